@@ -1,0 +1,26 @@
+"""A probability puzzle solver and symbolic calculator that shows its work."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from probwork.answers import Answer
+    from probwork.errors import ProbworkError
+    from probwork.session import Session, solve
+
+__version__ = "0.1.0"
+__all__ = ["Answer", "ProbworkError", "Session", "solve"]
+
+# Loaded on first use, so that the prompt and `--help` do not wait for sympy.
+_HOMES = {
+    "Answer": "answers",
+    "ProbworkError": "errors",
+    "Session": "session",
+    "solve": "session",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'probwork' has no attribute {name!r}")
+    return getattr(import_module(f"probwork.{_HOMES[name]}"), name)

@@ -1,0 +1,112 @@
+"""The operations that can fail, leave the rationals or outgrow the machine."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+
+import flint
+import sympy
+
+from probwork import limits
+from probwork.errors import ProbworkError
+from probwork.exact.certified import sign
+from probwork.exact.numbers import Number, is_rational, tidy, to_sympy, unknowns_in, whole
+
+_DIGITS_PER_BIT = math.log10(2)
+
+
+def _digits(number: Number) -> float:
+    """Roughly how many digits write the number. It only ever decides whether a job is too large."""
+    if is_rational(number):
+        return math.log10(max(abs(number.numerator), number.denominator))
+    return max((_digits(tidy(part)) for part in number.atoms(sympy.Rational)), default=0) + 1
+
+
+def total(numbers: Iterable[Number]) -> Number:
+    rational: Number = 0
+    others = []
+    for number in numbers:
+        if isinstance(number, sympy.Expr):
+            others.append(number)
+        else:
+            rational += number
+    # One Add of many terms is linear; adding them one at a time is quadratic.
+    return tidy(sympy.Add(to_sympy(rational), *others) if others else rational)
+
+
+def product(numbers: Iterable[Number]) -> Number:
+    result: Number = 1
+    for number in numbers:
+        result *= number
+        if type(result) is int:
+            limits.DIGITS.check(result.bit_length() * _DIGITS_PER_BIT)
+        elif type(result) is Fraction:
+            limits.DIGITS.check(_digits(result))
+    return tidy(result)
+
+
+def divide(top: Number, bottom: Number) -> Number:
+    if not unknowns_in(bottom) and sign(bottom) == 0:
+        raise ProbworkError("This divides by zero.")
+    if is_rational(top) and is_rational(bottom):
+        return tidy(Fraction(top, bottom))
+    return tidy(to_sympy(top) / to_sympy(bottom))
+
+
+def power(base: Number, exponent: Number) -> Number:
+    if unknowns_in(exponent):
+        return tidy(to_sympy(base) ** exponent)
+    if unknowns_in(base):
+        limits.DEGREE.check(abs(exponent))
+        return tidy(base ** to_sympy(exponent))
+    if sign(base) == 0 and sign(exponent) < 0:
+        raise ProbworkError("This divides by zero.")
+    if base not in (0, 1, -1):
+        limits.DIGITS.check(abs(exponent) * Fraction(_digits(base)), "This power")
+    if type(exponent) is int:
+        return tidy(Fraction(base) ** exponent if is_rational(base) else base**exponent)
+    limits.ROOT_DIGITS.check(_digits(base))
+    if sign(base) >= 0:
+        return tidy(to_sympy(base) ** to_sympy(exponent))
+    if is_rational(exponent) and exponent.denominator % 2:
+        return power(-base, exponent) * (-1 if exponent.numerator % 2 else 1)
+    raise ProbworkError("This root of a negative number is not a real number.")
+
+
+def sqrt(number: Number) -> Number:
+    return power(number, Fraction(1, 2))
+
+
+def factorial(n: Number) -> Number:
+    if unknowns_in(n):
+        return sympy.factorial(n)
+    n = whole(n, "The number before `!`")
+    limits.DIGITS.check(n * Fraction(math.log10(max(n // 3, 1))), "This factorial")
+    return int(flint.fmpz.fac_ui(n))
+
+
+def choose(n: Number, r: Number) -> Number:
+    """C(n, r): the ways to choose r of n things."""
+    if unknowns_in(r):
+        return sympy.binomial(to_sympy(n), r)
+    r = whole(r, "The r of C(n, r)")
+    if unknowns_in(n):
+        return divide(perm(n, r), factorial(r))
+    n = whole(n, "The n of C(n, r)")
+    if r > n:
+        return 0
+    r = min(r, n - r)
+    limits.DIGITS.check(r * Fraction(math.log10(3 * n // r)) if r else 0, "This C(n, r)")
+    return int(flint.fmpz.bin_uiui(n, r)) if n < 2**32 else math.comb(n, r)
+
+
+def perm(n: Number, r: Number) -> Number:
+    """The ways to choose r of n things in order."""
+    if unknowns_in(r):
+        return sympy.factorial(to_sympy(n)) / sympy.factorial(n - r)
+    r = whole(r, "The r of perm(n, r)")
+    if unknowns_in(n):
+        limits.DEGREE.check(r)
+        return product(n - taken for taken in range(r))
+    ways = choose(whole(n, "The n of perm(n, r)"), r)
+    return product((ways, factorial(r))) if ways else 0

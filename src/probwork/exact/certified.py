@@ -1,0 +1,127 @@
+"""Comparison that is never a guess.
+
+A number is enclosed in a ball that surely holds it, and the ball is shrunk until it decides. A ball cannot
+show that a number is exactly zero, so that is proved by algebra. Failing both, the comparison is refused.
+"""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import flint
+import sympy
+from flint import arb
+
+from probwork import limits
+from probwork.errors import NeedsValue, ProbworkError
+from probwork.exact.numbers import Number, is_rational, tidy, unknowns_in
+
+_FUNCTIONS: dict[type, Any] = {
+    sympy.Add: lambda *terms: sum(terms, arb(0)),
+    sympy.Mul: lambda *factors: math.prod(factors, start=arb(1)),
+    sympy.Pow: lambda base, exponent: base**exponent,
+    sympy.Min: lambda *balls: reduce(arb.min, balls),
+    sympy.Max: lambda *balls: reduce(arb.max, balls),
+    sympy.Abs: abs,
+    sympy.exp: arb.exp,
+    sympy.log: arb.log,
+    sympy.erf: arb.erf,
+    sympy.erfc: arb.erfc,
+    sympy.erfinv: arb.erfinv,
+    sympy.erfcinv: arb.erfcinv,
+    sympy.gamma: arb.gamma,
+    sympy.atan: arb.atan,
+    sympy.uppergamma: lambda shape, x: x.gamma_upper(shape),
+    sympy.lowergamma: lambda shape, x: x.gamma_lower(shape),
+    type(sympy.pi): arb.pi,
+    type(sympy.E): arb.const_e,
+}
+# Past this many bits a number that is still near zero most likely is zero, and algebra is tried.
+_SUSPECT_ZERO = 256
+
+
+def enclose(number: Number, bits: int) -> arb:
+    """A ball that holds the number, computed at this precision."""
+    with flint.ctx.workprec(bits):
+        return _ball(number, bits)
+
+
+def _ball(number: Number, bits: int) -> arb:
+    number = tidy(number)
+    if is_rational(number):
+        return arb(flint.fmpq(number.numerator, number.denominator))
+    if function := _FUNCTIONS.get(type(number)):
+        ball: arb = function(*(_ball(part, bits) for part in number.args))
+        return ball
+    return _estimate(number, bits)
+
+
+def _estimate(number: sympy.Expr, bits: int) -> arb:
+    """A sum, integral or root that ball arithmetic lacks, under sympy's own error bound."""
+    try:
+        near = number.evalf(bits // 3 + 5, strict=True)
+    except sympy.PrecisionExhausted:
+        return arb.nan()
+    if not (near.is_Float or near.is_zero):
+        raise ProbworkError(f"{number} is not a finite real number.")
+    error: arb = arb(0, 1) / 2**bits
+    return _ball(sympy.Rational(near), bits) * (1 + error)
+
+
+def _shrinking(number: sympy.Expr) -> Iterator[tuple[int, arb]]:
+    if unknowns := unknowns_in(number):
+        names = ", ".join(sorted(map(str, unknowns)))
+        raise NeedsValue(f"This comparison depends on {names}.", mend=f"Give {names} a value.")
+    bits = 64
+    while bits <= limits.PRECISION.most:
+        yield bits, enclose(number, bits)
+        bits *= 4
+
+
+def _is_zero(number: sympy.Expr) -> bool:
+    """True only when algebra proves it."""
+    if sympy.expand(number) == 0:
+        return True
+    if number.is_algebraic:
+        x = sympy.Dummy()
+        return bool(sympy.minimal_polynomial(number, x) == x)
+    return bool(sympy.simplify(number.rewrite(sympy.erf) if number.has(sympy.erfc) else number) == 0)
+
+
+def sign(number: Number) -> int:
+    """-1, 0 or 1, for certain."""
+    number = tidy(number)
+    if is_rational(number):
+        return (number > 0) - (number < 0)
+    if number in (sympy.oo, -sympy.oo):
+        return 1 if number == sympy.oo else -1
+    for bits, ball in _shrinking(number):
+        if ball > 0 or ball < 0:
+            return 1 if ball > 0 else -1
+        if bits == _SUSPECT_ZERO and _is_zero(number):
+            return 0
+    raise limits.PRECISION.passed("This comparison")
+
+
+def compare(left: Number, right: Number) -> int:
+    """-1, 0 or 1 as left is less than, equal to or greater than right."""
+    if left == right:
+        return 0
+    if is_rational(left) and is_rational(right):
+        return 1 if left > right else -1
+    return sign(left - right)
+
+
+def floor(number: Number) -> int:
+    number = tidy(number)
+    if is_rational(number):
+        return math.floor(number)
+    for _, ball in _shrinking(number):
+        if ball.is_finite() and ball.rad() < 0.25:
+            mantissa, exponent = ball.mid().man_exp()
+            # The size is judged first: a tiny number may have an exponent too vast to expand.
+            nearest = 0 if abs(ball) < 0.5 else round(int(mantissa) * Fraction(2) ** int(exponent))
+            return nearest if sign(number - nearest) >= 0 else nearest - 1
+    raise limits.PRECISION.passed("This number")

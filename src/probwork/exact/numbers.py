@@ -1,0 +1,112 @@
+"""What a number is, and how text becomes one.
+
+A rational number is an `int` or a `Fraction`, which are quick and hash alike. Anything else, a surd or a
+formula in unknowns, is a sympy expression. `tidy` restores that rule after a calculation.
+"""
+
+import re
+import unicodedata
+from fractions import Fraction
+from typing import Any, TypeAlias, TypeGuard
+
+import flint
+import sympy
+
+from probwork import limits
+from probwork.errors import NeedsValue, ProbworkError
+
+Rational: TypeAlias = int | Fraction
+# int | Fraction | sympy.Expr. sympy ships no types, so the union says no more than this.
+Number: TypeAlias = Any
+
+_DECIMAL = re.compile(r"(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([-+]?[0-9]+))?")
+_FRACTION = re.compile(r"(?:([0-9]+) +)?([0-9]+) */ *([0-9]+)")
+_VULGAR = re.compile(r"([0-9]*) ?([¼-¾⅐-⅞])")
+
+
+def is_rational(value: object) -> TypeGuard[Rational]:
+    return type(value) in (int, Fraction)
+
+
+def is_number(value: object) -> bool:
+    return is_rational(value) or isinstance(value, sympy.Expr)
+
+
+def tidy(number: Number) -> Number:
+    """The same number, as an `int` or a `Fraction` if it is rational."""
+    if type(number) is int:
+        return number
+    if type(number) is Fraction:
+        return number.numerator if number.denominator == 1 else number
+    if isinstance(number, sympy.Rational | flint.fmpq):
+        return int(number.p) if number.q == 1 else Fraction(int(number.p), int(number.q))
+    return int(number) if isinstance(number, flint.fmpz) else number
+
+
+def to_sympy(number: Number) -> sympy.Expr:
+    if is_rational(number):
+        return sympy.Rational.from_coprime_ints(number.numerator, number.denominator)
+    return number
+
+
+def unknowns_in(number: object) -> set[sympy.Symbol]:
+    return set(number.free_symbols) if isinstance(number, sympy.Basic) else set()
+
+
+def simplest(number: Number) -> Number:
+    """A short form of a number, found quickly: a formula is cancelled, and factored if that is shorter."""
+    number = tidy(number)
+    if is_rational(number) or sympy.count_ops(number) > 400:
+        return number
+    if any(power.exp.is_Integer and abs(power.exp) > 40 for power in number.atoms(sympy.Pow)):
+        return number
+    if not number.free_symbols:
+        forms = [sympy.expand(sympy.radsimp(number)), number] if number.is_algebraic else [number]
+    elif number.is_rational_function():
+        forms = [sympy.factor(number), sympy.cancel(number), number]
+    else:
+        forms = [number]
+    return tidy(min(forms, key=sympy.count_ops))
+
+
+def whole(number: object, what: str, least: int = 0) -> int:
+    """A count, or an error that says what had to be one."""
+    if unknowns := unknowns_in(number):
+        names = ", ".join(sorted(map(str, unknowns)))
+        raise NeedsValue(f"{what} depends on {names}.", mend=f"Give {names} a value.")
+    number = tidy(number)
+    if type(number) is not int or number < least:
+        raise ProbworkError(f"{what} must be a whole number, {least} or more, not {number}.")
+    return number
+
+
+def read_number(text: str) -> Rational | None:
+    """The exact value of `0.7`, `-1e-3`, `43%`, `3/5`, `1 1/2` or `⅓`. None for any other text."""
+    text = text.strip().replace("−", "-")
+    digits = text.removesuffix("%").rstrip()
+    value = _unsigned(digits[1:] if digits.startswith(("-", "+")) else digits)
+    if value is None:
+        return None
+    value = -value if digits.startswith("-") else value
+    result: Rational = tidy(value / 100 if text.endswith("%") else value)
+    return result
+
+
+def _unsigned(text: str) -> Fraction | None:
+    limits.DIGITS.check(len(text))
+    if match := _DECIMAL.fullmatch(text):
+        units, places, exponent = match.groups("")
+        shift = _integer(exponent.lstrip("+")) - len(places)
+        limits.DIGITS.check(abs(shift), f"`{text[:40]}`")
+        return _integer(units + places) * Fraction(10) ** shift
+    if match := _FRACTION.fullmatch(text):
+        ones, top, bottom = map(_integer, match.groups(""))
+        return ones + Fraction(top, bottom) if bottom else None
+    if match := _VULGAR.fullmatch(text):
+        return _integer(match[1]) + Fraction(unicodedata.normalize("NFKC", match[2]).replace("⁄", "/"))
+    return None
+
+
+def _integer(digits: str) -> int:
+    # Python's own int() refuses more than 4,300 digits.
+    return int(flint.fmpz(digits or "0"))

@@ -1,0 +1,71 @@
+"""Numbers as text: for a reader, and for sympy to read back."""
+
+import builtins
+import keyword
+import re
+from typing import Any
+
+import flint
+import sympy
+from sympy.printing.str import StrPrinter
+
+from probwork.exact.numbers import Number, is_rational
+
+_LONG_DIGITS = re.compile(r"[0-9]{41,}")
+
+
+def _rational(top: int, bottom: int) -> str:
+    # Python's own str() refuses more than 4,300 digits.
+    return str(flint.fmpz(top)) if bottom == 1 else f"{flint.fmpz(top)}/{flint.fmpz(bottom)}"
+
+
+class _Printer(StrPrinter):  # type: ignore[misc]
+    def _print_Rational(self, number: Any) -> str:
+        return _rational(number.p, number.q)
+
+    _print_Integer = _print_Rational
+
+
+class _ForSympy(_Printer):
+    def _print_Symbol(self, symbol: Any) -> str:
+        name: str = symbol.name
+        taken = hasattr(sympy, name) or hasattr(builtins, name) or keyword.iskeyword(name)
+        return f"Symbol({name!r})" if taken or not name.isidentifier() else name
+
+
+class _ForReader(_Printer):
+    def _print_Exp1(self, _: Any) -> str:
+        return "e"
+
+    def _print_Infinity(self, _: Any) -> str:
+        return "∞"
+
+    def _print_NegativeInfinity(self, _: Any) -> str:
+        return "-∞"
+
+    def _print_Abs(self, number: Any) -> str:
+        return f"abs({self._print(number.args[0])})"
+
+    def _print_binomial(self, number: Any) -> str:
+        return f"C({self.stringify(number.args, ', ')})"
+
+    def _print_Add(self, number: Any, order: str | None = None) -> str:
+        # A book writes 1 - p, where sympy may write -p + 1.
+        terms = sorted(number.as_ordered_terms(), key=lambda term: term.could_extract_minus_sign())
+        return str(super()._print_Add(sympy.Add(*terms, evaluate=False), order="none"))
+
+
+def spell_for_sympy(number: Number) -> str:
+    """Every digit of the number, in text that `sympify` reads back."""
+    if is_rational(number):
+        return _rational(number.numerator, number.denominator)
+    return str(_ForSympy().doprint(number))
+
+
+def spell(number: Number) -> str:
+    """The number as a student would type it. A run of digits too long to read is shortened."""
+    if is_rational(number):
+        text = _rational(number.numerator, number.denominator)
+    else:
+        text = _ForReader().doprint(number).replace("**", "^")
+    return _LONG_DIGITS.sub(lambda run: f"{run[0][:8]}…{run[0][-4:]} ({len(run[0]):,} digits)", text)

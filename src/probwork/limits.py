@@ -1,0 +1,42 @@
+"""Every limit on the size of a job, and the one check that enforces them."""
+
+from dataclasses import dataclass
+
+from probwork.errors import LimitError
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    what: str
+    mend: str
+
+    def check(self, size: float, cause: str = "This") -> None:
+        """Refuse a job whose size, known or estimated, is past the limit."""
+        if size > self.most:
+            raise self.passed(cause)
+
+    def passed(self, cause: str = "This") -> LimitError:
+        return LimitError(f"{cause} needs more than {self.most:,} {self.what}, the limit.", mend=self.mend)
+
+
+# Text
+NESTING = Limit(60, "levels of brackets or blocks", "Name the inner parts on lines of their own.")
+STATEMENT = Limit(200_000, "words and signs in one statement", "Split it into several statements.")
+
+# Numbers and values
+DIGITS = Limit(1_000_000, "digits in one number", "Use smaller numbers.")
+ROOT_DIGITS = Limit(5_000, "digits under a root", "Use smaller numbers.")
+DEGREE = Limit(10_000, "factors in one power of an unknown", "Give the unknown a value.")
+PRECISION = Limit(65_536, "bits to tell two numbers apart", "Simplify the expression by hand first.")
+ITEMS = Limit(1_000_000, "items in one list or bag", "Use a smaller one.")
+
+# Questions
+LEAST = Limit(2_000, "tries", "Check that the condition can hold.")
+TABLE_ROWS = Limit(2_000, "rows in a `for` table", "Ask for fewer values.")
+
+# Facts
+OUTCOMES = Limit(
+    4_096, "joint outcomes of entangled events", "State which events are independent or exclusive."
+)
+CASES = Limit(64, "cases of the events that one trial depends on", "Define those events by trials too.")

@@ -1,0 +1,56 @@
+"""Places in a user's text."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A file, a cell or one entry at the prompt."""
+
+    text: str
+    name: str = ""
+    first_line: int = 1
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(place + 1 for place, character in enumerate(self.text) if character == "\n")]
+
+    def line_text(self, line: int) -> str:
+        start = self.line_starts[line - self.first_line]
+        end = self.text.find("\n", start)
+        return self.text[start : end if end >= 0 else None]
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A stretch of a source. Lines and columns count from 1."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        return bisect_right(self.source.line_starts, self.start) - 1 + self.source.first_line
+
+    @property
+    def column(self) -> int:
+        return self.start - self.source.line_starts[self.line - self.source.first_line] + 1
+
+    @property
+    def typed(self) -> str:
+        """The text exactly as it stands."""
+        return self.source.text[self.start : self.end]
+
+    @property
+    def text(self) -> str:
+        """The text on one line, for quoting in steps and messages."""
+        return " ".join(self.typed.split())
+
+    def to(self, last: "Span") -> "Span":
+        return Span(self.source, self.start, last.end)
+
+    def __repr__(self) -> str:
+        return f"<{self.line}:{self.column} {self.text!r}>"

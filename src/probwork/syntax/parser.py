@@ -1,0 +1,117 @@
+"""Text in, statements out. One that cannot be read is marked as faulty, and the rest are still read."""
+
+import unicodedata
+from contextlib import suppress
+from functools import cache
+from typing import Any, cast
+
+from lark import Lark, UnexpectedToken
+from platformdirs import user_cache_path
+
+from probwork import limits
+from probwork.errors import ProbworkError, located
+from probwork.resources import GRAMMAR
+from probwork.source import Source, Span
+from probwork.syntax import tree
+from probwork.syntax.builder import Builder
+from probwork.syntax.clauses import Passage, passages, unclosed_brackets
+from probwork.syntax.mends import syntax_error
+from probwork.syntax.phrases import refine
+from probwork.syntax.tokens import Token
+
+# A phone's wide signs and digits. NFKC would do this too, but it also turns 2² into 22.
+_NARROWED = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {0x2028: 10, 0x2029: 10, 0xA0: 32}
+LARK_OPTIONS: dict[str, Any] = {
+    "parser": "lalr",
+    "lexer": "basic",
+    "start": ["statement", "expression", "raw"],
+}
+
+
+@cache
+def _lark() -> Lark:
+    tables: str | bool = False
+    with suppress(OSError):  # Without a cache the tables are built anew, which only costs time.
+        tables = str(user_cache_path("probwork", ensure_exists=True) / "grammar.cache")
+    grammar = GRAMMAR.read_text(encoding="utf-8")
+    return Lark(grammar, transformer=Builder(), cache=tables, maybe_placeholders=False, **LARK_OPTIONS)
+
+
+def _source(text: str, name: str = "", first_line: int = 1) -> Source:
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return Source(unicodedata.normalize("NFC", text).translate(_NARROWED), name, first_line)
+
+
+def lex(source: Source) -> list[Token]:
+    """The raw tokens of any text, comments and stray characters included."""
+    parser: Any = _lark().parse_interactive(source.text, start="raw")
+    stream = parser.lexer_thread.lex(None)
+    return [Token(raw.type, raw.value, Span(source, raw.start_pos, raw.end_pos)) for raw in stream]
+
+
+def parse(text: str, name: str = "", first_line: int = 1) -> list[tree.Statement]:
+    return [_statement(passage) for passage in passages(lex(_source(text, name, first_line)))]
+
+
+def parse_expression(text: str) -> tree.Node:
+    """One expression and nothing else. It raises ProbworkError for any other text."""
+    tokens = [token for token in lex(_source(text)) if token.type != "NEWLINE"]
+    if not tokens:
+        raise ProbworkError("There is nothing to read.")
+    refined = [token.as_("COMPARE") if token.type == "DEFINE" else token for token in refine(tokens)]
+    return _reduce(refined, "expression")
+
+
+def is_unfinished(text: str) -> bool:
+    """Whether a prompt should wait for more: a bracket, a block or a table is still open."""
+    tokens = lex(_source(text))
+    in_table = any(t.type == "TABLE" and t.text.split()[-1].casefold() != "end" for t in tokens)
+    return in_table or bool(unclosed_brackets(tokens)) or any(part.is_open for part in passages(tokens))
+
+
+def _statement(passage: Passage) -> tree.Statement:
+    first = passage.clauses[0][0]
+    try:
+        with located(first.span):
+            return cast(tree.Statement, _reduce(_terminals(passage), "statement"))
+    except ProbworkError as error:
+        span = first.span.to(passage.clauses[-1][-1].span)
+        return (
+            tree.FaultyQuestion(span, error) if _is_question(passage) else tree.FaultyStatement(span, error)
+        )
+
+
+def _is_question(passage: Passage) -> bool:
+    """Whether a passage that cannot be read was a question. With no sign of a fact in it, it was."""
+    clause, *rest = passage.clauses
+    if clause[0].type in ("ASK", "CHECK", "DRAW"):
+        return True
+    starts_sum = clause[0].type in ("NUMBER", "LPAR", "ROOT") or clause[0].text in ("P", "p", "Pr", "E", "C")
+    states = any(token.type in ("COMPARE", "TILDE", "IMPLIES", "ABOUT", "COLON") for token in clause)
+    return (
+        not rest and starts_sum and not states and (clause[0].type != "WORD" or clause[-1].type != "NUMBER")
+    )
+
+
+def _terminals(passage: Passage) -> list[Token]:
+    first = passage.clauses[0][0]
+    if passage.is_open:
+        closing = "`until …` or `end`" if first.type == "REPEAT" else "`end`"
+        raise ProbworkError(f"This `{first.text}` block never ends.", first.span, f"Close it with {closing}.")
+    terminals: list[Token] = []
+    depth = 0
+    for clause in passage.clauses:
+        depth += (clause[0].type in ("REPEAT", "WHILE", "IF_BLOCK")) - (clause[0].type in ("END", "UNTIL"))
+        limits.NESTING.check(depth)
+        terminals += [*refine(clause), Token("BREAK", "", clause[-1].span)]
+    return terminals[:-1]
+
+
+def _reduce(tokens: list[Token], start: str) -> tree.Node:
+    parser: Any = _lark().parse_interactive("", start=start)
+    for place, token in enumerate([*tokens, tokens[-1].as_("$END")]):
+        try:
+            result: tree.Node = parser.feed_token(token)
+        except UnexpectedToken as stop:
+            raise syntax_error(tokens, place, set(stop.expected)) from None
+    return result
