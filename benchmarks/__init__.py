@@ -1,0 +1,1 @@
+"""Side-by-side timings. Each module has a `measure()` that yields its rows."""

@@ -1,0 +1,95 @@
+"""The reply to one question."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from probwork import exact
+from probwork.answers.steps import Step, Steps
+from probwork.errors import ProbworkError
+from probwork.source import Span
+
+
+class Status(StrEnum):
+    EXACT = "exact"
+    SEVERAL = "several"
+    RANGE = "range"
+    ASSUMED = "assumed"
+    UNDECIDED = "undecided"
+    UNDEFINED = "undefined"
+    CONTRADICTION = "contradiction"
+    TABLE = "table"
+    CHECKED = "checked"
+    ERROR = "error"
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+def _public(value: Any) -> Any:
+    """A number as sympy's, a truth value as itself, a list as a tuple, and anything else as its text."""
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, tuple):
+        return tuple(map(_public, value))
+    return exact.to_sympy(value) if exact.is_number(value) else str(value)
+
+
+@dataclass(frozen=True, repr=False)
+class Answer:
+    """The status says which of the other fields are set."""
+
+    status: Status
+    id: str = ""
+    line: int = 0
+    question: str = ""
+    steps: tuple[Step, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    value: Any = None  # exact, assumed
+    where: tuple[str, ...] = ()  # exact: what a formula needs of its unknowns
+    values: tuple[Any, ...] = ()  # several
+    low: Any = None  # range, assumed
+    high: Any = None
+    low_open: bool = False
+    high_open: bool = False
+    needs: tuple[str, ...] = ()  # range: the terms that would settle it
+    assuming: str = ""  # assumed: the line to add
+    entries: dict[Any, Any] = field(default_factory=dict)  # table
+    clashing: tuple[Span, ...] = ()  # contradiction
+    verdict: str = ""  # checked
+    slips: tuple[int, ...] = ()
+    mistakes: tuple[str, ...] = ()
+    message: str = ""  # any but exact, several and table
+    error: ProbworkError | None = None  # error
+
+    def __post_init__(self) -> None:
+        public = {name: _public(getattr(self, name)) for name in ("value", "values", "low", "high")}
+        public["entries"] = {_public(outcome): _public(value) for outcome, value in self.entries.items()}
+        vars(self).update(public, steps=Steps(self.steps))
+
+    @classmethod
+    def failed(cls, error: ProbworkError) -> "Answer":
+        return cls(Status.ERROR, message=str(error), error=error)
+
+    @property
+    def lines(self) -> list[int]:
+        """The numbers of the lines that clash."""
+        return sorted({span.line for span in self.clashing})
+
+    @property
+    def decimal(self) -> float | None:
+        """The value as a float, for display. None if it is not a finite number."""
+        if not exact.is_number(self.value) or exact.unknowns_in(self.value) or self.value.is_infinite:
+            return None
+        return float(exact.significant(exact.tidy(self.value), 20))
+
+    def __str__(self) -> str:
+        from probwork.render.text import answer_text, plain
+
+        return plain(answer_text(self))
+
+    def __repr__(self) -> str:
+        from probwork.render.text import plain, result_text
+
+        return f"<Answer {self.status}: {plain(result_text(self)).splitlines()[0]}>"

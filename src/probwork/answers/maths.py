@@ -1,0 +1,219 @@
+"""Mathematics as a book writes it: nothing is simplified, and each piece computes its own value.
+
+One tree gives a line of working all three of its forms. With its `Known` parts named it is the formula,
+`with_numbers()` puts their numbers in, and `value` is the result. So working and answer cannot disagree.
+"""
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any
+
+from probwork import exact
+from probwork.exact import Number
+
+
+@dataclass(frozen=True)
+class Math:
+    @property
+    def value(self) -> Number:
+        raise TypeError(f"{self} has no value")
+
+    def with_numbers(self) -> "Math":
+        def changed(held: Any) -> Any:
+            if isinstance(held, tuple):
+                return tuple(map(changed, held))
+            return held.with_numbers() if isinstance(held, Math) else held
+
+        return replace(self, **{part.name: changed(getattr(self, part.name)) for part in fields(self)})
+
+
+@dataclass(frozen=True)
+class Num(Math):
+    """An exact number or formula. If `typed` is set, such as `0.8` or `90%`, it is shown that way."""
+
+    number: Number
+    typed: str = ""
+
+    @property
+    def value(self) -> Number:
+        return self.number
+
+
+@dataclass(frozen=True)
+class Text(Math):
+    """Words, the user's among them. They stay text in every format."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Call(Math):
+    """`P(A | B)`, `E(X)`, `Φ(1.5)`. It has a value only if it is told its `result`."""
+
+    name: str
+    arguments: tuple[Math, ...]
+    given: Math | None = None
+    result: Number = None
+
+    @property
+    def value(self) -> Number:
+        return super().value if self.result is None else self.result
+
+
+@dataclass(frozen=True)
+class Known(Math):
+    """A quantity that a formula names, with the number that stands for it."""
+
+    name: Math
+    worth: Math
+
+    @property
+    def value(self) -> Number:
+        return self.worth.value
+
+    def with_numbers(self) -> Math:
+        return self.worth.with_numbers()
+
+
+@dataclass(frozen=True)
+class Sum(Math):
+    """Terms added up. A `Minus` among them is shown as a subtraction."""
+
+    terms: tuple[Math, ...]
+
+    @cached_property
+    def value(self) -> Number:
+        return exact.total(term.value for term in self.terms)
+
+
+@dataclass(frozen=True)
+class Minus(Math):
+    term: Math
+
+    @property
+    def value(self) -> Number:
+        return -self.term.value
+
+
+@dataclass(frozen=True)
+class Product(Math):
+    factors: tuple[Math, ...]
+
+    @cached_property
+    def value(self) -> Number:
+        return exact.product(factor.value for factor in self.factors)
+
+
+@dataclass(frozen=True)
+class Over(Math):
+    """A fraction, left unreduced: `3/9`."""
+
+    top: Math
+    bottom: Math
+
+    @cached_property
+    def value(self) -> Number:
+        return exact.divide(self.top.value, self.bottom.value)
+
+
+@dataclass(frozen=True)
+class Power(Math):
+    base: Math
+    exponent: Math
+
+    @cached_property
+    def value(self) -> Number:
+        return exact.power(self.base.value, self.exponent.value)
+
+
+@dataclass(frozen=True)
+class Root(Math):
+    radicand: Math
+
+    @cached_property
+    def value(self) -> Number:
+        return exact.sqrt(self.radicand.value)
+
+
+@dataclass(frozen=True)
+class Choose(Math):
+    n: Math
+    r: Math
+
+    @cached_property
+    def value(self) -> Number:
+        return exact.choose(self.n.value, self.r.value)
+
+
+@dataclass(frozen=True)
+class Factorial(Math):
+    n: Math
+
+    @cached_property
+    def value(self) -> Number:
+        return exact.factorial(self.n.value)
+
+
+@dataclass(frozen=True)
+class Series(Math):
+    """`Σ`, `Π` or `∫` of a body as an index runs from low to high. It is told its `result`."""
+
+    sign: str
+    index: str
+    low: Math
+    high: Math
+    body: Math
+    result: Number = None
+
+    @property
+    def value(self) -> Number:
+        return super().value if self.result is None else self.result
+
+
+@dataclass(frozen=True)
+class Approximate(Math):
+    """A number shown as a decimal, to so many significant figures. Its value is still exact."""
+
+    number: Number
+    figures: int = 4
+
+    @property
+    def value(self) -> Number:
+        return self.number
+
+
+def _math(given: Math | Number) -> Math:
+    return given if isinstance(given, Math) else Num(given)
+
+
+def plus(*terms: Math | Number) -> Math:
+    return Sum(tuple(map(_math, terms))) if len(terms) > 1 else _math(terms[0] if terms else 0)
+
+
+def minus(first: Math | Number, *taken: Math | Number) -> Math:
+    return plus(first, *(Minus(_math(term)) for term in taken))
+
+
+def times(*factors: Math | Number) -> Math:
+    return Product(tuple(map(_math, factors))) if len(factors) > 1 else _math(factors[0] if factors else 1)
+
+
+def over(top: Math | Number, bottom: Math | Number) -> Math:
+    return Over(_math(top), _math(bottom))
+
+
+def power(base: Math | Number, exponent: Math | Number) -> Math:
+    return Power(_math(base), _math(exponent))
+
+
+def choose(n: Math | Number, r: Math | Number) -> Math:
+    return Choose(_math(n), _math(r))
+
+
+def known(name: Math | str, worth: Math | Number) -> Known:
+    return Known(Text(name) if isinstance(name, str) else name, _math(worth))
+
+
+def chance_of(event: str, given: str = "", name: str = "P") -> Call:
+    """`P(event | given)`, or the same with `E` or another name."""
+    return Call(name, (Text(event),), Text(given) if given else None)

@@ -1,0 +1,80 @@
+"""Worked steps. Each applies one named rule, in a few lines."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from probwork import exact
+from probwork.answers.maths import Known, Math, Num
+from probwork.exact import Number
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Sides joined by one sign, shown just as they are given."""
+
+    sides: tuple[Math, ...]
+    sign: str = "="
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class Equation:
+    """A quantity and the formula for it. It is shown as the formula, then the numbers, then the result."""
+
+    name: Math
+    formula: Math
+    remark: str = ""
+
+    @cached_property
+    def result(self) -> Number:
+        return exact.simplest(self.formula.value)
+
+    @property
+    def known(self) -> Known:
+        """The result, for a later formula to use."""
+        return Known(self.name, Num(self.result))
+
+    @property
+    def chain(self) -> Chain:
+        return Chain(
+            (self.name, self.formula, self.formula.with_numbers(), Num(self.result)), remark=self.remark
+        )
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table. Its cells are words or mathematics, and its footer holds any totals."""
+
+    header: tuple[str | Math, ...]
+    rows: tuple[tuple[str | Math, ...], ...]
+    footer: tuple[str | Math, ...] = ()
+
+
+Line: TypeAlias = Chain | Equation | Note | Grid
+
+
+@dataclass(frozen=True)
+class Step:
+    """`rule` is a stable name for programs, such as "bayes". `title` is what a student reads."""
+
+    rule: str
+    title: str
+    lines: tuple[Line, ...] = ()
+
+    def __str__(self) -> str:
+        return str(Steps((self,)))
+
+
+class Steps(tuple[Step, ...]):
+    """The steps of an answer, which print as they do in the terminal."""
+
+    def __str__(self) -> str:
+        from probwork.render.text import plain, steps_text
+
+        return plain(steps_text(self))

@@ -1,0 +1,1 @@
+"""What stated facts force: values, bounds, clashes and the textbook derivation."""

@@ -1,0 +1,1 @@
+"""Tables of weights, and what every solver computes from one."""

@@ -1,0 +1,61 @@
+"""Terms in words: the user's own where they typed them, and plain ones where a solver built them."""
+
+from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, conjuncts
+from probwork.model.values import spell
+
+_COMPARISONS = ("=", "<", "<=", ">", ">=", "in")
+_BINDING = {"implies": 0, "or": 1, "and": 2, "not": 3, **dict.fromkeys(_COMPARISONS, 4)}
+_BINDING |= {"+": 5, "-": 5, "*": 6, "/": 6, "mod": 6, "^": 7}
+_TIGHTEST = 9
+
+
+def describe(term: Term) -> str:
+    if isinstance(term, Measure):
+        given = describe_condition(term)
+        return f"{term.name}({describe_operands(term)}{' | ' * bool(given)}{given})"
+    if term.span is not None:
+        return term.span.text
+    if isinstance(term, Variable):
+        return str(term.name)
+    if isinstance(term, Const):
+        return spell(term.value)
+    if not isinstance(term, Apply):
+        return ", ".join(map(describe, term.parts))
+    if term.operation == "not":
+        return _negated(term.operands[0])
+    if term.operation == "number":
+        return describe(term.operands[0])
+    if term.operation in _BINDING:
+        return f" {term.operation} ".join(_inside(operand, term.operation) for operand in term.operands)
+    return f"{term.operation}({', '.join(map(describe, term.operands))})"
+
+
+def describe_operands(measure: Measure) -> str:
+    if measure.name == "n" and measure.operands == (TRUE,):
+        return "all"
+    return ", ".join(map(describe, measure.operands + measure.options))
+
+
+def describe_condition(measure: Measure) -> str:
+    """What stands after the bar, or nothing."""
+    given = (
+        () if measure.given == TRUE else (measure.given,) if measure.given.span else conjuncts(measure.given)
+    )
+    return ", ".join(map(describe, measure.across + given))
+
+
+def _negated(event: Term) -> str:
+    if isinstance(event, Apply) and event.operation == "=" and " = " in (text := describe(event)):
+        return text.replace(" = ", " ≠ ", 1) if text.count("=") == 1 else f"not ({text})"
+    return f"not {_inside(event, 'not')}"
+
+
+def _inside(operand: Term, operation: str) -> str:
+    text = describe(operand)
+    binding = _BINDING.get(operand.operation, _TIGHTEST) if isinstance(operand, Apply) else _TIGHTEST
+    if isinstance(operand, Apply) and operand.operation == operation and operation in ("and", "or", "+", "*"):
+        return f"({text})" if "," in text and operation == "or" else text
+    # `and` inside `or` needs no brackets, but a student reads it more surely with them.
+    is_loose = binding <= _BINDING[operation] or (binding < 3 and _BINDING[operation] < 3)
+    is_named = text.replace(" ", "").replace("_", "").isalnum() and not {"and", "or"} & set(text.split())
+    return f"({text})" if is_loose and not is_named else text

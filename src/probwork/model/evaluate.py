@@ -1,0 +1,131 @@
+"""The one evaluator: the value of a term once everything random in it has a value."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TypeAlias
+
+import sympy
+
+from probwork import exact
+from probwork.errors import ProbworkError
+from probwork.exact import Number
+from probwork.model.operations import OPERATIONS
+from probwork.model.terms import FALSE, TRUE, Apply, Const, For, If, Let, Term, const, unknowns_in
+from probwork.model.values import Bag, NamedBag, Value, as_list
+
+# The values of variables and locals, and of any other subterms that a solver has already found.
+Outcome: TypeAlias = Mapping[Term, Value]
+Evaluator: TypeAlias = Callable[[Outcome], Value]
+
+
+def evaluate(term: Term, outcome: Outcome | None = None) -> Value:
+    return evaluator(term, frozenset(outcome or ()))(outcome or {})
+
+
+def evaluator(term: Term, supplied: frozenset[Term] = frozenset()) -> Evaluator:
+    """A function from outcomes to the term's value, to run on many. The `supplied` subterms are looked up."""
+    if isinstance(term, Const):
+        value = term.value
+        return lambda _: value
+    if term in supplied or not isinstance(term, Apply | If | Let | For):
+        return lambda outcome: outcome[term]
+    parts = [evaluator(part, supplied) for part in term.parts]
+    if isinstance(term, Apply):
+        return _applying(term, parts)
+    if isinstance(term, If):
+        condition, then, otherwise = parts
+        return lambda outcome: then(outcome) if condition(outcome) else otherwise(outcome)
+    if isinstance(term, Let):
+        _, source, body = parts
+        return lambda outcome: body({**outcome, term.local: source(outcome)})
+    return _looping(term, *parts[1:])
+
+
+def _applying(term: Apply, operands: list[Evaluator]) -> Evaluator:
+    if term.operation in ("and", "or"):
+        settle = all if term.operation == "and" else any
+        return lambda outcome: settle(operand(outcome) for operand in operands)
+    operation = OPERATIONS[term.operation]
+
+    def apply(outcome: Outcome) -> Value:
+        try:
+            return operation(*[operand(outcome) for operand in operands])
+        except ProbworkError as error:
+            error.span = error.span or term.span
+            raise
+
+    return apply
+
+
+def _looping(term: For, source: Evaluator, body: Evaluator, condition: Evaluator) -> Evaluator:
+    def loop(outcome: Outcome) -> Value:
+        inner, results = dict(outcome), []
+        for inner[term.local] in as_list(source(outcome)):
+            if condition(inner):
+                results.append(body(inner))
+        return tuple(results)
+
+    return loop
+
+
+def folded(term: Term) -> Term:
+    """The term as a constant if its parts are, and with its choice made if its condition is constant.
+
+    A term that fails stays as it is: it may lie on a path that is never taken, or wait for an unknown.
+    """
+    if isinstance(term, If) and term.condition in (TRUE, FALSE):
+        return replace(term.then if term.condition == TRUE else term.otherwise, kind=term.kind)
+    if isinstance(term, Apply):
+        is_fixed = all(isinstance(operand, Const) for operand in term.operands)
+    else:
+        is_fixed = isinstance(term, For | Let) and not (term.is_random or term.measures or term.free_locals)
+    if not is_fixed:
+        return term
+    try:
+        return Const(evaluate(term), kind=term.kind, span=term.span)
+    except ProbworkError:
+        return term
+
+
+def settled(term: Term, known: Mapping[Term, Value]) -> Term:
+    """The term with the subterms that are now known put in, and folded."""
+    if term in known:
+        value = known[term]
+        return value if isinstance(value, Term) else const(value, term.span)
+    return folded(term.with_parts(lambda part: settled(part, known)))
+
+
+def bound(term: Term, values: Mapping[sympy.Symbol, Number]) -> Term:
+    """The term with values given to some unknowns, and folded."""
+    if term.unknowns.isdisjoint(values):
+        return term
+    if isinstance(term, Const):
+        return replace(term, value=bound_value(term.value, values))
+    return folded(term.with_parts(lambda part: bound(part, values)))
+
+
+def bound_value(value: Value, values: Mapping[sympy.Symbol, Number]) -> Value:
+    if unknowns_in(value).isdisjoint(values):
+        return value
+    if isinstance(value, NamedBag):
+        return NamedBag(value.name, bound_value(value.bag, values))
+    if isinstance(value, Bag):
+        return Bag.of(bound_value(entry, values) for entry in value.counts.items())
+    if isinstance(value, tuple):
+        return tuple(bound_value(item, values) for item in value)
+    return _bound_number(value, values)
+
+
+def _bound_number(formula: sympy.Expr, values: Mapping[sympy.Symbol, Number]) -> Number:
+    """Powers and factorials go through the exact core, which refuses what is undefined or too large."""
+    if formula.free_symbols.isdisjoint(values):
+        return exact.tidy(formula)
+    if formula.is_Symbol:
+        return values[formula]
+    if operation := _CHECKED.get(type(formula)):
+        return OPERATIONS[operation](*(_bound_number(part, values) for part in formula.args))
+    return exact.tidy(formula.subs({symbol: exact.to_sympy(value) for symbol, value in values.items()}))
+
+
+_CHECKED = {sympy.Add: "+", sympy.Mul: "*", sympy.Pow: "^", sympy.factorial: "factorial", sympy.binomial: "C"}
+_CHECKED |= {sympy.log: "log"}

@@ -1,0 +1,101 @@
+"""Everything stated so far. A model never changes, so parts and undo only keep an older one."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from typing import Any
+
+from probwork.model.kinds import Kind, kind_of_any
+from probwork.model.program import Program, with_terms
+from probwork.model.terms import TRUE, Term, Variable
+from probwork.model.values import Label, Value
+from probwork.source import Span
+from probwork.syntax import tree
+
+
+class Origin(Enum):
+    """Where a variable's probabilities come from, which says who can answer for it."""
+
+    STATED = "facts"
+    RESULT = "experiment"
+    COLUMN = "data"
+    NODE = "network"
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The values that a variable is known to take. An undeclared one is not complete: it may take others."""
+
+    values: tuple[Value, ...]
+    complete: bool = True
+
+    @property
+    def kind(self) -> Kind:
+        if self.complete:
+            return kind_of_any(self.values)
+        return kind_of_any(self.values) if self.values else Kind(number=True)
+
+
+EVENT = Domain((True, False))
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A term that is true. It is about measures and unknowns, never about one outcome."""
+
+    term: Term
+    span: Span = field(compare=False)
+    # The definitions whose numbers were folded into it, for a clash to point at.
+    rests_on: tuple[Span, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    # What each name stands for: a variable, or the fixed term that it was defined as.
+    names: Mapping[Label, Term] = field(default_factory=dict)
+    defined_at: Mapping[Label, Span] = field(default_factory=dict)
+    functions: Mapping[Label, tree.Define] = field(default_factory=dict)
+    unknowns: frozenset[str] = frozenset()
+    labels: frozenset[Label] = frozenset()
+
+    origins: Mapping[Variable, Origin] = field(default_factory=dict)
+    domains: Mapping[Variable, Domain] = field(default_factory=dict)
+    facts: tuple[Fact, ...] = ()
+    program: Program = ()
+    condition: Term = TRUE
+
+    # Set by the solvers' own statements, and read only by them.
+    dataset: Any = None
+    learner: Any = None
+    network: Any = None
+
+    def origins_of(self, *terms: Term) -> set[Origin]:
+        """Who must be asked about these terms. An unnamed trial belongs to the experiment."""
+        found = {self.origins[variable] for term in terms for variable in term.variables}
+        return found | {Origin.RESULT} if any(term.has_trial for term in terms) else found
+
+    def variables(self, origin: Origin) -> list[Variable]:
+        """The variables of one origin that have a name now, in the order that they came."""
+        named = (
+            term for name, term in self.names.items() if isinstance(term, Variable) and term.name == name
+        )
+        return [variable for variable in named if self.origins[variable] is origin]
+
+    def with_variables(self, origin: Origin, kinds: Iterable[tuple[Label, Kind]]) -> "Model":
+        """The model with the columns of a table, or the nodes of a network, as variables."""
+        new = [Variable(name, kind=kind) for name, kind in kinds]
+        names = {**self.names, **{variable.name: variable for variable in new}}
+        return replace(self, names=names, origins={**self.origins, **dict.fromkeys(new, origin)})
+
+    def with_facts(self, facts: Iterable[Fact]) -> "Model":
+        return replace(self, facts=(*self.facts, *facts))
+
+    def with_terms(self, change: Callable[[Term], Term]) -> "Model":
+        """The model with `change` applied to every term in it."""
+        return replace(
+            self,
+            names={n: term if isinstance(term, Variable) else change(term) for n, term in self.names.items()},
+            facts=tuple(replace(fact, term=change(fact.term)) for fact in self.facts),
+            program=with_terms(self.program, change),
+            condition=change(self.condition),
+        )

@@ -1,0 +1,104 @@
+"""An experiment, as the steps that carry it out.
+
+Outside a block each variable is assigned once. A loop works on new versions of the variables that it
+changes: a copy before it gives each its first value, and after it they hold their last.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from probwork.model.terms import Term, Variable
+from probwork.source import Span
+
+
+@dataclass(frozen=True)
+class Assign:
+    variable: Variable
+    term: Term
+    span: Span = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Branch:
+    condition: Term
+    then: "Program"
+    otherwise: "Program"
+    span: Span = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Loop:
+    """`until` tests its control after each round and `while` before; `times` evaluates it once, as a count.
+
+    `rounds` starts at 0 and goes up by 1 as each round begins.
+    """
+
+    word: str
+    control: Term
+    body: "Program"
+    rounds: Variable
+    span: Span = field(compare=False)
+
+
+Instruction: TypeAlias = Assign | Branch | Loop
+Program: TypeAlias = tuple[Instruction, ...]
+
+
+def flattened(program: Program) -> Iterator[Instruction]:
+    """Every instruction, those inside blocks too."""
+    for instruction in program:
+        yield instruction
+        if isinstance(instruction, Branch):
+            yield from flattened(instruction.then + instruction.otherwise)
+        elif isinstance(instruction, Loop):
+            yield from flattened(instruction.body)
+
+
+def terms_of(program: Program) -> Iterator[Term]:
+    for step in flattened(program):
+        yield (
+            step.term
+            if isinstance(step, Assign)
+            else step.condition
+            if isinstance(step, Branch)
+            else step.control
+        )
+
+
+def written_by(program: Program) -> tuple[Variable, ...]:
+    steps = (step for step in flattened(program) if not isinstance(step, Branch))
+    return tuple(dict.fromkeys(step.variable if isinstance(step, Assign) else step.rounds for step in steps))
+
+
+def read_by(program: Program) -> tuple[Variable, ...]:
+    return tuple(dict.fromkeys(variable for term in terms_of(program) for variable in term.variables))
+
+
+def needed_for(program: Program, terms: tuple[Term, ...]) -> Program:
+    """The instructions that bear on these terms, in order."""
+    wanted = {variable for term in terms for variable in term.variables}
+    kept: list[Instruction] = []
+    for instruction in reversed(program):
+        if wanted.intersection(written_by((instruction,))):
+            kept.append(instruction)
+            wanted.update(read_by((instruction,)))
+    return tuple(reversed(kept))
+
+
+def with_terms(program: Program, change: Callable[[Term], Term]) -> Program:
+    """The same program with `change` applied to each of its terms."""
+
+    def changed(step: Instruction) -> Instruction:
+        if isinstance(step, Assign):
+            return replace(step, term=change(step.term))
+        if isinstance(step, Loop):
+            return replace(step, control=change(step.control), body=with_terms(step.body, change))
+        return Branch(
+            change(step.condition),
+            with_terms(step.then, change),
+            with_terms(step.otherwise, change),
+            step.span,
+        )
+
+    return tuple(map(changed, program))

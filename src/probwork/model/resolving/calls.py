@@ -1,0 +1,59 @@
+"""Calls: to the user's own functions, which are written out in place, and to the built-in ones."""
+
+from probwork import limits
+from probwork.errors import ProbworkError, did_you_mean
+from probwork.model.kinds import Kind
+from probwork.model.resolving.arguments import arguments
+from probwork.model.resolving.arithmetic import as_product, is_product
+from probwork.model.resolving.families import FAMILIES
+from probwork.model.resolving.functions import FUNCTIONS
+from probwork.model.resolving.learners import LEARNERS
+from probwork.model.resolving.measures import MEASURES
+from probwork.model.resolving.scope import Scope, Want, resolve
+from probwork.model.terms import Term
+from probwork.model.values import Label
+from probwork.syntax import tree
+from probwork.syntax.words import DIRECTIVES
+
+BUILT_IN = FUNCTIONS | MEASURES | FAMILIES | LEARNERS
+
+
+@resolve.register
+def _call(node: tree.Call, scope: Scope, want: Want) -> Term:
+    name = Label(node.function.text)
+    if name == "no" and len(node.arguments) == 1:
+        return scope.term(tree.Unary(node.span, "not", node.arguments[0]), want)
+    if is_product(scope, node) and not (want is Want.EVENT and scope.measuring):
+        return scope.term(as_product(node), want)
+    with scope.within(like=Kind()):
+        if name in scope.model.functions:
+            return _write_out(scope, node, scope.model.functions[name], want).at(node.span)
+        if name in BUILT_IN:
+            return BUILT_IN[name](scope, node).at(node.span)
+    if name in DIRECTIVES:
+        raise ProbworkError(
+            f"`{name}` is a statement, not a value.", node.span, "Put it on a line of its own."
+        )
+    mend = did_you_mean(name.text, map(str, [*scope.model.functions, *BUILT_IN, *DIRECTIVES]))
+    raise ProbworkError(
+        f"There is no function `{name}`.", node.function.span, mend or f"For a product, write `{name} * (…)`."
+    )
+
+
+def _write_out(scope: Scope, call: tree.Call, definition: tree.Define, want: Want) -> Term:
+    assert isinstance(definition.target, tree.Call)
+    name = Label(call.function.text)
+    if name in scope.calling:
+        raise ProbworkError(f"`{name}` calls itself.", call.span, "Use a `repeat` or `while` block.")
+    limits.NESTING.check(len(scope.calling), f"`{name}`")
+    parameters = [Label(parameter.span.text) for parameter in definition.target.arguments]
+    nodes = arguments(call, definition.target.span.text, len(parameters)).positional
+    values = [scope.term(node, Want.ITEM) for node in nodes]
+
+    def with_values(fixed: list[Term]) -> Term:
+        if len(fixed) < len(values):
+            return scope.once(values[len(fixed)], lambda value: with_values([*fixed, value]))
+        with scope.within(locals=dict(zip(parameters, fixed, strict=True)), calling=(*scope.calling, name)):
+            return scope.term(definition.value, Want.EVENT if want is Want.EVENT else Want.ITEM)
+
+    return with_values([])

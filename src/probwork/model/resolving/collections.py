@@ -1,0 +1,155 @@
+"""Lists, bags and comprehensions."""
+
+from dataclasses import replace
+
+from probwork.errors import ProbworkError
+from probwork.model.kinds import NUMBER, Kind, bag_of, list_of, union
+from probwork.model.resolving.names import new_label, number
+from probwork.model.resolving.scope import Scope, Want, apply, resolve
+from probwork.model.terms import TRUE, Term, const
+from probwork.model.values import Label
+from probwork.syntax import tree
+
+
+def collection(scope: Scope, node: tree.Node, want: Want = Want.ITEM) -> Term:
+    """A list or a bag, where nothing else will do."""
+    is_name = isinstance(tree.bare(node), tree.Name)
+    with scope.within(like=Kind()):
+        term = scope.term(node, Want.ITEM if is_name else want)
+    if not term.kind.is_collection and not scope.is_lenient:
+        is_new = isinstance(node, tree.Name) and scope.find(Label(node.text)) is None
+        mend = (
+            f"Define it first, as in `{node.span.text} = {{red: 3, green: 2}}`."
+            if is_new
+            else "Write one as `{red: 3, green: 2}`, `[a, b]` or `1..6`."
+        )
+        raise ProbworkError(f"`{node.span.text}` is not a bag or a list.", node.span, mend)
+    return term
+
+
+@resolve.register
+def _list(node: tree.ListOf, scope: Scope, want: Want) -> Term:
+    items = [
+        scope.term(item, want if isinstance(item, tree.Name) or want is not Want.EVENT else Want.ITEM)
+        for item in node.items
+    ]
+    return apply("list", *items, kind=list_of(union(item.kind for item in items)), span=node.span)
+
+
+@resolve.register
+def _bag(node: tree.BagOf, scope: Scope, want: Want) -> Term:
+    entries = [_entry(scope, item) for item in node.items]
+    _refuse_unclear_entries(scope, node, [item for item, _ in entries])
+    kind = bag_of(union(item.kind for item, _ in entries))
+    return apply("bag", *(part for entry in entries for part in entry), kind=kind, span=node.span)
+
+
+def _entry(scope: Scope, node: tree.Node) -> tuple[Term, Term]:
+    if (
+        isinstance(node, tree.Comparison)
+        and node.signs == ("=",)
+        and isinstance(node.operands[1], tree.Numeral)
+    ):
+        mend = f"Write `{node.operands[0].span.text}: {node.operands[1].span.text}`."
+        raise ProbworkError("In a bag, a count comes after a colon.", node.span, mend)
+    if (
+        isinstance(node, tree.Binary)
+        and node.sign == ""
+        and isinstance(node.right, tree.Name)
+        and len(node.right.text) > 1
+    ):
+        mend = f"Write `{node.right.text}: {node.left.span.text}`."
+        raise ProbworkError("In a bag, a count comes after its item.", node.span, mend)
+    if not isinstance(node, tree.Ratio):
+        return _item(scope, node), const(1)
+    if len(node.terms) > 2:
+        raise ProbworkError("An item has one count.", node.span, "Put a comma between the entries.")
+    return _item(scope, node.terms[0]), number(scope, node.terms[1])
+
+
+def _item(scope: Scope, node: tree.Node) -> Term:
+    if isinstance(node, tree.Binary) and node.sign == "..":
+        raise ProbworkError(
+            "A range is a bag already.", node.span, f"Write `{node.span.text}` without the braces."
+        )
+    if not isinstance(node, tree.Name) or scope.like.own_value(node.text) is not None:
+        return scope.term(node, Want.ITEM)
+    name = Label(node.text)
+    if node.quoted or (name in ("coin", "die", "pi") and scope.find(name) is None):
+        return new_label(scope, name).at(node.span)
+    item = scope.term(node, Want.ITEM)
+    if item.kind.bag and not item.kind.labels:
+        return apply(
+            "named", const(name), item, kind=replace(item.kind, labels=frozenset({name})), span=node.span
+        )
+    return item
+
+
+def _refuse_unclear_entries(scope: Scope, node: tree.BagOf, items: list[Term]) -> None:
+    counted = [entry for entry in node.items if isinstance(entry, tree.Ratio)]
+    for entry, following in zip(node.items, node.items[1:], strict=False):
+        if (
+            entry in counted
+            and isinstance(following, tree.Numeral)
+            and entry.span.end + 1 == following.span.start
+        ):
+            raise ProbworkError(
+                "A comma here starts a new item.",
+                entry.span.to(following.span),
+                "Write the count without a comma.",
+            )
+    in_counts = {
+        part.text for entry in counted for part in entry.terms[1].walk() if isinstance(part, tree.Name)
+    }
+    has_labels = any(item.kind.labels for item in items)
+    for entry, item in zip(node.items, items, strict=True):
+        key = entry.terms[0] if isinstance(entry, tree.Ratio) else entry
+        is_variable = (
+            isinstance(key, tree.Name) and Label(key.text) in scope.model.names and not item.kind.labels
+        )
+        if is_variable and (has_labels or key.span.text in in_counts) and not item.kind.card:
+            raise both_label_and_variable(key)
+
+
+def both_label_and_variable(name: tree.Node) -> ProbworkError:
+    text = name.span.text
+    return ProbworkError(
+        f"`{text}` is used both as a label and as a variable.",
+        name.span,
+        f"Rename the variable, say to `{text}s`.",
+    )
+
+
+@resolve.register
+def _index(node: tree.Index, scope: Scope, want: Want) -> Term:
+    with scope.within(like=Kind()):
+        is_new = isinstance(node.target, tree.Name) and scope.find(Label(node.target.text)) is None
+        items, place = scope.term(node.target, Want.ITEM), scope.term(node.place, Want.NUMBER)
+    if not (items.kind.list or scope.is_lenient):
+        mend = (
+            "A bag has no order: `draw` or `shuffle` makes a list of it."
+            if items.kind.bag
+            else "For grouping, use round brackets."
+        )
+        fault = "is not defined" if is_new else "is not a list"
+        raise ProbworkError(f"`{node.target.span.text}` {fault}.", node.target.span, "" if is_new else mend)
+    if place.kind.is_collection:
+        return apply("index", items, place, kind=list_of(items.kind.item), span=node.span)
+    place = place if place.kind == NUMBER else number(scope, node.place)
+    return apply("index", items, place, kind=items.kind.item, span=node.span)
+
+
+@resolve.register
+def _comprehension(node: tree.Comprehension, scope: Scope, want: Want) -> Term:
+    clause, *rest = node.clauses
+
+    def entry(item: Term) -> tuple[Term, Term]:
+        with scope.within(locals={**scope.locals, Label(clause.name.text): item}):
+            condition = scope.event(clause.condition) if clause.condition else TRUE
+            body = replace(node, clauses=tuple(rest)) if rest else node.body
+            return scope.term(
+                body, want if isinstance(body, tree.Name) or want is not Want.EVENT else Want.ITEM
+            ), condition
+
+    lists = scope.for_each(collection(scope, clause.over), entry, node.span)
+    return apply("joined", lists, kind=lists.kind.item, span=node.span) if rest else lists

@@ -1,0 +1,114 @@
+"""`Outlook in {sunny, rainy}`, and what it makes of the facts stated before it."""
+
+from dataclasses import replace
+
+from probwork.errors import ProbworkError, listing
+from probwork.model.evaluate import evaluate
+from probwork.model.model import EVENT, Domain, Model, Origin
+from probwork.model.resolving.names import MOMENTS
+from probwork.model.resolving.scope import Scope, Want
+from probwork.model.terms import Apply, Measure, Term, Variable, equals
+from probwork.model.values import NO, YES, Label, Value, as_bag, spell
+from probwork.source import Span
+from probwork.syntax import tree
+
+
+def declare(scope: Scope, node: tree.Node) -> bool:
+    """Take the claim as the list of a variable's values, if that is what it is."""
+    match node:
+        case tree.Comparison(operands=(tree.Name() as subject, listed), signs=("in",)):
+            name = Label(subject.text)
+        case _:
+            return False
+    known = scope.model.names.get(name)
+    if name in scope.model.unknowns or not (
+        known is None or scope.is_open(known) or scope.is_stated_event(known)
+    ):
+        return False
+    values = _values(scope, listed)
+    if isinstance(known, Variable) and scope.is_open(known):
+        strays = [
+            spell(value)
+            for value in scope.model.domains[known].values
+            if isinstance(value, Label) and value not in values
+        ]
+        if strays:
+            raise ProbworkError(
+                f"`{name}` was said above to take {listing(strays)}.", listed.span, "Add it to the list."
+            )
+    scope.state(name, EVENT if set(map(spell, values)) == {"true", "false"} else Domain(values))
+    return True
+
+
+def _values(scope: Scope, node: tree.Node) -> tuple[Value, ...]:
+    if isinstance(node, tree.BagOf | tree.ListOf):
+        node = replace(node, items=tuple(map(_as_label, node.items)))
+    blank = Scope(replace(scope.model, names={n: t for n, t in scope.model.names.items() if not t.is_random}))
+    listed = blank.term(node, Want.ITEM)
+    if not listed.kind.is_collection or listed.is_random or listed.measures or listed.unknowns:
+        raise ProbworkError(
+            "A variable needs a fixed list of values.", node.span, "Write it as `{sunny, rainy}` or `0..7`."
+        )
+    if not (values := tuple(as_bag(evaluate(listed)).counts)):
+        raise ProbworkError("A variable needs at least one value.", node.span, "List its values.")
+    return values
+
+
+def _as_label(node: tree.Node) -> tree.Node:
+    is_word = isinstance(node, tree.Name) and Label(node.text) not in ("true", "false")
+    return replace(node, quoted=True) if isinstance(node, tree.Name) and is_word else node
+
+
+def reconciled(before: Model, after: Model, span: Span) -> Model:
+    """Facts come in any order, so a name taken for an event may turn out to be a variable or its value."""
+    changed = [
+        v
+        for v, domain in after.domains.items()
+        if before.domains.get(v) is not domain and domain is not EVENT
+    ]
+    events = {v.name: v for v, domain in after.domains.items() if domain is EVENT}
+    meanings: dict[Term, Term] = {}
+    for variable in changed:
+        variable = _current(after, variable)
+        for value in after.domains[variable].values:
+            for phrase in (spell(value), f"{variable.name} is {spell(value)}"):
+                if (event := events.get(Label(phrase))) and not _is_defined_by_use(after, variable, phrase):
+                    meanings[event] = equals(variable, value)
+    retyped = {_current(after, v) for v in changed if before.domains.get(v) is EVENT}
+    if not meanings and not retyped:
+        return after
+    model = after.with_terms(lambda term: _reread(term, meanings, retyped, span))
+    return replace(
+        model,
+        names={name: term for name, term in model.names.items() if term not in meanings},
+        domains={variable: domain for variable, domain in model.domains.items() if variable not in meanings},
+    )
+
+
+def _current(model: Model, variable: Variable) -> Variable:
+    current = model.names[variable.name]
+    assert isinstance(current, Variable)
+    return current
+
+
+def _is_defined_by_use(model: Model, variable: Variable, phrase: str) -> bool:
+    """A value of several variables, such as `yes`, does not take over an event of that name."""
+    owners = [v for v in model.variables(Origin.STATED) if Label(phrase) in v.kind.labels]
+    return any(owner != variable for owner in owners)
+
+
+def _reread(
+    term: Term, meanings: dict[Term, Term], retyped: set[Variable], span: Span, as_event: bool = False
+) -> Term:
+    if term in meanings:
+        return meanings[term].at(term.span)
+    if isinstance(term, Variable) and term in retyped:
+        variable = next(v for v in retyped if v == term).at(term.span)
+        if as_event and variable.kind.labels != {YES, NO}:
+            raise ProbworkError(
+                f"`{term.name}` was used as an event above.", span, "Give the variable another name."
+            )
+        return equals(variable, YES).at(term.span) if as_event else variable
+    takes_events = isinstance(term, Apply) and term.operation in ("and", "or", "not", "implies", "list")
+    takes_events |= isinstance(term, Measure) and "independent" not in term.name and term.name not in MOMENTS
+    return term.with_parts(lambda part: _reread(part, meanings, retyped, span, takes_events))

@@ -1,0 +1,241 @@
+"""The built-in functions on numbers and lists, and those that carry out trials."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from probwork.errors import ProbworkError
+from probwork.model.kinds import NUMBER, TRUTH, Kind, list_of, union
+from probwork.model.resolving import trials
+from probwork.model.resolving.arguments import Function, arguments
+from probwork.model.resolving.arithmetic import on_numbers
+from probwork.model.resolving.collections import collection
+from probwork.model.resolving.comparisons import compared_with
+from probwork.model.resolving.names import as_number, number, numeral_value
+from probwork.model.resolving.scope import Scope, Want, apply, resolve
+from probwork.model.terms import FALSE, TRUE, Apply, Const, Copies, Term, Trial, const
+from probwork.model.values import SUITS, Bag, Label
+from probwork.syntax import tree
+
+_MANY = 10**9
+
+
+def _arithmetic(operation: str, usage: str, least: int = 1, most: int | None = None) -> Function:
+    def function(scope: Scope, call: tree.Call) -> Term:
+        operands = [scope.term(node, Want.NUMBER) for node in arguments(call, usage, least, most).positional]
+        return on_numbers(scope, operation, operands, call.span)
+
+    return function
+
+
+def _listed(scope: Scope, call: tree.Call, want: Want) -> Term:
+    """The list that a function works on: its one argument, or all of them."""
+    nodes = arguments(call, f"{call.function.text}(list)", 1, _MANY).positional
+    if len(nodes) == 1 and want is not Want.EVENT:
+        return collection(scope, nodes[0], want)
+    items = [scope.term(node, want) for node in nodes]
+    if len(items) == 1 and items[0].kind.is_collection:
+        return items[0]
+    return apply("list", *items, kind=list_of(union(item.kind for item in items)), span=call.span)
+
+
+def _of_events(scope: Scope, call: tree.Call) -> Term:
+    name = call.function.text.casefold()
+    first = call.arguments[0] if call.arguments else None
+    if isinstance(first, tree.Name) and (known := scope.find(Label(first.text))) and known.kind.is_collection:
+        if not known.kind.item.truth and not scope.is_lenient:
+            mend = f"Give it a test, as in `{name}({first.text} = 6)`. For the number of items, use `len`."
+            raise ProbworkError(f"`{name}` needs a list of events.", call.span, mend)
+    events = _listed(scope, call, Want.EVENT)
+    if len(call.arguments) == 1 and isinstance(first, tree.Comparison) and _is_one_event(events):
+        mend = "Two lists compare whole. To go place by place, write `x[i] = y[i] for i in 1..3`."
+        raise ProbworkError(f"`{first.span.text}` is one event, not a list of them.", first.span, mend)
+    if events.kind.item != TRUTH and not scope.is_lenient:
+        raise ProbworkError(
+            f"`{name}` needs a list of events.",
+            call.span,
+            f"Write it as `{name}(rolls = 6)` or `{name}(A, B, C)`.",
+        )
+    return apply(name, events, kind=NUMBER if name == "count" else TRUTH, span=call.span)
+
+
+def _is_one_event(events: Term) -> bool:
+    return isinstance(events, Apply) and events.operation == "list"
+
+
+def _of_numbers(scope: Scope, call: tree.Call) -> Term:
+    numbers = _listed(scope, call, Want.NUMBER)
+    as_number(scope, replace(numbers, kind=numbers.kind.item if numbers.kind.item != Kind() else NUMBER))
+    return apply(call.function.text.casefold(), numbers, kind=NUMBER, span=call.span)
+
+
+def _of_items(kind: Kind | None) -> Function:
+    def function(scope: Scope, call: tree.Call) -> Term:
+        items = _listed(scope, call, Want.ITEM)
+        _refuse_unordered(call, items, call.function.text.casefold() == "reverse")
+        return apply(
+            call.function.text.casefold(), items, kind=kind or list_of(items.kind.item), span=call.span
+        )
+
+    return function
+
+
+def _refuse_unordered(call: tree.Call, items: Term, order_matters: bool = True) -> None:
+    if order_matters and items.kind.bag and not (isinstance(items, Const) and items.kind.item.number):
+        raise ProbworkError(
+            "A bag has no order.", call.arguments[0].span, "`draw` or `shuffle` makes a list of it."
+        )
+
+
+def _search(scope: Scope, call: tree.Call) -> Term:
+    name = call.function.text.casefold()
+    listed, sought = arguments(call, f"{name}(flips, H)", 2).positional
+    items = collection(scope, listed)
+    _refuse_unordered(call, items)
+    value = compared_with(scope, replace(items, kind=items.kind.item), "=", sought)
+    return apply(name, items, value, kind=NUMBER, span=call.span)
+
+
+def _keep(scope: Scope, call: tree.Call) -> Term:
+    name = call.function.text.casefold()
+    listed, k = arguments(call, f"{name}(rolls, 3)", 2).positional
+    return apply(
+        name, collection(scope, listed, Want.NUMBER), number(scope, k), kind=list_of(NUMBER), span=call.span
+    )
+
+
+def _of_card(kind: Kind) -> Function:
+    def function(scope: Scope, call: tree.Call) -> Term:
+        name = call.function.text.casefold()
+        cards = scope.term(arguments(call, f"{name}(card)", 1).positional[0], Want.ITEM)
+        if not (cards.kind.card or cards.kind.item.card or scope.is_lenient):
+            raise ProbworkError(
+                f"`{name}` needs a card, or a list of cards.", call.span, "Take one from `deck`."
+            )
+        if cards.kind.bag:
+            cards = apply("sort", cards, kind=list_of(cards.kind.item), span=cards.span)
+        return scope.item_by_item(
+            lambda card: apply(name, card, kind=kind, span=call.span), [cards], call.span
+        )
+
+    return function
+
+
+def _letters(scope: Scope, call: tree.Call) -> Term:
+    (word,) = arguments(call, 'letters("BANANA")', 1).positional
+    if not isinstance(word, tree.Name):
+        raise ProbworkError(
+            "`letters` needs a word in quotes.", word.span, 'Write it as `letters("BANANA")`.'
+        )
+    return const(Bag.of((Label(letter), 1) for letter in word.text if not letter.isspace()))
+
+
+def _numbers(scope: Scope, call: tree.Call, usage: str, least: int, most: int | None = None) -> list[Term]:
+    return [number(scope, node) for node in arguments(call, usage, least, most).positional]
+
+
+def _coin(scope: Scope, call: tree.Call) -> Term:
+    heads = _numbers(scope, call, "coin(0.6)", 0, 1)
+    return trials.coin(*heads) if heads else trials.plain_coin()
+
+
+def _die(scope: Scope, call: tree.Call) -> Term:
+    sides = _numbers(scope, call, "die(20)", 0, 1)
+    return trials.die(*sides) if sides else trials.plain_die()
+
+
+def _coins(scope: Scope, call: tree.Call) -> Term:
+    times, *heads = _numbers(scope, call, "coins(3)", 1, 2)
+    return (
+        _repeated(scope, times, heads[0], trials.coin) if heads else trials.repeat(times, trials.plain_coin())
+    )
+
+
+def _dice(scope: Scope, call: tree.Call) -> Term:
+    times, *sides = _numbers(scope, call, "dice(3, 6)", 1, 2)
+    return (
+        _repeated(scope, times, sides[0], trials.die) if sides else trials.repeat(times, trials.plain_die())
+    )
+
+
+def _repeated(scope: Scope, times: Term, setting: Term, trial: Callable[[Term], Term]) -> Term:
+    return scope.once(setting, lambda fixed: trials.repeat(times, trial(fixed)))
+
+
+@resolve.register
+def _total_of_dice(node: tree.Dice, scope: Scope, _: Want) -> Term:
+    rolls = trials.repeat(
+        const(numeral_value(node.count)), trials.die(const(numeral_value(node.sides), node.span))
+    )
+    return Apply("sum", (rolls.at(node.span),), kind=NUMBER, span=node.span)
+
+
+def _pick(scope: Scope, call: tree.Call) -> Term:
+    return trials.pick(collection(scope, arguments(call, "pick({red: 3, green: 2})", 1).positional[0]))
+
+
+def _shuffle(scope: Scope, call: tree.Call) -> Term:
+    bag = collection(scope, arguments(call, "shuffle(deck)", 1).positional[0])
+    return Trial("shuffle", (bag,), kind=list_of(bag.kind.item))
+
+
+def _draw(scope: Scope, call: tree.Call) -> Term:
+    given = arguments(call, "draw(2, bag)", 2, named=("replace",))
+    times, bag = number(scope, given.positional[0]), collection(scope, given.positional[1])
+    with scope.within(like=TRUTH):
+        replaced = scope.term(given.named["replace"], Want.ITEM) if given.named else FALSE
+    if replaced not in (TRUE, FALSE):
+        raise ProbworkError("`replace` is true or false.", replaced.span, "Write `replace = true`.")
+    if replaced == TRUE:
+        return _repeated(scope, times, bag, trials.pick)
+    return Trial("draw", (times, bag), kind=list_of(bag.kind.item))
+
+
+def _trials(scope: Scope, call: tree.Call) -> Term:
+    times, node = arguments(call, "trials(3, die)", 2).positional
+    body = scope.term(node, Want.ITEM)
+    if not body.has_trial:
+        fault = "is one result, so every trial would be the same" if body.is_random else "is not random"
+        mend = f"For fresh results distributed alike, write `copies({times.span.text}, {node.span.text})`."
+        raise ProbworkError(
+            f"`{node.span.text}` {fault}.",
+            node.span,
+            mend if body.is_random else "Repeat a trial, such as `pick(bag)`.",
+        )
+    return trials.repeat(number(scope, times), body)
+
+
+def _copies(scope: Scope, call: tree.Call) -> Term:
+    times, node = arguments(call, "copies(3, X)", 2).positional
+    body = scope.term(node, Want.NUMBER)
+    return Copies(number(scope, times), body, kind=list_of(body.kind))
+
+
+FUNCTIONS: dict[str, Function] = {
+    "C": _arithmetic("C", "C(n, r)", 2),
+    "perm": _arithmetic("perm", "perm(n, r)", 2),
+    "log": _arithmetic("log", "log(x)", 1, 2),
+    "ln": _arithmetic("log", "ln(x)"),
+    **{
+        name: _arithmetic(name, f"{name}(x)") for name in ("sqrt", "exp", "abs", "floor", "ceil", "factorial")
+    },
+    **dict.fromkeys(("count", "any", "all"), _of_events),
+    **dict.fromkeys(("sum", "product", "min", "max", "mean"), _of_numbers),
+    **dict.fromkeys(("len", "distinct"), _of_items(NUMBER)),
+    **dict.fromkeys(("sort", "reverse"), _of_items(None)),
+    "pattern": _of_items(list_of(NUMBER)),
+    **dict.fromkeys(("position", "longest_run"), _search),
+    **dict.fromkeys(("highest", "lowest"), _keep),
+    "rank": _of_card(Kind(number=True, rank=True)),
+    "suit": _of_card(Kind(labels=frozenset(SUITS))),
+    "letters": _letters,
+    "coin": _coin,
+    "die": _die,
+    "chance": lambda scope, call: trials.chance(*_numbers(scope, call, "chance(1/3)", 1)),
+    "pick": _pick,
+    "coins": _coins,
+    "dice": _dice,
+    "draw": _draw,
+    "shuffle": _shuffle,
+    "trials": _trials,
+    "copies": _copies,
+}

@@ -1,0 +1,127 @@
+"""The functions that ask a solver for something: `P`, `E`, `dist`, `independent` and the rest."""
+
+from itertools import pairwise
+
+from probwork.errors import ProbworkError, did_you_mean
+from probwork.model.kinds import NUMBER, TRUTH, Kind
+from probwork.model.resolving.arguments import Function
+from probwork.model.resolving.logic import joint_event, refuse_repeated_trial
+from probwork.model.resolving.names import number
+from probwork.model.resolving.scope import Scope, Want, apply
+from probwork.model.terms import TRUE, Measure, Term, both
+from probwork.model.values import Label
+from probwork.syntax import tree
+
+
+def measure(scope: Scope, call: tree.Call, name: str, operands: list[Term], kind: Kind = NUMBER) -> Measure:
+    """The measure of these operands, given the call's own condition and, in a question, any `given` above."""
+    with scope.within(measuring="P"):
+        given = joint_event(scope, call.given) if call.given else TRUE
+    refuse_repeated_trial([both(*operands), given])
+    return Measure(name, tuple(operands), both(given, standing_condition(scope)), kind=kind, span=call.span)
+
+
+def standing_condition(scope: Scope) -> Term:
+    return scope.model.condition if scope.is_question else TRUE
+
+
+def _require(call: tree.Call, usage: str, least: int, most: int | None = None) -> None:
+    if len(call.arguments) < least or (most is not None and len(call.arguments) > most):
+        raise ProbworkError(
+            f"`{call.span.text}` has the wrong number of arguments.", call.span, f"Write it as `{usage}`."
+        )
+
+
+def _of_event(name: str) -> Function:
+    def function(scope: Scope, call: tree.Call) -> Term:
+        _require(call, f"{name}(A)", 1)
+        first = call.arguments[0]
+        if name == "n" and isinstance(first, tree.Name) and Label(first.text) == "all":
+            return measure(scope, call, name, [TRUE])
+        with scope.within(measuring="P"):
+            return measure(scope, call, name, [joint_event(scope, call.arguments)])
+
+    return function
+
+
+def _of_variable(name: str, usage: str, count: int = 1) -> Function:
+    def function(scope: Scope, call: tree.Call) -> Term:
+        _require(call, usage, count, count)
+        with scope.within(measuring=name):
+            is_numeric = name not in ("dist", "mode")
+            operands = [
+                number(scope, node) if is_numeric else scope.term(node, Want.NUMBER)
+                for node in call.arguments
+            ]
+        _refuse_undefined(scope, call.arguments[0], operands[0])
+        return measure(scope, call, name, operands, operands[0].kind if name == "mode" else NUMBER)
+
+    return function
+
+
+def _refuse_undefined(scope: Scope, node: tree.Node, operand: Term) -> None:
+    if operand.unknowns and not operand.is_random:
+        mend = (
+            did_you_mean(node.span.text, map(str, scope.model.names))
+            or "Define it first, as in `X ~ die`, or state facts about it."
+        )
+        raise ProbworkError(f"Nothing in `{node.span.text}` is a random variable.", node.span, mend)
+
+
+def _variable_or_event(scope: Scope, node: tree.Node) -> Term:
+    if isinstance(node, tree.Name) and (known := scope.find(Label(node.text))):
+        return known.at(node.span)
+    is_arithmetic = isinstance(node, tree.Binary) and not (node.sign == "^" and node.right.span.text in "cC")
+    return scope.term(node, Want.NUMBER if is_arithmetic else Want.EVENT)
+
+
+def _independence(scope: Scope, call: tree.Call) -> Term:
+    name = call.function.text.casefold()
+    _require(call, f"{name}(A, B)", 2)
+    with scope.within(measuring="P"):
+        operands = tuple(_variable_or_event(scope, node) for node in call.arguments)
+        across = tuple(_variable_or_event(scope, node) for node in call.given)
+    return Measure(name, operands, standing_condition(scope), across, kind=TRUTH, span=call.span)
+
+
+def _events(scope: Scope, call: tree.Call) -> list[Term]:
+    _require(call, f"{call.function.text}(A, B)", 2)
+    with scope.within(measuring="P"):
+        return [scope.event(node) for node in call.arguments]
+
+
+def _overlap(scope: Scope, call: tree.Call) -> Term:
+    return measure(scope, call, call.function.text.casefold(), _events(scope, call), TRUTH)
+
+
+def _equally_likely(scope: Scope, call: tree.Call) -> Term:
+    chances = [measure(scope, call, "P", [event]).at(None) for event in _events(scope, call)]
+    return both(*(apply("=", first, second) for first, second in pairwise(chances))).at(call.span)
+
+
+def _consistent(scope: Scope, call: tree.Call) -> Term:
+    _require(call, "consistent()", 0, 0)
+    return Measure("consistent", (), TRUE, kind=TRUTH, span=call.span)
+
+
+def surely(scope: Scope, event: Term) -> Measure:
+    """That an event has probability 1, which is what `A implies B` says."""
+    return Measure("surely", (event,), standing_condition(scope), kind=TRUTH, span=event.span)
+
+
+MEASURES: dict[str, Function] = {
+    **dict.fromkeys(("P", "p", "Pr", "PR", "pr", "prob"), _of_event("P")),
+    "odds": _of_event("odds"),
+    "n": _of_event("n"),
+    "E": _of_variable("E", "E(X)"),
+    **dict.fromkeys(("var", "V"), _of_variable("Var", "Var(X)")),
+    **dict.fromkeys(("SD", "sd"), _of_variable("SD", "SD(X)")),
+    "cov": _of_variable("Cov", "Cov(X, Y)", 2),
+    "corr": _of_variable("Corr", "Corr(X, Y)", 2),
+    "quantile": _of_variable("quantile", "quantile(X, 0.95)", 2),
+    **{name: _of_variable(name, f"{name}(X)") for name in ("median", "mode", "dist")},
+    **dict.fromkeys(("independent", "pairwise_independent"), _independence),
+    **dict.fromkeys(("exclusive", "partition"), _overlap),
+    "equally_likely": _equally_likely,
+    "consistent": _consistent,
+}

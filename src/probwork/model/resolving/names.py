@@ -1,0 +1,224 @@
+"""What a name or a numeral means: a variable, one of its values, an event, an unknown or a label."""
+
+from probwork import exact
+from probwork.errors import ProbworkError, did_you_mean, listing, located, two_readings
+from probwork.model.kinds import NUMBER, Kind
+from probwork.model.model import Domain, Origin
+from probwork.model.operations import CONSTANTS, looks_unknown, unknown
+from probwork.model.resolving.scope import Scope, Want, apply, resolve
+from probwork.model.resolving.trials import plain_coin, plain_die
+from probwork.model.terms import Term, Variable, const, equals, negation
+from probwork.model.values import DECK, NO, YES, Label, Value, spell
+from probwork.source import Span
+from probwork.syntax import tree
+
+NUMBER_TESTS = ("even", "odd", "prime")
+_TRUTHS = {"true": True, "false": False}
+MOMENTS = ("E", "Var", "SD", "Cov", "Corr")
+
+
+def numeral_value(node: tree.Numeral) -> exact.Rational:
+    with located(node.span):
+        value = exact.read_number(node.text)
+    if value is None:
+        raise ProbworkError("This divides by zero.", node.span)
+    return value
+
+
+@resolve.register
+def _numeral(node: tree.Numeral, scope: Scope, want: Want) -> Term:
+    value = numeral_value(node)
+    if want is not Want.EVENT or not scope.measuring:
+        return const(value, node.span)
+    owners = [v for v in _single_variables(scope) if v.kind.number and _may_take(scope, v, value)]
+    if not owners:
+        raise ProbworkError(f"No variable has the value {node.text}.", node.span, f"Write `X = {node.text}`.")
+    return equals(_only(owners, node.text, node.span), value).at(node.span)
+
+
+@resolve.register
+def _name(node: tree.Name, scope: Scope, want: Want) -> Term:
+    name = Label(node.text)
+    if name not in scope.locals and (own := scope.like.own_value(node.text)) is not None:
+        return const(own, node.span)
+    if want is Want.EVENT:
+        return named_event(scope, name, node.span, node.quoted).at(node.span)
+    if scope.measuring in MOMENTS and not scope.is_question and _only_said_independent(scope, name):
+        scope.state(name, Domain((), complete=False))
+    is_text = node.quoted and want is Want.ITEM and scope.like != Kind()
+    term = None if is_text else scope.find(name) or _built_in(name, node)
+    if term is None:
+        term = (
+            _undefined_number(scope, name, node) if want is Want.NUMBER else _label(scope, name, node.quoted)
+        )
+    return term.at(node.span)
+
+
+def _only_said_independent(scope: Scope, name: Label) -> bool:
+    """`independent(X, Y)` takes X for an event, until `E(X) = 5` shows it to be a number."""
+    variable = scope.model.names.get(name)
+    measures = (measure for fact in scope.model.facts for measure in fact.term.measures)
+    return scope.is_stated_event(variable) and all(
+        "independent" in measure.name for measure in measures if variable in measure.variables
+    )
+
+
+def _built_in(name: Label, node: tree.Name) -> Term | None:
+    if node.quoted:
+        return None
+    if name in ("coin", "die"):
+        return plain_coin() if name == "coin" else plain_die()
+    fixed = {"deck": DECK, "pi": CONSTANTS["pi"], "π": CONSTANTS["pi"], **_TRUTHS}
+    return const(fixed[name]) if name in fixed else None
+
+
+def _label(scope: Scope, name: Label, quoted: bool) -> Term:
+    if name in scope.model.unknowns and not quoted:
+        return const(unknown(name))
+    return new_label(scope, name)
+
+
+def new_label(scope: Scope, name: Label) -> Term:
+    if name not in scope.model.labels:
+        scope.change(labels=scope.model.labels | {name})
+    return const(name)
+
+
+def _undefined_number(scope: Scope, name: Label, node: tree.Name) -> Term:
+    if name in scope.model.unknowns:
+        return const(unknown(name))
+    if scope.measuring in MOMENTS and not scope.is_question:
+        return scope.state(name, Domain((), complete=False))
+    if name in CONSTANTS:
+        return const(CONSTANTS[name])
+    if node.quoted or not looks_unknown(name):
+        raise _not_defined(scope, node)
+    scope.change(unknowns=scope.model.unknowns | {name})
+    return const(unknown(name))
+
+
+def _not_defined(scope: Scope, node: tree.Name) -> ProbworkError:
+    words = node.text.split()
+    if len(words) > 1 and all(looks_unknown(w) or w.isdecimal() or scope.find(Label(w)) for w in words):
+        product = " * ".join(
+            word for word in words if word != "x" or words[0] != "x" or not words[1].isdecimal()
+        )
+        return two_readings(node.span, product, f"unknown({node.text})")
+    mend = did_you_mean(node.text, map(str, scope.model.names))
+    if not mend and node.text.isalpha() and len(node.text) <= 3:
+        mend = f"For a product, write `{'*'.join(node.text)}`."
+    mend += f" For an unknown of that name, first write `unknown({node.text})`."
+    return ProbworkError(f"`{node.text}` is not defined.", node.span, mend.strip())
+
+
+def named_event(scope: Scope, name: Label, span: Span, quoted: bool = False) -> Term:
+    """The event that a name or a phrase stands for. If there is none yet, it is a new one."""
+    if known := _known_event(scope, name, span):
+        return known
+    words = name.text.split()
+    negations = [place for place, word in enumerate(words) if word.casefold() in ("no", "not")]
+    if len(negations) == 1 and negations[0] < len(words) - 1 and not quoted:
+        del words[negations[0]]
+        return negation(named_event(scope, Label(" ".join(words)), span).at(None))
+    if len(negations) > 1 and not quoted:
+        raise ProbworkError(f"`{name}` is negated twice.", span, "Use brackets, or put the name in quotes.")
+    if name in scope.model.unknowns:
+        raise ProbworkError(
+            f"`{name}` is an unknown number, not an event.", span, "Give the event another name."
+        )
+    if scope.is_question and (scope.model.dataset is not None or scope.model.network is not None):
+        raise _not_in_model(scope, name, span)
+    return scope.state(name)
+
+
+def _known_event(scope: Scope, name: Label, span: Span) -> Term | None:
+    term = scope.find(name)
+    if term is not None and (term.kind.truth or term.kind.item.truth):
+        return term
+    if term is not None and term.kind.labels & {YES, NO} and len(term.kind.labels - {YES, NO}) == 0:
+        return equals(term, YES) if YES in term.kind.labels else negation(equals(term, NO))
+    if event := _value_of_one_variable(scope, name, span):
+        return event
+    if term is not None:
+        example = spell(min(term.kind.labels)) if term.kind.labels else "1"
+        mend = f"Say what it must be, as in `{name} = {example}`."
+        raise ProbworkError(f"`{name}` is not an event: it is not true or false.", span, mend)
+    if name in _TRUTHS:
+        return const(_TRUTHS[name])
+    lists = [v for v in scope.model.variables(Origin.RESULT) if v.kind.item.own_value(name.text) is not None]
+    if lists:
+        test = f"{lists[0].name} is {name}"
+        mend = f"Write `any({test})`, `all({test})` or `{lists[0].name}[1] is {name}`."
+        raise ProbworkError(f"`{name}` is an item of `{lists[0].name}`, which holds several.", span, mend)
+    return None
+
+
+def _value_of_one_variable(scope: Scope, name: Label, span: Span) -> Term | None:
+    variables = _single_variables(scope)
+    owners = [v for v in variables if name in v.kind.labels]
+    owners = owners or [v for v in variables if _spells_own_value(scope, v, name)]
+    if owners:
+        owner = _only(owners, name.text, span)
+        return equals(owner, owner.kind.own_value(name.text))
+    numbers = [v for v in variables if v.kind.number and not scope.is_open(v)] if name in NUMBER_TESTS else []
+    return apply(name, _only(numbers, name.text, span)) if numbers else None
+
+
+def _spells_own_value(scope: Scope, variable: Variable, name: Label) -> bool:
+    if variable.kind.truth:
+        return name in _TRUTHS and scope.model.origins[variable] in (Origin.COLUMN, Origin.NODE)
+    return name not in _TRUTHS and variable.kind.own_value(name.text) is not None
+
+
+def _single_variables(scope: Scope) -> list[Variable]:
+    """The variables that a bare value could belong to. An event or a list has no such values."""
+    return [
+        term
+        for name, term in scope.model.names.items()
+        if isinstance(term, Variable)
+        and term.name == name
+        and not term.kind.list
+        and not scope.is_stated_event(term)
+    ]
+
+
+def _may_take(scope: Scope, variable: Variable, value: Value) -> bool:
+    domain = scope.model.domains.get(variable)
+    return domain is None or value in domain.values
+
+
+def _only(owners: list[Variable], value: str, span: Span) -> Variable:
+    if len(owners) > 1:
+        names = listing(f"`{owner.name}`" for owner in owners)
+        raise ProbworkError(
+            f"`{value}` could be a value of {names}.", span, f"Say which: `{owners[0].name} = {value}`."
+        )
+    return owners[0]
+
+
+def _not_in_model(scope: Scope, name: Label, span: Span) -> ProbworkError:
+    choices = [str(word) for v in _single_variables(scope) for word in (v.name, *sorted(v.kind.labels)[:200])]
+    where = "table" if scope.model.dataset is not None else "network"
+    mend = did_you_mean(name.text, choices) or f"Name a variable of the {where}, or one of its values."
+    return ProbworkError(f"`{name}` is neither in the {where} nor stated.", span, mend)
+
+
+def as_number(scope: Scope, term: Term) -> Term:
+    """The term, ready for arithmetic."""
+    kind, text = term.kind, term.span.text if term.span else "This"
+    if kind.number and not (kind.truth or kind.labels or kind.card or kind.is_collection):
+        return term
+    if scope.is_stated_event(term) and scope.measuring not in MOMENTS:
+        raise ProbworkError(
+            f"`{text}` is an event, not a number.", term.span, f"For its probability, write `P({text})`."
+        )
+    may_be_unknown = not kind.is_coin and not kind.bag and any(map(looks_unknown, kind.labels))
+    if not (kind.number or kind.truth or may_be_unknown or scope.is_lenient):
+        mend = f"Use `rank({text})`." if kind.card else f"Use `sum({text})`." if kind.is_collection else ""
+        raise ProbworkError(f"`{text}` is not a number.", term.span, mend or "Test it with `=`, or count it.")
+    return apply("number", term, kind=NUMBER, span=term.span)
+
+
+def number(scope: Scope, node: tree.Node) -> Term:
+    with scope.within(like=Kind()):
+        return as_number(scope, scope.term(node, Want.NUMBER))

@@ -1,0 +1,134 @@
+"""The names in force while one statement is resolved, and what that statement adds to the model."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import singledispatch
+from typing import Any
+
+from probwork.errors import ProbworkError
+from probwork.model.evaluate import folded
+from probwork.model.kinds import TRUTH, Kind
+from probwork.model.model import EVENT, Domain, Model, Origin
+from probwork.model.terms import TRUE, Apply, For, Let, Local, Term, Variable
+from probwork.model.values import Label
+from probwork.source import Span
+from probwork.syntax import tree
+
+
+class Want(Enum):
+    """What the place of an expression asks for, which says what an undefined name there is."""
+
+    NUMBER = auto()  # an unknown
+    EVENT = auto()  # a new event
+    ITEM = auto()  # a label
+
+
+@dataclass
+class Scope:
+    model: Model
+    is_question: bool = False
+    locals: dict[Label, Term] = field(default_factory=dict)
+    depth: int = 0
+    calling: tuple[Label, ...] = ()
+    # The measure whose brackets these are, such as "P" or "E".
+    measuring: str = ""
+    # The kind of value that is being compared with, whose own values win over any other meaning of a name.
+    like: Kind = field(default_factory=Kind)
+    # A loop is read until its kinds stop growing, and only then are impossible labels refused.
+    is_lenient: bool = False
+    rests_on: list[Span] = field(default_factory=list)
+
+    def term(self, node: tree.Node, want: Want) -> Term:
+        return resolve(node, self, want)
+
+    def event(self, node: tree.Node) -> Term:
+        with self.within(like=Kind()):
+            term = resolve(node, self, Want.EVENT)
+        if term.kind.list and term.kind.item.truth:
+            mend = f"Write `any({node.span.text})`, `all({node.span.text})` or `count({node.span.text}) = 1`."
+            raise ProbworkError(
+                f"`{node.span.text}` is a list of events, one for each item.", node.span, mend
+            )
+        if not term.kind.truth:
+            mend = "An event is something that happens or not, such as `A and B` or `x > 3`."
+            raise ProbworkError(f"`{node.span.text}` is not an event.", node.span, mend)
+        return term
+
+    def find(self, name: Label) -> Term | None:
+        if name in self.locals:
+            return self.locals[name]
+        term = self.model.names.get(name)
+        if term is not None and not term.is_random and name in self.model.defined_at:
+            self.rests_on.append(self.model.defined_at[name])
+        return term
+
+    def change(self, **fields: Any) -> None:
+        self.model = replace(self.model, **fields)
+
+    def state(self, name: Label, domain: Domain = EVENT) -> Variable:
+        """Add a variable that only facts describe, or give one a new domain."""
+        variable = Variable(name, kind=domain.kind)
+        self.change(
+            names={**self.model.names, name: variable},
+            origins={**self.model.origins, variable: Origin.STATED},
+            domains={**self.model.domains, variable: domain},
+        )
+        return variable
+
+    def is_open(self, term: Term) -> bool:
+        """Whether this is an undeclared variable, which may take values not yet mentioned."""
+        return isinstance(term, Variable) and not self.model.domains.get(term, EVENT).complete
+
+    def is_stated_event(self, term: Term | None) -> bool:
+        return isinstance(term, Variable) and self.model.domains.get(term) is EVENT
+
+    @contextmanager
+    def within(self, **settings: Any) -> Iterator[None]:
+        before = {name: getattr(self, name) for name in settings}
+        vars(self).update(settings)
+        try:
+            yield
+        finally:
+            vars(self).update(before)
+
+    def once(self, source: Term, build: Callable[[Term], Term]) -> Term:
+        """`build(source)`, with any trial in the source carried out once however often it is used."""
+        if not source.has_trial:
+            return build(source)
+        local = Local(self.depth, kind=source.kind, span=source.span)
+        with self.within(depth=self.depth + 1):
+            body = build(local)
+        return Let(local, source, body, kind=body.kind, span=body.span)
+
+    def for_each(self, source: Term, build: Callable[[Term], tuple[Term, Term]], span: Span | None) -> Term:
+        """The list with an entry for each item. `build` gives the entry, and the condition for having one."""
+        local = Local(self.depth, kind=source.kind.item, span=source.span)
+        with self.within(depth=self.depth + 1):
+            body, condition = build(local)
+        return folded(For(local, source, body, condition, kind=Kind(list=True, items=body.kind), span=span))
+
+    def item_by_item(self, build: Callable[..., Term], operands: list[Term], span: Span | None) -> Term:
+        """`build(*operands)`, done for each item if exactly one operand is a list."""
+        lists = [place for place, operand in enumerate(operands) if operand.kind.list]
+        if len(lists) != 1:
+            return build(*operands)
+
+        def swapped(place: int, operand: Term) -> Term:
+            return self.item_by_item(build, [*operands[:place], operand, *operands[place + 1 :]], span)
+
+        for place, operand in enumerate(operands):
+            if place not in lists and operand.has_trial:
+                return self.once(operand, lambda result: swapped(place, result))  # noqa: B023
+        return self.for_each(operands[lists[0]], lambda item: (swapped(lists[0], item), TRUE), span)
+
+
+def apply(operation: str, *operands: Term, kind: Kind = TRUTH, span: Span | None = None) -> Term:
+    return folded(Apply(operation, operands, kind=kind, span=span))
+
+
+@singledispatch
+def resolve(node: tree.Node, scope: Scope, want: Want) -> Term:
+    """The term for an expression. Each module of `model.resolving` registers the nodes that it knows."""
+    raise ProbworkError(f"`{node.span.text}` cannot stand here.", node.span)

@@ -1,0 +1,113 @@
+"""What each statement adds to the model, and what a question asks of it."""
+
+from dataclasses import replace
+
+from probwork.errors import ProbworkError, located
+from probwork.model.model import Fact, Model
+from probwork.model.resolving.arguments import arguments
+from probwork.model.resolving.declarations import declare, reconciled
+from probwork.model.resolving.definitions import add_block, define_function, define_name, is_mentioned
+from probwork.model.resolving.measures import surely
+from probwork.model.resolving.scope import Scope, Want
+from probwork.model.terms import Apply, Term, both
+from probwork.model.values import Label
+from probwork.source import Span
+from probwork.syntax import tree
+
+
+def extend(model: Model, statement: tree.Statement) -> Model:
+    """The model with one more statement in it."""
+    scope = Scope(model)
+    with located(statement.span):
+        match statement:
+            case tree.Claim(expression=claim):
+                _add_claim(scope, claim, statement.span)
+            case tree.Define(target=tree.Call() as head):
+                define_function(scope, statement, head)
+            case tree.Define(target=tree.Name() as name) if _is_fact(scope, statement, name):
+                _add_claim(scope, _as_equation(name, statement.value), statement.span)
+            case tree.Define(target=tree.Name() as name):
+                define_name(scope, statement, name)
+            case tree.Given(event=event):
+                _add_condition(scope, event)
+            case tree.Directive(call=call):
+                _add_unknowns(scope, call)
+            case tree.LoopBlock() | tree.IfBlock():
+                add_block(scope, statement)
+        return reconciled(model, scope.model, statement.span)
+
+
+def resolve_question(model: Model, node: tree.Node) -> tuple[Model, Term]:
+    """The term that a question asks for, and the model with any events that only the question names."""
+    scope = Scope(model, is_question=True)
+    with located(node.span):
+        term = scope.term(node, Want.NUMBER)
+        if isinstance(term, Apply) and term.operation == "implies" and term.is_random:
+            term = surely(scope, term)
+        if term.is_random:
+            raise _asks_for_an_outcome(node, term)
+        return reconciled(model, scope.model, node.span), term
+
+
+def _asks_for_an_outcome(node: tree.Node, term: Term) -> ProbworkError:
+    text = node.span.text
+    mend = (
+        f"Ask for `P({text})`."
+        if term.kind.truth
+        else f"Ask for `dist({text})`, or `E({text})` if it is a number."
+    )
+    return ProbworkError(f"`{text}` is random, so it has no one value.", node.span, mend)
+
+
+def _is_fact(scope: Scope, statement: tree.Define, name: tree.Name) -> bool:
+    """`p = 1/2` defines p, unless p has come up before. `p = 1 - p` and `p = P(A) = 0.3` are facts too."""
+    if statement.sign == "~":
+        return False
+    if is_mentioned(scope, Label(name.text)):
+        return True
+    if isinstance(statement.value, tree.Comparison) and set(statement.value.signs) == {"="}:
+        return not replace(scope).term(statement.value, Want.ITEM).is_random
+    names_itself = any(
+        isinstance(node, tree.Name) and node.text == name.text for node in statement.value.walk()
+    )
+    return (
+        names_itself
+        and not replace(scope).term(statement.value, Want.ITEM).kind.is_collection
+        and len(name.text) < 3
+    )
+
+
+def _as_equation(name: tree.Name, value: tree.Node) -> tree.Node:
+    span = name.span.to(value.span)
+    if isinstance(value, tree.Comparison):
+        return tree.Comparison(span, (name, *value.operands), ("=", *value.signs))
+    if isinstance(value, tree.Logic) and isinstance(value.operands[-1], tree.Comparison):
+        return tree.Logic(span, value.word, (_as_equation(name, value.operands[0]), *value.operands[1:]))
+    return tree.Comparison(span, (name, value), ("=",))
+
+
+def _add_claim(scope: Scope, node: tree.Node, span: Span) -> None:
+    if declare(scope, node):
+        return
+    with scope.within(measuring="P" if isinstance(node, tree.Logic) and node.word == "implies" else ""):
+        term = scope.event(node)
+    fact = Fact(surely(scope, term) if term.is_random else term, span, tuple(scope.rests_on))
+    scope.change(facts=(*scope.model.facts, fact))
+
+
+def _add_condition(scope: Scope, node: tree.Node) -> None:
+    with scope.within(measuring="P"):
+        event = scope.event(node)
+    if event.has_trial:
+        mend = "Name the result first, as in `x ~ die; given x > 2`."
+        raise ProbworkError("This condition is about a fresh trial, so it bears on nothing.", node.span, mend)
+    scope.change(condition=both(scope.model.condition, event))
+
+
+def _add_unknowns(scope: Scope, call: tree.Call) -> None:
+    for node in arguments(call, "unknown(rate)", 1, len(call.arguments)).positional:
+        if not isinstance(node, tree.Name) or Label(node.text) in scope.model.names:
+            raise ProbworkError(
+                f"`{node.span.text}` cannot be an unknown.", node.span, "Give a name that is not in use."
+            )
+        scope.change(unknowns=scope.model.unknowns | {Label(node.text)})

@@ -1,0 +1,309 @@
+"""Expressions with every name resolved. Solvers see only these.
+
+Two terms are equal when they are built alike, wherever they were typed. Equal terms have the same value,
+unless they hold a trial: each `Trial` is carried out afresh each time that it is evaluated.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import sympy
+
+from probwork import exact
+from probwork.model.kinds import TRUTH, Kind, kind_of
+from probwork.model.values import Bag, Label, NamedBag, Value
+from probwork.source import Span
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    kind: Kind = field(default=TRUTH, kw_only=True, repr=False)
+    span: Span | None = field(default=None, kw_only=True, repr=False)
+
+    @cached_property
+    def _key(self) -> tuple[Any, ...]:
+        # A dataclass lists its positional fields here, which leaves out the kind and the span.
+        return tuple(getattr(self, name) for name in self.__match_args__)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self._key)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Term) and type(self) is type(other) and self._key == other._key
+        )
+
+    @cached_property
+    def parts(self) -> tuple["Term", ...]:
+        """The terms directly inside this one."""
+        held = (getattr(self, name) for name in self.__match_args__)
+        return tuple(
+            p for one in held for p in (one if type(one) is tuple else (one,)) if isinstance(p, Term)
+        )
+
+    @cached_property
+    def variables(self) -> tuple["Variable", ...]:
+        """The variables that it mentions, in order. A measure such as P(A) is a number, so it hides its own."""
+        return tuple(dict.fromkeys(v for part in self.parts if part.is_random for v in part.variables))
+
+    @cached_property
+    def unknowns(self) -> frozenset[sympy.Symbol]:
+        return frozenset().union(*(part.unknowns for part in self.parts))
+
+    @cached_property
+    def has_trial(self) -> bool:
+        return any(part.has_trial for part in self.parts)
+
+    @cached_property
+    def is_random(self) -> bool:
+        """Whether its value depends on how things turn out. That of P(A) does not."""
+        return any(part.is_random for part in self.parts)
+
+    @cached_property
+    def free_locals(self) -> frozenset["Local"]:
+        return frozenset().union(*(part.free_locals for part in self.parts))
+
+    @cached_property
+    def measures(self) -> tuple["Measure", ...]:
+        """The outermost measures in it, in order."""
+        return tuple(dict.fromkeys(measure for part in self.parts for measure in part.measures))
+
+    def walk(self) -> Iterator["Term"]:
+        """This term and every term inside it."""
+        waiting = [self]
+        while waiting:
+            yield (term := waiting.pop())
+            waiting.extend(reversed(term.parts))
+
+    def with_parts(self, change: Callable[["Term"], "Term"]) -> Self:
+        """The same term with `change` applied to each term directly inside it."""
+
+        def changed(held: Any) -> Any:
+            return (
+                tuple(map(change, held))
+                if type(held) is tuple
+                else change(held)
+                if isinstance(held, Term)
+                else held
+            )
+
+        if not self.parts:
+            return self
+        return replace(self, **{name: changed(getattr(self, name)) for name in self.__match_args__})
+
+    def at(self, span: Span | None) -> Self:
+        return replace(self, span=span)
+
+
+@dataclass(frozen=True, eq=False)
+class Const(Term):
+    """A fixed value. An unknown is a constant too: its value is a sympy symbol."""
+
+    value: Value
+
+    @cached_property
+    def _key(self) -> tuple[Any, ...]:
+        return (self.value, isinstance(self.value, bool))
+
+    @cached_property
+    def unknowns(self) -> frozenset[sympy.Symbol]:
+        return frozenset(unknowns_in(self.value))
+
+
+@dataclass(frozen=True, eq=False)
+class Variable(Term):
+    """An event, a stated variable, a result, a column or a node. A loop makes a new version of a result."""
+
+    name: Label
+    version: int = 0
+    is_random = True
+
+    @cached_property
+    def variables(self) -> tuple["Variable", ...]:
+        return (self,)
+
+
+@dataclass(frozen=True, eq=False)
+class Local(Term):
+    """The item of a `For` or the value of a `Let`, numbered by depth so that its name does not matter."""
+
+    depth: int
+
+    @cached_property
+    def free_locals(self) -> frozenset["Local"]:
+        return frozenset({self})
+
+
+@dataclass(frozen=True, eq=False)
+class Apply(Term):
+    """One of model.operations.OPERATIONS. `and` and `or` stop at the first operand that settles them."""
+
+    operation: str
+    operands: tuple[Term, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class If(Term):
+    condition: Term
+    then: Term
+    otherwise: Term
+
+
+@dataclass(frozen=True, eq=False)
+class Let(Term):
+    """Evaluates `source` once and names the result, for an operand that holds a trial and is used twice."""
+
+    local: Local
+    source: Term
+    body: Term
+
+    @cached_property
+    def free_locals(self) -> frozenset[Local]:
+        return self.source.free_locals | (self.body.free_locals - {self.local})
+
+
+@dataclass(frozen=True, eq=False)
+class For(Term):
+    """The list of `body` for each item of `source` that meets `condition`. `rolls = 6` is one of these."""
+
+    local: Local
+    source: Term
+    body: Term
+    condition: Term
+
+    @cached_property
+    def free_locals(self) -> frozenset[Local]:
+        return self.source.free_locals | ((self.body.free_locals | self.condition.free_locals) - {self.local})
+
+
+@dataclass(frozen=True, eq=False)
+class Chance(Term):
+    """A term whose every evaluation is a fresh, independent trial."""
+
+    has_trial = True
+    is_random = True
+
+
+@dataclass(frozen=True, eq=False)
+class Trial(Chance):
+    """`pick(bag)`, `draw(k, bag)`, `shuffle(bag)` or a named distribution. A coin or a die is a pick."""
+
+    name: str
+    operands: tuple[Term, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Repeat(Chance):
+    """The list of `times` evaluations of `body`. Variables in the body keep their one value."""
+
+    times: Term
+    body: Term
+
+
+@dataclass(frozen=True, eq=False)
+class Copies(Chance):
+    """The list of `times` results, independent of everything else and each distributed as `body` is."""
+
+    times: Term
+    body: Term
+
+
+@dataclass(frozen=True, eq=False)
+class Measure(Term):
+    """Something that a solver must find: `P`, `E`, `dist`, `independent`, `predict` and the rest.
+
+    `given` is the one event that it is conditioned on. `across` is what stands after the bar of
+    `independent(…)`, which must hold given each of its values. `options` are terms of the form `name = value`.
+    """
+
+    name: str
+    operands: tuple[Term, ...]
+    given: Term
+    across: tuple[Term, ...] = ()
+    options: tuple["Option", ...] = ()
+    is_random = False
+    has_trial = False
+
+    @cached_property
+    def measures(self) -> tuple["Measure", ...]:
+        return (self,)
+
+
+@dataclass(frozen=True, eq=False)
+class Option(Term):
+    name: str
+    setting: Term
+
+
+def const(value: Value, span: Span | None = None) -> Const:
+    return Const(value, kind=kind_of(value), span=span)
+
+
+TRUE, FALSE = const(True), const(False)
+
+
+def unknowns_in(value: Value) -> set[sympy.Symbol]:
+    if isinstance(value, NamedBag):
+        return unknowns_in(value.bag)
+    if isinstance(value, Bag):
+        return unknowns_in((*value.counts, *value.counts.values()))
+    if isinstance(value, tuple):
+        return {symbol for item in value if type(item) is not int for symbol in unknowns_in(item)}
+    return exact.unknowns_in(value)
+
+
+def substitute(term: Term, replacements: Mapping[Any, Term]) -> Term:
+    """The term with whole subterms replaced. Nothing is folded."""
+    if term in replacements:
+        return replacements[term].at(term.span)
+    return term.with_parts(lambda part: substitute(part, replacements))
+
+
+def conjuncts(term: Term) -> tuple[Term, ...]:
+    """The events that must all happen for this one to. There are none for TRUE."""
+    if isinstance(term, Apply) and term.operation == "and":
+        return tuple(dict.fromkeys(event for operand in term.operands for event in conjuncts(operand)))
+    return () if term == TRUE else (term,)
+
+
+def both(*events: Term) -> Term:
+    kept = tuple(event for event in events if event != TRUE)
+    return Apply("and", kept) if len(kept) > 1 else kept[0] if kept else TRUE
+
+
+def either(*events: Term) -> Term:
+    return Apply("or", events) if len(events) > 1 else events[0] if events else FALSE
+
+
+def negation(event: Term) -> Term:
+    if isinstance(event, Apply) and event.operation == "not":
+        return event.operands[0]
+    return const(not event.value) if isinstance(event, Const) else Apply("not", (event,))
+
+
+def equals(variable: Term, value: Value) -> Term:
+    """The event that a variable takes a value."""
+    if isinstance(value, bool) and variable.kind == TRUTH:
+        return variable if value else negation(variable)
+    return Apply("=", (variable, const(value)))
+
+
+def probability(event: Term, given: Term = TRUE) -> Measure:
+    return Measure("P", (event,), given, kind=Kind(number=True))
+
+
+def separate(terms: tuple[Term, ...], is_wanted: Callable[[Term], bool]) -> tuple[Term, ...]:
+    """The largest random subterms that `is_wanted`, each once. It is how one solver hands part to another."""
+    found: dict[Term, None] = {}
+    for term in terms:
+        if term.is_random and not term.free_locals and is_wanted(term):
+            found[term] = None
+        elif term.is_random:
+            found |= dict.fromkeys(separate(term.parts, is_wanted))
+    return tuple(found)

@@ -1,0 +1,95 @@
+"""The solvers that know probabilities outright: experiments, distributions, data and networks.
+
+Each is a package with the functions of `Source`, imported only when a question needs it.
+"""
+
+from dataclasses import dataclass, field
+from importlib import import_module
+from itertools import product
+from typing import Protocol, cast
+
+from probwork import exact
+from probwork.answers import Worked
+from probwork.errors import located
+from probwork.inference.summaries import summarise
+from probwork.inference.tables import Table, gathered
+from probwork.model.evaluate import evaluator
+from probwork.model.model import Fact, Model, Origin
+from probwork.model.program import Program, needed_for, terms_of
+from probwork.model.resolving.learners import LEARNERS
+from probwork.model.terms import Measure, Term, Trial, separate
+
+
+class Source(Protocol):
+    def joint(self, model: Model, terms: tuple[Term, ...]) -> Table:
+        """The probability of each combination of the terms' values."""
+
+    def work(self, model: Model, measure: Measure) -> Worked:
+        """The measure's value, with its steps. It raises Undefined for an impossible condition."""
+
+
+_PACKAGES = {Origin.RESULT: "experiments", Origin.COLUMN: "learning", Origin.NODE: "networks"}
+
+
+def _has_distribution(model: Model, terms: tuple[Term, ...]) -> bool:
+    parts = (part for term in (*terms, *terms_of(needed_for(model.program, terms))) for part in term.walk())
+    return any(isinstance(part, Trial) and part.name not in ("pick", "draw", "shuffle") for part in parts)
+
+
+def _source(model: Model, origin: Origin, terms: tuple[Term, ...]) -> Source:
+    is_named = origin is Origin.RESULT and _has_distribution(model, terms)
+    return cast(Source, import_module(f"probwork.{'distributions' if is_named else _PACKAGES[origin]}"))
+
+
+def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
+    """What new instructions need of their unknowns, such as `0 <= p <= 1` for `coin(p)`."""
+    packages = ["experiments", *["distributions"] * _has_distribution(model, tuple(terms_of(added)))]
+    return tuple(
+        fact for name in packages for fact in import_module(f"probwork.{name}").requirements(model, added)
+    )
+
+
+@dataclass
+class Sources:
+    """A model's `Chances`. Different sources are independent of each other."""
+
+    model: Model
+    _worked: dict[Measure, Worked] = field(default_factory=dict)
+
+    def work(self, measure: Measure) -> Worked:
+        if measure not in self._worked:
+            with located(measure.span):
+                self._worked[measure] = self._work(measure)
+        return self._worked[measure]
+
+    def _work(self, measure: Measure) -> Worked:
+        origins = {Origin.COLUMN} if measure.name in LEARNERS else self.model.origins_of(*measure.parts)
+        if len(origins) == 1:
+            return _source(self.model, origins.pop(), measure.parts).work(self.model, measure)
+        return Worked(summarise(measure, self.joint))
+
+    def joint(self, terms: tuple[Term, ...]) -> Table:
+        origins = [origin for origin in Origin if origin in self.model.origins_of(*terms)]
+        if len(origins) == 1:
+            return _source(self.model, origins[0], terms).joint(self.model, terms)
+        shares = [self._share(terms, origin) for origin in origins]
+        supplied = [part for share in shares for part in share]
+        evaluators = [evaluator(term, frozenset(supplied)) for term in terms]
+
+        def row(*entries: tuple[tuple[object, ...], exact.Number]) -> tuple[tuple[object, ...], exact.Number]:
+            outcome = dict(zip(supplied, (value for values, _ in entries for value in values), strict=True))
+            return tuple(evaluate(outcome) for evaluate in evaluators), exact.product(
+                weight for _, weight in entries
+            )
+
+        return gathered(
+            row(*entries) for entries in product(*(self.joint(share).items() for share in shares))
+        )
+
+    def _share(self, terms: tuple[Term, ...], origin: Origin) -> tuple[Term, ...]:
+        return separate(terms, lambda part: self.model.origins_of(part) == {origin})
+
+    def is_finite(self, term: Term) -> bool:
+        if not _has_distribution(self.model, (term,)):
+            return True
+        return bool(import_module("probwork.distributions").is_finite(self.model, term))

@@ -1,0 +1,1 @@
+"""Answers as text, JSON and documents. A renderer never computes."""

@@ -1,0 +1,86 @@
+"""Answers and errors as the objects of `--json`."""
+
+import math
+from typing import Any
+
+from probwork import exact
+from probwork.answers import Answer, Status
+from probwork.errors import ProbworkError
+from probwork.render.text import line_text, plain
+
+
+def value_json(value: Any) -> str:
+    """A number as text that sympy reads back, and anything else as it is spelt."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(value_json, value))}]"
+    return exact.spell_for_sympy(value) if exact.is_number(value) else str(value)
+
+
+def answer_json(answer: Answer) -> dict[str, Any]:
+    found: dict[str, Any] = {
+        "id": answer.id,
+        "line": answer.line,
+        "question": answer.question,
+        "status": str(answer.status),
+    }
+    found |= _further_keys(answer)
+    found |= {
+        key: said
+        for key, said in (
+            ("message", answer.message),
+            ("where", list(answer.where)),
+            ("notes", list(answer.notes)),
+        )
+        if said
+    }
+    found["steps"] = [
+        {
+            "rule": step.rule,
+            "title": step.title,
+            "text": plain([row for line in step.lines for row in line_text(line)]) or step.title,
+        }
+        for step in answer.steps
+    ]
+    return found
+
+
+def _further_keys(answer: Answer) -> dict[str, Any]:
+    match answer.status:
+        case Status.EXACT:
+            return _value(answer)
+        case Status.ASSUMED:
+            return _value(answer) | {"assuming": answer.assuming} | _bounds(answer)
+        case Status.SEVERAL:
+            return {"values": list(map(value_json, answer.values))}
+        case Status.RANGE:
+            return _bounds(answer) | {"needs": list(answer.needs)}
+        case Status.TABLE:
+            return {"entries": {value_json(key): value_json(value) for key, value in answer.entries.items()}}
+        case Status.CONTRADICTION:
+            return {"lines": answer.lines}
+        case Status.CHECKED:
+            return {"verdict": answer.verdict, "slips": list(answer.slips), "mistakes": list(answer.mistakes)}
+    return {}
+
+
+def _value(answer: Answer) -> dict[str, Any]:
+    decimal = answer.decimal
+    return {"value": value_json(answer.value)} | (
+        {"decimal": decimal} if decimal is not None and math.isfinite(decimal) else {}
+    )
+
+
+def _bounds(answer: Answer) -> dict[str, Any]:
+    return {
+        "low": value_json(answer.low),
+        "high": value_json(answer.high),
+        "low_open": answer.low_open,
+        "high_open": answer.high_open,
+    }
+
+
+def error_json(error: ProbworkError) -> dict[str, Any]:
+    line, column = (error.span.line, error.span.column) if error.span else (0, 0)
+    return {"line": line, "column": column, "message": str(error)}
