@@ -22,10 +22,14 @@ class Term:
     kind: Kind = field(default=TRUTH, kw_only=True, repr=False)
     span: Span | None = field(default=None, kw_only=True, repr=False)
 
+    @property
+    def _fields(self) -> tuple[str, ...]:
+        """The positional fields, which leaves out the kind and the span."""
+        return self.__match_args__
+
     @cached_property
     def _key(self) -> tuple[Any, ...]:
-        # A dataclass lists its positional fields here, which leaves out the kind and the span.
-        return tuple(getattr(self, name) for name in self.__match_args__)
+        return tuple(getattr(self, name) for name in self._fields)
 
     @cached_property
     def _hash(self) -> int:
@@ -42,14 +46,14 @@ class Term:
     @cached_property
     def parts(self) -> tuple["Term", ...]:
         """The terms directly inside this one."""
-        held = (getattr(self, name) for name in self.__match_args__)
+        held = (getattr(self, name) for name in self._fields)
         return tuple(
             p for one in held for p in (one if type(one) is tuple else (one,)) if isinstance(p, Term)
         )
 
     @cached_property
     def variables(self) -> tuple["Variable", ...]:
-        """The variables that it mentions, in order. A measure such as P(A) is a number, so it hides its own."""
+        """The variables that it mentions, in order. P(A) is a number, so a measure hides its own."""
         return tuple(dict.fromkeys(v for part in self.parts if part.is_random for v in part.variables))
 
     @cached_property
@@ -95,7 +99,7 @@ class Term:
 
         if not self.parts:
             return self
-        return replace(self, **{name: changed(getattr(self, name)) for name in self.__match_args__})
+        return replace(self, **{name: changed(getattr(self, name)) for name in self._fields})
 
     def at(self, span: Span | None) -> Self:
         return replace(self, span=span)
@@ -219,7 +223,7 @@ class Measure(Term):
     """Something that a solver must find: `P`, `E`, `dist`, `independent`, `predict` and the rest.
 
     `given` is the one event that it is conditioned on. `across` is what stands after the bar of
-    `independent(…)`, which must hold given each of its values. `options` are terms of the form `name = value`.
+    `independent(…)`, which must hold given each of its values. `options` are its `name = value` settings.
     """
 
     name: str

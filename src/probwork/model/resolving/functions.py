@@ -41,10 +41,12 @@ def _listed(scope: Scope, call: tree.Call, want: Want) -> Term:
 def _of_events(scope: Scope, call: tree.Call) -> Term:
     name = call.function.text.casefold()
     first = call.arguments[0] if call.arguments else None
-    if isinstance(first, tree.Name) and (known := scope.find(Label(first.text))) and known.kind.is_collection:
-        if not known.kind.item.truth and not scope.is_lenient:
-            mend = f"Give it a test, as in `{name}({first.text} = 6)`. For the number of items, use `len`."
-            raise ProbworkError(f"`{name}` needs a list of events.", call.span, mend)
+    known = scope.find(Label(first.text)) if isinstance(first, tree.Name) else None
+    if known and known.kind.is_collection and not known.kind.item.truth and not scope.is_lenient:
+        mend = (
+            f"Give it a test, as in `{name}({call.arguments[0].span.text} = 6)`. For its length, use `len`."
+        )
+        raise ProbworkError(f"`{name}` needs a list of events.", call.span, mend)
     events = _listed(scope, call, Want.EVENT)
     if len(call.arguments) == 1 and isinstance(first, tree.Comparison) and _is_one_event(events):
         mend = "Two lists compare whole. To go place by place, write `x[i] = y[i] for i in 1..3`."
