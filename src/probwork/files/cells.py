@@ -1,0 +1,211 @@
+"""A table file's cells as text, before any header is found or any cell is typed."""
+
+import csv
+import datetime
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from probwork.errors import ProbworkError, did_you_mean, listing
+from probwork.files.saving import unguarded
+from probwork.files.text import decode, read_bytes
+
+# Where two fit equally the earlier wins: `1,5;2,5` has semicolons between decimal commas.
+_SEPARATORS = "\t;,|"
+_SAMPLE = 20_000
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\r?\n?', re.IGNORECASE)
+_AREA = re.compile(r"\$?([A-Z]{1,3})\$?([1-9][0-9]{0,6}):\$?([A-Z]{1,3})\$?([1-9][0-9]{0,6})")
+
+
+class DateCell(str):
+    """A workbook's date or time, in ISO form. It may be what a spreadsheet made of `3/5`."""
+
+    moment: datetime.date | datetime.time | datetime.timedelta
+
+
+class NumberCell(str):
+    """A workbook's number, in its shortest spelling. Its point is a decimal point in any locale."""
+
+
+class Row(NamedTuple):
+    """Trimmed cells, and the row's number as an editor or a spreadsheet shows it."""
+
+    number: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The rows that are not blank. Those of a text file may differ in length; a workbook has no separator."""
+
+    name: str
+    rows: list[Row]
+    separator: str = ""
+    notes: tuple[str, ...] = ()
+
+    def fault(self, row: int, message: str, mend: str) -> ProbworkError:
+        return ProbworkError(f"Row {row} of {self.name} {message}", mend=mend)
+
+
+def read_cells(path: Path, sheet: str | int | None = None, area: str | None = None) -> Sheet:
+    """A CSV, TSV or workbook. `sheet` is a name or a place from 1, and `area` is a range such as B5:D19."""
+    return saved_cells(read_bytes(path), f"`{path.name}`", sheet, area)
+
+
+def is_workbook(saved: bytes) -> bool:
+    return saved.startswith(_WORKBOOK_SIGNATURES)
+
+
+def saved_cells(saved: bytes, name: str, sheet: str | int | None = None, area: str | None = None) -> Sheet:
+    if is_workbook(saved):
+        found = _workbook_cells(saved, name, sheet)
+    elif sheet is not None:
+        raise ProbworkError(f"{name} is a text file, so it has no sheets.", mend="Leave out `sheet`.")
+    else:
+        found = split_cells(decode(saved, name.strip("`")) if saved else "", name)
+    return _within(found, area) if area else found
+
+
+def split_cells(text: str, name: str, first_line: int = 1) -> Sheet:
+    """The cells of separated text. `name` is what messages call it."""
+    lines = io.StringIO(text.removeprefix("\ufeff").rstrip("\x1a"), newline="").readlines()
+    if declared := lines and _DECLARED_SEPARATOR.fullmatch(lines[0]):
+        separator, lines[0] = declared[1], "\n"
+    else:
+        separator = _separator(text[:_SAMPLE])
+    sheet = Sheet(name, [], separator)
+    if separator == " ":
+        lines = [line.strip() for line in lines]
+    rows = (Row(place + first_line, cells) for place, cells in _records(lines, sheet, first_line))
+    return replace(sheet, rows=[row for row in rows if any(row.cells)])
+
+
+def _separator(sample: str) -> str:
+    """The sign that cuts the most lines into the same number of cells. Spaces serve only if no sign does."""
+    lines = [line for line in sample.splitlines() if line.strip()]
+
+    def agreeing(separator: str) -> int:
+        widths = Counter(len(_line_cells(line, separator)) for line in lines)
+        return max((count for width, count in widths.items() if width > 1), default=0)
+
+    best = max(_SEPARATORS, key=agreeing)
+    if 2 * agreeing(best) >= len(lines) or agreeing(best) > 1:
+        return best
+    lines = [line.strip() for line in lines]
+    return " " if agreeing(" ") >= max(len(lines) - 1, 2) and " " in lines[0] else best
+
+
+def _line_cells(line: str, separator: str) -> list[str]:
+    """One line on its own, in which a quote that is never closed is only a character."""
+    if line.count('"') % 2 or '"' not in line:
+        return line.split(None if separator == " " else separator)
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+
+
+def _records(lines: list[str], sheet: Sheet, first_line: int) -> Iterator[tuple[int, list[str]]]:
+    """Each record with the place of its first line. A stray quote never swallows the lines below it."""
+    # The blank line makes a quote that is left open on the last line run on, as any other does.
+    reader = csv.reader([*lines, "\n"], delimiter=sheet.separator, skipinitialspace=True)
+    records: list[tuple[int, list[str]]] = []
+    start, stray = 0, None
+    try:
+        for cells in reader:
+            if reader.line_num > start + 1 and _runs_on(lines[start : reader.line_num], sheet.separator):
+                stray = start
+                break
+            records.append((start, cells))
+            start = reader.line_num
+    except csv.Error:
+        stray = start
+    if stray is not None:
+        width = len(records[-1][1]) if records else 0
+        records += _line_by_line(lines, stray, width, sheet, first_line)
+    return ((place, tidied(cells)) for place, cells in records)
+
+
+def _runs_on(lines: list[str], separator: str) -> bool:
+    """Whether a quote carried a record over these lines by accident. Few TSV files mean theirs to."""
+    if separator == "\t" and len({line.count("\t") for line in lines}) == 1:
+        return True
+    try:
+        next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return True
+    return False
+
+
+def _line_by_line(
+    lines: list[str], start: int, width: int, sheet: Sheet, first_line: int
+) -> Iterator[tuple[int, list[str]]]:
+    fault = sheet.fault(
+        start + first_line, "has a quote that is never closed, or a vast cell.", "Close it or remove it."
+    )
+    for place in range(start, len(lines)):
+        try:
+            cells = _line_cells(lines[place], sheet.separator)
+        except csv.Error:
+            raise fault from None
+        if lines[place].strip() and len(cells) != (width := width or len(cells)):
+            raise fault
+        yield place, cells
+
+
+def tidied(cells: Iterable[str]) -> list[str]:
+    trimmed = map(str.strip, cells)
+    return [unguarded(cell) if cell[:1] == "'" else cell for cell in trimmed]
+
+
+def _workbook_cells(saved: bytes, name: str, wanted: str | int | None) -> Sheet:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(saved))
+        titles = book.sheet_names if wanted is None else [_title(book.sheet_names, wanted, name)]
+        filled = [page for page in map(book.get_sheet_by_name, titles) if page.height]
+        grid = filled[0].to_python(skip_empty_area=False) if filled else []
+    except CalamineError as error:
+        raise ProbworkError(
+            f"{name} cannot be read as a workbook: {error}.", mend="Save it again, as xlsx or CSV."
+        ) from None
+    rows = (Row(number, list(map(_cell_text, cells))) for number, cells in enumerate(grid, 1))
+    notes = [f"{name} has several sheets, and `{page.name}` was read." for page in filled[:1] if filled[1:]]
+    return Sheet(name, [row for row in rows if any(row.cells)], notes=tuple(notes))
+
+
+def _title(titles: list[str], wanted: str | int, name: str) -> str:
+    for place, title in enumerate(titles, 1):
+        if wanted == place or str(wanted).casefold() == title.strip().casefold():
+            return title
+    mend = did_you_mean(str(wanted), titles) or f"Its sheets are {listing(titles)}."
+    raise ProbworkError(f"{name} has no sheet `{wanted}`.", mend=mend)
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        return NumberCell(repr(value).removesuffix(".0"))
+    if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
+        cell = DateCell(value)
+        cell.moment = value
+        return cell
+    return str(value).strip()
+
+
+def _within(sheet: Sheet, area: str) -> Sheet:
+    corners = _AREA.fullmatch(area.replace(" ", "").upper())
+    if corners is None:
+        raise ProbworkError(f"`{area}` is not a range of cells.", mend='Write it as `range = "B5:D19"`.')
+    left, right = sorted(_column_number(corners[group]) for group in (1, 3))
+    top, bottom = sorted(int(corners[group]) for group in (2, 4))
+    rows = (Row(number, cells[left - 1 : right]) for number, cells in sheet.rows if top <= number <= bottom)
+    return replace(sheet, rows=[row for row in rows if any(row.cells)])
+
+
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
