@@ -1,15 +1,13 @@
 """Running statements: the only door for the front ends."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from probwork import limits
 from probwork.answers import Answer
 from probwork.errors import ProbworkError, located
+from probwork.faults import own_faults
 from probwork.model.model import Model
 from probwork.questions import answer_question, state
 from probwork.script import Entry, read_script
@@ -46,41 +44,53 @@ class Session:
         are none, its error is an answer of its own, so that it is never lost.
         """
         answers: list[Answer] = []
-        unreported: dict[ProbworkError, int] = {}
+        unreported: dict[ProbworkError | None, Answer] = {}
         for entry in read_script(text, first_line=self._next_line):
             result = self.execute(entry)
             if isinstance(result, Answer):
                 answers.append(result)
-                unreported = {error: line for error, line in unreported.items() if error is not result.error}
+                unreported.pop(result.error, None)
             elif isinstance(result, ProbworkError):
-                unreported[result] = entry.statement.span.line
+                unreported[result] = replace(Answer.failed(result), line=entry.statement.span.line)
         self._next_line += text.count("\n") + (not text.endswith("\n"))
         self.state = State(self.state.model)
         self._before_parts = self._before_parts and State(self._before_parts.model)
-        faults = (replace(Answer.failed(error), line=line) for error, line in unreported.items())
-        return sorted([*answers, *faults], key=lambda answer: answer.line)
+        return sorted([*answers, *unreported.values()], key=lambda answer: answer.line)
 
     def execute(self, entry: Entry) -> Result:
-        statement = entry.statement
-        if isinstance(statement, tree.Heading):
-            self._begin(statement)
-            return statement
-        if isinstance(statement, tree.Question):
-            return labelled(self._answer(statement), entry)
+        """Carry out one statement."""
         try:
-            with _guarded(statement):
-                if isinstance(statement, tree.Draw):
-                    return self._draw(statement)
-                self.state = replace(self.state, model=state(self.state.model, statement, self.folder))
+            with located(entry.statement.span), own_faults():
+                return self._carry_out(entry)
         except ProbworkError as error:
-            return error if isinstance(statement, tree.Draw) else self.spoil(error)
-        return None
+            return self.fail(entry, error)
 
-    def spoil(self, error: ProbworkError) -> ProbworkError | None:
-        """Record a faulty statement. After one, only a slip of syntax is sure not to be its echo."""
+    def fail(self, entry: Entry, error: ProbworkError) -> Result:
+        """What comes of a statement with this error. One that would have changed the model spoils it."""
+        error.span = error.span or entry.statement.span
+        if isinstance(entry.statement, tree.Question):
+            return _labelled(Answer.failed(error), entry)
+        if isinstance(entry.statement, tree.Draw):
+            return error
+        # After one faulty statement, a name that is not defined is likely to be only its echo.
         is_echo = self.state.fault is not None and "not defined" in error.message
         self.state = replace(self.state, fault=self.state.fault or error)
         return None if is_echo else error
+
+    def _carry_out(self, entry: Entry) -> Result:
+        model, fault = self.state.model, self.state.fault
+        match entry.statement:
+            case tree.Heading() as heading:
+                self._begin(heading)
+                return heading
+            case tree.FaultyQuestion(error=error):
+                raise error
+            case tree.Question() as question:
+                return _labelled(Answer.failed(fault) if fault else answer_question(model, question), entry)
+            case tree.Draw() as draw:
+                return None if fault else _figure(model, draw)
+        self.state = State(state(model, entry.statement, self.folder), fault)
+        return None
 
     def _begin(self, heading: tree.Heading) -> None:
         if heading.word == "problem":
@@ -88,38 +98,17 @@ class Session:
         else:
             self.state = self._before_parts = self._before_parts or self.state
 
-    def _answer(self, question: tree.Question) -> Answer:
-        if self.state.fault is not None:
-            return Answer.failed(self.state.fault)
-        try:
-            with _guarded(question):
-                return answer_question(self.state.model, question)
-        except ProbworkError as error:
-            return Answer.failed(error)
 
-    def _draw(self, statement: tree.Draw) -> "Figure | None":
-        if self.state.fault is not None:
-            return None
-        figure: Figure = import_module("probwork.pictures").draw(self.state.model, statement)
-        return figure
+def _figure(model: Model, statement: tree.Draw) -> "Figure":
+    figure: Figure = import_module("probwork.pictures").draw(model, statement)
+    return figure
 
 
-def labelled(answer: Answer, entry: Entry) -> Answer:
+def _labelled(answer: Answer, entry: Entry) -> Answer:
     """The answer with its question's id and line."""
     span = entry.statement.span
     typed = span.text[3:].lstrip(": ") if span.text[:4].casefold() in ("ask ", "ask:") else span.text
     return replace(answer, id=entry.id, line=span.line, question=answer.question or typed)
-
-
-@contextmanager
-def _guarded(statement: tree.Statement) -> Iterator[None]:
-    with located(statement.span):
-        try:
-            yield
-        except RecursionError:
-            raise limits.NESTING.passed() from None
-        except MemoryError:
-            raise ProbworkError("This ran out of memory.", mend="Try a smaller case.") from None
 
 
 def solve(text: str, folder: Path | str = ".") -> list[Answer]:

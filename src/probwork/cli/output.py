@@ -1,0 +1,67 @@
+"""Where the reports of `probwork solve` go."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from probwork.cli.reports import Report
+from probwork.errors import ProbworkError
+from probwork.terminal import OutputError, Screen, complaint
+
+
+def error_object(error: ProbworkError) -> dict[str, Any]:
+    from probwork.render.json import error_json
+
+    return error_json(error)
+
+
+class Output:
+    """Results on standard output and errors on standard error."""
+
+    def __init__(self, is_spaced: bool = False) -> None:
+        self.status = 0
+        self._out, self._err = Screen(sys.stdout), Screen(sys.stderr)
+        self._is_spaced = is_spaced
+        self._has_begun = False
+
+    def add(self, report: Report) -> None:
+        self.status = max(self.status, report.status)
+        for screen, lines in ((self._out, report.lines), (self._err, report.complaint)):
+            if lines:
+                is_after_gap = self._is_spaced and self._has_begun
+                screen.show([[], *lines] if is_after_gap else lines)
+                self._has_begun |= screen is self._out or self._out.is_terminal
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Report an error with no place in a text, such as a missing file, and go on."""
+        try:
+            yield
+        except OutputError:
+            raise
+        except ProbworkError as error:
+            self.add(Report(status=2, complaint=complaint(error), error=error_object(error)))
+
+    def close(self) -> None:
+        """Finish the output, however the run has ended."""
+
+
+class JsonOutput(Output):
+    """One object, whose answers are written as they come."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._errors: list[dict[str, Any]] = []
+        self._out.write('{"answers": [')
+
+    def add(self, report: Report) -> None:
+        self.status = max(self.status, report.status)
+        self._errors += [report.error] if report.error else []
+        if report.answer:
+            self._out.write(",\n " * self._has_begun + json.dumps(report.answer))
+            self._has_begun = True
+
+    def close(self) -> None:
+        self._out.write(f'],\n "errors": {json.dumps(self._errors)}}}\n')

@@ -1,0 +1,125 @@
+"""`probwork solve`: answers with worked steps, each shown as soon as it is found."""
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from probwork.cli.output import JsonOutput, Output
+from probwork.cli.reports import Look, Report, Text
+from probwork.errors import ProbworkError, listing
+from probwork.files.text import decode, read_text, writing
+from probwork.terminal import Bar, Screen
+from probwork.worker import Stopped, Worker
+
+DIGITS = 4
+DOCUMENTS = (".md", ".tex", ".html")
+_MOST_DIGITS = 1000
+_SECONDS = 30
+_SOLVER = "probwork.cli.solving:Solver"
+
+
+def add_parser(commands: Any) -> None:
+    summary = "answer the questions in files, with worked steps"
+    parser = commands.add_parser("solve", help=summary, description=f"{summary.capitalize()}.")
+    parser.add_argument("files", nargs="*", metavar="FILE", help="a .prob file, or - for standard input")
+    parser.add_argument("-e", dest="texts", action="append", metavar="TEXT", help="statements to solve")
+    add_options(parser)
+    parser.set_defaults(run=run)
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--brief", action="store_true", help="give the answers without their steps")
+    add("--json", action="store_true", help="print one JSON object")
+    add(
+        "--digits", type=_digits, default=DIGITS, metavar="N", help=f"figures in a decimal (default {DIGITS})"
+    )
+    add(
+        "--timeout",
+        type=seconds,
+        default=_SECONDS,
+        metavar="S",
+        help=f"seconds a question (default {_SECONDS})",
+    )
+    add("-o", "--output", type=_document, metavar="FILE", help=f"write a {listing(DOCUMENTS, 'or')} file")
+
+
+def seconds(typed: str) -> float:
+    try:
+        if (number := float(typed)) > 0:
+            return number
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"`{typed}` is not a number of seconds above 0")
+
+
+def _digits(typed: str) -> int:
+    if typed.isdecimal() and 1 <= float(typed) <= _MOST_DIGITS:
+        return int(typed)
+    raise ArgumentTypeError(f"`{typed}` is not a whole number from 1 to {_MOST_DIGITS}")
+
+
+def _document(typed: str) -> Path:
+    if Path(typed).suffix.lower() in DOCUMENTS:
+        return Path(typed)
+    raise ArgumentTypeError(f"`{typed}` must end in {listing(DOCUMENTS, 'or')}")
+
+
+def run(options: Namespace) -> int:
+    if not options.files and not options.texts and (sys.stdin is None or sys.stdin.isatty()):
+        raise ProbworkError("There is nothing to solve.", mend='Name a file, or try -e "ask P(2d6 = 7)".')
+    given = [*map(Text, options.texts or ()), *options.files]
+    return solve(given or ["-"], options)
+
+
+def solve(given: list[Text | str], options: Namespace) -> int:
+    """Solve each text, or the file of each name, with a model of its own. The result is the exit status."""
+    look = Look(options.digits, options.brief, options.json, options.output is not None)
+    bar = Bar()
+    output = JsonOutput() if look.is_json else Output(is_spaced=not look.is_brief)
+    runs: list[tuple[Text, dict[int, ProbworkError]]] = []
+    # The worker starts first, so that the engine loads while the files are read.
+    with closing(output), output.reporting(), Worker(_SOLVER, look, listener=bar) as worker:
+        for source in given:
+            with output.reporting():
+                runs.append((source if isinstance(source, Text) else _read(source), {}))
+                if len(given) > 1 and runs[-1][0].name and not look.is_document:
+                    output.add(Report(lines=[[("faint", runs[-1][0].name)]]))
+                for report in _reports(worker, *runs[-1], options.timeout):
+                    bar.close()
+                    output.add(report)
+        if options.output and runs:
+            document = worker.call("document", runs, options.output.suffix.lower())
+            with writing(options.output, [Path(text.name) for text, _ in runs if text.name]) as scratch:
+                scratch.write_text(document, encoding="utf-8")
+            Screen(sys.stderr).say(f"Wrote {options.output}.")
+    return output.status
+
+
+def _read(name: str) -> Text:
+    if name == "-":
+        return Text(decode(sys.stdin.buffer.read() if sys.stdin else b"", "standard input"))
+    return Text(read_text(Path(name)), name, Path(name).parent)
+
+
+def _reports(
+    worker: Worker, text: Text, failures: dict[int, ProbworkError], timeout: float
+) -> Iterator[Report]:
+    """A report on each statement. The one that a worker is killed at fails, and a new worker goes on."""
+    place = 0
+    while True:
+        worker.call("read", text)
+        try:
+            for report in worker.stream("solve", text, place, failures, timeout=timeout):
+                if report is not None:
+                    place += 1
+                    yield report
+        except Stopped as error:
+            if place in failures:
+                raise
+            failures[place] = error
+        else:
+            return

@@ -1,0 +1,35 @@
+"""Turning whatever else goes wrong in a calculation into an error that a user can read."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from probwork import limits
+from probwork.errors import ProbworkError
+
+_DEBUG = "PROBWORK_DEBUG"
+
+
+def is_debugging() -> bool:
+    return bool(os.environ.get(_DEBUG))
+
+
+@contextmanager
+def own_faults() -> Iterator[None]:
+    """Raise only ProbworkError. For a developer, an unexpected exception goes on with its traceback."""
+    try:
+        yield
+    except ProbworkError:
+        raise
+    except RecursionError:
+        raise limits.NESTING.passed() from None
+    except MemoryError:
+        raise ProbworkError("This ran out of memory.", mend="Try a smaller case.") from None
+    except Exception as fault:
+        if is_debugging():
+            raise
+        detail = " ".join(f"{type(fault).__name__}: {fault}".split())[:120].rstrip(":.")
+        raise ProbworkError(
+            f"This is a fault of probwork's, not yours ({detail}).",
+            mend=f"Please report it. Setting {_DEBUG}=1 shows where it arose.",
+        ) from fault
