@@ -40,3 +40,6 @@ OUTCOMES = Limit(
     4_096, "joint outcomes of entangled events", "State which events are independent or exclusive."
 )
 CASES = Limit(64, "cases of the events that one trial depends on", "Define those events by trials too.")
+TERMS = Limit(200_000, "terms in one formula", "State more of the probabilities as numbers.")
+FACT_DEGREE = Limit(1_000, "factors in one power of an unknown in a fact", "Give the unknown a value.")
+SOLVING = Limit(8, "seconds for one nonlinear check", "State more of the probabilities as numbers.")

@@ -29,9 +29,6 @@ class Chances(Protocol):
 
     def work(self, measure: Measure) -> Worked: ...
 
-    def is_finite(self, term: Term) -> bool:
-        """Whether the term has finitely many values, so that `joint` can list them."""
-
 
 def gathered(entries: Iterable[tuple[Key, Number]]) -> dict[Key, Number]:
     """The weights of equal keys added up, and those that come to 0 dropped."""

@@ -1,6 +1,7 @@
 """Terms as the mathematics of a step."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from probwork import exact
 from probwork.answers import maths
@@ -24,7 +25,7 @@ def as_typed(constant: Const) -> Num:
     )
 
 
-def as_math(term: Term, known: Mapping[Measure, Number]) -> Math:
+def as_math(term: Term, known: Mapping[Any, Number]) -> Math:
     """Arithmetic on measures as a formula. A measure that is not known has a name and no value."""
     if isinstance(term, Measure):
         return maths.known(name_of(term), known[term]) if term in known else name_of(term)
@@ -39,7 +40,7 @@ def as_math(term: Term, known: Mapping[Measure, Number]) -> Math:
     return Call(term.operation, tuple(operands), result=_value(term, known))
 
 
-def _value(term: Term, known: Mapping[Measure, Number]) -> Number | None:
+def _value(term: Term, known: Mapping[Any, Number]) -> Number | None:
     if term.is_random or any(measure not in known for measure in term.measures):
         return None
     return evaluate(term, {measure: known[measure] for measure in term.measures})

@@ -47,6 +47,8 @@ class Fact:
     span: Span = field(compare=False)
     # The definitions whose numbers were folded into it, for a clash to point at.
     rests_on: tuple[Span, ...] = field(default=(), compare=False)
+    # What to say if it is false by itself.
+    remark: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, eq=False)

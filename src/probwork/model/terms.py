@@ -12,6 +12,7 @@ from typing import Any, Self
 import sympy
 
 from probwork import exact
+from probwork.errors import ProbworkError
 from probwork.model.kinds import TRUTH, Kind, kind_of
 from probwork.model.values import Bag, Label, NamedBag, Value
 from probwork.source import Span
@@ -304,10 +305,15 @@ def probability(event: Term, given: Term = TRUE) -> Measure:
 
 def separate(terms: tuple[Term, ...], is_wanted: Callable[[Term], bool]) -> tuple[Term, ...]:
     """The largest random subterms that `is_wanted`, each once. It is how one solver hands part to another."""
-    found: dict[Term, None] = {}
+    found: list[Term] = []
     for term in terms:
         if term.is_random and not term.free_locals and is_wanted(term):
-            found[term] = None
+            found.append(term)
         elif term.is_random:
-            found |= dict.fromkeys(separate(term.parts, is_wanted))
-    return tuple(found)
+            found += separate(term.parts, is_wanted)
+    trials = [term for term in found if term.has_trial]
+    if len(set(trials)) < len(trials):
+        raise ProbworkError(
+            "These trials cannot be told apart here.", trials[0].span, "Name each result first."
+        )
+    return tuple(dict.fromkeys(found))

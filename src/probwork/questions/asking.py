@@ -1,17 +1,21 @@
 """Answering a question: each measure goes to its source, and whatever is still open goes to the facts."""
 
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 
 from probwork import exact
-from probwork.answers import Answer, Entries, Several, Status, Worked
-from probwork.errors import Undefined, located
+from probwork.answers import Answer, Status
+from probwork.errors import NeedsValue, ProbworkError, Undefined, located
 from probwork.model.describe import describe
-from probwork.model.evaluate import evaluate, folded, settled
-from probwork.model.model import Model, Origin
+from probwork.model.evaluate import settled
+from probwork.model.model import Fact, Model
+from probwork.model.program import terms_of, with_terms, written_by
 from probwork.model.resolving import resolve_question
 from probwork.model.terms import Measure, Term
-from probwork.model.values import Bag, spell
+from probwork.model.values import Value
+from probwork.questions.outright import answer_outright
 from probwork.questions.searching import least, tabulate
 from probwork.questions.sources import Sources
 from probwork.syntax import tree
@@ -35,32 +39,42 @@ def answer_question(model: Model, question: tree.Question) -> Answer:
 
 def answer_term(model: Model, term: Term) -> Answer:
     try:
-        return _answer(model, term)
+        found = _answer(Sources(_with_numbers_in_program(model)), term)
     except Undefined as reason:
-        return Answer(Status.UNDEFINED, question=describe(term), message=str(reason))
+        found = Answer(Status.UNDEFINED, message=str(reason))
+    return replace(found, question=describe(term))
 
 
-def _answer(model: Model, term: Term) -> Answer:
-    sources = Sources(model)
-    worked = {m: sources.work(m) for m in term.measures if Origin.STATED not in model.origins_of(m)}
-    return replace(_from_worked(term, worked), question=describe(term))
+def _answer(sources: Sources, term: Term) -> Answer:
+    if not sources.model.facts and all(map(sources.can_work, term.measures)):
+        # Only a comparison of formulas needs the algebra of the facts, which takes time to load.
+        with suppress(NeedsValue):
+            return answer_outright(sources, term)
+    from probwork.questions.stated import answer_with_facts
+
+    return answer_with_facts(sources, term, answer_term)
 
 
-def _from_worked(term: Term, worked: dict[Measure, Worked]) -> Answer:
-    steps = tuple(step for each in worked.values() for step in each.steps)
-    notes = tuple(dict.fromkeys(note for each in worked.values() for note in each.notes))
-    value = (
-        worked[term].value
-        if isinstance(term, Measure)
-        else evaluate(settled(term, {m: w.value for m, w in worked.items()}))
+def _with_numbers_in_program(model: Model) -> Model:
+    """`Normal(E(X), sd = 1)` needs E(X), which is a question about the instructions above it."""
+    for place, instruction in enumerate(model.program):
+        if measures := [measure for term in terms_of((instruction,)) for measure in term.measures]:
+            above = replace(model, program=model.program[:place], facts=_facts_above(model, place))
+            known: dict[Term, Value] = {measure: _number(above, measure) for measure in measures}
+            model = replace(model, program=with_terms(model.program, partial(settled, known=known)))
+    return model
+
+
+def _facts_above(model: Model, place: int) -> tuple[Fact, ...]:
+    later = set(written_by(model.program[place:]))
+    return tuple(
+        fact for fact in model.facts if all(later.isdisjoint(m.variables) for m in fact.term.measures)
     )
-    if isinstance(value, Term):
-        value = evaluate(folded(value))
-    if isinstance(value, Several):
-        return Answer(Status.SEVERAL, values=value.values, steps=steps, notes=notes)
-    if isinstance(value, Entries):
-        return Answer(Status.TABLE, entries=dict(value.rows), steps=steps, notes=notes)
-    value = (
-        exact.simplest(value) if exact.is_number(value) else spell(value) if isinstance(value, Bag) else value
-    )
-    return Answer(Status.EXACT, value=value, steps=steps, notes=notes)
+
+
+def _number(model: Model, measure: Measure) -> Value:
+    found = answer_term(model, measure)
+    if found.status is not Status.EXACT:
+        why = "the facts clash" if found.status is Status.CONTRADICTION else "it has no one value"
+        raise ProbworkError(f"The experiment needs `{describe(measure)}`, but {why}.", measure.span)
+    return exact.tidy(found.value)

@@ -56,6 +56,16 @@ class Sources:
     model: Model
     _worked: dict[Measure, Worked] = field(default_factory=dict)
 
+    def can_work(self, measure: Measure) -> bool:
+        """Whether the measure needs no stated fact."""
+        origins = self.model.origins_of(*measure.parts)
+        is_count = measure.name == "n" and self.model.dataset is None
+        is_theirs = Origin.STATED in origins or is_count or measure.name == "consistent"
+        return not is_theirs or measure in self._worked
+
+    def remember(self, measure: Measure, worked: Worked) -> None:
+        self._worked[measure] = worked
+
     def work(self, measure: Measure) -> Worked:
         if measure not in self._worked:
             with located(measure.span):
@@ -64,6 +74,7 @@ class Sources:
 
     def _work(self, measure: Measure) -> Worked:
         origins = {Origin.COLUMN} if measure.name in LEARNERS else self.model.origins_of(*measure.parts)
+        origins = {Origin.COLUMN} if measure.name == "n" else origins
         if len(origins) == 1:
             return _source(self.model, origins.pop(), measure.parts).work(self.model, measure)
         return Worked(summarise(measure, self.joint))
@@ -88,8 +99,3 @@ class Sources:
 
     def _share(self, terms: tuple[Term, ...], origin: Origin) -> tuple[Term, ...]:
         return separate(terms, lambda part: self.model.origins_of(part) == {origin})
-
-    def is_finite(self, term: Term) -> bool:
-        if not _has_distribution(self.model, (term,)):
-            return True
-        return bool(import_module("probwork.distributions").is_finite(self.model, term))

@@ -1,0 +1,98 @@
+"""Names that may be one thing typed two ways, which is the commonest reason for an open answer."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import combinations
+
+from probwork.model.model import EVENT, Model, Origin
+from probwork.model.terms import TRUE, Measure, Term, Variable
+from probwork.model.values import Label
+
+_WHOLE = ("S", "U", "Ω", "total", "everyone", "everything", "sample space", "universe")
+_JOINED = re.compile(r" ?([uUn∩]?) ?")
+_MOST_NAMES = 60
+
+
+def hints(model: Model, term: Term) -> list[str]:
+    measures = [measure for each in (term, *(fact.term for fact in model.facts)) for measure in each.measures]
+    events = [v for v in model.variables(Origin.STATED) if model.domains[v] is EVENT][-_MOST_NAMES:]
+    values = [
+        label
+        for name in model.names.values()
+        if isinstance(name, Variable)
+        for label in sorted(name.kind.labels)
+    ]
+    found = [
+        *_wholes(measures),
+        *_joined(events),
+        *_alike([event.name for event in events], values[:_MOST_NAMES]),
+    ]
+    return [*found, *_network(model)][:4]
+
+
+def _wholes(measures: list[Measure]) -> Iterator[str]:
+    counted = (measure.operands[0] for measure in measures if measure.name == "n")
+    for name in dict.fromkeys(event.name for event in counted if isinstance(event, Variable)):
+        if name in _WHOLE:
+            yield f"`{name}` is read as one more event. For the total, write `n(all)`."
+
+
+def _joined(events: list[Variable]) -> Iterator[str]:
+    names = [event.name.text for event in events]
+    for whole in names:
+        for first, second in (
+            (a, b) for a in names if whole.startswith(a) for b in names if whole.endswith(b)
+        ):
+            between = _JOINED.fullmatch(whole[len(first) : len(whole) - len(second)])
+            if between and first != second and len(first) + len(second) <= len(whole):
+                word = "or" if between[1] in ("u", "U") else "and"
+                yield f"`{whole}` is read as an event of its own. Did you mean `{first} {word} {second}`?"
+
+
+def _alike(events: list[Label], values: list[Label]) -> Iterator[str]:
+    for one, other in (*combinations(events, 2), *((event, value) for event in events for value in values)):
+        if _look_alike(one.casefold(), other.casefold()):
+            yield f"`{one}` and `{other}` are read as different things. If they are one, spell them alike."
+        elif any(other == prefix + one or one == prefix + other for prefix in ("non", "non ", "un", "not")):
+            short, long = sorted((one, other), key=len)
+            yield f"`{long}` is read as an event of its own. Did you mean `not {short}`?"
+
+
+def _look_alike(one: str, other: str) -> bool:
+    if re.sub(r"\d", "", one) == re.sub(r"\d", "", other):
+        return one.replace(" ", "") == other.replace(" ", "")
+    short, long = sorted((one, other), key=len)
+    if len(short) < 3 or long.endswith(short):
+        return False
+    # Two phrases that differ in a whole word, as `bag A` and `bag B` do, are meant to differ.
+    differing = [(a, b) for a, b in zip(one.split(), other.split(), strict=False) if a != b]
+    if len(differing) == 1 and len(one.split()) == len(other.split()) > 1:
+        return _look_alike(*differing[0])
+    return (long.startswith(short) and len(long) - len(short) < 4) or SequenceMatcher(
+        None, one, other
+    ).ratio() > 0.78
+
+
+def _network(model: Model) -> Iterator[str]:
+    """Facts that give several variables' tables, one under another or two side by side, look like a network."""
+    parents: dict[Variable, set[Variable]] = {}
+    for measure in (measure for fact in model.facts for measure in fact.term.measures if measure.name == "P"):
+        if len(child := measure.operands[0].variables) != 1:
+            return
+        parents.setdefault(child[0], set()).update(measure.given.variables)
+    is_complete = all(parent in parents for own in parents.values() for parent in own)
+    has_tables = any(measure.given != TRUE for fact in model.facts for measure in fact.term.measures)
+    are_plain = all(measure.name == "P" for fact in model.facts for measure in fact.term.measures)
+    if len(parents) > 2 and is_complete and has_tables and are_plain and _has_every_row(model, parents):
+        yield (
+            "These facts look like the tables of a Bayesian network. If each variable depends only on those "
+            "that it is conditioned on, add the line `network()` below them."
+        )
+
+
+def _has_every_row(model: Model, parents: dict[Variable, set[Variable]]) -> bool:
+    rows: dict[Variable, set[Term]] = {child: set() for child in parents}
+    for measure in (measure for fact in model.facts for measure in fact.term.measures):
+        rows[measure.operands[0].variables[0]].add(measure.given)
+    return all(len(rows[child]) >= 2 ** len(own) for child, own in parents.items())

@@ -1,0 +1,145 @@
+"""Listing the joint outcomes of a few variables, without those that the facts rule out by logic alone."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import pairwise
+
+from probwork import exact, limits
+from probwork.errors import ProbworkError
+from probwork.model.evaluate import evaluator
+from probwork.model.model import Domain, Model
+from probwork.model.terms import Apply, Const, Measure, Term, Variable
+from probwork.model.values import Label, Value, in_order
+
+OTHER = Label("(other)")
+# How many of its events each statement of logic lets happen: at least, and at most.
+LOGIC = {"exclusive": (0, 1), "partition": (1, 1), "surely": (1, 1)}
+_DIRECT_TESTS = ("=", "<", "<=", ">", ">=", "in")
+
+
+def cuts(domain: Domain) -> list[Value]:
+    """The numbers that an undeclared variable has been compared with."""
+    return in_order(value for value in domain.values if exact.is_number(value))
+
+
+def cells(domain: Domain) -> tuple[Value, ...]:
+    """A value for each case that can be told apart. One number stands for a whole gap between two cuts."""
+    if domain.complete:
+        return domain.values
+    points = cuts(domain)
+    if not points:
+        return (*domain.values, OTHER)
+    gaps = [points[0] - 1, *(exact.divide(low + high, 2) for low, high in pairwise(points)), points[-1] + 1]
+    return (*domain.values, *gaps)
+
+
+def is_direct_test(term: Term, model: Model) -> bool:
+    """Whether this compares an undeclared variable with a constant, which its cells can decide."""
+    return (
+        isinstance(term, Apply)
+        and term.operation in _DIRECT_TESTS
+        and is_undeclared(term.operands[0], model)
+        and isinstance(term.operands[1], Const)
+    )
+
+
+def is_undeclared(term: Term, model: Model) -> bool:
+    return isinstance(term, Variable) and term in model.domains and not model.domains[term].complete
+
+
+def refuse_undeclared(term: Term, model: Model) -> None:
+    """Anything but a direct test needs the variable's own value, and a cell's stand-in would mislead."""
+    if isinstance(term, Variable) and is_undeclared(term, model):
+        mend = f"List them first, as in `{term.name} in 1..6`."
+        raise ProbworkError(f"This needs the values of `{term.name}`.", term.span, mend)
+    if not is_direct_test(term, model):
+        for part in term.parts:
+            refuse_undeclared(part, model)
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """Each row has a value for each coordinate: a stated variable, or a term about the experiment."""
+
+    coordinates: tuple[Term, ...]
+    rows: list[tuple[Value, ...]]
+
+    def grouped(self, coordinates: Iterable[Term]) -> dict[tuple[Value, ...], list[int]]:
+        """The places of the rows, by their values at some coordinates."""
+        columns = [self.columns[coordinate] for coordinate in coordinates]
+        groups = defaultdict(list)
+        for place, key in enumerate(zip(*columns, strict=True) if columns else [()] * len(self.rows)):
+            groups[key].append(place)
+        return groups
+
+    @cached_property
+    def columns(self) -> dict[Term, tuple[Value, ...]]:
+        columns = zip(*self.rows, strict=True) if self.rows else [()] * len(self.coordinates)
+        return dict(zip(self.coordinates, columns, strict=True))
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One event of a statement of logic, and how many of its events may have happened once this one is seen."""
+
+    statement: int
+    event: Term
+    coordinates: Sequence[Term]
+    allowed: range
+
+
+# A row so far, with how many events of each statement of logic happen in it.
+_Partial = tuple[tuple[Value, ...], dict[int, int]]
+
+
+def possible_outcomes(
+    start: Outcomes,
+    variables: Sequence[Variable],
+    model: Model,
+    logic: Sequence[Measure],
+    coordinates_of: Callable[[Term], Sequence[Term]],
+) -> Outcomes:
+    """Add the variables one at a time, and drop a row as soon as it breaks a statement of logic."""
+    coordinates = (*start.coordinates, *variables)
+    places = {coordinate: place for place, coordinate in enumerate(coordinates)}
+    due = _tallies(logic, places, coordinates_of)
+    rows: list[_Partial] = [(row, {}) for row in start.rows]
+    for place in range(-1, len(coordinates)):
+        if place >= len(start.coordinates):
+            variable = variables[place - len(start.coordinates)]
+            values = cells(model.domains[variable])
+            limits.OUTCOMES.check(len(rows) * len(values), f"Tying `{variable.name}` to the rest")
+            rows = [((*row, value), counts) for row, counts in rows for value in values]
+        for tally in due[place]:
+            rows = list(_surviving(rows, tally, places))
+    return Outcomes(coordinates, [row for row, _ in rows])
+
+
+def _tallies(
+    logic: Sequence[Measure], places: dict[Term, int], coordinates_of: Callable[[Term], Sequence[Term]]
+) -> dict[int, list[Tally]]:
+    """The tallies that can be made once each coordinate has its value."""
+    due = defaultdict(list)
+    for number, statement in enumerate(logic):
+        inside = [event for event in statement.operands if all(c in places for c in coordinates_of(event))]
+        ready = {event: max((places[c] for c in coordinates_of(event)), default=-1) for event in inside}
+        least, most = LOGIC[statement.name]
+        for seen, event in enumerate(sorted(inside, key=ready.__getitem__), 1):
+            allowed = range(least if seen == len(statement.operands) else 0, most + 1)
+            due[ready[event]].append(Tally(number, event, coordinates_of(event), allowed))
+    return due
+
+
+def _surviving(rows: list[_Partial], tally: Tally, places: dict[Term, int]) -> Iterator[_Partial]:
+    evaluate = evaluator(tally.event, frozenset(tally.coordinates))
+    happens = cache(lambda *values: evaluate(dict(zip(tally.coordinates, values, strict=True))))
+    own = [places[coordinate] for coordinate in tally.coordinates]
+    for row, counts in rows:
+        count = counts.get(tally.statement, 0)
+        if happens(*[row[place] for place in own]):
+            count += 1
+            counts = {**counts, tally.statement: count}
+        if count in tally.allowed:
+            yield row, counts

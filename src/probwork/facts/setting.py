@@ -1,0 +1,54 @@
+"""Some facts, with what is needed to read them."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+import sympy
+
+from probwork.exact import Number
+from probwork.facts.grouping import connected
+from probwork.inference.tables import Chances, Table
+from probwork.model.evaluate import bound, bound_value
+from probwork.model.model import Fact, Model, Origin
+from probwork.model.program import needed_for, terms_of
+from probwork.model.terms import Term, Variable
+
+
+@dataclass(frozen=True)
+class Setting:
+    model: Model
+    chances: Chances
+    facts: tuple[Fact, ...]
+    # Values already given to unknowns, which the tables from outside still hold as symbols.
+    values: Mapping[sympy.Symbol, Number] = field(default_factory=dict)
+
+    def is_stated(self, term: Term) -> bool:
+        return isinstance(term, Variable) and self.model.origins[term] is Origin.STATED
+
+    def joint(self, terms: tuple[Term, ...]) -> Table:
+        return {row: bound_value(weight, self.values) for row, weight in self.chances.joint(terms).items()}
+
+    def with_facts(self, facts: Iterable[Fact]) -> "Setting":
+        return replace(self, facts=tuple(facts))
+
+    def with_values(self, values: Mapping[sympy.Symbol, Number]) -> "Setting":
+        facts = tuple(replace(fact, term=bound(fact.term, values)) for fact in self.facts)
+        return replace(self, facts=facts, values={**self.values, **values})
+
+    def subjects(self, term: Term) -> set[Hashable]:
+        """What a term is about. Facts that share nothing here cannot bear on each other."""
+        variables = [variable for measure in term.measures for variable in measure.variables]
+        found: set[Hashable] = {*term.unknowns, *filter(self.is_stated, variables)}
+        if outside := tuple(variable for variable in variables if not self.is_stated(variable)):
+            found.add(Origin.RESULT)
+            found.update(*(part.unknowns for part in terms_of(needed_for(self.model.program, outside))))
+        return found | {"n"} if any(measure.name == "n" for measure in term.measures) else found
+
+    def groups(self) -> list["Setting"]:
+        groups = connected([self.subjects(fact.term) for fact in self.facts])
+        return [self.with_facts(self.facts[place] for place in group) for group in groups]
+
+    def about(self, term: Term) -> "Setting":
+        """Only the facts that can bear on a question."""
+        places = connected([self.subjects(term), *(self.subjects(fact.term) for fact in self.facts)])[0]
+        return self.with_facts(self.facts[place - 1] for place in places[1:])

@@ -1,0 +1,58 @@
+"""Answering from the sources alone, when no stated fact is needed."""
+
+from probwork import exact
+from probwork.answers import Answer, Chain, Entries, Equation, Several, Status, Step, Worked, maths
+from probwork.errors import ProbworkError
+from probwork.inference.wording import as_math
+from probwork.model.describe import describe
+from probwork.model.evaluate import evaluate, settled
+from probwork.model.terms import Apply, Measure, Term
+from probwork.model.values import Bag, Value, spell
+from probwork.questions.sources import Sources
+
+
+def single_values(worked: dict[Measure, Worked]) -> dict[Term, Value]:
+    """The values of measures that are part of something larger."""
+    for measure, each in worked.items():
+        if isinstance(each.value, Several | Entries):
+            raise ProbworkError(
+                f"`{describe(measure)}` is not one value.", measure.span, "Ask for it on its own."
+            )
+    return {measure: each.value for measure, each in worked.items()}
+
+
+def answer_outright(sources: Sources, term: Term) -> Answer:
+    worked = {measure: sources.work(measure) for measure in term.measures}
+    steps = tuple(step for each in worked.values() for step in each.steps)
+    notes = tuple(dict.fromkeys(note for each in worked.values() for note in each.notes))
+    found = worked[term].value if isinstance(term, Measure) else None
+    if isinstance(found, Several):
+        return Answer(Status.SEVERAL, values=found.values, steps=steps, notes=notes)
+    if isinstance(found, Entries):
+        return Answer(Status.TABLE, entries=dict(found.rows), steps=steps, notes=notes)
+    known = single_values(worked)
+    value = evaluate(settled(term, known))
+    value = (
+        exact.simplest(value) if exact.is_number(value) else spell(value) if isinstance(value, Bag) else value
+    )
+    return Answer(Status.EXACT, value=value, steps=(*steps, *_put_together(term, known)), notes=notes)
+
+
+def _put_together(term: Term, known: dict[Term, Value]) -> tuple[Step, ...]:
+    """The last step of a question that does arithmetic on its measures, or compares them."""
+    if not isinstance(term, Apply) or not known or not all(map(exact.is_number, known.values())):
+        return ()
+    if term.kind.number:
+        return (
+            Step(
+                "substitute",
+                "Put the values in",
+                (Equation(maths.Text(describe(term)), as_math(term, known)),),
+            ),
+        )
+    sides = [as_math(side, known) for side in term.operands if side.kind.number and side.measures]
+    lines = tuple(
+        Chain((side, side.with_numbers(), maths.Num(side.value), maths.Approximate(side.value)))
+        for side in sides
+    )
+    return (Step("compare", "Compare", lines),) if lines else ()
