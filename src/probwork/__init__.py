@@ -6,15 +6,30 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from probwork.answers import Answer
     from probwork.errors import ProbworkError
+    from probwork.learning import KNN, KNNRegressor, NaiveBayes
+    from probwork.notebook import load_ipython_extension
     from probwork.session import Session, solve
 
 __version__ = "0.1.0"
-__all__ = ["Answer", "ProbworkError", "Session", "solve"]
+__all__ = [
+    "KNN",
+    "Answer",
+    "KNNRegressor",
+    "NaiveBayes",
+    "ProbworkError",
+    "Session",
+    "load_ipython_extension",
+    "solve",
+]
 
 # Loaded on first use, so that the prompt and `--help` do not wait for sympy.
 _HOMES = {
     "Answer": "answers",
+    "KNN": "learning",
+    "KNNRegressor": "learning",
+    "NaiveBayes": "learning",
     "ProbworkError": "errors",
+    "load_ipython_extension": "notebook",
     "Session": "session",
     "solve": "session",
 }

@@ -84,6 +84,8 @@ def _is_zero(number: sympy.Expr) -> bool:
     """True only when algebra proves it."""
     if sympy.expand(number) == 0:
         return True
+    if number.has(sympy.Sum, sympy.Integral):
+        return False  # sympy would try to work them out, and may never finish.
     if number.is_algebraic:
         x = sympy.Dummy()
         return bool(sympy.minimal_polynomial(number, x) == x)

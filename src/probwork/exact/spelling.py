@@ -46,6 +46,16 @@ class _ForReader(_Printer):
     def _print_Abs(self, number: Any) -> str:
         return f"abs({self._print(number.args[0])})"
 
+    def _print_Piecewise(self, number: Any) -> str:
+        pieces = (
+            f"if {self._print(test)} then " * (test is not sympy.true) + self._print(piece)
+            for piece, test in number.args
+        )
+        return f"({' else '.join(pieces)})"
+
+    def _print_And(self, test: Any) -> str:
+        return " and ".join(map(self._print, test.args))
+
     def _print_binomial(self, number: Any) -> str:
         return f"C({self.stringify(number.args, ', ')})"
 

@@ -73,6 +73,7 @@ class Moments:
         if product not in known:
             names = ", ".join(str(variable.name) for variable in product)
             name = f"Cov({names})" if len(product) == 2 else f"E({names.replace(', ', ' ')})"
+            name = f"Var({product[0].name})" if product == product[:1] * 2 else name
             known[product] = self.parameters.new(name, is_loose=len(product) > 2)
         return self.parameters.region.reduced(known[product])
 

@@ -41,9 +41,13 @@ class Role(IntEnum):
 class Parameter:
     role: Role
     name: str = ""
-    meaning: sympy.Expr | None = None
+    meaning: Number = None
     # Its conditions allow more than the truth does, so bounds that rest on it may be too wide.
     is_loose: bool = False
+
+    @property
+    def is_function(self) -> bool:
+        return self.meaning is not None and bool(self.meaning.free_symbols) and not self.meaning.is_Symbol
 
 
 class Parameters:
@@ -170,12 +174,35 @@ class Parameters:
         if meaning.is_Pow and meaning.exp.is_Rational:
             power = self.quotient(meaning.base**meaning.exp.p)
             return all_of([relation(x.top, ">="), relation((x**meaning.exp.q - power).top, "=")])
+        if isinstance(meaning, sympy.Piecewise):
+            return self._piecewise(meaning, x)
         if not isinstance(meaning, sympy.Abs | sympy.Min | sympy.Max):
             return None
         choices = [*meaning.args, -meaning.args[0]] if isinstance(meaning, sympy.Abs) else meaning.args
         gaps = [(x - self.quotient(choice)).top for choice in choices]
         side = "<=" if isinstance(meaning, sympy.Min) else ">="
         return all_of([*(relation(gap, side) for gap in gaps), any_of(relation(gap, "=") for gap in gaps)])
+
+    def _piecewise(self, meaning: sympy.Piecewise, x: Quotient) -> Condition:
+        tests = [self._test(test) for _, test in meaning.args]
+        return any_of(
+            all_of(
+                [*map(opposite, tests[:place]), tests[place], relation((x - self.quotient(piece)).top, "=")]
+            )
+            for place, (piece, _) in enumerate(meaning.args)
+        )
+
+    def _test(self, test: sympy.Basic) -> Condition:
+        if isinstance(test, sympy.And | sympy.Or):
+            return (all_of if isinstance(test, sympy.And) else any_of)(map(self._test, test.args))
+        if not test.is_Relational:
+            return ALWAYS if test else NEVER
+        difference = self.quotient(test.lhs - test.rhs).top
+        return (
+            opposite(relation(difference, "="))
+            if test.rel_op == "!="
+            else relation(difference, test.rel_op.replace("==", "="))
+        )
 
     def divided(self, top: Quotient, bottom: Quotient, is_unsigned: bool = False) -> Quotient:
         """A quotient, whose having a value is now one of the region's conditions."""

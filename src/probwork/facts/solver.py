@@ -10,7 +10,6 @@ from probwork.facts.algebra.conditions import Condition, opposite
 from probwork.facts.algebra.extent import Bound, Extent
 from probwork.facts.algebra.polynomials import Quotient
 from probwork.facts.formulas import formula_for
-from probwork.facts.parameters import Role
 from probwork.facts.setting import Setting
 from probwork.facts.system import System
 from probwork.facts.unknowns import Values, hidden_unknowns, solutions
@@ -85,11 +84,7 @@ def _rounded_up(bound: Bound) -> Bound:
 def _refuse_unsolved(system: System, quantity: Quotient | Condition, only_equations: bool = False) -> None:
     """A function such as exp(-k) is a free number to the algebra, so what is open there may not be in truth."""
     tied = {variable for equation in system.region.equations for variable in equation.variables}
-    functions = [
-        p
-        for p in system.parameters.loose_in(quantity)
-        if p.role is not Role.CONSTANT and p.meaning is not None and not p.meaning.is_Dummy
-    ]
+    functions = [parameter for parameter in system.parameters.loose_in(quantity) if parameter.is_function]
     if only_equations:
         functions = [p for p in functions if any(system.parameters.all[variable] is p for variable in tied)]
     if functions:

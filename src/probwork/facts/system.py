@@ -19,6 +19,7 @@ from probwork.model.operations import OPERATIONS
 from probwork.model.terms import Apply, Const, If, Measure, Term, both, conjuncts, const, negation
 from probwork.model.values import Value, as_list
 
+SHARE_OF_ONE = "1/n(all)"
 _COMPARISONS = ("=", "<", "<=", ">", ">=")
 
 
@@ -135,7 +136,7 @@ class System:
             return self.parameters.quotient(OPERATIONS[term.operation](*map(self._formula, term.operands)))
         first, *rest = map(self.number, term.operands)
         if term.operation == "/":
-            return self.parameters.divided(first, *rest)
+            return self.parameters.divided(first, rest[0])
         return reduce(
             {"+": Quotient.__add__, "*": Quotient.__mul__, "-": Quotient.__sub__}[term.operation], rest, first
         )
@@ -180,7 +181,7 @@ class System:
     @cached_property
     def _share_of_one(self) -> Polynomial:
         """1 / n(all). In terms of it, counts are as linear as probabilities."""
-        share = self.parameters.new("1/n(all)")
+        share = self.parameters.new(SHARE_OF_ONE)
         self.region.add(relation(share, ">"))
         return share
 

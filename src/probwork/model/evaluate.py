@@ -1,13 +1,14 @@
 """The one evaluator: the value of a term once everything random in it has a value."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import TypeAlias
 
 import sympy
 
 from probwork import exact
-from probwork.errors import ProbworkError
+from probwork.errors import NeedsValue, ProbworkError
 from probwork.exact import Number
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import FALSE, TRUE, Apply, Const, For, If, Let, Term, const, unknowns_in
@@ -85,6 +86,22 @@ def folded(term: Term) -> Term:
         return Const(evaluate(term), kind=term.kind, span=term.span)
     except ProbworkError:
         return term
+
+
+def refuse_certain_fault(term: Term) -> None:
+    """Raise the error that kept a part of the term from folding, if that part is always evaluated."""
+    is_lazy = isinstance(term, Apply) and term.operation in ("and", "or")
+    for part in (
+        (term.source,)
+        if isinstance(term, For)
+        else term.parts[:1]
+        if is_lazy or isinstance(term, If)
+        else term.parts
+    ):
+        refuse_certain_fault(part)
+    if isinstance(term, Apply | For) and not (term.is_random or term.measures or term.free_locals):
+        with suppress(NeedsValue):
+            evaluate(term)
 
 
 def settled(term: Term, known: Mapping[Term, Value]) -> Term:

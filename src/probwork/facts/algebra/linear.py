@@ -74,7 +74,8 @@ def extent(relations: Sequence[Relation], quantity: Quotient) -> Extent:
     low, high = -program.maximum(-objective), program.maximum(objective)
     if low == high:
         return Extent.of([low])
-    return Extent(*(Bound(end, not _is_reached(relations, quantity, end)) for end in (low, high)))
+    lowest, highest = (Bound(end, not _is_reached(relations, quantity, end)) for end in (low, high))
+    return Extent(lowest, highest)
 
 
 def _without_bottom(rows: list[Polynomial], quantity: Quotient) -> tuple[list[Polynomial], Polynomial]:

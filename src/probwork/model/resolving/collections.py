@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from probwork import limits
 from probwork.errors import ProbworkError
+from probwork.model.evaluate import settled
 from probwork.model.kinds import NUMBER, Kind, bag_of, list_of, union
 from probwork.model.resolving.names import new_label, number
 from probwork.model.resolving.scope import Scope, Want, apply, resolve
-from probwork.model.terms import TRUE, Term, const
-from probwork.model.values import Label
+from probwork.model.terms import TRUE, Const, For, Term, const
+from probwork.model.values import Label, as_list
 from probwork.syntax import tree
 
 
@@ -152,4 +154,37 @@ def _comprehension(node: tree.Comprehension, scope: Scope, want: Want) -> Term:
             ), condition
 
     lists = scope.for_each(collection(scope, clause.over), entry, node.span)
+    lists = _unrolled(lists)
     return apply("joined", lists, kind=lists.kind.item, span=node.span) if rest else lists
+
+
+def _unrolled(lists: Term) -> Term:
+    """`[P(X = i) for i in 1..3]` is three questions, so each must be written out."""
+    if not isinstance(lists, For) or not any(
+        lists.local in measure.free_locals for measure in lists.measures
+    ):
+        return lists
+    if not isinstance(lists.source, Const):
+        raise ProbworkError(
+            "A question inside `for` needs a fixed list to go through.", lists.span, "Write it as `1..6`."
+        )
+    items = as_list(lists.source.value)
+    limits.TABLE_ROWS.check(len(items))
+    tests = {item: settled(lists.condition, {lists.local: item}) for item in items}
+    if not all(isinstance(test, Const) for test in tests.values()):
+        raise ProbworkError(
+            "The `if` here cannot depend on a question.", lists.condition.span, "Use `if … then … else 0`."
+        )
+    entries = (
+        settled(_unquoted(lists.body, lists.local), {lists.local: item})
+        for item in items
+        if tests[item] == TRUE
+    )
+    return apply("list", *entries, kind=lists.kind, span=lists.span)
+
+
+def _unquoted(term: Term, local: Term) -> Term:
+    """The term without the user's words wherever they name the local, so that steps show its value."""
+    if local not in term.free_locals:
+        return term
+    return term.with_parts(lambda part: _unquoted(part, local)).at(None)

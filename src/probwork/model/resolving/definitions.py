@@ -4,9 +4,9 @@ from dataclasses import replace
 from itertools import product, starmap
 
 from probwork import limits
-from probwork.errors import NeedsValue, ProbworkError
+from probwork.errors import ProbworkError
 from probwork.model.describe import describe
-from probwork.model.evaluate import evaluate, settled
+from probwork.model.evaluate import refuse_certain_fault, settled
 from probwork.model.kinds import NUMBER, Kind
 from probwork.model.model import Fact, Origin
 from probwork.model.program import Assign, Branch, Instruction, Loop, Program, terms_of
@@ -47,12 +47,11 @@ def define_name(scope: Scope, statement: tree.Define, target: tree.Name) -> None
     term = scope.term(statement.value, Want.ITEM)
     name = _new_name(scope, target)
     scope.change(defined_at={**scope.model.defined_at, name: statement.span})
-    if not term.is_random:
-        _refuse_fault(term)
-    elif scope.model.origins_of(term) == {Origin.RESULT}:
+    refuse_certain_fault(term)
+    if scope.model.origins_of(term) == {Origin.RESULT}:
         _add_result(scope, name, term, statement.span)
         return
-    elif term.has_trial:
+    if term.has_trial:
         term = _case_by_case(scope, name, term, statement.span)
     # Anything else is another name for its term.
     scope.change(names={**scope.model.names, name: term})
@@ -92,15 +91,6 @@ def _not_part_of_experiment(variable: Variable, term: Term) -> ProbworkError:
     return ProbworkError(
         f"This cannot depend on `{variable.name}`, which is not part of the experiment.", term.span, mend
     )
-
-
-def _refuse_fault(term: Term) -> None:
-    """A fixed term is left unfolded only if it waits for an unknown or a measure, or if it fails."""
-    if not term.measures:
-        try:
-            evaluate(term)
-        except NeedsValue:
-            return
 
 
 def _new_name(scope: Scope, target: tree.Name) -> Label:

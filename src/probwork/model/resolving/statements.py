@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from probwork.errors import ProbworkError, located
+from probwork.model.evaluate import refuse_certain_fault
 from probwork.model.model import Fact, Model
 from probwork.model.resolving.arguments import arguments
 from probwork.model.resolving.declarations import declare, reconciled
@@ -91,6 +92,7 @@ def _add_claim(scope: Scope, node: tree.Node, span: Span) -> None:
         return
     with scope.within(measuring="P" if isinstance(node, tree.Logic) and node.word == "implies" else ""):
         term = scope.event(node)
+    refuse_certain_fault(term)
     fact = Fact(surely(scope, term) if term.is_random else term, span, tuple(scope.rests_on))
     scope.change(facts=(*scope.model.facts, fact))
 
