@@ -90,6 +90,11 @@ class Answer:
         return plain(answer_text(self))
 
     def __repr__(self) -> str:
-        from probwork.render.text import plain, result_text
+        from probwork.render.text import headline
 
-        return f"<Answer {self.status}: {plain(result_text(self)).splitlines()[0]}>"
+        return f"<Answer {self.status}: {headline(self)}>"
+
+    def _repr_html_(self) -> str:
+        from probwork.render.export import html_fragment
+
+        return html_fragment([self])

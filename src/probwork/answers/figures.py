@@ -1,8 +1,108 @@
-"""Pictures, as plain data."""
+"""Pictures, as plain data. A float here only places a mark; a number that is printed is exact or marked."""
 
 from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from probwork.answers.maths import Math, Text
+from probwork.answers.steps import Chain, Grid, Step
+from probwork.exact import Number
+
+# What the facts leave open.
+OPEN = Text("?")
 
 
 @dataclass(frozen=True)
+class Branch:
+    """An event and its chance, given those before it. A leaf ends with the product along its path."""
+
+    name: str
+    chance: Math
+    branches: tuple["Branch", ...] = ()
+    product: Chain | None = None
+
+
+@dataclass(frozen=True)
+class Tree:
+    branches: tuple[Branch, ...]
+    root: str = ""
+
+
+@dataclass(frozen=True)
+class Venn:
+    """Two or three events. The key of a region says which of them it lies in."""
+
+    names: tuple[str, ...]
+    regions: dict[tuple[bool, ...], Math]
+
+
+@dataclass(frozen=True)
+class Bars:
+    """Each outcome with its probability."""
+
+    across: str
+    up: str
+    bars: tuple[tuple[Any, Number], ...]
+
+
+@dataclass(frozen=True)
+class Curve:
+    """It has a gap where y is None. A discrete one has values only at its points, and `mark` singles one out."""
+
+    across: str
+    up: str
+    points: tuple[tuple[float, float | None], ...]
+    is_discrete: bool = False
+    is_filled: bool = False
+    mark: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Point:
+    x: float
+    y: float
+    group: str
+    is_neighbour: bool = False
+
+
+@dataclass(frozen=True)
+class Scatter:
+    across: str
+    up: str
+    points: tuple[Point, ...]
+    query: tuple[float, float]
+
+    @property
+    def groups(self) -> list[str]:
+        return sorted({point.group for point in self.points})
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """A confusion matrix: a row for each actual class, and a column for each prediction."""
+
+    actual: tuple[str, ...]
+    predicted: tuple[str, ...]
+    counts: tuple[tuple[Number, ...], ...]
+
+
+Drawing: TypeAlias = Tree | Venn | Bars | Curve | Scatter | Matrix
+
+
+@dataclass(frozen=True, repr=False)
 class Figure:
     title: str
+    parts: tuple[Drawing | Grid | Step, ...]
+    notes: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        from probwork.render.text import figure_text, plain
+
+        return plain(figure_text(self))
+
+    def __repr__(self) -> str:
+        return f"<Figure: {self.title}>"
+
+    def _repr_html_(self) -> str:
+        from probwork.render.export import html_fragment
+
+        return html_fragment([self])

@@ -78,3 +78,8 @@ class Steps(tuple[Step, ...]):
         from probwork.render.text import plain, steps_text
 
         return plain(steps_text(self))
+
+    def _repr_html_(self) -> str:
+        from probwork.render.export import html_fragment
+
+        return html_fragment(self)

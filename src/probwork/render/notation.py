@@ -1,136 +1,253 @@
-"""Mathematics as one line of text, with the brackets that a reader needs and no more."""
+"""Mathematics as one line of text, with the brackets that a reader needs and no more.
+
+`Notation` decides the brackets and signs. LaTeX and MathML replace only how each part is set.
+"""
 
 import re
+from collections.abc import Iterator
+from dataclasses import fields
 from enum import IntEnum
+from itertools import pairwise
 
 from probwork import exact
 from probwork.answers import maths
 from probwork.answers.maths import Math
+from probwork.render.formulas import Digits, Letter, Monomial, Quotient, as_formula, as_typed
+from probwork.render.lines import printable
 
 _SUPERSCRIPTS = {"2": "²", "3": "³"}
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
 class Binding(IntEnum):
     """How tightly a piece of mathematics holds together."""
 
     SUM = 1
-    PRODUCT = 2
-    FRACTION = 3
-    POWER = 4
-    ATOM = 5
+    DIVISION = 2
+    PRODUCT = 3
+    FRACTION = 4
+    POWER = 5
+    ATOM = 6
 
 
-def binding(math: Math) -> Binding:
+def shown(math: Math) -> Math:
+    """What stands on the page for a name or a number."""
     match math:
         case maths.Known(name=name):
-            return binding(name)
-        case maths.Sum() | maths.Minus() | maths.Series():
-            return Binding.SUM
-        case maths.Product():
-            return Binding.PRODUCT
-        case maths.Over():
-            return Binding.FRACTION if _is_plain_fraction(math) else Binding.PRODUCT
-        case maths.Power() | maths.Factorial():
-            return Binding.POWER
-        case maths.Num() | maths.Approximate() | maths.Text():
-            return (
-                _binding_of_text(written(math))
-                if not isinstance(math, maths.Text) or " + " in math.text
-                else Binding.ATOM
-            )
-    return Binding.ATOM
+            return shown(name)
+        case maths.Num(number=number, typed=typed):
+            return as_typed(typed) if typed else as_formula(number)
+        case maths.Approximate(number=number, figures=figures):
+            return as_typed(exact.decimal(number, figures)[0]) if has_decimal(number) else as_formula(number)
+        case maths.Sum(terms=(only,)) | maths.Product(factors=(only,)):
+            return shown(only)
+    return math
 
 
-def _binding_of_text(text: str) -> Binding:
-    while (outer := re.sub(r"\([^()]*\)", "", text)) != text:
-        text = outer
-    if re.search(r"^[-−]| [-−+] ", text):
-        return Binding.SUM
-    if "*" in text or "·" in text:
-        return Binding.PRODUCT
-    return Binding.FRACTION if "/" in text else Binding.POWER if "^" in text or "%" in text else Binding.ATOM
+def has_decimal(number: exact.Number) -> bool:
+    return exact.is_rational(number) or not (exact.unknowns_in(number) or number.is_infinite)
+
+
+def is_rounded(math: object) -> bool:
+    """Whether any number that it shows is a decimal that is not exact."""
+    match math:
+        case maths.Approximate(number=number, figures=figures):
+            return has_decimal(number) and not exact.decimal(exact.tidy(number), figures)[1]
+        case maths.Known(name=name):
+            return is_rounded(name)
+        case Math():
+            return any(is_rounded(getattr(math, part.name)) for part in fields(math))
+    return isinstance(math, tuple) and any(map(is_rounded, math))
+
+
+def _is_named(math: Math) -> bool:
+    return isinstance(shown(math), maths.Call)
 
 
 def _is_plain_fraction(math: maths.Over) -> bool:
-    return all(isinstance(side, maths.Num) and written(side).isdecimal() for side in (math.top, math.bottom))
+    sides = (shown(math.top), shown(math.bottom))
+    return all(isinstance(side, Digits) and side.text.isdecimal() for side in sides)
 
 
-def _inside(math: Math, least: Binding) -> str:
-    return written(math) if binding(math) >= least else f"({written(math)})"
+def _binding_of_words(text: str) -> Binding:
+    """Words may hold arithmetic as the user typed it, such as `X + Y` or `2X`."""
+    while (outer := _BRACKETED.sub("", text)) != text:
+        text = outer
+    if re.search(r"[-−–+=<>≤≥≠]", text):
+        return Binding.SUM
+    if re.search(r"[/÷]| mod ", text):
+        return Binding.DIVISION
+    if re.search(r"[*×·]|^[\d.]+[^\d.]", text):
+        return Binding.PRODUCT
+    return Binding.POWER if re.search(r"[\^²³!√]", text) else Binding.ATOM
+
+
+class Notation:
+    def write(self, math: Math) -> str:
+        return "".join(self.parts(math))
+
+    def parts(self, math: Math) -> list[str]:
+        """The mathematics, cut where a row of it may end."""
+        math = shown(math)
+        if isinstance(math, maths.Sum):
+            return list(self._terms(math))
+        if isinstance(math, maths.Product):
+            return list(self._factors(math))
+        return [self._single(math)]
+
+    def binding(self, math: Math) -> Binding:
+        match math := shown(math):
+            case maths.Sum() | maths.Minus() | maths.Series():
+                return Binding.SUM
+            case maths.Over():
+                return self.binding_of_fraction(math)
+            case maths.Product():
+                return Binding.PRODUCT
+            case maths.Power() | maths.Factorial() | maths.Root():
+                return Binding.POWER
+            case maths.Text(text=text):
+                return _binding_of_words(text)
+            case Digits(text=text) if not text.replace(".", "").isdecimal():
+                return Binding.SUM if "/" in text else self.binding_of_digits(text)
+        return Binding.ATOM
+
+    def inside(self, math: Math, least: Binding) -> str:
+        return self.write(math) if self.binding(math) >= least else self.brackets(self.write(math))
+
+    def _terms(self, math: maths.Sum) -> Iterator[str]:
+        first, *rest = math.terms
+        is_series = isinstance(shown(first), maths.Series)
+        yield from [self.brackets(self.write(first))] if is_series else self._term("", first)
+        for term in rest:
+            if isinstance(term, maths.Minus):
+                yield self.sign("−") + self.inside(term.term, Binding.DIVISION)
+            elif isinstance(term, maths.Sum) and self.binding(term.terms[0]) > Binding.SUM:
+                yield from self._term(self.sign("+"), term)
+            else:
+                yield self.sign("+") + self.inside(term, Binding.DIVISION)
+
+    def _term(self, sign: str, term: Math) -> list[str]:
+        first, *rest = self.parts(term) if isinstance(shown(term), maths.Sum) else [self.write(term)]
+        return [sign + first, *rest]
+
+    def _factors(self, math: maths.Product) -> Iterator[str]:
+        factors = [self.inside(factor, Binding.PRODUCT) for factor in math.factors]
+        yield factors[0]
+        # A book sets P(A) P(B | A) side by side, and puts × between numbers.
+        gap = self.space() if all(map(_is_named, math.factors)) else self.sign("×")
+        for (left, right), text in zip(pairwise(math.factors), factors[1:], strict=True):
+            yield (self.beside(shown(left), shown(right)) if isinstance(math, Monomial) else gap) + text
+
+    def _single(self, math: Math) -> str:
+        match math:
+            case Digits(text=text):
+                return self.digits(text)
+            case Letter(name=name):
+                return self.letter(name)
+            case maths.Text(text=text):
+                return self.words(text)
+            case maths.Minus(term=term):
+                return self.negative(self.inside(term, Binding.DIVISION))
+            case maths.Call(name=name, arguments=arguments, given=given):
+                condition = self.sign("|") + self.write(given) if given else ""
+                return self.call(name, self.comma().join(map(self.write, arguments)) + condition)
+            case maths.Factorial(n=n):
+                return self.factorial(self.inside(n, Binding.ATOM))
+            case maths.Over():
+                return self.fraction(math)
+            case maths.Power():
+                return self.power(math)
+            case maths.Root():
+                return self.root(math)
+            case maths.Choose():
+                return self.choose(math)
+        assert isinstance(math, maths.Series), math
+        return self.series(math)
+
+    # How each part is set.
+
+    def binding_of_fraction(self, math: maths.Over) -> Binding:
+        return Binding.FRACTION if _is_plain_fraction(math) else Binding.DIVISION
+
+    def binding_of_digits(self, text: str) -> Binding:
+        return Binding.POWER
+
+    def digits(self, text: str) -> str:
+        return printable(text)
+
+    def letter(self, name: str) -> str:
+        return printable(name)
+
+    def words(self, text: str) -> str:
+        return printable(text)
+
+    def sign(self, sign: str) -> str:
+        return f" {sign} "
+
+    def space(self) -> str:
+        return " "
+
+    def comma(self) -> str:
+        return ", "
+
+    def negative(self, size: str) -> str:
+        return f"−{size}"
+
+    def brackets(self, inner: str) -> str:
+        return f"({inner})"
+
+    def call(self, name: str, inner: str) -> str:
+        return self.words(name) + self.brackets(inner)
+
+    def factorial(self, n: str) -> str:
+        return f"{n}!"
+
+    def beside(self, left: Math, right: Math) -> str:
+        """What goes between two factors of a formula: nothing where that cannot be misread."""
+        first, second = self.inside(left, Binding.PRODUCT), self.inside(right, Binding.PRODUCT)
+        if isinstance(left, Digits):
+            return "·" if re.match(r"\d|[eEdCP]\d|[^\W\d]{2}", second) else ""
+        is_closed = first.endswith(("²", "³")) or self.binding(left) < Binding.PRODUCT
+        is_letter = isinstance(left, Letter) and left.name.islower() and len(left.name) == 1
+        return "" if second.startswith("(") and (is_closed or is_letter) else "·"
+
+    def fraction(self, math: maths.Over) -> str:
+        top = shown(math.top)
+        is_open = isinstance(top, Monomial) or (
+            isinstance(top, maths.Product) and all(map(_is_named, top.factors))
+        )
+        above = self.write(top) if is_open else self.inside(top, Binding.POWER)
+        # Set close, e^−2/3 would look like a power of −2/3.
+        is_close = _is_plain_fraction(math) or (
+            isinstance(math, Quotient) and not re.search(r"\^−?[\w.]+$", above)
+        )
+        return above + ("/" if is_close else " / ") + self.inside(math.bottom, Binding.POWER)
+
+    def power(self, math: maths.Power) -> str:
+        exponent = shown(math.exponent)
+        is_bare = isinstance(exponent, maths.Minus) and self.binding(exponent.term) is Binding.ATOM
+        raised = self.write(exponent) if is_bare else self.inside(exponent, Binding.ATOM)
+        return self.inside(math.base, Binding.ATOM) + _SUPERSCRIPTS.get(raised, f"^{raised}")
+
+    def root(self, math: maths.Root) -> str:
+        return f"√{self.inside(math.radicand, Binding.ATOM)}"
+
+    def choose(self, math: maths.Choose) -> str:
+        return self.write(maths.Call("C", (math.n, math.r)))
+
+    def series(self, math: maths.Series) -> str:
+        body, low, high = (
+            self.inside(math.body, Binding.DIVISION),
+            self.write(math.low),
+            self.write(math.high),
+        )
+        if math.sign == "∫":
+            return f"∫ from {low} to {high} of {body} d{self.letter(math.index)}"
+        return f"{math.sign} from {self.letter(math.index)} = {low} to {high} of {body}"
+
+
+written = Notation().write
 
 
 def number_text(number: exact.Number) -> str:
-    return re.sub(r"sqrt\((\d+)\)", r"√\1", exact.spell(number)).replace("-", "−").replace("*", "·")
-
-
-def written(math: Math) -> str:
-    match math:
-        case maths.Num(number=number, typed=typed):
-            return typed or number_text(number)
-        case maths.Approximate(number=number, figures=figures):
-            return (
-                number_text(number)
-                if exact.unknowns_in(number)
-                else exact.decimal(number, figures)[0].replace("-", "−", number_is_negative(number))
-            )
-        case maths.Text(text=text):
-            return text
-        case maths.Known(name=name):
-            return written(name)
-        case maths.Call(name=name, arguments=arguments, given=given):
-            return f"{name}({', '.join(map(written, arguments))}{f' | {written(given)}' if given else ''})"
-        case maths.Series():
-            return _series(math)
-    return _arithmetic(math)
-
-
-def number_is_negative(number: exact.Number) -> bool:
-    return exact.sign(number) < 0
-
-
-def _arithmetic(math: Math) -> str:
-    match math:
-        case maths.Sum(terms=(first, *rest)):
-            return " ".join([written(first), *map(_signed, rest)])
-        case maths.Minus(term=term):
-            return f"−{_inside(term, Binding.PRODUCT)}"
-        case maths.Product(factors=factors):
-            # A book sets P(A) P(B | A) side by side, and puts × between numbers.
-            gap = " " if all(is_named(factor) for factor in factors) else " × "
-            return gap.join(
-                _inside(factor, Binding.FRACTION if isinstance(factor, maths.Over) else Binding.PRODUCT)
-                for factor in factors
-            )
-        case maths.Over(top=top, bottom=bottom):
-            if _is_plain_fraction(math):
-                return f"{written(top)}/{written(bottom)}"
-            is_formula = isinstance(top, maths.Product) and all(map(is_named, top.factors))
-            above = written(top) if is_formula else _inside(top, Binding.POWER)
-            return f"{above} / {_inside(bottom, Binding.POWER)}"
-        case maths.Power(base=base, exponent=exponent):
-            raised = _inside(exponent, Binding.ATOM)
-            return _inside(base, Binding.ATOM) + _SUPERSCRIPTS.get(raised, f"^{raised}")
-        case maths.Root(radicand=radicand):
-            return f"√{_inside(radicand, Binding.ATOM)}"
-        case maths.Choose(n=n, r=r):
-            return f"C({written(n)}, {written(r)})"
-        case maths.Factorial(n=n):
-            return f"{_inside(n, Binding.ATOM)}!"
-    raise TypeError(math)
-
-
-def is_named(math: Math) -> bool:
-    return isinstance(math.name if isinstance(math, maths.Known) else math, maths.Call)
-
-
-def _signed(term: Math) -> str:
-    if isinstance(term, maths.Minus):
-        return f"− {_inside(term.term, Binding.PRODUCT)}"
-    return f"+ {written(term) if isinstance(term, maths.Sum) else _inside(term, Binding.PRODUCT)}"
-
-
-def _series(math: maths.Series) -> str:
-    body, low, high = _inside(math.body, Binding.PRODUCT), written(math.low), written(math.high)
-    if math.sign == "∫":
-        return f"∫ from {low} to {high} of {body} d{math.index}"
-    return f"{math.sign} from {math.index} = {low} to {high} of {body}"
+    return written(maths.Num(number))

@@ -1,0 +1,1 @@
+"""Solutions to hand in. One walk over the results serves every format."""

@@ -1,0 +1,109 @@
+"""A LaTeX article that plain pdflatex compiles."""
+
+from collections.abc import Sequence
+
+from probwork.answers.figures import Drawing
+from probwork.render.documents.document import Document
+from probwork.render.drawing import scene_of
+from probwork.render.drawing.tikz import tikz
+from probwork.render.grids import Cells
+from probwork.render.lines import filled
+from probwork.render.phrases import Phrase
+from probwork.render.typeset.latex import Latex
+from probwork.render.typeset.tex import declarations, tex_text
+
+_PREAMBLE = r"""\documentclass[fleqn]{article}
+\usepackage[a4paper, margin=25mm]{geometry}
+\usepackage{amsmath, amssymb, array, booktabs, iftex, longtable, tikz}
+\ifPDFTeX
+  \usepackage[T1]{fontenc}
+  \usepackage{lmodern}
+\else
+  \usepackage{fontspec}
+\fi
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{4pt plus 1pt}
+\setlength{\mathindent}{1.5em}
+\setlength{\LTleft}{1.5em}
+\setlength{\LTpre}{4pt}
+\setlength{\LTpost}{4pt}
+\AtBeginDocument{\setlength{\abovedisplayskip}{2pt}\setlength{\belowdisplayskip}{2pt}}
+\allowdisplaybreaks
+\raggedright
+\newcommand{\step}[1]{\par\penalty-100\smallskip\textit{#1}\par\nopagebreak}
+\newcommand{\result}[1]{\par\nopagebreak\medskip\fbox{\parbox{0.98\linewidth}{\raggedright\strut#1}}\par}
+\newenvironment{working}{\par\nopagebreak\vspace{-\baselineskip}\vspace{-\parskip}}{\par}
+"""
+_OTHER_SCRIPTS = r"""% pdflatex has few scripts, and prints the code point of a letter that it lacks.
+% To print them all, use lualatex or xelatex, and name a font that has them with \setmainfont.
+\makeatletter
+\newcommand{\cyrillic}[1]{{\font\cyrillicfont=wncyr10 at \f@size pt\cyrillicfont\char#1}}
+\makeatother
+\newcommand{\codepoint}[1]{{\ttfamily\scriptsize[U+#1]}}
+\ifPDFTeX
+"""
+# The characters that fit across a page, in a table and in a listing, and the width of one in a table.
+_TABLE, _LISTING, _EM = 84, 82, 0.5
+
+
+class LatexDocument(Document):
+    notation = Latex()
+
+    def whole(self, title: str, body: str) -> str:
+        body = f"{{\\LARGE {self.text(title)}\\par}}\n\n" * bool(title) + body
+        strange = "".join(f"  {line}\n" for line in declarations(body))
+        scripts = f"{_OTHER_SCRIPTS}{strange}\\fi\n" * bool(strange)
+        return f"{_PREAMBLE}{scripts}\n\\begin{{document}}\n\\leavevmode\n\n{body}\n\\end{{document}}\n"
+
+    def text(self, text: str) -> str:
+        return tex_text(text)
+
+    def code(self, text: str) -> str:
+        return rf"\texttt{{{self.text(text)}}}"
+
+    def listing(self, lines: list[str]) -> str:
+        rows = (self.text(row).replace(" ", "~") or "~" for line in lines for row in filled(line, _LISTING))
+        return (
+            "{\\ttfamily\\small\\leftskip=1.5em\\parskip=0pt\n" + "".join(f"{r}\\par\n" for r in rows) + "}"
+        )
+
+    def table(self, cells: Cells) -> str:
+        return "\n".join(self._part(*part) for part in cells.in_parts(_TABLE))
+
+    def _part(self, cells: Cells, widths: list[int]) -> str:
+        def row(phrases: Sequence[Phrase]) -> str:
+            return " & ".join(map(self.phrase, phrases)) + r" \\ \addlinespace[3pt]"
+
+        columns = (
+            "l" if width == needed else rf">{{\raggedright\arraybackslash}}p{{{width * _EM}em}}"
+            for width, needed in zip(widths, cells.widths(), strict=True)
+        )
+        head = [row(cells.header), r"\midrule\endhead"] * bool(cells.header)
+        foot = [r"\midrule", row(cells.footer)] * bool(cells.footer)
+        rows = [*head, *map(row, cells.rows), *foot]
+        return "\n".join([rf"\begin{{longtable}}{{@{{}}{''.join(columns)}}}", *rows, r"\end{longtable}"])
+
+    def picture(self, drawing: Drawing, title: str) -> str:
+        return tikz(scene_of(drawing, self.digits))
+
+    def heading(self, level: int, words: str) -> str:
+        return rf"\{'sub' * (level - 1)}section*{{{words}}}"
+
+    def question(self, label: str, words: str) -> str:
+        return r"\subsubsection*{" + rf"{label}\quad " * bool(label) + words + "}"
+
+    def title(self, words: str) -> str:
+        return rf"\step{{{words}}}"
+
+    def paragraph(self, words: str) -> str:
+        return rf"{{\leftskip=1.5em {words}\par}}"
+
+    def result(self, style: str, words: str) -> str:
+        return rf"\result{{{words}}}"
+
+    def inline(self, rows: list[str]) -> str:
+        return r"$\displaystyle " + "".join(rows) + "$"
+
+    def display(self, rows: list[tuple[str, str]]) -> str:
+        lines = " \\\\\n".join(f"  {{}}{left} &{right}" for left, right in rows)
+        return f"\\begin{{working}}\\begin{{align*}}\n{lines}\n\\end{{align*}}\\end{{working}}"

@@ -1,0 +1,80 @@
+"""Markdown with LaTeX between dollar signs, as GitHub, VS Code, Jupyter and pandoc read it."""
+
+import re
+from base64 import b64encode
+from collections.abc import Sequence
+from html import escape
+
+from probwork.answers.figures import Drawing
+from probwork.render.documents.document import Document
+from probwork.render.drawing import scene_of
+from probwork.render.drawing.svg import svg
+from probwork.render.grids import Cells
+from probwork.render.lines import ROOM, plain, printable
+from probwork.render.phrases import Phrase
+from probwork.render.terminal import drawn
+from probwork.render.typeset.latex import WebLatex
+
+_MARKUP = re.compile(r"[\\`*_\[\]#|$~]")
+_LIST_MARKER = re.compile(r"^ *(\d*)([-+.)=:])(?= |$|[-=])")
+
+
+def _fence(text: str, least: int) -> str:
+    """More backticks than any run of them in the text."""
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+class Markdown(Document):
+    notation = WebLatex()
+
+    def whole(self, title: str, body: str) -> str:
+        return f"# {self.text(title)}\n\n" * bool(title) + body
+
+    def text(self, text: str) -> str:
+        return _MARKUP.sub(r"\\\g<0>", escape(printable(text), quote=False))
+
+    def code(self, text: str) -> str:
+        return f"`{text}`"
+
+    def listing(self, lines: list[str]) -> str:
+        text = "\n".join(lines)
+        return f"{_fence(text, 3)}text\n{text}\n{_fence(text, 3)}"
+
+    def table(self, cells: Cells) -> str:
+        def row(phrases: Sequence[Phrase]) -> str:
+            # A bar ends a cell even inside backticks.
+            texts = (re.sub(r"(?<!\\)\|", r"\\|", self.phrase(cell)) for cell in phrases)
+            return f"| {' | '.join(texts)} |"
+
+        columns = len(cells.widths())
+        body = [*cells.rows, *[cells.footer] * bool(cells.footer)]
+        return "\n".join([row(cells.header or [()] * columns), "|" + "---|" * columns, *map(row, body)])
+
+    def picture(self, drawing: Drawing, title: str) -> str:
+        """The SVG, and the terminal's drawing for viewers that drop embedded images, as GitHub does."""
+        data = b64encode(svg(scene_of(drawing, self.digits), title).encode()).decode()
+        image = f'<img alt="{escape(printable(title))}" src="data:image/svg+xml;base64,{data}">'
+        text = self.listing(plain(drawn(drawing, ROOM, self.digits)).split("\n"))
+        return f"{image}\n\n<details><summary>As text</summary>\n\n{text}\n\n</details>"
+
+    def heading(self, level: int, words: str) -> str:
+        return f"{'#' * (level + 1)} {words}"
+
+    def question(self, label: str, words: str) -> str:
+        return self.heading(3, f"({label}) " * bool(label) + words)
+
+    def title(self, words: str) -> str:
+        return f"*{words.strip()}*"
+
+    def paragraph(self, words: str) -> str:
+        return _LIST_MARKER.sub(r"\1\\\2", words.lstrip())
+
+    def result(self, style: str, words: str) -> str:
+        return f"> {self.paragraph(words)}"
+
+    def inline(self, rows: list[str]) -> str:
+        return f"${''.join(rows).strip()}$"
+
+    def display(self, rows: list[tuple[str, str]]) -> str:
+        lines = " \\\\\n".join(f"{{}}{left} &{right}" for left, right in rows)
+        return f"$$\n\\begin{{aligned}}\n{lines}\n\\end{{aligned}}\n$$"

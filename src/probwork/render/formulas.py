@@ -1,0 +1,154 @@
+"""An exact number as the tree that a book would print: 2√2, e^−2, 1 − Φ(3/2)."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import sympy
+
+from probwork import exact
+from probwork.answers import maths
+from probwork.answers.maths import Math
+from probwork.exact import Number
+
+# A formula of more terms than this shows only its ends.
+_MOST_TERMS = 24
+_CONSTANTS = {sympy.pi: "π", sympy.E: "e", sympy.oo: "∞"}
+_FUNCTIONS = {"log": "ln", "Abs": "abs", "Min": "min", "Max": "max", "ceiling": "ceil", "gamma": "Γ"}
+_FUNCTIONS |= {"uppergamma": "Γ", "lowergamma": "γ", "beta": "B", "atan": "arctan"}
+_PHI, _PHI_INVERSE, _ROOT_2 = sympy.Function("Φ"), sympy.Function("Φ⁻¹"), sympy.sqrt(2)
+_AS_NORMAL = {
+    sympy.erf: lambda z: 2 * _PHI(sympy.expand_mul(_ROOT_2 * z)) - 1,
+    sympy.erfc: lambda z: 2 - 2 * _PHI(sympy.expand_mul(_ROOT_2 * z)),
+    sympy.erfinv: lambda y: _PHI_INVERSE((1 + y) / 2) / _ROOT_2,
+    sympy.erfcinv: lambda y: _PHI_INVERSE(1 - y / 2) / _ROOT_2,
+}
+
+
+@dataclass(frozen=True)
+class Digits(Math):
+    """A number with no sign and no slash: `12`, `0.80`, `90%` or `1.5e-9`."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Letter(Math):
+    """An unknown or a constant."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Monomial(maths.Product):
+    """Factors set side by side: 3p(1 − p)."""
+
+
+@dataclass(frozen=True)
+class Quotient(maths.Over):
+    """The fraction of a formula, set close: √2/2."""
+
+
+def as_typed(text: str) -> Math:
+    if text.startswith(("-", "−")):
+        return maths.Minus(as_typed(text[1:]))
+    top, slash, bottom = (part.strip() for part in text.partition("/"))
+    return Quotient(Digits(top), Digits(bottom)) if slash and top.isdecimal() else Digits(text)
+
+
+def as_formula(number: Number) -> Math:
+    number = exact.tidy(number)
+    return as_typed(exact.spell(number)) if type(number) is int else _not_whole(number)
+
+
+@lru_cache(maxsize=256, typed=True)
+def _not_whole(number: Number) -> Math:
+    if exact.is_rational(number):
+        size = Quotient(as_formula(abs(number.numerator)), as_formula(number.denominator))
+        return size if number > 0 else maths.Minus(size)
+    for function, as_normal in _AS_NORMAL.items():
+        if number.has(function):
+            number = number.replace(function, as_normal)
+    return _formula(number)
+
+
+def _formula(number: sympy.Expr) -> Math:
+    if number.is_Rational:
+        return as_formula(number)
+    if number in _CONSTANTS:
+        return Letter(_CONSTANTS[number])
+    if number == -sympy.oo:
+        return maths.Minus(Letter("∞"))
+    if number.is_Symbol:
+        return Letter(number.name)
+    if number.is_Add:
+        return _sum(number)
+    if number.is_Mul or _is_divisor(number):
+        return _fraction(number)
+    if number.is_Pow or isinstance(number, sympy.exp):
+        base, exponent = number.args if number.is_Pow else (sympy.E, number.exp)
+        if exponent.is_even and base.is_Add and (base + 1).is_Symbol:
+            base = -base  # (1 − p)², where sympy has (p − 1)²
+        is_root = exponent == sympy.S.Half
+        return maths.Root(_formula(base)) if is_root else maths.Power(_formula(base), _formula(exponent))
+    return _application(number)
+
+
+def _sum(number: sympy.Add) -> Math:
+    # A book writes 1 − p and 2p − 1, where sympy may start with the minus sign.
+    terms = [_formula(term) for term in number.as_ordered_terms()]
+    if isinstance(terms[0], maths.Minus):
+        terms.reverse()
+    if isinstance(terms[0], maths.Minus):
+        terms.sort(key=lambda term: isinstance(term, maths.Minus))
+    if len(terms) > _MOST_TERMS:
+        terms[3:-1] = [maths.Text(f"… ({len(terms) - 4:,} more terms)")]
+    return maths.Sum(tuple(terms))
+
+
+def _is_divisor(factor: sympy.Expr) -> bool:
+    return bool(factor.is_Pow and factor.exp.is_Rational and factor.exp < 0)
+
+
+def _fraction(number: sympy.Expr) -> Math:
+    coefficient, rest = number.as_coeff_Mul(rational=True)
+    factors = rest.as_ordered_factors()
+    if coefficient < 0 and (place := _reversible(factors)) is not None:
+        base, exponent = factors[place].as_base_exp()
+        factors[place], coefficient = (-base) ** exponent, -coefficient
+    top = _monomial(abs(coefficient.p), [factor for factor in factors if not _is_divisor(factor)])
+    divisors = [factor.base**-factor.exp for factor in factors if _is_divisor(factor)]
+    size = Quotient(top, _monomial(coefficient.q, divisors)) if divisors or coefficient.q > 1 else top
+    return size if coefficient > 0 else maths.Minus(size)
+
+
+def _reversible(factors: list[sympy.Expr]) -> int | None:
+    """The place of a difference that can take in a minus sign, as −p(p − 1) is p(1 − p)."""
+    powers = (factor.as_base_exp() for factor in factors)
+    places = (at for at, (base, exponent) in enumerate(powers) if exponent.is_odd and _is_difference(base))
+    return next(places, None)
+
+
+def _is_difference(number: sympy.Expr) -> bool:
+    return bool(number.is_Add) and any(term.could_extract_minus_sign() for term in number.args)
+
+
+def _monomial(coefficient: int, factors: list[sympy.Expr]) -> Math:
+    parts = [as_formula(coefficient)] if coefficient != 1 or not factors else []
+    parts += map(_formula, factors)
+    return Monomial(tuple(parts)) if len(parts) > 1 else parts[0]
+
+
+def _application(number: sympy.Expr) -> Math:
+    if isinstance(number, sympy.Sum | sympy.Integral) and all(len(ends) == 3 for ends in number.limits):
+        body, sign = _formula(number.function), "Σ" if isinstance(number, sympy.Sum) else "∫"
+        for index, low, high in number.limits:
+            body = maths.Series(sign, index.name, _formula(low), _formula(high), body)
+        return body
+    if not isinstance(number, sympy.Function | sympy.Min | sympy.Max) or number.is_Piecewise:
+        return maths.Text(exact.spell(number))
+    name, arguments = type(number).__name__, tuple(map(_formula, number.args))
+    if name == "binomial":
+        return maths.Choose(*arguments)
+    if name == "factorial":
+        return maths.Factorial(*arguments)
+    return maths.Call(_FUNCTIONS.get(name, name), arguments)

@@ -1,0 +1,118 @@
+"""Lines of styled pieces, fitted to a terminal. Nothing here needs sympy."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import TypeAlias
+
+from rich.cells import cell_len, chop_cells
+
+from probwork.errors import ProbworkError
+from probwork.syntax import tree
+
+# A style's name, or nothing, and its text. A front end chooses the colours.
+Piece: TypeAlias = tuple[str, str]
+Lines: TypeAlias = list[list[Piece]]
+WIDTH = 80
+# A front end may indent an answer by two columns.
+ROOM = WIDTH - 2
+
+# Control characters, those that turn the direction of a line, and those that are no characters at all.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_SPACING = re.compile("[\t\n\r\u2028\u2029]")
+# Where a line of mathematics would best be broken: before the loosest sign.
+_LOOSENESS = {"=": 4, "≈": 4, "+": 3, "−": 3, "/": 2, "×": 1}
+
+
+def printable(text: str) -> str:
+    """The text on one line, with nothing in it that a terminal would obey."""
+    return text if text.isprintable() else _UNPRINTABLE.sub("\ufffd", _SPACING.sub(" ", text))
+
+
+def width_of(text: str) -> int:
+    return len(text) if text.isascii() else cell_len(text)
+
+
+def padded(text: str, width: int, fill: str = " ") -> str:
+    return text + fill * (width - width_of(text))
+
+
+def clipped(text: str, width: int) -> str:
+    text = printable(text)
+    return text if width_of(text) <= width else chop_cells(text, width - 1)[0] + "…"
+
+
+def plain(lines: Lines) -> str:
+    return "\n".join("".join(text for _, text in line).rstrip() for line in lines)
+
+
+def indented(lines: Lines, by: int = 2) -> Lines:
+    return [[("", " " * by), *line] if line else line for line in lines]
+
+
+def filled(text: str, width: int) -> list[str]:
+    """The words of the text, as many to a row as fit."""
+    rows: list[str] = []
+    for word in printable(text).split(" "):
+        if rows and width_of(rows[-1]) + 1 + width_of(word) <= width:
+            rows[-1] += f" {word}"
+        else:
+            rows += chop_cells(word, width) if width_of(word) > width else [word]
+    return rows
+
+
+def prose(text: str, style: str = "", width: int = ROOM) -> Lines:
+    return [[(style, row)] for part in text.split("\n") if part for row in filled(part, width)]
+
+
+def broken(text: str, width: int) -> Iterator[str]:
+    """Mathematics in rows. It breaks outside brackets if it can, and the rows after the first hang."""
+    start, hang = 0, ""
+    depths = list(accumulate((c in "([{") - (c in ")]}") for c in text))
+    while width_of(text[start : start + 2 * width]) > width - len(hang):
+        fits = start + len(chop_cells(text[start : start + 2 * width], width - len(hang))[0])
+        places = [at for at in range(start + 3, min(fits + 1, len(text) - 1)) if text[at] in " /·"]
+        cut = max(places, key=lambda at: (-depths[at], _looseness(text, at), at), default=fits)
+        yield hang + text[start:cut].rstrip()
+        start, hang = cut + text.startswith(" ", cut), "  "
+    yield hang + text[start:]
+
+
+def _looseness(text: str, at: int) -> int:
+    if text[at] != " " or text[at - 1] in _LOOSENESS:
+        return -1
+    return _LOOSENESS.get(text[at + 1], 0)
+
+
+def heading_words(heading: tree.Heading) -> str:
+    return f"{heading.word.title()} {heading.label}".strip() + f": {heading.title}" * bool(heading.title)
+
+
+def heading_text(heading: tree.Heading) -> Lines:
+    return prose(heading_words(heading), "heading", WIDTH)
+
+
+def error_text(error: ProbworkError) -> Lines:
+    """The place, the line with a caret under the fault, and the mend."""
+    span = error.span
+    if span is None:
+        return [*_placed("error", error.message), *indented(prose(error.mend))]
+    name = span.source.name
+    place = f"{name}:{span.line}:{span.column}" if name else f"line {span.line}, column {span.column}"
+    line, column = printable(span.source.line_text(span.line)), span.column - 1
+    before, after = line[:column], line[column:].rstrip()
+    if width_of(before + after) > ROOM and width_of(before) > ROOM // 2:
+        before = clipped(before[::-1], ROOM // 2)[::-1]
+    after = clipped(after, ROOM - width_of(before))
+    carets = "^" * max(1, width_of(after[: span.end - span.start]))
+    quoted: Lines = [[("", before + after)], [("", " " * width_of(before)), ("error", carets)]]
+    return [*_placed(place, error.message), *indented(quoted + prose(error.mend))]
+
+
+def _placed(place: str, message: str) -> Lines:
+    # The place is never broken, so that an editor can follow it.
+    place = printable(f"{place}: ")
+    if width_of(place) > WIDTH // 2:
+        return [[("error", place)], *indented(prose(message))]
+    first, *rest = (row for (_, row), *_ in prose("." * width_of(place) + message))
+    return [[("error", place), ("", first[width_of(place) :])], *indented([[("", row)] for row in rest])]

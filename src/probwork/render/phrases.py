@@ -1,0 +1,143 @@
+"""What an answer says, as words with mathematics among them. Every format sets these same phrases."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+from probwork import exact
+from probwork.answers import Answer, Chain, Status, maths
+from probwork.answers.figures import Bars
+from probwork.answers.maths import Math
+from probwork.errors import listing
+from probwork.render.lines import printable
+from probwork.render.notation import has_decimal, is_rounded, written
+
+Phrase: TypeAlias = tuple[str | Math, ...]
+DIGITS = 4
+_LONGEST_LABEL = 28
+
+
+def phrase_text(phrase: Phrase) -> str:
+    return "".join(printable(part) if isinstance(part, str) else written(part) for part in phrase)
+
+
+def sides_of(chain: Chain) -> list[tuple[str, Math]]:
+    """Each side with the sign before it. A side that reads as the one before it does is left out."""
+    if chain.sign != "=":
+        return [(chain.sign, side) for side in chain.sides]
+    texts = [written(side) for side in chain.sides]
+    kept = [side for at, side in enumerate(chain.sides) if at == 0 or texts[at] != texts[at - 1]]
+    signs = ["≈" if is_rounded(pair) else "=" for pair in pairwise(kept)]
+    return list(zip(["=", *signs], kept, strict=True))
+
+
+def chain_phrase(chain: Chain) -> Phrase:
+    return tuple(part for sign, side in sides_of(chain) for part in (f" {sign} ", side))[1:]
+
+
+def cell_phrase(cell: str | Math | Chain) -> Phrase:
+    if isinstance(cell, Chain):
+        return chain_phrase(cell)
+    return ("≈ ", cell) if is_rounded(cell) else (cell,)
+
+
+def cell_text(cell: str | Math | Chain) -> str:
+    return phrase_text(cell_phrase(cell))
+
+
+def _joined(phrases: Iterable[Phrase], between: str) -> Phrase:
+    return tuple(part for phrase in phrases for part in (between, *phrase))[1:]
+
+
+def exact_phrase(value: Any) -> Phrase:
+    if isinstance(value, tuple):
+        return ("[", *_joined(map(exact_phrase, value), ", "), "]")
+    if exact.is_number(value):
+        return (maths.Num(exact.tidy(value)),)
+    return (str(value).lower() if isinstance(value, bool) else str(value),)
+
+
+def decimal_phrase(value: Any, digits: int) -> Phrase:
+    """`≈ 0.6667`, or nothing for a value that a decimal would not help."""
+    if not exact.is_number(value) or not has_decimal(value := exact.tidy(value)):
+        return ()
+    if isinstance(value, int) and "…" not in exact.spell(value):
+        return ()
+    text, is_exact = exact.decimal(value, digits)
+    return (" = " if is_exact else " ≈ ", maths.Num(value, text))
+
+
+def value_phrase(value: Any, digits: int) -> Phrase:
+    """A value with its decimal: `7/10 = 0.7`, `2/3 ≈ 0.6667`."""
+    return exact_phrase(value) + decimal_phrase(value, digits)
+
+
+def _bounds(answer: Answer) -> Phrase:
+    low, high = (None if end is None or end.is_infinite else end for end in (answer.low, answer.high))
+    if low is None and high is None:
+        return (f"{answer.question} can be any number",)
+    if high is None:
+        return (answer.question, " > " if answer.low_open else " ≥ ", *exact_phrase(low))
+    start = () if low is None else (*exact_phrase(low), " < " if answer.low_open else " ≤ ")
+    return (*start, answer.question, " < " if answer.high_open else " ≤ ", *exact_phrase(high))
+
+
+def headline_phrase(answer: Answer, digits: int) -> Phrase:
+    """The answer in one line, without the reasons."""
+    match answer.status:
+        case Status.EXACT | Status.ASSUMED:
+            where = [f", where {listing(answer.where)}"] * bool(answer.where)
+            provided = [f", {answer.message}"] * (answer.status is Status.ASSUMED)
+            return (*_equation(answer, digits), *where, *provided)
+        case Status.SEVERAL:
+            values = (value_phrase(value, digits) for value in answer.values)
+            return (answer.question, " = ", *_joined(values, "  or  "))
+        case Status.RANGE:
+            return ("The facts leave it open: ", *_bounds(answer))
+        case Status.TABLE:
+            return (answer.question,)
+    return (f"{answer.question}: {answer.verdict or answer.status}".removeprefix(": "),)
+
+
+def _equation(answer: Answer, digits: int) -> Phrase:
+    question, value = answer.question, value_phrase(answer.value, digits)
+    if isinstance(answer.value, bool) or question.startswith("least "):
+        return (f"{question}: ", *value)
+    if len(value) > 1 and question in (phrase_text(value[:1]), phrase_text(value[2:])):
+        return value if question == phrase_text(value[:1]) else (question, " = ", value[0])
+    return value if question == phrase_text(value) else (question, " = ", *value)
+
+
+def remark_phrases(answer: Answer) -> list[Phrase]:
+    """The sentences that follow the headline."""
+    said: list[Phrase] = [(line,) for line in answer.message.split("\n") if line]
+    if answer.status is Status.ASSUMED:
+        said = [("Without that, ", *_bounds(answer), "."), (f"To say so, add the line `{answer.assuming}`.",)]
+    if answer.needs:
+        said.append((f"To settle it, state {listing(answer.needs)}.",))
+    return [*said, *((f"Note: {note}",) for note in answer.notes)]
+
+
+def entry_rows(answer: Answer, digits: int) -> list[list[Phrase]]:
+    """A table's entries: the outcome, its value and that value's decimal."""
+    rows = []
+    for outcome, value in answer.entries.items():
+        sign, *decimal = decimal_phrase(value, digits) or ("",)
+        rows.append([exact_phrase(outcome), exact_phrase(value), (str(sign).lstrip(), *decimal)])
+    return rows
+
+
+def bar_labels(bars: Bars, digits: int) -> list[tuple[str, str]]:
+    """Each bar's outcome and value. Where an exact value is too long to stand by its bar, all are decimals."""
+    values = [phrase_text(value_phrase(chance, digits)) for _, chance in bars.bars]
+    if any(len(value) > _LONGEST_LABEL for value in values):
+        values = [cell_text(maths.Approximate(chance, digits)) for _, chance in bars.bars]
+    return [(phrase_text(exact_phrase(bar[0])), value) for bar, value in zip(bars.bars, values, strict=True)]
+
+
+def mood(answer: Answer) -> str:
+    """The style of the headline."""
+    if answer.status in (Status.ERROR, Status.CONTRADICTION) or answer.verdict == "wrong":
+        return "error"
+    is_settled = answer.status in (Status.EXACT, Status.SEVERAL, Status.TABLE)
+    return "result" if is_settled or answer.verdict in ("correct", "rounded", "close") else "open"

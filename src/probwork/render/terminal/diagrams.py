@@ -1,0 +1,113 @@
+"""Trees and Venn diagrams in lines and corners."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from probwork.answers.figures import Branch, Tree, Venn
+from probwork.render.lines import Lines, broken, clipped, padded, printable, width_of
+from probwork.render.phrases import cell_text
+
+# A run of 0s and 1s is a region, by the events that it lies in. A run of letters is an event's name.
+_TWO = """
+┌───────────────────────────────────────────────────┐
+│  ╭─aaaaaaaaaaaaaaaaaaaaaaaaaaa─╮                  │
+│  │              ╭──────────────┼──────────────╮   │
+│  │              │              │              │   │
+│  │ [10________] │ [11________] │ [01________] │   │
+│  │              │              │              │   │
+│  ╰──────────────┼──────────────╯              │   │
+│                 ╰─BBBBBBBBBBBBBBBBBBBBBBBBBBB─╯   │
+│  [00________]                                     │
+└───────────────────────────────────────────────────┘
+"""
+_THREE = """
+┌─────────────────────────────────────────────────────────────────────┐
+│ ╭─aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa─╮                            │
+│ │                        ╭─────────────┼─BBBBBBBBBBBBBBBBBBBBBB─╮   │
+│ │      [100_______]      │[110________]│      [010_______]      │   │
+│ │           ╭────────────┼─────────────┼────────────╮           │   │
+│ │           │[101_______]│[111________]│[011_______]│           │   │
+│ ╰───────────┼────────────┼─────────────╯            │           │   │
+│             │            ╰──────────────────────────┼───────────╯   │
+│             │             [001________]             │               │
+│             ╰─ccccccccccccccccccccccccccccccccccccc─╯ [000_______]  │
+└─────────────────────────────────────────────────────────────────────┘
+"""
+
+
+def venn_text(venn: Venn) -> Lines:
+    key: list[str] = []
+
+    def filled(slot: re.Match[str]) -> str:
+        width = len(slot[0])
+        if not slot[1]:
+            name = f" {clipped(venn.names['abc'.index(slot[0][0].lower())], width - 2)} "
+            return "─" * (width - width_of(name)) + name if slot[0].isupper() else padded(name, width, "─")
+        text = cell_text(venn.regions[tuple(digit == "1" for digit in slot[1])])
+        if width_of(text) > width:
+            key.append(f"[{len(key) + 1}] = {text}")
+            text = f"[{len(key)}]"
+        return padded(" " * ((width - width_of(text)) // 2) + text, width)
+
+    outline = (_TWO if len(venn.names) == 2 else _THREE).strip()
+    rows = re.sub(r"\[([01]+)_+\]|a+|B+|c+", filled, outline).split("\n")
+    return [[("", row)] for row in (*rows, *(row for entry in key for row in broken(entry, len(rows[0]))))]
+
+
+def tree_text(tree: Tree, room: int) -> Lines:
+    """Left to right as a book draws it, or as an outline where that would be too wide."""
+    rows = list(_across(tree.branches, _columns(tree.branches)))
+    root = printable(f"{tree.root} ─" if tree.root else "─")
+    margins = [root, *[" " * width_of(root)] * (len(rows) - 1)]
+    edge = max(width_of(path) for path, _ in rows)
+    rows = [
+        (margin + padded(path, edge), product) for margin, (path, product) in zip(margins, rows, strict=True)
+    ]
+    if any(width_of(f"{path}  {product}") > room for path, product in rows):
+        return [*[[("", clipped(tree.root, room))]] * bool(tree.root), *_outline(tree.branches, "", room)]
+    return [[("", path), ("mark", f"  {product}")] for path, product in rows]
+
+
+def _columns(branches: Sequence[Branch]) -> list[tuple[int, int]]:
+    """For each stage, the widths of its chances and of its names."""
+    if not branches:
+        return []
+    chances = max(width_of(cell_text(branch.chance)) for branch in branches)
+    names = max(width_of(printable(branch.name)) for branch in branches)
+    return [(chances, names), *_columns([later for branch in branches for later in branch.branches])]
+
+
+def _product(branch: Branch) -> str:
+    return cell_text(branch.product) if branch.product else ""
+
+
+def _across(branches: Sequence[Branch], columns: list[tuple[int, int]]) -> Iterator[tuple[str, str]]:
+    (chances, names), *later = columns
+    for place, branch in enumerate(branches):
+        is_last = place == len(branches) - 1
+        fork = ("└" if is_last else "├") if place else ("─" if is_last else "┬")
+        edge = f"{fork}─ {padded(cell_text(branch.chance) + ' ', chances + 2, '─')} "
+        if not branch.branches:
+            yield edge + printable(branch.name), _product(branch)
+            continue
+        start = edge + padded(printable(branch.name) + " ", names + 2, "─")
+        below = padded("" if is_last else "│", width_of(start))
+        for row, (path, product) in enumerate(_across(branch.branches, later)):
+            yield (below if row else start) + path, product
+
+
+def _outline(branches: Sequence[Branch], margin: str, room: int) -> Lines:
+    lines: Lines = []
+    for place, branch in enumerate(branches):
+        fork, below = ("└─ ", "   ") if place == len(branches) - 1 else ("├─ ", "│  ")
+        left = room - len(margin) - 3
+        label, product = f"{cell_text(branch.chance)} ─ {printable(branch.name)}", _product(branch)
+        if width_of(f"{label}   {product}") <= left:
+            lines.append([("", margin + fork + label), ("mark", f"   {product}")])
+        else:
+            lines += (
+                [("", margin + (below if n else fork) + row)] for n, row in enumerate(broken(label, left))
+            )
+            lines += ([("", margin + below), ("mark", row)] for row in broken(product, left) if row)
+        lines += _outline(branch.branches, margin + below, room)
+    return lines

@@ -1,0 +1,1 @@
+"""Mathematics set in two dimensions, as LaTeX and as MathML."""

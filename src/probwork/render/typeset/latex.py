@@ -1,0 +1,84 @@
+"""Mathematics as LaTeX: for TeX itself, and for the MathJax or KaTeX that shows a Markdown file."""
+
+import re
+
+from probwork.answers import maths
+from probwork.render.lines import printable
+from probwork.render.typeset.stacked import Stacked, letter_and_subscript
+from probwork.render.typeset.tex import SIGNS, tex_text
+
+_BIG = {"Σ": r"\sum", "Π": r"\prod", "∫": r"\int"}
+
+
+class Latex(Stacked):
+    def figures(self, text: str) -> str:
+        return text.replace("%", r"\%")
+
+    def letter(self, name: str) -> str:
+        letter, subscript = letter_and_subscript(name)
+        is_italic = len(letter) == 1 and letter.isascii() and letter.isalpha()
+        base = f"{SIGNS[letter]} " if letter in SIGNS else letter if is_italic else self.words(letter)
+        return f"{base}_{{{subscript}}}" if subscript else base
+
+    def words(self, text: str) -> str:
+        return f"{SIGNS[text]} " if text in SIGNS else rf"\text{{{tex_text(text)}}}"
+
+    def sign(self, sign: str) -> str:
+        if sign in ("+", "=", "<", ">", ":"):
+            return f" {sign} "
+        return r" \mid " if sign == "|" else f" {SIGNS.get(sign) or self.words(f' {sign} ')} "
+
+    def space(self) -> str:
+        return r"\,"
+
+    def negative(self, size: str) -> str:
+        return f"-{size}"
+
+    def brackets(self, inner: str) -> str:
+        is_tall = re.search(r"\\(frac|binom|sum|prod|int)(?![a-z])", inner)
+        return rf"\left({inner}\right)" if is_tall else f"({inner})"
+
+    def over(self, top: str, bottom: str) -> str:
+        return rf"\frac{{{top}}}{{{bottom}}}"
+
+    def raised(self, base: str, exponent: str) -> str:
+        return f"{base}^{{{exponent}}}"
+
+    def stack(self, rows: list[str]) -> str:
+        return r"\begin{gathered}{}" + r" \\ {}".join(rows) + r"\end{gathered}"
+
+    def root(self, math: maths.Root) -> str:
+        return rf"\sqrt{{{self.write(math.radicand)}}}"
+
+    def choose(self, math: maths.Choose) -> str:
+        return rf"\binom{{{self.write(math.n)}}}{{{self.write(math.r)}}}"
+
+    def big(self, sign: str, low: str, high: str) -> str:
+        return f"{_BIG[sign]}_{{{low}}}^{{{high}}} "
+
+
+# MathJax and KaTeX disagree on escapes inside \text, so these stand outside it. None is Markdown or HTML.
+_OUTSIDE_TEXT = {character: f"\\{character}" for character in "#$%&_"} | {
+    "{": r"\lbrace ",
+    "}": r"\rbrace ",
+    "[": r"\lbrack ",
+    "]": r"\rbrack ",
+    "<": r"{\lt}",
+    ">": r"{\gt}",
+    "|": r"\vert ",
+    "*": r"{\ast}",
+    "~": r"{\sim}",
+    "^": r"\hat{\ }",
+    "`": r"\grave{\ }",
+    "\\": r"\backslash ",
+}
+_SPECIAL = re.compile(f"([{re.escape(''.join(_OUTSIDE_TEXT))}])")
+
+
+class WebLatex(Latex):
+    def words(self, text: str) -> str:
+        runs = filter(None, _SPECIAL.split(printable(text)))
+        return "".join(_OUTSIDE_TEXT.get(run) or rf"\text{{{run}}}" for run in runs) or "{}"
+
+    def sign(self, sign: str) -> str:
+        return {"<": r" \lt ", ">": r" \gt "}.get(sign) or super().sign(sign)

@@ -1,0 +1,87 @@
+"""What LaTeX and MathML share: fractions are stacked and exponents raised, which saves their brackets."""
+
+import re
+from abc import ABC, abstractmethod
+
+from probwork.answers import maths
+from probwork.answers.maths import Math
+from probwork.render.formulas import Digits
+from probwork.render.lines import width_of
+from probwork.render.notation import Binding, Notation, shown
+
+_SCIENTIFIC = re.compile(r"([\d.]+)[eE]([-−]?)\+?(\d+)")
+_PLAIN = Notation()
+# The characters that fit in a row above or below a fraction's bar.
+_WIDEST_SIDE = 72
+
+
+class Stacked(Notation, ABC):
+    @abstractmethod
+    def figures(self, text: str) -> str:
+        """Digits, with any decimal point or percent sign."""
+
+    @abstractmethod
+    def over(self, top: str, bottom: str) -> str: ...
+
+    @abstractmethod
+    def raised(self, base: str, exponent: str) -> str: ...
+
+    @abstractmethod
+    def stack(self, rows: list[str]) -> str: ...
+
+    @abstractmethod
+    def big(self, sign: str, low: str, high: str) -> str:
+        """Σ, Π or ∫ with its limits."""
+
+    def rows(self, math: Math, room: int) -> list[str]:
+        """The mathematics in rows of about so many characters, since neither format breaks a display."""
+        rows: list[str] = []
+        used = room
+        for part, text in zip(self.parts(math), _PLAIN.parts(math), strict=True):
+            if not rows or used + width_of(text) > room:
+                rows.append("")
+                used = 0
+            rows[-1] += part
+            used += width_of(text)
+        return rows
+
+    def binding_of_fraction(self, math: maths.Over) -> Binding:
+        return Binding.FRACTION
+
+    def binding_of_digits(self, text: str) -> Binding:
+        return Binding.PRODUCT if _SCIENTIFIC.fullmatch(text) else Binding.POWER
+
+    def digits(self, text: str) -> str:
+        if not (match := _SCIENTIFIC.fullmatch(text)):
+            return self.figures(text) if re.fullmatch(r"[\d.]+%?", text) else self.words(text)
+        exponent = self.negative(self.figures(match[3])) if match[2] else self.figures(match[3])
+        return self.figures(match[1]) + self.sign("×") + self.raised(self.figures("10"), exponent)
+
+    def beside(self, left: Math, right: Math) -> str:
+        first = shown(right.base) if isinstance(right, maths.Power) else right
+        return self.sign("·") if isinstance(first, Digits | maths.Factorial | maths.Text) else self.space()
+
+    def fraction(self, math: maths.Over) -> str:
+        sides = (self.rows(side, _WIDEST_SIDE) for side in (math.top, math.bottom))
+        return self.over(*(self.stack(rows) if len(rows) > 1 else rows[0] for rows in sides))
+
+    def power(self, math: maths.Power) -> str:
+        return self.raised(self.inside(math.base, Binding.ATOM), self.write(math.exponent))
+
+    def series(self, math: maths.Series) -> str:
+        index, low, high = self.letter(math.index), self.write(math.low), self.write(math.high)
+        body = self.inside(math.body, Binding.DIVISION)
+        if math.sign == "∫":
+            return self.big("∫", low, high) + body + self.space() + self.letter("d") + index
+        return self.big(math.sign, index + self.sign("=") + low, high) + body
+
+
+_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho"
+_GREEK += " varsigma sigma tau upsilon phi chi psi omega"
+GREEK = {name: chr(ord("α") + place) for place, name in enumerate(_GREEK.split())}
+
+
+def letter_and_subscript(name: str) -> tuple[str, str]:
+    """`x1` is x₁, and `mu` is μ."""
+    letter = name.rstrip("0123456789")
+    return GREEK.get(letter, letter), name[len(letter) :]
