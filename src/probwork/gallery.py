@@ -8,7 +8,7 @@ from probwork.errors import ProbworkError, did_you_mean, listing
 from probwork.resources import PROBLEMS
 
 if TYPE_CHECKING:
-    from probwork.render.text import Lines
+    from probwork.render.lines import Lines
 
 _WIDTH = 80
 

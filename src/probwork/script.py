@@ -11,6 +11,10 @@ class Entry:
     statement: tree.Statement
     id: str = ""
 
+    @property
+    def starts_problem(self) -> bool:
+        return isinstance(self.statement, tree.Heading) and self.statement.word == "problem"
+
 
 def read_script(text: str, name: str = "", first_line: int = 1) -> list[Entry]:
     statements = parse(text, name, first_line)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.progress import Progress
 
-    from probwork.render.text import Lines
+    from probwork.render.lines import Lines
 
 # The terminal's own sixteen colours, which suit a light background and a dark one.
 _STYLES = {
@@ -27,6 +27,7 @@ _STYLES = {
     "error": "bold red",
     "faint": "dim",
     "strong": "bold",
+    "mark": "blue",
 }
 _SIGNS = "≈≤−×√─█"
 _SECONDS_BEFORE_BAR = 0.5
@@ -87,7 +88,7 @@ def complaint(error: ProbworkError) -> "Lines":
     """An error's lines. One with no place takes one line, and need not wait for the renderer."""
     if error.span is None:
         return [[("error", "error: "), ("", str(error))]]
-    from probwork.render.text import error_text
+    from probwork.render.lines import error_text
 
     return error_text(error)
 

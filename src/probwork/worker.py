@@ -6,7 +6,7 @@ import os
 import pkgutil
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -76,7 +76,9 @@ class Worker:
         (result,) = self.stream(method, *arguments, timeout=timeout)
         return result
 
-    def stream(self, method: str, *arguments: object, timeout: float | None = None) -> Iterator[Any]:
+    def stream(
+        self, method: str, *arguments: object, timeout: float | None = None
+    ) -> Generator[Any, None, None]:
         """Each item that the method yields, as it comes. The time-out is for one item."""
         if not self.is_running:
             self.start()

@@ -55,7 +55,7 @@ def main(arguments: list[str] | None = None) -> int:
 
 def _run(words: list[str]) -> int:
     if not words and sys.stdin and sys.stdin.isatty():
-        from probwork.repl import converse
+        from probwork.repl.conversation import converse
 
         return converse()
     words = words or ["solve", "-"]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    from probwork.render.text import Lines
+    from probwork.render.lines import Lines
 
 
 class Text(NamedTuple):

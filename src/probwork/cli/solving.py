@@ -12,7 +12,7 @@ from probwork.errors import ProbworkError
 from probwork.faults import own_faults
 from probwork.render import text as render
 from probwork.render.json import answer_json, error_json
-from probwork.render.text import Lines
+from probwork.render.lines import Lines, error_text, heading_text, indented
 from probwork.script import Entry, read_script
 from probwork.session import Result, Session
 from probwork.syntax import tree
@@ -34,7 +34,7 @@ class Solver:
         """A report on each statement from `start` on. None is a sign of life while the model is rebuilt."""
         entries = self._entries(text)
         session, layout = Session(text.folder), _Layout(entries, self._look)
-        begin = max((place for place in range(start) if _is_problem(entries[place].statement)), default=0)
+        begin = max((place for place in range(start) if entries[place].starts_problem), default=0)
         for place in range(begin, len(entries)):
             if place < start and isinstance(entries[place].statement, tree.Question | tree.Draw):
                 continue
@@ -73,10 +73,6 @@ def _result(session: Session, entry: Entry, failure: ProbworkError | None) -> Re
     return session.fail(entry, failure) if failure else session.execute(entry)
 
 
-def _is_problem(statement: tree.Statement) -> bool:
-    return isinstance(statement, tree.Heading) and statement.word == "problem"
-
-
 class _Layout:
     """How the results of one text are set out."""
 
@@ -103,7 +99,7 @@ class _Layout:
         """An error is told once. A question that it spoils only points back to it."""
         if error not in self._told:
             self._told.add(error)
-            return Report(status=2, complaint=render.error_text(error), error=error_json(error))
+            return Report(status=2, complaint=error_text(error), error=error_json(error))
         assert isinstance(result, Answer) and error.span
         said = f"`{result.question}` has no answer until line {error.span.line} is mended."
         return Report(status=2, complaint=[[("faint", f"line {result.line}: "), ("", said)]])
@@ -112,7 +108,7 @@ class _Layout:
         if result is None or isinstance(result, ProbworkError):
             return []
         if isinstance(result, tree.Heading):
-            return [] if self._look.is_brief else render.heading_text(result)
+            return [] if self._look.is_brief else heading_text(result)
         if self._look.is_brief:
             return self._briefly(result) if isinstance(result, Answer) else []
         section = self._sections[place]
@@ -121,8 +117,8 @@ class _Layout:
             if result.steps and self._questions[section] > 1:
                 lines = [[("strong", f"Question {result.id}: {result.question}")], [], *lines]
         else:
-            lines = render.figure_text(result)
-        return render.indented(lines) if section else lines
+            lines = render.figure_text(result, self._look.digits)
+        return indented(lines) if section else lines
 
     def _briefly(self, answer: Answer) -> Lines:
         first, *rest = render.result_text(answer, self._look.digits)

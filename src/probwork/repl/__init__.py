@@ -1,0 +1,1 @@
+"""The prompt, and the workbook behind it that notebook cells use too."""

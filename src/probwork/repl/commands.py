@@ -1,0 +1,59 @@
+"""The commands that act on a workbook, at the prompt and in a notebook alike."""
+
+import re
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from probwork.gallery import example, examples
+from probwork.render.lines import Lines, indented, prose
+from probwork.repl.ledger import Stated
+from probwork.repl.messages import Command
+from probwork.repl.showing import statements_text
+from probwork.repl.workbook import Event, Workbook
+
+Outcome: TypeAlias = Event | Lines
+COMMANDS = ("facts", "undo", "forget", "reset", "load", "examples", "save", "export")
+
+
+def obey(workbook: Workbook, command: Command) -> Iterator[Outcome]:
+    match command.name:
+        case "facts":
+            yield statements_text(workbook.ledger.statements) or prose("Nothing is stated yet.")
+        case "undo":
+            gone, back = workbook.undo()
+            yield [*_titled("Took back", gone), *_titled("Restored", back)] or prose("Undone.")
+        case "forget":
+            yield _titled("Forgot", workbook.forget(_numbers(command)))
+        case "reset":
+            workbook.reset()
+            yield prose("The model is empty. `:undo` brings it back.")
+        case "examples":
+            yield from workbook.load(example(command.argument))
+        case "load":
+            is_example = not command.path.exists() and command.argument in examples()
+            yield from workbook.load(example(command.argument) if is_example else command.path)
+        case "save":
+            workbook.save(command.path)
+            yield prose(f"Saved {_held(workbook)} in {command.path}.")
+        case "export":
+            workbook.export(command.path)
+            yield prose(f"Wrote {_held(workbook)} to {command.path}.")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _held(workbook: Workbook) -> str:
+    ledger = workbook.ledger
+    return f"{counted(len(ledger.statements), 'statement')} and {counted(len(ledger.asked), 'question')}"
+
+
+def _titled(title: str, statements: list[Stated]) -> Lines:
+    return [[("", f"{title}:")], *indented(statements_text(statements))] if statements else []
+
+
+def _numbers(command: Command) -> list[int]:
+    if not re.fullmatch(r"(\[?\d{1,9}\b\]?[\s,]*)+", command.argument):
+        raise command.misused()
+    return [int(number) for number in re.findall(r"\d+", command.argument)]

@@ -1,0 +1,112 @@
+"""The prompt's loop. A worker does every calculation, so that Ctrl-C can stop one and lose nothing."""
+
+import sys
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+import probwork
+from probwork.errors import ProbworkError
+from probwork.repl.messages import Command
+from probwork.terminal import Bar, OutputError, Screen, complaint
+from probwork.worker import Worker
+
+if TYPE_CHECKING:
+    from probwork.render.lines import Lines
+
+_WELCOME = f"""\
+probwork {probwork.__version__}. Type :help for more, and :quit or Ctrl-D to leave. Try:
+
+  P(flu) = 1%; P(fever | flu) = 0.9; P(fever | not flu) = 0.05
+  ask P(flu | fever)
+
+"""
+# What a newcomer types at any prompt. None is a statement or a question on its own.
+_BARE_COMMANDS = {"help": ":help", "?": ":help", "quit": ":quit", "exit": ":quit", "quit()": ":quit"}
+_BARE_COMMANDS["exit()"] = ":quit"
+
+
+def converse() -> int:
+    with closing(Bar()) as bar, Worker("probwork.repl.desk:Desk", listener=bar) as worker:
+        Conversation(worker, bar).run()
+    return 0
+
+
+class Conversation:
+    def __init__(self, worker: Worker, bar: Bar) -> None:
+        # Imported only now, so that the worker loads the engine meanwhile.
+        from probwork.repl.prompt import Prompt
+
+        self._worker, self._bar = worker, bar
+        self._screen = Screen(sys.stdout)
+        self._prompt = Prompt(self._screen.has_unicode)
+        self._memory = b""
+        self._why: Lines | None = None
+
+    def run(self) -> None:
+        self._screen.write(_WELCOME)
+        while True:
+            try:
+                if not self._worker.is_running:
+                    self._worker.start()
+                if (typed := self._prompt.read()).strip():
+                    self._respond(typed)
+                    self._screen.write("\n")
+            except EOFError:
+                return
+            except OutputError:
+                raise
+            except ProbworkError as error:
+                self._screen.show([*complaint(error), []])
+            except KeyboardInterrupt:
+                self._screen.show([[], [("open", "Stopped. "), ("", "What was stated is kept.")], []])
+
+    def _respond(self, typed: str) -> None:
+        line = _BARE_COMMANDS.get(typed.strip().casefold(), typed.strip())
+        if line.startswith(":"):
+            self._obey(Command.read(line))
+        else:
+            self._request(typed)
+
+    def _obey(self, command: Command) -> None:
+        from probwork.gallery import examples_text
+        from probwork.repl.help import help_text
+
+        match command:
+            case ("quit", _):
+                raise EOFError
+            case ("help", topic):
+                self._screen.show(help_text(topic))
+            case ("examples", ""):
+                self._screen.show([*examples_text(), [], [("faint", "Solve one with `:examples NAME`.")]])
+            case ("steps", setting):
+                if setting.casefold() not in ("on", "off"):
+                    raise command.misused()
+                self._prompt.has_steps = setting.casefold() == "on"
+                self._screen.say(
+                    "Steps are on." if self._prompt.has_steps else "Steps are off. `:why` shows them."
+                )
+            case ("why", _):
+                lack = (
+                    "Nothing has been asked yet." if self._why is None else "The last answer took no steps."
+                )
+                self._screen.show(self._why or [[("", lack)]])
+            case ("save" | "export", _) if command.path.exists():
+                if self._prompt.confirm(f"{command.path} exists. Overwrite it?"):
+                    self._request(command)
+                else:
+                    self._screen.say("Nothing was written.")
+            case _:
+                self._request(command)
+
+    def _request(self, request: str | Command) -> None:
+        replies = self._worker.stream("reply", request, self._memory, self._prompt.has_steps)
+        last = None
+        with closing(replies), closing(self._bar):
+            for reply in replies:
+                self._memory = reply.memory or self._memory
+                self._prompt.contents = reply.contents or self._prompt.contents
+                self._why = self._why if reply.why is None else reply.why
+                self._bar.close()
+                is_after_gap = last is not None and (last.stands_apart or reply.stands_apart)
+                self._screen.show([[], *reply.lines] if is_after_gap else reply.lines)
+                last = reply

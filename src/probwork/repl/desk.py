@@ -1,0 +1,57 @@
+"""The worker's half of the prompt: a workbook, whose events it renders."""
+
+import pickle
+from collections.abc import Iterator
+from importlib import import_module
+
+from probwork.answers import Answer
+from probwork.repl import understanding
+from probwork.repl.commands import Outcome, counted, obey
+from probwork.repl.messages import Command, Contents, Reply
+from probwork.repl.revising import Echo
+from probwork.repl.showing import event_text
+from probwork.repl.workbook import Workbook
+
+
+class Desk:
+    def __init__(self) -> None:
+        self._workbook = Workbook()
+        self._memory = b""
+        # The user is still reading the prompt, so this is the time to load what a first fact needs.
+        import_module("probwork.questions.stated")
+
+    def reply(self, request: str | Command, memory: bytes, has_steps: bool) -> Iterator[Reply]:
+        """Carry out a text or a command. `memory` is the last that the prompt was sent, by any worker."""
+        if memory != self._memory:
+            self._workbook, self._memory = Workbook(*pickle.loads(memory) if memory else ()), memory
+        workbook = self._workbook
+        known = workbook.ledger
+        for outcome in obey(workbook, request) if isinstance(request, Command) else workbook.enter(request):
+            reply = _rendered(outcome, has_steps)
+            if workbook.ledger is not known:
+                is_restated, known = workbook.ledger.statements is not known.statements, workbook.ledger
+                self._memory = pickle.dumps((known, workbook.earlier))
+                reply = reply._replace(
+                    memory=self._memory, contents=_contents(workbook) if is_restated else None
+                )
+            yield reply
+
+
+def _rendered(outcome: Outcome, has_steps: bool) -> Reply:
+    if isinstance(outcome, list):
+        return Reply(outcome)
+    reply = Reply(event_text(outcome, has_steps), stands_apart=not isinstance(outcome, Echo))
+    if isinstance(outcome, Answer) and outcome.error is None:
+        return reply._replace(
+            why=(reply.lines if has_steps else event_text(outcome)) if outcome.steps else []
+        )
+    return reply
+
+
+def _contents(workbook: Workbook) -> Contents:
+    model, count = workbook.model, len(workbook.ledger.statements)
+    if not count:
+        return Contents()
+    nouns = understanding.nouns(model)
+    summary = " · ".join([counted(count, "statement"), *understanding.grouped(nouns, most=5)])
+    return Contents(summary, nouns, understanding.values(model))

@@ -1,0 +1,154 @@
+"""The statements in force at a prompt, as numbered text, and where a restatement goes among them."""
+
+import os
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from probwork.syntax import parse, tree
+from probwork.syntax.words import fold
+
+_READERS = ("data", "network")
+_LEARNERS = ("naive_bayes", "knn", "knn_regression")
+
+
+class Stated(NamedTuple):
+    """One statement. A file that it names is looked for from `folder`, and `cell` is where it was typed."""
+
+    number: int
+    text: str
+    folder: Path
+    cell: str = ""
+
+    @property
+    def statement(self) -> tree.Statement:
+        """Its tree, in which its number is its line, so that a clash points at it by that number."""
+        return _parsed(self.text, self.number)
+
+
+Statements: TypeAlias = tuple[Stated, ...]
+
+
+class Asked(NamedTuple):
+    """A question or a picture, and how many statements stood above it."""
+
+    text: str
+    place: int
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """One problem. It keeps a question for as long as the statements above it stay as they were."""
+
+    heading: str = ""
+    statements: Statements = ()
+    asked: tuple[Asked, ...] = ()
+    before_parts: Statements | None = None
+
+    def stating(self, statements: Statements) -> "Ledger":
+        pairs = zip(self.statements, statements, strict=False)
+        same = next((at for at, (old, new) in enumerate(pairs) if old != new), len(statements))
+        return replace(self, statements=statements, asked=tuple(a for a in self.asked if a.place <= same))
+
+    def asking(self, text: str) -> "Ledger":
+        others = (asked for asked in self.asked if asked.text != text)
+        return replace(self, asked=(*others, Asked(text, len(self.statements))))
+
+    def beginning(self, heading: tree.Heading) -> "Ledger":
+        if heading.word == "problem":
+            return Ledger(heading.span.text)
+        shared = self.statements if self.before_parts is None else self.before_parts
+        return replace(self.stating(shared), before_parts=shared)
+
+    def script(self, folder: Path) -> str:
+        """The text of a file in this folder that gives the same answers."""
+        lines = [(at, 1, _portable(stated, folder)) for at, stated in enumerate(self.statements)]
+        lines += [(asked.place, 0, asked.text) for asked in self.asked]
+        texts = [self.heading, *(text for *_, text in sorted(lines, key=lambda line: line[:2]))]
+        return "".join(f"{text}\n" for text in texts if text)
+
+
+@lru_cache(maxsize=8192)
+def _parsed(text: str, line: int) -> tree.Statement:
+    return parse(text, first_line=line)[0]
+
+
+def _portable(stated: Stated, folder: Path) -> str:
+    """The statement, with the path of any file that it reads given from this folder."""
+    statement = stated.statement
+    if not isinstance(statement, tree.Directive) or _directive(statement) not in _READERS:
+        return stated.text
+    match statement.call.arguments:
+        case (tree.Name() as file, *_) if not Path(file.text).is_absolute():
+            path = (stated.folder / file.text).resolve()
+            with suppress(ValueError):  # On Windows there is no way from one drive to another.
+                path = Path(os.path.relpath(path, folder.resolve()))
+            return f'{stated.text[: file.span.start]}"{path.as_posix()}"{stated.text[file.span.end :]}'
+    return stated.text
+
+
+def _directive(statement: tree.Statement) -> str:
+    return fold(statement.call.function.text) if isinstance(statement, tree.Directive) else ""
+
+
+def subject(statement: tree.Statement) -> Hashable:
+    """What the statement settles, as far as its form shows. Two with the same subject cannot both stand."""
+    match statement:
+        case tree.Define(target=target, sign=sign):
+            return (isinstance(target, tree.Call) or sign, defined_by(statement))
+        case tree.LoopBlock() | tree.IfBlock():
+            return (type(statement).__name__, defined_by(statement))
+        case tree.Claim() if names := defined_by(statement):
+            return ("in", names)
+        case tree.TypedTable():
+            return "data"
+        case tree.Directive() if _directive(statement) != "unknown":
+            return _directive(statement)
+    return statement
+
+
+def defined_by(statement: tree.Statement) -> frozenset[str]:
+    match statement:
+        case tree.Claim(expression=tree.Comparison(operands=(tree.Name(text=name), _), signs=("in",))):
+            return frozenset({fold(name)})
+        case tree.Directive(call=call) if _directive(statement) == "unknown":
+            return frozenset(fold(argument.span.text) for argument in call.arguments)
+    targets = (node.target for node in statement.walk() if isinstance(node, tree.Define))
+    return frozenset(fold((t.function if isinstance(t, tree.Call) else t).text) for t in targets)
+
+
+def _used_by(statement: tree.Statement) -> set[str]:
+    names = (node.text for node in statement.walk() if isinstance(node, tree.Name))
+    return set(map(fold, names))
+
+
+def dependents(names: Iterable[str], statements: Sequence[Stated]) -> list[Stated]:
+    """The statements that use any of these names, or a name that is defined from them."""
+    lost, needy = set(names), []
+    for stated in statements:
+        if lost & _used_by(stated.statement):
+            needy.append(stated)
+            lost |= defined_by(stated.statement)
+    return needy
+
+
+def replacing(statements: Sequence[Stated], new: Stated) -> list[Stated]:
+    """The statements with this one in place of the one of its number.
+
+    The later definitions that it uses move above it. A learner holds from where it stands, so it goes last.
+    """
+    place = next(at for at, stated in enumerate(statements) if stated.number == new.number)
+    above, below = statements[:place], statements[place + 1 :]
+    if _directive(new.statement) in _LEARNERS or new.statement == _parsed("network()", 1):
+        return [*above, *below, new]
+    wanted = _used_by(new.statement) - defined_by(new.statement)
+    wanted -= {name for stated in above for name in defined_by(stated.statement)}
+    lifted = []
+    for stated in reversed(below):
+        if wanted & defined_by(stated.statement):
+            lifted.append(stated)
+            wanted |= _used_by(stated.statement)
+    return [*above, *reversed(lifted), new, *(stated for stated in below if stated not in lifted)]

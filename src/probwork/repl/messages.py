@@ -1,0 +1,66 @@
+"""What the prompt and its worker send each other. Nothing here needs sympy."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from probwork.errors import ProbworkError, did_you_mean, listing
+from probwork.repl.vocabulary import COMMANDS, DOCUMENTS
+
+if TYPE_CHECKING:
+    from probwork.render.lines import Lines
+
+
+class Contents(NamedTuple):
+    """What a model holds: a line for the toolbar, the kind of each name, and each variable's labels."""
+
+    summary: str = "nothing stated yet"
+    nouns: Mapping[str, str] = {}
+    values: Mapping[str, list[str]] = {}
+
+
+class Reply(NamedTuple):
+    """Lines to show, or a change: the workbook, pickled, from which a new worker can carry on."""
+
+    lines: "Lines"
+    stands_apart: bool = False
+    why: "Lines | None" = None
+    memory: bytes | None = None
+    contents: Contents | None = None
+
+
+class Command(NamedTuple):
+    name: str
+    argument: str = ""
+
+    @classmethod
+    def read(cls, line: str) -> "Command":
+        """The command on a line such as `:forget 2`. Its name may be cut short, if that is not ambiguous."""
+        typed, _, argument = line.strip().removeprefix(":").strip().partition(" ")
+        typed = {"?": "help", "": "help", "exit": "quit"}.get(typed, typed.casefold())
+        names = [name for name in COMMANDS if name.startswith(typed)]
+        if len(names) != 1:
+            mend = f"It may be `:{'` or `:'.join(names)}`." if names else did_you_mean(f":{typed}", _SPELT)
+            raise ProbworkError(f"There is no command `:{typed}`.", mend=mend or "`:help` lists them.")
+        command, takes = cls(names[0], argument.strip()), COMMANDS[names[0]][0]
+        if not takes.startswith("[") and bool(takes) != bool(command.argument):
+            raise command.misused()
+        return command
+
+    def misused(self) -> ProbworkError:
+        return ProbworkError(f"Write it as `{f':{self.name} {COMMANDS[self.name][0]}'.strip()}`.")
+
+    @property
+    def path(self) -> Path:
+        """The file that it names. One to be saved gets `.prob` if it has no ending."""
+        path = Path(os.path.expanduser(self.argument.strip("\"'“”")))  # noqa: PTH111
+        if not path.name or path.is_dir():
+            raise ProbworkError(f"`{self.argument}` is a folder.", mend="Name a file.")
+        if self.name == "export" and path.suffix.lower() not in DOCUMENTS:
+            raise ProbworkError(f"`{path}` must end in {listing(DOCUMENTS, 'or')}.")
+        is_bare = not path.suffix and (self.name == "save" or path.with_suffix(".prob").exists())
+        return path.with_suffix(".prob") if is_bare else path
+
+
+_SPELT = [f":{name}" for name in COMMANDS]
