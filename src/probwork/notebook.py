@@ -40,7 +40,8 @@ class _Cells:
             print(plain(error_text(error)), file=sys.stderr)
 
     def _note_cell(self, run: Any) -> None:
-        self._cell = run.cell_id or ""
+        # Not every front end names its cells, and then a cell is known again only by its text.
+        self._cell = run.cell_id or run.raw_cell
 
     def _outcomes(self, line: str, cell: str | None) -> Iterator[Outcome]:
         yield from self._obey(Command.read(line)) if line.startswith(":") else self._workbook.enter(line)

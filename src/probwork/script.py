@@ -11,9 +11,9 @@ class Entry:
     statement: tree.Statement
     id: str = ""
 
-    @property
-    def starts_problem(self) -> bool:
-        return isinstance(self.statement, tree.Heading) and self.statement.word == "problem"
+    def starts(self, word: str) -> bool:
+        """Whether it is the heading of a "problem", or of a "part"."""
+        return isinstance(self.statement, tree.Heading) and self.statement.word == word
 
 
 def read_script(text: str, name: str = "", first_line: int = 1) -> list[Entry]:

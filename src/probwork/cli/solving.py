@@ -34,7 +34,7 @@ class Solver:
         """A report on each statement from `start` on. None is a sign of life while the model is rebuilt."""
         entries = self._entries(text)
         session, layout = Session(text.folder), _Layout(entries, self._look)
-        begin = max((place for place in range(start) if entries[place].starts_problem), default=0)
+        begin = max((place for place in range(start) if entries[place].starts("problem")), default=0)
         for place in range(begin, len(entries)):
             if place < start and isinstance(entries[place].statement, tree.Question | tree.Draw):
                 continue

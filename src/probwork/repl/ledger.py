@@ -60,8 +60,13 @@ class Ledger:
     def beginning(self, heading: tree.Heading) -> "Ledger":
         if heading.word == "problem":
             return Ledger(heading.span.text)
-        shared = self.statements if self.before_parts is None else self.before_parts
-        return replace(self.stating(shared), before_parts=shared)
+        shared = self.outside_parts()
+        return replace(shared, before_parts=shared.statements)
+
+    def outside_parts(self) -> "Ledger":
+        return (
+            self if self.before_parts is None else replace(self.stating(self.before_parts), before_parts=None)
+        )
 
     def script(self, folder: Path) -> str:
         """The text of a file in this folder that gives the same answers."""

@@ -69,7 +69,7 @@ class Revision:
         for typed in run:
             if isinstance(typed, tree.FaultyStatement):
                 raise typed.error
-        statements = tuple(stated for stated in statements if not self._is_deleted(stated))
+        statements = self._without_last_run(statements)
         earlier = [stated for stated in statements if stated not in self._own]
         olds = _matched(map(subject, run), ((subject(old.statement), old) for old in earlier))
         revised, news = self._placed(statements, run, olds)
@@ -82,11 +82,12 @@ class Revision:
         echoes = (_echo(new, old, models, places[new.number]) for new, old in zip(news, olds, strict=True))
         return revised, list(echoes)
 
-    def _is_deleted(self, stated: Stated) -> bool:
-        """Whether this cell made the statement when it last ran, and no longer does."""
-        return (
-            bool(self._cell) and stated.cell == self._cell and subject(stated.statement) not in self._subjects
-        )
+    def _without_last_run(self, statements: Statements) -> Statements:
+        """Drop what this cell said before, unless it still says it and other cells have built on it since."""
+        is_stale = [stated.cell == self._cell != "" and stated not in self._own for stated in statements]
+        built_on = statements[: len(statements) - sum(takewhile(bool, reversed(is_stale)))]
+        pairs = zip(built_on, is_stale, strict=False)
+        return tuple(old for old, stale in pairs if not stale or subject(old.statement) in self._subjects)
 
     def _placed(
         self, statements: Statements, run: Sequence[tree.Statement], olds: list[Stated | None]

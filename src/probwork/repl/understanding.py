@@ -56,9 +56,9 @@ def _plainest(statement: tree.Statement, before: Model, after: Model) -> str:
             if isinstance(term, Const) and not term.kind.is_collection:
                 return f"{name} = {spell(term.value)}"
         case tree.Claim(expression=tree.Comparison(operands=sides)) if len(after.facts) > len(before.facts):
-            # A ratio is held multiplied out, which is no plainer than what was typed.
-            if not any(isinstance(side, tree.Ratio) for side in sides):
-                return ", ".join(describe(_respelt(part)) for part in conjuncts(after.facts[-1].term))
+            # A chain or a ratio is held in pieces, which are no plainer than what was typed.
+            if len(sides) == 2 and not any(isinstance(side, tree.Ratio) for side in sides):
+                return describe(_respelt(after.facts[-1].term))
     return statement.span.typed.strip()
 
 

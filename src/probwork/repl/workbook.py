@@ -1,8 +1,8 @@
 """A model that is built up, corrected and saved bit by bit, at the prompt or in a notebook."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import TypeAlias
 
@@ -52,9 +52,9 @@ class Workbook:
     def enter(self, text: str, name: str = "", cell: str = "") -> Iterator[Event]:
         """Carry out a text, as one change to undo. A cell that is run again replaces what it said before."""
         before, earlier, folder = self.ledger, self.earlier, Path(name).parent.resolve()
-        for problem in _problems(read_script(text, name)):
+        for problem in filter(None, _split(read_script(text, name), "problem")):
             revision = Revision(self._models, [entry.statement for entry in problem], folder, cell)
-            for event in self._carry_out(problem, revision):
+            for event in self._problem(problem, revision):
                 self._remember(before, earlier)
                 yield event
 
@@ -107,17 +107,27 @@ class Workbook:
         results = [session.execute(entry) or entry.statement for entry in read_script(self._script(Path()))]
         _write(path, export(results, path.suffix.lower()))
 
-    def _carry_out(self, problem: list[Entry], revision: Revision) -> Iterator[Event]:
+    def _problem(self, problem: list[Entry], revision: Revision) -> Iterator[Event]:
+        """A refusal skips the lines that it would spoil in a file: the rest of its part, or of its problem."""
+        shared, *parts = _split(problem, "part")
+        if parts and any(map(_changes_model, shared)):
+            self.ledger = self.ledger.outside_parts()
+        if (yield from self._passage(shared, problem[-1], revision)):
+            for part in parts:
+                yield from self._passage(part, part[-1], revision)
+
+    def _passage(self, entries: list[Entry], last: Entry, revision: Revision) -> Generator[Event, None, bool]:
         """The statements between two questions stand or fall together, so one line can correct several."""
-        for run in (list(run) for _, run in groupby(problem, _changes_model)):
+        for run in (list(run) for _, run in groupby(entries, _changes_model)):
             if not _changes_model(run[0]):
                 yield from filter(None, map(self._respond, run))
             elif isinstance(taken := self._take(run, revision), list):
                 yield from taken
             else:
-                first, last = run[0].statement, problem[-1].statement
-                yield Refusal(taken, None if first is last else _lines(first, last), self.ledger.statements)
-                return
+                skipped = None if run[0] is last else _lines(run[0].statement, last.statement)
+                yield Refusal(taken, skipped, self.ledger.statements)
+                return False
+        return True
 
     def _take(self, run: list[Entry], revision: Revision) -> list[Echo] | ProbworkError | Answer:
         """The echoes of the statements if they are taken, or else the reason that they are not."""
@@ -158,9 +168,10 @@ class Workbook:
         self.earlier = (*earlier, before)[-_MOST_UNDOS:] if is_changed else earlier
 
 
-def _problems(entries: list[Entry]) -> Iterator[list[Entry]]:
-    starts = [at for at, entry in enumerate(entries) if at == 0 or entry.starts_problem]
-    return (entries[start:end] for start, end in zip(starts, [*starts[1:], None], strict=False))
+def _split(entries: list[Entry], word: str) -> list[list[Entry]]:
+    """The entries above the first heading with this word, then those from each such heading on."""
+    starts = [at for at, entry in enumerate(entries) if entry.starts(word)]
+    return [entries[start:end] for start, end in pairwise([0, *starts, len(entries)])]
 
 
 def _changes_model(entry: Entry) -> bool:
