@@ -46,7 +46,7 @@ class Bars:
 
 @dataclass(frozen=True)
 class Curve:
-    """It has a gap where y is None. A discrete one has values only at its points, and `mark` singles one out."""
+    """It has a gap where y is None. A discrete one has values only at its points."""
 
     across: str
     up: str

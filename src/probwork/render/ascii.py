@@ -8,16 +8,36 @@ _SIGNS = {
     **dict(zip("─│┌┐└┘╭╮╰╯├┤┬┴┼", "-|+++++++++++++", strict=True)),
     **dict(zip("█▉▊▋▌▍▎▏●○▲△■□◆◇★", "#####|||*o^A#@%&X", strict=True)),
     **{chr(dots): "*" for dots in range(0x2801, 0x2900)},
-    "≤": "<=", "≥": ">=", "≠": "!=", "…": "...", "→": "->", "∞": "oo", "±": "+/-", "∝": "~", "÷": "/",
-    "∩": "and", "∪": "or", "¬": "not ", "∈": "in", "Σ": "sum", "Π": "product", "∫": "integral",
-    "√": "sqrt", "⁻": "-", "⁄": "/", "λ": "lambda", "✓": "ok", "✗": "x", "←": "<-",
+    "≤": "<=",
+    "≥": ">=",
+    "≠": "!=",
+    "…": "...",
+    "→": "->",
+    "∞": "oo",
+    "±": "+/-",
+    "∝": "~",
+    "÷": "/",
+    "∩": "and",
+    "∪": "or",
+    "¬": "not ",
+    "∈": "in",
+    "Σ": "sum",
+    "Π": "product",
+    "∫": "integral",
+    "√": "sqrt",
+    "⁻": "-",
+    "⁄": "/",
+    "λ": "lambda",
+    "✓": "ok",
+    "✗": "x",
+    "←": "<-",
 }
 _ROOT = re.compile(r"(\w?)√([\w.]*)")
 _RAISED = re.compile(r"[⁻⁰¹²³⁴-⁹]+")
 
 
 def to_ascii(text: str) -> str:
-    """The same meaning in ASCII. Drawn lines keep their columns, and a letter of another script is escaped."""
+    """The same meaning in ASCII. Drawn lines keep their columns, and other scripts are escaped."""
     text = _ROOT.sub(lambda root: root[1] + "*" * bool(root[1]) + (f"√({root[2]})" if root[2] else "√"), text)
     return "".join(map(_character, _RAISED.sub(r"^\g<0>", text)))
 

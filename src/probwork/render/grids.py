@@ -38,7 +38,7 @@ class Cells:
         return [max(width_of(phrase_text(cell)) for cell in column) for column in columns]
 
     def in_parts(self, room: int) -> list[tuple["Cells", list[int]]]:
-        """The table with widths that fit. One with too many columns is cut in parts, which repeat the first."""
+        """The table with widths that fit. Too many columns are cut in parts, which repeat the first."""
         widths = self.widths()
         narrowed = _narrowed(widths, room)
         if _span(narrowed) <= room or len(widths) < 3:

@@ -83,4 +83,5 @@ def _bounds(answer: Answer) -> dict[str, Any]:
 
 def error_json(error: ProbworkError) -> dict[str, Any]:
     line, column = (error.span.line, error.span.column) if error.span else (0, 0)
-    return {"line": line, "column": column, "message": str(error)}
+    file = {"file": error.span.source.name} if error.span and error.span.source.name else {}
+    return {**file, "line": line, "column": column, "message": str(error)}

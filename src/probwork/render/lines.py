@@ -92,8 +92,8 @@ def heading_text(heading: tree.Heading) -> Lines:
     return prose(heading_words(heading), "heading", WIDTH)
 
 
-def error_text(error: ProbworkError) -> Lines:
-    """The place, the line with a caret under the fault, and the mend."""
+def error_text(error: ProbworkError, is_placed: bool = True) -> Lines:
+    """The place, the line with a caret under the fault, and the mend. At a prompt, no place is needed."""
     span = error.span
     if span is None:
         return [*_placed("error", error.message), *indented(prose(error.mend))]
@@ -106,7 +106,7 @@ def error_text(error: ProbworkError) -> Lines:
     after = clipped(after, ROOM - width_of(before))
     carets = "^" * max(1, width_of(after[: span.end - span.start]))
     quoted: Lines = [[("", before + after)], [("", " " * width_of(before)), ("error", carets)]]
-    return [*_placed(place, error.message), *indented(quoted + prose(error.mend))]
+    return [*_placed(place if is_placed else "error", error.message), *indented(quoted + prose(error.mend))]
 
 
 def _placed(place: str, message: str) -> Lines:

@@ -61,7 +61,13 @@ def is_rounded(math: object) -> bool:
 
 
 def _is_named(math: Math) -> bool:
-    return isinstance(shown(math), maths.Call)
+    return isinstance(shown(math), maths.Call) or shown(math) == maths.Text("…")
+
+
+def _is_formula(product: maths.Product) -> bool:
+    """Whether it is names such as P(A), perhaps after one number. A book sets these without ×."""
+    first, *rest = product.factors
+    return all(map(_is_named, rest)) and (_is_named(first) or isinstance(shown(first), Digits | Quotient))
 
 
 def _is_plain_fraction(math: maths.Over) -> bool:
@@ -133,10 +139,14 @@ class Notation:
     def _factors(self, math: maths.Product) -> Iterator[str]:
         factors = [self.inside(factor, Binding.PRODUCT) for factor in math.factors]
         yield factors[0]
-        # A book sets P(A) P(B | A) side by side, and puts × between numbers.
-        gap = self.space() if all(map(_is_named, math.factors)) else self.sign("×")
+        is_formula = _is_formula(math)
         for (left, right), text in zip(pairwise(math.factors), factors[1:], strict=True):
-            yield (self.beside(shown(left), shown(right)) if isinstance(math, Monomial) else gap) + text
+            if isinstance(math, Monomial):
+                yield self.beside(shown(left), shown(right)) + text
+            elif is_formula:
+                yield (self.space() if _is_named(left) else self.sign("·")) + text
+            else:
+                yield self.sign("×") + text
 
     def _single(self, math: Math) -> str:
         match math:
@@ -213,9 +223,7 @@ class Notation:
 
     def fraction(self, math: maths.Over) -> str:
         top = shown(math.top)
-        is_open = isinstance(top, Monomial) or (
-            isinstance(top, maths.Product) and all(map(_is_named, top.factors))
-        )
+        is_open = isinstance(top, Monomial) or (isinstance(top, maths.Product) and _is_formula(top))
         above = self.write(top) if is_open else self.inside(top, Binding.POWER)
         # Set close, e^−2/3 would look like a power of −2/3.
         is_close = _is_plain_fraction(math) or (

@@ -128,7 +128,7 @@ def entry_rows(answer: Answer, digits: int) -> list[list[Phrase]]:
 
 
 def bar_labels(bars: Bars, digits: int) -> list[tuple[str, str]]:
-    """Each bar's outcome and value. Where an exact value is too long to stand by its bar, all are decimals."""
+    """Each bar's outcome and value. If any exact value is too long for a label, all are decimals."""
     values = [phrase_text(value_phrase(chance, digits)) for _, chance in bars.bars]
     if any(len(value) > _LONGEST_LABEL for value in values):
         values = [cell_text(maths.Approximate(chance, digits)) for _, chance in bars.bars]

@@ -84,7 +84,8 @@ class Html(Document):
 
         head = f"<thead>{row(cells.header, 'th')}</thead>" * bool(cells.header)
         foot = f"<tfoot>{row(cells.footer)}</tfoot>" * bool(cells.footer)
-        return f'<div class="wide"><table>{head}<tbody>{"".join(map(row, cells.rows))}</tbody>{foot}</table></div>'
+        body = f"<tbody>{''.join(map(row, cells.rows))}</tbody>"
+        return f'<div class="wide"><table>{head}{body}{foot}</table></div>'
 
     def picture(self, drawing: Drawing, title: str) -> str:
         return f"<figure>{svg(scene_of(drawing, self.digits), title)}</figure>"

@@ -37,7 +37,7 @@ def tree_scene(tree: Tree) -> Scene:
 
     def grown(branches: Sequence[Branch], depth: int, start: float) -> float:
         """Draw these branches from `start`, and give the height of their fork."""
-        left, name, right = stages[depth]
+        left, name, _ = stages[depth]
         levels = []
         for branch in branches:
             after = name + room_for([branch.name]) + _PAD / 2

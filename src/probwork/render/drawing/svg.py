@@ -11,7 +11,8 @@ def svg(scene: Scene, title: str) -> str:
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}" height="{height}" '
-            f'viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif" font-size="{FONT_SIZE}">',
+            f'viewBox="0 0 {width} {height}" '
+            f'font-family="Helvetica, Arial, sans-serif" font-size="{FONT_SIZE}">',
             f"<title>{escape(printable(title))}</title>",
             f'<rect width="{width}" height="{height}" fill="#{PAPER}"/>',
             *map(_element, scene.shapes),

@@ -21,6 +21,8 @@ class Latex(Stacked):
         return f"{base}_{{{subscript}}}" if subscript else base
 
     def words(self, text: str) -> str:
+        if text == "…":
+            return r"\cdots "
         return f"{SIGNS[text]} " if text in SIGNS else rf"\text{{{tex_text(text)}}}"
 
     def sign(self, sign: str) -> str:

@@ -1,0 +1,75 @@
+"""`show` and `plot`. Every number in a picture is the answer to a question, so it is the one `ask` gives."""
+
+from collections.abc import Callable
+
+from probwork.answers.figures import Figure
+from probwork.errors import ProbworkError, Undefined, did_you_mean, listing, located
+from probwork.model.model import Model
+from probwork.model.resolving import Scope, Want
+from probwork.model.values import Label
+from probwork.pictures import classifiers
+from probwork.pictures.curves import against_unknown
+from probwork.pictures.distributions import distribution
+from probwork.pictures.overview import facts
+from probwork.pictures.tables import bayes_table, venn
+from probwork.pictures.trees import natural_frequencies, probability_tree
+from probwork.syntax import tree
+
+_PICTURES: dict[str, Callable[[Model, tree.Call], Figure]] = {
+    "tree": probability_tree,
+    "table": bayes_table,
+    "venn": venn,
+    "counts": natural_frequencies,
+    "facts": facts,
+    "dist": distribution,
+    "likelihoods": classifiers.likelihoods,
+    "neighbours": classifiers.neighbours,
+    "confusion": classifiers.confusion,
+    "error": classifiers.errors,
+}
+
+
+def draw(model: Model, statement: tree.Draw) -> Figure:
+    with located(statement.span):
+        try:
+            return _draw(model, statement, tree.bare(statement.subject))
+        except Undefined as reason:
+            raise ProbworkError(str(reason)) from None
+
+
+def _draw(model: Model, statement: tree.Draw, subject: tree.Node) -> Figure:
+    if statement.clauses:
+        return against_unknown(model, statement)
+    call = tree.Call(subject.span, subject, ()) if isinstance(subject, tree.Name) else subject
+    if isinstance(call, tree.Call):
+        name = call.function.text.casefold().replace("neighbors", "neighbours")
+        if name == "neighbours" and statement.word == "plot":
+            return classifiers.scatter(model, call)
+        if name in _PICTURES:
+            return _PICTURES[name](model, call)
+    if statement.word == "plot" and _is_random(model, subject):
+        return distribution(model, tree.Call(subject.span, tree.Name(subject.span, "dist"), (subject,)))
+    raise _no_such_picture(statement)
+
+
+def _is_random(model: Model, subject: tree.Node) -> bool:
+    if isinstance(subject, tree.Name):
+        return Label(subject.text) in model.names
+    try:
+        return Scope(model, is_question=True).term(subject, Want.NUMBER).is_random
+    except ProbworkError:
+        return False
+
+
+def _no_such_picture(statement: tree.Draw) -> ProbworkError:
+    subject = statement.subject
+    name = subject.function.text if isinstance(subject, tree.Call) else subject.span.text
+    mend = (
+        "Plot a distribution, as in `plot dist(X)`, or vary an unknown, as in `plot P(A) for p in 0..1`."
+        if statement.word == "plot"
+        else f"The pictures are {listing((f'`{each}`' for each in _PICTURES), most=len(_PICTURES))}. "
+        "For a value, use `ask`."
+    )
+    return ProbworkError(
+        f"`{subject.span.text}` is not a picture.", subject.span, did_you_mean(name, _PICTURES) or mend
+    )

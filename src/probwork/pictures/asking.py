@@ -1,0 +1,94 @@
+"""The numbers of a picture: asked for as any question is, and written as the user writes theirs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from probwork import exact
+from probwork.answers import Answer, Status, maths
+from probwork.answers.figures import OPEN
+from probwork.answers.maths import Math
+from probwork.errors import ProbworkError, listing
+from probwork.exact import Number
+from probwork.inference.tables import impossible
+from probwork.model.describe import describe
+from probwork.model.kinds import NUMBER
+from probwork.model.model import Model
+from probwork.model.program import terms_of
+from probwork.model.terms import TRUE, Const, Measure, Term, both, probability
+from probwork.questions import answer_term
+
+# A fraction longer than this is shown as a decimal, and so many figures show any short decimal whole.
+_LONGEST_FRACTION, _EXACT_FIGURES = 13, 6
+
+
+def ask(model: Model, term: Term) -> Answer:
+    """The answer. Facts that clash leave nothing to draw."""
+    answer = answer_term(model, term)
+    if answer.status is Status.CONTRADICTION:
+        lines = f"line{'s' * (len(answer.lines) > 1)} {listing(answer.lines)}"
+        raise ProbworkError(
+            f"There is nothing to draw. The facts on {lines} cannot hold.", mend=answer.message
+        )
+    return answer
+
+
+def number(model: Model, term: Term) -> Number | None:
+    """The one value of a term. None if the facts leave it open."""
+    answer = ask(model, term)
+    return (
+        exact.tidy(answer.value) if answer.status is Status.EXACT and exact.is_number(answer.value) else None
+    )
+
+
+def measure(name: str, *operands: Term, given: Term = TRUE) -> Measure:
+    return Measure(name, operands, given, kind=NUMBER)
+
+
+@dataclass(frozen=True)
+class Asker:
+    """Asks about one model, under its standing condition."""
+
+    model: Model
+
+    def chance(self, event: Term, *given: Term) -> Number | None:
+        return number(self.model, probability(event, both(*given, self.model.condition)))
+
+    def require_possible_condition(self) -> None:
+        if self.model.condition != TRUE and number(self.model, probability(self.model.condition)) == 0:
+            raise impossible(self.model.condition)
+
+    def count(self, event: Term) -> Number | None:
+        return number(self.model, measure("n", both(event, self.model.condition)))
+
+    @cached_property
+    def is_counting(self) -> bool:
+        """Whether the problem is told in counts, as a table's is."""
+        stated = (each.name for fact in self.model.facts for each in fact.term.measures)
+        return self.model.dataset is not None or "n" in stated
+
+    @cached_property
+    def _likes_decimals(self) -> bool:
+        terms = (*(fact.term for fact in self.model.facts), *terms_of(self.model.program))
+        typed = [
+            part.span.text for term in terms for part in term.walk() if isinstance(part, Const) and part.span
+        ]
+        return self.model.network is not None or any(
+            "%" in text or "." in text.replace("..", "") for text in typed
+        )
+
+    def shown(self, value: Number | None) -> Math:
+        if value is None:
+            return OPEN
+        if exact.unknowns_in(value) or type(value) is int:
+            return maths.Num(value)
+        if self._likes_decimals and exact.decimal(value, _EXACT_FIGURES)[1]:
+            return maths.Approximate(value, _EXACT_FIGURES)
+        return maths.Num(value) if len(exact.spell(value)) <= _LONGEST_FRACTION else maths.Approximate(value)
+
+    def titled(self, title: str) -> str:
+        condition = self.model.condition
+        return title if condition == TRUE else f"{title}, given {describe(condition)}"
+
+
+def open_note(is_open: bool) -> tuple[str, ...]:
+    return ("A ? stands for what the facts leave open.",) * is_open

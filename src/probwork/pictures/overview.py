@@ -1,0 +1,58 @@
+"""`show facts`: what the model holds, and what that says of each event."""
+
+from collections.abc import Iterator
+
+from probwork import exact
+from probwork.answers import Chain, Grid, Line, Note, Status, Step
+from probwork.answers.figures import OPEN, Figure
+from probwork.errors import ProbworkError, listing
+from probwork.inference.wording import name_of
+from probwork.model.describe import describe
+from probwork.model.model import EVENT, Model, Origin
+from probwork.model.resolving.arguments import arguments
+from probwork.model.terms import TRUE, equals, probability
+from probwork.pictures.asking import Asker, ask
+from probwork.syntax import tree
+
+_MOST_EVENTS = 24
+
+
+def facts(model: Model, call: tree.Call) -> Figure:
+    arguments(call, "show facts", 0)
+    spans = (*model.defined_at.values(), *(each.span for each in (*model.program, *model.facts)))
+    # A block is one statement, so the definitions inside it are not listed again.
+    outermost = [
+        s for s in spans if not any(o.source is s.source and o.start < s.start < o.end for o in spans)
+    ]
+    stated = sorted(dict.fromkeys(outermost), key=lambda span: (span.line, span.column))
+    lines: list[Line] = [Grid((), tuple((f"line {span.line}", span.text) for span in stated))] * bool(stated)
+    for origin, what in ((Origin.COLUMN, "A table with columns"), (Origin.NODE, "A network with nodes")):
+        names = [variable.name for variable in model.variables(origin)]
+        lines += [Note(f"{what} {listing(names, most=_MOST_EVENTS)}.")] * bool(names)
+    lines += [Note(f"Every question is given {describe(model.condition)}.")] * (model.condition != TRUE)
+    if not lines:
+        raise ProbworkError("Nothing has been stated yet.", call.span, "State a fact, such as `P(A) = 0.3`.")
+    steps = [Step("stated", "Stated", tuple(lines))]
+    try:
+        if follows := tuple(_chances(model)):
+            steps.append(Step("follows", "So", follows))
+    except ProbworkError as error:
+        return Figure("Facts", tuple(steps), (error.message.removeprefix("There is nothing to draw. "),))
+    return Figure("Facts", tuple(steps))
+
+
+def _chances(model: Model) -> Iterator[Chain]:
+    shown = Asker(model).shown
+    events = [
+        equals(variable, value)
+        for variable in model.variables(Origin.STATED)
+        for value in ((True,) if model.domains[variable] is EVENT else model.domains[variable].values)
+    ]
+    for asked in map(probability, events[:_MOST_EVENTS]):
+        answer = ask(model, asked)
+        if answer.status is Status.EXACT:
+            yield Chain((name_of(asked), shown(exact.tidy(answer.value))))
+        elif answer.low is None:
+            yield Chain((name_of(asked), OPEN))
+        else:
+            yield Chain((shown(exact.tidy(answer.low)), name_of(asked), shown(exact.tidy(answer.high))), "≤")

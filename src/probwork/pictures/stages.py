@@ -1,0 +1,233 @@
+"""The stages of a picture: each is some events of which exactly one happens."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from probwork import exact
+from probwork.answers import Status
+from probwork.errors import LimitError, ProbworkError, did_you_mean, listing
+from probwork.model.describe import describe
+from probwork.model.kinds import NUMBER
+from probwork.model.model import Model, Origin
+from probwork.model.program import Assign, flattened
+from probwork.model.resolving import resolve_question
+from probwork.model.terms import (
+    TRUE,
+    Apply,
+    Const,
+    Measure,
+    Term,
+    Variable,
+    conjuncts,
+    const,
+    either,
+    equals,
+    negation,
+    probability,
+)
+from probwork.model.values import NO, YES, Label, Value, spell
+from probwork.pictures import limits
+from probwork.pictures.asking import ask, measure, number
+from probwork.questions import state
+from probwork.syntax import parse, tree
+
+# A picture that chooses its own stages stops at so many leaves, and passes over a column with more values.
+_EASY_LEAVES, _EASY_VALUES = 40, 6
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    events: dict[Term, str]
+
+
+@dataclass(frozen=True)
+class Plan:
+    model: Model
+    stages: list[Stage]
+    assumptions: tuple[str, ...]
+    is_cut_short: bool = False
+
+
+def subjects(model: Model, call: tree.Call, nodes: Sequence[tree.Node]) -> list[Term]:
+    """The events and variables that a picture names."""
+    terms: list[Term] = []
+    for node in nodes:
+        # Each is read as `independent` reads its arguments, which may be events or variables alike.
+        _, term = resolve_question(
+            model, tree.Call(call.span, tree.Name(call.span, "independent"), (node,) * 2)
+        )
+        subject = term.parts[0]
+        if not subject.is_random or subject.has_trial:
+            mend = "Name the result first, as in `x ~ die`." * subject.has_trial
+            raise ProbworkError(f"`{node.span.text}` is not an event or a variable.", node.span, mend)
+        if strangers := [str(each.name) for each in subject.variables if each not in model.origins]:
+            mend = did_you_mean(strangers[0], map(str, model.names))
+            raise ProbworkError(f"Nothing has been stated about `{strangers[0]}`.", node.span, mend)
+        terms.append(subject)
+    return terms
+
+
+def plan(model: Model, call: tree.Call, nodes: Sequence[tree.Node]) -> Plan:
+    """The stages that the nodes name, or else those that the model suggests."""
+    model, assumptions = _with_unsaid_partition(model)
+    if nodes:
+        named = (stage for term in subjects(model, call, nodes) for stage in _stages_of(model, term))
+        return Plan(model, _distinct(named), assumptions)
+    stages, leaves = list[Stage](), 1
+    for stage in suggested(model):
+        leaves *= len(stage.events)
+        if len(stages) > 1 and leaves > _EASY_LEAVES:
+            return Plan(model, stages, assumptions, is_cut_short=True)
+        stages.append(stage)
+    if not stages:
+        mend = "State some probabilities, an experiment or a table above this line."
+        raise ProbworkError("There are no events to draw.", call.span, mend)
+    return Plan(model, stages, assumptions)
+
+
+def _distinct(stages: Iterable[Stage]) -> list[Stage]:
+    return list({frozenset(stage.events): stage for stage in stages}.values())
+
+
+def _conditionals(model: Model) -> list[Measure]:
+    stated = (each for fact in model.facts for each in fact.term.measures)
+    return [each for each in stated if each.name in ("P", "odds") and each.given != TRUE]
+
+
+def _with_unsaid_partition(model: Model) -> tuple[Model, tuple[str, ...]]:
+    """Where an answer would assume that some causes are a partition, the picture does too, and says so."""
+    for conditional in _conditionals(model)[:1]:
+        answer = ask(model, probability(conditional.given, conditional.operands[0]))
+        if answer.status is Status.ASSUMED:
+            note = f"This holds {answer.message}. To say so, add the line `{answer.assuming}`."
+            return state(model, parse(answer.assuming)[0], Path()), (note,)
+    return model, ()
+
+
+def suggested(model: Model) -> Iterator[Stage]:
+    if conditionals := _conditionals(model):
+        yield from _causes_first(model, conditionals)
+    elif stated := model.variables(Origin.STATED):
+        yield from _distinct(stage for variable in stated for stage in _stages_of(model, variable))
+    elif model.program:
+        steps = (step for step in flattened(model.program) if isinstance(step, Assign))
+        trials = {step.variable for step in steps if step.term.has_trial}
+        for variable in model.variables(Origin.RESULT):
+            yield from _stages_of(model, variable) if variable in trials else ()
+    else:
+        yield from _categories(model)
+
+
+def _categories(model: Model) -> Iterator[Stage]:
+    """The columns or nodes that have few values. A classifier's target comes first."""
+    variables = model.variables(Origin.COLUMN) + model.variables(Origin.NODE)
+    target = getattr(model.learner, "target", None)
+    for variable in sorted(variables, key=lambda each: each.name != target):
+        with suppress(LimitError):
+            yield from (
+                stage for stage in _stages_of(model, variable) if 1 < len(stage.events) <= _EASY_VALUES
+            )
+
+
+def _causes_first(model: Model, conditionals: list[Measure]) -> list[Stage]:
+    """What is conditioned on comes before what depends on it."""
+    events = [_affirmed(e) for each in conditionals for e in (*conjuncts(each.given), each.operands[0])]
+    compared = Counter(map(_variable_of, dict.fromkeys(events)))
+    stages: dict[Term, Stage] = {}
+    for event in dict.fromkeys(events):
+        variable = _variable_of(event)
+        is_split = variable is not None and (compared[variable] > 1 or variable in model.domains)
+        stages[event] = _stages_of(model, variable if variable and is_split else event)[0]
+    links = [
+        (stages[_affirmed(cause)], stages[_affirmed(each.operands[0])])
+        for each in conditionals
+        for cause in conjuncts(each.given)
+    ]
+    waiting, ordered = _distinct(stages.values()), []
+    while waiting:
+        effects = [effect for cause, effect in links if cause in waiting]
+        ordered.append(next((stage for stage in waiting if stage not in effects), waiting[0]))
+        waiting.remove(ordered[-1])
+    return ordered
+
+
+def _affirmed(event: Term) -> Term:
+    return event.operands[0] if isinstance(event, Apply) and event.operation == "not" else event
+
+
+def _variable_of(event: Term) -> Variable | None:
+    match event:
+        case Apply(operation="=", operands=(Variable() as variable, Const())):
+            return variable
+    return None
+
+
+def _stages_of(model: Model, term: Term) -> list[Stage]:
+    if term.kind.truth:
+        return [_family(model, term) or _whether(model, term)]
+    if not term.kind.list:
+        return [_by_value(model, term, describe(term))]
+    length = number(model, measure("E", Apply("len", (term,), kind=NUMBER)))
+    if type(length) is not int:
+        return [_by_value(model, term, describe(term))]
+    limits.LEAVES.check(length)
+    items = {n: Apply("index", (term, const(n)), kind=term.kind.item) for n in range(1, length + 1)}
+    return [_by_value(model, item, f"{describe(term)}[{n}]") for n, item in items.items()]
+
+
+def wording(model: Model, event: Term) -> str:
+    """The event as the facts spell it, so that `no change` does not become `not change`."""
+    typed = (part for fact in model.facts for each in fact.term.measures for part in each.walk())
+    return describe(event if event.span else next((p for p in typed if p == event and p.span), event))
+
+
+def _whether(model: Model, event: Term) -> Stage:
+    sides = {side: wording(model, side) for side in (event, negation(event))}
+    return Stage(sides[event], sides)
+
+
+def _family(model: Model, event: Term) -> Stage | None:
+    for fact in model.facts:
+        match fact.term:
+            case Measure(name="partition" | "exclusive" as name, operands=events) if event in events:
+                named = {each: describe(each) for each in events}
+                rest = {negation(either(*events)): "none of them"} if name == "exclusive" else {}
+                return Stage(listing(named.values(), "or"), named | _possible(model, rest))
+    return None
+
+
+def _possible(model: Model, events: dict[Term, str]) -> dict[Term, str]:
+    return {event: name for event, name in events.items() if number(model, probability(event)) != 0}
+
+
+def _by_value(model: Model, term: Term, name: str) -> Stage:
+    domain = model.domains.get(term) if isinstance(term, Variable) else None
+    values = domain.values if domain else _values(model, term, name)
+    limits.LEAVES.check(len(values), f"`{name}`")
+    is_plain = all(isinstance(value, Label) and value not in (YES, NO) for value in values)
+    events = {
+        equals(term, value): spell(value) if is_plain else f"{name} = {spell(value)}" for value in values
+    }
+    if domain and not domain.complete:
+        events |= _possible(model, {negation(either(*events)): f"any other {name}"})
+    return Stage(name, events)
+
+
+def _values(model: Model, term: Term, name: str) -> tuple[Value, ...]:
+    mend = "Name events as the stages, as in `tree(x is club, y > 3)`."
+    if term.kind.card or term.kind.item.card:
+        raise ProbworkError(f"`{name}` would need a branch for every card.", mend=mend)
+    answer = ask(model, measure("dist", term))
+    if answer.status is not Status.TABLE:
+        raise ProbworkError(f"`{name}` has no short list of values to branch on.", mend=mend)
+    return tuple(sorted(map(_as_value, answer.entries), key=lambda value: value != YES))
+
+
+def _as_value(outcome: object) -> Value:
+    if isinstance(outcome, tuple):
+        return tuple(map(_as_value, outcome))
+    return Label(outcome) if isinstance(outcome, str) else exact.tidy(outcome)

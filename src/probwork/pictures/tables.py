@@ -1,0 +1,110 @@
+"""The Bayes table and the Venn diagram."""
+
+from dataclasses import replace
+from itertools import islice, product
+
+from probwork import exact
+from probwork.answers import Grid, Step
+from probwork.answers.figures import OPEN, Bars, Figure, Venn
+from probwork.errors import ProbworkError, listing
+from probwork.inference.tables import impossible
+from probwork.model.describe import describe
+from probwork.model.model import EVENT, Model, Origin
+from probwork.model.terms import TRUE, Term, both, negation
+from probwork.pictures.asking import Asker, open_note
+from probwork.pictures.stages import Stage, plan, subjects, suggested, wording
+from probwork.syntax import tree
+
+# With no evidence named, there is a table for each thing that could be seen, up to so many.
+_MOST_TABLES = 4
+
+
+def bayes_table(model: Model, call: tree.Call) -> Figure:
+    """`table(cause | evidence)`, `table(cause, evidence)`, `table(evidence)` or just `table`."""
+    is_listed = bool(call.arguments) and not call.given
+    causes = call.arguments[: len(call.arguments) > 1] if is_listed else call.arguments
+    named = subjects(model, call, call.arguments[len(causes) :] if is_listed else call.given)
+    if len(causes) > 1:
+        raise ProbworkError(
+            "A Bayes table has one cause.", call.span, "Write `show table(cause | evidence)`."
+        )
+    chosen = plan(model, call, causes)
+    cause, *later = chosen.stages
+    if len(named) == 1 and not named[0].kind.truth:
+        later, named = plan(model, call, (*call.arguments, *call.given)[-1:]).stages, []
+    elif causes and not named:
+        later = [stage for stage in plan(model, call, ()).stages if stage != cause]
+    seen = _evidence(model, named, later)
+    asker = Asker(replace(chosen.model, condition=TRUE))
+    tables = [_table(asker, cause, evidence, name) for evidence, name in seen.items()]
+    is_open = any(OPEN in row for grid, _ in tables for row in grid.rows)
+    parts = tuple(part for _, shown in tables for part in shown)
+    return Figure(f"Bayes table for {cause.name}", parts, (*chosen.assumptions, *open_note(is_open)))
+
+
+def _evidence(model: Model, named: list[Term], later: list[Stage]) -> dict[Term, str]:
+    if named or model.condition != TRUE:
+        events = [*named, *[model.condition] * (model.condition != TRUE)]
+        _require_events(events)
+        return {both(*events): ", ".join(map(describe, events))}
+    if not later or len(later[0].events) > _MOST_TABLES:
+        raise ProbworkError("A Bayes table needs evidence.", mend="Name it: `show table(cause | evidence)`.")
+    return later[0].events
+
+
+def _require_events(terms: list[Term]) -> None:
+    for term in terms:
+        if not term.kind.truth:
+            mend = f"Say which value, as in `{describe(term)} = …`."
+            raise ProbworkError(f"`{describe(term)}` is not an event.", term.span, mend)
+
+
+def _table(asker: Asker, cause: Stage, evidence: Term, name: str) -> tuple[Grid, list[Step | Bars]]:
+    if (total := asker.chance(evidence)) == 0:
+        raise impossible(evidence)
+    rows, bars = [], []
+    for event, label in cause.events.items():
+        if (prior := asker.chance(event)) == 0:
+            continue
+        posterior = asker.chance(event, evidence)
+        numbers = (prior, asker.chance(evidence, event), asker.chance(both(event, evidence)), posterior)
+        rows.append((label, *map(asker.shown, numbers)))
+        bars.append((label, posterior))
+    header = ("", "prior", "likelihood", "joint", "posterior")
+    grid = Grid(header, tuple(rows), ("total", asker.shown(1), "", asker.shown(total), asker.shown(1)))
+    parts: list[Step | Bars] = [Step("bayes_table", f"Given {name}", (grid,))]
+    if not any(posterior is None or exact.unknowns_in(posterior) for _, posterior in bars):
+        parts.append(Bars(cause.name, "posterior", tuple(bars)))
+    return grid, parts
+
+
+def venn(model: Model, call: tree.Call) -> Figure:
+    events = subjects(model, call, call.arguments) if call.arguments else _two_sided(model)
+    if len(events) < 2 or len(call.arguments) > 3 or call.given:
+        raise ProbworkError(
+            "A Venn diagram shows two or three events.", call.span, "Write `show venn(A, B)`."
+        )
+    _require_events(events)
+    notes = ("Other events are left out. To choose, name them: `show venn(A, B, C)`.",) * (len(events) > 3)
+    events, asker = events[:3], Asker(model)
+    asker.require_possible_condition()
+    size = asker.count if asker.is_counting else asker.chance
+    regions = {
+        inside: asker.shown(
+            size(both(*(e if is_in else negation(e) for e, is_in in zip(events, inside, strict=True))))
+        )
+        for inside in product((True, False), repeat=len(events))
+    }
+    names = tuple(wording(model, event) for event in events)
+    title = asker.titled(f"Venn diagram of {listing(names)}{', in counts' * asker.is_counting}")
+    return Figure(title, (Venn(names, regions),), (*notes, *open_note(OPEN in regions.values())))
+
+
+def _two_sided(model: Model) -> list[Term]:
+    """The stated events, or else one side of each variable that has two."""
+    events: list[Term] = [each for each in model.variables(Origin.STATED) if model.domains[each] is EVENT]
+    events += (each for each in model.variables(Origin.RESULT) if each.kind.truth)
+    if len(events) > 1:
+        return events
+    pairs = (stage for stage in suggested(model) if len(stage.events) == 2)
+    return [next(iter(stage.events)) for stage in islice(pairs, 4)]
