@@ -1,63 +1,206 @@
-"""Carrying out an experiment by listing every way that it can go."""
+"""Exact answers about an experiment, each by the cheapest way."""
 
-from collections.abc import Iterator
-from itertools import product
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any
 
 from probwork import exact
-from probwork.errors import ProbworkError
+from probwork.answers import Entries
+from probwork.errors import LimitError, NeedsValue, ProbworkError, Undefined
 from probwork.exact import Number
-from probwork.inference.tables import Table, gathered
-from probwork.model.evaluate import Outcome, evaluate
-from probwork.model.model import Fact, Model
-from probwork.model.operations import OPERATIONS
-from probwork.model.program import Assign, Program, needed_for
-from probwork.model.terms import Apply, If, Let, Repeat, Term, Trial
-from probwork.model.values import Bag, Value, as_bag
+from probwork.experiments.interface import Chain, State
+from probwork.experiments.limits import Budget
+from probwork.experiments.loops import EndlessRounds, Looping
+from probwork.experiments.moments import Moments
+from probwork.experiments.planning import Planner
+from probwork.experiments.sheet import Block, sliced, variables_in
+from probwork.experiments.simplifying import call, linear, listed
+from probwork.inference.elimination import Spread
+from probwork.inference.summaries import distribution, summarise
+from probwork.inference.tables import Table, conditioned, impossible
+from probwork.model.describe import describe
+from probwork.model.evaluate import evaluate
+from probwork.model.model import Model
+from probwork.model.program import Loop, Program, written_by
+from probwork.model.terms import TRUE, Apply, Const, Measure, Term, conjuncts, const
+from probwork.model.values import Bag, Label, Value
 
-Ways = Iterator[tuple[Value, Number]]
-
-
-def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
-    return ()
-
-
-def joint(model: Model, terms: tuple[Term, ...]) -> Table:
-    outcomes: list[tuple[Outcome, Number]] = [({}, 1)]
-    for step in needed_for(model.program, terms):
-        if not isinstance(step, Assign):
-            raise ProbworkError("Blocks are not solved by listing.", step.span)
-        outcomes = [
-            ({**o, step.variable: value}, w * p) for o, w in outcomes for value, p in _ways(step.term, o)
-        ]
-    return gathered((row, w * p) for o, w in outcomes for row, p in _ways(Apply("list", terms), o))
+# The steps allowed for a first try that has a fallback, and for a table that only the working wants.
+_FIRST_TRY = 60_000
+_CHEAP = 30_000
+# An endless distribution is listed until less than this is left, or to this many rows.
+_TAIL, _MOST_ROWS = Fraction(1, 1000), 256
 
 
-def _ways(term: Term, outcome: Outcome) -> Ways:
-    if not term.has_trial:
-        yield evaluate(term, outcome), 1
-    elif isinstance(term, If):
-        for holds, p in _ways(term.condition, outcome):
-            yield from ((v, p * q) for v, q in _ways(term.then if holds else term.otherwise, outcome))
-    elif isinstance(term, Let):
-        for source, p in _ways(term.source, outcome):
-            yield from ((v, p * q) for v, q in _ways(term.body, {**outcome, term.local: source}))
-    elif isinstance(term, Repeat):
-        yield from _ways(Apply("list", (term.body,) * evaluate(term.times, outcome)), outcome)
-    elif isinstance(term, Apply | Trial):
-        for ways in product(*(list(_ways(operand, outcome)) for operand in term.operands)):
-            values, p = [v for v, _ in ways], exact.product(q for _, q in ways)
-            if isinstance(term, Apply):
-                yield OPERATIONS[term.operation](*values), p
-            else:
-                bag = as_bag(values[-1])
-                k = 1 if term.name == "pick" else bag.size if term.name == "shuffle" else values[0]
-                yield from ((v[0] if term.name == "pick" else v, p * q) for v, q in _draws(bag, k))
+@dataclass
+class Engine:
+    """It remembers the tables that it has made, so it serves one question and its working."""
+
+    model: Model
+    _tables: dict[Any, Table] = field(default_factory=dict)
+
+    def planner(self, budget: Budget | None = None) -> Planner:
+        return Planner(self.marginal, budget or Budget())
+
+    def marginal(self, term: Term) -> Term:
+        return const(Bag({value: chance for (value,), chance in self.joint((term,)).items()}))
+
+    def _table(
+        self, program: Program, terms: tuple[Term, ...], given: Term, budget: Budget | None = None
+    ) -> Table:
+        key = (terms, given, None if program is self.model.program else program)
+        if key not in self._tables:
+            planner = self.planner(budget)
+            sheet = planner.sheet(program, (*terms, given))
+            self._tables[key] = planner.spread(sheet, sheet.outputs[:-1], sheet.outputs[-1]).chances()
+        return self._tables[key]
+
+    def joint(self, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
+        """The chance that the terms take each combination of values and `given` holds too."""
+        if terms and given == TRUE and _is_equation(terms[-1]):
+            with suppress(LimitError):
+                return self._table(self.model.program, terms, TRUE, Budget(_FIRST_TRY))
+            return self._by_complement(terms[:-1], terms[-1])
+        return self._table(self.model.program, terms, given)
+
+    def _by_complement(self, terms: tuple[Term, ...], event: Term) -> Table:
+        """An equation is far quicker to meet than to test, and the rest of each row is where it fails."""
+        holds, whole = self.joint(terms, event), self._table(self.model.program, terms, TRUE)
+        fails = {(*row, False): exact.simplest(chance - holds.get(row, 0)) for row, chance in whole.items()}
+        return {(*row, True): chance for row, chance in holds.items()} | {
+            r: p for r, p in fails.items() if p != 0
+        }
+
+    def cheap_joint(self, terms: tuple[Term, ...], program: Program | None = None) -> Table | None:
+        try:
+            return self._table(
+                self.model.program if program is None else program, terms, TRUE, Budget(_CHEAP)
+            )
+        except ProbworkError:
+            return None
+
+    def _chance(self, event: Term) -> Number:
+        return 1 if event == TRUE else self.joint((), event).get((), 0)
+
+    def _evidence(self, given: Term) -> Number:
+        evidence = exact.simplest(self._chance(given))
+        if _is_zero(evidence):
+            raise impossible(given)
+        return evidence
+
+    def _given(self, terms: tuple[Term, ...]) -> Table:
+        """A joint table without the rows where its last term, the condition, fails."""
+        return {(*row, True): chance for row, chance in self.joint(terms[:-1], terms[-1]).items()}
+
+    def value(self, measure: Measure) -> Value:
+        operands, given = measure.operands, measure.given
+        match measure.name:
+            case "P":
+                evidence = self._evidence(given)
+                return exact.divide(self._chance(Apply("and", (given, operands[0]))), evidence)
+            case "E" | "Cov":
+                return self._moment(operands, given)
+            case "Var":
+                return self._moment(operands * 2, given)
+            case "SD":
+                return exact.sqrt(self._moment(operands * 2, given))
+            case "Corr":
+                return self._correlation(measure)
+        try:
+            return summarise(measure, self._given)
+        except EndlessRounds:
+            if measure.name not in ("dist", "median", "quantile", "mode") or not self._rises(operands[0]):
+                raise
+        return self._from_first_values(measure)
+
+    def _moment(self, terms: tuple[Term, ...], given: Term) -> Number:
+        """The mean of one term or the covariance of two: from the whole spread if that is small, or by parts."""
+        evidence, planner = self._evidence(given), self.planner(Budget(_FIRST_TRY))
+        is_variance = len(terms) == 2 and terms[0] is terms[1]
+        sheet = planner.sheet(self.model.program, (*terms[is_variance:], given))
+        outputs = sheet.outputs[:-1] * (1 + is_variance)
+        with suppress(LimitError, NeedsValue):
+            return exact.simplest(Moments(planner, sheet, sheet.outputs[-1], evidence).whole(outputs))
+        try:
+            return exact.simplest(
+                Moments(self.planner(), sheet, sheet.outputs[-1], evidence).by_parts(outputs)
+            )
+        except LimitError:
+            if len(linear(outputs[0])) < 3:
+                raise
+        return exact.simplest(Moments(self.planner(), sheet, sheet.outputs[-1], evidence).whole(outputs))
+
+    def _correlation(self, measure: Measure) -> Number:
+        spreads = [self._moment((operand, operand), measure.given) for operand in measure.operands]
+        if any(map(_is_zero, spreads)):
+            raise Undefined(f"`{describe(measure)}` needs both variables to vary, and one never does.")
+        return exact.divide(self._moment(measure.operands, measure.given), exact.sqrt(exact.product(spreads)))
+
+    def _rises(self, term: Term) -> bool:
+        """Whether a term is a sum of positive multiples of results, so that it rises with `rounds`."""
+        form = linear(self.planner().sheet(self.model.program, (term,)).outputs[0])
+        return all(exact.is_rational(factor) and factor > 0 for part, factor in form.items() if part != TRUE)
+
+    def _from_first_values(self, measure: Measure) -> Value:
+        """List the values up to a bound, and double it until what lies beyond cannot change the answer."""
+        term, last = measure.operands[0], 4
+        level = evaluate(measure.operands[1]) if measure.name == "quantile" else Fraction(1, 2)
+        if level == 1:
+            raise Undefined(f"`{describe(term)}` has no largest value.")
+        while True:
+            capped = replace(
+                measure, operands=(call("min", listed(term, const(last + 1))), *measure.operands[1:])
+            )
+            chances = distribution(conditioned(self._given, capped.operands[:1], measure.given))
+            beyond = chances.pop(last + 1, 0)
+            if measure.name == "dist" and (last >= _MOST_ROWS or exact.unknowns_in(beyond) or beyond < _TAIL):
+                return Entries((*chances.items(), (Label(f"{last + 1} or more"), beyond)))
+            is_settled = any(exact.compare(chance, beyond) > 0 for chance in chances.values())
+            if measure.name != "dist" and (
+                is_settled if measure.name == "mode" else exact.compare(1 - beyond, level) >= 0
+            ):
+                return summarise(capped, self._given)
+            last *= 2
+
+    def looping(self, loop: Loop, terms: tuple[Term, ...], planner: Planner) -> tuple[Looping, Spread]:
+        """An outermost loop that keeps what the terms need, and the spread of the values that it starts from."""
+        program = self.model.program[: self.model.program.index(loop) + 1]
+        later = self.model.program[len(program) :]
+        live = sliced(later, variables_in(terms))[1]
+        sheet = planner.sheet(program, (loop.rounds, *(v for v in live if v in written_by((loop,)))))
+        block = sheet.definition(sheet.outputs[0])
+        assert isinstance(block, Block)
+        looping = Looping(block.inside, planner.inner, planner.budget)
+        unset = {place: x.value for place, x in enumerate(block.operands) if isinstance(x, Const)}
+        starts = planner.spread(sheet, tuple(TRUE if isinstance(x, Const) else x for x in block.operands))
+        return looping, starts.mapped(lambda row: tuple(unset.get(place, x) for place, x in enumerate(row)))
+
+    def chain(self, loop: Loop, terms: tuple[Term, ...] = ()) -> Chain:
+        """What differs from one run of the loop to another, but not from round to round, is carried too."""
+        looping, starts = self.looping(loop, terms, self.planner())
+        settings = slice(looping.first_setting, None)
+        chain = Chain(looping.carried + looping.settings, looping.kept, {}, {})
+        for values, chance in starts.chances().items():
+            start, moves = looping.explored(values)
+
+            def widened(
+                row: dict[State, Number], extra: tuple[Value, ...] = values[settings]
+            ) -> dict[State, Number]:
+                return {to if to.is_end else State(to.values + extra): p for to, p in row.items()}
+
+            chain.start.update(
+                {to: exact.tidy(chain.start.get(to, 0) + chance * p) for to, p in widened(start).items()}
+            )
+            chain.moves.update(
+                {State(state.values + values[settings]): widened(row) for state, row in moves.items()}
+            )
+        return chain
 
 
-def _draws(bag: Bag, k: int) -> Ways:
-    if k == 0:
-        yield (), 1
-        return
-    for item, count in bag.counts.items():
-        for rest, p in _draws(OPERATIONS["take out"](bag, (item,)), k - 1):
-            yield (item, *rest), exact.divide(count, bag.size) * p
+def _is_zero(number: Number) -> bool:
+    return not exact.unknowns_in(number) and exact.sign(number) == 0
+
+
+def _is_equation(term: Term) -> bool:
+    return any(isinstance(x, Apply) and x.operation == "=" and len(x.variables) > 1 for x in conjuncts(term))

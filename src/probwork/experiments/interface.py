@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 from probwork.exact import Number
 from probwork.inference.tables import Table
-from probwork.model.program import Loop
+from probwork.model.program import Loop, Program
 from probwork.model.terms import Measure, Term, Variable
 from probwork.model.values import Value
 
@@ -21,12 +21,13 @@ class State(NamedTuple):
 class Chain:
     """A loop as an absorbing chain. Each move is one round.
 
-    `carried` are the variables that one round hands to the next, and `kept` those that are wanted afterwards.
+    `carried` are the variables that one round hands to the next, then any random terms that the loop only
+    reads. `kept` are the variables that are wanted afterwards.
     `moves` has an entry for each state that is not an end, in the order that they are first reached. A `while`
     loop may start at an end.
     """
 
-    carried: tuple[Variable, ...]
+    carried: tuple[Term, ...]
     kept: tuple[Variable, ...]
     start: dict[State, Number]
     moves: dict[State, dict[State, Number]]
@@ -37,6 +38,9 @@ class Engine(Protocol):
 
     def joint(self, terms: tuple[Term, ...]) -> Table:
         """The probability of each combination of the terms' values."""
+
+    def cheap_joint(self, terms: tuple[Term, ...], program: Program | None = None) -> Table | None:
+        """The same table if a few milliseconds' work gives it, or else None. It may be of another program."""
 
     def value(self, measure: Measure) -> Value:
         """The measure's value, found the cheapest way. It raises Undefined for an impossible condition."""

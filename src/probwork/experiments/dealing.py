@@ -1,0 +1,143 @@
+"""Two symmetries of drawing from a bag, used before any counting."""
+
+from dataclasses import replace
+
+from probwork.experiments.sheet import Sheet
+from probwork.experiments.simplifying import item_at, part_of, whole_number
+from probwork.model.kinds import list_of
+from probwork.model.terms import Apply, Const, For, If, Local, Repeat, Term, Trial, Variable, const
+from probwork.model.values import Bag
+
+
+def join_hands(sheet: Sheet) -> None:
+    """Hands dealt one after another, each from what the last left, are stretches of one long draw."""
+    hands: dict[Variable, int] = {}
+    deals: dict[tuple[Term, frozenset[Term]], list[Variable]] = {}
+    for variable, (_, trial) in sheet.definitions.items():
+        if isinstance(trial, Trial) and (size := 1 if trial.name == "pick" else whole_number(trial.parts[0])):
+            bag, gone = _taken_from(trial.parts[-1], sheet)
+            earlier = deals.get((bag, frozenset(gone))) if gone else []
+            if earlier is None or len(gone) != len(earlier) or size < 0:
+                continue
+            if size + sum(hands[hand] for hand in earlier) <= _whole_size(bag):
+                hands[variable] = size
+                deals.pop((bag, frozenset(gone)), None)
+                deals[bag, frozenset([*gone, variable])] = [*earlier, variable]
+    for (bag, _), deal in deals.items():
+        if len(deal) > 1:
+            _join(sheet, bag, {hand: hands[hand] for hand in deal})
+
+
+def _taken_from(bag: Term, sheet: Sheet) -> tuple[Term, list[Term]]:
+    """A bag as the one that it began as, and the picks and draws that were taken out of it."""
+    gone: list[Term] = []
+    while isinstance(bag, Apply) and bag.operation == "take out":
+        bag, taken = bag.operands
+        is_picks = isinstance(taken, Apply) and taken.operation == "list"
+        for part in taken.parts if is_picks else [taken]:
+            is_plain = getattr(sheet.definition(part), "name", "") == ("pick" if is_picks else "draw")
+            gone.append(part if is_plain else bag)
+    return bag, gone
+
+
+def _whole_size(bag: Term) -> int:
+    if not (isinstance(bag, Const) and isinstance(bag.value, Bag)):
+        return 0
+    return bag.value.size if all(type(count) is int for count in bag.value.counts.values()) else 0
+
+
+def _join(sheet: Sheet, bag: Term, hands: dict[Variable, int]) -> None:
+    span = next(iter(hands)).span
+    deal = sheet.define(
+        Trial("draw", (const(sum(hands.values())), bag), kind=list_of(bag.kind.item), span=span)
+    )
+    parts: dict[Term, Term] = {}
+    dealt = 0
+    for hand, size in hands.items():
+        is_pick = getattr(sheet.definitions.pop(hand).term, "name", "") == "pick"
+        parts[hand] = item_at(deal, dealt + 1) if is_pick else part_of(deal, dealt + 1, dealt + size)
+        dealt += size
+    sheet.put(parts)
+
+
+def fix_first_draw(sheet: Sheet) -> None:
+    """If a bag's items are all alike, and are only compared with each other, one draw may as well be fixed.
+
+    Renaming the items changes no output then, and some renaming takes any draw to the first few items.
+    """
+    draws = [
+        (v, held.term) for v, held in sheet.definitions.items() if getattr(held.term, "name", "") == "draw"
+    ]
+    for variable, draw in draws:
+        size, bag = whole_number(draw.parts[0]), draw.parts[1]
+        if not (isinstance(bag, Const) and size and 0 < size <= _whole_size(bag) == len(bag.value.counts)):
+            continue
+        is_shared = sum(bag in term.walk() for term in sheet.terms()) > 1
+        if is_shared and _Renaming(sheet, bag).changes_nothing():
+            del sheet.definitions[variable]
+            sheet.put({variable: replace(const(tuple(bag.value.counts)[:size]), kind=variable.kind)})
+            return
+
+
+class _Unlike(Exception):
+    """Something tells one item from another."""
+
+
+class _Renaming:
+    """Follows the items of one bag through a sheet."""
+
+    def __init__(self, sheet: Sheet, bag: Term) -> None:
+        self.sheet, self.bag = sheet, bag
+        self.known: dict[Term, bool] = {}
+
+    def changes_nothing(self) -> bool:
+        try:
+            return not any(self._holds_items(term, {}) for term in self.sheet.outputs)
+        except _Unlike:
+            return False
+
+    def _holds_items(self, term: Term, locals_: dict[Term, bool]) -> bool:
+        """Whether the value is made of the bag's items, and so is renamed with them. If not, it never changes."""
+        match term:
+            case Local():
+                return locals_.get(term, False)
+            case Variable():
+                if term not in self.known:
+                    definition = self.sheet.definition(term)
+                    self.known[term] = definition is not None and self._holds_items(definition, {})
+                return self.known[term]
+            case For(local, source, body, condition):
+                # A bag has an order of its own, which a renaming would not keep.
+                inner = {**locals_, local: source.kind.list and self._holds_items(source, locals_)}
+                _require(
+                    not (
+                        self._holds_items(condition, inner)
+                        or (source.kind.bag and self._holds_items(source, locals_))
+                    )
+                )
+                return self._holds_items(body, inner)
+            case Apply("=", (Apply("sort", (left,)), Apply("sort", (right,)))):
+                _require(self._holds_items(left, locals_) == self._holds_items(right, locals_))
+                return False
+        flags = [self._holds_items(part, locals_) for part in term.parts]
+        return self._passes_on(term, flags) if any(flags) else term == self.bag
+
+    def _passes_on(self, term: Term, flags: list[bool]) -> bool:
+        match term:
+            case Apply("=" | "in" | "position" | "longest_run" | "distinct" | "pattern" | "len", _):
+                _require(all(flags))
+                return False
+            case Apply("list" | "take out" | "put in" | "reverse", _) | Trial("pick", _):
+                _require(all(flags))
+            case Apply("index", _):
+                _require(not flags[1])
+            case If() | Repeat() | Trial("draw", _):
+                _require(not flags[0] and all(flags[1:]))
+            case _:
+                raise _Unlike
+        return True
+
+
+def _require(holds: bool) -> None:
+    if not holds:
+        raise _Unlike

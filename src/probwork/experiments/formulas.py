@@ -1,0 +1,139 @@
+"""Counts that generating functions give outright: how full the kinds get, and lists of unknown length."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+import flint
+
+from probwork import exact
+from probwork.errors import NeedsValue, ProbworkError
+from probwork.exact import Number
+from probwork.experiments.counting import Kind
+from probwork.experiments.folds import SKIP
+from probwork.experiments.limits import Budget, product_cost
+from probwork.experiments.readers import Reader
+from probwork.inference.elimination import Spread
+from probwork.inference.tables import gathered
+from probwork.model.values import Value
+
+# A formula with more terms than this is no use to anyone.
+_MOST_COPIES = 24
+_MOST_TERMS = 5_000
+
+
+def occupancy(
+    readers: Sequence[Reader], kinds: list[Kind], is_replaced: bool, budget: Budget
+) -> dict[tuple[Value, ...], Number] | None:
+    """The weights for `distinct` or for the largest multiplicity, when that is all that is asked."""
+    reader = readers[0]
+    sizes = Counter(kind.weight for kind in kinds)
+    if len(readers) > 1 or reader.arrangement != "pattern" or reader.statistic.later or not reader.size:
+        return None
+    if reader.fault or any(kind.items[0] is SKIP or type(kind.weight) is not int for kind in kinds):
+        return None
+    if reader.reducer == "distinct" and is_replaced and len(sizes) == 1:
+        weights = _different(reader.size, len(kinds), kinds[0].weight, budget)
+    elif reader.reducer == "max":
+        weights = _largest(reader.size, sizes, is_replaced, reader.cap, budget)
+    else:
+        return None
+    return gathered(((reader.rounded(value),), weight) for value, weight in weights)
+
+
+def _different(length: int, kinds: int, weight: int, budget: Budget) -> Iterator[tuple[int, int]]:
+    """Split the places into k sets, in S(length, k) ways, and give each set a kind of its own."""
+    most = min(length, kinds)
+    budget.spend(most * most * product_cost(length * length.bit_length() * 8) // 4)
+    for count in range(1, most + 1):
+        yield count, int(flint.fmpz.stirling_s2(length, count)) * math.perm(kinds, count) * weight**length
+
+
+def _largest(
+    length: int, sizes: Counter[int], is_replaced: bool, cap: int | None, budget: Budget
+) -> Iterator[tuple[int, int]]:
+    """The lists in which no kind comes more than k times: cut each kind's generating function off at k."""
+
+    def ways(weight: int, copies: int) -> int:
+        return int(weight**copies) if is_replaced else math.perm(weight, copies)
+
+    below = 0
+    for most in range(1, min(length, cap or length)):
+        budget.spend(len(sizes) * length * (1 + length // 8))
+        series = flint.fmpq_poly([1])
+        for weight, alike in sizes.items():
+            one = flint.fmpq_poly([flint.fmpq(ways(weight, m), math.factorial(m)) for m in range(most + 1)])
+            series = series.mul_low(one.pow_trunc(alike, length + 1), length + 1)
+        within = exact.tidy(series[length] * math.factorial(length))
+        yield most, within - below
+        below = within
+    yield min(length, cap or length), ways(sum(w * alike for w, alike in sizes.items()), length) - below
+
+
+def of_any_length(length: Number, readers: Sequence[Reader], kinds: list[Kind], is_replaced: bool) -> Spread:
+    """The spread for n trials, as formulas in n, when each fold stops changing after a few of any kind.
+
+    A weight is a sum of terms c·x^a·e^(rx) of an exponential generating function, each held as (a, r): c.
+    Such a term counts c·perm(n, a)·r^(n - a) lists of length n.
+    """
+    if not is_replaced or any(reader.statistic.needs_order or reader.has_gain for reader in readers):
+        raise _needs_length(length)
+    layer: dict[Any, Number] = {(tuple(reader.fold.start for reader in readers), 0, 0): 1}
+    for kind in kinds:
+        layer = gathered(
+            ((after, power + more, exact.tidy(rate + faster)), weight * factor)
+            for (states, power, rate), weight in layer.items()
+            for after, more, faster, factor in _kind_terms(readers, states, kind, length)
+        )
+        if len(layer) > _MOST_TERMS:
+            raise _needs_length(length)
+    terms = gathered(
+        (
+            (tuple(reader.result(state, 0) for reader, state in zip(readers, states, strict=True)), a, r),
+            weight,
+        )
+        for (states, a, r), weight in layer.items()
+    )
+    # A term with r = 0 counts only lists of length a. Empty lists are left out of the formula.
+    if any(power and rate == 0 for _, power, rate in terms):
+        raise _needs_length(length)
+    total = exact.total(kind.weight for kind in kinds)
+    chances = (
+        (values, exact.perm(length, a) * exact.power(exact.divide(r, total), length - a) * weight / total**a)
+        for (values, a, r), weight in terms.items()
+        if r != 0
+    )
+    return Spread(gathered(chances))
+
+
+def _kind_terms(
+    readers: Sequence[Reader], states: tuple[Any, ...], kind: Kind, length: Number
+) -> Iterator[tuple[tuple[Any, ...], int, Number, Number]]:
+    """w^m·x^m/m! for each small number of copies m, and what is left of e^(wx) for all larger numbers."""
+    afters = [
+        tuple(
+            r.step(state, item, copies)[0] for r, state, item in zip(readers, states, kind.items, strict=True)
+        )
+        for copies in range(_MOST_COPIES + 1)
+    ]
+    if not all(map(_is_steady, readers, afters[-1], afters[-2], kind.items)):
+        raise _needs_length(length)
+    yield afters[-1], 0, kind.weight, 1
+    for copies, after in enumerate(afters):
+        if after != afters[-1]:
+            factor = exact.power(kind.weight, copies) * Fraction(1, math.factorial(copies))
+            yield from ((after, copies, 0, factor), (afters[-1], copies, 0, -factor))
+
+
+def _is_steady(reader: Reader, state: Any, before: Any, item: Value) -> bool:
+    """Whether still more copies would leave the state as it is. A view of multiplicities may yet change."""
+    is_watched = reader.arrangement == "pattern" and reader.reducer != "distinct" and item is not SKIP
+    return state == before and not is_watched and not isinstance(item, ProbworkError)
+
+
+def _needs_length(length: Number) -> NeedsValue:
+    names = ", ".join(sorted(map(str, exact.unknowns_in(length))))
+    mend = f"Give {names} a value, or ask for a table, as in `… for {names} in 1..10`."
+    return NeedsValue(f"No formula in {names} was found for this.", mend=mend)

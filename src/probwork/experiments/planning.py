@@ -1,0 +1,193 @@
+"""From a sheet to the stages that carry it out, in an order that lets each variable go early."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+from probwork import exact
+from probwork.errors import located
+from probwork.experiments import dealing, stages
+from probwork.experiments.limits import Budget, product_cost
+from probwork.experiments.lists import Lenient, reduce_lists
+from probwork.experiments.loops import Looping
+from probwork.experiments.observing import picked
+from probwork.experiments.rounds import Endless, HorizonFinder
+from probwork.experiments.sheet import Action, Block, Inside, Sheet, fresh
+from probwork.experiments.simplifying import linear
+from probwork.experiments.splitting import Splitter, in_order
+from probwork.inference.elimination import Elimination, Row, Spread, Stage, certain, mixture
+from probwork.model.kinds import NUMBER
+from probwork.model.program import Branch, Loop, Program
+from probwork.model.terms import TRUE, Apply, Const, For, If, Term, Trial, Variable, conjuncts, separate
+from probwork.model.values import Value, as_list
+
+
+@dataclass
+class Planner:
+    """Plans for one question, which all draw on one budget. `marginal` is as in `Sheet`."""
+
+    marginal: Callable[[Term], Term]
+    budget: Budget
+
+    def sheet(self, program: Program, terms: tuple[Term, ...]) -> Sheet:
+        sheet = Sheet(self.marginal)
+        sheet.read(program, terms)
+        return sheet
+
+    def spread(self, sheet: Sheet, terms: tuple[Term, ...], given: Term = TRUE, power: int = 0) -> Spread:
+        """The chances that `given` holds and the terms take each value.
+
+        With a `power`, only the means of products of that many of the terms need come out right.
+        """
+        return self._plan(sheet.about((*terms, given)), (), power).run()
+
+    def inner(
+        self, program: Program, inputs: tuple[Term, ...], outputs: tuple[Term, ...]
+    ) -> Callable[[Row], Spread]:
+        """The function for a part of a program that is carried out only sometimes, or again and again."""
+        names = tuple(fresh(term.kind) for term in inputs)
+        sheet = Sheet(self.marginal, dict(zip(inputs, names, strict=True)))
+        sheet.read(program, (*outputs, TRUE))
+        return self._plan(sheet.about(sheet.outputs), names, 0).run
+
+    def _plan(self, sheet: Sheet, inputs: tuple[Variable, ...], power: int) -> Elimination:
+        """The sheet's last output is the condition."""
+        self.budget.spend(300 + 100 * len(sheet.definitions))
+        if not inputs:
+            dealing.fix_first_draw(sheet)
+        dealing.join_hands(sheet)
+        reduce_lists(sheet, self._staged, self.budget)
+        self._find_horizon(sheet, inputs, power)
+        for variable, (targets, term) in list(sheet.definitions.items()):
+            if variable is targets[0] and term.has_trial:
+                sheet.define(self._action(term), *targets)
+        *outputs, given = sheet.outputs
+        for condition in conjuncts(given):
+            _aim(sheet, condition)
+        splitter = Splitter(sheet)
+        conditions = [splitter.variable(condition) for condition in conjuncts(given)]
+        results = [splitter.variable(output) for output in outputs]
+        splitter.split_definitions()
+        ordered = in_order(sheet, conditions + results, conditions, self.budget)
+        return Elimination(inputs, [*ordered, stages.result(results, conditions)], self._meter)
+
+    def _meter(self, stage: Stage, rows: int, bits: int) -> None:
+        if rows > 1:
+            with located(stage.name):
+                self.budget.spend(rows * (1 + product_cost(bits)), stages.cause(stage.name))
+        else:
+            self.budget.left -= 8
+
+    def _staged(self, term: Term, *locals_: Term) -> tuple[tuple[Term, ...], Callable[..., Spread]]:
+        """A term with trials as a function of its settings, the parts of it that hold none, and of any locals."""
+        if isinstance(term, Trial) and term.name == "pick" and not (term.parts[0].has_trial or locals_):
+            return term.parts, picked
+        settings = separate((term,), lambda part: not part.has_trial)
+        run = cache(lambda: self.inner((), settings + locals_, (term,)))
+        return settings, cache(lambda *values: run()(values).mapped(lambda row: row[0]))
+
+    def _action(self, term: Term) -> Action:
+        operands, outcomes = term.parts, None
+        match term:
+            case Action():
+                return term
+            case Block(inside=Inside(instruction=Branch()) as inside):
+                outcomes = Lenient(self._branching(inside), 0)
+            case If():
+                arms = [self._staged(arm) for arm in (term.then, term.otherwise)]
+                operands = (term.condition, *arms[0][0], *arms[1][0])
+                outcomes = Lenient(partial(_chosen, len(arms[0][0]), arms[0][1], arms[1][1]), 1)
+            case For():
+                entry = If(term.condition, Apply("list", (term.body,)), Const(()), span=term.span)
+                settings, one = self._staged(entry, term.local)
+                operands, outcomes = (term.source, *settings), Lenient(partial(self._each, one), 1)
+        return Action(
+            operands, outcomes or (lambda bag: picked(bag).mapped(lambda item: (item,))), span=term.span
+        )
+
+    def _branching(self, inside: Inside) -> Callable[..., Spread]:
+        branch = inside.instruction
+        assert isinstance(branch, Branch)
+        test = self.inner((), inside.inputs, (branch.condition,))
+        arms = {True: branch.then, False: branch.otherwise}
+        arm = cache(lambda holds: self.inner(arms[holds], inside.inputs, inside.outputs))
+
+        def outcomes(*values: Value) -> Spread:
+            tested = test(values)
+            return mixture(
+                [((), p, arm(holds)(values)) for (holds,), p in tested.weights.items()], tested.total, tuple
+            )
+
+        return outcomes
+
+    def _each(self, one: Callable[..., Spread], items: Value, *settings: Value) -> Spread:
+        spread = certain(())
+        for item in as_list(items):
+            entries = one(*settings, item)
+            self.budget.spend(4 * len(spread.weights) * len(entries.weights))
+            spread = mixture([(row, p, entries) for row, p in spread.weights.items()], spread.total, tuple)
+        return spread.mapped(lambda row: (row,))
+
+    def _find_horizon(self, sheet: Sheet, inputs: tuple[Variable, ...], power: int) -> None:
+        """Make the loops into actions, and tell them how much of `rounds` the rest of the sheet can see."""
+        loops: dict[Variable, Looping] = {}
+        for variable, (targets, term) in list(sheet.definitions.items()):
+            if (
+                variable is targets[0]
+                and isinstance(term, Block)
+                and isinstance(term.inside.instruction, Loop)
+            ):
+                looping = Looping(term.inside, self.inner, self.budget)
+                sheet.define(Action(term.operands, Lenient(looping, 0), span=term.span), *targets)
+                if looping.loop.rounds in looping.outputs and looping.loop.word != "times":
+                    loops[targets[looping.outputs.index(looping.loop.rounds)]] = looping
+        if not loops:
+            return
+
+        def values_of(term: Term) -> Iterable[Value]:
+            needed = sheet.upstream([term])
+            if term.free_locals or not needed.isdisjoint([*loops, *inputs]):
+                raise Endless
+            return (value for (value,) in self.spread(sheet, (term,)).weights)
+
+        finder = HorizonFinder(loops, values_of)
+        for looping in loops.values():
+            looping.horizon = replace(finder.horizon)
+        try:
+            terms = sheet.terms()
+            for place, term in enumerate(terms, len(sheet.outputs) - len(terms)):
+                finder.allow(term, power if place >= 0 else 0)
+            horizon = finder.horizon
+        except Endless:
+            horizon = None
+        for looping in loops.values():
+            looping.horizon = horizon
+
+
+def _chosen(
+    count: int, then: Callable[..., Spread], otherwise: Callable[..., Spread], holds: bool, *values: Value
+) -> Spread:
+    return (then(*values[:count]) if holds else otherwise(*values[count:])).mapped(lambda value: (value,))
+
+
+def _aim(sheet: Sheet, condition: Term) -> None:
+    """Given `a + b = 312`, the trial for `b` need only look up 312 - a."""
+    if not (isinstance(condition, Apply) and condition.operation == "=" and len(condition.variables) > 1):
+        return
+    if any(side.kind != NUMBER for side in condition.operands):
+        return
+    form = linear(Apply("-", condition.operands))
+    trials = [
+        t for t in form if isinstance(t, Variable) and isinstance(sheet.definition(t), Action) and form[t]
+    ]
+    last = max(trials, key=lambda variable: variable.version, default=None)
+    if last is None or not all(map(exact.is_rational, form.values())):
+        return
+    factor, (targets, action) = form.pop(last), sheet.definitions[last]
+    if len(targets) > 1 or last in sheet.upstream(form) or not isinstance(action, Action):
+        return
+    parts = [Const(exact.divide(-n, factor)) for n in form.values()]
+    wanted = Apply(
+        "+", tuple(p if t == TRUE else Apply("*", (p, t)) for p, t in zip(parts, form, strict=True))
+    )
+    sheet.define(stages.Aimed(action, wanted, span=action.span), last)

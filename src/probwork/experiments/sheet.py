@@ -1,0 +1,320 @@
+"""A program as a sheet of definitions: each trial has a variable of its own, which is defined just once.
+
+Whatever is certain once the trials are known is written out where it is used, so that later passes see all that
+a question does with a result.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import count, islice
+from typing import Any, NamedTuple
+
+from probwork.errors import ProbworkError
+from probwork.experiments.simplifying import Simplifier, call
+from probwork.inference.elimination import Spread
+from probwork.model.kinds import Kind
+from probwork.model.program import (
+    Assign,
+    Branch,
+    Instruction,
+    Loop,
+    Program,
+    terms_of,
+    with_terms,
+    written_by,
+)
+from probwork.model.terms import (
+    FALSE,
+    TRUE,
+    Apply,
+    Chance,
+    Const,
+    Copies,
+    For,
+    If,
+    Let,
+    Repeat,
+    Term,
+    Trial,
+    Variable,
+    separate,
+)
+from probwork.model.values import Label
+from probwork.source import Span
+
+_NAMELESS = Label("")
+_VERSIONS = count()
+# A definition with more parts than this keeps a variable: written out, a chain of them would double at each link.
+_LARGEST = {False: 80, True: 20_000}
+
+
+@dataclass(frozen=True, eq=False)
+class Action(Chance):
+    """A trial in its final form: a function from its operands' values to the spread of its targets' values."""
+
+    operands: tuple[Term, ...]
+    outcomes: Callable[..., Spread]
+
+
+@dataclass(frozen=True, eq=False)
+class Block(Chance):
+    """An `if` block or a loop. Its operands give values to the `inputs` of what is `inside`."""
+
+    operands: tuple[Term, ...]
+    inside: Any
+
+
+@dataclass(frozen=True, eq=False)
+class Inside:
+    instruction: Branch | Loop
+    inputs: tuple[Term, ...]
+    outputs: tuple[Variable, ...]
+
+
+class Definition(NamedTuple):
+    targets: tuple[Variable, ...]
+    term: Term
+
+
+def fresh(kind: Kind, span: Span | None = None) -> Variable:
+    return Variable(_NAMELESS, next(_VERSIONS), kind=kind, span=span)
+
+
+def variables_in(terms: Iterable[Term]) -> dict[Variable, None]:
+    return dict.fromkeys(variable for term in terms for variable in term.variables)
+
+
+def live_before(instruction: Instruction, after: dict[Variable, None]) -> dict[Variable, None]:
+    """The variables whose values matter before an instruction, given those that matter after it."""
+    if after.keys().isdisjoint(written_by((instruction,))):
+        return after
+    if isinstance(instruction, Assign):
+        return {v: None for v in after if v != instruction.variable} | variables_in([instruction.term])
+    if isinstance(instruction, Branch):
+        arms = sliced(instruction.then, after)[1] | sliced(instruction.otherwise, after)[1]
+        return arms | variables_in([instruction.condition])
+    carried, tested = live_in_loop(instruction, after)
+    live = carried if instruction.word == "until" else tested | variables_in([instruction.control])
+    return {variable: None for variable in live if variable != instruction.rounds}
+
+
+def live_in_loop(
+    loop: Loop, after: dict[Variable, None]
+) -> tuple[dict[Variable, None], dict[Variable, None]]:
+    """The variables that matter as a round begins, and those that matter as it ends."""
+    tested = {v: None for v in after if v != loop.rounds} | variables_in(
+        [loop.control] * (loop.word != "times")
+    )
+    while True:
+        carried = sliced(loop.body, tested)[1]
+        if loop.rounds in tested:
+            carried = carried | {loop.rounds: None}
+        if carried.keys() <= tested.keys():
+            return carried, tested
+        tested = tested | carried
+
+
+def sliced(
+    program: Program, live: dict[Variable, None]
+) -> tuple[list[tuple[Instruction, Any]], dict[Variable, None]]:
+    """The instructions that bear on some variables, each with those that matter after it; and those before all."""
+    kept = []
+    for instruction in reversed(program):
+        if (before := live_before(instruction, live)) is not live:
+            kept.append((instruction, live))
+            live = before
+    return kept[::-1], live
+
+
+@dataclass
+class Sheet:
+    """`current` says what each variable of the program, or each input, stands for now.
+
+    `marginal` gives a bag that is distributed as a term of the program is, for `copies`.
+    """
+
+    marginal: Callable[[Term], Term]
+    current: dict[Term, Term] = field(default_factory=dict)
+    definitions: dict[Variable, Definition] = field(default_factory=dict)
+    outputs: tuple[Term, ...] = ()
+
+    def __post_init__(self) -> None:
+        self.simplifier = Simplifier(self._size_of, self.marginal)
+
+    def read(self, program: Program, terms: tuple[Term, ...]) -> None:
+        """Take in as much of a program as these terms need, and make them the outputs."""
+        for instruction, live in sliced(program, variables_in(terms))[0]:
+            if isinstance(instruction, Assign):
+                self._assign(
+                    instruction.variable,
+                    self.term(instruction.term.at(instruction.term.span or instruction.span)),
+                )
+            else:
+                self._block(instruction, live)
+        self.outputs = tuple(map(self.term, terms))
+
+    def about(self, outputs: tuple[Term, ...]) -> "Sheet":
+        """A copy that holds only what these outputs need."""
+        needed = self.upstream(outputs)
+        definitions = {variable: held for variable, held in self.definitions.items() if variable in needed}
+        return Sheet(self.marginal, {}, definitions, outputs)
+
+    def upstream(self, terms: Iterable[Term]) -> set[Variable]:
+        """Every variable that the terms depend on."""
+        found, waiting = set(), list(variables_in(terms))
+        while waiting:
+            if (variable := waiting.pop()) not in found:
+                found.add(variable)
+                if held := self.definitions.get(variable):
+                    waiting.extend(held.term.variables)
+        return found
+
+    def define(self, term: Term, *targets: Variable) -> Variable:
+        targets = targets or (fresh(term.kind, term.span),)
+        self.definitions |= dict.fromkeys(targets, Definition(targets, term))
+        return targets[0]
+
+    def definition(self, term: Term) -> Term | None:
+        held = self.definitions.get(term) if isinstance(term, Variable) else None
+        return held.term if held else None
+
+    def terms(self) -> list[Term]:
+        return [*(held.term for v, held in self.definitions.items() if v is held.targets[0]), *self.outputs]
+
+    def change(self, variables: Iterable[Variable], change: Callable[[Term], Term]) -> None:
+        """Apply a change to every term that mentions one of these variables."""
+        mentioned = set(variables)
+
+        def changed(term: Term) -> Term:
+            return term if mentioned.isdisjoint(term.variables) else change(term)
+
+        for variable, held in list(self.definitions.items()):
+            if variable is held.targets[0] and (term := changed(held.term)) is not held.term:
+                self.define(term, *held.targets)
+        self.outputs = tuple(map(changed, self.outputs))
+
+    def put(self, known: Mapping[Term, Term]) -> None:
+        self.change(variables_in(known), lambda term: self.simplifier.simplified(term, known))
+
+    def term(self, term: Term) -> Term:
+        """A term of the program, as one with no trials in it."""
+        return self.lowered(self.simplifier.simplified(term, self.current))
+
+    def _size_of(self, items: Term) -> Term | None:
+        match self.definition(items):
+            case Repeat(times=size) | Trial("draw", (size, _)):
+                return size
+        return None
+
+    def _assign(self, variable: Variable, term: Term) -> None:
+        is_large = next(islice(term.walk(), _LARGEST[term.kind.list], None), None) is not None
+        self.current[variable] = self.define(term) if is_large else term
+
+    def _block(self, block: Branch | Loop, live: dict[Variable, None]) -> None:
+        written, needed = set(written_by((block,))), live_before(block, live)
+        outside = {key: term for key, term in self.current.items() if key not in written}
+        (block,) = with_terms((block,), lambda term: self.simplifier.simplified(term, outside))  # type: ignore[assignment]
+        carried = tuple(variable for variable in needed if variable in written)
+        used = terms_of(_pruned(((block, live),)))
+        settings = separate(
+            tuple(used), lambda term: not term.has_trial and written.isdisjoint(term.variables)
+        )
+        outputs = tuple(variable for variable in live if variable in written)
+        operands = (
+            *(self.current.get(variable) or _unset(variable, block) for variable in carried),
+            *settings,
+        )
+        targets = tuple(fresh(variable.kind, block.span) for variable in outputs)
+        self.define(Block(operands, Inside(block, carried + settings, outputs), span=block.span), *targets)
+        self.current |= zip(outputs, targets, strict=True)
+
+    def lowered(self, term: Term) -> Term:
+        """Give a variable to each trial that is sure to be carried out, and to each part that holds others."""
+        if not term.has_trial:
+            return term
+        match term:
+            case Let(local, source, body):
+                return self.lowered(self.simplifier.simplified(body, {local: self.lowered(source)}))
+            case Apply("and" | "or" as word, (first, *rest)) if any(part.has_trial for part in rest):
+                others = replace(term, operands=tuple(rest)) if len(rest) > 1 else rest[0]
+                arms = (others, FALSE) if word == "and" else (TRUE, others)
+                return self.lowered(If(first, *arms, span=term.span))
+            case Apply():
+                return self.simplifier.rewritten(term.with_parts(self.lowered))
+            case If():
+                return self._choice(replace(term, condition=self.lowered(term.condition)))
+            case For():
+                return self._comprehension(term)
+            case Copies():
+                raise ProbworkError(
+                    "These copies depend on an item of a random list.", term.span, "Use `trials`."
+                )
+            case Repeat():
+                return self.define(replace(term, times=self.lowered(term.times)))
+        return self._trial(term.with_parts(self.lowered))
+
+    def _trial(self, term: Term) -> Term:
+        match term:
+            case Trial("shuffle", (bag,)):
+                size = self.simplifier.rewritten(call("len", bag))
+                return self.define(replace(term, name="draw", operands=(size, bag)))
+            case Trial("pick" | "draw", _):
+                return self.define(term)
+        raise ProbworkError("This trial does not have finitely many results.", term.span)
+
+    def _choice(self, term: If) -> Term:
+        """A choice between two lists of the same sort is one list, whose length and items are chosen."""
+        if isinstance(term.condition, Const):
+            return self.lowered(term.then if term.condition.value else term.otherwise)
+        if not term.has_trial:
+            return term
+        return self.lowered(merged) if (merged := _one_list(term)) else self.define(term)
+
+    def _comprehension(self, term: For) -> Term:
+        source, is_fresh = term.source, term.body.has_trial or term.condition.has_trial
+        if is_fresh and isinstance(source, Repeat) and term.condition == TRUE:
+            body = Let(term.local, source.body, term.body, kind=term.body.kind, span=term.span)
+            return self.lowered(Repeat(source.times, body, kind=term.kind, span=term.span))
+        if source.has_trial:
+            return self.lowered(self.simplifier.rewritten(replace(term, source=self.lowered(source))))
+        return self.define(term)
+
+
+def _one_list(term: Term) -> Term | None:
+    if not isinstance(term, If):
+        return term
+    then, otherwise = _one_list(term.then), _one_list(term.otherwise)
+    are_alike = type(then) is type(otherwise) and not term.condition.has_trial
+    is_list = isinstance(then, Repeat) or all(
+        isinstance(x, Trial) and x.name == "draw" for x in (then, otherwise)
+    )
+    if not (then and otherwise and are_alike and is_list):
+        return None
+    others = iter(otherwise.parts)
+    return replace(
+        then.with_parts(lambda x: If(term.condition, x, next(others), kind=x.kind)), kind=term.kind
+    )
+
+
+def _pruned(kept: Iterable[tuple[Instruction, Any]]) -> Program:
+    """The instructions without the parts of their blocks that nothing needs."""
+
+    def pruned(instruction: Instruction, live: dict[Variable, None]) -> Instruction:
+        if isinstance(instruction, Branch):
+            then, otherwise = (
+                _pruned(sliced(arm, live)[0]) for arm in (instruction.then, instruction.otherwise)
+            )
+            return replace(instruction, then=then, otherwise=otherwise)
+        if isinstance(instruction, Loop):
+            return replace(
+                instruction, body=_pruned(sliced(instruction.body, live_in_loop(instruction, live)[1])[0])
+            )
+        return instruction
+
+    return tuple(pruned(*pair) for pair in kept)
+
+
+def _unset(variable: Variable, block: Branch | Loop) -> Term:
+    """The error that stands in for a value until a loop has set it."""
+    mend = f"Give `{variable.name}` a value above the loop, or use `repeat … until`."
+    return Const(ProbworkError(f"`{variable.name}` has no value if the loop never runs.", block.span, mend))

@@ -1,0 +1,118 @@
+"""Splitting terms into small steps and putting those in order, so that few variables are held at once."""
+
+import heapq
+from dataclasses import replace
+from typing import Any
+
+from probwork.experiments import stages
+from probwork.experiments.limits import Budget
+from probwork.experiments.sheet import Action, Sheet
+from probwork.experiments.simplifying import call, listed
+from probwork.inference.elimination import Stage
+from probwork.model.terms import Apply, Term, Variable
+
+_CHAINED = ("+", "*", "and", "or")
+_CHAINED_LISTS = ("sum", "product", "max", "min", "any", "all")
+
+
+class Splitter:
+    """Gives a variable to each part of a term that depends on fewer variables than the whole does."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.defined = [held for variable, held in sheet.definitions.items() if variable is held.targets[0]]
+        self.named: dict[Term, Variable] = {}
+
+    def split_definitions(self) -> None:
+        for targets, term in self.defined:
+            self.sheet.define(self._operands_named(term) if term.has_trial else self._split(term), *targets)
+
+    def variable(self, term: Term) -> Variable:
+        if isinstance(term, Variable):
+            return term
+        if term not in self.named:
+            self.named[term] = self.sheet.define(self._split(term))
+        return self.named[term]
+
+    def _operands_named(self, term: Term) -> Term:
+        """A large bag is quicker to build where it is used than to hold in a table."""
+        if (
+            isinstance(term, Action)
+            and len(term.operands) == len(term.variables) == 1
+            and term.operands[0].kind.bag
+        ):
+            return term
+        return term.with_parts(
+            lambda part: (
+                self._operands_named(part)
+                if part.has_trial
+                else self.variable(part)
+                if part.is_random
+                else part
+            )
+        )
+
+    def _split(self, term: Term) -> Term:
+        if len(term.variables) < 2:
+            return term
+        match term:
+            case Apply("count", (Apply("list", events),)):
+                return self._split(
+                    call("+", *(call("count", listed(event)) for event in events))
+                    if len(events) > 1
+                    else call("sum", listed(*events))
+                )
+            case Apply(name, (Apply("list", (first, second, third, *rest)),)) if name in _CHAINED_LISTS:
+                for item in (second, third, *rest):
+                    pair = replace(term, operands=(listed(first, item),))
+                    first = self.variable(pair)
+                return first
+            case Apply(name, (first, second, third, *rest)) if name in _CHAINED:
+                for item in (second, third, *rest):
+                    first = self.variable(replace(term, operands=(first, item)))
+                return first
+        return term.with_parts(lambda part: self._part(part, len(term.variables)))
+
+    def _part(self, part: Term, count: int) -> Term:
+        if not part.is_random:
+            return part
+        if part.free_locals:
+            return part.with_parts(lambda inner: self._part(inner, count))
+        is_whole = len(part.variables) == count and getattr(part, "operation", "") not in ("+", "-")
+        return self._split(part) if is_whole else self.variable(part)
+
+
+def in_order(sheet: Sheet, wanted: list[Variable], conditions: list[Variable], budget: Budget) -> list[Stage]:
+    """A trial waits until it is needed. Anything certain goes as soon as it can, since it only merges rows."""
+    needed: dict[Variable, int] = {}
+    waiting = [(variable, False) for variable in reversed(wanted)]
+    seen = set()
+    while waiting:
+        variable, is_ready = waiting.pop()
+        if (held := sheet.definitions.get(variable)) is None:
+            continue
+        if is_ready:
+            needed[held.targets[0]] = len(needed)
+        elif held.targets[0] not in seen:
+            seen.add(held.targets[0])
+            waiting += [(variable, True), *((part, False) for part in reversed(held.term.variables))]
+    readers: dict[Variable, list[Variable]] = {}
+    missing, ready = {}, list[tuple[bool, int, Any]]()
+    for variable, place in needed.items():
+        term = sheet.definitions[variable].term
+        reads = [part for part in term.variables if part in sheet.definitions]
+        missing[variable] = len(reads)
+        for part in reads:
+            readers.setdefault(part, []).append(variable)
+        if not reads:
+            heapq.heappush(ready, (term.has_trial, place, variable))
+    ordered = []
+    while ready:
+        targets, term = sheet.definitions[heapq.heappop(ready)[2]]
+        ordered.append(stages.stage(targets, term, budget))
+        ordered += [stages.requiring(target) for target in targets if target in conditions]
+        for reader in (reader for target in targets for reader in readers.get(target, ())):
+            missing[reader] -= 1
+            if not missing[reader]:
+                heapq.heappush(ready, (sheet.definitions[reader].term.has_trial, needed[reader], reader))
+    return ordered

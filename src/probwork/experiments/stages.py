@@ -1,0 +1,166 @@
+"""The stages that a plan is made of.
+
+A part of a term may be worked out before it is known to be needed, as the `1/x` of `x != 0 and 1/x > 2` is. So
+a fault becomes a value, and is raised only when something uses it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import flint
+
+from probwork import exact
+from probwork.errors import LimitError, ProbworkError, located
+from probwork.experiments.limits import WORK, Budget
+from probwork.experiments.lists import Lenient
+from probwork.experiments.sheet import Action
+from probwork.experiments.statistics import COMPARISONS
+from probwork.inference.elimination import NOTHING, Row, Spread, Stage, certain
+from probwork.model.evaluate import evaluator
+from probwork.model.operations import OPERATIONS
+from probwork.model.terms import Apply, Chance, Term, Variable
+from probwork.model.values import Value
+from probwork.source import Span
+
+# Below this many pairs of values, a convolution saves nothing.
+_FEWEST_PAIRS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Aimed(Chance):
+    """An action of which only one result can meet the condition."""
+
+    action: Term
+    wanted: Term
+
+
+def cause(span: Span | None) -> str:
+    text = span.text.partition("\n")[0] if span else ""
+    return f"`{text[:60]}{'…' * (text[:60] != span.text)}`" if span else "This"
+
+
+def _function(term: Term, reads: tuple[Variable, ...]) -> Callable[[Row], Value]:
+    evaluate = evaluator(term)
+
+    def value(values: Row) -> Value:
+        outcome: Any = {v: x for v, x in zip(reads, values, strict=True) if not isinstance(x, ProbworkError)}
+        try:
+            return evaluate(outcome)
+        except KeyError as missing:
+            return values[reads.index(missing.args[0])]
+        except ProbworkError as error:
+            return error
+
+    return value
+
+
+def _sound(values: Row) -> Row:
+    for value in values:
+        if isinstance(value, ProbworkError):
+            raise value
+    return values
+
+
+def stage(targets: tuple[Variable, ...], term: Term, budget: Budget) -> Stage:
+    reads = term.variables
+    if term.has_trial:
+        return Stage(reads, targets, _carrying_out(term, budget), term.span)
+    function, cost = _function(term, reads), 4 + 2 * sum(1 for _ in term.walk())
+
+    def outcomes(values: Row) -> Spread:
+        budget.left -= cost
+        if budget.left < 0:
+            with located(term.span):
+                raise WORK.passed(cause(term.span))
+        return Spread({(function(values),): 1})
+
+    is_pair = (
+        isinstance(term, Apply) and term.operation in ("+", "-", *COMPARISONS) and term.operands == reads
+    )
+    return Stage(reads, targets, outcomes, term.span, _convolution(term) if is_pair else None)
+
+
+def _carrying_out(term: Term, budget: Budget) -> Callable[[Row], Spread]:
+    if isinstance(term, Aimed):
+        return _aiming(term, budget)
+    assert isinstance(term, Action)
+    operands = [_function(operand, term.variables) for operand in term.operands]
+    needed = term.outcomes.needed if isinstance(term.outcomes, Lenient) else len(operands)
+
+    def outcomes(values: Row) -> Spread:
+        settings = tuple(operand(values) for operand in operands)
+        with located(term.span):
+            try:
+                budget.spend(40)
+                _sound(settings[:needed])
+                spread = term.outcomes(*settings)
+                budget.spend(len(spread.weights))
+            except LimitError as error:
+                raise (
+                    WORK.passed(cause(term.span))
+                    if error.args == WORK.passed().args and not error.span
+                    else error
+                ) from None
+        return spread
+
+    return outcomes
+
+
+def _aiming(term: Aimed, budget: Budget) -> Callable[[Row], Spread]:
+    wanted, count = _function(term.wanted, term.variables), len(term.action.variables)
+    whole = _carrying_out(term.action, budget)
+
+    @cache
+    def known(values: Row) -> tuple[Spread, bool]:
+        spread = whole(values)
+        return spread, all(exact.is_rational(value) for (value,) in spread.weights)
+
+    def outcomes(values: Row) -> Spread:
+        (spread, is_rational), row = known(values[:count]), (wanted(values),)
+        if not (is_rational and exact.is_rational(row[0])):
+            return spread
+        return Spread({row: spread.weights[row]}, spread.total) if row in spread.weights else NOTHING
+
+    return outcomes
+
+
+def requiring(condition: Variable) -> Stage:
+    return Stage((condition,), (), lambda values: NOTHING if values[0] is False else certain(()))
+
+
+def result(outputs: list[Variable], conditions: list[Variable]) -> Stage:
+    """The last stage. It reads the conditions too, in case one has a fault."""
+    writes = tuple(range(len(outputs)))
+    return Stage((*outputs, *conditions), writes, lambda values: Spread({_sound(values)[: len(outputs)]: 1}))
+
+
+def _convolution(term: Any) -> Callable[[Spread, Spread], Spread | None]:
+    """The sum or the difference of two independent whole numbers is a product of polynomials."""
+
+    def combine(left: Spread, right: Spread) -> Spread | None:
+        if len(left.weights) * len(right.weights) < _FEWEST_PAIRS:
+            return None
+        first, second = _polynomial(left, 1), _polynomial(right, 1 if term.operation == "+" else -1)
+        if first is None or second is None:
+            return None
+        weights = enumerate((first[1] * second[1]).coeffs(), first[0] + second[0])
+        spread = Spread(
+            {(value,): int(weight) for value, weight in weights if weight}, left.total * right.total
+        )
+        test = OPERATIONS[term.operation]
+        return spread.mapped(lambda row: (test(row[0], 0),)) if term.operation in COMPARISONS else spread
+
+    return combine
+
+
+def _polynomial(spread: Spread, sign: int) -> tuple[int, flint.fmpz_poly] | None:
+    """The least value, and the weights from there on, if the values are whole and close together."""
+    if not (spread.is_rational and all(type(value) is int for (value,) in spread.weights)):
+        return None
+    weights = {sign * value: weight for (value,), weight in spread.weights.items()}
+    values = range(min(weights), max(weights) + 1)
+    if values.stop - values.start > 50 * len(weights):
+        return None
+    return values.start, flint.fmpz_poly([weights.get(value, 0) for value in values])

@@ -1,0 +1,164 @@
+"""Variable elimination on sparse tables: carry out each stage, then sum out what nothing later reads.
+
+Tables that share no variable stay apart until a stage reads from both. Weights are whole numbers over one
+total, so no fraction is reduced until the end.
+"""
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from operator import itemgetter
+from typing import Any, NamedTuple, TypeAlias
+
+import sympy
+
+from probwork import exact
+from probwork.exact import Number
+from probwork.inference.tables import gathered
+
+Row: TypeAlias = tuple[Any, ...]
+# Told how many rows a stage will make, and about how many bits multiplying their weights takes.
+Meter: TypeAlias = Callable[["Stage", int, int], None]
+
+
+class Spread(NamedTuple):
+    """Each value's probability is its weight over the total. A weight is an `int`, or else a formula."""
+
+    weights: dict[Any, Number]
+    total: int = 1
+
+    @classmethod
+    def of(cls, chances: Mapping[Any, Number]) -> "Spread":
+        if not all(map(exact.is_rational, chances.values())):
+            return cls({value: exact.to_sympy(chance) for value, chance in chances.items()})
+        total = math.lcm(*{chance.denominator for chance in chances.values()})
+        return cls({value: p.numerator * (total // p.denominator) for value, p in chances.items()}, total)
+
+    @property
+    def is_rational(self) -> bool:
+        return all(type(weight) is int for weight in self.weights.values())
+
+    def chances(self) -> dict[Any, Number]:
+        return {value: exact.divide(weight, self.total) for value, weight in self.weights.items()}
+
+    def mapped(self, change: Callable[[Any], Any]) -> "Spread":
+        return Spread(summed((change(value), weight) for value, weight in self.weights.items()), self.total)
+
+
+NOTHING = Spread({})
+
+
+def certain(value: Any) -> Spread:
+    return Spread({value: 1})
+
+
+def summed(entries: Iterable[tuple[Any, Number]]) -> dict[Any, Number]:
+    """`gathered`, but quick for whole numbers."""
+    weights: dict[Any, Number] = {}
+    formulas = []
+    for key, weight in entries:
+        if type(weight) is int:
+            weights[key] = weights.get(key, 0) + weight
+        else:
+            formulas.append((key, weight))
+    return gathered([*weights.items(), *formulas]) if formulas else weights
+
+
+def _terms(weight: Number) -> Sequence[Number]:
+    """A long sum is multiplied term by term, or it would nest deeper at each stage. `1 - p` stays whole."""
+    is_long = isinstance(weight, sympy.Add) and not all(
+        part.is_Atom for term in weight.args for part in term.args
+    )
+    return weight.args if is_long else (weight,)
+
+
+def mixture(cases: list[tuple[Row, Number, Spread]], total: int, keep: Callable[[Row], Any]) -> Spread:
+    """The law of total probability. Each case is a row, its weight and the spread of what follows it."""
+    totals = {spread.total for _, _, spread in cases}
+    common = math.lcm(*totals)
+    scales = {each: common // each for each in totals}
+    entries = (
+        (keep(row + values), scaled * chance)
+        for row, weight, spread in cases
+        for term in _terms(weight)
+        for scaled in (term * scales[spread.total],)
+        for values, chance in spread.weights.items()
+    )
+    return Spread(summed(entries), total * common)
+
+
+@dataclass(eq=False)
+class Stage:
+    """One step of a calculation: the spread of what it `writes`, for each value of what it `reads`."""
+
+    reads: tuple[Hashable, ...]
+    writes: tuple[Hashable, ...]
+    outcomes: Callable[[Row], Spread]
+    name: Any = None
+    # A quicker way for a stage that reads two independent variables, which may decline with None.
+    combine: Callable[[Spread, Spread], Spread | None] | None = None
+    known: dict[Row, Spread] = field(default_factory=dict)
+
+    def at(self, values: Row) -> Spread:
+        if (spread := self.known.get(values)) is None:
+            spread = self.known[values] = self.outcomes(values)
+        return spread
+
+
+class _Move(NamedTuple):
+    stage: Stage
+    joined: tuple[int, ...]
+    read: Callable[[Row], Row]
+    keep: Callable[[Row], Row]
+    can_combine: bool
+
+
+def _getter(columns: Sequence[Hashable], wanted: Sequence[Hashable]) -> Callable[[Row], Row]:
+    places = {column: place for place, column in enumerate(columns)}
+    if len(wanted) > 1:
+        return itemgetter(*(places[column] for column in wanted))
+    start = places[wanted[0]] if wanted else 0
+    return itemgetter(slice(start, start + len(wanted)))
+
+
+class Elimination:
+    """Stages in the order that they run. The last one's values are the result, and it reads every table."""
+
+    def __init__(self, inputs: tuple[Hashable, ...], stages: list[Stage], meter: Meter) -> None:
+        self.meter = meter
+        self.moves: list[_Move] = []
+        last_read = {column: turn for turn, stage in enumerate(stages) for column in stage.reads}
+        tables: dict[int, tuple[Hashable, ...]] = {}
+        homes: dict[Hashable, int] = {}
+        for turn, stage in enumerate(stages):
+            is_last = stage is stages[-1]
+            joined = tuple(tables if is_last else dict.fromkeys(homes[c] for c in stage.reads if c in homes))
+            held = tuple(column for table in joined for column in tables.pop(table))
+            kept = tuple(c for c in held + stage.writes if last_read.get(c, 0) > turn)
+            kept = stage.writes if is_last else kept
+            read, keep = _getter(inputs + held, stage.reads), _getter(inputs + held + stage.writes, kept)
+            can_combine = len(joined) == len(held) == 2 and held == stage.reads and kept == stage.writes
+            self.moves.append(_Move(stage, joined, read, keep, can_combine))
+            tables[turn] = kept
+            homes |= dict.fromkeys(kept, turn)
+
+    def run(self, inputs: Row = ()) -> Spread:
+        tables: dict[int, Spread] = {}
+        for turn, move in enumerate(self.moves):
+            result = tables[turn] = self._advance(move, inputs, [tables.pop(table) for table in move.joined])
+        return result
+
+    def _advance(self, move: _Move, inputs: Row, tables: list[Spread]) -> Spread:
+        stage, read = move.stage, move.read
+        if move.can_combine and stage.combine and (combined := stage.combine(*tables)):
+            return combined
+        rows, total = [(inputs, 1)], 1
+        for table in tables:
+            self.meter(stage, len(rows) * len(table.weights), total.bit_length() * table.total.bit_length())
+            rows = [(row + more, weight * p) for row, weight in rows for more, p in table.weights.items()]
+            total *= table.total
+        cases = [(row, weight, stage.at(read(row))) for row, weight in rows]
+        if cases:
+            size = sum(len(spread.weights) for _, _, spread in cases)
+            self.meter(stage, size, total.bit_length() * cases[-1][2].total.bit_length())
+        return mixture(cases, total, move.keep)
