@@ -28,6 +28,10 @@ class NeedsValue(ProbworkError):
     """A calculation that cannot go on while it holds an unknown."""
 
 
+class TwoReadings(ProbworkError):
+    """Text that can be read two ways, with different answers."""
+
+
 class Undefined(Exception):
     """A question with no value, such as a probability given an impossible event."""
 
@@ -43,7 +47,7 @@ def located(span: Span | None) -> Iterator[None]:
 
 
 def two_readings(span: Span, first: str, second: str) -> ProbworkError:
-    return ProbworkError(f"`{span.text}` can be read two ways.", span, f"Write `{first}` or `{second}`.")
+    return TwoReadings(f"`{span.text}` can be read two ways.", span, f"Write `{first}` or `{second}`.")
 
 
 def did_you_mean(typed: str, choices: Iterable[str]) -> str:

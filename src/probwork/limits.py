@@ -32,7 +32,8 @@ PRECISION = Limit(65_536, "bits to tell two numbers apart", "Simplify the expres
 ITEMS = Limit(1_000_000, "items in one list or bag", "Use a smaller one.")
 
 # Questions
-LEAST = Limit(2_000, "tries", "Check that the condition can hold.")
+LEAST = Limit(10_000, "tries", "Check that the condition can hold.")
+SEARCH_TIME = Limit(5, "seconds of searching", "Check that the condition can hold.")
 TABLE_ROWS = Limit(2_000, "rows in a `for` table", "Ask for fewer values.")
 
 # Facts
@@ -43,3 +44,6 @@ CASES = Limit(64, "cases of the events that one trial depends on", "Define those
 TERMS = Limit(200_000, "terms in one formula", "State more of the probabilities as numbers.")
 FACT_DEGREE = Limit(1_000, "factors in one power of an unknown in a fact", "Give the unknown a value.")
 SOLVING = Limit(8, "seconds for one nonlinear check", "State more of the probabilities as numbers.")
+
+# Networks
+NETWORK_TABLE = Limit(20_000_000, "entries in one table", "Observe more variables, or ask about fewer.")

@@ -42,7 +42,11 @@ def _magnitude(positive: Number) -> int:
 def significant(number: Number, figures: int) -> Decimal:
     """The number to so many significant figures."""
     side = sign(number)
-    return round_half_up(number, figures - 1 - _magnitude(side * number)) if side else Decimal(0)
+    if not side:
+        return Decimal(0)
+    near = round_half_up(number, places := figures - 1 - _magnitude(side * number))
+    # 0.99996 rounds up to 1.0000, which has one figure too many.
+    return round_half_up(number, places - 1) if len(near.as_tuple().digits) > figures else near
 
 
 def decimal(number: Number, figures: int = 4) -> tuple[str, bool]:

@@ -8,21 +8,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from probwork import exact, limits
+from probwork import limits
 from probwork.facts.algebra.polynomials import ONE, Polynomial
+from probwork.inference.totals import TOTALS, as_total
 from probwork.model.evaluate import Outcome, evaluator
 from probwork.model.terms import Apply, Measure, Term, Variable
 from probwork.model.values import Value
 
 Chances: TypeAlias = Callable[[Variable], Mapping[Value, Polynomial]]
-# How an operation over many operands is totalled one at a time: from what, and by what.
-_TOTALS: dict[str, tuple[Value, Callable[[Any, Any], Value]]] = {
-    "and": (True, lambda so_far, value: so_far and value),
-    "or": (False, lambda so_far, value: so_far or value),
-    "+": (0, lambda so_far, value: exact.tidy(so_far + value)),
-    "only": (None, lambda _, value: value),
-}
-_OVER_LISTS = {"all": "and", "any": "or", "count": "+", "sum": "+"}
 
 
 def is_mutual_independence(term: Term) -> bool:
@@ -86,7 +79,7 @@ class Spread:
         self.updates: dict[Variable, list[tuple[int, Any, Any]]] = {}
         for place, total in enumerate(self.totals):
             for operand in total.operands:
-                update = (place, _TOTALS[total.operation][1], evaluator(operand, supplied))
+                update = (place, TOTALS[total.operation][1], evaluator(operand, supplied))
                 self.updates.setdefault(self._own(operand)[0], []).append(update)
 
     def _own(self, term: Term) -> list[Variable]:
@@ -102,7 +95,7 @@ class Spread:
             return term
         if len(own) == 1 and not term.free_locals:
             return self._total("only", [term])
-        operation, operands = _as_total(term)
+        operation, operands = as_total(term)
         single = [operand for operand in operands if len(self._own(operand)) == 1 and not operand.free_locals]
         if len(single) < 2:
             return term.with_parts(self._with_totals)
@@ -112,7 +105,7 @@ class Spread:
 
     def rows(self, outcome: Outcome, chances: Chances) -> list[tuple[tuple[Value, ...], Polynomial]]:
         """The terms' values with their probabilities, given the rest of the outcome."""
-        states = {tuple(_TOTALS[total.operation][0] for total in self.totals): ONE}
+        states = {tuple(TOTALS[total.operation][0] for total in self.totals): ONE}
         for variable, updates in self.updates.items():
             after: dict[tuple[Value, ...], list[Polynomial]] = {}
             for value, chance in chances(variable).items():
@@ -129,12 +122,3 @@ class Spread:
             ({**outcome, **dict(zip(self.totals, state, strict=True))}, w) for state, w in states.items()
         )
         return [(tuple(evaluate(known) for evaluate in self.terms), weight) for known, weight in whole]
-
-
-def _as_total(term: Term) -> tuple[str, Sequence[Term]]:
-    if not isinstance(term, Apply):
-        return "", ()
-    listed = term.operands[0]
-    if term.operation in _OVER_LISTS and isinstance(listed, Apply) and listed.operation == "list":
-        return _OVER_LISTS[term.operation], listed.operands
-    return term.operation, term.operands if term.operation in _TOTALS else ()

@@ -10,7 +10,6 @@ from probwork.facts.grouping import connected
 from probwork.inference.tables import Chances, Table
 from probwork.model.evaluate import bound, bound_value
 from probwork.model.model import Fact, Model, Origin
-from probwork.model.program import needed_for, terms_of
 from probwork.model.terms import Term, Variable
 
 
@@ -40,8 +39,7 @@ class Setting:
         variables = [variable for measure in term.measures for variable in measure.variables]
         found: set[Hashable] = {*term.unknowns, *filter(self.is_stated, variables)}
         if outside := tuple(variable for variable in variables if not self.is_stated(variable)):
-            found.add(Origin.RESULT)
-            found.update(*(part.unknowns for part in terms_of(needed_for(self.model.program, outside))))
+            found |= {Origin.RESULT, *self.model.unknowns_behind(outside)}
         return found | {"n"} if any(measure.name == "n" for measure in term.measures) else found
 
     def groups(self) -> list["Setting"]:

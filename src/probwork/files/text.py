@@ -1,5 +1,6 @@
 """Reading a text file however it was saved, and writing a file whole or not at all."""
 
+import math
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -7,7 +8,8 @@ from pathlib import Path
 
 from probwork.errors import ProbworkError, did_you_mean
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+# In order of preference: any bytes are valid cp1252, so it comes last.
+_ENCODINGS = ["utf_16", "utf_8", "ascii", "cp1252"]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -26,8 +28,9 @@ def read_bytes(path: Path) -> bytes:
 def decode(saved: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    reading = from_bytes(saved, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if reading is None:
+    readings = from_bytes(saved, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    reading = min(readings, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
+    if reading is None or "\0" in str(reading):
         raise ProbworkError(f"`{name}` is not a text file.", mend="Save it as plain text, in UTF-8.")
     return str(reading)
 

@@ -45,8 +45,15 @@ def describe_condition(measure: Measure) -> str:
 
 
 def _negated(event: Term) -> str:
-    if isinstance(event, Apply) and event.operation == "=" and " = " in (text := describe(event)):
-        return text.replace(" = ", " ≠ ", 1) if text.count("=") == 1 else f"not ({text})"
+    is_equation = isinstance(event, Variable) or (isinstance(event, Apply) and event.operation == "=")
+    left, *rest = describe(event).split("=")
+    if (
+        is_equation
+        and len(rest) == 1
+        and not left.endswith(("!", "<", ">"))
+        and left.count("(") == left.count(")")
+    ):
+        return f"{left.strip()} ≠ {rest[0].strip()}"
     return f"not {_inside(event, 'not')}"
 
 

@@ -65,6 +65,8 @@ class Kind:
             return _TRUTHS[word] if self.truth else self._yes_or_no(_TRUTHS[word])
         if word in _COIN_SIDES and _COIN_SIDES[word] in self.labels:
             return _COIN_SIDES[word]
+        if self.number and (number := exact.read_number(text)) is not None:
+            return number
         trait = _CARD_WORDS.get(word)
         if self.card or (trait in SUITS and trait in self.labels):
             return trait

@@ -5,8 +5,13 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any
 
+import sympy
+
+from probwork.exact import Number
+from probwork.model.evaluate import bound
 from probwork.model.kinds import Kind, kind_of_any
-from probwork.model.program import Program, with_terms
+from probwork.model.network import Network
+from probwork.model.program import Program, needed_for, terms_of, with_terms
 from probwork.model.terms import TRUE, Term, Variable
 from probwork.model.values import Label, Value
 from probwork.source import Span
@@ -69,7 +74,7 @@ class Model:
     # Set by the solvers' own statements, and read only by them.
     dataset: Any = None
     learner: Any = None
-    network: Any = None
+    network: Network | None = None
 
     def origins_of(self, *terms: Term) -> set[Origin]:
         """Who must be asked about these terms. An unnamed trial belongs to the experiment."""
@@ -88,6 +93,17 @@ class Model:
         new = [Variable(name, kind=kind) for name, kind in kinds]
         names = {**self.names, **{variable.name: variable for variable in new}}
         return replace(self, names=names, origins={**self.origins, **dict.fromkeys(new, origin)})
+
+    def unknowns_behind(self, terms: tuple[Term, ...]) -> frozenset[sympy.Symbol]:
+        """The unknowns in the terms, and in the experiment or the network that they are about."""
+        found = [term.unknowns for term in (*terms, *terms_of(needed_for(self.program, terms)))]
+        found += [self.network.unknowns] if self.network and Origin.NODE in self.origins_of(*terms) else []
+        return frozenset().union(*found)
+
+    def with_values(self, values: Mapping[sympy.Symbol, Number]) -> "Model":
+        """The model with values given to some unknowns."""
+        network = self.network and self.network.bound(values)
+        return replace(self.with_terms(lambda term: bound(term, values)), network=network)
 
     def with_facts(self, facts: Iterable[Fact]) -> "Model":
         return replace(self, facts=(*self.facts, *facts))

@@ -16,7 +16,7 @@ from probwork.model.resolving import resolve_question
 from probwork.model.terms import Measure, Term
 from probwork.model.values import Value
 from probwork.questions.outright import answer_outright
-from probwork.questions.searching import least, tabulate
+from probwork.questions.searching import tabulate
 from probwork.questions.sources import Sources
 from probwork.syntax import tree
 
@@ -30,6 +30,8 @@ def answer_question(model: Model, question: tree.Question) -> Answer:
             case tree.Ask():
                 return tabulate(model, question, answer_term)
             case tree.Least():
+                from probwork.questions.least import least
+
                 return least(model, question, answer_term)
             case tree.FaultyQuestion(error=error):
                 raise error

@@ -1,4 +1,4 @@
-"""Questions that try values of an unknown: `… for p in [0.1, 0.5]` and `least n where …`."""
+"""Questions that try values of an unknown, and the table of `… for p in [0.1, 0.5]`."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,14 +8,14 @@ from typing import TypeAlias
 import sympy
 
 from probwork import exact, limits
-from probwork.answers import Answer, Grid, Note, Status, Step, maths
-from probwork.errors import LimitError, NeedsValue, ProbworkError
+from probwork.answers import Answer, Status
+from probwork.errors import ProbworkError
 from probwork.exact import Number
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound, evaluate
 from probwork.model.model import Model
 from probwork.model.resolving import Scope, Want, resolve_question
-from probwork.model.terms import Apply, Term
+from probwork.model.terms import Term
 from probwork.model.values import Label, as_list, spell
 from probwork.syntax import tree
 
@@ -34,7 +34,16 @@ def with_unknown(model: Model, name: tree.Name) -> tuple[Model, sympy.Symbol]:
 
 
 def answer_at(model: Model, term: Term, values: dict[sympy.Symbol, Number], answer: Answering) -> Answer:
-    return answer(model.with_terms(lambda part: bound(part, values)), bound(term, values))
+    return answer(model.with_values(values), bound(term, values))
+
+
+def in_general(model: Model, term: Term, answer: Answering) -> Answer | None:
+    """The answer as a formula in the unknowns, where there is one."""
+    try:
+        found = answer(model, term)
+    except ProbworkError:
+        return None
+    return found if found.status is Status.EXACT else None
 
 
 def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
@@ -46,35 +55,26 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
     model, term = resolve_question(model, question.expression)
     entries, notes = {}, list[str]()
     for row in product(*choices.values()):
-        where = ", ".join(f"{symbol} = {spell(value)}" for symbol, value in zip(choices, row, strict=True))
         found = answer_at(model, term, dict(zip(choices, row, strict=True)), answer)
         if found.status not in (Status.EXACT, Status.UNDEFINED):
+            where = ", ".join(
+                f"{symbol} = {spell(value)}" for symbol, value in zip(choices, row, strict=True)
+            )
             return replace(
-                found,
-                question=f"{found.question} at {where}",
-                notes=(*found.notes, f"The table stops at {where}."),
+                found, notes=(f"The table stops at {where}, and this is the answer there.", *found.notes)
             )
         entries[row[0] if len(row) == 1 else row] = (
             found.value if found.status is Status.EXACT else "undefined"
         )
         notes += found.notes
-    heading = f"{describe(term)} for each {', '.join(map(str, choices))}"
+    formula = in_general(model, term, answer)
     return Answer(
         Status.TABLE,
-        question=heading,
+        question=f"{describe(term)} for each {', '.join(map(str, choices))}",
         entries=entries,
-        steps=_in_general(model, term, answer),
+        steps=formula.steps if formula else (),
         notes=tuple(dict.fromkeys(notes)),
     )
-
-
-def _in_general(model: Model, term: Term, answer: Answering) -> tuple[Step, ...]:
-    """The working for the formula that a table's entries come from, where there is one."""
-    try:
-        found = answer(model, term)
-    except ProbworkError:
-        return ()
-    return found.steps if found.status is Status.EXACT else ()
 
 
 def _values(model: Model, clause: tree.ForClause) -> tuple[Number, ...]:
@@ -85,56 +85,3 @@ def _values(model: Model, clause: tree.ForClause) -> tuple[Number, ...]:
             "A `for` table needs a fixed list of numbers.", clause.over.span, "Write `[0.1, 0.5]` or `1..10`."
         )
     return as_list(evaluate(term))
-
-
-def least(model: Model, question: tree.Least, answer: Answering) -> Answer:
-    model, symbol = with_unknown(model, question.name)
-    model, test = resolve_question(model, question.condition)
-    if not test.kind.truth:
-        raise ProbworkError(
-            "`where` needs a condition.", question.condition.span, "Compare it, as in `… > 1/2`."
-        )
-    title = f"least {symbol} where {describe(test)}"
-    last_failed, skipped = None, None
-    for n in range(1, limits.LEAST.most + 1):
-        found = _tried(model, test, {symbol: n}, answer)
-        if found.status in (Status.ERROR, Status.CONTRADICTION, Status.UNDEFINED):
-            skipped = found
-        elif found.status is not Status.EXACT:
-            return replace(found, question=f"{found.question} at {symbol} = {n}")
-        elif found.value:
-            shown = [n] if last_failed is None else [last_failed, n]
-            steps = (*found.steps, _boundary(model, test, symbol, shown, answer))
-            return Answer(Status.EXACT, question=title, value=n, steps=steps)
-        else:
-            last_failed = n
-    if last_failed is None and skipped is not None:
-        return replace(skipped, question=title)
-    raise limits.LEAST.passed(f"The search for {symbol}")
-
-
-def _tried(model: Model, test: Term, values: dict[sympy.Symbol, Number], answer: Answering) -> Answer:
-    """A value that the model cannot take is skipped. A limit, or another unknown, stops the search."""
-    try:
-        return answer_at(model, test, values, answer)
-    except (LimitError, NeedsValue):
-        raise
-    except ProbworkError as error:
-        return Answer.failed(error)
-
-
-def _boundary(model: Model, test: Term, symbol: sympy.Symbol, shown: list[int], answer: Answering) -> Step:
-    """The last value that fails and the first that works, side by side."""
-    operands = test.operands if isinstance(test, Apply) else ()
-    sides = [side for side in operands if side.kind.number and (side.measures or side.unknowns)]
-    rows = []
-    for n in shown:
-        values = [answer_at(model, side, {symbol: n}, answer).value for side in sides]
-        cells = (
-            maths.Approximate(exact.tidy(value)) if exact.is_number(value) else "open" for value in values
-        )
-        rows.append((maths.Num(n), *cells, "yes" if n == shown[-1] else "no"))
-    grid = Grid((str(symbol), *map(describe, sides), "holds?"), tuple(rows))
-    return Step(
-        "least", f"Try {symbol} = 1, 2, 3, … in turn", (grid, Note(f"It holds for no smaller {symbol}."))
-    )

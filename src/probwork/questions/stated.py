@@ -17,7 +17,7 @@ from probwork.facts.unknowns import Values, solutions
 from probwork.model.describe import describe
 from probwork.model.evaluate import settled
 from probwork.model.model import Fact
-from probwork.model.program import needed_for, terms_of
+from probwork.model.program import written_by
 from probwork.model.terms import FALSE, Measure, Term, const
 from probwork.model.values import spell
 from probwork.questions.outright import answer_outright, single_values
@@ -84,8 +84,7 @@ def _after_solving(setting: Setting, term: Term, again: Answering, everywhere: b
     """An experiment is best worked with numbers, so first solve for any unknown in it that the facts pin down."""
     model = setting.model
     inside = tuple(part for measure in term.measures for part in measure.parts)
-    program = model.program if everywhere else needed_for(model.program, inside)
-    unknowns = frozenset[sympy.Symbol]().union(*(part.unknowns for part in (*inside, *terms_of(program))))
+    unknowns = model.unknowns_behind((*inside, *written_by(model.program)) if everywhere else inside)
     unknowns &= frozenset[sympy.Symbol]().union(*(fact.term.unknowns for fact in setting.facts))
     if not unknowns or (everywhere and find_clash(setting)):
         return None

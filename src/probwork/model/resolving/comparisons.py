@@ -242,6 +242,12 @@ def _compared(scope: Scope, subject: Term, sign: str, node: tree.Node) -> Term:
         return const(own, node.span)
     if kind.bag and not kind.labels:
         kind = kind.item
+    if (
+        scope.is_open(subject)
+        and isinstance(node, tree.Name)
+        and scope.is_stated_event(scope.find(Label(node.text)))
+    ):
+        return const(Label(node.text), node.span)  # What was taken for an event is this variable's value.
     is_unsettled = scope.is_open(subject) and not scope.model.domains[subject].values  # type: ignore[index]
     is_numeric = sign in _ORDERINGS or (kind.number and not kind.labels and not is_unsettled)
     if isinstance(node, tree.Name) and subject.is_random and not looks_unknown(node.text):

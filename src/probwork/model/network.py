@@ -1,0 +1,59 @@
+"""A Bayesian network, as plain data."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from graphlib import CycleError, TopologicalSorter
+
+import sympy
+
+from probwork.errors import ProbworkError
+from probwork.exact import Number
+from probwork.model.evaluate import bound_value
+from probwork.model.terms import Variable
+from probwork.model.values import Value
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A variable's table: for each combination of its parents' values, the chance of each of its own."""
+
+    variable: Variable
+    values: tuple[Value, ...]
+    parents: tuple[Variable, ...]
+    rows: Mapping[tuple[Value, ...], tuple[Number, ...]]
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """The nodes, each after its parents, and what every answer should say about how they were read."""
+
+    nodes: Mapping[Variable, Node]
+    unknowns: frozenset[sympy.Symbol] = frozenset()
+    notes: tuple[str, ...] = ()
+
+    def ancestry(self, variables: Iterable[Variable]) -> list[Node]:
+        """These variables' nodes and their ancestors', in order. No other node bears on them."""
+        wanted = set(variables)
+        for node in reversed(list(self.nodes.values())):
+            if node.variable in wanted:
+                wanted.update(node.parents)
+        return [node for variable, node in self.nodes.items() if variable in wanted]
+
+    def bound(self, values: Mapping[sympy.Symbol, Number]) -> "Network":
+        if self.unknowns.isdisjoint(values):
+            return self
+        nodes = {
+            variable: replace(node, rows={key: bound_value(row, values) for key, row in node.rows.items()})
+            for variable, node in self.nodes.items()
+        }
+        return replace(self, nodes=nodes, unknowns=self.unknowns.difference(values))
+
+
+def parents_first(parents: Mapping[Variable, Iterable[Variable]]) -> list[Variable]:
+    try:
+        return list(TopologicalSorter(parents).static_order())
+    except CycleError as error:
+        cycle = " → ".join(str(variable.name) for variable in error.args[1])
+        raise ProbworkError(
+            f"The network has a cycle: {cycle}.", mend="No variable can be its own ancestor."
+        ) from None

@@ -1,0 +1,97 @@
+"""Variable elimination over dense tables of whole numbers, with one division at the end."""
+
+import heapq
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from probwork import limits
+
+
+@dataclass(frozen=True)
+class Factor:
+    """Weights with an axis for each variable. They are Python's own integers, or formulas, so none overflows."""
+
+    axes: tuple[Hashable, ...]
+    weights: Any
+
+    def aligned(self, axes: Sequence[Hashable]) -> Any:
+        """The weights, shaped to broadcast against a table with these axes."""
+        order = sorted(range(len(self.axes)), key=lambda place: axes.index(self.axes[place]))
+        sizes = dict(zip(self.axes, self.weights.shape, strict=True))
+        return self.weights.transpose(order).reshape([sizes.get(axis, 1) for axis in axes])
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The order in which to sum variables out, and the largest table that this needs."""
+
+    order: list[Hashable]
+    largest: int
+
+
+def plan(factors: Sequence[Factor], kept: Sequence[Hashable]) -> Plan:
+    """Take next the variable that ties the fewest others together anew. Nothing is computed until it is known to fit."""
+    sizes = {
+        axis: size for factor in factors for axis, size in zip(factor.axes, factor.weights.shape, strict=True)
+    }
+    axes = list(sizes)
+    numbers = {axis: number for number, axis in enumerate(axes)}
+    around: list[set[int]] = [set() for _ in axes]
+    for factor in factors:
+        for axis in factor.axes:
+            around[numbers[axis]].update(map(numbers.__getitem__, factor.axes))
+    widths = list(sizes.values())
+
+    def cost(vertex: int) -> tuple[int, int]:
+        near = around[vertex]
+        new_ties = sum(widths[one] * widths[other] for one in near for other in near - around[one])
+        return new_ties, math.prod(widths[other] for other in near)
+
+    costs = {vertex: cost(vertex) for vertex, axis in enumerate(axes) if axis not in kept}
+    queue = sorted((own, vertex) for vertex, own in costs.items())
+    order, largest = [], math.prod(sizes[axis] for axis in kept)
+    while queue:
+        own, vertex = heapq.heappop(queue)
+        if costs.get(vertex) != own:
+            continue
+        del costs[vertex]
+        order.append(axes[vertex])
+        largest = max(largest, own[1])
+        limits.NETWORK_TABLE.check(largest, "This question")
+        for other in (near := around[vertex] - {vertex}):
+            around[other] = (around[other] | near) - {vertex}
+        for other in sorted(near.union(*(around[n] for n in near if own[0])) & costs.keys()):
+            costs[other] = cost(other)
+            heapq.heappush(queue, (costs[other], other))
+    limits.NETWORK_TABLE.check(largest, "This question")
+    return Plan(order, largest)
+
+
+def eliminate(factors: Sequence[Factor], order: Sequence[Hashable], kept: Sequence[Hashable]) -> Any:
+    """The product of the factors with each variable in `order` summed out, as an array over the `kept` axes."""
+    turns = {axis: turn for turn, axis in enumerate(order)}
+    buckets: list[list[Factor]] = [[] for _ in range(len(order) + 1)]
+    for factor in factors:
+        buckets[_first_turn(factor, turns)].append(factor)
+    for axis, bucket in zip(order, buckets, strict=False):
+        joined = _product(bucket)
+        summed = np.asarray(joined.weights.sum(axis=joined.axes.index(axis)), dtype=object)
+        factor = Factor(tuple(other for other in joined.axes if other != axis), summed)
+        buckets[_first_turn(factor, turns)].append(factor)
+    return _product(buckets[-1]).aligned(kept)
+
+
+def _first_turn(factor: Factor, turns: Mapping[Hashable, int]) -> int:
+    return min((turns[axis] for axis in factor.axes if axis in turns), default=len(turns))
+
+
+def _product(factors: Sequence[Factor]) -> Factor:
+    result, *rest = sorted(factors, key=lambda factor: factor.weights.size)
+    for factor in rest:
+        axes = tuple(dict.fromkeys((*factor.axes, *result.axes)))
+        result = Factor(axes, np.asarray(factor.aligned(axes) * result.aligned(axes), dtype=object))
+    return result

@@ -1,0 +1,169 @@
+"""The working for a question about a network: every sum for a small one, and a summary for a large one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from itertools import islice, product
+
+from probwork import exact
+from probwork.answers import Chain, Equation, Grid, Line, Note, Step, maths
+from probwork.answers.maths import Math, chance_of
+from probwork.errors import listing
+from probwork.inference.wording import name_of
+from probwork.model.describe import describe
+from probwork.model.evaluate import Outcome, evaluator
+from probwork.model.network import Node
+from probwork.model.terms import TRUE, Measure, Term, equals, negation
+from probwork.model.values import spell
+from probwork.networks.queries import Query
+
+_MOST_NODES = 8
+_MOST_CASES = 16
+_DIVIDE = "Divide by the probability of the evidence"
+
+
+def explain(measure: Measure, query: Query) -> tuple[Step, ...]:
+    is_small = len(query.nodes) <= _MOST_NODES
+    cases = list(islice(_cases(query), _MOST_CASES + 1)) if is_small else []
+    first = _factorisation(query) if is_small else _pruning(query)
+    if query.evidence != TRUE:
+        first = replace(first, lines=(*first.lines, Note(f"The evidence is: {describe(query.evidence)}.")))
+    if is_small and len(cases) <= _MOST_CASES and measure.name == "P":
+        return (first, *_summed(measure, query, cases))
+    return (first, _elimination(query), _from_table(measure, query))
+
+
+def _left_out(query: Query) -> list[str]:
+    kept = {node.variable for node in query.nodes}
+    return [str(variable.name) for variable in query.network.nodes if variable not in kept]
+
+
+def _names(nodes: list[Node]) -> str:
+    return ", ".join(str(node.variable.name) for node in nodes)
+
+
+def _factorisation(query: Query) -> Step:
+    factors = (
+        chance_of(str(n.variable.name), ", ".join(str(p.name) for p in n.parents)) for n in query.nodes
+    )
+    lines: list[Line] = (
+        [Chain((chance_of(_names(query.nodes)), maths.times(*factors)))] if len(query.nodes) > 1 else []
+    )
+    if left_out := _left_out(query):
+        lines.append(
+            Note(
+                f"Left out: {listing(left_out)}. Only the variables in the question and their ancestors bear on it."
+            )
+        )
+    return Step("factorisation", "Each variable depends only on its parents", tuple(lines))
+
+
+def _pruning(query: Query) -> Step:
+    kept, count = len(query.nodes), len(query.network.nodes)
+    lines = [
+        Note(
+            f"{kept} of the {count} variables are in the question or are their ancestors. The joint probability is the product of their tables."
+        )
+    ]
+    if left_out := _left_out(query):
+        lines.append(Note(f"The rest sum to 1 and are left out: {listing(left_out)}."))
+    return Step("pruning", "Keep what bears on the question", tuple(lines))
+
+
+def _elimination(query: Query) -> Step:
+    order = [describe(axis.at(None)) for axis in query.plan.order if isinstance(axis, Term)]
+    said = (
+        f"Multiply the tables that hold a variable, and sum it out, in this order: {listing(order)}."
+        if order
+        else "Multiply the tables."
+    )
+    return Step(
+        "elimination",
+        "Variable elimination",
+        (Note(f"{said} The largest table has {query.plan.largest:,} entries."),),
+    )
+
+
+def _cases(query: Query) -> Iterator[Outcome]:
+    """Each way for the variables to turn out that fits the evidence and can happen."""
+    variables, holds = [node.variable for node in query.nodes], evaluator(query.evidence)
+    choices = [
+        [query.observed[n.variable]] if n.variable in query.observed else n.values for n in query.nodes
+    ]
+    if exact.product(map(len, choices)) > 8 * _MOST_CASES:
+        yield from [{}] * (_MOST_CASES + 1)
+        return
+    for values in product(*choices):
+        outcome: Outcome = dict(zip(variables, values, strict=True))
+        if holds(outcome) and all(_entry(node, outcome) != 0 for node in query.nodes):
+            yield outcome
+
+
+def _entry(node: Node, outcome: Outcome) -> exact.Number:
+    return node.rows[tuple(outcome[parent] for parent in node.parents)][
+        node.values.index(outcome[node.variable])
+    ]
+
+
+def _shown(number: exact.Number) -> Math:
+    """Tables are typed in decimals, so a number with a short one is shown that way."""
+    decimal, is_exact = exact.decimal(number, 16) if exact.is_rational(number) else ("", False)
+    return maths.Num(number, f"{Decimal(decimal):f}" if is_exact and number > 1e-12 else "")
+
+
+def _with_evidence(event: Term, query: Query) -> str:
+    return describe(event) + ", evidence" * (query.evidence != TRUE)
+
+
+def _summed(measure: Measure, query: Query, cases: list[Outcome]) -> Iterator[Step]:
+    event, happens = measure.operands[0], evaluator(measure.operands[0])
+    step, joint = _sum(_with_evidence(event, query), query, [case for case in cases if happens(case)])
+    yield step
+    if query.evidence != TRUE:
+        step, rest = _sum(_with_evidence(negation(event), query), query, [c for c in cases if not happens(c)])
+        yield step
+        evidence = Equation(chance_of("evidence"), maths.plus(joint, rest))
+        total = Chain((*evidence.chain.sides[:-1], _shown(evidence.result)))
+        quotient = maths.over(joint, maths.known(evidence.name, _shown(evidence.result)))
+        yield Step("bayes", _DIVIDE, (total, Equation(name_of(measure), quotient)))
+
+
+def _sum(name: str, query: Query, cases: list[Outcome]) -> tuple[Step, Math]:
+    varying = [node.variable for node in query.nodes if len({case[node.variable] for case in cases}) > 1]
+    products = [maths.times(*(_shown(_entry(node, case)) for node in query.nodes)) for case in cases]
+    total = exact.simplest(maths.plus(*products).value)
+    rows = (
+        (", ".join(describe(equals(v, case[v])) for v in varying), each, _shown(exact.simplest(each.value)))
+        for case, each in zip(cases, products, strict=True)
+    )
+    lines: list[Line] = [Grid(("Case", "Product of the entries", "Value"), tuple(rows))] if varying else []
+    lines.append(
+        Chain(
+            (chance_of(name), *(products if len(cases) == 1 else ()), _shown(total)),
+            remark="their sum" * bool(varying),
+        )
+    )
+    title = f"Sum over {listing(v.name for v in varying)}" if varying else "Multiply the tables' entries"
+    return Step("sum_out", title, tuple(lines)), maths.known(chance_of(name), _shown(total))
+
+
+def _from_table(measure: Measure, query: Query) -> Step:
+    evidence = exact.total(query.table.values())
+    if measure.name != "P":
+        rows = (
+            (*map(spell, row), _near(exact.divide(weight, evidence)))
+            for row, weight in islice(query.table.items(), 2 * _MOST_CASES)
+        )
+        return Step(
+            "distribution", "What is left", (Grid((*map(describe, query.terms), "Probability"), tuple(rows)),)
+        )
+    joint = query.table.get((True,), 0)
+    if query.evidence == TRUE:
+        return Step("sum_out", "What is left", (Chain((name_of(measure), _near(joint))),))
+    top, bottom = chance_of(_with_evidence(measure.operands[0], query)), chance_of("evidence")
+    quotient = Chain((name_of(measure), maths.over(top, bottom), _near(exact.divide(joint, evidence))))
+    return Step("bayes", _DIVIDE, (Chain((top, _near(joint))), Chain((bottom, _near(evidence))), quotient))
+
+
+def _near(number: exact.Number) -> Math:
+    return maths.Approximate(number, 6)

@@ -1,0 +1,150 @@
+"""`least n where …`: try 1, 2, 3, …, and halve the search only where a formula proves that this is safe."""
+
+import time
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import sympy
+
+from probwork import exact, limits
+from probwork.answers import Answer, Grid, Note, Status, Step, maths
+from probwork.errors import LimitError, NeedsValue, ProbworkError
+from probwork.exact import Number
+from probwork.model.describe import describe
+from probwork.model.evaluate import bound
+from probwork.model.model import Model
+from probwork.model.operations import OPERATIONS
+from probwork.model.resolving import resolve_question
+from probwork.model.terms import TRUE, Apply, Term
+from probwork.questions.searching import Answering, answer_at, in_general, with_unknown
+from probwork.syntax import tree
+
+_SKIPPED = (Status.ERROR, Status.CONTRADICTION, Status.UNDEFINED)
+# After this many values that fail, it is worth looking for a formula.
+_PATIENCE = 30
+_FARTHEST = 10**18
+
+
+def least(model: Model, question: tree.Least, answer: Answering) -> Answer:
+    model, symbol = with_unknown(model, question.name)
+    model, test = resolve_question(model, question.condition)
+    if not test.kind.truth:
+        raise ProbworkError(
+            "`where` needs a condition.", question.condition.span, "Compare it, as in `… > 1/2`."
+        )
+    return replace(
+        _Search(model, test, symbol, answer).run(), question=f"least {symbol} where {describe(test)}"
+    )
+
+
+@dataclass(frozen=True)
+class _Search:
+    model: Model
+    test: Term
+    symbol: sympy.Symbol
+    answer: Answering
+
+    def run(self) -> Answer:
+        failed: list[int] = []
+        start = time.process_time()
+        for n in range(1, limits.LEAST.most + 1):
+            found = self._tried(n)
+            if found.status is Status.EXACT and found.value:
+                rows = [
+                    (tried, [self._value(side, tried) for side in self._sides]) for tried in (*failed[-1:], n)
+                ]
+                return Answer(
+                    Status.EXACT,
+                    value=n,
+                    steps=(*found.steps, self._step(rows, "It holds for no smaller value.")),
+                )
+            if found.status is Status.EXACT:
+                failed.append(n)
+                if len(failed) == _PATIENCE and (leap := self._by_formula(n)):
+                    return leap
+            elif found.status not in _SKIPPED:
+                return replace(found, notes=(f"The search stops at {self.symbol} = {n}.", *found.notes))
+            if time.process_time() - start > limits.SEARCH_TIME.most:
+                break
+        if not failed:
+            return found
+        limit = limits.LEAST if n == limits.LEAST.most else limits.SEARCH_TIME
+        raise limit.passed(f"It holds for no {self.symbol} up to {n:,}. Going on")
+
+    def _tried(self, n: int) -> Answer:
+        """A value that the model cannot take is skipped. A limit, or another unknown, stops the search."""
+        try:
+            return answer_at(self.model, self.test, {self.symbol: n}, self.answer)
+        except (LimitError, NeedsValue):
+            raise
+        except ProbworkError as error:
+            return Answer.failed(error)
+
+    @property
+    def _sides(self) -> list[Term]:
+        operands = self.test.operands if isinstance(self.test, Apply) else ()
+        return [side for side in operands if side.kind.number and (side.measures or side.unknowns)]
+
+    def _value(self, side: Term, n: int) -> Number | None:
+        return answer_at(self.model, side, {self.symbol: n}, self.answer).value
+
+    def _step(self, rows: Sequence[tuple[int, list[Number | None]]], reason: str) -> Step:
+        """The last value that fails and the first that works, side by side."""
+        figures = max(4, len(str(rows[-1][0])) + 3)
+        cells = tuple(
+            (
+                maths.Num(n),
+                *("open" if v is None else maths.Approximate(exact.tidy(v), figures) for v in values),
+                "yes" if n == rows[-1][0] else "no",
+            )
+            for n, values in rows
+        )
+        grid = Grid((str(self.symbol), *map(describe, self._sides), "holds?"), cells)
+        return Step("least", f"Try {self.symbol} = 1, 2, 3, … in turn", (grid, Note(reason)))
+
+    def _by_formula(self, failed: int) -> Answer | None:
+        if not isinstance(self.test, Apply) or self.test.operation not in ("<", "<=", ">", ">="):
+            return None
+        general = {side: in_general(self.model, side, self.answer) for side in self.test.operands}
+        formulas = {side: found.value for side, found in general.items() if found and not found.where}
+        if len(formulas) < 2:
+            return None
+        left, right = formulas.values()
+        if not self._is_monotonic(gap := left - right, failed):
+            return None
+        holds = OPERATIONS[self.test.operation]
+        n = failed + bisect_left(
+            range(failed, _FARTHEST), True, key=lambda n: holds(exact.sign(self._at(gap, n)), 0)
+        )
+        if n == _FARTHEST:
+            raise ProbworkError(
+                f"It holds for no {self.symbol} up to 10^18.", mend="Check that the condition can hold."
+            )
+        if not self._can_take(n):
+            return None
+        rows = [(tried, [self._at(formulas[side], tried) for side in self._sides]) for tried in (n - 1, n)]
+        working = (step for found in general.values() if found for step in found.steps)
+        reason = f"It only ever moves one way as {self.symbol} grows, so it holds for no smaller value."
+        return Answer(Status.EXACT, value=n, steps=(*working, self._step(rows, reason)))
+
+    def _is_monotonic(self, formula: sympy.Expr, start: int) -> bool:
+        if formula.free_symbols != {self.symbol} or formula.has(sympy.Piecewise, sympy.floor, sympy.Sum):
+            return False
+        beyond = sympy.Dummy(nonnegative=True)
+        slope = sympy.factor_terms(formula.diff(self.symbol).subs(self.symbol, start + beyond))
+        return bool(slope.is_nonnegative or slope.is_nonpositive)
+
+    def _at(self, formula: sympy.Expr, n: int) -> Number:
+        """The formula at n, with its powers left standing: (999/1000)^n is too long to multiply out."""
+        with sympy.evaluate(False):
+            return formula.xreplace({self.symbol: sympy.Integer(n)})
+
+    def _can_take(self, n: int) -> bool:
+        """Whether the facts about the unknown alone, such as `n < 100`, allow this value."""
+        own = (
+            fact.term
+            for fact in self.model.facts
+            if not fact.term.measures and fact.term.unknowns == {self.symbol}
+        )
+        return all(bound(term, {self.symbol: n}) == TRUE for term in own)

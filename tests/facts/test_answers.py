@@ -1,0 +1,181 @@
+import pytest
+from sympy import Rational, exp, log, oo, sqrt, symbols
+
+from tests.helpers import last, rules, value
+
+a, b, c, n, p, q, s = symbols("a b c n p q s")
+HALF = Rational(1, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("P(A) = a; P(B) = b; P(A | B) = c; P(B | A)", b * c / a),
+        ("P(A | B) = c; P(not A | B)", 1 - c),
+        ("p + q = 1; ask q", 1 - p),
+        ("P(A) = p; p >= 1/2; 2p <= 1; P(not A)", HALF),
+        ("independent(A, B); P(A) = P(B) = p; P(A and B) = 1/2; P(A or B)", sqrt(2) - HALF),
+        ("P(A) >= 0.6; P(B) >= 0.4; exclusive(A, B); P(A)", Rational(3, 5)),
+        ("P(smoker) = 10%; P(ill | smoker) = 9 P(ill | not smoker); P(smoker | ill)", HALF),
+        ("n(A) = 3x; n(B) = 2x; n(A and B) = 10; n(A or B) = 90; ask x", 20),
+        ("odds(A) = 2 : 3; P(A)", Rational(2, 5)),
+        ("P(X = 1) = 0.2; P(X = 2) = 0.8; Var(X)", Rational(4, 25)),
+        ("P(X = 1) = 0.2; P(X = 2) = 0.8; median(X)", 2),
+        ("P(X > 2) = 0.5; P(X > 5) = 0.1; P(X > 5 | X > 2)", Rational(1, 5)),
+        ("E(X | A) = 10; E(X | not A) = 20; P(A) = 0.3; E(X)", 17),
+        ("E(X) = 2; E(X^2) = 5; Var(3 * X + 1)", 9),
+        ("SD(X) = SD(Y) = s; independent(X, Y); SD(X - Y)", sqrt(2) * s),
+        ("Var(X) = 4; Var(Y) = 9; Corr(X, Y) = 1/2; Var(X + Y)", 19),
+        ("P(A) = exp(-k); P(A) = 1/4; ask k", log(4)),
+        ("P(A) = exp(-1); P(B | A) = 1/2; P(A and B)", exp(-1) / 2),
+        ("P(miss) = (1/2)^n; P(miss) = 1/8; ask n", 3),
+        ("x ~ die; P(A | x > 4) = 1; P(A | x <= 4) = 1/4; P(A)", HALF),
+        ("x ~ die; P(A) = 1/3; independent(A, x); P(A and x = 6)", Rational(1, 18)),
+    ],
+)
+def test_a_forced_value_is_found(text, expected):
+    assert (value(text) - expected).simplify() == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "low", "high", "ends"),
+    [
+        ("P(A) = 1/7; P(no change | C) = 0.7; P(C | no change)", 0, 1, "(]"),
+        ("0 < p < 1/3; ask p", 0, Rational(1, 3), "()"),
+        ("n(A) = 30; n(all)", 30, oo, "[)"),
+        ("E(X) = 2; X >= 0; P(X >= 10)", 0, Rational(1, 5), "[]"),
+        ("Var(X) = 4; Var(Y) = 9; Var(X + Y)", 1, 25, "[]"),
+        ("independent(A, B); P(A) + 2P(B) = 1; P(A)^2 * P(B)", 0, Rational(2, 27), "[]"),
+        ("independent(A, B); 0 < P(A) = P(B) < 1/2; P(A | A or B)", HALF, Rational(2, 3), "()"),
+        ("P(A)^2 <= 1/2; P(A)", 0, sqrt(2) / 2, "[]"),
+        ("P(B) = p; P(A) * p = p; P(A)", 0, 1, "[]"),
+    ],
+)
+def test_an_open_value_gets_its_tightest_bounds(text, low, high, ends):
+    answer = last(text)
+    assert (answer.status, answer.low, answer.high) == ("range", low, high)
+    assert "[("[answer.low_open] + "])"[answer.high_open] == ends
+    assert not any("tightest" in note for note in answer.notes)
+
+
+def test_two_roots():
+    assert last("independent(A, B); P(A and B) = 1/6; P(A or B) = 2/3; P(A)").values == (Rational(1, 3), HALF)
+
+
+def test_a_formula_says_where_it_holds():
+    answer = last("P(A) * p = q; P(A)")
+    assert (answer.value, answer.where) == (q / p, ("p ≠ 0",))
+
+
+def test_what_cannot_be_solved_is_refused():
+    assert "cannot be solved exactly" in last("P(A) = exp(-k); k > 1; P(A) < 1/2 - k/100; ask k").message
+
+
+@pytest.mark.parametrize(
+    ("text", "lines", "said"),
+    [
+        (
+            "P(A) = 0.7\nP(C) = 0.1\nP(B) = 0.6\nP(A and B) = 0.1",
+            [1, 3, 4],
+            "P(A and B) must be at least 3/10",
+        ),
+        ("P(A) = 1.2", [1], "P(A) must be at most 1"),
+        ("P(A | B) = 0.5\nP(B) = 0", [1, 2], "P(B) must be more than 0"),
+        ("P(A) = 0.5\nP(B) = 0.4\npartition(A, B)", [1, 2, 3], "P(B) must be 1/2"),
+        ("n(A) = 30\nn(all) = 20", [1, 2], "n(all) must be at least 30"),
+        ("E(X) = 3\nE(X^2) = 4", [1, 2], "at least 9"),
+        ("a = 2\na = 3", [1, 2], "cannot hold"),
+        ("x ~ die\nx = 6", [2], "`given x = 6`"),
+        ("x ~ die\nP(x = 6) = 1/2", [2], "P(x = 6) is 1/6"),
+    ],
+)
+def test_a_clash_points_at_its_lines_and_says_why(text, lines, said):
+    answer = last(f"{text}\nask P(Z)")
+    assert (answer.status, answer.lines) == ("contradiction", lines)
+    assert said in answer.message
+
+
+def test_a_partition_is_assumed_out_loud():
+    facts = "P(A) = 0.5; P(B) = 0.3; P(C) = 0.2; P(F | A) = 0.1; P(F | B) = 0.2; P(F | C) = 0.3"
+    answer = last(f"{facts}; P(A | F)")
+    assert (answer.status, answer.value, answer.assuming) == (
+        "assumed",
+        Rational(5, 17),
+        "partition(A, B, C)",
+    )
+    assert (answer.low, answer.high) == (Rational(1, 11), Rational(5, 6))
+    assert value(f"{facts}; {answer.assuming}; P(A | F)") == answer.value
+
+
+def test_two_possible_partitions_assume_neither():
+    facts = "P(A) = P(B) = P(C) = 0.5; P(F | A) = 0.1; P(F | B) = 0.2; P(F | C) = 0.3"
+    assert last(f"{facts}; P(A | F)").status == "range"
+
+
+def test_an_undecided_question_shows_an_example_each_way():
+    true, false = last("P(A) = 0.3; P(B) = 0.5; ask independent(A, B)").message.split("\n")
+    assert true == "It can be true, with P(A) = 3/10, P(B) = 1/2 and P(A and B) = 3/20."
+    assert false.startswith("It can be false") and "3/20" not in false
+
+
+def test_no_covariance_is_not_independence():
+    assert last("Cov(X, Y) = 0; Var(X) = Var(Y) = 1; ask independent(X, Y)").status == "undecided"
+
+
+def test_an_impossible_condition_is_named():
+    answer = last("exclusive(A, B); P(C | A and B)")
+    assert answer.status == "undefined"
+    assert "`A and B` has probability 0" in answer.message
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("P(A) = 0.3; P(B) = 0.4; P(AB)", "`A and B`"),
+        ("P(A) = 0.3; P(B) = 0.4; P(AUB)", "`A or B`"),
+        ("P(rash | flu) = 0.3; P(flu) = 0.1; P(rashes and flu)", "`rash` and `rashes`"),
+        ("n(S) = 50; n(A) = 10; P(A)", "`n(all)`"),
+        ("P(smoker) = 0.2; P(nonsmoker)", "`not smoker`"),
+        ("P(A) = 0.5; P(B | A) = P(C | B) = 0.9; P(B | not A) = P(C | not B) = 0.2; P(A | C)", "`network()`"),
+    ],
+)
+def test_an_open_answer_points_out_a_likely_slip(text, said):
+    assert any(said in note for note in last(text).notes)
+
+
+def test_without_a_rule_the_steps_show_outcomes_and_equations():
+    text = "P(A) >= 0.6; P(B) >= 0.7; P(A and B) <= 0.3; P(A or B)"
+    assert rules(text) == ["outcomes", "equations", "solve"]
+    assert "x1 + x2 ≥ 3/5" in str(last(text).steps)
+
+
+def test_a_table_and_a_search():
+    assert last("P(A) = p; P(not A) for p in [0.1, 1/2]").entries == {
+        Rational(1, 10): Rational(9, 10),
+        HALF: HALF,
+    }
+    assert value("P(A) = 3/n; ask least n where P(A) < 1/2") == 7
+
+
+def test_a_far_answer_is_found_by_halving():
+    assert value("ask least n where 1 - (1 - 1e-6)^n > 1/2") == 693147
+    assert value("P(miss) = (1/2)^n; ask least n where P(miss) <= 2^-100") == 100
+    assert "holds for no n" in last("ask least n where (1/2)^n > 1").message
+
+
+def test_a_search_that_is_not_monotonic_tries_every_value():
+    assert value("ask least n where (n - 50)^2 < 1") == 50
+
+
+def test_structure_spares_the_outcomes():
+    chain = "; ".join(f"P(A{i + 1} | A{i}) = 1/2; P(A{i + 1} | not A{i}) = 1/2" for i in range(100))
+    assert value(f"{chain}; P(A100)") == HALF
+    events = ", ".join(f"A{i}" for i in range(60))
+    chances = "; ".join(f"P(A{i}) = p" for i in range(60))
+    assert (value(f"independent({events}); {chances}; P(any({events}))") - 1 + (1 - p) ** 60).expand() == 0
+
+
+def test_too_many_entangled_events_are_refused():
+    answer = last(f"P(any({', '.join(f'A{i}' for i in range(40))})) = 1/2; P(A1)")
+    assert answer.status == "error"
+    assert "the limit" in answer.message
