@@ -1,0 +1,87 @@
+"""A short derivation of a question from the stated facts, in the rules of the textbook.
+
+The constraint solver decides every answer. These steps work their own numbers out, and are shown only if they
+come to the same.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from probwork.answers import Chain, Step
+from probwork.facts.derivation import formulas, limits, needs
+from probwork.facts.derivation.goals import ARITHMETIC, Goal, goals, stated_independence, worded
+from probwork.facts.derivation.relations import Quantity
+from probwork.facts.derivation.search import Search
+from probwork.facts.derivation.sheet import DeadEnd, Sheet
+from probwork.facts.derivation.solving import work
+from probwork.facts.derivation.stated import Stated
+from probwork.inference.tables import Chances
+from probwork.model.model import Model
+from probwork.model.terms import Measure, Term
+from probwork.model.values import Value
+
+__all__ = ["Gap", "derive", "gap"]
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The formula so far, and the terms that it lacks."""
+
+    steps: tuple[Step, ...] = ()
+    needs: tuple[str, ...] = ()
+
+
+def derive(model: Model, term: Term, value: Value, chances: Chances) -> tuple[Step, ...] | None:
+    """Steps that reach the solver's `value`, or None if the rules find none."""
+    stated = Stated(model, chances)
+    if value is True and (steps := stated_independence(stated, term)):
+        return steps
+    if not (options := goals(stated, term, value)):
+        return None
+    search = Search(stated, [quantity for goal in options for quantity in goal.quantities])
+    sheets = (work(search, goal, named) for goal, named in _attempts(search, options))
+    return next((tuple(sheet.steps) for sheet in sheets if sheet), None)
+
+
+def _attempts(search: Search, options: list[Goal]) -> Iterator[tuple[Goal, Sequence[Quantity]]]:
+    """Goals, and what to name by a letter. The plainest attempts come first, while the search is small."""
+    search.grow_until([goal.quantities for goal in options])
+    yield from ((goal, ()) for goal in options)
+    while not search.is_spent:
+        if search.widen():
+            yield from ((goal, ()) for goal in options)
+        costs = needs.candidates(search)
+        for goal in options[: limits.TRIES]:
+            lacking = needs.needs(search, goal.quantities, costs)
+            choices = [tuple(lacking), *((quantity,) for quantity in (*goal.quantities, *costs))]
+            choices = choices[: limits.TRIES] + [(*lacking, q) for q in list(costs)[:4] if q not in lacking]
+            for named in dict.fromkeys(choices):
+                if 0 < len(named) <= limits.LETTERS and not search.is_spent:
+                    yield goal, named
+        if search.is_whole:
+            return
+
+
+def gap(model: Model, term: Term, chances: Chances) -> Gap:
+    """How far the rules get with a question that the facts leave open."""
+    stated = Stated(model, chances)
+    asked = list(dict.fromkeys(map(stated.names.quantity, term.measures)))
+    for quantity in asked:
+        needs.invite_product_rule(stated, quantity)
+    search = Search(stated, asked)
+    search.widen()
+    barred = needs.restatements(stated, asked[0]) if isinstance(term, Measure) else []
+    for _ in range(limits.TRIES):
+        if not (lacking := needs.needs(search, asked, needs.candidates(search, barred))):
+            break
+        sheet = Sheet(stated)
+        try:
+            sheet.follow(search.plan(dict.fromkeys(lacking, 0)), asked)
+        except DeadEnd as dead_end:
+            search.failed.add(dead_end.way)
+            continue
+        if not isinstance(term, Measure):
+            formula = worded(sheet, term)
+            sheet.write(ARITHMETIC, [Chain((formula, formulas.so_far(formula)))])
+        return Gap(tuple(sheet.steps), tuple(limits.abridged([stated.names.text(q) for q in lacking])))
+    return Gap()

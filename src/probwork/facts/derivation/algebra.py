@@ -1,0 +1,102 @@
+"""Small systems of equations, solved by substitution as a student would."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import sympy
+
+from probwork import exact
+from probwork.answers import Chain, Line
+from probwork.answers.maths import Num
+from probwork.exact import Number
+from probwork.facts.derivation import limits
+from probwork.model.evaluate import bound_value
+from probwork.model.values import in_order
+
+_LONGEST = 200
+
+
+@dataclass
+class Solved:
+    """Each unknown that was eliminated, as a formula in those left, and the roots for the last one."""
+
+    lines: list[Line] = field(default_factory=list)
+    formulas: dict[sympy.Symbol, Number] = field(default_factory=dict)
+    unknown: sympy.Symbol | None = None
+    roots: list[Number] = field(default_factory=list)
+
+    def at(self, root: Number) -> dict[sympy.Symbol, Number]:
+        found = {self.unknown: root}
+        return found | {
+            x: exact.simplest(bound_value(formula, found)) for x, formula in self.formulas.items()
+        }
+
+
+def cleared(difference: Number) -> sympy.Expr:
+    """The side of `… = 0` with no fractions in it. It is 0 if the equation says nothing."""
+    top = sympy.expand(sympy.numer(sympy.together(exact.to_sympy(difference))))
+    return top.as_content_primitive()[1]
+
+
+def solve(equations: Sequence[sympy.Expr], order: Sequence[sympy.Symbol]) -> Solved | None:
+    """Unknowns are eliminated in this order of preference. None if some equation is of no use."""
+    solved, waiting = Solved(), list(equations)
+    while found := _linear(waiting, order):
+        equation, unknown, formula = found
+        waiting.remove(equation)
+        waiting = [cleared(other.subs(unknown, exact.to_sympy(formula))) for other in waiting]
+        solved.lines.append(Chain((Num(unknown), Num(formula))))
+        changed = {x: bound_value(earlier, {unknown: formula}) for x, earlier in solved.formulas.items()}
+        solved.formulas = {x: exact.simplest(value) for x, value in changed.items()} | {unknown: formula}
+    if not waiting:
+        return solved
+    if len(waiting) > 1 or len(waiting[0].free_symbols) != 1 or sympy.count_ops(waiting[0]) > _LONGEST:
+        return None
+    (solved.unknown,) = waiting[0].free_symbols
+    equation = waiting[0]
+    if polynomial := equation.as_poly(solved.unknown):
+        equation = -equation if exact.sign(polynomial.LC()) < 0 else equation
+    solved.lines.append(Chain((Num(equation), Num(0))))
+    if len(sympy.Mul.make_args(factored := sympy.factor(equation))) > 1 or factored.is_Pow:
+        solved.lines.append(Chain((Num(factored), Num(0))))
+    solved.roots = _roots(factored, solved.unknown)
+    return solved if solved.roots else None
+
+
+def _linear(
+    equations: Sequence[sympy.Expr], order: Sequence[sympy.Symbol]
+) -> tuple[sympy.Expr, sympy.Symbol, Number] | None:
+    """The easiest equation to solve outright: it has few unknowns, and a plain number in front of one."""
+    options = []
+    for equation in equations:
+        for place, unknown in enumerate(order):
+            line = equation.as_poly(unknown) if unknown in equation.free_symbols else None
+            if line is not None and line.degree() == 1:
+                slope, rest = line.all_coeffs()
+                ease = len(equation.free_symbols) > 1, bool(slope.free_symbols), place
+                options.append((ease, equation, unknown, -rest / slope))
+    if not options:
+        return None
+    _, equation, unknown, formula = min(options, key=lambda option: option[0])
+    return equation, unknown, exact.simplest(formula)
+
+
+def _roots(factored: sympy.Expr, unknown: sympy.Symbol) -> list[Number]:
+    """Every real root in order, or none if they have no closed form."""
+    roots: list[Number] = []
+    for factor in sympy.Mul.make_args(factored):
+        base = factor.base if factor.is_Pow and factor.exp.is_Integer else factor
+        polynomial = base.as_poly(unknown)
+        if polynomial is not None and polynomial.degree() > limits.DEGREE:
+            return []
+        if polynomial is not None and polynomial.degree() <= 2:
+            roots += [root for root in sympy.roots(polynomial) if root.is_real]
+        elif polynomial is not None and polynomial.domain.is_ZZ:
+            plain = [root for root in sympy.roots(polynomial, cubics=False, quartics=False) if root.is_real]
+            roots += plain if len(plain) == polynomial.count_roots() else polynomial.real_roots()
+        elif not isinstance(base, sympy.exp):
+            found = sympy.solveset(base, unknown, sympy.S.Reals)
+            if not (found.is_FiniteSet or found.is_empty):
+                return []
+            roots += found
+    return in_order(dict.fromkeys(map(exact.simplest, roots)))

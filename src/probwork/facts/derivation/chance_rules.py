@@ -1,0 +1,275 @@
+"""The rules of probability and counting. Each offers only the relations that the facts make promising."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import combinations
+
+from probwork.answers import maths
+from probwork.answers.maths import Math, Num
+from probwork.facts.derivation import events, formulas, limits
+from probwork.facts.derivation.events import ALWAYS, NEVER, Event, Form
+from probwork.facts.derivation.relations import Quantity, Relation, Rule, chance, fixed
+from probwork.facts.derivation.stated import Stated, total_of_one
+from probwork.inference.posterior import Hypothesis, Posterior
+
+_IMPOSSIBLE = Rule("impossible", "An impossible event", 1)
+_CERTAIN = Rule("certain", "A certain event", 1)
+_COMPLEMENT = Rule("complement", "Complement", 4, reversible=False)
+_DE_MORGAN = Rule("de_morgan", "De Morgan's law and the complement", 7, reversible=False)
+_ADDITION = Rule("addition", "Addition rule")
+_EXCLUSIVE_ADDITION = Rule("exclusive_addition", "Addition rule for exclusive events")
+_DIFFERENCE = Rule("difference", "Difference rule", reversible=False)
+_CONDITIONAL = Rule("conditional", "Conditional probability")
+_PRODUCT = Rule("product", "Product rule", 9, reversible=False)
+_TOTAL = Rule("total_probability", "Total probability")
+_BAYES = Rule("bayes", "Bayes' theorem")
+_BINOMIAL = Rule("binomial", "Binomial formula", 20, reversible=False)
+_FAVOURABLE = Rule("favourable_over_total", "Favourable over total", 8)
+_ODDS = Rule("odds", "Odds", reversible=False)
+_FROM_ODDS = Rule("odds", "From odds to probability", reversible=False)
+
+
+def settled(quantity: Quantity) -> Relation | None:
+    """What logic alone says."""
+    name, event, given = quantity
+    if given == NEVER or name == "odds":
+        return None
+    is_related = bool(event.scope & given.scope)
+    if event == NEVER or (is_related and events.all_of(event, given) == NEVER):
+        return fixed(_IMPOSSIBLE, quantity, Num(0), "these cannot happen together")
+    if name == "P" and (event == ALWAYS or (is_related and events.all_of(event, given) == given)):
+        return fixed(_CERTAIN, quantity, Num(1), "it cannot fail to happen")
+    return None
+
+
+def relations(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
+    name, event, given = quantity
+    if name == "odds":
+        yield from _odds(quantity)
+        return
+    if event != ALWAYS:
+        yield complement(stated, quantity)
+    if given == ALWAYS or given in stated.cases:
+        for rule in (_addition, _difference, _splits):
+            yield from rule(stated, quantity)
+    if name == "P":
+        for rule in (_bayes, _conditional, _product, _total, _binomial, _favourable, _zero):
+            yield from rule(stated, quantity)
+        for independence in stated.independences:
+            yield from independence.relations(quantity)
+
+
+def _like(quantity: Quantity, event: Event) -> Quantity:
+    """The same kind of quantity, of another event."""
+    return chance(event, quantity.given) if quantity.name == "P" else Quantity(quantity.name, event)
+
+
+def complement(stated: Stated, quantity: Quantity) -> Relation:
+    name, event, given = quantity
+    other = _like(quantity, events.opposite(event))
+    is_turned = event.form in (Form.ALL, Form.ANY) and not _is_typed_as_negation(stated, event)
+    rule = _DE_MORGAN if is_turned else _COMPLEMENT
+    if name == "n":
+        return Relation(rule, quantity, (Quantity("n", ALWAYS), other), maths.minus)
+    # A book turns each stated likelihood round first, sooner than the total that they lead to.
+    if given != ALWAYS and other in stated.values:
+        rule = rule._replace(cost=1)
+    return Relation(rule, quantity, (other,), partial(maths.minus, 1))
+
+
+def _is_typed_as_negation(stated: Stated, event: Event) -> bool:
+    """`not (A or B)` is the complement of `A or B` at sight, and `A' and B'` only by De Morgan's law."""
+    vocabulary = stated.vocabulary
+    typed = (vocabulary.term(side) for side in (event, events.opposite(event)) if vocabulary.is_typed(side))
+    return any(getattr(term, "operation", "") == "not" for term in typed)
+
+
+def _addition(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
+    event = quantity.subject
+    for part in event.conjuncts if len(event.conjuncts) <= 4 else ():
+        rest = events.without(event, [part])
+        for pieces, are_exclusive in _alternatives(stated, part):
+            cases = [case for piece in pieces if (case := events.all_of(rest, piece)) != NEVER]
+            if are_exclusive or all(events.all_of(*pair) == NEVER for pair in combinations(cases, 2)):
+                yield Relation(_EXCLUSIVE_ADDITION, quantity, [_like(quantity, c) for c in cases], maths.plus)
+            elif len(cases) <= 4:
+                yield _inclusion_exclusion(quantity, cases)
+
+
+def _alternatives(stated: Stated, event: Event) -> Iterator[tuple[Sequence[Event], bool]]:
+    """Lists of events whose union is this one, and whether they are sure to exclude each other."""
+    if event.form is Form.ANY and len(event.parts) <= limits.CASES:
+        yield event.parts, False
+    elif event.form is Form.COUNT:
+        if sum(math.comb(len(event.parts), count) for count in events.counts_in(event)) <= limits.CASES:
+            yield list(events.ways(event)), True
+    elif event.form is Form.IS and (size := event.values.bit_count()) > 1:
+        if size <= limits.SHOWN or event.others.bit_count() > 1:
+            yield [events.narrowed(event, bit) for bit in events.bits(event.values)], True
+        for inner in stated.ranges.get(event.scope, ()):
+            if inner.values & event.others == 0 and inner != event:
+                yield (inner, events.narrowed(event, event.values & inner.others)), True
+
+
+def _inclusion_exclusion(quantity: Quantity, cases: Sequence[Event]) -> Relation:
+    overlaps = [
+        (1 if size % 2 else -1, overlap)
+        for size in range(1, len(cases) + 1)
+        for chosen in combinations(cases, size)
+        if (overlap := events.all_of(*chosen)) != NEVER
+    ]
+    signs = [sign for sign, _ in overlaps]
+    parts = [_like(quantity, overlap) for _, overlap in overlaps]
+    return Relation(
+        _ADDITION, quantity, parts, lambda *shown: formulas.combination(zip(signs, shown, strict=True))
+    )
+
+
+def _difference(_: Stated, quantity: Quantity) -> Iterator[Relation]:
+    event = quantity.subject
+    for part in event.parts if event.form is Form.ALL and len(event.parts) <= 4 else ():
+        rest = events.without(event, [part])
+        taken = events.all_of(rest, events.opposite(part))
+        yield Relation(_DIFFERENCE, quantity, (_like(quantity, rest), _like(quantity, taken)), maths.minus)
+
+
+def _splits(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
+    """An event as the sum of its cells in a table that the facts have begun."""
+    _, event, given = quantity
+    scope = event.scope | given.scope
+    if not event.is_cell or event == ALWAYS:
+        return
+    for table, cases in stated.tables.items():
+        if scope & ~table == 0 and table.bit_count() <= 4:
+            for variable in events.bits(table & ~scope):
+                cells = [
+                    _like(quantity, events.all_of(event, case)) for case in cases if case.scope == variable
+                ]
+                yield Relation(_EXCLUSIVE_ADDITION, quantity, cells, maths.plus)
+
+
+def whole(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
+    """The values of the event's variable make up the whole."""
+    name, event, given = quantity
+    choice = stated.vocabulary.choices[event.scope]
+    if (
+        name == "odds"
+        or choice.values == (True, False)
+        or not choice.is_complete
+        or event.scope & given.scope
+    ):
+        return
+    if name == "n":
+        counts = [_like(quantity, case) for case in choice.outcomes]
+        yield Relation(_EXCLUSIVE_ADDITION, _like(quantity, ALWAYS), counts, maths.plus)
+    elif given == ALWAYS or given in stated.cases:
+        yield total_of_one(choice.outcomes, given)
+
+
+def _conditional(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
+    _, event, given = quantity
+    if given == ALWAYS:
+        return
+    both = events.all_of(event, given)
+    remark = "{0} lies inside {1}" if both == event else ""
+    yield Relation(_CONDITIONAL, quantity, (chance(both), chance(given)), maths.over, remark, (event, given))
+    if quantity in stated.values:
+        yield Relation(_PRODUCT, chance(both), (chance(given), quantity), maths.times, remark, (event, given))
+
+
+def _product(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
+    _, event, given = quantity
+    if event.form is not Form.ALL:
+        return
+    for condition in stated.conditions:
+        first = events.all_of(*(part for part in event.parts if part.scope & ~condition.scope == 0))
+        if first not in (ALWAYS, event) and condition.affects & event.scope & ~first.scope:
+            so_far = events.all_of(given, first)
+            if so_far in stated.cases:
+                yield Relation(_PRODUCT, quantity, (chance(first, given), chance(event, so_far)), maths.times)
+
+
+def _hypothesis(prior: Math, likelihood: Math) -> Hypothesis:
+    return Hypothesis("", prior, (likelihood,))
+
+
+def weighted_sum(*shown: Math) -> Math:
+    """Each prior times what follows it, added up."""
+    return Posterior(list(map(_hypothesis, shown[::2], shown[1::2])), "").total_probability.formula
+
+
+def by_cases(
+    stated: Stated, rule: Rule, quantity: Quantity, cases: list[Event], within: Callable[[Event], Quantity]
+) -> Relation:
+    """A probability or a mean as the average of those `within` each case."""
+    given = quantity.given
+    kept = stated.possible(cases) if given == ALWAYS else [c for c in cases if events.all_of(c, given) == c]
+    parts = [part for case in kept for part in (chance(case, given), within(case))]
+    remark = "no other case has any chance" if given == ALWAYS and kept != cases else ""
+    return Relation(rule, quantity, parts, weighted_sum, remark)
+
+
+def _total(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
+    _, event, given = quantity
+    for condition in stated.conditions:
+        if condition.affects & event.scope and not condition.scope & event.scope and condition.refines(given):
+            yield by_cases(stated, _TOTAL, quantity, condition.cases, partial(chance, event))
+
+
+def _bayes(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
+    _, cause, evidence = quantity
+    if evidence != ALWAYS and cause in stated.cases and not cause.scope & evidence.scope:
+        parts = chance(cause), chance(evidence, cause), chance(evidence)
+        yield Relation(
+            _BAYES, quantity, parts, lambda p, like, total: maths.over(_hypothesis(p, like).score, total)
+        )
+
+
+def _binomial(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
+    _, event, given = quantity
+    if event.form is not Form.COUNT or len(event.parts) < 4:
+        return
+    n, chances = len(event.parts), {stated.values.get(chance(part, given)) for part in event.parts}
+    are_independent = any(
+        i.stratum_in(given) == given and len(i.groups(event.parts)) == n for i in stated.independences
+    )
+    if not are_independent or len(chances) > 1 or None in chances:
+        return
+
+    def formula(each: Math) -> Math:
+        p, q = each.with_numbers(), maths.minus(1, each.with_numbers())
+        return maths.plus(
+            *(
+                maths.times(maths.choose(n, k), maths.power(p, k), maths.power(q, n - k))
+                for k in events.counts_in(event)
+            )
+        )
+
+    rule = _BINOMIAL._replace(cost=_BINOMIAL.cost + 3 * event.values.bit_count())
+    yield Relation(
+        rule, quantity, (chance(event.parts[0], given),), formula, "independent, and equally likely"
+    )
+
+
+def _favourable(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
+    _, event, given = quantity
+    if stated.has_counts:
+        counts = Quantity("n", events.all_of(event, given)), Quantity("n", given)
+        yield Relation(_FAVOURABLE, quantity, counts, maths.over)
+
+
+def _zero(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
+    for part in quantity.subject.parts if quantity.subject.form is Form.ALL else ():
+        values = (stated.values.get(chance(side, quantity.given)) for side in (part, events.opposite(part)))
+        if any(value == edge for value, edge in zip(values, (0, 1), strict=True)):
+            yield fixed(_IMPOSSIBLE, quantity, Num(0), "{0} has probability 0", part)
+
+
+def _odds(quantity: Quantity) -> Iterator[Relation]:
+    def from_odds(odds: Math) -> Math:
+        return maths.over(odds, maths.plus(1, odds))
+
+    probability = quantity._replace(name="P")
+    yield Relation(_ODDS, quantity, (probability,), lambda p: maths.over(p, maths.minus(1, p)))
+    yield Relation(_FROM_ODDS, probability, (quantity,), from_odds)

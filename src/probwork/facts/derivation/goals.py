@@ -1,0 +1,251 @@
+"""What a question asks to be found, and the last lines of its working."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, islice, product
+
+import sympy
+
+from probwork import exact
+from probwork.answers import Chain, Entries, Equation, Line, Note, Several, Step
+from probwork.answers.maths import Known, Math, Num
+from probwork.errors import listing
+from probwork.exact import Number
+from probwork.facts.derivation import formulas, limits
+from probwork.facts.derivation.independence import outcomes_of, strata_of
+from probwork.facts.derivation.naming import filled
+from probwork.facts.derivation.relations import GIVEN, Quantity, Rule
+from probwork.facts.derivation.sheet import Sheet, Solution, putting_in
+from probwork.facts.derivation.stated import Stated
+from probwork.inference.wording import name_of
+from probwork.model.describe import describe
+from probwork.model.evaluate import bound_value
+from probwork.model.kinds import NUMBER
+from probwork.model.terms import (
+    Apply,
+    Measure,
+    Term,
+    both,
+    conjuncts,
+    const,
+    equals,
+    probability,
+)
+from probwork.model.values import Value
+
+ARITHMETIC = Rule("arithmetic", "Put in the numbers")
+_COMPARISON = Rule("comparison", "Compare the two sides")
+_SIGNS = {"=": (0,), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
+_TESTS = {
+    "independent": Rule("independence_test", "Independent events have P(both) equal to the product"),
+    "exclusive": Rule("exclusion_test", "Exclusive events have no chance of happening together"),
+    "partition": Rule("partition_test", "A partition has no overlap, and its probabilities add up to 1"),
+}
+_TESTS["pairwise_independent"] = _TESTS["independent"]
+
+
+@dataclass
+class Goal(ABC):
+    """Some numbers to work out, which should bear out the solver."""
+
+    stated: Stated
+    terms: Sequence[Term]
+
+    def __post_init__(self) -> None:
+        measures = (measure for term in self.terms for measure in term.measures)
+        self.quantities: list[Quantity] = list(dict.fromkeys(map(self.stated.names.quantity, measures)))
+
+    @property
+    def kept(self) -> set[sympy.Symbol]:
+        """The unknowns that the answer is a formula in."""
+        return set()
+
+    def formulas(self, sheet: Sheet) -> list[Math]:
+        return [worded(sheet, term) for term in self.terms]
+
+    def numbers(self, sheet: Sheet) -> list[Number]:
+        return [formula.value for formula in self.formulas(sheet)]
+
+    @abstractmethod
+    def is_met(self, cases: list[list[Number]]) -> bool:
+        """Whether the numbers give the solver's answer. There is a case for each solution of the unknowns."""
+
+    @abstractmethod
+    def finish(self, sheet: Sheet) -> None:
+        """Write the last lines."""
+
+    def finish_each(self, sheet: Sheet, solutions: Sequence[Solution]) -> None:
+        for formula in self.formulas(sheet):
+            number = exact.simplest(formula.value)
+            if exact.unknowns_in(number) and (not isinstance(formula, Num) or not number.is_Symbol):
+                lines = (
+                    Chain(
+                        (formula, Num(number), Num(exact.simplest(bound_value(number, each)))),
+                        remark=_case(each),
+                    )
+                    for each in solutions
+                )
+                sheet.write(Rule("substitute", "Put in each root"), lines)
+
+
+def _case(solution: Solution) -> str:
+    return "if " + listing(f"{x} = {exact.spell(value)}" for x, value in solution.items())
+
+
+def worded(sheet: Sheet, term: Term) -> Math:
+    """Arithmetic on measures in the words of the question, with the numbers that are on the sheet."""
+
+    def shown(measure: Measure) -> Math:
+        worth = sheet.worths.get(sheet.stated.names.quantity(measure))
+        return name_of(measure) if worth is None else Known(name_of(measure), worth)
+
+    return formulas.abridged(filled(term, shown))
+
+
+def _difference(left: Number, right: Number) -> int | None:
+    """The sign of left − right, if it does not depend on any unknown."""
+    gap = exact.simplest(left - right) if left != right else 0
+    return None if exact.unknowns_in(gap) else exact.sign(gap)
+
+
+@dataclass
+class Values(Goal):
+    """Each term has one of the values listed for it, and takes every one of them."""
+
+    wanted: Sequence[Sequence[Number]]
+
+    @property
+    def kept(self) -> set[sympy.Symbol]:
+        return {x for values in self.wanted for value in values for x in exact.unknowns_in(value)}
+
+    def is_met(self, cases: list[list[Number]]) -> bool:
+        return all(
+            all(any(_difference(one, other) == 0 for other in others) for one in ones)
+            for found, wanted in zip(zip(*cases, strict=True), self.wanted, strict=True)
+            for ones, others in ((found, wanted), (wanted, found))
+        )
+
+    def finish(self, sheet: Sheet) -> None:
+        for term, formula in zip(self.terms, self.formulas(sheet), strict=True):
+            if isinstance(term, Measure):
+                self._restate(sheet, term)
+                continue
+            sides = [formula, formula.with_numbers(), Num(exact.simplest(formula.value))]
+            if term.measures:
+                sheet.write(ARITHMETIC, [Chain(tuple(sides))])
+            if (solved := sheet.solved(formula.value)) != sides[-1].value and not formula.value.is_Symbol:
+                sheet.write(putting_in(sheet.solution, formula.value), [Chain((sides[-1], Num(solved)))])
+
+    def _restate(self, sheet: Sheet, measure: Measure) -> None:
+        """Say so if the question is a fact, or was worked out under another name."""
+        known = sheet.shown(self.stated.names.quantity(measure))
+        assert isinstance(known, Known)
+        if not sheet.steps or (
+            known.name != name_of(measure) and measure.span and len(measure.span.text) < 80
+        ):
+            sheet.write(GIVEN, [Equation(name_of(measure), known)])
+
+
+@dataclass
+class Comparisons(Goal):
+    """The terms in pairs, each with the signs that its difference may have."""
+
+    signs: Sequence[Sequence[int]]
+    rule: Rule
+
+    def is_met(self, cases: list[list[Number]]) -> bool:
+        pairs = (zip(case[::2], case[1::2], self.signs, strict=True) for case in cases)
+        return all(_difference(left, right) in signs for case in pairs for left, right, signs in case)
+
+    def finish(self, sheet: Sheet) -> None:
+        sides, lines = self.formulas(sheet), list[Line]()
+        for pair in zip(sides[::2], sides[1::2], strict=True):
+            values = [sheet.solved(side.value) for side in pair]
+            lines += [
+                Chain((side, side.with_numbers(), Num(value)))
+                for side, value in zip(pair, values, strict=True)
+                if not isinstance(side, Num) or exact.unknowns_in(side.number)
+            ]
+            found = _difference(*values)
+            sign = "=" if found == 0 else "≠" if self.rule is not _COMPARISON else "<" if found == -1 else ">"
+            lines.append(Chain(pair, sign))
+        sheet.write(self.rule, dict.fromkeys(lines))
+
+
+def goals(stated: Stated, term: Term, value: Value) -> list[Goal]:
+    """Each of these would show that the question has this answer."""
+    if isinstance(value, bool):
+        return _verdicts(stated, term, value)
+    if isinstance(value, Entries) and isinstance(term, Measure):
+        rows = [probability(equals(term.operands[0], outcome), term.given) for outcome, _ in value.rows]
+        return [Values(stated, rows, [[chance] for _, chance in value.rows])]
+    wanted = value.values if isinstance(value, Several) else [value]
+    return (
+        [Values(stated, [term], [wanted])] if term.kind.number and all(map(exact.is_number, wanted)) else []
+    )
+
+
+def _verdicts(stated: Stated, claim: Term, holds: bool) -> list[Goal]:
+    """A claim holds if every test of it does, and one failure is enough to refute it."""
+    if isinstance(claim, Apply) and claim.operation == "not":
+        return _verdicts(stated, claim.operands[0], not holds)
+    rule = _TESTS.get(claim.name, _COMPARISON) if isinstance(claim, Measure) else _COMPARISON
+    tests = list(islice((test for part in conjuncts(claim) for test in _tests(stated, part)), limits.CASES))
+    if not holds:
+        return [
+            Comparisons(stated, test.parts, [[sign for sign in (-1, 0, 1) if sign not in signs]], rule)
+            for test in tests
+            if (signs := _signs(test))
+        ]
+    if not 0 < len(tests) < limits.CASES or not all(map(_signs, tests)):
+        return []
+    return [
+        Comparisons(stated, [side for test in tests for side in test.parts], list(map(_signs, tests)), rule)
+    ]
+
+
+def _signs(test: Term) -> tuple[int, ...]:
+    is_numeric = isinstance(test, Apply) and all(side.kind.number for side in test.operands)
+    return _SIGNS.get(getattr(test, "operation", ""), ()) if is_numeric else ()
+
+
+def _tests(stated: Stated, claim: Term) -> Iterator[Term]:
+    """Comparisons of numbers that together say the same as a claim."""
+    if not isinstance(claim, Measure) or claim.name not in (*_TESTS, "surely"):
+        yield claim
+    elif "independent" in claim.name:
+        yield from _product_tests(stated, claim)
+    else:
+        for pair in combinations(claim.operands, 2):
+            yield Apply("=", (probability(both(*pair), claim.given), const(0)))
+        if claim.name != "exclusive":
+            chances = tuple(probability(event, claim.given) for event in claim.operands)
+            yield Apply("=", (Apply("+", chances, kind=NUMBER), const(1)))
+
+
+def _product_tests(stated: Stated, claim: Measure) -> Iterator[Term]:
+    vocabulary = stated.vocabulary
+    # What holds for all the outcomes but the last holds for that one too.
+    outcomes = [[vocabulary.term(e) for e in outcomes_of(vocabulary, term)[:-1]] for term in claim.operands]
+    if not all(outcomes):
+        yield claim
+    for size in range(2, (2 if claim.name == "pairwise_independent" else len(outcomes)) + 1):
+        for members in combinations(outcomes, size):
+            for stratum, chosen in product(strata_of(vocabulary, claim), product(*members)):
+                given = vocabulary.term(stratum)
+                factors = tuple(probability(event, given) for event in chosen)
+                yield Apply("=", (probability(both(*chosen), given), Apply("*", factors, kind=NUMBER)))
+
+
+def stated_independence(stated: Stated, claim: Term) -> tuple[Step, ...]:
+    """The working for an independence that is part of a stated one."""
+    if not isinstance(claim, Measure) or "independent" not in claim.name:
+        return ()
+    vocabulary = stated.vocabulary
+    outcomes = [outcomes_of(vocabulary, term) for term in claim.operands]
+    for independence in stated.independences:
+        if set(strata_of(vocabulary, claim)) <= set(independence.strata) and independence.splits(outcomes):
+            reason = Note(f"This follows from the fact `{describe(independence.measure)}`.")
+            return (Step("independence", "Independence", (reason,)),)
+    return ()

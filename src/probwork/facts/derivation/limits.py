@@ -1,0 +1,24 @@
+"""How far the search goes and how much it shows. Past these an answer only has plainer steps, so none refuses."""
+
+from collections.abc import Sequence
+
+# Terms of a sum, or lines of a step, that are all shown.
+SHOWN = 10
+# Cases that one event is split into, unless they are the values of one variable.
+CASES = 36
+# Quantities in all the relations that are tried, and as many again for each one in the facts.
+GRAPH, GRAPH_PER_FACT = 5_000, 25
+# Up to this size the search goes on after it has found a derivation, in case there is a shorter one.
+SMALL_GRAPH = 250
+# Up to this size it looks for a plain derivation before it tries to solve for an unknown.
+MIDDLING_GRAPH = 1_000
+# Quantities visited in all the passes over those relations.
+EFFORT = 250_000
+# Choices of what to call x, and facts that are tried as its equation.
+TRIES = 10
+LETTERS = 3
+DEGREE = 12
+
+
+def abridged(words: Sequence[str]) -> list[str]:
+    return list(words) if len(words) <= SHOWN else [*words[:2], "…", words[-1]]

@@ -1,0 +1,189 @@
+"""The rules for means, variances and covariances."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+
+import sympy
+
+from probwork import exact
+from probwork.answers import maths
+from probwork.answers.maths import Math, Num
+from probwork.exact import Number
+from probwork.facts.derivation import events, formulas, limits
+from probwork.facts.derivation.chance_rules import by_cases
+from probwork.facts.derivation.events import Event
+from probwork.facts.derivation.naming import moment
+from probwork.facts.derivation.relations import INDEPENDENCE, Quantity, Relation, Rule, chance, equal, fixed
+from probwork.facts.derivation.stated import Stated
+from probwork.model.evaluate import bound_value, evaluate
+from probwork.model.model import EVENT
+
+_LINEARITY = Rule("linearity", "Linearity of the mean")
+_MEAN = Rule("mean", "Mean: each value times its probability", 12)
+_INDICATOR = Rule("indicator", "An event counts 1 when it happens", 3)
+_TOTAL_MEAN = Rule("total_expectation", "Total expectation")
+_VARIANCE = Rule("variance", "Variance: the mean square less the squared mean", 12)
+_SCALING = Rule("variance_of_multiple", "Variance under a change of scale or origin")
+_SUM = Rule("variance_of_sum", "Variance of a sum")
+_INDEPENDENT_SUM = Rule("variance_of_sum", "Variance of a sum of independent variables")
+_DEVIATION = Rule("standard_deviation", "Standard deviation", 3, reversible=False)
+_FROM_DEVIATION = Rule("standard_deviation", "Variance from the standard deviation", 3, reversible=False)
+_COVARIANCE = Rule("covariance", "Covariance", 12)
+_BILINEARITY = Rule("bilinearity", "Covariance of sums")
+_CORRELATION = Rule("correlation", "Correlation")
+
+
+def relations(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
+    name, operands, given = quantity
+    if name == "SD":
+        variance = moment("Var", *operands, given=given)
+        yield Relation(_DEVIATION, quantity, (variance,), maths.Root)
+        yield Relation(_FROM_DEVIATION, variance, (quantity,), lambda sd: maths.power(sd, 2))
+    elif name == "Corr":
+        parts = moment("Cov", *operands, given=given), *(moment("SD", x, given=given) for x in operands)
+        yield Relation(_CORRELATION, quantity, parts, lambda top, *sds: maths.over(top, maths.times(*sds)))
+    else:
+        yield from {"E": _mean, "Var": _variance, "Cov": _covariance}[name](stated, quantity)
+
+
+def _terms(stated: Stated, polynomial: sympy.Expr) -> tuple[list[tuple[Number, sympy.Expr]], Number]:
+    """The coefficient of each product of random variables, and the constant."""
+    atoms, gathered = stated.names.atoms_in(polynomial), dict[sympy.Expr, Number]()
+    for term in polynomial.as_ordered_terms():
+        coefficient, monomial = term.as_independent(*polynomial.free_symbols & set(atoms), as_Add=False)
+        gathered[monomial] = gathered.get(monomial, 0) + coefficient
+    constant = exact.tidy(gathered.pop(sympy.S.One, 0))
+    return [(exact.tidy(c), monomial) for monomial, c in gathered.items() if c != 0], constant
+
+
+def _combination(
+    rule: Rule, quantity: Quantity, terms: Sequence[tuple[Number, Quantity]], constant: Number = 0
+) -> Relation:
+    def formula(*shown: Math) -> Math:
+        multiples = [(coefficient, part) for (coefficient, _), part in zip(terms, shown, strict=True)]
+        return formulas.combination([*multiples, *[(constant, None)] * (constant != 0)])
+
+    return Relation(rule, quantity, [part for _, part in terms], formula)
+
+
+def _are_independent(stated: Stated, first: sympy.Expr, second: sympy.Expr, given: Event) -> bool:
+    sides = [
+        [variable for atom in stated.names.atoms_in(side) for variable in stated.names.atoms[atom].variables]
+        for side in (first, second)
+    ]
+    return any(independence.separates(sides[0], sides[1], given) for independence in stated.independences)
+
+
+def _mean(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
+    _, (polynomial,), given = quantity
+    terms, constant = _terms(stated, polynomial)
+    if terms != [(1, polynomial)]:
+        means = [(coefficient, moment("E", monomial, given=given)) for coefficient, monomial in terms]
+        yield _combination(_LINEARITY, quantity, means, constant)
+    else:
+        yield from _mean_of_product(stated, quantity)
+        yield from _mean_from_values(stated, quantity)
+    for condition in stated.conditions:
+        if condition.refines(given) and any(
+            quantity._replace(given=c) in stated.values for c in condition.cases
+        ):
+            yield by_cases(
+                stated, _TOTAL_MEAN, quantity, condition.cases, lambda c: quantity._replace(given=c)
+            )
+
+
+def _mean_of_product(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
+    _, (monomial,), given = quantity
+    atoms = [stated.names.atoms[atom] for atom in stated.names.atoms_in(monomial)]
+    if all(map(stated.vocabulary.is_event, atoms)):
+        yield equal(_INDICATOR, quantity, chance(events.all_of(*map(stated.vocabulary.event, atoms)), given))
+    if monomial.is_Mul:
+        first, rest = monomial.as_two_terms()
+        if _are_independent(stated, first, rest, given):
+            factors = [moment("E", factor, given=given) for factor in (first, rest)]
+            yield Relation(INDEPENDENCE, quantity, factors, maths.times)
+        yield _covariance_from_means(moment("Cov", first, rest, given=given))
+    elif monomial.is_Pow and monomial.exp == 2:
+        yield _variance_from_means(moment("Var", monomial.base, given=given))
+
+
+def _mean_from_values(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
+    _, (monomial,), given = quantity
+    atoms = {atom: stated.names.atoms[atom] for atom in stated.names.atoms_in(monomial)}
+    variables = list(dict.fromkeys(variable for term in atoms.values() for variable in term.variables))
+    domains = [stated.vocabulary.model.domains.get(variable, EVENT) for variable in variables]
+    if len(variables) > 2 or any(domain is EVENT or not domain.values for domain in domains):
+        return
+    choices = [stated.vocabulary.choice_of(variable) for variable in variables]
+    listed = [dict(zip(choice.outcomes, choice.values, strict=False)) for choice in choices]
+    possible = [
+        choice.outcomes if choice.is_complete else stated.possible(choice.outcomes) for choice in choices
+    ]
+    if any(case not in values for cases, values in zip(possible, listed, strict=True) for case in cases):
+        return
+    terms = []
+    for cases in product(*possible):
+        outcome = {v: values[case] for v, values, case in zip(variables, listed, cases, strict=True)}
+        worth = bound_value(monomial, {atom: evaluate(term, outcome) for atom, term in atoms.items()})  # type: ignore[arg-type]
+        if events.all_of(*cases, given) != events.NEVER:
+            terms.append((worth, chance(events.all_of(*cases), given)))
+
+    def formula(*shown: Math) -> Math:
+        return maths.plus(*(maths.times(worth, part) for (worth, _), part in zip(terms, shown, strict=True)))
+
+    yield Relation(_MEAN, quantity, [part for _, part in terms], formula)
+
+
+def _variance_from_means(quantity: Quantity) -> Relation:
+    _, (x,), given = quantity
+    means = moment("E", sympy.expand(x**2), given=given), moment("E", x, given=given)
+    return Relation(
+        _VARIANCE, quantity, means, lambda square, mean: maths.minus(square, maths.power(mean, 2))
+    )
+
+
+def _covariance_from_means(quantity: Quantity) -> Relation:
+    _, (x, y), given = quantity
+    means = [moment("E", operand, given=given) for operand in (sympy.expand(x * y), x, y)]
+    return Relation(_COVARIANCE, quantity, means, lambda both, *each: maths.minus(both, maths.times(*each)))
+
+
+def _variance(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
+    _, (polynomial,), given = quantity
+    terms, _ = _terms(stated, polynomial)
+    if len(terms) <= 3:
+        yield _variance_from_means(quantity)
+    if terms == [(1, polynomial)]:
+        return
+    linked = [(a, b) for a, b in combinations(terms, 2) if not _are_independent(stated, a[1], b[1], given)]
+    if len(linked) > limits.CASES:
+        return
+    crossed = [(2 * a * b, moment("Cov", x, y, given=given)) for (a, x), (b, y) in linked]
+
+    def formula(*shown: Math) -> Math:
+        squares = [
+            part if a == 1 else maths.times(maths.power(a, 2), part)
+            for (a, _), part in zip(terms, shown, strict=False)
+        ]
+        covariances = [(c, part) for (c, _), part in zip(crossed, shown[len(terms) :], strict=True)]
+        return formulas.combination([*((1, square) for square in squares), *covariances])
+
+    rule = _SUM if linked else _INDEPENDENT_SUM if len(terms) > 1 else _SCALING
+    parts = [*(moment("Var", x, given=given) for _, x in terms), *(part for _, part in crossed)]
+    yield Relation(rule, quantity, parts, formula)
+
+
+def _covariance(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
+    _, (first, second), given = quantity
+    if _are_independent(stated, first, second, given):
+        yield fixed(INDEPENDENCE, quantity, Num(0))
+        return
+    pairs = list(product(_terms(stated, first)[0], _terms(stated, second)[0]))
+    if pairs == [((1, first), (1, second))] and first != second:
+        yield _covariance_from_means(quantity)
+    elif len(pairs) <= limits.CASES:
+        terms = [
+            (a * b, moment("Var", x, given=given) if x == y else moment("Cov", x, y, given=given))
+            for (a, x), (b, y) in pairs
+        ]
+        yield _combination(_BILINEARITY, quantity, terms)

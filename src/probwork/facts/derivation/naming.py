@@ -1,0 +1,129 @@
+"""Measures as quantities, and quantities by the names that the user gave them."""
+
+from collections.abc import Callable
+
+import sympy
+
+from probwork import exact
+from probwork.answers import maths
+from probwork.answers.maths import Call, Known, Math, Num
+from probwork.facts.derivation import events, limits
+from probwork.facts.derivation.events import ALWAYS
+from probwork.facts.derivation.relations import AS_TYPED, OF_EVENTS, Quantity, chance
+from probwork.facts.derivation.vocabulary import Vocabulary
+from probwork.inference.wording import as_math, name_of
+from probwork.model import terms
+from probwork.model.describe import describe
+from probwork.model.operations import OPERATIONS
+from probwork.model.resolving.names import MOMENTS
+from probwork.model.terms import Apply, Const, Measure, Term
+
+
+class Names:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        # The random terms that polynomials are in: variables, and whatever is no polynomial of them.
+        self.atoms: dict[sympy.Symbol, Term] = {}
+        self.typed: dict[Quantity, Measure] = {}
+        self._quantities: dict[Measure, Quantity] = {}
+        self._names: dict[Quantity, Call] = {}
+
+    def quantity(self, measure: Measure) -> Quantity:
+        """A measure of an event that has a plainer name is kept as typed, so that a step can say so."""
+        if measure not in self._quantities:
+            quantity = self.plain(measure)
+            if measure.name in OF_EVENTS and self._is_roundabout(measure, quantity):
+                quantity = Quantity(AS_TYPED, measure)
+            self._quantities[measure] = quantity
+            self.typed.setdefault(quantity, measure)
+        return self._quantities[measure]
+
+    def _is_roundabout(self, measure: Measure, quantity: Quantity) -> bool:
+        return quantity.subject != ALWAYS and any(map(self.vocabulary.is_roundabout, measure.parts))
+
+    def plain(self, measure: Measure) -> Quantity:
+        if measure.name in OF_EVENTS:
+            event, given = map(self.vocabulary.event, measure.parts)
+            if measure.name == "n":
+                return Quantity("n", events.all_of(event, given))
+            return chance(event, given)._replace(name=measure.name)
+        if measure.name in MOMENTS:
+            operands = [sympy.expand(self._polynomial(operand)) for operand in measure.operands]
+            return moment(measure.name, *operands, given=self.vocabulary.event(measure.given))
+        return Quantity(AS_TYPED, measure)
+
+    def _polynomial(self, term: Term) -> sympy.Expr:
+        match term:
+            case Const(value=value) if exact.is_number(value):
+                return exact.to_sympy(value)
+            case Apply("+" | "-" | "*" | "negative" | "number" as sign, parts):
+                return exact.to_sympy(OPERATIONS[sign](*map(self._polynomial, parts)))
+            case Apply("/", (top, Const(value=bottom))) if bottom != 0:
+                return self._polynomial(top) / exact.to_sympy(bottom)
+            case Apply("^", (base, Const(value=int(power)))) if 0 < power <= 4:
+                return self._polynomial(base) ** power
+            case Apply("count" | "sum", (Apply("list", parts),)):
+                return sympy.Add(*map(self._polynomial, parts))
+        # Being real keeps it apart from any unknown of the same name.
+        symbol = sympy.Symbol(
+            describe(term.at(None) if isinstance(term, terms.Variable) else term), real=True
+        )
+        self.atoms.setdefault(symbol, term)
+        return symbol
+
+    def atoms_in(self, polynomial: sympy.Expr) -> list[sympy.Symbol]:
+        return sorted(self.atoms.keys() & polynomial.free_symbols, key=str)
+
+    def name(self, quantity: Quantity) -> Call:
+        if quantity not in self._names:
+            self._names[quantity] = self._name(quantity)
+        return self._names[quantity]
+
+    def _name(self, quantity: Quantity) -> Call:
+        name, subject, given = quantity
+        is_long = len(given.parts) > limits.SHOWN or (name in OF_EVENTS and len(subject.parts) > limits.SHOWN)
+        if quantity in self.typed and not is_long:
+            return name_of(self.typed[quantity])
+        if name in OF_EVENTS:
+            words = "all" if name == "n" and subject == ALWAYS else self.vocabulary.words(subject)
+        else:
+            words = ", ".join(exact.spell(operand).replace("*", " ") for operand in subject)
+        return maths.chance_of(words, self.vocabulary.words(given, ", ") if given != ALWAYS else "", name)
+
+    def text(self, quantity: Quantity) -> str:
+        name = self.name(quantity)
+        inner = (part.text for part in (*name.arguments, name.given) if isinstance(part, maths.Text))
+        return f"{name.name}({' | '.join(inner)})"
+
+
+def formula_of(term: Term) -> Callable[..., Math]:
+    """Arithmetic as a function of what stands for each of its measures."""
+    return lambda *shown: filled(term, dict(zip(term.measures, shown, strict=True)).__getitem__)
+
+
+def moment(name: str, *operands: sympy.Expr, given: events.Event) -> Quantity:
+    return Quantity(name, tuple(sorted(operands, key=str)) if operands[1:] else operands, given)
+
+
+_SIGNS: dict[str, Callable[..., Math]] = {
+    "+": maths.plus,
+    "-": maths.minus,
+    "*": maths.times,
+    "/": maths.over,
+}
+
+
+def filled(term: Term, shown: Callable[[Measure], Math]) -> Math:
+    if isinstance(term, Measure):
+        return shown(term)
+    if isinstance(term, Apply) and term.operation in _SIGNS:
+        return _SIGNS[term.operation](*(filled(operand, shown) for operand in term.operands))
+    if isinstance(term, Const) and term.span and _names_a_measure(term.span.text):
+        return maths.known(term.span.text, Num(term.value))
+    values = {m: math.value for m in term.measures if isinstance(math := shown(m), Known)}
+    return as_math(term, values)
+
+
+def _names_a_measure(text: str) -> bool:
+    """A measure of an experiment has been replaced by its value, which only its words still tell."""
+    return any(f"{name}(" in text for name in ("P", "Pr", *MOMENTS))

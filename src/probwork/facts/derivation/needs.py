@@ -1,0 +1,80 @@
+"""The fewest and most natural quantities that, if they were stated, would settle a question."""
+
+from collections.abc import Collection, Sequence
+
+from probwork.facts.derivation import events, limits
+from probwork.facts.derivation.events import ALWAYS, Form
+from probwork.facts.derivation.relations import AS_TYPED, OF_EVENTS, Quantity
+from probwork.facts.derivation.search import Search
+from probwork.facts.derivation.stated import Stated
+
+_NEED = 100
+
+
+def _oddness(stated: Stated, quantity: Quantity) -> int | None:
+    """How far a quantity is from what a problem would state. None if no problem would."""
+    name, subject, given = quantity
+    if name not in OF_EVENTS:
+        is_plain = name != AS_TYPED and all(operand.is_Symbol for operand in subject)
+        return 5 * (name in ("SD", "Corr")) if is_plain else None
+    if (
+        name == "odds"
+        or not subject.is_cell
+        or (subject.scope | given.scope) & ~stated.vocabulary.sourced == 0
+    ):
+        return None
+    parts = subject.conjuncts
+    oddness = sum(3 * (part.values > 1) + 5 * (not stated.vocabulary.is_typed(part)) for part in parts)
+    oddness += sum(20 for part in parts if part.values.bit_count() > 1)
+    if given == ALWAYS:
+        return oddness + 20 * len(parts[1:])
+    conditions = [condition for condition in stated.conditions if condition.affects & subject.scope]
+    if not any(given in condition.cases for condition in conditions):
+        return None
+    # A likelihood that completes the one tree in the facts is the likeliest thing to have been left out.
+    return oddness + 5 * len(parts[1:]) + (-25 if len(conditions) == 1 else 5)
+
+
+def candidates(search: Search, barred: Collection[Quantity] = ()) -> dict[Quantity, int]:
+    """What could be asked for, the most natural first, each with its cost."""
+    known = search.plan().ways
+    found = [
+        (quantity, _NEED + oddness)
+        for quantity in search.quantities
+        if quantity not in known and quantity not in barred
+        if (oddness := _oddness(search.stated, quantity)) is not None
+    ]
+    return dict(sorted(found, key=lambda entry: entry[1]))
+
+
+def needs(search: Search, goals: Sequence[Quantity], costs: dict[Quantity, int]) -> list[Quantity]:
+    plan = search.plan(costs)
+    if not plan.reaches(goals):
+        return []
+    found = [quantity for quantity in plan.route(goals) if plan.ways[quantity] is None]
+    # The plan pays for a quantity each time that it is used, so it may have asked for more than it must.
+    for quantity in reversed(found[: limits.TRIES] if found[1:] else []):
+        fewer = [other for other in found if other != quantity]
+        found = fewer if search.plan(dict.fromkeys(fewer, 0)).reaches(goals) else found
+    for quantity in list(costs)[: limits.TRIES] if found[1:] else ():
+        if search.plan({quantity: 0}).reaches(goals):
+            return [quantity]
+    return found
+
+
+def restatements(stated: Stated, asked: Quantity) -> list[Quantity]:
+    """To ask for one of these would only be to ask the question back."""
+    plain = stated.names.plain(asked.subject) if asked.name == AS_TYPED else asked
+    name, subject, given = plain
+    if name not in OF_EVENTS:
+        return [plain, *(plain._replace(name=other) for other in ("Var", "SD") if name in ("Var", "SD"))]
+    is_negated = subject.form is Form.IS and subject.values > 1 == subject.others and given == ALWAYS
+    return [plain, *[plain._replace(subject=events.opposite(subject))] * (not is_negated)]
+
+
+def invite_product_rule(stated: Stated, asked: Quantity) -> None:
+    """What P(A and B) most naturally lacks is P(B | A), though no fact is conditioned on A."""
+    name, subject, given = asked
+    if name == "P" and subject.is_cell and len(subject.parts) <= 4 and not stated.independences:
+        for size in range(1, len(subject.parts)):
+            stated.condition_on(events.all_of(given, *subject.parts[:size]), subject.parts[size].scope)

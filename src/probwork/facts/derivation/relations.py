@@ -1,0 +1,80 @@
+"""Quantities, and the rules of the textbook as relations between them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from probwork.answers import maths
+from probwork.answers.maths import Math
+from probwork.facts.derivation import events
+from probwork.facts.derivation.events import ALWAYS, Event
+
+
+class Quantity(NamedTuple):
+    """`P`, `n` or `odds` of an event, or `E`, `Var`, `SD`, `Cov` or `Corr` of polynomials in random variables.
+
+    Any other measure is its own `subject`, under the name AS_TYPED.
+    """
+
+    name: str
+    subject: Any
+    given: Event = ALWAYS
+
+
+AS_TYPED = ""
+OF_EVENTS = ("P", "n", "odds")
+
+
+def chance(event: Event, given: Event = ALWAYS) -> Quantity:
+    return Quantity(
+        "P", events.without(event, given.conjuncts) if given.scope & event.scope else event, given
+    )
+
+
+class Rule(NamedTuple):
+    """`cost` is how much a reader must take in. A rule that is not `reversible` only gives its subject."""
+
+    name: str
+    title: str
+    cost: int = 10
+    reversible: bool = True
+
+
+GIVEN = Rule("given", "Given", 0)
+SOURCE = Rule("source", "")
+STATED_EQUATION = Rule("stated_equation", "From the facts", 3)
+SAME_EVENT = Rule("same_event", "The same event, put more simply", 1)
+TOTAL_OF_ONE = Rule("partition", "The probabilities add up to 1", 9)
+INDEPENDENCE = Rule("independence", "Independence")
+
+
+@dataclass(eq=False, slots=True)
+class Relation:
+    """`subject = formula(*parts)`. With no subject, the left side is `left(*parts)`.
+
+    `remark` is a template for the words of the events that it is `about`.
+    """
+
+    rule: Rule
+    subject: Quantity | None
+    parts: Sequence[Quantity]
+    formula: Callable[..., Math]
+    remark: str = ""
+    about: tuple[Event, ...] = ()
+    left: Callable[..., Math] = maths.plus
+
+    @property
+    def quantities(self) -> Sequence[Quantity]:
+        return self.parts if self.subject is None else (self.subject, *self.parts)
+
+    def sides(self, shown: Callable[[Quantity], Math]) -> tuple[Math, Math]:
+        parts = [shown(part) for part in self.parts]
+        return self.left(*parts) if self.subject is None else shown(self.subject), self.formula(*parts)
+
+
+def fixed(rule: Rule, subject: Quantity, worth: Math, remark: str = "", *about: Event) -> Relation:
+    return Relation(rule, subject, (), lambda: worth, remark, about)
+
+
+def equal(rule: Rule, subject: Quantity, other: Quantity, remark: str = "", *about: Event) -> Relation:
+    return Relation(rule, subject, (other,), maths.plus, remark, about)

@@ -1,0 +1,157 @@
+"""The page on which a plan is worked out, line by line."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import sympy
+
+from probwork import exact
+from probwork.answers import Chain, Equation, Line, Note, Step, maths
+from probwork.answers.maths import Known, Math, Num
+from probwork.errors import ProbworkError, Undefined, listing
+from probwork.exact import Number
+from probwork.facts.derivation import formulas, limits
+from probwork.facts.derivation.relations import GIVEN, OF_EVENTS, SOURCE, Quantity, Relation, Rule
+from probwork.facts.derivation.search import Plan
+from probwork.facts.derivation.stated import Stated
+from probwork.model.evaluate import bound_value
+from probwork.model.terms import probability
+
+Solution = Mapping[sympy.Symbol, Number]
+
+
+class DeadEnd(Exception):
+    """A relation cannot give this quantity: it occurs twice, or that would divide by zero."""
+
+    def __init__(self, relation: Relation, quantity: Quantity) -> None:
+        self.way = relation, quantity
+
+
+@dataclass(frozen=True)
+class _Entry:
+    quantity: Quantity
+    rule: Rule
+    lines: tuple[Line, ...]
+    after: Sequence[Quantity] = ()
+
+
+class Sheet:
+    def __init__(self, stated: Stated, letters: Mapping[Quantity, sympy.Symbol] = {}) -> None:
+        self.stated = stated
+        self.worths: dict[Quantity, Math] = {quantity: Num(x) for quantity, x in letters.items()}
+        # Once the unknowns are found, their values are put into each quantity that is used.
+        self.solution: Solution = {}
+        self.steps: list[Step] = []
+        self._entries: list[_Entry] = []
+        if letters:
+            lines = [Chain((stated.names.name(quantity), Num(x))) for quantity, x in letters.items()]
+            self.write(Rule("unknown", "Name what is not known"), lines)
+
+    def shown(self, quantity: Quantity) -> Math:
+        """The quantity by name, with its number if it has one."""
+        name = self.stated.names.name(quantity)
+        return Known(name, self.worths[quantity]) if quantity in self.worths else name
+
+    def solved(self, number: Number) -> Number:
+        return exact.simplest(bound_value(number, self.solution))
+
+    def write(self, rule: Rule, lines: Iterable[Line]) -> None:
+        """Add a step. Uses of one rule in a row share a step."""
+        kept = self.steps.pop().lines if self.steps and self.steps[-1].title == rule.title else ()
+        self.steps.append(Step(rule.name, rule.title, (*kept, *lines)))
+
+    def follow(self, plan: Plan, goals: Iterable[Quantity]) -> None:
+        """Work out the goals, and whatever they rest on that is not on the sheet yet."""
+        for quantity in plan.route(goals, self.worths):
+            if quantity not in self.worths and (relation := plan.ways[quantity]):
+                self._work(quantity, relation)
+            if self.solution:
+                self._put_in(quantity)
+        self._flush()
+
+    def _work(self, quantity: Quantity, relation: Relation) -> None:
+        if relation.rule is SOURCE:
+            self._fetch(quantity, relation)
+            return
+        rule, name = relation.rule, self.stated.names.name(quantity)
+        left, right = relation.sides(self.shown)
+        lines: tuple[Line, ...] = ()
+        formula = right if quantity == relation.subject else formulas.isolated(name, left, right)
+        if formula is None:
+            raise DeadEnd(relation, quantity)
+        if rule is GIVEN:
+            self.worths[quantity] = formula
+            return
+        if quantity != relation.subject and formula is not left:
+            lines = (Chain((formulas.abridged(left), formulas.abridged(right))),)
+            rule = rule._replace(title=rule.title + ", rearranged" * (relation.subject is not None))
+        remark = relation.remark.format(*map(self.stated.vocabulary.words, relation.about))
+        try:
+            line = self._line(quantity, relation, formulas.abridged(formula), remark)
+        except ProbworkError:
+            raise DeadEnd(relation, quantity) from None
+        self._entries.append(_Entry(quantity, rule, (*lines, line), relation.quantities))
+
+    def _line(self, quantity: Quantity, relation: Relation, formula: Math, remark: str) -> Line:
+        name = self.stated.names.name(quantity)
+        if any(part not in self.worths and part != quantity for part in relation.quantities):
+            return Chain((name, formula, formulas.so_far(formula)), remark=remark)
+        equation = Equation(name, formula, remark)
+        self.worths[quantity] = Num(equation.result)
+        return equation
+
+    def _fetch(self, quantity: Quantity, relation: Relation) -> None:
+        vocabulary = self.stated.vocabulary
+        try:
+            worked = vocabulary.chances.work(probability(*map(vocabulary.term, quantity[1:])))
+        except Undefined:
+            raise DeadEnd(relation, quantity) from None
+        self.worths[quantity] = Num(worked.value)
+        for step in worked.steps:
+            self.write(Rule(step.rule, step.title), step.lines)
+
+    def _put_in(self, quantity: Quantity) -> None:
+        formula = self.worths[quantity].value
+        if not exact.unknowns_in(formula).isdisjoint(self.solution):
+            self.worths[quantity] = worth = Num(self.solved(formula))
+            line = Equation(self.stated.names.name(quantity), Known(Num(formula), worth))
+            self._entries.append(_Entry(quantity, putting_in(self.solution, formula), (line,), (quantity,)))
+
+    def _flush(self) -> None:
+        """Write the waiting lines, with those of one rule together wherever their order allows."""
+        while self._entries:
+            first = {entry.quantity: entry for entry in reversed(self._entries)}
+            ready: dict[str, list[_Entry]] = {}
+            held: list[_Entry] = []
+            for entry in self._entries:
+                is_ready = all(first.get(quantity, entry) is entry for quantity in entry.after)
+                (ready.setdefault(entry.rule.title, []) if is_ready else held).append(entry)
+            unfinished = {entry.rule.title for entry in held}
+            latest = self.steps[-1].title if self.steps else ""
+            batch = ready[min(ready, key=lambda title: (title != latest, title in unfinished))]
+            written = set(map(id, batch))
+            self._entries = [entry for entry in self._entries if id(entry) not in written]
+            self.write(batch[0].rule, _abridged(sorted(batch, key=_place)))
+
+
+def putting_in(solution: Solution, *numbers: Number) -> Rule:
+    used = [x for x in solution if any(x in exact.unknowns_in(number) for number in numbers)]
+    return Rule("substitute", f"Put in the value{'s' * (len(used) > 1)} of {listing(map(str, used))}")
+
+
+def _place(entry: _Entry) -> tuple[object, ...]:
+    name, subject, given = entry.quantity
+    return (0, given.scope, given.form, subject, given) if name in OF_EVENTS else (1,)
+
+
+def _abridged(entries: list[_Entry]) -> list[Line]:
+    if len(entries) <= limits.SHOWN:
+        return [line for entry in entries for line in entry.lines]
+    first, second, *hidden, last = entries
+    return [*first.lines, *second.lines, Note(f"… and {len(hidden):,} more in the same way …"), *last.lines]
+
+
+def in_numbers(left: Math, right: Math) -> list[Line]:
+    """An equation by names, and then in numbers."""
+    sides = tuple(formulas.abridged(maths.plus(side)) for side in (left, right))
+    return list(dict.fromkeys((Chain(sides), Chain(tuple(side.with_numbers() for side in sides)))))

@@ -1,0 +1,184 @@
+"""Working a goal: straight from the facts if they allow it, and otherwise by solving for an unknown.
+
+A fact that the other facts can also work out is spare. The two ways of reaching it make an equation.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+import sympy
+
+from probwork import exact
+from probwork.answers import Chain, Line, Note
+from probwork.answers.maths import Num
+from probwork.errors import ProbworkError, listing
+from probwork.exact import Number
+from probwork.facts.derivation import algebra, limits
+from probwork.facts.derivation.events import ALWAYS
+from probwork.facts.derivation.goals import Goal
+from probwork.facts.derivation.relations import GIVEN, TOTAL_OF_ONE, Quantity, Relation, Rule
+from probwork.facts.derivation.search import Plan, Search
+from probwork.facts.derivation.sheet import DeadEnd, Sheet, Solution, in_numbers
+from probwork.model.describe import describe
+from probwork.model.evaluate import bound, bound_value, settled
+from probwork.model.terms import FALSE
+from probwork.model.values import Label
+
+_LETTERS = "xyzuvwabcd"
+_LEAST = {"P": 0, "n": 0, "odds": 0, "Var": 0, "SD": 0, "Corr": -1}
+_MOST = {"P": 1, "Corr": 1}
+
+
+@dataclass(frozen=True)
+class _Spare:
+    """A fact, the plan that does without it, and the `equation = 0` that comes of comparing them."""
+
+    fact: Relation
+    plan: Plan
+    equation: sympy.Expr
+
+
+def work(search: Search, goal: Goal, named: Sequence[Quantity] = ()) -> Sheet | None:
+    """The working for a goal, with a letter for each quantity that is `named`."""
+    model = search.stated.vocabulary.model
+    free = [x for x in _LETTERS if x not in model.unknowns and Label(x) not in model.names]
+    letters = dict(zip(named, map(sympy.Symbol, free), strict=False))
+    for _ in range(limits.TRIES):
+        try:
+            return _Attempt(search, goal, letters).sheet()
+        except DeadEnd as dead_end:
+            search.failed.add(dead_end.way)
+        except ProbworkError:
+            break
+    return None
+
+
+class _Attempt:
+    def __init__(self, search: Search, goal: Goal, letters: Mapping[Quantity, sympy.Symbol]) -> None:
+        self.search, self.stated, self.goal, self.letters = search, search.stated, goal, letters
+        self.assumed = dict.fromkeys(letters, 0)
+        self.plan = search.plan(self.assumed)
+
+    def sheet(self) -> Sheet | None:
+        if not self.plan.reaches(self.goal.quantities):
+            return None
+        direct = self._worked(self.plan, self.goal.quantities)
+        numbers = self.goal.numbers(direct)
+        if self.goal.is_met([numbers]):
+            self.goal.finish(direct)
+            return direct
+        used: list[_Spare] = []
+        for spare in self._equations({x for number in numbers for x in exact.unknowns_in(number)}):
+            if solved := algebra.solve([each.equation for each in (*used, spare)], self._order(*used, spare)):
+                used.append(spare)
+                if sheet := self._by_solving(used, solved, numbers):
+                    return sheet
+        return None
+
+    def _worked(self, plan: Plan, quantities: Sequence[Quantity]) -> Sheet:
+        sheet = Sheet(self.stated, self.letters)
+        sheet.follow(plan, quantities)
+        return sheet
+
+    def _order(self, *spares: _Spare) -> list[sympy.Symbol]:
+        """Our own letters are eliminated first, and the unknowns that the answer is to be in last."""
+        unknowns = {x for spare in spares for x in spare.equation.free_symbols}
+        return sorted(unknowns, key=lambda x: (x not in self.letters.values(), x in self.goal.kept, x.name))
+
+    def _equations(self, wanted: set[sympy.Symbol]) -> Iterator[_Spare]:
+        """Equations that bear on the wanted unknowns. Those that bring in no others come first."""
+        later: list[_Spare] = []
+        for fact, plan in self._spare_facts() if wanted else ():
+            with suppress(DeadEnd):
+                left, right = fact.sides(self._worked(plan, fact.quantities).shown)
+                spare = _Spare(fact, plan, algebra.cleared(left.value - right.value))
+                if spare.equation.free_symbols - wanted:
+                    later.append(spare)
+                elif spare.equation.free_symbols:
+                    yield spare
+        while linked := next((spare for spare in later if spare.equation.free_symbols & wanted), None):
+            later.remove(linked)
+            wanted = wanted | linked.equation.free_symbols
+            yield linked
+
+    def _spare_facts(self) -> list[tuple[Relation, Plan]]:
+        """Those that are reached with the least rearranging come first, as a book would take them."""
+        totals = [r for r in self.search.relations if r.rule is TOTAL_OF_ONE and r.parts[0].given == ALWAYS]
+        facts = [
+            r for r in dict.fromkeys((*totals, *self.stated.relations)) if self.plan.reaches(r.quantities)
+        ]
+        facts.sort(key=self._promise)
+        found = []
+        for fact in islice(facts, 2 * limits.TRIES):
+            if self.search.is_spent:
+                break
+            is_used = any(self.plan.ways[quantity] is fact for quantity in fact.quantities)
+            plan = self.search.plan(self.assumed, [fact]) if is_used else self.plan
+            if plan.reaches(fact.quantities):
+                ways = [(quantity, plan.ways[quantity]) for quantity in plan.route(fact.quantities)]
+                turned = sum(way is not None and way.subject != quantity for quantity, way in ways)
+                found.append(((turned, len(ways), len(found)), fact, plan))
+        return [(fact, plan) for _, fact, plan in sorted(found, key=lambda entry: entry[0])]
+
+    def _promise(self, fact: Relation) -> tuple[bool, bool]:
+        """Among many facts, an equation is likelier to be spare than a number, and a number than a formula."""
+        is_given = fact.rule is GIVEN
+        return is_given, is_given and bool(exact.unknowns_in(fact.formula().value))
+
+    def _by_solving(self, used: list[_Spare], solved: algebra.Solved, numbers: list[Number]) -> Sheet | None:
+        sheet = Sheet(self.stated, self.letters)
+        lines: list[Line] = []
+        for spare in used:
+            sheet.follow(spare.plan, spare.fact.quantities)
+            lines += in_numbers(*spare.fact.sides(sheet.shown))
+        solutions = self._solutions(solved, sheet, lines)
+        cases = [[exact.simplest(bound_value(number, each)) for number in numbers] for each in solutions]
+        if not cases or not self.goal.is_met(cases):
+            return None
+        sheet.write(Rule("solve", f"Solve for {listing(map(str, solutions[0]))}"), lines)
+        sheet.solution = solutions[0] if len(solutions) == 1 else {}
+        sheet.follow(self.plan, self.goal.quantities)
+        if len(solutions) == 1:
+            self.goal.finish(sheet)
+        else:
+            self.goal.finish_each(sheet, solutions)
+        return sheet
+
+    def _solutions(self, solved: algebra.Solved, sheet: Sheet, lines: list[Line]) -> list[Solution]:
+        """The solutions that fit the facts. Each root is added to the lines, with any reason against it."""
+        lines += solved.lines
+        if solved.unknown is None:
+            final = (Chain((Num(x), Num(value))) for x, value in solved.formulas.items())
+            lines += [line for line in final if line not in lines]
+            return [solved.formulas]
+        lines += [Note("Its roots are:")] * (len(solved.roots) > 1)
+        solutions: list[Solution] = []
+        for root in solved.roots:
+            try:
+                objection = self._objection(solved.at(root), sheet)
+            except ProbworkError:
+                objection = "it would divide by zero"
+            lines.append(
+                Chain((Num(solved.unknown), Num(root)), remark=objection and f"ruled out: {objection}")
+            )
+            solutions += [] if objection else [solved.at(root)]
+        return solutions
+
+    def _objection(self, solution: Solution, sheet: Sheet) -> str:
+        values = self.stated.values | {quantity: worth.value for quantity, worth in sheet.worths.items()}
+        for quantity, formula in values.items():
+            if not exact.unknowns_in(formula) or exact.unknowns_in(value := bound_value(formula, solution)):
+                continue
+            for edges, side, word in ((_LEAST, -1, "below"), (_MOST, 1, "above")):
+                if quantity.name in edges and exact.compare(value, edges[quantity.name]) == side:
+                    return f"{self.stated.names.text(quantity)} would be {word} {edges[quantity.name]}"
+        for fact in self.stated.bounds:
+            quantities = {measure: self.stated.names.quantity(measure) for measure in fact.measures}
+            if self.plan.reaches(quantities.values()):
+                worths = self._worked(self.plan, list(quantities.values())).worths
+                known = {measure: worths[quantity].value for measure, quantity in quantities.items()}
+                if bound(settled(fact, known), solution) == FALSE:  # type: ignore[arg-type]
+                    return f"the facts need {describe(fact)}"
+        return ""

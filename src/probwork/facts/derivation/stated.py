@@ -1,0 +1,293 @@
+"""The facts as relations, and what they show of which rules are worth trying."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, pairwise, product
+
+from probwork import exact
+from probwork.answers import maths
+from probwork.answers.maths import Math, Num
+from probwork.exact import Number
+from probwork.facts.derivation import events, formulas, limits
+from probwork.facts.derivation.events import ALWAYS, NEVER, Event, Form
+from probwork.facts.derivation.independence import Independence
+from probwork.facts.derivation.naming import Names, formula_of
+from probwork.facts.derivation.relations import (
+    GIVEN,
+    INDEPENDENCE,
+    OF_EVENTS,
+    STATED_EQUATION,
+    TOTAL_OF_ONE,
+    Quantity,
+    Relation,
+    Rule,
+    chance,
+    equal,
+    fixed,
+)
+from probwork.facts.derivation.vocabulary import Vocabulary
+from probwork.inference.tables import Chances
+from probwork.model.model import Model
+from probwork.model.terms import TRUE, Apply, Const, Measure, Term, conjuncts, const
+
+EXCLUSIVE = Rule("exclusive", "Exclusive events", 2)
+_INSIDE = Rule("implication", "One event inside another", 2)
+_RATIO = Rule("ratio", "The stated ratio", 3)
+
+
+@dataclass
+class Condition:
+    """Cases of which exactly one happens, and the variables whose chances are stated given some of them."""
+
+    cases: list[Event]
+    affects: int
+
+    @cached_property
+    def scope(self) -> int:
+        return events.scope_of(self.cases)
+
+    def refines(self, given: Event) -> bool:
+        """Whether some of the cases make up this event, by adding further variables to it."""
+        if given == ALWAYS:
+            return True
+        if given.scope & ~self.scope or given.scope == self.scope:
+            return False
+        return all(events.all_of(case, given) in (case, NEVER) for case in self.cases)
+
+
+class Stated:
+    def __init__(self, model: Model, chances: Chances) -> None:
+        self.vocabulary = Vocabulary(model, chances)
+        self.names = Names(self.vocabulary)
+        self.relations: list[Relation] = []
+        self.independences: list[Independence] = []
+        # Facts that give no equation, such as `0 < p < 1`. They can rule out a root.
+        self.bounds: list[Term] = []
+        self.values: dict[Quantity, Number] = {}
+        self._conditioned: list[tuple[Event, int]] = []
+        self._partitions: list[list[Event]] = []
+        claims = [conjuncts(fact.term) for fact in model.facts]
+        united = self._unite([claim for fact in claims for claim in fact])
+        for fact in claims:
+            self._read([claim for claim in fact if claim not in united])
+        self.mentioned = [quantity for quantity in self.names.typed if quantity.name]
+        for quantity in self.mentioned:
+            is_event = quantity.name in OF_EVENTS
+            self.condition_on(quantity.given, quantity.subject.scope if is_event else 0)
+
+    def _unite(self, claims: list[Term]) -> set[Term]:
+        overlaps = [c for c in claims if isinstance(c, Measure) and c.name in ("partition", "exclusive")]
+        overlaps.sort(key=lambda claim: (claim.name != "partition", -len(claim.operands)))
+        return {c for c in overlaps if self.vocabulary.unite(c.operands, c.name == "partition")}
+
+    def _read(self, claims: list[Term]) -> None:
+        chains: list[list[Term]] = []
+        for claim in claims:
+            match claim:
+                case Apply("=", (left, right)) if left.kind.number and right.kind.number:
+                    if chains and chains[-1][-1] == left:
+                        chains[-1].append(right)
+                    else:
+                        chains.append([left, right])
+                case Apply("proportional", (left, right)):
+                    self.relations += self._ratio(*sorted(map(_items, (left, right)), key=_is_fixed))
+                case Measure(name="independent" | "pairwise_independent"):
+                    self.relations += self._independence(claim)
+                case Measure(name="partition" | "exclusive" | "surely"):
+                    self.relations += self._overlap(claim)
+                case _:
+                    self.bounds.append(claim)
+        for chain in chains:
+            self.relations += self._chain(chain)
+
+    def _chain(self, sides: list[Term]) -> Iterator[Relation]:
+        number = next((side for side in reversed(sides) if not side.measures), None)
+        if number is None:
+            yield from self._shares(sides, [const(1)] * len(sides))
+        pairs = (
+            pairwise(sides) if number is None else ((side, number) for side in sides if side is not number)
+        )
+        for left, right in pairs:
+            yield self._equation(*((right, left) if _is_plainer(right, left) else (left, right)))
+
+    def _equation(self, left: Term, right: Term) -> Relation:
+        parts = [self.names.quantity(measure) for measure in (*left.measures, *right.measures)]
+        first, second, split = formula_of(left), formula_of(right), len(left.measures)
+        if not isinstance(left, Measure):
+            return Relation(
+                STATED_EQUATION,
+                None,
+                parts,
+                lambda *shown: second(*shown[split:]),
+                left=lambda *shown: first(*shown[:split]),
+            )
+        if isinstance(right, Const):
+            self.values.setdefault(parts[0], right.value)
+        return Relation(STATED_EQUATION if right.measures else GIVEN, parts[0], parts[1:], second)
+
+    def _ratio(self, sides: Sequence[Term], shares: Sequence[Term]) -> Iterator[Relation]:
+        if not _is_fixed(shares) or not all(isinstance(side, Measure) for side in sides):
+            return
+        yield from self._shares(sides, shares)
+        listed = [
+            (self.names.quantity(side.measures[0]), formula_of(share)())
+            for side, share in zip(sides, shares, strict=True)
+        ]
+        for (first, size), (second, next_size) in pairwise(listed):
+            multiple = maths.over(next_size, size) if size.value != 1 else next_size
+            yield Relation(_RATIO, second, (first,), lambda part, by=multiple: maths.times(by, part))
+
+    def _shares(self, sides: Sequence[Term], shares: Sequence[Term]) -> Iterator[Relation]:
+        """If the sides are the chances of a whole partition, a ratio gives each of them outright."""
+        quantities = [self.names.quantity(side) for side in sides if isinstance(side, Measure)]
+        if len(quantities) < len(sides) or {(q.name, q.given) for q in quantities} != {
+            ("P", quantities[0].given)
+        }:
+            return
+        cases = [quantity.subject for quantity in quantities]
+        if not all(case.form is Form.IS for case in cases) or sorted(events.cases_of(cases)) != sorted(cases):
+            return
+        sizes = [formula_of(share)() for share in shares]
+        title = f"Exactly one of {self.vocabulary.listed(cases)} happens, "
+        if len(set(shares)) == 1:
+            rule = Rule("equally_likely", title + "and they are equally likely", 2)
+            sizes, total = [Num(1)] * len(sizes), Num(len(sizes))
+        else:
+            ratio = " : ".join(limits.abridged([exact.spell(size.value) for size in sizes]))
+            rule = Rule("ratio", f"{title}in the ratio {ratio}", 2)
+            total = formulas.abridged(maths.plus(*sizes))
+        for quantity, size in zip(quantities, sizes, strict=True):
+            yield fixed(rule, quantity, maths.over(size, total))
+
+    def _independence(self, claim: Measure) -> Iterator[Relation]:
+        independence = Independence(self.vocabulary, claim)
+        self.independences.append(independence)
+        for stratum in independence.strata:
+            self.condition_on(stratum, independence.scope)
+        if len(claim.operands) == 2 and all(map(self.vocabulary.is_event, claim.operands)):
+            pair = [self.vocabulary.event(operand) for operand in claim.operands]
+            for given in independence.strata:
+                factors = [chance(event, given) for event in pair]
+                if len(independence.groups(events.all_of(*pair).conjuncts)) != 2:
+                    yield Relation(INDEPENDENCE, chance(events.all_of(*pair), given), factors, maths.times)
+
+    def _overlap(self, claim: Measure) -> Iterator[Relation]:
+        """What `exclusive`, `partition` or `implies` says of events that could not be made one variable."""
+        members = [self.vocabulary.event(operand) for operand in claim.operands]
+        if claim.given != TRUE or len(members) > limits.SHOWN:
+            return
+        if claim.name == "surely":
+            yield from self._surely(claim.operands[0], members[0])
+        for pair in combinations(members, 2):
+            if (both := events.all_of(*pair)) != NEVER:
+                yield fixed(EXCLUSIVE, chance(both), Num(0), "they cannot both happen")
+        if claim.name == "partition":
+            self._partitions.append(members)
+            yield total_of_one(members, ALWAYS)
+
+    def _surely(self, term: Term, event: Event) -> Iterator[Relation]:
+        if not (isinstance(term, Apply) and term.operation == "implies"):
+            yield fixed(GIVEN, chance(event), Num(1))
+            return
+        inner, outer = pair = [self.vocabulary.event(operand) for operand in term.operands]
+        because = "{0} implies {1}"
+        yield equal(_INSIDE, chance(events.all_of(*pair)), chance(inner), because, *pair)
+        yield equal(_INSIDE, chance(events.any_of(*pair)), chance(outer), because, *pair)
+        yield fixed(_INSIDE, chance(events.opposite(event)), Num(0), because, *pair)
+        yield fixed(_INSIDE, chance(outer, inner), Num(1), because, *pair)
+
+    def condition_on(self, given: Event, affects: int) -> None:
+        """Note that it is worth conditioning these variables on an event. Do so before any search."""
+        if given not in (ALWAYS, NEVER):
+            self._conditioned.append((given, affects))
+
+    @cached_property
+    def conditions(self) -> list[Condition]:
+        groups: dict[int | Event, list[tuple[Event, int]]] = {}
+        for given, affects in self._conditioned:
+            key = given.scope if given.is_cell else min(given, events.opposite(given))
+            groups.setdefault(key, []).append((given, affects))
+        found = [_condition(group) for group in groups.values()]
+        for members in self._partitions:
+            group = [(given, affects) for given, affects in self._conditioned if given in members]
+            found += [Condition(members, _union(affects for _, affects in group))] * bool(group)
+        return [condition for condition in found if condition.cases]
+
+    @cached_property
+    def cases(self) -> set[Event]:
+        """Every event that is worth conditioning on."""
+        return {case for condition in self.conditions for case in condition.cases}
+
+    @cached_property
+    def tables(self) -> dict[int, list[Event]]:
+        """For each set of variables that some fact has together, the cases of each that facts tell apart."""
+        literals: dict[int, set[Event]] = {}
+        for name, subject, given in self.mentioned:
+            if name in OF_EVENTS:
+                scope = subject.scope | given.scope
+                literals.setdefault(scope, set()).update(subject.literals(), given.literals())
+        return {
+            scope: [case for cases in _cases_by_variable(found) for case in cases]
+            for scope, found in literals.items()
+        }
+
+    @cached_property
+    def ranges(self) -> dict[int, list[Event]]:
+        """For each variable, the sets of several values whose chance is stated, and their opposites."""
+        found: dict[int, list[Event]] = {}
+        for name, subject, _ in self.mentioned:
+            if name in OF_EVENTS and subject.form is Form.IS:
+                sides = subject, events.opposite(subject)
+                if all(side.values.bit_count() > 1 for side in sides):
+                    found.setdefault(subject.scope, []).extend(sides)
+        return found
+
+    @cached_property
+    def has_counts(self) -> bool:
+        return any(quantity.name == "n" for quantity in self.mentioned)
+
+    def possible(self, cases: list[Event]) -> list[Event]:
+        """The cases less those that the stated numbers leave no chance."""
+        priors = {case: self.values.get(chance(case)) for case in cases}
+        is_full = sum(prior for prior in priors.values() if exact.is_rational(prior)) == 1
+        return [case for case, prior in priors.items() if prior != 0 and not (is_full and prior is None)]
+
+
+def total_of_one(cases: Sequence[Event], given: Event) -> Relation:
+    def one(*_: Math) -> Math:
+        return Num(1)
+
+    return Relation(TOTAL_OF_ONE, None, [chance(case, given) for case in cases], one)
+
+
+def _union(masks: Iterator[int]) -> int:
+    return sum({bit for mask in masks for bit in events.bits(mask)})
+
+
+def _cases_by_variable(literals: set[Event]) -> list[list[Event]]:
+    by_variable: dict[int, list[Event]] = {}
+    for event in sorted(literals):
+        by_variable.setdefault(event.scope, []).append(event)
+    return [events.cases_of(group) for group in by_variable.values()]
+
+
+def _condition(group: list[tuple[Event, int]]) -> Condition:
+    first, affects = group[0][0], _union(affects for _, affects in group)
+    each = _cases_by_variable({part for given, _ in group for part in given.literals()})
+    if not first.is_cell or (len(each) > 1 and math.prod(map(len, each)) > limits.CASES):
+        return Condition([first, events.opposite(first)], affects)
+    return Condition([events.all_of(*cases) for cases in product(*each)], affects)
+
+
+def _items(listed: Term) -> Sequence[Term]:
+    return [const(value) for value in listed.value] if isinstance(listed, Const) else listed.parts
+
+
+def _is_fixed(items: Sequence[Term]) -> bool:
+    return not any(item.measures for item in items)
+
+
+def _is_plainer(side: Term, other: Term) -> bool:
+    return isinstance(side, Measure) and not isinstance(other, Measure)
