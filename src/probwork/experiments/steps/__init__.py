@@ -1,18 +1,133 @@
-"""The working for a question about an experiment, in the forms that a textbook uses."""
+"""The working for a question about an experiment, in the forms that a textbook uses.
 
-from typing import Any
+The engine has already decided the value. The steps reach a result of their own, and are shown only if it
+is the same.
+"""
 
-from probwork.answers import Chain, Step, maths
-from probwork.exact import is_number
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+
+from probwork import exact
+from probwork.answers import Several, Step, maths
+from probwork.errors import ProbworkError
+from probwork.experiments.interface import Engine
+from probwork.experiments.steps import moments, relations, tables
+from probwork.experiments.steps.forms import forms_for
+from probwork.experiments.steps.games import by_game
+from probwork.experiments.steps.question import OutOfBudget, Question, Search, definitions, truly_worded
+from probwork.experiments.steps.tally import tally
+from probwork.experiments.steps.working import Working, are_equal, combined, merged
 from probwork.inference.wording import name_of
+from probwork.model.describe import describe, describe_condition
+from probwork.model.evaluate import evaluate
 from probwork.model.model import Model
-from probwork.model.terms import Measure
+from probwork.model.program import Program, needed_for
+from probwork.model.terms import Const, Measure, Term
 from probwork.model.values import Value
 
 __all__ = ["explain"]
 
 
-def explain(model: Model, measure: Measure, value: Value, engine: Any) -> tuple[Step, ...]:
-    if not is_number(value):
+class Disagreement(Exception):
+    """A form reached a result that is not the engine's. The tests look for these, and a user sees none."""
+
+
+def explain(model: Model, measure: Measure, value: Value, engine: Engine) -> tuple[Step, ...]:
+    try:
+        steps = textbook_steps(model, measure, value, engine)
+    except Disagreement:
+        steps = ()
+    return steps or (tally(*_asked(model, measure, engine), value),)
+
+
+def textbook_steps(model: Model, measure: Measure, value: Value, engine: Engine) -> tuple[Step, ...]:
+    """The steps in a textbook's forms, or none."""
+    try:
+        return merged(_STEPS.get(measure.name, _number_steps)(*_asked(model, measure, engine), value))
+    except (OutOfBudget, ProbworkError):
+        # A form may stray onto a path that the experiment never takes, or need a value for an unknown.
         return ()
-    return (Step("tally", "Counted exactly", (Chain((name_of(measure), maths.Num(value))),)),)
+
+
+def _asked(model: Model, measure: Measure, engine: Engine) -> tuple[Question, Measure, Program]:
+    program = needed_for(model.program, measure.parts)
+    measure = measure.with_parts(truly_worded)
+    trials = definitions(program) or {}
+    search, term = Search(model, engine, trials, forms_for), measure.operands[0]
+    return (
+        Question(search, trials, term, describe(term), measure.given, describe_condition(measure)),
+        measure,
+        program,
+    )
+
+
+def _require(agrees: bool) -> None:
+    if not agrees:
+        raise Disagreement
+
+
+def _number_steps(question: Question, measure: Measure, program: Program, value: Value) -> tuple[Step, ...]:
+    if not (working := _working(question, measure, program, value)):
+        return ()
+    _require(are_equal(working.result, value))
+    return working.steps
+
+
+def _working(question: Question, measure: Measure, program: Program, value: Value) -> Working | None:
+    name = name_of(measure)
+    if measure.name in ("Cov", "Corr"):
+        return (moments.covariance if measure.name == "Cov" else moments.correlation)(
+            question, name, *measure.operands
+        )
+    basic = {"odds": "P", "SD": "Var"}.get(measure.name, measure.name)
+    question = question.about(question.term, question.words, basic)
+    working = question.worked() or by_game(question, program, value if basic == measure.name else None)
+    if not working and basic != "P":
+        working = tables.by_table(question)
+    if not working or basic == measure.name:
+        return working
+    if measure.name == "SD":
+        return moments.standard_deviation(name, working)
+    return combined(
+        "odds", "Odds", name, lambda p: maths.over(p, maths.minus(1, p)), [replace(working, is_plain=False)]
+    )
+
+
+def _distribution_steps(question: Question, _: Measure, __: Program, value: Value) -> tuple[Step, ...]:
+    return tables.distribution_steps(tables.Distribution(question, dict(value.rows)))
+
+
+def _quantile_steps(question: Question, measure: Measure, _: Program, value: Value) -> tuple[Step, ...]:
+    if not (found := tables.Distribution.of(question)):
+        return ()
+    level = evaluate(measure.operands[1]) if measure.name == "quantile" else Fraction(1, 2)
+    reached, steps = tables.quantile_steps(found, level)
+    _require(reached == value)
+    return steps
+
+
+def _mode_steps(question: Question, _: Measure, __: Program, value: Value) -> tuple[Step, ...]:
+    if not (found := tables.Distribution.of(question)):
+        return ()
+    return tables.mode_steps(found, value.values if isinstance(value, Several) else (value,))
+
+
+def _relation_steps(question: Question, measure: Measure, _: Program, value: Value) -> tuple[Step, ...]:
+    test = {"exclusive": relations.overlap, "partition": relations.overlap, "surely": relations.certainty}
+    if not (verdict := test.get(measure.name, relations.independence)(question, measure)):
+        return ()
+    if verdict.holds is not None and not (isinstance(value, Term) and value.unknowns):
+        _require(verdict.holds == (evaluate(value) if isinstance(value, Term) else value))
+    return verdict.steps
+
+
+_STEPS: dict[str, Callable[[Question, Measure, Program, Value], tuple[Step, ...]]] = {
+    "dist": _distribution_steps,
+    "median": _quantile_steps,
+    "quantile": _quantile_steps,
+    "mode": _mode_steps,
+    **dict.fromkeys(
+        ("independent", "pairwise_independent", "exclusive", "partition", "surely"), _relation_steps
+    ),
+}

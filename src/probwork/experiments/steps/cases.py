@@ -1,0 +1,288 @@
+"""Experiments in stages: the cases of one stage, total probability and Bayes' theorem."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from probwork.answers import Chain, Line, Note, Step, maths
+from probwork.answers.maths import Math
+from probwork.errors import listing
+from probwork.experiments.steps.question import Question
+from probwork.experiments.steps.samples import (
+    favourable_items,
+    is_uniform,
+    picked_from,
+    results_of,
+    readings_of,
+    share,
+    weight_of,
+)
+from probwork.experiments.steps.words import operands_of, opposite, values_words, words_for
+from probwork.experiments.steps.working import (
+    MOST_TERMS,
+    Working,
+    equation,
+    grid,
+    is_short,
+    long_sum,
+    shown,
+    steps_for,
+)
+from probwork.inference.posterior import Hypothesis, Posterior
+from probwork.model.describe import describe
+from probwork.model.evaluate import evaluate
+from probwork.model.kinds import TRUTH
+from probwork.model.terms import TRUE, Apply, Const, Term, Trial, Variable, const, equals
+from probwork.model.values import Bag, NamedBag, Value, as_bag, in_order, spell
+
+_MOST_VALUES = 60
+_LONGEST_WORDS = 16
+
+
+@dataclass(frozen=True)
+class Case:
+    """Values of a stage that make the evidence equally likely, and for the same reason."""
+
+    values: tuple[Value, ...]
+    words: str
+    prior: Math
+    likelihood: Working
+
+    @property
+    def score(self) -> Math:
+        return maths.times(self.prior, self.chance)
+
+    @property
+    def chance(self) -> Math:
+        return shown(self.likelihood.result)
+
+
+@dataclass(frozen=True)
+class Cases:
+    """A question's event, worked in each case of one stage."""
+
+    question: Question
+    stage: Variable
+    cases: tuple[Case, ...]
+
+    @cached_property
+    def evidence(self) -> str:
+        """A long event gets a letter, as it does in a book."""
+        model, words = self.question.search.model, self.question.words
+        taken = {
+            *model.names,
+            *model.labels,
+            *model.unknowns,
+            *(spell(case.values[0]) for case in self.cases),
+        }
+        is_long = len(words) > _LONGEST_WORDS and not self.question.cases
+        return next((letter for letter in "EFGK" if letter not in taken), words) if is_long else words
+
+    @cached_property
+    def possible(self) -> list[Case]:
+        """The cases to add up. A short list keeps its zeros, which are often the point."""
+        return [case for case in self.cases if len(self.cases) <= 3 or case.likelihood.result != 0]
+
+    def hypothesis(self, case: Case) -> Hypothesis:
+        prior = maths.known(
+            self.question.named(case.words),
+            case.prior if _is_fraction(case.prior) else shown(case.prior.value),
+        )
+        return Hypothesis(case.words, prior, (maths.known(self._likelihood_name(case), case.chance),))
+
+    def _likelihood_name(self, case: Case) -> Math:
+        return self.question.assuming(case.words, {}).named(self.evidence)
+
+    @cached_property
+    def posterior(self) -> Posterior:
+        return Posterior([self.hypothesis(case) for case in self.possible], self.evidence)
+
+    @cached_property
+    def total(self) -> Working:
+        """The chance of the evidence."""
+        if len(self.cases) > MOST_TERMS:
+            before, formula = (self._table(),), long_sum([case.score for case in self.possible])
+        else:
+            before, formula = self._case_by_case(), self.posterior.total_probability.formula
+        inline = long_sum([maths.times(case.prior, case.likelihood.written_out) for case in self.possible])
+        name = self.question.named(self.evidence)
+        return Working("total_probability", "Total probability", name, formula, (), before, inline)
+
+    @property
+    def _naming(self) -> list[Line]:
+        words = self.question.words
+        return [Note(f"Let {self.evidence} be the event that {words}.")] * (self.evidence != words)
+
+    def _table(self) -> Step:
+        def row(place: int) -> tuple[str | Math, ...]:
+            case = self.cases[place]
+            worked = case.likelihood.written_out
+            return (
+                case.words,
+                case.prior,
+                worked if is_short(worked) else case.chance,
+                shown(case.score.value),
+            )
+
+        header = ("Case", "P(case)", maths.chance_of(self.evidence, "case"), "Product")
+        return Step(
+            "cases", f"The cases for {self.stage.name}", (*self._naming, grid(header, len(self.cases), row))
+        )
+
+    def _case_by_case(self) -> tuple[Step, ...]:
+        priors = [equation(self.question.named(case.words), case.prior) for case in self.cases]
+        if len(priors) > 1 and is_uniform(case.prior for case in self.cases):
+            names = [self.question.named(case.words) for case in self.cases]
+            priors = [Chain((*names, self.cases[0].prior))]
+        long = [case.likelihood for case in self.possible if not is_short(case.likelihood.written_out)]
+        lines = [*self._naming, *map(self._likelihood_line, self.possible)]
+        if never := [case.words for case in self.cases if case not in self.possible]:
+            lines.append(Note(f"It cannot happen if {listing(never, 'or')}, so that adds nothing."))
+        return (
+            Step("cases", f"The cases for {self.stage.name}, of which exactly one holds", tuple(priors)),
+            *steps_for(long),
+            Step("likelihoods", f"The chance of {self.evidence} in each case", tuple(lines)),
+        )
+
+    def _likelihood_line(self, case: Case) -> Line:
+        worked = case.likelihood.written_out
+        if not is_short(worked):
+            return equation(self._likelihood_name(case), case.chance)
+        return equation(self._likelihood_name(case), worked, case.likelihood.remark)
+
+    def bayes(self, name: Math, chosen: Sequence[Case]) -> Working:
+        """The chance of some of the cases, given the evidence."""
+        if len(chosen) == 1 and len(self.cases) <= MOST_TERMS and not self.question.cases:
+            formula = self.posterior.bayes(self.hypothesis(chosen[0])).formula
+        else:
+            formula = maths.over(long_sum([self.hypothesis(case).score for case in chosen]), self.total.known)
+        return Working("bayes", "Bayes' theorem", name, formula, before=self.total.steps)
+
+
+def _is_fraction(prior: Math) -> bool:
+    return isinstance(prior, maths.Over) and isinstance(prior.top, maths.Num)
+
+
+def by_stages(question: Question) -> Working | None:
+    """Total probability over a stage on which later trials depend."""
+    return _total(question, question.stages)
+
+
+def by_one_trial(question: Question) -> Working | None:
+    """Total probability over whichever of several trials has the fewest results."""
+    bags = {variable: bag for variable, trial in question.trials.items() if (bag := picked_from(trial))}
+    if len(question.trials) < 2:
+        return None
+    return _total(question, sorted(bags, key=lambda variable: len(bags[variable].counts))[:1])
+
+
+def _total(question: Question, stages: Sequence[Variable]) -> Working | None:
+    stage = next((stage for stage in stages if _separates(question, stage)), None)
+    if not stage or not (found := cases_of(question, stage)):
+        return None
+    if len(found.cases) > 1:
+        return replace(found.total, name=question.name)
+    (only,) = found.cases
+    first = spell(only.values[0])
+    note = Note(f"The count is the same whichever value {stage.name} has here. Take {first}.")
+    return replace(only.likelihood, name=question.name, notes=(note, *only.likelihood.notes))
+
+
+def by_bayes(question: Question) -> Working | None:
+    """An event about one stage, given evidence from later ones."""
+    if not (found := cases_for_evidence(question)):
+        return None
+    chosen = [case for case in found.cases if evaluate(question.term, {found.stage: case.values[0]})]
+    name = question.name if question.cases else maths.chance_of(question.words, found.evidence)
+    return found.bayes(name, chosen)
+
+
+def cases_for_evidence(question: Question) -> Cases | None:
+    """The condition in each case of the stage that the question's term is about."""
+    if len(question.term.variables) != 1 or (stage := question.term.variables[0]) not in question.stages:
+        return None
+    evidence = question.unconditional.about(question.condition, question.condition_words)
+    if stage not in evidence.behind(evidence.term) or not _separates(evidence, stage):
+        return None
+    found = None if evidence.term.variables == (stage,) else cases_of(evidence, stage, question.term)
+    return found if found and found.total.result != 0 else None
+
+
+def _separates(question: Question, stage: Variable) -> bool:
+    """Whether the trials behind a stage bear on the question only through it."""
+    earlier = question.behind(question.trials[stage])
+    return set(earlier).isdisjoint(question.behind(question.term, stopping_at=stage))
+
+
+def cases_of(question: Question, stage: Variable, wanted: Term = TRUE) -> Cases | None:
+    """Values that are worked alike make one case, if there are many and `wanted` does not tell them apart."""
+    is_unordered = stage.kind.list and _is_used_as_bag(question, stage, wanted)
+    results = results_of(question, Apply("sort", (stage,), kind=stage.kind) if is_unordered else stage)
+    if not results or len(results.counts) > _MOST_VALUES:
+        return None
+    is_merged = len(results.counts) > MOST_TERMS or stage not in question.stages
+    groups: dict[object, tuple[list[Value], Working]] = {}
+    values = list(results.counts) if picked_from(question.trials[stage]) else in_order(results.counts)
+    for value in values:
+        words = _value_words(stage, value, is_unordered)
+        if not (working := question.assuming(words, {stage: const(value)}).worked()):
+            return None
+        reason = working.written_out if working.result != 0 else 0
+        key = (evaluate(wanted, {stage: value}), reason) if is_merged else value
+        groups.setdefault(key, ([], working))[0].append(value)
+    cases = []
+    for alike, working in groups.values():
+        is_single = len(alike) == 1
+        words = (
+            _value_words(stage, alike[0], is_unordered)
+            if is_single
+            else _group_words(question, stage, wanted, alike, results)
+        )
+        prior = share(weight_of(alike, results), results)
+        if is_single and not picked_from(question.trials[stage]):
+            prior = _worked_prior(question, stage, as_bag(alike[0]) if is_unordered else alike[0]) or prior
+        remark = working.remark if is_single or working.remark.startswith("from") else ""
+        cases.append(Case(tuple(alike), words, prior, replace(working, remark=remark)))
+    return Cases(question, stage, tuple(cases))
+
+
+def _is_used_as_bag(question: Question, stage: Variable, wanted: Term) -> bool:
+    """Whether the order of a list is never looked at."""
+
+    def is_blind(term: Term) -> bool:
+        if stage not in term.variables or readings_of(term) is not None:
+            return True
+        is_bag = operands_of(term, "put in", "take out") or isinstance(term, Trial)
+        return term != stage and all(is_blind(part) or (is_bag and part == stage) for part in term.parts)
+
+    return all(map(is_blind, (question.term, wanted, *question.trials.values())))
+
+
+def _worked_prior(question: Question, stage: Variable, value: Value) -> Math | None:
+    working = question.about(equals(stage, value)).worked()
+    return working.written_out if working and is_short(working.written_out) else None
+
+
+def _value_words(stage: Variable, value: Value, is_unordered: bool) -> str:
+    if is_unordered:
+        return f"{stage.name} = {{{', '.join(map(spell, value))}}}"
+    return describe(equals(stage.at(None), value.name if isinstance(value, NamedBag) else value))
+
+
+def _group_words(question: Question, stage: Variable, wanted: Term, alike: list[Value], results: Bag) -> str:
+    for test in _tests_of(question, stage, wanted):
+        passed = set(favourable_items(question, test, stage, results))
+        if passed == set(alike):
+            return words_for(test)
+        if passed == results.counts.keys() - set(alike):
+            return words_for(opposite(test))
+    return f"{stage.name} is {values_words(alike)}"
+
+
+def _tests_of(question: Question, stage: Variable, wanted: Term) -> Iterator[Term]:
+    """Events that may describe a case: the user's own about the stage, then that it is a value they name."""
+    parts = [part for term in (wanted, question.term) for part in term.walk()]
+    yield from (p for p in parts if p.variables == (stage,) and p.kind == TRUTH and not p.free_locals)
+    for part in parts:
+        if (sides := operands_of(part, "=")) and isinstance(sides[1], Const):
+            yield Apply("=", (stage.at(None), sides[1]))

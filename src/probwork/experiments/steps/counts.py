@@ -1,0 +1,235 @@
+"""Events that depend on how many of each sort a sample holds: the binomial, multinomial and C(n, r) forms."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from probwork import exact
+from probwork.answers import Line, Note, maths
+from probwork.answers.maths import Math
+from probwork.errors import listing
+from probwork.exact import Number
+from probwork.experiments.steps.question import Question
+from probwork.experiments.steps.samples import TESTS, Survey, is_counted, share, survey_of
+from probwork.experiments.steps.words import opposite
+from probwork.experiments.steps.working import MOST_ROWS, Working, complement, grid, shown
+from probwork.model.evaluate import evaluator
+from probwork.model.operations import OPERATIONS
+from probwork.model.terms import Const, Term
+from probwork.model.values import Value, spell
+
+# How many items of each sort.
+Split: TypeAlias = tuple[int, ...]
+_MOST_SPLITS = 1_500
+_MOST_ROWS = 60
+_MOST_IN_A_LINE = 4
+
+
+def by_counts(question: Question) -> Working | None:
+    """An event about how many items pass some tests."""
+    survey = survey_of(question)
+    return _counted(question, survey) if survey and survey.reads_only(*TESTS, "=") else None
+
+
+def by_few_combinations(question: Question) -> Working | None:
+    return by_combinations(question, MOST_ROWS)
+
+
+def by_combinations(question: Question, most_rows: int = _MOST_ROWS) -> Working | None:
+    """Any other event that ignores order, by the combinations of values that favour it."""
+    survey = survey_of(question)
+    if survey and not survey.reads_only(*TESTS, "=") and survey.sample.size <= 20:
+        return _counted(question, survey, most_rows)
+    return None
+
+
+def _counted(question: Question, survey: Survey, most_rows: int = _MOST_ROWS) -> Working | None:
+    size, sorts = survey.sample.size, len(survey.sorts)
+    how_many = math.comb(size + sorts - 1, size)
+    if sorts > 60 or how_many > (question.search.left // 2 if sorts == 2 else _MOST_SPLITS):
+        return None
+    question.search.spend(how_many)
+    is_limited = not survey.sample.is_replaced
+    most = [sort.weight if is_limited and type(sort.weight) is int else size for sort in survey.sorts]
+    happens = evaluator(question.term, frozenset(reading.term for reading in survey.readings))
+    sides: dict[bool, list[Split]] = {True: [], False: []}
+    for split in _splits(size, most):
+        sides[happens(_read(survey, split))].append(split)
+    if 0 < len(sides[False]) < len(sides[True]):
+        other = _Sum(survey, sides[False], most_rows).working(question.about(opposite(question.term)).name)
+        return complement(question.name, other) if other else None
+    return _Sum(survey, sides[True], most_rows).working(question.name)
+
+
+def _splits(size: int, most: Sequence[int]) -> Iterator[Split]:
+    if len(most) == 1 or size == 0:
+        yield from [(size,) * len(most)] * (size <= most[0])
+        return
+    for first in range(max(0, size - sum(most[1:])), min(size, most[0]) + 1):
+        yield from ((first, *rest) for rest in _splits(size - first, most[1:]))
+
+
+def _read(survey: Survey, split: Split) -> dict[Term, Value]:
+    """What each reading gives for a sample that splits this way."""
+    outcome: dict[Term, Value] = {}
+    present = [(sort, n) for sort, n in zip(survey.sorts, split, strict=True) if n]
+    for place, reading in enumerate(survey.readings):
+        operation, already = reading.term.operation, survey.seen_already[place]
+        if operation == "count":
+            outcome[reading.term] = sum(already) + sum(n * sum(sort.seen[place]) for sort, n in present)
+            continue
+        # `any` and `all` need only one item of a sort, however large the sample is.
+        items = sum((sort.seen[place] * (1 if operation in TESTS else n) for sort, n in present), already)
+        settings = [operand.value for operand in reading.term.operands if isinstance(operand, Const)]
+        outcome[reading.term] = OPERATIONS[operation](items, *settings)
+    return outcome
+
+
+@dataclass(frozen=True)
+class _Sum:
+    """The chance that a sample splits in one of these ways."""
+
+    survey: Survey
+    splits: list[Split]
+    most_rows: int
+
+    def working(self, name: Math) -> Working | None:
+        setting = self._setting()
+        if not self.splits:
+            note = Note(f"{setting} No sample is favourable.")
+            return Working("impossible", "An impossible event", name, maths.Num(0), (note,))
+        if len(self.splits) <= _MOST_IN_A_LINE:
+            formula = self._over_all(maths.plus(*map(self._term, self.splits)))
+            wanted = "; or ".join(map(self._words, self.splits))
+            lines: tuple[Line, ...] = (Note(setting), Note(f"Favourable: {wanted}."))
+        elif self._is_run():
+            first = self.survey.name_of(self.survey.sorts[0])
+            formula, lines = (
+                self._over_all(self._series()),
+                (Note(f"{setting} Let k count those that are {first}."),),
+            )
+        elif len(self.splits) <= self.most_rows:
+            formula, table = self._tabulated()
+            lines = (Note(setting), table)
+        else:
+            return None
+        remark = "" if self.survey.sample.is_replaced else f"from {self._contents()}"
+        return Working(*self._rule(), name, formula, lines, remark=remark)
+
+    def _rule(self) -> tuple[str, str]:
+        if not self.survey.sample.is_replaced or not self.survey.reads_only(*TESTS, "="):
+            return "favourable_over_total", "Favourable over total"
+        if len(self.splits) == 1 and max(self.splits[0]) == self.survey.sample.size:
+            return "product", "Product rule for independent trials"
+        if len(self.survey.sorts) == 2:
+            return "binomial", "Binomial formula"
+        return "multinomial", "Multinomial formula"
+
+    def _contents(self) -> str:
+        return listing(self._so_many(sort.weight, place) for place, sort in enumerate(self.survey.sorts))
+
+    def _setting(self) -> str:
+        survey, sample = self.survey, self.survey.sample
+        if not sample.is_replaced:
+            each_once = all(sort.weight == 1 for sort in survey.sorts)
+            contents = "" if each_once else f": {self._contents()}"
+            return f"Choose {sample.size} of {spell(sample.bag.size)} items{contents}. Order does not matter."
+        if not survey.reads_only(*TESTS, "="):
+            return f"There are {sample.size} independent trials. Each combination can come in several orders."
+        chances = (
+            f"{survey.name_of(sort)} with probability {spell(exact.divide(sort.weight, sample.bag.size))}"
+            for sort in survey.sorts
+        )
+        trials = "One trial gives" if sample.size == 1 else f"Each of {sample.size} independent trials gives"
+        return f"{trials} {listing(chances, 'or')}."
+
+    def _so_many(self, count: Number, place: int) -> str:
+        name = self.survey.name_of(self.survey.sorts[place])
+        return (
+            f"{spell(count)} {name}"
+            if name[0].isalpha() and " " not in name
+            else f"{spell(count)} × “{name}”"
+        )
+
+    def _words(self, split: Split) -> str:
+        sorts = self.survey.sorts
+        if len(sorts) > 3 and sum(split) <= 8 and all(len(sort.items) == 1 for sort in sorts):
+            items = (spell(sort.items[0]) for sort, n in zip(sorts, split, strict=True) for _ in range(n))
+            return f"{{{', '.join(items)}}}"
+        return listing(self._so_many(n, place) for place, n in enumerate(split) if n)
+
+    def _term(self, split: Split, in_ways: bool = False) -> Math:
+        """One split's number of ways or, for independent trials, its probability."""
+        present = [(sort.weight, n) for sort, n in zip(self.survey.sorts, split, strict=True) if n]
+        if not self.survey.sample.is_replaced:
+            return maths.times(*(maths.choose(weight, n) for weight, n in present if weight != 1))
+        chances = [
+            raised(maths.Num(weight) if in_ways else share(weight, self.survey.sample.bag), n)
+            for weight, n in present
+            if not in_ways or weight != 1
+        ]
+        return maths.times(*orders([n for _, n in present]), *chances)
+
+    def _over_all(self, favourable: Math) -> Math:
+        sample = self.survey.sample
+        return favourable if sample.is_replaced else maths.over(favourable, sample.all_ways)
+
+    def _tabulated(self) -> tuple[Math, Line]:
+        in_ways = not self.survey.sample.is_replaced or is_counted(self.survey.sample.bag)
+        splits = self.splits[::-1]
+        terms = [self._term(split, in_ways) for split in splits]
+        total = exact.total(term.value for term in terms)
+        if all(term == maths.Num(1) for term in terms):
+            table: Line = Note(f"Favourable: {listing(map(self._words, splits), most=24)}.")
+        else:
+            table = grid(
+                ("Favourable", "Ways" if in_ways else "Probability", ""),
+                len(terms),
+                lambda place: (self._words(splits[place]), terms[place], shown(terms[place].value)),
+                ("Total", "", shown(total)),
+            )
+        return (maths.over(shown(total), self.survey.sample.all_ways) if in_ways else shown(total)), table
+
+    def _is_run(self) -> bool:
+        return len(self.survey.sorts) == 2 and self.splits[-1][0] - self.splits[0][0] == len(self.splits) - 1
+
+    def _series(self) -> Math:
+        sample, (hit, miss) = self.survey.sample, (sort.weight for sort in self.survey.sorts)
+        k = maths.Text("k")
+        rest = maths.minus(sample.size, k)
+        if sample.is_replaced:
+            chances = maths.power(share(hit, sample.bag), k), maths.power(share(miss, sample.bag), rest)
+            body = maths.times(maths.choose(sample.size, k), *chances)
+        else:
+            body = maths.times(maths.choose(hit, k), maths.choose(miss, rest))
+        low, high = self.splits[0][0], self.splits[-1][0]
+        series = maths.Series("Σ", "k", maths.Num(low), maths.Num(high), body)
+        if sample.is_replaced and exact.is_rational(hit) and exact.is_rational(miss):
+            return replace(
+                series, result=_binomial_sum(sample.size, exact.divide(hit, hit + miss), low, high)
+            )
+        return replace(series, result=exact.total(self._term(split).value for split in self.splits))
+
+
+def _binomial_sum(n: int, p: exact.Rational, low: int, high: int) -> Number:
+    """In whole numbers, with each term from the one before it."""
+    hit, miss = p.numerator, p.denominator - p.numerator
+    term, total = exact.choose(n, low) * hit**low * miss ** (n - low), 0
+    for k in range(low, high + 1):
+        total += term
+        term = term * (n - k) * hit // ((k + 1) * miss)
+    return exact.divide(total, p.denominator**n)
+
+
+def raised(base: Math, exponent: int) -> Math:
+    return base if exponent == 1 else maths.power(base, exponent)
+
+
+def orders(counts: Sequence[int]) -> list[Math]:
+    """The number of orders of items that come so many times each, as a factor, or none if there is one order."""
+    if len(counts) <= 2:
+        return [maths.choose(sum(counts), counts[0])] if len(counts) == 2 else []
+    repeats = [raised(maths.Factorial(maths.Num(n)), counts.count(n)) for n in dict.fromkeys(counts) if n > 1]
+    every = maths.Factorial(maths.Num(sum(counts)))
+    return [maths.over(every, maths.times(*repeats)) if repeats else every]

@@ -1,0 +1,75 @@
+"""The forms to try for each kind of question, with the one that a book would reach for first."""
+
+from collections.abc import Sequence
+
+from probwork.experiments.steps import (
+    cases,
+    counts,
+    moments,
+    order,
+    outcomes,
+    patterns,
+    rules,
+    tables,
+    totals,
+)
+from probwork.experiments.steps.question import Form, Question
+from probwork.model.terms import TRUE
+
+_PROBABILITY: Sequence[Form] = (
+    outcomes.settled,
+    rules.by_addition_for_one_card,
+    outcomes.one_pick,
+    counts.by_counts,
+    patterns.by_patterns,
+    patterns.by_missing_values,
+    order.by_chain_of_fractions,
+    order.by_matching_whatever_comes,
+    order.by_matches,
+    rules.by_product,
+    rules.by_none_happening,
+    rules.by_complement,
+    rules.by_bounding_all,
+    rules.by_multiplication,
+    cases.by_stages,
+    order.by_named_places,
+    outcomes.very_few_outcomes,
+    counts.by_few_combinations,
+    totals.by_stars_and_bars,
+    rules.by_addition,
+    outcomes.few_outcomes,
+    counts.by_combinations,
+    order.by_places,
+    cases.by_one_trial,
+)
+_CONDITIONAL: Sequence[Form] = (
+    rules.by_ignoring_condition,
+    cases.by_bayes,
+    rules.by_reduced_outcomes,
+    order.by_condition_on_places,
+    rules.by_quotient,
+)
+_MOMENTS: dict[str, Sequence[Form]] = {
+    "E": (
+        moments.moment_of_constant,
+        moments.mean_of_sum,
+        moments.mean_of_indicator,
+        moments.mean_of_product,
+        moments.mean_over_sample,
+        moments.mean_number_of_values,
+        moments.mean_by_places,
+        tables.by_table,
+    ),
+    "Var": (
+        moments.moment_of_constant,
+        moments.variance_of_sum,
+        moments.variance_over_sample,
+        tables.by_table,
+    ),
+}
+
+
+def forms_for(question: Question) -> Sequence[Form]:
+    if question.measure != "P":
+        return _MOMENTS[question.measure]
+    return _PROBABILITY if question.condition == TRUE else _CONDITIONAL

@@ -1,0 +1,242 @@
+"""Means and variances of sums, from those of their parts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from probwork import exact
+from probwork.answers import Note, maths
+from probwork.answers.maths import Math
+from probwork.exact import Number
+from probwork.experiments.steps.patterns import Alike
+from probwork.experiments.steps.places import Places
+from probwork.experiments.steps.question import Question
+from probwork.experiments.steps.samples import Sample, survey_of
+from probwork.experiments.steps.words import operands_of, words_for
+from probwork.experiments.steps.working import MOST_TERMS, Working, combined, long_sum, steps_for
+from probwork.model.terms import TRUE, Apply, Const, Term
+
+_LINEARITY = ("linearity", "Linearity of expectation")
+_MOST_ADDENDS = 60
+
+
+def _addends(term: Term, scale: Number = 1) -> list[tuple[Number, Term]]:
+    """A term as a sum of multiples. A constant addend is a `Const`."""
+    match term:
+        case Apply("+", operands) | Apply("sum", (Apply("list", operands),)):
+            return [addend for operand in operands for addend in _addends(operand, scale)]
+        case Apply("-", (left, right)):
+            return _addends(left, scale) + _addends(right, -scale)
+        case Apply("negative", (operand,)):
+            return _addends(operand, -scale)
+        case Apply("/", (top, Const(value=bottom))):
+            return _addends(top, exact.divide(scale, bottom))
+        case Apply("*", operands) if sum(operand.is_random for operand in operands) == 1:
+            factors = [operand.value for operand in operands if isinstance(operand, Const)]
+            if len(factors) == len(operands) - 1:
+                return _addends(next(o for o in operands if o.is_random), exact.product([scale, *factors]))
+    return [(scale, term)]
+
+
+def _parts(question: Question) -> tuple[dict[Term, Number], Number] | None:
+    """The multiple of each random part and the constant, unless the term is just one part."""
+    addends, multiples = _addends(question.term), dict[Term, Number]()
+    for scale, term in addends:
+        if term.is_random:
+            multiples[term] = exact.tidy(multiples.get(term, 0) + scale)
+    constant = exact.total(scale * term.value for scale, term in addends if isinstance(term, Const))
+    return None if addends == [(1, question.term)] or not multiples else (multiples, constant)
+
+
+def _signed(scale: Number, *factors: Math) -> Math:
+    is_negative = exact.is_rational(scale) and scale < 0
+    size = -scale if is_negative else scale
+    product = maths.times(*[size] * (size != 1 or not factors), *factors)
+    return maths.Minus(product) if is_negative else product
+
+
+def mean_of_sum(question: Question) -> Working | None:
+    if not (found := _parts(question)) or not (parts := question.each_worked(list(found[0]), "E")):
+        return None
+    multiples, constant = found
+
+    def build(*means: Math) -> Math:
+        return maths.plus(*map(_signed, multiples.values(), means), *[_signed(constant)] * (constant != 0))
+
+    return combined(*_LINEARITY, question.name, build, parts)
+
+
+def variance_of_sum(question: Question) -> Working | None:
+    if question.condition != TRUE or not (found := _parts(question)):
+        return None
+    multiples, terms = found[0], list(found[0])
+    if len(question.unrelated_groups(terms)) < len(terms) or not (
+        parts := question.each_worked(terms, "Var")
+    ):
+        return None
+
+    def build(*variances: Math) -> Math:
+        scaled = zip(multiples.values(), variances, strict=True)
+        return maths.plus(*(maths.times(*[maths.power(a, 2)] * (a != 1), variance) for a, variance in scaled))
+
+    title = (
+        "The variances of independent parts add"
+        if len(terms) > 1
+        else "A multiple scales the variance by its square, and a shift leaves it"
+    )
+    return combined("variance_of_sum", title, question.name, build, parts)
+
+
+def mean_of_product(question: Question) -> Working | None:
+    factors = operands_of(question.term, "*")
+    if question.condition != TRUE or not factors or len(question.unrelated_groups(factors)) < len(factors):
+        return None
+    parts = question.each_worked(factors, "E")
+    return (
+        combined("product", "The means of independent factors multiply", question.name, maths.times, parts)
+        if parts
+        else None
+    )
+
+
+def mean_of_indicator(question: Question) -> Working | None:
+    events = [event for event in operands_of(question.term, "number") if event.kind.truth]
+    if not events or not (parts := question.each_worked(events)):
+        return None
+    return combined(
+        "indicator", "An event counts 1 if it happens and 0 if not", question.name, lambda p: p, parts
+    )
+
+
+def _one_item(question: Question, measure: str) -> tuple[Sample, Working] | None:
+    """For a count, sum or mean over a sample: the chance, or else the `measure`, of its first item."""
+    listed = operands_of(question.term, "count", "sum", "mean")
+    survey = survey_of(question) if listed and question.condition == TRUE else None
+    places = Places(question)
+    if not survey or survey.readings[0].term != question.term or survey.known:
+        return None
+    if not (items := places.items(listed[0])) or not items.length:
+        return None
+    first = places.asking(items.at(0))
+    is_count = listed[0].kind.item.truth
+    working = first.about(first.term, measure="P" if is_count else measure).worked()
+    return (survey.sample, working) if working else None
+
+
+def _is_mean(question: Question) -> bool:
+    return bool(operands_of(question.term, "mean"))
+
+
+def mean_over_sample(question: Question) -> Working | None:
+    if not (found := _one_item(question, "E")):
+        return None
+    sample, one = found
+    scale = [] if _is_mean(question) else [sample.size]
+    why = "" if sample.is_replaced else ", though they are not independent"
+    note = Note(f"Each of the {sample.size} items has the same distribution as the first{why}.")
+    return combined(*_LINEARITY, question.name, lambda mean: maths.times(*scale, mean), [one], note)
+
+
+def variance_over_sample(question: Question) -> Working | None:
+    if not (found := _one_item(question, "Var")):
+        return None
+    sample, one = found
+    size, total, is_count = sample.size, sample.bag.size, question.term.parts[0].kind.item.truth
+
+    def build(part: Math) -> Math:
+        factors = [part, maths.minus(1, part)] if is_count else [part]
+        if not sample.is_replaced and total != 1:
+            factors.append(maths.over(maths.minus(total, size), maths.minus(total, 1)))
+        return maths.over(maths.times(*factors), size) if _is_mean(question) else maths.times(size, *factors)
+
+    if sample.is_replaced:
+        title, words = (
+            "The variances of independent parts add",
+            f"There are {size} independent trials, all alike.",
+        )
+    else:
+        title = "Variance of a sample without replacement"
+        words = "With n drawn from N, the variance for independent draws shrinks by (N − n) / (N − 1)."
+    words += " One with chance p has variance p (1 − p)." * is_count
+    return combined("variance_of_sum", title, question.name, build, [one], Note(words))
+
+
+def mean_by_places(question: Question) -> Working | None:
+    """A count or a sum of terms that need not be alike."""
+    places, listed = Places(question), operands_of(question.term, "count", "sum")
+    items = places.items(listed[0]) if listed and question.condition == TRUE else None
+    if not items or not 0 < items.length <= _MOST_ADDENDS:
+        return None
+    measure, parts = "P" if listed[0].kind.item.truth else "E", []
+    for term in items.listed():
+        if not (part := places.asking(term).about(term, measure=measure).worked()):
+            return None
+        parts.append(part)
+    return _added(question, parts)
+
+
+def _added(question: Question, parts: Sequence[Working]) -> Working:
+    if len(parts) > 2 and len({part.written_out for part in parts}) == 1:
+        note = Note(
+            f"Each of the {len(parts)} terms is worked as the first is. They need not be independent."
+        )
+        return combined(*_LINEARITY, question.name, lambda one: maths.times(len(parts), one), parts[:1], note)
+    if len(parts) <= MOST_TERMS:
+        return combined(*_LINEARITY, question.name, maths.plus, parts)
+    formula = long_sum([part.known for part in parts])
+    return Working(*_LINEARITY, question.name, formula, before=steps_for([*parts[:3], parts[-1]]))
+
+
+def mean_number_of_values(question: Question) -> Working | None:
+    """Each value counts 1 if it appears."""
+    is_plain = question.condition == TRUE and operands_of(question.term, "distinct")
+    if not is_plain or not (alike := Alike.of(survey_of(question))):
+        return None
+    if alike.each is None:
+        missed = maths.power(maths.over(alike.values - 1, alike.values), alike.size)
+    else:
+        missed = maths.over(maths.choose((alike.values - 1) * alike.each, alike.size), alike.all_ways)
+    name = maths.chance_of(f"a given {alike.noun} appears")
+    one = Working("complement", "Complement", name, maths.minus(1, missed), (Note(alike.setting),))
+    note = Note(f"Each of the {alike.values} {alike.noun}s counts 1 if it appears.")
+    return combined(*_LINEARITY, question.name, lambda chance: maths.times(alike.values, chance), [one], note)
+
+
+def moment_of_constant(question: Question) -> Working | None:
+    if not isinstance(question.term, Const):
+        return None
+    value = question.term.value if question.measure == "E" else 0
+    return Working("constant", "A constant", question.name, maths.Num(value), is_plain=True)
+
+
+def standard_deviation(name: Math, variance: Working) -> Working:
+    return combined("standard_deviation", "Standard deviation", name, maths.Root, [variance])
+
+
+def covariance(question: Question, name: Math, first: Term, second: Term) -> Working | None:
+    words = " × ".join(
+        text if text.isidentifier() or text.endswith((")", "]")) and " " not in text else f"({text})"
+        for text in map(words_for, (first, second))
+    )
+    crossed = question.about(Apply("*", (first, second), kind=first.kind), words, "E").worked()
+    if not crossed or not (means := question.each_worked([first, second], "E")):
+        return None
+    return combined(
+        "covariance",
+        "Covariance",
+        name,
+        lambda xy, x, y: maths.minus(xy, maths.times(x, y)),
+        [*[crossed], *means],
+    )
+
+
+def correlation(question: Question, name: Math, first: Term, second: Term) -> Working | None:
+    shared = covariance(question, replace(name, name="Cov"), first, second)
+    if not shared or not (spreads := question.each_worked([first, second], "Var")):
+        return None
+    return combined(
+        "correlation",
+        "Correlation",
+        name,
+        lambda c, x, y: maths.over(c, maths.Root(maths.times(x, y))),
+        [shared, *spreads],
+    )

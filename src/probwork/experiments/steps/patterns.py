@@ -1,0 +1,219 @@
+"""Events about which items are alike: poker hands by their multiplicities, shared birthdays, full sets."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import TypeAlias
+
+from probwork import exact
+from probwork.answers import Line, Note, maths
+from probwork.answers.maths import Math
+from probwork.errors import listing
+from probwork.experiments.steps.counts import orders, raised
+from probwork.experiments.steps.question import Question
+from probwork.experiments.steps.samples import Survey, is_uniform, survey_of
+from probwork.experiments.steps.words import opposite
+from probwork.experiments.steps.working import Working, complement, grid, long_product, shown
+from probwork.model.evaluate import evaluator
+from probwork.model.terms import Apply, Term
+
+# How many times each value that appears does so, largest first.
+Pattern: TypeAlias = tuple[int, ...]
+_LARGEST_SAMPLE = 500
+_LARGEST_LISTED = 16
+_MOST_PATTERNS = 50
+
+
+@dataclass(frozen=True)
+class Alike:
+    """A sample of `size` from so many equally likely `values`. Without replacement, `each` items have each."""
+
+    size: int
+    values: int
+    each: int | None
+    noun: str
+
+    @classmethod
+    def of(cls, survey: Survey | None) -> "Alike | None":
+        if not survey or survey.known or not survey.reads_only("pattern", "distinct"):
+            return None
+        sorts, view = survey.sorts, survey.readings[0].view
+        is_one_view = all(is_uniform(sort.seen) and sort.seen[0] for sort in sorts)
+        if not is_one_view or not is_uniform(sort.weight for sort in sorts):
+            return None
+        each = None if survey.sample.is_replaced else sorts[0].weight
+        kind = view.kind.item
+        noun = (
+            "rank"
+            if kind.rank
+            else "suit"
+            if view != survey.readings[0].base and "spade" in kind.labels
+            else "value"
+        )
+        return cls(survey.sample.size, len(sorts), each, noun) if each is None or type(each) is int else None
+
+    @property
+    def all_ways(self) -> Math:
+        if self.each is None:
+            return maths.power(self.values, self.size)
+        return maths.choose(self.values * self.each, self.size)
+
+    @property
+    def setting(self) -> str:
+        if self.each is None:
+            return f"Each of {self.size} independent trials gives one of {self.values} equally likely {self.noun}s."
+        total = self.values * self.each
+        return f"Choose {self.size} of {total} items: {self.values} {self.noun}s, with {self.each} of each."
+
+    def with_parts(self, parts: int) -> Iterator[Pattern]:
+        return _patterns(self.size, parts, self.each or self.size)
+
+    def with_largest(self, largest: int) -> Iterator[Pattern]:
+        for parts in reversed(range(min(self.size, self.values))):
+            yield from ((largest, *rest) for rest in _patterns(self.size - largest, parts, largest))
+
+    def ways(self, pattern: Pattern) -> Math:
+        if self.each is None and len(pattern) == self.size:
+            return long_product([maths.Num(self.values - taken) for taken in range(self.size)])
+        factors, left = [], self.values
+        for times, how_many in Counter(pattern).items():
+            factors.append(maths.choose(left, how_many))
+            factors += [raised(maths.choose(self.each, times), how_many)] if self.each else []
+            left -= how_many
+        return maths.times(*factors, *([] if self.each else orders(pattern)))
+
+    def words(self, pattern: Pattern) -> str:
+        return listing(
+            f"{how_many} {self.noun}{'s' * (how_many > 1)} {_times(times)}{' each' * (how_many > 1)}"
+            for times, how_many in Counter(pattern).items()
+        )
+
+
+def _times(times: int) -> str:
+    return {1: "once", 2: "twice"}.get(times, f"{times} times")
+
+
+def _patterns(size: int, parts: int, largest: int) -> Iterator[Pattern]:
+    """Those with exactly so many parts. Every branch that is entered ends in one."""
+    if size == parts:
+        yield (1,) * parts
+    elif 0 < parts < size:
+        for first in range(-(-size // parts), min(largest, size - parts + 1) + 1):
+            yield from ((first, *rest) for rest in _patterns(size - first, parts - 1, first))
+
+
+def by_patterns(question: Question) -> Working | None:
+    survey = survey_of(question)
+    if not survey or not (alike := Alike.of(survey)) or not 0 < alike.size <= _LARGEST_SAMPLE:
+        return None
+    if not (sides := _sides(question, survey, alike)):
+        return None
+    favourable, others = (list(islice(chain(*sides[side]), _MOST_PATTERNS + 1)) for side in (True, False))
+    is_direct = len(favourable) <= len(others) or not others
+    name = question.name if is_direct else question.about(opposite(question.term)).name
+    patterns = favourable if is_direct else others
+    if not patterns or len(patterns) > _MOST_PATTERNS:
+        return None
+    working = _added_up(name, alike, patterns)
+    return working if is_direct else complement(question.name, working)
+
+
+def _sides(question: Question, survey: Survey, alike: Alike) -> dict[bool, list[Iterator[Pattern]]] | None:
+    """The patterns for which the event happens, and those for which it does not. A large sample's are lazy."""
+    terms: list[Term] = [reading.term for reading in survey.readings]
+    sides: dict[bool, list[Iterator[Pattern]]] = {True: [], False: []}
+    lengths = range(min(alike.size, alike.values), 0, -1)
+    happens = evaluator(question.term, frozenset(terms))
+    if survey.reads_only("distinct"):
+        for parts in lengths:
+            sides[happens(dict.fromkeys(terms, parts))].append(alike.with_parts(parts))
+    elif alike.size <= _LARGEST_LISTED:
+        for pattern in chain(*map(alike.with_parts, lengths)):
+            read = {
+                r.term: pattern if r.term.operation == "pattern" else len(pattern) for r in survey.readings
+            }
+            sides[happens(dict(read.items()))].append(iter([pattern]))
+    elif len(terms) == 1 and _is_read_through(question.term, most := Apply("max", (terms[0],))):
+        happens = evaluator(question.term, frozenset({most}))
+        for largest in range(1, min(alike.each or alike.size, alike.size) + 1):
+            sides[happens({most: largest})].append(alike.with_largest(largest))
+    else:
+        return None
+    return sides
+
+
+def _is_read_through(term: Term, only: Term) -> bool:
+    return (
+        term == only
+        or not term.is_random
+        or (bool(term.parts) and all(_is_read_through(p, only) for p in term.parts))
+    )
+
+
+def _added_up(name: Math, alike: Alike, patterns: list[Pattern]) -> Working:
+    ways = [alike.ways(pattern) for pattern in patterns]
+    if alike.each is None and patterns == [(1,) * alike.size]:
+        how = "Each must differ from all those before it."
+    else:
+        then = f"which items of each {alike.noun}" if alike.each else "the places that they fill"
+        how = f"Choose the {alike.noun}s that come each number of times, and then {then}."
+    if len(patterns) == 1:
+        favourable = ways[0]
+        lines: tuple[Line, ...] = (Note(f"Favourable: {alike.words(patterns[0])}. {how}"),)
+    else:
+        favourable = shown(exact.total(each.value for each in ways))
+        table = grid(
+            ("Favourable", "Ways", ""),
+            len(ways),
+            lambda place: (alike.words(patterns[place]), ways[place], shown(ways[place].value)),
+            ("Total", "", favourable),
+        )
+        lines = (Note(how), table)
+    formula = maths.over(favourable, alike.all_ways)
+    return Working(
+        "favourable_over_total", "Favourable over total", name, formula, (Note(alike.setting), *lines)
+    )
+
+
+def by_missing_values(question: Question) -> Working | None:
+    """Exactly so many values appear: choose them, and take away the samples that miss one of them."""
+    survey = survey_of(question)
+    if not survey or not survey.reads_only("distinct") or not (alike := Alike.of(survey)):
+        return None
+    terms = frozenset(reading.term for reading in survey.readings)
+    happens = evaluator(question.term, terms)
+    fewest = -(-alike.size // alike.each) if alike.each else 1
+    possible = range(fewest, min(alike.size, alike.values) + 1)
+    question.search.spend(len(possible))
+    favourable = [parts for parts in possible if happens(dict.fromkeys(terms, parts))]
+    others = (
+        [parts for parts in possible if parts not in favourable]
+        if len(favourable) == len(possible) - 1
+        else []
+    )
+    if len(favourable) != 1 and not others:
+        return None
+    is_direct = len(favourable) == 1
+    name = question.name if is_direct else question.about(opposite(question.term)).name
+    working = _exactly(name, alike, (favourable if is_direct else others)[0])
+    return working if is_direct else complement(question.name, working)
+
+
+def _exactly(name: Math, alike: Alike, parts: int) -> Working:
+    def term(missed: Math) -> Math:
+        left = maths.minus(parts, missed)
+        within = (
+            maths.choose(maths.times(alike.each, left), alike.size)
+            if alike.each
+            else maths.power(left, alike.size)
+        )
+        return maths.times(maths.power(-1, missed), maths.choose(parts, missed), within)
+
+    total = exact.total(term(maths.Num(missed)).value for missed in range(parts + 1))
+    series = maths.Series("Σ", "j", maths.Num(0), maths.Num(parts), term(maths.Text("j")), total)
+    chosen = [maths.choose(alike.values, parts)] * (parts < alike.values)
+    start = f"Choose the {parts} {alike.noun}s that appear." if chosen else f"Every {alike.noun} must appear."
+    note = Note(f"{alike.setting} {start} Take away and add back, in turn, the samples that miss j of them.")
+    formula = maths.over(maths.times(*chosen, series), alike.all_ways)
+    return Working("inclusion_exclusion", "Inclusion and exclusion", name, formula, (note,))

@@ -1,0 +1,259 @@
+"""A quantity to work out, with just the trials that bear on it.
+
+Names that only abbreviate are written out and unnamed trials get names, so each form sees the same shapes
+however the user split the experiment into lines.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
+from typing import TypeAlias
+
+from probwork.answers import maths
+from probwork.answers.maths import Math
+from probwork.experiments.interface import Engine
+from probwork.experiments.steps.words import operands_of, words_for
+from probwork.experiments.steps.working import Working
+from probwork.inference.tables import Table
+from probwork.model.describe import describe
+from probwork.model.evaluate import folded
+from probwork.model.model import Model
+from probwork.model.program import Assign, Branch, Program
+from probwork.model.terms import (
+    FALSE,
+    TRUE,
+    Apply,
+    Chance,
+    Const,
+    For,
+    If,
+    Let,
+    Term,
+    Trial,
+    Variable,
+    both,
+    either,
+)
+from probwork.model.values import Label
+
+Trials: TypeAlias = Mapping[Variable, Term]
+Form: TypeAlias = Callable[["Question"], Working | None]
+# A search for steps may evaluate about this many outcomes. Taking up a new question costs as much as some.
+_BUDGET = 12_000
+_QUESTION_COST = 40
+_MOST_LINES = 45
+
+
+class OutOfBudget(Exception):
+    """The search for a textbook form has gone on for longer than one is worth."""
+
+
+@dataclass
+class Search:
+    """What all the parts of one explanation share."""
+
+    model: Model
+    engine: Engine
+    trials: Trials
+    forms: Callable[["Question"], Sequence[Form]]
+    left: int = _BUDGET
+    versions: Iterator[int] = field(default_factory=lambda: count(-1, -1))
+
+    def spend(self, work: int) -> None:
+        self.left -= work
+        if self.left < 0:
+            raise OutOfBudget
+
+    def new_variable(self, name: str, like: Term) -> Variable:
+        return Variable(Label(name), next(self.versions), kind=like.kind)
+
+
+@dataclass(frozen=True)
+class Question:
+    """`P(term | condition)`, or `E` or `Var` of the term, inside the `cases` that have been assumed."""
+
+    search: Search
+    trials: Trials
+    term: Term
+    words: str
+    condition: Term = TRUE
+    condition_words: str = ""
+    cases: tuple[str, ...] = ()
+    measure: str = "P"
+
+    @property
+    def name(self) -> Math:
+        return self.named(self.words, self.measure)
+
+    def named(self, words: str, measure: str = "P") -> Math:
+        return maths.chance_of(words, ", ".join(filter(None, (*self.cases, self.condition_words))), measure)
+
+    def about(self, term: Term, words: str = "", measure: str = "P") -> "Question":
+        """Another question in the same cases and under the same condition."""
+        return replace(self, term=term, words=words or words_for(term), measure=measure)
+
+    def assuming(self, words: str, changes: Trials) -> "Question":
+        """The question inside a case, where some trials have new definitions."""
+        return replace(self, trials={**self.trials, **changes}, cases=(*self.cases, words))
+
+    @property
+    def unconditional(self) -> "Question":
+        return replace(self, condition=TRUE, condition_words="")
+
+    def worked(self) -> Working | None:
+        """The working by the first form that applies."""
+        self.search.spend(_QUESTION_COST)
+        if any(variable not in self.trials for variable in (*self.term.variables, *self.condition.variables)):
+            return None
+        question = self.prepared()
+        for form in self.search.forms(question):
+            if (working := form(question)) and working.length <= _MOST_LINES:
+                return working
+        return None
+
+    def each_worked(self, terms: Sequence[Term], measure: str = "P") -> list[Working]:
+        """A working for every one of the terms, or else for none."""
+        found = []
+        for term in terms:
+            if not (working := self.about(term, measure=measure).worked()):
+                return []
+            found.append(working)
+        return found
+
+    def table(self, *terms: Term) -> Table | None:
+        """The joint table of some terms, if the engine can give it cheaply."""
+        if self.trials is self.search.trials:
+            return self.search.engine.cheap_joint(terms)
+        self.search.spend(_QUESTION_COST * 5)
+        program = tuple(Assign(variable, self.trials[variable], None) for variable in self.behind(*terms))  # type: ignore[arg-type]
+        return self.search.engine.cheap_joint(terms, program)
+
+    def behind(self, *terms: Term, stopping_at: Term | None = None) -> list[Variable]:
+        """The variables that the terms depend on, in the order of the experiment."""
+        wanted = {variable for term in terms for variable in term.variables}
+        for variable in reversed(list(self.trials)):
+            if variable in wanted and variable != stopping_at:
+                wanted.update(self.trials[variable].variables)
+        return [variable for variable in self.trials if variable in wanted]
+
+    def unrelated_groups(self, terms: Sequence[Term]) -> list[list[Term]]:
+        """The terms in groups that share no trial, and so are independent."""
+        groups: list[tuple[set[Variable], list[int]]] = []
+        for place, term in enumerate(terms):
+            variables, places = set(self.behind(term)), [place]
+            for group in [group for group in groups if not variables.isdisjoint(group[0])]:
+                groups.remove(group)
+                variables, places = variables | group[0], group[1] + places
+            groups.append((variables, sorted(places)))
+        return [[terms[place] for place in places] for places in sorted(places for _, places in groups)]
+
+    @cached_property
+    def stages(self) -> list[Variable]:
+        """The variables on whose value a later trial depends."""
+        read = {variable for term in self.trials.values() if term.has_trial for variable in term.variables}
+        return [variable for variable in self.trials if variable in read]
+
+    def prepared(self) -> "Question":
+        needed = replace(self, trials={v: self.trials[v] for v in self.behind(self.term, self.condition)})
+        trials: dict[Variable, Term] = {}
+        written_out: dict[Term, Term] = {}
+        for variable, typed in needed.trials.items():
+            term = put_in(typed, written_out)
+            if isinstance(term, Chance | If) and term.has_trial:
+                trials[variable] = self._naming_inner_trials(term, trials)
+            elif variable in needed.stages and term.is_random:
+                trials[variable] = term
+            else:
+                written_out[variable] = self._naming_trials(term, trials)
+        term, condition = (
+            self._naming_trials(put_in(term, written_out), trials) for term in (self.term, self.condition)
+        )
+        question = replace(self, trials=trials, term=term, condition=condition)
+        return replace(question, trials={v: trials[v] for v in question.behind(term, condition)})
+
+    def _naming_trials(self, term: Term, trials: dict[Variable, Term]) -> Term:
+        """The term with a new variable for each trial that it carries out exactly once."""
+        if not term.has_trial:
+            return term
+        if isinstance(term, Apply):
+            return term.with_parts(lambda part: self._naming_trials(part, trials))
+        if isinstance(term, Let):
+            source = self._naming_trials(term.source, trials)
+            return self._naming_trials(put_in(term.body, {term.local: source}), trials).at(term.span)
+        term = self._naming_inner_trials(term, trials)
+        if not term.has_trial:
+            return term
+        variable = self.search.new_variable(describe(term), term)
+        trials[variable] = term
+        return variable
+
+    def _naming_inner_trials(self, term: Term, trials: dict[Variable, Term]) -> Term:
+        if isinstance(term, If):
+            return replace(term, condition=self._naming_trials(term.condition, trials))
+        if isinstance(term, For):
+            return replace(term, source=self._naming_trials(term.source, trials))
+        return (
+            term.with_parts(lambda part: self._naming_trials(part, trials))
+            if isinstance(term, Trial)
+            else term
+        )
+
+
+def put_in(term: Term, replacements: Mapping[Term, Term]) -> Term:
+    """The term with variables or locals replaced, and whatever that settles folded away. It keeps its words."""
+    if term in replacements:
+        return replacements[term].at(term.span) if term.span else replacements[term]
+    if not any(part in replacements for part in (*term.variables, *term.free_locals)):
+        return term
+    if isinstance(term, For | Let):
+        # An inner loop may reuse the number of a local that is being replaced.
+        inner = {old: new for old, new in replacements.items() if old != term.local}
+        changed = term.with_parts(lambda part: put_in(part, replacements if part is term.source else inner))
+        return folded(changed)
+    return short_circuited(folded(term.with_parts(lambda part: put_in(part, replacements))))
+
+
+def short_circuited(term: Term) -> Term:
+    """An `and` or an `or` without its constant operands."""
+    for word, join, settles in (("and", both, FALSE), ("or", either, TRUE)):
+        operands = operands_of(term, word)
+        if any(isinstance(operand, Const) for operand in operands):
+            return (
+                settles if settles in operands else join(*(o for o in operands if not isinstance(o, Const)))
+            )
+    return term
+
+
+def definitions(program: Program) -> dict[Variable, Term] | None:
+    """Each variable's definition, with an `if` block as a choice. A program with a loop has none."""
+    found: dict[Variable, Term] = {}
+    for step in program:
+        if isinstance(step, Assign):
+            found[step.variable] = truly_worded(step.term)
+        elif isinstance(step, Branch) and not step.condition.has_trial:
+            then, otherwise = definitions(step.then), definitions(step.otherwise)
+            if then is None or otherwise is None:
+                return None
+            for variable in sorted({**then, **otherwise}, key=lambda one: one in then and one in otherwise):
+                sides = (then.get(variable, FALSE), otherwise.get(variable, FALSE))
+                found[variable] = If(truly_worded(step.condition), *sides, kind=variable.kind)
+            if not _is_ordered(found):
+                return None
+        else:
+            return None
+    return found
+
+
+def _is_ordered(found: Trials) -> bool:
+    places = {variable: place for place, variable in enumerate(found)}
+    return all(places.get(v, -1) < place for place, term in enumerate(found.values()) for v in term.variables)
+
+
+def truly_worded(term: Term) -> Term:
+    """In `x != 6` the inner `x = 6` carries the words of the whole, which would mislead once it stood alone."""
+    term = term.with_parts(truly_worded)
+    for inner in operands_of(term, "not"):
+        if inner.span == term.span:
+            return Apply("not", (inner.at(None),), span=term.span)
+    return term

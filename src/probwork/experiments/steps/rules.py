@@ -1,0 +1,184 @@
+"""The rules that break an event into simpler ones, and a conditional probability into plain ones."""
+
+from dataclasses import replace
+from itertools import combinations
+
+from probwork.answers import Note, maths
+from probwork.answers.maths import Math
+from probwork.experiments.steps.question import Question
+from probwork.experiments.steps.samples import favourable_items, picked_from
+from probwork.experiments.steps.words import operands_of, opposite, words_for
+from probwork.experiments.steps.working import Working, combined, complement, long_product
+from probwork.model.kinds import NUMBER, TRUTH, list_of
+from probwork.model.terms import TRUE, Apply, Const, For, Local, Term, Trial, both, conjuncts, const, either
+from probwork.model.values import Bag
+
+_MOST_NAMED = 3
+
+
+def by_complement(question: Question) -> Working | None:
+    found = question.each_worked(operands_of(question.term, "not"))
+    return complement(question.name, found[0]) if found else None
+
+
+def by_product(question: Question) -> Working | None:
+    """Events about different trials all happen."""
+    groups = question.unrelated_groups(conjuncts(question.term))
+    if len(groups) < 2 or not (parts := question.each_worked([both(*group) for group in groups])):
+        return None
+    working = combined("product", "Product rule for independent trials", question.name, maths.times, parts)
+    if len(parts) <= _MOST_NAMED or not all(part.is_plain for part in parts):
+        return working
+    formula = long_product([part.formula for part in parts])
+    note = Note(f"These must all happen: {words_for(parts_of(question))}.")
+    return replace(working, formula=formula, inline=None, notes=(note,) * (len(parts) <= 8))
+
+
+def parts_of(question: Question) -> Term:
+    return both(*conjuncts(question.term))
+
+
+def disjuncts(event: Term) -> tuple[Term, ...]:
+    operands = operands_of(event, "or")
+    return tuple(dict.fromkeys(each for operand in operands for each in disjuncts(operand))) or (event,)
+
+
+def by_none_happening(question: Question) -> Working | None:
+    """At least one of some independent events happens."""
+    groups = question.unrelated_groups(disjuncts(question.term))
+    if len(groups) < 2:
+        return None
+    none = both(*(opposite(either(*group)) for group in groups))
+    words = words_for(none) if len(groups) <= _MOST_NAMED else "none of them"
+    working = question.about(none, words).worked()
+    return complement(question.name, working) if working else None
+
+
+def by_addition(question: Question) -> Working | None:
+    """Two or three events, by inclusion and exclusion. Overlaps that cannot happen are left out."""
+    events = disjuncts(question.term)
+    if not 2 <= len(events) <= _MOST_NAMED:
+        return None
+    groups = [group for size in range(1, len(events) + 1) for group in combinations(events, size)]
+    if not (parts := question.each_worked([both(*group) for group in groups])):
+        return None
+    kept = [
+        (len(group), part)
+        for group, part in zip(groups, parts, strict=True)
+        if len(group) == 1 or part.result != 0
+    ]
+
+    def signed(*chances: Math) -> Math:
+        sizes = (size for size, _ in kept)
+        return maths.plus(
+            *(p if size % 2 else maths.Minus(p) for size, p in zip(sizes, chances, strict=True))
+        )
+
+    if len(kept) == len(events):
+        rule = ("addition", "Addition rule for events that exclude each other")
+    else:
+        rule = (
+            ("addition", "Addition rule")
+            if len(events) == 2
+            else ("inclusion_exclusion", "Inclusion and exclusion")
+        )
+    return combined(*rule, question.name, signed, [part for _, part in kept])
+
+
+def by_addition_for_one_card(question: Question) -> Working | None:
+    """One pick from many items is counted by the addition rule, as one from a few is by listing them."""
+    bags = [picked_from(trial) for trial in question.trials.values()]
+    return by_addition(question) if len(bags) == 1 and bags[0] and len(bags[0].counts) > 12 else None
+
+
+def by_bounding_all(question: Question) -> Working | None:
+    """The largest item is at most k when every item is, and is exactly k when it is not less as well."""
+    sides = operands_of(question.term, "=", "<", "<=", ">", ">=")
+    if not sides or not isinstance(sides[1], Const) or not (listed := operands_of(sides[0], "max", "min")):
+        return None
+    assert isinstance(question.term, Apply) and isinstance(sides[0], Apply)
+    strict, loose = ("<", "<=") if sides[0].operation == "max" else (">", ">=")
+    if question.term.operation in (strict, loose):
+        item = Local(-1, kind=NUMBER)
+        tests = For(
+            item, listed[0], Apply(question.term.operation, (item, sides[1])), TRUE, kind=list_of(TRUTH)
+        )
+        every = question.about(Apply("all", (tests,)), question.words)
+        return every.worked() if not operands_of(listed[0], "pattern") else None
+    if question.term.operation != "=":
+        found = question.each_worked([opposite(question.term)])
+        return complement(question.name, found[0]) if found else None
+    parts = question.each_worked([Apply(loose, sides), Apply(strict, sides)])
+    return (
+        combined("difference", "One event less another inside it", question.name, maths.minus, parts)
+        if parts
+        else None
+    )
+
+
+def by_ignoring_condition(question: Question) -> Working | None:
+    """A condition about other trials changes nothing."""
+    if len(question.unrelated_groups([question.term, question.condition])) == 1:
+        return None
+    if not (plain := question.unconditional.worked()):
+        return None
+    note = Note("The condition is about other trials, so it changes nothing.")
+    working = combined("independence", "Independence", question.name, lambda chance: chance, [plain], note)
+    return replace(working, before=plain.steps)
+
+
+def by_reduced_outcomes(question: Question) -> Working | None:
+    """A condition about one pick leaves fewer things for it to be."""
+    if len(question.condition.variables) != 1:
+        return None
+    (variable,) = question.condition.variables
+    if not (bag := picked_from(question.trials[variable])):
+        return None
+    left = Bag(
+        {item: bag.counts[item] for item in favourable_items(question, question.condition, variable, bag)}
+    )
+    if len(left.counts) == 1:
+        trial: Term = const(*left.counts)
+    else:
+        trial = Trial("pick", (const(left),), kind=variable.kind)
+    inside = question.unconditional.assuming(question.condition_words, {variable: trial})
+    if not left.counts or not (working := inside.worked()):
+        return None
+    note = Note(f"Only the outcomes where {question.condition_words} are left.")
+    return working if working.before else replace(working, notes=(note, *working.notes))
+
+
+def by_quotient(question: Question) -> Working | None:
+    plain = question.unconditional
+    together = both(*dict.fromkeys((*conjuncts(question.term), *conjuncts(question.condition))))
+    words = " and ".join(
+        f"({text})" if " or " in text else text for text in (question.words, question.condition_words)
+    )
+    top = plain.about(together, words).worked()
+    bottom = top and plain.about(question.condition, question.condition_words).worked()
+    if not top or not bottom or bottom.result == 0:
+        return None
+    parts = [replace(part, is_plain=False) for part in (top, bottom)]
+    return combined("conditional", "Conditional probability", question.name, maths.over, parts)
+
+
+def by_multiplication(question: Question) -> Working | None:
+    """A first stage goes some way, and then the rest follows."""
+    events = conjuncts(question.term)
+    for stage in question.stages:
+        first = [event for event in events if event.variables == (stage,)]
+        if not first or len(first) == len(events) or not picked_from(question.trials[stage]):
+            continue
+        condition = both(*first)
+        rest = question.about(both(*(event for event in events if event not in first)))
+        start = question.about(condition).worked()
+        if start and start.result == 0:
+            return replace(start, name=question.name)
+        then = start and by_reduced_outcomes(
+            replace(rest, condition=condition, condition_words=words_for(condition))
+        )
+        if start and then:
+            return combined(
+                "multiplication", "Multiplication rule", question.name, maths.times, [start, then]
+            )
+    return None

@@ -1,0 +1,211 @@
+"""Picks and draws from a bag that is fixed, and what a question can tell apart in them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from probwork import exact
+from probwork.answers import maths
+from probwork.answers.maths import Math
+from probwork.exact import Number
+from probwork.experiments.steps.question import Question
+from probwork.experiments.steps.words import operands_of, values_words, words_for
+from probwork.model.evaluate import evaluator
+from probwork.model.kinds import TRUTH
+from probwork.model.terms import Apply, Const, For, Repeat, Term, Trial, Variable
+from probwork.model.values import Bag, Card, Value, as_bag, as_list, spell
+
+TESTS = ("count", "any", "all")
+_ORDER_BLIND = (*TESTS, "sum", "product", "min", "max", "mean", "len", "sort", "distinct", "pattern")
+_ORDER_BLIND_WITH_SETTING = ("highest", "lowest")
+
+
+@dataclass(frozen=True)
+class Sample:
+    """`size` items from a bag. Independent trials are a sample with replacement."""
+
+    bag: Bag
+    size: int
+    is_replaced: bool
+
+    @property
+    def all_ways(self) -> Math:
+        total = self.bag.size
+        return maths.power(total, self.size) if self.is_replaced else maths.choose(total, self.size)
+
+
+def share(count: Number, bag: Bag) -> Math:
+    """The chance of picking one of so many items, unreduced."""
+    return maths.Num(count) if bag.size == 1 else maths.over(count, bag.size)
+
+
+def is_counted(bag: Bag) -> bool:
+    """Whether the bag holds whole items, as against weights."""
+    return all(type(count) is int for count in bag.counts.values())
+
+
+def is_uniform(counts: Iterable[Number]) -> bool:
+    return len(set(counts)) == 1
+
+
+def picked_from(trial: Term) -> Bag | None:
+    if isinstance(trial, Trial) and trial.name == "pick" and isinstance(bag := trial.operands[0], Const):
+        return as_bag(bag.value)
+    return None
+
+
+def results_of(question: Question, term: Term) -> Bag | None:
+    """The values that a term can take, with their weights."""
+    if bag := picked_from(question.trials.get(term, term) if isinstance(term, Variable) else term):
+        return bag
+    table = question.table(term)
+    return None if table is None else Bag({value: chance for (value,), chance in table.items()})
+
+
+def sample_of(question: Question, variable: Term) -> Sample | None:
+    trial = question.trials.get(variable) if isinstance(variable, Variable) else None
+    if trial is None or trial.variables:
+        return None
+    if isinstance(trial, Repeat) and isinstance(trial.times, Const) and type(trial.times.value) is int:
+        bag = results_of(question, trial.body)
+        return Sample(bag, trial.times.value, is_replaced=True) if bag else None
+    if isinstance(trial, Trial) and trial.name in ("draw", "shuffle"):
+        values = [operand.value for operand in trial.operands if isinstance(operand, Const)]
+        if len(values) == len(trial.operands):
+            bag = as_bag(values[-1])
+            size = values[0] if trial.name == "draw" else bag.size
+            return Sample(bag, size, is_replaced=False) if type(size) is int else None
+    return None
+
+
+def favourable_items(question: Question, event: Term, variable: Term, bag: Bag) -> list[Value]:
+    """The items for which an event about one pick happens."""
+    question.search.spend(len(bag.counts))
+    happens = evaluator(event)
+    return [item for item in bag.counts if happens({variable: item})]
+
+
+def weight_of(items: Iterable[Value], bag: Bag) -> Number:
+    return exact.total(bag.counts[item] for item in items)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A use of a list that ignores its order, such as `count(hand is red)`. Its `view` is `hand is red`."""
+
+    term: Apply
+    view: Term
+    base: Term
+
+
+def readings_of(term: Term) -> list[Reading] | None:
+    """Every use of a variable in the term, or None if one of them is not a reading."""
+    if not term.variables:
+        return []
+    operands = operands_of(term, *_ORDER_BLIND, *_ORDER_BLIND_WITH_SETTING, "=")
+    if operands and all(isinstance(operand, Const) for operand in operands[1:]):
+        assert isinstance(term, Apply)
+        is_blind = term.operation != "=" or operands[1].kind.bag
+        if is_blind and operands[0].kind.list and (base := _base(operands[0])):
+            return [Reading(term, operands[0], base)]
+    found = [readings_of(part) for part in term.parts]
+    if isinstance(term, Variable) or any(each is None for each in found):
+        return None
+    return list(dict.fromkeys(reading for each in found for reading in each or ()))
+
+
+def _base(view: Term) -> Term | None:
+    """The list that a view goes through item by item."""
+    if isinstance(view, For):
+        is_itemwise = not (view.body.is_random or view.condition.is_random or view.free_locals)
+        return _base(view.source) if is_itemwise else None
+    if operands := operands_of(view, "sort", "reverse"):
+        return _base(operands[0])
+    return view if _parts_of(view) else None
+
+
+def _parts_of(base: Term) -> tuple[Variable, int | None, tuple[Value, ...]] | None:
+    """A base's variable, how many of its places are used if not all, and any items already known."""
+    match base:
+        case Variable():
+            return base, None, ()
+        case Apply("index", (Variable() as variable, Const(value=Bag() | tuple() as places))):
+            listed = as_list(places)
+            return (variable, len(listed), ()) if len(set(listed)) == len(listed) else None
+        case Apply("joined", (Apply("list", (Const(value=known), Variable() as variable)),)):
+            return variable, None, as_list(known)
+    return None
+
+
+@dataclass(frozen=True)
+class Sort:
+    """Items that a question cannot tell apart. `seen` has what each reading sees of one: a value, or nothing."""
+
+    items: tuple[Value, ...]
+    weight: Number
+    seen: tuple[tuple[Value, ...], ...]
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A sample of which only the number of items of each sort matters."""
+
+    sample: Sample
+    readings: tuple[Reading, ...]
+    known: tuple[Value, ...]
+
+    def reads_only(self, *operations: str) -> bool:
+        return all(reading.term.operation in operations for reading in self.readings)
+
+    @cached_property
+    def sorts(self) -> list[Sort]:
+        """Those that pass the first test come first, as a binomial's successes do."""
+        base, bag = self.readings[0].base, self.sample.bag
+        views = [evaluator(reading.view, frozenset({base})) for reading in self.readings]
+        groups: dict[tuple[tuple[Value, ...], ...], list[Value]] = {}
+        for item in bag.counts:
+            outcome = {base: (item,)}
+            groups.setdefault(tuple(view(outcome) for view in views), []).append(item)
+        sorts = [Sort(tuple(items), weight_of(items, bag), seen) for seen, items in groups.items()]
+        return sorted(sorts, key=lambda sort: [not _passes(seen) for seen in sort.seen])
+
+    @cached_property
+    def seen_already(self) -> list[tuple[Value, ...]]:
+        base = self.readings[0].base
+        return [evaluator(each.view, frozenset({base}))({base: self.known}) for each in self.readings]
+
+    def name_of(self, sort: Sort) -> str:
+        if len(sort.items) == 1 or (len(sort.items) == 2 and not isinstance(sort.items[0], Card)):
+            return values_words(sort.items)
+        traits = [
+            _test_words(reading.view) if _passes(seen) else spell(seen[0])
+            for reading, seen in zip(self.readings, sort.seen, strict=True)
+            if seen and seen[0] is not False
+        ]
+        is_run = " to " in values_words(sort.items) and type(sort.items[0]) is int
+        return values_words(sort.items) if is_run else " and ".join(dict.fromkeys(traits)) or "other"
+
+
+def _passes(seen: tuple[Value, ...]) -> bool:
+    return bool(seen) and seen[0] is True
+
+
+def _test_words(view: Term) -> str:
+    """`red` for `hand is red`."""
+    test = view.body if isinstance(view, For) and view.body.kind == TRUTH else view
+    words = words_for(test)
+    subject, _, trait = words.partition(" is " if " is " in words else " = ")
+    return trait if trait and subject.isidentifier() and "=" not in trait and " is " not in trait else words
+
+
+def survey_of(question: Question) -> Survey | None:
+    readings = readings_of(question.term)
+    if not readings or len({reading.base for reading in readings}) > 1:
+        return None
+    parts = _parts_of(readings[0].base)
+    assert parts
+    variable, size, known = parts
+    if not (sample := sample_of(question, variable)) or len(sample.bag.counts) > question.search.left // 2:
+        return None
+    question.search.spend(len(sample.bag.counts) // 4)
+    return Survey(sample if size is None else replace(sample, size=size), tuple(readings), known)

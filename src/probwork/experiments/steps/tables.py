@@ -1,0 +1,172 @@
+"""A variable's distribution as a table, and what is read from it: mean, median, quantile and mode."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+from probwork import exact
+from probwork.answers import Grid, Note, Step, maths
+from probwork.answers.maths import Math
+from probwork.errors import listing
+from probwork.exact import Number
+from probwork.experiments.steps.cases import cases_for_evidence
+from probwork.experiments.steps.question import OutOfBudget, Question
+from probwork.experiments.steps.words import value_words
+from probwork.experiments.steps.working import (
+    Row,
+    Working,
+    are_equal,
+    equation,
+    grid,
+    is_short,
+    long_sum,
+    shown,
+)
+from probwork.inference.summaries import distribution
+from probwork.model.evaluate import evaluate
+from probwork.model.kinds import TRUTH
+from probwork.model.terms import TRUE, Apply, const
+from probwork.model.values import Value, matches, spell
+
+
+@dataclass(frozen=True)
+class Distribution:
+    """The values of a question's term, in order, with their probabilities."""
+
+    question: Question
+    chances: dict[Value, Number]
+
+    @classmethod
+    def of(cls, question: Question) -> "Distribution | None":
+        if question.condition == TRUE:
+            table = question.table(question.term)
+        elif table := question.table(question.term, question.condition):
+            evidence = exact.total(chance for (_, holds), chance in table.items() if holds)
+            table = {(x,): exact.divide(chance, evidence) for (x, holds), chance in table.items() if holds}
+        return cls(question, distribution(table)) if table else None
+
+    @cached_property
+    def values(self) -> list[Value]:
+        return list(self.chances)
+
+    def worked(self, value: Value) -> Working | None:
+        """How one probability is found, if that fits in a cell."""
+        question = self.question
+        event = Apply("=", (question.term, const(value)), kind=TRUTH)
+        with suppress(OutOfBudget):
+            working = question.about(event, f"{question.words} = {spell(value)}").worked()
+            if working and working.rule != "bayes" and is_short(working.written_out):
+                return working if are_equal(working.result, self.chances[value]) else None
+        return None
+
+    def grid(
+        self, more: Row = (), cells: Callable[[int], Row] = lambda _: (), totals: Row = (), around: int = 0
+    ) -> Grid:
+        """The table, with any `more` columns. It shows how each probability is found if they all can be."""
+        places = grid((), len(self.values), lambda place: (maths.Num(place),), around=around).rows
+        found: dict[int, Math] = {}
+        for place in (row[0].value for row in places if row and isinstance(row[0], Math)):
+            if not (working := self.worked(self.values[place])):
+                found = {}
+                break
+            found[place] = working.written_out
+        has_formulas = not all(map(_is_number, found.values()))
+
+        def row(place: int) -> Row:
+            chance = shown(self.chances[self.values[place]])
+            chances = (found[place], chance) if has_formulas else (found.get(place, chance),)
+            return (value_words(self.values[place]), *chances, *cells(place))
+
+        header = (self.question.words, "Probability", *[""] * has_formulas, *more)
+        footer = ("Total", *[""] * has_formulas, maths.Num(1), *totals) if totals else ()
+        return grid(header, len(self.values), row, footer, around)
+
+    def moment(self, power: int) -> list[Math]:
+        return [
+            maths.times(maths.Num(x) if power == 1 else maths.power(x, power), shown(chance))
+            for x, chance in self.chances.items()
+        ]
+
+    def posterior_steps(self) -> tuple[Step, ...]:
+        """Bayes' theorem for each value, if the term is a stage and the condition is evidence about it."""
+        with suppress(OutOfBudget):
+            question = self.question.prepared()
+            if question.trials and (found := cases_for_evidence(question)) and len(self.values) <= 12:
+                lines = []
+                for value, chance in self.chances.items():
+                    chosen = [
+                        c
+                        for c in found.cases
+                        if matches(evaluate(question.term, {found.stage: c.values[0]}), value)
+                    ]
+                    working = found.bayes(
+                        maths.chance_of(f"{question.words} = {spell(value)}", found.evidence), chosen
+                    )
+                    if not are_equal(working.result, chance):
+                        return ()
+                    lines.append(equation(working.name, working.formula))
+                return (*found.total.steps, Step(working.rule, working.title, tuple(lines)))
+        return ()
+
+
+def _is_number(math: Math) -> bool:
+    sides = (math.top, math.bottom) if isinstance(math, maths.Over) else (math,)
+    return all(isinstance(side, maths.Num) for side in sides)
+
+
+def by_table(question: Question) -> Working | None:
+    """A mean or a variance from each value times its probability."""
+    if not (found := Distribution.of(question)):
+        return None
+    powers = (1,) if question.measure == "E" else (1, 2)
+    products = [found.moment(power) for power in powers]
+    totals = [exact.simplest(exact.total(each.value for each in column)) for column in products]
+    table = found.grid(
+        tuple(("Value × probability", "Value² × probability")[: len(powers)]),
+        lambda place: tuple(shown(exact.simplest(column[place].value)) for column in products),
+        tuple(map(shown, totals)),
+    )
+    before = found.posterior_steps()
+    mean = Working(
+        "mean",
+        "Each value times its probability",
+        question.named(question.words, "E"),
+        long_sum(products[0]),
+        (table,),
+        before,
+    )
+    if question.measure == "E":
+        return mean
+    squared = f"{question.words}²" if question.words.isidentifier() else f"({question.words})²"
+    square = maths.known(question.named(squared, "E"), shown(totals[1]))
+    lines = (table, equation(mean.name, shown(totals[0])), equation(square.name, square.worth))
+    formula = maths.minus(square, maths.power(mean.known, 2))
+    return Working(
+        "variance", "Variance", question.name, formula, before=(*before, Step(mean.rule, mean.title, lines))
+    )
+
+
+def distribution_steps(found: Distribution) -> tuple[Step, ...]:
+    if steps := found.posterior_steps():
+        return steps
+    if not all(map(found.worked, found.values[:2])):
+        return ()
+    table = found.grid()
+    return (Step("distribution", "The probability of each value", (table,)),)
+
+
+def quantile_steps(found: Distribution, level: Number) -> tuple[Value, tuple[Step, ...]]:
+    running = list(accumulate(found.chances.values()))
+    place = next(place for place, so_far in enumerate(running) if exact.compare(so_far, level) >= 0)
+    table = found.grid(("Running total",), lambda at: (shown(exact.tidy(running[at])),), around=place)
+    note = Note(f"The running total first reaches {spell(level)} at {spell(found.values[place])}.")
+    step = Step("cumulative", "Add up the probabilities in order", (table, note))
+    return found.values[place], (*found.posterior_steps(), step)
+
+
+def mode_steps(found: Distribution, modes: tuple[Value, ...]) -> tuple[Step, ...]:
+    table = found.grid(around=found.values.index(modes[0]))
+    note = Note(f"The probability is greatest at {listing(map(spell, modes))}.")
+    return (*found.posterior_steps(), Step("mode", "The likeliest value", (table, note)))

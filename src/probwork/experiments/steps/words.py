@@ -1,0 +1,60 @@
+"""Events and values in the words of a step."""
+
+from collections.abc import Iterable, Sequence
+
+from probwork import exact
+from probwork.answers.maths import Math, Num
+from probwork.errors import listing
+from probwork.model.describe import describe
+from probwork.model.kinds import NUMBER
+from probwork.model.terms import Apply, Term, negation
+from probwork.model.values import Value, spell
+
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+
+
+def operands_of(term: Term, *operations: str) -> tuple[Term, ...]:
+    """The operands of a term that applies one of these operations. Any other term has none."""
+    return term.operands if isinstance(term, Apply) and term.operation in operations else ()
+
+
+def opposite(event: Term) -> Term:
+    """The event's complement, with `x < 3` for `not x >= 3`."""
+    if (sides := operands_of(event, *_OPPOSITES)) and all(side.kind == NUMBER for side in sides):
+        assert isinstance(event, Apply)
+        return Apply(_OPPOSITES[event.operation], sides)
+    return negation(event)
+
+
+def words_for(event: Term) -> str:
+    """As `describe`, but the opposite of `card is red` is `card is not red`."""
+    for inner in operands_of(event, "not") if event.span is None else ():
+        text = describe(inner)
+        if operands_of(inner, "=", "even", "odd", "prime") and text.count(" is ") == 1:
+            return text.replace(" is ", " is not ")
+    return describe(event)
+
+
+def outcome_words(values: Sequence[Value]) -> str:
+    """`HHT` for coins, `(1, 6)` for dice, and a lone value as it is."""
+    texts = [spell(value) for value in values]
+    if len(texts) == 1 or all(len(text) == 1 and text.isalpha() for text in texts):
+        return "".join(texts)
+    return f"({', '.join(texts)})"
+
+
+def values_words(values: Iterable[Value], last: str = "or", most: int = 8) -> str:
+    """`2, 3 or 5`, and `1 to 40` for a run of whole numbers."""
+    values = list(values)
+    if (
+        len(values) > 3
+        and type(values[0]) is int
+        and values == list(range(values[0], values[0] + len(values)))
+    ):
+        return f"{values[0]} to {values[-1]}"
+    return listing(map(spell, values), last, most)
+
+
+def value_words(value: Value) -> str | Math:
+    """A value as a cell of a table."""
+    return Num(value) if exact.is_number(value) else spell(value)
