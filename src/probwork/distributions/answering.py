@@ -1,0 +1,174 @@
+"""Which method answers which measure."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+import sympy
+
+from probwork import exact, experiments
+from probwork.answers import Grid, Note, Step, Worked
+from probwork.distributions import independence
+from probwork.distributions.calculus.symbols import Expr, Result
+from probwork.distributions.calculus.tidying import neat
+from probwork.distributions.calculus.unevaluated import OpenIntegral, OpenSum, Solution
+from probwork.distributions.laws.discrete import Binomial, Hypergeometric
+from probwork.distributions.limits import Unsolved
+from probwork.distributions.moments import moment
+from probwork.distributions.population import Population, Reader, Share, Total, is_zero
+from probwork.distributions.probabilities import evidence_steps, probability
+from probwork.distributions.profiles import plain_law
+from probwork.distributions.reading.scripts import FINITE, TABLES, Script, listed, running, without_copies
+from probwork.distributions.shapes import is_spread, shape
+from probwork.distributions.steps.lines import shown
+from probwork.distributions.steps.moves import introductions, joined
+from probwork.distributions.updating import updated
+from probwork.errors import LimitError, NeedsValue
+from probwork.inference.summaries import summarise
+from probwork.inference.tables import WIDTH, Table, gathered
+from probwork.model.describe import describe, describe_condition
+from probwork.model.model import Model
+from probwork.model.terms import TRUE, Measure, Term, unknowns_in
+from probwork.model.terms import probability as chance_of
+from probwork.model.values import Value, spell
+
+Found = TypeVar("Found")
+_MOST_ROWS = 30
+_MEANINGS = {
+    "Bernoulli": "1 with probability p, and 0 otherwise.",
+    "Binomial": Binomial.convention,
+    "Hypergeometric": Hypergeometric.convention,
+}
+_SHAPES = ("dist", "median", "mode", "quantile")
+
+
+def reader_of(model: Model) -> Reader:
+    def chance(event: Term) -> tuple[Expr, tuple[Step, ...]]:
+        found = work(model, chance_of(event))
+        return found.value, found.steps
+
+    return Reader(model, chance)
+
+
+def _either_way(
+    model: Model, terms: tuple[Term, ...], ours: Callable[[Reader], Found], theirs: Callable[[Script], Found]
+) -> Found:
+    """By the distributions' own formulas if they serve, and otherwise with the finite ones as picks."""
+    script = without_copies(Script.of(model.program, terms))
+    names = {trial.name for trial in script.trials}
+    if not names <= set(TABLES):
+        try:
+            return ours(reader_of(model))
+        except (Unsolved, NeedsValue, LimitError):
+            if names.isdisjoint(("Binomial", "Hypergeometric")) and not script.is_finite:
+                raise
+    return theirs(listed(script, FINITE)) if script.is_finite else ours(replace(reader_of(model), lists=True))
+
+
+def joint(model: Model, terms: tuple[Term, ...]) -> Table:
+    def ours(reader: Reader) -> Table:
+        totals = _rows(reader.population(TRUE, terms))
+        return gathered(
+            (row, p * WIDTH**n) for row, total in totals.items() for n, p in total.by_widths.items()
+        )
+
+    return _either_way(model, terms, ours, lambda s: experiments.joint(running(model, s.program), s.terms))
+
+
+def _rows(population: Population) -> dict[tuple[Value, ...], Total]:
+    if any(isinstance(symbol, Result) for case in population.cases for symbol in unknowns_in(case.values)):
+        raise Unsolved(
+            "This needs a list of a variable's values, and an endless or continuous one has none.",
+            mend="Use an event, such as `X > 3`, in its place.",
+        )
+    rows: dict[tuple[Value, ...], list[Share]] = {}
+    for share in population.whole.shares:
+        rows.setdefault(tuple(map(exact.tidy, share.case.values)), []).append(share)
+    return {row: Total(tuple(shares), population.known) for row, shares in rows.items()}
+
+
+def _table(population: Population) -> Table:
+    """The table of a population's terms, given its event."""
+    chances = ((row, population.mean(total)) for row, total in _rows(population).items())
+    return {row: exact.tidy(chance) for row, chance in chances if not is_zero(chance)}
+
+
+def work(model: Model, measure: Measure) -> Worked:
+    def theirs(script: Script) -> Worked:
+        parts = iter(script.terms)
+        found = experiments.work(running(model, script.program), measure.with_parts(lambda _: next(parts)))
+        return replace(found, steps=(*_conventions(model, measure), *found.steps))
+
+    return _either_way(model, measure.parts, partial(_work, measure=measure), theirs)
+
+
+def _conventions(model: Model, measure: Measure) -> list[Step]:
+    trials = {trial.name: trial for trial in Script.of(model.program, measure.parts).trials}
+    return [
+        Step("distribution", describe(t), (Note(_MEANINGS[name]),))
+        for name, t in trials.items()
+        if name != "pmf"
+    ]
+
+
+def _work(reader: Reader, measure: Measure) -> Worked:
+    reader, measure, updates = updated(reader, measure)
+    if measure.name == "P":
+        found = probability(reader, measure)
+    elif measure.name in ("E", "Var", "SD", "Cov", "Corr"):
+        found = moment(reader, measure)
+    elif "independent" in measure.name:
+        found = _independent(reader, measure)
+    else:
+        terms = measure.operands[:1] if measure.name in _SHAPES else measure.operands
+        population = reader.population(measure.given, terms)
+        is_whole = measure.name in _SHAPES and is_spread(population)
+        # A table of several finite counts is the experiments' work, and they are quicker at it.
+        is_theirs = not reader.lists and Script.of(reader.model.program, measure.parts).is_finite
+        if is_whole and not (is_theirs and not plain_law(population) and not _has_unknown_ends(population)):
+            found = shape(reader, measure, population)
+        else:
+            found = _from_table(measure, population)
+    value = _with_digits(found.value) if exact.is_number(found.value) else found.value
+    return replace(found, value=value, steps=joined((*updates, *found.steps)))
+
+
+def _has_unknown_ends(population: Population) -> bool:
+    laws = (law for case in population.cases for law in case.mass.laws.values())
+    return any(not isinstance(s, Result) for law in laws for end in law.ends for s in end.free_symbols)
+
+
+def _with_digits(value: Expr) -> Expr:
+    """The value, once it is known that any sum or integral left in it has a decimal."""
+    number = exact.to_sympy(value)
+    if number.has(OpenSum, OpenIntegral, Solution) and not number.free_symbols:
+        exact.significant(number, 20)
+    return exact.tidy(number)
+
+
+def _from_table(measure: Measure, population: Population) -> Worked:
+    table = _table(population)
+    value = summarise(replace(measure, given=TRUE), lambda _: {(*row, True): p for row, p in table.items()})
+    steps = [*population.steps, *introductions(population), *evidence_steps(measure, population)]
+    given = describe_condition(measure)
+    header = (*map(describe, (measure.operands + measure.across)[: len(next(iter(table)))]), "probability")
+    rows = tuple((*map(spell, row), shown(p)) for row, p in list(table.items())[:_MOST_ROWS])
+    grid = Grid(header, rows) if len(table) <= _MOST_ROWS else Note(f"There are {len(table):,} of them.")
+    steps.append(Step("table", f"The probability of each value{f', given {given}' * bool(given)}", (grid,)))
+    return Worked(neat(value) if isinstance(value, sympy.Expr) else value, tuple(steps))
+
+
+def _independent(reader: Reader, measure: Measure) -> Worked:
+    if independence.are_apart(reader.model.program, measure):
+        reader.population(measure.given).size  # noqa: B018
+        return independence.apart(measure)
+    population = reader.population(measure.given, measure.operands + measure.across)
+    if not any(isinstance(s, Result) for case in population.cases for s in unknowns_in(case.values)):
+        return _from_table(measure, population)
+    return independence.by_covariance(
+        reader,
+        measure,
+        lambda terms, given: _table(reader.population(given, terms)),
+        lambda asked: exact.to_sympy(moment(reader, asked).value),
+    )

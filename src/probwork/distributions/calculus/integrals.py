@@ -1,0 +1,266 @@
+"""Definite integrals of what densities are made of: powers, exponentials and the normal curve."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import sympy
+from sympy import S, oo
+
+from probwork import exact
+from probwork.distributions.calculus.regions import AT_LEAST, AT_MOST, Region
+from probwork.distributions.calculus.symbols import Expr, unused_symbol
+from probwork.distributions.calculus.unevaluated import OpenIntegral
+from probwork.distributions.limits import Unsolved
+from probwork.errors import NeedsValue, Undefined
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """A product as scale × x^power × (1 - x)^copower × e^exponent × rest."""
+
+    scale: Expr
+    power: Expr
+    copower: Expr
+    exponent: Expr
+    rest: Expr
+
+
+def kernel(product: Expr, x: Expr) -> Kernel:
+    scale, power, copower, exponent, rest = S.One, S.Zero, S.Zero, S.Zero, S.One
+    for factor in sympy.Mul.make_args(product):
+        base, raised = factor.as_base_exp()
+        if x not in factor.free_symbols:
+            scale *= factor
+        elif x not in base.free_symbols:
+            exponent += raised * sympy.log(base)
+        elif x in raised.free_symbols:
+            rest *= factor
+        elif base == x:
+            power += raised
+        elif base == 1 - x or (base == x - 1 and raised.is_Integer):
+            copower += raised
+            scale *= 1 if base == 1 - x else (-1) ** raised
+        else:
+            rest *= factor
+    constant, exponent = sympy.expand(exponent).as_independent(x, as_Add=True)
+    return Kernel(scale * sympy.exp(constant), power, copower, exponent, rest)
+
+
+def multiplied_out(formula: Expr, x: Expr) -> list[Expr]:
+    """Terms that add up to the formula. Only the brackets that hold x are opened."""
+    if x not in formula.free_symbols:
+        return [formula]
+    if formula.is_Add:
+        return [term for part in formula.args for term in multiplied_out(part, x)]
+    if formula.is_Pow and formula.exp.is_Integer and formula.exp > 1 and formula.base.is_Add:
+        factors = [formula.base] * int(formula.exp)
+    elif formula.is_Mul:
+        factors = list(formula.args)
+    else:
+        return [formula]
+    terms = {S.One: S.One}
+    for factor in factors:
+        parts = [part.as_independent(x, as_Add=False) for part in multiplied_out(factor, x)]
+        grown = defaultdict(list)
+        for core, scale in terms.items():
+            for by, more in parts:
+                grown[core * more].append(scale * by)
+        terms = {core: sympy.Add(*scales) for core, scales in grown.items()}
+    return [scale * core for core, scale in terms.items()]
+
+
+def decided(formula: Expr, known: Region) -> int:
+    """The sign that a method needs to know, or an error that asks for it."""
+    if (sign := known.sign(formula)) is None:
+        text = exact.spell(formula)
+        raise NeedsValue(f"The answer depends on the sign of {text}.", mend=f"State it, as in `{text} > 0`.")
+    return sign
+
+
+def added(parts: list[Expr]) -> Expr:
+    """A total whose parts may be infinite."""
+    endless = {part for part in parts if part in (oo, -oo)}
+    if len(endless) > 1:
+        raise Undefined("This expectation has no value: its positive and negative parts are both infinite.")
+    return endless.pop() if endless else sympy.Add(*parts)
+
+
+def integral(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr:
+    if (found := _beta(kernel(body, x), low, high, known)) is not None:
+        return found
+    if low != -oo and high != oo and body.is_polynomial(x):
+        return _of_polynomial(body, x, low, high)
+    parts, left = [], []
+    for term in multiplied_out(body, x):
+        shape = kernel(term, x)
+        found = _beta(shape, low, high, known) if shape.copower else _of_kernel(shape, x, low, high, known)
+        if found is None:
+            left.append(term)
+        else:
+            parts.append(found)
+    is_endless = [part in (oo, -oo) for part in parts]
+    if sum(is_endless) > 1 or (any(is_endless) and left):
+        # Infinite terms may cancel, so the whole is taken together.
+        parts, left = [], [body]
+    if left and (found := _by_antiderivative(sympy.Add(*left), x, low, high, known)) is None:
+        scale, core = body.as_independent(x, as_Add=False)
+        t = unused_symbol("xtuvw", core.xreplace({x: sympy.Dummy()}), low, high)
+        return scale * OpenIntegral(core.xreplace({x: t}), (t, low, high))
+    return added([*parts, found] if left else parts)
+
+
+def _of_polynomial(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+    scale, core = body.as_independent(x, as_Add=False)
+    if core.free_symbols == {x} and low.is_Rational and high.is_Rational:
+        area = sympy.poly(core, x).integrate()
+        return scale * (area.eval(high) - area.eval(low))
+    terms = sympy.Poly(core, x).terms()
+    area = sympy.Add(*(by * (high ** (n + 1) - low ** (n + 1)) / (n + 1) for (n,), by in terms))
+    return scale * sympy.expand(area, power_exp=False, power_base=False, log=False)
+
+
+def beta_function(a: Expr, b: Expr) -> Expr:
+    if b.is_Integer and not a.is_Integer:
+        return sympy.factorial(b - 1) / sympy.rf(a, b)
+    return sympy.gamma(a) * sympy.gamma(b) / sympy.gamma(a + b)
+
+
+def _beta(shape: Kernel, low: Expr, high: Expr, known: Region) -> Expr | None:
+    a, b = shape.power + 1, shape.copower + 1
+    if shape.exponent or shape.rest != 1 or b == 1 or known.sign(a) != 1 or known.sign(b) != 1:
+        return None
+    if (low, high) == (0, 1):
+        return shape.scale * beta_function(a, b)
+    if b.is_Integer or not (known.signs(low) <= AT_LEAST and known.signs(high - 1) <= AT_MOST):
+        return None
+    return shape.scale * beta_function(a, b) * (beta_share(a, b, high) - beta_share(a, b, low))
+
+
+def beta_share(a: Expr, b: Expr, x: Expr) -> Expr:
+    """The share of the area under t^(a - 1) (1 - t)^(b - 1) that lies below x."""
+    if x in (0, 1):
+        return x
+    return 1 - (1 - x) ** b if a == 1 else sympy.betainc_regularized(a, b, 0, x)
+
+
+def _of_kernel(shape: Kernel, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    if shape.rest != 1 or not shape.exponent.is_polynomial(x):
+        return None
+    slope, curve = (shape.exponent.coeff(x, degree) for degree in (1, 2))
+    if sympy.expand(shape.exponent - slope * x - curve * x**2) != 0:
+        return None
+    if shape.power.is_negative and not (known.signs(low) <= AT_LEAST or known.signs(high) <= AT_MOST):
+        _refuse_pole(x, S.Zero, low, high, known)
+    if curve:
+        area = _normal_curve(shape.power, slope, -curve, low, high, known)
+    elif slope:
+        area = _gamma_curve(shape.power, -slope, low, high, known)
+    else:
+        area = _power_curve(shape.power + 1, low, high, known)
+    if area in (oo, -oo):
+        return area * decided(shape.scale, known)
+    return None if area is None else shape.scale * area
+
+
+def _refuse_pole(x: Expr, pole: Expr, low: Expr, high: Expr, known: Region) -> None:
+    if known.sign(pole - low) == 1 == known.sign(high - pole):
+        raise Unsolved(
+            f"This divides by a number that comes as near 0 as you like, where {x} = {exact.spell(pole)}.",
+            mend="Such an expectation is infinite or has no value. Keep the variable away from there.",
+        )
+
+
+def _power_curve(raised: Expr, low: Expr, high: Expr, known: Region) -> Expr:
+    """The integral of x^(raised - 1)."""
+    if low.is_extended_negative and raised.is_Integer and known.signs(high) <= AT_MOST:
+        return (-1) ** (raised - 1) * _power_curve(raised, -high, -low, known)
+    if raised == 0:
+        return oo if low == 0 or high == oo else sympy.log(high) - sympy.log(low)
+    if low == -oo or (high == oo and decided(raised, known) > 0) or (low == 0 and decided(raised, known) < 0):
+        return None if low == -oo else oo
+    return (
+        sympy.Add(*(side * end**raised for side, end in ((1, high), (-1, low)) if end not in (0, oo)))
+        / raised
+    )
+
+
+def _gamma_curve(power: Expr, rate: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    """The integral of x^power e^(-rate x)."""
+    if (high == oo and decided(rate, known) < 0) or (low == -oo and decided(rate, known) > 0):
+        return oo if high == oo and known.sign(rate) == -1 else None
+    if (low, high) == (0, oo):
+        return sympy.gamma(power + 1) / rate ** (power + 1) if decided(power + 1, known) > 0 else oo
+    is_elementary = power.is_Integer and power >= 0
+    if not is_elementary and (known.sign(rate) != 1 or known.sign(power + 1) != 1):
+        return None
+    above = [0 if end in (oo, -oo) else gamma_tail(power + 1, rate * end) for end in (low, high)]
+    return (above[0] - above[1]) * sympy.gamma(power + 1) / rate ** (power + 1)
+
+
+def gamma_tail(shape: Expr, x: Expr) -> Expr:
+    """The share of the area under t^(shape - 1) e^-t that lies above x."""
+    if x == 0:
+        return S.One
+    if not shape.is_Integer:
+        return sympy.uppergamma(shape, x, evaluate=False) / sympy.gamma(shape)
+    return sympy.exp(-x) * sympy.Add(*(x**n / sympy.factorial(n) for n in range(shape)))
+
+
+def _normal_curve(power: Expr, slope: Expr, curve: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    """The integral of x^power e^(slope x - curve x²), by parts from the two powers before it."""
+    if not (power.is_Integer and power >= 0) or known.sign(curve) != 1:
+        return None
+    centre, width = sympy.cancel(slope / (2 * curve)), root(curve, known)
+    ends = [(side, end) for side, end in ((1, high), (-1, low)) if end not in (oo, -oo)]
+    spread = (high == oo) + (low == -oo) + sum(side * sympy.erf(width * (end - centre)) for side, end in ends)
+    before, area = S.Zero, sympy.sqrt(sympy.pi) / (2 * width) * spread
+    for n in range(power):
+        edges = sum(side * end**n * sympy.exp(-curve * (end - centre) ** 2) for side, end in ends)
+        before, area = area, centre * area + (n * before - edges) / (2 * curve)
+    return sympy.exp(sympy.expand(curve * centre**2)) * area
+
+
+def root(square: Expr, known: Region) -> Expr:
+    """The square root, with the factors that are known not to be negative taken outside it."""
+    positive = {s: sympy.Dummy(positive=True) for s in square.free_symbols if known.signs(s) <= AT_LEAST}
+    return sympy.sqrt(square.xreplace(positive)).xreplace({dummy: s for s, dummy in positive.items()})
+
+
+def _by_antiderivative(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    """sympy's antiderivative, for the few kinds on which it is quick, and only if it passes a check."""
+    if sympy.count_ops(body) > 60 or not _is_tame(body, x):
+        return None
+    poles = sympy.together(body).as_numer_denom()[1]
+    if poles.free_symbols == {x} and poles.is_polynomial(x) and sympy.Poly(poles, x).domain.is_Exact:
+        for pole in sympy.real_roots(sympy.Poly(poles, x).monic()):
+            _refuse_pole(x, pole, low, high, known)
+    signed = {s: sympy.Dummy(positive=True) for s in body.free_symbols - {x} if known.signs(s) <= AT_LEAST}
+    t = sympy.Dummy(positive=True) if known.signs(low) <= AT_LEAST else sympy.Dummy(real=True)
+    curve = body.xreplace({**signed, x: t})
+    area = sympy.integrate(sympy.factor(curve), t, meijerg=False, heurisch=False, conds="none")
+    if area.has(sympy.Integral, sympy.Piecewise, sympy.I, sympy.RootSum, sympy.asinh, sympy.acosh):
+        return None
+    if sympy.simplify(area.diff(t) - curve) != 0:
+        return None
+    ends = [_limit(area, t, end.xreplace(signed), side) for end, side in ((high, "-"), (low, "+"))]
+    found = sympy.expand_log(ends[0] - ends[1]).xreplace({dummy: s for s, dummy in signed.items()})
+    return None if found.has(sympy.nan, sympy.zoo, sympy.I, sympy.Limit, sympy.AccumBounds) else found
+
+
+def _limit(formula: Expr, x: Expr, end: Expr, side: str) -> Expr:
+    if end not in (oo, -oo) and not (at := formula.subs(x, end)).has(sympy.nan, sympy.zoo, oo, -oo):
+        return at
+    return sympy.limit(formula, x, end, side)
+
+
+def _is_tame(body: Expr, x: Expr) -> bool:
+    """Whether it is made of rational functions, logarithms of lines, and roots of lines and parabolas."""
+    bent = [part for part in body.atoms(sympy.Function, sympy.Sum, sympy.Integral) if x in part.free_symbols]
+    powers = [part for part in body.atoms(sympy.Pow) if x in part.free_symbols]
+    insides = [part.args[0] for part in bent] + [part.base for part in powers if not part.exp.is_positive]
+    insides += [part.base for part in powers if not part.exp.is_Integer]
+    return (
+        all(isinstance(part, sympy.log) for part in bent)
+        and all(x not in part.exp.free_symbols for part in powers)
+        and all(inside.is_polynomial(x) and sympy.degree(inside, x) <= 2 for inside in insides)
+    )

@@ -1,0 +1,46 @@
+"""The symbols that stand for random results, kept apart from the user's unknowns."""
+
+from collections.abc import Iterable
+from itertools import chain, count
+from typing import Any, TypeAlias
+
+import sympy
+
+from probwork import exact
+
+Expr: TypeAlias = Any
+
+
+class Result(sympy.Symbol):  # type: ignore[misc]
+    """The result of one trial. It never equals an unknown of the same name."""
+
+
+def result(name: str, discrete: bool) -> Result:
+    return Result(name, integer=True) if discrete else Result(name, real=True)
+
+
+def in_order(symbols: Iterable[Expr]) -> list[Expr]:
+    return sorted(symbols, key=lambda symbol: (symbol.name, type(symbol).__name__))
+
+
+def results_in(formula: Expr) -> list[Result]:
+    return in_order(symbol for symbol in formula.free_symbols if isinstance(symbol, Result))
+
+
+def unused_symbol(letters: str, *formulas: Expr) -> Expr:
+    """A plain symbol whose name none of these formulas has."""
+    taken = {symbol.name for formula in formulas for symbol in formula.atoms(sympy.Symbol)}
+    names = chain(letters, (f"{letters[0]}{n}" for n in count(1)))
+    return sympy.Symbol(next(name for name in names if name not in taken))
+
+
+def is_whole(formula: Expr) -> bool:
+    """Whether it takes whole values only. An unknown that stands beside a count is taken to be whole."""
+    unknowns = (symbol for symbol in formula.free_symbols if not isinstance(symbol, Result))
+    return bool(formula.xreplace({symbol: sympy.Dummy(integer=True) for symbol in unknowns}).is_integer)
+
+
+def floor(formula: Expr) -> Expr:
+    if not formula.free_symbols:
+        return formula if formula.is_infinite else sympy.Integer(exact.floor(formula))
+    return formula if is_whole(formula) else sympy.floor(formula)

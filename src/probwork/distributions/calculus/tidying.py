@@ -1,0 +1,95 @@
+"""Short forms of results, and formulas that differ with where their unknowns lie."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import sympy
+from sympy import oo
+
+from probwork import exact
+from probwork.distributions.calculus.integrals import added
+from probwork.distributions.calculus.isolating import slices
+from probwork.distributions.calculus.regions import End, Interval, Region, compare
+from probwork.distributions.calculus.symbols import Expr, in_order
+from probwork.distributions.calculus.unevaluated import OpenIntegral, OpenSum, Solution
+from probwork.model.values import in_order as by_size
+
+_MOST_OPERATIONS = 250
+_HIGHEST_POWER = 12
+
+
+def neat(formula: Expr) -> Expr:
+    """The shortest of a few forms that are quick to find."""
+    if formula.is_Atom:
+        return formula
+    formula = sympy.piecewise_fold(formula) if formula.has(sympy.Piecewise) else formula
+    if formula.is_Piecewise:
+        return sympy.Piecewise(*((neat(part), condition) for part, condition in formula.args))
+    powers = (power.exp for power in formula.atoms(sympy.Pow) if power.exp.is_Rational)
+    if sympy.count_ops(formula) > _MOST_OPERATIONS or any(abs(power) > _HIGHEST_POWER for power in powers):
+        return formula
+    sealed = formula.atoms(
+        OpenSum, OpenIntegral, Solution, sympy.erf, sympy.erfinv, sympy.uppergamma, sympy.floor
+    )
+    masks = {part: sympy.Dummy() for part in sorted(sealed, key=sympy.default_sort_key)}
+    masked = formula.xreplace(masks)
+    forms = [masked, sympy.expand(masked)]
+    if masked.free_symbols:
+        forms += [sympy.powsimp(sympy.factor_terms(forms[1])), sympy.powsimp(masked)]
+    if _is_factorable(masked):
+        forms.append(sympy.factor(masked))
+    return min(forms, key=sympy.count_ops).xreplace({mask: part for part, mask in masks.items()})
+
+
+def _is_factorable(formula: Expr) -> bool:
+    """sympy takes e^(-3/1000) for a power of e^(1/1000), so it may meet a polynomial of vast degree."""
+    rates = (power.exp.as_coeff_Mul()[0] for power in formula.atoms(sympy.exp))
+    return all(abs(rate.p) <= 60 and rate.q <= 12 for rate in rates) and len(formula.free_symbols) <= 5
+
+
+def piecewise(parts: Sequence[tuple[Region, Expr]], known: Region) -> Expr:
+    """The total of weights that each count only where the unknowns lie in a region."""
+    symbols = in_order({s for region, _ in parts for form in region.bounds for s in form.free_symbols})
+    if not symbols:
+        return added([weight for _, weight in parts])
+    if len(symbols) == 1:
+        return _along(symbols[0], parts, known)
+    return sympy.Add(
+        *(
+            sympy.Piecewise((weight, sympy.And(*(c.relation for c in region.conditions()))), (0, True))
+            for region, weight in parts
+        )
+    )
+
+
+def _along(x: Expr, parts: Sequence[tuple[Region, Expr]], known: Region) -> Expr:
+    reach = known.bounds.get(x, Interval())
+    spans = [(span, weight) for region, weight in parts for span, _ in slices(region, x, reach, known)]
+    cuts = [
+        exact.to_sympy(cut) for cut in by_size({exact.tidy(e.value) for s, _ in spans for e in s} - {oo, -oo})
+    ]
+    cells = [Interval(End(a, True), End(b, True)) for a, b in pairwise([-oo, *cuts, oo]) if compare(a, b)]
+    points = [Interval(End(cut), End(cut)) for cut in cuts]
+    pieces: list[tuple[Interval, Expr]] = []
+    for cell in [each for pair in zip(cells, points, strict=False) for each in pair] + cells[len(points) :]:
+        if reach.meet(cell):
+            _extend(pieces, cell, neat(added([weight for span, weight in spans if span.meet(cell)])), x)
+    *first, (_, last) = pieces
+    ends = [
+        (part, x < cell.high.value if cell.high.is_open else x <= cell.high.value) for cell, part in first
+    ]
+    return sympy.Piecewise(*ends, (last, True))
+
+
+def _extend(pieces: list[tuple[Interval, Expr]], cell: Interval, formula: Expr, x: Expr) -> None:
+    """Add the next cell, as part of the piece before it if one formula serves for both."""
+    if pieces:
+        before, earlier = pieces[-1]
+        point = cell if cell.is_point else before if before.is_point else None
+        at = {x: point.low.value} if point else {}
+        if neat((earlier - formula).xreplace(at)) == 0:
+            pieces[-1] = (Interval(before.low, cell.high), formula if before.is_point else earlier)
+            if before.is_point and len(pieces) > 1:
+                _extend(pieces, *pieces.pop(), x)
+            return
+    pieces.append((cell, formula))

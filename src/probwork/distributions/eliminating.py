@@ -1,0 +1,224 @@
+"""Summing and integrating results out of a mass, one at a time, with a record of each move."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import sympy
+from sympy import S, oo
+
+from probwork.distributions import limits
+from probwork.distributions.calculus.integrals import added, decided, integral
+from probwork.distributions.calculus.isolating import isolated, sides, slices
+from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region
+from probwork.distributions.calculus.sums import summation
+from probwork.distributions.calculus.symbols import Expr, Result, is_whole, results_in
+from probwork.distributions.laws.continuous import Flat
+from probwork.distributions.laws.law import Law
+from probwork.distributions.limits import Unsolved
+from probwork.distributions.mass import Mass
+from probwork.distributions.merging import Merger, centred, merged
+
+
+@dataclass(frozen=True)
+class Move:
+    """That `factor` × the law of x, summed or integrated from low to high, is `value`.
+
+    For a continuous x with equal ends, the value is the density there.
+    """
+
+    x: Result
+    law: Law
+    low: Expr
+    high: Expr
+    factor: Expr
+    value: Expr
+    # What the other results must meet for these to be the ends.
+    where: tuple[Condition, ...] = ()
+
+
+@dataclass
+class Elimination:
+    """It leaves `kept` alone, so that what remains is that result's density."""
+
+    kept: Result | None = None
+    moves: list[Move | Merger] = field(default_factory=list)
+
+    def run(self, mass: Mass) -> list[Mass]:
+        """Masses with no results left, whose regions bound only the unknowns."""
+        done, waiting, count = [], [mass], 0
+        while waiting:
+            limits.REGIONS.check(count := count + len(waiting), "This question")
+            following: list[Mass] = []
+            for each in map(self._pruned, waiting):
+                if each.points or each.laws.keys() - {self.kept}:
+                    following += (part for part in self._advance(each) if part and not _is_thin(part))
+                else:
+                    done.append(each)
+            waiting = _gathered(following)
+        return done
+
+    def _pruned(self, mass: Mass) -> Mass:
+        """Without the results that nothing mentions, whose probabilities total 1."""
+        used = {self.kept}.union(*(formula.free_symbols for formula in mass.formulas))
+        for x, law in reversed(list(mass.laws.items())):
+            used |= law.symbols if x in used else set()
+        return mass if used >= mass.laws.keys() else mass.without(*(mass.laws.keys() - used))
+
+    def _advance(self, mass: Mass) -> Iterator[Mass | None]:
+        alone = [point for point in mass.points if len(self._free(point)) <= 1]
+        if alone:
+            yield from self._at_point(mass, alone[0])
+        elif len(mass.laws) > 1 and (moved := centred(mass)) is not mass:
+            yield moved
+        elif len(mass.laws) > 1 and (found := merged(mass)):
+            self.moves.append(found[1])
+            yield found[0]
+        elif mass.points:
+            yield from self._at_point(mass, mass.points[0])
+        else:
+            yield from self._eliminate(mass)
+
+    def _free(self, formula: Expr) -> list[Result]:
+        return [x for x in results_in(formula) if x != self.kept]
+
+    def _at_point(self, mass: Mass, point: Expr) -> Iterator[Mass | None]:
+        """Meet a continuous equation: the density at each root, over the slope there."""
+        place = mass.points.index(point)
+        mass = replace(mass, points=mass.points[:place] + mass.points[place + 1 :])
+        x = next((x for x in reversed(list(mass.laws)) if x in self._free(point) and not x.is_integer), None)
+        if x is None:
+            if self.kept in point.free_symbols:
+                raise _no_density()
+            yield mass.where([Condition(point, ZERO)])
+            return
+        for way in isolated(point, ZERO, x, mass.known):
+            roots = [sympy.expand(x - f) for f, signs in way if x in f.free_symbols and signs == ZERO]
+            if (
+                part := mass.where(c for c in way if c.signs != ZERO or x not in c.formula.free_symbols)
+            ) is None:
+                continue
+            if roots:
+                yield from self._at_root(part, x, roots[0], point.diff(x).xreplace({x: roots[0]}))
+            elif all(s.is_integer for f, signs in way if signs == ZERO for s in self._free(f)):
+                if self.kept in point.free_symbols:
+                    raise _no_density()
+                yield part
+
+    def _at_root(self, mass: Mass, x: Result, root: Expr, slope: Expr) -> Iterator[Mass | None]:
+        law = mass.laws[x]
+        inside = mass.where(law.support.conditions(root))
+        if inside is None or (part := inside.given({x: root})) is None:
+            return
+        if slope == 0:
+            raise Unsolved("The density is infinite at this value.", mend="Condition on an interval instead.")
+        height = law.density(root)
+        self.moves.append(Move(x, law, root, root, S.One, height))
+        for side, needs in sides(slope, mass.known):
+            if side:
+                yield replace(part, weight=part.weight * height * side / slope, widths=part.widths + 1).where(
+                    needs
+                )
+
+    def _eliminate(self, mass: Mass) -> Iterator[Mass | None]:
+        leaves = [x for x in reversed(list(mass.laws)) if x not in mass.parents and x != self.kept]
+        if not leaves:
+            raise Unsolved("These results depend on each other in a way that no method here can untangle.")
+        x = min(leaves, key=lambda leaf: _difficulty(mass, leaf))
+        is_easy = not any(_difficulty(mass, x)[:2])
+        if not is_easy and (fewest := self._fewest_values(mass)):
+            x, values = fewest
+            limits.REGIONS.check(len(values), "This question")
+            yield from (_at_value(mass, x, sympy.Integer(value)) for value in values)
+            return
+        for interval, region in slices(mass.region, x, mass.laws[x].support, mass.known):
+            yield self._over(mass, x, interval, region)
+
+    def _fewest_values(self, mass: Mass) -> tuple[Result, range] | None:
+        """The count that is quickest to go through value by value."""
+        choices = []
+        for x, law in mass.laws.items():
+            if x.is_integer and x != self.kept and not any(end.free_symbols for end in law.ends):
+                low, high = (law.support.meet(mass.region.bounds.get(x, Interval())) or law.support).whole
+                if low.value != -oo and high.value != oo:
+                    choices.append((x, range(low.value, high.value + 1)))
+        return min(choices, key=lambda choice: len(choice[1]), default=None)
+
+    def _over(self, mass: Mass, x: Result, interval: Interval, region: Region) -> Mass | None:
+        law, rest = mass.laws[x], replace(mass.without(x), region=region)
+        low, high = (end.value for end in (interval.whole if x.is_integer else interval))
+        known = mass.known.meet(region.conditions())
+        is_empty = (high - low).is_negative if x.is_integer else low == high
+        if known is None or is_empty or _is_thin(rest):
+            return None
+        scale, factor = mass.weight.as_independent(x, as_Add=False)
+        value = _expectation(factor, x, law, low, high, known)
+        where = tuple(c for c in region.conditions() if c not in mass.region.conditions())
+        self.moves.append(Move(x, law, low, high, factor, value, where))
+        return replace(rest, weight=value * decided(scale, known) if value in (oo, -oo) else scale * value)
+
+
+def _no_density() -> Unsolved:
+    return Unsolved(
+        "This variable has a density in places and a probability at single values too.",
+        mend="Ask for probabilities, such as `P(X <= 1)`.",
+    )
+
+
+def _at_value(mass: Mass, x: Result, value: Expr) -> Mass | None:
+    part = mass.given({x: value})
+    return part and replace(part, weight=part.weight * mass.laws[x].density(value))
+
+
+def _expectation(factor: Expr, x: Result, law: Law, low: Expr, high: Expr, known: Region) -> Expr:
+    """The sum or integral of factor × the law, by the law's own formulas where it has them."""
+    if low == high:
+        return factor.xreplace({x: low}) * law.density(low)
+    if (low, high) == law.ends and law.moment(0) is not None and factor.is_polynomial(x):
+        return sympy.Add(*(by * law.moment(power) for (power,), by in sympy.Poly(factor, x).terms()))
+    if factor == 1 and (found := law.between(low, high)) is not None:
+        return found
+    return (summation if x.is_integer else integral)(factor * law.density(x), x, low, high, known)
+
+
+def _links(mass: Mass, x: Result) -> list[Expr]:
+    """The bounded formulas that tie x to other results."""
+    return [form for form in mass.region.bounds if x in form.free_symbols and len(results_in(form)) > 1]
+
+
+def _is_pinned(mass: Mass, x: Result) -> bool:
+    return any(mass.region.bounds[form].is_point for form in _links(mass, x))
+
+
+def _difficulty(mass: Mass, x: Result) -> tuple[bool, int, bool, bool, bool]:
+    links = _links(mass, x)
+    slopes = [form.diff(x) for form in links]
+    # A count has a tidy sum only between whole numbers.
+    is_ragged = x.is_integer and not all(
+        is_whole(sympy.expand(f / by)) for f, by in zip(links, slopes, strict=True)
+    )
+    is_weighted = not mass.weight.is_polynomial(x)
+    count = 0 if _is_pinned(mass, x) else len(links)
+    return (
+        is_ragged,
+        count,
+        is_weighted,
+        isinstance(mass.laws[x], Flat),
+        not all(by.is_number for by in slopes),
+    )
+
+
+def _is_thin(mass: Mass) -> bool:
+    """Whether it has no weight, or holds a continuous result to a single value."""
+    pinned = (form for form, interval in mass.region.bounds.items() if interval.is_point)
+    is_flat = not mass.points and any(not x.is_integer for form in pinned for x in results_in(form))
+    return is_flat or mass.weight == 0
+
+
+def _gathered(masses: list[Mass]) -> list[Mass]:
+    """Masses that differ only in their weights, added up."""
+    alike: dict[object, list[Mass]] = {}
+    for mass in masses:
+        alike.setdefault((tuple(mass.laws.items()), mass.region.key, mass.points, mass.widths), []).append(
+            mass
+        )
+    return [replace(group[0], weight=added([mass.weight for mass in group])) for group in alike.values()]

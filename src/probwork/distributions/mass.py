@@ -1,0 +1,58 @@
+"""Probability spread over a region: what is left to sum or integrate in one case."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from probwork.distributions.calculus.regions import EVERYWHERE, Condition, Region
+from probwork.distributions.calculus.symbols import Expr, Result
+from probwork.distributions.laws.law import Law
+
+
+@dataclass(frozen=True)
+class Mass:
+    """The expectation of `weight` over the region, with each result following its law."""
+
+    weight: Expr
+    # What holds in any case: the facts about unknowns, and the supports.
+    known: Region
+    # A result comes after any that its parameters mention.
+    laws: Mapping[Result, Law] = field(default_factory=dict)
+    region: Region = EVERYWHERE
+    # Continuous formulas that must be 0. Once met, each adds a density to the weight and 1 to `widths`.
+    points: tuple[Expr, ...] = ()
+    widths: int = 0
+    # -1 while a case is being built that is to be taken away.
+    sign: int = 1
+
+    def with_law(self, x: Result, law: Law) -> "Mass":
+        known = self.known.split(x)[1] if x in self.laws else self.known
+        return replace(self, laws={**self.laws, x: law}, known=known.meet(law.support.conditions(x)) or known)
+
+    def where(self, conditions: Iterable[Condition]) -> "Mass | None":
+        region = self.region.meet(conditions, self.known)
+        return None if region is None else replace(self, region=region)
+
+    def without(self, *results: Result) -> "Mass":
+        return replace(self, laws={x: law for x, law in self.laws.items() if x not in results})
+
+    def given(self, values: Mapping[Expr, Expr]) -> "Mass | None":
+        """The mass with formulas put in place of some results, which then have no law."""
+        about, others = self.region.split(*values)
+        changed = replace(
+            self,
+            weight=self.weight.xreplace(values),
+            laws={x: law.given(values) for x, law in self.laws.items() if x not in values},
+            region=others,
+            points=tuple(point.xreplace(values) for point in self.points),
+        )
+        return changed.where(Condition(f.xreplace(values), signs) for f, signs in about.conditions())
+
+    @cached_property
+    def parents(self) -> frozenset[Expr]:
+        """Every symbol that is in a parameter."""
+        return frozenset().union(*(law.symbols for law in self.laws.values()))
+
+    @property
+    def formulas(self) -> list[Expr]:
+        return [self.weight, *self.region.bounds, *self.points]

@@ -1,0 +1,165 @@
+"""The outcomes in which an event happens, and totals over them."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import sympy
+from sympy import S
+
+from probwork import exact
+from probwork.answers import Step
+from probwork.distributions.calculus.regions import EVERYWHERE, SIGNS, Condition, Region
+from probwork.distributions.calculus.symbols import Expr, Result, results_in
+from probwork.distributions.calculus.tidying import neat, piecewise
+from probwork.distributions.eliminating import Elimination, Move
+from probwork.distributions.limits import Unsolved
+from probwork.distributions.mass import Mass
+from probwork.distributions.merging import Merger
+from probwork.distributions.reading.cases import Case, cases
+from probwork.distributions.reading.lifting import Lifted, Source
+from probwork.distributions.reading.pooling import pooled
+from probwork.distributions.reading.scripts import FINITE, TABLES, Script, listed, without_copies
+from probwork.errors import ProbworkError
+from probwork.inference.tables import impossible
+from probwork.model.model import Model
+from probwork.model.terms import TRUE, Apply, Const, Term, conjuncts
+
+
+def known_signs(model: Model) -> Region:
+    """What the facts say of the unknowns by plain inequalities."""
+    known = EVERYWHERE
+    for fact in (part for fact in model.facts for part in conjuncts(fact.term)):
+        if isinstance(fact, Apply) and fact.operation in SIGNS and fact.unknowns:
+            numbers = [exact.to_sympy(side.value) for side in fact.operands if isinstance(side, Const)]
+            if len(numbers) == 2 and all(isinstance(n, sympy.Expr) and not n.is_infinite for n in numbers):
+                known = known.meet([Condition(numbers[0] - numbers[1], SIGNS[fact.operation])]) or known
+    return known
+
+
+@dataclass(frozen=True)
+class Share:
+    """One case's part of a total, and the moves that found it."""
+
+    case: Case
+    parts: tuple[Mass, ...]
+    moves: tuple[Move | Merger, ...]
+
+
+@dataclass(frozen=True)
+class Total:
+    shares: tuple[Share, ...]
+    known: Region
+
+    @cached_property
+    def by_widths(self) -> dict[int, Expr]:
+        """The total of the cases that hold so many continuous values fixed, for each number of them."""
+        parts = defaultdict(list)
+        for part in (part for share in self.shares for part in share.parts):
+            parts[part.widths].append((part.region, part.weight))
+        return {widths: neat(piecewise(parts[widths], self.known)) for widths in sorted(parts)}
+
+    def at(self, widths: int) -> Expr:
+        return self.by_widths.get(widths, S.Zero)
+
+
+def is_zero(number: Expr) -> bool:
+    return bool(number == 0) or (not number.free_symbols and exact.sign(number) == 0)
+
+
+@dataclass(frozen=True)
+class Reader:
+    """How questions about one model are read. With `lists` on, the experiments take every finite family."""
+
+    model: Model
+    # The probability of an event that rests on no variable, with its steps.
+    chance: Callable[[Term], tuple[Expr, tuple[Step, ...]]]
+    lists: bool = False
+
+    @cached_property
+    def known(self) -> Region:
+        return known_signs(self.model)
+
+    def population(self, event: Term, terms: tuple[Term, ...] = ()) -> "Population":
+        steps: list[Step] = []
+
+        def chance(test: Term) -> Expr:
+            value, working = self.chance(test)
+            steps.extend(working)
+            return exact.tidy(value)
+
+        script = without_copies(Script.of(self.model.program, (event, *terms)))
+        script = pooled(listed(script, FINITE), chance) if self.lists else pooled(script, chance)
+        lifted = Lifted.of(self.model, listed(script, FINITE if self.lists else TABLES))
+        found = tuple(cases(lifted, self.known))
+        _refuse_risks(found)
+        sources = {source.symbol: source for source in lifted.events if isinstance(source, Source)}
+        return Population(event, found, self.known, sources, tuple(dict.fromkeys(steps)))
+
+
+def _refuse_risks(found: tuple[Case, ...]) -> None:
+    risks = {(tuple(m.laws.items()), m.region.key): (m, error) for case in found for m, error in case.risks}
+    for mass, error in risks.values():
+        try:
+            parts = Elimination().run(mass)
+        except Unsolved:
+            # Nothing could be shown either way, so the user's word is taken.
+            continue
+        if parts and not is_zero(neat(piecewise([(p.region, p.weight) for p in parts], mass.known))):
+            raise error
+
+
+@dataclass(frozen=True)
+class Population:
+    event: Term
+    cases: tuple[Case, ...]
+    known: Region
+    sources: dict[Result, Source]
+    # The working for the chance of one trial, where trials are counted.
+    steps: tuple[Step, ...]
+
+    @cached_property
+    def whole(self) -> Total:
+        return Total(tuple(_share(case, S.One) for case in self.cases), self.known)
+
+    @cached_property
+    def widths(self) -> int:
+        """How many continuous values the event holds fixed, where it is most likely."""
+        if self.event == TRUE:
+            return 0
+        for widths, size in self.whole.by_widths.items():
+            if not is_zero(size):
+                return widths
+        raise impossible(self.event)
+
+    @property
+    def size(self) -> Expr:
+        """The event's probability, or its density. It is never 0."""
+        return S.One if self.event == TRUE else self.whole.at(self.widths)
+
+    def total(self, formula: Callable[..., Expr]) -> Total:
+        """The expectation of a formula in the terms' values, counting 0 where the event does not happen."""
+        factors = [formula(*map(_as_number, case.values)) for case in self.cases]
+        if any(map(results_in, factors)):
+            return Total(tuple(map(_share, self.cases, factors)), self.known)
+        shares = (
+            replace(share, parts=tuple(replace(part, weight=part.weight * factor) for part in share.parts))
+            for share, factor in zip(self.whole.shares, factors, strict=True)
+        )
+        return Total(tuple(shares), self.known)
+
+    def mean(self, total: Total) -> Expr:
+        return neat(total.at(self.widths) / self.size)
+
+
+def _as_number(value: object) -> Expr:
+    if not exact.is_number(value):
+        raise ProbworkError(f"{value} is not a number, so it has no expectation.")
+    return exact.to_sympy(value)
+
+
+def _share(case: Case, factor: Expr) -> Share:
+    elimination = Elimination()
+    parts = elimination.run(replace(case.mass, weight=case.mass.weight * factor)) if factor != 0 else []
+    return Share(case, tuple(parts), tuple(elimination.moves))

@@ -1,0 +1,57 @@
+"""Probabilities of events, with or without a condition."""
+
+from dataclasses import replace
+
+from probwork.answers import Step, Worked, maths
+from probwork.distributions.calculus.tidying import neat
+from probwork.distributions.population import Population, Reader
+from probwork.distributions.steps.lines import equation, known
+from probwork.distributions.steps.moves import introductions
+from probwork.distributions.steps.totals import total_steps
+from probwork.inference.wording import name_of
+from probwork.model.describe import describe, describe_condition
+from probwork.model.terms import TRUE, Measure, both
+
+_SINGLE_VALUE = (
+    "A continuous variable takes any one value with probability 0. Ask about an interval, or for `dist`."
+)
+
+
+def evidence_name(measure: Measure, widths: int) -> maths.Call:
+    return maths.chance_of(describe_condition(measure), name="f" if widths else "P")
+
+
+def evidence_steps(measure: Measure, given: Population) -> list[Step]:
+    if measure.given == TRUE:
+        return []
+    return total_steps(evidence_name(measure, given.widths), given.whole, given.widths)
+
+
+def probability(reader: Reader, measure: Measure) -> Worked:
+    (event,) = measure.operands
+    given = reader.population(measure.given)
+    widths = given.widths
+    together = reader.population(both(measure.given, event))
+    size = together.whole.at(widths)
+    notes = (_SINGLE_VALUE,) * (size == 0 and any(more > widths for more in together.whole.by_widths))
+    steps = [
+        *given.steps,
+        *together.steps,
+        *introductions(
+            replace(together, cases=(*given.cases, *together.cases), sources=given.sources | together.sources)
+        ),
+    ]
+    if measure.given == TRUE:
+        return Worked(size, (*steps, *total_steps(name_of(measure), together.whole, 0)), notes)
+    evidence = evidence_name(measure, widths)
+    joint = replace(evidence, arguments=(maths.Text(f"{describe(event)}, {describe_condition(measure)}"),))
+    value = neat(size / given.size)
+    line = equation(name_of(measure), maths.over(known(joint, size), known(evidence, given.size)), value)
+    is_bayes = len({case.label for case in given.cases}) > 1
+    last = (
+        Step("bayes", "Bayes' theorem", (line,))
+        if is_bayes
+        else Step("conditional", "Conditional probability", (line,))
+    )
+    steps += [*evidence_steps(measure, given), *total_steps(joint, together.whole, widths), last]
+    return Worked(value, tuple(steps), notes)

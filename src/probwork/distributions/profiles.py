@@ -1,0 +1,175 @@
+"""The whole distribution of one variable: its density or its probabilities, as a formula on each interval."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cmp_to_key
+from itertools import pairwise
+from typing import NamedTuple
+
+import sympy
+from sympy import S, oo
+
+from probwork import exact
+from probwork.distributions.calculus.integrals import decided, integral, kernel, root
+from probwork.distributions.calculus.isolating import slices
+from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region
+from probwork.distributions.calculus.sums import geometric_part, summation
+from probwork.distributions.calculus.symbols import Expr, Result, result, results_in
+from probwork.distributions.calculus.tidying import neat, piecewise
+from probwork.distributions.eliminating import Elimination, Move
+from probwork.distributions.laws.continuous import Beta, Exponential, Flat, Gamma, Normal, Uniform
+from probwork.distributions.laws.discrete import Geometric, Poisson
+from probwork.distributions.laws.law import Law
+from probwork.distributions.limits import Unsolved
+from probwork.distributions.mass import Mass
+from probwork.distributions.merging import Merger, centred, merged
+from probwork.distributions.population import Population
+from probwork.errors import NeedsValue
+
+
+class Piece(NamedTuple):
+    """For a count, both ends belong to the piece."""
+
+    low: Expr
+    high: Expr
+    formula: Expr
+
+
+@dataclass(frozen=True)
+class Profile:
+    t: Result
+    pieces: tuple[Piece, ...]
+    known: Region
+    law: Law | None = None
+    # The variable is t × unit, so that t is whole even for a mean of counts.
+    unit: Expr = S.One
+    # Single values that have a probability beside the density.
+    atoms: dict[Expr, Expr] = field(default_factory=dict)
+    moves: tuple[Move | Merger, ...] = ()
+
+    def within(self, piece: Piece, high: Expr) -> Expr:
+        """The probability from the start of a piece up to a point in it."""
+        if self.law and (found := self.law.between(piece.low, high)) is not None:
+            return found
+        total = summation if self.t.is_integer else integral
+        dummy = result(f"{self.t} ", bool(self.t.is_integer))
+        return total(piece.formula.xreplace({self.t: dummy}), dummy, piece.low, high, self.known)
+
+
+def plain_law(population: Population, place: int = 0) -> tuple[Law, tuple[Merger, ...]] | None:
+    """The law of a term that is just one result, or one named sum of them, with nothing given."""
+    if len(population.cases) != 1:
+        return None
+    (case,) = population.cases
+    if case.mass.region.bounds or case.mass.points or results_in(case.mass.weight):
+        return None
+    mass, mergers = centred(replace(case.mass, weight=exact.to_sympy(case.values[place]))), []
+    while mass and (found := merged(mass)):
+        mass = found[0]
+        mergers.append(found[1])
+    if mass is None or len(inside := results_in(mass.weight)) != 1:
+        return None
+    law = mass.laws[inside[0]]
+    by = mass.weight / inside[0]
+    is_plain = not results_in(by) and not isinstance(law, Flat) and not law.symbols & mass.laws.keys()
+    return (multiple, tuple(mergers)) if is_plain and (multiple := law.times(by)) else None
+
+
+def profile(population: Population, name: str) -> Profile:
+    """The distribution of the population's one term."""
+    values = [exact.to_sympy(case.values[0]) for case in population.cases]
+    is_count = all(x.is_integer for value in values for x in results_in(value))
+    # The space keeps it apart from a result of the same name.
+    t = result(f"{name} ", is_count)
+    if plain := plain_law(population):
+        law = plain[0]
+        return Profile(t, (Piece(*law.ends, law.density(t)),), population.known, law, moves=plain[1])
+    unit = _unit(values) if is_count else S.One
+    elimination, spans, atoms = Elimination(t), [], dict[Expr, Expr]()
+    for case, value, share in zip(population.cases, values, population.whole.shares, strict=True):
+        if not is_count and not results_in(value):
+            parts = [(part.region, part.weight) for part in share.parts if part.widths == population.widths]
+            atoms[value] = atoms.get(value, 0) + piecewise(parts, population.known) / population.size
+        elif mass := _aimed(case.mass, t, value / unit):
+            wanted = population.widths + (not is_count)
+            spans += (s for part in elimination.run(mass) if part.widths == wanted for s in _spans(part, t))
+    pieces = tuple(_pieces(spans, t, population))
+    atoms = {value: neat(chance) for value, chance in atoms.items() if neat(chance) != 0}
+    law = (
+        _recognised(pieces[0], t, population.known) if len(pieces) == 1 and not atoms and unit == 1 else None
+    )
+    if law:
+        pieces = (Piece(*law.ends, law.density(t)),)
+    return Profile(t, pieces, population.known, law, unit, atoms, tuple(elimination.moves))
+
+
+def _unit(values: list[Expr]) -> Expr:
+    fractions = [term.as_coeff_Mul()[0] for value in values for term in sympy.Add.make_args(value)]
+    unit = 1 / sympy.lcm([fraction.q for fraction in fractions])
+    if not all(sympy.expand(value / unit).is_integer for value in values):
+        raise Unsolved(
+            "This variable takes endlessly many values that are not evenly spaced.",
+            mend="Ask about the count that it is made from.",
+        )
+    return unit
+
+
+def _aimed(mass: Mass, t: Result, value: Expr) -> Mass | None:
+    """The mass where the value is t."""
+    mass = replace(mass, laws={t: Flat(), **mass.laws})
+    if t.is_integer:
+        return mass.where([Condition(value - t, ZERO)])
+    return replace(mass, points=(*mass.points, value - t))
+
+
+def _spans(mass: Mass, t: Result) -> Iterator[Piece]:
+    for interval, rest in slices(mass.region, t, Interval(), mass.known):
+        low, high = interval.whole if t.is_integer else interval
+        if rest.bounds:
+            needs = " and ".join(exact.spell(condition.relation) for condition in rest.conditions())
+            raise NeedsValue(f"The distribution depends on whether {needs}.", mend="State which is so.")
+        # Half-open for counts too, so that neighbours share an end.
+        yield Piece(low.value, high.value + int(bool(t.is_integer)), mass.weight)
+
+
+def _pieces(spans: list[Piece], t: Result, population: Population) -> list[Piece]:
+    def order(first: Expr, second: Expr) -> int:
+        if first == second or first in (oo, -oo) or second in (oo, -oo):
+            return (first != second) * (1 if first == oo or second == -oo else -1)
+        return decided(first - second, population.known)
+
+    cuts = sorted(dict.fromkeys(end for span in spans for end in span[:2]), key=cmp_to_key(order))
+    pieces: list[Piece] = []
+    for low, high in pairwise(cuts):
+        inside = (s.formula for s in spans if order(s.low, low) <= 0 <= order(s.high, high))
+        formula, last = neat(sympy.Add(*inside) / population.size), high - int(bool(t.is_integer))
+        if pieces and pieces[-1].formula == formula and pieces[-1].high + int(bool(t.is_integer)) == low:
+            pieces[-1] = pieces[-1]._replace(high=last)
+        elif formula != 0 and order(low, high):
+            pieces.append(Piece(low, last, formula))
+    return pieces
+
+
+def _recognised(piece: Piece, t: Result, known: Region) -> Law | None:
+    """The named distribution that has this formula, which is known to total 1."""
+    low, high, formula = piece
+    if t.is_integer:
+        _, ratio, rest = geometric_part(sympy.powsimp(formula), t)
+        if (low, high) == (0, oo) and t not in (rest * sympy.factorial(t)).free_symbols:
+            return Poisson(neat(ratio))
+        return Geometric(S.One, neat(1 - ratio)) if (low, high, rest) == (1, oo, 1) else None
+    if t not in formula.free_symbols:
+        return Uniform(low, high)
+    shape = kernel(formula, t)
+    if shape.rest != 1 and shape.rest.is_polynomial(t):
+        shape = kernel(sympy.factor(shape.rest) * formula / shape.rest, t)
+    slope, curve = (shape.exponent.coeff(t, degree) for degree in (1, 2))
+    if shape.rest != 1 or sympy.expand(shape.exponent - slope * t - curve * t**2) != 0:
+        return None
+    if (low, high) == (0, 1) and shape.exponent == 0:
+        return Beta(shape.power + 1, shape.copower + 1)
+    if (low, high) == (0, oo) and curve == shape.copower == 0 != slope:
+        return (Gamma if shape.power else Exponential)(shape.power + 1, neat(-slope))
+    if (low, high) == (-oo, oo) and shape.power == shape.copower == 0 != curve:
+        return Normal(neat(-slope / (2 * curve)), root(neat(-1 / (2 * curve)), known))
+    return None

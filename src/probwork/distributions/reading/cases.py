@@ -1,0 +1,285 @@
+"""The cases of a program: one for each finite outcome and each way that its comparisons can go."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cmp_to_key
+
+import sympy
+from sympy import S
+
+from probwork import exact, experiments
+from probwork.distributions import limits
+from probwork.distributions.calculus.regions import (
+    ANY,
+    AT_LEAST,
+    NEGATIVE,
+    POSITIVE,
+    SIGNS,
+    ZERO,
+    Condition,
+    Region,
+    Signs,
+)
+from probwork.distributions.calculus.symbols import Expr, Result, is_whole, result, results_in
+from probwork.distributions.laws import FAMILIES, POOLS, broken
+from probwork.distributions.laws.continuous import Density, Flat
+from probwork.distributions.laws.law import Law
+from probwork.distributions.mass import Mass
+from probwork.distributions.reading.lifting import FORMULAS, Lifted, Source, Weight, cannot_use, is_symbolic
+from probwork.errors import ProbworkError, located
+from probwork.model.describe import describe
+from probwork.model.evaluate import Outcome, evaluate
+from probwork.model.operations import OPERATIONS
+from probwork.model.terms import Apply, Const, If, Term, negation, separate, unknowns_in
+from probwork.model.values import Value, as_list, spell
+
+_PASSING = {*FORMULAS, "not", "implies", "count", "any", "all"}
+
+
+@dataclass(frozen=True)
+class Case:
+    # The finite outcome in the user's words, and its probability where that is free of results.
+    label: str
+    chance: Expr
+    mass: Mass
+    values: tuple[Value, ...]
+    # Where a parameter would be out of range, with the error if that has any probability.
+    risks: tuple[tuple[Mass, ProbworkError], ...]
+
+
+def cases(lifted: Lifted, known: Region) -> Iterator[Case]:
+    """The cases in which the first term holds, with the values of the others."""
+    terms = [*lifted.terms]
+    for event in lifted.events:
+        terms += [event.guard, event.term] if isinstance(event, Weight) else [event.guard, *event.parameters]
+        terms += [event.count] if isinstance(event, Source) and event.count else []
+    leaves = separate(tuple(terms), lambda term: not is_symbolic(term))
+    table = experiments.joint(lifted.finite_model, leaves) if leaves else {(): 1}
+    walked = 0
+    for row, chance in table.items():
+        outcome = dict(zip(leaves, row, strict=True))
+        waiting: list[list[int]] = [[]]
+        while waiting:
+            limits.REGIONS.check(walked := walked + 1, "This question")
+            path = _Path(outcome, waiting.pop(), waiting, Mass(exact.to_sympy(chance), known))
+            if case := path.case(lifted):
+                yield case
+
+
+def _label(outcome: Outcome) -> str:
+    words = (
+        describe(leaf if value else negation(leaf))
+        if isinstance(value, bool)
+        else f"{describe(leaf)} = {spell(value)}"
+        for leaf, value in outcome.items()
+    )
+    return ", ".join(dict.fromkeys(words))
+
+
+class _DeadEnd(Exception):
+    """A path on which no result can lie."""
+
+
+@dataclass
+class _Path:
+    """One walk through the terms. It follows its `choices`, and leaves the ways not taken in `waiting`."""
+
+    outcome: Outcome
+    choices: list[int]
+    waiting: list[list[int]]
+    mass: Mass
+    made: int = 0
+    risks: list[tuple[Mass, ProbworkError]] = field(default_factory=list)
+
+    def case(self, lifted: Lifted) -> Case | None:
+        try:
+            weights = self._carry_out(lifted.events)
+            is_wanted = self.value(lifted.terms[0])
+            values = tuple(map(self.value, lifted.terms[1:])) if is_wanted else ()
+        except _DeadEnd:
+            return None
+        if not is_wanted:
+            return None
+        sign, chance = self.mass.sign, self.mass.weight.xreplace(weights)
+        mass = replace(self.mass, weight=sign * chance)
+        return Case(_label(self.outcome), chance, mass, values, tuple(self.risks))
+
+    def _carry_out(self, events: list[Source | Weight]) -> dict[Expr, Expr]:
+        weights = {}
+        for event in events:
+            happens = self.value(event.guard)
+            if isinstance(event, Weight):
+                # A trial that is not reached is never read, so any chance serves.
+                weights[event.stand_in] = self._weight(event) if happens else S.Half
+            elif happens:
+                with located(event.trial.span):
+                    self._draw(event)
+        return weights
+
+    def _weight(self, event: Weight) -> Expr:
+        weight = self._number(event.term)
+        what = (
+            "a chance, and must lie between 0 and 1" if event.is_chance else "a count, and cannot be negative"
+        )
+        error = ProbworkError(f"`{describe(event.term)}` is {what}. Here it may not.", event.term.span)
+        for formula in [weight, 1 - weight][: 1 + event.is_chance]:
+            self._require(Condition(formula, AT_LEAST), error)
+        return weight
+
+    def _draw(self, source: Source) -> None:
+        name, x = source.family.name, source.symbol
+        if name == "density":
+            low, high = map(self._number, source.parameters[1:])
+            self.mass = self.mass.with_law(x, Density(sympy.Lambda(x, S.One), low, high))
+        parameters = [self._number(parameter) for parameter in source.parameters]
+        for need in FAMILIES[name].needs:
+            formula = parameters[need.place] - (need.bound if need.other is None else parameters[need.other])
+            formula = -S.One if name == "density" and formula.has(sympy.oo, -sympy.oo) else formula
+            error = broken(name, need, parameters[need.place])
+            if need.sign != "whole":
+                self._require(Condition(formula, SIGNS[need.sign]), error)
+            elif not is_whole(formula) and (results_in(formula) or not formula.free_symbols):
+                raise error
+        if name == "density":
+            error = ProbworkError(
+                "A density cannot be negative, and this one is in places.", source.trial.span
+            )
+            self._require(Condition(parameters[0], AT_LEAST), error)
+            parameters[0] = sympy.Lambda(x, parameters[0])
+        law: Law = FAMILIES[name].law(*parameters)
+        if source.count is not None:
+            law = POOLS[source.trial.name](self._count(source.count), law)
+        self.mass = self.mass.with_law(x, law)
+
+    def _count(self, term: Term) -> Expr:
+        count = self._number(term)
+        if not count.free_symbols:
+            exact.whole(count, "The number of trials", 1 if not term.is_random else 0)
+        elif not is_whole(count) and results_in(count):
+            raise ProbworkError("The number of trials must be a whole number.", term.span)
+        return count
+
+    def _require(self, condition: Condition, error: ProbworkError) -> None:
+        """Check what a parameter must meet. The facts see to what is required of unknowns."""
+        formula, signs = condition
+        if not formula.free_symbols and exact.sign(formula) not in signs:
+            raise error
+        if formula.free_symbols and formula.free_symbols == set(results_in(formula)):
+            wrong = ANY - signs - (ZERO if _is_continuous(formula) else frozenset())
+            if (mass := replace(self.mass, weight=S.One).where([Condition(formula, wrong)])) is not None:
+                self.risks.append((mass, error))
+
+    def value(self, term: Term) -> Value:
+        if term in self.outcome:
+            return self.outcome[term]
+        if isinstance(term, If):
+            return self.value(term.then if self.value(term.condition) else term.otherwise)
+        if isinstance(term, Const) or not isinstance(term, Apply):
+            return evaluate(term)
+        if term.operation in ("and", "or"):
+            return (all if term.operation == "and" else any)(map(self.value, term.operands))
+        operands = [self.value(operand) for operand in term.operands]
+        with located(term.span):
+            if not unknowns_in(tuple(operands)) or _passes(term.operation, operands):
+                return OPERATIONS[term.operation](*operands)
+            return self._decide(term, *operands)
+
+    def _number(self, term: Term) -> Expr:
+        return exact.to_sympy(OPERATIONS["number"](self.value(term)))
+
+    def _decide(self, term: Apply, first: Value, second: Value = None) -> Value:
+        match term.operation:
+            case "=":
+                return self._equal(first, second)
+            case "<" | "<=" | ">" | ">=" if exact.is_number(first) and exact.is_number(second):
+                return self._holds(first - second, SIGNS[term.operation])
+            case "in":
+                return self._member(first, as_list(second))
+            case "abs":
+                return first if self._holds(first, AT_LEAST) else -first
+            case "floor" | "ceil":
+                return self._floor(first) if term.operation == "floor" else -self._floor(-first)
+            case "mod" if not unknowns_in(second):
+                return first - second * self._floor(exact.divide(first, second))
+            case "even" | "odd" if not _is_continuous(first):
+                return self._equal(first - 2 * self._floor(first / 2), int(term.operation == "odd"))
+            case "min" | "max" | "sort" | "highest" | "lowest":
+                return self._ranked(term.operation, as_list(first), second)
+        raise cannot_use(term)
+
+    def _ranked(self, operation: str, items: tuple[Value, ...], k: Value) -> Value:
+        order = cmp_to_key(lambda a, b: -1 if self._holds(a - b, NEGATIVE) else 1)
+        if operation in ("min", "max"):
+            return (min if operation == "min" else max)(items, key=order)
+        ranked = tuple(sorted(items, key=order))
+        if operation == "sort":
+            return ranked
+        return tuple(ranked[place] for place in OPERATIONS[operation](tuple(range(len(items))), k))
+
+    def _member(self, item: Value, members: tuple[Value, ...]) -> bool:
+        if members and all(type(member) is int for member in members) and exact.to_sympy(item).is_integer:
+            first, last = min(members), max(members)
+            if len(set(members)) == last - first + 1:
+                return self._holds(item - first, AT_LEAST) and self._holds(last - item, AT_LEAST)
+        return any(self._equal(item, member) for member in members)
+
+    def _equal(self, left: Value, right: Value) -> bool:
+        if isinstance(left, tuple) and isinstance(right, tuple):
+            return len(left) == len(right) and all(map(self._equal, left, right))
+        if not (exact.is_number(left) and exact.is_number(right)):
+            return bool(OPERATIONS["="](left, right))
+        gap = exact.to_sympy(exact.tidy(left - right))
+        if not _is_continuous(gap):
+            ways = [
+                (signs == ZERO, self.mass.where([Condition(gap, signs)]))
+                for signs in (ZERO, NEGATIVE, POSITIVE)
+            ]
+            return self._choose(ways)
+        if gap in self.mass.points or -gap in self.mass.points:
+            return True
+        # Not being at a point is being anywhere, less being at it.
+        at = replace(self.mass, points=(*self.mass.points, gap))
+        return self._choose([(True, at), (False, self.mass), (False, replace(at, sign=-at.sign))])
+
+    def _holds(self, formula: Value, signs: Signs) -> bool:
+        gap = exact.to_sympy(exact.tidy(formula))
+        return self._choose(
+            [(way == signs, self.mass.where([Condition(gap, way)])) for way in (signs, ANY - signs)]
+        )
+
+    def _choose(self, ways: list[tuple[bool, Mass | None]]) -> bool:
+        open_ways = [(holds, mass) for holds, mass in ways if mass is not None]
+        if not open_ways:
+            raise _DeadEnd
+        if self.made == len(self.choices):
+            self.waiting += [[*self.choices, other] for other in reversed(range(1, len(open_ways)))]
+            self.choices.append(0)
+        holds, self.mass = open_ways[self.choices[self.made]]
+        self.made += 1
+        return holds
+
+    def _floor(self, formula: Expr) -> Expr:
+        """The whole part, as a new variable that lies within 1 below the formula."""
+        if not results_in(formula):
+            return OPERATIONS["floor"](formula)
+        if formula.is_integer:
+            return formula
+        whole = result(f"floor({exact.spell(formula)})", discrete=True)
+        if whole not in self.mass.laws:
+            within = [Condition(formula - whole, AT_LEAST), Condition(formula - whole - 1, NEGATIVE)]
+            self._choose([(True, self.mass.with_law(whole, Flat()).where(within))])
+        return whole
+
+
+def _passes(operation: str, operands: list[Value]) -> bool:
+    """Whether the operation gives the right value with results left as symbols."""
+    has_result = any(
+        isinstance(symbol, Result) for symbol in unknowns_in(tuple(operands[operation == "index" :]))
+    )
+    return (operation in _PASSING and not (operation == "index" and has_result)) or (
+        not has_result and operation not in SIGNS
+    )
+
+
+def _is_continuous(formula: Expr) -> bool:
+    return any(not symbol.is_integer for symbol in results_in(exact.to_sympy(formula)))

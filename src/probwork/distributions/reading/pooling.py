@@ -1,0 +1,113 @@
+"""A list of trials that is only ever summed, counted or ranked is one trial, however long the list is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from probwork.distributions.laws import FAMILIES
+from probwork.distributions.reading.scripts import Script
+from probwork.exact import Number
+from probwork.model.describe import describe
+from probwork.model.kinds import NUMBER
+from probwork.model.program import Assign
+from probwork.model.terms import TRUE, Apply, Const, For, If, Let, Repeat, Term, Trial, Variable, const
+from probwork.model.values import Label
+
+_COUNTS = ("count", "any", "all")
+
+
+@dataclass(frozen=True)
+class _Pool:
+    """The one trial that a summary needs, and the summary in terms of that trial's result."""
+
+    trial: Term
+    summary: Callable[[Term], Term]
+
+
+def pooled(script: Script, chance: Callable[[Term], Number]) -> Script:
+    """`chance` gives the probability of an event that rests on no variable."""
+    if not any(isinstance(part, Repeat) for part in script.walk()):
+        return script
+
+    def unnamed(term: Term) -> Term:
+        source = _source(term)
+        pool = _pool(script, term, source, chance) if isinstance(source, Repeat) else None
+        return pool.summary(pool.trial) if pool else term
+
+    script = script.rewritten(unnamed)
+    for step in script.program:
+        if isinstance(step, Assign) and isinstance(step.term, Repeat):
+            script = _pool_variable(script, step, step.term, chance)
+    return script
+
+
+def _source(term: Term) -> Term | None:
+    """The list that a summary is of."""
+    if not isinstance(term, Apply) or term.operation not in (*_COUNTS, "sum", "mean", "min", "max"):
+        return None
+    (items,) = term.operands
+    is_test = term.operation in _COUNTS and isinstance(items, For) and items.condition == TRUE
+    return items.source if is_test and isinstance(items, For) else items
+
+
+def _pool_variable(script: Script, step: Assign, trials: Repeat, chance: Callable[[Term], Number]) -> Script:
+    parts = list(script.walk())
+    uses = [part for part in parts if _source(part) == step.variable]
+    if not uses or len(uses) != parts.count(step.variable) or script.definition(step.variable) != trials:
+        return script
+    pools = {use: _pool(script, use, trials, chance, len(set(uses)) == 1) for use in dict.fromkeys(uses)}
+    first = pools[uses[0]]
+    tests = {use.parts[0] for use in uses}
+    if (
+        first is None
+        or len(tests) > 1
+        or any(not pool or pool.trial != first.trial for pool in pools.values())
+    ):
+        return script
+    word = first.trial.name if isinstance(first.trial, Trial) else "sum"
+    inner = describe(uses[0]).partition("(")[2][:-1] or str(step.variable.name)
+    variable = Variable(Label(f"{'count' if word == 'Binomial' else word}({inner})"), kind=NUMBER)
+    assign = Assign(variable, first.trial, step.span)
+    program = tuple(assign if other is step or other == step else other for other in script.program)
+    return replace(script, program=program).rewritten(
+        lambda term: pool.summary(variable).at(term.span) if (pool := pools.get(term)) else term
+    )
+
+
+def _pool(
+    script: Script, summary: Term, trials: Repeat, chance: Callable[[Term], Number], is_alone: bool = True
+) -> _Pool | None:
+    assert isinstance(summary, Apply)
+    times, body = trials.times, trials.body
+    if times.has_trial or (isinstance(times, Const) and times.value == 0):
+        return None
+    if summary.operation in _COUNTS:
+        return _count(script, summary, trials, chance)
+    if not isinstance(body, Trial) or body.name not in FAMILIES or any(p.has_trial for p in body.operands):
+        return None
+    family, word = FAMILIES[body.name], summary.operation
+    is_ranked = word in ("min", "max") and not family.discrete and body.name != "density"
+    if is_ranked or (word == "mean" and is_alone and body.name.startswith("Normal")):
+        return _Pool(Trial(word, (times, body), kind=NUMBER, span=summary.span), lambda result: result)
+    if word in ("min", "max") or not family.adds:
+        return None
+    trial: Term = Trial("sum", (times, body), kind=NUMBER, span=summary.span)
+    if times.is_random and not family.finite:
+        trial = If(Apply("=", (times, const(0))), const(0), trial, kind=NUMBER)
+    if word == "sum":
+        return _Pool(trial, lambda total: total)
+    return _Pool(trial, lambda total: Apply("/", (total, times), kind=NUMBER, span=summary.span))
+
+
+def _count(script: Script, summary: Apply, trials: Repeat, chance: Callable[[Term], Number]) -> _Pool | None:
+    """The number of independent trials that pass one test is binomial."""
+    (items,) = summary.operands
+    event = trials.body
+    if isinstance(items, For):
+        event = Let(items.local, event, items.body, span=items.body.span)
+    if event.variables or event.free_locals or Script.of(script.program, (trials,)).is_finite:
+        return None
+    trial = Trial("Binomial", (trials.times, const(chance(event))), kind=NUMBER, span=summary.span)
+    if summary.operation == "count":
+        return _Pool(trial, lambda hits: hits)
+    sign, bound = (">", const(0)) if summary.operation == "any" else ("=", trials.times)
+    return _Pool(trial, lambda hits: Apply(sign, (hits, bound), span=summary.span))

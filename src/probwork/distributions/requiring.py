@@ -1,0 +1,151 @@
+"""What new trials require: of numbers, which is checked at once, and of unknowns, which becomes facts."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sympy import oo
+
+from probwork import exact
+from probwork.distributions.calculus.symbols import Expr, results_in
+from probwork.distributions.calculus.tidying import neat, piecewise
+from probwork.distributions.eliminating import Elimination
+from probwork.distributions.laws import FAMILIES, broken
+from probwork.distributions.laws.continuous import Density, Flat
+from probwork.distributions.laws.law import spelt
+from probwork.distributions.population import Reader, is_zero
+from probwork.distributions.reading.scripts import Script, is_named
+from probwork.errors import ProbworkError, located
+from probwork.model.evaluate import evaluate, folded
+from probwork.model.kinds import NUMBER
+from probwork.model.model import Fact
+from probwork.model.program import Branch, Program, terms_of
+from probwork.model.resolving.trials import pick
+from probwork.model.terms import FALSE, TRUE, Apply, Const, For, If, Let, Term, Trial, both, const, negation
+from probwork.model.values import as_bag
+from probwork.source import Span
+
+
+def required(reader: Reader, added: Program) -> Iterator[Fact]:
+    for term, guard, span in _reached(added, TRUE):
+        for trial, closed, reached in _trials(term, guard):
+            with located(trial.span):
+                facts = _of_parameters(trial) if trial.name != "pmf" else ()
+                yield from (Fact(fact, trial.span or span) for fact in facts)
+                is_waiting = any(part.measures for part in Script.of(reader.model.program, (closed,)).walk())
+                if trial.name in ("pmf", "density") and not is_waiting:
+                    totals = _of_pmf if trial.name == "pmf" else _of_density
+                    yield from (Fact(fact, trial.span or span) for fact in totals(reader, closed, reached))
+
+
+def _reached(program: Program, guard: Term) -> Iterator[tuple[Term, Term, Span]]:
+    """Each term, with the condition for its being evaluated as far as that is plain."""
+    for step in program:
+        if isinstance(step, Branch) and not step.condition.has_trial:
+            yield from _reached(step.then, both(guard, step.condition))
+            yield from _reached(step.otherwise, both(guard, negation(step.condition)))
+        else:
+            yield from ((term, guard, step.span) for term in terms_of((step,)))
+
+
+def _trials(term: Term, guard: Term) -> Iterator[tuple[Trial, Term, Term]]:
+    """Each named trial; the same inside whatever gives its locals their values; and when it is reached."""
+    if isinstance(term, Trial) and is_named(term):
+        yield term, term, guard
+    guards = [guard] * len(term.parts)
+    if isinstance(term, If) and not (term.condition.has_trial or term.condition.free_locals):
+        guards[1:] = both(guard, term.condition), both(guard, negation(term.condition))
+    for part, reached in zip(term.parts, guards, strict=True):
+        for trial, closed, when in _trials(part, reached) if part.has_trial else ():
+            if isinstance(term, Let | For) and term.local in closed.free_locals:
+                closed = Let(term.local, term.source if isinstance(term, Let) else pick(term.source), closed)
+            yield trial, closed, when
+
+
+def _of_parameters(trial: Trial) -> Iterator[Term]:
+    """Random parameters are checked case by case, when a question needs them."""
+    for need in FAMILIES[trial.name].needs:
+        bound = const(need.bound) if need.other is None else trial.operands[need.other]
+        sides = (trial.operands[need.place], bound)[: 1 if need.sign == "whole" else 2]
+        if any(side.is_random or side.measures or side.free_locals for side in sides):
+            continue
+        values = [exact.to_sympy(evaluate(side)) for side in sides]
+        if any(value in (oo, -oo) for value in values):
+            if trial.name != "density":
+                raise ProbworkError(f"The parameters of `{trial.name.split()[0]}` must be finite.")
+            continue
+        if (fact := folded(Apply(need.sign, sides))) == FALSE:
+            raise broken(trial.name, need, values[0])
+        if fact != TRUE:
+            yield fact
+
+
+def _inside(closed: Term) -> Term:
+    """A pmf's bag, in place of the pmf."""
+    return replace(closed, body=_inside(closed.body)) if isinstance(closed, Let) else closed.parts[0]
+
+
+def _of_pmf(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
+    bag = If(guard, _inside(closed), const((0,))) if guard != TRUE else _inside(closed)
+    if isinstance(bag, Const):
+        counts = as_bag(bag.value).counts.values()
+        yield from (Apply(">=", (const(p), const(0))) for p in counts if exact.unknowns_in(p))
+    for total in dict.fromkeys(case.values[0] for case in reader.population(TRUE, (_sized(bag),)).cases):
+        yield from _is_one(
+            exact.to_sympy(total), "The probabilities of a `pmf` must add up to 1, and these add up to"
+        )
+
+
+def _sized(bag: Term) -> Term:
+    """The total of a bag's counts, as arithmetic where it is written out."""
+    if isinstance(bag, Let):
+        return replace(bag, body=_sized(bag.body), kind=NUMBER)
+    if isinstance(bag, If):
+        return replace(bag, then=_sized(bag.then), otherwise=_sized(bag.otherwise), kind=NUMBER)
+    if isinstance(bag, Apply) and bag.operation == "bag":
+        return Apply("+", bag.operands[1::2], kind=NUMBER)
+    return folded(Apply("len", (bag,), kind=NUMBER))
+
+
+def _is_one(total: Expr, complaint: str) -> Iterator[Term]:
+    total = neat(total)
+    if results_in(total) or total in (oo, -oo) or not (total.free_symbols or is_zero(total - 1)):
+        raise ProbworkError(
+            f"{complaint} {spelt(total)}.", mend="To scale it, put an unknown such as `k` in front."
+        )
+    if total.free_symbols:
+        yield Apply("=", (const(total), const(1)))
+
+
+def _of_density(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
+    areas, heights = defaultdict(list), []
+    chances: dict[str, Expr] = {}
+    population = reader.population(guard, (closed,))
+    for case in population.cases:
+        x = case.values[0]
+        law = case.mass.laws[x]
+        assert isinstance(law, Density)
+        flat = replace(
+            case.mass, laws={**case.mass.laws, x: Flat()}, weight=case.mass.weight * law.density(x)
+        )
+        # The ends go in as conditions, which they are not for a law whose support they are.
+        region = flat.region.meet(law.support.conditions(x))
+        parts = (
+            Elimination().run(replace(flat, region=region, known=flat.known.split(x)[1])) if region else []
+        )
+        areas[case.label] += [(part.region, part.weight) for part in parts]
+        chances[case.label] = case.chance
+        if not case.mass.region.bounds:
+            heights += [law.density(at) for at in _samples(*law.ends)]
+    is_plain = not any(map(results_in, chances.values())) and (guard == TRUE or all(chances))
+    for label, parts in areas.items() if is_plain else ():
+        area = piecewise(parts, population.known) / chances[label]
+        yield from _is_one(area, "The area under a density must be 1, and this one is")
+    for height in dict.fromkeys(heights):
+        if height.free_symbols and not results_in(height) and height.is_polynomial():
+            yield Apply(">=", (const(height), const(0)))
+
+
+def _samples(low: Expr, high: Expr) -> list[Expr]:
+    ends = [end for end in (low, high) if end not in (oo, -oo)]
+    return [*ends, (low + high) / 2] if len(ends) == 2 else ends

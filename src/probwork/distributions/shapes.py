@@ -1,0 +1,139 @@
+"""`dist`, `median`, `quantile` and `mode`: the questions that need a variable's whole distribution."""
+
+from dataclasses import replace
+
+import sympy
+from sympy import S, oo
+
+from probwork import exact
+from probwork.answers import Chain, Entries, Line, Note, Several, Step, Worked, maths
+from probwork.distributions import landmarks, limits
+from probwork.distributions.calculus.symbols import Expr, results_in, unused_symbol
+from probwork.distributions.calculus.tidying import neat
+from probwork.distributions.laws.continuous import Density
+from probwork.distributions.laws.law import named, spelt, worth
+from probwork.distributions.limits import Unsolved
+from probwork.distributions.population import Population, Reader
+from probwork.distributions.probabilities import evidence_steps
+from probwork.distributions.profiles import Profile, profile
+from probwork.distributions.steps.lines import equation, letter, plain, shown
+from probwork.distributions.steps.moves import MOST_SHOWN, introductions, reach, steps_of
+from probwork.errors import ProbworkError
+from probwork.inference.wording import name_of
+from probwork.model.describe import describe, describe_condition
+from probwork.model.evaluate import evaluate
+from probwork.model.terms import Measure
+
+
+def is_spread(population: Population) -> bool:
+    """Whether the term's value holds results, so that a table of the finite outcomes does not list it."""
+    values = (case.values[0] for case in population.cases)
+    return any(exact.is_number(value) and results_in(exact.to_sympy(value)) for value in values)
+
+
+def shape(reader: Reader, measure: Measure, population: Population) -> Worked:
+    if not all(exact.is_number(case.values[0]) for case in population.cases):
+        raise Unsolved(f"`{describe(measure.operands[0])}` is a number in some cases only.")
+    words = describe(measure.operands[0])
+    found = profile(population, words)
+    steps = [*population.steps, *introductions(population), *evidence_steps(measure, population)]
+    steps += steps_of(found.moves[: 2 * MOST_SHOWN])
+    if found.law is None or found.moves or words not in map(str, population.sources):
+        steps.append(formula_step(found, words, describe_condition(measure)))
+    if measure.name == "dist":
+        return replace(_dist(found, words, reader), steps=tuple(steps))
+    value, step = _mode(found, measure) if measure.name == "mode" else _quantile(found, measure, words)
+    return Worked(value, (*steps, step))
+
+
+def formula_step(found: Profile, words: str, given: str) -> Step:
+    at = letter(found.t, *(part for piece in found.pieces for part in piece))
+    scaled = words if found.unit == 1 else f"{1 / found.unit} × ({words})"
+    name = (
+        maths.chance_of(f"{scaled} = {at}", given) if at.is_integer else maths.chance_of(str(at), given, "f")
+    )
+    lines: list[Line] = [
+        Chain((name, plain(formula.xreplace({found.t: at}))), remark=reach(at, low, high))
+        for low, high, formula in found.pieces[: 2 * MOST_SHOWN]
+    ]
+    lines += (
+        Chain((maths.chance_of(f"{words} = {spelt(x)}", given), shown(p))) for x, p in found.atoms.items()
+    )
+    if found.law and not isinstance(found.law, Density):
+        lines.append(Note(f"This is {found.law}."))
+    return Step("density", f"The distribution of {words}", tuple(lines))
+
+
+def _dist(found: Profile, words: str, reader: Reader) -> Worked:
+    t, pieces = found.t, found.pieces
+    if found.atoms:
+        raise Unsolved(
+            f"`{words}` has a density in places and a probability at single values too, so no one formula.",
+            mend=f"Ask for probabilities, such as `P({words} <= 1)`.",
+        )
+    if t.is_integer and all(piece.low.is_Integer and piece.high.is_Integer for piece in pieces):
+        limits.FORMULA_TERMS.check(pieces[-1].high - pieces[0].low, "This table")
+        counts = ((S(k), piece) for piece in pieces for k in range(piece.low, piece.high + 1))
+        rows = (
+            (k, found.law.density(k) if found.law else neat(p.formula.xreplace({t: k}))) for k, p in counts
+        )
+        return Worked(Entries(tuple((exact.tidy(k * found.unit), exact.tidy(p)) for k, p in rows if p != 0)))
+    taken = [sympy.Symbol(str(name)) for name in reader.model.unknowns]
+    x = unused_symbol("kjm" if t.is_integer else "xtuv", *taken, *(piece.formula for piece in pieces))
+    formulas = [piece.formula.xreplace({t: x}) for piece in pieces]
+    choices: list[tuple[Expr, Expr]] = []
+    for piece, formula, following in zip(pieces, formulas, pieces[1:], strict=False):
+        choices.append((formula, x <= piece.high))
+        choices += [(S.Zero, x < following.low)] * (following.low != piece.high + int(bool(t.is_integer)))
+    meaning = f"P({words} = {spelt(x * found.unit)})" if t.is_integer else f"the density of {words} at {x}"
+    where = reach(type(t)(x.name, **t.assumptions0), pieces[0].low, pieces[-1].high)
+    elsewhere = "" if (pieces[0].low, pieces[-1].high) == (-oo, oo) else " It is 0 elsewhere."
+    notes = [f"This is {meaning}, {where}.{elsewhere}"]
+    notes += [f"It is {found.law}."] if found.law and not isinstance(found.law, Density) else []
+    return Worked(sympy.Piecewise(*choices, (formulas[-1], True)), notes=(" ".join(notes),))
+
+
+def _quantile(found: Profile, measure: Measure, words: str) -> tuple[Expr, Step]:
+    level = exact.to_sympy(evaluate(measure.operands[1])) if measure.name == "quantile" else S.Half
+    if not level.free_symbols and (exact.sign(level) < 0 or exact.compare(level, 1) > 0):
+        raise ProbworkError("The level of a quantile lies between 0 and 1.", mend="Write 0.95 or 95%.")
+    name, given = name_of(measure), describe_condition(measure)
+    if found.law and level not in (0, 1) and (formula := found.law.quantile(named("q", level))):
+        value = worth(formula)
+        return value, Step("quantile", f"Solve P({words} ≤ x) = q for x", (equation(name, formula, value),))
+    at = landmarks.quantile(found, level)
+    lines: list[Line] = []
+    if found.t.is_integer and at not in (oo, -oo):
+        for k in (at - 1, at):
+            below = maths.chance_of(f"{words} ≤ {spelt(k * found.unit)}", given)
+            lines.append(Chain((below, maths.Approximate(exact.tidy(landmarks.cumulative(found, k))))))
+    lines.append(Chain((name, shown(at * found.unit))))
+    return at * found.unit, Step(
+        "quantile", f"Find the least x with P({words} ≤ x) ≥ {spelt(level)}", tuple(lines)
+    )
+
+
+def _mode(found: Profile, measure: Measure) -> tuple[Expr, Step]:
+    name = name_of(measure)
+    if found.law and (formula := found.law.mode):
+        value = neat(worth(formula))
+        return value, Step("mode", "The peak of the density", (equation(name, formula, value),))
+    modes = sorted(landmarks.modes(found), key=lambda at: exact.significant(exact.tidy(at), 30))
+    values = tuple(exact.tidy(at * found.unit) for at in modes)
+    if found.t.is_integer:
+        near = (k for k in range(modes[0] - 1, modes[0] + len(modes) + 1))
+        heights = [
+            (k, p.formula.xreplace({found.t: S(k)}))
+            for k in near
+            for p in found.pieces
+            if p.low <= k <= p.high
+        ]
+        lines = [
+            Chain((maths.chance_of(spelt(k * found.unit)), maths.Approximate(exact.tidy(p))))
+            for k, p in heights
+        ]
+        step = Step("mode", "Find where the probabilities stop rising", tuple(lines))
+    else:
+        note = Note("The density is highest at an end or where its slope is 0. Compare those places.")
+        step = Step("mode", "The peak of the density", (note, *(Chain((name, shown(at))) for at in modes)))
+    return values[0] if len(values) == 1 else Several(values), step

@@ -1,0 +1,1 @@
+"""The working: each distribution with its convention, then formula, numbers and result."""

@@ -1,0 +1,75 @@
+"""Numbers, events and equations as the steps show them."""
+
+import sympy
+
+from probwork import exact
+from probwork.answers import Chain, Equation, Line, maths
+from probwork.answers.maths import Approximate, Known, Math, Num
+from probwork.distributions.calculus.symbols import Expr, results_in
+from probwork.distributions.laws.law import Law, num, spelt
+
+_LONGEST = 24
+
+
+def is_readable(number: Expr) -> bool:
+    """Whether a student is better served by the exact form than by a decimal."""
+    number = exact.to_sympy(number)
+    if number.free_symbols or number.is_infinite:
+        return True
+    if number.is_Rational:
+        return bool(max(abs(number.p), number.q) < 10**9)
+    is_special = any(not isinstance(f, sympy.exp | sympy.log) for f in number.atoms(sympy.Function))
+    return not is_special and not number.has(sympy.Tuple) and len(exact.spell(number)) <= _LONGEST
+
+
+def shown(number: Expr) -> Math:
+    return num(number) if is_readable(number) else Approximate(exact.tidy(number))
+
+
+def known(name: Math, number: Expr) -> Known:
+    return Known(name, shown(number))
+
+
+def equation(name: Math, formula: Math, value: Expr, remark: str = "") -> Line:
+    """Formula, numbers and result. A result that is long, or known in a tidier form, is shown that way."""
+    if is_readable(value) and exact.is_rational(exact.tidy(value)) and not _has_decimals(formula):
+        return Equation(name, formula, remark)
+    sides = dict.fromkeys((name, formula, formula.with_numbers(), shown(value)))
+    return Chain(tuple(sides), remark=remark)
+
+
+def _has_decimals(math: object) -> bool:
+    if isinstance(math, tuple):
+        return any(map(_has_decimals, math))
+    if isinstance(math, maths.Series | Approximate):
+        return True
+    return isinstance(math, Math) and any(_has_decimals(part) for part in vars(math).values())
+
+
+def in_words(x: object, law: Law, low: Expr, high: Expr, is_count: bool) -> str:
+    """The event that x lies between the ends, leaving out an end that it cannot pass."""
+    first, last = law.ends
+    less, more = ("≤", "≥") if is_count else ("<", ">")
+    if low == high:
+        return f"{x} = {spelt(low)}"
+    if low == first or high == last:
+        return f"{x} {less} {spelt(high)}" if low == first else f"{x} {more} {spelt(low)}"
+    return f"{spelt(low)} {less} {x} {less} {spelt(high)}"
+
+
+def series(x: Expr, low: Expr, high: Expr, body: Math, value: Expr) -> Math:
+    sign = "Σ" if x.is_integer else "∫"
+    return maths.Series(sign, x.name.strip(), num(low), num(high), body, exact.tidy(value))
+
+
+def letter(x: Expr, *formulas: Expr) -> Expr:
+    """The letter for a value of x: its own name, if other results stand beside it."""
+    if any(set(results_in(formula)) - {x} for formula in formulas):
+        return x
+    taken = {symbol.name for formula in formulas for symbol in formula.free_symbols if symbol != x}
+    name = next((each for each in ("kji" if x.is_integer else "xtu") if each not in taken), x.name)
+    return type(x)(name, **x.assumptions0)
+
+
+def plain(number: Expr) -> Num:
+    return Num(exact.tidy(number))

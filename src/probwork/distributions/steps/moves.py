@@ -1,0 +1,222 @@
+"""The steps for single moves: naming a distribution, an area under it, a sum of results, an integral."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import sympy
+from sympy import S, oo
+
+from probwork import exact
+from probwork.answers import Chain, Line, Note, Step, maths
+from probwork.answers.maths import Approximate, Call, Math, Text
+from probwork.distributions.calculus.symbols import Expr, Result, results_in
+from probwork.distributions.calculus.tidying import neat
+from probwork.distributions.eliminating import Move
+from probwork.distributions.laws.continuous import Density, Flat, Normal, standard_below
+from probwork.distributions.laws.discrete import Convolution
+from probwork.distributions.laws.law import Law, named, num, spelt, worth
+from probwork.distributions.merging import Merger
+from probwork.distributions.population import Population
+from probwork.distributions.steps.lines import equation, in_words, known, letter, plain, series, shown
+from probwork.model.describe import describe
+
+MOST_SHOWN = 6
+
+
+def introductions(population: Population) -> list[Step]:
+    """Each distribution by name, with its convention and its formula."""
+    laws: dict[Result, dict[Law, str]] = {}
+    for case in population.cases:
+        for x, law in case.mass.laws.items():
+            if not isinstance(law, Flat):
+                laws.setdefault(x, {}).setdefault(law, case.label)
+    steps, seen = [], set()
+    for x, labels in laws.items():
+        source = population.sources[x]
+        if (place := (source.trial.span, source.trial)) in seen and len(labels) == 1:
+            continue
+        seen.add(place)
+        alike = [
+            y
+            for y in laws
+            if laws[y].keys() == labels.keys() and population.sources[y].trial.span == place[0]
+        ]
+        name = f"each of {alike[0]}, …, {alike[-1]}" if len(alike) > 1 else str(x)
+        steps.append(introduction(name, x, labels, describe(source.trial)))
+    return steps[:MOST_SHOWN]
+
+
+def introduction(name: str, x: Result, labels: dict[Law, str], typed: str = "") -> Step:
+    laws = list(labels)
+    is_own = isinstance(laws[0], Density)
+    title = f"{name} has its own density" if is_own else f"{name} ~ {laws[0] if len(laws) == 1 else typed}"
+    lines: list[Line] = []
+    if 1 < len(laws) <= MOST_SHOWN and not is_own:
+        title = f"The distribution of {name} in each case"
+        lines += (Note(f"{f'If {label}, ' * bool(label)}{name} ~ {law}.") for law, label in labels.items())
+    for law in laws[:MOST_SHOWN] if is_own else {type(law): law for law in laws}.values():
+        at = letter(x, *law.symbols - set(results_in(sympy.Tuple(*law.symbols))))
+        heading = maths.chance_of(f"{x} = {at}") if x.is_integer else Call("f", (plain(at),))
+        lines += [Note(law.convention)] if law.convention else []
+        reach = _reach(at, law) if len(laws) == 1 else ""
+        lines.append(Chain((heading, law.formula(plain(at))), remark=reach))
+    return Step("distribution", title, tuple(lines))
+
+
+def _reach(at: Expr, law: Law) -> str:
+    return reach(at, *law.ends)
+
+
+def reach(at: Expr, low: Expr, high: Expr) -> str:
+    """Where a formula holds."""
+    if low == high:
+        return f"for {at} = {spelt(low)}"
+    if at.is_integer and low != -oo:
+        return f"for {at} = {spelt(low)}, {spelt(low + 1)}, …{f', {spelt(high)}' * (high != oo)}"
+    if low == -oo:
+        return f"for every {at}" if high == oo else f"for {at} ≤ {spelt(high)}"
+    return f"for {at} ≥ {spelt(low)}" if high == oo else f"for {spelt(low)} ≤ {at} ≤ {spelt(high)}"
+
+
+def merger_step(merger: Merger) -> Step:
+    law, lines = merger.law, list[Line]()
+    if isinstance(law, Convolution):
+        return Step("convolution", f"Add up the ways that {merger.total} can take each value")
+    if isinstance(law, Normal) and len(merger.parts) <= MOST_SHOWN:
+        means = [_multiple(by, f"E({x})", worth(own.mean)) for by, x, own in merger.parts if own.mean]
+        spreads = [
+            _multiple(by**2, f"Var({x})", worth(own.variance)) for by, x, own in merger.parts if own.variance
+        ]
+        lines.append(equation(Text(f"E({merger.total})"), maths.plus(*means), law.mu))
+        lines.append(equation(Text(f"Var({merger.total})"), maths.plus(*spreads), law.sigma**2))
+    family = next(
+        kind for kind in reversed(type(law).__mro__) if hasattr(kind, "convention") and kind.convention
+    )
+    title = f"A sum of independent {family.__name__} results is {type(law).__name__}"
+    return Step("sum_of_independent", title, (*lines, Note(f"{merger.total} ~ {law}")))
+
+
+def _multiple(by: Expr, name: str, value: Expr) -> Math:
+    if by.could_extract_minus_sign():
+        return maths.Minus(_multiple(-by, name, value))
+    return named(name, value) if by == 1 else maths.times(num(by), named(name, value))
+
+
+def is_plain(move: Move) -> bool:
+    """Whether it is a probability or a density of one result, with no other result in it."""
+    inside = sympy.Tuple(move.low, move.high, *move.law.symbols)
+    return move.factor == 1 and not results_in(inside) and not isinstance(move.law, Flat)
+
+
+def name_of(move: Move, label: str) -> Math:
+    words = in_words(move.x, move.law, move.low, move.high, bool(move.x.is_integer))
+    return maths.chance_of(words, label, "f" if move.low == move.high and not move.x.is_integer else "P")
+
+
+def steps_of(moves: Iterable[Move | Merger], label: str = "") -> list[Step]:
+    steps = []
+    for move in moves:
+        if isinstance(move, Merger):
+            steps.append(merger_step(move))
+        elif not is_plain(move):
+            steps.append(_general(move))
+        elif (move.low, move.high) != move.law.ends or isinstance(move.law, Density):
+            steps.append(_plain(move, name_of(move, label)))
+    return steps
+
+
+def _plain(move: Move, name: Math) -> Step:
+    law, low, high = move.law, move.low, move.high
+    if isinstance(law, Convolution):
+        return Step("convolution", "Its probability", (Chain((name, shown(move.value))),))
+    if low == high:
+        line = equation(name, law.formula(named("k" if move.x.is_integer else "x", low)), move.value)
+        if move.x.is_integer:
+            return Step("probability_at", "Put the numbers in the formula", (line,))
+        return Step("density_at", "A single value has probability 0, so use the density there", (line,))
+    if isinstance(law, Normal):
+        return _standardised(move, law, name)
+    first, last = law.ends
+    if formula := law.area(None if low == first else num(low), None if high == last else num(high)):
+        return Step(
+            "cumulative", "Use the cumulative probability", (equation(name, formula, neat(move.value)),)
+        )
+    return _added_up(move, name) if move.x.is_integer else _general(move, name)
+
+
+def _standardised(move: Move, law: Normal, name: Math) -> Step:
+    ends = [end for end in (move.low, move.high) if end not in (oo, -oo)]
+    scores = [neat((end - law.mu) / law.sigma) for end in ends]
+    lines: list[Line] = []
+    for end, z, index in zip(ends, scores, ["₁", "₂"] if len(ends) > 1 else [""], strict=True):
+        formula = law.standardised(named("x", end))
+        sides = (Text(f"z{index}"), formula, formula.with_numbers(), shown(z), _decimal(z))
+        lines += [Chain(tuple(dict.fromkeys(sides)))] * ((law.mu, law.sigma) != (0, 1))
+    areas: list[Math] = [known(Call("Φ", (_decimal(z),)), standard_below(z)) for z in scores]
+    formula = maths.minus(1 if move.high == oo else areas[-1], *areas[: move.low != -oo])
+    lines.append(equation(name, formula, move.value, "Φ(z) is the area to the left of z"))
+    return Step(
+        "standardise", "Standardise" if len(lines) > 1 else "Areas under the standard normal", tuple(lines)
+    )
+
+
+def _decimal(z: Expr) -> Math:
+    if z.free_symbols or (z.is_Rational and 1000 % z.q == 0):
+        return replace(
+            num(z), typed=exact.decimal(exact.tidy(z), 30)[0].replace("-", "−") if z.is_Rational else ""
+        )
+    return Approximate(exact.tidy(z))
+
+
+def _added_up(move: Move, name: Math) -> Step:
+    law, x, low, high, value = move.law, move.x, move.low, move.high, move.value
+    first, last = law.ends
+    is_complement = (
+        high == last and low.is_Integer and (last == oo or bool((last - low - (low - first)).is_positive))
+    )
+    low, high, value = (first, low - 1, 1 - value) if is_complement else (low, high, value)
+    lines: list[Line] = []
+    if (high - low).is_Integer and high - low < MOST_SHOWN:
+        terms = []
+        for k in (low + step for step in range(high - low + 1)):
+            heading = maths.chance_of(f"{x} = {spelt(k)}")
+            lines.append(equation(heading, law.formula(num(k)).with_numbers(), law.density(k)))
+            terms.append(known(heading, law.density(k)))
+        total = maths.plus(*terms)
+    else:
+        k = letter(x, low, high, *law.symbols)
+        total = series(k, low, high, law.formula(plain(k)).with_numbers(), value)
+    lines.append(equation(name, maths.minus(1, total) if is_complement else total, neat(move.value)))
+    if is_complement:
+        return Step("complement", "Take the other values from 1", tuple(lines))
+    return Step("add_probabilities", "Add up the probabilities", tuple(lines))
+
+
+def _general(move: Move, name: Math | None = None) -> Step:
+    x, law = move.x, move.law
+    remark = " and ".join(exact.spell(condition.relation) for condition in move.where)
+    remark = f"where {remark}" if remark else ""
+    result = shown(neat(move.value))
+    if move.low == move.high:
+        heading = maths.chance_of(f"{x} = {exact.spell(move.low)}", name="P" if x.is_integer else "f")
+        weighted = (
+            heading if move.factor == 1 else maths.times(plain(move.factor.xreplace({x: move.low})), heading)
+        )
+        return Step("likelihood", f"Put in the value of {x}", (Chain((weighted, result), remark=remark),))
+    at = letter(x, move.low, move.high, move.factor, *law.symbols)
+    factors = [move.factor.xreplace({x: at}), S.One if isinstance(law, Flat) else law.density(at)]
+    body = maths.times(*(plain(factor) for factor in factors if factor != 1))
+    sides = (*([name] if name else []), series(at, move.low, move.high, body, move.value), result)
+    rule, verb = ("sum", "Sum") if x.is_integer else ("integrate", "Integrate")
+    return Step(rule, f"{verb} over {x}", (Chain(sides, remark=remark),))
+
+
+def joined(steps: Iterable[Step]) -> tuple[Step, ...]:
+    """Each step once, with neighbours that have one title run together."""
+    kept: list[Step] = []
+    for step in dict.fromkeys(steps):
+        if kept and (kept[-1].rule, kept[-1].title) == (step.rule, step.title):
+            kept[-1] = replace(step, lines=tuple(dict.fromkeys(kept[-1].lines + step.lines)))
+        else:
+            kept.append(step)
+    return tuple(kept)
