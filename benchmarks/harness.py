@@ -1,6 +1,5 @@
 """Timing a call or a whole process, and one row of the report."""
 
-import os
 import statistics
 import subprocess
 import sys
@@ -48,16 +47,25 @@ def timed(call, runs=3):
     return Timing(statistics.median(seconds))
 
 
+# A child starts with its parent's peak memory, so a small process of its own starts and measures it.
+_LAUNCHER = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+child = subprocess.Popen(sys.argv[1:], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+_, status, usage = os.wait4(child.pid, 0)
+print(time.perf_counter() - start, usage.ru_maxrss, os.waitstatus_to_exitcode(status))
+"""
+
+
 def process(*command, runs=3, statuses=(0,)):
     """The median time of a whole process, and the peak memory of the largest process in it."""
-    peaks = []
-
-    def run():
-        child = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stdin=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode not in statuses:
-            raise subprocess.CalledProcessError(child.returncode, command)
-        peaks.append(usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
-
-    return Timing(timed(run, runs).seconds, max(peaks))
+    results = []
+    for _ in range(runs):
+        done = subprocess.run(
+            [sys.executable, "-c", _LAUNCHER, *map(str, command)], capture_output=True, text=True, check=True
+        )
+        seconds, peak, status = map(float, done.stdout.split())
+        if status not in statuses:
+            raise RuntimeError(f"{command} ended with status {status}:\n{done.stderr}")
+        results.append((seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)))
+    return Timing(statistics.median(seconds for seconds, _ in results), max(peak for _, peak in results))

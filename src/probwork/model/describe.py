@@ -1,5 +1,7 @@
 """Terms in words: the user's own where they typed them, and plain ones where a solver built them."""
 
+import re
+
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, conjuncts
 from probwork.model.values import spell
 
@@ -7,6 +9,19 @@ _COMPARISONS = ("=", "<", "<=", ">", ">=", "in")
 _BINDING = {"implies": 0, "or": 1, "and": 2, "not": 3, **dict.fromkeys(_COMPARISONS, 4)}
 _BINDING |= {"+": 5, "-": 5, "*": 6, "/": 6, "mod": 6, "^": 7}
 _TIGHTEST = 9
+_OPPOSITES = {
+    "<=": ">",
+    ">=": "<",
+    "==": "≠",
+    "!=": "=",
+    "≤": ">",
+    "≥": "<",
+    "<": "≥",
+    ">": "≤",
+    "=": "≠",
+    "≠": "=",
+}
+_SIGN = re.compile(f"({'|'.join(_OPPOSITES)})")
 
 
 def describe(term: Term) -> str:
@@ -45,15 +60,12 @@ def describe_condition(measure: Measure) -> str:
 
 
 def _negated(event: Term) -> str:
-    is_equation = isinstance(event, Variable) or (isinstance(event, Apply) and event.operation == "=")
-    left, *rest = describe(event).split("=")
-    if (
-        is_equation
-        and len(rest) == 1
-        and not left.endswith(("!", "<", ">"))
-        and left.count("(") == left.count(")")
-    ):
-        return f"{left.strip()} ≠ {rest[0].strip()}"
+    """`x ≤ 8` reads better than `not x > 8`, where the text holds just the one sign."""
+    operation = event.operation if isinstance(event, Apply) else "=" if isinstance(event, Variable) else ""
+    is_ordered = operation == "=" or not any(part.kind.labels for part in event.parts)
+    left, *rest = _SIGN.split(describe(event))
+    if operation in _COMPARISONS and is_ordered and len(rest) == 2 and left.count("(") == left.count(")"):
+        return f"{left.strip()} {_OPPOSITES[rest[0]]} {rest[1].strip()}"
     return f"not {_inside(event, 'not')}"
 
 

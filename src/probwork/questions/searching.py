@@ -50,7 +50,7 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
     choices = {}
     for clause in question.clauses:
         model, symbol = with_unknown(model, clause.name)
-        choices[symbol] = _values(model, clause)
+        choices[symbol] = values_of(model, clause)
     limits.TABLE_ROWS.check(exact.product(map(len, choices.values())))
     model, term = resolve_question(model, question.expression)
     entries, notes = {}, list[str]()
@@ -77,7 +77,7 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
     )
 
 
-def _values(model: Model, clause: tree.ForClause) -> tuple[Number, ...]:
+def values_of(model: Model, clause: tree.ForClause) -> tuple[Number, ...]:
     listed = tree.Comprehension(clause.span, clause.name, (clause,))
     term = Scope(model, is_question=True).term(listed, Want.NUMBER)
     if term.is_random or term.measures or not term.kind.item.number or term.kind.item.labels:
