@@ -1,0 +1,59 @@
+"""Whether a term would have a value if its decimals had not been rounded."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from fractions import Fraction
+
+from probwork import exact
+from probwork.checking.readings import Reading, Valuer
+from probwork.checking.targets import Target
+from probwork.errors import ProbworkError
+from probwork.model.values import Value
+from probwork.syntax import tree
+from probwork.syntax.words import ARITHMETIC_FUNCTIONS
+
+_LONGEST = 400
+
+
+def is_within_rounding(reading: Reading, target: Target, valuer: Valuer, exactly: Collection[Value]) -> bool:
+    """Each decimal moves by half its last place, but for those whose values are known `exactly`."""
+    if reading.precision is not None:
+        return target.rounds_to(reading)
+    if reading.node is None or len(reading.text) > _LONGEST:
+        return False
+    if not (target.is_finite_number and Target(reading.value).is_finite_number):
+        return False
+    try:
+        return _can_reach(reading, target.value, valuer, exactly)
+    except ProbworkError:
+        return False
+
+
+def _can_reach(reading: Reading, goal: Value, valuer: Valuer, exactly: Collection[Value]) -> bool:
+    """Move every decimal to the end of its range that helps. Any value on the way there can be reached."""
+    assert reading.node is not None
+    towards, moved = exact.compare(goal, reading.value), {}
+    for text, precision in reading.decimals.items():
+        if (value := exact.read_number(text)) and value not in exactly:
+            half = Fraction(10) ** -precision.places / 2
+            effect = exact.compare(valuer(_with_values(reading.node, {text: value + half})), reading.value)
+            moved[text] = exact.tidy(value + half * effect * towards)
+    return bool(moved) and exact.compare(goal, valuer(_with_values(reading.node, moved))) != towards
+
+
+def _with_values(node: tree.Node, values: Mapping[str, exact.Rational]) -> tree.Node:
+    """Only arithmetic is entered: the 1.5 of `P(X > 1.5)` is no rounded result."""
+    match node:
+        case tree.Numeral(text=text) if text in values:
+            return replace(node, text=exact.spell_for_sympy(values[text]))
+        case tree.Binary():
+            return replace(node, left=_with_values(node.left, values), right=_with_values(node.right, values))
+        case tree.Unary():
+            return replace(node, operand=_with_values(node.operand, values))
+        case tree.Group():
+            return replace(node, inner=_with_values(node.inner, values))
+        case tree.Ratio():
+            return replace(node, terms=tuple(_with_values(term, values) for term in node.terms))
+        case tree.Call() if node.function.text in ARITHMETIC_FUNCTIONS:
+            return replace(node, arguments=tuple(_with_values(each, values) for each in node.arguments))
+    return node

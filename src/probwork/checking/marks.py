@@ -1,0 +1,61 @@
+"""Verdicts and marks, as plain data. It needs no sympy, so a front end can hold them at no cost."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Verdict(StrEnum):
+    CORRECT = "correct"
+    ROUNDED = "rounded"
+    CLOSE = "close"
+    WRONG = "wrong"
+    BLANK = "blank"
+    UNREADABLE = "unreadable"
+    REVIEW = "review"
+
+    @property
+    def is_right(self) -> bool:
+        """Whether every digit that was typed is right."""
+        return self in (Verdict.CORRECT, Verdict.ROUNDED)
+
+    @property
+    def is_accepted(self) -> bool:
+        return self.is_right or self is Verdict.CLOSE
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What a teacher asks of an answer beyond its value."""
+
+    exact: bool = False
+    lowest_terms: bool = False
+
+
+class Response(NamedTuple):
+    """What a student gave. A number that a workbook stored may not be spelt as it was typed."""
+
+    text: str
+    is_stored_number: bool = False
+
+
+@dataclass(frozen=True)
+class Mark:
+    """`read` is how the answer was understood. Only what is `for_teacher` may give the key's value away."""
+
+    verdict: Verdict
+    read: str = ""
+    feedback: tuple[str, ...] = ()
+    mistakes: tuple[str, ...] = ()
+    slips: tuple[int, ...] = ()
+    for_teacher: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Question:
+    """A question of a key, with its value as a reader sees it and exactly, as sympy reads it."""
+
+    id: str
+    text: str
+    value: str
+    exactly: str

@@ -1,0 +1,102 @@
+"""The known mistakes. Each is found by working the key's own model the mistaken way."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from probwork.answers import Answer, Status
+from probwork.checking.mistakes import conditioning, conventions, events, sampling
+from probwork.checking.mistakes.variants import Mistake, Variant
+from probwork.checking.targets import Target, Undecided, value_of
+from probwork.errors import ProbworkError
+from probwork.model.evaluate import evaluate
+from probwork.model.model import Model
+from probwork.model.terms import Measure, Term, substitute
+from probwork.model.values import Value
+from probwork.questions import answer_term
+
+# By their stable names, in the order that matches are listed.
+MISTAKES: dict[str, Mistake] = {
+    "swapped_conditional": conditioning.swapped_conditional,
+    "joint_for_conditional": conditioning.joint_for_conditional,
+    "not_normalised": conditioning.not_normalised,
+    "prior_only": conditioning.prior_only,
+    "base_rate_ignored": conditioning.base_rate_ignored,
+    "evidence_only": conditioning.evidence_only,
+    "evidence_ignored": conditioning.evidence_ignored,
+    "missing_brackets": conditioning.missing_brackets,
+    "complement": conditioning.complement,
+    "odds_for_probability": conditioning.odds_for_probability,
+    "probability_for_odds": conditioning.probability_for_odds,
+    "assumed_independence": events.assumed_independence,
+    "overlap_counted_twice": events.overlap_counted_twice,
+    "wrong_boundary": events.wrong_boundary,
+    "variance_for_sd": events.variance_for_sd,
+    "sd_for_variance": events.sd_for_variance,
+    "mean_not_subtracted": events.mean_not_subtracted,
+    "with_replacement": sampling.with_replacement,
+    "without_replacement": sampling.without_replacement,
+    "other_smoothing": conventions.other_smoothing,
+    "other_variance": conventions.other_variance,
+    "other_distance": conventions.other_distance,
+    "other_scale": conventions.other_scale,
+}
+_MOST_MEASURES = 3
+
+
+@dataclass(frozen=True)
+class Mistaken:
+    """The value that one mistake gives. It is harmless if that is the right value all the same."""
+
+    name: str
+    says: str
+    target: Target
+    is_harmless: bool
+
+    @property
+    def sentence(self) -> str:
+        return f"This matches {self.says}."
+
+
+@dataclass(frozen=True)
+class Misworking:
+    """Works one question in mistaken ways, which share the measures that they need."""
+
+    model: Model
+    term: Term
+    right: Answer
+    _answers: dict[tuple[Model, Measure], Answer] = field(default_factory=dict)
+
+    def all(self) -> list[Mistaken]:
+        return [each for name in MISTAKES for each in self.by(name)]
+
+    def by(self, name: str) -> list[Mistaken]:
+        """The values that this mistake gives. A variant with no one value, or past a limit, gives none."""
+        found = []
+        for variant, term in self._variants(name):
+            with suppress(ProbworkError, Undecided):
+                value = self._value(variant.model or self.model, term)
+                is_harmless = Target(value_of(self.right)).equals(value)
+                if variant.is_faulty or not is_harmless:
+                    found.append(Mistaken(name, variant.says, Target(value), is_harmless))
+        return found
+
+    def _variants(self, name: str) -> Iterator[tuple[Variant, Term]]:
+        measures = self.term.measures
+        for measure in measures if len(measures) <= _MOST_MEASURES else ():
+            with suppress(ProbworkError):
+                for variant in MISTAKES[name](self.model, measure):
+                    yield variant, substitute(self.term, {measure: variant.term})
+
+    def _value(self, model: Model, term: Term) -> Value:
+        return evaluate(term, {measure: self._measured(model, measure) for measure in term.measures})
+
+    def _measured(self, model: Model, measure: Measure) -> Value:
+        if (model, measure) == (self.model, self.term):
+            return value_of(self.right)
+        if (model, measure) not in self._answers:
+            self._answers[model, measure] = answer_term(model, measure)
+        answer = self._answers[model, measure]
+        if answer.status not in (Status.EXACT, self.right.status):
+            raise ProbworkError("This variant has no one value.")
+        return value_of(answer)

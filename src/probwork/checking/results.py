@@ -1,0 +1,135 @@
+"""Marks put together: one student's, a marks sheet, and how a class did on each question."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from probwork.checking.class_sheet import Student
+from probwork.checking.marks import Mark, Question, Response, Verdict
+from probwork.errors import listing
+from probwork.files.saving import Cell
+
+_LONGEST_CELL = 2_000
+_COMMONEST = 3
+
+
+class Result(NamedTuple):
+    question: Question
+    typed: str
+    mark: Mark
+
+    def feedback(self, reveal: bool) -> tuple[str, ...]:
+        if not reveal or self.mark.verdict is Verdict.CORRECT:
+            return self.mark.feedback
+        return (*self.mark.feedback, *self.mark.for_teacher, f"The answer is {self.question.value}.")
+
+    def json(self, reveal: bool) -> dict[str, Any]:
+        mark = self.mark
+        found = {
+            "id": self.question.id,
+            "typed": self.typed,
+            "verdict": mark.verdict,
+            "mistakes": mark.mistakes,
+        }
+        found |= {"read": mark.read, "slips": mark.slips, "feedback": " ".join(self.feedback(reveal))}
+        return found | {"answer": self.question.exactly} if reveal else found
+
+
+def score(results: Sequence[Result]) -> int:
+    return sum(result.mark.verdict.is_accepted for result in results)
+
+
+def result_of(student: Student, question: Question, marks: Mapping[Response, Mark]) -> Result:
+    """A question may have several columns, as when a form has a page for each group."""
+    given = student.given.get(question.id, ())
+    if len(given) > 1:
+        given = tuple(dict.fromkeys(each for each in given if marks[each].verdict is not Verdict.BLANK))
+    typed = " | ".join(each.text for each in given)
+    if student.fault and question.id in student.given:
+        return Result(question, typed, Mark(Verdict.REVIEW, feedback=(student.fault,)))
+    if len(given) > 1 and len({marks[each].verdict.is_accepted for each in given}) > 1:
+        return Result(
+            question, typed, Mark(Verdict.REVIEW, feedback=("Its columns hold different answers.",))
+        )
+    return Result(question, typed, marks[given[0]] if given else Mark(Verdict.BLANK))
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    """Each student's results, in the order of the questions."""
+
+    questions: Sequence[Question]
+    identity_headings: Sequence[str]
+    rows: Sequence[tuple[Student, Sequence[Result]]]
+
+    def sheet(self, reveal: bool) -> Iterator[list[Cell]]:
+        """The verdicts come first, side by side, and then each answer with its feedback."""
+        ids = [f"Q{question.id}" if question.id[0].isdigit() else question.id for question in self.questions]
+        details = [f"{id} {word}" for id in ids for word in ("typed", "mistakes", "feedback")]
+        yield ["Name", *self.identity_headings, "Score", "To review", *ids, *details, "Row"]
+        for student, results in self.rows:
+            verdicts = [result.mark.verdict.value for result in results]
+            texts = (
+                text[:_LONGEST_CELL]
+                for each in results
+                for text in (each.typed, ", ".join(each.mark.mistakes), " ".join(each.feedback(reveal)))
+            )
+            counts = [score(results), verdicts.count(Verdict.REVIEW)]
+            yield [student.name[:_LONGEST_CELL], *student.identity, *counts, *verdicts, *texts, student.row]
+
+    def tallies(self) -> list["Tally"]:
+        columns = zip(*(results for _, results in self.rows), strict=True)
+        return [Tally.of(results) for results in columns]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How a class did on one question. `unexplained` counts the wrong answers that no known mistake gives."""
+
+    question: Question
+    verdicts: Counter[Verdict]
+    mistakes: Counter[str]
+    unexplained: Counter[str]
+
+    @classmethod
+    def of(cls, results: Sequence[Result]) -> "Tally":
+        marks = [result.mark for result in results]
+        return cls(
+            results[0].question,
+            Counter(mark.verdict for mark in marks),
+            Counter(name for mark in marks for name in mark.mistakes),
+            Counter(mark.read for mark in marks if mark.verdict is Verdict.WRONG and not mark.mistakes),
+        )
+
+    @property
+    def accepted(self) -> int:
+        return sum(count for verdict, count in self.verdicts.items() if verdict.is_accepted)
+
+    @property
+    def share(self) -> str:
+        """Only all is 100%, and only none is 0%."""
+        right, total = self.accepted, self.verdicts.total()
+        percent = min(max((200 * right + total) // (2 * total), right > 0), 99 + (right == total))
+        return f"{right} of {total} right ({percent:d}%)"
+
+    def sentences(self) -> Iterator[str]:
+        others = [verdict for verdict in Verdict if not verdict.is_accepted and self.verdicts[verdict]]
+        yield ", ".join([self.share, *(f"{self.verdicts[verdict]} {verdict}" for verdict in others)]) + "."
+        if self.mistakes:
+            named = (f"{name} ({count})" for name, count in self.mistakes.most_common(_COMMONEST))
+            yield f"Commonest mistakes: {listing(named)}."
+        if shared := [
+            f"`{read[:40]}` ({n})" for read, n in self.unexplained.most_common(_COMMONEST) if n > 1
+        ]:
+            yield f"Other common wrong answers: {listing(shared)}."
+
+    def json(self) -> dict[str, Any]:
+        return {
+            "id": self.question.id,
+            "question": self.question.text,
+            "accepted": self.accepted,
+            "share": self.accepted / self.verdicts.total(),
+            "verdicts": {verdict: self.verdicts[verdict] for verdict in Verdict},
+            "mistakes": dict(self.mistakes.most_common()),
+        }

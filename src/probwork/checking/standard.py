@@ -1,0 +1,145 @@
+"""The right answer to one question, and the verdict on a value that is given for it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from probwork import exact
+from probwork.answers import Answer, Status
+from probwork.checking.marks import Mark, Rules, Verdict
+from probwork.checking.mistakes import Mistaken
+from probwork.checking.readings import Reading
+from probwork.checking.targets import Target, Undecided, value_of
+from probwork.errors import ProbworkError, listing
+from probwork.model.kinds import Kind
+from probwork.model.model import Model
+from probwork.model.program import terms_of
+from probwork.model.terms import Apply, Const, Measure, Term, const
+from probwork.model.values import Value
+from probwork.questions import answer_term
+
+
+@dataclass(frozen=True)
+class Standard:
+    """`mistaken` gives the values of the known mistakes. It is called only once an answer needs them."""
+
+    model: Model
+    term: Term
+    answer: Answer
+    mistaken: Callable[[], Sequence[Mistaken]]
+    rules: Rules
+
+    @cached_property
+    def target(self) -> Target:
+        return Target(value_of(self.answer))
+
+    @property
+    def kind(self) -> Kind:
+        return self.term.kind
+
+    @cached_property
+    def is_label(self) -> bool:
+        return isinstance(self.target.value, str | bool)
+
+    @cached_property
+    def unknowns(self) -> frozenset[str]:
+        """Those that a formula given for it may use. There are none if the answer is a number."""
+        own = frozenset(map(str, const(self.target.value).unknowns))
+        return own | self.model.unknowns if own else own
+
+    @cached_property
+    def givens(self) -> frozenset[Value]:
+        """The numbers that the problem states, and their complements. A student who copies one has not rounded."""
+        stated = (self.term, *(fact.term for fact in self.model.facts), *terms_of(self.model.program))
+        constants = (part.value for term in stated for part in term.walk() if isinstance(part, Const))
+        return frozenset(n for value in constants if exact.is_rational(value) for n in (value, 1 - value))
+
+    def mark(self, reading: Reading) -> Mark:
+        try:
+            verdict = self.verdict(reading)
+        except Undecided:
+            return Mark(Verdict.REVIEW, feedback=("It may be equal to the answer, but that was not proved.",))
+        if verdict.is_right:
+            return self._accepted(reading, verdict)
+        matching = self.matching(reading)
+        if verdict is Verdict.CLOSE and not matching:
+            return self._accepted(reading, verdict)
+        if self._lacks_percent_sign(reading):
+            said = f"`{reading.text}` may mean {reading.text}%. Write the % sign, or a decimal."
+            return Mark(Verdict.REVIEW, feedback=(said,))
+        hints = tuple(each.sentence for each in matching) or self._hints(reading)
+        # A label has few values, so that one of them matches shows nothing about how it was reached.
+        names = () if self.is_label else tuple(dict.fromkeys(each.name for each in matching))
+        return Mark(Verdict.WRONG, feedback=hints, mistakes=names)
+
+    def verdict(self, reading: Reading) -> Verdict:
+        """On the value alone. The facts may tie the unknowns, so that two unlike formulas are equal."""
+        try:
+            verdict = self.target.verdict(reading)
+        except Undecided:
+            if self._is_forced(reading.value):
+                return Verdict.CORRECT
+            raise
+        is_tied = verdict is Verdict.WRONG and len(self.unknowns) > 1 and self._is_forced(reading.value)
+        return Verdict.CORRECT if is_tied else verdict
+
+    def matching(self, reading: Reading) -> list[Mistaken]:
+        """The known mistakes that give this value, and not the right one."""
+        return [each for each in self.mistaken() if not each.is_harmless and each.target.is_met_by(reading)]
+
+    def _is_forced(self, value: Value) -> bool:
+        # With no measure in the question, the facts would let `q` pass as the answer to `ask q`.
+        if not (self.term.measures and self.model.facts and exact.unknowns_in(value)):
+            return False
+        try:
+            answer = answer_term(self.model, Apply("=", (const(value), const(self.target.value))))
+        except ProbworkError:
+            return False
+        return answer.status is Status.EXACT and answer.value is True
+
+    def _accepted(self, reading: Reading, verdict: Verdict) -> Mark:
+        if verdict is not Verdict.CORRECT and self.rules.exact:
+            return Mark(Verdict.WRONG, feedback=("It is near, but the exact value is asked for.",))
+        if verdict is Verdict.CLOSE:
+            return Mark(verdict, feedback=(self._why_close(reading),))
+        if reading.is_unreduced:
+            verdict = Verdict.WRONG if self.rules.lowest_terms else verdict
+            return Mark(verdict, feedback=("The fraction is not in lowest terms.",))
+        return Mark(verdict)
+
+    def _why_close(self, reading: Reading) -> str:
+        assert reading.precision is not None
+        is_cut = reading.units == self.target.digits(reading.precision.places)[0]
+        return "It is cut short, not rounded." if is_cut else "Its last figure is not quite right."
+
+    def _lacks_percent_sign(self, reading: Reading) -> bool:
+        if not (reading.precision and self._is_between_0_and_1(self.target.value)) or "%" in reading.text:
+            return False
+        percentage = Reading(f"{reading.text}%", exact.tidy(Fraction(reading.value, 100)))
+        return self.target.verdict(percentage).is_accepted
+
+    def _is_between_0_and_1(self, value: Any) -> bool:
+        return Target(value).is_finite_number and exact.sign(value) >= 0 and exact.compare(value, 1) <= 0
+
+    def _hints(self, reading: Reading) -> tuple[str, ...]:
+        if self.target.rounds_to(reading):
+            return ("One significant figure is too few. Give at least two.",)
+        is_chance = isinstance(self.term, Measure) and self.term.name == "P"
+        if (
+            is_chance
+            and Target(reading.value).is_finite_number
+            and not self._is_between_0_and_1(reading.value)
+        ):
+            return ("A probability lies between 0 and 1.",)
+        return ()
+
+    @cached_property
+    def method(self) -> str:
+        """A hint for an answer that nothing explains. A step's title that holds a figure might give too much away."""
+        titles = dict.fromkeys(step.title for step in self.answer.steps if not self.is_label)
+        safe = [f"“{title}”" for title in titles if not any(sign.isdigit() or sign == "=" for sign in title)]
+        if safe:
+            return f"Try working through {listing(safe, most=5)}."
+        return "Work it again from the numbers in the question, one step at a time."

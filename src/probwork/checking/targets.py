@@ -1,0 +1,99 @@
+"""A value that answers are measured against: the right one, or a known mistake's."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+
+from probwork import exact
+from probwork.answers import Answer
+from probwork.checking.equality import same_formula
+from probwork.checking.marks import Verdict
+from probwork.checking.readings import Precision, Reading
+from probwork.model.values import Label, Value, matches
+
+# A float prints 16 or 17 figures, of which the last few are noise.
+_FLOAT_FIGURES, _SOUND_FIGURES = (16, 17), 14
+_SCREENING_PLACES = 12
+
+
+class Undecided(Exception):
+    """Two values that could neither be proved equal nor told apart."""
+
+
+def value_of(answer: Answer) -> Value:
+    """An exact answer's value, in the form that the model computes with."""
+
+    def inner(value: Value) -> Value:
+        if isinstance(value, tuple):
+            return tuple(map(inner, value))
+        return Label(value) if isinstance(value, str) else exact.tidy(value)
+
+    return inner(answer.value)
+
+
+@dataclass(frozen=True)
+class Target:
+    value: Value
+    _digits: dict[int, tuple[int, int]] = field(default_factory=dict, compare=False)
+
+    @cached_property
+    def is_finite_number(self) -> bool:
+        is_number = exact.is_number(self.value) and not exact.unknowns_in(self.value)
+        return is_number and not getattr(self.value, "is_infinite", False)
+
+    def digits(self, places: int) -> tuple[int, int]:
+        """The value cut short, and rounded, in units of this decimal place."""
+        if places not in self._digits:
+            side = exact.sign(self.value)
+            halves = exact.floor(side * self.value * 2 * Fraction(10) ** places)
+            self._digits[places] = side * (halves // 2), side * ((halves + 1) // 2)
+        return self._digits[places]
+
+    def equals(self, other: Value) -> bool:
+        if exact.is_rational(other) and exact.is_rational(self.value):
+            return other == self.value
+        if exact.is_rational(other) and self.is_finite_number:
+            # These digits are found once, which spares most answers a slow sum or integral.
+            if int(other * 10**_SCREENING_PLACES) != self.digits(_SCREENING_PLACES)[0]:
+                return False
+        elif isinstance(other, tuple) and isinstance(self.value, tuple):
+            pairs = zip(self.value, other, strict=False)
+            return len(other) == len(self.value) and all(Target(item).equals(mate) for item, mate in pairs)
+        elif exact.is_number(other) and exact.is_number(self.value):
+            if exact.unknowns_in(other) or exact.unknowns_in(self.value):
+                if (is_same := same_formula(other, self.value)) is None:
+                    raise Undecided
+                return is_same
+        return matches(other, self.value)
+
+    def verdict(self, reading: Reading) -> Verdict:
+        """`correct`, `rounded`, `close` or `wrong`, on the value alone."""
+        if self.equals(reading.value) or (reading.recurring is not None and self.equals(reading.recurring)):
+            return Verdict.CORRECT
+        if (precision := self._precision(reading)) is None or precision.figures < 2:
+            return Verdict.WRONG
+        cut, rounded = self.digits(precision.places)
+        if (units := reading.units) == rounded:
+            return Verdict.ROUNDED
+        slack = 10 ** (precision.figures - _SOUND_FIGURES) if precision.figures in _FLOAT_FIGURES else 1
+        is_near = units == cut or (precision.figures >= 3 and abs(units - rounded) <= slack)
+        return Verdict.CLOSE if is_near else Verdict.WRONG
+
+    def is_met_by(self, reading: Reading) -> bool:
+        """Whether the reading is surely this value, exact or rounded."""
+        try:
+            return self.verdict(reading).is_right
+        except Undecided:
+            return False
+
+    def rounds_to(self, reading: Reading) -> bool:
+        """Whether a decimal is right as far as it goes, however few its figures."""
+        precision = self._precision(reading)
+        if precision is None or precision.figures == 0 or (precision.is_whole and precision.figures == 1):
+            return False
+        return reading.units == self.digits(precision.places)[1]
+
+    def _precision(self, reading: Reading) -> Precision | None:
+        """A whole number given for a whole number is no rounding: 254 people are not close to 253."""
+        precision = reading.precision if self.is_finite_number else None
+        return None if precision and precision.is_whole and type(self.value) is int else precision

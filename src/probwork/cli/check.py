@@ -1,0 +1,61 @@
+"""`probwork check`: one student's answers against a key."""
+
+import json
+import sys
+from argparse import Namespace
+from typing import TYPE_CHECKING, Any
+
+from probwork.checking.marks import Response, Verdict
+from probwork.cli.marking import add_options, marking, remarks
+from probwork.terminal import Screen
+
+if TYPE_CHECKING:
+    from probwork.checking.results import Result
+    from probwork.render.lines import Lines
+
+
+def add_parser(commands: Any) -> None:
+    summary = "mark one student's answers against a key"
+    parser = commands.add_parser("check", help=summary, description=f"{summary.capitalize()}.")
+    add_options(parser, "ANSWERS", "a text file with a line for each answer, such as `1: 7/10`")
+    parser.set_defaults(run=run)
+
+
+def run(options: Namespace) -> int:
+    with marking(options) as key:
+        from probwork.checking.answer_file import read_answers
+        from probwork.checking.results import Result, score
+
+        questions = key.questions()
+        given = read_answers(options.answers, [question.id for question in questions])
+        results, notes = [], list(given.notes)
+        for question in questions:
+            notes += (
+                f"{question.id}: {said}" for said in (key.warnings(question.id) if options.reveal else ())
+            )
+            response = Response(given.answers.get(question.id, ""))
+            results.append(Result(question, response.text, key.marks(question.id, [response])[response]))
+    screen = Screen(sys.stdout)
+    if options.json:
+        listed = [result.json(options.reveal) for result in results]
+        screen.write(json.dumps({"results": listed, "score": score(results), "notes": notes}) + "\n")
+    else:
+        screen.show([line for result in results for line in _result_lines(result, options.reveal)])
+        screen.show([*remarks(notes), [("strong", f"Score: {score(results)} of {len(results)}")]])
+    return int(score(results) < len(results))
+
+
+def _result_lines(result: "Result", reveal: bool) -> "Lines":
+    from probwork.render.lines import ROOM, clipped, indented, prose
+
+    question, typed, mark = result
+    style = "result" if mark.verdict.is_accepted else "error" if mark.verdict is Verdict.WRONG else "open"
+    said = [f"Typed: {clipped(typed, 10 * ROOM)}"] * (typed != mark.read and bool(typed))
+    said += [f"Read as: {clipped(mark.read, 10 * ROOM)}"] * bool(mark.read)
+    details = [line for sentence in (*said, *result.feedback(reveal)) for line in prose(sentence)]
+    heading = [
+        ("strong", f"{question.id}: "),
+        (style, mark.verdict),
+        ("faint", f"   {clipped(question.text, 56)}"),
+    ]
+    return [heading, *indented(details), []]

@@ -1,0 +1,125 @@
+"""`probwork grade`: a class's answers against a key."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from probwork.checking.marks import Verdict
+from probwork.cli.marking import add_options, marking, remarks
+from probwork.progress import tracked
+from probwork.terminal import Screen
+
+if TYPE_CHECKING:
+    from probwork.checking.results import Gradebook
+    from probwork.render.lines import Lines
+
+_MOST_REVIEWS = 20
+
+
+def add_parser(commands: Any) -> None:
+    summary = "mark a class's answers against a key"
+    parser = commands.add_parser("grade", help=summary, description=f"{summary.capitalize()}.")
+    add_options(parser, "CLASS", "a CSV or xlsx sheet: a row for each student, a column for each question")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="MARKS", help="write a .csv or .xlsx marks sheet"
+    )
+    parser.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook to read (default the first)")
+    parser.set_defaults(run=run)
+
+
+def run(options: Namespace) -> int:
+    with marking(options) as key:
+        from probwork.checking.class_sheet import read_class
+        from probwork.checking.results import Gradebook, result_of
+        from probwork.files.cells import read_cells
+        from probwork.files.saving import write_cells
+
+        cells = read_cells(options.answers, options.sheet)
+        questions = key.questions()
+        sheet = read_class(cells, [question.id for question in questions])
+        warnings, marks = {}, {}
+        for id in tracked([question.id for question in questions], "Marking"):
+            warnings[id] = key.warnings(id)
+            marks[id] = key.marks(
+                id, (each for student in sheet.students for each in student.given.get(id, ()))
+            )
+    rows = [(who, [result_of(who, each, marks[each.id]) for each in questions]) for who in sheet.students]
+    book = Gradebook(questions, sheet.identity_headings, rows)
+    if options.output:
+        # The teacher's spreadsheet saved its semicolons because that is what it opens.
+        separator = ";" if cells.separator == ";" else ","
+        write_cells(options.output, book.sheet(options.reveal), (options.key, options.answers), separator)
+        Screen(sys.stderr).say(f"Wrote {options.output}.")
+    if options.json:
+        Screen(sys.stdout).write(
+            json.dumps(_json(book, warnings, options.reveal) | {"notes": sheet.notes}) + "\n"
+        )
+        Screen(sys.stderr).show(remarks(sheet.notes)[:-1])
+    else:
+        scores = [] if options.output else [*_scores(book), []]
+        Screen(sys.stdout).show(
+            [*scores, *_questions(book, warnings, options.reveal), *_reviews(book), *remarks(sheet.notes)][
+                :-1
+            ]
+        )
+    return 0
+
+
+def _json(book: "Gradebook", warnings: dict[str, list[str]], reveal: bool) -> dict[str, Any]:
+    from probwork.checking.results import score
+
+    students = [
+        {
+            "name": who.name,
+            "row": who.row,
+            "score": score(results),
+            "results": [r.json(reveal) for r in results],
+        }
+        for who, results in book.rows
+    ]
+    questions = [tally.json() | {"warnings": warnings[tally.question.id]} for tally in book.tallies()]
+    return {"students": students, "questions": questions}
+
+
+def _scores(book: "Gradebook") -> "Lines":
+    from probwork.checking.results import score
+    from probwork.render.lines import clipped, padded, width_of
+
+    names = [clipped(student.name, 40) for student, _ in book.rows]
+    width, most = max(map(width_of, names)), str(len(book.questions))
+    return [
+        [("", f"{padded(name, width)}  {score(results):{len(most)}} of {most}")]
+        for name, (_, results) in zip(names, book.rows, strict=True)
+    ]
+
+
+def _questions(book: "Gradebook", warnings: dict[str, list[str]], reveal: bool) -> "Lines":
+    from probwork.render.lines import indented, prose
+
+    lines: Lines = []
+    for tally in book.tallies():
+        question = tally.question
+        lines += prose(f"{question.id}: {question.text}" + f" = {question.value}" * reveal, "strong")
+        lines += indented([line for sentence in tally.sentences() for line in prose(sentence)])
+        lines += [*indented([line for said in warnings[question.id] for line in prose(said, "open")]), []]
+    return lines
+
+
+def _reviews(book: "Gradebook") -> "Lines":
+    from probwork.render.lines import indented, prose
+
+    if not (said := list(_to_review(book))):
+        return []
+    if (more := len(said) - _MOST_REVIEWS) > 0:
+        said[_MOST_REVIEWS:] = [f"The marks sheet has the other {more}."]
+    return [[("open", "To review")], *indented([line for sentence in said for line in prose(sentence)]), []]
+
+
+def _to_review(book: "Gradebook") -> Iterator[str]:
+    for student, results in book.rows:
+        for question, _, mark in () if student.fault else results:
+            if mark.verdict is Verdict.REVIEW:
+                yield " ".join([f"{student.name[:40]}, {question.id}:", *mark.feedback, *mark.for_teacher])
