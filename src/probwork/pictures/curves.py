@@ -20,8 +20,7 @@ from probwork.model.values import in_order
 from probwork.pictures import limits
 from probwork.pictures.asking import number
 from probwork.questions import answer_term
-from probwork.questions.searching import values_of
-from probwork.questions.searching import answer_at, with_unknown
+from probwork.questions.searching import answer_at, values_of, with_unknown
 from probwork.syntax import tree
 
 # A curve starts with so many stretches, and halves those that bend by more than a share of its height.

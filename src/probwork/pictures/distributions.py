@@ -1,18 +1,19 @@
 """A distribution, as bars or as a curve."""
 
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from probwork import exact
-from probwork.answers import Answer, Status
+from probwork.answers import Status
 from probwork.answers.figures import Bars, Curve, Figure
 from probwork.errors import ProbworkError
 from probwork.exact import Number
-from probwork.model.describe import describe, describe_operands
+from probwork.model.describe import describe, describe_condition, describe_operands
 from probwork.model.evaluate import bound_value
 from probwork.model.model import Model
 from probwork.model.resolving import resolve_question
-from probwork.model.terms import Measure, const, equals, probability
+from probwork.model.terms import Apply, Measure, both, const, equals, probability
 from probwork.pictures import limits
 from probwork.pictures.asking import ask, measure, number
 from probwork.pictures.curves import placed
@@ -32,32 +33,35 @@ def distribution(model: Model, call: tree.Call) -> Figure:
         return _listed(asked, entries)
     if answer.status is not Status.EXACT:
         raise ProbworkError(f"`{describe(asked)}` is not settled.", call.span, answer.message)
-    return _from_formula(model, asked, answer)
+    return _from_formula(model, asked, answer.value)
 
 
 def _title(asked: Measure) -> str:
-    return f"The distribution of {describe(asked).removeprefix('dist(').removesuffix(')').replace(' | ', ', given ', 1)}"
+    given = describe_condition(asked)
+    return f"The distribution of {describe_operands(asked)}" + f", given {given}" * bool(given)
 
 
 def _listed(asked: Measure, entries: list[tuple[object, Number]], is_cut: bool = False) -> Figure:
     _require_numbers(asked, [part for entry in entries for part in entry])
-    name = describe_operands(asked)
-    if len(entries) > _MOST_BARS and all(exact.is_number(outcome) for outcome, _ in entries):
-        below = list(accumulate(placed(chance) for _, chance in entries))
-        kept = [
-            e
-            for e, start, end in zip(entries, [0, *below], below, strict=False)
-            if end > _TAIL and start < 1 - _TAIL
-        ]
-        entries, is_cut = (entries, is_cut) if is_cut else (kept, len(kept) < len(entries))
+    name, is_numeric = describe_operands(asked), all(exact.is_number(outcome) for outcome, _ in entries)
+    kept = _without_tails(entries) if is_numeric and len(entries) > _MOST_BARS and not is_cut else entries
+    is_cut |= len(kept) < len(entries)
     notes = ("The far tails, where there is almost no probability, are left out.",) * is_cut
-    if len(entries) > _MOST_BARS and all(exact.is_number(outcome) for outcome, _ in entries):
-        points = tuple((placed(outcome), placed(chance)) for outcome, chance in entries)
-        return Figure(
-            _title(asked), (Curve(name, "probability", points, is_discrete=True, is_filled=True),), notes
-        )
-    limits.BARS.check(len(entries))
-    return Figure(_title(asked), (Bars(name, "probability", tuple(entries)),), notes)
+    if is_numeric and len(kept) > _MOST_BARS:
+        points = tuple((placed(outcome), placed(chance)) for outcome, chance in kept)
+        curve = Curve(name, "probability", points, is_discrete=True, is_filled=True)
+        return Figure(_title(asked), (curve,), notes)
+    limits.BARS.check(len(kept))
+    return Figure(_title(asked), (Bars(name, "probability", tuple(kept)),), notes)
+
+
+def _without_tails(entries: list[tuple[object, Number]]) -> list[tuple[object, Number]]:
+    shares = pairwise(accumulate((placed(chance) for _, chance in entries), initial=0.0))
+    return [
+        entry
+        for entry, (start, end) in zip(entries, shares, strict=True)
+        if end > _TAIL and start < 1 - _TAIL
+    ]
 
 
 def _require_numbers(asked: Measure, values: list[object]) -> None:
@@ -67,7 +71,7 @@ def _require_numbers(asked: Measure, values: list[object]) -> None:
         )
 
 
-def _from_formula(model: Model, asked: Measure, answer: Answer) -> Figure:
+def _from_formula(model: Model, asked: Measure, formula: Number) -> Figure:
     """A variable with endlessly many values, over the stretch that holds nearly all of its probability."""
     (variable,), name = asked.operands, describe_operands(asked)
     low, middle, high = (_quantile(model, asked, level) for level in (_TAIL, Fraction(1, 2), 1 - _TAIL))
@@ -75,14 +79,30 @@ def _from_formula(model: Model, asked: Measure, answer: Answer) -> Figure:
     def chance(value: Number) -> Number:
         return number(model, probability(equals(variable, value), asked.given))
 
-    if all(type(each) is int for each in (low, middle, high)) and chance(middle):
-        outcomes = range(low, high + 1, 1 + (high - low) // _STRETCHES)
-        return _listed(asked, [(outcome, chance(outcome)) for outcome in outcomes], is_cut=True)
+    if chance(middle) == 0:
+        return Figure(_title(asked), (Curve(name, "density", _density(formula, low, high), is_filled=True),))
+    entries = ((outcome, chance(outcome)) for outcome in _outcomes(model, asked, low, high))
+    return _listed(asked, [entry for entry in entries if entry[1] != 0], is_cut=True)
+
+
+def _outcomes(model: Model, asked: Measure, low: Number, high: Number) -> Sequence[Number]:
+    """The values between these ends, or an even sample of them."""
+    if type(low) is int and type(high) is int and high - low > _STRETCHES:
+        return range(low, high + 1, (high - low) // _STRETCHES)
+    (variable,) = asked.operands
+    window = both(asked.given, Apply(">=", (variable, const(low))), Apply("<=", (variable, const(high))))
+    outcomes = [exact.tidy(each) for each in ask(model, measure("dist", variable, given=window)).entries]
+    return outcomes[:: 1 + len(outcomes) // (2 * _STRETCHES)]
+
+
+def _density(formula: Number, low: Number, high: Number) -> tuple[tuple[float, float], ...]:
     start, end = (Fraction(exact.significant(each, 15)) for each in (low, high))
     xs = (start + (end - start) * Fraction(n, _STRETCHES) for n in range(_STRETCHES + 1))
-    symbols = exact.unknowns_in(answer.value)
-    points = tuple((placed(x), placed(bound_value(answer.value, dict.fromkeys(symbols, x)))) for x in xs)
-    return Figure(_title(asked), (Curve(name, "density", points, is_filled=True),))
+    letter = exact.unknowns_in(formula)
+    points = [(placed(x), placed(bound_value(formula, dict.fromkeys(letter, x)))) for x in xs]
+    # A density that soars at an end, as Beta(1/2, 1/2) does, would flatten the rest of the curve.
+    tallest = max(y for _, y in points[1:-1])
+    return tuple(point for point in points if point[1] <= 3 * tallest)
 
 
 def _quantile(model: Model, asked: Measure, level: Fraction) -> Number:

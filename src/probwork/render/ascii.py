@@ -31,6 +31,7 @@ _SIGNS = {
     "✓": "ok",
     "✗": "x",
     "←": "<-",
+    "•": "o",
 }
 _ROOT = re.compile(r"(\w?)√([\w.]*)")
 _RAISED = re.compile(r"[⁻⁰¹²³⁴-⁹]+")

@@ -26,7 +26,9 @@ class Axis:
         ticks = [(float(step * n), _label(step * n)) for n in range(first, last + 1)]
         if is_rounded_out:
             return cls(ticks[0][0], ticks[-1][0], tuple(ticks))
-        return cls(low, high, tuple(tick for tick in ticks if low <= tick[0] <= high))
+        slack = (high - low) / 50
+        near = [tick for tick in ticks if low - slack <= tick[0] <= high + slack]
+        return cls(min(low, near[0][0]), max(high, near[-1][0]), tuple(near))
 
     def share(self, value: float) -> float:
         """How far along the axis a value lies, from 0 to 1."""

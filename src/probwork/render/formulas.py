@@ -15,6 +15,7 @@ _MOST_TERMS = 24
 _CONSTANTS = {sympy.pi: "π", sympy.E: "e", sympy.oo: "∞"}
 _FUNCTIONS = {"log": "ln", "Abs": "abs", "Min": "min", "Max": "max", "ceiling": "ceil", "gamma": "Γ"}
 _FUNCTIONS |= {"uppergamma": "Γ", "lowergamma": "γ", "beta": "B", "atan": "arctan"}
+_SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
 _PHI, _PHI_INVERSE, _ROOT_2 = sympy.Function("Φ"), sympy.Function("Φ⁻¹"), sympy.sqrt(2)
 _AS_NORMAL = {
     sympy.erf: lambda z: 2 * _PHI(sympy.expand_mul(_ROOT_2 * z)) - 1,
@@ -48,6 +49,20 @@ class Quotient(maths.Over):
     """The fraction of a formula, set close: √2/2."""
 
 
+@dataclass(frozen=True)
+class Relation(Math):
+    sign: str
+    sides: tuple[Math, ...]
+
+
+@dataclass(frozen=True)
+class Cases(Math):
+    """The value that goes with the first test to hold."""
+
+    choices: tuple[tuple[Math, Math], ...]
+    otherwise: Math
+
+
 def as_typed(text: str) -> Math:
     if text.startswith(("-", "−")):
         return maths.Minus(as_typed(text[1:]))
@@ -79,7 +94,7 @@ def _formula(number: sympy.Expr) -> Math:
     if number == -sympy.oo:
         return maths.Minus(Letter("∞"))
     if number.is_Symbol:
-        return Letter(number.name)
+        return Letter(number.name.strip())
     if number.is_Add:
         return _sum(number)
     if number.is_Mul or _is_divisor(number):
@@ -144,11 +159,32 @@ def _application(number: sympy.Expr) -> Math:
         for index, low, high in number.limits:
             body = maths.Series(sign, index.name, _formula(low), _formula(high), body)
         return body
-    if not isinstance(number, sympy.Function | sympy.Min | sympy.Max) or number.is_Piecewise:
+    if number.is_Piecewise and number.args[-1].cond == sympy.true:
+        *choices, (otherwise, _) = number.args
+        return Cases(tuple((_test(test), _formula(value)) for value, test in choices), _formula(otherwise))
+    if not number.args or not all(isinstance(part, sympy.Expr) for part in number.args):
         return maths.Text(exact.spell(number))
-    name, arguments = type(number).__name__, tuple(map(_formula, number.args))
-    if name == "binomial":
-        return maths.Choose(*arguments)
-    if name == "factorial":
-        return maths.Factorial(*arguments)
+    return _call(type(number).__name__, tuple(map(_formula, number.args)))
+
+
+def _call(name: str, arguments: tuple[Math, ...]) -> Math:
+    match name, arguments:
+        case "binomial", (n, r):
+            return maths.Choose(n, r)
+        case "factorial", (n,):
+            return maths.Factorial(n)
+        case "betainc_regularized", (a, b, Digits(text="0"), x):
+            return maths.Call("BetaCDF", (x, a, b))
+        case "Solution", (formula, x, low, high):
+            return maths.Call("root", (Relation("=", (formula, Digits("0"))),), Relation("<", (low, x, high)))
     return maths.Call(_FUNCTIONS.get(name, name), arguments)
+
+
+def _test(test: sympy.Basic) -> Math:
+    if test.is_Relational:
+        return Relation(_SIGNS.get(test.rel_op, test.rel_op), tuple(map(_formula, test.args)))
+    # `and` binds tighter than `or`, so in this form neither needs brackets.
+    test = sympy.to_dnf(test)
+    if isinstance(test, sympy.And | sympy.Or):
+        return Relation(type(test).__name__.lower(), tuple(map(_test, test.args)))
+    return maths.Text(str(test))

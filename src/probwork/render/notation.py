@@ -12,7 +12,7 @@ from itertools import pairwise
 from probwork import exact
 from probwork.answers import maths
 from probwork.answers.maths import Math
-from probwork.render.formulas import Digits, Letter, Monomial, Quotient, as_formula, as_typed
+from probwork.render.formulas import Cases, Digits, Letter, Monomial, Quotient, Relation, as_formula, as_typed
 from probwork.render.lines import printable
 
 _SUPERSCRIPTS = {"2": "²", "3": "³"}
@@ -103,7 +103,7 @@ class Notation:
 
     def binding(self, math: Math) -> Binding:
         match math := shown(math):
-            case maths.Sum() | maths.Minus() | maths.Series():
+            case maths.Sum() | maths.Minus() | maths.Series() | Cases() | Relation():
                 return Binding.SUM
             case maths.Over():
                 return self.binding_of_fraction(math)
@@ -111,7 +111,7 @@ class Notation:
                 return Binding.PRODUCT
             case maths.Power() | maths.Factorial() | maths.Root():
                 return Binding.POWER
-            case maths.Text(text=text):
+            case maths.Text(text=text) | Letter(name=text):
                 return _binding_of_words(text)
             case Digits(text=text) if not text.replace(".", "").isdecimal():
                 return Binding.SUM if "/" in text else self.binding_of_digits(text)
@@ -163,6 +163,14 @@ class Notation:
                 return self.call(name, self.comma().join(map(self.write, arguments)) + condition)
             case maths.Factorial(n=n):
                 return self.factorial(self.inside(n, Binding.ATOM))
+            case Relation(sign=sign, sides=sides):
+                return self.sign(sign).join(map(self.write, sides))
+        return self._built_up(math)
+
+    def _built_up(self, math: Math) -> str:
+        match math:
+            case Cases():
+                return self.cases(math)
             case maths.Over():
                 return self.fraction(math)
             case maths.Power():
@@ -216,10 +224,12 @@ class Notation:
         """What goes between two factors of a formula: nothing where that cannot be misread."""
         first, second = self.inside(left, Binding.PRODUCT), self.inside(right, Binding.PRODUCT)
         if isinstance(left, Digits):
-            return "·" if re.match(r"\d|[eEdCP]\d|[^\W\d]{2}", second) else ""
+            return "·" if re.match(r"\d|[eEdCP]\d|[A-Za-z]{2}", second) else ""
         is_closed = first.endswith(("²", "³")) or self.binding(left) < Binding.PRODUCT
-        is_letter = isinstance(left, Letter) and left.name.islower() and len(left.name) == 1
-        return "" if second.startswith("(") and (is_closed or is_letter) else "·"
+        is_letter = isinstance(left, Letter) and re.fullmatch("[a-z]", left.name)
+        # Words in the brackets would make p(…) a probability.
+        is_arithmetic = second.startswith("(") and not re.search("[A-Za-z]{2}|[πΦ]", second)
+        return "" if (is_closed and second.startswith("(")) or (is_letter and is_arithmetic) else "·"
 
     def fraction(self, math: maths.Over) -> str:
         top = shown(math.top)
@@ -242,6 +252,10 @@ class Notation:
 
     def choose(self, math: maths.Choose) -> str:
         return self.write(maths.Call("C", (math.n, math.r)))
+
+    def cases(self, math: Cases) -> str:
+        choices = (f"if {self.write(test)} then {self.write(value)} else " for test, value in math.choices)
+        return "".join(choices) + self.write(math.otherwise)
 
     def series(self, math: maths.Series) -> str:
         body, low, high = (

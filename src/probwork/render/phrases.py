@@ -1,14 +1,14 @@
 """What an answer says, as words with mathematics among them. Every format sets these same phrases."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any, TypeAlias
 
 from probwork import exact
 from probwork.answers import Answer, Chain, Status, maths
-from probwork.answers.figures import Bars
 from probwork.answers.maths import Math
 from probwork.errors import listing
+from probwork.exact import Number
 from probwork.render.lines import printable
 from probwork.render.notation import has_decimal, is_rounded, written
 
@@ -127,12 +127,12 @@ def entry_rows(answer: Answer, digits: int) -> list[list[Phrase]]:
     return rows
 
 
-def bar_labels(bars: Bars, digits: int) -> list[tuple[str, str]]:
+def bar_labels(bars: Sequence[tuple[Any, Number]], digits: int) -> list[tuple[str, str]]:
     """Each bar's outcome and value. If any exact value is too long for a label, all are decimals."""
-    values = [phrase_text(value_phrase(chance, digits)) for _, chance in bars.bars]
+    values = [phrase_text(value_phrase(chance, digits)) for _, chance in bars]
     if any(len(value) > _LONGEST_LABEL for value in values):
-        values = [cell_text(maths.Approximate(chance, digits)) for _, chance in bars.bars]
-    return [(phrase_text(exact_phrase(bar[0])), value) for bar, value in zip(bars.bars, values, strict=True)]
+        values = [cell_text(maths.Approximate(chance, digits)) for _, chance in bars]
+    return [(phrase_text(exact_phrase(bar[0])), value) for bar, value in zip(bars, values, strict=True)]
 
 
 def mood(answer: Answer) -> str:

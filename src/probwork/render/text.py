@@ -1,10 +1,9 @@
 """Answers for a terminal, as lines of styled pieces."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from probwork.answers import Answer, Chain, Equation, Grid, Line, Note, Step
-from probwork.answers.figures import Figure
 from probwork.render.grids import Cells, table_text
 from probwork.render.lines import (
     ROOM,
@@ -31,7 +30,9 @@ from probwork.render.phrases import (
     sides_of,
     value_phrase,
 )
-from probwork.render.terminal import drawn
+
+if TYPE_CHECKING:
+    from probwork.answers.figures import Figure
 
 __all__ = [
     "DIGITS",
@@ -117,7 +118,9 @@ def answer_text(answer: Answer, digits: int = DIGITS) -> Lines:
     return [*steps_text(answer.steps), *[[]] * bool(answer.steps), *result_text(answer, digits)]
 
 
-def figure_text(figure: Figure, digits: int = DIGITS) -> Lines:
+def figure_text(figure: "Figure", digits: int = DIGITS) -> Lines:
+    from probwork.render.terminal import drawn
+
     lines: Lines = []
     for part in figure.parts:
         if isinstance(part, Step):

@@ -27,11 +27,13 @@ _PREAMBLE = r"""\documentclass[fleqn]{article}
 \setlength{\LTleft}{1.5em}
 \setlength{\LTpre}{4pt}
 \setlength{\LTpost}{4pt}
-\AtBeginDocument{\setlength{\abovedisplayskip}{2pt}\setlength{\belowdisplayskip}{2pt}}
+\setcounter{LTchunksize}{200}
+\AtBeginDocument{\setlength{\abovedisplayskip}{4pt}\setlength{\belowdisplayskip}{6pt}}
 \allowdisplaybreaks
 \raggedright
-\newcommand{\step}[1]{\par\penalty-100\smallskip\textit{#1}\par\nopagebreak}
-\newcommand{\result}[1]{\par\nopagebreak\medskip\fbox{\parbox{0.98\linewidth}{\raggedright\strut#1}}\par}
+\newcommand{\step}[1]{\par\addvspace{4pt}\textit{#1}\par\nopagebreak}
+\newcommand{\result}[1]{\par\medskip\fbox{\parbox{0.98\linewidth}{\raggedright\strut#1}}\par\medskip}
+\newenvironment{typed}{\par\medskip\ttfamily\small\leftskip=1.5em\parskip=0pt}{\par\smallskip}
 \newenvironment{working}{\par\nopagebreak\vspace{-\baselineskip}\vspace{-\parskip}}{\par}
 """
 _OTHER_SCRIPTS = r"""% pdflatex has few scripts, and prints the code point of a letter that it lacks.
@@ -53,7 +55,7 @@ class LatexDocument(Document):
         body = f"{{\\LARGE {self.text(title)}\\par}}\n\n" * bool(title) + body
         strange = "".join(f"  {line}\n" for line in declarations(body))
         scripts = f"{_OTHER_SCRIPTS}{strange}\\fi\n" * bool(strange)
-        return f"{_PREAMBLE}{scripts}\n\\begin{{document}}\n\\leavevmode\n\n{body}\n\\end{{document}}\n"
+        return f"{_PREAMBLE}{scripts}\n\\begin{{document}}\n\n{body}\\mbox{{}}\n\\end{{document}}\n"
 
     def text(self, text: str) -> str:
         return tex_text(text)
@@ -63,9 +65,7 @@ class LatexDocument(Document):
 
     def listing(self, lines: list[str]) -> str:
         rows = (self.text(row).replace(" ", "~") or "~" for line in lines for row in filled(line, _LISTING))
-        return (
-            "{\\ttfamily\\small\\leftskip=1.5em\\parskip=0pt\n" + "".join(f"{r}\\par\n" for r in rows) + "}"
-        )
+        return "\\begin{typed}\n" + "".join(f"{row}\\par\n" for row in rows) + r"\end{typed}"
 
     def table(self, cells: Cells) -> str:
         return "\n".join(self._part(*part) for part in cells.in_parts(_TABLE))
@@ -78,7 +78,7 @@ class LatexDocument(Document):
             "l" if width == needed else rf">{{\raggedright\arraybackslash}}p{{{width * _EM}em}}"
             for width, needed in zip(widths, cells.widths(), strict=True)
         )
-        head = [row(cells.header), r"\midrule\endhead"] * bool(cells.header)
+        head = [row(cells.header), r"\midrule"] * bool(cells.header)
         foot = [r"\midrule", row(cells.footer)] * bool(cells.footer)
         rows = [*head, *map(row, cells.rows), *foot]
         return "\n".join([rf"\begin{{longtable}}{{@{{}}{''.join(columns)}}}", *rows, r"\end{longtable}"])

@@ -81,7 +81,7 @@ def bars_scene(bars: Bars, digits: int) -> Scene:
 
 
 def _level_bars(bars: Bars, digits: int) -> Scene:
-    labels = [(clipped(name, 40), value) for name, value in bar_labels(bars, digits)]
+    labels = [(clipped(name, 40), value) for name, value in bar_labels(bars.bars, digits)]
     left, longest = room_for(name for name, _ in labels) + 14, 280
     tallest = max(float(chance) for _, chance in bars.bars) or 1
     shapes: list[Shape] = []

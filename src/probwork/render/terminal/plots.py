@@ -18,7 +18,7 @@ _QUERY = "★"
 
 
 def bars_text(bars: Bars, room: int, digits: int) -> Lines:
-    labels = [(clipped(name, room // 3), value) for name, value in bar_labels(bars, digits)]
+    labels = [(clipped(name, room // 3), value) for name, value in bar_labels(bars.bars, digits)]
     names, values = (max(map(width_of, column)) for column in zip(*labels, strict=True))
     longest = min(40, room - names - values - 4)
     tallest = max(float(chance) for _, chance in bars.bars) or 1
@@ -93,8 +93,12 @@ def curve_text(curve: Curve, room: int) -> Lines:
         for column, row in _between(start, end or start) if start else ():
             for dot in _between((column, row), (column, floor if curve.is_filled else row)):
                 frame.dot(*dot)
+    if curve.is_discrete and 2 * len(curve.points) <= frame.width:
+        for x, y in curve.points:
+            if y is not None:
+                frame.put(x, y, "•")
     if curve.mark:
-        frame.put(*curve.mark, "●")
+        frame.put(*curve.mark, "★")
     return frame.lines()
 
 

@@ -49,6 +49,9 @@ class Latex(Stacked):
     def stack(self, rows: list[str]) -> str:
         return r"\begin{gathered}{}" + r" \\ {}".join(rows) + r"\end{gathered}"
 
+    def braced(self, rows: list[tuple[str, str]]) -> str:
+        return r"\begin{cases}" + r" \\ ".join(map(" & ".join, rows)) + r"\end{cases}"
+
     def root(self, math: maths.Root) -> str:
         return rf"\sqrt{{{self.write(math.radicand)}}}"
 

@@ -53,6 +53,10 @@ class MathML(Stacked):
     def stack(self, rows: list[str]) -> str:
         return f"<mtable>{''.join(f'<mtr><mtd>{row}</mtd></mtr>' for row in rows)}</mtable>"
 
+    def braced(self, rows: list[tuple[str, str]]) -> str:
+        cells = (f"<mtr><mtd>{value}</mtd><mtd>{test}</mtd></mtr>" for value, test in rows)
+        return f"<mrow><mo>{{</mo><mtable>{''.join(cells)}</mtable></mrow>"
+
     def root(self, math: maths.Root) -> str:
         return _element("msqrt", self.write(math.radicand))
 

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 
 from probwork.answers import maths
 from probwork.answers.maths import Math
-from probwork.render.formulas import Digits
+from probwork.render.formulas import Cases, Digits
 from probwork.render.lines import width_of
 from probwork.render.notation import Binding, Notation, shown
 
@@ -32,6 +32,10 @@ class Stacked(Notation, ABC):
     @abstractmethod
     def big(self, sign: str, low: str, high: str) -> str:
         """Σ, Π or ∫ with its limits."""
+
+    @abstractmethod
+    def braced(self, rows: list[tuple[str, str]]) -> str:
+        """Values with their conditions, behind one tall brace."""
 
     def rows(self, math: Math, room: int) -> list[str]:
         """The mathematics in rows of about so many characters, since neither format breaks a display."""
@@ -67,6 +71,16 @@ class Stacked(Notation, ABC):
 
     def power(self, math: maths.Power) -> str:
         return self.raised(self.inside(math.base, Binding.ATOM), self.write(math.exponent))
+
+    def cases(self, math: Cases) -> str:
+        rows = [
+            (
+                self.write(value),
+                self.words("else if" if place else "if") + self.space() * 2 + self.write(test),
+            )
+            for place, (test, value) in enumerate(math.choices)
+        ]
+        return self.braced([*rows, (self.write(math.otherwise), self.words("otherwise"))])
 
     def series(self, math: maths.Series) -> str:
         index, low, high = self.letter(math.index), self.write(math.low), self.write(math.high)

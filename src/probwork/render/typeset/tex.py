@@ -22,8 +22,8 @@ _ESCAPES = {character: f"\\{character}" for character in "#$%&_{}"} | {
 }
 _COMMANDS = (
     "×times ·cdot ⋅cdot ∙cdot ∗ast ÷div ±pm ≈approx ≤le ⩽le ≥ge ⩾ge ≠ne ∞infty √surd ∩cap ⋂cap ∪cup ⋃cup "
-    "∧wedge ∨vee ¬neg ∈in ∉notin ⊂subset ⊆subseteq ⇒Rightarrow →to ←leftarrow ∝propto ∼sim ∣mid ∫int ∑sum ∏prod "
-    "∅emptyset ✓checkmark ✗times ⊥perp ♣clubsuit ♦diamondsuit ♥heartsuit ♠spadesuit "
+    "∧wedge ∨vee ¬neg ∈in ∉notin ⊂subset ⊆subseteq ⇒Rightarrow →to ←leftarrow ∝propto ∼sim ∣mid ∫int "
+    "∑sum ∏prod ∅emptyset ✓checkmark ✗times ⊥perp ♣clubsuit ♦diamondsuit ♥heartsuit ♠spadesuit "
     "ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega"
 )
 # What each sign is in mathematics.
