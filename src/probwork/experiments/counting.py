@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby, product
-from operator import sub
+from operator import call, sub
 from typing import Any, NamedTuple
 
 import flint
@@ -25,7 +25,7 @@ from probwork.model.values import Value
 States = tuple[Any, ...]
 Layer = dict[Any, Weight]
 # The steps that one fold's step is charged as.
-_FOLD_COST = 6
+_FOLD_COST = 12
 
 
 class Kind(NamedTuple):
@@ -68,6 +68,9 @@ class Counter:
         self.start = tuple(reader.fold.start for reader in readers)
         self.finished: Layer = {}
         self.ways = cache(self._ways)
+        # Among several folds, each comes back to the same state again and again.
+        remembered = cache if len(readers) > 1 else lambda function: function
+        self.steps = [remembered(reader.step) for reader in readers]
         self.bits = self.rests[0].bit_length() if type(self.rests[0]) is int else 1
 
     def _ways(self, weight: Number, places: int, taken: int = 0) -> Weight:
@@ -80,8 +83,8 @@ class Counter:
         return math.prod(base - taken - place for place in range(places))
 
     def step(self, states: States, items: tuple[Value, ...], copies: Sequence[int]) -> tuple[States, Weight]:
-        self.budget.spend(_FOLD_COST * len(states))
-        after, gains = zip(*map(Reader.step, self.readers, states, items, copies), strict=True)
+        self.budget.spend(_FOLD_COST + 3 * len(states))
+        after, gains = zip(*map(call, self.steps, states, items, copies), strict=True)
         return after, self.series.monomial(tuple(gains[place] for place in self.gaining))
 
     def ended(self, states: States, are_over: Sequence[bool]) -> States:
@@ -152,7 +155,7 @@ class ByPlace(Counter):
             after: Layer = {}
             terms = sum(map(self.series.length, layer.values())) // 8
             size = (len(layer) + terms) * (1 + self.filled * self.bits // 4000)
-            self.budget.spend(1 + size * len(self.kinds) * 2 // 3)
+            self.budget.spend(1 + size * len(self.kinds))
             for number, weight in layer.items():
                 for target, factor in moves.get(number) or moves_from(number):
                     after[target] = after[target] + weight * factor if target in after else weight * factor

@@ -10,7 +10,7 @@ from probwork.answers import Entries
 from probwork.errors import LimitError, NeedsValue, ProbworkError, Undefined
 from probwork.exact import Number
 from probwork.experiments.interface import Chain, State
-from probwork.experiments.limits import Budget
+from probwork.experiments.limits import WORK, Budget
 from probwork.experiments.loops import EndlessRounds, Looping
 from probwork.experiments.moments import Moments
 from probwork.experiments.planning import Planner
@@ -23,7 +23,7 @@ from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate
 from probwork.model.model import Model
 from probwork.model.program import Loop, Program, written_by
-from probwork.model.terms import TRUE, Apply, Const, Measure, Term, conjuncts, const
+from probwork.model.terms import TRUE, Apply, Const, Measure, Term, both, conjuncts, const
 from probwork.model.values import Bag, Label, Value
 
 # The steps allowed for a first try that has a fallback, and for a table that only the working wants.
@@ -97,8 +97,7 @@ class Engine:
         operands, given = measure.operands, measure.given
         match measure.name:
             case "P":
-                evidence = self._evidence(given)
-                return exact.divide(self._chance(Apply("and", (given, operands[0]))), evidence)
+                return self._probability(operands[0], given)
             case "E" | "Cov":
                 return self._moment(operands, given)
             case "Var":
@@ -114,22 +113,32 @@ class Engine:
                 raise
         return self._from_first_values(measure)
 
+    def _probability(self, event: Term, given: Term) -> Number:
+        evidence = self._evidence(given)
+        try:
+            return exact.divide(self._chance(both(given, event)), evidence)
+        except NeedsValue:
+            planner = self.planner()
+            sheet = planner.sheet(self.model.program, (event,))
+            if (
+                given != TRUE
+                or (formula := Moments(planner, sheet, TRUE, 1).successes(*sheet.outputs)) is None
+            ):
+                raise
+        return formula
+
     def _moment(self, terms: tuple[Term, ...], given: Term) -> Number:
         """The mean of one term or the covariance of two: from the whole spread if that is small, or by parts."""
-        evidence, planner = self._evidence(given), self.planner(Budget(_FIRST_TRY))
-        is_variance = len(terms) == 2 and terms[0] is terms[1]
-        sheet = planner.sheet(self.model.program, (*terms[is_variance:], given))
+        evidence, is_variance = self._evidence(given), len(terms) == 2 and terms[0] is terms[1]
+        sheet = self.planner().sheet(self.model.program, (*terms[is_variance:], given))
         outputs = sheet.outputs[:-1] * (1 + is_variance)
-        with suppress(LimitError, NeedsValue):
-            return exact.simplest(Moments(planner, sheet, sheet.outputs[-1], evidence).whole(outputs))
-        try:
-            return exact.simplest(
-                Moments(self.planner(), sheet, sheet.outputs[-1], evidence).by_parts(outputs)
-            )
-        except LimitError:
-            if len(linear(outputs[0])) < 3:
-                raise
-        return exact.simplest(Moments(self.planner(), sheet, sheet.outputs[-1], evidence).whole(outputs))
+
+        def moments(steps: int = WORK.most) -> Moments:
+            return Moments(self.planner(Budget(steps)), sheet, sheet.outputs[-1], evidence)
+
+        with suppress(LimitError, NeedsValue, EndlessRounds):
+            return exact.simplest(moments(_FIRST_TRY).whole(outputs))
+        return exact.simplest(moments().by_parts(outputs))
 
     def _correlation(self, measure: Measure) -> Number:
         spreads = [self._moment((operand, operand), measure.given) for operand in measure.operands]

@@ -94,14 +94,30 @@ class Seek(Fold):
 
 
 @dataclass
-class Combine(Fold):
-    """A `product`, `max` or `min`. Its state is a list of one value, or of none."""
+class Product(Fold):
+    """A product, or its remainder by a `modulus`. If every item `is_whole`, the remainder is all that is kept."""
+
+    modulus: int | None
+    is_whole: bool
+    start = 1
+
+    def step(self, state: Any, item: Value, copies: int) -> Any:
+        if self.modulus and self.is_whole:
+            return state * pow(item, copies, self.modulus) % self.modulus
+        return exact.product((state, item if copies == 1 else exact.power(item, copies)))
+
+    def result(self, state: Any, gained: int) -> Value:
+        return OPERATIONS["mod"](state, self.modulus) if self.modulus else state
+
+
+@dataclass
+class Extreme(Fold):
+    """A `max` or a `min`. Its state is a list of one value, or of none."""
 
     operation: str
     start = ()
 
     def step(self, state: Any, item: Value, copies: int) -> Any:
-        item = exact.power(item, copies) if self.operation == "product" else item
         return (OPERATIONS[self.operation]((*state, item)),)
 
     def result(self, state: Any, gained: int) -> Value:
@@ -266,8 +282,15 @@ class Tally(Fold):
             counts[value] = count
         return inner, tuple(sorted(counts.items()))
 
-    def result(self, state: Any, gained: int) -> Value:
+    def _closed(self, state: Any) -> Any:
         inner, held = state
         for _, count in held:
             inner = self.inner.step(inner, count, 1)
-        return self.inner.result(inner, 0)
+        return inner
+
+    def is_done(self, state: Any) -> bool:
+        """Open counts may yet grow, unless they stop at 1."""
+        return self.cap == 1 and self.inner.is_done(self._closed(state))
+
+    def result(self, state: Any, gained: int) -> Value:
+        return self.inner.result(self._closed(state), 0)

@@ -96,16 +96,28 @@ def of_any_length(length: Number, readers: Sequence[Reader], kinds: list[Kind], 
         )
         for (states, a, r), weight in layer.items()
     )
-    # A term with r = 0 counts only lists of length a. Empty lists are left out of the formula.
+    # A term with r = 0 counts only lists of length a. If an empty list is a fault, n is not 0.
+    if any(rate == 0 and isinstance(value, ProbworkError) for values, _, rate in terms for value in values):
+        terms = {key: weight for key, weight in terms.items() if key[1:] != (0, 0)}
     if any(power and rate == 0 for _, power, rate in terms):
         raise _needs_length(length)
     total = exact.total(kind.weight for kind in kinds)
     chances = (
-        (values, exact.perm(length, a) * exact.power(exact.divide(r, total), length - a) * weight / total**a)
+        (
+            values,
+            exact.divide(weight, total**a)
+            * exact.perm(length, a)
+            * _power(exact.divide(r, total), length - a),
+        )
         for (values, a, r), weight in terms.items()
-        if r != 0
     )
     return Spread(gathered(chances))
+
+
+def _power(base: Number, exponent: Number) -> Number:
+    """sympy adds (1/6)^n to 6^-n only if they are written alike."""
+    is_unit_fraction = type(base) is Fraction and base.numerator == 1
+    return exact.power(base.denominator, -exponent) if is_unit_fraction else exact.power(base, exponent)
 
 
 def _kind_terms(

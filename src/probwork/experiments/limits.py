@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from probwork.errors import LimitError
 from probwork.limits import Limit
+from probwork.source import Span
 
 # A step is about one product and sum of small whole numbers.
 WORK = Limit(
@@ -19,17 +21,30 @@ STATES = Limit(
 
 @dataclass
 class Budget:
-    """The steps that one question may still take. They are counted, so a refusal is the same everywhere."""
+    """The steps that one question may still take. They are counted, so a refusal is the same everywhere.
+
+    `span` is the part of the experiment that is being worked on, for a refusal to name.
+    """
 
     left: int = WORK.most
+    span: Span | None = None
 
-    def spend(self, steps: int, cause: str = "This") -> None:
-        self.check(steps, cause)
+    def spend(self, steps: int) -> None:
+        if steps > self.left:
+            raise self._refusal()
         self.left -= steps
 
-    def check(self, steps: int, cause: str = "This") -> None:
+    def check(self, steps: int) -> None:
+        """Refuse at once what is sure to take this many steps."""
         if steps > self.left:
-            raise WORK.passed(cause)
+            raise self._refusal()
+
+    def _refusal(self) -> LimitError:
+        text = self.span.text if self.span else ""
+        start = text.partition("\n")[0][:60]
+        error = WORK.passed(f"`{start}{'…' * (start != text)}`" if text else "This")
+        error.span = self.span
+        return error
 
 
 def product_cost(bits: int) -> int:

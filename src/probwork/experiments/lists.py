@@ -16,7 +16,7 @@ from probwork.experiments.limits import Budget
 from probwork.experiments.observing import Sample, checked_length, drawn, observe
 from probwork.experiments.readers import Reader, attempt
 from probwork.experiments.sheet import Action, Sheet, fresh, variables_in
-from probwork.experiments.simplifying import call, listed, whole_number
+from probwork.experiments.simplifying import call, item_at, listed, whole_number
 from probwork.experiments.statistics import ORDER_FREE, Statistic, bound_on, is_item, statistic_of
 from probwork.inference.elimination import Spread, certain, summed
 from probwork.model.evaluate import evaluator
@@ -28,6 +28,7 @@ from probwork.model.values import Bag, Value
 Staging = Callable[[Term], tuple[tuple[Term, ...], Callable[..., Spread]]]
 # With fewer tests than this, a rook polynomial saves nothing.
 _FEWEST_MATCHES = 5
+_MOST_SLICES = 3
 
 
 def is_list(term: Term | None) -> bool:
@@ -39,6 +40,7 @@ def reduce_lists(sheet: Sheet, staged: Staging, budget: Budget) -> None:
     while lists := [v for v, held in sheet.definitions.items() if is_list(held.term)]:
         source = max(lists, key=lambda variable: variable.version)
         trial = sheet.definitions[source].term
+        _spell_out_slices(sheet, source)
         places = _places_used(sheet, source, trial.parts[0])
         if places is None:
             _Observation(sheet, source, trial).define(staged, budget)
@@ -56,6 +58,23 @@ def _mentions(terms: list[Term], source: Variable, is_wanted: Callable[[Term], b
             yield from (
                 [term] if term == source or is_wanted(term) else _mentions([*term.parts], source, is_wanted)
             )
+
+
+def _spell_out_slices(sheet: Sheet, source: Variable) -> None:
+    """Many slices that overlap, as in `x[i..i + 2]`, are better taken item by item."""
+    size = sheet.simplifier.size
+    uses = _mentions(
+        sheet.terms(), source, lambda term: term.parts[:1] == (source,) and hasattr(term, "operands")
+    )
+    lengths = {use: whole_number(size(use)) for use in uses if not is_item(use)}
+    slices = {use: n for use, n in lengths.items() if n and getattr(use, "operation", "") == "index"}
+    if len(slices) == len(lengths) > _MOST_SLICES and sum(slices.values()) > (
+        whole_number(size(source)) or 0
+    ):
+        item = sheet.simplifier.rewritten
+        sheet.put(
+            {use: listed(*(item(item_at(use, at + 1)) for at in range(n))) for use, n in slices.items()}
+        )
 
 
 def _places_used(sheet: Sheet, source: Variable, size: Term) -> list[Term] | None:
@@ -189,21 +208,11 @@ class _Observation:
 
         action = Action(
             (*operands, *settings),
-            Lenient(outcomes, len(operands) if sample is drawn else 1),
+            outcomes,
+            len(self.trial.parts) if sample is drawn else 1,
             span=self.trial.span,
         )
         self.sheet.define(action, *(slot.variable for slot in slots))
-
-
-@dataclass(frozen=True)
-class Lenient:
-    """Outcomes that need only their first few operands to have values. The others may be errors."""
-
-    outcomes: Callable[..., Spread]
-    needed: int
-
-    def __call__(self, *values: Value) -> Spread:
-        return self.outcomes(*values)
 
 
 def _repeated(one: Callable[..., Spread], length: Value, *settings: Value) -> Sample:

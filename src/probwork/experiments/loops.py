@@ -17,7 +17,7 @@ from probwork.inference.elimination import Row, Spread, certain, mixture, summed
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER, TRUTH
 from probwork.model.program import Assign, Loop, Program, terms_of, written_by
-from probwork.model.terms import If, Term, const, negation
+from probwork.model.terms import FALSE, If, Term, const, negation
 from probwork.model.values import Value
 
 # From a program, its inputs and its outputs, the function from the inputs' values to the outputs' spread.
@@ -42,22 +42,22 @@ class Looping:
         settings = self.settings = tuple(term for term in inside.inputs if term not in written)
         self.first_setting = len(inside.inputs) - len(settings)
         begin, body = self._counting()
+        kept, carried = listed(*self.kept), listed(*self.carried)
         if loop.word == "times":
-            state = tuple(dict.fromkeys(self.carried + self.kept))
-            self._enter = plan(begin, inside.inputs, (loop.control, listed(*state)))
-            self._round = plan(body, state + settings, state)
-            self._ending = [state.index(variable) for variable in self.kept]
+            times = fresh(NUMBER)
+            first = If(call("=", times, const(0), kind=TRUTH), kept, carried)
+            self._enter = plan(
+                (Assign(times, loop.control, loop.span), *begin), inside.inputs, (first, times)
+            )
+            self._round = cache(plan(body, self.carried + settings, self.carried))
+            self._last_round = plan(body, self.carried + settings, self.kept)
             return
         stop = fresh(TRUTH)
-        test = (Assign(stop, loop.control if loop.word == "until" else negation(loop.control), loop.span),)
-        result = (If(stop, listed(*self.kept), listed(*self.carried)), stop)
-        first = (listed(*self.carried), const(False))
-        self._enter = (
-            plan(begin + test, inside.inputs, result)
-            if loop.word == "while"
-            else plan(begin, inside.inputs, first)
-        )
-        self._round = cache(plan(body + test, self.carried + settings, result))
+        test = Assign(stop, loop.control if loop.word == "until" else negation(loop.control), loop.span)
+        before = test if loop.word == "while" else Assign(stop, FALSE, loop.span)
+        state = (If(stop, kept, carried), stop)
+        self._enter = plan((*begin, before), inside.inputs, state)
+        self._round = cache(plan((*body, test), self.carried + settings, state))
 
     def _counting(self) -> tuple[Program, Program]:
         """What comes before the loop, and its body. If it reads `rounds`, it counts only as far as it can tell."""
@@ -90,11 +90,9 @@ class Looping:
             return Spread.of({end.values: field.number(p) for end, p in chain.visits(begun)[1].items()})
         if self.horizon is None and not chain.is_acyclic:
             raise _endless_rounds(self.loop)
-        place = self.outputs.index(self.loop.rounds)
+
         timed = self._timed(chain, start, moves, self.horizon or Horizon(len(moves)), field)
-        return Spread.of(
-            summed(((*end[:place], rounds, *end[place:]), p) for end, rounds, p in timed if p != 0)
-        )
+        return Spread.of(summed((self._outputs(end, rounds), p) for end, rounds, p in timed if p != 0))
 
     def explored(self, values: Row) -> tuple[Vector, dict[State, Vector]]:
         """The chances of each first state, and of each move from every state that can be reached."""
@@ -109,10 +107,10 @@ class Looping:
             waiting = {to: None for state in waiting for to in moves[state]}
         return start, moves
 
-    def check_ends(self, *values: Value) -> Spread:
+    def check_ends(self, *values: Value) -> None:
         """Raise the error for a loop that may never end, without solving one that does."""
-        start, moves = self.explored(values)
-        return self(*values) if AbsorbingChain(moves, self.budget).has_trap else certain(())
+        if AbsorbingChain(self.explored(values)[1], self.budget).has_trap:
+            self(*values)
 
     def _never_ending(self, chain: AbsorbingChain, start: Vector, field: Field) -> ProbworkError:
         try:
@@ -154,20 +152,22 @@ class Looping:
                 yield end.values, horizon.last + node, field.number(weight)
 
     def _repeated(self, values: Row) -> Spread:
-        settings, cases = values[self.first_setting :], []
-        step = cache(lambda state: self._round(state + settings))
-        entered = self._enter(values)
-        for (times, state), weight in entered.weights.items():
+        settings, entered, cases = values[self.first_setting :], self._enter(values), []
+        for (state, times), weight in entered.weights.items():
             self.budget.check(5 * exact.whole(times, "The number of rounds"))
             spread = certain(state)
-            for _ in range(times):
-                rounds = [((), chance, step(before)) for before, chance in spread.weights.items()]
+            for done in range(1, times + 1):
+                step = self._last_round if done == times else self._round
+                rounds = [((), chance, step(before + settings)) for before, chance in spread.weights.items()]
                 size = sum(len(after.weights) for _, _, after in rounds)
                 self.budget.spend(5 + size * (1 + spread.total.bit_length() // 4000))
                 spread = mixture(rounds, spread.total, tuple)
             cases.append(((times,), weight, spread))
-        places = {self.loop.rounds: 0} | {v: at + 1 for v, at in zip(self.kept, self._ending, strict=True)}
-        return mixture(cases, entered.total, lambda row: tuple(row[places[v]] for v in self.outputs))
+        return mixture(cases, entered.total, lambda row: self._outputs(row[1:], row[0]))
+
+    def _outputs(self, kept: Row, rounds: int) -> Row:
+        values = iter(kept)
+        return tuple(rounds if variable == self.loop.rounds else next(values) for variable in self.outputs)
 
 
 class _Stepper:

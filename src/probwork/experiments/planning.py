@@ -1,19 +1,18 @@
 """From a sheet to the stages that carry it out, in an order that lets each variable go early."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 
 from probwork import exact
-from probwork.errors import located
 from probwork.experiments import dealing, stages
 from probwork.experiments.limits import Budget, product_cost
-from probwork.experiments.lists import Lenient, reduce_lists
+from probwork.experiments.lists import reduce_lists
 from probwork.experiments.loops import Looping
 from probwork.experiments.observing import picked
-from probwork.experiments.rounds import Endless, HorizonFinder
+from probwork.experiments.rounds import Endless, Horizon, HorizonFinder
 from probwork.experiments.sheet import Action, Block, Inside, Sheet, fresh
-from probwork.experiments.simplifying import linear
+from probwork.experiments.simplifying import linear, listed
 from probwork.experiments.splitting import Splitter, in_order
 from probwork.inference.elimination import Elimination, Row, Spread, Stage, certain, mixture
 from probwork.model.kinds import NUMBER
@@ -72,11 +71,8 @@ class Planner:
         return Elimination(inputs, [*ordered, stages.result(results, conditions)], self._meter)
 
     def _meter(self, stage: Stage, rows: int, bits: int) -> None:
-        if rows > 1:
-            with located(stage.name):
-                self.budget.spend(rows * (1 + product_cost(bits)), stages.cause(stage.name))
-        else:
-            self.budget.left -= 8
+        self.budget.span = stage.name or self.budget.span
+        self.budget.spend(5 + rows * (1 + product_cost(bits)))
 
     def _staged(self, term: Term, *locals_: Term) -> tuple[tuple[Term, ...], Callable[..., Spread]]:
         """A term with trials as a function of its settings, the parts of it that hold none, and of any locals."""
@@ -87,23 +83,20 @@ class Planner:
         return settings, cache(lambda *values: run()(values).mapped(lambda row: row[0]))
 
     def _action(self, term: Term) -> Action:
-        operands, outcomes = term.parts, None
         match term:
             case Action():
                 return term
-            case Block(inside=Inside(instruction=Branch()) as inside):
-                outcomes = Lenient(self._branching(inside), 0)
+            case Block(operands, inside):
+                return Action(operands, self._branching(inside), 0, span=term.span)
             case If():
-                arms = [self._staged(arm) for arm in (term.then, term.otherwise)]
-                operands = (term.condition, *arms[0][0], *arms[1][0])
-                outcomes = Lenient(partial(_chosen, len(arms[0][0]), arms[0][1], arms[1][1]), 1)
+                (first, then), (second, otherwise) = map(self._staged, (term.then, term.otherwise))
+                chosen = partial(_chosen, len(first), then, otherwise)
+                return Action((term.condition, *first, *second), chosen, 1, span=term.span)
             case For():
-                entry = If(term.condition, Apply("list", (term.body,)), Const(()), span=term.span)
+                entry = If(term.condition, listed(term.body), Const(()), span=term.span)
                 settings, one = self._staged(entry, term.local)
-                operands, outcomes = (term.source, *settings), Lenient(partial(self._each, one), 1)
-        return Action(
-            operands, outcomes or (lambda bag: picked(bag).mapped(lambda item: (item,))), span=term.span
-        )
+                return Action((term.source, *settings), partial(self._each, one), 1, span=term.span)
+        return Action(term.parts, lambda bag: picked(bag).mapped(lambda item: (item,)), span=term.span)
 
     def _branching(self, inside: Inside) -> Callable[..., Spread]:
         branch = inside.instruction
@@ -138,7 +131,7 @@ class Planner:
                 and isinstance(term.inside.instruction, Loop)
             ):
                 looping = Looping(term.inside, self.inner, self.budget)
-                sheet.define(Action(term.operands, Lenient(looping, 0), span=term.span), *targets)
+                sheet.define(Action(term.operands, looping, 0, span=term.span), *targets)
                 if looping.loop.rounds in looping.outputs and looping.loop.word != "times":
                     loops[targets[looping.outputs.index(looping.loop.rounds)]] = looping
         if not loops:
@@ -151,8 +144,9 @@ class Planner:
             return (value for (value,) in self.spread(sheet, (term,)).weights)
 
         finder = HorizonFinder(loops, values_of)
+        # Until the horizon is known, the loops serve only to find the values of other terms.
         for looping in loops.values():
-            looping.horizon = replace(finder.horizon)
+            looping.horizon = Horizon()
         try:
             terms = sheet.terms()
             for place, term in enumerate(terms, len(sheet.outputs) - len(terms)):

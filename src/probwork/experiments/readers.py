@@ -190,8 +190,10 @@ class Reader:
                 return folds.Sum(self.cap if is_count else None)
             case "any" | "all" | "in":
                 return folds.Seek(self.reducer != "all")
-            case "product" | "max" | "min":
-                return folds.Combine(self.reducer)
+            case "product":
+                return folds.Product(self.setting, items is not None and all(type(x) is int for x in items))
+            case "max" | "min":
+                return folds.Extreme(self.reducer)
             case "=":
                 return folds.Equals(as_list(self.setting))
             case "position":

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from probwork import exact
 from probwork.errors import LimitError, NeedsValue, located
@@ -71,12 +72,12 @@ def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
     engine, facts = Engine(model), []
     for instruction in added:
         with located(instruction.span):
-            needs = (
-                need for term in terms_of((instruction,)) for part in term.walk() for need in _needs(part)
-            )
-            facts += [Fact(need, instruction.span) for need in dict.fromkeys(needs) if need.unknowns]
+            parts = [part for term in terms_of((instruction,)) for part in term.walk()]
+            needs = [need for part in parts for need in _needs(part)]
             if _is_finite(model, instruction):
                 _search(engine, instruction)
+                needs += [need for case in _cases(engine, instruction) for need in _needs(case)]
+            facts += [Fact(need, instruction.span) for need in dict.fromkeys(needs) if need.unknowns]
     return tuple(fact for fact in facts if fact not in model.facts)
 
 
@@ -86,21 +87,29 @@ def _needs(term: Term) -> Iterator[Term]:
         yield from _is_count(checked_length(term.times.value))
     if not (isinstance(term, Trial) and term.name in _FINITE):
         return
-    bag = term.operands[-1]
-    fixed = (part.value for part in bag.walk() if isinstance(part, Const))
-    for each in (inner for value in fixed for inner in _bags_in(value)):
-        for count in each.counts.values():
-            yield from (
-                [_at_least(count, 0)]
-                if term.name == "pick" or each is not getattr(bag, "value", each)
-                else _is_count(count)
-            )
-        if exact.unknowns_in(each.size) and (isinstance(bag, Const) or term.name == "pick"):
-            yield from [call(">", const(each.size), const(0), kind=TRUTH)] * isinstance(bag, Const)
-    if term.name == "draw" and isinstance(length := term.operands[0], Const):
-        yield from _is_count(length.value)
-        if isinstance(bag, Const):
-            yield _at_least(as_bag(bag.value).size, length.value)
+    *lengths, bag = term.operands
+    for fixed in (part for part in bag.walk() if isinstance(part, Const) and part.unknowns):
+        for depth, each in enumerate(_bags_in(fixed.value)):
+            for count in each.counts.values():
+                yield from [_at_least(count, 0)] if depth or term.name == "pick" else _is_count(count)
+    for length in lengths:
+        yield from _is_count(length.value) if isinstance(length, Const) else ()
+    if isinstance(bag, Const):
+        size = const(as_bag(bag.value).size)
+        yield from [Apply(">", (size, const(0)))] if term.name == "pick" else ()
+        yield from (Apply(">=", (size, length)) for length in lengths if isinstance(length, Const))
+
+
+def _cases(engine: Engine, instruction: Instruction) -> Iterator[Term]:
+    """A trial whose bag is chosen earlier, and may hold unknowns, with each bag that it can have."""
+    trial = instruction.term if isinstance(instruction, Assign) else TRUE
+    if not (isinstance(trial, Trial) and trial.operands[-1].is_random):
+        return
+    if any(term.unknowns for term in (trial, *terms_of(needed_for(engine.model.program, (trial,))))):
+        for row, chance in (engine.cheap_joint(trial.operands) or {}).items():
+            # A case whose own chance is unknown may never arise, as when the last red ball is already gone.
+            if not exact.unknowns_in(chance):
+                yield replace(trial, operands=tuple(map(const, row)))
 
 
 def _bags_in(value: Value) -> Iterator[Bag]:
@@ -134,12 +143,8 @@ def _search(engine: Engine, instruction: Instruction) -> None:
     if isinstance(instruction, Loop) and instruction.word != "times":
         _search_loop(engine, instruction)
     parts = (part for term in terms_of((instruction,)) for part in term.walk())
-    is_plain = (
-        isinstance(instruction, Assign)
-        or isinstance(instruction, Loop) is False
-        or instruction.word != "times"
-    )
-    if is_plain and all(_is_safe(part, simplifier) for part in parts):
+    is_counted = isinstance(instruction, Loop) and instruction.word == "times"
+    if not is_counted and all(_is_safe(part, simplifier) for part in parts):
         return
     with suppress(LimitError, NeedsValue, EndlessRounds):
         planner = engine.planner(Budget(_SEARCH))

@@ -50,10 +50,14 @@ _LARGEST = {False: 80, True: 20_000}
 
 @dataclass(frozen=True, eq=False)
 class Action(Chance):
-    """A trial in its final form: a function from its operands' values to the spread of its targets' values."""
+    """A trial in its final form: a function from its operands' values to the spread of its targets' values.
+
+    It may be sure to use only the first few operands, which are `needed`. The others may be errors.
+    """
 
     operands: tuple[Term, ...]
     outcomes: Callable[..., Spread]
+    needed: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,7 +160,7 @@ class Sheet:
     def about(self, outputs: tuple[Term, ...]) -> "Sheet":
         """A copy that holds only what these outputs need."""
         needed = self.upstream(outputs)
-        definitions = {variable: held for variable, held in self.definitions.items() if variable in needed}
+        definitions = {v: held for v, held in self.definitions.items() if not needed.isdisjoint(held.targets)}
         return Sheet(self.marginal, {}, definitions, outputs)
 
     def upstream(self, terms: Iterable[Term]) -> set[Variable]:

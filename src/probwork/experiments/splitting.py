@@ -56,11 +56,9 @@ class Splitter:
         if len(term.variables) < 2:
             return term
         match term:
-            case Apply("count", (Apply("list", events),)):
+            case Apply("count", (Apply("list", events),)) if len(events) > 2:
                 return self._split(
-                    call("+", *(call("count", listed(event)) for event in events))
-                    if len(events) > 1
-                    else call("sum", listed(*events))
+                    replace(term, operation="+", operands=tuple(call("count", listed(x)) for x in events))
                 )
             case Apply(name, (Apply("list", (first, second, third, *rest)),)) if name in _CHAINED_LISTS:
                 for item in (second, third, *rest):

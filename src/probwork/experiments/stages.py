@@ -12,9 +12,8 @@ from typing import Any
 import flint
 
 from probwork import exact
-from probwork.errors import LimitError, ProbworkError, located
-from probwork.experiments.limits import WORK, Budget
-from probwork.experiments.lists import Lenient
+from probwork.errors import ProbworkError, located
+from probwork.experiments.limits import Budget
 from probwork.experiments.sheet import Action
 from probwork.experiments.statistics import COMPARISONS
 from probwork.inference.elimination import NOTHING, Row, Spread, Stage, certain
@@ -22,7 +21,6 @@ from probwork.model.evaluate import evaluator
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import Apply, Chance, Term, Variable
 from probwork.model.values import Value
-from probwork.source import Span
 
 # Below this many pairs of values, a convolution saves nothing.
 _FEWEST_PAIRS = 400
@@ -34,11 +32,6 @@ class Aimed(Chance):
 
     action: Term
     wanted: Term
-
-
-def cause(span: Span | None) -> str:
-    text = span.text.partition("\n")[0] if span else ""
-    return f"`{text[:60]}{'…' * (text[:60] != span.text)}`" if span else "This"
 
 
 def _function(term: Term, reads: tuple[Variable, ...]) -> Callable[[Row], Value]:
@@ -70,10 +63,8 @@ def stage(targets: tuple[Variable, ...], term: Term, budget: Budget) -> Stage:
     function, cost = _function(term, reads), 4 + 2 * sum(1 for _ in term.walk())
 
     def outcomes(values: Row) -> Spread:
-        budget.left -= cost
-        if budget.left < 0:
-            with located(term.span):
-                raise WORK.passed(cause(term.span))
+        budget.span = term.span or budget.span
+        budget.spend(cost)
         return Spread({(function(values),): 1})
 
     is_pair = (
@@ -87,22 +78,16 @@ def _carrying_out(term: Term, budget: Budget) -> Callable[[Row], Spread]:
         return _aiming(term, budget)
     assert isinstance(term, Action)
     operands = [_function(operand, term.variables) for operand in term.operands]
-    needed = term.outcomes.needed if isinstance(term.outcomes, Lenient) else len(operands)
 
     def outcomes(values: Row) -> Spread:
         settings = tuple(operand(values) for operand in operands)
+        span = budget.span = term.span or budget.span
+        budget.spend(40)
+        _sound(settings[: term.needed])
         with located(term.span):
-            try:
-                budget.spend(40)
-                _sound(settings[:needed])
-                spread = term.outcomes(*settings)
-                budget.spend(len(spread.weights))
-            except LimitError as error:
-                raise (
-                    WORK.passed(cause(term.span))
-                    if error.args == WORK.passed().args and not error.span
-                    else error
-                ) from None
+            spread = term.outcomes(*settings)
+        budget.span = span
+        budget.spend(len(spread.weights))
         return spread
 
     return outcomes

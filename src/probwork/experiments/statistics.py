@@ -64,6 +64,8 @@ def _readings(term: Term, source: Variable) -> Iterator[tuple[Statistic, Term]]:
     match term:
         case Apply(name, (listed,)) if name in ORDER_FREE:
             yield Statistic(name), listed
+        case Apply("mod", (Apply("product", (listed,)), Const(int()) as modulus)) if modulus.value:
+            yield Statistic("product", modulus), listed
         case Apply("position" | "longest_run" as name, (listed, sought)):
             yield Statistic(name, sought), listed
         case Apply("in", (sought, listed)):

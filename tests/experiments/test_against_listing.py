@@ -1,0 +1,203 @@
+"""Random small programs give the same tables as plain listing does."""
+
+import random
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from probwork import Session
+from probwork.errors import ProbworkError
+from probwork.experiments import engine
+from probwork.model.model import Model
+from probwork.model.resolving import extend, resolve_question
+from probwork.script import read_script
+from tests.experiments.listing import TooMany, table
+
+BAGS = ["(1..4)", "(1..5)", "{1: 2, 2: 1, 3: 2}", "{0: 3, 1: 2}", "{-1: 1, 2: 2, 1/2: 1, 3: 1}"]
+
+# In these, X is a list, N a number, B an event, K a small count, V a value and G a bag.
+LISTS = [
+    "draw(K, G)",
+    "draw(3, G)",
+    "draw(4, G)",
+    "shuffle(G)",
+    "dice(3, 3)",
+    "dice(4, 2)",
+    "trials(K, pick(G))",
+    "trials(3, pick({0: 1/3, 2: 1/2, 3: 1}))",
+    "trials(2, N + die(2))",
+    "dice(die(3), 3)",
+    "if B then draw(2, G) else draw(3, G)",
+    "if B then dice(2, 3) else dice(3, 2)",
+    "draw(2, G - X)",
+    "draw(1, G - X)",
+    "draw(2, G - [N])",
+    "draw(2, G + X)",
+    "[if y = V then die(2) else y for y in X]",
+    "[die(2) for y in X if y > 1]",
+]
+VIEWS = [
+    "sort(X)",
+    "reverse(X)",
+    "pattern(X)",
+    "highest(X, K)",
+    "lowest(X, 2)",
+    "X[1..2]",
+    "X[2..3]",
+    "(X mod 2)",
+    "(X * 2 - 3)",
+    "[y for y in X if y != V]",
+    "[y * N for y in X]",
+    "[N, N]",
+]
+NUMBERS = [
+    *(f"{name}(X)" for name in ("sum", "product", "max", "min", "len", "mean", "distinct")),
+    "count(X = V)",
+    "count(X > N)",
+    "position(X, V)",
+    "longest_run(X, V)",
+    "X[1]",
+    "X[K]",
+    "max(pattern(X))",
+    "count(X[i] = i for i in 1..3)",
+    "count(X[i] < X[i + 1] for i in 1..2)",
+    "count(y in X for y in X)",
+    "(N + N)",
+    "(N - N + N)",
+    "(N * N)",
+    "max(N, N, N)",
+    "(if B then N else N)",
+    "(if B then N + die(2) else 0)",
+    "count(B, B, B)",
+    "pick(X)",
+]
+EVENTS = [
+    "(N = V)",
+    "(N = N)",
+    "(N >= K)",
+    "(N < 3/2)",
+    "(1 < N <= 3)",
+    "(N + N = 4)",
+    "(N is even)",
+    "any(X = V)",
+    "all(X > 1)",
+    "(V in X)",
+    "(X = [1, 2])",
+    "(X = [2, 1, 1])",
+    "(X = X)",
+    "(sort(X) = sort(X))",
+    "(B and B)",
+    "(B or B or B)",
+    "(not B)",
+]
+BLOCKS = [
+    "if B\n@ = N\nelse\n@ ~ die(3)\nend",
+    "@ = 0\nrepeat K\n@ = @ + die(2) * N\nend",
+    "@ = N\nrepeat\n@ = @ + die(2)\nuntil @ > 2 or rounds = 3\n@r = rounds",
+    "@ = die(3)\nwhile @ > 0\n@ = @ - die(2)\nend\n@r = rounds",
+    "@ = 0\nrepeat\nif rounds is odd\n@ = @ + 1\nelse\n@ = @ + die(2)\nend\nuntil @ >= 3\n@r = rounds",
+    "@ = 0\nrepeat 2\n@r = 0\nwhile @r < 2\n@r = @r + die(2)\nend\n@ = @ + @r * rounds\nend",
+]
+
+
+class Writer:
+    """Writes random programs. One bag is used throughout, so that draws from it bear on each other."""
+
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.bag = self.random.choice(BAGS)
+        self.lists, self.numbers = [], []
+
+    def filled(self, form, depth):
+        return "".join(self.part(sign, depth - 1) if sign in "XNBKVG" else sign for sign in form)
+
+    def part(self, sign, depth):
+        choice, is_leaf = self.random.choice, self.random.random() > 0.3 * depth
+        match sign:
+            case "X":
+                return choice(self.lists) if is_leaf else self.filled(choice(VIEWS), depth)
+            case "N" if is_leaf and self.numbers and self.random.random() < 0.5:
+                return choice(self.numbers)
+            case "N":
+                return self.filled(choice(NUMBERS[: 14 if is_leaf else None]), depth)
+            case "B":
+                return self.filled(choice(EVENTS[: 14 if is_leaf else None]), depth)
+        return self.bag if sign == "G" else choice("123")
+
+    def program(self):
+        lines = []
+        for name in ("xs", "ys", "zs")[: self.random.choice([1, 1, 2, 2, 3])]:
+            form = self.random.choice(LISTS if self.lists else LISTS[:8])
+            lines.append(f"{name} ~ {self.filled(form, 1)}")
+            self.lists.append(name)
+            if self.random.random() < 0.4:
+                form = self.random.choice([*BLOCKS, "@ ~ pick(G)", "@ = N", "@ = N", "@ ~ pick(G - X)"])
+                lines.append(self.filled(form, 2).replace("@", f"{name}n"))
+                self.numbers += [f"{name}n", *[f"{name}nr"] * ("= rounds" in form)]
+        return "\n".join(lines)
+
+
+def resolved(text, question):
+    """The model is built without the search for faults, so that the engine meets them itself."""
+    model = Model()
+    for entry in read_script(text):
+        model = extend(model, entry.statement)
+    (entry,) = read_script(f"ask {question}")
+    return resolve_question(model, entry.statement.expression)
+
+
+def cases(seed, question):
+    """Some programs and measures that have no fault, each with the table that listing gives."""
+    for each in range(seed * 1000, seed * 1000 + 25):
+        writer = Writer(each)
+        text, asked = writer.program(), writer.filled(question, 3)
+        try:
+            model, measure = resolved(text, asked)
+            terms = (*measure.operands, measure.given)
+            rows = table(model.program, terms, most=1500)
+        except (ProbworkError, TooMany):
+            continue
+        if not any(term.unknowns for term in terms):
+            yield f"{text}\nask {asked}", model, measure, rows
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("question", ["dist(N)", "dist(X)", "dist([N, N] | B)", "P(B | B)"])
+def test_tables(seed, question):
+    for text, model, measure, rows in cases(seed, question):
+        assert engine.Engine(model).joint((*measure.operands, measure.given)) == rows, text
+        held = {row[:-1]: chance for row, chance in rows.items() if row[-1]}
+        assert engine.Engine(model).joint(measure.operands, measure.given) == held, text
+
+
+@pytest.mark.parametrize("seed", range(4, 6))
+@pytest.mark.parametrize(
+    "question", ["cov(N, N)", "cov(sum(X) + N, count(X > 1) | B)", "cov(sum(X), sum(X))"]
+)
+def test_moments_by_parts(seed, question, monkeypatch):
+    monkeypatch.setattr(engine, "_FIRST_TRY", 0)
+    for text, model, measure, rows in cases(seed, question):
+        if evidence := sum(chance for row, chance in rows.items() if row[-1]):
+            held = [(x, y, Fraction(p) / evidence) for (x, y, holds), p in rows.items() if holds]
+            crossed = sum(x * y * p for x, y, p in held)
+            means = sum(x * p for x, _, p in held) * sum(y * p for _, y, p in held)
+            assert engine.Engine(model).value(measure) == crossed - means, text
+
+
+@pytest.mark.parametrize("seed", range(6, 9))
+def test_a_fault_on_any_path_spoils_the_questions_below(seed):
+    for each in range(seed * 1000, seed * 1000 + 30):
+        text = Writer(each).program()
+        try:
+            model, _ = resolved(text, "1")
+        except ProbworkError:
+            continue
+        try:
+            is_sound = bool(table(model.program, (), most=1500))
+        except ProbworkError:
+            is_sound = False
+        except TooMany:
+            continue
+        answer = Session(Path()).run(f"{text}\nask 1 + 1")[-1]
+        assert (answer.status == "exact") == is_sound, text
