@@ -46,9 +46,12 @@ def derive(model: Model, term: Term, value: Value, chances: Chances) -> tuple[St
 def _attempts(search: Search, options: list[Goal]) -> Iterator[tuple[Goal, Sequence[Quantity]]]:
     """Goals, and what to name by a letter. The plainest attempts come first, while the search is small."""
     search.grow_until([goal.quantities for goal in options])
+    if search.stated.has_unknowns:
+        # The way to an equation matters as much as the way to the goal.
+        search.widen(limits.SMALL_GRAPH)
     yield from ((goal, ()) for goal in options)
-    while not search.is_spent:
-        if search.widen():
+    for size in (limits.MIDDLING_GRAPH, limits.GRAPH):
+        if search.widen(size):
             yield from ((goal, ()) for goal in options)
         costs = needs.candidates(search)
         for goal in options[: limits.TRIES]:
@@ -58,7 +61,7 @@ def _attempts(search: Search, options: list[Goal]) -> Iterator[tuple[Goal, Seque
             for named in dict.fromkeys(choices):
                 if 0 < len(named) <= limits.LETTERS and not search.is_spent:
                     yield goal, named
-        if search.is_whole:
+        if search.is_spent or search.is_whole:
             return
 
 
@@ -69,7 +72,7 @@ def gap(model: Model, term: Term, chances: Chances) -> Gap:
     for quantity in asked:
         needs.invite_product_rule(stated, quantity)
     search = Search(stated, asked)
-    search.widen()
+    search.widen(limits.MIDDLING_GRAPH)
     barred = needs.restatements(stated, asked[0]) if isinstance(term, Measure) else []
     for _ in range(limits.TRIES):
         if not (lacking := needs.needs(search, asked, needs.candidates(search, barred))):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import sympy
 
 from probwork import exact
-from probwork.answers import Chain, Line
+from probwork.answers import Chain
 from probwork.answers.maths import Num
 from probwork.exact import Number
 from probwork.facts.derivation import limits
@@ -20,7 +20,7 @@ _LONGEST = 200
 class Solved:
     """Each unknown that was eliminated, as a formula in those left, and the roots for the last one."""
 
-    lines: list[Line] = field(default_factory=list)
+    lines: list[Chain] = field(default_factory=list)
     formulas: dict[sympy.Symbol, Number] = field(default_factory=dict)
     unknown: sympy.Symbol | None = None
     roots: list[Number] = field(default_factory=list)
@@ -56,7 +56,8 @@ def solve(equations: Sequence[sympy.Expr], order: Sequence[sympy.Symbol]) -> Sol
     equation = waiting[0]
     if polynomial := equation.as_poly(solved.unknown):
         equation = -equation if exact.sign(polynomial.LC()) < 0 else equation
-    solved.lines.append(Chain((Num(equation), Num(0))))
+    if not polynomial or polynomial.degree() <= 3 or polynomial.is_irreducible:
+        solved.lines.append(Chain((Num(equation), Num(0))))
     if len(sympy.Mul.make_args(factored := sympy.factor(equation))) > 1 or factored.is_Pow:
         solved.lines.append(Chain((Num(factored), Num(0))))
     solved.roots = _roots(factored, solved.unknown)

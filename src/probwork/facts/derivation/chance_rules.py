@@ -70,10 +70,12 @@ def complement(stated: Stated, quantity: Quantity) -> Relation:
     other = _like(quantity, events.opposite(event))
     is_turned = event.form in (Form.ALL, Form.ANY) and not _is_typed_as_negation(stated, event)
     rule = _DE_MORGAN if is_turned else _COMPLEMENT
+    if event.form is Form.COUNT and _count_of_ways(event) <= _count_of_ways(events.opposite(event)):
+        rule = rule._replace(cost=3 * _ADDITION.cost)
     if name == "n":
         return Relation(rule, quantity, (Quantity("n", ALWAYS), other), maths.minus)
     # A book turns each stated likelihood round first, sooner than the total that they lead to.
-    if given != ALWAYS and other in stated.values:
+    if given != ALWAYS and other in stated.values and event not in stated.cases:
         rule = rule._replace(cost=1)
     return Relation(rule, quantity, (other,), partial(maths.minus, 1))
 
@@ -102,7 +104,7 @@ def _alternatives(stated: Stated, event: Event) -> Iterator[tuple[Sequence[Event
     if event.form is Form.ANY and len(event.parts) <= limits.CASES:
         yield event.parts, False
     elif event.form is Form.COUNT:
-        if sum(math.comb(len(event.parts), count) for count in events.counts_in(event)) <= limits.CASES:
+        if _count_of_ways(event) <= limits.WAYS:
             yield list(events.ways(event)), True
     elif event.form is Form.IS and (size := event.values.bit_count()) > 1:
         if size <= limits.SHOWN or event.others.bit_count() > 1:
@@ -110,6 +112,10 @@ def _alternatives(stated: Stated, event: Event) -> Iterator[tuple[Sequence[Event
         for inner in stated.ranges.get(event.scope, ()):
             if inner.values & event.others == 0 and inner != event:
                 yield (inner, events.narrowed(event, event.values & inner.others)), True
+
+
+def _count_of_ways(event: Event) -> int:
+    return sum(math.comb(len(event.parts), count) for count in events.counts_in(event))
 
 
 def _inclusion_exclusion(quantity: Quantity, cases: Sequence[Event]) -> Relation:
@@ -131,7 +137,8 @@ def _difference(_: Stated, quantity: Quantity) -> Iterator[Relation]:
     for part in event.parts if event.form is Form.ALL and len(event.parts) <= 4 else ():
         rest = events.without(event, [part])
         taken = events.all_of(rest, events.opposite(part))
-        yield Relation(_DIFFERENCE, quantity, (_like(quantity, rest), _like(quantity, taken)), maths.minus)
+        rule = _DIFFERENCE._replace(cost=_DIFFERENCE.cost + 5 * len(part.parts))
+        yield Relation(rule, quantity, (_like(quantity, rest), _like(quantity, taken)), maths.minus)
 
 
 def _splits(stated: Stated, quantity: Quantity) -> Iterator[Relation]:

@@ -152,4 +152,4 @@ def cases_of(literals: Iterable[Event]) -> list[Event]:
         pieces = [piece for mask in mixed for piece in (mask & event.values, mask & event.others) if piece]
         single |= {piece for piece in pieces if piece.bit_count() == 1}
         mixed = [piece for piece in pieces if piece.bit_count() > 1]
-    return [narrowed(first, mask) for mask in sorted([*single, *mixed], key=lambda mask: mask & -mask)]
+    return [narrowed(first, mask) for mask in (*sorted(single), *sorted(mixed))]

@@ -97,12 +97,22 @@ def abridged(math: Math) -> Math:
 
 
 def so_far(math: Math) -> Math:
-    """A formula that still lacks some terms, with the numbers that it has put in and multiplied out."""
+    """A formula that still lacks some terms, with the numbers that it has put in, and in front."""
 
     def gather(pieces: Sequence[Math], join: Callable[..., Math]) -> Math:
         numbers = [piece for piece in pieces if isinstance(piece, Known | Num)]
         if join is not maths.times or not numbers:
             return join(*pieces)
-        return join(Num(join(*numbers).value), *(piece for piece in pieces if piece not in numbers))
+        names = [piece for piece in pieces if piece not in numbers]
+        return join(Num(join(*numbers).value), *names) if names else join(*numbers)
 
     return rebuilt(math, gather).with_numbers()
+
+
+def readable(number: Number, is_rounded: bool = False) -> Math:
+    """A number, shown as a decimal if it is too long to copy or comes of others that were. It stays exact."""
+    if exact.is_rational(number):
+        is_long = number.denominator > (limits.SHOWN if is_rounded else limits.DENOMINATOR)
+    else:
+        is_long = not number.free_symbols and (is_rounded or number.count_ops() > limits.SIGNS)
+    return maths.Approximate(number, limits.FIGURES) if is_long else Num(number)

@@ -38,9 +38,9 @@ ARITHMETIC = Rule("arithmetic", "Put in the numbers")
 _COMPARISON = Rule("comparison", "Compare the two sides")
 _SIGNS = {"=": (0,), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 _TESTS = {
-    "independent": Rule("independence_test", "Independent events have P(both) equal to the product"),
-    "exclusive": Rule("exclusion_test", "Exclusive events have no chance of happening together"),
-    "partition": Rule("partition_test", "A partition has no overlap, and its probabilities add up to 1"),
+    "independent": Rule("independence_test", "Test for independence: the product rule must hold"),
+    "exclusive": Rule("exclusion_test", "Test for exclusive events: no two can happen together"),
+    "partition": Rule("partition_test", "Test for a partition: no overlap, and a total of 1"),
 }
 _TESTS["pairwise_independent"] = _TESTS["independent"]
 
@@ -162,14 +162,15 @@ class Comparisons(Goal):
         sides, lines = self.formulas(sheet), list[Line]()
         for pair in zip(sides[::2], sides[1::2], strict=True):
             values = [sheet.solved(side.value) for side in pair]
+            found = _difference(*values)
+            sign = "=" if found == 0 else "≠" if self.rule is not _COMPARISON else "<" if found == -1 else ">"
             lines += [
                 Chain((side, side.with_numbers(), Num(value)))
                 for side, value in zip(pair, values, strict=True)
                 if not isinstance(side, Num) or exact.unknowns_in(side.number)
             ]
-            found = _difference(*values)
-            sign = "=" if found == 0 else "≠" if self.rule is not _COMPARISON else "<" if found == -1 else ">"
-            lines.append(Chain(pair, sign))
+            if found != 0 or not any(isinstance(side, Num) for side in pair):
+                lines.append(Chain(pair, sign))
         sheet.write(self.rule, dict.fromkeys(lines))
 
 

@@ -8,18 +8,16 @@ from probwork.facts.derivation import events
 from probwork.facts.derivation.events import ALWAYS, Event, Form
 from probwork.facts.derivation.relations import INDEPENDENCE, Quantity, Relation, chance, equal
 from probwork.facts.derivation.vocabulary import Vocabulary
-from probwork.model.terms import Measure, Term, Variable
+from probwork.model.terms import Measure, Term
 
 
 def outcomes_of(vocabulary: Vocabulary, term: Term) -> list[Event]:
-    """An event and its opposite, or each value of a variable. There are none for arithmetic."""
+    """An event and its opposite, or each value of a variable. There are none if they cannot be listed."""
     if vocabulary.is_event(term):
         event = vocabulary.event(term)
         return [event, events.opposite(event)]
-    is_listed = isinstance(term, Variable) and (
-        vocabulary.is_stated(term) or (not term.kind.is_collection and vocabulary.chances.is_finite(term))
-    )
-    return vocabulary.choice_of(term).outcomes if is_listed else []
+    choice = vocabulary.choice_of(term)
+    return choice.outcomes if choice else []
 
 
 def strata_of(vocabulary: Vocabulary, measure: Measure) -> list[Event]:
@@ -33,7 +31,7 @@ class Independence:
     """Members are numbered by bits, so a set of them is a mask."""
 
     def __init__(self, vocabulary: Vocabulary, measure: Measure) -> None:
-        self.measure = measure
+        self.measure, self._vocabulary = measure, vocabulary
         self.is_pairwise = measure.name == "pairwise_independent"
         self.strata = strata_of(vocabulary, measure)
         self._strata, self._stratum_scope = set(self.strata), events.scope_of(self.strata)
@@ -54,13 +52,19 @@ class Independence:
         if found := self._events.get(event):
             return found
         if event.form is Form.IS:
-            return self._variables.get(event.scope, 0)
+            return self._variables.get(event.scope) or self._unlisted_member(event)
         members = 0
         for part in event.parts:
             if not (found := self._members(part)):
                 return 0
             members |= found
         return members
+
+    def _unlisted_member(self, event: Event) -> int:
+        """`income > 100` is decided by `income`, though its values cannot be listed."""
+        variables = [v for case in self._vocabulary.choices[event.scope].cases[:1] for v in case.variables]
+        is_decided = len(variables) == 1 and not self._vocabulary.is_event(variables[0])
+        return self._places.get(variables[0], 0) if is_decided else 0
 
     def groups(self, parts: Sequence[Event]) -> list[list[Event]]:
         """The events in groups that are independent of each other. There are none if that cannot be told."""
@@ -93,7 +97,7 @@ class Independence:
 
     def relations(self, quantity: Quantity) -> Iterator[Relation]:
         event, given = quantity.subject, quantity.given
-        if event.scope & ~self.scope or (stratum := self.stratum_in(given)) is None:
+        if not self._members(event) or (stratum := self.stratum_in(given)) is None:
             return
         rule = INDEPENDENCE
         if stratum != ALWAYS:

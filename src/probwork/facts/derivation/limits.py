@@ -1,4 +1,4 @@
-"""How far the search goes and how much it shows. Past these an answer only has plainer steps, so none refuses."""
+"""How far the search goes and how much it shows. Past these, the steps are only plainer."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,12 @@ from collections.abc import Sequence
 SHOWN = 10
 # Cases that one event is split into, unless they are the values of one variable.
 CASES = 36
+# Ways that are listed for so many of some events to happen.
+WAYS = 64
+# A number with a larger denominator, or more signs in it, is shown as a decimal of so many figures.
+DENOMINATOR, SIGNS, FIGURES = 10**9, 5, 6
+# Values of a variable that are listed.
+VALUES = 1_000
 # Quantities in all the relations that are tried, and as many again for each one in the facts.
 GRAPH, GRAPH_PER_FACT = 5_000, 25
 # Up to this size the search goes on after it has found a derivation, in case there is a shorter one.

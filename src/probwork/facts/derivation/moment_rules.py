@@ -1,5 +1,6 @@
 """The rules for means, variances and covariances."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
@@ -16,7 +17,6 @@ from probwork.facts.derivation.naming import moment
 from probwork.facts.derivation.relations import INDEPENDENCE, Quantity, Relation, Rule, chance, equal, fixed
 from probwork.facts.derivation.stated import Stated
 from probwork.model.evaluate import bound_value, evaluate
-from probwork.model.model import EVENT
 
 _LINEARITY = Rule("linearity", "Linearity of the mean")
 _MEAN = Rule("mean", "Mean: each value times its probability", 12)
@@ -48,12 +48,13 @@ def relations(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
 
 def _terms(stated: Stated, polynomial: sympy.Expr) -> tuple[list[tuple[Number, sympy.Expr]], Number]:
     """The coefficient of each product of random variables, and the constant."""
-    atoms, gathered = stated.names.atoms_in(polynomial), dict[sympy.Expr, Number]()
-    for term in polynomial.as_ordered_terms():
-        coefficient, monomial = term.as_independent(*polynomial.free_symbols & set(atoms), as_Add=False)
+    gathered: dict[sympy.Expr, Number] = {}
+    for term in sympy.Add.make_args(polynomial):
+        atoms = stated.names.atoms_in(term)
+        coefficient, monomial = term.as_independent(*atoms, as_Add=False) if atoms else (term, sympy.S.One)
         gathered[monomial] = gathered.get(monomial, 0) + coefficient
     constant = exact.tidy(gathered.pop(sympy.S.One, 0))
-    return [(exact.tidy(c), monomial) for monomial, c in gathered.items() if c != 0], constant
+    return [(exact.tidy(gathered[each]), each) for each in sorted(gathered, key=stated.names.order)], constant
 
 
 def _combination(
@@ -111,10 +112,11 @@ def _mean_from_values(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     _, (monomial,), given = quantity
     atoms = {atom: stated.names.atoms[atom] for atom in stated.names.atoms_in(monomial)}
     variables = list(dict.fromkeys(variable for term in atoms.values() for variable in term.variables))
-    domains = [stated.vocabulary.model.domains.get(variable, EVENT) for variable in variables]
-    if len(variables) > 2 or any(domain is EVENT or not domain.values for domain in domains):
+    if len(variables) > 2 or any(map(stated.vocabulary.is_event, variables)):
         return
-    choices = [stated.vocabulary.choice_of(variable) for variable in variables]
+    choices = [choice for variable in variables if (choice := stated.vocabulary.choice_of(variable))]
+    if len(choices) < len(variables) or math.prod(len(choice.values) for choice in choices) > limits.VALUES:
+        return
     listed = [dict(zip(choice.outcomes, choice.values, strict=False)) for choice in choices]
     possible = [
         choice.outcomes if choice.is_complete else stated.possible(choice.outcomes) for choice in choices

@@ -24,6 +24,7 @@ class Names:
         self.vocabulary = vocabulary
         # The random terms that polynomials are in: variables, and whatever is no polynomial of them.
         self.atoms: dict[sympy.Symbol, Term] = {}
+        self._places: dict[sympy.Symbol, int] = {}
         self.typed: dict[Quantity, Measure] = {}
         self._quantities: dict[Measure, Quantity] = {}
         self._names: dict[Quantity, Call] = {}
@@ -69,10 +70,17 @@ class Names:
             describe(term.at(None) if isinstance(term, terms.Variable) else term), real=True
         )
         self.atoms.setdefault(symbol, term)
+        self._places.setdefault(symbol, len(self._places))
         return symbol
 
     def atoms_in(self, polynomial: sympy.Expr) -> list[sympy.Symbol]:
-        return sorted(self.atoms.keys() & polynomial.free_symbols, key=str)
+        return sorted(self.atoms.keys() & polynomial.free_symbols, key=self._places.__getitem__)
+
+    def order(self, monomial: sympy.Expr) -> tuple[int, list[int]]:
+        """Higher powers come first, and then variables as the user brought them in."""
+        powers = monomial.as_powers_dict()
+        atoms = [atom for atom in self.atoms_in(monomial) for _ in range(powers[atom])]
+        return -len(atoms), [self._places[atom] for atom in atoms]
 
     def name(self, quantity: Quantity) -> Call:
         if quantity not in self._names:

@@ -17,22 +17,24 @@ def _oddness(stated: Stated, quantity: Quantity) -> int | None:
     if name not in OF_EVENTS:
         is_plain = name != AS_TYPED and all(operand.is_Symbol for operand in subject)
         return 5 * (name in ("SD", "Corr")) if is_plain else None
-    if (
-        name == "odds"
-        or not subject.is_cell
-        or (subject.scope | given.scope) & ~stated.vocabulary.sourced == 0
-    ):
+    scope = subject.scope | given.scope
+    if name == "odds" or not subject.is_cell or (name == "P" and scope & ~stated.vocabulary.sourced == 0):
         return None
     parts = subject.conjuncts
     oddness = sum(3 * (part.values > 1) + 5 * (not stated.vocabulary.is_typed(part)) for part in parts)
     oddness += sum(20 for part in parts if part.values.bit_count() > 1)
+    oddness += 10 * any(r.subject == quantity for r in stated.relations[: limits.CASES])
     if given == ALWAYS:
-        return oddness + 20 * len(parts[1:])
+        return oddness + 20 * len(parts[1:]) + (name == "P" and stated.has_counts)
     conditions = [condition for condition in stated.conditions if condition.affects & subject.scope]
     if not any(given in condition.cases for condition in conditions):
         return None
     # A likelihood that completes the one tree in the facts is the likeliest thing to have been left out.
-    return oddness + 5 * len(parts[1:]) + (-25 if len(conditions) == 1 else 5)
+    is_begun = any(
+        other.name == "P" and other.subject.scope & subject.scope and other.given.scope == given.scope
+        for other in stated.mentioned
+    )
+    return oddness + 5 * len(parts[1:]) + (-25 if is_begun and len(conditions) == 1 else 5)
 
 
 def candidates(search: Search, barred: Collection[Quantity] = ()) -> dict[Quantity, int]:
@@ -48,6 +50,12 @@ def candidates(search: Search, barred: Collection[Quantity] = ()) -> dict[Quanti
 
 
 def needs(search: Search, goals: Sequence[Quantity], costs: dict[Quantity, int]) -> list[Quantity]:
+    likelihoods = {quantity: cost for quantity, cost in costs.items() if cost < _NEED}
+    options = [found for some in (likelihoods, costs) if some and (found := _fewest(search, goals, some))]
+    return min(options, key=len, default=[])
+
+
+def _fewest(search: Search, goals: Sequence[Quantity], costs: dict[Quantity, int]) -> list[Quantity]:
     plan = search.plan(costs)
     if not plan.reaches(goals):
         return []
@@ -75,6 +83,7 @@ def restatements(stated: Stated, asked: Quantity) -> list[Quantity]:
 def invite_product_rule(stated: Stated, asked: Quantity) -> None:
     """What P(A and B) most naturally lacks is P(B | A), though no fact is conditioned on A."""
     name, subject, given = asked
-    if name == "P" and subject.is_cell and len(subject.parts) <= 4 and not stated.independences:
-        for size in range(1, len(subject.parts)):
-            stated.condition_on(events.all_of(given, *subject.parts[:size]), subject.parts[size].scope)
+    if name == "P" and subject.is_cell and len(subject.parts) <= 4:
+        for parts in (subject.parts, subject.parts[::-1]):
+            for size in range(1, len(parts)):
+                stated.condition_on(events.all_of(given, *parts[:size]), parts[size].scope)

@@ -11,7 +11,7 @@ from probwork.facts.derivation.events import ALWAYS, Event
 
 
 class Quantity(NamedTuple):
-    """`P`, `n` or `odds` of an event, or `E`, `Var`, `SD`, `Cov` or `Corr` of polynomials in random variables.
+    """`P`, `n` or `odds` of an event, or a moment such as `E` or `Cov` of polynomials in random variables.
 
     Any other measure is its own `subject`, under the name AS_TYPED.
     """

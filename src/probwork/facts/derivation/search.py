@@ -1,8 +1,8 @@
 """The search for a short derivation.
 
 Relations are gathered outwards from the question and from the facts. Any of them gives one of its quantities
-once the rest are known, so the cheapest way to each is a shortest path (Knuth's form of Dijkstra's algorithm).
-No number is worked out here.
+once the rest are known, so the cheapest way to each is a shortest path, found by Knuth's form of Dijkstra's
+algorithm. No number is worked out here.
 """
 
 import heapq
@@ -73,29 +73,28 @@ class Search:
     def is_spent(self) -> bool:
         return self._effort > limits.EFFORT
 
+    @property
+    def is_whole(self) -> bool:
+        return not (self._frontier or self._facts)
+
     def grow_until(self, goals: Sequence[Sequence[Quantity]]) -> None:
         """Gather relations until one of the goals is in reach, and a shorter way to it is unlikely."""
-        while not self._has_grown_by(limits.MIDDLING_GRAPH + limits.GRAPH_PER_FACT * self._facts_size):
+        while not self._has_reached(limits.MIDDLING_GRAPH):
             self._grow()
             plan = self.plan()
             costs = [sum(plan.costs[quantity] for quantity in goal) for goal in goals if plan.reaches(goal)]
-            if costs and (min(costs) <= _ROUND * self._rounds or self._has_grown_by(limits.SMALL_GRAPH)):
+            if costs and (min(costs) <= _ROUND * self._rounds or self._size > limits.SMALL_GRAPH):
                 return
 
-    def widen(self) -> bool:
-        """Gather relations up to the next limit, and say whether there were any more."""
+    def widen(self, size: int) -> bool:
+        """Gather relations up to a size, and say whether there were any more."""
         before = self._size
-        size = limits.GRAPH if self._has_grown_by(limits.MIDDLING_GRAPH) else limits.MIDDLING_GRAPH
-        while not self._has_grown_by(size):
+        while not self._has_reached(size):
             self._grow()
         return self._size > before
 
-    @property
-    def is_whole(self) -> bool:
-        return self._has_grown_by(limits.GRAPH)
-
-    def _has_grown_by(self, size: int) -> bool:
-        return self._size - self._facts_size >= size or not (self._frontier or self._facts)
+    def _has_reached(self, size: int) -> bool:
+        return self.is_whole or self._size >= size + limits.GRAPH_PER_FACT * self._facts_size
 
     def _grow(self) -> None:
         """One round: the relations of each quantity that the last round brought in."""
@@ -104,7 +103,7 @@ class Search:
             self._frontier, self._facts = self._frontier + self._facts, []
         found: list[Quantity] = []
         for quantity in self._frontier:
-            if self._has_grown_by(limits.GRAPH + limits.GRAPH_PER_FACT * self._facts_size):
+            if self._has_reached(limits.GRAPH):
                 break
             if quantity not in self._expanded and not (self._facts and quantity in self.stated.values):
                 self._expanded.add(quantity)
@@ -118,7 +117,12 @@ class Search:
         stated = self.stated
         if name == AS_TYPED:
             plain = stated.names.plain(subject)
-            return [equal(SAME_EVENT, quantity, plain)] if plain != quantity else []
+            if plain == quantity:
+                return []
+            rivals = stated.vocabulary.rivals_in(subject.parts)
+            return [
+                equal(SAME_EVENT, quantity, plain, "{0} and {1} exclude each other" * bool(rivals), *rivals)
+            ]
         if name not in OF_EVENTS:
             return moment_rules.relations(stated, quantity)
         if relation := chance_rules.settled(quantity):

@@ -2,21 +2,24 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import sympy
 
 from probwork import exact
 from probwork.answers import Chain, Equation, Line, Note, Step, maths
-from probwork.answers.maths import Known, Math, Num
+from probwork.answers.maths import Approximate, Known, Math, Num
 from probwork.errors import ProbworkError, Undefined, listing
 from probwork.exact import Number
 from probwork.facts.derivation import formulas, limits
 from probwork.facts.derivation.relations import GIVEN, OF_EVENTS, SOURCE, Quantity, Relation, Rule
 from probwork.facts.derivation.search import Plan
 from probwork.facts.derivation.stated import Stated
+from probwork.inference.tables import WIDTH, conditioned
 from probwork.model.evaluate import bound_value
 from probwork.model.terms import probability
 
+_DENSITY = Rule("density", "For one exact value, the density stands in for the probability")
 Solution = Mapping[sympy.Symbol, Number]
 
 
@@ -97,16 +100,25 @@ class Sheet:
         if any(part not in self.worths and part != quantity for part in relation.quantities):
             return Chain((name, formula, formulas.so_far(formula)), remark=remark)
         equation = Equation(name, formula, remark)
-        self.worths[quantity] = Num(equation.result)
-        return equation
+        is_rounded = any(isinstance(self.worths.get(part), Approximate) for part in relation.quantities)
+        self.worths[quantity] = worth = formulas.readable(equation.result, is_rounded)
+        if isinstance(worth, Num):
+            return equation
+        return Chain((name, formula, formula.with_numbers(), worth), remark=remark)
 
     def _fetch(self, quantity: Quantity, relation: Relation) -> None:
-        vocabulary = self.stated.vocabulary
+        chances = self.stated.vocabulary.chances
+        event, given = map(self.stated.vocabulary.term, quantity[1:])
         try:
-            worked = vocabulary.chances.work(probability(*map(vocabulary.term, quantity[1:])))
+            worked = chances.work(probability(event, given))
+            density = conditioned(chances.joint, (event,), given).get((True,), 0) if worked.value == 0 else 0
         except Undefined:
             raise DeadEnd(relation, quantity) from None
-        self.worths[quantity] = Num(worked.value)
+        if density != 0:
+            self.worths[quantity] = formulas.readable(exact.tidy(density / WIDTH))
+            self.write(_DENSITY, [Chain((self.stated.names.name(quantity), self.worths[quantity]))])
+            return
+        self.worths[quantity] = formulas.readable(worked.value)
         for step in worked.steps:
             self.write(Rule(step.rule, step.title), step.lines)
 
@@ -128,7 +140,7 @@ class Sheet:
                 (ready.setdefault(entry.rule.title, []) if is_ready else held).append(entry)
             unfinished = {entry.rule.title for entry in held}
             latest = self.steps[-1].title if self.steps else ""
-            batch = ready[min(ready, key=lambda title: (title != latest, title in unfinished))]
+            batch = min(ready.values(), key=partial(_turn, latest, unfinished))
             written = set(map(id, batch))
             self._entries = [entry for entry in self._entries if id(entry) not in written]
             self.write(batch[0].rule, _abridged(sorted(batch, key=_place)))
@@ -137,6 +149,12 @@ class Sheet:
 def putting_in(solution: Solution, *numbers: Number) -> Rule:
     used = [x for x in solution if any(x in exact.unknowns_in(number) for number in numbers)]
     return Rule("substitute", f"Put in the value{'s' * (len(used) > 1)} of {listing(map(str, used))}")
+
+
+def _turn(latest: str, unfinished: set[str], batch: list[_Entry]) -> tuple[bool, ...]:
+    """Go on with the same rule, or take one that can be finished, starting with any that needs no numbers."""
+    title = batch[0].rule.title
+    return title != latest, title in unfinished, len(batch[0].after) > 1
 
 
 def _place(entry: _Entry) -> tuple[object, ...]:

@@ -110,7 +110,7 @@ class _Attempt:
             r for r in dict.fromkeys((*totals, *self.stated.relations)) if self.plan.reaches(r.quantities)
         ]
         facts.sort(key=self._promise)
-        found = []
+        found: list[tuple[tuple[int, int], Relation, Plan]] = []
         for fact in islice(facts, 2 * limits.TRIES):
             if self.search.is_spent:
                 break
@@ -119,11 +119,11 @@ class _Attempt:
             if plan.reaches(fact.quantities):
                 ways = [(quantity, plan.ways[quantity]) for quantity in plan.route(fact.quantities)]
                 turned = sum(way is not None and way.subject != quantity for quantity, way in ways)
-                found.append(((turned, len(ways), len(found)), fact, plan))
+                found.append(((turned, len(ways)), fact, plan))
         return [(fact, plan) for _, fact, plan in sorted(found, key=lambda entry: entry[0])]
 
     def _promise(self, fact: Relation) -> tuple[bool, bool]:
-        """Among many facts, an equation is likelier to be spare than a number, and a number than a formula."""
+        """An equation is likelier to be spare than a stated number, and a number than a formula."""
         is_given = fact.rule is GIVEN
         return is_given, is_given and bool(exact.unknowns_in(fact.formula().value))
 
@@ -138,6 +138,7 @@ class _Attempt:
         if not cases or not self.goal.is_met(cases):
             return None
         sheet.write(Rule("solve", f"Solve for {listing(map(str, solutions[0]))}"), lines)
+        sheet.worths |= {s.fact.quantities[0]: s.fact.formula() for s in used if s.fact.rule is GIVEN}
         sheet.solution = solutions[0] if len(solutions) == 1 else {}
         sheet.follow(self.plan, self.goal.quantities)
         if len(solutions) == 1:
@@ -148,10 +149,12 @@ class _Attempt:
 
     def _solutions(self, solved: algebra.Solved, sheet: Sheet, lines: list[Line]) -> list[Solution]:
         """The solutions that fit the facts. Each root is added to the lines, with any reason against it."""
+        if solved.lines and isinstance(last := lines[-1], Chain) and _reads_as(last, solved.lines[0]):
+            lines.pop()
         lines += solved.lines
         if solved.unknown is None:
             final = (Chain((Num(x), Num(value))) for x, value in solved.formulas.items())
-            lines += [line for line in final if line not in lines]
+            lines += [line for line in final if line not in solved.lines]
             return [solved.formulas]
         lines += [Note("Its roots are:")] * (len(solved.roots) > 1)
         solutions: list[Solution] = []
@@ -182,3 +185,7 @@ class _Attempt:
                 if bound(settled(fact, known), solution) == FALSE:  # type: ignore[arg-type]
                     return f"the facts need {describe(fact)}"
         return ""
+
+
+def _reads_as(line: Chain, other: Chain) -> bool:
+    return [Num(side.value) if isinstance(side, Num) else side for side in line.sides] == list(other.sides)

@@ -72,6 +72,7 @@ class Stated:
         united = self._unite([claim for fact in claims for claim in fact])
         for fact in claims:
             self._read([claim for claim in fact if claim not in united])
+        self.has_unknowns = any(fact.term.unknowns for fact in model.facts)
         self.mentioned = [quantity for quantity in self.names.typed if quantity.name]
         for quantity in self.mentioned:
             is_event = quantity.name in OF_EVENTS
@@ -153,7 +154,7 @@ class Stated:
         title = f"Exactly one of {self.vocabulary.listed(cases)} happens, "
         if len(set(shares)) == 1:
             rule = Rule("equally_likely", title + "and they are equally likely", 2)
-            sizes, total = [Num(1)] * len(sizes), Num(len(sizes))
+            sizes, total = [Num(1)] * len(sizes), maths.plus(len(sizes))
         else:
             ratio = " : ".join(limits.abridged([exact.spell(size.value) for size in sizes]))
             rule = Rule("ratio", f"{title}in the ratio {ratio}", 2)
