@@ -1,69 +1,74 @@
 """One student's answers: a line each, after the question's id."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from probwork.checking.ids import Ids
+from probwork.checking.marks import Response
 from probwork.errors import ProbworkError, listing
 from probwork.files.text import read_text
 
 # After an id. A full stop needs its space, or `1.5` would be the answer 5 to question 1.
 _SEPARATOR = re.compile(r"\)?\s*[:：]|\.?\)\.?|\.(?=\s|$)|\t")
-# These could as well be arithmetic, so they count only in a file that has no other kind.
-_LOOSE_SEPARATOR = re.compile(r"\s*=|\s+[-–—]\s|[,;]|\s")
-_COMMENT = re.compile(r"(?:^|\s)(?:#(?!\d+\w?[:.)])|//).*")
-_OTHER_ID = re.compile(r"(?:q|question|problem)?\s?\d+[.\w()]*\s*(?:[:)]|\.\s)", re.IGNORECASE)
+# After a bare number these could as well be arithmetic, so they count only in a file with no other kind.
+_LOOSE_SEPARATOR = re.compile(r"\s*=|\s+[-–—]\s|[,;]|\s|$")
+_COMMENT = re.compile(r"(?:^|\s)#(?!\d+\w?[:.)]).*|^\s*//.*|\s//\s*[^\W\d]{2}.*")
+_ANY_ID = re.compile(r"\s*(?:(?:q|question|problem)\s?\d|\d+[.\w()]*\s*(?:[:)]|\.\s))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class AnswerFile:
-    """The text given for each id. The notes tell of every line that was not marked."""
+    """Whatever was given for each id. The notes tell of every line that was not marked."""
 
-    answers: dict[str, str]
+    given: dict[str, tuple[Response, ...]]
     notes: tuple[str, ...]
 
 
 def read_answers(path: Path, ids: Sequence[str]) -> AnswerFile:
-    lines = [_COMMENT.sub("", line).strip() for line in read_text(path).removeprefix("\ufeff").splitlines()]
-    answers: dict[str, str] = {}
-    notes, current = [], None
+    lines = [_COMMENT.sub("", line).rstrip() for line in read_text(path).removeprefix("\ufeff").splitlines()]
+    answers: dict[str, list[list[str]]] = defaultdict(list)
+    notes: list[str] = []
+    current: list[str] = []
+    margin = 0
     for number, (line, start) in enumerate(zip(lines, _starts(lines, Ids(ids)), strict=True), 1):
         if start:
-            current, text = start
-            if answers.get(current) and text:
-                notes.append(f"Line {number} answers {current} again, in place of `{answers[current]}`.")
-            answers[current] = text or answers.get(current, "")
-        elif line and current and _goes_on(answers[current], line):
-            answers[current] = f"{answers[current]} {line}".strip()
+            current, margin = [start[1]], _margin(line)
+            answers[start[0]].append(current)
+        elif line and current and _goes_on(current, line, margin):
+            current.append(line.strip())
         elif line:
-            notes.append(f"Line {number} answers no question of the key, and was not marked: `{line[:60]}`")
-            current = None
+            notes.append(f"Line {number} answers no question of the key: `{line.strip()[:60]}`")
+            current = []
     if notes and not answers:
         mend = f"Start each line with an id and a colon, as in `{ids[0]}: 7/10`. The ids are {listing(ids)}."
         raise ProbworkError(f"No line of `{path.name}` answers a question of the key.", mend=mend)
-    return AnswerFile(answers, tuple(notes))
+    given = {id: tuple(Response("\n".join(each).strip()) for each in tries) for id, tries in answers.items()}
+    return AnswerFile(given, tuple(notes))
 
 
 def _starts(lines: list[str], ids: Ids) -> list[tuple[str, str] | None]:
     """For each line that begins an answer, the id and the answer."""
     found = list(map(ids.at_start, lines))
+    is_loose = not any(start and _SEPARATOR.match(start[1]) for start in found)
 
-    def parted(separator: re.Pattern[str]) -> list[tuple[str, str] | None]:
-        signs = (start and separator.match(start[1]) for start in found)
-        return [
-            (start[0], start[1][sign.end() :].strip()) if start and sign else None
-            for start, sign in zip(found, signs, strict=True)
-        ]
+    def parted(line: str, id: str, rest: str) -> tuple[str, str] | None:
+        is_plainly_id = not line.lstrip()[0].isdecimal() and not line.lstrip().startswith("(")
+        sign = _SEPARATOR.match(rest) or (_LOOSE_SEPARATOR.match(rest) if is_loose or is_plainly_id else None)
+        return (id, rest[sign.end() :].strip()) if sign and (rest or is_plainly_id) else None
 
-    strict = parted(_SEPARATOR)
-    return strict if any(strict) else parted(_LOOSE_SEPARATOR)
+    return [start and parted(line, *start) for line, start in zip(lines, found, strict=True)]
 
 
-def _goes_on(answer: str, line: str) -> bool:
-    """Working goes on at an equals sign or inside a bracket, and an answer may stand below its id."""
-    if line.startswith(("=", "≈", "＝")):
-        return True
-    is_unfinished = not answer or answer.endswith(tuple("=+-*/×")) or answer.count("(") > answer.count(")")
-    return is_unfinished and not _OTHER_ID.match(line)
+def _margin(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _goes_on(answer: list[str], line: str, margin: int) -> bool:
+    """An answer may stand below its id, and working goes on in lines that are indented or are equations."""
+    if line.lstrip().startswith(("=", "≈", "＝")) or answer[-1].endswith(tuple("=+*/×")):
+        return not _ANY_ID.match(line)
+    is_equation = "=" in line and not line.lstrip()[0].isdecimal()
+    return (not any(answer) or _margin(line) > margin or is_equation) and not _ANY_ID.match(line)

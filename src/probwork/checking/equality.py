@@ -1,4 +1,4 @@
-"""Whether two formulas are the same. Trying values can show that they differ; only algebra shows that they agree."""
+"""Whether two formulas are the same. Trying values can tell them apart, but only algebra proves it."""
 
 from collections.abc import Iterator
 from fractions import Fraction

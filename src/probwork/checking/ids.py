@@ -1,11 +1,12 @@
 """How people write a question's id: `4a`, `Q4 (a)`, `Response 4`, `4. What is the chance…?`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from probwork.errors import ProbworkError
 
-_PREFIX = r"(?:(?:q|qn|ques|question|problem|prob|ex|exercise|task|response|answer|ans|no|nr)(?![^\W\d_])[ ._:#-]*){0,2}"
+_LEADS = "q|qn|ques|question|problem|prob|ex|exercise|task|response|answer|ans|no|nr"
+_PREFIX = rf"(?:(?:{_LEADS})(?![^\W\d_])[ ._:#-]*){{0,2}}"
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 
 
@@ -23,6 +24,12 @@ class Ids:
                     f"The key's questions `{twin}` and `{id}` cannot be told apart.", mend=mend
                 )
             self._patterns[id] = re.compile(rf"[\s#(*•]*{_PREFIX}{pattern}", re.IGNORECASE)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._patterns)
+
+    def __len__(self) -> int:
+        return len(self._patterns)
 
     def at_start(self, text: str) -> tuple[str, str] | None:
         """The longest id that the text starts with, and what follows it."""

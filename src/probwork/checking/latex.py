@@ -1,23 +1,26 @@
 """The LaTeX that an equation editor leaves in an answer, as plain arithmetic."""
 
 import re
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias
 
 _SIGNS = {"cdot": "*", "times": "×", "div": "/", "approx": "≈", "mid": "|", "cap": "∩", "cup": "∪"}
 _SIGNS |= dict.fromkeys(("dots", "ldots", "cdots"), "…") | {"infty": "∞", "%": "%"}
 _SIGNS |= dict.fromkeys(("left", "right", "displaystyle", "(", ")", "[", "]", ",", "!", "$"), "")
 _SIGNS |= dict.fromkeys((" ", ";", ":", "quad"), " ")
 _ARGUMENT = r"\s*(?:\{([^{}]*)\}|(\w))"
-_WITH_ARGUMENTS = [
-    (r"(?<![\w.^/])(\d+)\s*\\[dt]?frac\s*\{(\d+)\}\{(\d+)\}", r"(\1 \2/\3)"),
-    (r"\\[dt]?frac\s*(?:\{([\d.]+)\}|(\d))\s*(?:\{([\d.]+)\}|(\d))", r"(\1\2/\3\4)"),
-    (rf"\\[dt]?frac{_ARGUMENT}{_ARGUMENT}", r"((\1\2)/(\3\4))"),
-    (rf"\\[dt]?binom{_ARGUMENT}{_ARGUMENT}", r"(C(\1\2, \3\4))"),
-    (r"\{([^{}]*)\\choose([^{}]*)\}", r"(C(\1, \2))"),
-    (rf"\\sqrt\[(\d+)\]{_ARGUMENT}", r"((\2\3)^(1/\1))"),
-    (rf"\\sqrt{_ARGUMENT}", r"(sqrt(\1\2))"),
-    (r"\\(?:boxed|text|mathrm|mathbf|operatorname)\s*\{([^{}]*)\}", r"\1"),
-    (r"\^\s*\{([^{}]*)\}", r"^(\1)"),
-    (r"_\{(\d+)\}", r"_\1"),
+_Rewrite: TypeAlias = Callable[..., str]
+_WITH_ARGUMENTS: list[tuple[str, _Rewrite]] = [
+    (r"(?<![\w.^/])(\d+) ?\\[dt]?frac\{(\d+)\}\{(\d+)\}(?= ?(?:$|[=≈%]))", "{} {}/{}".format),
+    (rf"\\[dt]?frac{_ARGUMENT}{_ARGUMENT}", lambda top, bottom: f"({_whole(top)}/{_whole(bottom)})"),
+    (rf"\\[dt]?binom{_ARGUMENT}{_ARGUMENT}", " C({}, {})".format),
+    (r"\{([^{}]*)\\choose([^{}]*)\}", " C({}, {})".format),
+    (rf"\\sqrt\[(\d+)\]{_ARGUMENT}", lambda root, radicand: f"({_whole(radicand)}^(1/{root}))"),
+    (rf"\\sqrt{_ARGUMENT}", " sqrt({})".format),
+    (r"\\(?:boxed|text|mathrm|mathbf|operatorname)\s*\{([^{}]*)\}", "{}".format),
+    (r"\^\s*\{([^{}]*)\}", "^({})".format),
+    (r"_\{(\d+)\}", "_{}".format),
 ]
 _ACCENTS = {"overline": "\u0305", "bar": "\u0305", "dot": "\u0307"}
 
@@ -31,9 +34,18 @@ def without_latex(text: str) -> str:
     before = None
     while text != before:
         before = text
-        for pattern, replacement in _WITH_ARGUMENTS:
-            text = re.sub(pattern, replacement, text)
-    return re.sub(r"\\(?=[a-zA-Z])", " ", text).strip()
+        for pattern, rewrite in _WITH_ARGUMENTS:
+            text = re.sub(pattern, partial(_rewritten, rewrite), text)
+    return " ".join(re.sub(r"\\(?=[a-zA-Z])", " ", text).split())
+
+
+def _rewritten(rewrite: _Rewrite, match: re.Match[str]) -> str:
+    return rewrite(*(argument.strip() for argument in match.groups() if argument is not None))
+
+
+def _whole(argument: str) -> str:
+    """The argument in brackets, unless it is one number, letter or call."""
+    return argument if re.fullmatch(r"[\d.]+|\w|(?:C|sqrt)\([^()]*\)", argument) else f"({argument})"
 
 
 def _accented(match: re.Match[str]) -> str:

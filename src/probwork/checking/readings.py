@@ -20,7 +20,8 @@ _DECIMAL = re.compile(
     r"\(?[-+−–]?(?=\.?\d)(\d*)(?:\.(\d*))?"
     r"(?:(?:[eE]|[*×·⋅]10(?:\^|\*\*))\(?([-+−–]?\d{1,7})\)?|[*×·⋅]10(⁻?[⁰¹²³⁴-⁹]{1,7}))?(%?)\)?"
 )
-_FRACTION = re.compile(r"\(?[-−–]?(?:\d+ )?([\d.]+) ?/ ?([\d.]+)\)?")
+_FRACTION = re.compile(r"\(?[-−–]?(?:\d+ )?([\d.]+) ?[/÷] ?([\d.]+)\)?")
+_PLAIN = re.compile(r"[-+\d.…eE]+|-?\d+ ?/ ?\d+")
 _ASCII = str.maketrans("−–⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "---0123456789")
 _TRUTHS = {"t": True, "y": True, "f": False, "n": False}
 
@@ -35,7 +36,7 @@ class Precision(NamedTuple):
 
 def precision_of(text: str) -> Precision | None:
     """None for anything but a decimal or a percentage, with any power of ten."""
-    if not (match := _DECIMAL.fullmatch(text.replace(" ", ""))):
+    if not (match := _DECIMAL.fullmatch(text.replace(" ", "").replace("…", ""))):
         return None
     units, places, exponent, raised, percent = match.groups("")
     shift = len(places) + 2 * bool(percent) - int((exponent + raised).translate(_ASCII) or 0)
@@ -44,7 +45,7 @@ def precision_of(text: str) -> Precision | None:
 
 @dataclass(frozen=True)
 class Reading:
-    """A plain number or a label has no node. `recurring` is what a decimal that ends in dots may stand for."""
+    """A plain number or a label has no node. `recurring` is what `0.1666…` may stand for."""
 
     text: str
     value: Value
@@ -80,9 +81,7 @@ class Reading:
     @property
     def shown(self) -> str:
         """The text, with its value if that is not plain to see."""
-        value = spell(self.value)
-        is_plain = self.node is None and "%" not in self.text and " " not in self.text and self.text.isascii()
-        if is_plain or not exact.is_number(self.value) or value == self.text.strip("()"):
+        if _PLAIN.fullmatch(self.text) or (value := spell(self.value)) == self.text.strip("()"):
             return self.text
         if self.precision:
             value = exact.decimal(self.value, max(self.precision.figures, 1))[0]
@@ -92,7 +91,7 @@ class Reading:
 def recurring_value(text: str) -> exact.Rational | None:
     """The value of a decimal such as `0.1666` if its last digits go on repeating."""
     match = re.fullmatch(r"(-?)(\d*\.(\d{0,40}?))(\d{1,20}?)\4+(%?)", text)
-    if match is None:
+    if not (match := match or re.fullmatch(r"(-?)(\d*\.(\d{0,40}))(\d)(%?)", text)):
         return None
     sign, start, fixed, block, percent = match.groups()
     value = (exact.read_number(f"0{start}") or 0) + Fraction(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from probwork.checking.class_sheet import Student
+from probwork.checking.class_sheet import SHIFTED, Student
 from probwork.checking.marks import Mark, Question, Response, Verdict
 from probwork.errors import listing
 from probwork.files.saving import Cell
@@ -26,7 +26,7 @@ class Result(NamedTuple):
 
     def json(self, reveal: bool) -> dict[str, Any]:
         mark = self.mark
-        found = {
+        found: dict[str, Any] = {
             "id": self.question.id,
             "typed": self.typed,
             "verdict": mark.verdict,
@@ -40,19 +40,25 @@ def score(results: Sequence[Result]) -> int:
     return sum(result.mark.verdict.is_accepted for result in results)
 
 
-def result_of(student: Student, question: Question, marks: Mapping[Response, Mark]) -> Result:
-    """A question may have several columns, as when a form has a page for each group."""
-    given = student.given.get(question.id, ())
+def result_of(question: Question, given: Sequence[Response], marks: Mapping[Response, Mark]) -> Result:
+    """A question may be answered twice in a file, or have a column for each page of a form."""
     if len(given) > 1:
-        given = tuple(dict.fromkeys(each for each in given if marks[each].verdict is not Verdict.BLANK))
+        given = list(dict.fromkeys(each for each in given if marks[each].verdict is not Verdict.BLANK))
     typed = " | ".join(each.text for each in given)
-    if student.fault and question.id in student.given:
-        return Result(question, typed, Mark(Verdict.REVIEW, feedback=(student.fault,)))
     if len(given) > 1 and len({marks[each].verdict.is_accepted for each in given}) > 1:
         return Result(
-            question, typed, Mark(Verdict.REVIEW, feedback=("Its columns hold different answers.",))
+            question, typed, Mark(Verdict.REVIEW, feedback=("It has several answers, which differ.",))
         )
-    return Result(question, typed, marks[given[0]] if given else Mark(Verdict.BLANK))
+    return Result(question, typed, marks[given[-1]] if given else Mark(Verdict.BLANK))
+
+
+def results_of(
+    student: Student, questions: Sequence[Question], marks: Mapping[str, Mapping[Response, Mark]]
+) -> list[Result]:
+    results = [result_of(each, student.given.get(each.id, ()), marks[each.id]) for each in questions]
+    if student.is_shifted:
+        return [result._replace(mark=Mark(Verdict.REVIEW, feedback=(SHIFTED,))) for result in results]
+    return results
 
 
 @dataclass(frozen=True)
@@ -67,7 +73,7 @@ class Gradebook:
         """The verdicts come first, side by side, and then each answer with its feedback."""
         ids = [f"Q{question.id}" if question.id[0].isdigit() else question.id for question in self.questions]
         details = [f"{id} {word}" for id in ids for word in ("typed", "mistakes", "feedback")]
-        yield ["Name", *self.identity_headings, "Score", "To review", *ids, *details, "Row"]
+        yield ["Name", *self.identity_headings, "Score", "To review", *ids, *details, "Row", "Repeated in"]
         for student, results in self.rows:
             verdicts = [result.mark.verdict.value for result in results]
             texts = (
@@ -76,7 +82,15 @@ class Gradebook:
                 for text in (each.typed, ", ".join(each.mark.mistakes), " ".join(each.feedback(reveal)))
             )
             counts = [score(results), verdicts.count(Verdict.REVIEW)]
-            yield [student.name[:_LONGEST_CELL], *student.identity, *counts, *verdicts, *texts, student.row]
+            yield [
+                student.name[:_LONGEST_CELL],
+                *student.identity,
+                *counts,
+                *verdicts,
+                *texts,
+                student.row,
+                student.repeats,
+            ]
 
     def tallies(self) -> list["Tally"]:
         columns = zip(*(results for _, results in self.rows), strict=True)

@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection
+from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from probwork.checking.latex import without_latex
+from probwork.syntax.words import ARITHMETIC_FUNCTIONS
 
 Rewrite: TypeAlias = tuple[str, str | Callable[[re.Match[str]], str]]
 
@@ -32,7 +34,9 @@ _LOOKALIKES = {
 _PLAIN = {ord(odd): plain for plain, odds in _LOOKALIKES.items() for odd in odds}
 _RAISED, _LOWERED = "[⁰¹²³⁴-⁹]+", "[₀-₉]+"
 _NUMBER = r"(?<![\w.,])(\d[\d.,]*)"
-_TWO_ARGUMENTS = r"\s*\(([^(),;]+)[,;]([^(),;]+)\)"
+_TWO_ARGUMENTS = r" ?\( ?([^(),;]+?) ?[,;] ?([^(),;]+)\)"
+_PRECISIONS = r"d\.? ?p|s\.? ?f|sig\.? figs?|decimal places?|significant figures?"
+_ALREADY_PLAIN = re.compile(r"-?(?:0?\.[0-9]+|[0-9]+(?:/[0-9]+|(?:\.[0-9]+)?%)?)")
 
 
 def _nfkc(text: str) -> str:
@@ -57,7 +61,7 @@ def plain_text(typed: str) -> str:
 def _recurring(match: re.Match[str]) -> str:
     units, fixed, block = match[1], match[2], re.sub(r"\D", "", match[3])
     top = int(units + fixed + block) - int(units + fixed or "0")
-    return f"({top}/{'9' * len(block)}{'0' * len(fixed)})"
+    return f"({Fraction(top, (10 ** len(block) - 1) * 10 ** len(fixed))})"
 
 
 def _ungrouped(match: re.Match[str]) -> str:
@@ -71,10 +75,10 @@ _WORDS: list[Rewrite] = [
     (r"^'|[$£€₹]", ""),
     (r"(?i)^(?:final |the |my )?(?:answer|ans|probability)\b\.?\s*(?::|is\b)?", ""),
     (r"^((?:P|E|Var|SD)\([^()]*\))\s*(?::|is\b)", r"\1 ="),
-    (
-        r"(?i)\(?(?:to )?\b\d+ ?(?:d\.? ?p|s\.? ?f|sig\.? figs?|decimal places?|significant figures?)\.?\)?$",
-        "",
-    ),
+    (rf"(?i)[ (]+(?:to )?\d+ ?(?:{_PRECISIONS})\.?\)?$", ""),
+    (r"(?i)(?<=[\d%]) (?:chance|probability)$", ""),
+    (r"(?<![\d./])(\d+) and (?=\d+/\d+$)", r"\1 "),
+    (r"(?<=\d) to (?=\d+$)", ":"),
     (r"(?i)\b(?:about|approx\b\.?|approximately|roughly|around)(?=\s*[-\d.])|~=?|=>|->|[→⇒]", "≈"),
     (r"(?i)\s*per ?cent\b", "%"),
     (r"^%\s*([\d.,]+)$", r"\1%"),
@@ -89,7 +93,7 @@ _NOTATION: list[Rewrite] = [
     (rf"(?i){_NUMBER} ?(?:choose|nCr|C) ?(\d+)\b", r"C(\1, \2)"),
     (rf"(?i)(?<![^\W\d])(?:nCr|choose|comb|combin|binom|binomial|C){_TWO_ARGUMENTS}", r"C(\1, \2)"),
     (rf"(?i)(?<![^\W\d])(?:nPr|perm|permut){_TWO_ARGUMENTS}", r"perm(\1, \2)"),
-    (r"(?<![^\W\d])P\((\d+), ?(\d+)\)", r"perm(\1, \2)"),
+    (r"(?<![^\W\d])P\((\d+), ?(\d+)\)(?<!^P\(\d,\d\))", r"perm(\1, \2)"),
     (rf"\b(min|max|log){_TWO_ARGUMENTS}", r"\1(\2, \3)"),
     (r"(?i)\b(?:sqrt|root) ?(\d+)\b(?![.,]\d)", r"sqrt(\1)"),
     (r"(?<![\d.,/])0·(?=\d)", "0."),
@@ -128,31 +132,46 @@ def without_words(typed: str) -> str:
 
 def spellings(typed: str, unknowns: Collection[str] = ()) -> list[Spelling]:
     """The ways to read a number, a formula in these unknowns, or a chain of them."""
+    if _ALREADY_PLAIN.fullmatch(typed):
+        return [Spelling(typed)]
     text = _rewritten(without_words(typed), _NOTATION).translate(str.maketrans("[]{}", "()()"))
     if "x" not in unknowns:
         text = re.sub(r"(?<=[\d)%!²³]) ?[xX] ?(?=[\d(.√]|C\(|sqrt)", " × ", text)
-    if letters := "".join(sorted(name for name in unknowns if len(name) == 1)):
-        # In brackets, `np^2` keeps its meaning and `1/np` is seen to have two.
-        run = rf"(?<![^\W\d])[{letters}](?: ?[{letters}])+(?![^\W²³])"
-        text = re.sub(run, lambda match: _as_product(match[0], unknowns), text)
-    if "," in text:
+    if unknowns:
+        text = _with_products(_with_own_greek(text, unknowns), unknowns)
+    if _COMMA_NUMBER.search(text):
         return _without_commas(text)
     others = (_rewritten(text, [rewrite]) for rewrite in _UNLIKELY)
     return [Spelling(text), *(Spelling(other, is_likely=False) for other in others if other != text)]
 
 
-def _as_product(word: str, unknowns: Collection[str]) -> str:
-    if word in unknowns or word in ("pi", "ln", "log", "exp", "abs", "sqrt", "min", "max"):
-        return word
-    return "".join(f"({letter})" for letter in word.replace(" ", ""))
+def _with_own_greek(text: str, unknowns: Collection[str]) -> str:
+    """`λ` and `lambda` are one unknown, spelt as the problem spells it."""
+    for letter in "αβγδεζηθικλμνξρστφχψω":
+        name = unicodedata.name(letter).split()[-1].casefold().replace("lamda", "lambda")
+        if (name in unknowns) != (letter in unknowns):
+            own = name if name in unknowns else letter
+            text = re.sub(rf"(?:(?<![^\W\d]){name}\b|{letter})(?![_\d₀-₉])", f"({own})", text)
+    return text
+
+
+def _with_products(text: str, unknowns: Collection[str]) -> str:
+    """`np` is `(n)(p)`. In brackets, `np^2` keeps its meaning and `1/np` is seen to have two."""
+
+    def product(match: re.Match[str]) -> str:
+        is_word = match[0] in unknowns or match[0] in ARITHMETIC_FUNCTIONS | {"pi", "min", "max"}
+        return match[0] if is_word else "".join(f"({letter})" for letter in match[0].replace(" ", ""))
+
+    letter = f"[e{''.join(sorted(name for name in unknowns if len(name) == 1))}]"
+    return re.sub(rf"(?<![^\W\d]){letter}(?: ?{letter})+(?![^\W²³])", product, text)
 
 
 def _without_commas(text: str) -> list[Spelling]:
     """The commas inside numbers all part thousands, or are all decimal points."""
     numbers, found = _COMMA_NUMBER.findall(text), []
-    if numbers and all(map(_THOUSANDS.fullmatch, numbers)):
+    if all(map(_THOUSANDS.fullmatch, numbers)):
         found.append(Spelling(_COMMA_NUMBER.sub(lambda match: match[0].replace(",", ""), text)))
-    if numbers and all(map(_DECIMAL_COMMA.fullmatch, numbers)):
+    if all(map(_DECIMAL_COMMA.fullmatch, numbers)):
         pointed = _COMMA_NUMBER.sub(lambda match: match[0].replace(".", "").replace(",", "."), text)
         found.append(Spelling(pointed, is_likely=not (found and re.fullmatch(r"[\d,]+ ?/ ?[\d,]+", text))))
     return found or [Spelling(text)]

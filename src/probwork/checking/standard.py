@@ -10,10 +10,9 @@ from probwork import exact
 from probwork.answers import Answer, Status
 from probwork.checking.marks import Mark, Rules, Verdict
 from probwork.checking.mistakes import Mistaken
-from probwork.checking.readings import Reading
+from probwork.checking.readings import Reading, read_label
 from probwork.checking.targets import Target, Undecided, value_of
 from probwork.errors import ProbworkError, listing
-from probwork.model.kinds import Kind
 from probwork.model.model import Model
 from probwork.model.program import terms_of
 from probwork.model.terms import Apply, Const, Measure, Term, const
@@ -35,10 +34,6 @@ class Standard:
     def target(self) -> Target:
         return Target(value_of(self.answer))
 
-    @property
-    def kind(self) -> Kind:
-        return self.term.kind
-
     @cached_property
     def is_label(self) -> bool:
         return isinstance(self.target.value, str | bool)
@@ -51,10 +46,18 @@ class Standard:
 
     @cached_property
     def givens(self) -> frozenset[Value]:
-        """The numbers that the problem states, and their complements. A student who copies one has not rounded."""
+        """The numbers that the problem states, and their complements. To copy one is not to round."""
         stated = (self.term, *(fact.term for fact in self.model.facts), *terms_of(self.model.program))
         constants = (part.value for term in stated for part in term.walk() if isinstance(part, Const))
         return frozenset(n for value in constants if exact.is_rational(value) for n in (value, 1 - value))
+
+    def label(self, text: str) -> Reading | None:
+        """The answer that these words name. `independent` answers `ask independent(A, B)`."""
+        if isinstance(self.term, Measure) and isinstance(self.target.value, bool):
+            said = {self.term.name: "true", f"not {self.term.name}": "false"}
+            said |= {"dependent": "false"} if self.term.name == "independent" else {}
+            text = said.get(text.casefold(), text)
+        return read_label(text, self.target.value, self.term.kind) if self.is_label else None
 
     def mark(self, reading: Reading) -> Mark:
         try:
@@ -117,7 +120,7 @@ class Standard:
     def _lacks_percent_sign(self, reading: Reading) -> bool:
         if not (reading.precision and self._is_between_0_and_1(self.target.value)) or "%" in reading.text:
             return False
-        percentage = Reading(f"{reading.text}%", exact.tidy(Fraction(reading.value, 100)))
+        percentage = Reading(f"{reading.text.strip('()')}%", exact.tidy(Fraction(reading.value, 100)))
         return self.target.verdict(percentage).is_accepted
 
     def _is_between_0_and_1(self, value: Any) -> bool:
@@ -137,7 +140,7 @@ class Standard:
 
     @cached_property
     def method(self) -> str:
-        """A hint for an answer that nothing explains. A step's title that holds a figure might give too much away."""
+        """A hint for an answer that nothing explains. A title with a figure in it might give too much."""
         titles = dict.fromkeys(step.title for step in self.answer.steps if not self.is_label)
         safe = [f"“{title}”" for title in titles if not any(sign.isdigit() or sign == "=" for sign in title)]
         if safe:

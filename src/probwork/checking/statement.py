@@ -8,7 +8,7 @@ from probwork import exact
 from probwork.answers import Answer, Grid, Status, Step, maths
 from probwork.checking.marks import Mark, Rules, Verdict
 from probwork.checking.mistakes import Misworking
-from probwork.checking.readings import Reading, read_label
+from probwork.checking.readings import Reading
 from probwork.checking.standard import Standard
 from probwork.checking.targets import Target, value_of
 from probwork.checking.working import MISSING_BRACKETS, Finding, Standing, Working
@@ -61,9 +61,10 @@ def _read(working: Working, nodes: Sequence[tree.Node]) -> tuple[dict[int, Readi
     """By their places, the terms that have a value, and why each of the others has none."""
     standard, readings, faults = working.standard, {}, {}
     for place, node in enumerate(nodes, 2):
-        label = standard.is_label and read_label(node.span.text, standard.target.value, standard.kind)
         try:
-            readings[place] = label or Reading(node.span.text, working.valuer(node), node)
+            readings[place] = standard.label(node.span.text) or Reading(
+                node.span.text, working.valuer(node), node
+            )
         except LimitError:
             raise
         except ProbworkError as error:

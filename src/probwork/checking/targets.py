@@ -50,21 +50,21 @@ class Target:
         return self._digits[places]
 
     def equals(self, other: Value) -> bool:
-        if exact.is_rational(other) and exact.is_rational(self.value):
-            return other == self.value
+        value = self.value
+        if exact.is_rational(other) and exact.is_rational(value):
+            return other == value
         if exact.is_rational(other) and self.is_finite_number:
             # These digits are found once, which spares most answers a slow sum or integral.
-            if int(other * 10**_SCREENING_PLACES) != self.digits(_SCREENING_PLACES)[0]:
-                return False
-        elif isinstance(other, tuple) and isinstance(self.value, tuple):
-            pairs = zip(self.value, other, strict=False)
-            return len(other) == len(self.value) and all(Target(item).equals(mate) for item, mate in pairs)
-        elif exact.is_number(other) and exact.is_number(self.value):
-            if exact.unknowns_in(other) or exact.unknowns_in(self.value):
-                if (is_same := same_formula(other, self.value)) is None:
-                    raise Undecided
-                return is_same
-        return matches(other, self.value)
+            is_near = int(other * 10**_SCREENING_PLACES) == self.digits(_SCREENING_PLACES)[0]
+            return is_near and matches(other, value)
+        if isinstance(other, tuple) and isinstance(value, tuple):
+            return len(other) == len(value) and all(map(Target.equals, map(Target, value), other))
+        are_numbers = exact.is_number(other) and exact.is_number(value)
+        if not (are_numbers and (exact.unknowns_in(other) or exact.unknowns_in(value))):
+            return matches(other, value)
+        if (is_same := same_formula(other, value)) is None:
+            raise Undecided
+        return is_same
 
     def verdict(self, reading: Reading) -> Verdict:
         """`correct`, `rounded`, `close` or `wrong`, on the value alone."""

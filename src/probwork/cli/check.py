@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
-from probwork.checking.marks import Response, Verdict
+from probwork.checking.marks import Verdict
 from probwork.cli.marking import add_options, marking, remarks
 from probwork.terminal import Screen
 
@@ -24,17 +24,17 @@ def add_parser(commands: Any) -> None:
 def run(options: Namespace) -> int:
     with marking(options) as key:
         from probwork.checking.answer_file import read_answers
-        from probwork.checking.results import Result, score
+        from probwork.checking.results import result_of, score
 
         questions = key.questions()
-        given = read_answers(options.answers, [question.id for question in questions])
-        results, notes = [], list(given.notes)
+        answers = read_answers(options.answers, [question.id for question in questions])
+        results, notes = [], list(answers.notes)
         for question in questions:
             notes += (
                 f"{question.id}: {said}" for said in (key.warnings(question.id) if options.reveal else ())
             )
-            response = Response(given.answers.get(question.id, ""))
-            results.append(Result(question, response.text, key.marks(question.id, [response])[response]))
+            given = answers.given.get(question.id, ())
+            results.append(result_of(question, given, key.marks(question.id, given)))
     screen = Screen(sys.stdout)
     if options.json:
         listed = [result.json(options.reveal) for result in results]

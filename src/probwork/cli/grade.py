@@ -33,7 +33,7 @@ def add_parser(commands: Any) -> None:
 def run(options: Namespace) -> int:
     with marking(options) as key:
         from probwork.checking.class_sheet import read_class
-        from probwork.checking.results import Gradebook, result_of
+        from probwork.checking.results import Gradebook, results_of
         from probwork.files.cells import read_cells
         from probwork.files.saving import write_cells
 
@@ -46,7 +46,7 @@ def run(options: Namespace) -> int:
             marks[id] = key.marks(
                 id, (each for student in sheet.students for each in student.given.get(id, ()))
             )
-    rows = [(who, [result_of(who, each, marks[each.id]) for each in questions]) for who in sheet.students]
+    rows = [(student, results_of(student, questions, marks)) for student in sheet.students]
     book = Gradebook(questions, sheet.identity_headings, rows)
     if options.output:
         # The teacher's spreadsheet saved its semicolons because that is what it opens.
@@ -120,6 +120,6 @@ def _reviews(book: "Gradebook") -> "Lines":
 
 def _to_review(book: "Gradebook") -> Iterator[str]:
     for student, results in book.rows:
-        for question, _, mark in () if student.fault else results:
+        for question, _, mark in () if student.is_shifted else results:
             if mark.verdict is Verdict.REVIEW:
                 yield " ".join([f"{student.name[:40]}, {question.id}:", *mark.feedback, *mark.for_teacher])

@@ -14,7 +14,7 @@ from probwork.errors import ProbworkError
 from probwork.faults import own_faults
 from probwork.model.model import Model
 from probwork.model.resolving import resolve_question
-from probwork.model.terms import const
+from probwork.model.terms import Term, const
 from probwork.render.json import value_json
 from probwork.render.text import plain, result_text, value_text
 from probwork.script import Entry, read_script
@@ -77,7 +77,7 @@ class Marker:
     def _standard(self, model: Model, entry: Entry, answer: Answer) -> Standard:
         if answer.status is not Status.EXACT:
             raise answer.error or _not_exact(entry, answer)
-        term = const(value_of(answer))
+        term: Term = const(value_of(answer))
         if isinstance(entry.statement, tree.Ask):
             model, term = resolve_question(model, entry.statement.expression)
         worked = self._mistaken.setdefault(entry.id, {})

@@ -34,7 +34,7 @@ def other_scale(model: Model, measure: Measure) -> Iterator[Variant]:
 
 def other_distance(model: Model, measure: Measure) -> Iterator[Variant]:
     if hasattr(model.learner, "distance"):
-        from probwork.learning.options import Distance
+        from probwork.learning.knn.distances import Distance
 
         says = {Distance(name): f"the {name.capitalize()} distance" for name in ("euclidean", "manhattan")}
         yield from _with(model, measure, "distance", says)

@@ -13,8 +13,8 @@ from probwork.model.terms import Apply, Measure, Term, const
 class Variant:
     """The term that stands in for the measure, on another model if one is given.
 
-    `says` finishes the sentence "This matches …". If a variant that is not `is_faulty` gives the right answer,
-    that is because it is a sound method here, as multiplying is for independent events.
+    `says` finishes the sentence "This matches …". If a variant that is not `is_faulty` gives the right
+    answer, that is because it is a sound method here, as multiplying is for independent events.
     """
 
     says: str

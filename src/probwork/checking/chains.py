@@ -1,0 +1,119 @@
+"""Cutting a student's working into its terms, and reading each with no model."""
+
+import re
+from collections.abc import Iterator
+
+from probwork import exact
+from probwork.checking.readings import Reading, recurring_value
+from probwork.checking.targets import Target
+from probwork.errors import LimitError, ProbworkError, TwoReadings
+from probwork.model.evaluate import evaluate
+from probwork.model.model import Model
+from probwork.model.resolving import resolve_question
+from probwork.model.values import Value
+from probwork.syntax import parse_expression, tree
+
+_VALUE = r"([\d./]+ ?%?)"
+_RESTATED = re.compile(rf"((?:.*[=≈] ?)?){_VALUE}(?: ?\(≈? ?{_VALUE}\)|,? or {_VALUE})")
+_HEDGE = re.compile(r"[,;<>≤≥≠]|!=|\b(?:or|not|and)\b", re.IGNORECASE)
+_ARITHMETIC = (tree.Numeral, tree.Name, tree.Unary, tree.Binary, tree.Group, tree.Call, tree.Ratio)
+_LINE_END = re.compile(r"(?<![-+*/×=≈\s])\s*[\r\n](?!\s*[-+*/×=≈＝])|;")
+_EQUALS = re.compile(r"(?<![<>!])[=≈]")
+
+
+def _split(text: str, sign: re.Pattern[str]) -> Iterator[str]:
+    """The pieces between the signs that lie outside brackets. Empty ones are dropped, as in `= =`."""
+    depth = start = 0
+    for match in re.finditer(rf"[()]|{sign.pattern}", text):
+        depth += (match[0] == "(") - (match[0] == ")")
+        if depth == 0 and match[0] not in "()":
+            yield from filter(None, [text[start : match.start()].strip()])
+            start = match.end()
+    yield from filter(None, [text[start:].strip()])
+
+
+def lines_of(text: str) -> list[str]:
+    """The separate statements in an answer. A line goes on after a sign, or if the next starts with one."""
+    return list(_split(text, _LINE_END))
+
+
+def terms_of(text: str) -> list[str]:
+    return list(_split(text, _EQUALS))
+
+
+def is_name(term: str) -> bool:
+    """Whether a term may only say what is being found, as `x` and `P(A) P(B | A) / P(B)` do."""
+    outside, count = term, 1
+    while count:
+        outside, count = re.subn(r"\([^()]*\)", "", outside)
+    return any(map(str.isalpha, term)) and not _HEDGE.search(outside)
+
+
+def read_chain(text: str, unknowns: frozenset[str]) -> dict[int, Reading]:
+    """The terms that have a value, by their places. There are none if nothing follows a name and its `=`."""
+    terms = terms_of(_without_restatement(text))
+    readings = {}
+    for place, term in enumerate(terms, 1):
+        is_last = place == len(terms)
+        try:
+            readings[place] = read_term(term, unknowns)
+        except ProbworkError as error:
+            if isinstance(error, LimitError) or not is_name(term) or (is_last and not text.endswith("=")):
+                raise
+            if is_last:
+                return {}
+    # In `x = 2x - 1` the first x only names the answer.
+    if terms[1:] and terms[0].strip("()").isidentifier():
+        readings.pop(1, None)
+    return readings
+
+
+def _without_restatement(text: str) -> str:
+    """`7/10 (70%)` and `0.43 or 43%` give one value twice. Neither is a product or a hedge."""
+    if not (match := _RESTATED.fullmatch(text)):
+        return text
+    first, second = (
+        Reading(each.strip(), exact.read_number(each)) for each in (match[2], match[3] or match[4])
+    )
+    if first.value is None or second.value is None:
+        return text
+    for fine, coarse in ((first, second), (second, first)):
+        if Target(fine.value).verdict(coarse).is_accepted:
+            # Two of one form, as in `1/2 (2/4)`, may as well be a product.
+            if match[3] and first.text.count("/") == second.text.count("/") and "%" not in match[3]:
+                mend = f"Write `{first.text} × {second.text}` or `{first.text} = {second.text}`."
+                raise TwoReadings("This can be read two ways.", mend=mend)
+            return match[1] + fine.text
+    return text
+
+
+def read_term(term: str, unknowns: frozenset[str]) -> Reading:
+    digits = re.sub(r"(\.\d+)…", r"\1", term)
+    if (value := exact.read_number(digits)) is not None:
+        return Reading(term, value, recurring=recurring_value(digits) if digits != term else None)
+    try:
+        node = parse_expression(digits)
+    except (LimitError, TwoReadings):
+        raise
+    except ProbworkError as error:
+        # The mends are for those who write the language, and would puzzle a student.
+        raise ProbworkError(error.message) from None
+    return Reading(digits, value_without_model(unknowns, node), node)
+
+
+def value_without_model(unknowns: frozenset[str], node: tree.Node) -> Value:
+    typed = node.span.text[:60]
+    no_value = ProbworkError(f"`{typed}` is not a {'formula' if unknowns else 'number'}.")
+    if not all(isinstance(part, _ARITHMETIC) for part in node.walk()):
+        raise no_value
+    try:
+        _, term = resolve_question(Model(unknowns=unknowns), node)
+    except ProbworkError:
+        raise no_value from None
+    if term.measures:
+        raise ProbworkError(f"`{typed}` has still to be worked out.", mend="Give its value.")
+    if strays := sorted(set(map(str, term.unknowns)) - unknowns):
+        raise ProbworkError(f"The problem has no unknown `{strays[0]}`.") if unknowns else no_value
+    if not exact.is_number(value := evaluate(term)):
+        raise no_value
+    return exact.tidy(value)

@@ -1,0 +1,49 @@
+"""Marks for answers that a spreadsheet may have changed after they were typed."""
+
+from probwork import exact
+from probwork.checking.dates import date_readings, serial_readings
+from probwork.checking.marks import Mark, Response, Verdict
+from probwork.checking.readings import Reading, precision_of
+from probwork.checking.standard import Standard
+from probwork.errors import listing
+
+# A workbook keeps a float, and shows no more than this of it.
+_SHOWN_FIGURES = 15
+
+
+def as_shown(response: Response) -> str:
+    """A cell that holds `=2/3` is saved as a float, whose last figures nobody typed."""
+    precision = precision_of(response.text) if response.is_stored_number else None
+    if precision is None or precision.figures <= _SHOWN_FIGURES:
+        return response.text
+    return str(exact.significant(exact.read_number(response.text), _SHOWN_FIGURES))
+
+
+def date_mark(standard: Standard, text: str) -> Mark | None:
+    return _left_for_review(standard, text, date_readings(text))
+
+
+def second_look(standard: Standard, text: str, is_stored_number: bool) -> Mark | None:
+    """A mark in place of `wrong`, for a number that a spreadsheet may have made out of a right answer."""
+    if any(_is_right(standard, each) for each in serial_readings(text)):
+        return _left_for_review(standard, text, serial_readings(text))
+    if not is_stored_number or (precision := precision_of(text)) is None:
+        return None
+    if standard.rules.exact:
+        is_quotient = precision.figures >= _SHOWN_FIGURES - 1 and _is_right(standard, text)
+        return _left_for_review(standard, text, ["=a/b"] * is_quotient)
+    padded = f"{text}.0" if precision.is_whole else f"{text}0"
+    return _left_for_review(standard, text, [padded] * ("e" not in text and _is_right(standard, padded)))
+
+
+def _is_right(standard: Standard, text: str) -> bool:
+    value = exact.read_number(text.replace(":", "/"))
+    return value is not None and standard.target.is_met_by(Reading(text, value))
+
+
+def _left_for_review(standard: Standard, text: str, meant: list[str]) -> Mark | None:
+    if not meant:
+        return None
+    said = f"A spreadsheet may have made `{text}` out of {listing((f'`{each}`' for each in meant), 'or')}."
+    right = tuple(f"`{each}` would be right." for each in meant if _is_right(standard, each))
+    return Mark(Verdict.REVIEW, listing(meant, "or"), (said,), for_teacher=right)
