@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, TextIO
 
@@ -27,7 +28,7 @@ _STYLES = {
     "error": "bold red",
     "faint": "dim",
     "strong": "bold",
-    "mark": "blue",
+    "mark": "cyan",
 }
 _SIGNS = "≈≤−×√─█"
 _SECONDS_BEFORE_BAR = 0.5
@@ -81,7 +82,7 @@ class Screen:
         try:
             yield
         except OSError as error:
-            raise output_lost(self._stream, error) from None
+            raise _lost(self._stream, error) from None
 
 
 def complaint(error: ProbworkError) -> "Lines":
@@ -93,9 +94,9 @@ def complaint(error: ProbworkError) -> "Lines":
     return error_text(error)
 
 
-def output_lost(stream: TextIO, error: OSError) -> OutputError:
+def _lost(stream: TextIO, error: OSError) -> OutputError:
     """Give up on a stream, so that Python does not try it again on exit, and say why."""
-    with suppress(OSError), open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+    with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), stream.fileno())
     reason = "the program that was reading it has closed" if error.errno == errno.EPIPE else error.strerror
     return OutputError(f"The output could not be written in full: {reason}.")

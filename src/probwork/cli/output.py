@@ -11,12 +11,6 @@ from probwork.errors import ProbworkError
 from probwork.terminal import OutputError, Screen, complaint
 
 
-def error_object(error: ProbworkError) -> dict[str, Any]:
-    from probwork.render.json import error_json
-
-    return error_json(error)
-
-
 class Output:
     """Results on standard output and errors on standard error."""
 
@@ -42,7 +36,10 @@ class Output:
         except OutputError:
             raise
         except ProbworkError as error:
-            self.add(Report(status=2, complaint=complaint(error), error=error_object(error)))
+            self.add_error(error)
+
+    def add_error(self, error: ProbworkError) -> None:
+        self.add(Report(status=2, complaint=complaint(error)))
 
     def close(self) -> None:
         """Finish the output, however the run has ended."""
@@ -51,10 +48,10 @@ class Output:
 class JsonOutput(Output):
     """One object, whose answers are written as they come."""
 
-    def __init__(self) -> None:
+    def __init__(self, results: str = "answers") -> None:
         super().__init__()
         self._errors: list[dict[str, Any]] = []
-        self._out.write('{"answers": [')
+        self._out.write(f'{{"{results}": [')
 
     def add(self, report: Report) -> None:
         self.status = max(self.status, report.status)
@@ -62,6 +59,11 @@ class JsonOutput(Output):
         if report.answer:
             self._out.write(",\n " * self._has_begun + json.dumps(report.answer))
             self._has_begun = True
+
+    def add_error(self, error: ProbworkError) -> None:
+        from probwork.render.json import error_json
+
+        self.add(Report(status=2, error=error_json(error)))
 
     def close(self) -> None:
         self._out.write(f'],\n "errors": {json.dumps(self._errors)}}}\n')

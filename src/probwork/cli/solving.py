@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import accumulate
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from probwork.answers import Answer, Status
@@ -57,7 +58,7 @@ class Solver:
         results = [result for text, _ in runs for _, result in sorted(self._kept.get(text, {}).items())]
         if self._look.is_brief:
             results = [replace(r, steps=()) if isinstance(r, Answer) else r for r in results]
-        return export(results, suffix, self._look.digits)
+        return export(results, suffix, self._look.digits, title=Path(runs[0][0].name).stem * (len(runs) == 1))
 
     def _entries(self, text: Text) -> list[Entry]:
         if text not in self._texts:
@@ -71,6 +72,14 @@ class Solver:
 
 def _result(session: Session, entry: Entry, failure: ProbworkError | None) -> Result:
     return session.fail(entry, failure) if failure else session.execute(entry)
+
+
+def _is_rejected(answer: Answer) -> bool:
+    if answer.status is Status.CHECKED:
+        from probwork.checking.marks import Verdict
+
+        return not Verdict(answer.verdict).is_accepted
+    return answer.status is Status.CONTRADICTION
 
 
 class _Layout:
@@ -87,7 +96,7 @@ class _Layout:
     def report(self, place: int, result: Result) -> Report:
         error = result.error if isinstance(result, Answer) else result
         report = self._complaint(error, result) if isinstance(error, ProbworkError) else Report()
-        if isinstance(result, Answer) and result.status is Status.CONTRADICTION:
+        if isinstance(result, Answer) and _is_rejected(result):
             report = replace(report, status=1)
         if self._look.is_json:
             return replace(report, answer=answer_json(result)) if isinstance(result, Answer) else report

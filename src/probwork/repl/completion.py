@@ -10,12 +10,12 @@ from typing import NamedTuple
 from probwork.gallery import examples
 from probwork.repl import vocabulary
 from probwork.repl.help import TOPICS
-from probwork.repl.messages import Contents
+from probwork.repl.messages import COMMANDS, DOCUMENTS, Contents
 from probwork.syntax.words import fold
 
 _PLAIN_NAME = re.compile(r"[^\W\d]\w*( \w+)*")
 _READ_BY = {"data": (".csv", ".tsv", ".txt", ".xlsx"), "network": (".bif",)}
-_WRITTEN_AS = {"load": (".prob",), "save": (".prob",), "export": vocabulary.DOCUMENTS}
+_WRITTEN_AS = {"load": (".prob",), "save": (".prob",), "export": DOCUMENTS}
 # A name is looked for in this many words before the cursor.
 _MOST_WORDS = 8
 
@@ -42,7 +42,7 @@ def _for_command(typed: str) -> Iterable[Suggestion]:
     name, space, argument = typed[1:].partition(" ")
     argument = argument.lstrip()
     if not space:
-        return _starting(name, ((command, does) for command, (_, does) in vocabulary.COMMANDS.items()))
+        return _starting(name, ((command, does) for command, (_, does) in COMMANDS.items()))
     choices = {"steps": ("on", "off"), "help": TOPICS, "examples": examples(), "load": examples()}
     words = _starting(argument, _noted(choices.get(name, ()), "example" * (name == "load")))
     return [*_paths(argument, _WRITTEN_AS[name]), *words] if name in _WRITTEN_AS else words

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import probwork
 from probwork.errors import ProbworkError
 from probwork.repl.messages import Command
-from probwork.terminal import Bar, OutputError, Screen, complaint
+from probwork.repl.prompt import Prompt
+from probwork.terminal import Bar, OutputError, Screen
 from probwork.worker import Worker
 
 if TYPE_CHECKING:
@@ -26,19 +27,17 @@ _BARE_COMMANDS["exit()"] = ":quit"
 
 
 def converse() -> int:
+    """Run the prompt. The engine loads in the worker while the user types."""
+    screen = Screen(sys.stdout)
+    prompt = Prompt(screen.has_unicode)
     with closing(Bar()) as bar, Worker("probwork.repl.desk:Desk", listener=bar) as worker:
-        Conversation(worker, bar).run()
+        Conversation(prompt, screen, worker, bar).run()
     return 0
 
 
 class Conversation:
-    def __init__(self, worker: Worker, bar: Bar) -> None:
-        # Imported only now, so that the worker loads the engine meanwhile.
-        from probwork.repl.prompt import Prompt
-
-        self._worker, self._bar = worker, bar
-        self._screen = Screen(sys.stdout)
-        self._prompt = Prompt(self._screen.has_unicode)
+    def __init__(self, prompt: Prompt, screen: Screen, worker: Worker, bar: Bar) -> None:
+        self._prompt, self._screen, self._worker, self._bar = prompt, screen, worker, bar
         self._memory = b""
         self._why: Lines | None = None
 
@@ -56,7 +55,9 @@ class Conversation:
             except OutputError:
                 raise
             except ProbworkError as error:
-                self._screen.show([*complaint(error), []])
+                from probwork.render.lines import error_text
+
+                self._screen.show([*error_text(error), []])
             except KeyboardInterrupt:
                 self._screen.show([[], [("open", "Stopped. "), ("", "What was stated is kept.")], []])
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from probwork.errors import ProbworkError, did_you_mean
 from probwork.render.lines import Lines, indented, prose
-from probwork.repl.vocabulary import COMMANDS, OPTIONS, USAGES
+from probwork.repl.messages import COMMANDS
+from probwork.repl.vocabulary import OPTIONS, USAGES
 from probwork.syntax.words import fold
 
 

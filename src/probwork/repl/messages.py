@@ -1,15 +1,30 @@
-"""What the prompt and its worker send each other. Nothing here needs sympy."""
+"""The prompt's commands, and what its worker replies. Nothing here needs sympy, or even the parser."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from probwork.errors import ProbworkError, did_you_mean, listing
-from probwork.repl.vocabulary import COMMANDS, DOCUMENTS
 
 if TYPE_CHECKING:
     from probwork.render.lines import Lines
+
+# What follows each command's name, and what it does.
+COMMANDS = {
+    "help": ("[TOPIC]", "examples on a topic, or how a function is written"),
+    "facts": ("", "list what has been stated, by number"),
+    "undo": ("", "take back the last change to the model"),
+    "forget": ("N", "drop the statements with these numbers"),
+    "reset": ("", "start again with an empty model"),
+    "steps": ("on|off", "show the working with each answer, or leave it out"),
+    "why": ("", "show the steps of the last answer"),
+    "load": ("FILE", "carry out a .prob file, or an example"),
+    "save": ("FILE", "write the model and its questions as a .prob file"),
+    "export": ("FILE", "write worked solutions as .md, .tex or .html"),
+    "examples": ("[NAME]", "list the example files, or solve one"),
+    "quit": ("", "leave; so does Ctrl-D"),
+}
+DOCUMENTS = (".md", ".tex", ".html")
 
 
 class Contents(NamedTuple):
@@ -54,7 +69,8 @@ class Command(NamedTuple):
     @property
     def path(self) -> Path:
         """The file that it names. One to be saved gets `.prob` if it has no ending."""
-        path = Path(os.path.expanduser(self.argument.strip("\"'“”")))  # noqa: PTH111
+        path = Path(self.argument.strip("\"'“”"))
+        path = path.expanduser() if path.parts[:1] == ("~",) else path
         if not path.name or path.is_dir():
             raise ProbworkError(f"`{self.argument}` is a folder.", mend="Name a file.")
         if self.name == "export" and path.suffix.lower() not in DOCUMENTS:

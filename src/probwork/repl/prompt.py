@@ -31,6 +31,9 @@ _STYLES = {
     "comment": "ansibrightblack",
     "stray": "underline ansired",
 }
+_INDENT = "  "
+_OPENERS = ("repeat", "while", "if", "else", "table", "crosstab")
+_CLOSERS = ("until", "else", "end")
 
 
 class Prompt:
@@ -126,15 +129,20 @@ def _enter(event: KeyPressEvent) -> None:
     from probwork.syntax import is_unfinished
 
     buffer = event.current_buffer
-    document = buffer.document
     if buffer.complete_state and buffer.complete_state.current_completion:
         buffer.complete_state = None
-    elif document.text.startswith(":") or not document.lines[-1].strip() or not is_unfinished(document.text):
+        return
+    above, newline, last = buffer.text.rpartition("\n")
+    word, is_on_last = last.strip().partition(" ")[0].casefold(), buffer.document.on_last_line
+    if is_on_last:
+        buffer.document = Document(
+            above + newline + (last.removeprefix(_INDENT) if word in _CLOSERS else last)
+        )
+    if buffer.text.startswith(":") or not word or not is_unfinished(buffer.text):
         buffer.validate_and_handle()
     else:
-        if document.on_last_line:
-            buffer.cursor_position = len(document.text)
         buffer.newline()
+        buffer.insert_text(_INDENT * (is_on_last and word in _OPENERS))
 
 
 @_KEYS.add("escape", "enter")
@@ -146,4 +154,4 @@ def _new_line(event: KeyPressEvent) -> None:
     "tab", filter=Condition(lambda: not get_app().current_buffer.document.current_line_before_cursor.strip())
 )
 def _indent(event: KeyPressEvent) -> None:
-    event.current_buffer.insert_text("  ")
+    event.current_buffer.insert_text(_INDENT)

@@ -67,10 +67,7 @@ def _echo_text(echo: Echo) -> Lines:
 def _error_text(error: ProbworkError) -> Lines:
     """What was just typed needs no line number, unless it has several lines."""
     source = error.span and error.span.source
-    if source is None or source.name or "\n" in source.text.strip():
-        return error_text(error)
-    quoted = error_text(ProbworkError("", error.span, error.mend))[1:]
-    return [*error_text(ProbworkError(error.message)), *quoted]
+    return error_text(error, is_placed=bool(source and (source.name or "\n" in source.text.strip())))
 
 
 def _refusal_text(refusal: Refusal) -> Lines:

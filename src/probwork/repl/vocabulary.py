@@ -1,24 +1,8 @@
-"""The language's words and the prompt's commands, for completion and for help."""
+"""The language's words, for completion and for help."""
 
 from probwork.syntax.words import fold
 
 _words = str.split
-
-COMMANDS = {
-    "help": ("[TOPIC]", "examples on a topic, or how a function is written"),
-    "facts": ("", "list what has been stated, by number"),
-    "undo": ("", "take back the last change to the model"),
-    "forget": ("N", "drop the statements with these numbers"),
-    "reset": ("", "start again with an empty model"),
-    "steps": ("on|off", "show the working with each answer, or leave it out"),
-    "why": ("", "show the steps of the last answer"),
-    "load": ("FILE", "carry out a .prob file, or an example"),
-    "save": ("FILE", "write the model and its questions as a .prob file"),
-    "export": ("FILE", "write worked solutions as .md, .tex or .html"),
-    "examples": ("[NAME]", "list the example files, or solve one"),
-    "quit": ("", "leave; so does Ctrl-D"),
-}
-DOCUMENTS = (".md", ".tex", ".html")
 
 STATEMENT_WORDS = _words(
     "ask check show plot given problem part table crosstab repeat until while if else end"
@@ -36,7 +20,8 @@ _USAGES = """
 P(A | B); odds(A); n(A); E(X); Var(X); SD(X); Cov(X, Y); Corr(X, Y); median(X); mode(X); quantile(X, 0.95)
 dist(X); exclusive(A, B); partition(A, B, C); equally_likely(A, B, C); independent(A, B)
 pairwise_independent(A, B, C); consistent(); unknown(rate); network("asia.bif")
-C(n, r); perm(n, r); sqrt(x); exp(x); log(x); ln(x); abs(x); floor(x); ceil(x); min(list); max(list)
+C(n, r); perm(n, r); factorial(n); sqrt(x); exp(x); log(x); ln(x); abs(x); floor(x); ceil(x)
+min(list); max(list)
 coin(p); die(sides); chance(p); pick(bag); letters("BANANA"); coins(n); dice(n, sides); trials(n, trial)
 copies(n, X); draw(k, bag); shuffle(bag); count(list); any(list); all(list); sum(list); product(list)
 mean(list); len(list); sort(list); reverse(list); distinct(list); pattern(list); position(list, value)

@@ -105,7 +105,7 @@ class Workbook:
 
         session = Session()
         results = [session.execute(entry) or entry.statement for entry in read_script(self._script(Path()))]
-        _write(path, export(results, path.suffix.lower()))
+        _write(path, export(results, path.suffix.lower(), title=path.stem))
 
     def _problem(self, problem: list[Entry], revision: Revision) -> Iterator[Event]:
         """A refusal skips the lines that it would spoil in a file: the rest of its part, or of its problem."""

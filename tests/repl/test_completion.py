@@ -1,0 +1,106 @@
+"""Completion and highlighting, which are functions of the text."""
+
+import pytest
+
+from probwork.gallery import examples
+from probwork.model.resolving.calls import BUILT_IN
+from probwork.repl.completion import suggestions
+from probwork.repl.desk import Desk
+from probwork.repl.help import TOPICS, help_text
+from probwork.repl.highlighting import highlighted
+from probwork.repl.messages import Command, Contents
+from probwork.repl.vocabulary import USAGES
+from probwork.syntax.words import DIRECTIVES
+
+MODEL = 'P(has flu) = 0.1; P("in debt") = rate; Outlook in {sunny, rainy}; urn = {red: 1, blue: 2}'
+
+
+@pytest.fixture(scope="module")
+def contents():
+    replies = Desk().reply(f"unknown(rate); {MODEL}", b"", has_steps=True)
+    return next(reply.contents for reply in replies if reply.contents)
+
+
+def completed(before, contents):
+    return [before[: len(before) - replaces] + text for text, replaces, _ in suggestions(before, contents)]
+
+
+@pytest.mark.parametrize(
+    ("before", "first"),
+    [
+        ("as", "ask"),
+        ("x ~ Binom", "x ~ Binomial"),
+        ("ask P(A) giv", "ask P(A) given"),
+        ("ask P(has f", "ask P(has flu"),
+        ("ask P(not HA", "ask P(not has flu"),
+        ('ask P("in d', 'ask P("in debt"'),
+        ("ask P(in d", 'ask P("in debt"'),
+        ("ask 2rat", "ask 2rate"),
+        ("ask P(Outlook = ", "ask P(Outlook = rainy"),
+        ("ask P(Outlook is s", "ask P(Outlook is sunny"),
+        ("ask P(pick(urn) = bl", "ask P(pick(urn) = blue"),
+        ("knn(Class, sc", "knn(Class, scale = "),
+        ("knn(Class, features = [a, b], distance = ma", "knn(Class, features = [a, b], distance = manhattan"),
+        ("show ve", "show venn"),
+        (":un", ":undo"),
+        (":steps of", ":steps off"),
+        (":help lo", ":help loops"),
+        (":examples bayes_e", ":examples bayes_exercises"),
+    ],
+)
+def test_the_first_suggestion(before, first, contents):
+    assert completed(before, contents)[0] == first
+
+
+@pytest.mark.parametrize("before", ["", "ask ", "x ~ die # sun", "P(A) = 0.", ":quit ", "1 + 2"])
+def test_nothing_is_suggested(before, contents):
+    assert completed(before, contents) == []
+
+
+def test_paths_of_the_right_kind(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "week").mkdir()
+    for name in ("work.prob", "work.csv", "week/rows.csv"):
+        (tmp_path / name).touch()
+    assert completed(":load w", Contents()) == [":load week/", ":load work.prob"]
+    assert completed('data("w', Contents()) == ['data("week/', 'data("work.csv"']
+    assert completed('data("week/', Contents()) == ['data("week/rows.csv"']
+    assert completed(":load ~nobody-at-all/\0/", Contents()) == []
+
+
+EXAMPLES = {name: topic.example for name, topic in TOPICS.items()}
+EXAMPLES |= {name: path.read_text("utf-8") for name, path in examples().items()}
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_every_prefix_of_the_examples(name, contents):
+    for line in EXAMPLES[name].split("\n"):
+        for end in range(len(line) + 1 if not line.startswith("#") else 0):
+            before = line[:end]
+            assert "".join(text for _, text in highlighted(before)) == before
+            for text, replaces, _ in suggestions(before, contents):
+                typed = before[end - replaces :].casefold()
+                assert 0 <= replaces <= end
+                assert text.removeprefix('"').casefold().startswith(typed)
+
+
+def test_highlighting():
+    styles = {text: style for style, text in highlighted("ask P(A or ask) + 0.5 # why")}
+    assert [styles[text] for text in ("P", "A", "or", "0.5", "# why")] == [
+        "function",
+        "",
+        "keyword",
+        "number",
+        "comment",
+    ]
+    assert styles["ask"] == ""
+
+
+def test_every_function_has_its_usage():
+    other_spellings = {"p", "Pr", "PR", "pr", "prob", "V", "sd", "negative_binomial"}
+    assert (BUILT_IN.keys() | DIRECTIVES) - other_spellings - USAGES.keys() == set()
+    assert all(help_text(name) for name in USAGES)
+
+
+def test_a_command_may_be_cut_short():
+    assert Command.read(":fo 2 3") == ("forget", "2 3")
