@@ -8,14 +8,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
-from probwork import exact
 from probwork.answers import Several, Step, maths
 from probwork.errors import ProbworkError
 from probwork.experiments.interface import Engine
 from probwork.experiments.steps import moments, relations, tables
+from probwork.experiments.steps.definitions import NotStraight, definitions, plainly
 from probwork.experiments.steps.forms import forms_for
 from probwork.experiments.steps.games import by_game
-from probwork.experiments.steps.question import OutOfBudget, Question, Search, definitions, truly_worded
+from probwork.experiments.steps.question import OutOfBudget, Question, Search
 from probwork.experiments.steps.tally import tally
 from probwork.experiments.steps.working import Working, are_equal, combined, merged
 from probwork.inference.wording import name_of
@@ -23,7 +23,7 @@ from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate
 from probwork.model.model import Model
 from probwork.model.program import Program, needed_for
-from probwork.model.terms import Const, Measure, Term
+from probwork.model.terms import Measure, Term
 from probwork.model.values import Value
 
 __all__ = ["explain"]
@@ -51,15 +51,15 @@ def textbook_steps(model: Model, measure: Measure, value: Value, engine: Engine)
 
 
 def _asked(model: Model, measure: Measure, engine: Engine) -> tuple[Question, Measure, Program]:
-    program = needed_for(model.program, measure.parts)
-    measure = measure.with_parts(truly_worded)
-    trials = definitions(program) or {}
-    search, term = Search(model, engine, trials, forms_for), measure.operands[0]
-    return (
-        Question(search, trials, term, describe(term), measure.given, describe_condition(measure)),
-        measure,
-        program,
-    )
+    """A question whose variables have no definitions is left to the games and the tally."""
+    search, program = Search(model, engine, forms_for), needed_for(model.program, measure.parts)
+    words, given = describe(measure.operands[0]), describe_condition(measure)
+    try:
+        measure = measure.with_parts(lambda part: plainly(search, part))
+        search.trials = definitions(search, program) or {}
+    except NotStraight:
+        search.left = 0
+    return Question(search, search.trials, measure.operands[0], words, measure.given, given), measure, program
 
 
 def _require(agrees: bool) -> None:

@@ -10,10 +10,11 @@ from probwork.errors import listing
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import (
     favourable_items,
+    ignores_order,
+    is_reading,
     is_uniform,
     picked_from,
     results_of,
-    readings_of,
     share,
     weight_of,
 )
@@ -31,9 +32,9 @@ from probwork.experiments.steps.working import (
 from probwork.inference.posterior import Hypothesis, Posterior
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate
-from probwork.model.kinds import TRUTH
-from probwork.model.terms import TRUE, Apply, Const, Term, Trial, Variable, const, equals
-from probwork.model.values import Bag, NamedBag, Value, as_bag, in_order, spell
+from probwork.model.kinds import NUMBER, TRUTH
+from probwork.model.terms import TRUE, Apply, Const, Term, Variable, const, equals, separate, substitute
+from probwork.model.values import Bag, Label, NamedBag, Value, as_bag, in_order, spell
 
 _MOST_VALUES = 60
 _LONGEST_WORDS = 16
@@ -67,16 +68,9 @@ class Cases:
 
     @cached_property
     def evidence(self) -> str:
-        """A long event gets a letter, as it does in a book."""
-        model, words = self.question.search.model, self.question.words
-        taken = {
-            *model.names,
-            *model.labels,
-            *model.unknowns,
-            *(spell(case.values[0]) for case in self.cases),
-        }
+        words = self.question.words
         is_long = len(words) > _LONGEST_WORDS and not self.question.cases
-        return next((letter for letter in "EFGK" if letter not in taken), words) if is_long else words
+        return self.question.search.letter_for(words, "EFGK") if is_long else words
 
     @cached_property
     def possible(self) -> list[Case]:
@@ -104,7 +98,8 @@ class Cases:
             before, formula = (self._table(),), long_sum([case.score for case in self.possible])
         else:
             before, formula = self._case_by_case(), self.posterior.total_probability.formula
-        inline = long_sum([maths.times(case.prior, case.likelihood.written_out) for case in self.possible])
+        adding = [case for case in self.cases if case.likelihood.result != 0]
+        inline = long_sum([maths.times(case.prior, case.likelihood.written_out) for case in adding])
         name = self.question.named(self.evidence)
         return Working("total_probability", "Total probability", name, formula, (), before, inline)
 
@@ -134,6 +129,12 @@ class Cases:
         if len(priors) > 1 and is_uniform(case.prior for case in self.cases):
             names = [self.question.named(case.words) for case in self.cases]
             priors = [Chain((*names, self.cases[0].prior))]
+            if len(", ".join(case.words for case in self.cases)) + 4 * len(names) > 56:
+                each = listing((case.words for case in self.cases), "or")
+                priors = [
+                    Note(f"They are equally likely: {each}."),
+                    equation(maths.chance_of("each"), self.cases[0].prior),
+                ]
         long = [case.likelihood for case in self.possible if not is_short(case.likelihood.written_out)]
         lines = [*self._naming, *map(self._likelihood_line, self.possible)]
         if never := [case.words for case in self.cases if case not in self.possible]:
@@ -141,7 +142,7 @@ class Cases:
         return (
             Step("cases", f"The cases for {self.stage.name}, of which exactly one holds", tuple(priors)),
             *steps_for(long),
-            Step("likelihoods", f"The chance of {self.evidence} in each case", tuple(lines)),
+            Step("likelihoods", "The likelihood in each case", tuple(lines)),
         )
 
     def _likelihood_line(self, case: Case) -> Line:
@@ -169,11 +170,25 @@ def by_stages(question: Question) -> Working | None:
 
 
 def by_one_trial(question: Question) -> Working | None:
-    """Total probability over whichever of several trials has the fewest results."""
-    bags = {variable: bag for variable, trial in question.trials.items() if (bag := picked_from(trial))}
+    """Total probability over whichever of several trials has the fewest results that matter."""
     if len(question.trials) < 2:
         return None
-    return _total(question, sorted(bags, key=lambda variable: len(bags[variable].counts))[:1])
+    question = _with_readings_named(question)
+    single = [
+        v
+        for v, trial in question.trials.items()
+        if not v.kind.list and (picked_from(trial) or not trial.has_trial)
+    ]
+    sizes = {v: len(bag.counts) for v in single if (bag := results_of(question, v))}
+    return _total(question, sorted(sizes, key=sizes.__getitem__)[:1])
+
+
+def _with_readings_named(question: Question) -> Question:
+    """A number that is read from a list, such as its total, can have cases of its own."""
+    readings = separate((question.term,), lambda part: part.kind == NUMBER and is_reading(part))
+    names = {reading: question.search.new_variable(words_for(reading), reading) for reading in readings[:3]}
+    trials = {**question.trials, **{variable: reading for reading, variable in names.items()}}
+    return replace(question, trials=trials, term=substitute(question.term, names))
 
 
 def _total(question: Question, stages: Sequence[Variable]) -> Working | None:
@@ -183,6 +198,9 @@ def _total(question: Question, stages: Sequence[Variable]) -> Working | None:
     if len(found.cases) > 1:
         return replace(found.total, name=question.name)
     (only,) = found.cases
+    if only.likelihood.result in (0, 1):
+        note = Note(f"It {'happens' if only.likelihood.result else 'fails'} whatever {stage.name} is.")
+        return Working("cases", f"The cases for {stage.name}", question.name, only.chance, (note,))
     first = spell(only.values[0])
     note = Note(f"The count is the same whichever value {stage.name} has here. Take {first}.")
     return replace(only.likelihood, name=question.name, notes=(note, *only.likelihood.notes))
@@ -199,7 +217,10 @@ def by_bayes(question: Question) -> Working | None:
 
 def cases_for_evidence(question: Question) -> Cases | None:
     """The condition in each case of the stage that the question's term is about."""
-    if len(question.term.variables) != 1 or (stage := question.term.variables[0]) not in question.stages:
+    if len(question.term.variables) != 1 or (stage := question.term.variables[0]) not in question.trials:
+        return None
+    bag = picked_from(question.trials[stage])
+    if stage not in question.behind(*question.stages) and (not bag or is_uniform(bag.counts.values())):
         return None
     evidence = question.unconditional.about(question.condition, question.condition_words)
     if stage not in evidence.behind(evidence.term) or not _separates(evidence, stage):
@@ -215,47 +236,42 @@ def _separates(question: Question, stage: Variable) -> bool:
 
 
 def cases_of(question: Question, stage: Variable, wanted: Term = TRUE) -> Cases | None:
-    """Values that are worked alike make one case, if there are many and `wanted` does not tell them apart."""
-    is_unordered = stage.kind.list and _is_used_as_bag(question, stage, wanted)
+    terms = (question.term, wanted, *question.trials.values())
+    is_unordered = stage.kind.list and all(ignores_order(term, stage) for term in terms)
     results = results_of(question, Apply("sort", (stage,), kind=stage.kind) if is_unordered else stage)
     if not results or len(results.counts) > _MOST_VALUES:
         return None
-    is_merged = len(results.counts) > MOST_TERMS or stage not in question.stages
-    groups: dict[object, tuple[list[Value], Working]] = {}
-    values = list(results.counts) if picked_from(question.trials[stage]) else in_order(results.counts)
-    for value in values:
+    is_pick, singles = picked_from(question.trials[stage]), []
+    for value in results.counts if is_pick else in_order(results.counts):
         words = _value_words(stage, value, is_unordered)
+        if stage.kind.card and isinstance(value, Label):
+            words = _group_words(question, stage, wanted, [value], results)
         if not (working := question.assuming(words, {stage: const(value)}).worked()):
             return None
-        reason = working.written_out if working.result != 0 else 0
-        key = (evaluate(wanted, {stage: value}), reason) if is_merged else value
-        groups.setdefault(key, ([], working))[0].append(value)
-    cases = []
-    for alike, working in groups.values():
-        is_single = len(alike) == 1
-        words = (
-            _value_words(stage, alike[0], is_unordered)
-            if is_single
-            else _group_words(question, stage, wanted, alike, results)
+        prior = None if is_pick else _worked_prior(question, stage, as_bag(value) if is_unordered else value)
+        singles.append(Case((value,), words, prior or share(results.counts[value], results), working))
+    return Cases(question, stage, tuple(_merged(question, stage, wanted, singles, results)))
+
+
+def _merged(
+    question: Question, stage: Variable, wanted: Term, singles: list[Case], results: Bag
+) -> Iterator[Case]:
+    """Values that are worked alike make one case, if that saves much and `wanted` does not tell them apart."""
+    groups: dict[object, list[Case]] = {}
+    for case in singles:
+        reason = case.likelihood.result if case.likelihood.result in (0, 1) else case.likelihood.written_out
+        groups.setdefault((evaluate(wanted, {stage: case.values[0]}), reason), []).append(case)
+    if len(singles) <= MOST_TERMS and len(groups) * 2 > len(singles) and stage in question.stages:
+        yield from singles
+        return
+    for first, *rest in groups.values():
+        values = [case.values[0] for case in (first, *rest)]
+        is_said_alike = all(case.likelihood.remark == first.likelihood.remark for case in rest)
+        working = first.likelihood if is_said_alike else replace(first.likelihood, remark="")
+        words = _group_words(question, stage, wanted, values, results) if rest else first.words
+        yield (
+            Case(tuple(values), words, share(weight_of(values, results), results), working) if rest else first
         )
-        prior = share(weight_of(alike, results), results)
-        if is_single and not picked_from(question.trials[stage]):
-            prior = _worked_prior(question, stage, as_bag(alike[0]) if is_unordered else alike[0]) or prior
-        remark = working.remark if is_single or working.remark.startswith("from") else ""
-        cases.append(Case(tuple(alike), words, prior, replace(working, remark=remark)))
-    return Cases(question, stage, tuple(cases))
-
-
-def _is_used_as_bag(question: Question, stage: Variable, wanted: Term) -> bool:
-    """Whether the order of a list is never looked at."""
-
-    def is_blind(term: Term) -> bool:
-        if stage not in term.variables or readings_of(term) is not None:
-            return True
-        is_bag = operands_of(term, "put in", "take out") or isinstance(term, Trial)
-        return term != stage and all(is_blind(part) or (is_bag and part == stage) for part in term.parts)
-
-    return all(map(is_blind, (question.term, wanted, *question.trials.values())))
 
 
 def _worked_prior(question: Question, stage: Variable, value: Value) -> Math | None:
@@ -285,4 +301,4 @@ def _tests_of(question: Question, stage: Variable, wanted: Term) -> Iterator[Ter
     yield from (p for p in parts if p.variables == (stage,) and p.kind == TRUTH and not p.free_locals)
     for part in parts:
         if (sides := operands_of(part, "=")) and isinstance(sides[1], Const):
-            yield Apply("=", (stage.at(None), sides[1]))
+            yield Apply("=", (stage.at(None), sides[1].at(None)))

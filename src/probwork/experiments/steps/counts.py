@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeAlias
 
 from probwork import exact
@@ -10,11 +11,10 @@ from probwork.answers import Line, Note, maths
 from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.exact import Number
-from probwork.experiments.steps.question import Question
+from probwork.experiments.steps.question import Question, event_test
 from probwork.experiments.steps.samples import TESTS, Survey, is_counted, share, survey_of
 from probwork.experiments.steps.words import opposite
 from probwork.experiments.steps.working import MOST_ROWS, Working, complement, grid, shown
-from probwork.model.evaluate import evaluator
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import Const, Term
 from probwork.model.values import Value, spell
@@ -47,12 +47,12 @@ def by_combinations(question: Question, most_rows: int = _MOST_ROWS) -> Working 
 def _counted(question: Question, survey: Survey, most_rows: int = _MOST_ROWS) -> Working | None:
     size, sorts = survey.sample.size, len(survey.sorts)
     how_many = math.comb(size + sorts - 1, size)
-    if sorts > 60 or how_many > (question.search.left // 2 if sorts == 2 else _MOST_SPLITS):
+    if sorts > 60 or how_many > (question.search.left // 3 if sorts == 2 else _MOST_SPLITS):
         return None
-    question.search.spend(how_many)
+    happens = event_test(question, how_many, (reading.term for reading in survey.readings))
     is_limited = not survey.sample.is_replaced
     most = [sort.weight if is_limited and type(sort.weight) is int else size for sort in survey.sorts]
-    happens = evaluator(question.term, frozenset(reading.term for reading in survey.readings))
+
     sides: dict[bool, list[Split]] = {True: [], False: []}
     for split in _splits(size, most):
         sides[happens(_read(survey, split))].append(split)
@@ -99,15 +99,17 @@ class _Sum:
         if not self.splits:
             note = Note(f"{setting} No sample is favourable.")
             return Working("impossible", "An impossible event", name, maths.Num(0), (note,))
-        if len(self.splits) <= _MOST_IN_A_LINE:
+        if len(self.splits) <= (
+            _MOST_IN_A_LINE if self._is_of_tests or not self.survey.sample.is_replaced else 1
+        ):
             formula = self._over_all(maths.plus(*map(self._term, self.splits)))
-            wanted = "; or ".join(map(self._words, self.splits))
-            lines: tuple[Line, ...] = (Note(setting), Note(f"Favourable: {wanted}."))
-        elif self._is_run():
-            first = self.survey.name_of(self.survey.sorts[0])
+            lines: tuple[Line, ...] = (Note(setting), Note(f"Favourable: {self._wanted()}."))
+        elif self._is_run() and len(self.splits) > _MOST_IN_A_LINE:
+            first = f"those that are {self.survey.name_of(self.survey.sorts[0])}"
+            first = "the successes" if self._is_binomial else first
             formula, lines = (
                 self._over_all(self._series()),
-                (Note(f"{setting} Let k count those that are {first}."),),
+                (Note(f"{setting} Let k count {first}."),),
             )
         elif len(self.splits) <= self.most_rows:
             formula, table = self._tabulated()
@@ -117,8 +119,27 @@ class _Sum:
         remark = "" if self.survey.sample.is_replaced else f"from {self._contents()}"
         return Working(*self._rule(), name, formula, lines, remark=remark)
 
+    @property
+    def _is_binomial(self) -> bool:
+        survey = self.survey
+        return survey.sample.is_replaced and len(survey.sorts) == 2 and survey.reads_only(*TESTS)
+
+    @cached_property
+    def _is_each_once(self) -> bool:
+        return all(sort.weight == 1 for sort in self.survey.sorts)
+
+    @property
+    def _is_of_tests(self) -> bool:
+        return self.survey.reads_only(*TESTS, "=")
+
+    def _wanted(self) -> str:
+        if not self._is_binomial:
+            return "; or ".join(map(self._words, self.splits))
+        counts = [split[0] for split in self.splits]
+        return f"{listing(counts, 'or')} success{'es' * (counts != [1])}"
+
     def _rule(self) -> tuple[str, str]:
-        if not self.survey.sample.is_replaced or not self.survey.reads_only(*TESTS, "="):
+        if not self.survey.sample.is_replaced or not self._is_of_tests:
             return "favourable_over_total", "Favourable over total"
         if len(self.splits) == 1 and max(self.splits[0]) == self.survey.sample.size:
             return "product", "Product rule for independent trials"
@@ -132,11 +153,16 @@ class _Sum:
     def _setting(self) -> str:
         survey, sample = self.survey, self.survey.sample
         if not sample.is_replaced:
-            each_once = all(sort.weight == 1 for sort in survey.sorts)
-            contents = "" if each_once else f": {self._contents()}"
+            contents = "" if self._is_each_once else f": {self._contents()}"
             return f"Choose {sample.size} of {spell(sample.bag.size)} items{contents}. Order does not matter."
-        if not survey.reads_only(*TESTS, "="):
+        if not self._is_of_tests:
             return f"There are {sample.size} independent trials. Each combination can come in several orders."
+        if self._is_binomial:
+            success, chance = survey.sorts[0], spell(exact.divide(survey.sorts[0].weight, sample.bag.size))
+            what = (
+                "Each succeeds" if success.items == (True,) else f"A success is “{survey.name_of(success)}”,"
+            )
+            return f"There are {sample.size} independent trials. {what} with probability {chance}."
         chances = (
             f"{survey.name_of(sort)} with probability {spell(exact.divide(sort.weight, sample.bag.size))}"
             for sort in survey.sorts
@@ -154,8 +180,10 @@ class _Sum:
 
     def _words(self, split: Split) -> str:
         sorts = self.survey.sorts
-        if len(sorts) > 3 and sum(split) <= 8 and all(len(sort.items) == 1 for sort in sorts):
-            items = (spell(sort.items[0]) for sort, n in zip(sorts, split, strict=True) for _ in range(n))
+        if not self._is_of_tests and sum(split) <= 8:
+            items = (
+                self.survey.name_of(sort) for sort, n in zip(sorts, split, strict=True) for _ in range(n)
+            )
             return f"{{{', '.join(items)}}}"
         return listing(self._so_many(n, place) for place, n in enumerate(split) if n)
 
@@ -163,7 +191,7 @@ class _Sum:
         """One split's number of ways or, for independent trials, its probability."""
         present = [(sort.weight, n) for sort, n in zip(self.survey.sorts, split, strict=True) if n]
         if not self.survey.sample.is_replaced:
-            return maths.times(*(maths.choose(weight, n) for weight, n in present if weight != 1))
+            return maths.times(*(maths.choose(weight, n) for weight, n in present if not self._is_each_once))
         chances = [
             raised(maths.Num(weight) if in_ways else share(weight, self.survey.sample.bag), n)
             for weight, n in present
@@ -179,7 +207,7 @@ class _Sum:
         in_ways = not self.survey.sample.is_replaced or is_counted(self.survey.sample.bag)
         splits = self.splits[::-1]
         terms = [self._term(split, in_ways) for split in splits]
-        total = exact.total(term.value for term in terms)
+        total = maths.plus(*terms)
         if all(term == maths.Num(1) for term in terms):
             table: Line = Note(f"Favourable: {listing(map(self._words, splits), most=24)}.")
         else:
@@ -187,9 +215,10 @@ class _Sum:
                 ("Favourable", "Ways" if in_ways else "Probability", ""),
                 len(terms),
                 lambda place: (self._words(splits[place]), terms[place], shown(terms[place].value)),
-                ("Total", "", shown(total)),
+                ("Total", "", shown(total.value)),
             )
-        return (maths.over(shown(total), self.survey.sample.all_ways) if in_ways else shown(total)), table
+        favourable = shown(total.value)
+        return (maths.over(favourable, self.survey.sample.all_ways) if in_ways else favourable), table
 
     def _is_run(self) -> bool:
         return len(self.survey.sorts) == 2 and self.splits[-1][0] - self.splits[0][0] == len(self.splits) - 1

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from probwork.experiments.steps import (
+    cards,
     cases,
     counts,
     moments,
@@ -12,6 +13,7 @@ from probwork.experiments.steps import (
     rules,
     tables,
     totals,
+    waiting,
 )
 from probwork.experiments.steps.question import Form, Question
 from probwork.model.terms import TRUE
@@ -23,14 +25,16 @@ _PROBABILITY: Sequence[Form] = (
     counts.by_counts,
     patterns.by_patterns,
     patterns.by_missing_values,
+    waiting.by_first_place,
     order.by_chain_of_fractions,
     order.by_matching_whatever_comes,
     order.by_matches,
+    cards.by_sorts_of_card,
     rules.by_product,
     rules.by_none_happening,
     rules.by_complement,
     rules.by_bounding_all,
-    rules.by_multiplication,
+    rules.by_multiplying_stages,
     cases.by_stages,
     order.by_named_places,
     outcomes.very_few_outcomes,
@@ -38,15 +42,19 @@ _PROBABILITY: Sequence[Form] = (
     totals.by_stars_and_bars,
     rules.by_addition,
     outcomes.few_outcomes,
+    waiting.by_runs,
     counts.by_combinations,
     order.by_places,
+    rules.by_multiplication,
     cases.by_one_trial,
 )
 _CONDITIONAL: Sequence[Form] = (
     rules.by_ignoring_condition,
+    cards.by_sorts_of_card,
     cases.by_bayes,
     rules.by_reduced_outcomes,
     order.by_condition_on_places,
+    outcomes.few_outcomes_left,
     rules.by_quotient,
 )
 _MOMENTS: dict[str, Sequence[Form]] = {
@@ -58,6 +66,7 @@ _MOMENTS: dict[str, Sequence[Form]] = {
         moments.mean_over_sample,
         moments.mean_number_of_values,
         moments.mean_by_places,
+        waiting.mean_first_place,
         tables.by_table,
     ),
     "Var": (

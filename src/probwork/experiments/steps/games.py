@@ -1,5 +1,6 @@
 """A game that runs until it ends: first-step equations, and their known solutions where they have one."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,12 +14,14 @@ from probwork.answers.maths import Math
 from probwork.exact import Number
 from probwork.experiments import interface
 from probwork.experiments.interface import State
-from probwork.experiments.steps.question import Question, definitions
+from probwork.experiments.steps.definitions import definitions
+from probwork.experiments.steps.question import Question
+from probwork.experiments.steps.samples import favourable_items, picked_from
 from probwork.experiments.steps.words import operands_of, words_for
 from probwork.experiments.steps.working import Working, combined, complement, equation, long_sum, shown
 from probwork.model.evaluate import evaluator
-from probwork.model.program import Loop, Program, written_by
-from probwork.model.terms import TRUE, Apply, Const, Term, both
+from probwork.model.program import Assign, Loop, Program
+from probwork.model.terms import TRUE, Apply, Const, Term, both, const
 from probwork.model.values import spell
 
 _MOST_SOLVED = 30
@@ -31,14 +34,13 @@ class Game:
 
     question: Question
     chain: interface.Chain
-    start: dict[State, Number]
     per_round: int
     payoff: Callable[[State], Number]
 
     @cached_property
     def states(self) -> list[State]:
         """Those that can be reached, nearest first."""
-        found = [state for state in self.start if not state.is_end]
+        found = [state for state in self.chain.start if not state.is_end]
         seen = set(found)
         for state in found:
             new = [after for after in self.chain.moves[state] if not after.is_end and after not in seen]
@@ -50,7 +52,9 @@ class Game:
     def varying(self) -> list[int]:
         """The places of the variables that tell the states apart."""
         first = self.states[0].values
-        return [at for at, value in enumerate(first) if any(s.values[at] != value for s in self.states)]
+        places = [at for at, value in enumerate(first) if any(s.values[at] != value for s in self.states)]
+        order: dict[Term, int] = {v: at for at, v in enumerate(self.question.search.model.origins)}
+        return sorted(places, key=lambda at: order.get(self.chain.carried[at], -1))
 
     @cached_property
     def letter(self) -> str:
@@ -120,9 +124,9 @@ class Game:
             return None if told is None else Working(*rule, name, shown(told), (note,), (self.equations,))
         solution = self.solution()
         formula = long_sum(
-            self.after_a_round(self.start, lambda s: maths.known(self.unknown(s), shown(solution[s])))
+            self.after_a_round(self.chain.start, lambda s: maths.known(self.unknown(s), shown(solution[s])))
         )
-        listed = [state for state in self.states[:_MOST_EQUATIONS] if self.start.get(state) != 1]
+        listed = [state for state in self.states[:_MOST_EQUATIONS] if self.chain.start.get(state) != 1]
         lines = tuple(equation(self.unknown(state), shown(solution[state])) for state in listed)
         return Working(*rule, name, formula, lines, (self.equations,))
 
@@ -134,28 +138,29 @@ class Game:
             if not (onward == [following] or (following is None and all(after.is_end for after in onward))):
                 return None
         leaving = [exact.tidy(1 - self.chain.moves[state].get(state, 0)) for state in self.states]
-        return leaving if len(self.start) == 1 else None
+        return leaving if len(self.chain.start) == 1 else None
 
 
 def _sum_of_waits(game: Game) -> Working | None:
     is_mean = game.question.measure == "E"
-    if not game.per_round or not game.waits or (is_mean and len(game.waits) == 1):
+    if not game.per_round or not (chances := game.waits) or (is_mean and len(chances) == 1):
         return None
-    terms = [
-        maths.over(1, p) if is_mean else maths.over(maths.minus(1, p), maths.power(p, 2)) for p in game.waits
-    ]
-    stages = (
-        f"The game passes through {len(terms)} states in turn, and the waits in them are independent. "
-        * (len(terms) > 1)
-    )
+    if not is_mean:
+        terms = [maths.over(maths.minus(1, p), maths.power(p, 2)) for p in chances]
+    elif all(map(exact.is_rational, chances)):
+        whole = math.lcm(*(p.denominator for p in chances))
+        terms = [maths.over(whole, exact.tidy(p * whole)) for p in chances]
+    else:
+        terms = [maths.over(1, p) for p in chances]
+    stages = f"The game passes through {len(terms)} states in turn, with an independent wait in each. "
     fact = "mean 1/p" if is_mean else "variance (1 − p) / p²"
-    note = Note(f"{stages}A wait that each round ends with chance p has {fact}.")
+    note = Note(f"{stages * (len(terms) > 1)}A wait that each round ends with chance p has {fact}.")
     return Working("waiting_time", "Waiting times", game.question.name, long_sum(terms), (note,))
 
 
 def _ruin(game: Game) -> Working | None:
     """A walk by equal steps up and down, with the same chances everywhere, between two ends."""
-    if len(game.varying) != 1 or len(game.start) != 1 or len(game.states) <= _MOST_EQUATIONS:
+    if len(game.varying) != 1 or len(game.chain.start) != 1 or len(game.states) <= _MOST_EQUATIONS:
         return None
     place = {state: state.values[game.varying[0]] for state in game.states}
     if not all(map(exact.is_rational, place.values())):
@@ -234,28 +239,44 @@ def by_game(question: Question, program: Program, told: Number | None) -> Workin
     loops = [step for step in program if isinstance(step, Loop)]
     if len(loops) != 1 or (loop := loops[0]).word == "times":
         return None
-    if (later := definitions(program[program.index(loop) + 1 :])) is None:
+    if (later := definitions(question.search, program[program.index(loop) + 1 :])) is None:
         return None
     question = replace(question, trials=later).prepared()
-    return None if question.trials else _played(question, loop, told)
+    return None if question.trials else _played(_with_known_start(question, program), loop, told)
+
+
+def _with_known_start(question: Question, program: Program) -> Question:
+    """A condition that says how a pick before the game came out is built into the game."""
+    for step in program:
+        if not isinstance(step, Assign) or question.condition.variables != (step.variable,):
+            continue
+        bag = picked_from(step.term)
+        items = favourable_items(question, question.condition, step.variable, bag) if bag else []
+        if len(items) == 1:
+            search, known = question.search, replace(step, term=const(items[0]))
+            model = replace(
+                search.model, program=tuple(known if s is step else s for s in search.model.program)
+            )
+            inside = question.unconditional.assuming(question.condition_words, {})
+            return replace(inside, search=replace(search, engine=search.engine.about(model)))
+    return question
 
 
 def _played(question: Question, loop: Loop, told: Number | None) -> Working | None:
     term, condition = question.term, question.condition
-    if loop.rounds in condition.variables:
+    if condition != TRUE:
         return _by_quotient(question, loop)
     is_about_rounds = loop.rounds in term.variables
-    chain = question.search.engine.chain(loop, (term, condition))
-    start = _start_given(chain, condition, loop)
-    if start is None:
-        return _by_quotient(question, loop)
+    chain = question.search.engine.chain(loop, (term,))
+    if not {loop.rounds, *chain.kept}.issuperset(term.variables):
+        return None
     ending = evaluator(term)
 
     def payoff(end: State) -> Number:
         worth = 0 if is_about_rounds else ending(dict(zip(chain.kept, end.values, strict=True)))
         return int(worth) if isinstance(worth, bool) else worth
 
-    game = Game(question, chain, start, int(term == loop.rounds), payoff)
+    game = Game(question, chain, int(term == loop.rounds), payoff)
     if not game.states:
         return None
     if is_about_rounds and term != loop.rounds:
@@ -263,19 +284,6 @@ def _played(question: Question, loop: Loop, told: Number | None) -> Working | No
     if question.measure == "Var":
         return _sum_of_waits(game)
     return _sum_of_waits(game) or _ruin(game) or game.solved(told)
-
-
-def _start_given(chain: interface.Chain, condition: Term, loop: Loop) -> dict[State, Number] | None:
-    """Where the game starts, given a condition on what was settled before it."""
-    if condition == TRUE:
-        return chain.start
-    settled = set(chain.carried) - set(written_by((loop,)))
-    if not settled.issuperset(condition.variables) or any(state.is_end for state in chain.start):
-        return None
-    holds = evaluator(condition)
-    kept = {s: p for s, p in chain.start.items() if holds(dict(zip(chain.carried, s.values, strict=True)))}
-    evidence = exact.total(kept.values())
-    return {state: exact.divide(chance, evidence) for state, chance in kept.items()}
 
 
 def _by_quotient(question: Question, loop: Loop) -> Working | None:

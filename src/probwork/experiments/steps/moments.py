@@ -214,7 +214,7 @@ def standard_deviation(name: Math, variance: Working) -> Working:
 
 def covariance(question: Question, name: Math, first: Term, second: Term) -> Working | None:
     words = " × ".join(
-        text if text.isidentifier() or text.endswith((")", "]")) and " " not in text else f"({text})"
+        text if text.isidentifier() or (text.endswith((")", "]")) and " " not in text) else f"({text})"
         for text in map(words_for, (first, second))
     )
     crossed = question.about(Apply("*", (first, second), kind=first.kind), words, "E").worked()

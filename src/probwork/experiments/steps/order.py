@@ -4,18 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from probwork import exact
-from probwork.answers import Chain, Note, maths
+from probwork.answers import Chain, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.exact import Number
-from probwork.experiments.steps.places import Places, place_by_place
-from probwork.experiments.steps.question import Question
-from probwork.experiments.steps.samples import favourable_items, is_uniform, sample_of, weight_of
+from probwork.experiments.steps.places import Places
+from probwork.experiments.steps.question import Question, values_that_favour
+from probwork.experiments.steps.samples import dealt_from, favourable_items, is_uniform, sample_of, weight_of
 from probwork.experiments.steps.words import operands_of, opposite, words_for
 from probwork.experiments.steps.working import Working, complement, long_product, long_sum
-from probwork.model.evaluate import evaluator
-from probwork.model.terms import Apply, Const, For, Term, Trial, Variable, both, conjuncts
-from probwork.model.values import Bag, Card, Value, as_bag
+from probwork.model.terms import Apply, Const, For, Term, Variable, both, conjuncts
+from probwork.model.values import Bag, Card, Value
 
 _MOST_MATCHES = 400
 
@@ -41,27 +40,26 @@ def by_condition_on_places(question: Question) -> Working | None:
 
 
 def _worked_by_places(question: Question, is_wanted: Callable[[Question], bool]) -> Working | None:
-    rewritten = place_by_place(question)
+    places = Places(question)
+    rewritten = places.question_by_places()
     if not rewritten or not is_wanted(rewritten) or not (working := rewritten.worked()):
         return None
-    drawn = [
-        str(variable.name)
-        for variable in question.trials
-        if (sample := sample_of(question, variable)) and not sample.is_replaced
-    ]
-    named = [str(variable.name) for variable in rewritten.prepared().trials]
-    for name in drawn:
-        places = [each for each in named if each.startswith(f"{name}[")]
-        if places and places[-1] != f"{name}[{len(places)}]":
-            note = Note(f"By symmetry, {listing(places)} may be taken as drawn first.")
-            return replace(working, notes=(note, *working.notes), is_plain=False)
-    return working
+    if not places.moved_up:
+        return working
+    note = Note(
+        f"By symmetry, {listing(place.name for place in places.moved_up)} may be taken as drawn first."
+    )
+    if working.before:
+        return replace(
+            working, before=(Step("symmetry", "Symmetry", (note,)), *working.before), is_plain=False
+        )
+    return replace(working, notes=(note, *working.notes), is_plain=False)
 
 
 def by_chain_of_fractions(question: Question) -> Working | None:
     """Each of some draws in turn passes a test of its own."""
     drawn = list(question.trials)
-    if len(drawn) < 2 or not (bag := _drawn_in_turn(question, drawn)):
+    if len(drawn) < 2 or any(v.kind.list for v in drawn) or not (bag := dealt_from(question, drawn)):
         return None
     tests: dict[Variable, list[Term]] = {variable: [] for variable in drawn}
     for event in conjuncts(question.term):
@@ -74,7 +72,7 @@ def by_chain_of_fractions(question: Question) -> Working | None:
     if not (fractions := _fractions(allowed, bag)):
         return None
     order = listing(words_for(both(*events)) for events in tests.values())
-    note = Note(f"In turn: {order}. Each fraction is what would do, over what is left.")
+    note = Note(f"In turn: {order}. Each fraction counts the items still in the bag.")
     return Working(
         "chain",
         "Multiplication rule, one draw after another",
@@ -82,23 +80,6 @@ def by_chain_of_fractions(question: Question) -> Working | None:
         long_product(fractions),
         (note,),
     )
-
-
-def _drawn_in_turn(question: Question, drawn: Sequence[Variable]) -> Bag | None:
-    """The bag, if each variable is picked from it once all those before have been taken out."""
-    bags = []
-    for count, variable in enumerate(drawn):
-        trial, taken = question.trials[variable], list[Term]()
-        if not isinstance(trial, Trial) or trial.name != "pick":
-            return None
-        bag = trial.operands[0]
-        while sides := operands_of(bag, "take out"):
-            bag, taken = sides[0], [*taken, *(operands_of(sides[1], "list") or (sides[1],))]
-        if not isinstance(bag, Const) or len(taken) != count or set(taken) != set(drawn[:count]):
-            return None
-        bags.append(as_bag(bag.value))
-    is_whole = all(type(count) is int or exact.unknowns_in(count) for count in bags[0].counts.values())
-    return bags[0] if is_whole and is_uniform(bags) else None
 
 
 def _fractions(allowed: Sequence[Sequence[Value]], bag: Bag) -> list[Math] | None:
@@ -144,11 +125,8 @@ def by_matches(question: Question) -> Working | None:
     if sample.is_replaced or not (matches := _matches(question, reading.parts[0], sample.bag)):
         return None
     (places, each), is_count = matches, bool(operands_of(reading, "count"))
-    happens = evaluator(question.term, frozenset({reading}))
-    try:
-        favourable = [n for n in range(places + 1) if happens({reading: n if is_count else n > 0})]
-    except KeyError:
-        return None
+    favoured = set(values_that_favour(question, reading, range(places + 1) if is_count else [False, True]))
+    favourable = [n for n in range(places + 1) if (n if is_count else n > 0) in favoured]
     if not favourable or favourable[-1] - favourable[0] != len(favourable) - 1 or len(favourable) > places:
         return None
     sieve = _Sieve(places, each, sample.bag.size)

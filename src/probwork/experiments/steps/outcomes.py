@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from itertools import permutations, product
+from typing import TypeAlias
 
 from probwork.answers import Note, maths
 from probwork.errors import listing
-from probwork.experiments.steps.question import Question
+from probwork.experiments.steps.question import Question, event_test
 from probwork.experiments.steps.samples import (
     Sample,
     favourable_items,
@@ -19,12 +21,14 @@ from probwork.experiments.steps.samples import (
 )
 from probwork.experiments.steps.words import opposite, outcome_words, values_words
 from probwork.experiments.steps.working import Working, complement, long_sum
-from probwork.model.evaluate import evaluator
-from probwork.model.terms import Const
+from probwork.model.terms import Const, Variable
 from probwork.model.values import Bag, Value, spell
 
 RULE = ("favourable_over_total", "Favourable over total")
-_MOST_LISTED = 24
+_MOST_OUTCOMES = 1_296
+_MOST_LISTED = 30
+_MOST_LEFT = 18
+Outcome: TypeAlias = tuple[Value, ...]
 
 
 def settled(question: Question) -> Working | None:
@@ -38,28 +42,27 @@ def one_pick(question: Question) -> Working | None:
     if len(question.trials) != 1:
         return None
     ((variable, trial),) = question.trials.items()
-    if not (bag := picked_from(trial)) or len(bag.counts) > question.search.left:
+    if not (bag := picked_from(trial)):
         return None
     items = favourable_items(question, question.term, variable, bag)
+    formula = share(weight_of(items, bag), bag)
     if bag.size == 1 and not is_counted(bag):
         note = Note(
-            f"It happens when {variable.name} is {values_words(items)}." if items else "It never happens."
+            f"Favourable: {variable.name} is {values_words(items)}." if items else "None is favourable."
         )
-        formula = long_sum([maths.Num(bag.counts[item]) for item in items])
-        return Working(
-            "addition",
-            "Add the chances of the favourable outcomes",
-            question.name,
-            formula,
-            (note,),
-            is_plain=True,
-        )
-    formula = share(weight_of(items, bag), bag)
-    note = Note(f"{_all_words(bag)} Favourable: {_contents(items, bag)}.")
-    remark = (
-        "" if is_uniform(bag.counts.values()) or len(bag.counts) > 4 else f"from {_contents(bag.counts, bag)}"
+        chances = long_sum([maths.Num(bag.counts[item]) for item in items])
+        rule = ("addition", "Add the chances of the favourable outcomes")
+        return Working(*rule, question.name, chances, (note,), inline=formula, is_plain=True)
+    is_listed = len(items) <= 13 or " to " in values_words(items)
+    favourable = (
+        f"Favourable: {_contents(items, bag)}."
+        if is_listed
+        else f"Of these, {weight_of(items, bag)} are favourable."
     )
-    return Working(*RULE, question.name, formula, (note,), remark=remark, is_plain=True)
+    is_obvious = is_uniform(bag.counts.values()) or len(bag.counts) > 4
+    remark = "" if is_obvious else f"from {_contents(bag.counts, bag)}"
+    notes = Note(_all_words(bag)), Note(favourable)
+    return Working(*RULE, question.name, formula, notes, remark=remark, is_plain=True)
 
 
 def _all_words(bag: Bag) -> str:
@@ -88,41 +91,77 @@ def very_few_outcomes(question: Question) -> Working | None:
     return few_outcomes(question, 36)
 
 
-def few_outcomes(question: Question, most: int = 1_296) -> Working | None:
-    """Independent trials with equally likely outcomes, of which few enough are favourable to list them."""
-    samples = [_as_sample(question, variable) for variable in question.trials]
-    if not all(samples) or math.prod(_how_many(each) for each in samples if each) > most:
+def few_outcomes(question: Question, most: int = _MOST_OUTCOMES) -> Working | None:
+    """Few enough outcomes are favourable, or else unfavourable, to list them."""
+    if not (space := Space.of(question, most)):
         return None
-    choices = [
-        list(bag.counts) if (bag := picked_from(trial)) else _lists(sample)
-        for trial, sample in zip(question.trials.values(), filter(None, samples), strict=True)
-    ]
-    total = math.prod(map(len, choices))
-    question.search.spend(total)
-    happens = evaluator(question.term)
-    sides: dict[bool, list[tuple[Value, ...]]] = {True: [], False: []}
-    for values in product(*choices):
-        sides[happens(dict(zip(question.trials, values, strict=True)))].append(values)
-    is_direct = len(sides[True]) <= max(len(sides[False]), _MOST_LISTED // 2) or not sides[False]
-    outcomes = sides[is_direct]
-    if len(outcomes) > _MOST_LISTED and sides[False]:
+    favourable = space.where(question, space.outcomes)
+    total = len(space.outcomes)
+    if len(favourable) == total:
+        return Working(
+            "certain", "A certain event", question.name, maths.Num(1), (Note("Every outcome is favourable."),)
+        )
+    is_direct = len(favourable) <= max(total, _MOST_LISTED) // 2
+    name = question.name
+    if not is_direct:
+        other = question.about(opposite(question.term))
+        name, favourable = other.name, space.where(other, space.outcomes)
+    if len(favourable) > _MOST_LISTED:
         return None
-    listed = "all" if not sides[False] else listing(map(_words, outcomes), most=_MOST_LISTED) or "none"
-    names = (
-        outcome_words([str(variable.name) for variable in question.trials])
-        if len(choices) == 1
-        else f"({', '.join(str(variable.name) for variable in question.trials)})"
-    )
-    factors = [str(n) for sample in samples if sample for n in _choices(sample)]
-    count = f"{' × '.join(factors)} = {total}" if len(factors) > 1 else total
-    notes = Note(f"There are {count} equally likely outcomes for {names}."), Note(f"Favourable: {listed}.")
-    name = question.name if is_direct else question.about(opposite(question.term)).name
-    remark = listed if 0 < len(outcomes) <= 4 and sides[False] and is_direct else ""
-    working = Working(*RULE, name, maths.over(len(outcomes), total), notes, remark=remark)
+    notes = space.note, Note(f"Favourable: {_listed(favourable)}.")
+    remark = f"favourable: {_listed(favourable)}" if 0 < len(favourable) <= 4 and is_direct else ""
+    working = Working(*RULE, name, maths.over(len(favourable), total), notes, remark=remark)
     return working if is_direct else complement(question.name, working)
 
 
-def _as_sample(question: Question, variable: Value) -> Sample | None:
+def few_outcomes_left(question: Question) -> Working | None:
+    """The condition leaves few enough outcomes to list them."""
+    if not (space := Space.of(question, _MOST_OUTCOMES)):
+        return None
+    left = space.where(replace(question, term=question.condition), space.outcomes)
+    if not 0 < len(left) <= _MOST_LEFT:
+        return None
+    favourable = space.where(question, left)
+    notes = (
+        space.note,
+        Note(f"The condition leaves {len(left)}: {_listed(left)}."),
+        Note(f"Favourable among them: {_listed(favourable)}."),
+    )
+    title = "Favourable over total, among the outcomes that are left"
+    return Working("reduced_outcomes", title, question.name, maths.over(len(favourable), len(left)), notes)
+
+
+@dataclass(frozen=True)
+class Space:
+    """The equally likely outcomes of independent trials. An outcome has a value for each trial."""
+
+    samples: dict[Variable, Sample]
+    outcomes: list[Outcome]
+
+    @classmethod
+    def of(cls, question: Question, most: int) -> "Space | None":
+        samples = {v: sample for v in question.trials if (sample := _as_sample(question, v))}
+        if len(samples) < len(question.trials) or math.prod(_choices(*samples.values())) > most:
+            return None
+        values = [
+            list(sample.bag.counts) if picked_from(question.trials[variable]) else _lists(sample)
+            for variable, sample in samples.items()
+        ]
+        return cls(samples, list(product(*values)))
+
+    def where(self, question: Question, outcomes: list[Outcome]) -> list[Outcome]:
+        happens = event_test(question, len(outcomes))
+        return [values for values in outcomes if happens(dict(zip(self.samples, values, strict=True)))]
+
+    @property
+    def note(self) -> Note:
+        factors = _choices(*self.samples.values())
+        count = f"{' × '.join(map(str, factors))} = " * (len(factors) > 1)
+        names = listing(variable.name for variable in self.samples)
+        return Note(f"There are {count}{len(self.outcomes)} equally likely outcomes for {names}.")
+
+
+def _as_sample(question: Question, variable: Variable) -> Sample | None:
     """A trial whose outcomes are equally likely. A pick is a sample of one."""
     bag = picked_from(question.trials[variable])
     sample = Sample(bag, 1, is_replaced=True) if bag else sample_of(question, variable)
@@ -131,12 +170,12 @@ def _as_sample(question: Question, variable: Value) -> Sample | None:
     return sample if sample.is_replaced or sample.bag.size == len(sample.bag.counts) else None
 
 
-def _choices(sample: Sample) -> list[int]:
-    return [len(sample.bag.counts) - taken * (not sample.is_replaced) for taken in range(sample.size)]
-
-
-def _how_many(sample: Sample) -> int:
-    return math.prod(_choices(sample))
+def _choices(*samples: Sample) -> list[int]:
+    return [
+        len(each.bag.counts) - taken * (not each.is_replaced)
+        for each in samples
+        for taken in range(each.size)
+    ]
 
 
 def _lists(sample: Sample) -> list[Value]:
@@ -146,5 +185,9 @@ def _lists(sample: Sample) -> list[Value]:
     )
 
 
-def _words(values: tuple[Value, ...]) -> str:
-    return outcome_words([outcome_words(value) if isinstance(value, tuple) else value for value in values])
+def _listed(outcomes: list[Outcome]) -> str:
+    flat = (
+        [item for value in values for item in (value if isinstance(value, tuple) else (value,))]
+        for values in outcomes
+    )
+    return listing(map(outcome_words, flat), most=_MOST_LISTED) or "none"

@@ -11,7 +11,7 @@ from probwork.answers import Line, Note, maths
 from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.experiments.steps.counts import orders, raised
-from probwork.experiments.steps.question import Question
+from probwork.experiments.steps.question import Question, is_read_through, values_that_favour
 from probwork.experiments.steps.samples import Survey, is_uniform, survey_of
 from probwork.experiments.steps.words import opposite
 from probwork.experiments.steps.working import Working, complement, grid, long_product, shown
@@ -79,7 +79,9 @@ class Alike:
         factors, left = [], self.values
         for times, how_many in Counter(pattern).items():
             factors.append(maths.choose(left, how_many))
-            factors += [raised(maths.choose(self.each, times), how_many)] if self.each else []
+            factors += (
+                [raised(maths.choose(self.each, times), how_many)] if self.each not in (None, 1) else []
+            )
             left -= how_many
         return maths.times(*factors, *([] if self.each else orders(pattern)))
 
@@ -134,21 +136,13 @@ def _sides(question: Question, survey: Survey, alike: Alike) -> dict[bool, list[
                 r.term: pattern if r.term.operation == "pattern" else len(pattern) for r in survey.readings
             }
             sides[happens(dict(read.items()))].append(iter([pattern]))
-    elif len(terms) == 1 and _is_read_through(question.term, most := Apply("max", (terms[0],))):
+    elif len(terms) == 1 and is_read_through(question.term, most := Apply("max", (terms[0],))):
         happens = evaluator(question.term, frozenset({most}))
         for largest in range(1, min(alike.each or alike.size, alike.size) + 1):
             sides[happens({most: largest})].append(alike.with_largest(largest))
     else:
         return None
     return sides
-
-
-def _is_read_through(term: Term, only: Term) -> bool:
-    return (
-        term == only
-        or not term.is_random
-        or (bool(term.parts) and all(_is_read_through(p, only) for p in term.parts))
-    )
 
 
 def _added_up(name: Math, alike: Alike, patterns: list[Pattern]) -> Working:
@@ -181,18 +175,16 @@ def by_missing_values(question: Question) -> Working | None:
     survey = survey_of(question)
     if not survey or not survey.reads_only("distinct") or not (alike := Alike.of(survey)):
         return None
-    terms = frozenset(reading.term for reading in survey.readings)
-    happens = evaluator(question.term, terms)
+
     fewest = -(-alike.size // alike.each) if alike.each else 1
     possible = range(fewest, min(alike.size, alike.values) + 1)
-    question.search.spend(len(possible))
-    favourable = [parts for parts in possible if happens(dict.fromkeys(terms, parts))]
+    favourable = values_that_favour(question, survey.readings[0].term, possible)
     others = (
         [parts for parts in possible if parts not in favourable]
         if len(favourable) == len(possible) - 1
         else []
     )
-    if len(favourable) != 1 and not others:
+    if not favourable or (len(favourable) > 1 and not others):
         return None
     is_direct = len(favourable) == 1
     name = question.name if is_direct else question.about(opposite(question.term)).name

@@ -5,11 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from probwork.experiments.steps.question import Question, put_in, short_circuited
-from probwork.experiments.steps.samples import Sample, readings_of, sample_of
-from probwork.experiments.steps.words import operands_of
-from probwork.model.describe import describe
+from probwork.experiments.steps.samples import Sample, ignores_order, readings_of, sample_of
 from probwork.model.evaluate import folded
-from probwork.model.kinds import NUMBER
 from probwork.model.terms import (
     TRUE,
     Apply,
@@ -22,7 +19,6 @@ from probwork.model.terms import (
     both,
     const,
     either,
-    negation,
 )
 from probwork.model.values import Bag, as_list
 
@@ -46,6 +42,8 @@ class Places:
     question: Question
     samples: dict[Term, Sample | None] = field(default_factory=dict)
     made: dict[Variable, dict[int, Variable]] = field(default_factory=dict)
+    # Places of a draw that are defined as if those before them had not been drawn.
+    moved_up: list[Variable] = field(default_factory=list)
 
     def items(self, term: Term) -> Items | None:
         match term:
@@ -74,7 +72,7 @@ class Places:
         items = self.items(term) if term.kind.list else None
         if not items or items.length > _MOST_PLACES:
             return None
-        self.question.search.spend(items.length * 4)
+        self.question.search.spend(items.length * 20)
         return items.listed()
 
     def rewritten(self, term: Term) -> Term:
@@ -90,8 +88,6 @@ class Places:
                 return items.at(place - 1)
             case Apply("all" | "any" as word, (listed,)) if events := self._few(listed):
                 return short_circuited((both if word == "all" else either)(*events))
-            case Apply("=", (Apply("position", (listed, sought)), Const(value=int(place)))):
-                return self._first_at(listed, sought, place)
             case Apply("=", (left, right)) if (lefts := self._few(left)) and (rights := self._few(right)):
                 if len(lefts) == len(rights):
                     pairs = zip(lefts, rights, strict=True)
@@ -100,13 +96,6 @@ class Places:
                 if items_listed := self._few(listed):
                     return replace(term, operands=(Apply("list", tuple(items_listed), kind=listed.kind),))
         return None
-
-    def _first_at(self, listed: Term, sought: Term, place: int) -> Term | None:
-        items = self.items(listed)
-        if not items or not 0 <= place <= items.length or (place or items.length) > _MOST_PLACES:
-            return None
-        hits = [Apply("=", (items.at(earlier), sought)) for earlier in range(place or items.length)]
-        return both(*map(negation, hits[:-1]), hits[-1] if place else negation(hits[-1]))
 
     def _sample(self, variable: Term) -> Sample | None:
         if variable not in self.samples:
@@ -118,63 +107,55 @@ class Places:
         places = self.made.setdefault(variable, {})
         if place not in places:
             like = replace(variable, kind=variable.kind.item)
-            places[place] = self.question.search.new_variable(f"{variable.name}[{place + 1}]", like)
+            is_named = variable.name in self.question.search.model.names
+            name = f"{variable.name}[{place + 1}]" if is_named else f"result {place + 1} of {variable.name}"
+            places[place] = self.question.search.new_variable(name, like)
         return places[place]
+
+    def question_by_places(self) -> Question | None:
+        """The same question about the places of its lists, if that changes it."""
+        terms = self.question.term, self.question.condition
+        rewritten = tuple(map(self.rewritten, terms))
+        return None if rewritten == terms else self.asking(*rewritten)
 
     def asking(self, term: Term, condition: Term = TRUE) -> Question:
         """The question about rewritten terms, with a definition for each place that they mention."""
-        trials = dict(self.question.trials)
-        mentioned = {*term.variables, *condition.variables}
-        for variable, made in self.made.items():
-            sample, trial = self.samples[variable], trials[variable]
-            assert sample
-            used = [made[place] for place in sorted(made) if made[place] in mentioned]
-            if variable in mentioned and used:
-                is_blind = all(
-                    variable not in part.variables or readings_of(part)
-                    for part in _whole_uses((term, condition), variable)
-                )
-                if not is_blind or len(used) == sample.size:
-                    used = [self._place(variable, place) for place in range(sample.size)]
-                whole: Term = Apply("list", tuple(used), kind=variable.kind)
-                others = self.question.search.new_variable(f"the other {variable.name}", variable)
-                if len(used) < sample.size:
-                    whole = Apply("joined", (Apply("list", (whole, others)),), kind=variable.kind)
-                term, condition = (put_in(each, {variable: whole}) for each in (term, condition))
-            else:
-                others = None
-            for count, place in enumerate(used):
-                trials[place] = (
-                    trial.body if isinstance(trial, Repeat) else _pick(_left(sample, used[:count]), place)
-                )
-            if others and len(used) < sample.size:
-                size = const(sample.size - len(used))
-                is_repeat = isinstance(trial, Repeat)
-                trials[others] = (
-                    replace(trial, times=size)
-                    if is_repeat
-                    else Trial("draw", (size, _left(sample, used)), kind=trial.kind)
-                )
-        return replace(self.question, trials=trials, term=term, condition=condition)
+        question = replace(self.question, term=term, condition=condition)
+        for variable in list(self.made):
+            question = self._defining(question, variable)
+        return question
 
-
-def _whole_uses(terms: tuple[Term, ...], variable: Variable) -> list[Term]:
-    """The smallest parts that use the list and are not lists themselves. One that goes by place is not blind."""
-    found = []
-    for term in terms:
-        if variable in term.variables:
-            is_smallest = any(variable in part.variables and part.kind.list for part in term.parts)
-            found += [term] if is_smallest or term.kind.list else _whole_uses(term.parts, variable)
-    return [variable if any(operands_of(part, "index") for part in use.walk()) else use for use in found]
+    def _defining(self, question: Question, variable: Variable) -> Question:
+        """A list that is still used whole becomes its named places joined to a shorter list of the others."""
+        sample, trial, made = self.samples[variable], question.trials[variable], self.made[variable]
+        assert sample
+        terms = (question.term, question.condition)
+        mentioned = {each for term in terms for each in term.variables}
+        named = [made[place] for place in sorted(made) if made[place] in mentioned]
+        is_used_whole = variable in mentioned and bool(named)
+        if is_used_whole and not all(ignores_order(term, variable) for term in terms):
+            question.search.spend(sample.size * 20)
+            named = [self._place(variable, place) for place in range(sample.size)]
+        if not sample.is_replaced and named != [made.get(place) for place in range(len(named))]:
+            self.moved_up += named
+        trials = dict(question.trials)
+        for count, place in enumerate(named):
+            drawn = Trial("pick", (_left(sample, named[:count] * (not sample.is_replaced)),), kind=place.kind)
+            trials[place] = trial.body if isinstance(trial, Repeat) else drawn
+        whole: Term = Apply("list", tuple(named), kind=variable.kind)
+        if is_used_whole and len(named) < sample.size:
+            others = question.search.new_variable(f"the other {variable.name}", variable)
+            size = const(sample.size - len(named))
+            drawn = Trial("draw", (size, _left(sample, named)), kind=trial.kind)
+            trials[others] = replace(trial, times=size) if isinstance(trial, Repeat) else drawn
+            whole = Apply("joined", (Apply("list", (whole, others)),), kind=variable.kind)
+        term, condition = (put_in(term, {variable: whole}) if is_used_whole else term for term in terms)
+        return replace(question, trials=trials, term=term, condition=condition)
 
 
 def _left(sample: Sample, taken: list[Variable]) -> Term:
     bag = const(sample.bag)
     return Apply("take out", (bag, Apply("list", tuple(taken))), kind=bag.kind) if taken else bag
-
-
-def _pick(bag: Term, place: Variable) -> Term:
-    return Trial("pick", (bag,), kind=place.kind)
 
 
 def _for_item(body: Term, local: Term, item: Term) -> Term:
@@ -185,12 +166,3 @@ def _for_item(body: Term, local: Term, item: Term) -> Term:
         return body
     changed = folded(body.with_parts(lambda part: _for_item(part, local, item)))
     return short_circuited(changed.at(None) if isinstance(changed, Apply | Const) else changed)
-
-
-def place_by_place(question: Question) -> Question | None:
-    """The same question about the places of its lists, if that changes it."""
-    places = Places(question)
-    term, condition = places.rewritten(question.term), places.rewritten(question.condition)
-    return (
-        None if (term, condition) == (question.term, question.condition) else places.asking(term, condition)
-    )

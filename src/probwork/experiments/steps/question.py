@@ -4,10 +4,10 @@ Names that only abbreviate are written out and unnamed trials get names, so each
 however the user split the experiment into lines.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count
+from itertools import count, islice
 from typing import TypeAlias
 
 from probwork.answers import maths
@@ -17,9 +17,9 @@ from probwork.experiments.steps.words import operands_of, words_for
 from probwork.experiments.steps.working import Working
 from probwork.inference.tables import Table
 from probwork.model.describe import describe
-from probwork.model.evaluate import folded
+from probwork.model.evaluate import Evaluator, evaluator, folded
 from probwork.model.model import Model
-from probwork.model.program import Assign, Branch, Program
+from probwork.model.program import Assign
 from probwork.model.terms import (
     FALSE,
     TRUE,
@@ -35,13 +35,13 @@ from probwork.model.terms import (
     both,
     either,
 )
-from probwork.model.values import Label
+from probwork.model.values import Label, Value
 
 Trials: TypeAlias = Mapping[Variable, Term]
 Form: TypeAlias = Callable[["Question"], Working | None]
 # A search for steps may evaluate about this many outcomes. Taking up a new question costs as much as some.
 _BUDGET = 12_000
-_QUESTION_COST = 40
+_QUESTION_COST = 60
 _MOST_LINES = 45
 
 
@@ -55,10 +55,12 @@ class Search:
 
     model: Model
     engine: Engine
-    trials: Trials
     forms: Callable[["Question"], Sequence[Form]]
+    # The definitions of the question as it was asked, whose tables the engine may remember.
+    trials: Trials = field(default_factory=dict)
     left: int = _BUDGET
     versions: Iterator[int] = field(default_factory=lambda: count(-1, -1))
+    letters: dict[str, str] = field(default_factory=dict)
 
     def spend(self, work: int) -> None:
         self.left -= work
@@ -67,6 +69,11 @@ class Search:
 
     def new_variable(self, name: str, like: Term) -> Variable:
         return Variable(Label(name), next(self.versions), kind=like.kind)
+
+    def letter_for(self, words: str, letters: str) -> str:
+        """A letter to stand for an event, as in a book. It is one that means nothing else."""
+        taken = {*self.model.names, *self.model.labels, *self.model.unknowns, *self.letters.values()}
+        return self.letters.setdefault(words, next((one for one in letters if one not in taken), words))
 
 
 @dataclass(frozen=True)
@@ -103,10 +110,12 @@ class Question:
 
     def worked(self) -> Working | None:
         """The working by the first form that applies."""
-        self.search.spend(_QUESTION_COST)
         if any(variable not in self.trials for variable in (*self.term.variables, *self.condition.variables)):
             return None
         question = self.prepared()
+        self.search.spend(
+            _QUESTION_COST + _size(question.term, question.condition, *question.trials.values())
+        )
         for form in self.search.forms(question):
             if (working := form(question)) and working.length <= _MOST_LINES:
                 return working
@@ -200,6 +209,31 @@ class Question:
         )
 
 
+def _size(*terms: Term) -> int:
+    return sum(1 for term in terms for _ in islice(term.walk(), _BUDGET))
+
+
+def event_test(question: Question, uses: int, supplied: Iterable[Term] = ()) -> Evaluator:
+    """The question's event as a function of outcomes, paid for in advance."""
+    question.search.spend(uses * (1 + _size(question.term) // 8))
+    return evaluator(question.term, frozenset(supplied))
+
+
+def is_read_through(term: Term, reading: Term) -> bool:
+    """Whether the reading is all that is random in the term."""
+    if term == reading or not term.is_random:
+        return True
+    return bool(term.parts) and all(is_read_through(part, reading) for part in term.parts)
+
+
+def values_that_favour(question: Question, reading: Term, values: Sequence[Value]) -> list[Value]:
+    """The values of a reading for which the event happens. There are none if it depends on more than that."""
+    if not is_read_through(question.term, reading):
+        return []
+    happens = event_test(question, len(values) // 2, [reading])
+    return [value for value in values if happens({reading: value})]
+
+
 def put_in(term: Term, replacements: Mapping[Term, Term]) -> Term:
     """The term with variables or locals replaced, and whatever that settles folded away. It keeps its words."""
     if term in replacements:
@@ -222,38 +256,4 @@ def short_circuited(term: Term) -> Term:
             return (
                 settles if settles in operands else join(*(o for o in operands if not isinstance(o, Const)))
             )
-    return term
-
-
-def definitions(program: Program) -> dict[Variable, Term] | None:
-    """Each variable's definition, with an `if` block as a choice. A program with a loop has none."""
-    found: dict[Variable, Term] = {}
-    for step in program:
-        if isinstance(step, Assign):
-            found[step.variable] = truly_worded(step.term)
-        elif isinstance(step, Branch) and not step.condition.has_trial:
-            then, otherwise = definitions(step.then), definitions(step.otherwise)
-            if then is None or otherwise is None:
-                return None
-            for variable in sorted({**then, **otherwise}, key=lambda one: one in then and one in otherwise):
-                sides = (then.get(variable, FALSE), otherwise.get(variable, FALSE))
-                found[variable] = If(truly_worded(step.condition), *sides, kind=variable.kind)
-            if not _is_ordered(found):
-                return None
-        else:
-            return None
-    return found
-
-
-def _is_ordered(found: Trials) -> bool:
-    places = {variable: place for place, variable in enumerate(found)}
-    return all(places.get(v, -1) < place for place, term in enumerate(found.values()) for v in term.variables)
-
-
-def truly_worded(term: Term) -> Term:
-    """In `x != 6` the inner `x = 6` carries the words of the whole, which would mislead once it stood alone."""
-    term = term.with_parts(truly_worded)
-    for inner in operands_of(term, "not"):
-        if inner.span == term.span:
-            return Apply("not", (inner.at(None),), span=term.span)
     return term

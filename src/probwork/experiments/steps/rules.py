@@ -1,19 +1,22 @@
 """The rules that break an event into simpler ones, and a conditional probability into plain ones."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, groupby
 
-from probwork.answers import Note, maths
+from probwork.answers import Note, Step, maths
 from probwork.answers.maths import Math
+from probwork.errors import listing
+from probwork.experiments.steps.counts import raised
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import favourable_items, picked_from
 from probwork.experiments.steps.words import operands_of, opposite, words_for
-from probwork.experiments.steps.working import Working, combined, complement, long_product
+from probwork.experiments.steps.working import Working, combined, complement, is_short, long_product
 from probwork.model.kinds import NUMBER, TRUTH, list_of
 from probwork.model.terms import TRUE, Apply, Const, For, Local, Term, Trial, both, conjuncts, const, either
 from probwork.model.values import Bag
 
 _MOST_NAMED = 3
+_LONGEST_WORDS = 30
 
 
 def by_complement(question: Question) -> Working | None:
@@ -26,16 +29,18 @@ def by_product(question: Question) -> Working | None:
     groups = question.unrelated_groups(conjuncts(question.term))
     if len(groups) < 2 or not (parts := question.each_worked([both(*group) for group in groups])):
         return None
+    parts = [replace(part, is_plain=True) if _is_simple(part) else part for part in parts]
     working = combined("product", "Product rule for independent trials", question.name, maths.times, parts)
     if len(parts) <= _MOST_NAMED or not all(part.is_plain for part in parts):
         return working
-    formula = long_product([part.formula for part in parts])
-    note = Note(f"These must all happen: {words_for(parts_of(question))}.")
-    return replace(working, formula=formula, inline=None, notes=(note,) * (len(parts) <= 8))
+    runs = groupby(part.written_out for part in parts)
+    formula = long_product([raised(chance, len(list(run))) for chance, run in runs])
+    note = Note(f"These must all happen: {listing(words_for(both(*group)) for group in groups)}.")
+    return replace(working, formula=formula, inline=None, notes=(note,))
 
 
-def parts_of(question: Question) -> Term:
-    return both(*conjuncts(question.term))
+def _is_simple(part: Working) -> bool:
+    return part.rule in ("product", "complement") and is_short(part.written_out, 5)
 
 
 def disjuncts(event: Term) -> tuple[Term, ...]:
@@ -144,28 +149,36 @@ def by_reduced_outcomes(question: Question) -> Working | None:
     inside = question.unconditional.assuming(question.condition_words, {variable: trial})
     if not left.counts or not (working := inside.worked()):
         return None
-    note = Note(f"Only the outcomes where {question.condition_words} are left.")
+    note = Note(f"Take it as known that {question.condition_words}, and count what is left.")
     return working if working.before else replace(working, notes=(note, *working.notes))
 
 
 def by_quotient(question: Question) -> Working | None:
-    plain = question.unconditional
+    """Long events get letters, as they do in a book."""
+    plain, texts = question.unconditional, (question.words, question.condition_words)
+    is_long = len("".join(texts)) > _LONGEST_WORDS and not question.cases
+    event, condition = (question.search.letter_for(text, "ABCDFGK") if is_long else text for text in texts)
     together = both(*dict.fromkeys((*conjuncts(question.term), *conjuncts(question.condition))))
-    words = " and ".join(
-        f"({text})" if " or " in text else text for text in (question.words, question.condition_words)
-    )
+    words = " and ".join(f"({text})" if " or " in text else text for text in (event, condition))
     top = plain.about(together, words).worked()
-    bottom = top and plain.about(question.condition, question.condition_words).worked()
+    bottom = top and plain.about(question.condition, condition).worked()
     if not top or not bottom or bottom.result == 0:
         return None
     parts = [replace(part, is_plain=False) for part in (top, bottom)]
-    return combined("conditional", "Conditional probability", question.name, maths.over, parts)
+    name = maths.chance_of(event, condition) if is_long else question.name
+    working = combined("conditional", "Conditional probability", name, maths.over, parts)
+    notes = tuple(Note(f"{letter}: {text}") for letter, text in zip((event, condition), texts, strict=True))
+    return replace(working, before=(*[Step("events", "Name the events", notes)] * is_long, *working.before))
+
+
+def by_multiplying_stages(question: Question) -> Working | None:
+    return by_multiplication(question) if question.stages else None
 
 
 def by_multiplication(question: Question) -> Working | None:
-    """A first stage goes some way, and then the rest follows."""
+    """One pick goes some way, and then the rest follows."""
     events = conjuncts(question.term)
-    for stage in question.stages:
+    for stage in question.trials:
         first = [event for event in events if event.variables == (stage,)]
         if not first or len(first) == len(events) or not picked_from(question.trials[stage]):
             continue

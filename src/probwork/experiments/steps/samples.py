@@ -1,6 +1,6 @@
 """Picks and draws from a bag that is fixed, and what a question can tell apart in them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,8 +8,8 @@ from probwork import exact
 from probwork.answers import maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
-from probwork.experiments.steps.question import Question
-from probwork.experiments.steps.words import operands_of, values_words, words_for
+from probwork.experiments.steps.question import Question, event_test
+from probwork.experiments.steps.words import OTHER, operands_of, values_words, words_for
 from probwork.model.evaluate import evaluator
 from probwork.model.kinds import TRUTH
 from probwork.model.terms import Apply, Const, For, Repeat, Term, Trial, Variable
@@ -78,10 +78,26 @@ def sample_of(question: Question, variable: Term) -> Sample | None:
     return None
 
 
+def dealt_from(question: Question, dealt: Sequence[Variable]) -> Bag | None:
+    """The bag, if each variable is picked or drawn from it once all those before have been taken out."""
+    bags = []
+    for count, variable in enumerate(dealt):
+        trial, taken = question.trials[variable], list[Term]()
+        if not isinstance(trial, Trial):
+            return None
+        bag = trial.operands[-1]
+        while sides := operands_of(bag, "take out"):
+            bag, taken = sides[0], [*taken, *(operands_of(sides[1], "list") or (sides[1],))]
+        if not isinstance(bag, Const) or len(taken) != count or set(taken) != set(dealt[:count]):
+            return None
+        bags.append(as_bag(bag.value))
+    is_whole = all(type(count) is int or exact.unknowns_in(count) for count in bags[0].counts.values())
+    return bags[0] if is_whole and is_uniform(bags) else None
+
+
 def favourable_items(question: Question, event: Term, variable: Term, bag: Bag) -> list[Value]:
     """The items for which an event about one pick happens."""
-    question.search.spend(len(bag.counts))
-    happens = evaluator(event)
+    happens = event_test(replace(question, term=event), len(bag.counts) // 2)
     return [item for item in bag.counts if happens({variable: item})]
 
 
@@ -112,6 +128,22 @@ def readings_of(term: Term) -> list[Reading] | None:
     if isinstance(term, Variable) or any(each is None for each in found):
         return None
     return list(dict.fromkeys(reading for each in found for reading in each or ()))
+
+
+def is_reading(term: Term) -> bool:
+    return [reading.term for reading in readings_of(term) or ()] == [term]
+
+
+def ignores_order(term: Term, variable: Variable) -> bool:
+    """Whether the term only reads the whole of a list variable, or uses it as a bag."""
+    if variable not in term.variables:
+        return True
+    if readings := readings_of(term):
+        return all(reading.base == variable or variable not in reading.base.variables for reading in readings)
+    is_bag = bool(operands_of(term, "put in", "take out")) or isinstance(term, Trial)
+    return term != variable and all(
+        (is_bag and p == variable) or ignores_order(p, variable) for p in term.parts
+    )
 
 
 def _base(view: Term) -> Term | None:
@@ -175,15 +207,18 @@ class Survey:
         return [evaluator(each.view, frozenset({base}))({base: self.known}) for each in self.readings]
 
     def name_of(self, sort: Sort) -> str:
-        if len(sort.items) == 1 or (len(sort.items) == 2 and not isinstance(sort.items[0], Card)):
+        is_named = any(seen and seen[0] is not False for seen in sort.seen)
+        if len(sort.items) == 1 or (
+            len(sort.items) == 2 and is_named and not isinstance(sort.items[0], Card)
+        ):
             return values_words(sort.items)
         traits = [
             _test_words(reading.view) if _passes(seen) else spell(seen[0])
             for reading, seen in zip(self.readings, sort.seen, strict=True)
             if seen and seen[0] is not False
         ]
-        is_run = " to " in values_words(sort.items) and type(sort.items[0]) is int
-        return values_words(sort.items) if is_run else " and ".join(dict.fromkeys(traits)) or "other"
+        is_run = is_named and " to " in values_words(sort.items) and type(sort.items[0]) is int
+        return values_words(sort.items) if is_run else " and ".join(dict.fromkeys(traits)) or str(OTHER)
 
 
 def _passes(seen: tuple[Value, ...]) -> bool:

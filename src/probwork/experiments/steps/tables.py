@@ -13,6 +13,7 @@ from probwork.errors import listing
 from probwork.exact import Number
 from probwork.experiments.steps.cases import cases_for_evidence
 from probwork.experiments.steps.question import OutOfBudget, Question
+from probwork.experiments.steps.samples import is_uniform
 from probwork.experiments.steps.words import value_words
 from probwork.experiments.steps.working import (
     Row,
@@ -57,7 +58,7 @@ class Distribution:
         event = Apply("=", (question.term, const(value)), kind=TRUTH)
         with suppress(OutOfBudget):
             working = question.about(event, f"{question.words} = {spell(value)}").worked()
-            if working and working.rule != "bayes" and is_short(working.written_out):
+            if working and working.rule != "bayes" and is_short(working.written_out, 11):
                 return working if are_equal(working.result, self.chances[value]) else None
         return None
 
@@ -120,6 +121,15 @@ def by_table(question: Question) -> Working | None:
     """A mean or a variance from each value times its probability."""
     if not (found := Distribution.of(question)):
         return None
+    if question.measure == "E" and len(found.values) > 1 and is_uniform(found.chances.values()):
+        average = maths.over(long_sum([maths.Num(x) for x in found.values]), len(found.values))
+        return Working(
+            "mean",
+            "The mean of equally likely values",
+            question.name,
+            average,
+            before=found.posterior_steps(),
+        )
     powers = (1,) if question.measure == "E" else (1, 2)
     products = [found.moment(power) for power in powers]
     totals = [exact.simplest(exact.total(each.value for each in column)) for column in products]

@@ -19,11 +19,12 @@ from probwork.model.values import Value, in_order
 def tally(question: Question, measure: Measure, program: Program, value: Value) -> Step:
     is_game = any(isinstance(step, Loop) for step in flattened(program))
     tracked = separate((*measure.operands, measure.given), lambda part: part.kind != TRUTH or not part.parts)
-    names = listing(dict.fromkeys(map(words_for, tracked)))
+    said = [each for term in tracked for each in (term.variables if term.kind.list else ()) or (term,)]
+    names = listing(dict.fromkeys(map(words_for, said)))
     how = "The game was followed round by round" if is_game else "The outcomes were counted exactly"
     lines: list[Line] = [
         Note(
-            f"No short formula gives this. {how}, by the {'values' if len(tracked) > 1 else 'value'} of {names}."
+            f"No short formula gives this. {how}, by the {'values' if len(set(said)) > 1 else 'value'} of {names}."
         )
     ]
     if not exact.is_number(value):
@@ -32,7 +33,11 @@ def tally(question: Question, measure: Measure, program: Program, value: Value) 
     if measure.name == "P" and measure.given == TRUE:
         lines += _favourable_values(question, tracked)
         ways = None if is_game else _equally_likely_outcomes(question.prepared())
-        if ways and type(favourable := exact.tidy(value * ways.value)) is int:
+        if (
+            ways
+            and type(favourable := exact.tidy(value * ways.value)) is int
+            and isinstance(shown(favourable), maths.Num)
+        ):
             lines.append(Note("Every outcome is equally likely, so this is favourable over total."))
             formula = maths.over(shown(favourable), ways)
     return Step("tally", "An exact count", (*lines, equation(name_of(measure), formula)))

@@ -8,8 +8,9 @@ from probwork.errors import listing
 from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.terms import Apply, Term, negation
-from probwork.model.values import Value, spell
+from probwork.model.values import Label, Value, spell
 
+OTHER = Label("other")
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
@@ -30,7 +31,7 @@ def words_for(event: Term) -> str:
     """As `describe`, but the opposite of `card is red` is `card is not red`."""
     for inner in operands_of(event, "not") if event.span is None else ():
         text = describe(inner)
-        if operands_of(inner, "=", "even", "odd", "prime") and text.count(" is ") == 1:
+        if operands_of(inner, "=", "in", "even", "odd", "prime") and text.count(" is ") == 1:
             return text.replace(" is ", " is not ")
     return describe(event)
 

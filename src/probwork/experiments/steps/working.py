@@ -38,7 +38,7 @@ class Working:
 
     @property
     def known(self) -> Math:
-        return maths.known(self.name, self.formula if self.is_plain else shown(self.result))
+        return maths.known(self.name, self.written_out if self.is_plain else shown(self.result))
 
     @property
     def written_out(self) -> Math:
@@ -58,7 +58,7 @@ def combined(
 ) -> Working:
     """The working that `build`s a formula from the results of others."""
     formula, inline = build(*(part.known for part in parts)), build(*(part.written_out for part in parts))
-    remark = "; ".join(dict.fromkeys(part.remark for part in parts if part.remark))
+    remark = parts[0].remark if len(parts) == 1 and parts[0].remark.startswith("from") else ""
     return Working(rule, title, name, formula, notes, steps_for(parts), inline, remark)
 
 
@@ -122,9 +122,9 @@ def grid(header: Row, count: int, row: Callable[[int], Row], footer: Row = (), a
     return Grid(header, tuple(rows), footer)
 
 
-def is_short(math: Math) -> bool:
-    """Whether a formula fits in a line or in a cell of a table."""
-    return _size(math) <= 20
+def is_short(math: Math, most: int = 20) -> bool:
+    """Whether a formula has few enough numbers to stand in a line, or in a cell of a table."""
+    return _size(math) <= most
 
 
 def _size(held: object) -> int:

@@ -1,0 +1,145 @@
+"""Where the first success comes in a list, and whether successes ever come in a run."""
+
+from typing import NamedTuple
+
+from probwork import exact
+from probwork.answers import Chain, Note, maths
+from probwork.answers.maths import Math
+from probwork.exact import Number
+from probwork.experiments.steps.counts import raised
+from probwork.experiments.steps.question import Question, values_that_favour
+from probwork.experiments.steps.samples import Sample, share, survey_of
+from probwork.experiments.steps.words import operands_of, opposite, words_for
+from probwork.experiments.steps.working import Working, complement, grid, long_product, shown
+from probwork.model.terms import TRUE, Apply, Const, For, Term
+from probwork.model.values import matches
+
+_LONGEST = 2_000
+
+
+class Sought(NamedTuple):
+    """The one `reading` that a question makes of a list, and the weight of the items that it looks for."""
+
+    reading: Term
+    words: str
+    sample: Sample
+    hits: Number
+
+    @property
+    def misses(self) -> Number:
+        return exact.tidy(self.sample.bag.size - self.hits)
+
+
+def _sought(question: Question, operation: str) -> Sought | None:
+    readings = list(dict.fromkeys(part for part in question.term.walk() if operands_of(part, operation)))
+    if len(readings) != 1 or not isinstance(item := readings[0].parts[1], Const):
+        return None
+    survey = survey_of(question.about(Apply("sort", readings[0].parts[:1])))
+    if not survey or survey.known or survey.sample.size > _LONGEST or not _is_in_order(readings[0].parts[0]):
+        return None
+    hits = exact.total(sort.weight for sort in survey.sorts if matches(sort.seen[0][0], item.value))
+    return Sought(readings[0], words_for(item), survey.sample, hits)
+
+
+def _is_in_order(view: Term) -> bool:
+    """Whether a view of a list keeps every item, unsorted."""
+    parts = list(view.walk())
+    is_filtered = any(isinstance(part, For) and part.condition != TRUE for part in parts)
+    return not is_filtered and not any(operands_of(part, "sort") for part in parts)
+
+
+def by_first_place(question: Question) -> Working | None:
+    """The first success comes at one place, or after it, or by it. Place 0 means that there is none."""
+    if not (sought := _sought(question, "position")):
+        return None
+    size = sought.sample.size
+    is_sure = not sought.sample.is_replaced and type(sought.misses) is int and sought.misses < size
+    places = list(range(1, sought.misses + 2)) if is_sure else [*range(1, size + 1), 0]
+    if not (favourable := values_that_favour(question, sought.reading, places)) or favourable == places:
+        return None
+    if len(favourable) == 1 and favourable != [0]:
+        return _misses_first(question.name, sought, favourable[0] - 1, then_hits=True)
+    if favourable == places[-len(favourable) :]:
+        return _misses_first(question.name, sought, len(places) - len(favourable), then_hits=False)
+    if favourable != places[: len(favourable)]:
+        return None
+    other = question.about(opposite(question.term)).name
+    return complement(question.name, _misses_first(other, sought, len(favourable), then_hits=False))
+
+
+def _misses_first(name: Math, sought: Sought, misses: int, then_hits: bool) -> Working:
+    bag = sought.sample.bag
+    if sought.sample.is_replaced:
+        rule = ("product", "Product rule for independent trials")
+        factors = [raised(share(sought.misses, bag), misses)] * (misses > 0) + [
+            share(sought.hits, bag)
+        ] * then_hits
+    else:
+        rule = ("chain", "Multiplication rule, one draw after another")
+        tops = [*(sought.misses - taken for taken in range(misses)), *[sought.hits] * then_hits]
+        factors = [maths.over(top, bag.size - taken) for taken, top in enumerate(tops)]
+    first = f"The first{f' {misses}' * (misses > 1)} must not be {sought.words}{', and the next must' * then_hits}."
+    note = Note(first if misses else f"The first must be {sought.words}.")
+    return Working(*rule, name, long_product(factors), (note,))
+
+
+def mean_first_place(question: Question) -> Working | None:
+    """In a whole shuffle the items sought cut the rest into gaps, which are all equally long on average."""
+    sought = _sought(question, "position") if question.condition == TRUE else None
+    if not sought or sought.reading != question.term or sought.sample.is_replaced:
+        return None
+    if sought.sample.size != sought.sample.bag.size or sought.hits == 0:
+        return None
+    note = Note(
+        f"The {sought.hits} items sought cut the other {sought.misses} into {sought.hits + 1} gaps, "
+        "all equally long on average. The first of them comes just after the first gap."
+    )
+    formula = maths.plus(maths.over(sought.misses, sought.hits + 1), 1)
+    return Working("symmetry", "Symmetry", question.name, formula, (note,))
+
+
+def by_runs(question: Question) -> Working | None:
+    """There is a run of so many successes, or there is none."""
+    sought = _sought(question, "longest_run")
+    if (
+        not sought
+        or not sought.sample.is_replaced
+        or not exact.is_rational(sought.hits)
+        or not exact.is_rational(sought.misses)
+    ):
+        return None
+    lengths = list(range(sought.sample.size + 1))
+    if not (favourable := values_that_favour(question, sought.reading, lengths)) or favourable == lengths:
+        return None
+    if favourable == lengths[: len(favourable)]:
+        return _no_run(question.name, sought, len(favourable))
+    if favourable != lengths[favourable[0] :]:
+        return None
+    return complement(
+        question.name, _no_run(question.about(opposite(question.term)).name, sought, favourable[0])
+    )
+
+
+def _no_run(name: Math, sought: Sought, length: int) -> Working:
+    bag, size = sought.sample.bag, sought.sample.size
+    run = maths.power(share(sought.hits, bag), length)
+    new_run = maths.times(share(sought.misses, bag), run)
+    chances = [1] * length + [1 - run.value]
+    for n in range(length + 1, size + 1):
+        chances.append(exact.tidy(chances[-1] - new_run.value * chances[n - length - 1]))
+
+    def u(index: str) -> Math:
+        return maths.Call("u", (maths.Text(index),))
+
+    notes = (
+        Note(
+            f"Let u(n) be the chance of no run of {length} × {sought.words} in n trials, so u(n) = 1 below {length}. "
+            f"Later, a first run ends at trial n if none came by trial n − {length + 1}, the next failed, and the rest succeeded."
+        ),
+        Chain((u(str(length)), maths.minus(1, run))),
+        Chain((u("n"), maths.minus(u("n − 1"), maths.times(new_run, u(f"n − {length + 1}"))))),
+        grid(
+            ("n", "u(n)"), size - length + 1, lambda at: (maths.Num(length + at), shown(chances[length + at]))
+        ),
+    )
+    return Working("recurrence", "A recurrence", name, maths.known(u(str(size)), shown(chances[size])), notes)
