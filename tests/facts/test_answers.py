@@ -58,6 +58,27 @@ def test_an_open_value_gets_its_tightest_bounds(text, low, high, ends):
     assert not any("tightest" in note for note in answer.notes)
 
 
+def test_two_normal_probabilities_fix_the_mean_and_the_spread():
+    facts = "X ~ Normal(mu, sd = sigma); P(X < 45) = 0.31; P(X > 64) = 0.08"
+    assert last(f"{facts}; ask mu").decimal == pytest.approx(49.9564, abs=1e-4)
+    assert value(f"{facts}; P(45 < X < 64)") == Rational(61, 100)
+
+
+def test_a_formula_from_an_experiment_stays_a_formula():
+    assert value("rolls ~ dice(n); E(sum(rolls))") == 7 * n / 2
+    assert value("X ~ Poisson(a); E(X)") == a
+
+
+def test_values_that_take_all_the_probability_need_no_declaring():
+    facts = "P(X = 0, Y = 0) = 0.1; P(X = 0, Y = 1) = 0.2; P(X = 1, Y = 0) = 0.3; P(X = 1, Y = 1) = 0.4"
+    assert value(f"{facts}; Cov(X, Y)") == Rational(-1, 50)
+    assert value(f"{facts}; P(X = Y)") == HALF
+
+
+def test_a_mean_and_a_variance_are_not_a_distribution():
+    assert "Name its distribution" in last("E(X) = 50; Var(X) = 25; P(40 < X < 60)").message
+
+
 def test_two_roots():
     assert last("independent(A, B); P(A and B) = 1/6; P(A or B) = 2/3; P(A)").values == (Rational(1, 3), HALF)
 
@@ -134,6 +155,8 @@ def test_an_impossible_condition_is_named():
         ("P(A) = 0.3; P(B) = 0.4; P(AB)", "`A and B`"),
         ("P(A) = 0.3; P(B) = 0.4; P(AUB)", "`A or B`"),
         ("P(rash | flu) = 0.3; P(flu) = 0.1; P(rashes and flu)", "`rash` and `rashes`"),
+        ("P(D) = 0.1; P(pos | D) = P(neg | not D) = 0.9; P(D | pos)", "`partition(pos, neg)`"),
+        ("x ~ die; P(a high roll)", "Nothing above says anything of `a high roll`"),
         ("n(S) = 50; n(A) = 10; P(A)", "`n(all)`"),
         ("P(smoker) = 0.2; P(nonsmoker)", "`not smoker`"),
         ("P(A) = 0.5; P(B | A) = P(C | B) = 0.9; P(B | not A) = P(C | not B) = 0.2; P(A | C)", "`network()`"),

@@ -23,6 +23,10 @@ a, k, n, p = symbols("a k n p")
         ("unknown(rate); 2 rate", 2 * symbols("rate")),
         ("P(A) = 0.3; P(A^c)", Rational(7, 10)),
         ("c = 2; 3^c", 9),
+        ("10! / (3!7!)", 120),
+        ("P[A] = 0.2; P(Ā)", Rational(4, 5)),
+        ("sum = 3; P(sum(dice(2)) = sum)", Rational(1, 18)),
+        ("hand ~ draw(2, deck); P(an ace not in hand)", Rational(188, 221)),
         ("P(Rain) = 0.2; P(no RAIN)", Rational(4, 5)),
         ("P(does rain) = 0.2; P(does not rain)", Rational(4, 5)),
         ("P(ball is red) = 0.3; P(ball is not red)", Rational(7, 10)),
@@ -66,6 +70,10 @@ def test_facts_come_in_any_order(facts):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
+        ("ask f(2)", "no function `f`"),
+        ("P(A) = 0.1; A and B are independent", "`independent(A, B)`"),
+        ("P(T+ | D) = 0.9", '"T+"'),
+        ("x, y ~ die", "one name at a time"),
         ("ask np", "`n*p`"),
         ("total = 3; ask totl", "Did you mean `total`?"),
         ("ask sqr(4)", "Did you mean `sqrt`?"),

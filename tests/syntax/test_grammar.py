@@ -82,7 +82,7 @@ def test_names_in_any_script(name):
         ("1/2k", 1, "`(1/2) * k` or `1/(2 * k)`"),
         ("x/P(A)P(B)", 1, "`x/(P(A) * P(B))`"),
         ("ask 1/p(1 - p)", 5, "two ways"),
-        ("ask p^k(1 - p)", 5, "two ways"),
+        ("ask p^n(1 - p)", 5, "two ways"),
         ("ask k x", 5, "`k * x`"),
         ("5!=120", 1, "`5! = 120` or `5 != 120`"),
         ("7 // 2", 1, "`floor(7 / 2)`"),

@@ -1,6 +1,6 @@
 """Every solver's arithmetic: numbers from text, surds, certified comparison and rounding."""
 
-from probwork.exact.arithmetic import choose, divide, factorial, perm, power, product, sqrt, total
+from probwork.exact.arithmetic import choose, divide, exp, factorial, perm, power, product, sqrt, total
 from probwork.exact.certified import compare, enclose, floor, sign
 from probwork.exact.numbers import (
     Number,
@@ -25,6 +25,7 @@ __all__ = [
     "decimal",
     "divide",
     "enclose",
+    "exp",
     "factorial",
     "floor",
     "is_number",

@@ -61,6 +61,8 @@ def power(base: Number, exponent: Number) -> Number:
         return tidy(base ** to_sympy(exponent))
     if sign(base) == 0 and sign(exponent) < 0:
         raise ProbworkError("This divides by zero.")
+    if base == sympy.E:
+        return exp(exponent)
     if base not in (0, 1, -1):
         limits.DIGITS.check(abs(exponent) * Fraction(_digits(base)), "This power")
     if type(exponent) is int:
@@ -75,6 +77,12 @@ def power(base: Number, exponent: Number) -> Number:
 
 def sqrt(number: Number) -> Number:
     return power(number, Fraction(1, 2))
+
+
+def exp(number: Number) -> Number:
+    if not unknowns_in(number) and number not in (sympy.oo, -sympy.oo):
+        limits.EXPONENT.check(abs(number))
+    return tidy(sympy.exp(to_sympy(number)))
 
 
 def factorial(n: Number) -> Number:

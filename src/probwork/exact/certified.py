@@ -16,7 +16,7 @@ from flint import arb
 
 from probwork import limits
 from probwork.errors import NeedsValue, ProbworkError
-from probwork.exact.numbers import Number, is_rational, tidy, unknowns_in
+from probwork.exact.numbers import Number, is_rational, over_one_divisor, tidy, unknowns_in
 
 _FUNCTIONS: dict[type, Any] = {
     sympy.Add: lambda *terms: sum(terms, arb(0)),
@@ -51,7 +51,7 @@ def enclose(number: Number, bits: int) -> arb:
 def _ball(number: Number, bits: int) -> arb:
     number = tidy(number)
     if is_rational(number):
-        return arb(flint.fmpq(number.numerator, number.denominator))
+        return arb(flint.fmpz(number.numerator)) / flint.fmpz(number.denominator)
     if function := _FUNCTIONS.get(type(number)):
         ball: arb = function(*(_ball(part, bits) for part in number.args))
         return ball
@@ -70,7 +70,8 @@ def _estimate(number: sympy.Expr, bits: int) -> arb:
     return _ball(sympy.Rational(near), bits) * (1 + error)
 
 
-def _shrinking(number: sympy.Expr) -> Iterator[tuple[int, arb]]:
+def shrinking(number: sympy.Expr) -> Iterator[tuple[int, arb]]:
+    """Ever smaller balls around the number, each with its precision, up to the limit."""
     if unknowns := unknowns_in(number):
         names = ", ".join(sorted(map(str, unknowns)))
         raise NeedsValue(f"This comparison depends on {names}.", mend=f"Give {names} a value.")
@@ -78,11 +79,12 @@ def _shrinking(number: sympy.Expr) -> Iterator[tuple[int, arb]]:
     while bits <= limits.PRECISION.most:
         yield bits, enclose(number, bits)
         bits *= 4
+    raise limits.PRECISION.passed("This number")
 
 
 def _is_zero(number: sympy.Expr) -> bool:
     """True only when algebra proves it."""
-    if sympy.expand(number) == 0:
+    if over_one_divisor(number) == 0 or sympy.expand(number) == 0:
         return True
     if number.has(sympy.Sum, sympy.Integral):
         return False  # sympy would try to work them out, and may never finish.
@@ -99,12 +101,13 @@ def sign(number: Number) -> int:
         return (number > 0) - (number < 0)
     if number in (sympy.oo, -sympy.oo):
         return 1 if number == sympy.oo else -1
-    for bits, ball in _shrinking(number):
-        if ball > 0 or ball < 0:
-            return 1 if ball > 0 else -1
-        if bits == _SUSPECT_ZERO and _is_zero(number):
-            return 0
-    raise limits.PRECISION.passed("This comparison")
+    decided = (
+        ball
+        for bits, ball in shrinking(number)
+        if ball > 0 or ball < 0 or (bits == _SUSPECT_ZERO and _is_zero(number))
+    )
+    ball = next(decided)
+    return (ball > 0) - (ball < 0)
 
 
 def compare(left: Number, right: Number) -> int:
@@ -120,10 +123,8 @@ def floor(number: Number) -> int:
     number = tidy(number)
     if is_rational(number):
         return math.floor(number)
-    for _, ball in _shrinking(number):
-        if ball.is_finite() and ball.rad() < 0.25:
-            mantissa, exponent = ball.mid().man_exp()
-            # The size is judged first: a tiny number may have an exponent too vast to expand.
-            nearest = 0 if abs(ball) < 0.5 else round(int(mantissa) * Fraction(2) ** int(exponent))
-            return nearest if sign(number - nearest) >= 0 else nearest - 1
-    raise limits.PRECISION.passed("This number")
+    ball = next(ball for _, ball in shrinking(number) if ball.is_finite() and ball.rad() < 0.25)
+    mantissa, exponent = ball.mid().man_exp()
+    # The size is judged first: a tiny number may have an exponent too vast to expand.
+    nearest = 0 if abs(ball) < 0.5 else round(int(mantissa) * Fraction(2) ** int(exponent))
+    return nearest if sign(sympy.Add(number, -nearest, evaluate=False)) >= 0 else nearest - 1

@@ -38,8 +38,11 @@ def tidy(number: Number) -> Number:
         return number
     if type(number) is Fraction:
         return number.numerator if number.denominator == 1 else number
-    if isinstance(number, sympy.Rational | flint.fmpq):
-        return int(number.p) if number.q == 1 else Fraction(int(number.p), int(number.q))
+    if isinstance(number, flint.fmpq):
+        number = sympy.Rational.from_coprime_ints(int(number.p), int(number.q))
+    if isinstance(number, sympy.Rational):
+        # Given another rational, Fraction copies its terms. Given two integers, it takes their slow gcd again.
+        return int(number.p) if number.q == 1 else Fraction(number)
     return int(number) if isinstance(number, flint.fmpz) else number
 
 
@@ -58,15 +61,32 @@ def simplest(number: Number) -> Number:
     number = tidy(number)
     if is_rational(number) or sympy.count_ops(number) > 400:
         return number
+    if any(max(abs(part.p), part.q).bit_length() > 2_000 for part in number.atoms(sympy.Rational)):
+        return number
     if any(power.exp.is_Integer and abs(power.exp) > 40 for power in number.atoms(sympy.Pow)):
         return number
-    if not number.free_symbols:
-        forms = [sympy.expand(sympy.radsimp(number)), number] if number.is_algebraic else [number]
+    if not number.free_symbols and number.has(sympy.Function, sympy.NumberSymbol, sympy.Sum, sympy.Integral):
+        forms = [number, over_one_divisor(number)]
+    elif not number.free_symbols:
+        forms = [sympy.expand(sympy.radsimp(number)), number]
     elif number.is_rational_function():
-        forms = [sympy.factor(number), sympy.cancel(number), number]
+        forms = [number, sympy.factor(number), sympy.cancel(number)]
     else:
         forms = [number]
     return tidy(min(forms, key=sympy.count_ops))
+
+
+def over_one_divisor(number: sympy.Expr) -> sympy.Expr:
+    """Cancelled, with each function taken as a mere symbol: sympy is far quicker when it cannot look inside."""
+    symbols = {
+        part: sympy.Dummy()
+        for part in sorted(
+            number.atoms(sympy.Function, sympy.Sum, sympy.Integral), key=sympy.default_sort_key
+        )
+    }
+    top, bottom = map(sympy.expand, sympy.fraction(sympy.together(number.xreplace(symbols))))
+    plain = sympy.factor_terms(sympy.cancel(top / bottom))
+    return plain.xreplace({symbol: part for part, symbol in symbols.items()})
 
 
 def whole(number: object, what: str, least: int = 0) -> int:

@@ -6,52 +6,51 @@ from fractions import Fraction
 
 import flint
 import sympy
+from flint import fmpz
 
-from probwork.exact.certified import compare, enclose, floor, sign
-from probwork.exact.numbers import Number, is_rational, to_sympy
+from probwork.exact.certified import floor, shrinking, sign
+from probwork.exact.numbers import Number, is_rational, tidy, to_sympy
 
 _UNBOUNDED = decimals.Context(prec=decimals.MAX_PREC, Emin=decimals.MIN_EMIN, Emax=decimals.MAX_EMAX)
-_HUGE_SHIFT = 10_000
 
 
-def _shifted(number: Number, places: int) -> Number:
-    if is_rational(number):
-        return number * Fraction(10) ** places
-    if abs(places) > _HUGE_SHIFT:
-        return number * sympy.exp(sympy.Mul(places, sympy.log(10), evaluate=False), evaluate=False)
-    return number * to_sympy(Fraction(10) ** places)
+def _units(size: Number, places: int, nudge: Fraction) -> int:
+    """The whole part of size × 10^places + nudge. No gcd is taken, and no vast power of 10 is written out."""
+    if is_rational(size):
+        top = fmpz(size.numerator) * fmpz(10) ** max(places, 0)
+        bottom = fmpz(size.denominator) * fmpz(10) ** max(-places, 0)
+        return int((top * nudge.denominator + bottom * nudge.numerator) // (bottom * nudge.denominator))
+    shifted = sympy.Mul(size, sympy.Pow(10, places, evaluate=False), evaluate=False)
+    return floor(sympy.Add(shifted, to_sympy(nudge), evaluate=False))
 
 
 def round_half_up(number: Number, places: int) -> Decimal:
     """The number to so many decimal places, its trailing zeros kept."""
     side = sign(number)
-    units = side * floor(_shifted(side * number, places) + Fraction(1, 2))
-    return Decimal(str(flint.fmpz(units))).scaleb(-places, _UNBOUNDED)
+    units = side * _units(tidy(side * number), places, Fraction(1, 2))
+    return Decimal(str(fmpz(units))).scaleb(-places, _UNBOUNDED)
 
 
-def _magnitude(positive: Number) -> int:
+def _magnitude(size: Number) -> int:
     """The whole part of log10."""
-    bits = 64
-    while not (ball := enclose(positive, bits)).rel_accuracy_bits() > 8:
-        bits *= 4
+    ball = next(ball for _, ball in shrinking(size) if ball.rel_accuracy_bits() > 8)
     with flint.ctx.workprec(128):
         nearest = int((ball.log_base(10).mid() + 0.5).floor().unique_fmpz() or 0)
-    return nearest if compare(_shifted(positive, -nearest), 1) >= 0 else nearest - 1
+    return nearest if _units(size, -nearest, Fraction(0)) else nearest - 1
 
 
 def significant(number: Number, figures: int) -> Decimal:
     """The number to so many significant figures."""
-    side = sign(number)
-    if not side:
+    if not (side := sign(number)):
         return Decimal(0)
-    near = round_half_up(number, places := figures - 1 - _magnitude(side * number))
+    near = round_half_up(number, places := figures - 1 - _magnitude(tidy(side * number)))
     # 0.99996 rounds up to 1.0000, which has one figure too many.
     return round_half_up(number, places - 1) if len(near.as_tuple().digits) > figures else near
 
 
 def decimal(number: Number, figures: int = 4) -> tuple[str, bool]:
     """The decimal to show, and whether it is exact. The whole part of an everyday number is never rounded."""
-    near = significant(number, figures)
+    near = significant(number := tidy(number), figures)
     if figures <= near.adjusted() + 1 < 16:
         near = round_half_up(number, 1)
     exact = is_rational(number) and Fraction(near) == number

@@ -56,6 +56,9 @@ class _ForReader(_Printer):
     def _print_And(self, test: Any) -> str:
         return " and ".join(map(self._print, test.args))
 
+    def _print_ComplexRootOf(self, root: Any) -> str:
+        return f"(a root of {self._print(root.expr)})"
+
     def _print_binomial(self, number: Any) -> str:
         return f"C({self.stringify(number.args, ', ')})"
 

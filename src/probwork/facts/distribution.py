@@ -1,27 +1,23 @@
 """The whole distribution of a stated variable, which `dist`, `median`, `mode` and `quantile` need."""
 
-from dataclasses import replace
-
 from probwork import exact
 from probwork.answers import Grid, Status, Step, Worked, maths
 from probwork.errors import ProbworkError
-from probwork.facts.outcomes import is_undeclared
+from probwork.facts.outcomes import needing_values
 from probwork.facts.setting import Setting
 from probwork.facts.solver import decide
 from probwork.facts.system import System
 from probwork.inference.summaries import summarise
 from probwork.inference.tables import Table
 from probwork.model.describe import describe
-from probwork.model.model import Domain
-from probwork.model.terms import Apply, Measure, Variable, const, equals, probability
+from probwork.model.terms import Measure, equals, probability
 from probwork.model.values import spell
 
 
 def from_every_value(setting: Setting, measure: Measure) -> Worked:
     quantity = measure.operands[0]
-    for variable in quantity.variables:
-        if is_undeclared(variable, setting.model):
-            setting = _with_listed_values(setting, variable, measure)
+    for variable in needing_values(quantity, setting.model):
+        raise _open(measure, f"every value of `{variable.name}` has a probability")
     anywhere = probability(equals(quantity, 0), measure.given)
     table: Table = {}
     for (value,) in System(setting.about(anywhere), [anywhere]).space.joint([quantity]):
@@ -38,16 +34,6 @@ def from_every_value(setting: Setting, measure: Measure) -> Worked:
         (Grid((describe(quantity), "Probability"), rows),),
     )
     return Worked(summarise(measure, lambda _: table), () if measure.name == "dist" else (step,))
-
-
-def _with_listed_values(setting: Setting, variable: Variable, measure: Measure) -> Setting:
-    """An undeclared variable will do, if the values mentioned leave no probability for any other."""
-    values = setting.model.domains[variable].values
-    if decide(setting, probability(Apply("in", (variable, const(values))))).value != 1:
-        raise _open(measure, f"every value of `{variable.name}` has a probability")
-    return replace(
-        setting, model=replace(setting.model, domains={**setting.model.domains, variable: Domain(values)})
-    )
 
 
 def _open(measure: Measure, until: str) -> ProbworkError:

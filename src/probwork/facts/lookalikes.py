@@ -11,6 +11,12 @@ from probwork.model.values import Label
 
 _WHOLE = ("S", "U", "Ω", "total", "everyone", "everything", "sample space", "universe")
 _JOINED = re.compile(r" ?([uUn∩]?) ?")
+_PAIRS = (
+    "pos neg, positive negative, pass fail, passes fails, win lose, wins loses, heads tails, male female, man woman, "
+    "boy girl, spam ham, sick healthy, ill healthy, disease healthy, guilty innocent, good defective, good bad, "
+    "correct wrong, right wrong, truth lie, fair biased, success failure"
+)
+_OPPOSITES = [set(pair.split()) for pair in _PAIRS.split(",")]
 _MOST_NAMES = 60
 
 
@@ -28,6 +34,15 @@ def hints(model: Model, term: Term) -> list[str]:
         *_joined(events),
         *_alike([event.name for event in events], values[:_MOST_NAMES]),
     ]
+    if not found and (model.program or model.facts):
+        stated = {
+            variable
+            for fact in model.facts
+            for measure in fact.term.measures
+            for variable in measure.variables
+        }
+        new = (v for measure in term.measures for v in measure.variables if v in events and v not in stated)
+        found = [f"Nothing above says anything of `{event.name}`." for event in dict.fromkeys(new)]
     return [*found, *_network(model)][:4]
 
 
@@ -54,6 +69,8 @@ def _alike(events: list[Label], values: list[Label]) -> Iterator[str]:
     for one, other in (*combinations(events, 2), *((event, value) for event in events for value in values)):
         if _look_alike(one.casefold(), other.casefold()):
             yield f"`{one}` and `{other}` are read as different things. If they are one, spell them alike."
+        elif {one.casefold(), other.casefold()} in _OPPOSITES:
+            yield f"Nothing says that `{other}` is the opposite of `{one}`. If it is, add `partition({one}, {other})`."
         elif any(other == prefix + one or one == prefix + other for prefix in ("non", "non ", "un", "not")):
             short, long = sorted((one, other), key=len)
             yield f"`{long}` is read as an event of its own. Did you mean `not {short}`?"

@@ -79,6 +79,7 @@ class Moments:
 
     def constrain(self) -> None:
         """Say what is true of any moments. Call it once all that are needed have been asked for."""
+        self._refuse_chebyshev()
         for case, known in list(self._known.items()):
             varying = list(dict.fromkeys(v for product in known if len(product) == 2 for v in product))
             for size in range(1, len(varying) + 1 if len(varying) <= _LARGEST_MINOR else 3):
@@ -89,6 +90,29 @@ class Moments:
                     self._keep_in_cell(product[0], case, product[0] in varying)
                 if len(varying) > _LARGEST_MINOR:
                     self.parameters.all[min(known[product].variables)].is_loose = True
+
+    def _refuse_chebyshev(self) -> None:
+        """Tight bounds on a probability from a variance are beyond z3, and a distribution is what was forgotten."""
+        spread = (
+            v
+            for case, known in self._known.items()
+            for p in known
+            if len(p) == 2
+            for v in p
+            if v in self._cells[case]
+        )
+        for variable in spread:
+            if (
+                len(
+                    {cells[variable] for cells in self._cells.values() if variable in cells}
+                    - {*self.model.domains[variable].values}
+                )
+                > 1
+            ):
+                message = f"A mean and a variance do not give the probabilities of `{variable.name}`."
+                raise ProbworkError(
+                    message, mend=f"Name its distribution, as in `{variable.name} ~ Normal(50, sd = 5)`."
+                )
 
     def _determinant(self, variables: Sequence[Variable], case: Hashable) -> Polynomial:
         """Covariances are possible just when no such determinant is negative."""

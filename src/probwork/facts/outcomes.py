@@ -42,6 +42,7 @@ def is_direct_test(term: Term, model: Model) -> bool:
         and term.operation in _DIRECT_TESTS
         and is_undeclared(term.operands[0], model)
         and isinstance(term.operands[1], Const)
+        and not term.operands[1].unknowns
     )
 
 
@@ -49,14 +50,18 @@ def is_undeclared(term: Term, model: Model) -> bool:
     return isinstance(term, Variable) and term in model.domains and not model.domains[term].complete
 
 
+def needing_values(term: Term, model: Model) -> list[Variable]:
+    """The undeclared variables whose own value the term needs, so that a cell's stand-in would mislead."""
+    if isinstance(term, Variable):
+        return [term] if is_undeclared(term, model) else []
+    parts = () if is_direct_test(term, model) else term.parts
+    return [variable for part in parts if part.variables for variable in needing_values(part, model)]
+
+
 def refuse_undeclared(term: Term, model: Model) -> None:
-    """Anything but a direct test needs the variable's own value, and a cell's stand-in would mislead."""
-    if isinstance(term, Variable) and is_undeclared(term, model):
-        mend = f"List them first, as in `{term.name} in 1..6`."
-        raise ProbworkError(f"This needs the values of `{term.name}`.", term.span, mend)
-    if not is_direct_test(term, model):
-        for part in term.parts:
-            refuse_undeclared(part, model)
+    for variable in needing_values(term, model):
+        mend = f"List them first, as in `{variable.name} in 1..6`, or define it with `~`."
+        raise ProbworkError(f"This needs the values of `{variable.name}`.", variable.span, mend)
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import sympy
+
 from probwork import exact
 from probwork.answers import Answer, Status
 from probwork.errors import ProbworkError, Undefined, listing
-from probwork.facts.algebra.conditions import Condition, opposite
+from probwork.facts.algebra.conditions import Condition, opposite, relation
 from probwork.facts.algebra.extent import Bound, Extent
 from probwork.facts.algebra.polynomials import Quotient
-from probwork.facts.formulas import formula_for
+from probwork.facts.formulas import Formula, formula_for
 from probwork.facts.setting import Setting
 from probwork.facts.system import System
 from probwork.facts.unknowns import Values, hidden_unknowns, solutions
@@ -54,7 +56,7 @@ def _number(system: System, term: Term, quantity: Quotient) -> Answer:
         cases = solutions(system.setting, formula.value.free_symbols) if system.setting.facts else [{}]
         if cases == [{}]:
             _refuse_unsolved(system, quantity, only_equations=True)
-            return Answer(Status.EXACT, value=formula.value, where=formula.where)
+            return Answer(Status.EXACT, value=formula.value, where=_where(system.setting, formula))
         return _case_by_case(system.setting, term, cases)
     extent = region.extent(quantity)
     if len(extent.values) != 1:
@@ -62,6 +64,20 @@ def _number(system: System, term: Term, quantity: Quotient) -> Answer:
     if not extent.values and (parameters.loose_in(quantity) or parameters.is_weakened):
         extent = Extent(-_rounded_up(-extent.low), _rounded_up(extent.high), tight=False)
     return from_extent(extent)
+
+
+def _where(setting: Setting, formula: Formula) -> tuple[str, ...]:
+    """The formula's own conditions, and that no divisor which the facts let vanish does."""
+    parameters = System(setting).parameters
+    divisors = (factor for factor in sympy.Mul.make_args(sympy.denom(formula.value)) if factor.free_symbols)
+    bases = (divisor.base if divisor.is_Pow and divisor.exp.is_Integer else divisor for divisor in divisors)
+    may_vanish = (
+        b
+        for b in bases
+        if b.is_polynomial()
+        and parameters.region.example(relation(parameters.quotient(b).top, "=")) is not None
+    )
+    return tuple(dict.fromkeys([*formula.where, *(f"{exact.spell(base)} ≠ 0" for base in may_vanish)]))
 
 
 def _case_by_case(setting: Setting, term: Term, cases: list[Values]) -> Answer:

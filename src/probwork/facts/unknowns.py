@@ -14,11 +14,18 @@ from probwork.facts.system import System
 from probwork.model.terms import const
 
 Values = dict[sympy.Symbol, Number]
+
+
+def _erfinv(value: sympy.Expr) -> sympy.Expr:
+    """sympy does not know that it is odd, and then cannot cancel erfinv(-x) against erfinv(x)."""
+    return -sympy.erfinv(-value) if value.could_extract_minus_sign() else sympy.erfinv(value)
+
+
 _INVERSES: dict[type, Callable[[sympy.Expr], sympy.Expr]] = {
     sympy.exp: sympy.log,
     sympy.log: sympy.exp,
-    sympy.erf: sympy.erfinv,
-    sympy.erfc: lambda value: sympy.erfinv(1 - value),
+    sympy.erf: _erfinv,
+    sympy.erfc: lambda value: _erfinv(1 - value),
 }
 
 
@@ -114,4 +121,4 @@ def _roots(equations: list[sympy.Expr], unknown: sympy.Symbol) -> list[Number] |
 def _neat(root: sympy.Expr) -> Number:
     """log(4) / log(2) is 2."""
     plain = sympy.cancel(sympy.expand_log(root, factor=True)) if root.has(sympy.log) else root
-    return exact.tidy(plain if plain.is_Rational else root)
+    return exact.simplest(plain if plain.is_Rational else root)

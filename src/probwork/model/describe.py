@@ -25,6 +25,8 @@ _SIGN = re.compile(f"({'|'.join(_OPPOSITES)})")
 
 
 def describe(term: Term) -> str:
+    if isinstance(term, Measure) and term.name == "surely" and term.given == TRUE:
+        return describe(term.operands[0])
     if isinstance(term, Measure):
         given = describe_condition(term)
         return f"{term.name}({describe_operands(term)}{' | ' * bool(given)}{given})"

@@ -80,9 +80,12 @@ class Kind:
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _COIN_SIDES = {"heads": HEADS, "head": HEADS, "tails": TAILS, "tail": TAILS}
 _CARD_WORDS: dict[str, Value] = {
-    f"{word}{ending}": word for word in (*SUITS, *RANKS, RED, BLACK, FACE) for ending in ("", "s", " card")
+    form.format(word): word
+    for word in (*SUITS, *RANKS, RED, BLACK, FACE)
+    for form in ("{}", "{}s", "{} card", "{} cards", "a {}", "an {}", "a {} card")
 }
-_CARD_WORDS |= {f"{RANKS[card.rank - 1]} of {card.suit}s": card for card in CARDS} | {"sixes": RANKS[5]}
+_CARD_WORDS |= {"sixes": RANKS[5]}
+_CARD_WORDS |= {f"{RANKS[card.rank - 1]} of {card.suit}s": card for card in CARDS}
 
 TRUTH = Kind(truth=True)
 NUMBER = Kind(number=True)

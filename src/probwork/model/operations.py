@@ -108,9 +108,14 @@ def _mod(number: Number, modulus: Number) -> Number:
 def _log(number: Number, base: Number = sympy.E) -> Number:
     if any(not exact.unknowns_in(x) and exact.sign(x) <= 0 for x in (number, base)):
         raise ProbworkError("Only a positive number has a logarithm.")
-    # In terms of primes, log(8) / log(2) cancels to 3.
-    top, bottom = (sympy.expand_log(sympy.log(exact.to_sympy(x)), factor=True) for x in (number, base))
-    return exact.divide(top, bottom)
+    return exact.divide(_natural_log(number), _natural_log(base))
+
+
+def _natural_log(number: Number) -> Number:
+    """In terms of primes, where they are quick to find, so that log(8) / log(2) cancels to 3."""
+    is_small = exact.is_rational(number) and max(number.numerator, number.denominator) < 10**24
+    logarithm = sympy.log(exact.to_sympy(number))
+    return sympy.expand_log(logarithm, factor=True) if is_small else logarithm
 
 
 def _extreme(side: int, symbolic: Callable[..., Any]) -> Callable[[Value], Number]:
@@ -237,7 +242,7 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "C": exact.choose,
     "perm": exact.perm,
     "sqrt": exact.sqrt,
-    "exp": lambda number: exact.tidy(sympy.exp(exact.to_sympy(number))),
+    "exp": exact.exp,
     "log": _log,
     "abs": _abs,
     "floor": _floor,

@@ -1,5 +1,6 @@
 """Answering when there are stated facts, or unknowns to reason about."""
 
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,12 +14,13 @@ from probwork.facts.clashes import find_clash
 from probwork.facts.distribution import from_every_value
 from probwork.facts.setting import Setting
 from probwork.facts.solver import decide, merged
+from probwork.facts.undeclared import with_listed_values
 from probwork.facts.unknowns import Values, solutions
 from probwork.model.describe import describe
 from probwork.model.evaluate import settled
-from probwork.model.model import Fact
+from probwork.model.model import Fact, Origin
 from probwork.model.program import written_by
-from probwork.model.terms import FALSE, Measure, Term, const
+from probwork.model.terms import FALSE, Apply, Measure, Term, const
 from probwork.model.values import spell
 from probwork.questions.outright import answer_outright, single_values
 from probwork.questions.searching import Answering, answer_at
@@ -35,6 +37,7 @@ def answer_with_facts(sources: Sources, term: Term, again: Answering) -> Answer:
     if early := _after_solving(plain, term, again, everywhere=True):
         return early
     setting = Setting(model, sources, tuple(_with_numbers(sources, fact) for fact in model.facts))
+    setting = with_listed_values(setting, term)
     clash = find_clash(setting)
     if isinstance(term, Measure) and term.name == "consistent":
         return replace(clash or Answer(Status.EXACT), status=Status.EXACT, value=clash is None)
@@ -53,7 +56,7 @@ def _answer(setting: Setting, sources: Sources, term: Term) -> Answer:
     if len(worked) == len(term.measures):
         with suppress(NeedsValue):
             found = answer_outright(sources, term)
-            if not exact.unknowns_in(found.value) or not setting.about(const(found.value)).facts:
+            if worked or not exact.unknowns_in(found.value) or not setting.about(const(found.value)).facts:
                 return found
     known = single_values(worked) | {m: True for m in term.measures if m.name == "consistent"}
     rest = settled(term, known)
@@ -85,7 +88,9 @@ def _after_solving(setting: Setting, term: Term, again: Answering, everywhere: b
     model = setting.model
     inside = tuple(part for measure in term.measures for part in measure.parts)
     unknowns = model.unknowns_behind((*inside, *written_by(model.program)) if everywhere else inside)
-    unknowns &= frozenset[sympy.Symbol]().union(*(fact.term.unknowns for fact in setting.facts))
+    if term.measures and Origin.STATED not in model.origins_of(*inside):
+        unknowns |= term.unknowns
+    unknowns &= _in_equations(setting) if unknowns else frozenset()
     if not unknowns or (everywhere and find_clash(setting)):
         return None
     cases = solutions(setting, unknowns)
@@ -98,6 +103,16 @@ def _after_solving(setting: Setting, term: Term, again: Answering, everywhere: b
     if len(cases) == 1:
         return replace(answers[0], steps=(*solving, *answers[0].steps))
     return replace(merged(answers), steps=(*solving, *_each_solution(cases, answers)))
+
+
+def _in_equations(setting: Setting) -> set[Hashable]:
+    """What equations bear on. Bounds alone leave a formula as the better answer, even if they allow few values."""
+    found: set[Hashable] = set()
+    for group in setting.groups():
+        parts = (part for fact in group.facts for part in fact.term.walk())
+        if any(isinstance(part, Apply) and part.operation in ("=", "proportional") for part in parts):
+            found.update(*(setting.subjects(fact.term) for fact in group.facts))
+    return found
 
 
 def _with_lines_about(

@@ -121,7 +121,7 @@ def _split_at_commas(clause: list[Token]) -> Iterator[list[Token]]:
     top = list(at_top_level(clause))
     commas = [place for place in top if clause[place].type == "COMMA" and not splits_number(clause, place)]
     if clause[0].type not in ("ASK", "WORD", "NUMBER") or any(
-        clause[p].type in ("FOR", "IMPLIES") for p in top
+        clause[p].type in ("FOR", "IMPLIES", "TILDE") for p in top
     ):
         commas = []
     lead = clause[:1] if clause[0].type == "ASK" else []

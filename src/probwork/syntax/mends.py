@@ -2,7 +2,7 @@
 
 from probwork.errors import ProbworkError
 from probwork.syntax.clauses import unclosed_brackets
-from probwork.syntax.tokens import CLOSERS, OPENERS, OPERAND_ENDS, Token, at_top_level
+from probwork.syntax.tokens import CLOSERS, OPENERS, OPERAND_ENDS, Token, at_top_level, type_at
 
 _BRACKETS = {"LPAR": ")", "LSQB": "]", "LBRACE": "}"}
 _RESERVED = {
@@ -31,8 +31,6 @@ _STRAYS = {
     "?": "To ask a question, write `ask P(A)`.",
     "\\": "For the part of A outside B, write `A but not B`.",
     ".": "A decimal point needs a digit after it, and a name with a full stop goes in quotes.",
-    "\u0304": "For a complement, write `not A`.",
-    "\u0305": "For a complement, write `not A`.",
 }
 _MISPLACED = {
     "END": "There is no block for this `end` to close.",
@@ -94,12 +92,20 @@ def _wanted(expected: set[str]) -> str:
 
 def _mend(tokens: list[Token], place: int, expected: set[str]) -> str:
     token, before = tokens[place], tokens[place - 1]
+    if (
+        before.type in ("PLUS", "MINUS")
+        and token.type in ("BAR", "GIVEN", "RPAR", "COMMA")
+        and not _follows_number(tokens, place - 1)
+    ):
+        return 'A name with a sign in it goes in quotes: "T+". For its opposite, write not "T+".'
     if token.type in ("BAR", "GIVEN"):
         return _bar_mend(token, follows_operand=place > 0 and before.type in OPERAND_ENDS)
     if token.type == "NUMBER" and before.text.endswith("%"):
         return _STRAYS["%"]
     if token.type == "COMPARE" and before.is_equals and token.text in "<>":
         return f"Write `{token.text}=`."
+    if token.type == "COMMA" and any(other.type == "TILDE" for other in tokens):
+        return "Define one name at a time: `x ~ die; y ~ die`."
     if token.type in _MISPLACED:
         return _MISPLACED[token.type]
     if token.type in _RESERVED and token.text.isalpha():
@@ -107,6 +113,10 @@ def _mend(tokens: list[Token], place: int, expected: set[str]) -> str:
     if "NUMBER" in expected:
         return "Add a number or a name before it, or remove a sign."
     return "Put each statement on a line of its own, or part them with `;`."
+
+
+def _follows_number(tokens: list[Token], place: int) -> bool:
+    return type_at(tokens, place - 1) in ("NUMBER", "RPAR")
 
 
 def _bar_mend(token: Token, follows_operand: bool) -> str:

@@ -102,7 +102,7 @@ def _imply_products(tokens: list[Token]) -> list[Token]:
     for place, token in enumerate(tokens):
         before = type_at(tokens, place - 1)
         is_factor = token.type in OPERAND_STARTS - {"NUMBER", "QUOTED", "LBRACE", "DICE"}
-        if before in OPERAND_ENDS and is_factor:
+        if (before in OPERAND_ENDS and is_factor) or (before, token.type) == ("FACTORIAL", "NUMBER"):
             implied.append(Token("IMPLIED", "", Span(token.span.source, token.span.start, token.span.start)))
         implied.append(token)
     return implied

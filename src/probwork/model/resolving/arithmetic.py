@@ -39,7 +39,10 @@ def is_product(scope: Scope, node: tree.Node) -> bool:
     if name in scope.model.functions or name in ("P", "E", "V", "C"):
         return False
     term = scope.find(name)
-    return term.kind.number if term else looks_unknown(name) and _is_arithmetic(scope, node.arguments[0])
+    if term is not None:
+        return term.kind.number and looks_unknown(name)
+    inside = (part.text for part in node.arguments[0].walk() if isinstance(part, tree.Name))
+    return name in scope.model.unknowns or (looks_unknown(name) and name in inside)
 
 
 def _is_arithmetic(scope: Scope, node: tree.Node) -> bool:
@@ -96,6 +99,12 @@ def _refuse_hidden_product(scope: Scope, node: tree.Binary) -> None:
 def _unary(node: tree.Unary, scope: Scope, want: Want) -> Term:
     if node.sign == "not":
         return _negation(node, node.operand, scope, want)
+    if want is Want.EVENT and scope.measuring and isinstance(node.operand, tree.Name):
+        raise ProbworkError(
+            f"`{node.span.text}` is not an event.",
+            node.span,
+            f'As a name, it goes in quotes: "{node.span.text}".',
+        )
     if (regrouped := _regrouped(scope, node)) is not node:
         return scope.term(regrouped, want)
     return on_numbers(scope, _UNARY[node.sign], [_operand(scope, node.operand)], node.span)

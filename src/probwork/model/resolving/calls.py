@@ -9,6 +9,7 @@ from probwork.model.resolving.families import FAMILIES
 from probwork.model.resolving.functions import FUNCTIONS
 from probwork.model.resolving.learners import LEARNERS
 from probwork.model.resolving.measures import MEASURES
+from probwork.model.resolving.prose import prose_mend
 from probwork.model.resolving.scope import Scope, Want, resolve
 from probwork.model.terms import Term
 from probwork.model.values import Label
@@ -34,7 +35,9 @@ def _call(node: tree.Call, scope: Scope, want: Want) -> Term:
         raise ProbworkError(
             f"`{name}` is a statement, not a value.", node.span, "Put it on a line of its own."
         )
-    mend = did_you_mean(name.text, map(str, [*scope.model.functions, *BUILT_IN, *DIRECTIVES]))
+    mend = prose_mend(name) or did_you_mean(
+        name.text, map(str, [*scope.model.functions, *BUILT_IN, *DIRECTIVES])
+    )
     raise ProbworkError(
         f"There is no function `{name}`.", node.function.span, mend or f"For a product, write `{name} * (…)`."
     )

@@ -11,6 +11,7 @@ from probwork.model.resolving.scope import Scope, Want, apply, resolve
 from probwork.model.terms import TRUE, Const, For, Term, const
 from probwork.model.values import Label, as_list
 from probwork.syntax import tree
+from probwork.syntax.words import FIXED_FUNCTIONS
 
 
 def collection(scope: Scope, node: tree.Node, want: Want = Want.ITEM) -> Term:
@@ -124,6 +125,13 @@ def both_label_and_variable(name: tree.Node) -> ProbworkError:
 
 @resolve.register
 def _index(node: tree.Index, scope: Scope, want: Want) -> Term:
+    if (
+        isinstance(node.target, tree.Name)
+        and scope.find(name := Label(node.target.text)) is None
+        and name in FIXED_FUNCTIONS
+    ):
+        # Many books write E[X] and P[A].
+        return scope.term(tree.Call(node.span, node.target, (node.place,)), want)
     with scope.within(like=Kind()):
         is_new = isinstance(node.target, tree.Name) and scope.find(Label(node.target.text)) is None
         items, place = scope.term(node.target, Want.ITEM), scope.term(node.place, Want.NUMBER)

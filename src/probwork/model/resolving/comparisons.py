@@ -23,6 +23,12 @@ def _comparison(node: tree.Comparison, scope: Scope, _: Want) -> Term:
     with scope.within(like=Kind()):
         if phrase := _phrase(scope, node):
             return phrase
+        if node.signs in (("in",), ("not in",)) and _is_sought_in_result(
+            scope, node.operands[0], node.operands[1]
+        ):
+            test = tree.Comparison(node.span, node.operands[::-1], ("=",))
+            found = scope.event(tree.Call(node.span, tree.Name(node.span, "any"), (test,)))
+            return (found if node.signs == ("in",) else negation(found)).at(node.span)
         if len(node.signs) > 1:
             _refuse_slash_as_given(scope, node)
         if sum(isinstance(operand, tree.Ratio) for operand in node.operands) > 1:
@@ -41,6 +47,13 @@ def _phrase(scope: Scope, node: tree.Comparison) -> Term | None:
     if Label(subject.text) in scope.model.unknowns:
         return None
     return named_event(scope, Label(node.span.text), node.span).at(node.span)
+
+
+def _is_sought_in_result(scope: Scope, item: tree.Node, items: tree.Node) -> bool:
+    """`ace in hand` is `any(hand = ace)`."""
+    listed = scope.find(Label(items.text)) if isinstance(items, tree.Name) else None
+    is_value = isinstance(item, tree.Numeral) or _is_undefined(scope, item)
+    return is_value and listed is not None and listed.is_random and listed.kind.list
 
 
 def _spells(kind: Kind, node: tree.Node) -> bool:
@@ -222,9 +235,12 @@ def _is_number_test(scope: Scope, subject: Term, sign: str, right: tree.Node | T
         or right.quoted
     ):
         return False
-    if scope.is_open(subject) and not kind.labels and scope.model.domains[subject].values:  # type: ignore[index]
-        raise _undeclared(subject)
-    return kind.number and Label(right.text) not in kind.labels and not scope.is_open(subject)
+    return kind.number and Label(right.text) not in kind.labels and not _is_unsettled(scope, subject)
+
+
+def _is_unsettled(scope: Scope, term: Term) -> bool:
+    """Whether this is an undeclared variable that has not been compared with anything yet."""
+    return isinstance(term, Variable) and scope.is_open(term) and not scope.model.domains[term].values
 
 
 def compared_with(scope: Scope, subject: Term, sign: str, node: tree.Node) -> Term:
@@ -248,7 +264,7 @@ def _compared(scope: Scope, subject: Term, sign: str, node: tree.Node) -> Term:
         and scope.is_stated_event(scope.find(Label(node.text)))
     ):
         return const(Label(node.text), node.span)  # What was taken for an event is this variable's value.
-    is_unsettled = scope.is_open(subject) and not scope.model.domains[subject].values  # type: ignore[index]
+    is_unsettled = _is_unsettled(scope, subject)
     is_numeric = sign in _ORDERINGS or (kind.number and not kind.labels and not is_unsettled)
     if isinstance(node, tree.Name) and subject.is_random and not looks_unknown(node.text):
         is_numeric = is_numeric and _is_declared(scope, node)
@@ -268,17 +284,10 @@ def _note_values(scope: Scope, subject: Term, sign: str, other: Term) -> Term:
     if not isinstance(subject, Variable) or not scope.is_open(subject):
         return subject
     if not isinstance(other, Const) or other.unknowns or (sign != "in" and other.kind.is_collection):
-        raise _undeclared(subject)
+        return subject
     mentioned = as_bag(other.value).counts if sign == "in" else (other.value,)
     values = tuple(dict.fromkeys((*scope.model.domains[subject].values, *mentioned)))
     return scope.state(subject.name, Domain(values, complete=False)).at(subject.span)
-
-
-def _undeclared(variable: Term) -> ProbworkError:
-    name = variable.span.text if variable.span else "X"
-    return ProbworkError(
-        f"This needs the values of `{name}`.", variable.span, f"List them first, as in `{name} in 1..6`."
-    )
 
 
 def _test(scope: Scope, left: Term, sign: str, right: Term, span: Span) -> Term:

@@ -65,6 +65,8 @@ def _refuse_undefined(scope: Scope, node: tree.Node, operand: Term) -> None:
             did_you_mean(node.span.text, map(str, scope.model.names))
             or "Define it first, as in `X ~ die`, or state facts about it."
         )
+        if not scope.is_question:
+            mend = "It was read as an unknown number above. Move this line above its first mention."
         raise ProbworkError(f"Nothing in `{node.span.text}` is a random variable.", node.span, mend)
 
 

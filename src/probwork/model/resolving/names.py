@@ -1,10 +1,14 @@
 """What a name or a numeral means: a variable, one of its values, an event, an unknown or a label."""
 
+import re
+import unicodedata
+
 from probwork import exact
 from probwork.errors import ProbworkError, did_you_mean, listing, located, two_readings
 from probwork.model.kinds import NUMBER, Kind
 from probwork.model.model import Domain, Origin
 from probwork.model.operations import CONSTANTS, looks_unknown, unknown
+from probwork.model.resolving.prose import prose_mend
 from probwork.model.resolving.scope import Scope, Want, apply, resolve
 from probwork.model.resolving.trials import plain_coin, plain_die
 from probwork.model.terms import Term, Variable, const, equals, negation
@@ -13,6 +17,7 @@ from probwork.source import Span
 from probwork.syntax import tree
 
 NUMBER_TESTS = ("even", "odd", "prime")
+_OVERBAR = re.compile(r"(\w)[\u0304\u0305](\d*)")
 _TRUTHS = {"true": True, "false": False}
 MOMENTS = ("E", "Var", "SD", "Cov", "Corr")
 
@@ -98,11 +103,11 @@ def _undefined_number(scope: Scope, name: Label, node: tree.Name) -> Term:
 
 
 def _not_defined(scope: Scope, node: tree.Name) -> ProbworkError:
+    if mend := prose_mend(node.text):
+        return ProbworkError(f"`{node.text}` is not defined.", node.span, mend)
     words = node.text.split()
     if len(words) > 1 and all(looks_unknown(w) or w.isdecimal() or scope.find(Label(w)) for w in words):
-        product = " * ".join(
-            word for word in words if word != "x" or words[0] != "x" or not words[1].isdecimal()
-        )
+        product = " * ".join(words)
         return two_readings(node.span, product, f"unknown({node.text})")
     mend = did_you_mean(node.text, map(str, scope.model.names))
     if not mend and node.text.isalpha() and len(node.text) <= 3:
@@ -115,6 +120,8 @@ def named_event(scope: Scope, name: Label, span: Span, quoted: bool = False) -> 
     """The event that a name or a phrase stands for. If there is none yet, it is a new one."""
     if known := _known_event(scope, name, span):
         return known
+    if barred := _OVERBAR.fullmatch(unicodedata.normalize("NFD", name.text)):
+        return negation(named_event(scope, Label(barred[1] + barred[2]), span).at(None))
     words = name.text.split()
     negations = [place for place, word in enumerate(words) if word.casefold() in ("no", "not")]
     if len(negations) == 1 and negations[0] < len(words) - 1 and not quoted:

@@ -9,6 +9,7 @@ from probwork.model.resolving.arguments import arguments
 from probwork.model.resolving.declarations import declare, reconciled
 from probwork.model.resolving.definitions import add_block, define_function, define_name, is_mentioned
 from probwork.model.resolving.measures import surely
+from probwork.model.resolving.prose import prose_mend
 from probwork.model.resolving.scope import Scope, Want
 from probwork.model.terms import Apply, Term, both
 from probwork.model.values import Label
@@ -57,7 +58,7 @@ def _asks_for_an_outcome(node: tree.Node, term: Term) -> ProbworkError:
         if term.kind.truth
         else f"Ask for `dist({text})`, or `E({text})` if it is a number."
     )
-    return ProbworkError(f"`{text}` is random, so it has no one value.", node.span, mend)
+    return ProbworkError(f"`{text}` is random, so it has no one value.", node.span, prose_mend(text) or mend)
 
 
 def _is_fact(scope: Scope, statement: tree.Define, name: tree.Name) -> bool:
