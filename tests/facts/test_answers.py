@@ -1,3 +1,5 @@
+from statistics import NormalDist
+
 import pytest
 from sympy import Rational, exp, log, oo, sqrt, symbols
 
@@ -60,7 +62,8 @@ def test_an_open_value_gets_its_tightest_bounds(text, low, high, ends):
 
 def test_two_normal_probabilities_fix_the_mean_and_the_spread():
     facts = "X ~ Normal(mu, sd = sigma); P(X < 45) = 0.31; P(X > 64) = 0.08"
-    assert last(f"{facts}; ask mu").decimal == pytest.approx(49.9564, abs=1e-4)
+    low, high = NormalDist().inv_cdf(0.31), NormalDist().inv_cdf(0.92)
+    assert last(f"{facts}; ask mu").decimal == pytest.approx(45 - low * 19 / (high - low))
     assert value(f"{facts}; P(45 < X < 64)") == Rational(61, 100)
 
 

@@ -144,7 +144,8 @@ def mangled(rng, text):
 SAMPLES = [
     "partition(A, B); P(A) : P(B) = 1 : 2; P(no change | A) = 80%; P(change / B) = p; ask P(A | change)",
     "X in 1..3; P(X = 1) = P(X > 2) = 1/4; given X != 2; ask E(X^2), odds(X in {1, 2}) for p in [1]",
-    "b = {red: 3, blue: 2}; f(x) = if x is red then 1 else -1\nm ~ draw(2, b - red); ask sum(P(f(m[i]) = 1) for i in 1..2)",
+    "b = {red: 3, blue: 2}; f(x) = if x is red then 1 else -1\n"
+    "m ~ draw(2, b - red); ask sum(P(f(m[i]) = 1) for i in 1..2)",
     "n(all) = 60; n(a and not b) = 2n(b'); independent(a, b | c); ask least k where √k! > C(4, 2)",
 ]
 

@@ -34,7 +34,7 @@ class Plan:
 
 
 def plan(factors: Sequence[Factor], kept: Sequence[Hashable]) -> Plan:
-    """Take next the variable that ties the fewest others together anew. Nothing is computed until it is known to fit."""
+    """Take next the variable that ties the fewest others together anew. Only sizes are computed here."""
     sizes = {
         axis: size for factor in factors for axis, size in zip(factor.axes, factor.weights.shape, strict=True)
     }

@@ -71,7 +71,7 @@ class _Reader:
             if self.variables[Label(word)] not in nodes:
                 raise fault(span, f"`{word}` has no table.", f"Add a block `probability ( {word} ) {{ … }}`.")
         order = parents_first({variable: node.parents for variable, node in nodes.items()})
-        note = f"Some rows of {listing(self.rescaled, most=4)} miss 1 by at most 1e-6, and were rescaled to add up to it."
+        note = f"Some rows of {listing(self.rescaled, most=4)} miss 1 by at most 1e-6, and were rescaled."
         return Network({variable: nodes[variable] for variable in order}, notes=(note,) * bool(self.rescaled))
 
     def _variable(self, name: str, span: Span) -> Variable:

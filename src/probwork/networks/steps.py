@@ -60,11 +60,7 @@ def _factorisation(query: Query) -> Step:
 
 def _pruning(query: Query) -> Step:
     kept, count = len(query.nodes), len(query.network.nodes)
-    lines = [
-        Note(
-            f"{kept} of the {count} variables are in the question or are their ancestors. The joint probability is the product of their tables."
-        )
-    ]
+    lines = [Note(f"{kept} of the {count} variables are in the question or are their ancestors.")]
     if left_out := _left_out(query):
         lines.append(Note(f"The rest sum to 1 and are left out: {listing(left_out)}."))
     return Step("pruning", "Keep what bears on the question", tuple(lines))
@@ -150,7 +146,7 @@ def _sum(name: str, query: Query, cases: list[Outcome]) -> tuple[Step, Math]:
 def _from_table(measure: Measure, query: Query) -> Step:
     evidence = exact.total(query.table.values())
     if measure.name != "P":
-        rows = (
+        rows: Iterator[tuple[str | Math, ...]] = (
             (*map(spell, row), _near(exact.divide(weight, evidence)))
             for row, weight in islice(query.table.items(), 2 * _MOST_CASES)
         )

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import pairwise, product
 
 from probwork import exact, limits
 from probwork.errors import ProbworkError, listing
@@ -71,7 +71,7 @@ def _pieces(fact: Fact) -> Iterator[Fact]:
     parts = conjuncts(fact.term)
     sides = [part.operands for part in parts if isinstance(part, Apply) and part.operation == "="]
     chain = [*(pair[0] for pair in sides), *(pair[1] for pair in sides[-1:])]
-    is_chain = len(sides) == len(parts) and all(a[1] == b[0] for a, b in zip(sides, sides[1:], strict=False))
+    is_chain = len(sides) == len(parts) and all(a[1] == b[0] for a, b in pairwise(sides))
     if is_chain and (number := next((side for side in chain if isinstance(side, Const)), None)):
         parts = tuple(Apply("=", (side, number)) for side in chain if side is not number)
     return (replace(fact, term=part) for part in parts)
