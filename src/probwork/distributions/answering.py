@@ -8,12 +8,13 @@ from typing import TypeVar
 import sympy
 
 from probwork import exact, experiments
-from probwork.answers import Grid, Note, Step, Worked
+from probwork.answers import Entries, Grid, Note, Step, Worked
 from probwork.distributions import independence
 from probwork.distributions.calculus.symbols import Expr, Result
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.calculus.unevaluated import OpenIntegral, OpenSum, Solution
 from probwork.distributions.laws.discrete import Binomial, Hypergeometric
+from probwork.distributions.laws.law import shown
 from probwork.distributions.limits import Unsolved
 from probwork.distributions.moments import moment
 from probwork.distributions.population import Population, Reader, Share, Total, is_zero
@@ -21,7 +22,6 @@ from probwork.distributions.probabilities import evidence_steps, probability
 from probwork.distributions.profiles import plain_law
 from probwork.distributions.reading.scripts import FINITE, TABLES, Script, listed, running, without_copies
 from probwork.distributions.shapes import is_spread, shape
-from probwork.distributions.steps.lines import shown
 from probwork.distributions.steps.moves import introductions, joined
 from probwork.distributions.updating import updated
 from probwork.errors import LimitError, NeedsValue
@@ -30,7 +30,6 @@ from probwork.inference.tables import WIDTH, Table, gathered
 from probwork.model.describe import describe, describe_condition
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Measure, Term, unknowns_in
-from probwork.model.terms import probability as chance_of
 from probwork.model.values import Value, spell
 
 Found = TypeVar("Found")
@@ -43,14 +42,6 @@ _MEANINGS = {
 _SHAPES = ("dist", "median", "mode", "quantile")
 
 
-def reader_of(model: Model) -> Reader:
-    def chance(event: Term) -> tuple[Expr, tuple[Step, ...]]:
-        found = work(model, chance_of(event))
-        return found.value, found.steps
-
-    return Reader(model, chance)
-
-
 def _either_way(
     model: Model, terms: tuple[Term, ...], ours: Callable[[Reader], Found], theirs: Callable[[Script], Found]
 ) -> Found:
@@ -59,11 +50,11 @@ def _either_way(
     names = {trial.name for trial in script.trials}
     if not names <= set(TABLES):
         try:
-            return ours(reader_of(model))
+            return ours(Reader(model, work))
         except (Unsolved, NeedsValue, LimitError):
             if names.isdisjoint(("Binomial", "Hypergeometric")) and not script.is_finite:
                 raise
-    return theirs(listed(script, FINITE)) if script.is_finite else ours(replace(reader_of(model), lists=True))
+    return theirs(listed(script, FINITE)) if script.is_finite else ours(Reader(model, work, lists=True))
 
 
 def joint(model: Model, terms: tuple[Term, ...]) -> Table:
@@ -88,10 +79,10 @@ def _rows(population: Population) -> dict[tuple[Value, ...], Total]:
     return {row: Total(tuple(shares), population.known) for row, shares in rows.items()}
 
 
-def _table(population: Population) -> Table:
-    """The table of a population's terms, given its event."""
-    chances = ((row, population.mean(total)) for row, total in _rows(population).items())
-    return {row: exact.tidy(chance) for row, chance in chances if not is_zero(chance)}
+def _sizes(population: Population) -> Table:
+    """The table of a population's terms, not yet divided by the size of its event."""
+    sizes = ((row, total.at(population.widths)) for row, total in _rows(population).items())
+    return {row: exact.tidy(size) for row, size in sizes if not is_zero(size)}
 
 
 def work(model: Model, measure: Measure) -> Worked:
@@ -142,19 +133,28 @@ def _has_unknown_ends(population: Population) -> bool:
 def _with_digits(value: Expr) -> Expr:
     """The value, once it is known that any sum or integral left in it has a decimal."""
     number = exact.to_sympy(value)
+    if number.has(sympy.nan, sympy.zoo, sympy.I):
+        raise Unsolved("This could not be worked out, as a part of it is infinite or has no value.")
     if number.has(OpenSum, OpenIntegral, Solution) and not number.free_symbols:
         exact.significant(number, 20)
     return exact.tidy(number)
 
 
 def _from_table(measure: Measure, population: Population) -> Worked:
-    table = _table(population)
-    value = summarise(replace(measure, given=TRUE), lambda _: {(*row, True): p for row, p in table.items()})
+    sizes = {(*row, True): size for row, size in _sizes(population).items()}
+    value = summarise(replace(measure, given=TRUE), lambda _: sizes)
+    if isinstance(value, Entries):
+        value = Entries(tuple((x, exact.tidy(neat(exact.to_sympy(p)))) for x, p in value.rows))
     steps = [*population.steps, *introductions(population), *evidence_steps(measure, population)]
+    header = (
+        *map(describe, (measure.operands + measure.across)[: len(next(iter(sizes))) - 1]),
+        "probability",
+    )
+    rows = ((*map(spell, row[:-1]), shown(neat(size / population.size))) for row, size in sizes.items())
+    grid = (
+        Grid(header, tuple(rows)) if len(sizes) <= _MOST_ROWS else Note(f"There are {len(sizes):,} values.")
+    )
     given = describe_condition(measure)
-    header = (*map(describe, (measure.operands + measure.across)[: len(next(iter(table)))]), "probability")
-    rows = tuple((*map(spell, row), shown(p)) for row, p in list(table.items())[:_MOST_ROWS])
-    grid = Grid(header, rows) if len(table) <= _MOST_ROWS else Note(f"There are {len(table):,} of them.")
     steps.append(Step("table", f"The probability of each value{f', given {given}' * bool(given)}", (grid,)))
     return Worked(neat(value) if isinstance(value, sympy.Expr) else value, tuple(steps))
 
@@ -169,6 +169,6 @@ def _independent(reader: Reader, measure: Measure) -> Worked:
     return independence.by_covariance(
         reader,
         measure,
-        lambda terms, given: _table(reader.population(given, terms)),
+        lambda terms, given: _sizes(reader.population(given, terms)),
         lambda asked: exact.to_sympy(moment(reader, asked).value),
     )

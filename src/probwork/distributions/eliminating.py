@@ -8,11 +8,11 @@ from sympy import S, oo
 
 from probwork.distributions import limits
 from probwork.distributions.calculus.integrals import added, decided, integral
-from probwork.distributions.calculus.isolating import isolated, sides, slices
+from probwork.distributions.calculus.isolating import bound_of, isolated, sides, slices
 from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region
 from probwork.distributions.calculus.sums import summation
 from probwork.distributions.calculus.symbols import Expr, Result, is_whole, results_in
-from probwork.distributions.laws.continuous import Flat
+from probwork.distributions.laws.continuous import Continuous, Flat
 from probwork.distributions.laws.law import Law
 from probwork.distributions.limits import Unsolved
 from probwork.distributions.mass import Mass
@@ -34,6 +34,8 @@ class Move:
     value: Expr
     # What the other results must meet for these to be the ends.
     where: tuple[Condition, ...] = ()
+    # What has been found so far and is free of x. The value is still to be multiplied by it.
+    scale: Expr = S.One
 
 
 @dataclass
@@ -92,7 +94,7 @@ class Elimination:
             yield mass.where([Condition(point, ZERO)])
             return
         for way in isolated(point, ZERO, x, mass.known):
-            roots = [sympy.expand(x - f) for f, signs in way if x in f.free_symbols and signs == ZERO]
+            roots = [bound_of(f, x) for f, signs in way if x in f.free_symbols and signs == ZERO]
             if (
                 part := mass.where(c for c in way if c.signs != ZERO or x not in c.formula.free_symbols)
             ) is None:
@@ -108,6 +110,8 @@ class Elimination:
         law = mass.laws[x]
         inside = mass.where(law.support.conditions(root))
         if inside is None or (part := inside.given({x: root})) is None:
+            return
+        if _is_thin(part):
             return
         if slope == 0:
             raise Unsolved("The density is infinite at this value.", mend="Condition on an interval instead.")
@@ -153,7 +157,7 @@ class Elimination:
         scale, factor = mass.weight.as_independent(x, as_Add=False)
         value = _expectation(factor, x, law, low, high, known)
         where = tuple(c for c in region.conditions() if c not in mass.region.conditions())
-        self.moves.append(Move(x, law, low, high, factor, value, where))
+        self.moves.append(Move(x, law, low, high, factor, value, where, scale))
         return replace(rest, weight=value * decided(scale, known) if value in (oo, -oo) else scale * value)
 
 
@@ -173,11 +177,34 @@ def _expectation(factor: Expr, x: Result, law: Law, low: Expr, high: Expr, known
     """The sum or integral of factor × the law, by the law's own formulas where it has them."""
     if low == high:
         return factor.xreplace({x: low}) * law.density(low)
-    if (low, high) == law.ends and law.moment(0) is not None and factor.is_polynomial(x):
-        return sympy.Add(*(by * law.moment(power) for (power,), by in sympy.Poly(factor, x).terms()))
+    if (low, high) == law.ends and factor.is_polynomial(x):
+        terms = [(by, law.moment(power)) for (power,), by in sympy.Poly(factor, x).terms()]
+        if all(moment is not None for _, moment in terms):
+            return sympy.Add(*(by * moment for by, moment in terms))
     if factor == 1 and (found := law.between(low, high)) is not None:
         return found
+    if (
+        isinstance(law, Continuous)
+        and (found := _by_cumulative(factor, x, law, low, high, known)) is not None
+    ):
+        return found
     return (summation if x.is_integer else integral)(factor * law.density(x), x, low, high, known)
+
+
+def _by_cumulative(
+    factor: Expr, x: Result, law: Continuous, low: Expr, high: Expr, known: Region
+) -> Expr | None:
+    """A polynomial in the law's own F(x) is integrated over u = F(x), which is uniform."""
+    special = factor.atoms(sympy.erf, sympy.uppergamma, sympy.betainc_regularized)
+    if len(curves := [part for part in special if x in part.free_symbols]) != 1:
+        return None
+    u, stand_in = sympy.Dummy(), sympy.Dummy()
+    shift, slope = law.below(x).xreplace({curves[0]: stand_in}).expand().as_independent(stand_in, as_Add=True)
+    in_u = factor.xreplace({curves[0]: (u - shift) * stand_in / slope}) if slope != 0 else factor
+    if in_u.has(x, stand_in) or not in_u.is_polynomial(u):
+        return None
+    first = law.ends[0]
+    return integral(in_u, u, S.Zero if low == first else law.below(low), law.between(first, high), known)
 
 
 def _links(mass: Mass, x: Result) -> list[Expr]:
@@ -193,8 +220,8 @@ def _difficulty(mass: Mass, x: Result) -> tuple[bool, int, bool, bool, bool]:
     links = _links(mass, x)
     slopes = [form.diff(x) for form in links]
     # A count has a tidy sum only between whole numbers.
-    is_ragged = x.is_integer and not all(
-        is_whole(sympy.expand(f / by)) for f, by in zip(links, slopes, strict=True)
+    is_ragged = bool(x.is_integer) and not all(
+        by.is_number and is_whole(sympy.expand(f / by)) for f, by in zip(links, slopes, strict=True)
     )
     is_weighted = not mass.weight.is_polynomial(x)
     count = 0 if _is_pinned(mass, x) else len(links)

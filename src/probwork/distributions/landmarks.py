@@ -10,7 +10,7 @@ from sympy import S, oo
 from probwork import exact
 from probwork.distributions import limits
 from probwork.distributions.calculus.integrals import beta_share
-from probwork.distributions.calculus.isolating import isolated
+from probwork.distributions.calculus.isolating import bound_of, isolated
 from probwork.distributions.calculus.regions import ZERO, Interval, Region, closed, compare
 from probwork.distributions.calculus.symbols import Expr, unused_symbol
 from probwork.distributions.calculus.tidying import neat
@@ -96,7 +96,7 @@ def _crossing(profile: Profile, piece: Piece, area: Expr, low: Expr, high: Expr)
 def _roots(formula: Expr, t: Expr, span: Interval, known: Region) -> Iterator[Expr]:
     """The roots that may lie in the span."""
     for way in isolated(formula, ZERO, t, known):
-        for root in (sympy.expand(t - f) for f, _ in way if t in f.free_symbols):
+        for root in (bound_of(f, t) for f, _ in way if t in f.free_symbols):
             needs = [c for c in way if t not in c.formula.free_symbols]
             if Region().meet([*needs, *span.conditions(root)], known) is not None:
                 yield root

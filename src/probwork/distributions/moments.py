@@ -12,7 +12,7 @@ from probwork.answers.maths import Known, Math
 from probwork.distributions.calculus.integrals import root
 from probwork.distributions.calculus.symbols import Expr, results_in
 from probwork.distributions.calculus.tidying import neat
-from probwork.distributions.laws.law import Law, num, worth
+from probwork.distributions.laws.law import Law, shown, worth
 from probwork.distributions.population import Population, Reader, is_zero
 from probwork.distributions.probabilities import evidence_name, evidence_steps
 from probwork.distributions.steps.lines import equation, known
@@ -110,9 +110,11 @@ class _Moments:
         value = neat(shift + sympy.Add(*(by * worth(own) for by, own in owns)))
         if len(owns) == 1 and owns[0][1].name == name:
             return owns[0][1]
-        parts = [own if by == 1 else maths.times(num(by), own) for by, own in owns]
+        parts = [own if by == 1 else maths.times(shown(by), own) for by, own in owns]
         formula = (
-            maths.plus(*parts, *[num(shift)] * (shift != 0)) if len(parts) <= 2 * MOST_SHOWN else num(value)
+            maths.plus(*parts, *[shown(shift)] * (shift != 0))
+            if len(parts) <= 2 * MOST_SHOWN
+            else shown(value)
         )
         if word == "E":
             return self._found("linearity", "Expectation is linear", name, formula, value)

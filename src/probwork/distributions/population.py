@@ -9,7 +9,7 @@ import sympy
 from sympy import S
 
 from probwork import exact
-from probwork.answers import Step
+from probwork.answers import Step, Worked
 from probwork.distributions.calculus.regions import EVERYWHERE, SIGNS, Condition, Region
 from probwork.distributions.calculus.symbols import Expr, Result, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
@@ -24,7 +24,7 @@ from probwork.distributions.reading.scripts import FINITE, TABLES, Script, liste
 from probwork.errors import ProbworkError
 from probwork.inference.tables import impossible
 from probwork.model.model import Model
-from probwork.model.terms import TRUE, Apply, Const, Term, conjuncts
+from probwork.model.terms import TRUE, Apply, Const, Measure, Term, conjuncts
 
 
 def known_signs(model: Model) -> Region:
@@ -35,6 +35,8 @@ def known_signs(model: Model) -> Region:
             numbers = [exact.to_sympy(side.value) for side in fact.operands if isinstance(side, Const)]
             if len(numbers) == 2 and all(isinstance(n, sympy.Expr) and not n.is_infinite for n in numbers):
                 known = known.meet([Condition(numbers[0] - numbers[1], SIGNS[fact.operation])]) or known
+        elif isinstance(fact, Apply) and fact.operation == "whole" and isinstance(fact.parts[0], Const):
+            known = replace(known, wholes=known.wholes | {fact.parts[0].value})
     return known
 
 
@@ -73,8 +75,8 @@ class Reader:
     """How questions about one model are read. With `lists` on, the experiments take every finite family."""
 
     model: Model
-    # The probability of an event that rests on no variable, with its steps.
-    chance: Callable[[Term], tuple[Expr, tuple[Step, ...]]]
+    # It answers the questions that lie inside a question, such as the chance that one trial succeeds.
+    work: Callable[[Model, Measure], Worked]
     lists: bool = False
 
     @cached_property
@@ -84,13 +86,13 @@ class Reader:
     def population(self, event: Term, terms: tuple[Term, ...] = ()) -> "Population":
         steps: list[Step] = []
 
-        def chance(test: Term) -> Expr:
-            value, working = self.chance(test)
-            steps.extend(working)
-            return exact.tidy(value)
+        def solve(measure: Measure) -> Expr:
+            found = self.work(self.model, measure)
+            steps.extend(found.steps)
+            return found.value
 
         script = without_copies(Script.of(self.model.program, (event, *terms)))
-        script = pooled(listed(script, FINITE), chance) if self.lists else pooled(script, chance)
+        script = pooled(listed(script, FINITE), solve) if self.lists else pooled(script, solve)
         lifted = Lifted.of(self.model, listed(script, FINITE if self.lists else TABLES))
         found = tuple(cases(lifted, self.known))
         _refuse_risks(found)
@@ -160,6 +162,10 @@ def _as_number(value: object) -> Expr:
 
 
 def _share(case: Case, factor: Expr) -> Share:
+    outside = S.One if results_in(case.chance) else case.chance
+    weight = case.mass.sign * factor * (case.chance if results_in(case.chance) else 1)
     elimination = Elimination()
-    parts = elimination.run(replace(case.mass, weight=case.mass.weight * factor)) if factor != 0 else []
-    return Share(case, tuple(parts), tuple(elimination.moves))
+    parts = elimination.run(replace(case.mass, weight=weight)) if factor != 0 and outside != 0 else []
+    return Share(
+        case, tuple(replace(part, weight=part.weight * outside) for part in parts), tuple(elimination.moves)
+    )

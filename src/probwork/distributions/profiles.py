@@ -27,6 +27,11 @@ from probwork.distributions.population import Population
 from probwork.errors import NeedsValue
 
 
+def stride(t: Result) -> int:
+    """The gap between the end of one piece and the start of the next."""
+    return 1 if t.is_integer else 0
+
+
 class Piece(NamedTuple):
     """For a count, both ends belong to the piece."""
 
@@ -129,7 +134,7 @@ def _spans(mass: Mass, t: Result) -> Iterator[Piece]:
             needs = " and ".join(exact.spell(condition.relation) for condition in rest.conditions())
             raise NeedsValue(f"The distribution depends on whether {needs}.", mend="State which is so.")
         # Half-open for counts too, so that neighbours share an end.
-        yield Piece(low.value, high.value + int(bool(t.is_integer)), mass.weight)
+        yield Piece(low.value, high.value + stride(t), mass.weight)
 
 
 def _pieces(spans: list[Piece], t: Result, population: Population) -> list[Piece]:
@@ -142,12 +147,17 @@ def _pieces(spans: list[Piece], t: Result, population: Population) -> list[Piece
     pieces: list[Piece] = []
     for low, high in pairwise(cuts):
         inside = (s.formula for s in spans if order(s.low, low) <= 0 <= order(s.high, high))
-        formula, last = neat(sympy.Add(*inside) / population.size), high - int(bool(t.is_integer))
-        if pieces and pieces[-1].formula == formula and pieces[-1].high + int(bool(t.is_integer)) == low:
-            pieces[-1] = pieces[-1]._replace(high=last)
+        formula, last = neat(sympy.Add(*inside) / population.size), high - stride(t)
+        if pieces and pieces[-1].high + stride(t) == low and _also_fits(formula, pieces[-1], t):
+            pieces[-1] = Piece(pieces[-1].low, last, formula)
         elif formula != 0 and order(low, high):
             pieces.append(Piece(low, last, formula))
     return pieces
+
+
+def _also_fits(formula: Expr, piece: Piece, t: Result) -> bool:
+    gap = formula - piece.formula
+    return bool(gap == 0 or (piece.low == piece.high and neat(gap.xreplace({t: piece.low})) == 0))
 
 
 def _recognised(piece: Piece, t: Result, known: Region) -> Law | None:

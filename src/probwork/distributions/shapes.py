@@ -7,22 +7,25 @@ from sympy import S, oo
 
 from probwork import exact
 from probwork.answers import Chain, Entries, Line, Note, Several, Step, Worked, maths
+from probwork.answers.maths import Call
 from probwork.distributions import landmarks, limits
 from probwork.distributions.calculus.symbols import Expr, results_in, unused_symbol
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.laws.continuous import Density
-from probwork.distributions.laws.law import named, spelt, worth
+from probwork.distributions.laws.law import named, shown, spelt, worth
 from probwork.distributions.limits import Unsolved
 from probwork.distributions.population import Population, Reader
 from probwork.distributions.probabilities import evidence_steps
-from probwork.distributions.profiles import Profile, profile
-from probwork.distributions.steps.lines import equation, letter, plain, shown
+from probwork.distributions.profiles import Profile, profile, stride
+from probwork.distributions.steps.lines import equation, letter, plain
 from probwork.distributions.steps.moves import MOST_SHOWN, introductions, reach, steps_of
 from probwork.errors import ProbworkError
 from probwork.inference.wording import name_of
 from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate
 from probwork.model.terms import Measure
+
+_LONGEST = 20
 
 
 def is_spread(population: Population) -> bool:
@@ -80,11 +83,11 @@ def _dist(found: Profile, words: str, reader: Reader) -> Worked:
         return Worked(Entries(tuple((exact.tidy(k * found.unit), exact.tidy(p)) for k, p in rows if p != 0)))
     taken = [sympy.Symbol(str(name)) for name in reader.model.unknowns]
     x = unused_symbol("kjm" if t.is_integer else "xtuv", *taken, *(piece.formula for piece in pieces))
-    formulas = [piece.formula.xreplace({t: x}) for piece in pieces]
+    formulas = [sympy.powsimp(piece.formula.xreplace({t: x})) for piece in pieces]
     choices: list[tuple[Expr, Expr]] = []
     for piece, formula, following in zip(pieces, formulas, pieces[1:], strict=False):
         choices.append((formula, x <= piece.high))
-        choices += [(S.Zero, x < following.low)] * (following.low != piece.high + int(bool(t.is_integer)))
+        choices += [(S.Zero, x < following.low)] * (following.low != piece.high + stride(t))
     meaning = f"P({words} = {spelt(x * found.unit)})" if t.is_integer else f"the density of {words} at {x}"
     where = reach(type(t)(x.name, **t.assumptions0), pieces[0].low, pieces[-1].high)
     elsewhere = "" if (pieces[0].low, pieces[-1].high) == (-oo, oo) else " It is 0 elsewhere."
@@ -107,6 +110,12 @@ def _quantile(found: Profile, measure: Measure, words: str) -> tuple[Expr, Step]
         for k in (at - 1, at):
             below = maths.chance_of(f"{words} ≤ {spelt(k * found.unit)}", given)
             lines.append(Chain((below, maths.Approximate(exact.tidy(landmarks.cumulative(found, k))))))
+    elif len(found.pieces) == 1 and not found.atoms and level not in (0, 1):
+        (piece,), x = found.pieces, letter(found.t, *found.pieces[0])
+        area = maths.Series("∫", "t", shown(piece.low), plain(x), Call("f", (maths.Text("t"),)))
+        below = found.within(piece, x)
+        sides = (area, *[plain(neat(below))] * (sympy.count_ops(below) < _LONGEST), shown(level))
+        lines.append(Chain((maths.chance_of(f"{words} ≤ {x}", given), *sides)))
     lines.append(Chain((name, shown(at * found.unit))))
     return at * found.unit, Step(
         "quantile", f"Find the least x with P({words} ≤ x) ≥ {spelt(level)}", tuple(lines)

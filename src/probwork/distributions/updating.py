@@ -10,11 +10,11 @@ from probwork.answers.maths import Math
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.laws import FAMILIES
 from probwork.distributions.laws.continuous import Beta, Exponential, Gamma, Normal
-from probwork.distributions.laws.law import Law
+from probwork.distributions.laws.law import Law, shown
 from probwork.distributions.limits import Unsolved
 from probwork.distributions.population import Population, Reader
 from probwork.distributions.profiles import Profile, profile
-from probwork.distributions.steps.lines import plain, shown
+from probwork.distributions.steps.lines import plain
 from probwork.distributions.steps.moves import introductions
 from probwork.errors import NeedsValue
 from probwork.model.describe import describe

@@ -66,7 +66,7 @@ def multiplied_out(formula: Expr, x: Expr) -> list[Expr]:
             for by, more in parts:
                 grown[core * more].append(scale * by)
         terms = {core: sympy.Add(*scales) for core, scales in grown.items()}
-    return [scale * core for core, scale in terms.items()]
+    return [scale * core for core, scale in terms.items() if scale != 0]
 
 
 def decided(formula: Expr, known: Region) -> int:
@@ -202,7 +202,8 @@ def gamma_tail(shape: Expr, x: Expr) -> Expr:
     if x == 0:
         return S.One
     if not shape.is_Integer:
-        return sympy.uppergamma(shape, x, evaluate=False) / sympy.gamma(shape)
+        tail = sympy.uppergamma(shape, x).replace(sympy.erfc, lambda inner: 1 - sympy.erf(inner))
+        return tail / sympy.gamma(shape)
     return sympy.exp(-x) * sympy.Add(*(x**n / sympy.factorial(n) for n in range(shape)))
 
 
@@ -243,7 +244,7 @@ def _by_antiderivative(body: Expr, x: Expr, low: Expr, high: Expr, known: Region
     if sympy.simplify(area.diff(t) - curve) != 0:
         return None
     ends = [_limit(area, t, end.xreplace(signed), side) for end, side in ((high, "-"), (low, "+"))]
-    found = sympy.expand_log(ends[0] - ends[1]).xreplace({dummy: s for s, dummy in signed.items()})
+    found = sympy.expand_log(added([ends[0], -ends[1]])).xreplace({dummy: s for s, dummy in signed.items()})
     return None if found.has(sympy.nan, sympy.zoo, sympy.I, sympy.Limit, sympy.AccumBounds) else found
 
 

@@ -18,6 +18,7 @@ from probwork.distributions.calculus.regions import (
     Interval,
     Region,
     Signs,
+    closed,
     scaled,
 )
 from probwork.distributions.calculus.symbols import Expr
@@ -95,6 +96,9 @@ def _inverted(core: Expr, target: Expr, signs: Signs, x: Expr, known: Region) ->
     if isinstance(core, sympy.log):
         yield from isolated(core.args[0] - sympy.exp(target), signs, x, known)
         return
+    if isinstance(core, sympy.erf) and known.signs(1 - target) == POSITIVE == known.signs(1 + target):
+        yield from isolated(core.args[0] - sympy.erfinv(target), signs, x, known)
+        return
     base, exponent = core.as_base_exp()
     if x not in base.free_symbols and known.signs(base) == POSITIVE:
         inverse = sympy.expand_log(sympy.log(target), factor=True)
@@ -123,16 +127,25 @@ def slices(region: Region, x: Expr, support: Interval, known: Region) -> Iterato
     """The region within the support, in parts: x's interval in each, and where the other variables lie."""
     about, others = region.split(x)
     for ways in product(*(isolated(*condition, x, known) for condition in about.conditions())):
-        lows, highs, needs = [support.low], [support.high], []
-        for formula, signs in (condition for way in ways for condition in way):
-            if x not in formula.free_symbols:
-                needs.append(Condition(formula, signs))
-                continue
-            end = End(sympy.expand(x - formula, power_exp=False, log=False), 0 not in signs)
-            lows += [end] * (-1 not in signs)
-            highs += [end] * (1 not in signs)
-        if (rest := others.meet(needs, known)) is not None:
-            yield from _tightest(lows, highs, rest, known)
+        conditions = [condition for way in ways for condition in way]
+        needs = [condition for condition in conditions if x not in condition.formula.free_symbols]
+        bounds = [(bound_of(formula, x), signs) for formula, signs in conditions if x in formula.free_symbols]
+        if pinned := [value for value, signs in bounds if signs == ZERO]:
+            at = pinned[0]
+            needs += [*support.conditions(at), *(Condition(at - value, signs) for value, signs in bounds)]
+        if (rest := others.meet(needs, known)) is None:
+            continue
+        if pinned:
+            yield closed(at, at), rest
+            continue
+        lows = [End(value, 0 not in signs) for value, signs in bounds if 1 in signs]
+        highs = [End(value, 0 not in signs) for value, signs in bounds if -1 in signs]
+        yield from _tightest([support.low, *lows], [support.high, *highs], rest, known)
+
+
+def bound_of(formula: Expr, x: Expr) -> Expr:
+    """The bound in `x - bound`."""
+    return sympy.expand(x - formula, power_exp=False, log=False)
 
 
 def _tightest(
@@ -149,6 +162,10 @@ def _tightest(
 def _winners(ends: list[End], side: int, rest: Region, known: Region) -> Iterator[tuple[End, Region]]:
     """Each end with the part of the region where it is the tightest. A tie goes to an open end."""
     finite = sorted(dict.fromkeys(e for e in ends if e.value != -side * oo), key=lambda end: not end.is_open)
+    sure = known.meet(rest.conditions()) or known
+    for end in list(finite):
+        if any(_is_no_looser(other, end, side, sure) for other in finite if other != end):
+            finite.remove(end)
     if not finite:
         yield End(-side * oo, True), rest
     beats = POSITIVE if side > 0 else NEGATIVE
@@ -160,3 +177,8 @@ def _winners(ends: list[End], side: int, rest: Region, known: Region) -> Iterato
         ]
         if (part := rest.meet(contests, known)) is not None:
             yield end, part
+
+
+def _is_no_looser(end: End, other: End, side: int, known: Region) -> bool:
+    may_tie = end.is_open or not other.is_open
+    return known.signs((end.value - other.value) * side) <= (AT_LEAST if may_tie else POSITIVE)

@@ -139,6 +139,8 @@ def _normalised(formula: Expr) -> tuple[Expr, Expr, Expr]:
 @dataclass(frozen=True)
 class Region:
     bounds: Mapping[Expr, Interval] = field(default_factory=dict)
+    # The unknowns that are known to be whole numbers.
+    wholes: frozenset[Expr] = frozenset()
 
     @property
     def key(self) -> frozenset[tuple[Expr, Interval]]:
@@ -172,7 +174,7 @@ class Region:
             if met is None:
                 return None
             bounds[form] = met
-        return Region(bounds)
+        return Region(bounds, self.wholes)
 
     def signs(self, formula: Expr) -> Signs:
         """The signs that the formula may have here. It errs only by allowing too many."""

@@ -15,10 +15,8 @@ _CHECKED_DIGITS = 25
 
 def summation(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr:
     scale, body = body.as_independent(k, as_Add=False)
-    if low == -oo:
-        middle = S.Zero if high == oo else high
-        upper = [summation(body, k, S.One, oo, known)] if high == oo else []
-        return scale * added([summation(body.xreplace({k: -k}), k, -middle, oo, known), *upper])
+    if low == -oo and high != oo:
+        return scale * summation(body.xreplace({k: -k}), k, -high, oo, known)
     if (high - low).is_Integer:
         limits.FORMULA_TERMS.check(high - low, "This sum")
         return scale * sympy.Add(*(body.xreplace({k: low + step}) for step in range(high - low + 1)))
@@ -41,6 +39,8 @@ def _as_factorials(body: Expr, k: Expr) -> Expr:
 
 def _closed(term: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
     """The sum of polynomial × ratio^k, or of that over a factorial."""
+    if low == -oo:
+        return None
     scale, ratio, rest = geometric_part(term, k)
     polynomial, shift = _over_factorial(rest, k)
     if not polynomial.is_polynomial(k):

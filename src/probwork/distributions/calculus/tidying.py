@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import sympy
 from sympy import oo
@@ -16,6 +17,13 @@ from probwork.model.values import in_order as by_size
 
 _MOST_OPERATIONS = 250
 _HIGHEST_POWER = 12
+_MOST_SAMPLES = 60
+
+
+class _Piece(NamedTuple):
+    cell: Interval
+    formula: Expr
+    samples: list[Expr] | None
 
 
 def neat(formula: Expr) -> Expr:
@@ -33,7 +41,7 @@ def neat(formula: Expr) -> Expr:
     )
     masks = {part: sympy.Dummy() for part in sorted(sealed, key=sympy.default_sort_key)}
     masked = formula.xreplace(masks)
-    forms = [masked, sympy.expand(masked)]
+    forms = [masked, sympy.expand(masked), sympy.factor_terms(masked)]
     if masked.free_symbols:
         forms += [sympy.powsimp(sympy.factor_terms(forms[1])), sympy.powsimp(masked)]
     if _is_factorable(masked):
@@ -44,7 +52,11 @@ def neat(formula: Expr) -> Expr:
 def _is_factorable(formula: Expr) -> bool:
     """sympy takes e^(-3/1000) for a power of e^(1/1000), so it may meet a polynomial of vast degree."""
     rates = (power.exp.as_coeff_Mul()[0] for power in formula.atoms(sympy.exp))
-    return all(abs(rate.p) <= 60 and rate.q <= 12 for rate in rates) and len(formula.free_symbols) <= 5
+    return (
+        len(formula.atoms(sympy.exp)) <= 3
+        and all(abs(rate.p) <= 60 and rate.q <= 12 for rate in rates)
+        and len(formula.free_symbols) <= 5
+    )
 
 
 def piecewise(parts: Sequence[tuple[Region, Expr]], known: Region) -> Expr:
@@ -70,26 +82,34 @@ def _along(x: Expr, parts: Sequence[tuple[Region, Expr]], known: Region) -> Expr
     ]
     cells = [Interval(End(a, True), End(b, True)) for a, b in pairwise([-oo, *cuts, oo]) if compare(a, b)]
     points = [Interval(End(cut), End(cut)) for cut in cuts]
-    pieces: list[tuple[Interval, Expr]] = []
+    pieces: list[_Piece] = []
     for cell in [each for pair in zip(cells, points, strict=False) for each in pair] + cells[len(points) :]:
-        if reach.meet(cell):
-            _extend(pieces, cell, neat(added([weight for span, weight in spans if span.meet(cell)])), x)
-    *first, (_, last) = pieces
+        if (inside := reach.meet(cell)) and (samples := _samples(inside, x in known.wholes)) != []:
+            formula = neat(added([weight for span, weight in spans if span.meet(cell)]))
+            _extend(pieces, _Piece(cell, formula, samples), x)
+    *first, (_, last, _) = pieces
     ends = [
-        (part, x < cell.high.value if cell.high.is_open else x <= cell.high.value) for cell, part in first
+        (part, x < cell.high.value if cell.high.is_open else x <= cell.high.value) for cell, part, _ in first
     ]
     return sympy.Piecewise(*ends, (last, True))
 
 
-def _extend(pieces: list[tuple[Interval, Expr]], cell: Interval, formula: Expr, x: Expr) -> None:
-    """Add the next cell, as part of the piece before it if one formula serves for both."""
-    if pieces:
-        before, earlier = pieces[-1]
-        point = cell if cell.is_point else before if before.is_point else None
-        at = {x: point.low.value} if point else {}
-        if neat((earlier - formula).xreplace(at)) == 0:
-            pieces[-1] = (Interval(before.low, cell.high), formula if before.is_point else earlier)
-            if before.is_point and len(pieces) > 1:
-                _extend(pieces, *pieces.pop(), x)
+def _samples(cell: Interval, is_whole: bool) -> list[Expr] | None:
+    """Every value that the unknown can take in the cell, if they are few."""
+    if not is_whole:
+        return [cell.low.value] if cell.is_point else None
+    low, high = (end.value for end in cell.whole)
+    return [sympy.Integer(n) for n in range(low, high + 1)] if high - low < _MOST_SAMPLES else None
+
+
+def _extend(pieces: list[_Piece], piece: _Piece, x: Expr) -> None:
+    """Add the next piece, joined to the one before it if one formula serves for both."""
+    for kept, other in ((pieces[-1], piece), (piece, pieces[-1])) if pieces else ():
+        gap = kept.formula - other.formula
+        gaps = [gap] if other.samples is None else [gap.xreplace({x: at}) for at in other.samples]
+        if all(neat(each) == 0 for each in gaps):
+            before = pieces.pop()
+            samples = before.samples and piece.samples and before.samples + piece.samples
+            _extend(pieces, _Piece(Interval(before.cell.low, piece.cell.high), kept.formula, samples), x)
             return
-    pieces.append((cell, formula))
+    pieces.append(piece)

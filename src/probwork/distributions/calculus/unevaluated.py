@@ -13,6 +13,7 @@ import flint
 import sympy
 from flint import acb, arb
 from sympy import oo
+from sympy.core.function import AppliedUndef
 
 from probwork import exact
 from probwork.distributions import limits
@@ -22,9 +23,12 @@ from probwork.distributions.limits import Unsolved
 # A formula's value at a ball. If told to be `analytic`, it has none on a ball that touches a branch cut.
 Curve: TypeAlias = Callable[[Any, bool], Any]
 _GUARD_BITS = 30
+_BITS_AT_A_TIME = 112
 _MOST_DOUBLINGS = 400
 # So many negligible terms in a row, each smaller than the last, end an endless sum.
 _QUIET = 12
+# After so many terms, a sum that is still lost in rounding needs more precision.
+_PATIENCE = 20_000
 
 _SMOOTH: dict[type, Callable[..., Any]] = {
     sympy.Add: lambda *terms: sum(terms),
@@ -56,6 +60,9 @@ def _curve(formula: Expr, x: Expr) -> Curve:
         return lambda at, _: at
     if type(formula) not in _SMOOTH and type(formula) not in _BRANCHED:
         return lambda at, _: _at_whole_number(formula, x, at)
+    if formula.is_Pow and formula.exp == -1 and isinstance(formula.base, sympy.gamma):
+        inner = _curve(formula.base.args[0], x)
+        return lambda at, analytic: inner(at, analytic).rgamma()
     parts = [_curve(part, x) for part in formula.args]
     if formula.is_Pow and formula.exp.is_Integer:
         return lambda at, analytic: _power(parts[0](at, analytic), int(formula.exp))
@@ -91,24 +98,31 @@ def _is_negligible(part: Any, total: Any, bits: int) -> bool:
     return bool(abs(part) < abs(total) / arb(2) ** bits)
 
 
-def _sum(term: Curve, first: int, last: Expr, bits: int) -> Any:
-    total, before, quiet = acb(0), acb(0), 0
-    for k in count(first):
-        limits.TERMS.check(k - first, "This sum")
-        if k > last or quiet == _QUIET:
-            break
-        latest = term(acb(k), False)
-        total += latest
+def _sum(term: Curve, low: Expr, high: Expr, bits: int) -> Any:
+    """The terms taken outward from one end, or from 0 both ways, until the rest cannot matter."""
+    start = int(next(end for end in (low, high, 0) if end not in (oo, -oo)))
+    first, last = float(low), float(high)
+    total, before, quiet = acb(0), arb(0), 0
+    for step in range(limits.TERMS.most):
+        places = [k for k in {start - step, start + step} if first <= k <= last]
+        is_lost = step > _PATIENCE and not abs(total) > 0 and not total.is_exact()
+        if not places or quiet == _QUIET or is_lost or not total.is_finite():
+            return total
+        terms = [term(acb(k), False) for k in sorted(places)]
+        total, size = sum(terms, total), sum(map(abs, terms), arb(0))
         # Once the terms shrink, what is left is at most a geometric series.
-        fall = 1 - abs(latest) / abs(before)
-        quiet = quiet + 1 if fall > 0 and _is_negligible(latest / fall, total, bits) else 0
-        before = latest
-    return total
+        fall = 1 - size / before
+        is_spent = not size > 0 or (fall > 0 and _is_negligible(size / fall, total, bits))
+        quiet, before = quiet + 1 if is_spent and abs(total) > 0 else 0, size
+    raise limits.TERMS.passed("This sum")
 
 
 def _finite_integral(body: Expr, x: Expr, low: Expr, high: Expr, bits: int) -> Any:
     ends = [acb(exact.enclose(end, flint.ctx.prec)) for end in (low, high)]
-    return acb.integral(_curve(body, x), *ends, abs_tol=arb(2) ** (-8 * bits), rel_tol=arb(2) ** -bits)
+    curve = _curve(body, x)
+    # A formula that only has values at whole numbers must fail here, as flint cannot pass an error on.
+    curve(ends[0].union(ends[1]), True)
+    return acb.integral(curve, *ends, abs_tol=arb(2) ** (-8 * bits), rel_tol=arb(2) ** -bits)
 
 
 def _outward(piece: Callable[[int], Any], bits: int) -> Any:
@@ -166,16 +180,27 @@ def _tail_piece(body: Expr, u: Expr, doubling: int, bits: int) -> Any:
 @lru_cache(maxsize=256)
 def _digits(whole: Expr, bits: int) -> Expr:
     limits.DECIMAL_BITS.check(bits)
-    body, (x, low, high) = whole.args
+    body, *inner, (x, low, high) = whole.args
+    body = whole.func(body, *inner) if inner else body
     for spare in (_GUARD_BITS, 2 * bits):
         with flint.ctx.workprec(bits + spare + _GUARD_BITS):
             if isinstance(whole, sympy.Sum):
-                ball = _sum(_curve(body, x), int(low), high, bits + spare).real
+                ball = _sum(_curve(body, x), low, high, bits + spare).real
             else:
                 ball = _integral(body, x, low, high, bits + spare).real
         if ball.is_finite() and ball.rel_accuracy_bits() >= bits:
             return _as_float(ball, bits)
     raise _no_decimal()
+
+
+def _has_value(whole: Expr) -> bool:
+    """A printer may put in functions of its own, such as Φ, and sympy asks for digits when it sorts terms."""
+    return not whole.free_symbols and not whole.atoms(AppliedUndef)
+
+
+def _rounded_up(bits: int) -> int:
+    """One calculation then serves the many small requests that sympy makes."""
+    return -(-bits // _BITS_AT_A_TIME) * _BITS_AT_A_TIME
 
 
 class _Unevaluated:
@@ -184,8 +209,7 @@ class _Unevaluated:
     is_zero = is_positive = is_negative = is_extended_positive = is_extended_negative = None
 
     def _eval_evalf(self, bits: int) -> Expr:
-        # Rounding the precision up lets one calculation serve the many small requests that sympy makes.
-        return None if self.free_symbols else _digits(self, -(-bits // 112) * 112)
+        return _digits(self, _rounded_up(bits)) if _has_value(self) else None
 
     def doit(self, **_: Any) -> Expr:
         return self
@@ -214,7 +238,7 @@ class Solution(sympy.Expr):  # type: ignore[misc]
         return set()
 
     def _eval_evalf(self, bits: int) -> Expr:
-        return _root(self, -(-bits // 112) * 112)
+        return _root(self, _rounded_up(bits)) if _has_value(self) else None
 
 
 @lru_cache(maxsize=256)

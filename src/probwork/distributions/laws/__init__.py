@@ -16,6 +16,7 @@ from probwork.distributions.laws.continuous import (
     Largest,
     Normal,
     Smallest,
+    Summed,
     Uniform,
 )
 from probwork.distributions.laws.discrete import (
@@ -61,6 +62,8 @@ FAMILIES = {
     "Beta": Family(Beta, ("a", "b"), _BOTH_POSITIVE, adds=False),
     "Gamma rate": Family(Gamma, ("shape", "rate"), _BOTH_POSITIVE),
     "Gamma scale": Family(lambda shape, scale: Gamma(shape, 1 / scale), ("shape", "scale"), _BOTH_POSITIVE),
+    # Any one result, known by its mean and variance. Only pooling makes such a trial.
+    "moments": Family(lambda mean, var: Summed(S.One, mean, var), ("mean", "var"), ()),
     "density": Family(Density, ("formula", "lower end", "upper end"), (Need(1, "<", other=2),), adds=False),
 }
 

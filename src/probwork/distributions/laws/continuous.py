@@ -11,6 +11,7 @@ from probwork.distributions.calculus.integrals import beta_function, beta_share,
 from probwork.distributions.calculus.symbols import Expr
 from probwork.distributions.laws.discrete import Binomial
 from probwork.distributions.laws.law import Law, e_to, named, spelt, worth
+from probwork.distributions.limits import Unsolved
 
 
 @dataclass(frozen=True)
@@ -252,6 +253,9 @@ class Beta(Continuous):
         a, b = self._letters()
         return over(times(a, b), times(power(plus(a, b), 2), plus(a, b, 1)))
 
+    def quantile(self, level: Math) -> Math | None:
+        return over(1, 2) if self.a == self.b and worth(level) == S.Half else None
+
     @property
     def mode(self) -> Math | None:
         a, b = self._letters()
@@ -312,6 +316,40 @@ class Smallest(Largest):
 
     def below(self, x: Expr) -> Expr:
         return 1 - self._side(x) ** self.count
+
+
+@dataclass(frozen=True)
+class Summed(Law):
+    """A sum of independent results that has no named distribution. Only its mean and variance are known."""
+
+    n: Expr
+    each_mean: Expr
+    each_variance: Expr
+    convention = "With each result's mean μ and variance σ², a sum of n has mean nμ and variance nσ²."
+
+    def __str__(self) -> str:
+        return f"a sum of {spelt(self.n)} independent results"
+
+    def formula(self, x: Math) -> Math:
+        raise Unsolved(
+            f"Only the mean and the variance of {self} can be found, as the distribution has no formula.",
+            mend="For a sum S of many, `Normal(E(S), var = Var(S))` is close.",
+        )
+
+    def moment(self, power: int) -> Expr | None:
+        mean = worth(self.mean)
+        return (S.One, mean, worth(self.variance) + mean**2)[power] if power < 3 else None
+
+    @property
+    def mean(self) -> Math:
+        return times(named("n", self.n), named("μ", self.each_mean))
+
+    @property
+    def variance(self) -> Math:
+        return times(named("n", self.n), named("σ²", self.each_variance))
+
+    def total(self, count: Expr) -> Law:
+        return Summed(count * self.n, self.each_mean, self.each_variance)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -10,9 +11,12 @@ from sympy import oo
 
 from probwork import exact
 from probwork.answers import maths
-from probwork.answers.maths import Math, Num
+from probwork.answers.maths import Approximate, Math, Num
 from probwork.distributions.calculus.regions import Interval, closed
 from probwork.distributions.calculus.symbols import Expr
+from probwork.distributions.calculus.unevaluated import Solution
+
+_LONGEST = 24
 
 
 class Need(NamedTuple):
@@ -33,16 +37,37 @@ def count_needs(place: int, least: int = 0) -> tuple[Need, ...]:
     return Need(place, "whole"), Need(place, ">=", least)
 
 
-def num(number: Expr) -> Num:
-    """A number for a formula, as a decimal if it is a short one: books write 0.697, not 697/1000."""
+def is_readable(number: Expr) -> bool:
+    """Whether a student is better served by the exact form than by a decimal."""
+    number = exact.to_sympy(number)
+    if number.free_symbols or number.is_infinite:
+        return True
+    if number.is_Rational:
+        return bool(max(abs(number.p), number.q) < 10**9)
+    is_special = any(not isinstance(f, sympy.exp | sympy.log) for f in number.atoms(sympy.Function))
+    return (
+        not is_special
+        and not number.has(sympy.Sum, sympy.Integral, Solution)
+        and len(exact.spell(number)) <= _LONGEST
+    )
+
+
+def shown(number: Expr) -> Num | Approximate:
+    """A number for a step. A short decimal stays one: books write 0.697, not 697/1000."""
     number = exact.tidy(number)
-    if exact.is_rational(number) and number.denominator > 8 and 10**6 % number.denominator == 0:
+    if not is_readable(number):
+        return Approximate(number)
+    if (
+        type(number) is Fraction
+        and 10**6 % number.denominator == 0
+        and (number.denominator > 8 or number > 1)
+    ):
         return Num(number, exact.decimal(number, 30)[0].replace("-", "−"))
     return Num(number)
 
 
 def named(name: str, number: Expr) -> Math:
-    return maths.known(name, num(number))
+    return maths.known(name, shown(number))
 
 
 def worth(math: Math) -> Expr:
@@ -136,4 +161,7 @@ class Law:
 
 
 def spelt(number: Expr) -> str:
-    return num(number).typed or exact.spell(exact.tidy(number))
+    math = shown(number)
+    if isinstance(math, Approximate):
+        return f"{exact.decimal(math.number)[0]}…"
+    return math.typed or exact.spell(math.number)

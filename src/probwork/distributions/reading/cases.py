@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cmp_to_key
+from typing import TypeVar
 
 import sympy
 from sympy import S
@@ -12,6 +13,7 @@ from probwork.distributions import limits
 from probwork.distributions.calculus.regions import (
     ANY,
     AT_LEAST,
+    AT_MOST,
     NEGATIVE,
     POSITIVE,
     SIGNS,
@@ -25,7 +27,15 @@ from probwork.distributions.laws import FAMILIES, POOLS, broken
 from probwork.distributions.laws.continuous import Density, Flat
 from probwork.distributions.laws.law import Law
 from probwork.distributions.mass import Mass
-from probwork.distributions.reading.lifting import FORMULAS, Lifted, Source, Weight, cannot_use, is_symbolic
+from probwork.distributions.reading.lifting import (
+    FALLIBLE,
+    FORMULAS,
+    Lifted,
+    Source,
+    Weight,
+    cannot_use,
+    is_symbolic,
+)
 from probwork.errors import ProbworkError, located
 from probwork.model.describe import describe
 from probwork.model.evaluate import Outcome, evaluate
@@ -33,6 +43,7 @@ from probwork.model.operations import OPERATIONS
 from probwork.model.terms import Apply, Const, If, Term, negation, separate, unknowns_in
 from probwork.model.values import Value, as_list, spell
 
+Way = TypeVar("Way")
 _PASSING = {*FORMULAS, "not", "implies", "count", "any", "all"}
 
 
@@ -123,7 +134,7 @@ class _Path:
         )
         error = ProbworkError(f"`{describe(event.term)}` is {what}. Here it may not.", event.term.span)
         for formula in [weight, 1 - weight][: 1 + event.is_chance]:
-            self._require(Condition(formula, AT_LEAST), error)
+            self._forbid(Condition(formula, NEGATIVE), error)
         return weight
 
     def _draw(self, source: Source) -> None:
@@ -137,14 +148,14 @@ class _Path:
             formula = -S.One if name == "density" and formula.has(sympy.oo, -sympy.oo) else formula
             error = broken(name, need, parameters[need.place])
             if need.sign != "whole":
-                self._require(Condition(formula, SIGNS[need.sign]), error)
+                self._forbid(Condition(formula, ANY - SIGNS[need.sign]), error)
             elif not is_whole(formula) and (results_in(formula) or not formula.free_symbols):
                 raise error
         if name == "density":
             error = ProbworkError(
                 "A density cannot be negative, and this one is in places.", source.trial.span
             )
-            self._require(Condition(parameters[0], AT_LEAST), error)
+            self._forbid(Condition(parameters[0], NEGATIVE), error)
             parameters[0] = sympy.Lambda(x, parameters[0])
         law: Law = FAMILIES[name].law(*parameters)
         if source.count is not None:
@@ -159,15 +170,19 @@ class _Path:
             raise ProbworkError("The number of trials must be a whole number.", term.span)
         return count
 
-    def _require(self, condition: Condition, error: ProbworkError) -> None:
-        """Check what a parameter must meet. The facts see to what is required of unknowns."""
+    def _forbid(self, condition: Condition, error: ProbworkError) -> None:
+        """Note a fault that must have probability 0. The facts see to what is required of unknowns."""
         formula, signs = condition
-        if not formula.free_symbols and exact.sign(formula) not in signs:
+        if not formula.free_symbols and exact.sign(formula) in signs:
             raise error
-        if formula.free_symbols and formula.free_symbols == set(results_in(formula)):
-            wrong = ANY - signs - (ZERO if _is_continuous(formula) else frozenset())
-            if (mass := replace(self.mass, weight=S.One).where([Condition(formula, wrong)])) is not None:
-                self.risks.append((mass, error))
+        signs -= ZERO if _is_continuous(formula) else frozenset()
+        is_random = formula.free_symbols and formula.free_symbols == set(results_in(formula))
+        if (
+            is_random
+            and signs
+            and (mass := replace(self.mass, weight=S.One).where([Condition(formula, signs)]))
+        ):
+            self.risks.append((mass, error))
 
     def value(self, term: Term) -> Value:
         if term in self.outcome:
@@ -180,9 +195,24 @@ class _Path:
             return (all if term.operation == "and" else any)(map(self.value, term.operands))
         operands = [self.value(operand) for operand in term.operands]
         with located(term.span):
+            if term.operation in FALLIBLE and is_symbolic(term):
+                self._check_domain(term, *map(exact.to_sympy, operands))
             if not unknowns_in(tuple(operands)) or _passes(term.operation, operands):
                 return OPERATIONS[term.operation](*operands)
             return self._decide(term, *operands)
+
+    def _check_domain(self, term: Apply, first: Expr, second: Expr = S.Half) -> None:
+        if term.operation == "/" or (term.operation == "^" and second.is_negative):
+            zero = second if term.operation == "/" else first
+            error = ProbworkError(f"`{describe(term)}` may divide by zero.", term.span)
+            self._forbid(Condition(zero, ZERO), error)
+        if term.operation in ("sqrt", "log") or (term.operation == "^" and not is_whole(second)):
+            error = ProbworkError(
+                f"`{describe(term)}` has no value for some results.",
+                term.span,
+                "Say what happens then, with `if … then … else`.",
+            )
+            self._forbid(Condition(first, AT_MOST if term.operation == "log" else NEGATIVE), error)
 
     def _number(self, term: Term) -> Expr:
         return exact.to_sympy(OPERATIONS["number"](self.value(term)))
@@ -203,15 +233,24 @@ class _Path:
                 return first - second * self._floor(exact.divide(first, second))
             case "even" | "odd" if not _is_continuous(first):
                 return self._equal(first - 2 * self._floor(first / 2), int(term.operation == "odd"))
-            case "min" | "max" | "sort" | "highest" | "lowest":
+            case "min" | "max":
+                return self._extreme(NEGATIVE if term.operation == "min" else POSITIVE, as_list(first))
+            case "sort" | "highest" | "lowest":
                 return self._ranked(term.operation, as_list(first), second)
         raise cannot_use(term)
 
+    def _extreme(self, side: Signs, items: tuple[Value, ...]) -> Value:
+        """The item that lies to this side of all the others. A tie goes to the first."""
+        numbers = list(dict.fromkeys(map(exact.to_sympy, items)))
+
+        def contests(place: int) -> Iterator[Condition]:
+            for rank, other in enumerate(numbers):
+                yield Condition(numbers[place] - other, side if rank < place else side | ZERO)
+
+        return self._choose([(item, self.mass.where(contests(place))) for place, item in enumerate(numbers)])
+
     def _ranked(self, operation: str, items: tuple[Value, ...], k: Value) -> Value:
-        order = cmp_to_key(lambda a, b: -1 if self._holds(a - b, NEGATIVE) else 1)
-        if operation in ("min", "max"):
-            return (min if operation == "min" else max)(items, key=order)
-        ranked = tuple(sorted(items, key=order))
+        ranked = tuple(sorted(items, key=cmp_to_key(lambda a, b: -1 if self._holds(a - b, NEGATIVE) else 1)))
         if operation == "sort":
             return ranked
         return tuple(ranked[place] for place in OPERATIONS[operation](tuple(range(len(items))), k))
@@ -247,7 +286,7 @@ class _Path:
             [(way == signs, self.mass.where([Condition(gap, way)])) for way in (signs, ANY - signs)]
         )
 
-    def _choose(self, ways: list[tuple[bool, Mass | None]]) -> bool:
+    def _choose(self, ways: list[tuple[Way, Mass | None]]) -> Way:
         open_ways = [(holds, mass) for holds, mass in ways if mass is not None]
         if not open_ways:
             raise _DeadEnd

@@ -54,6 +54,7 @@ FORMULAS = {
     *("+", "-", "*", "/", "^", "negative", "number", "sqrt", "exp", "log", "factorial", "C"),
     *("list", "joined", "sum", "product", "mean", "len", "reverse", "index"),
 }
+FALLIBLE = {"/", "^", "sqrt", "log"}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -316,7 +317,7 @@ def _parts_of(guard: Term) -> list[Term]:
 
 def _opened(term: Apply) -> Term:
     """The operation in a form that needs few cases: `max(X, Y) < 3` is `X < 3 and Y < 3`."""
-    if term.operation in FORMULAS or not is_symbolic(term):
+    if term.operation in FORMULAS - FALLIBLE or not is_symbolic(term):
         return folded(term)
     if term.operation in ("any", "all") and (events := _written_out(term.operands[0])):
         return (either if term.operation == "any" else both)(*events)
@@ -326,10 +327,17 @@ def _opened(term: Apply) -> Term:
         (term.operation, term.operands),
         (_MIRRORED[term.operation], term.operands[::-1]),
     ):
+        if isinstance(left, Apply) and left.operation == "floor" and not is_symbolic(right):
+            edge = (
+                Apply("ceil", (right,))
+                if sign in ("<", ">=")
+                else Apply("+", (Apply("floor", (right,)), const(1)))
+            )
+            return _opened(Apply("<" if "<" in sign else ">=", (*left.operands, edge)))
         if isinstance(left, Apply) and left.operation in ("min", "max", "abs") and is_symbolic(left):
             (inner,) = left.operands
-            mirrored = [inner, apply("negative", inner, kind=NUMBER)]
-            if items := mirrored if left.operation == "abs" else _written_out(inner):
+            is_size = left.operation == "abs"
+            if items := [inner, apply("negative", inner, kind=NUMBER)] if is_size else _written_out(inner):
                 join = both if (left.operation == "min") == (">" in sign) else either
                 return join(*(_opened(Apply(sign, (item, right))) for item in items))
     return term

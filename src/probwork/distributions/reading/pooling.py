@@ -2,16 +2,33 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
+from probwork.distributions import limits
 from probwork.distributions.laws import FAMILIES
 from probwork.distributions.reading.scripts import Script
 from probwork.exact import Number
 from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.program import Assign
-from probwork.model.terms import TRUE, Apply, Const, For, If, Let, Repeat, Term, Trial, Variable, const
+from probwork.model.terms import (
+    TRUE,
+    Apply,
+    Const,
+    For,
+    If,
+    Let,
+    Measure,
+    Repeat,
+    Term,
+    Trial,
+    Variable,
+    const,
+    probability,
+)
 from probwork.model.values import Label
 
+Solve: TypeAlias = Callable[[Measure], Number]
 _COUNTS = ("count", "any", "all")
 
 
@@ -23,20 +40,20 @@ class _Pool:
     summary: Callable[[Term], Term]
 
 
-def pooled(script: Script, chance: Callable[[Term], Number]) -> Script:
-    """`chance` gives the probability of an event that rests on no variable."""
+def pooled(script: Script, solve: Solve) -> Script:
+    """`solve` gives the value of a measure that rests on no variable."""
     if not any(isinstance(part, Repeat) for part in script.walk()):
         return script
 
     def unnamed(term: Term) -> Term:
         source = _source(term)
-        pool = _pool(script, term, source, chance) if isinstance(source, Repeat) else None
+        pool = _pool(script, term, source, solve) if isinstance(source, Repeat) else None
         return pool.summary(pool.trial) if pool else term
 
     script = script.rewritten(unnamed)
     for step in script.program:
         if isinstance(step, Assign) and isinstance(step.term, Repeat):
-            script = _pool_variable(script, step, step.term, chance)
+            script = _pool_variable(script, step, step.term, solve)
     return script
 
 
@@ -49,12 +66,12 @@ def _source(term: Term) -> Term | None:
     return items.source if is_test and isinstance(items, For) else items
 
 
-def _pool_variable(script: Script, step: Assign, trials: Repeat, chance: Callable[[Term], Number]) -> Script:
+def _pool_variable(script: Script, step: Assign, trials: Repeat, solve: Solve) -> Script:
     parts = list(script.walk())
     uses = [part for part in parts if _source(part) == step.variable]
     if not uses or len(uses) != parts.count(step.variable) or script.definition(step.variable) != trials:
         return script
-    pools = {use: _pool(script, use, trials, chance, len(set(uses)) == 1) for use in dict.fromkeys(uses)}
+    pools = {use: _pool(script, use, trials, solve, len(set(uses)) == 1) for use in dict.fromkeys(uses)}
     first = pools[uses[0]]
     tests = {use.parts[0] for use in uses}
     if (
@@ -73,32 +90,44 @@ def _pool_variable(script: Script, step: Assign, trials: Repeat, chance: Callabl
     )
 
 
-def _pool(
-    script: Script, summary: Term, trials: Repeat, chance: Callable[[Term], Number], is_alone: bool = True
-) -> _Pool | None:
+def _pool(script: Script, summary: Term, trials: Repeat, solve: Solve, is_alone: bool = True) -> _Pool | None:
     assert isinstance(summary, Apply)
     times, body = trials.times, trials.body
     if times.has_trial or (isinstance(times, Const) and times.value == 0):
         return None
     if summary.operation in _COUNTS:
-        return _count(script, summary, trials, chance)
-    if not isinstance(body, Trial) or body.name not in FAMILIES or any(p.has_trial for p in body.operands):
-        return None
-    family, word = FAMILIES[body.name], summary.operation
-    is_ranked = word in ("min", "max") and not family.discrete and body.name != "density"
-    if is_ranked or (word == "mean" and is_alone and body.name.startswith("Normal")):
+        return _count(script, summary, trials, solve)
+    word = summary.operation
+    is_family = isinstance(body, Trial) and body.name in FAMILIES and not any(p.has_trial for p in body.parts)
+    name = body.name if isinstance(body, Trial) and is_family else "density"
+    family = FAMILIES[name]
+    is_ranked = word in ("min", "max") and not family.discrete and name != "density"
+    if is_ranked or (word == "mean" and is_alone and name.startswith("Normal")):
         return _Pool(Trial(word, (times, body), kind=NUMBER, span=summary.span), lambda result: result)
-    if word in ("min", "max") or not family.adds:
+    if word in ("min", "max") or not (family.adds or _is_unlistable(script, trials)):
         return None
+    if not family.adds:
+        each = (const(solve(Measure(moment, (body,), TRUE, kind=NUMBER))) for moment in ("E", "Var"))
+        body = Trial("moments", tuple(each), kind=NUMBER)
     trial: Term = Trial("sum", (times, body), kind=NUMBER, span=summary.span)
-    if times.is_random and not family.finite:
+    if times.is_random and name.startswith(("Normal", "Exponential", "Gamma", "Geometric", "Negative")):
         trial = If(Apply("=", (times, const(0))), const(0), trial, kind=NUMBER)
     if word == "sum":
         return _Pool(trial, lambda total: total)
     return _Pool(trial, lambda total: Apply("/", (total, times), kind=NUMBER, span=summary.span))
 
 
-def _count(script: Script, summary: Apply, trials: Repeat, chance: Callable[[Term], Number]) -> _Pool | None:
+def _is_unlistable(script: Script, trials: Repeat) -> bool:
+    """Whether these self-contained trials are too many to write out, or of no fixed number."""
+    times, body = trials.parts
+    if body.variables or body.free_locals or not body.kind.number:
+        return False
+    if isinstance(times, Const) and not times.unknowns:
+        return bool(times.value > limits.RESULTS.most) and not Script.of((), (body,)).is_finite
+    return bool(times.unknowns) or not Script.of(script.program, (times,)).is_finite
+
+
+def _count(script: Script, summary: Apply, trials: Repeat, solve: Solve) -> _Pool | None:
     """The number of independent trials that pass one test is binomial."""
     (items,) = summary.operands
     event = trials.body
@@ -106,7 +135,9 @@ def _count(script: Script, summary: Apply, trials: Repeat, chance: Callable[[Ter
         event = Let(items.local, event, items.body, span=items.body.span)
     if event.variables or event.free_locals or Script.of(script.program, (trials,)).is_finite:
         return None
-    trial = Trial("Binomial", (trials.times, const(chance(event))), kind=NUMBER, span=summary.span)
+    trial = Trial(
+        "Binomial", (trials.times, const(solve(probability(event)))), kind=NUMBER, span=summary.span
+    )
     if summary.operation == "count":
         return _Pool(trial, lambda hits: hits)
     sign, bound = (">", const(0)) if summary.operation == "any" else ("=", trials.times)

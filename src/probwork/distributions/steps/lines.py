@@ -1,29 +1,10 @@
 """Numbers, events and equations as the steps show them."""
 
-import sympy
-
 from probwork import exact
 from probwork.answers import Chain, Equation, Line, maths
 from probwork.answers.maths import Approximate, Known, Math, Num
 from probwork.distributions.calculus.symbols import Expr, results_in
-from probwork.distributions.laws.law import Law, num, spelt
-
-_LONGEST = 24
-
-
-def is_readable(number: Expr) -> bool:
-    """Whether a student is better served by the exact form than by a decimal."""
-    number = exact.to_sympy(number)
-    if number.free_symbols or number.is_infinite:
-        return True
-    if number.is_Rational:
-        return bool(max(abs(number.p), number.q) < 10**9)
-    is_special = any(not isinstance(f, sympy.exp | sympy.log) for f in number.atoms(sympy.Function))
-    return not is_special and not number.has(sympy.Tuple) and len(exact.spell(number)) <= _LONGEST
-
-
-def shown(number: Expr) -> Math:
-    return num(number) if is_readable(number) else Approximate(exact.tidy(number))
+from probwork.distributions.laws.law import Law, is_readable, shown, spelt
 
 
 def known(name: Math, number: Expr) -> Known:
@@ -59,7 +40,7 @@ def in_words(x: object, law: Law, low: Expr, high: Expr, is_count: bool) -> str:
 
 def series(x: Expr, low: Expr, high: Expr, body: Math, value: Expr) -> Math:
     sign = "Σ" if x.is_integer else "∫"
-    return maths.Series(sign, x.name.strip(), num(low), num(high), body, exact.tidy(value))
+    return maths.Series(sign, x.name.strip(), shown(low), shown(high), body, exact.tidy(value))
 
 
 def letter(x: Expr, *formulas: Expr) -> Expr:

@@ -12,15 +12,19 @@ from probwork.answers.maths import Approximate, Call, Math, Text
 from probwork.distributions.calculus.symbols import Expr, Result, results_in
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.eliminating import Move
-from probwork.distributions.laws.continuous import Density, Flat, Normal, standard_below
+from probwork.distributions.laws.continuous import Density, Flat, Normal, Summed, standard_below
 from probwork.distributions.laws.discrete import Convolution
-from probwork.distributions.laws.law import Law, named, num, spelt, worth
+from probwork.distributions.laws.law import Law, named, shown, spelt, worth
 from probwork.distributions.merging import Merger
 from probwork.distributions.population import Population
-from probwork.distributions.steps.lines import equation, in_words, known, letter, plain, series, shown
+from probwork.distributions.steps.lines import equation, in_words, known, letter, plain, series
 from probwork.model.describe import describe
 
 MOST_SHOWN = 6
+_POOLED = {
+    "mean": "It has the same mean as one result, and the standard deviation of one divided by √n.",
+    "sum": "Their means add, and so do their variances.",
+}
 
 
 def introductions(population: Population) -> list[Step]:
@@ -42,7 +46,12 @@ def introductions(population: Population) -> list[Step]:
             if laws[y].keys() == labels.keys() and population.sources[y].trial.span == place[0]
         ]
         name = f"each of {alike[0]}, …, {alike[-1]}" if len(alike) > 1 else str(x)
-        steps.append(introduction(name, x, labels, describe(source.trial)))
+        step = introduction(name, x, labels, describe(source.trial))
+        if source.count is not None and source.family.span:
+            what = f"The {source.trial.name} of {describe(source.trial.operands[0])} independent results"
+            note = Note(f"{what} of {describe(source.family)}. {_POOLED.get(source.trial.name, '')}".strip())
+            step = replace(step, lines=(note, *step.lines))
+        steps.append(step)
     return steps[:MOST_SHOWN]
 
 
@@ -58,13 +67,9 @@ def introduction(name: str, x: Result, labels: dict[Law, str], typed: str = "") 
         at = letter(x, *law.symbols - set(results_in(sympy.Tuple(*law.symbols))))
         heading = maths.chance_of(f"{x} = {at}") if x.is_integer else Call("f", (plain(at),))
         lines += [Note(law.convention)] if law.convention else []
-        reach = _reach(at, law) if len(laws) == 1 else ""
-        lines.append(Chain((heading, law.formula(plain(at))), remark=reach))
+        where = reach(at, *law.ends) if len(laws) == 1 else ""
+        lines += [] if isinstance(law, Summed) else [Chain((heading, law.formula(plain(at))), remark=where)]
     return Step("distribution", title, tuple(lines))
-
-
-def _reach(at: Expr, law: Law) -> str:
-    return reach(at, *law.ends)
 
 
 def reach(at: Expr, low: Expr, high: Expr) -> str:
@@ -99,7 +104,7 @@ def merger_step(merger: Merger) -> Step:
 def _multiple(by: Expr, name: str, value: Expr) -> Math:
     if by.could_extract_minus_sign():
         return maths.Minus(_multiple(-by, name, value))
-    return named(name, value) if by == 1 else maths.times(num(by), named(name, value))
+    return named(name, value) if by == 1 else maths.times(shown(by), named(name, value))
 
 
 def is_plain(move: Move) -> bool:
@@ -119,7 +124,7 @@ def steps_of(moves: Iterable[Move | Merger], label: str = "") -> list[Step]:
         if isinstance(move, Merger):
             steps.append(merger_step(move))
         elif not is_plain(move):
-            steps.append(_general(move))
+            steps.append(_general(move, label=label))
         elif (move.low, move.high) != move.law.ends or isinstance(move.law, Density):
             steps.append(_plain(move, name_of(move, label)))
     return steps
@@ -137,7 +142,7 @@ def _plain(move: Move, name: Math) -> Step:
     if isinstance(law, Normal):
         return _standardised(move, law, name)
     first, last = law.ends
-    if formula := law.area(None if low == first else num(low), None if high == last else num(high)):
+    if formula := law.area(None if low == first else shown(low), None if high == last else shown(high)):
         return Step(
             "cumulative", "Use the cumulative probability", (equation(name, formula, neat(move.value)),)
         )
@@ -161,11 +166,9 @@ def _standardised(move: Move, law: Normal, name: Math) -> Step:
 
 
 def _decimal(z: Expr) -> Math:
-    if z.free_symbols or (z.is_Rational and 1000 % z.q == 0):
-        return replace(
-            num(z), typed=exact.decimal(exact.tidy(z), 30)[0].replace("-", "−") if z.is_Rational else ""
-        )
-    return Approximate(exact.tidy(z))
+    if z.is_Rational and 1000 % z.q == 0:
+        return maths.Num(exact.tidy(z), exact.decimal(exact.tidy(z), 30)[0].replace("-", "−"))
+    return plain(z) if z.free_symbols else Approximate(exact.tidy(z))
 
 
 def _added_up(move: Move, name: Math) -> Step:
@@ -180,7 +183,7 @@ def _added_up(move: Move, name: Math) -> Step:
         terms = []
         for k in (low + step for step in range(high - low + 1)):
             heading = maths.chance_of(f"{x} = {spelt(k)}")
-            lines.append(equation(heading, law.formula(num(k)).with_numbers(), law.density(k)))
+            lines.append(equation(heading, law.formula(shown(k)).with_numbers(), law.density(k)))
             terms.append(known(heading, law.density(k)))
         total = maths.plus(*terms)
     else:
@@ -192,31 +195,49 @@ def _added_up(move: Move, name: Math) -> Step:
     return Step("add_probabilities", "Add up the probabilities", tuple(lines))
 
 
-def _general(move: Move, name: Math | None = None) -> Step:
+def _general(move: Move, name: Math | None = None, label: str = "") -> Step:
     x, law = move.x, move.law
     remark = " and ".join(exact.spell(condition.relation) for condition in move.where)
     remark = f"where {remark}" if remark else ""
-    result = shown(neat(move.value))
+    # A probability of x alone has a name. Anything else carries along what was found before it.
+    is_own = move.factor == 1 and not isinstance(law, Flat)
+    scale = S.One if is_own else move.scale
+    value, factor = neat(scale * move.value), scale * move.factor
+    others = results_in(sympy.Tuple(move.low, move.high, factor, *law.symbols).xreplace({x: S.One}))
+    given = ", ".join([label] * bool(label) + [str(other) for other in others])
+    name = name or (name_of(move, given) if is_own else None)
     if move.low == move.high:
-        heading = maths.chance_of(f"{x} = {exact.spell(move.low)}", name="P" if x.is_integer else "f")
-        weighted = (
-            heading if move.factor == 1 else maths.times(plain(move.factor.xreplace({x: move.low})), heading)
+        heading = name_of(move, given)
+        weighted = heading if factor == 1 else maths.times(plain(factor.xreplace({x: move.low})), heading)
+        return Step(
+            "likelihood", f"Put in the value of {x}", (Chain((weighted, shown(value)), remark=remark),)
         )
-        return Step("likelihood", f"Put in the value of {x}", (Chain((weighted, result), remark=remark),))
-    at = letter(x, move.low, move.high, move.factor, *law.symbols)
-    factors = [move.factor.xreplace({x: at}), S.One if isinstance(law, Flat) else law.density(at)]
-    body = maths.times(*(plain(factor) for factor in factors if factor != 1))
-    sides = (*([name] if name else []), series(at, move.low, move.high, body, move.value), result)
+    is_moment = (move.low, move.high) == law.ends and factor.is_polynomial(x) and law.mean is not None
+    if is_moment and (given or isinstance(law, Summed) or sympy.degree(factor, x) == 1):
+        heading = Call("E", (plain(factor),), Text(given) if given else None)
+        return Step("mean", f"Average over {x}", (Chain((heading, shown(value)), remark=remark),))
+    at = letter(x, move.low, move.high, factor, *law.symbols)
+    factors = [factor.xreplace({x: at}), S.One if isinstance(law, Flat) else law.density(at)]
+    body = maths.times(*(plain(each) for each in factors if each != 1))
+    sides = (*([name] if name else []), series(at, move.low, move.high, body, value), shown(value))
     rule, verb = ("sum", "Sum") if x.is_integer else ("integrate", "Integrate")
-    return Step(rule, f"{verb} over {x}", (Chain(sides, remark=remark),))
+    is_tail = x.is_integer and value.has(sympy.uppergamma) and value.free_symbols
+    notes = [Note("Γ(n, λ)/Γ(n) is the chance that a Poisson(λ) count is below n.")] * bool(is_tail)
+    return Step(rule, f"{verb} over {x}", (Chain(sides, remark=remark), *notes))
 
 
 def joined(steps: Iterable[Step]) -> tuple[Step, ...]:
-    """Each step once, with neighbours that have one title run together."""
+    """Each step and each convention once, with neighbours that have one title run together."""
     kept: list[Step] = []
+    said: set[Line] = set()
     for step in dict.fromkeys(steps):
+        if step.rule == "distribution":
+            notes = [line for line in step.lines if isinstance(line, Note)]
+            if notes and notes[-1] in said and step.lines[-1] is not notes[-1]:
+                step = replace(step, lines=tuple(notes[:-1]))
+            said.update(notes)
         if kept and (kept[-1].rule, kept[-1].title) == (step.rule, step.title):
-            kept[-1] = replace(step, lines=tuple(dict.fromkeys(kept[-1].lines + step.lines)))
+            kept[-1] = replace(kept[-1], lines=tuple(dict.fromkeys(kept[-1].lines + step.lines)))
         else:
             kept.append(step)
     return tuple(kept)

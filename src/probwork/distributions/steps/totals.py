@@ -1,15 +1,17 @@
 """The steps that put cases together into a probability or an expectation."""
 
+from dataclasses import replace
+
 import sympy
 
-from probwork import exact
 from probwork.answers import Chain, Note, Step, maths
 from probwork.answers.maths import Math
-from probwork.distributions.calculus.symbols import Expr, results_in
+from probwork.distributions.calculus.symbols import results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Move
+from probwork.distributions.laws.law import shown
 from probwork.distributions.population import Share, Total
-from probwork.distributions.steps.lines import equation, known, shown
+from probwork.distributions.steps.lines import equation, known
 from probwork.distributions.steps.moves import MOST_SHOWN, is_plain, name_of, steps_of
 
 _MOST_MOVES = 12
@@ -30,11 +32,14 @@ def total_steps(name: Math, total: Total, widths: int) -> list[Step]:
         )
         title = f"Add up all {len(shares):,} cases" if len(shares) > 1 else "Put them together"
         return [*steps, Step("total_probability", title, (note, Chain((name, shown(value)))))]
-    terms = [_term(share, total, widths) for share in shares]
+    terms = [_term(share, name, total, widths) for share in shares]
     if len(terms) == 1 and not isinstance(terms[0], maths.Product):
-        line = Chain((name, terms[0], shown(value)))
-        is_said = isinstance(terms[0], maths.Known) and maths_text(terms[0].name) == maths_text(name)
-        return steps if is_said else [*steps, Step("conclude", "So", (line,))]
+        if isinstance(terms[0], maths.Known) and _unspaced(terms[0].name) == _unspaced(name):
+            return steps
+        return [
+            *steps[:-1],
+            _concluded(steps[-1:], Chain(tuple(dict.fromkeys((name, terms[0], shown(value)))))),
+        ]
     line = equation(name, maths.plus(*terms), value)
     if len(terms) == 1:
         return [*steps, Step("multiply", "Multiply", (line,))]
@@ -43,27 +48,39 @@ def total_steps(name: Math, total: Total, widths: int) -> list[Step]:
     return [*steps, Step("total_probability" if is_mixture else "addition", title, (line,))]
 
 
-def maths_text(name: Math) -> str:
+def _concluded(last: list[Step], line: Chain) -> Step:
+    """The last step, with the name of what it found."""
+    if not last:
+        return Step("total", "The total", (line,))
+    *before, ending = last[0].lines or (None,)
+    if (
+        isinstance(ending, Chain)
+        and isinstance(ending.sides[0], maths.Series)
+        and ending.sides[-1] == line.sides[-1]
+    ):
+        return replace(last[0], lines=(*before, replace(ending, sides=(line.sides[0], *ending.sides))))
+    return replace(last[0], lines=(*last[0].lines, line))
+
+
+def _unspaced(name: Math) -> str:
     """A name in a form that ignores how its comparisons were typed."""
     return repr(name).replace(" ", "").replace("<=", "≤").replace(">=", "≥").replace("−", "-")
 
 
-def _term(share: Share, total: Total, widths: int) -> Math:
+def _term(share: Share, name: Math, total: Total, widths: int) -> Math:
     """A case's part, as the product of what its steps found if that is what it is."""
     case = share.case
     value = piecewise(
         [(part.region, part.weight) for part in share.parts if part.widths == widths], total.known
     )
-    moves = [move for move in share.moves if isinstance(move, Move) and move.value != 1]
-    if results_in(case.chance) or not all(map(is_plain, moves)):
+    if results_in(case.chance):
         return shown(neat(value))
-    product = case.chance * sympy.Mul(*(move.value for move in moves))
+    moves = [move for move in share.moves if isinstance(move, Move) and move.value != 1]
     factors: list[Math] = [known(maths.chance_of(case.label), case.chance)] * (case.chance != 1)
-    factors += (known(name_of(move, case.label), neat(move.value)) for move in moves)
-    if product == value and factors:
-        return maths.times(*factors)
-    return _weighted(factors[0], case.chance, value) if case.chance != 1 else shown(neat(value))
-
-
-def _weighted(weight: Math, chance: Expr, value: Expr) -> Math:
-    return maths.times(weight, shown(neat(value / chance))) if exact.tidy(chance) != 0 else shown(value)
+    if all(map(is_plain, moves)) and case.chance * sympy.Mul(*(move.value for move in moves)) == value:
+        return maths.times(*factors, *(known(name_of(move, case.label), neat(move.value)) for move in moves))
+    within = neat(value / case.chance)
+    is_whole_case = sum(other.case.label == case.label for other in total.shares) == 1
+    if factors and is_whole_case and isinstance(name, maths.Call):
+        return maths.times(*factors, known(replace(name, given=maths.Text(case.label)), within))
+    return maths.times(*factors, shown(within))

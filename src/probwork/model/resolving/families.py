@@ -59,7 +59,7 @@ def _pmf(scope: Scope, call: tree.Call) -> Term:
 
 
 def _density(scope: Scope, call: tree.Call) -> Term:
-    """The formula stands in a `Let`, so that its variable is a local and not an unknown."""
+    """The formula stands in a `Let` over a random point, so its variable is no unknown and is never folded."""
     usage = "density(2x, x, 0, 1)"
     formula, variable, *ends = arguments(call, usage, 4).positional
     if not isinstance(variable, tree.Name):
@@ -74,7 +74,9 @@ def _density(scope: Scope, call: tree.Call) -> Term:
         raise ProbworkError(
             "The formula of a density cannot hold a trial.", formula.span, "Name its result on a line above."
         )
-    return Trial("density", (Let(local, low, height, kind=NUMBER), low, high), kind=NUMBER)
+    return Trial(
+        "density", (Let(local, Trial("point", (), kind=NUMBER), height, kind=NUMBER), low, high), kind=NUMBER
+    )
 
 
 FAMILIES: dict[str, Function] = {
