@@ -1,5 +1,6 @@
 """The numbers of a picture: asked for as any question is, and written as the user writes theirs."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -38,6 +39,14 @@ def number(model: Model, term: Term) -> Number | None:
     return (
         exact.tidy(answer.value) if answer.status is Status.EXACT and exact.is_number(answer.value) else None
     )
+
+
+def require_numbers(asked: Term, values: Iterable[object]) -> None:
+    """Only a number has a place on an axis."""
+    if name := min((str(each) for value in values for each in exact.unknowns_in(value)), default=""):
+        raise ProbworkError(
+            f"`{describe(asked)}` still depends on {name}.", asked.span, f"Give {name} a value."
+        )
 
 
 def measure(name: str, *operands: Term, given: Term = TRUE) -> Measure:

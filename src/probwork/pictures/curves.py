@@ -14,11 +14,12 @@ from probwork.errors import LimitError, NeedsValue, ProbworkError
 from probwork.exact import Number
 from probwork.model.describe import describe
 from probwork.model.model import Model
+from probwork.model.program import terms_of
 from probwork.model.resolving import resolve_question
 from probwork.model.terms import Term
 from probwork.model.values import in_order
 from probwork.pictures import limits
-from probwork.pictures.asking import number
+from probwork.pictures.asking import number, require_numbers
 from probwork.questions import answer_term
 from probwork.questions.searching import answer_at, values_of, with_unknown
 from probwork.syntax import tree
@@ -46,6 +47,7 @@ class _Function:
             except ProbworkError as error:
                 self.answers[x] = Answer.failed(error)
         answer = self.answers[x]
+        require_numbers(self.term, [answer.value])
         return placed(answer.value) if answer.status is Status.EXACT and answer.decimal is not None else None
 
 
@@ -68,6 +70,10 @@ def against_unknown(model: Model, statement: tree.Draw) -> Figure:
     name = describe(function.term)
     if not function.term.kind.number:
         raise ProbworkError(f"`{name}` is not a number.", statement.subject.span, "Use `ask … for …`.")
+    terms = (function.term, *(fact.term for fact in model.facts), *terms_of(model.program))
+    if not any(unknown in term.unknowns for term in terms):
+        mend = f"Put {unknown} in place of a number, as in `P(A) = {unknown}`."
+        raise ProbworkError(f"Nothing depends on {unknown}.", clause.name.span, mend)
     xs, is_discrete = _places(function, clause)
     points = tuple((placed(x), function(x)) for x in xs)
     gaps = [x for x in xs if function(x) is None]
@@ -85,8 +91,6 @@ def against_unknown(model: Model, statement: tree.Draw) -> Figure:
 def _nothing_to_plot(function: _Function, x: Number) -> ProbworkError:
     answer = function.answers[x]
     name, at = describe(function.term), f"{function.unknown} = {exact.spell(x)}"
-    if others := sorted(map(str, exact.unknowns_in(answer.value))):
-        return ProbworkError(f"`{name}` also depends on {others[0]}.", mend=f"Give {others[0]} a value.")
     mend = f"To see why, write `ask {name} for {function.unknown} in [{exact.spell(x)}]`."
     return answer.error or ProbworkError(f"`{name}` has no one value to plot, as at {at}.", mend=mend)
 

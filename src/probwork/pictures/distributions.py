@@ -15,7 +15,7 @@ from probwork.model.model import Model
 from probwork.model.resolving import resolve_question
 from probwork.model.terms import Apply, Measure, both, const, equals, probability
 from probwork.pictures import limits
-from probwork.pictures.asking import ask, measure, number
+from probwork.pictures.asking import ask, measure, number, require_numbers
 from probwork.pictures.curves import placed
 from probwork.syntax import tree
 
@@ -42,7 +42,7 @@ def _title(asked: Measure) -> str:
 
 
 def _listed(asked: Measure, entries: list[tuple[object, Number]], is_cut: bool = False) -> Figure:
-    _require_numbers(asked, [part for entry in entries for part in entry])
+    require_numbers(asked, [part for entry in entries for part in entry])
     name, is_numeric = describe_operands(asked), all(exact.is_number(outcome) for outcome, _ in entries)
     kept = _without_tails(entries) if is_numeric and len(entries) > _MOST_BARS and not is_cut else entries
     is_cut |= len(kept) < len(entries)
@@ -62,13 +62,6 @@ def _without_tails(entries: list[tuple[object, Number]]) -> list[tuple[object, N
         for entry, (start, end) in zip(entries, shares, strict=True)
         if end > _TAIL and start < 1 - _TAIL
     ]
-
-
-def _require_numbers(asked: Measure, values: list[object]) -> None:
-    if unknowns := sorted({str(unknown) for value in values for unknown in exact.unknowns_in(value)}):
-        raise ProbworkError(
-            f"`{describe(asked)}` depends on {unknowns[0]}.", asked.span, f"Give {unknowns[0]} a value."
-        )
 
 
 def _from_formula(model: Model, asked: Measure, formula: Number) -> Figure:
@@ -107,5 +100,5 @@ def _density(formula: Number, low: Number, high: Number) -> tuple[tuple[float, f
 
 def _quantile(model: Model, asked: Measure, level: Fraction) -> Number:
     found = number(model, measure("quantile", *asked.operands, const(level), given=asked.given))
-    _require_numbers(asked, [found])
+    require_numbers(asked, [found])
     return found

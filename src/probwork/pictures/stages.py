@@ -1,5 +1,6 @@
 """The stages of a picture: each is some events of which exactly one happens."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from probwork import exact
 from probwork.answers import Status
-from probwork.errors import LimitError, ProbworkError, did_you_mean, listing
+from probwork.errors import ProbworkError, did_you_mean, listing
 from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.model import Model, Origin
@@ -35,13 +36,23 @@ from probwork.questions import state
 from probwork.syntax import parse, tree
 
 # A picture that chooses its own stages stops at so many leaves, and passes over a column with more values.
-_EASY_LEAVES, _EASY_VALUES = 40, 6
+_EASY_LEAVES, _EASY_VALUES = 27, 6
+
+
+class _Unbranchable(ProbworkError):
+    """A variable with too many values to give each a branch."""
 
 
 @dataclass(frozen=True)
 class Stage:
     name: str
     events: dict[Term, str]
+    # What a value such as `red` needs before it to say whose it is.
+    prefix: str = ""
+
+    @property
+    def variables(self) -> set[Variable]:
+        return {variable for event in self.events for variable in event.variables}
 
 
 @dataclass(frozen=True)
@@ -52,41 +63,49 @@ class Plan:
     is_cut_short: bool = False
 
 
-def subjects(model: Model, call: tree.Call, nodes: Sequence[tree.Node]) -> list[Term]:
-    """The events and variables that a picture names."""
-    terms: list[Term] = []
-    for node in nodes:
-        # Each is read as `independent` reads its arguments, which may be events or variables alike.
-        _, term = resolve_question(
-            model, tree.Call(call.span, tree.Name(call.span, "independent"), (node,) * 2)
-        )
-        subject = term.parts[0]
-        if not subject.is_random or subject.has_trial:
-            mend = "Name the result first, as in `x ~ die`." * subject.has_trial
+def subjects(model: Model, call: tree.Call, nodes: Sequence[tree.Node]) -> tuple[Model, list[Term]]:
+    """The events and variables that a picture names, and the model with any value that only they mention."""
+    # They are read as `independent` reads its arguments, which may be events or variables alike.
+    reader = tree.Call(call.span, tree.Name(call.span, "independent"), (*nodes, *nodes))
+    widened, read = resolve_question(model, reader) if nodes else (model, TRUE)
+    terms = list(read.parts[: len(nodes)])
+    for node, term in zip(nodes, terms, strict=True):
+        if not term.is_random or term.has_trial:
+            mend = "Name the result first, as in `x ~ die`." * term.has_trial
             raise ProbworkError(f"`{node.span.text}` is not an event or a variable.", node.span, mend)
-        if strangers := [str(each.name) for each in subject.variables if each not in model.origins]:
+        if strangers := [str(each.name) for each in term.variables if each not in model.origins]:
             mend = did_you_mean(strangers[0], map(str, model.names))
             raise ProbworkError(f"Nothing has been stated about `{strangers[0]}`.", node.span, mend)
-        terms.append(subject)
-    return terms
+    return widened, terms
 
 
-def plan(model: Model, call: tree.Call, nodes: Sequence[tree.Node]) -> Plan:
-    """The stages that the nodes name, or else those that the model suggests."""
+def plan(model: Model, terms: Sequence[Term]) -> Plan:
+    """The stages of these terms, or else those that the model suggests."""
     model, assumptions = _with_unsaid_partition(model)
-    if nodes:
-        named = (stage for term in subjects(model, call, nodes) for stage in _stages_of(model, term))
-        return Plan(model, _distinct(named), assumptions)
-    stages, leaves = list[Stage](), 1
-    for stage in suggested(model):
-        leaves *= len(stage.events)
-        if len(stages) > 1 and leaves > _EASY_LEAVES:
-            return Plan(model, stages, assumptions, is_cut_short=True)
-        stages.append(stage)
+    if terms:
+        named = (stage for term in terms for stage in _stages_of(model, term))
+        return Plan(model, _distinct(_within_limit(named)), assumptions)
+    stages: list[Stage] = []
+    try:
+        for stage in suggested(model):
+            if len(stages) > 1 and math.prod(len(each.events) for each in (*stages, stage)) > _EASY_LEAVES:
+                return Plan(model, stages, assumptions, is_cut_short=True)
+            stages.append(stage)
+    except _Unbranchable:
+        if not stages:
+            raise
+        return Plan(model, stages, assumptions, is_cut_short=True)
     if not stages:
         mend = "State some probabilities, an experiment or a table above this line."
-        raise ProbworkError("There are no events to draw.", call.span, mend)
+        raise ProbworkError("There are no events to draw.", mend=mend)
     return Plan(model, stages, assumptions)
+
+
+def _within_limit(stages: Iterable[Stage]) -> Iterator[Stage]:
+    leaves = 1
+    for stage in stages:
+        limits.LEAVES.check(leaves := leaves * len(stage.events))
+        yield stage
 
 
 def _distinct(stages: Iterable[Stage]) -> list[Stage]:
@@ -110,9 +129,9 @@ def _with_unsaid_partition(model: Model) -> tuple[Model, tuple[str, ...]]:
 
 def suggested(model: Model) -> Iterator[Stage]:
     if conditionals := _conditionals(model):
-        yield from _causes_first(model, conditionals)
-    elif stated := model.variables(Origin.STATED):
-        yield from _distinct(stage for variable in stated for stage in _stages_of(model, variable))
+        yield from _linked(model, _causes_first(model, conditionals))
+    elif stated := [each for each in model.variables(Origin.STATED) if model.domains[each].values]:
+        yield from _linked(model, _distinct(stage for each in stated for stage in _stages_of(model, each)))
     elif model.program:
         steps = (step for step in flattened(model.program) if isinstance(step, Assign))
         trials = {step.variable for step in steps if step.term.has_trial}
@@ -122,12 +141,26 @@ def suggested(model: Model) -> Iterator[Stage]:
         yield from _categories(model)
 
 
+def _linked(model: Model, stages: list[Stage]) -> list[Stage]:
+    """The stages that some fact ties to the first. Any other would have only open chances."""
+    ties = [
+        {variable for part in each.parts for variable in part.variables}
+        for fact in model.facts
+        for each in fact.term.measures
+    ]
+    reached = stages[0].variables
+    while more := set().union(*(tie for tie in ties if tie & reached)) - reached:
+        reached |= more
+    linked = [stage for stage in stages if stage.variables & reached]
+    return linked if len(linked) > 1 else stages[:2]
+
+
 def _categories(model: Model) -> Iterator[Stage]:
     """The columns or nodes that have few values. A classifier's target comes first."""
     variables = model.variables(Origin.COLUMN) + model.variables(Origin.NODE)
     target = getattr(model.learner, "target", None)
     for variable in sorted(variables, key=lambda each: each.name != target):
-        with suppress(LimitError):
+        with suppress(_Unbranchable):
             yield from (
                 stage for stage in _stages_of(model, variable) if 1 < len(stage.events) <= _EASY_VALUES
             )
@@ -141,7 +174,7 @@ def _causes_first(model: Model, conditionals: list[Measure]) -> list[Stage]:
     for event in dict.fromkeys(events):
         variable = _variable_of(event)
         is_split = variable is not None and (compared[variable] > 1 or variable in model.domains)
-        stages[event] = _stages_of(model, variable if variable and is_split else event)[0]
+        stages[event] = next(_stages_of(model, variable if variable and is_split else event))
     links = [
         (stages[_affirmed(cause)], stages[_affirmed(each.operands[0])])
         for each in conditionals
@@ -166,17 +199,19 @@ def _variable_of(event: Term) -> Variable | None:
     return None
 
 
-def _stages_of(model: Model, term: Term) -> list[Stage]:
+def _stages_of(model: Model, term: Term) -> Iterator[Stage]:
+    """One stage, or one for each item of a list."""
     if term.kind.truth:
-        return [_family(model, term) or _whether(model, term)]
-    if not term.kind.list:
-        return [_by_value(model, term, describe(term))]
-    length = number(model, measure("E", Apply("len", (term,), kind=NUMBER)))
-    if type(length) is not int:
-        return [_by_value(model, term, describe(term))]
-    limits.LEAVES.check(length)
-    items = {n: Apply("index", (term, const(n)), kind=term.kind.item) for n in range(1, length + 1)}
-    return [_by_value(model, item, f"{describe(term)}[{n}]") for n, item in items.items()]
+        yield _family(model, term) or _whether(model, term)
+    elif (
+        term.kind.list
+        and type(length := number(model, measure("E", Apply("len", (term,), kind=NUMBER)))) is int
+    ):
+        for place in range(1, length + 1):
+            item = Apply("index", (term, const(place)), kind=term.kind.item)
+            yield _by_value(model, item, f"{describe(term)}[{place}]")
+    else:
+        yield _by_value(model, term, describe(term))
 
 
 def wording(model: Model, event: Term) -> str:
@@ -206,25 +241,24 @@ def _possible(model: Model, events: dict[Term, str]) -> dict[Term, str]:
 
 def _by_value(model: Model, term: Term, name: str) -> Stage:
     domain = model.domains.get(term) if isinstance(term, Variable) else None
-    values = domain.values if domain else _values(model, term, name)
-    limits.LEAVES.check(len(values), f"`{name}`")
+    values = domain.values if domain else _values(model, term)
+    if not 0 < len(values) <= limits.LEAVES.most:
+        mend = "Name events as the stages, as in `tree(x is club, y > 3)`."
+        raise _Unbranchable(f"`{name}` has no short list of values to branch on.", mend=mend)
     is_plain = all(isinstance(value, Label) and value not in (YES, NO) for value in values)
-    events = {
-        equals(term, value): spell(value) if is_plain else f"{name} = {spell(value)}" for value in values
-    }
+    events = {equals(term, value): f"{name} = " * (not is_plain) + spell(value) for value in values}
     if domain and not domain.complete:
-        events |= _possible(model, {negation(either(*events)): f"any other {name}"})
-    return Stage(name, events)
+        events |= _possible(model, {negation(either(*events)): f"{name} = " * (not is_plain) + "any other"})
+    return Stage(name, events, f"{name} = " * is_plain)
 
 
-def _values(model: Model, term: Term, name: str) -> tuple[Value, ...]:
-    mend = "Name events as the stages, as in `tree(x is club, y > 3)`."
-    if term.kind.card or term.kind.item.card:
-        raise ProbworkError(f"`{name}` would need a branch for every card.", mend=mend)
-    answer = ask(model, measure("dist", term))
-    if answer.status is not Status.TABLE:
-        raise ProbworkError(f"`{name}` has no short list of values to branch on.", mend=mend)
-    return tuple(sorted(map(_as_value, answer.entries), key=lambda value: value != YES))
+def _values(model: Model, term: Term) -> list[Value]:
+    """Those that it can take, if they can be listed. There are always too many cards."""
+    entries = () if term.kind.card or term.kind.item.card else ask(model, measure("dist", term)).entries
+    # A table of endlessly many numbers ends with words, such as "33 or more".
+    if not (term.kind.labels or term.kind.any_label) and any(isinstance(each, str) for each in entries):
+        return []
+    return sorted(map(_as_value, entries), key=lambda value: value != YES)
 
 
 def _as_value(outcome: object) -> Value:

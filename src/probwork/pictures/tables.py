@@ -6,6 +6,7 @@ from itertools import islice, product
 from probwork import exact
 from probwork.answers import Grid, Step
 from probwork.answers.figures import OPEN, Bars, Figure, Venn
+from probwork.answers.maths import Math
 from probwork.errors import ProbworkError, listing
 from probwork.inference.tables import impossible
 from probwork.model.describe import describe
@@ -21,20 +22,23 @@ _MOST_TABLES = 4
 
 def bayes_table(model: Model, call: tree.Call) -> Figure:
     """`table(cause | evidence)`, `table(cause, evidence)`, `table(evidence)` or just `table`."""
-    is_listed = bool(call.arguments) and not call.given
-    causes = call.arguments[: len(call.arguments) > 1] if is_listed else call.arguments
-    named = subjects(model, call, call.arguments[len(causes) :] if is_listed else call.given)
+    model, terms = subjects(model, call, (*call.arguments, *call.given))
+    split = len(call.arguments) if call.given else len(terms) > 1
+    causes, named = terms[:split], terms[split:]
     if len(causes) > 1:
         raise ProbworkError(
             "A Bayes table has one cause.", call.span, "Write `show table(cause | evidence)`."
         )
-    chosen = plan(model, call, causes)
+    chosen = plan(model, causes)
     cause, *later = chosen.stages
-    if len(named) == 1 and not named[0].kind.truth:
-        later, named = plan(model, call, (*call.arguments, *call.given)[-1:]).stages, []
-    elif causes and not named:
-        later = [stage for stage in plan(model, call, ()).stages if stage != cause]
-    seen = _evidence(model, named, later)
+    if causes and later:
+        raise ProbworkError(
+            f"`{describe(causes[0])}` is a list.", causes[0].span, f"Name one item: `{cause.name}`."
+        )
+    if len(named) == 1 and not named[0].kind.truth and not named[0].kind.list:
+        seen = _evidence(model, [], plan(model, named).stages[0])
+    else:
+        seen = _evidence(model, named, later[0] if later and not named and model.condition == TRUE else None)
     asker = Asker(replace(chosen.model, condition=TRUE))
     tables = [_table(asker, cause, evidence, name) for evidence, name in seen.items()]
     is_open = any(OPEN in row for grid, _ in tables for row in grid.rows)
@@ -42,14 +46,18 @@ def bayes_table(model: Model, call: tree.Call) -> Figure:
     return Figure(f"Bayes table for {cause.name}", parts, (*chosen.assumptions, *open_note(is_open)))
 
 
-def _evidence(model: Model, named: list[Term], later: list[Stage]) -> dict[Term, str]:
-    if named or model.condition != TRUE:
-        events = [*named, *[model.condition] * (model.condition != TRUE)]
-        _require_events(events)
-        return {both(*events): ", ".join(map(describe, events))}
-    if not later or len(later[0].events) > _MOST_TABLES:
+def _evidence(model: Model, named: list[Term], stage: Stage | None) -> dict[Term, str]:
+    """What each table is given, with its words. A standing condition is part of all of them."""
+    _require_events(named)
+    seen = [*named, *[model.condition] * (model.condition != TRUE)]
+    words = [describe(event) for event in seen]
+    if stage is None and seen:
+        return {both(*seen): ", ".join(words)}
+    if stage is None or len(stage.events) > _MOST_TABLES:
         raise ProbworkError("A Bayes table needs evidence.", mend="Name it: `show table(cause | evidence)`.")
-    return later[0].events
+    return {
+        both(event, *seen): ", ".join([stage.prefix + name, *words]) for event, name in stage.events.items()
+    }
 
 
 def _require_events(terms: list[Term]) -> None:
@@ -62,7 +70,8 @@ def _require_events(terms: list[Term]) -> None:
 def _table(asker: Asker, cause: Stage, evidence: Term, name: str) -> tuple[Grid, list[Step | Bars]]:
     if (total := asker.chance(evidence)) == 0:
         raise impossible(evidence)
-    rows, bars = [], []
+    rows: list[tuple[str | Math, ...]] = []
+    bars = []
     for event, label in cause.events.items():
         if (prior := asker.chance(event)) == 0:
             continue
@@ -79,10 +88,10 @@ def _table(asker: Asker, cause: Stage, evidence: Term, name: str) -> tuple[Grid,
 
 
 def venn(model: Model, call: tree.Call) -> Figure:
-    events = subjects(model, call, call.arguments) if call.arguments else _two_sided(model)
+    model, events = subjects(model, call, call.arguments) if call.arguments else (model, _two_sided(model))
     if len(events) < 2 or len(call.arguments) > 3 or call.given:
         raise ProbworkError(
-            "A Venn diagram shows two or three events.", call.span, "Write `show venn(A, B)`."
+            "A Venn diagram shows two or three events.", call.span, "Name them: `show venn(A, x > 3)`."
         )
     _require_events(events)
     notes = ("Other events are left out. To choose, name them: `show venn(A, B, C)`.",) * (len(events) > 3)

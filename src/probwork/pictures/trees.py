@@ -13,7 +13,7 @@ from probwork.model.model import Model
 from probwork.model.terms import TRUE, Term, both
 from probwork.pictures import limits
 from probwork.pictures.asking import Asker, open_note
-from probwork.pictures.stages import Plan, Stage, plan
+from probwork.pictures.stages import Plan, Stage, plan, subjects
 from probwork.syntax import tree
 
 _ROUND_TOTALS = (100, 1_000, 10_000, 100_000, 1_000_000)
@@ -56,7 +56,7 @@ def _planted(model: Model, call: tree.Call) -> tuple[Plan, Asker, tuple[_Node, .
     if call.given:
         mend = f"Put `given {call.given[0].span.text}` on the line above."
         raise ProbworkError(f"`{call.function.text}` takes no condition.", call.span, mend)
-    chosen = plan(model, call, call.arguments)
+    chosen = plan(*subjects(model, call, call.arguments))
     limits.LEAVES.check(math.prod(len(stage.events) for stage in chosen.stages))
     asker = Asker(chosen.model)
     asker.require_possible_condition()

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from probwork.errors import ProbworkError, listing
+from probwork.render import SUFFIXES
 from probwork.render.documents.document import Document, Item
 from probwork.render.documents.html import Html
 from probwork.render.documents.latex import LatexDocument
 from probwork.render.documents.markdown import Markdown
 from probwork.render.phrases import DIGITS
 
-_FORMATS: dict[str, type[Document]] = {".md": Markdown, ".tex": LatexDocument, ".html": Html}
-SUFFIXES = tuple(_FORMATS)
+_FORMATS: dict[str, type[Document]] = dict(zip(SUFFIXES, (Markdown, LatexDocument, Html), strict=True))
 
 
 def export(results: Iterable[Item], suffix: str, digits: int = DIGITS, title: str = "") -> str:

@@ -101,7 +101,7 @@ def _formula(number: sympy.Expr) -> Math:
         return _fraction(number)
     if number.is_Pow or isinstance(number, sympy.exp):
         base, exponent = number.args if number.is_Pow else (sympy.E, number.exp)
-        if exponent.is_even and base.is_Add and (base + 1).is_Symbol:
+        if exponent.is_even and _is_chance_less_one(base):
             base = -base  # (1 − p)², where sympy has (p − 1)²
         is_root = exponent == sympy.S.Half
         return maths.Root(_formula(base)) if is_root else maths.Power(_formula(base), _formula(exponent))
@@ -127,7 +127,7 @@ def _is_divisor(factor: sympy.Expr) -> bool:
 def _fraction(number: sympy.Expr) -> Math:
     coefficient, rest = number.as_coeff_Mul(rational=True)
     factors = rest.as_ordered_factors()
-    if coefficient < 0 and (place := _reversible(factors)) is not None:
+    for place in _to_reverse(factors, coefficient.p < 0):
         base, exponent = factors[place].as_base_exp()
         factors[place], coefficient = (-base) ** exponent, -coefficient
     top = _monomial(abs(coefficient.p), [factor for factor in factors if not _is_divisor(factor)])
@@ -136,11 +136,16 @@ def _fraction(number: sympy.Expr) -> Math:
     return size if coefficient > 0 else maths.Minus(size)
 
 
-def _reversible(factors: list[sympy.Expr]) -> int | None:
-    """The place of a difference that can take in a minus sign, as −p(p − 1) is p(1 − p)."""
-    powers = (factor.as_base_exp() for factor in factors)
-    places = (at for at, (base, exponent) in enumerate(powers) if exponent.is_odd and _is_difference(base))
-    return next(places, None)
+def _to_reverse(factors: list[sympy.Expr], is_negative: bool) -> list[int]:
+    """The differences to turn round, so that −p(p − 1) is p(1 − p) and (p − 1)(q − 1) is (1 − p)(1 − q)."""
+    powers = enumerate(factor.as_base_exp() for factor in factors)
+    bases = {place: base for place, (base, exponent) in powers if exponent.is_odd and _is_difference(base)}
+    complements = [place for place, base in bases.items() if _is_chance_less_one(base)]
+    return complements if len(complements) % 2 == is_negative else list(bases)[:is_negative]
+
+
+def _is_chance_less_one(number: sympy.Expr) -> bool:
+    return bool((number + 1).is_Symbol and (number + 1).name.startswith(("p", "q")))
 
 
 def _is_difference(number: sympy.Expr) -> bool:

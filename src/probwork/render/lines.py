@@ -21,7 +21,7 @@ ROOM = WIDTH - 2
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _SPACING = re.compile("[\t\n\r\u2028\u2029]")
 # Where a line of mathematics would best be broken: before the loosest sign.
-_LOOSENESS = {"=": 4, "≈": 4, "+": 3, "−": 3, "/": 2, "×": 1}
+_LOOSENESS = {"=": 4, "≈": 4, "|": 4, "or": 4, "and": 3, "+": 3, "−": 3, "of": 2, "/": 2, "×": 1}
 
 
 def printable(text: str) -> str:
@@ -72,16 +72,19 @@ def broken(text: str, width: int) -> Iterator[str]:
     while width_of(text[start : start + 2 * width]) > width - len(hang):
         fits = start + len(chop_cells(text[start : start + 2 * width], width - len(hang))[0])
         places = [at for at in range(start + 3, min(fits + 1, len(text) - 1)) if text[at] in " /·"]
-        cut = max(places, key=lambda at: (-depths[at], _looseness(text, at), at), default=fits)
+        cut = max(places, key=lambda at: (-depths[at], _looseness(text, at, depths[at]), at), default=fits)
         yield hang + text[start:cut].rstrip()
         start, hang = cut + text.startswith(" ", cut), "  "
     yield hang + text[start:]
 
 
-def _looseness(text: str, at: int) -> int:
-    if text[at] != " " or text[at - 1] in _LOOSENESS:
+def _looseness(text: str, at: int, depth: int) -> int:
+    *_, word, before = ["", *text[max(0, at - 20) : at].split(" ")]
+    after = text[at + 1 : at + 5].partition(" ")[0]
+    # A row that starts with the `=` of an event or of a Σ would look like the next side of the chain.
+    if text[at] != " " or before in _LOOSENESS or (after == "=" and (depth or word == "from")):
         return -1
-    return _LOOSENESS.get(text[at + 1], 0)
+    return _LOOSENESS.get(after, 3 * before.endswith(","))
 
 
 def heading_words(heading: tree.Heading) -> str:

@@ -21,5 +21,6 @@ def drawn(drawing: Drawing, room: int, digits: int) -> Lines:
         case Scatter():
             return scatter_text(drawing, room)
         case Matrix(actual=actual, predicted=predicted, counts=counts):
-            rows = ((name, *map(maths.Num, row)) for name, row in zip(actual, counts, strict=True))
+            rows: list[tuple[str | maths.Math, ...]]
+            rows = [(name, *map(maths.Num, row)) for name, row in zip(actual, counts, strict=True)]
             return table_text(Cells.of(Grid(("actual \\ predicted", *predicted), tuple(rows))), room)

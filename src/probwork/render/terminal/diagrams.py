@@ -64,7 +64,7 @@ def tree_text(tree: Tree, room: int) -> Lines:
         (margin + padded(path, edge), product) for margin, (path, product) in zip(margins, rows, strict=True)
     ]
     if any(width_of(f"{path}  {product}") > room for path, product in rows):
-        return [*[[("", clipped(tree.root, room))]] * bool(tree.root), *_outline(tree.branches, "", room)]
+        return [*[[("", clipped(tree.root, room))]] * bool(tree.root), *_outline(tree.branches, room)]
     return [[("", path), ("mark", f"  {product}")] for path, product in rows]
 
 
@@ -96,18 +96,24 @@ def _across(branches: Sequence[Branch], columns: list[tuple[int, int]]) -> Itera
             yield (below if row else start) + path, product
 
 
-def _outline(branches: Sequence[Branch], margin: str, room: int) -> Lines:
+def _outline(branches: Sequence[Branch], room: int) -> Lines:
+    rows = list(_down(branches, ""))
+    edge = max((width_of(fork + label) for fork, _, label, product in rows if product), default=0)
     lines: Lines = []
+    for fork, below, label, product in rows:
+        row, left = padded(fork + label, edge), max(room - len(fork), room // 3)
+        if width_of(f"{row}  {product}") <= room:
+            lines.append([("", row), ("mark", f"  {product}")])
+        else:
+            lines += ([("", (below if n else fork) + part)] for n, part in enumerate(broken(label, left)))
+            lines += ([("", below), ("mark", part)] for part in broken(product, left) if part)
+    return lines
+
+
+def _down(branches: Sequence[Branch], margin: str) -> Iterator[tuple[str, str, str, str]]:
+    """For each branch: what stands before it, what stands before any row below it, its label and product."""
     for place, branch in enumerate(branches):
         fork, below = ("└─ ", "   ") if place == len(branches) - 1 else ("├─ ", "│  ")
-        left = room - len(margin) - 3
-        label, product = f"{cell_text(branch.chance)} ─ {printable(branch.name)}", _product(branch)
-        if width_of(f"{label}   {product}") <= left:
-            lines.append([("", margin + fork + label), ("mark", f"   {product}")])
-        else:
-            lines += (
-                [("", margin + (below if n else fork) + row)] for n, row in enumerate(broken(label, left))
-            )
-            lines += ([("", margin + below), ("mark", row)] for row in broken(product, left) if row)
-        lines += _outline(branch.branches, margin + below, room)
-    return lines
+        label = f"{cell_text(branch.chance)} ─ {printable(branch.name)}"
+        yield margin + fork, margin + below, label, _product(branch)
+        yield from _down(branch.branches, margin + below)

@@ -79,7 +79,7 @@ def declarations(document: str) -> list[str]:
 def _stand_in(character: str) -> str:
     if character in _CYRILLIC:
         return rf"\cyrillic{{{_CYRILLIC[character]}}}"
-    base, *accents = unicodedata.normalize("NFD", character)
-    if accents and (base.isascii() or base in SIGNS):
+    base = unicodedata.normalize("NFD", character)[0]
+    if base != character and (base.isascii() or base in SIGNS):
         return _character(base)
     return "" if unicodedata.category(character) == "Cf" else rf"\codepoint{{{ord(character):04X}}}"
