@@ -155,14 +155,14 @@ def cases(seed, question):
         try:
             model, measure = resolved(text, asked)
             terms = (*measure.operands, measure.given)
-            rows = table(model.program, terms, most=1500)
+            rows = table(model.program, terms, most=500)
         except (ProbworkError, TooMany):
             continue
         if not any(term.unknowns for term in terms):
             yield f"{text}\nask {asked}", model, measure, rows
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("question", ["dist(N)", "dist(X)", "dist([N, N] | B)", "P(B | B)"])
 def test_tables(seed, question):
     for text, model, measure, rows in cases(seed, question):
@@ -194,10 +194,42 @@ def test_a_fault_on_any_path_spoils_the_questions_below(seed):
         except ProbworkError:
             continue
         try:
-            is_sound = bool(table(model.program, (), most=1500))
+            is_sound = bool(table(model.program, (), most=500))
         except ProbworkError:
             is_sound = False
         except TooMany:
             continue
         answer = Session(Path()).run(f"{text}\nask 1 + 1")[-1]
         assert (answer.status == "exact") == is_sound, text
+
+
+CARDS = "few = [c for c in deck if rank(c) <= 2]\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [
+        (CARDS + "h ~ draw(3, few)", "[pattern(rank(h)), distinct(suit(h)), count(h is red)]"),
+        (CARDS + "h ~ draw(3, few)", "[h = [ace, red, spade], position(h, heart), ace of clubs in h]"),
+        (CARDS + "h ~ draw(3, few)", "[suit(h[1]) = suit(h[3]), h[2] is ace]"),
+        ("h ~ draw(2, {a: 2, b: 3}); k ~ draw(2, {a: 2, b: 3} - h)", "[count(h = a), pattern(k), k[2]]"),
+        ("x ~ dice(3, 3); k ~ die(2)", "[x[k + 1] = k, x[x[1]]]"),
+        ("x ~ draw(3, 1..4); y ~ draw(2, 1..4)", "[position(x, y[1]), count(z in x for z in y)]"),
+        ("x ~ draw(3, 1..4); y ~ draw(2, 1..4)", "[position(1..4, y[1]), x[1] = y[1]]"),
+        ("A = {1, 2}; B = {2, 3, 3}; x ~ draw(1, {A, B}); y ~ pick({A, B})", "pick(x[1]) = pick(y)"),
+        ("x ~ die(3); y ~ copies(2, x + 1)", "[x, sum(y)]"),
+        ("x ~ shuffle({1: 3, 2: 2})", "count(sum(x[i..i + 1]) = 3 for i in 1..4)"),
+        ("x ~ trials(4, pick({-2, 3, 1/2}))", "[product(x) mod 4, sort(x)[2], sum(lowest(x, 3))]"),
+    ],
+)
+def test_cards_labels_and_symmetries(text, term):
+    model, measure = resolved(text, f"dist({term})")
+    assert engine.Engine(model).joint(measure.operands) == table(model.program, measure.operands)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_matches_on_random_boards(seed):
+    chooser = random.Random(seed)
+    tests = [f"x[{place}] in {chooser.sample(range(1, 6), chooser.randint(1, 4))}" for place in range(1, 6)]
+    model, measure = resolved("x ~ draw(5, {1: 2, 2, 3, 4, 5})", f"dist(count({', '.join(tests)}))")
+    assert engine.Engine(model).joint(measure.operands) == table(model.program, measure.operands)

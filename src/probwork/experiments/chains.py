@@ -78,7 +78,7 @@ class AbsorbingChain:
 
     def visits(self, start: Vector) -> tuple[Vector, Vector]:
         """The expected number of rounds begun in each state, and the chance of each end."""
-        arriving, visits, trapped = dict(start), {}, []
+        arriving, visits, trapped = dict(start), Vector(), list[Any]()
         for members in self.classes:
             entering = {state: arriving.pop(state) for state in members if state in arriving}
             if entering and self._is_trap(members):

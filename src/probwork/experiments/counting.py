@@ -52,7 +52,7 @@ def stretches(readers: Sequence[Reader], length: int, in_order: bool) -> list[St
     return [Stretch(mask, len(list(run))) for mask, run in groupby(masks if in_order else sorted(masks))]
 
 
-class Counter:
+class Counting:
     """What both ways of counting share. `finished` holds the weights of whole lists."""
 
     def __init__(
@@ -112,7 +112,7 @@ def _add(layer: Layer, key: Any, weight: Weight) -> None:
     layer[key] = layer[key] + weight if key in layer else weight
 
 
-class ByPlace(Counter):
+class ByPlace(Counting):
     """A node is the folds' states and, without replacement, how many of each kind have gone."""
 
     def count(self, parts: list[Stretch]) -> None:
@@ -181,7 +181,7 @@ class ByPlace(Counter):
         return weight * factor**power
 
 
-class ByKind(Counter):
+class ByKind(Counting):
     """A node is the folds' states, and how many places of each stretch are still empty."""
 
     def count(self, parts: list[Stretch]) -> None:
@@ -236,7 +236,7 @@ class ByKind(Counter):
             return self.ended(after, are_over), monomial, len(filled) == 1 and self.is_done(after)
 
         for (states, empty), weight in layer.items():
-            passed = []
+            passed: list[tuple[Weight, int]] = []
             for filled, ways, cost in self._shares(empty, kind.weight, rest):
                 self.budget.spend(cost + self.series.length(weight) * cost // 32)
                 after, monomial, is_done = step(states, filled)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from probwork.experiments.sheet import Sheet
 from probwork.experiments.simplifying import item_at, part_of, whole_number
+from probwork.experiments.statistics import is_call
 from probwork.model.kinds import list_of
 from probwork.model.terms import Apply, Const, For, If, Local, Repeat, Term, Trial, Variable, const
 from probwork.model.values import Bag
@@ -35,7 +36,7 @@ def _taken_from(bag: Term, sheet: Sheet) -> tuple[Term, list[Term]]:
         bag, taken = bag.operands
         is_picks = isinstance(taken, Apply) and taken.operation == "list"
         for part in taken.parts if is_picks else [taken]:
-            is_plain = getattr(sheet.definition(part), "name", "") == ("pick" if is_picks else "draw")
+            is_plain = is_call(sheet.definition(part), "pick" if is_picks else "draw")
             gone.append(part if is_plain else bag)
     return bag, gone
 
@@ -54,7 +55,7 @@ def _join(sheet: Sheet, bag: Term, hands: dict[Variable, int]) -> None:
     parts: dict[Term, Term] = {}
     dealt = 0
     for hand, size in hands.items():
-        is_pick = getattr(sheet.definitions.pop(hand).term, "name", "") == "pick"
+        is_pick = is_call(sheet.definitions.pop(hand).term, "pick")
         parts[hand] = item_at(deal, dealt + 1) if is_pick else part_of(deal, dealt + 1, dealt + size)
         dealt += size
     sheet.put(parts)
@@ -65,14 +66,12 @@ def fix_first_draw(sheet: Sheet) -> None:
 
     Renaming the items changes no output then, and some renaming takes any draw to the first few items.
     """
-    draws = [
-        (v, held.term) for v, held in sheet.definitions.items() if getattr(held.term, "name", "") == "draw"
-    ]
+    draws = [(v, held.term) for v, held in sheet.definitions.items() if is_call(held.term, "draw")]
     for variable, draw in draws:
         size, bag = whole_number(draw.parts[0]), draw.parts[1]
         if not (isinstance(bag, Const) and size and 0 < size <= _whole_size(bag) == len(bag.value.counts)):
             continue
-        is_shared = sum(bag in term.walk() for term in sheet.terms()) > 1
+        is_shared = not bag.kind.item.is_collection and sum(bag in term.walk() for term in sheet.terms()) > 1
         if is_shared and _Renaming(sheet, bag).changes_nothing():
             del sheet.definitions[variable]
             sheet.put({variable: replace(const(tuple(bag.value.counts)[:size]), kind=variable.kind)})
@@ -124,6 +123,8 @@ class _Renaming:
 
     def _passes_on(self, term: Term, flags: list[bool]) -> bool:
         match term:
+            case Apply("position" | "longest_run" | "reverse" | "index", (items, *_)) if items.kind.bag:
+                raise _Unlike
             case Apply("=" | "in" | "position" | "longest_run" | "distinct" | "pattern" | "len", _):
                 _require(all(flags))
                 return False

@@ -10,19 +10,19 @@ from probwork.answers import Entries
 from probwork.errors import LimitError, NeedsValue, ProbworkError, Undefined
 from probwork.exact import Number
 from probwork.experiments.interface import Chain, State
-from probwork.experiments.limits import WORK, Budget
+from probwork.experiments.limits import Budget
 from probwork.experiments.loops import EndlessRounds, Looping
 from probwork.experiments.moments import Moments
 from probwork.experiments.planning import Planner
 from probwork.experiments.sheet import Block, sliced, variables_in
-from probwork.experiments.simplifying import call, linear, listed
+from probwork.experiments.simplifying import call, listed
 from probwork.inference.elimination import Spread
 from probwork.inference.summaries import distribution, summarise
 from probwork.inference.tables import Table, conditioned, impossible
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate
 from probwork.model.model import Model
-from probwork.model.program import Loop, Program, written_by
+from probwork.model.program import Loop, Program, flattened, written_by
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, both, conjuncts, const
 from probwork.model.values import Bag, Label, Value
 
@@ -38,7 +38,7 @@ class Engine:
     """It remembers the tables that it has made, so it serves one question and its working."""
 
     model: Model
-    _tables: dict[Any, Table] = field(default_factory=dict)
+    _spreads: dict[Any, Spread] = field(default_factory=dict)
 
     def planner(self, budget: Budget | None = None) -> Planner:
         return Planner(self.marginal, budget or Budget())
@@ -46,15 +46,18 @@ class Engine:
     def marginal(self, term: Term) -> Term:
         return const(Bag({value: chance for (value,), chance in self.joint((term,)).items()}))
 
+    def about(self, model: Model) -> "Engine":
+        return Engine(model)
+
     def _table(
         self, program: Program, terms: tuple[Term, ...], given: Term, budget: Budget | None = None
     ) -> Table:
         key = (terms, given, None if program is self.model.program else program)
-        if key not in self._tables:
+        if key not in self._spreads:
             planner = self.planner(budget)
             sheet = planner.sheet(program, (*terms, given))
-            self._tables[key] = planner.spread(sheet, sheet.outputs[:-1], sheet.outputs[-1]).chances()
-        return self._tables[key]
+            self._spreads[key] = planner.spread(sheet, sheet.outputs[:-1], sheet.outputs[-1])
+        return self._spreads[key].chances()
 
     def joint(self, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
         """The chance that the terms take each combination of values and `given` holds too."""
@@ -109,7 +112,7 @@ class Engine:
         try:
             return summarise(measure, self._given)
         except EndlessRounds:
-            if measure.name not in ("dist", "median", "quantile", "mode") or not self._rises(operands[0]):
+            if measure.name not in ("dist", "median", "quantile", "mode"):
                 raise
         return self._from_first_values(measure)
 
@@ -132,13 +135,18 @@ class Engine:
         evidence, is_variance = self._evidence(given), len(terms) == 2 and terms[0] is terms[1]
         sheet = self.planner().sheet(self.model.program, (*terms[is_variance:], given))
         outputs = sheet.outputs[:-1] * (1 + is_variance)
-
-        def moments(steps: int = WORK.most) -> Moments:
-            return Moments(self.planner(Budget(steps)), sheet, sheet.outputs[-1], evidence)
-
-        with suppress(LimitError, NeedsValue, EndlessRounds):
-            return exact.simplest(moments(_FIRST_TRY).whole(outputs))
-        return exact.simplest(moments().by_parts(outputs))
+        moments = Moments(self.planner(Budget(_FIRST_TRY)), sheet, sheet.outputs[-1], evidence)
+        try:
+            value = moments.whole(outputs)
+        except (LimitError, NeedsValue, EndlessRounds):
+            moments.planner = self.planner()
+            value = moments.by_parts(outputs)
+        # The working may want the table. One with `rounds` in it is true only on average.
+        if outputs in moments.spreads and not any(isinstance(x, Loop) for x in flattened(self.model.program)):
+            self._spreads[terms[is_variance:], given, None] = moments.spreads[outputs].mapped(
+                lambda row: row[is_variance:]
+            )
+        return exact.simplest(value)
 
     def _correlation(self, measure: Measure) -> Number:
         spreads = [self._moment((operand, operand), measure.given) for operand in measure.operands]
@@ -146,31 +154,28 @@ class Engine:
             raise Undefined(f"`{describe(measure)}` needs both variables to vary, and one never does.")
         return exact.divide(self._moment(measure.operands, measure.given), exact.sqrt(exact.product(spreads)))
 
-    def _rises(self, term: Term) -> bool:
-        """Whether a term is a sum of positive multiples of results, so that it rises with `rounds`."""
-        form = linear(self.planner().sheet(self.model.program, (term,)).outputs[0])
-        return all(exact.is_rational(factor) and factor > 0 for part, factor in form.items() if part != TRUE)
-
     def _from_first_values(self, measure: Measure) -> Value:
-        """List the values up to a bound, and double it until what lies beyond cannot change the answer."""
-        term, last = measure.operands[0], 4
-        level = evaluate(measure.operands[1]) if measure.name == "quantile" else Fraction(1, 2)
-        if level == 1:
-            raise Undefined(f"`{describe(term)}` has no largest value.")
+        """List the values below a bound, and double it until what lies beyond cannot change the answer."""
+        term, *levels = measure.operands
+        level = evaluate(levels[0]) if levels else Fraction(1, 2)
+        bound = 4
         while True:
-            capped = replace(
-                measure, operands=(call("min", listed(term, const(last + 1))), *measure.operands[1:])
-            )
-            chances = distribution(conditioned(self._given, capped.operands[:1], measure.given))
-            beyond = chances.pop(last + 1, 0)
-            if measure.name == "dist" and (last >= _MOST_ROWS or exact.unknowns_in(beyond) or beyond < _TAIL):
-                return Entries((*chances.items(), (Label(f"{last + 1} or more"), beyond)))
-            is_settled = any(exact.compare(chance, beyond) > 0 for chance in chances.values())
-            if measure.name != "dist" and (
-                is_settled if measure.name == "mode" else exact.compare(1 - beyond, level) >= 0
-            ):
-                return summarise(capped, self._given)
-            last *= 2
+            capped = call("min", listed(term, const(bound + 1)))
+            chances = distribution(conditioned(self._given, (capped,), measure.given))
+            beyond = chances.pop(bound + 1, 0)
+            if measure.name == "dist":
+                if bound >= _MOST_ROWS or exact.unknowns_in(beyond) or exact.compare(beyond, _TAIL) < 0:
+                    rest = {Label(f"{bound + 1} or more"): beyond} if beyond != 0 else {}
+                    return Entries(tuple((chances | rest).items()))
+            elif measure.name == "mode":
+                if any(exact.compare(chance, beyond) > 0 for chance in chances.values()):
+                    break
+            elif exact.compare(1 - beyond, level) >= 0:
+                break
+            elif exact.compare(level, 1) >= 0 and bound >= _MOST_ROWS:
+                return summarise(measure, self._given)
+            bound *= 2
+        return summarise(replace(measure, operands=(capped, *levels)), self._given)
 
     def looping(self, loop: Loop, terms: tuple[Term, ...], planner: Planner) -> tuple[Looping, Spread]:
         """An outermost loop that keeps what the terms need, and the spread of the values that it starts from."""

@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import cache, partial
 from typing import Any
 
 import flint
@@ -15,7 +16,7 @@ from probwork.experiments.counting import Kind
 from probwork.experiments.folds import SKIP
 from probwork.experiments.limits import Budget, product_cost
 from probwork.experiments.readers import Reader
-from probwork.inference.elimination import Spread
+from probwork.inference.elimination import Spread, summed
 from probwork.inference.tables import gathered
 from probwork.model.values import Value
 
@@ -27,20 +28,43 @@ _MOST_TERMS = 5_000
 def occupancy(
     readers: Sequence[Reader], kinds: list[Kind], is_replaced: bool, budget: Budget
 ) -> dict[tuple[Value, ...], Number] | None:
-    """The weights for `distinct` or for the largest multiplicity, when that is all that is asked."""
+    """The weights for `distinct`, `pattern` or its largest part, when that is all that is asked."""
     reader = readers[0]
     sizes = Counter(kind.weight for kind in kinds)
     if len(readers) > 1 or reader.arrangement != "pattern" or reader.statistic.later or not reader.size:
         return None
     if reader.fault or any(kind.items[0] is SKIP or type(kind.weight) is not int for kind in kinds):
         return None
+    ways = cache(pow if is_replaced else math.perm)
+    weights: Iterable[tuple[Value, int]]
     if reader.reducer == "distinct" and is_replaced and len(sizes) == 1:
         weights = _different(reader.size, len(kinds), kinds[0].weight, budget)
     elif reader.reducer == "max":
-        weights = _largest(reader.size, sizes, is_replaced, reader.cap, budget)
+        weights = _largest(reader.size, sizes, ways, reader.cap, budget)
+    elif reader.reducer == "list" and len(sizes) == 1:
+        most = reader.size if is_replaced else kinds[0].weight
+        weights = _patterns(reader.size, most, len(kinds), partial(ways, kinds[0].weight), budget)
     else:
         return None
-    return gathered(((reader.rounded(value),), weight) for value, weight in weights)
+    return summed(((reader.rounded(value),), weight) for value, weight in weights if weight)
+
+
+def _patterns(
+    length: int, most: int, kinds: int, ways: Callable[[int], int], budget: Budget
+) -> Iterator[tuple[tuple[int, ...], int]]:
+    """Each pattern with no part above `most`: choose the kinds that come most often, then their places."""
+    budget.spend(10)
+    if not length:
+        yield (), 1
+        return
+    for copies in range(min(most, length), (length - 1) // max(kinds, 1), -1):
+        weight, left = 1, length
+        for alike in range(1, min(kinds, length // copies) + 1):
+            weight = weight * math.comb(left, copies) * ways(copies) * (kinds - alike + 1) // alike
+            left -= copies
+            if left <= (kinds - alike) * (copies - 1):
+                for rest, more in _patterns(left, copies - 1, kinds - alike, ways, budget):
+                    yield (copies,) * alike + rest, weight * more
 
 
 def _different(length: int, kinds: int, weight: int, budget: Budget) -> Iterator[tuple[int, int]]:
@@ -52,12 +76,9 @@ def _different(length: int, kinds: int, weight: int, budget: Budget) -> Iterator
 
 
 def _largest(
-    length: int, sizes: Counter[int], is_replaced: bool, cap: int | None, budget: Budget
+    length: int, sizes: Counter[int], ways: Callable[[int, int], int], cap: int | None, budget: Budget
 ) -> Iterator[tuple[int, int]]:
     """The lists in which no kind comes more than k times: cut each kind's generating function off at k."""
-
-    def ways(weight: int, copies: int) -> int:
-        return int(weight**copies) if is_replaced else math.perm(weight, copies)
 
     below = 0
     for most in range(1, min(length, cap or length)):

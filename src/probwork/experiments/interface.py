@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from probwork.exact import Number
 from probwork.inference.tables import Table
+from probwork.model.model import Model
 from probwork.model.program import Loop, Program
 from probwork.model.terms import Measure, Term, Variable
 from probwork.model.values import Value
@@ -35,6 +36,9 @@ class Chain:
 
 class Engine(Protocol):
     """Exact answers about one model, with no steps. Each method may raise ProbworkError or LimitError."""
+
+    def about(self, model: Model) -> "Engine":
+        """An engine for another model."""
 
     def joint(self, terms: tuple[Term, ...]) -> Table:
         """The probability of each combination of the terms' values."""

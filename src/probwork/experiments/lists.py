@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any
 
+from probwork import exact
 from probwork.errors import ProbworkError
 from probwork.exact import Rational
 from probwork.experiments import rooks
@@ -17,7 +18,7 @@ from probwork.experiments.observing import Sample, checked_length, drawn, observ
 from probwork.experiments.readers import Reader, attempt
 from probwork.experiments.sheet import Action, Sheet, fresh, variables_in
 from probwork.experiments.simplifying import call, item_at, listed, whole_number
-from probwork.experiments.statistics import ORDER_FREE, Statistic, bound_on, is_item, statistic_of
+from probwork.experiments.statistics import ORDER_FREE, Statistic, bound_on, is_call, is_item, statistic_of
 from probwork.inference.elimination import Spread, certain, summed
 from probwork.model.evaluate import evaluator
 from probwork.model.kinds import NUMBER, TRUTH, bag_of
@@ -67,7 +68,7 @@ def _spell_out_slices(sheet: Sheet, source: Variable) -> None:
         sheet.terms(), source, lambda term: term.parts[:1] == (source,) and hasattr(term, "operands")
     )
     lengths = {use: whole_number(size(use)) for use in uses if not is_item(use)}
-    slices = {use: n for use, n in lengths.items() if n and getattr(use, "operation", "") == "index"}
+    slices = {use: n for use, n in lengths.items() if n and is_call(use, "index")}
     if len(slices) == len(lengths) > _MOST_SLICES and sum(slices.values()) > (
         whole_number(size(source)) or 0
     ):
@@ -122,12 +123,10 @@ def _draw_one_by_one(sheet: Sheet, source: Variable, trial: Term, items: list[Te
 
 def _count_matches(sheet: Sheet, source: Variable, trial: Term, items: list[Term], budget: Budget) -> bool:
     """Use a rook polynomial if all that is asked is how many places pass a test of their own."""
-    uses = list(
-        _mentions(sheet.terms(), source, lambda x: getattr(x, "operation", "") in ("count", "any", "all"))
-    )
+    uses = list(_mentions(sheet.terms(), source, lambda x: is_call(x, "count", "any", "all")))
     lists = {use.parts[0] if use.parts else use for use in uses}
     tests = lists.pop()
-    is_plain = not lists and getattr(tests, "operation", "") == "list" and tests.variables == (source,)
+    is_plain = not lists and is_call(tests, "list") and tests.variables == (source,)
     if not is_plain or tests.has_trial or tests.free_locals or trial.unknowns or len(items) < _FEWEST_MATCHES:
         return False
     subjects = [
@@ -144,7 +143,9 @@ def _count_matches(sheet: Sheet, source: Variable, trial: Term, items: list[Term
             for test, each in zip(tests.parts, subjects, strict=True)
         ]
         board = [[test({subject: item}) for item in counts] for test, subject in rows]
-        return rooks.matches(board, list(counts.values()), budget).mapped(lambda count: (count,))
+        return rooks.matches(board, [exact.whole(n, "A count") for n in counts.values()], budget).mapped(
+            lambda count: (count,)
+        )
 
     count = sheet.define(Action(trial.parts, matched, kind=NUMBER, span=trial.span))
     meanings = {
@@ -187,7 +188,7 @@ class _Observation:
             if (statistic := statistic_of(term, self.source, self._is_free)) is None:
                 return term.with_parts(lambda part: self._replaced(part, term))
             slot = self.slots[term] = _Slot(fresh(term.kind, term.span), statistic)
-        slot.bounds.append(parent and bound_on(parent, term))
+        slot.bounds.append(bound_on(parent, term) if parent else None)
         return slot.variable
 
     def define(self, staged: Staging, budget: Budget) -> None:
@@ -249,9 +250,7 @@ def _unordered(term: Term, parent: Term | None, source: Variable) -> Term:
         case Apply(name, _), For(source=items) if name in (*ORDER_FREE, "pattern") and items == source:
             return replace(term, source=call("sort", items, kind=items.kind))
         case (Apply("take out" | "put in", _) | Trial(), _) | (Apply("in", _), _) if term.kind.list:
-            is_bag = not (
-                isinstance(parent, Apply) and parent.operation == "in" and term is parent.operands[0]
-            )
+            is_bag = not (is_call(parent, "in") and term is parent.operands[0])
             if (
                 is_bag
                 and isinstance(term, Variable | For | Apply)

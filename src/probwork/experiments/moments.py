@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -12,7 +12,8 @@ from probwork.experiments.lists import is_list
 from probwork.experiments.planning import Planner
 from probwork.experiments.sheet import Sheet, fresh
 from probwork.experiments.simplifying import call, item_at, linear, whole_number
-from probwork.experiments.statistics import is_item
+from probwork.experiments.statistics import is_call, is_item
+from probwork.inference.elimination import Spread
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
 from probwork.model.terms import TRUE, Apply, Const, For, If, Repeat, Term, Variable, const, substitute
@@ -20,11 +21,14 @@ from probwork.model.values import as_bag
 
 
 class _Sum(NamedTuple):
-    """A sum over a random list. `at` gives its term for one place."""
+    """A sum over a random list. `of` gives its term for one item."""
 
     source: Variable
     length: Term
-    at: Callable[[int], Term]
+    of: Callable[[Term], Term]
+
+    def at(self, place: int) -> Term:
+        return self.of(item_at(self.source, place))
 
 
 class Moments:
@@ -32,10 +36,13 @@ class Moments:
 
     def __init__(self, planner: Planner, sheet: Sheet, given: Term, evidence: Number) -> None:
         self.planner, self.sheet, self.given, self.evidence = planner, sheet, given, evidence
+        self.spreads: dict[tuple[Term, ...], Spread] = {}
 
     def whole(self, terms: tuple[Term, ...], sheet: Sheet | None = None) -> Number:
         """The mean of one term, or the covariance of two, from their joint spread."""
-        weights, total = self.planner.spread(sheet or self.sheet, terms, self.given, len(terms))
+        weights, total = self.spreads[terms] = self.planner.spread(
+            sheet or self.sheet, terms, self.given, len(terms)
+        )
 
         def mean(*places: int) -> Number:
             weighted = exact.total(exact.product(row[at] for at in places) * w for row, w in weights.items())
@@ -99,18 +106,17 @@ class Moments:
 
     def successes(self, event: Term) -> Number | None:
         """P(count = k) for alike trials or draws, by the binomial or the hypergeometric formula."""
-        if not (isinstance(event, Apply) and event.operation == "=" and isinstance(event.operands[1], Const)):
+        if not (is_call(event, "=") and isinstance(event.operands[1], Const)):
             return None
         counted, k = event.operands[0], event.operands[1].value
-        each = self._sum(counted) if getattr(counted, "operation", "") == "count" else None
-        if each is None or self.sheet.upstream([event]) != {each.source} or not self._are_apart([each]):
+        each = self._sum(counted) if is_call(counted, "count") else None
+        if each is None or self._settings([each]):
             return None
-        trial, n = self.sheet.definitions[each.source].term, evaluate(each.length)
+        n, size = evaluate(each.length), self._bag_size(each)
         p = exact.simplest(exact.divide(self._mean(counted), n))
-        if isinstance(trial, Repeat):
+        if size is None:
             chance = exact.power(p, n) if 2 * p == 1 else exact.power(p, k) * exact.power(1 - p, n - k)
             return exact.tidy(exact.choose(n, k) * chance)
-        size = as_bag(evaluate(trial.parts[1])).size
         good = exact.simplest(p * size)
         return exact.divide(exact.choose(good, k) * exact.choose(size - good, n - k), exact.choose(size, n))
 
@@ -123,35 +129,49 @@ class Moments:
         if factors == (TRUE,):
             return 1
         sums = [self._sum(factor) for factor in factors]
-        term = call(
-            "*", *(call("*", s.length, s.at(1)) if s else f for s, f in zip(sums, factors, strict=True))
-        )
-        first, second = sums[0], sums[-1]
-        if len(sums) == 2 and first and second and first.source == second.source:
-            others = call("*", call("-", first.length, const(1)), second.at(2))
-            term = call("*", first.length, first.at(1), call("+", second.at(1), others))
-        sources = {each.source for each in sums if each}
-        rest = [self.given, *(factor for each, factor in zip(sums, factors, strict=True) if not each)]
-        rest += [each.length for each in sums if each]
-        if not sources.isdisjoint(self.sheet.upstream(rest)) or not self._are_apart(sums):
+        found = [each for each in sums if each]
+        others = [factor for each, factor in zip(sums, factors, strict=True) if not each]
+        sources = {each.source for each in found}
+        if not sources.isdisjoint(self._settings(found, *others)):
             return self.whole((call("*", *factors),))
+        if len(found) == 2 and len(sources) == 1:
+            return self._mean_of_two_sums(*found)
+        return self._at_first_places(
+            sources, *others, *(x for each in found for x in (each.length, each.at(1)))
+        )
+
+    def _settings(self, sums: list[_Sum], *others: Term) -> set[Variable]:
+        """Every variable that some sums, the condition and other terms depend on, but as the sums' own items."""
+        trials = [self.sheet.definitions[each.source].term for each in sums]
+        return (
+            self.sheet.upstream([self.given, *others, *trials, *(each.of(fresh(NUMBER)) for each in sums)])
+            & self.sheet.definitions.keys()
+        )
+
+    def _at_first_places(self, sources: set[Variable], *factors: Term) -> Number:
+        term = call("*", *factors)
         sheet = self.sheet.about((term, self.given))
         for source in sources & sheet.definitions.keys():
-            trial = sheet.definitions[source].term
-            shorter = (
-                {"times": const(2)} if isinstance(trial, Repeat) else {"operands": (const(2), trial.parts[1])}
-            )
-            sheet.define(replace(trial, **shorter), source)  # type: ignore[arg-type]
+            sheet.define(_shortened(sheet.definitions[source].term), source)
         return self.whole((term,), sheet)
 
-    def _are_apart(self, sums: list[_Sum | None]) -> bool:
-        """Whether each sum's term looks at no list that is being summed over, but for its own place."""
-        sources = {each.source for each in sums if each}
-        for each in filter(None, sums):
-            term = self.sheet.simplifier.simplified(each.at(1), {item_at(each.source, 1): fresh(NUMBER)})
-            if not sources.isdisjoint(self.sheet.upstream([term, self.sheet.definitions[each.source].term])):
-                return False
-        return True
+    def _mean_of_two_sums(self, first: _Sum, second: _Sum) -> Number:
+        """Of the products of their terms, n are at one place and n(n - 1) at two different ones."""
+        mean = partial(self._at_first_places, {first.source})
+        pairs = call("*", first.length, call("-", first.length, const(1)))
+        together = mean(first.length, first.at(1), second.at(1))
+        if self._settings([first, second]):
+            return exact.tidy(together + mean(pairs, first.at(1), second.at(2)))
+        apart = mean(first.at(1)) * mean(second.at(1))
+        if size := self._bag_size(first):
+            # Two independent picks are the same item one time in `size`, and otherwise like two draws.
+            apart = exact.divide(size * apart - mean(first.at(1), second.at(1)), size - 1)
+        return exact.tidy(together + evaluate(pairs) * apart)
+
+    def _bag_size(self, each: _Sum) -> Number | None:
+        """How many items a fixed bag has, if the list is drawn from it without replacement."""
+        trial = self.sheet.definitions[each.source].term
+        return None if isinstance(trial, Repeat) else as_bag(evaluate(trial.parts[1])).size
 
     def _sum(self, term: Term) -> _Sum | None:
         if not (isinstance(term, Apply) and term.operation in ("sum", "count")):
@@ -166,7 +186,7 @@ class Moments:
         length = trial.parts[0]
         if (whole_number(length) or 3) < 3 or (length.is_random and not isinstance(trial, Repeat)):
             return None
-        return _Sum(source, length, lambda place: self._through(views[::-1], item_at(source, place)))
+        return _Sum(source, length, partial(self._through, views[::-1]))
 
     def _through(self, views: list[For], item: Term) -> Term:
         if not views:
@@ -176,3 +196,9 @@ class Moments:
             self.sheet.simplifier.simplified(x, {view.local: item}) for x in (view.condition, view.body)
         )
         return self.sheet.simplifier.rewritten(If(passes, self._through(later, body), const(0), kind=NUMBER))
+
+
+def _shortened(trial: Term) -> Term:
+    """The same random list, with only two items."""
+    parts = iter((const(2), *trial.parts[1:]))
+    return trial.with_parts(lambda _: next(parts))

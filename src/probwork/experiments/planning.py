@@ -1,5 +1,6 @@
 """From a sheet to the stages that carry it out, in an order that lets each variable go early."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -18,7 +19,7 @@ from probwork.inference.elimination import Elimination, Row, Spread, Stage, cert
 from probwork.model.kinds import NUMBER
 from probwork.model.program import Branch, Loop, Program
 from probwork.model.terms import TRUE, Apply, Const, For, If, Term, Trial, Variable, conjuncts, separate
-from probwork.model.values import Value, as_list
+from probwork.model.values import Bag, Value, as_list
 
 
 @dataclass
@@ -174,14 +175,25 @@ def _aim(sheet: Sheet, condition: Term) -> None:
     trials = [
         t for t in form if isinstance(t, Variable) and isinstance(sheet.definition(t), Action) and form[t]
     ]
-    last = max(trials, key=lambda variable: variable.version, default=None)
+    trials = [trial for trial in trials if trial not in sheet.upstream(x for x in form if x != trial)]
+    last = max(
+        trials, key=lambda trial: (_breadth(sheet.definitions[trial].term), trial.version), default=None
+    )
     if last is None or not all(map(exact.is_rational, form.values())):
         return
     factor, (targets, action) = form.pop(last), sheet.definitions[last]
-    if len(targets) > 1 or last in sheet.upstream(form) or not isinstance(action, Action):
+    if len(targets) > 1:
         return
     parts = [Const(exact.divide(-n, factor)) for n in form.values()]
     wanted = Apply(
         "+", tuple(p if t == TRUE else Apply("*", (p, t)) for p, t in zip(parts, form, strict=True))
     )
     sheet.define(stages.Aimed(action, wanted, span=action.span), last)
+
+
+def _breadth(action: Term) -> float:
+    """How many results a trial has, taking it that there are many unless it picks from a fixed bag."""
+    match action.parts:
+        case (Const(Bag() as bag),):
+            return len(bag.counts)
+    return math.inf

@@ -8,6 +8,7 @@ from probwork.experiments import stages
 from probwork.experiments.limits import Budget
 from probwork.experiments.sheet import Action, Sheet
 from probwork.experiments.simplifying import call, listed
+from probwork.experiments.statistics import is_call
 from probwork.inference.elimination import Stage
 from probwork.model.terms import Apply, Term, Variable
 
@@ -76,7 +77,7 @@ class Splitter:
             return part
         if part.free_locals:
             return part.with_parts(lambda inner: self._part(inner, count))
-        is_whole = len(part.variables) == count and getattr(part, "operation", "") not in ("+", "-")
+        is_whole = len(part.variables) == count and not is_call(part, "+", "-")
         return self._split(part) if is_whole else self.variable(part)
 
 

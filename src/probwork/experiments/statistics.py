@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from probwork import exact
 from probwork.exact import Rational
-from probwork.model.terms import TRUE, Apply, Const, For, Term, Variable
+from probwork.model.terms import TRUE, Apply, Const, For, Term, Trial, Variable, substitute
 from probwork.model.values import Bag
 
 ORDER_FREE = ("count", "any", "all", "sum", "product", "min", "max", "len", "distinct")
@@ -57,9 +57,9 @@ def statistic_of(term: Term, source: Variable, is_free: Callable[[Term], bool]) 
 def _readings(term: Term, source: Variable) -> Iterator[tuple[Statistic, Term]]:
     """The reducers that the term may end in, each with the list that it reduces."""
     subjects = set(_subjects(term, source))
-    if len(subjects) == 1 and is_item(subject := subjects.pop()) and term.variables == subject.variables:
+    if len(subjects) == 1 and is_item(subject := subjects.pop()):
         listed, place = subject.parts
-        if not subject.free_locals and not _is_call(listed, "sort"):
+        if not subject.free_locals and not substitute(term, {subject: TRUE}).is_random:
             yield Statistic("item", term, subject, windows=(place,)), listed
     match term:
         case Apply(name, (listed,)) if name in ORDER_FREE:
@@ -77,12 +77,15 @@ def _readings(term: Term, source: Variable) -> Iterator[tuple[Statistic, Term]]:
     yield Statistic("list"), term
 
 
-def _is_call(term: Term, operation: str) -> bool:
-    return isinstance(term, Apply) and term.operation == operation
+def is_call(term: Term | None, *names: str) -> bool:
+    """Whether the term is one of these operations or trials."""
+    return (
+        term.operation if isinstance(term, Apply) else term.name if isinstance(term, Trial) else ""
+    ) in names
 
 
 def is_item(term: Term) -> bool:
-    return _is_call(term, "index") and not term.parts[1].kind.is_collection
+    return is_call(term, "index") and not term.parts[1].kind.is_collection
 
 
 def _subjects(term: Term, source: Variable) -> Iterator[Term]:
@@ -123,7 +126,7 @@ def _is_ascending(places: Term) -> bool:
     if isinstance(places, Const) and isinstance(places.value, Bag):
         counts = places.value.counts
         return all(type(p) is int and n == 1 for p, n in counts.items()) and list(counts) == sorted(counts)
-    return _is_call(places, "range")
+    return is_call(places, "range")
 
 
 def bound_on(term: Term, part: Term) -> Rational | None:

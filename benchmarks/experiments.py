@@ -1,0 +1,91 @@
+"""Dice, cards and games, side by side with icepool. Each pair of answers is checked to be the same."""
+
+import random
+from fractions import Fraction
+
+import icepool
+
+import probwork
+from benchmarks.harness import Row, timed
+from probwork.experiments.engine import Engine
+from probwork.model.resolving import resolve_question
+from probwork.script import read_script
+
+
+class Pattern(icepool.MultisetEvaluator):
+    """How many times each value comes, largest first."""
+
+    def next_state(self, state, order, outcome, count):
+        return tuple(sorted((*(state or ()), *[count] * (count > 0)), reverse=True))
+
+
+def total_of_dice(count):
+    return f"ask dist(sum(dice({count})))", lambda: _table(count @ _die(6))
+
+
+def shared_birthday(people):
+    def peer():
+        return _chance(_die(365).pool(people).largest_count(), lambda largest: largest > 1)
+
+    return f"ask P(distinct(dice({people}, 365)) < {people})", peer
+
+
+def best_of_pool(count):
+    return f"ask dist(sum(highest(dice({count}, 20), 10)))", lambda: _table(_die(20).highest(count, 10))
+
+
+def ruin(start):
+    def play(money):
+        return money if money in (0, 100) else icepool.Die({money + 1: 18, money - 1: 20})
+
+    def peer():
+        return _chance(icepool.Die([start]).map(play, repeat="inf"), lambda money: money == 100)
+
+    loop = "repeat\n money = money + pick({1: 18, -1: 20})\nuntil money = 0 or money = 100"
+    return f"money = {start}\n{loop}\nask P(money = 100)", peer
+
+
+def patterns(trait, values, size):
+    def peer():
+        return _table(Pattern().evaluate(icepool.Deck(range(values), times=52 // values).deal(size)))
+
+    return f"ask dist(pattern({trait}(draw({size}, deck))))", peer
+
+
+def _die(sides):
+    """A new die each time: `icepool.d` would remember its sums from one run to the next."""
+    return icepool.Die(range(1, sides + 1))
+
+
+def _table(die):
+    return dict(zip(die.outcomes(), die.probabilities(), strict=True))
+
+
+def _chance(die, test):
+    return Fraction(sum(weight for value, weight in die.items() if test(value)), die.denominator())
+
+
+def _rows(job, speedup, text, peer, runs=1):
+    """icepool remembers pools between calls, so only a job that escapes its caches can be run twice.
+
+    The library's time includes reading the text and writing the steps. The engine's is for the value alone.
+    """
+    theirs = []
+    peer_timing = timed(lambda: theirs.append(peer()), runs)
+    session = probwork.Session()
+    (answer,) = session.run(text)
+    assert (answer.entries or answer.value) == theirs[0], job
+    question = resolve_question(session.state.model, list(read_script(text))[-1].statement.expression)
+    yield Row(job, "library", timed(lambda: probwork.solve(text), 15), "icepool", peer_timing, speedup)
+    value_alone = timed(lambda: Engine(question[0]).value(question[1]), 15)
+    yield Row(job, "engine", value_alone, "icepool", peer_timing, speedup)
+
+
+def measure():
+    dice, pool, start = random.randint(300, 305), random.randint(120, 125), random.randint(40, 60)
+    yield from _rows(f"total of {dice} dice", 20, *total_of_dice(dice))
+    yield from _rows("shared birthday, 23 people", 20, *shared_birthday(23))
+    yield from _rows(f"best 10 of {pool} twenty-sided dice", 2, *best_of_pool(pool))
+    yield from _rows(f"ruin from {start}, with 100 states", 2, *ruin(start), runs=3)
+    yield from _rows("poker patterns", 1, *patterns("rank", 13, 5), runs=15)
+    yield from _rows("bridge patterns", 1, *patterns("suit", 4, 13), runs=15)

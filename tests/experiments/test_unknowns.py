@@ -1,0 +1,82 @@
+"""A formula in unknowns gives what the same experiment gives with numbers."""
+
+import pytest
+import sympy
+
+from probwork import exact
+from probwork.experiments import requirements
+from probwork.experiments.engine import Engine
+from probwork.model.evaluate import bound, bound_value, evaluate
+from tests.experiments.test_against_listing import resolved
+
+n, k, p, r = sympy.symbols("n k p r")
+THIRD = sympy.Rational(1, 3)
+WALK = "m = 2\nrepeat\n m = m + (if chance(p) then 1 else -1)\nuntil m = 0 or m = 5"
+QUESTIONS = {
+    "rolls ~ dice(n)": [
+        "P(any(rolls = 6))",
+        "P(all(rolls > 2))",
+        "P(count(rolls = 6) >= 2)",
+        "P(count(rolls = 6) = k)",
+        "P(any(rolls = 1) and count(rolls = 2) = 1)",
+        "P(distinct(rolls) = 3)",
+        "E(max(rolls))",
+        "E(distinct(rolls))",
+        "Var(sum(rolls))",
+        "Var(mean(rolls))",
+        "cov(count(rolls = 1), sum(rolls))",
+    ],
+    "flips ~ coins(n, p)": ["P(any(flips = H))", "P(count(flips = H) = 2)", "Var(count(flips = H))"],
+    "flips ~ coins(8, p)": [
+        "P(longest_run(flips, H) >= 3)",
+        "E(position(flips, H))",
+        "P(flips[1] = H | count(flips = H) > 5)",
+        "P(any(flips[i] = flips[i + 1] for i in 1..7))",
+    ],
+    "balls ~ draw(3, {red: r, black: 4, white: 1})": [
+        "P(count(balls is red) = 2)",
+        "P(count(balls is red) = k)",
+        "P(balls[2] is red | balls[1] is red)",
+        "P(balls = [red, black, red])",
+        "E(distinct(balls))",
+    ],
+    "balls ~ draw(n, {red: r, black: 4})": ["E(count(balls is red))", "Var(count(balls is red))"],
+    WALK: ["P(m = 5)", "E(rounds)", "Var(rounds | m = 0)", "P(rounds <= 4)", "P(rounds is odd)"],
+}
+
+
+@pytest.mark.parametrize(("text", "question"), [(t, q) for t, each in QUESTIONS.items() for q in each])
+def test_formulas(text, question):
+    model, measure = resolved(text, question)
+    formula = Engine(model).value(measure)
+    assert not sympy.S(formula).atoms(sympy.Float)
+    for values in ({n: 1, k: 1, p: 1 - THIRD, r: 1}, {n: 5, k: 2, p: THIRD, r: 6}):
+        values = {symbol: exact.tidy(number) for symbol, number in values.items()}
+        fixed = model.with_terms(lambda term, values=values: bound(term, values))
+        assert bound_value(formula, values) == Engine(fixed).value(bound(measure, values))
+
+
+def test_a_formula_keeps_the_books_form():
+    model, measure = resolved("flips ~ coins(100, p)", "P(count(flips = H) = 30)")
+    assert Engine(model).value(measure) == sympy.binomial(100, 30) * p**30 * (1 - p) ** 70
+
+
+@pytest.mark.parametrize(
+    ("text", "allowed", "refused"),
+    [
+        ("x ~ coin(r)", ["0", "1/2", "1"], ["-1/2", "3/2"]),
+        ("x ~ pick({a: r, b: 2r})", ["1/2"], ["0", "-1"]),
+        ("x ~ draw(3, {red: r, black: 1})", ["2", "9"], ["1", "5/2"]),
+        ("x ~ draw(r, {red: 2, black: 1})", ["0", "3"], ["4", "-1", "1/2"]),
+        ("x ~ dice(r)", ["0", "7"], ["-1", "1/2"]),
+        ("y ~ die; x ~ chance(r * y)", ["1/6"], ["1/5"]),
+        ("A = {u: r, v: 1}; B = {u: 3}; urn ~ pick({A, B}); x ~ draw(2, urn)", ["1"], ["0", "3/2"]),
+        ("urn = {u: r, v: 2}; x ~ pick(urn); y ~ pick(urn - x)", ["0", "4"], ["-1"]),
+    ],
+)
+def test_what_unknowns_must_satisfy(text, allowed, refused):
+    model, _ = resolved(text, "1")
+    facts = requirements(model, model.program)
+    for number in allowed + refused:
+        values = {r: exact.read_number(number)}
+        assert all(evaluate(bound(fact.term, values)) for fact in facts) == (number in allowed), number
