@@ -11,6 +11,11 @@ class Entry:
     statement: tree.Statement
     id: str = ""
 
+    @property
+    def is_request(self) -> bool:
+        """Whether it is a question or a picture, which leaves the model as it is."""
+        return isinstance(self.statement, tree.Question | tree.Draw)
+
     def starts(self, word: str) -> bool:
         """Whether it is the heading of a "problem", or of a "part"."""
         return isinstance(self.statement, tree.Heading) and self.statement.word == word

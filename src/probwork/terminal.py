@@ -45,7 +45,9 @@ class Screen:
         self._stream = stream or io.StringIO()
         self.is_terminal = self._stream.isatty()
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # A file or a pipe gets the same bytes in any locale, unless the user has chosen an encoding.
+            is_chosen = self.is_terminal or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
         self.has_unicode = b"?" not in _SIGNS.encode(self._stream.encoding or "utf-8", "replace")
 
     @cached_property

@@ -125,6 +125,16 @@ def test_a_terminal_without_unicode():
     assert "-2/3 ~ -0.6667" in done.stdout
 
 
+def test_a_pipe_gets_the_same_bytes_in_any_locale():
+    bare = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert command("solve", "--brief", "-e", "2/6", env=bare).stdout == "2/6 = 1/3 ≈ 0.3333\n"
+
+
+def test_a_text_that_asks_nothing_is_told_so():
+    done = command("solve", "-e", "P(A) = 0.5")
+    assert (done.returncode, done.stdout, "asks nothing" in done.stderr) == (0, "", True)
+
+
 def test_a_closed_pipe_gives_one_line():
     reading, writing = os.pipe()
     os.close(reading)
@@ -170,9 +180,7 @@ def test_examples_are_listed_and_solved(tmp_path):
 
 
 def test_help_and_version():
-    assert all(
-        name in command("--help").stdout for name in ("solve", "examples", "check", "grade", "predict")
-    )
+    assert {"solve", "examples", "check", "grade", "predict"} <= set(command("--help").stdout.split())
     assert command("--version").stdout == f"probwork {probwork.__version__}\n"
 
 

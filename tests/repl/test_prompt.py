@@ -1,11 +1,14 @@
 """The prompt, in a real pseudo-terminal whose screen is emulated."""
 
 import os
+import re
 import sys
 import time
 
 import pytest
 from platformdirs import user_cache_path
+
+from tests.helpers import ROOT
 
 pytest.importorskip("pty", reason="there is no pseudo-terminal here")
 pexpect = pytest.importorskip("pexpect", reason="driving the prompt needs pexpect")
@@ -168,3 +171,11 @@ def test_solve_is_coloured_unless_that_is_turned_off(start, no_color, colour):
     terminal = start("solve", "-e", "1/4 + 1/8", NO_COLOR=no_color)
     terminal.shows("0.375")
     assert terminal.colour_of("0.375") == colour
+
+
+def test_the_manuals_exchange(start):
+    terminal = start()
+    (exchange,) = re.findall(r"^```repl\n(.*?)^```", (ROOT / "docs/repl.md").read_text("utf-8"), re.S | re.M)
+    for turn in exchange.split(">>> ")[1:]:
+        typed, _, reply = turn.partition("\n")
+        assert terminal.enter(typed) == reply.strip()

@@ -8,7 +8,7 @@ from typing import Any
 
 from probwork.cli.reports import Report
 from probwork.errors import ProbworkError
-from probwork.terminal import OutputError, Screen, complaint
+from probwork.terminal import Bar, OutputError, Screen, complaint
 
 
 class Output:
@@ -16,12 +16,17 @@ class Output:
 
     def __init__(self, is_spaced: bool = False) -> None:
         self.status = 0
+        self.bar = Bar()
         self._out, self._err = Screen(sys.stdout), Screen(sys.stderr)
         self._is_spaced = is_spaced
         self._has_begun = False
 
     def add(self, report: Report) -> None:
         self.status = max(self.status, report.status)
+        self.bar.close()
+        self._show(report)
+
+    def _show(self, report: Report) -> None:
         for screen, lines in ((self._out, report.lines), (self._err, report.complaint)):
             if lines:
                 is_after_gap = self._is_spaced and self._has_begun
@@ -43,6 +48,7 @@ class Output:
 
     def close(self) -> None:
         """Finish the output, however the run has ended."""
+        self.bar.close()
 
 
 class JsonOutput(Output):
@@ -53,8 +59,7 @@ class JsonOutput(Output):
         self._errors: list[dict[str, Any]] = []
         self._out.write(f'{{"{results}": [')
 
-    def add(self, report: Report) -> None:
-        self.status = max(self.status, report.status)
+    def _show(self, report: Report) -> None:
         self._errors += [report.error] if report.error else []
         if report.answer:
             self._out.write(",\n " * self._has_begun + json.dumps(report.answer))
@@ -66,4 +71,5 @@ class JsonOutput(Output):
         self.add(Report(status=2, error=error_json(error)))
 
     def close(self) -> None:
+        super().close()
         self._out.write(f'],\n "errors": {json.dumps(self._errors)}}}\n')

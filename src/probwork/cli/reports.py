@@ -2,10 +2,15 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from probwork.errors import ProbworkError
 
 if TYPE_CHECKING:
     from probwork.render.lines import Lines
+
+# Why the worker was killed, for the place of each statement that it was killed at.
+Failures: TypeAlias = dict[int, ProbworkError]
 
 
 class Text(NamedTuple):

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from probwork.cli.output import JsonOutput, Output
-from probwork.cli.reports import Look, Report, Text
+from probwork.cli.reports import Failures, Look, Report, Text
 from probwork.errors import ProbworkError, listing
 from probwork.files.text import decode, read_text, writing
-from probwork.terminal import Bar, Screen
+from probwork.render import SUFFIXES
+from probwork.terminal import Screen
 from probwork.worker import Stopped, Worker
 
 DIGITS = 4
-DOCUMENTS = (".md", ".tex", ".html")
 _MOST_DIGITS = 1000
 _SECONDS = 30
 _SOLVER = "probwork.cli.solving:Solver"
@@ -44,7 +44,7 @@ def add_options(parser: ArgumentParser) -> None:
         metavar="S",
         help=f"seconds a question (default {_SECONDS})",
     )
-    add("-o", "--output", type=_document, metavar="FILE", help=f"write a {listing(DOCUMENTS, 'or')} file")
+    add("-o", "--output", type=_document, metavar="FILE", help=f"write a {listing(SUFFIXES, 'or')} file")
 
 
 def seconds(typed: str) -> float:
@@ -63,9 +63,9 @@ def _digits(typed: str) -> int:
 
 
 def _document(typed: str) -> Path:
-    if Path(typed).suffix.lower() in DOCUMENTS:
+    if Path(typed).suffix.lower() in SUFFIXES:
         return Path(typed)
-    raise ArgumentTypeError(f"`{typed}` must end in {listing(DOCUMENTS, 'or')}")
+    raise ArgumentTypeError(f"`{typed}` must end in {listing(SUFFIXES, 'or')}")
 
 
 def run(options: Namespace) -> int:
@@ -78,25 +78,27 @@ def run(options: Namespace) -> int:
 def solve(given: list[Text | str], options: Namespace) -> int:
     """Solve each text, or the file of each name, with a model of its own. The result is the exit status."""
     look = Look(options.digits, options.brief, options.json, options.output is not None)
-    bar = Bar()
     output = JsonOutput() if look.is_json else Output(is_spaced=not look.is_brief)
-    runs: list[tuple[Text, dict[int, ProbworkError]]] = []
+    runs: dict[Text, Failures] = {}
     # The worker starts first, so that the engine loads while the files are read.
-    with closing(output), output.reporting(), Worker(_SOLVER, look, listener=bar) as worker:
+    with closing(output), output.reporting(), Worker(_SOLVER, look, listener=output.bar) as worker:
         for source in given:
             with output.reporting():
-                runs.append((source if isinstance(source, Text) else _read(source), {}))
-                if len(given) > 1 and runs[-1][0].name and not look.is_document:
-                    output.add(Report(lines=[[("faint", runs[-1][0].name)]]))
-                for report in _reports(worker, *runs[-1], options.timeout):
-                    bar.close()
+                text = source if isinstance(source, Text) else _read(source)
+                if len(given) > 1 and text.name and not look.is_document:
+                    output.add(Report(lines=[[("faint", text.name)]]))
+                for report in _reports(worker, text, runs.setdefault(text, {}), options.timeout):
                     output.add(report)
         if options.output and runs:
-            document = worker.call("document", runs, options.output.suffix.lower())
-            with writing(options.output, [Path(text.name) for text, _ in runs if text.name]) as scratch:
-                scratch.write_text(document, encoding="utf-8")
-            Screen(sys.stderr).say(f"Wrote {options.output}.")
+            _write(options.output, worker, runs)
     return output.status
+
+
+def _write(path: Path, worker: Worker, runs: dict[Text, Failures]) -> None:
+    document = worker.call("document", runs, path.suffix.lower())
+    with writing(path, [Path(text.name) for text in runs if text.name]) as scratch:
+        scratch.write_text(document, encoding="utf-8")
+    Screen(sys.stderr).say(f"Wrote {path}.")
 
 
 def _read(name: str) -> Text:
@@ -105,21 +107,20 @@ def _read(name: str) -> Text:
     return Text(read_text(Path(name)), name, Path(name).parent)
 
 
-def _reports(
-    worker: Worker, text: Text, failures: dict[int, ProbworkError], timeout: float
-) -> Iterator[Report]:
+def _reports(worker: Worker, text: Text, failures: Failures, timeout: float) -> Iterator[Report]:
     """A report on each statement. The one that a worker is killed at fails, and a new worker goes on."""
-    place = 0
+    place = status = 0
     while True:
-        worker.call("read", text)
+        asks_anything = worker.call("asks_anything", text)
         try:
-            for report in worker.stream("solve", text, place, failures, timeout=timeout):
-                if report is not None:
-                    place += 1
-                    yield report
+            for report in filter(None, worker.stream("solve", text, place, failures, timeout=timeout)):
+                place, status = place + 1, status or report.status
+                yield report
+            break
         except Stopped as error:
             if place in failures:
                 raise
             failures[place] = error
-        else:
-            return
+    if not asks_anything and not status:
+        note = f"{text.name or 'This'} asks nothing. Add a question, such as `ask P(A)`."
+        yield Report(complaint=[[("faint", note)]])

@@ -1,14 +1,13 @@
 """The worker's half of `probwork solve`. It renders the results too, so that the parent needs no sympy."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, TypeAlias
 
 from probwork.answers import Answer, Status
-from probwork.cli.reports import Look, Report, Text
+from probwork.cli.reports import Failures, Look, Report, Text
 from probwork.errors import ProbworkError
 from probwork.faults import own_faults
 from probwork.render import text as render
@@ -18,18 +17,16 @@ from probwork.script import Entry, read_script
 from probwork.session import Result, Session
 from probwork.syntax import tree
 
-# Why the worker was killed, for the place of each statement that it was killed at.
-Failures: TypeAlias = Mapping[int, ProbworkError]
-
 
 class Solver:
     def __init__(self, look: Look) -> None:
         self._look = look
         self._texts: dict[Text, list[Entry]] = {}
-        self._kept: dict[Text, dict[int, Any]] = {}
+        self._kept: dict[Text, dict[int, Result | tree.Statement]] = {}
 
-    def read(self, text: Text) -> None:
-        self._entries(text)
+    def asks_anything(self, text: Text) -> bool:
+        """Reading a long text takes time, so it is a call of its own, with no time-out."""
+        return any(entry.is_request for entry in self._entries(text))
 
     def solve(self, text: Text, start: int, failures: Failures) -> Iterator[Report | None]:
         """A report on each statement from `start` on. None is a sign of life while the model is rebuilt."""
@@ -37,7 +34,7 @@ class Solver:
         session, layout = Session(text.folder), _Layout(entries, self._look)
         begin = max((place for place in range(start) if entries[place].starts("problem")), default=0)
         for place in range(begin, len(entries)):
-            if place < start and isinstance(entries[place].statement, tree.Question | tree.Draw):
+            if place < start and entries[place].is_request:
                 continue
             result = _result(session, entries[place], failures.get(place))
             self._keep(text, place, result)
@@ -48,17 +45,22 @@ class Solver:
                 report = layout.report(place, session.fail(entries[place], error))
             yield report if place >= start else None
 
-    def document(self, runs: list[tuple[Text, Failures]], suffix: str) -> str:
+    def document(self, runs: dict[Text, Failures], suffix: str) -> str:
         """Everything that was solved, as a document. What a killed worker held is worked out again."""
         from probwork.render.export import export
 
-        for text, failures in runs:
+        for text, failures in runs.items():
             if len(self._kept.get(text, ())) < len(self._entries(text)):
                 list(self.solve(text, 0, failures))
-        results = [result for text, _ in runs for _, result in sorted(self._kept.get(text, {}).items())]
+        results = [result for text in runs for _, result in sorted(self._kept.get(text, {}).items())]
         if self._look.is_brief:
             results = [replace(r, steps=()) if isinstance(r, Answer) else r for r in results]
-        return export(results, suffix, self._look.digits, title=Path(runs[0][0].name).stem * (len(runs) == 1))
+        return export(
+            results,
+            suffix,
+            self._look.digits,
+            title=", ".join(Path(text.name).stem for text in runs if text.name),
+        )
 
     def _entries(self, text: Text) -> list[Entry]:
         if text not in self._texts:
@@ -106,10 +108,9 @@ class _Layout:
 
     def _complaint(self, error: ProbworkError, result: Result) -> Report:
         """An error is told once. A question that it spoils only points back to it."""
-        if error not in self._told:
+        if error not in self._told or not isinstance(result, Answer) or error.span is None:
             self._told.add(error)
             return Report(status=2, complaint=error_text(error), error=error_json(error))
-        assert isinstance(result, Answer) and error.span
         said = f"`{result.question}` has no answer until line {error.span.line} is mended."
         return Report(status=2, complaint=[[("faint", f"line {result.line}: "), ("", said)]])
 

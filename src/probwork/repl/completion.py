@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from probwork.gallery import examples
+from probwork.render import SUFFIXES
 from probwork.repl import vocabulary
 from probwork.repl.help import TOPICS
-from probwork.repl.messages import COMMANDS, DOCUMENTS, Contents
+from probwork.repl.messages import COMMANDS, Contents
 from probwork.syntax.words import fold
 
 _PLAIN_NAME = re.compile(r"[^\W\d]\w*( \w+)*")
 _READ_BY = {"data": (".csv", ".tsv", ".txt", ".xlsx"), "network": (".bif",)}
-_WRITTEN_AS = {"load": (".prob",), "save": (".prob",), "export": DOCUMENTS}
+_WRITTEN_AS = {"load": (".prob",), "save": (".prob",), "export": SUFFIXES}
 # A name is looked for in this many words before the cursor.
 _MOST_WORDS = 8
 

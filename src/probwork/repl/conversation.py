@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import probwork
 from probwork.errors import ProbworkError
+from probwork.faults import own_faults
 from probwork.repl.messages import Command
 from probwork.repl.prompt import Prompt
 from probwork.terminal import Bar, OutputError, Screen
@@ -22,8 +23,12 @@ probwork {probwork.__version__}. Type :help for more, and :quit or Ctrl-D to lea
 
 """
 # What a newcomer types at any prompt. None is a statement or a question on its own.
-_BARE_COMMANDS = {"help": ":help", "?": ":help", "quit": ":quit", "exit": ":quit", "quit()": ":quit"}
-_BARE_COMMANDS["exit()"] = ":quit"
+_BARE_COMMANDS = {
+    "help": ":help",
+    "?": ":help",
+    "quit": ":quit",
+    "exit": ":quit",
+}
 
 
 def converse() -> int:
@@ -43,30 +48,38 @@ class Conversation:
 
     def run(self) -> None:
         self._screen.write(_WELCOME)
+        is_stopped = False
         while True:
             try:
-                if not self._worker.is_running:
-                    self._worker.start()
-                if (typed := self._prompt.read()).strip():
-                    self._respond(typed)
-                    self._screen.write("\n")
+                # Said here, and not where it is caught, so that a second Ctrl-C is caught too.
+                if is_stopped:
+                    self._screen.show([[], [("open", "Stopped. "), ("", "What was stated is kept.")], []])
+                is_stopped = False
+                self._take_turn()
+            except KeyboardInterrupt:
+                is_stopped = True
             except EOFError:
                 return
-            except OutputError:
-                raise
-            except ProbworkError as error:
-                from probwork.render.lines import error_text
 
-                self._screen.show([*error_text(error), []])
-            except KeyboardInterrupt:
-                self._screen.show([[], [("open", "Stopped. "), ("", "What was stated is kept.")], []])
+    def _take_turn(self) -> None:
+        if not self._worker.is_running:
+            self._worker.start()
+        if not (typed := self._prompt.read()).strip():
+            return
+        line = _BARE_COMMANDS.get(typed.strip().casefold().removesuffix("()"), typed.strip())
+        try:
+            with own_faults():
+                if line.startswith(":"):
+                    self._obey(Command.read(line))
+                else:
+                    self._request(typed)
+        except OutputError:
+            raise
+        except ProbworkError as error:
+            from probwork.render.lines import error_text
 
-    def _respond(self, typed: str) -> None:
-        line = _BARE_COMMANDS.get(typed.strip().casefold(), typed.strip())
-        if line.startswith(":"):
-            self._obey(Command.read(line))
-        else:
-            self._request(typed)
+            self._screen.show(error_text(error))
+        self._screen.write("\n")
 
     def _obey(self, command: Command) -> None:
         from probwork.gallery import examples_text
@@ -74,7 +87,7 @@ class Conversation:
 
         match command:
             case ("quit", _):
-                raise EOFError
+                sys.exit()
             case ("help", topic):
                 self._screen.show(help_text(topic))
             case ("examples", ""):

@@ -27,14 +27,12 @@ class Desk:
         workbook = self._workbook
         known = workbook.ledger
         for outcome in obey(workbook, request) if isinstance(request, Command) else workbook.enter(request):
-            reply = _rendered(outcome, has_steps)
-            if workbook.ledger is not known:
-                is_restated, known = workbook.ledger.statements is not known.statements, workbook.ledger
+            before, known = known, workbook.ledger
+            if known is not before:
                 self._memory = pickle.dumps((known, workbook.earlier))
-                reply = reply._replace(
-                    memory=self._memory, contents=_contents(workbook) if is_restated else None
-                )
-            yield reply
+            contents = None if known.statements is before.statements else _contents(workbook)
+            memory = b"" if known is before else self._memory
+            yield _rendered(outcome, has_steps)._replace(memory=memory, contents=contents)
 
 
 def _rendered(outcome: Outcome, has_steps: bool) -> Reply:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from probwork.errors import ProbworkError, did_you_mean, listing
+from probwork.render import SUFFIXES
 
 if TYPE_CHECKING:
     from probwork.render.lines import Lines
@@ -24,7 +25,6 @@ COMMANDS = {
     "examples": ("[NAME]", "list the example files, or solve one"),
     "quit": ("", "leave; so does Ctrl-D"),
 }
-DOCUMENTS = (".md", ".tex", ".html")
 
 
 class Contents(NamedTuple):
@@ -36,12 +36,12 @@ class Contents(NamedTuple):
 
 
 class Reply(NamedTuple):
-    """Lines to show, or a change: the workbook, pickled, from which a new worker can carry on."""
+    """Lines to show. After a change, `memory` is the workbook, pickled, for a new worker to go on from."""
 
     lines: "Lines"
     stands_apart: bool = False
     why: "Lines | None" = None
-    memory: bytes | None = None
+    memory: bytes = b""
     contents: Contents | None = None
 
 
@@ -73,8 +73,8 @@ class Command(NamedTuple):
         path = path.expanduser() if path.parts[:1] == ("~",) else path
         if not path.name or path.is_dir():
             raise ProbworkError(f"`{self.argument}` is a folder.", mend="Name a file.")
-        if self.name == "export" and path.suffix.lower() not in DOCUMENTS:
-            raise ProbworkError(f"`{path}` must end in {listing(DOCUMENTS, 'or')}.")
+        if self.name == "export" and path.suffix.lower() not in SUFFIXES:
+            raise ProbworkError(f"`{path}` must end in {listing(SUFFIXES, 'or')}.")
         is_bare = not path.suffix and (self.name == "save" or path.with_suffix(".prob").exists())
         return path.with_suffix(".prob") if is_bare else path
 

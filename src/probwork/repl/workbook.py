@@ -175,7 +175,7 @@ def _split(entries: list[Entry], word: str) -> list[list[Entry]]:
 
 
 def _changes_model(entry: Entry) -> bool:
-    return not isinstance(entry.statement, tree.Heading | tree.Question | tree.Draw)
+    return not entry.is_request and not isinstance(entry.statement, tree.Heading)
 
 
 def _execute(model: Model, entry: Entry) -> Result:
