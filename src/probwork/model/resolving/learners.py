@@ -1,5 +1,118 @@
 """The functions that ask a classifier for something, such as `predict` and `accuracy`."""
 
-from probwork.model.resolving.arguments import Function
+from probwork.errors import ProbworkError
+from probwork.model.kinds import NUMBER
+from probwork.model.model import Origin
+from probwork.model.resolving.arguments import Function, arguments
+from probwork.model.resolving.collections import collection
+from probwork.model.resolving.logic import joint_event
+from probwork.model.resolving.measures import measure, standing_condition
+from probwork.model.resolving.names import number
+from probwork.model.resolving.scope import Scope, Want, apply
+from probwork.model.terms import TRUE, Measure, Option, Term, const
+from probwork.model.values import Label
+from probwork.syntax import tree
 
-LEARNERS: dict[str, Function] = {}
+
+def _require_learner(scope: Scope, call: tree.Call) -> None:
+    if scope.model.learner is None:
+        table = 'a table, as in `data("golf.csv")`, and then ' * (scope.model.dataset is None)
+        mend = f"First give {table}`naive_bayes(Target)`, `knn(Target)` or `knn_regression(Target)`."
+        raise ProbworkError(f"`{call.function.text}` needs a model.", call.span, mend)
+
+
+def _of_class(scope: Scope, call: tree.Call, name: str) -> Measure:
+    if not call.arguments:
+        raise ProbworkError(f"`{name}` needs a class.", call.span, f"Write it as `{name}(yes | x = 1)`.")
+    with scope.within(measuring="P"):
+        return measure(scope, call, name, [joint_event(scope, call.arguments)])
+
+
+def _score(scope: Scope, call: tree.Call) -> Term:
+    asked = _of_class(scope, call, "score")
+    if scope.model.origins_of(*asked.parts) == {Origin.COLUMN}:
+        _require_learner(scope, call)
+        return asked
+    with scope.within(measuring="P"):
+        event = joint_event(scope, call.arguments + call.given).at(None)
+    return Measure("P", (event,), standing_condition(scope), kind=NUMBER, span=call.span)
+
+
+def _vote(scope: Scope, call: tree.Call) -> Term:
+    _require_learner(scope, call)
+    return _of_class(scope, call, "vote")
+
+
+def of_row(scope: Scope, call: tree.Call) -> Measure:
+    """`predict(x = 3, y = 7)`, or the same row for a picture. `predict(Class | x = 3)` names the target too."""
+    _require_learner(scope, call)
+    target = scope.model.names[scope.model.learner.target]
+    nodes = call.given or call.arguments
+    if call.given and [Label(node.span.text.strip('"')) for node in call.arguments] not in (
+        [],
+        [scope.model.learner.target],
+    ):
+        raise ProbworkError(
+            "`predict` takes the features alone.", call.span, "Write it as `predict(x = 3, y = 7)`."
+        )
+    with scope.within(measuring="P"):
+        row = joint_event(scope, nodes) if nodes else TRUE
+    return Measure("predict", (row,), standing_condition(scope), kind=target.kind, span=call.span)
+
+
+def of_split(scope: Scope, call: tree.Call, name: str, has_range: bool = False) -> Measure:
+    """A measure of the model on held-out rows."""
+    _require_learner(scope, call)
+    usage = f"{call.function.text}({'1..50, ' * has_range}folds = 5)"
+    found = arguments(call, usage, int(has_range), named=("folds", "test", "seed"))
+    operands = tuple(collection(scope, node, Want.NUMBER) for node in found.positional)
+    options = []
+    for option, node in found.named.items():
+        whole = next(argument for argument in call.arguments if any(part is node for part in argument.walk()))
+        options.append(Option(option, number(scope, node), span=whole.span))
+    return Measure(
+        name, operands, standing_condition(scope), options=tuple(options), kind=NUMBER, span=call.span
+    )
+
+
+def metric(scope: Scope, node: tree.Node) -> Term:
+    """`manhattan` or `minkowski(3)`, as a list of its name and any power."""
+    if isinstance(node, tree.Call):
+        powers = [number(scope, power) for power in arguments(node, "minkowski(3)", 1).positional]
+        return apply("list", const(Label(node.function.text)), *powers, span=node.span)
+    return const((Label(node.text if isinstance(node, tree.Name) else node.span.text),), node.span)
+
+
+def _distance(scope: Scope, call: tree.Call) -> Term:
+    found = arguments(call, "distance([1, 2], [4, 6], manhattan)", 2, 3, named=("distance",))
+    first, second, *named = (*found.positional, *found.named.values())
+    if len(named) > 1:
+        raise ProbworkError("This names two distances.", call.span, "Keep one.")
+    want = Want.ITEM if named and Label(named[0].span.text) == "hamming" else Want.NUMBER
+    operands = (
+        *(collection(scope, _as_list(point), want) for point in (first, second)),
+        *(metric(scope, n) for n in named),
+    )
+    if any(operand.is_random for operand in operands):
+        mend = "Write it out, as in `sqrt(x^2 + y^2)`."
+        raise ProbworkError("`distance` takes fixed points, and these are random.", call.span, mend)
+    return Measure("distance", operands, TRUE, kind=NUMBER, span=call.span)
+
+
+def _as_list(point: tree.Node) -> tree.Node:
+    """A textbook's `(1, 2)` is a point here, and not the event `1 and 2`."""
+    inner = tree.bare(point)
+    if isinstance(inner, tree.Logic) and "," in inner.span.text:
+        return tree.ListOf(point.span, inner.operands)
+    return point
+
+
+LEARNERS: dict[str, Function] = {
+    "score": _score,
+    "vote": _vote,
+    "predict": of_row,
+    "accuracy": lambda scope, call: of_split(scope, call, "accuracy"),
+    "mse": lambda scope, call: of_split(scope, call, "mse"),
+    "best_k": lambda scope, call: of_split(scope, call, "best_k", has_range=True),
+    "distance": _distance,
+}

@@ -1,0 +1,66 @@
+"""A table's text by column, with each different cell kept once, so that it is typed only once."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+import numpy.typing as npt
+
+from probwork.files.cells import Sheet, is_workbook, saved_cells
+from probwork.files.layout import lay_out
+from probwork.files.text import read_bytes
+
+Array: TypeAlias = npt.NDArray[Any]
+Cell = TypeVar("Cell", bound=Hashable)
+
+# Below this many bytes, importing the bulk reader costs more than it saves.
+BULK_SIZE = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """A column's different texts, and for each row the place of its text among them."""
+
+    texts: list[str]
+    codes: Array
+
+
+@dataclass(frozen=True, eq=False)
+class TextTable:
+    """A column may come as floats, if each has its cell's value as its shortest spelling. NaN is a gap."""
+
+    name: str
+    headings: list[str]
+    columns: list[Cells | Array]
+    row_numbers: Array
+    separator: str
+    notes: tuple[str, ...]
+
+
+def coded(cells: Iterable[Cell]) -> tuple[list[Cell], Array]:
+    """The different cells as they first come, and the place of each cell among them."""
+    cells = list(cells)
+    places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
+    return list(places), np.fromiter(map(places.__getitem__, cells), np.intp, len(cells))
+
+
+def read_table(
+    path: Path, sheet: str | int | None = None, area: str | None = None, names: Sequence[str] | None = None
+) -> TextTable:
+    saved, name = read_bytes(path), f"`{path.name}`"
+    if len(saved) > BULK_SIZE and not is_workbook(saved) and sheet is None and area is None:
+        from probwork.files.bulk import plain_table
+
+        if table := plain_table(saved, name, names):
+            return table
+    return by_column(saved_cells(saved, name, sheet, area), names)
+
+
+def by_column(sheet: Sheet, names: Sequence[str] | None = None) -> TextTable:
+    layout = lay_out(sheet, names)
+    places = range(len(layout.headings))
+    columns: list[Cells | Array] = [Cells(*coded([row.cells[at] for row in layout.body])) for at in places]
+    numbers = np.array([row.number for row in layout.body])
+    return TextTable(sheet.name, layout.headings, columns, numbers, sheet.separator, layout.notes)

@@ -1,0 +1,151 @@
+"""Finding the one table among a sheet's rows: its titles, its header, its body and any footnotes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from probwork.errors import ProbworkError, listing
+from probwork.files.cells import Row, Sheet
+
+_TOTALS = ("total", "totals", "grand total", "sum")
+_USE_RANGE = 'Say which cells to read, as in `range = "B5:D19"`.'
+_MOST_TITLE_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Every row of the body has one cell for each heading. A column with no name has an empty heading."""
+
+    headings: list[str]
+    body: list[Row]
+    notes: tuple[str, ...] = ()
+
+
+def is_total(cell: str) -> bool:
+    return cell.casefold().rstrip(":") in _TOTALS
+
+
+def lay_out(sheet: Sheet, names: Sequence[str] | None = None) -> Layout:
+    """The sheet's table. With `names`, it has no header of its own. Each row that is left out is noted."""
+    if not sheet.rows:
+        raise ProbworkError(f"{sheet.name} is empty.", mend="Give it a header and some rows.")
+    width = Counter(_filled(row) for row in sheet.rows[-200:]).most_common(1)[0][0]
+    start, stop = _first_row(sheet.rows, width), _last_row(sheet.rows, width) + 1
+    rows = _without_margin(sheet.rows[start:stop])
+    _refuse_several_tables(sheet, rows)
+    has_header = names is None or _folded(rows[0].cells) == _folded(names)
+    headings, body = list(rows[0].cells if names is None else names), rows[has_header:]
+    if not body:
+        raise ProbworkError(f"{sheet.name} has a header and no rows.", mend="Add some rows below it.")
+    if names is None:
+        _refuse_repeats(sheet, rows[0], body)
+    notes = [
+        f"Left out of {sheet.name} as {what}: row{'s' * (len(left) > 1)} {listing(r.number for r in left)}."
+        for what, left in (("a title", sheet.rows[:start]), ("a footnote or total", sheet.rows[stop:]))
+        if left
+    ]
+    return Layout(headings, _squared(sheet, headings, body, names is None), (*sheet.notes, *notes))
+
+
+def _filled(row: Row) -> int:
+    return len(row.cells) - row.cells.count("")
+
+
+def _folded(cells: Sequence[str]) -> list[str]:
+    return [cell.casefold() for cell in cells if cell]
+
+
+def _first_row(rows: list[Row], width: int) -> int:
+    """Titles are rows of one cell, or short rows that a blank row sets apart from the table."""
+    start = 0
+    for place, (row, below) in enumerate(pairwise(rows[:_MOST_TITLE_ROWS])):
+        is_lone = _filled(row) == 1 and (width > 2 or (width == 2 and row.cells[0] != ""))
+        is_remark = row.cells[0].startswith("# ") and len(row.cells) != len(rows[-1].cells)
+        if not (is_lone or is_remark or _filled(row) < width or len(row.cells) != len(rows[-1].cells)):
+            break
+        is_apart = below.number > row.number + 1 and _filled(row) < max(width - 1, 2)
+        if is_apart or (place == start and (is_lone or is_remark)):
+            start = place + 1
+    return start
+
+
+def _last_row(rows: list[Row], width: int) -> int:
+    """Footnotes are rows of one cell below a blank row. A last row that alone is headed Total is no data."""
+    last = lone = len(rows) - 1
+    while lone > 1 and width > 1 and _filled(rows[lone]) == 1:
+        if rows[lone].number > rows[lone - 1].number + 1:
+            last = lone - 1
+        lone -= 1
+    label = next(filter(None, rows[last].cells))
+    return last - (last > 1 and is_total(label) and not any(label in row.cells for row in rows[1:last]))
+
+
+def _without_margin(rows: list[Row]) -> list[Row]:
+    """The rows without the empty columns to the left of the table."""
+    margin = 0
+    while not any(row.cells[margin] for row in rows):
+        margin += 1
+    return [Row(row.number, row.cells[margin:]) for row in rows] if margin else rows
+
+
+def _used(rows: list[Row]) -> list[int]:
+    return sorted({place for row in rows for place, cell in enumerate(row.cells) if cell})
+
+
+def _refuse_several_tables(sheet: Sheet, rows: list[Row]) -> None:
+    several = ProbworkError(f"{sheet.name} holds more than one table.", mend=_USE_RANGE)
+    if not all(rows[0].cells) and (used := _used(rows))[-1] >= len(used) and not _is_narrow(sheet, rows):
+        raise several
+    gaps = [place for place in range(2, len(rows)) if rows[place].number > rows[place - 1].number + 1]
+    for start, stop in pairwise([*gaps, len(rows)]):
+        if stop > start + 1 and _starts_table(rows[1 : min(gaps[0], 200)], rows[start:stop]):
+            raise sheet.fault(rows[start].number, "starts a second table.", _USE_RANGE)
+
+
+def _is_narrow(sheet: Sheet, rows: list[Row]) -> bool:
+    """A text file's ragged rows get an error of their own."""
+    return bool(sheet.separator) and len({len(row.cells) for row in rows}) > 1
+
+
+def _starts_table(above: list[Row], below: list[Row]) -> bool:
+    """Whether rows after a gap have a header of their own: no digits, and nothing that the table has had."""
+    head = [cell for cell in below[0].cells if cell]
+    seen = {cell for row in above for cell in row.cells}
+    if seen.intersection(head) or any(cell.lstrip("-.")[:1].isdigit() for cell in head):
+        return False
+    has_numbers = any(cell[:1].isdigit() for cell in above[0].cells)
+    is_foreign = len(above) > 2 and seen.isdisjoint(filter(None, below[1].cells))
+    return has_numbers or is_foreign or len(head) == 1 < _filled(above[0])
+
+
+def _refuse_repeats(sheet: Sheet, header: Row, body: list[Row]) -> None:
+    for row in body:
+        if row.cells == header.cells and len(row.cells) > 1:
+            mend = "Delete it. If the table has no header, name its columns with `columns = [a, b, c]`."
+            raise sheet.fault(row.number, f"repeats the header in row {header.number}.", mend)
+
+
+def _squared(sheet: Sheet, headings: list[str], body: list[Row], is_header: bool) -> list[Row]:
+    """Empty cells past the last heading, as a stray separator leaves, do not make a row ragged."""
+    width = len(headings)
+    least = max(place for place, heading in enumerate(headings, 1) if heading or place == 1)
+    rows = []
+    for row in body:
+        if len(row.cells) != width:
+            if len(row.cells) < least or any(row.cells[width:]):
+                raise _ragged(sheet, row, width, is_header)
+            row = Row(row.number, (row.cells + [""] * width)[:width])
+        rows.append(row)
+    return rows
+
+
+def _ragged(sheet: Sheet, row: Row, width: int, is_header: bool) -> ProbworkError:
+    count = len(row.cells)
+    cells = (
+        f"has {count} cell{'s' * (count != 1)}, but {'the header' if is_header else '`columns`'} has {width}."
+    )
+    if count < width:
+        return sheet.fault(row.number, cells, "Give every row a cell for each column, empty if need be.")
+    quote = f", or put quotes round any cell that holds `{sheet.separator}`" * (sheet.separator in (",", ";"))
+    return sheet.fault(row.number, cells, f"Name every column{quote}.")

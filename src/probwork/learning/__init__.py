@@ -1,0 +1,20 @@
+"""Tables of data, and the classifiers that learn from them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from probwork.learning.estimators import KNN, KNNRegressor, NaiveBayes
+    from probwork.learning.questions import joint, work
+    from probwork.learning.statements import state
+
+__all__ = ["KNN", "KNNRegressor", "NaiveBayes", "joint", "state", "work"]
+
+# Loaded on first use: a question needs none of the Python classes, and they need no parser.
+_HOMES = {"joint": "questions", "work": "questions", "state": "statements"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'estimators')}"), name)

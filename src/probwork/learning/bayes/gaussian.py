@@ -1,0 +1,185 @@
+"""A feature that has a normal distribution in each class."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import sympy
+
+from probwork import exact
+from probwork.answers import Chain, Grid, Line, Note, maths
+from probwork.answers.maths import Approximate, Call, Math, Num, Text
+from probwork.errors import ProbworkError
+from probwork.exact import Number, Rational
+from probwork.files.columns import Array
+from probwork.learning.bayes.likelihood import Factor, Logs, nothing_to_count
+from probwork.learning.bayes.scores import Score
+from probwork.learning.examples import Examples
+from probwork.learning.options import BayesOptions
+from probwork.learning.tables.arrays import ROUNDING, as_float, multiplied, ratio, tally
+from probwork.learning.tables.columns import MISSING, Column, Levels
+from probwork.learning.wording import cell, cell_text, measured
+from probwork.model.values import Label, Value
+
+
+class Moments(NamedTuple):
+    count: Rational
+    total: Rational
+    squares: Rational
+
+    @property
+    def mean(self) -> Rational:
+        return ratio(self.total, self.count or 1)
+
+    @property
+    def scatter(self) -> Rational:
+        """The sum of squared differences from the mean."""
+        return self.squares - self.total * self.mean
+
+
+def moments(column: Column, groups: Array, size: int, weights: Array | None = None) -> list[Moments]:
+    """The moments of a column's numbers in each group of rows."""
+    units, denominator = column.units
+    counts = column.present.astype(np.int64)
+    counts = counts if weights is None else multiplied(counts, weights)
+    firsts = multiplied(counts, units)
+    sums = (tally(groups, size, amounts).tolist() for amounts in (counts, firsts, multiplied(firsts, units)))
+    return [
+        Moments(count, ratio(total, denominator), ratio(squares, denominator**2))
+        for count, total, squares in zip(*sums, strict=True)
+    ]
+
+
+def _coded(column: Column, coding: Levels | None) -> Column:
+    if coding is None:
+        return column
+    return Column(column.name, range(len(coding)), column.codes_among(coding))
+
+
+@dataclass(frozen=True, eq=False)
+class Gaussian:
+    """A column of text has a `coding`: its values in sorted order, which stand for 0, 1, 2 and so on."""
+
+    name: Label
+    classes: Levels
+    moments: tuple[Moments, ...]
+    options: BayesOptions
+    coding: Levels | None
+
+    @classmethod
+    def fit(cls, examples: Examples, name: Label, options: BayesOptions) -> "Gaussian":
+        column, classes = examples.rows.columns[name], examples.classes
+        coding = (
+            None
+            if column.is_numeric
+            else Levels(sorted(column.values, key=lambda v: cell_text(v).casefold()))
+        )
+        found = moments(_coded(column, coding), examples.target.codes, len(classes), examples.rows.weights)
+        return cls(name, classes, tuple(found), options, coding)
+
+    @property
+    def _lost(self) -> int:
+        """What is taken from n before dividing by it."""
+        return int(self.options.variance == "sample")
+
+    def _own_variance(self, place: int) -> Rational:
+        each = self.moments[place]
+        return ratio(each.scatter, each.count - self._lost) if each.count > self._lost else 0
+
+    def variance(self, place: int) -> Rational:
+        if not self.moments[place].count:
+            raise nothing_to_count(self.name, cell_text(self.classes[place]))
+        if variance := max(self._own_variance(place), self.options.variance_floor):
+            return variance
+        raise ProbworkError(
+            f"`{self.name}` has zero variance in class `{cell_text(self.classes[place])}`, whose training rows "
+            "all have one value, so it has no normal curve.",
+            mend=f"Add `variance_floor = 0.01`, or count its values with `categorical = [{self.name}]`.",
+        )
+
+    def _number(self, value: Value) -> Rational:
+        if self.coding is None and not exact.is_rational(value):
+            raise ProbworkError(
+                f"`{self.name}` is a number, not `{value}`.", mend="Give a decimal or a fraction."
+            )
+        return value if self.coding is None else self.coding.place(value)
+
+    def knows(self, value: Value) -> bool:
+        return self.coding is None or self.coding.place(value) != MISSING
+
+    def score(self, value: Value, place: int) -> Score:
+        variance = self.variance(place)
+        return Score(
+            1, ratio((self._number(value) - self.moments[place].mean) ** 2, 2 * variance), (variance,)
+        )
+
+    def below(self, bound: Number, place: int) -> Number:
+        """P(feature < bound | class)."""
+        z = exact.divide(bound - self.moments[place].mean, exact.sqrt(2 * self.variance(place)))
+        return exact.tidy(sympy.erfc(exact.to_sympy(-z)) / 2)
+
+    def factors(self, event: str, value: Value, place: int) -> list[Factor]:
+        return [Factor(event, Approximate(self.score(value, place).value))]
+
+    def working(self, classes: dict[int, str], value: Value | None) -> Iterator[Line]:
+        if self.coding is not None:
+            codes = ", ".join(f"{cell_text(each)} = {code}" for code, each in enumerate(self.coding[:12]))
+            yield Note(f"Coded in sorted order: {codes}{', …' * (len(self.coding) > 12)}.")
+        header = ("class", "n", "mean", "Σ(x − mean)²", "variance")
+        yield Grid(header, tuple(self._summary(place, name) for place, name in classes.items()))
+        if value is not None:
+            yield Note(
+                "The likelihood is the normal density, exp(−(x − mean)² / (2 variance)) / √(2π variance)."
+            )
+            yield from (self._density(value, place, name) for place, name in classes.items())
+
+    def _summary(self, place: int, name: str) -> tuple[str | Math, ...]:
+        each, variance = self.moments[place], self.variance(place)
+        floored = variance != self._own_variance(place)
+        shown = f"{cell_text(variance)} (the floor)" if floored else measured(variance)
+        return name, cell(each.count), measured(each.mean), measured(each.scatter), shown
+
+    def _density(self, value: Value, place: int, class_name: str) -> Chain:
+        variance = measured(self.variance(place))
+        gap = maths.minus(cell(self._number(value)), measured(self.moments[place].mean))
+        fall = Call("exp", (maths.Minus(maths.over(maths.power(gap, 2), maths.times(2, variance))),))
+        formula = maths.over(fall, maths.Root(maths.times(Num(2 * sympy.pi, "2π"), variance)))
+        name = Call("P", (Text(f"{self.name} = {cell_text(value)}"),), Text(class_name))
+        return Chain((name, formula, Approximate(self.score(value, place).value)))
+
+    def without(self, value: Value, place: int) -> "Gaussian":
+        x, (count, total, squares) = self._number(value), self.moments[place]
+        changed = Moments(count - 1, total - x, squares - x * x)
+        return replace(self, moments=(*self.moments[:place], changed, *self.moments[place + 1 :]))
+
+    @cached_property
+    def _floats(self) -> Array:
+        return np.array(
+            [list(map(as_float, (each.count, each.mean, each.scatter))) for each in self.moments]
+        ).T
+
+    def logs(self, column: Column, places: Array, held_out: bool, own: int) -> Logs:
+        column = _coded(column, self.coding)
+        x, (count, mean, scatter) = column.floats, self._floats[:, places]
+        gap, gap_error = np.abs(x - mean), ROUNDING * (np.abs(x) + np.abs(mean)) + 1e-200
+        square, square_error = gap * gap, (2 * gap + gap_error) * gap_error
+        scatter_error = ROUNDING * scatter
+        if own:
+            # Without the row, the mean moves away from it and the scatter loses its part.
+            stretch = count / (count - 1)
+            scatter, scatter_error = scatter - square * stretch, scatter_error + square_error * stretch
+            square, square_error, count = square * stretch**2, square_error * stretch**2, count - 1
+        divisor = np.where(count - self._lost >= 1, count - self._lost, np.nan)
+        variance = np.maximum(scatter / divisor, as_float(self.options.variance_floor))
+        doubt = scatter_error / divisor / variance + ROUNDING
+        variance = np.where((doubt < 0.01) & (variance > 1e-100), variance, np.nan)
+        fall, height = square / (2 * variance), np.log(2 * math.pi * variance) / 2
+        error = square_error / variance + 2 * doubt * (fall + np.abs(height) + 1)
+        logs = np.where(np.isfinite(error), -fall - height, np.nan)
+        return Logs(np.where(column.present, logs, 0), np.where(column.present, error, 0))
+
+    def unseen(self, column: Column, held_out: bool) -> int:
+        return int(column.present.sum() - _coded(column, self.coding).present.sum())

@@ -1,0 +1,80 @@
+"""A class's score, in a form that can be compared for certain however small it is."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import sympy
+
+from probwork import exact
+from probwork.exact import Number, Rational
+
+
+@dataclass(frozen=True)
+class Score:
+    """chance × exp(−exponent) / √(Π 2π variance), with one variance for each normal density in it."""
+
+    chance: Rational = 1
+    exponent: Rational = 0
+    variances: tuple[Rational, ...] = ()
+
+    @classmethod
+    def product(cls, scores: Iterable["Score"]) -> "Score":
+        scores = list(scores)
+        return cls(
+            exact.product(score.chance for score in scores),
+            exact.total(score.exponent for score in scores),
+            tuple(variance for score in scores for variance in score.variances),
+        )
+
+    @property
+    def _spread(self) -> Fraction:
+        return Fraction(exact.product(self.variances))
+
+    @property
+    def value(self) -> Number:
+        if not self.variances:
+            return self.chance
+        normals = len(self.variances)
+        constant = sympy.pi ** sympy.Rational(-normals, 2)
+        return exact.tidy(_scaled(self.chance, 1 / (self._spread * 2**normals), self.exponent) * constant)
+
+    def over(self, other: "Score") -> Number:
+        """The ratio of two scores on the same features, in which π cancels."""
+        chance = Fraction(self.chance) / other.chance
+        return _scaled(chance, other._spread / self._spread, self.exponent - other.exponent)
+
+    def compare(self, other: "Score") -> int:
+        if not (self.chance and other.chance and self.variances):
+            return exact.compare(self.chance, other.chance)
+        squared = (Fraction(self.chance) / other.chance) ** 2 * other._spread / self._spread
+        gap = 2 * (self.exponent - other.exponent)
+        if squared == 1 or gap == 0:
+            return exact.compare(squared, 1) or exact.sign(-gap)
+        # The logarithm of a rational other than 1 is irrational, so these differ and a ball will show how.
+        return exact.sign(sympy.log(exact.to_sympy(squared), evaluate=False) - exact.to_sympy(gap))
+
+
+def _scaled(chance: Rational, square: Fraction, exponent: Rational) -> Number:
+    if square == 1 and exponent == 0:
+        return exact.tidy(chance)
+    return exact.product((chance, exact.sqrt(square), exact.tidy(sympy.exp(exact.to_sympy(-exponent)))))
+
+
+def highest(scores: Sequence[Score]) -> list[int]:
+    """The places of the highest scores. There are none if every score is 0."""
+    best: list[int] = []
+    for place, score in enumerate(scores):
+        order = score.compare(scores[best[0]]) if best else 1
+        if score.chance and order >= 0:
+            best = [place] if order else [*best, place]
+    return best
+
+
+def share(scores: Sequence[Score], places: Iterable[int]) -> Number:
+    """The part of the total that some of the scores make up."""
+    wanted = [scores[place] for place in places if scores[place].chance]
+    if not wanted:
+        return 0
+    top, bottom = (exact.total(score.over(wanted[0]) for score in part) for part in (wanted, scores))
+    return exact.divide(top, bottom)

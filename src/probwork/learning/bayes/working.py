@@ -1,0 +1,184 @@
+"""Naive Bayes as it is worked by hand: the tables, a product for each class, normalising, the verdict."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from probwork.answers import Chain, Equation, Line, Note, Step, Worked, maths
+from probwork.answers.maths import Math
+from probwork.errors import ProbworkError, Undefined, did_you_mean, listing
+from probwork.inference.posterior import Hypothesis, Posterior
+from probwork.learning.bayes.classifier import Bayes
+from probwork.learning.bayes.likelihood import Factor
+from probwork.learning.bayes.scores import Score, highest, share
+from probwork.learning.examples import verdict
+from probwork.learning.wording import cell_text, named, readable, remarks, with_decimal
+from probwork.model.values import Label, Value
+
+_MOST_EVENTS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Working:
+    """One row's evidence, taken through a fitted model."""
+
+    bayes: Bayes
+    cells: Mapping[Label, Value]
+
+    def __post_init__(self) -> None:
+        for name, value in self.cells.items():
+            if not self.bayes.likelihood(name).knows(value):
+                seen = list(map(cell_text, self.bayes.examples.rows.columns[name].values))
+                mend = did_you_mean(cell_text(value), set(seen) - {cell_text(value)})
+                raise ProbworkError(
+                    f"No training row has `{name} = {cell_text(value)}`, so it has no likelihood.",
+                    mend=mend or "Use a value that the column has, or leave the feature out.",
+                )
+
+    @cached_property
+    def priors(self) -> dict[int, Math]:
+        return self.bayes.priors()
+
+    @cached_property
+    def classes(self) -> dict[int, str]:
+        examples = self.bayes.examples
+        return {place: examples.event(examples.target.name, examples.classes[place]) for place in self.priors}
+
+    @cached_property
+    def _events(self) -> dict[Label, str]:
+        texts = self.bayes.options.text
+        return {n: str(n) if n in texts else self.bayes.examples.event(n, v) for n, v in self.cells.items()}
+
+    @cached_property
+    def _factors(self) -> dict[int, list[Factor]]:
+        return {
+            place: [
+                factor
+                for name, value in self.cells.items()
+                for factor in self.bayes.likelihood(name).factors(self._events[name], value, place)
+            ]
+            for place in self.classes
+        }
+
+    @cached_property
+    def _posterior(self) -> Posterior:
+        hypotheses = [
+            Hypothesis(
+                name,
+                maths.known(maths.chance_of(name), self.priors[place]),
+                tuple(_known(factor, name) for factor in self._factors[place]),
+            )
+            for place, name in self.classes.items()
+        ]
+        is_long = len(self.cells) > _MOST_EVENTS
+        return Posterior(hypotheses, "evidence" if is_long else ", ".join(self._events.values()), readable)
+
+    @cached_property
+    def _scores(self) -> list[Score]:
+        return self.bayes.scores(self.cells)
+
+    @cached_property
+    def scores(self) -> list[Score]:
+        """The scores, if any of them is above 0."""
+        if not any(score.chance for score in self._scores):
+            zeros = " ".join(self._zeros(list(self.classes)))
+            raise Undefined(f"Every class scores 0, so there is nothing to normalise. {zeros}".strip())
+        return self._scores
+
+    def tables(self, places: Sequence[int] = (), has_prior: bool = True) -> tuple[Step, ...]:
+        """The conventions, the priors and each feature's table. With no evidence, there are no likelihoods."""
+        classes = {place: self.classes[place] for place in places or self.classes}
+        steps = list(remarks("naive_bayes", "Naive Bayes", self.bayes.conventions(tuple(self.cells))))
+        if has_prior:
+            priors = (Equation(maths.chance_of(name), self.priors[place]) for place, name in classes.items())
+            steps.append(Step("prior", "Prior", tuple(priors)))
+        steps += [self.table(name, classes, value) for name, value in self.cells.items()]
+        return tuple(steps)
+
+    def table(self, name: Label, classes: dict[int, str], value: Value | None = None) -> Step:
+        kind = "Normal curves" if name in self.bayes.options.gaussian else "Frequencies and likelihoods"
+        return Step(
+            "likelihood", f"{kind} of {name}", tuple(self.bayes.likelihood(name).working(classes, value))
+        )
+
+    def _zeros(self, places: Sequence[int]) -> Iterator[str]:
+        zeros = [
+            f"P({factor.event} | {self.classes[place]})"
+            for place in places
+            for factor in self._factors[place]
+            if factor.chance.value == 0
+        ]
+        if zeros:
+            yield (
+                f"{listing(zeros)} {'are' if zeros[1:] else 'is'} 0, and one zero makes a whole product 0, "
+                "whatever the other features say."
+            )
+            yield "Laplace smoothing mends this: `smoothing = 1` adds 1 to every count."
+
+    def products(self, places: Sequence[int] = ()) -> tuple[Step, ...]:
+        places = places or list(self.classes)
+        equations = dict(zip(self.classes, self._posterior.scores, strict=True))
+        lines = tuple(with_decimal(equations[place]) for place in places)
+        return (
+            *self.tables(places),
+            Step("score", "Prior × likelihoods", lines),
+            *remarks("zero_likelihood", "A zero likelihood", self._zeros(places)),
+        )
+
+    def _normalising(self, places: Sequence[int]) -> tuple[Step, ...]:
+        posterior = self._posterior.of_scores
+        hypotheses = dict(zip(self.classes, posterior.hypotheses, strict=True))
+        total = posterior.total_probability
+        lines = [with_decimal(posterior.bayes(hypotheses[place])) for place in places]
+        return (
+            Step("total_probability", "Total probability", (with_decimal(total),)),
+            Step("bayes", "Bayes' theorem: normalise the scores", tuple(lines)),
+        )
+
+    def score(self, place: int) -> Worked:
+        return Worked(self._scores[place].value, self.products([place]))
+
+    def likelihood(self, place: int) -> Worked:
+        """P(evidence | class)."""
+        name = self.classes[place]
+        product = maths.times(*(_known(factor, name) for factor in self._factors[place]))
+        line = with_decimal(Equation(maths.chance_of(self._posterior.evidence, name), product))
+        steps = (
+            *self.tables([place], has_prior=False),
+            Step("independence", "The likelihoods multiply", (line,)),
+            *remarks("zero_likelihood", "A zero likelihood", self._zeros([place])),
+        )
+        parts = (self.bayes.likelihood(feature).score(value, place) for feature, value in self.cells.items())
+        return Worked(Score.product(parts).value, steps, self._densities())
+
+    def _densities(self) -> tuple[str, ...]:
+        gaussian = [name for name in self.cells if name in self.bayes.options.gaussian]
+        return (f"This is a density in {named(gaussian)}, not a probability.",) * bool(gaussian)
+
+    def posterior(self, places: Sequence[int]) -> Worked:
+        """The probability that the class is one of these."""
+        value = share(self.scores, places)
+        if not self.cells:
+            return Worked(value, self.tables())
+        return Worked(value, (*self.products(), *self._normalising(places)))
+
+    def prediction(self) -> Worked:
+        winners = highest(self.scores)
+        scored = dict(zip(self.classes, self._posterior.of_scores.hypotheses, strict=True))
+        others = [score if place not in winners else Score(0) for place, score in enumerate(self.scores)]
+        lines: list[Line] = []
+        if rivals := winners[1:] or highest(others)[:1]:
+            sides = [scored[place].score for place in (winners[0], *rivals)]
+            lines.append(Chain(tuple(sides), "=" if winners[1:] else ">"))
+        names = listing(self.classes[place] for place in winners)
+        lines.append(
+            Note(f"{'The highest score is shared by' if winners[1:] else 'The highest score wins:'} {names}.")
+        )
+        normalising = self._normalising(list(self.classes)) if self.cells else ()
+        steps = (*self.products(), *normalising, Step("verdict", "Verdict", tuple(lines)))
+        return Worked(verdict([self.bayes.examples.classes[place] for place in winners]), steps)
+
+
+def _known(factor: Factor, class_name: str) -> Math:
+    known = maths.known(maths.chance_of(factor.event, class_name), factor.chance)
+    return known if factor.times == 1 else maths.power(known, factor.times)

@@ -1,0 +1,104 @@
+"""The rows that a model learns from, and what it says of other rows."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from probwork.answers import Several
+from probwork.errors import ProbworkError
+from probwork.exact import Rational
+from probwork.files.columns import Array
+from probwork.learning import limits
+from probwork.learning.tables.arrays import ratio, tally
+from probwork.learning.tables.columns import Column, Levels
+from probwork.learning.tables.dataset import Dataset
+from probwork.learning.wording import cell_text
+from probwork.model.values import Label, Value, in_order
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Rows of features, each with its target. Classes are in sorted order, whatever the order of the rows."""
+
+    rows: Dataset
+    target: Column
+
+    @classmethod
+    def of(
+        cls, dataset: Dataset, target: Label, features: tuple[Label, ...], has_classes: bool
+    ) -> "Examples":
+        rows = dataset.only((*features, target)).having([target])
+        if not len(rows):
+            raise ProbworkError(f"No row has a value for `{target}`.", mend="Fill in the column.")
+        column = rows.columns[target]
+        if has_classes:
+            limits.CLASSES.check(len(column.values), f"`{target}`")
+            classes = Levels(in_order(column.values))
+            column = Column(target, classes, column.codes_among(classes))
+        return cls(rows.only(features), column)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def classes(self) -> Levels:
+        return self.target.values
+
+    @cached_property
+    def class_sizes(self) -> Array:
+        return tally(self.target.codes, len(self.classes), self.rows.weights)
+
+    def event(self, name: Label, value: Value) -> str:
+        """`sunny`, or `Windy = false` where the value alone would not say which column has it."""
+        others = (
+            c for c in (*self.rows.columns.values(), self.target) if c.name != name and not c.is_numeric
+        )
+        is_plain = isinstance(value, Label) and not any(value in column.values for column in others)
+        return str(value) if is_plain else f"{name} = {cell_text(value)}"
+
+    def take(self, rows: Array | slice) -> "Examples":
+        return Examples(self.rows.take(rows), self.target.take(rows))
+
+    def only(self, features: tuple[Label, ...]) -> "Examples":
+        return replace(self, rows=self.rows.only(features))
+
+
+def verdict(winners: list[Value]) -> Value:
+    return winners[0] if len(winners) == 1 else Several(tuple(winners))
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts:
+    """Each row paired with each class that wins it. A tie has several pairs, and an undecided row none."""
+
+    size: int
+    rows: Array
+    classes: Array
+
+    @classmethod
+    def of(cls, winners: Array) -> "Verdicts":
+        """From a truth value for each row and class."""
+        return cls(len(winners), *np.divmod(np.flatnonzero(winners), winners.shape[1]))
+
+    @classmethod
+    def joined(cls, size: int, parts: list[tuple[Array, "Verdicts"]]) -> "Verdicts":
+        """From verdicts on parts, each with the rows that it is about."""
+        rows = np.concatenate([places[part.rows] for places, part in parts])
+        return cls(size, rows, np.concatenate([part.classes for _, part in parts]))
+
+    @cached_property
+    def counts(self) -> Array:
+        """How many classes win each row."""
+        return np.bincount(self.rows, minlength=self.size)
+
+    def credit(self, actual: Array) -> Rational:
+        """How many rows are right, where a tie of n classes that includes the right one counts 1/n."""
+        right = np.bincount(self.counts[self.rows[actual[self.rows] == self.classes]])
+        return ratio(sum(ratio(count, tied) for tied, count in enumerate(right.tolist()) if count), 1)
+
+    def by_row(self, classes: Levels) -> list[tuple[Value, ...]]:
+        winners: list[tuple[Value, ...]] = [()] * self.size
+        for row, place in zip(self.rows.tolist(), self.classes.tolist(), strict=True):
+            winners[row] += (classes[place],)
+        return winners

@@ -1,0 +1,39 @@
+"""The model that some options fit to a table."""
+
+from typing import TYPE_CHECKING, TypeAlias
+
+from probwork.learning.examples import Examples
+from probwork.learning.options import BayesOptions, Options
+from probwork.learning.tables.dataset import Dataset
+
+if TYPE_CHECKING:
+    from probwork.learning.bayes.classifier import Bayes
+    from probwork.learning.knn.voting import Knn
+
+Learner: TypeAlias = "Bayes | Knn"
+_MOST_KEPT = 4
+
+
+def trained(examples: Examples, options: Options) -> Learner:
+    if isinstance(options, BayesOptions):
+        from probwork.learning.bayes.classifier import Bayes
+
+        return Bayes(examples, options)
+    from probwork.learning.knn.voting import Knn
+
+    return Knn(examples, options)
+
+
+def fitted(dataset: Dataset, options: Options) -> Learner:
+    """The model of a whole table. The latest few are kept, since questions on one model come in runs."""
+    if options not in dataset.fitted:
+        is_bayes = isinstance(options, BayesOptions)
+        rows = dataset if is_bayes else dataset.unweighted("Finding neighbours")
+        has_classes = isinstance(options, BayesOptions) or not options.regression
+        if len(dataset.fitted) >= _MOST_KEPT:
+            del dataset.fitted[next(iter(dataset.fitted))]
+        dataset.fitted[options] = trained(
+            Examples.of(rows, options.target, options.features, has_classes), options
+        )
+    learner: Learner = dataset.fitted[options]
+    return learner

@@ -1,0 +1,193 @@
+"""Questions about a row picked at random, answered by counting the rows."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from probwork import exact
+from probwork.answers import Chain, Equation, Grid, Line, Note, Step, Worked, maths
+from probwork.errors import Undefined
+from probwork.exact import Number
+from probwork.inference.summaries import summarise
+from probwork.inference.tables import Table, gathered, impossible
+from probwork.inference.wording import name_of
+from probwork.learning.tables.arrays import as_float, distinct_rows, tally
+from probwork.learning.tables.columns import Column
+from probwork.learning.tables.dataset import Dataset
+from probwork.learning.wording import cell, cell_text, counted, named, with_decimal
+from probwork.model.describe import describe
+from probwork.model.evaluate import evaluate, evaluator
+from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, negation, separate
+from probwork.model.values import Label, in_order
+
+_COMPARISONS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal, "=": np.equal}
+_MOST_SHOWN = 24
+
+
+def columns_in(*terms: Term) -> list[Label]:
+    return list(dict.fromkeys(variable.name for term in terms for variable in term.variables))
+
+
+def _rows_for(dataset: Dataset, terms: tuple[Term, ...]) -> Dataset:
+    names = columns_in(*terms)
+    rows = dataset.only(names).having(names)
+    if not len(rows):
+        raise Undefined(f"No row has a value for {named(names)}.")
+    return rows
+
+
+def _is_threshold(rows: Dataset, term: Term) -> bool:
+    match term:
+        case Apply(operation=sign, operands=(Variable(name=name), Const(value=value))):
+            return sign in _COMPARISONS and exact.is_rational(value) and rows.columns[name].is_numeric
+    return False
+
+
+def _supplied(rows: Dataset, term: Term) -> Column:
+    """A column, or a test such as `x > 3` done on all its rows at once."""
+    column = rows.columns[term.variables[0].name]
+    if not isinstance(term, Apply):
+        return column
+    threshold = as_float(evaluate(term.operands[1]))
+    holds = _COMPARISONS[term.operation](column.floats, threshold)
+    # Rounding keeps order, so only the numbers that round to the threshold's own float are in doubt.
+    doubtful = column.floats == threshold
+    close = column.take(doubtful)
+    used, places = np.unique(close.codes, return_inverse=True)
+    settled = [evaluate(term, {term.operands[0]: close.values[code]}) for code in used]
+    holds[doubtful] = np.array(settled, bool)[places]
+    return Column(column.name, (False, True), holds.astype(np.int8))
+
+
+def counts(rows: Dataset, terms: tuple[Term, ...]) -> Table:
+    """How many rows give each combination of the terms' values. Rows that are alike are worked out once."""
+    parts = separate(terms, lambda part: isinstance(part, Variable) or _is_threshold(rows, part))
+    columns = [_supplied(rows, part) for part in parts]
+    firsts, places = distinct_rows((column.codes for column in columns), len(rows))
+    evaluators = [evaluator(term, frozenset(parts)) for term in terms]
+    cells = [[column.values[code] for code in column.codes[firsts].tolist()] for column in columns]
+    entries = []
+    for count, *values in zip(tally(places, len(firsts), rows.weights).tolist(), *cells, strict=True):
+        outcome = dict(zip(parts, values, strict=True))
+        entries.append((tuple(value_of(outcome) for value_of in evaluators), count))
+    return gathered(entries)
+
+
+def _shares(table: Table) -> Table:
+    total = exact.total(table.values())
+    return {row: exact.divide(count, total) for row, count in table.items()}
+
+
+def joint(dataset: Dataset, terms: tuple[Term, ...]) -> Table:
+    return _shares(counts(_rows_for(dataset, terms), terms))
+
+
+def work(dataset: Dataset, measure: Measure) -> Worked:
+    rows = _rows_for(dataset, measure.parts)
+    notes = rows.notes_on(rows.columns)
+    terms = (measure.operands[:1] if measure.name == "quantile" else measure.operands) + measure.across
+    table = {row[:-1]: count for row, count in counts(rows, (*terms, measure.given)).items() if row[-1]}
+    if measure.name == "n":
+        count = table.get((True,), 0)
+        line = Chain((name_of(measure), cell(count)), remark=f"of {counted(_size(rows), 'row')}")
+        return Worked(count, (Step("count", "Counting rows", (line,)),), notes)
+    if not table:
+        raise impossible(measure.given)
+    shares = {(*row, True): share for row, share in _shares(table).items()}
+    value = summarise(replace(measure, given=TRUE), lambda _: shares)
+    return Worked(value, (Step("count", "Counting rows", tuple(_lines(measure, terms, table))),), notes)
+
+
+def _size(rows: Dataset) -> Number:
+    return len(rows) if rows.weights is None else exact.total(rows.weights.tolist())
+
+
+def _count_of(event: Term, count: Number) -> maths.Known:
+    return maths.known(name_of(Measure("n", (event,), TRUE)), cell(count))
+
+
+def _lines(measure: Measure, terms: tuple[Term, ...], table: Table) -> Iterator[Line]:
+    total, given = _count_of(measure.given, exact.total(table.values())), measure.given
+    if measure.name in ("P", "odds"):
+        event = measure.operands[0]
+        if measure.name == "odds":
+            total = _count_of(both(negation(event), given), table[(False,)])
+        yield Equation(
+            name_of(measure), maths.over(_count_of(both(event, given), table.get((True,), 0)), total)
+        )
+        return
+    if len(table) <= _MOST_SHOWN:
+        body = tuple((*map(cell_text, row), cell(table[row])) for row in in_order(table))
+        footer = ("total", *[""] * (len(terms) - 1), total.worth)
+        yield Grid((*map(describe, terms), "rows"), body, footer)
+    else:
+        yield Note(f"The {counted(total.value, 'row')} hold {len(table):,} different values.")
+    if measure.name in ("E", "Var", "SD", "Cov", "Corr"):
+        yield from _moments(measure, table, total)
+    elif "independent" in measure.name and len(terms) == 2:
+        yield from _independence(terms, table, total.value)
+
+
+def _moments(measure: Measure, table: Table, total: maths.Known) -> Iterator[Line]:
+    names = [describe(operand) for operand in measure.operands]
+    means: dict[tuple[int, ...], maths.Math] = {}
+
+    def mean(*places: int) -> Iterator[Line]:
+        first, last = (
+            name if name.isidentifier() else f"({name})" for name in (names[places[0]], names[places[-1]])
+        )
+        text = names[places[0]] if len(places) == 1 else f"{first}²" if first == last else f"{first} × {last}"
+        added = exact.total(
+            exact.product((count, *(row[at] for at in places))) for row, count in table.items()
+        )
+        top = maths.known(maths.chance_of(text, name="sum"), cell(added))
+        equation = Equation(maths.chance_of(text, name="E"), maths.over(top, total))
+        means[places] = equation.known
+        yield with_decimal(equation)
+
+    places = range(len(names))
+    for place in places:
+        yield from mean(place)
+    pairs = {"E": [], "Cov": [(0, 1)], "Corr": [(0, 1), (0, 0), (1, 1)]}.get(measure.name, [(0, 0)])
+    for one, other in pairs:
+        yield from mean(one, other)
+        squared = maths.power(means[(one,)], 2) if one == other else maths.times(means[(0,)], means[(1,)])
+        name = maths.chance_of(
+            names[one] if one == other else ", ".join(names), name="Var" if one == other else "Cov"
+        )
+        yield with_decimal(Equation(name, maths.minus(means[one, other], squared)))
+    if pairs:
+        root = {
+            "SD": " SD is the root of Var.",
+            "Corr": " Corr is Cov over the root of the product of each Var.",
+        }
+        yield Note(
+            f"The row is picked from these rows, so this divides by n, not n − 1.{root.get(measure.name, '')}"
+        )
+
+
+def _independence(terms: tuple[Term, ...], table: Table, total: Number) -> Iterator[Line]:
+    """The first pair of values whose share is not the product of their shares, or else the first pair."""
+    margins = [gathered((row[side], count) for row, count in table.items()) for side in (0, 1)]
+    rows = in_order(table)
+    row = next((r for r in rows if table[r] * total != margins[0][r[0]] * margins[1][r[1]]), rows[0])
+    events = [
+        describe(term if value else negation(term))
+        if isinstance(value, bool)
+        else f"{describe(term)} = {cell_text(value)}"
+        for term, value in zip(terms, row, strict=True)
+    ]
+    chances = (
+        maths.known(maths.chance_of(event), maths.over(cell(margin[value]), cell(total)))
+        for event, margin, value in zip(events, margins, row, strict=True)
+    )
+    together = Equation(maths.chance_of(", ".join(events)), maths.over(cell(table[row]), cell(total)))
+    product = maths.times(*chances)
+    yield together
+    yield Equation(product, product.with_numbers())
+    yield Note(
+        "These agree, as they do for every pair of values."
+        if together.result == product.value
+        else "These differ."
+    )

@@ -1,0 +1,62 @@
+"""Counts, cells and decimals as the steps of a model show them."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from probwork import exact
+from probwork.answers import Chain, Equation, Note, Step
+from probwork.answers.maths import Approximate, Math, Num
+from probwork.errors import listing
+from probwork.exact import Number
+from probwork.model.values import Value, spell
+
+_LONGEST_FRACTION = 10**12
+
+
+def counted(count: Number, thing: str) -> str:
+    """`1 row`, `1,500 rows`."""
+    return f"{f'{count:,}' if type(count) is int else cell_text(count)} {thing}{'s' * (count != 1)}"
+
+
+def named(names: Iterable[object], last: str = "and") -> str:
+    return listing((f"`{name}`" for name in names), last)
+
+
+def cell_text(value: Value) -> str:
+    """A value as a table holds it: a number is a decimal, where one is exact."""
+    if type(value) is Fraction and pow(10, 40, value.denominator) == 0:
+        return format(exact.round_half_up(value, 40), "f").rstrip("0")
+    return spell(value)
+
+
+def cell(number: Number) -> Num:
+    return Num(number, cell_text(number).replace("-", "−") if type(number) is Fraction else "")
+
+
+def is_short(number: Number) -> bool:
+    return exact.is_rational(number) and max(abs(number.numerator), number.denominator) < _LONGEST_FRACTION
+
+
+def readable(number: Number) -> Math:
+    """The number itself if it is a short fraction, and otherwise its decimal."""
+    return Num(number) if is_short(number) else Approximate(number)
+
+
+def measured(number: Number) -> Math:
+    """A mean or a variance, which reads best as a decimal."""
+    is_brief = is_short(number) and pow(10, 6, number.denominator) == 0
+    return cell(number) if is_brief else Approximate(number, 6)
+
+
+def with_decimal(equation: Equation) -> Chain:
+    """An equation that ends in its decimal. An exact result that is too long to read is passed over."""
+    value = equation.formula.value
+    ends: list[Math] = [Num(value)] if is_short(value) else []
+    ends += [Approximate(value)] if type(value) is not int or not ends else []
+    return Chain((equation.name, equation.formula, equation.formula.with_numbers(), *ends))
+
+
+def remarks(rule: str, title: str, sentences: Iterable[str]) -> tuple[Step, ...]:
+    """A step of prose, or none if there is nothing to say."""
+    lines = tuple(Note(sentence) for sentence in sentences if sentence)
+    return (Step(rule, title, lines),) if lines else ()
