@@ -8,6 +8,7 @@ from itertools import combinations, product
 import pytest
 import z3
 
+from probwork.facts.algebra import corners
 from probwork.facts.algebra.simplex import Simplex
 from tests.helpers import last
 
@@ -163,3 +164,17 @@ def test_the_simplex_method_finds_the_best_corner(seed):
     simplex = Simplex(rows, 2)
     assert simplex.is_feasible == bool(values)
     assert not values or simplex.maximum(goal) == max(values)
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_corners_agree_with_the_nonlinear_search(seed, monkeypatch):
+    rng = random.Random(seed)
+    twin = Twin(rng, 2)
+    facts = [
+        f"{rng.randint(1, 4)}/10 {rng.choice(['<', '<='])} P({name}) {rng.choice(['<', '<='])} 0.8"
+        for name in "AB"
+    ]
+    text = "; ".join(["independent(A, B)", *facts, f"ask {twin.measure()[0]} - P(A and B)"])
+    quick = last(text)
+    monkeypatch.setattr(corners, "extent", lambda *_: None)
+    assert last(text) == quick, text

@@ -62,11 +62,15 @@ def _elimination(scopes: list[set[int]], count: int) -> list[tuple[int, set[int]
         for vertex in scope:
             around[vertex] |= scope
     queue = sorted((len(near), vertex) for vertex, near in enumerate(around))
-    order, done = [], set()
+    order: list[tuple[int, set[int]]] = []
+    done: set[int] = set()
     while queue:
         size, vertex = heapq.heappop(queue)
         if vertex in done or size != len(around[vertex]):
             continue
+        if size == count - len(done):  # All that are left are tied to each other.
+            rest = sorted(around[vertex])
+            return order + [(last, set(rest[place + 1 :])) for place, last in enumerate(rest)]
         done.add(vertex)
         neighbours = around[vertex] - {vertex}
         order.append((vertex, neighbours))

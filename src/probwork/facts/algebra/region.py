@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from probwork.exact import Number
-from probwork.facts.algebra import conditions, linear
+from probwork.facts.algebra import conditions, corners, linear
 from probwork.facts.algebra.conditions import NEVER, Condition, Relation, all_of, conjuncts, relation
 from probwork.facts.algebra.extent import Extent
 from probwork.facts.algebra.polynomials import Polynomial, Quotient, lowest_terms
@@ -130,7 +130,8 @@ class Region:
             self._linear_cases(condition) if quantity.top.is_linear and quantity.bottom.is_linear else None
         )
         if cases is None:
-            return by_z3(self._nonlinear(condition))
+            is_real = self.variables.whole.isdisjoint(condition.variables)
+            return (is_real and corners.extent(condition, quantity)) or by_z3(self._nonlinear(condition))
         possible = cases if len(cases) == 1 else [case for case in cases if linear.example(case) is not None]
         return Extent.spanning([linear.extent(case, quantity) for case in possible])
 
