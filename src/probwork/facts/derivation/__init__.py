@@ -53,7 +53,7 @@ def _attempts(search: Search, options: list[Goal]) -> Iterator[tuple[Goal, Seque
     for size in (limits.MIDDLING_GRAPH, limits.GRAPH):
         if search.widen(size):
             yield from ((goal, ()) for goal in options)
-        costs = needs.candidates(search)
+        costs = needs.for_letters(search)
         for goal in options[: limits.TRIES]:
             lacking = needs.needs(search, goal.quantities, costs)
             choices = [tuple(lacking), *((quantity,) for quantity in (*goal.quantities, *costs))]

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 import sympy
 
 from probwork import exact
-from probwork.answers import Chain
+from probwork.answers import Chain, maths
 from probwork.answers.maths import Num
 from probwork.exact import Number
 from probwork.facts.derivation import limits
@@ -56,12 +57,32 @@ def solve(equations: Sequence[sympy.Expr], order: Sequence[sympy.Symbol]) -> Sol
     equation = waiting[0]
     if polynomial := equation.as_poly(solved.unknown):
         equation = -equation if exact.sign(polynomial.LC()) < 0 else equation
-    if not polynomial or polynomial.degree() <= 3 or polynomial.is_irreducible:
+        if polynomial.degree() > 2 and _solve_power(solved, equation.as_poly(solved.unknown)):
+            return solved if solved.roots else None
+    factored = sympy.factor(equation)
+    if polynomial and (polynomial.degree() <= 3 or factored.is_Add):
         solved.lines.append(Chain((Num(equation), Num(0))))
-    if len(sympy.Mul.make_args(factored := sympy.factor(equation))) > 1 or factored.is_Pow:
+    if polynomial and not factored.is_Add:
         solved.lines.append(Chain((Num(factored), Num(0))))
     solved.roots = _roots(factored, solved.unknown)
     return solved if solved.roots else None
+
+
+def _solve_power(solved: Solved, polynomial: sympy.Poly) -> bool:
+    """Take the root if all that the equation says is `(1 − p)^n = c`, as with "at least one of n"."""
+    n, (lead, second) = polynomial.degree(), polynomial.all_coeffs()[:2]
+    centre = -second / (n * lead)
+    power = polynomial.shift(centre)
+    if power.monoms() != [(n,), (0,)]:
+        return False
+    direction = -1 if centre.is_positive else 1
+    size = exact.tidy(-power.TC() / lead * direction**n)
+    base = direction * (polynomial.gen - centre)
+    solved.lines.append(Chain((maths.power(base, n), Num(size))))
+    if n % 2 or exact.sign(size) > 0:
+        root = exact.power(size, Fraction(1, n))
+        solved.roots = in_order(exact.tidy(centre + direction * each) for each in [root, -root][: 2 - n % 2])
+    return True
 
 
 def _linear(
@@ -96,8 +117,20 @@ def _roots(factored: sympy.Expr, unknown: sympy.Symbol) -> list[Number]:
             plain = [root for root in sympy.roots(polynomial, cubics=False, quartics=False) if root.is_real]
             roots += plain if len(plain) == polynomial.count_roots() else polynomial.real_roots()
         elif not isinstance(base, sympy.exp):
-            found = sympy.solveset(base, unknown, sympy.S.Reals)
-            if not (found.is_FiniteSet or found.is_empty):
+            if not (found := _by_inverting(base, unknown)):
                 return []
             roots += found
     return in_order(dict.fromkeys(map(exact.simplest, roots)))
+
+
+def _by_inverting(equation: sympy.Expr, unknown: sympy.Symbol) -> list[Number]:
+    """The roots of an equation such as `e^k − 4 = 0`, in which the unknown occurs just once."""
+    try:
+        roots = (
+            sympy.solve(equation, unknown, check=False, simplify=False)
+            if equation.count(unknown) == 1
+            else []
+        )
+    except NotImplementedError:
+        return []
+    return [root for root in roots if not root.has(sympy.I)]

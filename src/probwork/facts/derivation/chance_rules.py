@@ -14,6 +14,7 @@ from probwork.facts.derivation.stated import Stated, total_of_one
 from probwork.inference.posterior import Hypothesis, Posterior
 
 _IMPOSSIBLE = Rule("impossible", "An impossible event", 1)
+_INSIDE_NULL = Rule("impossible", "Part of an event with no chance", 3, reversible=False)
 _CERTAIN = Rule("certain", "A certain event", 1)
 _COMPLEMENT = Rule("complement", "Complement", 4, reversible=False)
 _DE_MORGAN = Rule("de_morgan", "De Morgan's law and the complement", 7, reversible=False)
@@ -83,8 +84,9 @@ def complement(stated: Stated, quantity: Quantity) -> Relation:
 def _is_typed_as_negation(stated: Stated, event: Event) -> bool:
     """`not (A or B)` is the complement of `A or B` at sight, and `A' and B'` only by De Morgan's law."""
     vocabulary = stated.vocabulary
-    typed = (vocabulary.term(side) for side in (event, events.opposite(event)) if vocabulary.is_typed(side))
-    return any(getattr(term, "operation", "") == "not" for term in typed)
+    return any(
+        vocabulary.is_typed(side) and vocabulary.is_negation(side) for side in (event, events.opposite(event))
+    )
 
 
 def _addition(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
@@ -160,12 +162,7 @@ def whole(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     """The values of the event's variable make up the whole."""
     name, event, given = quantity
     choice = stated.vocabulary.choices[event.scope]
-    if (
-        name == "odds"
-        or choice.values == (True, False)
-        or not choice.is_complete
-        or event.scope & given.scope
-    ):
+    if name == "odds" or choice.is_event or choice.rest or event.scope & given.scope:
         return
     if name == "n":
         counts = [_like(quantity, case) for case in choice.outcomes]
@@ -194,7 +191,8 @@ def _product(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
         if first not in (ALWAYS, event) and condition.affects & event.scope & ~first.scope:
             so_far = events.all_of(given, first)
             if so_far in stated.cases:
-                yield Relation(_PRODUCT, quantity, (chance(first, given), chance(event, so_far)), maths.times)
+                rule = _PRODUCT._replace(cost=_PRODUCT.cost + (given != ALWAYS))
+                yield Relation(rule, quantity, (chance(first, given), chance(event, so_far)), maths.times)
 
 
 def _hypothesis(prior: Math, likelihood: Math) -> Hypothesis:
@@ -267,10 +265,12 @@ def _favourable(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
 
 
 def _zero(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
-    for part in quantity.subject.parts if quantity.subject.form is Form.ALL else ():
-        values = (stated.values.get(chance(side, quantity.given)) for side in (part, events.opposite(part)))
-        if any(value == edge for value, edge in zip(values, (0, 1), strict=True)):
-            yield fixed(_IMPOSSIBLE, quantity, Num(0), "{0} has probability 0", part)
+    is_lone = quantity.subject.form is Form.IS and quantity.given == ALWAYS and quantity not in stated.values
+    if is_lone and quantity.subject.values & stated.possible_values(quantity.subject.scope) == 0:
+        yield fixed(_IMPOSSIBLE, quantity, Num(0), "the other values take up all the probability")
+    for null in stated.nulls if quantity.subject.form is Form.ALL else ():
+        if null != quantity.subject == events.all_of(quantity.subject, null):
+            yield Relation(_INSIDE_NULL, quantity, (chance(null),), maths.plus, "it lies inside {0}", (null,))
 
 
 def _odds(quantity: Quantity) -> Iterator[Relation]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+import sympy
+
 from probwork import exact
 from probwork.answers import maths
 from probwork.answers.maths import Known, Math, Minus, Num, Over, Product, Root, Sum, Text
@@ -18,6 +20,13 @@ def _pieces(math: Math) -> tuple[Math, ...]:
         case Minus(term=piece) | Root(radicand=piece):
             return (piece,)
     return ()
+
+
+def _is_known(math: Math) -> bool:
+    try:
+        return math.value is not None
+    except TypeError:
+        return False
 
 
 def _uses(math: Math, wanted: Math) -> int:
@@ -86,11 +95,8 @@ def abridged(math: Math) -> Math:
             return join(*pieces)
         hidden = pieces[2:-1]
         is_taken = all(isinstance(piece, Minus) for piece in hidden)
-        try:
-            worth = join(*(map(_negated, hidden) if is_taken else hidden)).value
-        except TypeError:  # Some of them have no value yet.
-            worth = None
-        dots: Math = Text("…") if worth is None else Known(Text("…"), Num(worth, "…"))
+        middle = join(*(map(_negated, hidden) if is_taken else hidden))
+        dots: Math = Known(Text("…"), Num(middle.value, "…")) if _is_known(middle) else Text("…")
         return join(*pieces[:2], Minus(dots) if is_taken else dots, pieces[-1])
 
     return rebuilt(math, cut)
@@ -100,7 +106,7 @@ def so_far(math: Math) -> Math:
     """A formula that still lacks some terms, with the numbers that it has put in, and in front."""
 
     def gather(pieces: Sequence[Math], join: Callable[..., Math]) -> Math:
-        numbers = [piece for piece in pieces if isinstance(piece, Known | Num)]
+        numbers = [piece for piece in pieces if _is_known(piece)]
         if join is not maths.times or not numbers:
             return join(*pieces)
         names = [piece for piece in pieces if piece not in numbers]
@@ -113,6 +119,16 @@ def readable(number: Number, is_rounded: bool = False) -> Math:
     """A number, shown as a decimal if it is too long to copy or comes of others that were. It stays exact."""
     if exact.is_rational(number):
         is_long = number.denominator > (limits.SHOWN if is_rounded else limits.DENOMINATOR)
+    elif number.free_symbols:
+        return Num(sympy.factor(number) if _has_stacked_fraction(number) else number)
     else:
-        is_long = not number.free_symbols and (is_rounded or number.count_ops() > limits.SIGNS)
+        is_long = is_rounded or number.count_ops() > limits.SIGNS
     return maths.Approximate(number, limits.FIGURES) if is_long else Num(number)
+
+
+def _has_stacked_fraction(formula: sympy.Expr) -> bool:
+    bottoms = (power.base for power in formula.atoms(sympy.Pow) if power.exp == -1)
+    is_short = formula.count_ops() <= limits.CASES
+    return is_short and any(
+        sympy.denom(term) != 1 for bottom in bottoms for term in sympy.Add.make_args(bottom)
+    )

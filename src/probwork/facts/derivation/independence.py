@@ -62,7 +62,7 @@ class Independence:
 
     def _unlisted_member(self, event: Event) -> int:
         """`income > 100` is decided by `income`, though its values cannot be listed."""
-        variables = [v for case in self._vocabulary.choices[event.scope].cases[:1] for v in case.variables]
+        variables = [v for case in self._vocabulary.choices[event.scope].names[:1] for v in case.variables]
         is_decided = len(variables) == 1 and not self._vocabulary.is_event(variables[0])
         return self._places.get(variables[0], 0) if is_decided else 0
 

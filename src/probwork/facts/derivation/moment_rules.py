@@ -6,7 +6,6 @@ from itertools import combinations, product
 
 import sympy
 
-from probwork import exact
 from probwork.answers import maths
 from probwork.answers.maths import Math, Num
 from probwork.exact import Number
@@ -16,6 +15,7 @@ from probwork.facts.derivation.events import Event
 from probwork.facts.derivation.naming import moment
 from probwork.facts.derivation.relations import INDEPENDENCE, Quantity, Relation, Rule, chance, equal, fixed
 from probwork.facts.derivation.stated import Stated
+from probwork.inference.tables import gathered
 from probwork.model.evaluate import bound_value, evaluate
 
 _LINEARITY = Rule("linearity", "Linearity of the mean")
@@ -48,13 +48,15 @@ def relations(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
 
 def _terms(stated: Stated, polynomial: sympy.Expr) -> tuple[list[tuple[Number, sympy.Expr]], Number]:
     """The coefficient of each product of random variables, and the constant."""
-    gathered: dict[sympy.Expr, Number] = {}
-    for term in sympy.Add.make_args(polynomial):
+
+    def split(term: sympy.Expr) -> tuple[sympy.Expr, Number]:
         atoms = stated.names.atoms_in(term)
         coefficient, monomial = term.as_independent(*atoms, as_Add=False) if atoms else (term, sympy.S.One)
-        gathered[monomial] = gathered.get(monomial, 0) + coefficient
-    constant = exact.tidy(gathered.pop(sympy.S.One, 0))
-    return [(exact.tidy(gathered[each]), each) for each in sorted(gathered, key=stated.names.order)], constant
+        return monomial, coefficient
+
+    sizes = gathered(map(split, sympy.Add.make_args(polynomial)))
+    constant = sizes.pop(sympy.S.One, 0)
+    return [(sizes[monomial], monomial) for monomial in sorted(sizes, key=stated.names.order)], constant
 
 
 def _combination(
@@ -117,10 +119,8 @@ def _mean_from_values(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     choices = [choice for variable in variables if (choice := stated.vocabulary.choice_of(variable))]
     if len(choices) < len(variables) or math.prod(len(choice.values) for choice in choices) > limits.VALUES:
         return
-    listed = [dict(zip(choice.outcomes, choice.values, strict=False)) for choice in choices]
-    possible = [
-        choice.outcomes if choice.is_complete else stated.possible(choice.outcomes) for choice in choices
-    ]
+    listed = [dict(zip(c.outcomes[: len(c.names)], c.values, strict=False)) for c in choices]
+    possible = [stated.possible(choice.outcomes) if choice.rest else choice.outcomes for choice in choices]
     if any(case not in values for cases, values in zip(possible, listed, strict=True) for case in cases):
         return
     terms = []
@@ -184,8 +184,8 @@ def _covariance(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     if pairs == [((1, first), (1, second))] and first != second:
         yield _covariance_from_means(quantity)
     elif len(pairs) <= limits.CASES:
-        terms = [
-            (a * b, moment("Var", x, given=given) if x == y else moment("Cov", x, y, given=given))
+        terms = gathered(
+            (moment("Var", x, given=given) if x == y else moment("Cov", x, y, given=given), a * b)
             for (a, x), (b, y) in pairs
-        ]
-        yield _combination(_BILINEARITY, quantity, terms)
+        )
+        yield _combination(_BILINEARITY, quantity, [(size, part) for part, size in terms.items()])

@@ -25,6 +25,7 @@ class Names:
         # The random terms that polynomials are in: variables, and whatever is no polynomial of them.
         self.atoms: dict[sympy.Symbol, Term] = {}
         self._places: dict[sympy.Symbol, int] = {}
+        self._words: dict[sympy.Expr, str] = {}
         self.typed: dict[Quantity, Measure] = {}
         self._quantities: dict[Measure, Quantity] = {}
         self._names: dict[Quantity, Call] = {}
@@ -50,6 +51,7 @@ class Names:
             return chance(event, given)._replace(name=measure.name)
         if measure.name in MOMENTS:
             operands = [sympy.expand(self._polynomial(operand)) for operand in measure.operands]
+            self._words |= zip(operands, map(describe, measure.operands), strict=True)
             return moment(measure.name, *operands, given=self.vocabulary.event(measure.given))
         return Quantity(AS_TYPED, measure)
 
@@ -95,7 +97,7 @@ class Names:
         if name in OF_EVENTS:
             words = "all" if name == "n" and subject == ALWAYS else self.vocabulary.words(subject)
         else:
-            words = ", ".join(exact.spell(operand).replace("*", " ") for operand in subject)
+            words = ", ".join(self._words.get(operand) or exact.spell(operand) for operand in subject)
         return maths.chance_of(words, self.vocabulary.words(given, ", ") if given != ALWAYS else "", name)
 
     def text(self, quantity: Quantity) -> str:

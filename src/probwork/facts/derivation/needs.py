@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from probwork.facts.derivation import events, limits
-from probwork.facts.derivation.events import ALWAYS, Form
+from probwork.facts.derivation.events import ALWAYS
 from probwork.facts.derivation.relations import AS_TYPED, OF_EVENTS, Quantity
 from probwork.facts.derivation.search import Search
 from probwork.facts.derivation.stated import Stated
@@ -21,8 +21,12 @@ def _oddness(stated: Stated, quantity: Quantity) -> int | None:
     if name == "odds" or not subject.is_cell or (name == "P" and scope & ~stated.vocabulary.sourced == 0):
         return None
     parts = subject.conjuncts
-    oddness = sum(3 * (part.values > 1) + 5 * (not stated.vocabulary.is_typed(part)) for part in parts)
+    oddness = sum(
+        3 * stated.vocabulary.is_negation(part) + 5 * (not stated.vocabulary.is_typed(part)) for part in parts
+    )
     oddness += sum(20 for part in parts if part.values.bit_count() > 1)
+    if parts[1:] and not stated.vocabulary.is_typed(subject):
+        oddness += sum(150 for part in parts if stated.vocabulary.is_negation(part))
     oddness += 10 * any(r.subject == quantity for r in stated.relations[: limits.CASES])
     if given == ALWAYS:
         return oddness + 20 * len(parts[1:]) + (name == "P" and stated.has_counts)
@@ -47,6 +51,12 @@ def candidates(search: Search, barred: Collection[Quantity] = ()) -> dict[Quanti
         if (oddness := _oddness(search.stated, quantity)) is not None
     ]
     return dict(sorted(found, key=lambda entry: entry[1]))
+
+
+def for_letters(search: Search) -> dict[Quantity, int]:
+    """What could be called x. A conditional probability makes for hard algebra, unless a fact is about it."""
+    typed = search.stated.names.typed
+    return {q: cost for q, cost in candidates(search).items() if q.given == ALWAYS or q in typed}
 
 
 def needs(search: Search, goals: Sequence[Quantity], costs: dict[Quantity, int]) -> list[Quantity]:
@@ -76,7 +86,7 @@ def restatements(stated: Stated, asked: Quantity) -> list[Quantity]:
     name, subject, given = plain
     if name not in OF_EVENTS:
         return [plain, *(plain._replace(name=other) for other in ("Var", "SD") if name in ("Var", "SD"))]
-    is_negated = subject.form is Form.IS and subject.values > 1 == subject.others and given == ALWAYS
+    is_negated = given == ALWAYS and stated.vocabulary.is_negation(subject)
     return [plain, *[plain._replace(subject=events.opposite(subject))] * (not is_negated)]
 
 

@@ -26,9 +26,9 @@ OF_EVENTS = ("P", "n", "odds")
 
 
 def chance(event: Event, given: Event = ALWAYS) -> Quantity:
-    return Quantity(
-        "P", events.without(event, given.conjuncts) if given.scope & event.scope else event, given
-    )
+    """`P(A and B | A)` is the same quantity as `P(B | A)`."""
+    news = events.without(event, given.conjuncts) if given.scope & event.scope else event
+    return Quantity("P", event if news == ALWAYS else news, given)
 
 
 class Rule(NamedTuple):
@@ -41,7 +41,7 @@ class Rule(NamedTuple):
 
 
 GIVEN = Rule("given", "Given", 0)
-SOURCE = Rule("source", "")
+SOURCE = Rule("source", "From the trials")
 STATED_EQUATION = Rule("stated_equation", "From the facts", 3)
 SAME_EVENT = Rule("same_event", "The same event, put more simply", 1)
 TOTAL_OF_ONE = Rule("partition", "The probabilities add up to 1", 9)

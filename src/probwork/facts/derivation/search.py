@@ -26,6 +26,7 @@ from probwork.facts.derivation.stated import Stated
 _REARRANGING = 2
 # What one more round of relations would add to the cost of a derivation, roughly.
 _ROUND = 12
+_BRACKETS = 8
 _HEAD_START = 4
 _ASSUMED = -1
 
@@ -61,6 +62,7 @@ class Search:
         self._numbers: dict[Quantity, int] = {}
         self._members: list[tuple[int, ...]] = []
         self._uses: list[list[int]] = []
+        self._awkwardness: list[int] = []
         self._size = self._effort = self._rounds = 0
         for relation in stated.relations:
             self._add(relation)
@@ -132,6 +134,8 @@ class Search:
             if subject.form is Form.IS and other_size == 1 and (size > 1 or subject.values > subject.others):
                 return [chance_rules.complement(stated, quantity)]
             return [Relation(SOURCE, quantity, (), maths.plus)]
+        if name == "P" and stated.vocabulary.switches and stated.vocabulary.switched(subject, given):
+            return [Relation(SOURCE, quantity, (), maths.plus)]
         found = list(chance_rules.relations(stated, quantity))
         if subject.form is Form.IS and (whole := (name, subject.scope, given)) not in self._wholes:
             self._wholes.add(whole)
@@ -143,7 +147,16 @@ class Search:
         if number == len(self.quantities):
             self.quantities.append(quantity)
             self._uses.append([])
+            self._awkwardness.append(self._awkward(quantity))
         return number
+
+    def _awkward(self, quantity: Quantity) -> int:
+        """The cost of reading an event with brackets in it, unless the user wrote it."""
+        if quantity.name not in OF_EVENTS or self.stated.vocabulary.is_typed(quantity.subject):
+            return 0
+        return _BRACKETS * sum(
+            bool(part.parts) or part.values.bit_count() > 1 for part in quantity.subject.parts
+        )
 
     def _add(self, relation: Relation) -> None:
         numbers = tuple(map(self._number, relation.quantities))
@@ -171,7 +184,7 @@ class Search:
             if (is_direct or relation.rule.reversible) and relation not in unused:
                 cost = spent[place] + relation.rule.cost + _REARRANGING * (not is_direct)
                 if not self.failed or (relation, self.quantities[number]) not in self.failed:
-                    heapq.heappush(offers, (cost, place, number))
+                    heapq.heappush(offers, (cost + self._awkwardness[number], place, number))
 
         for place, count in enumerate(lacking):
             if count == 1:

@@ -17,7 +17,7 @@ from probwork.facts.derivation.search import Plan
 from probwork.facts.derivation.stated import Stated
 from probwork.inference.tables import WIDTH, conditioned
 from probwork.model.evaluate import bound_value
-from probwork.model.terms import probability
+from probwork.model.terms import TRUE, probability
 
 _DENSITY = Rule("density", "For one exact value, the density stands in for the probability")
 Solution = Mapping[sympy.Symbol, Number]
@@ -102,23 +102,26 @@ class Sheet:
         equation = Equation(name, formula, remark)
         is_rounded = any(isinstance(self.worths.get(part), Approximate) for part in relation.quantities)
         self.worths[quantity] = worth = formulas.readable(equation.result, is_rounded)
-        if isinstance(worth, Num):
+        if worth == Num(equation.result):
             return equation
         return Chain((name, formula, formula.with_numbers(), worth), remark=remark)
 
     def _fetch(self, quantity: Quantity, relation: Relation) -> None:
-        chances = self.stated.vocabulary.chances
-        event, given = map(self.stated.vocabulary.term, quantity[1:])
+        """Take a probability from the experiment, the table or the network."""
+        vocabulary, chances = self.stated.vocabulary, self.stated.vocabulary.chances
+        switched = vocabulary.switched(quantity.subject, quantity.given)
+        event, given = (switched, TRUE) if switched else map(vocabulary.term, quantity[1:])
         try:
             worked = chances.work(probability(event, given))
             density = conditioned(chances.joint, (event,), given).get((True,), 0) if worked.value == 0 else 0
         except Undefined:
             raise DeadEnd(relation, quantity) from None
-        if density != 0:
-            self.worths[quantity] = formulas.readable(exact.tidy(density / WIDTH))
-            self.write(_DENSITY, [Chain((self.stated.names.name(quantity), self.worths[quantity]))])
+        self.worths[quantity] = formulas.readable(exact.tidy(density / WIDTH) if density else worked.value)
+        # The steps for a switched result would not say which case they are about.
+        if density or switched or not worked.steps:
+            line = Chain((self.stated.names.name(quantity), self.worths[quantity]))
+            self.write(_DENSITY if density else SOURCE, [line])
             return
-        self.worths[quantity] = formulas.readable(worked.value)
         for step in worked.steps:
             self.write(Rule(step.rule, step.title), step.lines)
 

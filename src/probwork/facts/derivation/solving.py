@@ -137,7 +137,7 @@ class _Attempt:
         cases = [[exact.simplest(bound_value(number, each)) for number in numbers] for each in solutions]
         if not cases or not self.goal.is_met(cases):
             return None
-        sheet.write(Rule("solve", f"Solve for {listing(map(str, solutions[0]))}"), lines)
+        sheet.write(Rule("solve", f"Solve for {listing(sorted(map(str, solutions[0])))}"), lines)
         sheet.worths |= {s.fact.quantities[0]: s.fact.formula() for s in used if s.fact.rule is GIVEN}
         sheet.solution = solutions[0] if len(solutions) == 1 else {}
         sheet.follow(self.plan, self.goal.quantities)

@@ -32,7 +32,7 @@ from probwork.inference.tables import Chances
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, conjuncts, const
 
-EXCLUSIVE = Rule("exclusive", "Exclusive events", 2)
+_EXCLUSIVE = Rule("exclusive", "Exclusive events", 2)
 _INSIDE = Rule("implication", "One event inside another", 2)
 _RATIO = Rule("ratio", "The stated ratio", 3)
 
@@ -67,6 +67,8 @@ class Stated:
         self.bounds: list[Term] = []
         self.values: dict[Quantity, Number] = {}
         self._conditioned: list[tuple[Event, int]] = []
+        self._possible: dict[int, int] = {}
+        self._nulls: list[Event] = []
         self._partitions: list[list[Event]] = []
         claims = [conjuncts(fact.term) for fact in model.facts]
         united = self._unite([claim for fact in claims for claim in fact])
@@ -183,12 +185,14 @@ class Stated:
             yield from self._surely(claim.operands[0], members[0])
         for pair in combinations(members, 2):
             if (both := events.all_of(*pair)) != NEVER:
-                yield fixed(EXCLUSIVE, chance(both), Num(0), "they cannot both happen")
+                self._nulls.append(both)
+                yield fixed(_EXCLUSIVE, chance(both), Num(0), "they cannot both happen")
         if claim.name == "partition":
             self._partitions.append(members)
             yield total_of_one(members, ALWAYS)
 
     def _surely(self, term: Term, event: Event) -> Iterator[Relation]:
+        self._nulls.append(events.opposite(event))
         if not (isinstance(term, Apply) and term.operation == "implies"):
             yield fixed(GIVEN, chance(event), Num(1))
             return
@@ -206,6 +210,9 @@ class Stated:
 
     @cached_property
     def conditions(self) -> list[Condition]:
+        for scope, switches in self.vocabulary.switches.items():
+            for switch in switches:
+                self.condition_on(self.vocabulary.event(switch), scope)
         groups: dict[int | Event, list[tuple[Event, int]]] = {}
         for given, affects in self._conditioned:
             key = given.scope if given.is_cell else min(given, events.opposite(given))
@@ -236,18 +243,36 @@ class Stated:
 
     @cached_property
     def ranges(self) -> dict[int, list[Event]]:
-        """For each variable, the sets of several values whose chance is stated, and their opposites."""
+        """For each variable of which some fact lumps values together, what is stated and the opposites."""
         found: dict[int, list[Event]] = {}
         for name, subject, _ in self.mentioned:
             if name in OF_EVENTS and subject.form is Form.IS:
-                sides = subject, events.opposite(subject)
-                if all(side.values.bit_count() > 1 for side in sides):
-                    found.setdefault(subject.scope, []).extend(sides)
-        return found
+                found.setdefault(subject.scope, []).extend((subject, events.opposite(subject)))
+        return {
+            scope: sides[: 2 * limits.SHOWN]
+            for scope, sides in found.items()
+            if any(side.values.bit_count() > 1 for side in sides[::2])
+        }
+
+    @cached_property
+    def nulls(self) -> list[Event]:
+        """Some events that a single fact gives probability 0."""
+        found = [
+            events.all_of(subject if worth == 0 else events.opposite(subject), given)
+            for (name, subject, given), worth in self.values.items()
+            if name == "P" and worth in (0, 1)
+        ]
+        return [*self._nulls, *found][: limits.CASES]
 
     @cached_property
     def has_counts(self) -> bool:
         return any(quantity.name == "n" for quantity in self.mentioned)
+
+    def possible_values(self, scope: int) -> int:
+        if scope not in self._possible:
+            outcomes = self.possible(self.vocabulary.choices[scope].outcomes)
+            self._possible[scope] = sum(outcome.values for outcome in outcomes)
+        return self._possible[scope]
 
     def possible(self, cases: list[Event]) -> list[Event]:
         """The cases less those that the stated numbers leave no chance."""

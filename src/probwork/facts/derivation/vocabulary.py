@@ -6,17 +6,17 @@ logic that `A and not C` is `A`, and that `not C` is `A or B`.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise, product
 
 from probwork.errors import ProbworkError
 from probwork.facts.derivation import events, limits
+from probwork.facts.derivation.choices import Choice
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event, Form
+from probwork.facts.outcomes import is_direct_test
 from probwork.inference.tables import Chances
 from probwork.model import terms
 from probwork.model.describe import describe
-from probwork.model.evaluate import evaluator
+from probwork.model.evaluate import evaluator, settled
 from probwork.model.kinds import NUMBER
 from probwork.model.model import EVENT, Domain, Model, Origin
 from probwork.model.terms import Apply, Const, Term, Variable
@@ -24,28 +24,6 @@ from probwork.model.values import Bag, Label, Value, in_order, spell
 
 _COMPARISONS = ("=", "<", "<=", ">", ">=", "in", "even", "odd", "prime")
 _STRICT_OPPOSITES = {"<=": ">", ">=": "<"}
-_ANOTHER_VALUE = Label("another value")
-
-
-@dataclass(frozen=True)
-class Choice:
-    """A variable, as the event of each of its values. If not complete, it has one more for the rest."""
-
-    scope: int
-    cases: tuple[Term, ...]
-    values: tuple[Value, ...] = ()
-    is_complete: bool = True
-
-    def taking(self, values: int) -> Event:
-        return events.literal(self.scope, values, (1 << (len(self.cases) + (not self.is_complete))) - 1)
-
-    @cached_property
-    def places(self) -> dict[Term, int]:
-        return {case: place for place, case in enumerate(self.cases)}
-
-    @cached_property
-    def outcomes(self) -> list[Event]:
-        return [self.taking(1 << place) for place in range(len(self.cases) + (not self.is_complete))]
 
 
 class Vocabulary:
@@ -54,6 +32,8 @@ class Vocabulary:
         self.choices: dict[int, Choice] = {}
         # The variables whose probabilities come from an experiment, a table or a network.
         self.sourced = 0
+        # For a result that stated events switch between trials, as in `x ~ if D then …`, those events.
+        self.switches: dict[int, tuple[Term, ...]] = {}
         self._subjects: dict[Term, Choice | None] = {}
         self._events: dict[Term, Event] = {}
         self._typed: dict[Event, Term] = {}
@@ -74,8 +54,8 @@ class Vocabulary:
         are_free = all(self.domain(member) is EVENT and member not in self._events for member in members)
         if not are_free or len(set(members)) < len(members):
             return False
-        choice = self._add(tuple(member.at(None) for member in members), (), is_complete)
-        for member, event in zip(choice.cases, choice.outcomes, strict=False):
+        choice = self._add(Choice.of_rivals(self._next_scope, list(map(_bare, members)), is_complete))
+        for member, event in zip(choice.names, choice.outcomes, strict=False):
             self._events[member], self._typed[event] = event, member
         return True
 
@@ -84,8 +64,9 @@ class Vocabulary:
         if subject not in self._subjects:
             self._subjects[subject] = None
             if domain := self.domain(subject) or self._listed(subject):
-                cases = tuple(terms.equals(subject, value) for value in domain.values)
-                self._subjects[subject] = self._add(cases, domain.values, domain.complete)
+                self._subjects[subject] = self._add(
+                    Choice.of_values(self._next_scope, _bare(subject), domain)
+                )
         return self._subjects[subject]
 
     def _listed(self, subject: Term) -> Domain | None:
@@ -97,19 +78,42 @@ class Vocabulary:
             return None
         return Domain(tuple(in_order(value for (value,) in rows))) if len(rows) <= limits.VALUES else None
 
-    def _add(self, cases: tuple[Term, ...], values: tuple[Value, ...], is_complete: bool) -> Choice:
-        choice = Choice(1 << len(self.choices), cases, values, is_complete)
+    @property
+    def _next_scope(self) -> int:
+        return 1 << len(self.choices)
+
+    def _add(self, choice: Choice) -> Choice:
         self.choices[choice.scope] = choice
-        if cases and not self.is_stated(cases[0]):
+        origins = self.model.origins_of(*choice.names[:1])
+        if origins and Origin.STATED not in origins:
             self.sourced |= choice.scope
+        elif len(origins) > 1:
+            self._note_switches(choice.scope, choice.names[0])
         return choice
+
+    def _note_switches(self, scope: int, term: Term) -> None:
+        stated = terms.separate((term,), lambda part: self.model.origins_of(part) == {Origin.STATED})
+        if all(map(self.is_event, stated)) and events.scope_of(map(self.event, stated)).bit_count() == 1:
+            self.switches[scope] = stated
+
+    def switched(self, event: Event, given: Event) -> Term | None:
+        """An event about results, once the condition has settled which trials they come from."""
+        settings: dict[Term, Value] = {}
+        for scope in events.bits(event.scope):
+            for switch in self.switches.get(scope, ()):
+                both = events.all_of(self.event(switch), given)
+                if both not in (given, NEVER) or given.scope.bit_count() != 1:
+                    return None
+                settings[switch] = both == given
+        term = settled(self.term(event), settings) if settings else None
+        return None if term is None or self.is_stated(term) else term
 
     def event(self, term: Term) -> Event:
         if term not in self._events:
             self._events[term] = self._read(term)
         event = self._events[term]
         if term.span and event not in self._typed and not self.is_roundabout(term):
-            self._typed[event] = term.at(None) if self.domain(term) is EVENT else _in_own_words(term)
+            self._typed[event] = _bare(term) if self.domain(term) is EVENT else _in_own_words(term)
         return event
 
     def is_roundabout(self, term: Term) -> bool:
@@ -144,13 +148,13 @@ class Vocabulary:
             case Apply("implies", (cause, effect)):
                 return events.any_of(events.opposite(self.event(cause)), self.event(effect))
             case Apply(sign, sides) if sign in _COMPARISONS and not (term.unknowns or term.measures):
-                if event := self._comparison(term, sign, [side for side in sides if side.is_random]):
+                if event := self._comparison(term, [side for side in sides if side.is_random]):
                     return event
                 if sign in _STRICT_OPPOSITES and all(side.kind == NUMBER for side in sides):
                     return events.opposite(self.event(Apply(_STRICT_OPPOSITES[sign], sides)))
-        return self._add((term, terms.negation(term)), (True, False), is_complete=True).taking(1)
+        return self._add(Choice.of_event(self._next_scope, term)).taking(1)
 
-    def _comparison(self, term: Term, sign: str, subjects: Sequence[Term]) -> Event | None:
+    def _comparison(self, term: Term, subjects: Sequence[Term]) -> Event | None:
         match subjects:
             case [Apply("count", (Apply("list", parts),)) as count] if self.is_stated(term):
                 holds = evaluator(term, frozenset(subjects))
@@ -158,12 +162,9 @@ class Vocabulary:
                 return events.count_of(map(self.event, parts), counts)
         if not self.is_stated(term):
             return self._where(term, subjects) if len(subjects) == 1 else None
-        # Of a variable whose values are not all listed, only a match can be judged.
-        is_match = sign in ("=", "in") and tuple(subjects) == term.variables[:1]
         domains = [self.domain(variable) or EVENT for variable in term.variables]
-        if term.has_trial or any(domain is EVENT or not (domain.complete or is_match) for domain in domains):
-            return None
-        return self._where(term, term.variables)
+        is_listed = not term.has_trial and all(domain is not EVENT and domain.complete for domain in domains)
+        return self._where(term, term.variables) if is_listed or is_direct_test(term, self.model) else None
 
     def _where(self, term: Term, subjects: Sequence[Term]) -> Event | None:
         """The values of some variables for which a test holds."""
@@ -175,7 +176,7 @@ class Vocabulary:
         if choices[1:] and math.prod(len(choice.values) for choice in choices) > limits.VALUES:
             return None
         holds = evaluator(term, frozenset(subjects))
-        rows = product(*(zip(c.outcomes, (*c.values, _ANOTHER_VALUE), strict=False) for c in choices))
+        rows = product(*(zip(c.outcomes, c.values, strict=True) for c in choices))
         return events.any_of(
             *(
                 events.all_of(*(event for event, _ in row))
@@ -186,6 +187,10 @@ class Vocabulary:
 
     def is_typed(self, event: Event) -> bool:
         return event in self._typed
+
+    def is_negation(self, event: Event) -> bool:
+        """Whether its name is `not …` of another."""
+        return isinstance(term := self.term(event), Apply) and term.operation == "not"
 
     def term(self, event: Event) -> Term:
         """The event as the user typed it, or else put together from the pieces that they typed."""
@@ -202,22 +207,22 @@ class Vocabulary:
 
     def _literal_term(self, event: Event) -> Term:
         choice, other = self.choices[event.scope], events.opposite(event)
-        is_single, rest = event.values.bit_count() == 1, 1 << len(choice.cases)
-        is_easier = not is_single and (other in self._typed or event.others.bit_count() == 1)
-        if event.values & rest or (is_easier and not event.others & rest):
+        if event.values.bit_count() == 1 and not choice.is_event:
+            return choice.terms[event.values.bit_length() - 1]
+        is_easier = other in self._typed or (event.others.bit_count() == 1 and not choice.is_event)
+        if choice.has_all_the_rest(event.values) or (is_easier and not choice.has_all_the_rest(event.others)):
             return terms.negation(self.term(other))
-        if choice.values == (True, False) and other in self._typed:
-            return terms.negation(self._typed[other])
-        if not is_single:
-            return terms.either(*(self.term(choice.taking(bit)) for bit in events.bits(event.values)))
-        return choice.cases[event.values.bit_length() - 1]
+        return terms.either(*(self._outcome_term(choice, bit) for bit in events.bits(event.values)))
+
+    def _outcome_term(self, choice: Choice, bit: int) -> Term:
+        return self._typed.get(choice.taking(bit), choice.terms[bit.bit_length() - 1])
 
     def words(self, event: Event, joint: str = " and ") -> str:
         """The event in words, with the middle of a long list left out."""
         if event.form is Form.COUNT and len(event.parts) > limits.SHOWN:
             sign, counts = _count_test(event)
             return f"count({self.listed(event.parts)}) {sign} {spell(counts)}"
-        if len(event.parts) > limits.SHOWN or (event.form is Form.ALL and event not in self._typed):
+        if len(event.parts) > limits.SHOWN or (event.conjuncts[1:] and event not in self._typed):
             parts = (
                 f"({text})" if " or " in text or (part.parts and joint != ", ") else text
                 for part in event.parts
@@ -228,6 +233,12 @@ class Vocabulary:
 
     def listed(self, members: Sequence[Event]) -> str:
         return ", ".join(limits.abridged([self.words(member) for member in members]))
+
+
+def _bare(term: Term) -> Term:
+    """A variable under its own name, and not as `not A'` or whatever else led to it."""
+    is_other = isinstance(term, Variable) and term.span and Label(term.span.text.strip('"')) != term.name
+    return term.at(None) if is_other else term
 
 
 def _in_own_words(term: Term) -> Term:
