@@ -20,6 +20,8 @@ ROOM = WIDTH - 2
 # Control characters, those that turn the direction of a line, and those that are no characters at all.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _SPACING = re.compile("[\t\n\r\u2028\u2029]")
+# A short stretch in brackets or backticks is kept on one row, as a word is.
+_WORD = re.compile(r"((?:\([^()]{1,28}\)|`[^`]{1,36}`|[^ ])*+) ")
 # Where a line of mathematics would best be broken: before the loosest sign.
 _LOOSENESS = {"=": 4, "≈": 4, "|": 4, "or": 4, "and": 3, "+": 3, "−": 3, "of": 2, "/": 2, "×": 1}
 
@@ -53,7 +55,7 @@ def indented(lines: Lines, by: int = 2) -> Lines:
 def filled(text: str, width: int) -> list[str]:
     """The words of the text, as many to a row as fit."""
     rows: list[str] = []
-    for word in printable(text).split(" "):
+    for word in _WORD.findall(printable(text) + " "):
         if rows and width_of(rows[-1]) + 1 + width_of(word) <= width:
             rows[-1] += f" {word}"
         else:

@@ -8,12 +8,16 @@ from collections.abc import Iterator
 from dataclasses import fields
 from enum import IntEnum
 from itertools import pairwise
+from typing import TypeAlias
 
 from probwork import exact
 from probwork.answers import maths
 from probwork.answers.maths import Math
 from probwork.render.formulas import Cases, Digits, Letter, Monomial, Quotient, Relation, as_formula, as_typed
 from probwork.render.lines import printable
+
+# Some text, and the mathematics that it sets.
+Part: TypeAlias = tuple[str, Math]
 
 _SUPERSCRIPTS = {"2": "²", "3": "³"}
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -90,16 +94,16 @@ def _binding_of_words(text: str) -> Binding:
 
 class Notation:
     def write(self, math: Math) -> str:
-        return "".join(self.parts(math))
+        return "".join(text for text, _ in self.parts(math))
 
-    def parts(self, math: Math) -> list[str]:
+    def parts(self, math: Math) -> list[Part]:
         """The mathematics, cut where a row of it may end."""
         math = shown(math)
         if isinstance(math, maths.Sum):
             return list(self._terms(math))
         if isinstance(math, maths.Product):
             return list(self._factors(math))
-        return [self._single(math)]
+        return [(self._single(math), math)]
 
     def binding(self, math: Math) -> Binding:
         match math := shown(math):
@@ -120,33 +124,35 @@ class Notation:
     def inside(self, math: Math, least: Binding) -> str:
         return self.write(math) if self.binding(math) >= least else self.brackets(self.write(math))
 
-    def _terms(self, math: maths.Sum) -> Iterator[str]:
-        first, *rest = math.terms
-        is_series = isinstance(shown(first), maths.Series)
-        yield from [self.brackets(self.write(first))] if is_series else self._term("", first)
-        for term in rest:
-            if isinstance(term, maths.Minus):
-                yield self.sign("−") + self.inside(term.term, Binding.DIVISION)
-            elif isinstance(term, maths.Sum) and self.binding(term.terms[0]) > Binding.SUM:
-                yield from self._term(self.sign("+"), term)
+    def _terms(self, math: maths.Sum) -> Iterator[Part]:
+        for place, term in enumerate(math.terms):
+            sign = self.sign("+") if place else ""
+            if place and isinstance(term, maths.Minus):
+                sign, term = self.sign("−"), term.term
+                is_bare = self.binding(term) > Binding.SUM
             else:
-                yield self.sign("+") + self.inside(term, Binding.DIVISION)
+                is_bare = self._can_be_added(shown(term), is_first=not place)
+            (text, first), *rest = (
+                self.summand(term) if is_bare else [(self.brackets(self.write(term)), term)]
+            )
+            yield from [(sign + text, first), *rest]
 
-    def _term(self, sign: str, term: Math) -> list[str]:
-        first, *rest = self.parts(term) if isinstance(shown(term), maths.Sum) else [self.write(term)]
-        return [sign + first, *rest]
+    def _can_be_added(self, term: Math, is_first: bool) -> bool:
+        if isinstance(term, maths.Sum):
+            return self._can_be_added(shown(term.terms[0]), is_first)
+        return self.binding(term) > Binding.SUM or (is_first and isinstance(term, maths.Minus))
 
-    def _factors(self, math: maths.Product) -> Iterator[str]:
-        factors = [self.inside(factor, Binding.PRODUCT) for factor in math.factors]
-        yield factors[0]
+    def _factors(self, math: maths.Product) -> Iterator[Part]:
+        yield self.inside(math.factors[0], Binding.PRODUCT), math.factors[0]
         is_formula = _is_formula(math)
-        for (left, right), text in zip(pairwise(math.factors), factors[1:], strict=True):
+        for left, right in pairwise(math.factors):
             if isinstance(math, Monomial):
-                yield self.beside(shown(left), shown(right)) + text
+                gap = self.beside(shown(left), shown(right))
             elif is_formula:
-                yield (self.space() if _is_named(left) else self.sign("·")) + text
+                gap = self.space() if _is_named(left) else self.sign("·")
             else:
-                yield self.sign("×") + text
+                gap = self.sign("×")
+            yield gap + self.inside(right, Binding.PRODUCT), right
 
     def _single(self, math: Math) -> str:
         match math:
@@ -183,6 +189,9 @@ class Notation:
         return self.series(math)
 
     # How each part is set.
+
+    def summand(self, term: Math) -> list[Part]:
+        return self.parts(term)
 
     def binding_of_fraction(self, math: maths.Over) -> Binding:
         return Binding.FRACTION if _is_plain_fraction(math) else Binding.DIVISION
@@ -226,10 +235,8 @@ class Notation:
         if isinstance(left, Digits):
             return "·" if re.match(r"\d|[eEdCP]\d|[A-Za-z]{2}", second) else ""
         is_closed = first.endswith(("²", "³")) or self.binding(left) < Binding.PRODUCT
-        is_letter = isinstance(left, Letter) and re.fullmatch("[a-z]", left.name)
-        # Words in the brackets would make p(…) a probability.
-        is_arithmetic = second.startswith("(") and not re.search("[A-Za-z]{2}|[πΦ]", second)
-        return "" if (is_closed and second.startswith("(")) or (is_letter and is_arithmetic) else "·"
+        is_familiar = re.fullmatch(r"([a-z])\((1 − \1|\1 [−+] \d+)\)(²|³|\^.*)?", first + second)
+        return "" if second.startswith("(") and (is_closed or is_familiar) else "·"
 
     def fraction(self, math: maths.Over) -> str:
         top = shown(math.top)

@@ -7,12 +7,11 @@ from probwork.answers import maths
 from probwork.answers.maths import Math
 from probwork.render.formulas import Cases, Digits
 from probwork.render.lines import width_of
-from probwork.render.notation import Binding, Notation, shown
+from probwork.render.notation import Binding, Notation, Part, shown, written
 
 _SCIENTIFIC = re.compile(r"([\d.]+)[eE]([-−]?)\+?(\d+)")
-_PLAIN = Notation()
-# The characters that fit in a row above or below a fraction's bar.
-_WIDEST_SIDE = 72
+# The characters that fit in a row above or below a fraction's bar, and in a term that is kept on one row.
+_WIDEST_SIDE, _WIDEST_TERM = 72, 60
 
 
 class Stacked(Notation, ABC):
@@ -41,13 +40,17 @@ class Stacked(Notation, ABC):
         """The mathematics in rows of about so many characters, since neither format breaks a display."""
         rows: list[str] = []
         used = room
-        for part, text in zip(self.parts(math), _PLAIN.parts(math), strict=True):
-            if not rows or used + width_of(text) > room:
+        for text, part in self.parts(math):
+            width = width_of(written(part)) + 2
+            if not rows or used + width > room:
                 rows.append("")
                 used = 0
-            rows[-1] += part
-            used += width_of(text)
+            rows[-1] += text
+            used += width
         return rows
+
+    def summand(self, term: Math) -> list[Part]:
+        return self.parts(term) if width_of(written(term)) > _WIDEST_TERM else [(self.write(term), term)]
 
     def binding_of_fraction(self, math: maths.Over) -> Binding:
         return Binding.FRACTION
