@@ -94,6 +94,11 @@ def test_a_formula_reads_back_with_its_value(seed):
         (1 - 3 * exp(-2), "1 − 3e^−2"),
         (-p * (p - 1), "p(1 − p)"),
         (3 * p * (p - 1) ** 2, "3p(1 − p)²"),
+        ((p - 1) * (q - 1), "(1 − p)(1 − q)"),
+        (k * (k - 1) ** 2, "k(k − 1)²"),
+        (2 * p**2 - 1, "2p² − 1"),
+        (2 - sympy.Symbol("U+V"), "2 − (U+V)"),
+        (sympy.Piecewise((k, k <= 1), (2 - k, True)), "if k ≤ 1 then k else 2 − k"),
         (2 * p - 1, "2p − 1"),
         (p / (2 * q), "p/(2q)"),
         (2 * sqrt(2) * pi, "2√2·π"),
@@ -112,6 +117,13 @@ def test_numbers_look_as_in_a_book(number, text):
 
 def test_a_very_long_formula_shows_its_ends():
     assert number_text(sum(p**n for n in range(100))) == "p^99 + p^98 + p^97 + … (96 more terms) + 1"
+
+
+def test_a_deeply_nested_formula_is_written_once():
+    formula = p
+    for n in range(1, 40):
+        formula = p * (formula + n)
+    assert number_text(formula).count("p") == Latex().write(Num(formula)).count("p") == 40
 
 
 A, B = chance_of("A"), chance_of("B", "A")

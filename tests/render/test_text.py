@@ -130,3 +130,11 @@ def test_steps_print_and_typeset_themselves():
 def test_the_prompt_can_print_without_sympy():
     code = "import sys, probwork.render.ascii, probwork.render.lines; sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_row_starts_with_an_equals_sign_only_for_a_new_side():
+    name = chance_of("old is yellow", "[old, new] = [yellow, green] or [old, new] = [green, yellow] or a = b")
+    series = maths.Series("Σ", "j", Num(0), Num(416), maths.times(*[maths.choose(1000, 500)] * 9))
+    for width in range(20):
+        rows = text_of(Chain((name, maths.times(10**width, series)))).split("\n")
+        assert sum(row.lstrip().startswith("=") for row in rows) == 1

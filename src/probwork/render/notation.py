@@ -143,16 +143,17 @@ class Notation:
         return self.binding(term) > Binding.SUM or (is_first and isinstance(term, maths.Minus))
 
     def _factors(self, math: maths.Product) -> Iterator[Part]:
-        yield self.inside(math.factors[0], Binding.PRODUCT), math.factors[0]
+        factors = [(self.inside(factor, Binding.PRODUCT), shown(factor)) for factor in math.factors]
+        yield factors[0]
         is_formula = _is_formula(math)
-        for left, right in pairwise(math.factors):
+        for left, (text, factor) in pairwise(factors):
             if isinstance(math, Monomial):
-                gap = self.beside(shown(left), shown(right))
+                gap = self.beside(left, (text, factor))
             elif is_formula:
-                gap = self.space() if _is_named(left) else self.sign("·")
+                gap = self.space() if _is_named(left[1]) else self.sign("·")
             else:
                 gap = self.sign("×")
-            yield gap + self.inside(right, Binding.PRODUCT), right
+            yield gap + text, factor
 
     def _single(self, math: Math) -> str:
         match math:
@@ -229,12 +230,12 @@ class Notation:
     def factorial(self, n: str) -> str:
         return f"{n}!"
 
-    def beside(self, left: Math, right: Math) -> str:
+    def beside(self, left: Part, right: Part) -> str:
         """What goes between two factors of a formula: nothing where that cannot be misread."""
-        first, second = self.inside(left, Binding.PRODUCT), self.inside(right, Binding.PRODUCT)
-        if isinstance(left, Digits):
+        (first, factor), (second, _) = left, right
+        if isinstance(factor, Digits):
             return "·" if re.match(r"\d|[eEdCP]\d|[A-Za-z]{2}", second) else ""
-        is_closed = first.endswith(("²", "³")) or self.binding(left) < Binding.PRODUCT
+        is_closed = first.endswith(("²", "³")) or self.binding(factor) < Binding.PRODUCT
         is_familiar = re.fullmatch(r"([a-z])\((1 − \1|\1 [−+] \d+)\)(²|³|\^.*)?", first + second)
         return "" if second.startswith("(") and (is_closed or is_familiar) else "·"
 

@@ -14,7 +14,15 @@ from probwork.errors import ProbworkError
 from probwork.render.grids import Cells
 from probwork.render.lines import ROOM, heading_words, printable, width_of
 from probwork.render.notation import written
-from probwork.render.phrases import Phrase, entry_rows, headline_phrase, mood, remark_phrases, sides_of
+from probwork.render.phrases import (
+    Phrase,
+    cell_text,
+    entry_rows,
+    headline_phrase,
+    mood,
+    remark_phrases,
+    sides_of,
+)
 from probwork.render.text import LONGEST_NAME, is_one_row
 from probwork.render.typeset.stacked import Stacked
 from probwork.syntax import tree
@@ -76,7 +84,8 @@ class Document(ABC):
         if answer.steps:
             yield self.question(self.text(answer.id), self.text(answer.question))
         yield from (block for step in answer.steps for block in self._blocks(step))
-        yield self.result(mood(answer), self.phrase(headline_phrase(answer, self.digits)))
+        label = f"({answer.id}) " * bool(answer.id and not answer.steps)
+        yield self.result(mood(answer), self.phrase((label, *headline_phrase(answer, self.digits))))
         if answer.entries:
             yield self.table(Cells((), entry_rows(answer, self.digits)))
         if answer.clashing:
@@ -98,9 +107,17 @@ class Document(ABC):
         elif isinstance(line, Grid):
             yield self.table(Cells.of(line))
         else:
-            yield self.display(self._rows(line.chain if isinstance(line, Equation) else line))
-            if line.remark:
-                yield self.paragraph(self.phrase((f"({line.remark})",)))
+            yield from self._chain(line.chain if isinstance(line, Equation) else line)
+
+    def _chain(self, chain: Chain) -> Iterator[str]:
+        """A remark stands beside a short chain, and under any other."""
+        *rows, (left, right) = self._rows(chain)
+        remark = f"({chain.remark})" * bool(chain.remark)
+        if remark and width_of(cell_text(chain) + remark) < _PAGE - 4:
+            right, remark = right + self.notation.space() * 8 + self.notation.words(remark), ""
+        yield self.display([*rows, (left, right)])
+        if remark:
+            yield self.paragraph(self.phrase((remark,)))
 
     def _rows(self, chain: Chain) -> list[tuple[str, str]]:
         """The chain as rows, each in two halves: before and after the place where they line up."""

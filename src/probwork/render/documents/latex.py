@@ -72,7 +72,7 @@ class LatexDocument(Document):
 
     def _part(self, cells: Cells, widths: list[int]) -> str:
         def row(phrases: Sequence[Phrase]) -> str:
-            return " & ".join(map(self.phrase, phrases)) + r" \\ \addlinespace[3pt]"
+            return " & ".join(map(self.phrase, phrases)) + r" \\ \addlinespace[5pt]"
 
         columns = (
             "l" if width == needed else rf">{{\raggedright\arraybackslash}}p{{{width * _EM}em}}"

@@ -4,7 +4,7 @@ import re
 
 from probwork.answers import maths
 from probwork.render.lines import printable
-from probwork.render.typeset.stacked import Stacked, letter_and_subscript
+from probwork.render.typeset.stacked import Stacked, is_variable, letter_and_subscript
 from probwork.render.typeset.tex import SIGNS, tex_text
 
 _BIG = {"Σ": r"\sum", "Π": r"\prod", "∫": r"\int"}
@@ -23,7 +23,10 @@ class Latex(Stacked):
     def words(self, text: str) -> str:
         if text == "…":
             return r"\cdots "
-        return f"{SIGNS[text]} " if text in SIGNS else rf"\text{{{tex_text(text)}}}"
+        return f"{SIGNS[text]} " if text in SIGNS else text if is_variable(text) else self.text(text)
+
+    def text(self, text: str) -> str:
+        return rf"\text{{{tex_text(text)}}}"
 
     def sign(self, sign: str) -> str:
         if sign in ("+", "=", "<", ">", ":"):
@@ -77,11 +80,12 @@ _OUTSIDE_TEXT = {character: f"\\{character}" for character in "#$%&_"} | {
     "`": r"\grave{\ }",
     "\\": r"\backslash ",
 }
+_OUTSIDE_TEXT |= {sign: f"{{{command}}}" for sign, command in SIGNS.items() if not sign.isalpha()}
 _SPECIAL = re.compile(f"([{re.escape(''.join(_OUTSIDE_TEXT))}])")
 
 
 class WebLatex(Latex):
-    def words(self, text: str) -> str:
+    def text(self, text: str) -> str:
         runs = filter(None, _SPECIAL.split(printable(text)))
         return "".join(_OUTSIDE_TEXT.get(run) or rf"\text{{{run}}}" for run in runs) or "{}"
 

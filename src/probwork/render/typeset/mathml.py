@@ -4,7 +4,7 @@ from html import escape
 
 from probwork.answers import maths
 from probwork.render.lines import printable
-from probwork.render.typeset.stacked import Stacked, letter_and_subscript
+from probwork.render.typeset.stacked import Stacked, is_variable, letter_and_subscript
 
 _BIG = {"Σ": "∑", "Π": "∏", "∫": "∫"}
 
@@ -23,6 +23,8 @@ class MathML(Stacked):
         return _element("msub", base, self.figures(subscript)) if subscript else base
 
     def words(self, text: str) -> str:
+        if text.isalnum():
+            return f"<mi>{text}</mi>" if is_variable(text) else f'<mi mathvariant="normal">{text}</mi>'
         return f"<mtext>{escape(printable(text))}</mtext>"
 
     def sign(self, sign: str) -> str:

@@ -64,8 +64,9 @@ class Stacked(Notation, ABC):
         exponent = self.negative(self.figures(match[3])) if match[2] else self.figures(match[3])
         return self.figures(match[1]) + self.sign("×") + self.raised(self.figures("10"), exponent)
 
-    def beside(self, left: Math, right: Math) -> str:
-        first = shown(right.base) if isinstance(right, maths.Power) else right
+    def beside(self, left: Part, right: Part) -> str:
+        _, factor = right
+        first = shown(factor.base) if isinstance(factor, maths.Power) else factor
         return self.sign("·") if isinstance(first, Digits | maths.Factorial | maths.Text) else self.space()
 
     def fraction(self, math: maths.Over) -> str:
@@ -102,3 +103,8 @@ def letter_and_subscript(name: str) -> tuple[str, str]:
     """`x1` is x₁, and `mu` is μ."""
     letter = name.rstrip("0123456789")
     return GREEK.get(letter, letter), name[len(letter) :]
+
+
+def is_variable(text: str) -> bool:
+    """Whether a word is one small letter, which is set in italics as an unknown is."""
+    return bool(re.fullmatch("[a-zα-ω]", text))
