@@ -61,6 +61,7 @@ def test_a_fact_is_echoed_as_it_was_understood(typed, echo):
         ("P(A) > 0.5", "P(A) >= 0.2"),
         ("P(A) : P(B) = 1 : 2", "P(A) : P(B) = 1 : 3"),
         ("P(A) = P(B) = 0.1", "P(A) = P(B) = 0.2"),
+        ("P(A) = 2P(B)", "P(A) = 3P(B)"),
         ("n(all) = 60", "n(all) = 50"),
         ("x ~ die", "x ~ coin"),
         ("urn = {red: 1}", "urn = {red: 2, blue: 1}"),
@@ -84,6 +85,7 @@ def test_stating_the_same_thing_again_replaces_it(first, second):
         ("P(A | B) = 0.3", "P(B | A) = 0.4"),
         ("P(A) + P(B) = 1", "P(A) - P(B) = 0.2"),
         ("P(A) = 0.3", "P(a) = 0.4"),
+        ("2P(A) + 3P(B) = 1", "3P(A) + 2P(B) = 1"),
         ("P(A) / P(B) = 2", "P(B) / P(A) = 0.5"),
     ],
 )

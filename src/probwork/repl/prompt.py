@@ -43,7 +43,7 @@ class Prompt:
         self._has_unicode = has_unicode
         self._session: PromptSession[str] = PromptSession(
             [("class:prompt", ">>> ")],
-            prompt_continuation=[("class:prompt", "... ")],
+            prompt_continuation=lambda width, _, wraps: [("class:prompt", " " * width if wraps else "... ")],
             multiline=True,
             key_bindings=_KEYS,
             lexer=_Highlighter(),

@@ -1,6 +1,6 @@
 """What a model holds, and what a statement was taken to mean, in words."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from functools import lru_cache
 
 from probwork.errors import listing
@@ -75,21 +75,22 @@ def _respelt(term: Term) -> Term:
 
 @lru_cache(maxsize=8192)
 def quantity(fact: Term) -> Hashable:
-    """What a fact gives a number to, or None. `P(A) = p` and `P(A) = P(B)` tie things together instead."""
-    if fact.unknowns or not isinstance(fact, Apply):
+    """What a fact gives a number to, or None. With an unknown, it is one equation of several instead."""
+    if fact.unknowns or not fact.measures:
         return None
-    if fact.operation not in (*_COMPARISONS, "and", "proportional"):
-        return None
-    parts = conjuncts(fact)
-    has_number = any(isinstance(side, Const) for part in parts for side in part.parts)
-    return frozenset(_without_numbers(parts)) if has_number and fact.measures else None
+    links = [_link(part) for part in conjuncts(fact)]
+    return None if None in links else frozenset(links)
 
 
-def _without_numbers(comparisons: tuple[Term, ...]) -> Iterator[Hashable]:
-    for comparison in comparisons:
-        sign = comparison.operation if isinstance(comparison, Apply) else ""
-        sides = [None if isinstance(side, Const) else _unordered(side) for side in comparison.parts]
-        yield frozenset(sides) if sign == "=" else (sign.rstrip("="), *sides)
+def _link(comparison: Term) -> Hashable:
+    """A comparison without the number that it gives. `P(A) = 2P(B)` gives one, to the ratio."""
+    if not isinstance(comparison, Apply) or comparison.operation not in (*_COMPARISONS, "proportional"):
+        return None
+    sides = [_unordered(side) if side.measures else None for side in comparison.operands]
+    match comparison.operands:
+        case (Measure(), Apply(operation="*", operands=(Const(), Measure() as other))):
+            sides[1] = ("times", _unordered(other))
+    return frozenset(sides) if comparison.operation == "=" else (comparison.operation.rstrip("="), *sides)
 
 
 def _unordered(term: Term) -> Hashable:
