@@ -2,12 +2,16 @@
 
 The constraint solver decides every answer. These steps work their own numbers out, and are shown only if they
 come to the same.
+
+`stated` reads the facts as relations between quantities, `chance_rules` and `moment_rules` offer more, `search`
+finds the cheapest way through them, and `sheet` works that way out. `solving` brings in an unknown if it must.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from probwork.answers import Chain, Step
+from probwork.errors import ProbworkError
 from probwork.facts.derivation import formulas, limits, needs
 from probwork.facts.derivation.goals import ARITHMETIC, Goal, goals, stated_independence, worded
 from probwork.facts.derivation.relations import Quantity
@@ -33,7 +37,14 @@ class Gap:
 
 def derive(model: Model, term: Term, value: Value, chances: Chances) -> tuple[Step, ...] | None:
     """Steps that reach the solver's `value`, or None if the rules find none."""
-    stated = Stated(model, chances)
+    try:
+        return _derivation(Stated(model, chances), term, value)
+    except ProbworkError:
+        # A rule went where the solver had no need to, such as 1/X at an X = 0 that has no chance.
+        return None
+
+
+def _derivation(stated: Stated, term: Term, value: Value) -> tuple[Step, ...] | None:
     if value is True and (steps := stated_independence(stated, term)):
         return steps
     if not (options := goals(stated, term, value)):
@@ -67,7 +78,13 @@ def _attempts(search: Search, options: list[Goal]) -> Iterator[tuple[Goal, Seque
 
 def gap(model: Model, term: Term, chances: Chances) -> Gap:
     """How far the rules get with a question that the facts leave open."""
-    stated = Stated(model, chances)
+    try:
+        return _gap(Stated(model, chances), term)
+    except ProbworkError:
+        return Gap()
+
+
+def _gap(stated: Stated, term: Term) -> Gap:
     asked = list(dict.fromkeys(map(stated.names.quantity, term.measures)))
     for quantity in asked:
         needs.invite_product_rule(stated, quantity)

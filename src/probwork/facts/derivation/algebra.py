@@ -14,8 +14,6 @@ from probwork.facts.derivation import limits
 from probwork.model.evaluate import bound_value
 from probwork.model.values import in_order
 
-_LONGEST = 200
-
 
 @dataclass
 class Solved:
@@ -51,7 +49,7 @@ def solve(equations: Sequence[sympy.Expr], order: Sequence[sympy.Symbol]) -> Sol
         solved.formulas = {x: exact.simplest(value) for x, value in changed.items()} | {unknown: formula}
     if not waiting:
         return solved
-    if len(waiting) > 1 or len(waiting[0].free_symbols) != 1 or sympy.count_ops(waiting[0]) > _LONGEST:
+    if len(waiting) > 1 or len(waiting[0].free_symbols) != 1 or sympy.count_ops(waiting[0]) > limits.EQUATION:
         return None
     (solved.unknown,) = waiting[0].free_symbols
     equation = waiting[0]
@@ -125,12 +123,15 @@ def _roots(factored: sympy.Expr, unknown: sympy.Symbol) -> list[Number]:
 
 def _by_inverting(equation: sympy.Expr, unknown: sympy.Symbol) -> list[Number]:
     """The roots of an equation such as `e^k − 4 = 0`, in which the unknown occurs just once."""
+    if equation.count(unknown) > 1:
+        return []
     try:
-        roots = (
-            sympy.solve(equation, unknown, check=False, simplify=False)
-            if equation.count(unknown) == 1
-            else []
-        )
+        roots = sympy.solve(equation, unknown, check=False, simplify=False)
     except NotImplementedError:
         return []
-    return [root for root in roots if not root.has(sympy.I)]
+    return [root.replace(sympy.erfinv, _erfinv) for root in roots if not root.has(sympy.I)]
+
+
+def _erfinv(level: sympy.Expr) -> sympy.Expr:
+    """sympy does not know that this function is odd, so it could not tell that two equal roots are equal."""
+    return -sympy.erfinv(-level) if level.is_negative else sympy.erfinv(level)

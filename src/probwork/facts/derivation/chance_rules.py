@@ -51,7 +51,7 @@ def relations(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
         return
     if event != ALWAYS:
         yield complement(stated, quantity)
-    if given == ALWAYS or given in stated.cases:
+    if given == ALWAYS or given in stated.leads.cases:
         for rule in (_addition, _difference, _splits):
             yield from rule(stated, quantity)
     if name == "P":
@@ -76,17 +76,15 @@ def complement(stated: Stated, quantity: Quantity) -> Relation:
     if name == "n":
         return Relation(rule, quantity, (Quantity("n", ALWAYS), other), maths.minus)
     # A book turns each stated likelihood round first, sooner than the total that they lead to.
-    if given != ALWAYS and other in stated.values and event not in stated.cases:
+    if given != ALWAYS and other in stated.leads.values and event not in stated.leads.cases:
         rule = rule._replace(cost=1)
     return Relation(rule, quantity, (other,), partial(maths.minus, 1))
 
 
 def _is_typed_as_negation(stated: Stated, event: Event) -> bool:
     """`not (A or B)` is the complement of `A or B` at sight, and `A' and B'` only by De Morgan's law."""
-    vocabulary = stated.vocabulary
-    return any(
-        vocabulary.is_typed(side) and vocabulary.is_negation(side) for side in (event, events.opposite(event))
-    )
+    sides = event, events.opposite(event)
+    return any(stated.phrases.is_typed(side) and stated.phrases.is_negation(side) for side in sides)
 
 
 def _addition(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
@@ -111,7 +109,7 @@ def _alternatives(stated: Stated, event: Event) -> Iterator[tuple[Sequence[Event
     elif event.form is Form.IS and (size := event.values.bit_count()) > 1:
         if size <= limits.SHOWN or event.others.bit_count() > 1:
             yield [events.narrowed(event, bit) for bit in events.bits(event.values)], True
-        for inner in stated.ranges.get(event.scope, ()):
+        for inner in stated.leads.ranges.get(event.scope, ()):
             if inner.values & event.others == 0 and inner != event:
                 yield (inner, events.narrowed(event, event.values & inner.others)), True
 
@@ -149,7 +147,7 @@ def _splits(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     scope = event.scope | given.scope
     if not event.is_cell or event == ALWAYS:
         return
-    for table, cases in stated.tables.items():
+    for table, cases in stated.leads.tables.items():
         if scope & ~table == 0 and table.bit_count() <= 4:
             for variable in events.bits(table & ~scope):
                 cells = [
@@ -167,7 +165,7 @@ def whole(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     if name == "n":
         counts = [_like(quantity, case) for case in choice.outcomes]
         yield Relation(_EXCLUSIVE_ADDITION, _like(quantity, ALWAYS), counts, maths.plus)
-    elif given == ALWAYS or given in stated.cases:
+    elif given == ALWAYS or given in stated.leads.cases:
         yield total_of_one(choice.outcomes, given)
 
 
@@ -178,7 +176,7 @@ def _conditional(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     both = events.all_of(event, given)
     remark = "{0} lies inside {1}" if both == event else ""
     yield Relation(_CONDITIONAL, quantity, (chance(both), chance(given)), maths.over, remark, (event, given))
-    if quantity in stated.values:
+    if quantity in stated.leads.values:
         yield Relation(_PRODUCT, chance(both), (chance(given), quantity), maths.times, remark, (event, given))
 
 
@@ -186,11 +184,11 @@ def _product(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     _, event, given = quantity
     if event.form is not Form.ALL:
         return
-    for condition in stated.conditions:
+    for condition in stated.leads.conditions:
         first = events.all_of(*(part for part in event.parts if part.scope & ~condition.scope == 0))
         if first not in (ALWAYS, event) and condition.affects & event.scope & ~first.scope:
             so_far = events.all_of(given, first)
-            if so_far in stated.cases:
+            if so_far in stated.leads.cases:
                 rule = _PRODUCT._replace(cost=_PRODUCT.cost + (given != ALWAYS))
                 yield Relation(rule, quantity, (chance(first, given), chance(event, so_far)), maths.times)
 
@@ -209,7 +207,11 @@ def by_cases(
 ) -> Relation:
     """A probability or a mean as the average of those `within` each case."""
     given = quantity.given
-    kept = stated.possible(cases) if given == ALWAYS else [c for c in cases if events.all_of(c, given) == c]
+    kept = (
+        stated.leads.possible(cases)
+        if given == ALWAYS
+        else [c for c in cases if events.all_of(c, given) == c]
+    )
     parts = [part for case in kept for part in (chance(case, given), within(case))]
     remark = "no other case has any chance" if given == ALWAYS and kept != cases else ""
     return Relation(rule, quantity, parts, weighted_sum, remark)
@@ -217,14 +219,14 @@ def by_cases(
 
 def _total(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     _, event, given = quantity
-    for condition in stated.conditions:
+    for condition in stated.leads.conditions:
         if condition.affects & event.scope and not condition.scope & event.scope and condition.refines(given):
             yield by_cases(stated, _TOTAL, quantity, condition.cases, partial(chance, event))
 
 
 def _bayes(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     _, cause, evidence = quantity
-    if evidence != ALWAYS and cause in stated.cases and not cause.scope & evidence.scope:
+    if evidence != ALWAYS and cause in stated.leads.cases and not cause.scope & evidence.scope:
         parts = chance(cause), chance(evidence, cause), chance(evidence)
         yield Relation(
             _BAYES, quantity, parts, lambda p, like, total: maths.over(_hypothesis(p, like).score, total)
@@ -235,7 +237,7 @@ def _binomial(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     _, event, given = quantity
     if event.form is not Form.COUNT or len(event.parts) < 4:
         return
-    n, chances = len(event.parts), {stated.values.get(chance(part, given)) for part in event.parts}
+    n, chances = len(event.parts), {stated.leads.values.get(chance(part, given)) for part in event.parts}
     are_independent = any(
         i.stratum_in(given) == given and len(i.groups(event.parts)) == n for i in stated.independences
     )
@@ -259,16 +261,18 @@ def _binomial(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
 
 def _favourable(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     _, event, given = quantity
-    if stated.has_counts:
+    if stated.leads.has_counts:
         counts = Quantity("n", events.all_of(event, given)), Quantity("n", given)
         yield Relation(_FAVOURABLE, quantity, counts, maths.over)
 
 
 def _zero(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
-    is_lone = quantity.subject.form is Form.IS and quantity.given == ALWAYS and quantity not in stated.values
-    if is_lone and quantity.subject.values & stated.possible_values(quantity.subject.scope) == 0:
+    is_lone = (
+        quantity.subject.form is Form.IS and quantity.given == ALWAYS and quantity not in stated.leads.values
+    )
+    if is_lone and quantity.subject.values & stated.leads.possible_values(quantity.subject.scope) == 0:
         yield fixed(_IMPOSSIBLE, quantity, Num(0), "the other values take up all the probability")
-    for null in stated.nulls if quantity.subject.form is Form.ALL else ():
+    for null in stated.leads.nulls if quantity.subject.form is Form.ALL else ():
         if null != quantity.subject == events.all_of(quantity.subject, null):
             yield Relation(_INSIDE_NULL, quantity, (chance(null),), maths.plus, "it lies inside {0}", (null,))
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice, product
+from itertools import combinations, islice, pairwise, product
 
 import sympy
 
@@ -13,25 +13,17 @@ from probwork.answers.maths import Known, Math, Num
 from probwork.errors import listing
 from probwork.exact import Number
 from probwork.facts.derivation import formulas, limits
+from probwork.facts.derivation.events import opposite
 from probwork.facts.derivation.independence import outcomes_of, strata_of
 from probwork.facts.derivation.naming import filled
 from probwork.facts.derivation.relations import GIVEN, Quantity, Rule
 from probwork.facts.derivation.sheet import Sheet, Solution, putting_in
-from probwork.facts.derivation.stated import Stated
+from probwork.facts.derivation.stated import Stated, items_of
 from probwork.inference.wording import name_of
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound_value
 from probwork.model.kinds import NUMBER
-from probwork.model.terms import (
-    Apply,
-    Measure,
-    Term,
-    both,
-    conjuncts,
-    const,
-    equals,
-    probability,
-)
+from probwork.model.terms import Apply, Measure, Term, both, conjuncts, const, equals, probability
 from probwork.model.values import Value
 
 ARITHMETIC = Rule("arithmetic", "Put in the numbers")
@@ -139,11 +131,9 @@ class Values(Goal):
 
     def _restate(self, sheet: Sheet, measure: Measure) -> None:
         """Say so if the question is a fact, or was worked out under another name."""
-        known = sheet.shown(self.stated.names.quantity(measure))
-        assert isinstance(known, Known)
-        if not sheet.steps or (
-            known.name != name_of(measure) and measure.span and len(measure.span.text) < 80
-        ):
+        quantity = self.stated.names.quantity(measure)
+        known, name = sheet.shown(quantity), self.stated.names.name(quantity)
+        if not sheet.steps or (name != name_of(measure) and "…" not in self.stated.names.text(quantity)):
             sheet.write(GIVEN, [Equation(name_of(measure), known)])
 
 
@@ -191,6 +181,8 @@ def _verdicts(stated: Stated, claim: Term, holds: bool) -> list[Goal]:
     """A claim holds if every test of it does, and one failure is enough to refute it."""
     if isinstance(claim, Apply) and claim.operation == "not":
         return _verdicts(stated, claim.operands[0], not holds)
+    if isinstance(claim, Apply) and claim.operation == "or" and holds:
+        return [goal for operand in claim.operands for goal in _verdicts(stated, operand, holds)]
     rule = _TESTS.get(claim.name, _COMPARISON) if isinstance(claim, Measure) else _COMPARISON
     tests = list(islice((test for part in conjuncts(claim) for test in _tests(stated, part)), limits.CASES))
     if not holds:
@@ -213,28 +205,38 @@ def _signs(test: Term) -> tuple[int, ...]:
 
 def _tests(stated: Stated, claim: Term) -> Iterator[Term]:
     """Comparisons of numbers that together say the same as a claim."""
-    if not isinstance(claim, Measure) or claim.name not in (*_TESTS, "surely"):
-        yield claim
-    elif "independent" in claim.name:
-        yield from _product_tests(stated, claim)
-    else:
-        for pair in combinations(claim.operands, 2):
-            yield Apply("=", (probability(both(*pair), claim.given), const(0)))
-        if claim.name != "exclusive":
-            chances = tuple(probability(event, claim.given) for event in claim.operands)
-            yield Apply("=", (Apply("+", chances, kind=NUMBER), const(1)))
+    match claim:
+        case Measure(name="independent" | "pairwise_independent"):
+            yield from _product_tests(stated, claim)
+        case Measure("surely", (event,), given):
+            failure = stated.phrases.term(opposite(stated.vocabulary.event(event)))
+            yield Apply("=", (probability(failure, given), const(0)))
+        case Measure("exclusive" | "partition" as name, members, given):
+            yield from (
+                Apply("=", (probability(both(*two), given), const(0))) for two in combinations(members, 2)
+            )
+            if name == "partition":
+                chances = tuple(probability(member, given) for member in members)
+                yield Apply("=", (Apply("+", chances, kind=NUMBER), const(1)))
+        case Apply("proportional", (left, right)):
+            for (a, c), (b, d) in pairwise(zip(items_of(left), items_of(right), strict=True)):
+                yield Apply("=", (Apply("/", (a, b), kind=NUMBER), Apply("/", (c, d), kind=NUMBER)))
+        case _:
+            yield claim
 
 
 def _product_tests(stated: Stated, claim: Measure) -> Iterator[Term]:
     vocabulary = stated.vocabulary
     # What holds for all the outcomes but the last holds for that one too.
-    outcomes = [[vocabulary.term(e) for e in outcomes_of(vocabulary, term)[:-1]] for term in claim.operands]
+    outcomes = [
+        [vocabulary.phrases.term(e) for e in outcomes_of(vocabulary, term)[:-1]] for term in claim.operands
+    ]
     if not all(outcomes):
         yield claim
     for size in range(2, (2 if claim.name == "pairwise_independent" else len(outcomes)) + 1):
         for members in combinations(outcomes, size):
             for stratum, chosen in product(strata_of(vocabulary, claim), product(*members)):
-                given = vocabulary.term(stratum)
+                given = vocabulary.phrases.term(stratum)
                 factors = tuple(probability(event, given) for event in chosen)
                 yield Apply("=", (probability(both(*chosen), given), Apply("*", factors, kind=NUMBER)))
 
@@ -245,8 +247,9 @@ def stated_independence(stated: Stated, claim: Term) -> tuple[Step, ...]:
         return ()
     vocabulary = stated.vocabulary
     outcomes = [outcomes_of(vocabulary, term) for term in claim.operands]
+    strata = set(strata_of(vocabulary, claim))
     for independence in stated.independences:
-        if set(strata_of(vocabulary, claim)) <= set(independence.strata) and independence.splits(outcomes):
+        if strata and strata <= set(independence.strata) and independence.splits(outcomes):
             reason = Note(f"This follows from the fact `{describe(independence.measure)}`.")
             return (Step("independence", "Independence", (reason,)),)
     return ()

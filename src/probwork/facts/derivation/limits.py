@@ -22,8 +22,10 @@ MIDDLING_GRAPH = 1_000
 EFFORT = 250_000
 # Choices of what to call x, and facts that are tried as its equation.
 TRIES = 10
+# Letters that are brought in at once.
 LETTERS = 3
-DEGREE = 12
+# The degree of an equation that is solved, and the signs in it.
+DEGREE, EQUATION = 12, 200
 
 
 def abridged(words: Sequence[str]) -> list[str]:

@@ -16,7 +16,9 @@ from probwork.facts.derivation.naming import moment
 from probwork.facts.derivation.relations import INDEPENDENCE, Quantity, Relation, Rule, chance, equal, fixed
 from probwork.facts.derivation.stated import Stated
 from probwork.inference.tables import gathered
-from probwork.model.evaluate import bound_value, evaluate
+from probwork.model.evaluate import Outcome, bound_value, evaluate
+from probwork.model.operations import OPERATIONS
+from probwork.model.terms import Term
 
 _LINEARITY = Rule("linearity", "Linearity of the mean")
 _MEAN = Rule("mean", "Mean: each value times its probability", 12)
@@ -69,12 +71,16 @@ def _combination(
     return Relation(rule, quantity, [part for _, part in terms], formula)
 
 
+def _variables(stated: Stated, polynomial: sympy.Expr) -> list[Term]:
+    return [v for atom in stated.names.atoms_in(polynomial) for v in stated.names.atoms[atom].variables]
+
+
 def _are_independent(stated: Stated, first: sympy.Expr, second: sympy.Expr, given: Event) -> bool:
-    sides = [
-        [variable for atom in stated.names.atoms_in(side) for variable in stated.names.atoms[atom].variables]
-        for side in (first, second)
-    ]
-    return any(independence.separates(sides[0], sides[1], given) for independence in stated.independences)
+    return _are_separate(stated, _variables(stated, first), _variables(stated, second), given)
+
+
+def _are_separate(stated: Stated, first: list[Term], second: list[Term], given: Event) -> bool:
+    return any(independence.separates(first, second, given) for independence in stated.independences)
 
 
 def _mean(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
@@ -86,9 +92,9 @@ def _mean(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     else:
         yield from _mean_of_product(stated, quantity)
         yield from _mean_from_values(stated, quantity)
-    for condition in stated.conditions:
+    for condition in stated.leads.conditions:
         if condition.refines(given) and any(
-            quantity._replace(given=c) in stated.values for c in condition.cases
+            quantity._replace(given=c) in stated.leads.values for c in condition.cases
         ):
             yield by_cases(
                 stated, _TOTAL_MEAN, quantity, condition.cases, lambda c: quantity._replace(given=c)
@@ -120,13 +126,16 @@ def _mean_from_values(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     if len(choices) < len(variables) or math.prod(len(choice.values) for choice in choices) > limits.VALUES:
         return
     listed = [dict(zip(c.outcomes[: len(c.names)], c.values, strict=False)) for c in choices]
-    possible = [stated.possible(choice.outcomes) if choice.rest else choice.outcomes for choice in choices]
+    possible = [
+        stated.leads.possible(choice.outcomes) if choice.rest else choice.outcomes for choice in choices
+    ]
     if any(case not in values for cases, values in zip(possible, listed, strict=True) for case in cases):
         return
     terms = []
     for cases in product(*possible):
-        outcome = {v: values[case] for v, values, case in zip(variables, listed, cases, strict=True)}
-        worth = bound_value(monomial, {atom: evaluate(term, outcome) for atom, term in atoms.items()})  # type: ignore[arg-type]
+        outcome: Outcome = {v: values[case] for v, values, case in zip(variables, listed, cases, strict=True)}
+        numbers = {atom: OPERATIONS["number"](evaluate(term, outcome)) for atom, term in atoms.items()}
+        worth = bound_value(monomial, numbers)
         if events.all_of(*cases, given) != events.NEVER:
             terms.append((worth, chance(events.all_of(*cases), given)))
 
@@ -157,7 +166,8 @@ def _variance(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
         yield _variance_from_means(quantity)
     if terms == [(1, polynomial)]:
         return
-    linked = [(a, b) for a, b in combinations(terms, 2) if not _are_independent(stated, a[1], b[1], given)]
+    pairs = combinations([(term, _variables(stated, term[1])) for term in terms], 2)
+    linked = [(a, b) for (a, first), (b, second) in pairs if not _are_separate(stated, first, second, given)]
     if len(linked) > limits.CASES:
         return
     crossed = [(2 * a * b, moment("Cov", x, y, given=given)) for (a, x), (b, y) in linked]

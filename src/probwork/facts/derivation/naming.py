@@ -95,10 +95,12 @@ class Names:
         if quantity in self.typed and not is_long:
             return name_of(self.typed[quantity])
         if name in OF_EVENTS:
-            words = "all" if name == "n" and subject == ALWAYS else self.vocabulary.words(subject)
+            words = "all" if name == "n" and subject == ALWAYS else self.vocabulary.phrases.words(subject)
         else:
             words = ", ".join(self._words.get(operand) or exact.spell(operand) for operand in subject)
-        return maths.chance_of(words, self.vocabulary.words(given, ", ") if given != ALWAYS else "", name)
+        return maths.chance_of(
+            words, self.vocabulary.phrases.words(given, ", ") if given != ALWAYS else "", name
+        )
 
     def text(self, quantity: Quantity) -> str:
         name = self.name(quantity)

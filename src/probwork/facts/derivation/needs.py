@@ -22,21 +22,21 @@ def _oddness(stated: Stated, quantity: Quantity) -> int | None:
         return None
     parts = subject.conjuncts
     oddness = sum(
-        3 * stated.vocabulary.is_negation(part) + 5 * (not stated.vocabulary.is_typed(part)) for part in parts
+        3 * stated.phrases.is_negation(part) + 5 * (not stated.phrases.is_typed(part)) for part in parts
     )
     oddness += sum(20 for part in parts if part.values.bit_count() > 1)
-    if parts[1:] and not stated.vocabulary.is_typed(subject):
-        oddness += sum(150 for part in parts if stated.vocabulary.is_negation(part))
+    if parts[1:] and not stated.phrases.is_typed(subject):
+        oddness += sum(150 for part in parts if stated.phrases.is_negation(part))
     oddness += 10 * any(r.subject == quantity for r in stated.relations[: limits.CASES])
     if given == ALWAYS:
-        return oddness + 20 * len(parts[1:]) + (name == "P" and stated.has_counts)
-    conditions = [condition for condition in stated.conditions if condition.affects & subject.scope]
+        return oddness + 20 * len(parts[1:]) + (name == "P" and stated.leads.has_counts)
+    conditions = [condition for condition in stated.leads.conditions if condition.affects & subject.scope]
     if not any(given in condition.cases for condition in conditions):
         return None
     # A likelihood that completes the one tree in the facts is the likeliest thing to have been left out.
     is_begun = any(
         other.name == "P" and other.subject.scope & subject.scope and other.given.scope == given.scope
-        for other in stated.mentioned
+        for other in stated.leads.mentioned
     )
     return oddness + 5 * len(parts[1:]) + (-25 if is_begun and len(conditions) == 1 else 5)
 
@@ -86,7 +86,7 @@ def restatements(stated: Stated, asked: Quantity) -> list[Quantity]:
     name, subject, given = plain
     if name not in OF_EVENTS:
         return [plain, *(plain._replace(name=other) for other in ("Var", "SD") if name in ("Var", "SD"))]
-    is_negated = given == ALWAYS and stated.vocabulary.is_negation(subject)
+    is_negated = given == ALWAYS and stated.phrases.is_negation(subject)
     return [plain, *[plain._replace(subject=events.opposite(subject))] * (not is_negated)]
 
 
@@ -96,4 +96,4 @@ def invite_product_rule(stated: Stated, asked: Quantity) -> None:
     if name == "P" and subject.is_cell and len(subject.parts) <= 4:
         for parts in (subject.parts, subject.parts[::-1]):
             for size in range(1, len(parts)):
-                stated.condition_on(events.all_of(given, *parts[:size]), parts[size].scope)
+                stated.leads.condition_on(events.all_of(given, *parts[:size]), parts[size].scope)

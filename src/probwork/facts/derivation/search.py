@@ -107,7 +107,7 @@ class Search:
         for quantity in self._frontier:
             if self._has_reached(limits.GRAPH):
                 break
-            if quantity not in self._expanded and not (self._facts and quantity in self.stated.values):
+            if quantity not in self._expanded and not (self._facts and quantity in self.stated.leads.values):
                 self._expanded.add(quantity)
                 for relation in self._offered(quantity):
                     self._add(relation)
@@ -152,7 +152,7 @@ class Search:
 
     def _awkward(self, quantity: Quantity) -> int:
         """The cost of reading an event with brackets in it, unless the user wrote it."""
-        if quantity.name not in OF_EVENTS or self.stated.vocabulary.is_typed(quantity.subject):
+        if quantity.name not in OF_EVENTS or self.stated.phrases.is_typed(quantity.subject):
             return 0
         return _BRACKETS * sum(
             bool(part.parts) or part.values.bit_count() > 1 for part in quantity.subject.parts

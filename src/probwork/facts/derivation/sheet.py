@@ -88,7 +88,7 @@ class Sheet:
         if quantity != relation.subject and formula is not left:
             lines = (Chain((formulas.abridged(left), formulas.abridged(right))),)
             rule = rule._replace(title=rule.title + ", rearranged" * (relation.subject is not None))
-        remark = relation.remark.format(*map(self.stated.vocabulary.words, relation.about))
+        remark = relation.remark.format(*map(self.stated.phrases.words, relation.about))
         try:
             line = self._line(quantity, relation, formulas.abridged(formula), remark)
         except ProbworkError:
@@ -110,7 +110,7 @@ class Sheet:
         """Take a probability from the experiment, the table or the network."""
         vocabulary, chances = self.stated.vocabulary, self.stated.vocabulary.chances
         switched = vocabulary.switched(quantity.subject, quantity.given)
-        event, given = (switched, TRUE) if switched else map(vocabulary.term, quantity[1:])
+        event, given = (switched, TRUE) if switched else map(vocabulary.phrases.term, quantity[1:])
         try:
             worked = chances.work(probability(event, given))
             density = conditioned(chances.joint, (event,), given).get((True,), 0) if worked.value == 0 else 0

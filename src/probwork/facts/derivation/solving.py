@@ -22,7 +22,7 @@ from probwork.facts.derivation.relations import GIVEN, TOTAL_OF_ONE, Quantity, R
 from probwork.facts.derivation.search import Plan, Search
 from probwork.facts.derivation.sheet import DeadEnd, Sheet, Solution, in_numbers
 from probwork.model.describe import describe
-from probwork.model.evaluate import bound, bound_value, settled
+from probwork.model.evaluate import Outcome, bound, bound_value, settled
 from probwork.model.terms import FALSE
 from probwork.model.values import Label
 
@@ -170,7 +170,9 @@ class _Attempt:
         return solutions
 
     def _objection(self, solution: Solution, sheet: Sheet) -> str:
-        values = self.stated.values | {quantity: worth.value for quantity, worth in sheet.worths.items()}
+        values = self.stated.leads.values | {
+            quantity: worth.value for quantity, worth in sheet.worths.items()
+        }
         for quantity, formula in values.items():
             if not exact.unknowns_in(formula) or exact.unknowns_in(value := bound_value(formula, solution)):
                 continue
@@ -181,8 +183,8 @@ class _Attempt:
             quantities = {measure: self.stated.names.quantity(measure) for measure in fact.measures}
             if self.plan.reaches(quantities.values()):
                 worths = self._worked(self.plan, list(quantities.values())).worths
-                known = {measure: worths[quantity].value for measure, quantity in quantities.items()}
-                if bound(settled(fact, known), solution) == FALSE:  # type: ignore[arg-type]
+                known: Outcome = {measure: worths[quantity].value for measure, quantity in quantities.items()}
+                if bound(settled(fact, known), solution) == FALSE:
                     return f"the facts need {describe(fact)}"
         return ""
 

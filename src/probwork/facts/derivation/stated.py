@@ -1,26 +1,22 @@
-"""The facts as relations, and what they show of which rules are worth trying."""
+"""The facts as relations between quantities."""
 
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import combinations, pairwise, product
+from itertools import combinations, pairwise
 
 from probwork import exact
 from probwork.answers import maths
 from probwork.answers.maths import Math, Num
-from probwork.exact import Number
 from probwork.facts.derivation import events, formulas, limits
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event, Form
 from probwork.facts.derivation.independence import Independence
+from probwork.facts.derivation.leads import Leads
 from probwork.facts.derivation.naming import Names, formula_of
 from probwork.facts.derivation.relations import (
+    AS_TYPED,
     GIVEN,
     INDEPENDENCE,
-    OF_EVENTS,
     STATED_EQUATION,
     TOTAL_OF_ONE,
-    Quantity,
     Relation,
     Rule,
     chance,
@@ -37,48 +33,23 @@ _INSIDE = Rule("implication", "One event inside another", 2)
 _RATIO = Rule("ratio", "The stated ratio", 3)
 
 
-@dataclass
-class Condition:
-    """Cases of which exactly one happens, and the variables whose chances are stated given some of them."""
-
-    cases: list[Event]
-    affects: int
-
-    @cached_property
-    def scope(self) -> int:
-        return events.scope_of(self.cases)
-
-    def refines(self, given: Event) -> bool:
-        """Whether some of the cases make up this event, by adding further variables to it."""
-        if given == ALWAYS:
-            return True
-        if given.scope & ~self.scope or given.scope == self.scope:
-            return False
-        return all(events.all_of(case, given) in (case, NEVER) for case in self.cases)
-
-
 class Stated:
     def __init__(self, model: Model, chances: Chances) -> None:
         self.vocabulary = Vocabulary(model, chances)
-        self.names = Names(self.vocabulary)
+        self.phrases, self.names = self.vocabulary.phrases, Names(self.vocabulary)
         self.relations: list[Relation] = []
         self.independences: list[Independence] = []
         # Facts that give no equation, such as `0 < p < 1`. They can rule out a root.
         self.bounds: list[Term] = []
-        self.values: dict[Quantity, Number] = {}
-        self._conditioned: list[tuple[Event, int]] = []
-        self._possible: dict[int, int] = {}
-        self._nulls: list[Event] = []
-        self._partitions: list[list[Event]] = []
+        self.leads = Leads(self.vocabulary)
         claims = [conjuncts(fact.term) for fact in model.facts]
         united = self._unite([claim for fact in claims for claim in fact])
         for fact in claims:
             self._read([claim for claim in fact if claim not in united])
         self.has_unknowns = any(fact.term.unknowns for fact in model.facts)
-        self.mentioned = [quantity for quantity in self.names.typed if quantity.name]
-        for quantity in self.mentioned:
-            is_event = quantity.name in OF_EVENTS
-            self.condition_on(quantity.given, quantity.subject.scope if is_event else 0)
+        for quantity in self.names.typed:
+            if quantity.name != AS_TYPED:
+                self.leads.mention(quantity)
 
     def _unite(self, claims: list[Term]) -> set[Term]:
         overlaps = [c for c in claims if isinstance(c, Measure) and c.name in ("partition", "exclusive")]
@@ -95,7 +66,7 @@ class Stated:
                     else:
                         chains.append([left, right])
                 case Apply("proportional", (left, right)):
-                    self.relations += self._ratio(*sorted(map(_items, (left, right)), key=_is_fixed))
+                    self.relations += self._ratio(*sorted(map(items_of, (left, right)), key=_is_fixed))
                 case Measure(name="independent" | "pairwise_independent"):
                     self.relations += self._independence(claim)
                 case Measure(name="partition" | "exclusive" | "surely"):
@@ -127,7 +98,7 @@ class Stated:
                 left=lambda *shown: first(*shown[:split]),
             )
         if isinstance(right, Const):
-            self.values.setdefault(parts[0], right.value)
+            self.leads.values.setdefault(parts[0], right.value)
         return Relation(STATED_EQUATION if right.measures else GIVEN, parts[0], parts[1:], second)
 
     def _ratio(self, sides: Sequence[Term], shares: Sequence[Term]) -> Iterator[Relation]:
@@ -138,22 +109,22 @@ class Stated:
             (self.names.quantity(side.measures[0]), formula_of(share)())
             for side, share in zip(sides, shares, strict=True)
         ]
-        for (first, size), (second, next_size) in pairwise(listed):
+        for pair in pairwise(listed):
+            (first, size), (second, next_size) = pair[::-1] if pair[0][1].value == 0 else pair
             multiple = maths.over(next_size, size) if size.value != 1 else next_size
             yield Relation(_RATIO, second, (first,), lambda part, by=multiple: maths.times(by, part))
 
     def _shares(self, sides: Sequence[Term], shares: Sequence[Term]) -> Iterator[Relation]:
         """If the sides are the chances of a whole partition, a ratio gives each of them outright."""
         quantities = [self.names.quantity(side) for side in sides if isinstance(side, Measure)]
-        if len(quantities) < len(sides) or {(q.name, q.given) for q in quantities} != {
-            ("P", quantities[0].given)
-        }:
+        kinds = {(quantity.name, quantity.given) for quantity in quantities}
+        if len(quantities) < len(sides) or kinds != {("P", quantities[0].given)}:
             return
         cases = [quantity.subject for quantity in quantities]
         if not all(case.form is Form.IS for case in cases) or sorted(events.cases_of(cases)) != sorted(cases):
             return
         sizes = [formula_of(share)() for share in shares]
-        title = f"Exactly one of {self.vocabulary.listed(cases)} happens, "
+        title = f"Exactly one of {self.vocabulary.phrases.listed(cases)} happens, "
         if len(set(shares)) == 1:
             rule = Rule("equally_likely", title + "and they are equally likely", 2)
             sizes, total = [Num(1)] * len(sizes), maths.plus(len(sizes))
@@ -168,7 +139,7 @@ class Stated:
         independence = Independence(self.vocabulary, claim)
         self.independences.append(independence)
         for stratum in independence.strata:
-            self.condition_on(stratum, independence.scope)
+            self.leads.condition_on(stratum, independence.scope)
         if len(claim.operands) == 2 and all(map(self.vocabulary.is_event, claim.operands)):
             pair = [self.vocabulary.event(operand) for operand in claim.operands]
             for given in independence.strata:
@@ -185,14 +156,14 @@ class Stated:
             yield from self._surely(claim.operands[0], members[0])
         for pair in combinations(members, 2):
             if (both := events.all_of(*pair)) != NEVER:
-                self._nulls.append(both)
+                self.leads.ruled_out.append(both)
                 yield fixed(_EXCLUSIVE, chance(both), Num(0), "they cannot both happen")
         if claim.name == "partition":
-            self._partitions.append(members)
+            self.leads.partitions.append(members)
             yield total_of_one(members, ALWAYS)
 
     def _surely(self, term: Term, event: Event) -> Iterator[Relation]:
-        self._nulls.append(events.opposite(event))
+        self.leads.ruled_out.append(events.opposite(event))
         if not (isinstance(term, Apply) and term.operation == "implies"):
             yield fixed(GIVEN, chance(event), Num(1))
             return
@@ -203,83 +174,6 @@ class Stated:
         yield fixed(_INSIDE, chance(events.opposite(event)), Num(0), because, *pair)
         yield fixed(_INSIDE, chance(outer, inner), Num(1), because, *pair)
 
-    def condition_on(self, given: Event, affects: int) -> None:
-        """Note that it is worth conditioning these variables on an event. Do so before any search."""
-        if given not in (ALWAYS, NEVER):
-            self._conditioned.append((given, affects))
-
-    @cached_property
-    def conditions(self) -> list[Condition]:
-        for scope, switches in self.vocabulary.switches.items():
-            for switch in switches:
-                self.condition_on(self.vocabulary.event(switch), scope)
-        groups: dict[int | Event, list[tuple[Event, int]]] = {}
-        for given, affects in self._conditioned:
-            key = given.scope if given.is_cell else min(given, events.opposite(given))
-            groups.setdefault(key, []).append((given, affects))
-        found = [_condition(group) for group in groups.values()]
-        for members in self._partitions:
-            group = [(given, affects) for given, affects in self._conditioned if given in members]
-            found += [Condition(members, _union(affects for _, affects in group))] * bool(group)
-        return [condition for condition in found if condition.cases]
-
-    @cached_property
-    def cases(self) -> set[Event]:
-        """Every event that is worth conditioning on."""
-        return {case for condition in self.conditions for case in condition.cases}
-
-    @cached_property
-    def tables(self) -> dict[int, list[Event]]:
-        """For each set of variables that some fact has together, the cases of each that facts tell apart."""
-        literals: dict[int, set[Event]] = {}
-        for name, subject, given in self.mentioned:
-            if name in OF_EVENTS:
-                scope = subject.scope | given.scope
-                literals.setdefault(scope, set()).update(subject.literals(), given.literals())
-        return {
-            scope: [case for cases in _cases_by_variable(found) for case in cases]
-            for scope, found in literals.items()
-        }
-
-    @cached_property
-    def ranges(self) -> dict[int, list[Event]]:
-        """For each variable of which some fact lumps values together, what is stated and the opposites."""
-        found: dict[int, list[Event]] = {}
-        for name, subject, _ in self.mentioned:
-            if name in OF_EVENTS and subject.form is Form.IS:
-                found.setdefault(subject.scope, []).extend((subject, events.opposite(subject)))
-        return {
-            scope: sides[: 2 * limits.SHOWN]
-            for scope, sides in found.items()
-            if any(side.values.bit_count() > 1 for side in sides[::2])
-        }
-
-    @cached_property
-    def nulls(self) -> list[Event]:
-        """Some events that a single fact gives probability 0."""
-        found = [
-            events.all_of(subject if worth == 0 else events.opposite(subject), given)
-            for (name, subject, given), worth in self.values.items()
-            if name == "P" and worth in (0, 1)
-        ]
-        return [*self._nulls, *found][: limits.CASES]
-
-    @cached_property
-    def has_counts(self) -> bool:
-        return any(quantity.name == "n" for quantity in self.mentioned)
-
-    def possible_values(self, scope: int) -> int:
-        if scope not in self._possible:
-            outcomes = self.possible(self.vocabulary.choices[scope].outcomes)
-            self._possible[scope] = sum(outcome.values for outcome in outcomes)
-        return self._possible[scope]
-
-    def possible(self, cases: list[Event]) -> list[Event]:
-        """The cases less those that the stated numbers leave no chance."""
-        priors = {case: self.values.get(chance(case)) for case in cases}
-        is_full = sum(prior for prior in priors.values() if exact.is_rational(prior)) == 1
-        return [case for case, prior in priors.items() if prior != 0 and not (is_full and prior is None)]
-
 
 def total_of_one(cases: Sequence[Event], given: Event) -> Relation:
     def one(*_: Math) -> Math:
@@ -288,26 +182,7 @@ def total_of_one(cases: Sequence[Event], given: Event) -> Relation:
     return Relation(TOTAL_OF_ONE, None, [chance(case, given) for case in cases], one)
 
 
-def _union(masks: Iterator[int]) -> int:
-    return sum({bit for mask in masks for bit in events.bits(mask)})
-
-
-def _cases_by_variable(literals: set[Event]) -> list[list[Event]]:
-    by_variable: dict[int, list[Event]] = {}
-    for event in sorted(literals):
-        by_variable.setdefault(event.scope, []).append(event)
-    return [events.cases_of(group) for group in by_variable.values()]
-
-
-def _condition(group: list[tuple[Event, int]]) -> Condition:
-    first, affects = group[0][0], _union(affects for _, affects in group)
-    each = _cases_by_variable({part for given, _ in group for part in given.literals()})
-    if not first.is_cell or (len(each) > 1 and math.prod(map(len, each)) > limits.CASES):
-        return Condition([first, events.opposite(first)], affects)
-    return Condition([events.all_of(*cases) for cases in product(*each)], affects)
-
-
-def _items(listed: Term) -> Sequence[Term]:
+def items_of(listed: Term) -> Sequence[Term]:
     return [const(value) for value in listed.value] if isinstance(listed, Const) else listed.parts
 
 

@@ -1,4 +1,4 @@
-"""The user's terms as events, and events back in the user's words.
+"""The user's terms as events.
 
 Events that exclude each other become the values of one variable. So with `partition(A, B, C)` it is plain
 logic that `A and not C` is `A`, and that `not C` is `A or B`.
@@ -11,16 +11,16 @@ from itertools import pairwise, product
 from probwork.errors import ProbworkError
 from probwork.facts.derivation import events, limits
 from probwork.facts.derivation.choices import Choice
-from probwork.facts.derivation.events import ALWAYS, NEVER, Event, Form
+from probwork.facts.derivation.events import ALWAYS, NEVER, Event
+from probwork.facts.derivation.phrases import Phrases
 from probwork.facts.outcomes import is_direct_test
 from probwork.inference.tables import Chances
 from probwork.model import terms
-from probwork.model.describe import describe
 from probwork.model.evaluate import evaluator, settled
 from probwork.model.kinds import NUMBER
 from probwork.model.model import EVENT, Domain, Model, Origin
 from probwork.model.terms import Apply, Const, Term, Variable
-from probwork.model.values import Bag, Label, Value, in_order, spell
+from probwork.model.values import Label, Value, in_order
 
 _COMPARISONS = ("=", "<", "<=", ">", ">=", "in", "even", "odd", "prime")
 _STRICT_OPPOSITES = {"<=": ">", ">=": "<"}
@@ -30,13 +30,13 @@ class Vocabulary:
     def __init__(self, model: Model, chances: Chances) -> None:
         self.model, self.chances = model, chances
         self.choices: dict[int, Choice] = {}
+        self.phrases = Phrases(self.choices)
         # The variables whose probabilities come from an experiment, a table or a network.
         self.sourced = 0
         # For a result that stated events switch between trials, as in `x ~ if D then …`, those events.
         self.switches: dict[int, tuple[Term, ...]] = {}
         self._subjects: dict[Term, Choice | None] = {}
         self._events: dict[Term, Event] = {}
-        self._typed: dict[Event, Term] = {}
 
     def is_stated(self, term: Term) -> bool:
         return Origin.STATED in self.model.origins_of(term)
@@ -56,7 +56,7 @@ class Vocabulary:
             return False
         choice = self._add(Choice.of_rivals(self._next_scope, list(map(_bare, members)), is_complete))
         for member, event in zip(choice.names, choice.outcomes, strict=False):
-            self._events[member], self._typed[event] = event, member
+            self._events[member], self.phrases.typed[event] = event, member
         return True
 
     def choice_of(self, subject: Term) -> Choice | None:
@@ -105,15 +105,15 @@ class Vocabulary:
                 if both not in (given, NEVER) or given.scope.bit_count() != 1:
                     return None
                 settings[switch] = both == given
-        term = settled(self.term(event), settings) if settings else None
+        term = settled(self.phrases.term(event), settings) if settings else None
         return None if term is None or self.is_stated(term) else term
 
     def event(self, term: Term) -> Event:
         if term not in self._events:
             self._events[term] = self._read(term)
         event = self._events[term]
-        if term.span and event not in self._typed and not self.is_roundabout(term):
-            self._typed[event] = _bare(term) if self.domain(term) is EVENT else _in_own_words(term)
+        if term.span and event not in self.phrases.typed and not self.is_roundabout(term):
+            self.phrases.typed[event] = _bare(term) if self.domain(term) is EVENT else _in_own_words(term)
         return event
 
     def is_roundabout(self, term: Term) -> bool:
@@ -122,7 +122,7 @@ class Vocabulary:
             return False
         whole, parts = self._events[term], [self._events[part] for part in term.operands]
         if term.operation == "not":
-            return isinstance(self._typed.get(whole), Variable) or self.is_roundabout(term.operands[0])
+            return isinstance(self.phrases.typed.get(whole), Variable) or self.is_roundabout(term.operands[0])
         if ALWAYS in parts or NEVER in parts:
             return whole not in (ALWAYS, NEVER)
         if events.scope_of(parts).bit_count() == sum(part.scope.bit_count() for part in parts):
@@ -185,55 +185,6 @@ class Vocabulary:
             )
         )
 
-    def is_typed(self, event: Event) -> bool:
-        return event in self._typed
-
-    def is_negation(self, event: Event) -> bool:
-        """Whether its name is `not …` of another."""
-        return isinstance(term := self.term(event), Apply) and term.operation == "not"
-
-    def term(self, event: Event) -> Term:
-        """The event as the user typed it, or else put together from the pieces that they typed."""
-        if event in self._typed:
-            return self._typed[event]
-        if event.form is Form.IS:
-            return self._literal_term(event)
-        parts = tuple(map(self.term, event.parts))
-        if event.form is Form.COUNT:
-            sign, counts = _count_test(event)
-            test = Apply(sign.lstrip("!"), (Apply("count", parts), terms.const(counts)))
-            return terms.negation(test) if sign == "!=" else test
-        return terms.both(*parts) if event.form is Form.ALL else terms.either(*parts)
-
-    def _literal_term(self, event: Event) -> Term:
-        choice, other = self.choices[event.scope], events.opposite(event)
-        if event.values.bit_count() == 1 and not choice.is_event:
-            return choice.terms[event.values.bit_length() - 1]
-        is_easier = other in self._typed or (event.others.bit_count() == 1 and not choice.is_event)
-        if choice.has_all_the_rest(event.values) or (is_easier and not choice.has_all_the_rest(event.others)):
-            return terms.negation(self.term(other))
-        return terms.either(*(self._outcome_term(choice, bit) for bit in events.bits(event.values)))
-
-    def _outcome_term(self, choice: Choice, bit: int) -> Term:
-        return self._typed.get(choice.taking(bit), choice.terms[bit.bit_length() - 1])
-
-    def words(self, event: Event, joint: str = " and ") -> str:
-        """The event in words, with the middle of a long list left out."""
-        if event.form is Form.COUNT and len(event.parts) > limits.SHOWN:
-            sign, counts = _count_test(event)
-            return f"count({self.listed(event.parts)}) {sign} {spell(counts)}"
-        if len(event.parts) > limits.SHOWN or (event.conjuncts[1:] and event not in self._typed):
-            parts = (
-                f"({text})" if " or " in text or (part.parts and joint != ", ") else text
-                for part in event.parts
-                for text in [self.words(part)]
-            )
-            return (joint if event.form is Form.ALL else " or ").join(limits.abridged(list(parts)))
-        return describe(self.term(event))
-
-    def listed(self, members: Sequence[Event]) -> str:
-        return ", ".join(limits.abridged([self.words(member) for member in members]))
-
 
 def _bare(term: Term) -> Term:
     """A variable under its own name, and not as `not A'` or whatever else led to it."""
@@ -246,14 +197,3 @@ def _in_own_words(term: Term) -> Term:
     if isinstance(term, Apply) and term.operation == "not" and term.span and term.parts[0].span == term.span:
         return term.with_parts(lambda part: part.at(None))
     return term
-
-
-def _count_test(event: Event) -> tuple[str, Value]:
-    counts = events.counts_in(event)
-    if len(counts) == 1:
-        return "=", counts[0]
-    if counts[-1] - counts[0] == len(counts) - 1 and (counts[0] == 0 or counts[-1] == len(event.parts)):
-        return ("<=", counts[-1]) if counts[0] == 0 else (">=", counts[0])
-    if event.others.bit_count() == 1:
-        return "!=", event.others.bit_length() - 1
-    return "in", Bag(dict.fromkeys(counts, 1))
