@@ -18,7 +18,7 @@ _QUOTED = re.compile(r' *"((?:[^"]|"")*)" *')
 _SAFE_LENGTH = 15
 
 
-def plain_table(saved: bytes, name: str, names: Sequence[str] | None) -> TextTable | None:
+def plain_table(saved: bytes, name: str, names: Sequence[str] | None, keeps_text: bool) -> TextTable | None:
     """The table, if it is UTF-8 with one whole row on each line and no separator inside quotes."""
     try:
         head = saved[: saved.rfind(b"\n", 0, _HEAD) + 1].decode()
@@ -27,7 +27,7 @@ def plain_table(saved: bytes, name: str, names: Sequence[str] | None) -> TextTab
         if sheet.separator == " " or "\0" in head:
             return None
         first = layout.body[0].number
-        frame = _frame(saved, head, first, sheet.separator, layout)
+        frame = _frame(saved, head, first, sheet.separator, layout, keeps_text)
     except (UnicodeDecodeError, ProbworkError, pl.exceptions.PolarsError):
         return None
     if frame is None:
@@ -39,11 +39,15 @@ def plain_table(saved: bytes, name: str, names: Sequence[str] | None) -> TextTab
     return TextTable(name, layout.headings, columns, numbers, sheet.separator, layout.notes)
 
 
-def _frame(saved: bytes, head: str, first: int, separator: str, layout: Layout) -> pl.DataFrame | None:
+def _frame(
+    saved: bytes, head: str, first: int, separator: str, layout: Layout, keeps_text: bool
+) -> pl.DataFrame | None:
     above = "".join(line + "\n" for line in head.split("\n")[: first - 1])
     columns = zip(*(row.cells for row in layout.body), strict=True)
     schema = {
-        str(place): pl.String() if _is_measured(cells) else pl.Categorical(pl.Categories.random())
+        str(place): pl.String()
+        if not keeps_text and _is_measured(cells)
+        else pl.Categorical(pl.Categories.random())
         for place, cells in enumerate(columns)
     }
     frame = pl.read_csv(

@@ -47,13 +47,17 @@ def coded(cells: Iterable[Cell]) -> tuple[list[Cell], Array]:
 
 
 def read_table(
-    path: Path, sheet: str | int | None = None, area: str | None = None, names: Sequence[str] | None = None
+    path: Path,
+    sheet: str | int | None = None,
+    area: str | None = None,
+    names: Sequence[str] | None = None,
+    keeps_text: bool = False,
 ) -> TextTable:
     saved, name = read_bytes(path), f"`{path.name}`"
     if len(saved) > BULK_SIZE and not is_workbook(saved) and sheet is None and area is None:
         from probwork.files.bulk import plain_table
 
-        if table := plain_table(saved, name, names):
+        if table := plain_table(saved, name, names, keeps_text):
             return table
     return by_column(saved_cells(saved, name, sheet, area), names)
 

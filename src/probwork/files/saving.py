@@ -14,16 +14,23 @@ Cell: TypeAlias = str | int | float
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?%?|[-+]")
 _FORMULA_OR_DATE = re.compile(r"\s*[-+=@]|[\t\r]|[0-9]{1,2} ?[-/] ?[0-9]{1,4}$")
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[-/ ]?[0-9]"
+_ANY_CONVERSION = re.compile(rf"{_FORMULA_OR_DATE.pattern}|\(?[0-9]|{_MONTH}")
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_576, 16_384, 32_767
 
 
+class Verbatim(str):
+    """Text, such as a student's answer, that is never a date, a time or a number however like one it is."""
+
+
 def _needs_guard(text: str) -> bool:
-    return _FORMULA_OR_DATE.match(text) is not None and _NUMBER.fullmatch(text) is None
+    risky = _ANY_CONVERSION if isinstance(text, Verbatim) else _FORMULA_OR_DATE
+    return risky.match(text) is not None and _NUMBER.fullmatch(text) is None
 
 
 def unguarded(text: str) -> str:
     """A cell without the apostrophe that kept it from being a formula or a date."""
-    return text[1:] if text.startswith("'") and _needs_guard(text[1:]) else text
+    return text[1:] if text.startswith("'") and _needs_guard(Verbatim(text[1:])) else text
 
 
 def write_cells(
@@ -42,10 +49,10 @@ def write_cells(
             scratch.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig"))
 
 
-def separated(rows: Iterable[Sequence[Cell]], separator: str = ",") -> str:
+def separated(rows: Iterable[Sequence[Cell]], separator: str = ",", line_end: str = "\r\n") -> str:
     """The rows as CSV text. Text such as `=1+1` or `3/5` gets an apostrophe, which `read_cells` takes off."""
     text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows(
+    csv.writer(text, delimiter=separator, lineterminator=line_end).writerows(
         [f"'{cell}" if isinstance(cell, str) and _needs_guard(cell) else cell for cell in row] for row in rows
     )
     return text.getvalue()

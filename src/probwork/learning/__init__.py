@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from probwork.learning.estimators import KNN, KNNRegressor, NaiveBayes
+    from probwork.learning.estimators import KNN, KNNRegressor, NaiveBayes, Tie
     from probwork.learning.questions import joint, work
     from probwork.learning.statements import state
 
-__all__ = ["KNN", "KNNRegressor", "NaiveBayes", "joint", "state", "work"]
+__all__ = ["KNN", "KNNRegressor", "NaiveBayes", "Tie", "joint", "state", "work"]
 
 # Loaded on first use: a question needs none of the Python classes, and they need no parser.
 _HOMES = {"joint": "questions", "work": "questions", "state": "statements"}

@@ -76,7 +76,7 @@ def classes_in(examples: Examples, event: Term) -> list[int]:
         raise ProbworkError(
             f"`{describe(event)}` is not a class of `{target}`.",
             event.span,
-            f"Put the class before the bar, as in `{target} = {cell_text(examples.classes[0])}`, and the features after it.",
+            f"Put the class before the bar, as in `{target} = {cell_text(examples.classes[0])}`.",
         )
     sizes = examples.class_sizes
     return [

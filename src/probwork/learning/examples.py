@@ -1,5 +1,6 @@
 """The rows that a model learns from, and what it says of other rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -60,6 +61,18 @@ class Examples:
     def take(self, rows: Array | slice) -> "Examples":
         return Examples(self.rows.take(rows), self.target.take(rows))
 
+    def unweighted(self, purpose: str) -> "Examples":
+        """Each row repeated as often as its weight says."""
+        weights = self.rows.weights
+        if weights is None:
+            return self
+        if any(type(weight) is not int for weight in weights.tolist()):
+            message = f"{purpose} needs whole rows, and the weights here are shares."
+            raise ProbworkError(message, mend="Use counts instead.")
+        limits.COUNTED_ROWS.check(sum(weights.tolist()), purpose)
+        repeated = self.take(np.repeat(np.arange(len(self)), weights))
+        return replace(repeated, rows=replace(repeated.rows, weights=None))
+
     def only(self, features: tuple[Label, ...]) -> "Examples":
         return replace(self, rows=self.rows.only(features))
 
@@ -81,12 +94,6 @@ class Verdicts:
         """From a truth value for each row and class."""
         return cls(len(winners), *np.divmod(np.flatnonzero(winners), winners.shape[1]))
 
-    @classmethod
-    def joined(cls, size: int, parts: list[tuple[Array, "Verdicts"]]) -> "Verdicts":
-        """From verdicts on parts, each with the rows that it is about."""
-        rows = np.concatenate([places[part.rows] for places, part in parts])
-        return cls(size, rows, np.concatenate([part.classes for _, part in parts]))
-
     @cached_property
     def counts(self) -> Array:
         """How many classes win each row."""
@@ -97,7 +104,7 @@ class Verdicts:
         right = np.bincount(self.counts[self.rows[actual[self.rows] == self.classes]])
         return ratio(sum(ratio(count, tied) for tied, count in enumerate(right.tolist()) if count), 1)
 
-    def by_row(self, classes: Levels) -> list[tuple[Value, ...]]:
+    def by_row(self, classes: Sequence[Value]) -> list[tuple[Value, ...]]:
         winners: list[tuple[Value, ...]] = [()] * self.size
         for row, place in zip(self.rows.tolist(), self.classes.tolist(), strict=True):
             winners[row] += (classes[place],)

@@ -21,19 +21,17 @@ def trained(examples: Examples, options: Options) -> Learner:
         return Bayes(examples, options)
     from probwork.learning.knn.voting import Knn
 
-    return Knn(examples, options)
+    return Knn(examples.unweighted("Finding neighbours"), options)
 
 
 def fitted(dataset: Dataset, options: Options) -> Learner:
     """The model of a whole table. The latest few are kept, since questions on one model come in runs."""
     if options not in dataset.fitted:
-        is_bayes = isinstance(options, BayesOptions)
-        rows = dataset if is_bayes else dataset.unweighted("Finding neighbours")
         has_classes = isinstance(options, BayesOptions) or not options.regression
         if len(dataset.fitted) >= _MOST_KEPT:
             del dataset.fitted[next(iter(dataset.fitted))]
         dataset.fitted[options] = trained(
-            Examples.of(rows, options.target, options.features, has_classes), options
+            Examples.of(dataset, options.target, options.features, has_classes), options
         )
     learner: Learner = dataset.fitted[options]
     return learner

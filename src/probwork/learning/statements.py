@@ -9,9 +9,8 @@ from probwork.errors import ProbworkError, located
 from probwork.learning.knn.distances import Distance
 from probwork.learning.options import bayes_options, chosen, knn_options
 from probwork.learning.tables import loading
-from probwork.learning.tables.cells import Reading
 from probwork.learning.tables.columns import Column
-from probwork.learning.tables.dataset import Dataset
+from probwork.learning.tables.dataset import Dataset, Reading
 from probwork.learning.tables.numerals import Mark
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER, Kind, kind_of_any

@@ -110,6 +110,9 @@ class Bayes:
 
     def log_scores(self, rows: Dataset, own: Array | None = None) -> Logs:
         """A row for each class and a column for each of the rows. With their `own` classes, they are held out."""
+        for name in self.options.gaussian:
+            if self.examples.rows.columns[name].is_numeric:
+                rows.require_numbers(name, "Mend the cell, or leave it empty.")
         with np.errstate(all="ignore"):
             logs, error = self._logs(rows, np.arange(len(self.examples.classes))[:, None], own is not None, 0)
             if own is not None:
@@ -118,13 +121,18 @@ class Bayes:
                 logs[entries], error[entries] = self._logs(rows, own[None], True, 1)
         return Logs(logs, error)
 
+    def float_shares(self, rows: Dataset) -> Array:
+        """Each row's posterior, for those who want floats. It is NaN where they would be rough."""
+        logs, error = self.log_scores(rows)
+        with np.errstate(all="ignore"):
+            scores = np.where(np.asarray(error) < 1e-6, np.exp(logs - logs.max(axis=0)), np.nan)
+            shares: Array = (scores / scores.sum(axis=0)).T
+        return shares
+
     def classify(self, rows: Dataset | None = None) -> Verdicts:
         """The winners of each row. With no rows, each training row is judged by the others."""
         own = self.examples.target.codes if rows is None else None
         rows = self.examples.rows if rows is None else rows
-        for name in self.options.gaussian:
-            if name in rows.columns and self.examples.rows.columns[name].is_numeric:
-                rows.require_numbers(name, "Mend the cell, or leave it empty.")
         winners = np.zeros((len(rows), len(self.examples.classes)), bool)
         is_close = np.zeros(len(rows), bool)
         for batch in tracked(batches(len(rows), max(_BATCH // winners.shape[1], 4_000)), "Scoring rows"):

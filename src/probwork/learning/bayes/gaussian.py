@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import sympy
@@ -19,38 +18,11 @@ from probwork.learning.bayes.likelihood import Factor, Logs, nothing_to_count
 from probwork.learning.bayes.scores import Score
 from probwork.learning.examples import Examples
 from probwork.learning.options import BayesOptions
-from probwork.learning.tables.arrays import ROUNDING, as_float, multiplied, ratio, tally
+from probwork.learning.tables.arrays import ROUNDING, as_float, ratio
 from probwork.learning.tables.columns import MISSING, Column, Levels
+from probwork.learning.tables.moments import Moments, moments
 from probwork.learning.wording import cell, cell_text, measured
 from probwork.model.values import Label, Value
-
-
-class Moments(NamedTuple):
-    count: Rational
-    total: Rational
-    squares: Rational
-
-    @property
-    def mean(self) -> Rational:
-        return ratio(self.total, self.count or 1)
-
-    @property
-    def scatter(self) -> Rational:
-        """The sum of squared differences from the mean."""
-        return self.squares - self.total * self.mean
-
-
-def moments(column: Column, groups: Array, size: int, weights: Array | None = None) -> list[Moments]:
-    """The moments of a column's numbers in each group of rows."""
-    units, denominator = column.units
-    counts = column.present.astype(np.int64)
-    counts = counts if weights is None else multiplied(counts, weights)
-    firsts = multiplied(counts, units)
-    sums = (tally(groups, size, amounts).tolist() for amounts in (counts, firsts, multiplied(firsts, units)))
-    return [
-        Moments(count, ratio(total, denominator), ratio(squares, denominator**2))
-        for count, total, squares in zip(*sums, strict=True)
-    ]
 
 
 def _coded(column: Column, coding: Levels | None) -> Column:
@@ -151,8 +123,7 @@ class Gaussian:
         return Chain((name, formula, Approximate(self.score(value, place).value)))
 
     def without(self, value: Value, place: int) -> "Gaussian":
-        x, (count, total, squares) = self._number(value), self.moments[place]
-        changed = Moments(count - 1, total - x, squares - x * x)
+        changed = self.moments[place].without(self._number(value))
         return replace(self, moments=(*self.moments[:place], changed, *self.moments[place + 1 :]))
 
     @cached_property

@@ -85,15 +85,16 @@ class Working:
             raise Undefined(f"Every class scores 0, so there is nothing to normalise. {zeros}".strip())
         return self._scores
 
+    def preamble(self, features: tuple[Label, ...], classes: dict[int, str]) -> tuple[Step, ...]:
+        """The conventions, and the priors of these classes if there are any."""
+        priors = tuple(Equation(maths.chance_of(name), self.priors[place]) for place, name in classes.items())
+        conventions = remarks("naive_bayes", "Naive Bayes", self.bayes.conventions(features))
+        return (*conventions, Step("prior", "Prior", priors)) if priors else conventions
+
     def tables(self, places: Sequence[int] = (), has_prior: bool = True) -> tuple[Step, ...]:
-        """The conventions, the priors and each feature's table. With no evidence, there are no likelihoods."""
         classes = {place: self.classes[place] for place in places or self.classes}
-        steps = list(remarks("naive_bayes", "Naive Bayes", self.bayes.conventions(tuple(self.cells))))
-        if has_prior:
-            priors = (Equation(maths.chance_of(name), self.priors[place]) for place, name in classes.items())
-            steps.append(Step("prior", "Prior", tuple(priors)))
-        steps += [self.table(name, classes, value) for name, value in self.cells.items()]
-        return tuple(steps)
+        tables = (self.table(name, classes, value) for name, value in self.cells.items())
+        return (*self.preamble(tuple(self.cells), classes if has_prior else {}), *tables)
 
     def table(self, name: Label, classes: dict[int, str], value: Value | None = None) -> Step:
         kind = "Normal curves" if name in self.bayes.options.gaussian else "Frequencies and likelihoods"

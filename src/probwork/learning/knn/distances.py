@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-import sympy
-
 from probwork import exact
 from probwork.errors import ProbworkError, did_you_mean, listing
 from probwork.exact import Number, Rational
@@ -92,8 +90,3 @@ def no_direction(where: str = "A point") -> ProbworkError:
         f"{where} is 0 in every feature, so it has no direction and no cosine distance.",
         mend="Use another distance.",
     )
-
-
-def size_of(number: Number) -> Number:
-    """The absolute value, of a formula too."""
-    return sympy.Abs(number) if exact.unknowns_in(number) else number * exact.sign(number)

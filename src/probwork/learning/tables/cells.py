@@ -1,5 +1,6 @@
 """From a table's text to its values: numbers, truth values, labels and gaps. Nothing is retyped silently."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,7 +12,7 @@ from probwork.errors import ProbworkError, listing
 from probwork.files.cells import NumberCell
 from probwork.files.columns import Array, Cells, TextTable
 from probwork.learning.tables.columns import Column, FloatColumn
-from probwork.learning.tables.dataset import Dataset
+from probwork.learning.tables.dataset import Dataset, Reading
 from probwork.learning.tables.numerals import Mark, is_two_faced, marks_of, read_numeral
 from probwork.learning.wording import named
 from probwork.model.values import Label, Value
@@ -23,14 +24,6 @@ _TRUTHS = {"true": True, "false": False}
 # A column with more labels than this is free text, where `OK` and `Ok` are not two genotypes.
 _MOST_CATEGORIES = 100
 _NAME_THEM = "If it has none, name its columns with `columns = [a, b, c]`."
-
-
-@dataclass(frozen=True)
-class Reading:
-    """The user's word on what a file leaves open."""
-
-    keep_case: bool | None = None
-    decimal: Mark | None = None
 
 
 @dataclass
@@ -78,7 +71,9 @@ def typed(table: TextTable, reading: Reading) -> Dataset:
     notes: list[tuple[Label | None, str]] = [(None, note) for note in table.notes]
     notes += [(name, note) for name, draft in drafts.items() for note in draft.notes]
     unnamed = frozenset(columns) - frozenset(map(Label, table.headings))
-    return Dataset(table.name, values, table.row_numbers, unnamed=unnamed, notes=tuple(notes))
+    return Dataset(
+        table.name, values, table.row_numbers, unnamed=unnamed, reading=reading, notes=tuple(notes)
+    )
 
 
 def _named_columns(table: TextTable) -> Iterator[tuple[Label, Cells | Array]]:
@@ -142,7 +137,7 @@ def _column(draft: _Draft, reading: Reading, file_marks: set[Mark]) -> Column:
     elif all(text.casefold() in _TRUTHS for text in draft.texts):
         meanings = {text: _TRUTHS[text.casefold()] for text in draft.texts}
     else:
-        meanings = _labels(draft, reading.keep_case)
+        meanings = _labels(draft, reading)
     short = Column.of(draft.name, map(meanings.get, draft.cells.texts))
     codes = short.codes.astype(np.int16 if len(short.values) < 2**15 else np.int32)
     return Column(draft.name, short.values, codes.take(draft.cells.codes))
@@ -182,7 +177,7 @@ def _mark_for(text: str, draft: _Draft, file_marks: set[Mark]) -> Mark:
     raise draft.fault(text, f"holds `{text}`, which may be {listing(readings, 'or')}.", mend)
 
 
-def _labels(draft: _Draft, keep_case: bool | None) -> dict[str, Value]:
+def _labels(draft: _Draft, reading: Reading) -> dict[str, Value]:
     """Labels, but for the plain numbers among them, such as the 2 and 4 beside `5more`."""
     meanings: dict[str, Value] = {}
     spellings: dict[str, list[str]] = {}
@@ -191,11 +186,16 @@ def _labels(draft: _Draft, keep_case: bool | None) -> dict[str, Value]:
         if text in draft.numerals and not is_code and text.lstrip("-").replace(".", "", 1).isdecimal():
             meanings[text] = read_numeral(text, Mark.POINT)
         else:
-            folded = Label(text) if keep_case else " ".join(text.casefold().split())
+            keeps_case = reading.keep_case or (reading.is_typed and len(text) == 2)
+            folded = Label(text) if keeps_case else " ".join(text.casefold().split())
             spellings.setdefault(folded, []).append(text)
     merged = [group for group in spellings.values() if len(group) > 1]
     if merged:
-        _merge_spellings(draft, merged, keep_case is None and len(spellings) <= _MOST_CATEGORIES)
+        _merge_spellings(draft, merged, reading.keep_case is None and len(spellings) <= _MOST_CATEGORIES)
+    if reading.is_typed:
+        pairs = Counter(key.casefold() for key in spellings)
+        if kept := [key for key in spellings if pairs[key.casefold()] > 1]:
+            draft.notes.append(f"In `{draft.name}`, {named(kept)} are different values.")
     for group in spellings.values():
         meanings |= dict.fromkeys(group, Label(group[0]))
     return meanings

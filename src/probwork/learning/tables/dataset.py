@@ -2,16 +2,25 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from probwork.errors import ProbworkError, did_you_mean
 from probwork.files.columns import Array
-from probwork.learning import limits
 from probwork.learning.tables.columns import Column
+from probwork.learning.tables.numerals import Mark
 from probwork.learning.wording import counted, named
-from probwork.model.values import Label
+from probwork.model.values import Label, Value
+
+
+class Reading(NamedTuple):
+    """The user's word on what a file leaves open. A typed table has no options, so it is never asked."""
+
+    keep_case: bool | None = None
+    decimal: Mark | None = None
+    is_typed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +32,8 @@ class Dataset:
     row_numbers: Array
     weights: Array | None = None
     unnamed: frozenset[Label] = frozenset()
+    path: Path | None = None
+    reading: Reading = Reading()
     # How the table was read. What bears on one column alone is filed under its name, and the rest under None.
     notes: tuple[tuple[Label | None, str], ...] = ()
     # The models fitted to it so far, by their options.
@@ -37,6 +48,10 @@ class Dataset:
             mend = did_you_mean(name, names) or f"Its columns are {named(names)}."
             raise ProbworkError(f"There is no column `{name}` in {self.name}.", mend=mend)
         return self.columns[Label(name)]
+
+    def cells(self, row: int) -> tuple[Value, ...]:
+        """A row's values, with None for a missing one."""
+        return tuple(column.value(row) for column in self.columns.values())
 
     def only(self, names: Iterable[Label]) -> "Dataset":
         return replace(self, columns={name: self.column(name) for name in names})
@@ -58,17 +73,6 @@ class Dataset:
         lost = counted(len(self) - int(kept.sum()), "row")
         note = f"Left out for having no {named(gapped, 'or')}: {lost}."
         return replace(self.take(kept), notes=(*self.notes, (None, note)))
-
-    def unweighted(self, purpose: str) -> "Dataset":
-        """Each row repeated as often as its weight says."""
-        if self.weights is None:
-            return self
-        if any(type(weight) is not int for weight in self.weights.tolist()):
-            raise ProbworkError(
-                f"{purpose} needs whole rows, and the weights here are shares.", mend="Use counts instead."
-            )
-        limits.COUNTED_ROWS.check(sum(self.weights.tolist()), purpose)
-        return replace(self.take(np.repeat(np.arange(len(self)), self.weights)), weights=None)
 
     def notes_on(self, names: Iterable[Label]) -> tuple[str, ...]:
         wanted = {None, *names}

@@ -13,8 +13,8 @@ from probwork.files.cells import Row, Sheet, split_cells
 from probwork.files.columns import by_column, read_table
 from probwork.files.layout import is_total
 from probwork.learning.tables.arrays import integers
-from probwork.learning.tables.cells import Reading, refuse_header, refuse_missing_header, typed
-from probwork.learning.tables.dataset import Dataset
+from probwork.learning.tables.cells import refuse_header, refuse_missing_header, typed
+from probwork.learning.tables.dataset import Dataset, Reading
 from probwork.model.values import Label
 from probwork.source import Span
 
@@ -32,7 +32,7 @@ def from_file(
 ) -> Dataset:
     table = read_table(path, sheet, area, columns)
     (refuse_missing_header if columns is None else refuse_header)(table)
-    return typed(table, reading)
+    return replace(typed(table, reading), path=path)
 
 
 def _typed_sheet(rows: Span) -> Sheet:
@@ -41,10 +41,10 @@ def _typed_sheet(rows: Span) -> Sheet:
 
 
 def from_text(rows: Span) -> Dataset:
-    """A typed table. It takes no options, so its short cells keep their case as names do."""
+    """A typed table. Its two-letter cells keep their case, as names do."""
     table = by_column(_typed_sheet(rows))
     refuse_missing_header(table)
-    return typed(table, Reading(keep_case=True))
+    return typed(table, Reading(is_typed=True))
 
 
 def from_crosstab(rows: Span, down: str, across: str) -> Dataset:
@@ -66,7 +66,7 @@ def from_crosstab(rows: Span, down: str, across: str) -> Dataset:
     _check_totals(sheet, cells)
     kept = [cell for cell in cells if not any(map(is_total, cell.cells[:2]))]
     table = by_column(replace(sheet, rows=kept), [down, across, _COUNT])
-    return weighted(typed(table, Reading(keep_case=True)), _COUNT)
+    return weighted(typed(table, Reading(is_typed=True)), _COUNT)
 
 
 def _check_totals(sheet: Sheet, cells: list[Row]) -> None:

@@ -1,0 +1,125 @@
+"""A model's prediction for every row of a file."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from probwork import exact
+from probwork.errors import ProbworkError, did_you_mean
+from probwork.files.cells import NumberCell
+from probwork.files.columns import Cells, TextTable, read_table
+from probwork.files.saving import Cell
+from probwork.learning.fitting import Learner, fitted
+from probwork.learning.knn.voting import Knn
+from probwork.learning.tables.cells import typed
+from probwork.learning.tables.columns import Column
+from probwork.learning.tables.dataset import Dataset, Reading
+from probwork.learning.wording import cell_text, counted, named
+from probwork.model.model import Model
+from probwork.model.values import Label
+
+_HEADING = "prediction"
+_FIGURES = 15
+
+
+@dataclass(frozen=True)
+class Predicted:
+    table: TextTable
+    predictions: list[str]
+    notes: tuple[str, ...]
+
+    def rows(self, keeps_numbers: bool) -> Iterator[Sequence[Cell]]:
+        """The input's header and rows, each with one more cell. A workbook `keeps_numbers` as numbers."""
+        heading = _HEADING
+        while heading in map(str.casefold, self.table.headings):
+            heading = f"new {heading}"
+        yield [*self.table.headings, heading]
+        columns = [*self.table.columns, Cells(self.predictions, np.arange(len(self.predictions)))]
+        cells = []
+        for column in columns:
+            assert isinstance(column, Cells)
+            texts = list(map(_as_number, column.texts)) if keeps_numbers else column.texts
+            cells.append(np.array(texts, object)[column.codes])
+        yield from zip(*cells, strict=True)
+
+
+def _as_number(text: str) -> Cell:
+    """A number, if a spreadsheet would show it just as it is written."""
+    try:
+        number = float(text)
+    except ValueError:
+        return text
+    is_plain = np.isfinite(number) and repr(number).removesuffix(".0") == (
+        text.rstrip("0").removesuffix(".") if "." in text else text
+    )
+    return (
+        number
+        if isinstance(text, NumberCell) or (is_plain and len(text) <= _FIGURES + 2 * ("." in text))
+        else text
+    )
+
+
+def predict_file(
+    model: Model, path: Path, sheet: str | None = None, columns: Sequence[str] | None = None
+) -> Predicted:
+    learner = fitted(model.dataset, model.learner)
+    table = read_table(path, sheet, names=columns, keeps_text=True)
+    rows = _features(table, model.dataset, learner)
+    notes = [
+        *learner.examples.rows.notes_on(learner.options.features),
+        *learner.options.notes,
+        *rows.notes_on(rows.columns),
+    ]
+    if isinstance(learner, Knn) and learner.options.regression:
+        predictions = [exact.decimal(mean, _FIGURES)[0] for mean in learner.means(rows, learner.options.k)]
+        if table.separator == ";" and any(
+            "," in text for c in table.columns if isinstance(c, Cells) for text in c.texts
+        ):
+            predictions = [text.replace(".", ",") for text in predictions]
+        return Predicted(table, predictions, tuple(notes))
+    verdicts = learner.classify(rows)
+    counts = {
+        "Tied, with each class written as `a or b`": counted(int((verdicts.counts > 1).sum()), "row"),
+        "Left empty, because every class scores 0": counted(int((verdicts.counts == 0).sum()), "row"),
+        "Left out, for a category that no training row has": counted(learner.unseen(rows), "cell"),
+    }
+    notes += [f"{what}: {count}." for what, count in counts.items() if not count.startswith("0")]
+    winners = verdicts.by_row(list(map(cell_text, learner.examples.classes)))
+    return Predicted(table, list(map(" or ".join, winners)), tuple(notes))
+
+
+def _features(table: TextTable, training: Dataset, learner: Learner) -> Dataset:
+    """The model's features among the file's columns. The others are only copied, so they are not typed."""
+    features, headings = learner.options.features, list(map(Label, table.headings))
+    if missing := [name for name in features if name not in headings]:
+        near = did_you_mean(
+            str(missing[0]), (str(heading) for heading in headings if heading not in features)
+        )
+        mend = near or "Add it, or fit the model without it. If the file has no header, give `--columns`."
+        raise ProbworkError(
+            f"{table.name} has no column {named(missing, 'or')}, which the model uses.", mend=mend
+        )
+    places = [place for place, heading in enumerate(headings) if heading in features]
+    used = replace(
+        table, headings=[table.headings[at] for at in places], columns=[table.columns[at] for at in places]
+    )
+    rows = typed(used, Reading(keep_case=True, decimal=training.reading.decimal)).only(features)
+    if training.reading.keep_case:
+        return rows
+    return replace(
+        rows, columns={name: _spelt_as(training.columns[name], rows.columns[name]) for name in features}
+    )
+
+
+def _spelt_as(known: Column, column: Column) -> Column:
+    """Short labels such as `y`, in the case that the training table gives them."""
+    if known.is_numeric:
+        return column
+    spellings = {value.casefold(): value for value in known.values if isinstance(value, Label)}
+    values = (
+        v if not isinstance(v, Label) or known.values.place(v) >= 0 else spellings.get(v.casefold(), v)
+        for v in column.values
+    )
+    return Column(column.name, values, column.codes)
