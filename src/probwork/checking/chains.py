@@ -9,6 +9,7 @@ from probwork.checking.targets import Target
 from probwork.errors import LimitError, ProbworkError, TwoReadings
 from probwork.model.evaluate import evaluate
 from probwork.model.model import Model
+from probwork.model.operations import OPERATIONS
 from probwork.model.resolving import resolve_question
 from probwork.model.values import Value
 from probwork.syntax import parse_expression, tree
@@ -17,6 +18,8 @@ _VALUE = r"([\d./]+ ?%?)"
 _RESTATED = re.compile(rf"((?:.*[=≈] ?)?){_VALUE}(?: ?\(≈? ?{_VALUE}\)|,? or {_VALUE})")
 _HEDGE = re.compile(r"[,;<>≤≥≠]|!=|\b(?:or|not|and)\b", re.IGNORECASE)
 _ARITHMETIC = (tree.Numeral, tree.Name, tree.Unary, tree.Binary, tree.Group, tree.Call, tree.Ratio)
+_BRACKETED_NUMBER = re.compile(r"\(([\d./]+)\)")
+_LONGEST_PLAIN = 300
 _LINE_END = re.compile(r"(?<![-+*/×=≈\s])\s*[\r\n](?!\s*[-+*/×=≈＝])|;")
 _EQUALS = re.compile(r"(?<![<>!])[=≈]")
 
@@ -38,7 +41,7 @@ def lines_of(text: str) -> list[str]:
 
 
 def terms_of(text: str) -> list[str]:
-    return list(_split(text, _EQUALS))
+    return list(_split(text, _EQUALS)) if "=" in text or "≈" in text or not text else [text]
 
 
 def is_name(term: str) -> bool:
@@ -89,6 +92,8 @@ def _without_restatement(text: str) -> str:
 
 def read_term(term: str, unknowns: frozenset[str]) -> Reading:
     digits = re.sub(r"(\.\d+)…", r"\1", term)
+    if bracketed := _BRACKETED_NUMBER.fullmatch(term):
+        term = digits = bracketed[1]
     if (value := exact.read_number(digits)) is not None:
         return Reading(term, value, recurring=recurring_value(digits) if digits != term else None)
     try:
@@ -102,6 +107,26 @@ def read_term(term: str, unknowns: frozenset[str]) -> Reading:
 
 
 def value_without_model(unknowns: frozenset[str], node: tree.Node) -> Value:
+    value = _plain_value(node)
+    return _resolved_value(unknowns, node) if value is None else value
+
+
+def _plain_value(node: tree.Node) -> Value | None:
+    """Most working is the four operations on numerals, which have no names to resolve."""
+    match node:
+        case tree.Numeral(text=text):
+            return exact.read_number(text)
+        case tree.Group(inner=inner):
+            return _plain_value(inner)
+        case tree.Binary(sign="+" | "-" | "*" | "/" as sign) if (
+            node.span.end - node.span.start < _LONGEST_PLAIN
+        ):
+            left, right = _plain_value(node.left), _plain_value(node.right)
+            return None if left is None or right is None else OPERATIONS[sign](left, right)
+    return None
+
+
+def _resolved_value(unknowns: frozenset[str], node: tree.Node) -> Value:
     typed = node.span.text[:60]
     no_value = ProbworkError(f"`{typed}` is not a {'formula' if unknowns else 'number'}.")
     if not all(isinstance(part, _ARITHMETIC) for part in node.walk()):

@@ -39,7 +39,8 @@ def read_class(sheet: Sheet, ids: Sequence[str]) -> ClassSheet:
     place, headings = _header(sheet, Ids(ids))
     header, below = sheet.rows[place], sheet.rows[place + 1 :]
     again = {row.number for row in below if _words(row) == _words(header)}
-    if not (rows := [row for row in below if row.number not in again]):
+    empty = {row.number for row in below if _is_empty(row, headings)}
+    if not (rows := [row for row in below if row.number not in again and row.number not in empty]):
         raise sheet.fault(header.number, "holds the headings, and no student follows.", "Add a row for each.")
     # Some programs end every row but the headings with a separator.
     width = max(len(header.cells), Counter(len(row.cells) for row in rows).most_common(1)[0][0])
@@ -48,6 +49,7 @@ def read_class(sheet: Sheet, ids: Sequence[str]) -> ClassSheet:
         *sheet.notes,
         *_note("Rows above the headings, which are not marked", (row.number for row in sheet.rows[:place])),
         *_note("Rows that repeat the headings", sorted(again)),
+        *_note("Rows with no name and no answer", sorted(empty)),
         *_column_notes(headings, rows),
         *_student_notes(students),
     )
@@ -70,6 +72,10 @@ def _header(sheet: Sheet, ids: Ids) -> tuple[int, Headings]:
 
 def _words(row: Row) -> list[str]:
     return [cell.casefold() for cell in row.cells if cell]
+
+
+def _is_empty(row: Row, headings: Headings) -> bool:
+    return all(place in headings.unused for place, cell in enumerate(row.cells) if cell)
 
 
 def _student(row: Row, headings: Headings, width: int) -> Student:

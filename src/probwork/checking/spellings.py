@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from probwork.checking.latex import without_latex
@@ -119,9 +120,13 @@ _UNLIKELY: list[Rewrite] = [
 ]
 
 
+_compiled = cache(re.compile)
+
+
 def _rewritten(text: str, rewrites: list[Rewrite]) -> str:
     for pattern, replacement in rewrites:
-        text = re.sub(pattern, replacement, text).strip()
+        if (compiled := _compiled(pattern)).search(text):
+            text = compiled.sub(replacement, text).strip()
     return text
 
 

@@ -63,7 +63,9 @@ class Standard:
         try:
             verdict = self.verdict(reading)
         except Undecided:
-            return Mark(Verdict.REVIEW, feedback=("It may be equal to the answer, but that was not proved.",))
+            return Mark(
+                Verdict.REVIEW, feedback=("It may be another form of the answer, which a person must judge.",)
+            )
         if verdict.is_right:
             return self._accepted(reading, verdict)
         matching = self.matching(reading)
@@ -93,14 +95,17 @@ class Standard:
         return [each for each in self.mistaken() if not each.is_harmless and each.target.is_met_by(reading)]
 
     def _is_forced(self, value: Value) -> bool:
-        # With no measure in the question, the facts would let `q` pass as the answer to `ask q`.
-        if not (self.term.measures and self.model.facts and exact.unknowns_in(value)):
+        if not (self.model.facts and exact.unknowns_in(value)):
             return False
         try:
             answer = answer_term(self.model, Apply("=", (const(value), const(self.target.value))))
         except ProbworkError:
             return False
-        return answer.status is Status.EXACT and answer.value is True
+        is_forced = answer.status is Status.EXACT and answer.value is True
+        if is_forced and not self.term.measures:
+            # The facts would let `q` pass as the answer to `ask q`.
+            raise Undecided
+        return is_forced
 
     def _accepted(self, reading: Reading, verdict: Verdict) -> Mark:
         if verdict is not Verdict.CORRECT and self.rules.exact:

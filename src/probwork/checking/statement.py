@@ -73,7 +73,7 @@ def _read(working: Working, nodes: Sequence[tree.Node]) -> tuple[dict[int, Readi
 
 
 def _mark(working: Working, findings: list[Finding], faults: dict[int, str], statement: tree.Check) -> Mark:
-    mark = working.mark(findings) if findings[1:] else Mark(Verdict.BLANK)
+    mark = working.mark(findings[1:]) if findings[1:] else Mark(Verdict.BLANK)
     feedback, mistakes = (*faults.values(), *mark.feedback), mark.mistakes
     if findings[1:] and findings[1].standing is Standing.SLIP and not findings[1].mended:
         second = findings[1].reading

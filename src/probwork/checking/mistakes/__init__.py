@@ -9,6 +9,7 @@ from probwork.checking.mistakes import conditioning, conventions, events, sampli
 from probwork.checking.mistakes.variants import Mistake, Variant
 from probwork.checking.targets import Target, Undecided, value_of
 from probwork.errors import ProbworkError
+from probwork.faults import own_faults
 from probwork.model.evaluate import evaluate
 from probwork.model.model import Model
 from probwork.model.terms import Measure, Term, substitute
@@ -74,7 +75,7 @@ class Misworking:
         """The values that this mistake gives. A variant with no one value, or past a limit, gives none."""
         found = []
         for variant, term in self._variants(name):
-            with suppress(ProbworkError, Undecided):
+            with suppress(ProbworkError, Undecided), own_faults():
                 value = self._value(variant.model or self.model, term)
                 is_harmless = Target(value_of(self.right)).equals(value)
                 if variant.is_faulty or not is_harmless:

@@ -6,7 +6,10 @@ from typing import Any
 
 from probwork.checking.mistakes.variants import Variant
 from probwork.model.model import Model, Origin
-from probwork.model.terms import Measure
+from probwork.model.terms import Measure, const
+from probwork.model.values import Label
+
+_DISTANCES = {"euclidean": "the Euclidean distance", "manhattan": "the Manhattan distance"}
 
 
 def _with(model: Model, measure: Measure, option: str, says: dict[Any, str]) -> Iterator[Variant]:
@@ -33,8 +36,13 @@ def other_scale(model: Model, measure: Measure) -> Iterator[Variant]:
 
 
 def other_distance(model: Model, measure: Measure) -> Iterator[Variant]:
-    if hasattr(model.learner, "distance"):
+    if measure.name == "distance":
+        for name, says in _DISTANCES.items():
+            other = replace(measure, operands=(*measure.operands[:2], const((Label(name),))))
+            yield Variant(says, other, is_faulty=False)
+    elif hasattr(model.learner, "distance"):
         from probwork.learning.knn.distances import Distance
 
-        says = {Distance(name): f"the {name.capitalize()} distance" for name in ("euclidean", "manhattan")}
-        yield from _with(model, measure, "distance", says)
+        yield from _with(
+            model, measure, "distance", {Distance(name): says for name, says in _DISTANCES.items()}
+        )

@@ -30,12 +30,16 @@ def _is_unsaid(model: Model, measure: Measure, *relations: str) -> bool:
     return model.origins_of(*measure.parts) == {Origin.STATED} and not set(relations).intersection(said)
 
 
+def _states_conditionals(model: Model) -> bool:
+    return any(each.given != TRUE for fact in model.facts for each in fact.term.measures)
+
+
 def assumed_independence(model: Model, measure: Measure) -> Iterator[Variant]:
     is_faulty = _is_unsaid(model, measure, "independent", "pairwise_independent")
     if measure.name == "P" and len((product := _as_independent(measure, measure.operands[0])).measures) > 1:
         says = "probabilities multiplied as if the events were independent"
         yield Variant(says, product, is_faulty=is_faulty)
-    elif measure.name == "P" and measure.given != TRUE and is_faulty:
+    elif measure.name == "P" and measure.given != TRUE and is_faulty and not _states_conditionals(model):
         says = "taking the event to be independent of its condition"
         yield Variant(says, replace(measure, given=TRUE), is_faulty=False)
     elif measure.name in ("E", "Var"):
