@@ -10,8 +10,6 @@ from probwork.render.lines import (
     Lines,
     broken,
     clipped,
-    error_text,
-    heading_text,
     indented,
     padded,
     plain,
@@ -35,17 +33,11 @@ if TYPE_CHECKING:
     from probwork.answers.figures import Figure
 
 __all__ = [
-    "DIGITS",
-    "Lines",
     "answer_text",
-    "error_text",
     "figure_text",
-    "heading_text",
     "headline",
-    "indented",
     "line_text",
     "plain",
-    "prose",
     "result_text",
     "steps_text",
     "value_text",
