@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import dealt_from
-from probwork.experiments.steps.words import OTHER, operands_of
+from probwork.experiments.steps.words import operands_of, traits_words
 from probwork.experiments.steps.working import Working
 from probwork.model.kinds import Kind
 from probwork.model.terms import Apply, Const, For, Term, Trial, const
@@ -22,8 +22,9 @@ def by_sorts_of_card(question: Question) -> Working | None:
     traits = _traits([part for term in terms for part in term.walk()], deck)
     if traits is None or not all(isinstance(card, Card) for card in deck.counts):
         return None
-    held = {card: [trait for trait in traits if matches(card, trait)] for card in deck.counts}
-    sorts = {card: Label(" ".join(map(spell, own))) if own else OTHER for card, own in held.items()}
+    held = {card: tuple(spell(trait) for trait in traits if matches(card, trait)) for card in deck.counts}
+    names = {own: Label(traits_words(own, held.values())) for own in set(held.values())}
+    sorts = {card: names[own] for card, own in held.items()}
     bag = Bag.of((sorts[card], deck.counts[card]) for card in sorted(deck.counts, key=lambda c: not held[c]))
 
     def sorted_out(term: Term) -> Term:

@@ -18,7 +18,7 @@ from probwork.experiments.steps.samples import (
     share,
     weight_of,
 )
-from probwork.experiments.steps.words import operands_of, opposite, values_words, words_for
+from probwork.experiments.steps.words import is_run, operands_of, opposite, so_many, words_for
 from probwork.experiments.steps.working import (
     MOST_TERMS,
     Working,
@@ -38,6 +38,7 @@ from probwork.model.values import Bag, Label, NamedBag, Value, as_bag, in_order,
 
 _MOST_VALUES = 60
 _LONGEST_WORDS = 16
+_WIDEST_PRIORS = 62
 
 
 @dataclass(frozen=True)
@@ -66,16 +67,22 @@ class Cases:
     stage: Variable
     cases: tuple[Case, ...]
 
+    @property
+    def is_of_event(self) -> bool:
+        """Otherwise each case's `likelihood` is a mean."""
+        return self.question.measure == "P"
+
     @cached_property
     def evidence(self) -> str:
         words = self.question.words
-        is_long = len(words) > _LONGEST_WORDS and not self.question.cases
+        is_long = len(words) > _LONGEST_WORDS and self.is_of_event and not self.question.cases
         return self.question.search.letter_for(words, "EFGK") if is_long else words
 
     @cached_property
     def possible(self) -> list[Case]:
         """The cases to add up. A short list keeps its zeros, which are often the point."""
-        return [case for case in self.cases if len(self.cases) <= 3 or case.likelihood.result != 0]
+        keeps_zeros = len(self.cases) <= 3 or not self.is_of_event
+        return [case for case in self.cases if keeps_zeros or case.likelihood.result != 0]
 
     def hypothesis(self, case: Case) -> Hypothesis:
         prior = maths.known(
@@ -85,7 +92,7 @@ class Cases:
         return Hypothesis(case.words, prior, (maths.known(self._likelihood_name(case), case.chance),))
 
     def _likelihood_name(self, case: Case) -> Math:
-        return self.question.assuming(case.words, {}).named(self.evidence)
+        return self.question.assuming(case.words, {}).named(self.evidence, self.question.measure)
 
     @cached_property
     def posterior(self) -> Posterior:
@@ -95,13 +102,19 @@ class Cases:
     def total(self) -> Working:
         """The chance of the evidence."""
         if len(self.cases) > MOST_TERMS:
-            before, formula = (self._table(),), long_sum([case.score for case in self.possible])
+            before: tuple[Step, ...] = (self._table(),)
+            formula = long_sum([case.score for case in self.possible])
         else:
             before, formula = self._case_by_case(), self.posterior.total_probability.formula
         adding = [case for case in self.cases if case.likelihood.result != 0]
         inline = long_sum([maths.times(case.prior, case.likelihood.written_out) for case in adding])
-        name = self.question.named(self.evidence)
-        return Working("total_probability", "Total probability", name, formula, (), before, inline)
+        name = self.question.named(self.evidence, self.question.measure)
+        rule = (
+            ("total_probability", "Total probability")
+            if self.is_of_event
+            else ("total_expectation", "Total expectation")
+        )
+        return Working(*rule, name, formula, (), before, inline)
 
     @property
     def _naming(self) -> list[Line]:
@@ -119,31 +132,34 @@ class Cases:
                 shown(case.score.value),
             )
 
-        header = ("Case", "P(case)", maths.chance_of(self.evidence, "case"), "Product")
+        header = ("Case", "P(case)", maths.chance_of(self.evidence, "case", self.question.measure), "Product")
         return Step(
             "cases", f"The cases for {self.stage.name}", (*self._naming, grid(header, len(self.cases), row))
         )
 
+    @property
+    def _priors(self) -> Step:
+        names, first = [self.question.named(case.words) for case in self.cases], self.cases[0].prior
+        each = listing((case.words for case in self.cases), "or")
+        if len(names) == 1 or not is_uniform(case.prior for case in self.cases):
+            lines = [equation(name, case.prior) for name, case in zip(names, self.cases, strict=True)]
+        elif len(each) + 5 * len(names) <= _WIDEST_PRIORS:
+            lines = [Chain((*names, first))]
+        else:
+            lines = [Note(f"These are {each}, each with probability {spell(first.value)}.")]
+        return Step("cases", f"The cases for {self.stage.name}, of which exactly one holds", tuple(lines))
+
     def _case_by_case(self) -> tuple[Step, ...]:
-        priors = [equation(self.question.named(case.words), case.prior) for case in self.cases]
-        if len(priors) > 1 and is_uniform(case.prior for case in self.cases):
-            names = [self.question.named(case.words) for case in self.cases]
-            priors = [Chain((*names, self.cases[0].prior))]
-            if len(", ".join(case.words for case in self.cases)) + 4 * len(names) > 56:
-                each = listing((case.words for case in self.cases), "or")
-                priors = [
-                    Note(f"They are equally likely: {each}."),
-                    equation(maths.chance_of("each"), self.cases[0].prior),
-                ]
         long = [case.likelihood for case in self.possible if not is_short(case.likelihood.written_out)]
         lines = [*self._naming, *map(self._likelihood_line, self.possible)]
         if never := [case.words for case in self.cases if case not in self.possible]:
             lines.append(Note(f"It cannot happen if {listing(never, 'or')}, so that adds nothing."))
-        return (
-            Step("cases", f"The cases for {self.stage.name}, of which exactly one holds", tuple(priors)),
-            *steps_for(long),
-            Step("likelihoods", "The likelihood in each case", tuple(lines)),
+        title = (
+            ("likelihoods", "The likelihood in each case")
+            if self.is_of_event
+            else ("means", "The mean in each case")
         )
+        return self._priors, *steps_for(long), Step(*title, tuple(lines))
 
     def _likelihood_line(self, case: Case) -> Line:
         worked = case.likelihood.written_out
@@ -169,6 +185,12 @@ def by_stages(question: Question) -> Working | None:
     return _total(question, question.stages)
 
 
+def mean_by_stages(question: Question) -> Working | None:
+    """The mean of a later result is the average of its means in each case."""
+    is_later = question.condition == TRUE and not set(question.term.variables) <= set(question.stages)
+    return by_stages(question) if is_later else None
+
+
 def by_one_trial(question: Question) -> Working | None:
     """Total probability over whichever of several trials has the fewest results that matter."""
     if len(question.trials) < 2:
@@ -192,18 +214,18 @@ def _with_readings_named(question: Question) -> Question:
 
 
 def _total(question: Question, stages: Sequence[Variable]) -> Working | None:
-    stage = next((stage for stage in stages if _separates(question, stage)), None)
+    stage = next((stage for stage in stages if question.is_separated_by(stage)), None)
     if not stage or not (found := cases_of(question, stage)):
         return None
     if len(found.cases) > 1:
         return replace(found.total, name=question.name)
     (only,) = found.cases
-    if only.likelihood.result in (0, 1):
+    if found.is_of_event and only.likelihood.result in (0, 1):
         note = Note(f"It {'happens' if only.likelihood.result else 'fails'} whatever {stage.name} is.")
         return Working("cases", f"The cases for {stage.name}", question.name, only.chance, (note,))
     first = spell(only.values[0])
-    note = Note(f"The count is the same whichever value {stage.name} has here. Take {first}.")
-    return replace(only.likelihood, name=question.name, notes=(note, *only.likelihood.notes))
+    note = Note(f"The working is the same whichever value {stage.name} has here. Take {first}.")
+    return replace(only.likelihood.opened_by(note), name=question.name)
 
 
 def by_bayes(question: Question) -> Working | None:
@@ -223,22 +245,23 @@ def cases_for_evidence(question: Question) -> Cases | None:
     if stage not in question.behind(*question.stages) and (not bag or is_uniform(bag.counts.values())):
         return None
     evidence = question.unconditional.about(question.condition, question.condition_words)
-    if stage not in evidence.behind(evidence.term) or not _separates(evidence, stage):
+    if stage not in evidence.behind(evidence.term) or not evidence.is_separated_by(stage):
         return None
     found = None if evidence.term.variables == (stage,) else cases_of(evidence, stage, question.term)
     return found if found and found.total.result != 0 else None
 
 
-def _separates(question: Question, stage: Variable) -> bool:
-    """Whether the trials behind a stage bear on the question only through it."""
-    earlier = question.behind(question.trials[stage])
-    return set(earlier).isdisjoint(question.behind(question.term, stopping_at=stage))
+def stage_results(question: Question, stage: Variable, also: Term) -> tuple[Bag | None, bool]:
+    """A stage's values with their weights, and whether they are lists whose order nothing looks at."""
+    terms = (question.term, also, *question.trials.values())
+    is_unordered = stage.kind.list and all(ignores_order(term, stage) for term in terms)
+    return results_of(
+        question, Apply("sort", (stage,), kind=stage.kind) if is_unordered else stage
+    ), is_unordered
 
 
 def cases_of(question: Question, stage: Variable, wanted: Term = TRUE) -> Cases | None:
-    terms = (question.term, wanted, *question.trials.values())
-    is_unordered = stage.kind.list and all(ignores_order(term, stage) for term in terms)
-    results = results_of(question, Apply("sort", (stage,), kind=stage.kind) if is_unordered else stage)
+    results, is_unordered = stage_results(question, stage, wanted)
     if not results or len(results.counts) > _MOST_VALUES:
         return None
     is_pick, singles = picked_from(question.trials[stage]), []
@@ -281,7 +304,8 @@ def _worked_prior(question: Question, stage: Variable, value: Value) -> Math | N
 
 def _value_words(stage: Variable, value: Value, is_unordered: bool) -> str:
     if is_unordered:
-        return f"{stage.name} = {{{', '.join(map(spell, value))}}}"
+        contents = listing(so_many(count, spell(item)) for item, count in as_bag(value).counts.items())
+        return f"{stage.name} holds {contents or 'nothing'}"
     return describe(equals(stage.at(None), value.name if isinstance(value, NamedBag) else value))
 
 
@@ -292,7 +316,9 @@ def _group_words(question: Question, stage: Variable, wanted: Term, alike: list[
             return words_for(test)
         if passed == results.counts.keys() - set(alike):
             return words_for(opposite(test))
-    return f"{stage.name} is {values_words(alike)}"
+    if is_run(alike):
+        return f"{stage.name} in {alike[0]}..{alike[-1]}"
+    return f"{stage.name} in {{{', '.join(map(spell, alike[:8]))}{', …' * (len(alike) > 8)}}}"
 
 
 def _tests_of(question: Question, stage: Variable, wanted: Term) -> Iterator[Term]:

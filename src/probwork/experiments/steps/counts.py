@@ -13,10 +13,19 @@ from probwork.errors import listing
 from probwork.exact import Number
 from probwork.experiments.steps.question import Question, event_test
 from probwork.experiments.steps.samples import TESTS, Survey, is_counted, share, survey_of
-from probwork.experiments.steps.words import opposite
-from probwork.experiments.steps.working import MOST_ROWS, Working, complement, grid, shown
+from probwork.experiments.steps.words import so_many
+from probwork.experiments.steps.working import (
+    FAVOURABLE_OVER_TOTAL,
+    MOST_ROWS,
+    PRODUCT_RULE,
+    Working,
+    complement,
+    grid,
+    raised,
+    shown,
+)
 from probwork.model.operations import OPERATIONS
-from probwork.model.terms import Const, Term
+from probwork.model.terms import Apply, Const, Repeat, Term, const
 from probwork.model.values import Value, spell
 
 # How many items of each sort.
@@ -30,6 +39,40 @@ def by_counts(question: Question) -> Working | None:
     """An event about how many items pass some tests."""
     survey = survey_of(question)
     return _counted(question, survey) if survey and survey.reads_only(*TESTS, "=") else None
+
+
+def by_unknown_number_of_trials(question: Question) -> Working | None:
+    """All, any or exactly k of n trials succeed, where n is an unknown."""
+    match list(question.trials.items()):
+        case [(variable, Repeat(Const(value=n)) as trial)] if exact.unknowns_in(n):
+            survey = survey_of(replace(question, trials={variable: replace(trial, times=const(1))}))
+        case _:
+            return None
+    if (
+        not survey
+        or len(survey.sorts) != 2
+        or len(survey.readings) != 1
+        or survey.readings[0].base != variable
+    ):
+        return None
+    if [sort.seen for sort in survey.sorts] != [((True,),), ((False,),)]:
+        return None
+    hit, miss = (share(sort.weight, survey.sample.bag) for sort in survey.sorts)
+    notes = (
+        Note(f"There are {spell(n)} independent trials. Each succeeds with probability {spell(hit.value)}."),
+    )
+    match question.term:
+        case Apply("all"):
+            return Working(*PRODUCT_RULE, question.name, maths.power(hit, n), notes)
+        case Apply("any"):
+            none = question.opposite.name
+            return complement(question.name, Working(*PRODUCT_RULE, none, maths.power(miss, n), notes))
+        case Apply("=", (Apply("count"), Const(value=k))):
+            formula = maths.times(
+                maths.choose(n, k), maths.power(hit, k), maths.power(miss, exact.tidy(n - k))
+            )
+            return Working("binomial", "Binomial formula", question.name, formula, notes)
+    return None
 
 
 def by_few_combinations(question: Question) -> Working | None:
@@ -57,7 +100,7 @@ def _counted(question: Question, survey: Survey, most_rows: int = _MOST_ROWS) ->
     for split in _splits(size, most):
         sides[happens(_read(survey, split))].append(split)
     if 0 < len(sides[False]) < len(sides[True]):
-        other = _Sum(survey, sides[False], most_rows).working(question.about(opposite(question.term)).name)
+        other = _Sum(survey, sides[False], most_rows).working(question.opposite.name)
         return complement(question.name, other) if other else None
     return _Sum(survey, sides[True], most_rows).working(question.name)
 
@@ -140,9 +183,9 @@ class _Sum:
 
     def _rule(self) -> tuple[str, str]:
         if not self.survey.sample.is_replaced or not self._is_of_tests:
-            return "favourable_over_total", "Favourable over total"
+            return FAVOURABLE_OVER_TOTAL
         if len(self.splits) == 1 and max(self.splits[0]) == self.survey.sample.size:
-            return "product", "Product rule for independent trials"
+            return PRODUCT_RULE
         if len(self.survey.sorts) == 2:
             return "binomial", "Binomial formula"
         return "multinomial", "Multinomial formula"
@@ -171,12 +214,7 @@ class _Sum:
         return f"{trials} {listing(chances, 'or')}."
 
     def _so_many(self, count: Number, place: int) -> str:
-        name = self.survey.name_of(self.survey.sorts[place])
-        return (
-            f"{spell(count)} {name}"
-            if name[0].isalpha() and " " not in name
-            else f"{spell(count)} × “{name}”"
-        )
+        return so_many(count, self.survey.name_of(self.survey.sorts[place]))
 
     def _words(self, split: Split) -> str:
         sorts = self.survey.sorts
@@ -249,10 +287,6 @@ def _binomial_sum(n: int, p: exact.Rational, low: int, high: int) -> Number:
         total += term
         term = term * (n - k) * hit // ((k + 1) * miss)
     return exact.divide(total, p.denominator**n)
-
-
-def raised(base: Math, exponent: int) -> Math:
-    return base if exponent == 1 else maths.power(base, exponent)
 
 
 def orders(counts: Sequence[int]) -> list[Math]:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from probwork.experiments.steps.question import Search, put_in
 from probwork.experiments.steps.words import operands_of
 from probwork.model.describe import describe
 from probwork.model.evaluate import folded
-from probwork.model.program import Assign, Branch, Instruction, Program, flattened, written_by
+from probwork.model.program import Assign, Branch, Loop, Program, flattened, written_by
 from probwork.model.terms import (
     FALSE,
     TRUE,
@@ -23,7 +24,9 @@ from probwork.model.terms import (
     const,
 )
 from probwork.model.values import Bag, as_list
+from probwork.source import Source, Span
 
+Current: TypeAlias = dict[Term, Term]
 _MOST_ROUNDS = 8
 
 
@@ -47,48 +50,76 @@ def definitions(search: Search, program: Program) -> dict[Variable, Term] | None
 
 @dataclass
 class _Writer:
-    """A variable that is set more than once gets a new variable each time. `current` maps it to the latest."""
+    """A variable that is set more than once gets a new variable each time, named for `when` that is.
+
+    `current` maps the old variable to the latest.
+    """
 
     search: Search
     times_set: Counter[Variable]
     found: dict[Variable, Term] = field(default_factory=dict)
 
-    def run(self, program: Program, current: dict[Term, Term], when: str) -> dict[Term, Term]:
+    def run(self, program: Program, current: Current, when: str) -> Current:
         for step in program:
-            current = self._step(step, current, when)
+            if isinstance(step, Assign):
+                current = self._assign(step, current, when)
+            else:
+                current = (
+                    self._branch(step, current, when)
+                    if isinstance(step, Branch)
+                    else self._loop(step, current, when)
+                )
         return current
 
-    def _step(self, step: Instruction, current: dict[Term, Term], when: str) -> dict[Term, Term]:
-        if isinstance(step, Assign):
-            term = put_in(plainly(self.search, step.term), current)
-            if not when and self.times_set[step.variable] == 1:
-                self.found[step.variable] = term
-                return current
-            return {**current, step.variable: self._named(f"{step.variable.name}{when.rstrip()}", term)}
-        if isinstance(step, Branch):
-            condition = put_in(plainly(self.search, step.condition), current)
-            condition = self._named(describe(step.condition), condition) if condition.has_trial else condition
-            sides = [self.run(side, current, when or " ") for side in (step.then, step.otherwise)]
-            chosen = {
-                variable: If(condition, *(side.get(variable, FALSE) for side in sides), kind=variable.kind)
-                for variable in written_by((step,))
-            }
-            return {**current, **{v: self._named(str(v.name), folded(term)) for v, term in chosen.items()}}
-        if (
-            step.word != "times"
-            or not isinstance(step.control, Const)
-            or step.control.value not in range(_MOST_ROUNDS + 1)
-        ):
+    def _assign(self, step: Assign, current: Current, when: str) -> Current:
+        term = self._read(step.term, current, when)
+        if not when and self.times_set[step.variable] == 1:
+            self.found[step.variable] = term
+            return current
+        return {**current, step.variable: self._named(f"{step.variable.name}{when or ' at first'}", term)}
+
+    def _branch(self, step: Branch, current: Current, when: str) -> Current:
+        words, condition = describe(step.condition), self._read(step.condition, current, when)
+        condition = self._named(f"{words}{when}", condition) if condition.has_trial else condition
+        then = self.run(step.then, current, f"{when} if {words}")
+        otherwise = self.run(step.otherwise, current, f"{when} unless {words}")
+        chosen: Current = {}
+        for variable in written_by((step,)):
+            name = f"{variable.name}{when}"
+            choice = If(
+                condition, then.get(variable, FALSE), otherwise.get(variable, FALSE), kind=variable.kind
+            )
+            chosen[variable] = self._named(name, folded(_worded(choice, name)))
+        return {**current, **chosen}
+
+    def _loop(self, step: Loop, current: Current, when: str) -> Current:
+        times = step.control.value if step.word == "times" and isinstance(step.control, Const) else None
+        if when or type(times) is not int or times > _MOST_ROUNDS:
             raise NotStraight
         current = {**current, step.rounds: const(0)}
-        for played in range(1, step.control.value + 1):
+        for played in range(1, times + 1):
             current = self.run(step.body, {**current, step.rounds: const(played)}, f" in round {played}")
         return current
+
+    def _read(self, term: Term, current: Current, when: str) -> Term:
+        def dated(part: Term) -> Term:
+            if isinstance(part, Variable):
+                return _worded(part, describe(current[part])) if when and part in current else part
+            part = part.with_parts(dated)
+            return (
+                _worded(part, f"({part.span.text}){when}") if when and part.span and part.is_random else part
+            )
+
+        return put_in(dated(plainly(self.search, term)), current)
 
     def _named(self, name: str, term: Term) -> Variable:
         variable = self.search.new_variable(name, term)
         self.found[variable] = term
         return variable
+
+
+def _worded(term: Term, words: str) -> Term:
+    return term.at(Span(Source(words), 0, len(words)))
 
 
 def plainly(search: Search, term: Term) -> Term:
@@ -100,9 +131,11 @@ def plainly(search: Search, term: Term) -> Term:
         one = Trial("pick", (bag,), kind=term.body.kind)
         return Repeat(plainly(search, term.times), one, kind=term.kind, span=term.span)
     term = term.with_parts(lambda part: plainly(search, part))
-    if isinstance(term, For) and isinstance(term.source, Const) and term.condition == TRUE:
-        if term.body.has_trial and term.local not in term.body.free_locals:
-            return Repeat(const(len(as_list(term.source.value))), term.body, kind=term.kind, span=term.span)
+    match term:
+        case For(local, Const(value=items), body, condition) if (
+            condition == TRUE and body.has_trial and local not in body.free_locals
+        ):
+            return Repeat(const(len(as_list(items))), body, kind=term.kind, span=term.span)
     for inner in operands_of(term, "not"):
         # In `x != 6`, the inner `x = 6` carries the words of the whole.
         if inner.span == term.span:

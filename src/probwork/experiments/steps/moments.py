@@ -229,7 +229,7 @@ def covariance(question: Question, name: Math, first: Term, second: Term) -> Wor
     )
 
 
-def correlation(question: Question, name: Math, first: Term, second: Term) -> Working | None:
+def correlation(question: Question, name: maths.Call, first: Term, second: Term) -> Working | None:
     shared = covariance(question, replace(name, name="Cov"), first, second)
     if not shared or not (spreads := question.each_worked([first, second], "Var")):
         return None

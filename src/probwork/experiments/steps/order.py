@@ -4,15 +4,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from probwork import exact
-from probwork.answers import Chain, Note, Step, maths
+from probwork.answers import Chain, Note, maths
 from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.exact import Number
 from probwork.experiments.steps.places import Places
 from probwork.experiments.steps.question import Question, values_that_favour
 from probwork.experiments.steps.samples import dealt_from, favourable_items, is_uniform, sample_of, weight_of
-from probwork.experiments.steps.words import operands_of, opposite, words_for
-from probwork.experiments.steps.working import Working, complement, long_product, long_sum
+from probwork.experiments.steps.words import operands_of, words_for
+from probwork.experiments.steps.working import (
+    CHAIN_RULE,
+    FAVOURABLE_OVER_TOTAL,
+    INCLUSION_EXCLUSION,
+    Working,
+    complement,
+    long_product,
+    long_sum,
+)
 from probwork.model.terms import Apply, Const, For, Term, Variable, both, conjuncts
 from probwork.model.values import Bag, Card, Value
 
@@ -49,11 +57,7 @@ def _worked_by_places(question: Question, is_wanted: Callable[[Question], bool])
     note = Note(
         f"By symmetry, {listing(place.name for place in places.moved_up)} may be taken as drawn first."
     )
-    if working.before:
-        return replace(
-            working, before=(Step("symmetry", "Symmetry", (note,)), *working.before), is_plain=False
-        )
-    return replace(working, notes=(note, *working.notes), is_plain=False)
+    return replace(working.opened_by(note), is_plain=False)
 
 
 def by_chain_of_fractions(question: Question) -> Working | None:
@@ -74,8 +78,7 @@ def by_chain_of_fractions(question: Question) -> Working | None:
     order = listing(words_for(both(*events)) for events in tests.values())
     note = Note(f"In turn: {order}. Each fraction counts the items still in the bag.")
     return Working(
-        "chain",
-        "Multiplication rule, one draw after another",
+        *CHAIN_RULE,
         question.name,
         long_product(fractions),
         (note,),
@@ -109,7 +112,7 @@ def by_matching_whatever_comes(question: Question) -> Working | None:
     first, second = map(words_for, sides)
     note = Note(f"Whatever {second} is, just one of the equally likely outcomes for {first} matches it.")
     formula = maths.over(1, long_product(choices))
-    return Working("favourable_over_total", "Favourable over total", question.name, formula, (note,))
+    return Working(*FAVOURABLE_OVER_TOTAL, question.name, formula, (note,))
 
 
 def by_matches(question: Question) -> Working | None:
@@ -134,7 +137,7 @@ def by_matches(question: Question) -> Working | None:
         return sieve.working(question.name, favourable[0], or_more=False)
     if favourable[-1] == places:
         return sieve.working(question.name, favourable[0], or_more=True)
-    other = question.about(opposite(question.term)).name
+    other = question.opposite.name
     return (
         None
         if favourable[0]
@@ -203,4 +206,4 @@ class _Sieve:
             ),
             Note(f"Then add and take away these sums in turn, from j = {matches}."),
         )
-        return Working("inclusion_exclusion", "Inclusion and exclusion", name, long_sum(terms), notes)
+        return Working(*INCLUSION_EXCLUSION, name, long_sum(terms), notes)

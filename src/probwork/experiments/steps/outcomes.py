@@ -11,23 +11,24 @@ from probwork.errors import listing
 from probwork.experiments.steps.question import Question, event_test
 from probwork.experiments.steps.samples import (
     Sample,
+    as_sample,
     favourable_items,
     is_counted,
     is_uniform,
     picked_from,
-    sample_of,
     share,
     weight_of,
 )
-from probwork.experiments.steps.words import opposite, outcome_words, values_words
-from probwork.experiments.steps.working import Working, complement, long_sum
+from probwork.experiments.steps.words import is_run, outcome_words, so_many, values_words
+from probwork.experiments.steps.working import FAVOURABLE_OVER_TOTAL, Working, complement, long_sum
 from probwork.model.terms import Const, Variable
 from probwork.model.values import Bag, Value, spell
 
-RULE = ("favourable_over_total", "Favourable over total")
 _MOST_OUTCOMES = 1_296
 _MOST_LISTED = 30
 _MOST_LEFT = 18
+_MOST_ITEMS = 13
+_LONGEST = 12
 Outcome: TypeAlias = tuple[Value, ...]
 
 
@@ -53,16 +54,16 @@ def one_pick(question: Question) -> Working | None:
         chances = long_sum([maths.Num(bag.counts[item]) for item in items])
         rule = ("addition", "Add the chances of the favourable outcomes")
         return Working(*rule, question.name, chances, (note,), inline=formula, is_plain=True)
-    is_listed = len(items) <= 13 or " to " in values_words(items)
+    is_listed = len(items) <= _MOST_ITEMS or is_run(items)
     favourable = (
         f"Favourable: {_contents(items, bag)}."
         if is_listed
         else f"Of these, {weight_of(items, bag)} are favourable."
     )
-    is_obvious = is_uniform(bag.counts.values()) or len(bag.counts) > 4
-    remark = "" if is_obvious else f"from {_contents(bag.counts, bag)}"
+    contents = spell(bag) if bag.size == len(bag.counts) else _contents(bag.counts, bag)
+    remark = f"from {contents}" * (len(bag.counts) <= 4)
     notes = Note(_all_words(bag)), Note(favourable)
-    return Working(*RULE, question.name, formula, notes, remark=remark, is_plain=True)
+    return Working(*FAVOURABLE_OVER_TOTAL, question.name, formula, notes, remark=remark, is_plain=True)
 
 
 def _all_words(bag: Bag) -> str:
@@ -76,14 +77,8 @@ def _all_words(bag: Bag) -> str:
 
 def _contents(items: Iterable[Value], bag: Bag) -> str:
     if all(count == 1 for count in bag.counts.values()):
-        return values_words(items, "and", 13) or "none"
-    counted = (
-        f"{spell(bag.counts[item])} {item}"
-        if isinstance(item, str)
-        else f"{spell(bag.counts[item])} × “{spell(item)}”"
-        for item in items
-    )
-    return listing(counted) or "none"
+        return values_words(items, "and", _MOST_ITEMS) or "none"
+    return listing(so_many(bag.counts[item], spell(item)) for item in items) or "none"
 
 
 def very_few_outcomes(question: Question) -> Working | None:
@@ -104,13 +99,13 @@ def few_outcomes(question: Question, most: int = _MOST_OUTCOMES) -> Working | No
     is_direct = len(favourable) <= max(total, _MOST_LISTED) // 2
     name = question.name
     if not is_direct:
-        other = question.about(opposite(question.term))
+        other = question.opposite
         name, favourable = other.name, space.where(other, space.outcomes)
     if len(favourable) > _MOST_LISTED:
         return None
     notes = space.note, Note(f"Favourable: {_listed(favourable)}.")
     remark = f"favourable: {_listed(favourable)}" if 0 < len(favourable) <= 4 and is_direct else ""
-    working = Working(*RULE, name, maths.over(len(favourable), total), notes, remark=remark)
+    working = Working(*FAVOURABLE_OVER_TOTAL, name, maths.over(len(favourable), total), notes, remark=remark)
     return working if is_direct else complement(question.name, working)
 
 
@@ -140,7 +135,11 @@ class Space:
 
     @classmethod
     def of(cls, question: Question, most: int) -> "Space | None":
-        samples = {v: sample for v in question.trials if (sample := _as_sample(question, v))}
+        samples = {
+            v: sample
+            for v in question.trials
+            if (sample := as_sample(question, v)) and _is_equally_likely(sample)
+        }
         if len(samples) < len(question.trials) or math.prod(_choices(*samples.values())) > most:
             return None
         values = [
@@ -161,13 +160,10 @@ class Space:
         return Note(f"There are {count}{len(self.outcomes)} equally likely outcomes for {names}.")
 
 
-def _as_sample(question: Question, variable: Variable) -> Sample | None:
-    """A trial whose outcomes are equally likely. A pick is a sample of one."""
-    bag = picked_from(question.trials[variable])
-    sample = Sample(bag, 1, is_replaced=True) if bag else sample_of(question, variable)
-    if not sample or sample.size > 12 or not is_uniform(sample.bag.counts.values()):
-        return None
-    return sample if sample.is_replaced or sample.bag.size == len(sample.bag.counts) else None
+def _is_equally_likely(sample: Sample) -> bool:
+    if sample.size > _LONGEST or not is_uniform(sample.bag.counts.values()):
+        return False
+    return sample.is_replaced or sample.bag.size == len(sample.bag.counts)
 
 
 def _choices(*samples: Sample) -> list[int]:

@@ -10,11 +10,19 @@ from probwork import exact
 from probwork.answers import Line, Note, maths
 from probwork.answers.maths import Math
 from probwork.errors import listing
-from probwork.experiments.steps.counts import orders, raised
+from probwork.experiments.steps.counts import orders
 from probwork.experiments.steps.question import Question, is_read_through, values_that_favour
 from probwork.experiments.steps.samples import Survey, is_uniform, survey_of
-from probwork.experiments.steps.words import opposite
-from probwork.experiments.steps.working import Working, complement, grid, long_product, shown
+from probwork.experiments.steps.working import (
+    FAVOURABLE_OVER_TOTAL,
+    INCLUSION_EXCLUSION,
+    Working,
+    complement,
+    grid,
+    long_product,
+    raised,
+    shown,
+)
 from probwork.model.evaluate import evaluator
 from probwork.model.terms import Apply, Term
 
@@ -113,7 +121,7 @@ def by_patterns(question: Question) -> Working | None:
         return None
     favourable, others = (list(islice(chain(*sides[side]), _MOST_PATTERNS + 1)) for side in (True, False))
     is_direct = len(favourable) <= len(others) or not others
-    name = question.name if is_direct else question.about(opposite(question.term)).name
+    name = (question if is_direct else question.opposite).name
     patterns = favourable if is_direct else others
     if not patterns or len(patterns) > _MOST_PATTERNS:
         return None
@@ -165,9 +173,7 @@ def _added_up(name: Math, alike: Alike, patterns: list[Pattern]) -> Working:
         )
         lines = (Note(how), table)
     formula = maths.over(favourable, alike.all_ways)
-    return Working(
-        "favourable_over_total", "Favourable over total", name, formula, (Note(alike.setting), *lines)
-    )
+    return Working(*FAVOURABLE_OVER_TOTAL, name, formula, (Note(alike.setting), *lines))
 
 
 def by_missing_values(question: Question) -> Working | None:
@@ -187,8 +193,12 @@ def by_missing_values(question: Question) -> Working | None:
     if not favourable or (len(favourable) > 1 and not others):
         return None
     is_direct = len(favourable) == 1
-    name = question.name if is_direct else question.about(opposite(question.term)).name
-    working = _exactly(name, alike, (favourable if is_direct else others)[0])
+    name = (question if is_direct else question.opposite).name
+    parts = (favourable if is_direct else others)[0]
+    # One or two patterns are plainer to count directly.
+    if parts > _LARGEST_SAMPLE or len(list(islice(alike.with_parts(parts), 3))) < 3:
+        return None
+    working = _exactly(name, alike, parts)
     return working if is_direct else complement(question.name, working)
 
 
@@ -208,4 +218,4 @@ def _exactly(name: Math, alike: Alike, parts: int) -> Working:
     start = f"Choose the {parts} {alike.noun}s that appear." if chosen else f"Every {alike.noun} must appear."
     note = Note(f"{alike.setting} {start} Take away and add back, in turn, the samples that miss j of them.")
     formula = maths.over(maths.times(*chosen, series), alike.all_ways)
-    return Working("inclusion_exclusion", "Inclusion and exclusion", name, formula, (note,))
+    return Working(*INCLUSION_EXCLUSION, name, formula, (note,))

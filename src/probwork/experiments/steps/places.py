@@ -1,6 +1,6 @@
 """Lists taken place by place, so that each place is a trial of its own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -31,6 +31,12 @@ class Items(NamedTuple):
     length: int
     at: Callable[[int], Term]
 
+    def chosen(self, places: Sequence[int]) -> "Items":
+        return Items(len(places), lambda place: self.at(places[place] - 1))
+
+    def mapped(self, change: Callable[[Term], Term]) -> "Items":
+        return Items(self.length, lambda place: change(self.at(place)))
+
     def listed(self) -> list[Term]:
         return [self.at(place) for place in range(self.length)]
 
@@ -56,16 +62,13 @@ class Places:
             case Apply("list", operands):
                 return Items(len(operands), lambda place: self.rewritten(operands[place]))
             case Apply("reverse", (listed,)) if whole := self.items(listed):
-                return Items(whole.length, lambda place: whole.at(whole.length - 1 - place))
+                return whole.chosen(range(whole.length, 0, -1))
             case Apply("index", (listed, Const(value=tuple() | Bag() as held))) if whole := self.items(
                 listed
             ):
-                chosen = as_list(held)
-                return Items(len(chosen), lambda place: whole.at(chosen[place] - 1))
+                return whole.chosen(as_list(held))
             case For(local, source, body, condition) if condition == TRUE and (whole := self.items(source)):
-                return Items(
-                    whole.length, lambda place: self.rewritten(_for_item(body, local, whole.at(place)))
-                )
+                return whole.mapped(lambda item: self.rewritten(_for_item(body, local, item)))
         return None
 
     def _few(self, term: Term) -> list[Term] | None:

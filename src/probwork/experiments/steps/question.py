@@ -13,7 +13,7 @@ from typing import TypeAlias
 from probwork.answers import maths
 from probwork.answers.maths import Math
 from probwork.experiments.interface import Engine
-from probwork.experiments.steps.words import operands_of, words_for
+from probwork.experiments.steps.words import operands_of, opposite, words_for
 from probwork.experiments.steps.working import Working
 from probwork.inference.tables import Table
 from probwork.model.describe import describe
@@ -105,6 +105,14 @@ class Question:
         return replace(self, trials={**self.trials, **changes}, cases=(*self.cases, words))
 
     @property
+    def opposite(self) -> "Question":
+        """An event that has a letter, or has been put another way, keeps its words."""
+        other = opposite(self.term)
+        if self.words == words_for(self.term):
+            return self.about(other)
+        return self.about(other, f"not {self.words}" if self.words.isidentifier() else f"not ({self.words})")
+
+    @property
     def unconditional(self) -> "Question":
         return replace(self, condition=TRUE, condition_words="")
 
@@ -145,6 +153,10 @@ class Question:
             if variable in wanted and variable != stopping_at:
                 wanted.update(self.trials[variable].variables)
         return [variable for variable in self.trials if variable in wanted]
+
+    def is_separated_by(self, stage: Variable) -> bool:
+        """Whether the trials behind a stage bear on the term only through it."""
+        return set(self.behind(self.trials[stage])).isdisjoint(self.behind(self.term, stopping_at=stage))
 
     def unrelated_groups(self, terms: Sequence[Term]) -> list[list[Term]]:
         """The terms in groups that share no trial, and so are independent."""

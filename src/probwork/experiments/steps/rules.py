@@ -6,13 +6,21 @@ from itertools import combinations, groupby
 from probwork.answers import Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.errors import listing
-from probwork.experiments.steps.counts import raised
+from probwork.experiments.steps.cases import stage_results
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import favourable_items, picked_from
 from probwork.experiments.steps.words import operands_of, opposite, words_for
-from probwork.experiments.steps.working import Working, combined, complement, is_short, long_product
-from probwork.model.kinds import NUMBER, TRUTH, list_of
-from probwork.model.terms import TRUE, Apply, Const, For, Local, Term, Trial, both, conjuncts, const, either
+from probwork.experiments.steps.working import (
+    INCLUSION_EXCLUSION,
+    PRODUCT_RULE,
+    Working,
+    combined,
+    complement,
+    is_short,
+    long_product,
+    raised,
+)
+from probwork.model.terms import Term, Trial, both, conjuncts, const, either
 from probwork.model.values import Bag
 
 _MOST_NAMED = 3
@@ -30,7 +38,7 @@ def by_product(question: Question) -> Working | None:
     if len(groups) < 2 or not (parts := question.each_worked([both(*group) for group in groups])):
         return None
     parts = [replace(part, is_plain=True) if _is_simple(part) else part for part in parts]
-    working = combined("product", "Product rule for independent trials", question.name, maths.times, parts)
+    working = combined(*PRODUCT_RULE, question.name, maths.times, parts)
     if len(parts) <= _MOST_NAMED or not all(part.is_plain for part in parts):
         return working
     runs = groupby(part.written_out for part in parts)
@@ -82,11 +90,7 @@ def by_addition(question: Question) -> Working | None:
     if len(kept) == len(events):
         rule = ("addition", "Addition rule for events that exclude each other")
     else:
-        rule = (
-            ("addition", "Addition rule")
-            if len(events) == 2
-            else ("inclusion_exclusion", "Inclusion and exclusion")
-        )
+        rule = ("addition", "Addition rule") if len(events) == 2 else INCLUSION_EXCLUSION
     return combined(*rule, question.name, signed, [part for _, part in kept])
 
 
@@ -94,31 +98,6 @@ def by_addition_for_one_card(question: Question) -> Working | None:
     """One pick from many items is counted by the addition rule, as one from a few is by listing them."""
     bags = [picked_from(trial) for trial in question.trials.values()]
     return by_addition(question) if len(bags) == 1 and bags[0] and len(bags[0].counts) > 12 else None
-
-
-def by_bounding_all(question: Question) -> Working | None:
-    """The largest item is at most k when every item is, and is exactly k when it is not less as well."""
-    sides = operands_of(question.term, "=", "<", "<=", ">", ">=")
-    if not sides or not isinstance(sides[1], Const) or not (listed := operands_of(sides[0], "max", "min")):
-        return None
-    assert isinstance(question.term, Apply) and isinstance(sides[0], Apply)
-    strict, loose = ("<", "<=") if sides[0].operation == "max" else (">", ">=")
-    if question.term.operation in (strict, loose):
-        item = Local(-1, kind=NUMBER)
-        tests = For(
-            item, listed[0], Apply(question.term.operation, (item, sides[1])), TRUE, kind=list_of(TRUTH)
-        )
-        every = question.about(Apply("all", (tests,)), question.words)
-        return every.worked() if not operands_of(listed[0], "pattern") else None
-    if question.term.operation != "=":
-        found = question.each_worked([opposite(question.term)])
-        return complement(question.name, found[0]) if found else None
-    parts = question.each_worked([Apply(loose, sides), Apply(strict, sides)])
-    return (
-        combined("difference", "One event less another inside it", question.name, maths.minus, parts)
-        if parts
-        else None
-    )
 
 
 def by_ignoring_condition(question: Question) -> Working | None:
@@ -133,24 +112,25 @@ def by_ignoring_condition(question: Question) -> Working | None:
 
 
 def by_reduced_outcomes(question: Question) -> Working | None:
-    """A condition about one pick leaves fewer things for it to be."""
+    """A condition about one pick leaves fewer things for it to be, and one about a stage may settle it."""
     if len(question.condition.variables) != 1:
         return None
     (variable,) = question.condition.variables
-    if not (bag := picked_from(question.trials[variable])):
+    is_pick = bool(picked_from(question.trials[variable]))
+    if not is_pick and not (variable in question.stages and question.is_separated_by(variable)):
         return None
-    left = Bag(
-        {item: bag.counts[item] for item in favourable_items(question, question.condition, variable, bag)}
-    )
-    if len(left.counts) == 1:
-        trial: Term = const(*left.counts)
+    if not (bag := stage_results(question, variable, question.condition)[0]):
+        return None
+    items = favourable_items(question, question.condition, variable, bag)
+    if len(items) == 1:
+        trial: Term = const(items[0])
+    elif items and is_pick:
+        trial = Trial("pick", (const(Bag({item: bag.counts[item] for item in items})),), kind=variable.kind)
     else:
-        trial = Trial("pick", (const(left),), kind=variable.kind)
-    inside = question.unconditional.assuming(question.condition_words, {variable: trial})
-    if not left.counts or not (working := inside.worked()):
         return None
+    working = question.unconditional.assuming(question.condition_words, {variable: trial}).worked()
     note = Note(f"Take it as known that {question.condition_words}, and count what is left.")
-    return working if working.before else replace(working, notes=(note, *working.notes))
+    return working.opened_by(note) if working else None
 
 
 def by_quotient(question: Question) -> Working | None:
@@ -180,7 +160,7 @@ def by_multiplication(question: Question) -> Working | None:
     events = conjuncts(question.term)
     for stage in question.trials:
         first = [event for event in events if event.variables == (stage,)]
-        if not first or len(first) == len(events) or not picked_from(question.trials[stage]):
+        if not first or len(first) == len(events):
             continue
         condition = both(*first)
         rest = question.about(both(*(event for event in events if event not in first)))

@@ -9,10 +9,10 @@ from probwork.answers import maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
 from probwork.experiments.steps.question import Question, event_test
-from probwork.experiments.steps.words import OTHER, operands_of, values_words, words_for
+from probwork.experiments.steps.words import is_run, operands_of, traits_words, values_words, words_for
 from probwork.model.evaluate import evaluator
 from probwork.model.kinds import TRUTH
-from probwork.model.terms import Apply, Const, For, Repeat, Term, Trial, Variable
+from probwork.model.terms import Apply, Const, For, Local, Repeat, Term, Trial, Variable
 from probwork.model.values import Bag, Card, Value, as_bag, as_list, spell
 
 TESTS = ("count", "any", "all")
@@ -76,6 +76,12 @@ def sample_of(question: Question, variable: Term) -> Sample | None:
             size = values[0] if trial.name == "draw" else bag.size
             return Sample(bag, size, is_replaced=False) if type(size) is int else None
     return None
+
+
+def as_sample(question: Question, variable: Variable) -> Sample | None:
+    """A pick is a sample of one."""
+    bag = picked_from(question.trials[variable])
+    return Sample(bag, 1, is_replaced=True) if bag else sample_of(question, variable)
 
 
 def dealt_from(question: Question, dealt: Sequence[Variable]) -> Bag | None:
@@ -207,18 +213,19 @@ class Survey:
         return [evaluator(each.view, frozenset({base}))({base: self.known}) for each in self.readings]
 
     def name_of(self, sort: Sort) -> str:
-        is_named = any(seen and seen[0] is not False for seen in sort.seen)
-        if len(sort.items) == 1 or (
-            len(sort.items) == 2 and is_named and not isinstance(sort.items[0], Card)
-        ):
-            return values_words(sort.items)
-        traits = [
+        traits, items = self._traits(sort), sort.items
+        is_few = len(items) <= 3 and not isinstance(items[0], Card)
+        if len(items) == 1 or (traits and (is_few or is_run(items))):
+            return values_words(items)
+        return traits_words(traits, map(self._traits, self.sorts))
+
+    def _traits(self, sort: Sort) -> list[str]:
+        traits = (
             _test_words(reading.view) if _passes(seen) else spell(seen[0])
             for reading, seen in zip(self.readings, sort.seen, strict=True)
             if seen and seen[0] is not False
-        ]
-        is_run = is_named and " to " in values_words(sort.items) and type(sort.items[0]) is int
-        return values_words(sort.items) if is_run else " and ".join(dict.fromkeys(traits)) or str(OTHER)
+        )
+        return list(dict.fromkeys(traits))
 
 
 def _passes(seen: tuple[Value, ...]) -> bool:
@@ -228,6 +235,12 @@ def _passes(seen: tuple[Value, ...]) -> bool:
 def _test_words(view: Term) -> str:
     """`red` for `hand is red`."""
     test = view.body if isinstance(view, For) and view.body.kind == TRUTH else view
+    if (
+        isinstance(test, Apply)
+        and test.operation in ("even", "odd", "prime")
+        and isinstance(test.operands[0], Local)
+    ):
+        return test.operation
     words = words_for(test)
     subject, _, trait = words.partition(" is " if " is " in words else " = ")
     return trait if trait and subject.isidentifier() and "=" not in trait and " is " not in trait else words

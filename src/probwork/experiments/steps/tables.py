@@ -1,13 +1,13 @@
 """A variable's distribution as a table, and what is read from it: mean, median, quantile and mode."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
 from probwork import exact
-from probwork.answers import Grid, Note, Step, maths
+from probwork.answers import Grid, Line, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.exact import Number
@@ -19,10 +19,13 @@ from probwork.experiments.steps.working import (
     Row,
     Working,
     are_equal,
+    combined,
     equation,
     grid,
     is_short,
     long_sum,
+    places_shown,
+    raised,
     shown,
 )
 from probwork.inference.summaries import distribution
@@ -30,6 +33,9 @@ from probwork.model.evaluate import evaluate
 from probwork.model.kinds import TRUTH
 from probwork.model.terms import TRUE, Apply, const
 from probwork.model.values import Value, matches, spell
+
+_CELL = 11
+_MOST_WORKED = 4
 
 
 @dataclass(frozen=True)
@@ -53,26 +59,29 @@ class Distribution:
         return list(self.chances)
 
     def worked(self, value: Value) -> Working | None:
-        """How one probability is found, if that fits in a cell."""
         question = self.question
-        event = Apply("=", (question.term, const(value)), kind=TRUTH)
+        event = Apply("=", (question.term, const(value)))
+        words = question.words if question.term.kind != TRUTH else f"({question.words})"
         with suppress(OutOfBudget):
-            working = question.about(event, f"{question.words} = {spell(value)}").worked()
-            if working and working.rule != "bayes" and is_short(working.written_out, 11):
-                return working if are_equal(working.result, self.chances[value]) else None
+            working = question.about(event, f"{words} = {spell(value)}").worked()
+            return working if working and are_equal(working.result, self.chances[value]) else None
         return None
+
+    def formulas(self, places: Iterable[int]) -> dict[int, Math]:
+        """How some probabilities are found, if each of them fits in a cell."""
+        found = {}
+        for place in places:
+            working = self.worked(self.values[place])
+            if not working or working.rule == "bayes" or not is_short(working.written_out, _CELL):
+                return {}
+            found[place] = working.written_out
+        return found
 
     def grid(
         self, more: Row = (), cells: Callable[[int], Row] = lambda _: (), totals: Row = (), around: int = 0
     ) -> Grid:
         """The table, with any `more` columns. It shows how each probability is found if they all can be."""
-        places = grid((), len(self.values), lambda place: (maths.Num(place),), around=around).rows
-        found: dict[int, Math] = {}
-        for place in (row[0].value for row in places if row and isinstance(row[0], Math)):
-            if not (working := self.worked(self.values[place])):
-                found = {}
-                break
-            found[place] = working.written_out
+        found = self.formulas(places_shown(len(self.values), around))
         has_formulas = not all(map(_is_number, found.values()))
 
         def row(place: int) -> Row:
@@ -85,10 +94,7 @@ class Distribution:
         return grid(header, len(self.values), row, footer, around)
 
     def moment(self, power: int) -> list[Math]:
-        return [
-            maths.times(maths.Num(x) if power == 1 else maths.power(x, power), shown(chance))
-            for x, chance in self.chances.items()
-        ]
+        return [maths.times(raised(maths.Num(x), power), shown(chance)) for x, chance in self.chances.items()]
 
     def posterior_steps(self) -> tuple[Step, ...]:
         """Bayes' theorem for each value, if the term is a stage and the condition is evidence about it."""
@@ -118,53 +124,54 @@ def _is_number(math: Math) -> bool:
 
 
 def by_table(question: Question) -> Working | None:
-    """A mean or a variance from each value times its probability."""
+    """A mean, or a variance as E(X²) − E(X)², from each value times its probability."""
     if not (found := Distribution.of(question)):
         return None
-    if question.measure == "E" and len(found.values) > 1 and is_uniform(found.chances.values()):
-        average = maths.over(long_sum([maths.Num(x) for x in found.values]), len(found.values))
-        return Working(
-            "mean",
-            "The mean of equally likely values",
-            question.name,
-            average,
-            before=found.posterior_steps(),
-        )
     powers = (1,) if question.measure == "E" else (1, 2)
-    products = [found.moment(power) for power in powers]
-    totals = [exact.simplest(exact.total(each.value for each in column)) for column in products]
-    table = found.grid(
-        tuple(("Value × probability", "Value² × probability")[: len(powers)]),
-        lambda place: tuple(shown(exact.simplest(column[place].value)) for column in products),
-        tuple(map(shown, totals)),
-    )
-    before = found.posterior_steps()
-    mean = Working(
-        "mean",
-        "Each value times its probability",
-        question.named(question.words, "E"),
-        long_sum(products[0]),
-        (table,),
-        before,
-    )
+    squared = f"{question.words}²" if question.words.isidentifier() else f"({question.words})²"
+    names = [question.named(words, "E") for words in (question.words, squared)]
+    if len(found.values) > 2 and is_uniform(found.chances.values()):
+        title, tables = "The mean of equally likely values", list[Line]()
+        sums = [long_sum([raised(maths.Num(x), power) for x in found.values]) for power in powers]
+        formulas = [maths.over(each, len(found.values)) for each in sums]
+    else:
+        title, products = "Each value times its probability", [found.moment(power) for power in powers]
+        formulas = list(map(long_sum, products))
+        tables = [
+            found.grid(
+                ("Value × probability", "Value² × probability")[: len(powers)],
+                lambda place: tuple(shown(exact.simplest(column[place].value)) for column in products),
+                tuple(shown(exact.simplest(each.value)) for each in formulas),
+            )
+        ]
+    mean = Working("mean", title, names[0], formulas[0], tuple(tables), found.posterior_steps())
     if question.measure == "E":
         return mean
-    squared = f"{question.words}²" if question.words.isidentifier() else f"({question.words})²"
-    square = maths.known(question.named(squared, "E"), shown(totals[1]))
-    lines = (table, equation(mean.name, shown(totals[0])), equation(square.name, square.worth))
-    formula = maths.minus(square, maths.power(mean.known, 2))
-    return Working(
-        "variance", "Variance", question.name, formula, before=(*before, Step(mean.rule, mean.title, lines))
+    square = Working("mean", title, names[1], formulas[1])
+    return combined(
+        "variance",
+        "Variance",
+        question.name,
+        lambda x, xx: maths.minus(xx, maths.power(x, 2)),
+        [mean, square],
     )
 
 
 def distribution_steps(found: Distribution) -> tuple[Step, ...]:
+    """Bayes' theorem for each value, or a table of short formulas, or the longer working for the first few."""
     if steps := found.posterior_steps():
         return steps
-    if not all(map(found.worked, found.values[:2])):
-        return ()
     table = found.grid()
-    return (Step("distribution", "The probability of each value", (table,)),)
+    if found.formulas([0, len(found.values) // 2, len(found.values) - 1]):
+        return (Step("distribution", "The probability of each value", (table,)),)
+    count = len(found.values) if len(found.values) <= _MOST_WORKED else 1
+    parts = [part for value in found.values[:count] if (part := found.worked(value))]
+    if len(parts) < count:
+        return ()
+    rest = [Step("distribution", "The other values are worked in the same way", (table,))] * (
+        count < len(found.values)
+    )
+    return (*(step for part in parts for step in part.steps), *rest)
 
 
 def quantile_steps(found: Distribution, level: Number) -> tuple[Value, tuple[Step, ...]]:

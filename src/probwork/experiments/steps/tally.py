@@ -7,7 +7,7 @@ from probwork.errors import listing
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import is_counted, picked_from, readings_of, sample_of
 from probwork.experiments.steps.words import value_words, words_for
-from probwork.experiments.steps.working import equation, grid, shown
+from probwork.experiments.steps.working import Row, equation, grid, shown
 from probwork.inference.wording import name_of
 from probwork.model.evaluate import evaluator
 from probwork.model.kinds import TRUTH
@@ -57,7 +57,7 @@ def _favourable_values(question: Question, tracked: tuple[Term, ...]) -> list[Li
     if len(rows) < 2:
         return []
     header = (*map(words_for, tracked), "Probability")
-    total = ("Favourable", *[""] * (len(tracked) - 1), shown(exact.total(table[row] for row in rows)))
+    total: Row = ("Favourable", *[""] * (len(tracked) - 1), shown(exact.total(table[row] for row in rows)))
     return [grid(header, len(rows), lambda at: (*map(value_words, rows[at]), shown(table[rows[at]])), total)]
 
 

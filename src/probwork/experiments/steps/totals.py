@@ -8,7 +8,7 @@ from probwork.answers.maths import Math
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import is_uniform, sample_of
 from probwork.experiments.steps.words import operands_of
-from probwork.experiments.steps.working import Working
+from probwork.experiments.steps.working import INCLUSION_EXCLUSION, Working
 from probwork.model.terms import Apply, Const, Term, conjuncts
 
 # The least and the greatest total that a comparison with 0 allows.
@@ -46,7 +46,7 @@ def by_stars_and_bars(question: Question) -> Working | None:
         f"then take away and add back, in turn, those in which j chosen results pass {sides - 1}."
     )
     formula = maths.over(ways, sample.all_ways)
-    return Working("inclusion_exclusion", "Inclusion and exclusion", question.name, formula, (note,))
+    return Working(*INCLUSION_EXCLUSION, question.name, formula, (note,))
 
 
 def _bounds(event: Term, total: Term, low: float, high: float) -> tuple[int, int] | None:

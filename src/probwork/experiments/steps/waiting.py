@@ -6,11 +6,19 @@ from probwork import exact
 from probwork.answers import Chain, Note, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
-from probwork.experiments.steps.counts import raised
 from probwork.experiments.steps.question import Question, values_that_favour
 from probwork.experiments.steps.samples import Sample, share, survey_of
-from probwork.experiments.steps.words import operands_of, opposite, words_for
-from probwork.experiments.steps.working import Working, complement, grid, long_product, shown
+from probwork.experiments.steps.words import operands_of, words_for
+from probwork.experiments.steps.working import (
+    CHAIN_RULE,
+    PRODUCT_RULE,
+    Working,
+    complement,
+    grid,
+    long_product,
+    raised,
+    shown,
+)
 from probwork.model.terms import TRUE, Apply, Const, For, Term
 from probwork.model.values import matches
 
@@ -63,19 +71,19 @@ def by_first_place(question: Question) -> Working | None:
         return _misses_first(question.name, sought, len(places) - len(favourable), then_hits=False)
     if favourable != places[: len(favourable)]:
         return None
-    other = question.about(opposite(question.term)).name
+    other = question.opposite.name
     return complement(question.name, _misses_first(other, sought, len(favourable), then_hits=False))
 
 
 def _misses_first(name: Math, sought: Sought, misses: int, then_hits: bool) -> Working:
     bag = sought.sample.bag
     if sought.sample.is_replaced:
-        rule = ("product", "Product rule for independent trials")
+        rule = PRODUCT_RULE
         factors = [raised(share(sought.misses, bag), misses)] * (misses > 0) + [
             share(sought.hits, bag)
         ] * then_hits
     else:
-        rule = ("chain", "Multiplication rule, one draw after another")
+        rule = CHAIN_RULE
         tops = [*(sought.misses - taken for taken in range(misses)), *[sought.hits] * then_hits]
         factors = [maths.over(top, bag.size - taken) for taken, top in enumerate(tops)]
     first = f"The first{f' {misses}' * (misses > 1)} must not be {sought.words}{', and the next must' * then_hits}."
@@ -115,9 +123,7 @@ def by_runs(question: Question) -> Working | None:
         return _no_run(question.name, sought, len(favourable))
     if favourable != lengths[favourable[0] :]:
         return None
-    return complement(
-        question.name, _no_run(question.about(opposite(question.term)).name, sought, favourable[0])
-    )
+    return complement(question.name, _no_run(question.opposite.name, sought, favourable[0]))
 
 
 def _no_run(name: Math, sought: Sought, length: int) -> Working:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from probwork import exact
 from probwork.answers.maths import Math, Num
 from probwork.errors import listing
+from probwork.exact import Number
 from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.terms import Apply, Term, negation
-from probwork.model.values import Label, Value, spell
+from probwork.model.values import Value, spell
 
-OTHER = Label("other")
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
@@ -31,9 +31,26 @@ def words_for(event: Term) -> str:
     """As `describe`, but the opposite of `card is red` is `card is not red`."""
     for inner in operands_of(event, "not") if event.span is None else ():
         text = describe(inner)
-        if operands_of(inner, "=", "in", "even", "odd", "prime") and text.count(" is ") == 1:
+        if (
+            operands_of(inner, "=", "in", "even", "odd", "prime")
+            and "=" not in text
+            and "(" not in text
+            and text.count(" is ") == 1
+        ):
             return text.replace(" is ", " is not ")
     return describe(event)
+
+
+def traits_words(traits: Sequence[str], of_each_sort: Iterable[Sequence[str]]) -> str:
+    """`heart and king`. The rest of the hearts are then `other heart`."""
+    is_remainder = any(set(traits) < set(others) for others in of_each_sort)
+    return " ".join(filter(None, ("other" * (is_remainder or not traits), " and ".join(traits))))
+
+
+def so_many(count: Number, name: str) -> str:
+    """`3 red`. A name that could be misread after a number is set off."""
+    is_word = name[:1].isalpha() and " " not in name
+    return f"{spell(count)} {name}" if is_word else f"{spell(count)} × “{name}”"
 
 
 def outcome_words(values: Sequence[Value]) -> str:
@@ -44,16 +61,17 @@ def outcome_words(values: Sequence[Value]) -> str:
     return f"({', '.join(texts)})"
 
 
+def is_run(values: Sequence[Value]) -> bool:
+    """Whether these are more than three whole numbers in a row."""
+    return (
+        len(values) > 3 and type(values[0]) is int and all(x == values[0] + at for at, x in enumerate(values))
+    )
+
+
 def values_words(values: Iterable[Value], last: str = "or", most: int = 8) -> str:
-    """`2, 3 or 5`, and `1 to 40` for a run of whole numbers."""
+    """`2, 3 or 5`, and `1 to 40` for a run."""
     values = list(values)
-    if (
-        len(values) > 3
-        and type(values[0]) is int
-        and values == list(range(values[0], values[0] + len(values)))
-    ):
-        return f"{values[0]} to {values[-1]}"
-    return listing(map(spell, values), last, most)
+    return f"{values[0]} to {values[-1]}" if is_run(values) else listing(map(spell, values), last, most)
 
 
 def value_words(value: Value) -> str | Math:

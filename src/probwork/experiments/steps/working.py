@@ -1,16 +1,21 @@
 """One quantity worked out by one rule, and the ways to keep it short enough to read."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import TypeAlias
 
 from probwork import exact
-from probwork.answers import Chain, Equation, Grid, Line, Step, maths
+from probwork.answers import Chain, Equation, Grid, Line, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
 
 Row: TypeAlias = tuple[str | Math, ...]
+PRODUCT_RULE = ("product", "Product rule for independent trials")
+CHAIN_RULE = ("chain", "Multiplication rule, one draw after another")
+FAVOURABLE_OVER_TOTAL = ("favourable_over_total", "Favourable over total")
+INCLUSION_EXCLUSION = ("inclusion_exclusion", "Inclusion and exclusion")
 MOST_ROWS = 13
 MOST_TERMS = 6
 _LONGEST = 10**12
@@ -48,6 +53,13 @@ class Working:
     def steps(self) -> tuple[Step, ...]:
         return (*self.before, Step(self.rule, self.title, (*self.notes, equation(self.name, self.formula))))
 
+    def opened_by(self, note: Note) -> "Working":
+        """The same working, with a note before its first line."""
+        if not self.before:
+            return replace(self, notes=(note, *self.notes))
+        first, *rest = self.before
+        return replace(self, before=(replace(first, lines=(note, *first.lines)), *rest))
+
     @property
     def length(self) -> int:
         return sum(len(step.lines) for step in self.before) + len(self.notes) + 1
@@ -58,12 +70,12 @@ def combined(
 ) -> Working:
     """The working that `build`s a formula from the results of others."""
     formula, inline = build(*(part.known for part in parts)), build(*(part.written_out for part in parts))
-    remark = parts[0].remark if len(parts) == 1 and parts[0].remark.startswith("from") else ""
-    return Working(rule, title, name, formula, notes, steps_for(parts), inline, remark)
+    return Working(rule, title, name, formula, notes, steps_for(parts), inline)
 
 
 def complement(name: Math, opposite: Working) -> Working:
-    return combined("complement", "Complement", name, lambda chance: maths.minus(1, chance), [opposite])
+    working = combined("complement", "Complement", name, lambda chance: maths.minus(1, chance), [opposite])
+    return replace(working, remark=opposite.remark)
 
 
 def steps_for(parts: Iterable[Working]) -> tuple[Step, ...]:
@@ -71,14 +83,24 @@ def steps_for(parts: Iterable[Working]) -> tuple[Step, ...]:
 
 
 def merged(steps: Iterable[Step]) -> tuple[Step, ...]:
-    """The steps with none repeated, and with neighbours that apply one rule under one title."""
+    """The steps with nothing worked twice, and with neighbours that apply one rule under one title."""
     kept: list[Step] = []
-    for step in dict.fromkeys(steps):
-        if kept and kept[-1].title == step.title:
-            kept[-1] = Step(step.rule, step.title, tuple(dict.fromkeys(kept[-1].lines + step.lines)))
-        else:
-            kept.append(step)
+    seen: set[tuple[Line, ...]] = set()
+    for step in steps:
+        fresh = [passage for passage in _passages(step.lines) if passage[-1:] not in seen]
+        seen.update(passage[-1:] for passage in fresh)
+        lines = tuple(line for passage in fresh for line in passage)
+        if lines and kept and kept[-1].title == step.title:
+            kept[-1] = replace(step, lines=kept[-1].lines + lines)
+        elif lines:
+            kept.append(replace(step, lines=lines))
     return tuple(kept)
+
+
+def _passages(lines: Sequence[Line]) -> list[tuple[Line, ...]]:
+    """Each equation with the notes and tables that lead up to it."""
+    ends = [at for at, line in enumerate(lines, 1) if isinstance(line, Equation | Chain) or at == len(lines)]
+    return [tuple(lines[start:end]) for start, end in pairwise([0, *ends])]
 
 
 def shown(number: Number) -> Math:
@@ -93,6 +115,10 @@ def equation(name: Math, formula: Math, remark: str = "") -> Line:
     if isinstance(result, maths.Num):
         return line
     return Chain((*line.chain.sides[:-1], result), remark=remark)
+
+
+def raised(base: Math, exponent: int) -> Math:
+    return base if exponent == 1 else maths.power(base, exponent)
 
 
 def long_sum(terms: Sequence[Math]) -> Math:
@@ -110,14 +136,16 @@ def _elided(parts: Sequence[Math], join: Callable[[Iterable[Number]], Number]) -
     return [*parts[:3], maths.Num(join(part.value for part in parts[3:-1]), "…"), parts[-1]]
 
 
+def places_shown(count: int, around: int = 0) -> list[int]:
+    """A long table keeps both its ends, and the rows `around` one place."""
+    if count <= MOST_ROWS:
+        return list(range(count))
+    return sorted({0, 1, 2, *range(max(around - 2, 0), min(around + 3, count)), count - 2, count - 1})
+
+
 def grid(header: Row, count: int, row: Callable[[int], Row], footer: Row = (), around: int = 0) -> Grid:
-    """A table of `count` rows. A long one keeps both its ends, and the rows `around` one place."""
-    places = list(range(count))
-    if count > MOST_ROWS:
-        near = range(max(around - 2, 0), min(around + 3, count))
-        places = sorted({0, 1, 2, *near, count - 2, count - 1})
     rows: list[Row] = []
-    for before, place in zip([-1, *places], places, strict=False):
+    for before, place in pairwise([-1, *places_shown(count, around)]):
         rows += [("…",) * len(header)] * (place > before + 1) + [row(place)]
     return Grid(header, tuple(rows), footer)
 
@@ -133,7 +161,7 @@ def _size(held: object) -> int:
     if isinstance(held, maths.Num | maths.Approximate | maths.Text):
         return 1
     if isinstance(held, Math):
-        return sum(_size(getattr(held, name)) for name in held.__match_args__)
+        return sum(_size(getattr(held, part.name)) for part in fields(held))
     return 0
 
 

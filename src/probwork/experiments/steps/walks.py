@@ -1,0 +1,137 @@
+"""Games whose equations have a known solution, and the chance that a game lasts so many rounds."""
+
+import math
+
+from probwork import exact
+from probwork.answers import Note, maths
+from probwork.answers.maths import Math
+from probwork.exact import Number
+from probwork.experiments.interface import State
+from probwork.experiments.steps.first_steps import MOST_EQUATIONS, Game, sorted_states
+from probwork.experiments.steps.working import (
+    PRODUCT_RULE,
+    Working,
+    complement,
+    grid,
+    long_sum,
+    shown,
+)
+from probwork.model.terms import Apply, Const, Term
+from probwork.model.values import spell
+
+_MOST_ROUNDS = 200
+_MOST_STATES = 6
+
+
+def sum_of_waits(game: Game) -> Working | None:
+    is_mean = game.question.measure == "E"
+    if not game.per_round or not (chances := game.waits) or (is_mean and len(chances) == 1):
+        return None
+    if not is_mean:
+        terms = [maths.over(maths.minus(1, p), maths.power(p, 2)) for p in chances]
+    elif all(map(exact.is_rational, chances)):
+        whole = math.lcm(*(p.denominator for p in chances))
+        terms = [maths.over(whole, exact.tidy(p * whole)) for p in chances]
+    else:
+        terms = [maths.over(1, p) for p in chances]
+    stages = f"The game passes through {len(terms)} states in turn, with an independent wait in each. "
+    fact = "mean 1/p" if is_mean else "variance (1 − p) / p²"
+    note = Note(f"{stages * (len(terms) > 1)}A wait that each round ends with chance p has {fact}.")
+    return Working("waiting_time", "Waiting times", game.question.name, long_sum(terms), (note,))
+
+
+def ruin(game: Game) -> Working | None:
+    """A walk by equal steps up and down, with the same chances everywhere, between two ends."""
+    if len(game.varying) != 1 or len(game.chain.start) != 1 or len(game.states) <= MOST_EQUATIONS:
+        return None
+    place = {state: state.values[game.varying[0]] for state in game.states}
+    if not all(map(exact.is_rational, place.values())):
+        return None
+    line = sorted(place, key=place.__getitem__)
+    up, down = (game.chain.moves[line[1]].get(line[at], 0) for at in (2, 0))
+    ends = [[end for end in game.chain.moves[line[at]] if end.is_end] for at in (0, -1)]
+    if any(len(each) != 1 for each in ends) or exact.simplest(up + down) != 1:
+        return None
+    line = [*ends[0], *line, *ends[1]]
+    if any(
+        game.chain.moves[at] != {below: down, above: up}
+        for below, at, above in zip(line, line[1:], line[2:], strict=False)
+    ):
+        return None
+    return _ruin_formula(game, line, up, down)
+
+
+def _ruin_formula(game: Game, line: list[State], up: Number, down: Number) -> Working:
+    start, goal = line.index(game.states[0]), len(line) - 1
+    if up == down:
+        top: Math = maths.over(start, goal)
+        solution = "With fair steps, the chance of reaching the top is i/N, and the game lasts i (N − i) rounds on average."
+    else:
+        ratio = exact.divide(down, up)
+        top = maths.over(maths.minus(1, maths.power(ratio, start)), maths.minus(1, maths.power(ratio, goal)))
+        solution = f"With r = q/p = {spell(ratio)}, the chance of reaching the top is (1 − r^i) / (1 − r^N)."
+    low, high = game.payoff(line[0]), game.payoff(line[-1])
+    if game.per_round and up == down:
+        formula = maths.times(start, maths.minus(goal, start))
+    elif game.per_round:
+        solution += " The mean number of rounds is the mean gain over the gain per round, p − q."
+        formula = maths.over(maths.minus(maths.times(goal, top), start), maths.minus(up, down))
+    else:
+        ways = [(high, top), (low, maths.minus(1, top))]
+        formula = maths.plus(
+            *(maths.times(*[payoff] * (payoff != 1), p) for payoff, p in ways if payoff != 0)
+        )
+    note = Note(
+        f"The walk starts i = {start} steps above its lower end, and its ends are N = {goal} steps apart. "
+        f"It goes up with chance p = {spell(up)} and down with chance q = {spell(down)}. {solution}"
+    )
+    return Working(
+        "ruin", "The gambler's ruin solution", game.question.name, formula, (note,), (game.equations,)
+    )
+
+
+def length_of_game(game: Game, rounds: Term) -> Working | None:
+    """The chance that a game lasts exactly, or more or fewer than, so many rounds."""
+    question = game.question
+    match question.term:
+        case Apply("=" | "<" | "<=" | ">" | ">=" as sign, (left, Const(value=int(limit)))) if left == rounds:
+            survived = limit - (sign in ("=", "<", ">="))
+        case _:
+            return None
+    if survived < 0:
+        return None
+    name = question.opposite.name if "<" in sign else question.name
+    lasting = _one_wait if len(game.states) == 1 and game.waits else _round_by_round
+    working = lasting(game, name, survived, sign == "=")
+    return complement(question.name, working) if working and "<" in sign else working
+
+
+def _one_wait(game: Game, name: Math, survived: int, then_ends: bool) -> Working | None:
+    (ending,) = game.waits
+    formula = maths.times(maths.power(exact.tidy(1 - ending), survived), *[ending] * then_ends)
+    words = f"Each round ends the game with chance {spell(ending)}. The first {survived} must not"
+    return Working(*PRODUCT_RULE, name, formula, (Note(f"{words}{', and the next must' * then_ends}."),))
+
+
+def _round_by_round(game: Game, name: Math, survived: int, then_ends: bool) -> Working | None:
+    states, moves = sorted_states(game.states), game.chain.moves
+    if survived > _MOST_ROUNDS or len(states) > _MOST_STATES:
+        return None
+    rows = [[game.chain.start.get(state, 0) for state in states]]
+    for _ in range(survived):
+        game.question.search.spend(len(states) * 10)
+        now = list(zip(states, rows[-1], strict=True))
+        rows.append([exact.simplest(exact.total(p * moves[at].get(to, 0) for at, p in now)) for to in states])
+    header = ("Rounds played", *map(game.words, states))
+    table = grid(header, len(rows), lambda played: (maths.Num(played), *map(shown, rows[played])))
+    endings = [exact.total(p for to, p in moves[state].items() if to.is_end) for state in states]
+    terms = [
+        maths.times(shown(chance), *[ending] * then_ends)
+        for chance, ending in zip(rows[-1], endings, strict=True)
+        if chance != 0 and (ending != 0 or not then_ends)
+    ]
+    note = Note(
+        "Each row holds the chance of being in each state with the game still going, from the row before."
+    )
+    last = Note("The next round must then end it." if then_ends else "Add up the last row.")
+    return Working("round_by_round", "Round by round", name, maths.plus(*terms), (note, table, last))

@@ -1,0 +1,159 @@
+"""Small experiments and questions about them, made at random."""
+
+SIGNS = ("=", "=", "!=", "<", "<=", ">", ">=")
+COLOURS = ("red", "blue", "green")
+TRAITS = ("ace", "king", "heart", "spade", "red", "face")
+
+
+def urn(rng):
+    return "{" + ", ".join(f"{colour}: {rng.randint(1, 4)}" for colour in COLOURS) + "}"
+
+
+def compared(rng, number, most):
+    return f"{number} {rng.choice(SIGNS)} {rng.randint(0, most)}"
+
+
+def of_items(rng, name, size, values):
+    """An event and a number about a list of labels or cards."""
+    value, place = rng.choice(values), rng.randint(1, size)
+    test = f"is {rng.choice(('', '', 'not '))}{value}"
+    number = rng.choice(
+        (
+            f"count({name} {test})",
+            f"position({name}, {value})",
+            f"longest_run({name}, {value})",
+            f"count({name}[1..{place}] {test})",
+        )
+    )
+    events = (
+        f"any({name} {test})",
+        f"all({name} {test})",
+        f"{name}[{place}] {test}",
+        f"{name}[{rng.randint(1, size)}] is {rng.choice(values)}",
+        compared(rng, number, size),
+        compared(rng, f"count({name} {test})", size),
+    )
+    return rng.choice(events), number
+
+
+def balls(rng):
+    size = rng.randint(2, 3)
+    text = f"x ~ draw({size}, {urn(rng)}, replace = {rng.choice(('true', 'false'))})"
+
+    def about():
+        event, number = of_items(rng, "x", size, COLOURS)
+        whole = f"x = [{', '.join(rng.choices(COLOURS, k=size))}]"
+        return rng.choice(
+            (event, event, event, whole, "x[1] = x[2]", compared(rng, "distinct(x)", size))
+        ), number
+
+    return text, about
+
+
+def hands(rng):
+    second = rng.choice(("draw(2, deck - x)", "draw(2, deck - x)", "draw(2, deck)"))
+
+    def about():
+        name = rng.choice("xy")
+        event, number = of_items(rng, name, 2, TRAITS)
+        alike = compared(rng, f"distinct({rng.choice(('suit', 'rank'))}(x))", 2)
+        return rng.choice((event, event, event, alike)) if second == "draw(2, deck)" else event, number
+
+    return f"x ~ draw(2, deck); y ~ {second}", about
+
+
+def numbers(rng):
+    size, sides = rng.randint(2, 5), rng.randint(2, 5)
+    trial = rng.choice(
+        (
+            f"dice({size}, {sides})",
+            f"draw({size}, 1..{size + sides - 2})",
+            f"trials({size}, pick({{0: 2, 1, 3}}))",
+        )
+    )
+
+    def about():
+        place = rng.randint(1, size)
+        readings = ("sum(x)", "max(x)", "min(x)", "distinct(x)", "max(pattern(x))", "count(x is even)", "y")
+        number = rng.choice(
+            (
+                *readings,
+                f"x[{place}]",
+                f"2 x[{place}] - y",
+                "sum(x) + y",
+                "mean(x)",
+                "x[1] * y",
+                f"count(x[i] = i for i in 1..{size})",
+            )
+        )
+        return compared(rng, number, size * sides if "sum" in number else sides), number
+
+    return f"x ~ {trial}; y ~ {rng.choice(('die(4)', '2d3', 'pick({1: 0.3, 2: 0.7})'))}", about
+
+
+def stages(rng):
+    first, second = urn(rng), urn(rng)
+    text = rng.choice(
+        (
+            f"A = {first}; B = {second}; box ~ pick({{A: 2, B}}); s = if box = A then 1 else 2; x ~ draw(2, box)",
+            f"moved ~ draw(2, {first}); s = count(moved is red); x ~ draw(2, {second} + moved)",
+            f"one ~ pick({first}); s = if one is red then 1 else 2; x ~ draw(2, {first} - one)",
+            "s ~ count(coins(3) = H); x ~ draw(2, {red: s, blue: 3 - s, green: 1})",
+            f"s ~ die(3); x ~ trials(s + 1, pick({first}))",
+            f"s ~ die(3)\nif s = 1\n x ~ draw(2, {first})\nelse\n x ~ draw(2, {second})\nend",
+            f"s = 0\nrepeat 2\n s = s + (if chance((1 + s) / 4) then 1 else 0)\nend\nx ~ draw(2, {second} + {{red: s}})",
+        )
+    )
+
+    def about():
+        event, number = of_items(rng, "x", 2, COLOURS)
+        return rng.choice((event, event, compared(rng, "s", 2))), rng.choice((number, "s"))
+
+    return text, about
+
+
+def games(rng):
+    goal = rng.choice((3, 4, 14))
+    move = rng.choice(("{1, -1}", "{1: 2, -1: 1}", "{1, 0}", "{2, -1, 0}"))
+    start = rng.choice(("1", "2", "pick({1, 2})"))
+    body, playing = f" s = s + pick({move})", f"0 < s < {goal}"
+    loop = rng.choice((f"while {playing}\n{body}\nend", f"repeat\n{body}\nuntil not ({playing})"))
+
+    def about():
+        number = rng.choice(("s", "rounds", "2s + 1"))
+        return compared(rng, rng.choice(("s", "s", "rounds")), 3), number
+
+    return f"s = {start}\n{loop}", about
+
+
+def symbols(rng):
+    trial = rng.choice(("trials(3, pick({red: p, blue: 1 - p}))", "draw(3, {red: r, blue: 4})"))
+    return f"x ~ {trial}", lambda: of_items(rng, "x", 3, COLOURS[:2])
+
+
+KINDS = (balls, hands, numbers, stages, games, symbols)
+
+
+def program(rng, kind):
+    """An experiment and one question about it."""
+    text, about = kind(rng)
+
+    def event():
+        one, other = about()[0], about()[0]
+        return rng.choice((one, one, one, f"not ({one})", f"{one} and {other}", f"{one} or {other}"))
+
+    def number():
+        return about()[1]
+
+    question = rng.choice(
+        (
+            *[f"P({event()})"] * 6,
+            *[f"P({event()} | {event()})"] * 4,
+            f"{rng.choice(('E', 'Var', 'SD'))}({number()})",
+            f"{rng.choice(('E', 'Var', 'dist', 'median', 'mode'))}({number()})",
+            f"{rng.choice(('E', 'Var', 'dist', 'median'))}({number()} | {event()})",
+            f"{rng.choice(('Cov', 'Corr', 'independent'))}({number()}, {number()})",
+            f"{rng.choice(('independent', 'exclusive', 'partition'))}({event()}, {event()})",
+        )
+    )
+    return f"{text}\nask {question}"

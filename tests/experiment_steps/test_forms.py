@@ -1,0 +1,165 @@
+"""Each kind of question gets the form that a book would use, with its formula left standing."""
+
+import pytest
+
+from tests.helpers import last, rules
+
+TWO_DICE = "a ~ die; b ~ die; "
+HAND = "hand ~ draw(5, deck); "
+WALK = "s = {start}\nwhile 0 < s < {goal}\n s = s + pick({{1: 2, -1: 1}})\nend\n"
+SIX = "repeat\n roll ~ die\nuntil roll = 6\n"
+
+# The program, the rules that its steps apply in order, and something that they must say.
+FORMS = [
+    ("x ~ pick({red: 3, blue: 6}); ask P(x is red)", "favourable_over_total", "= 3/9 = 1/3"),
+    ("x ~ pick({a: 0.2, b: 0.3, c: 0.5}); ask P(x != c)", "addition", "= 1/5 + 3/10"),
+    ("c ~ pick(deck); ask P(c is king or c is heart)", "addition", "4/52 + 13/52 − 1/52"),
+    (TWO_DICE + "ask P(a + b = 10)", "favourable_over_total", "(4, 6), (5, 5) and (6, 4)"),
+    (TWO_DICE + "ask P(a = 6 | a + b >= 11)", "reduced_outcomes", "leaves 3: (5, 6), (6, 5) and (6, 6)"),
+    (TWO_DICE + "ask P(a = 6 | b = 6)", "favourable_over_total independence", "changes nothing"),
+    (TWO_DICE + "ask P(a = 6 or b = 6)", "product complement", "5/6 × 5/6"),
+    (HAND + "ask P(count(hand is ace) = 2)", "favourable_over_total", "(C(4, 2) × C(48, 3)) / C(52, 5)"),
+    (HAND + "ask P(any(hand is ace))", "favourable_over_total complement", "C(48, 5) / C(52, 5)"),
+    (
+        HAND + "ask P(pattern(rank(hand)) = [3, 2])",
+        "favourable_over_total",
+        "C(13, 1) × C(4, 3) × C(12, 1) × C(4, 2)",
+    ),
+    (HAND + "ask P(hand[1] is ace and hand[2] is ace and hand[3] is king)", "chain", "4/52 × 3/51 × 4/50"),
+    (HAND + "ask P(hand[2] is ace | hand[1] is ace)", "favourable_over_total", "3/51"),
+    (HAND + "ask P(hand[4] is ace)", "favourable_over_total", "By symmetry"),
+    (HAND + "ask P(position(hand, ace) = 3)", "chain", "48/52 × 47/51 × 4/50"),
+    (HAND + "ask E(count(hand is ace))", "linearity", "5 × 4/52"),
+    (HAND + "ask Var(count(hand is ace))", "variance_of_sum", "(52 − 5) / (52 − 1)"),
+    (
+        "b ~ dice(30, 365); ask P(distinct(b) < 30)",
+        "favourable_over_total complement",
+        "365 × 364 × 363 × … × 336",
+    ),
+    ("b ~ dice(30, 6); ask P(distinct(b) = 6)", "inclusion_exclusion", "(−1)^j"),
+    ("b ~ dice(30, 6); ask E(distinct(b))", "complement linearity", "1 − (5/6)"),
+    ("x ~ dice(5); ask P(count(x = 6) = 2)", "binomial", "C(5, 2) × (1/6)² × (5/6)³"),
+    ("x ~ coins(100); ask P(count(x = H) >= 60)", "binomial", "C(100, k)"),
+    ("x ~ dice(5); ask P(count(x = 6) = 2 and count(x = 1) = 1)", "multinomial", "5! / (2!)²"),
+    ("x ~ dice(5); ask P(count(x = 6) = 3 and x[5] = 6)", "binomial multiplication", "C(4, 2)"),
+    ("x ~ dice(5); ask P(max(x) = 4)", "product difference", "(4/6)"),
+    ("x ~ dice(3); ask P(sum(x) = 10)", "favourable_over_total", "{2, 3, 5}"),
+    ("x ~ dice(10); ask P(sum(x) = 20)", "inclusion_exclusion", "C(19, 9) − C(10, 1) × C(13, 9)"),
+    ("x ~ draw(2, 1..20); ask P(product(x) is odd)", "favourable_over_total", "C(10, 2) / C(20, 2)"),
+    ("x ~ coins(50); ask P(longest_run(x, H) < 5)", "recurrence", "u(n − 6)"),
+    ("x ~ shuffle(1..4); ask P(any(x[i] = i for i in 1..4))", "inclusion_exclusion", "1 / 3! − 1 / 4!"),
+    ("x ~ shuffle(1..7); ask P(position(x, 1) + 1 = position(x, 2))", "favourable_over_total", "6/42"),
+    ("x ~ shuffle(deck); ask E(position(x, heart))", "symmetry", "39/14 + 1"),
+    ("x ~ draw(3, 0..9); y ~ draw(3, 0..9); ask P(x = y)", "favourable_over_total", "10 × 9 × 8"),
+    (
+        "a ~ chance(0.9); b ~ chance(0.8); c ~ chance(0.7); ask P(count(a, b, c) = 2)",
+        "paths",
+        "9/10 × 4/5 × 3/10",
+    ),
+    ("x ~ coins(3, p); ask P(count(x = H) = 2)", "binomial", "C(3, 2)"),
+    (
+        "x ~ draw(2, {red: r, blue: 4}); ask P(all(x is red))",
+        "favourable_over_total",
+        "C(r, 2) / C(r + 4, 2)",
+    ),
+    ("x ~ dice(n); ask P(any(x = 6))", "product complement", "1 − (5/6)^n"),
+    ("k ~ die; x ~ coins(k); ask E(count(x = H))", "cases means total_expectation", "3 × 1/2"),
+    ("g ~ pick({-1: 3, 5: 1}); ask E(g)", "mean", "(−1) × 3/4 + 5 × 1/4"),
+    ("x ~ die; ask SD(x)", "mean variance standard_deviation", "91/6 − (7/2)²"),
+    ("x ~ die; ask Var(3x + 1)", "mean variance variance_of_sum", "3² × 35/12"),
+    (TWO_DICE + "ask Cov(a, b)", "mean product covariance", "49/4 − 7/2 × 7/2"),
+    (TWO_DICE + "ask median(a + b)", "cumulative", "first reaches 1/2 at 7"),
+    (TWO_DICE + "ask mode(a + b)", "mode", "greatest at 7"),
+    ("x ~ coins(3); ask dist(count(x = H))", "distribution", "C(3, 1)"),
+    (
+        TWO_DICE + "ask independent(a + b = 7, a = 3)",
+        "favourable_over_total independence",
+        "1/6 × 1/6 = 1/36",
+    ),
+    (TWO_DICE + "ask independent(a, a + b)", "favourable_over_total independence", "not independent"),
+    ("x ~ die; ask exclusive(x < 3, x > 4)", "favourable_over_total exclusive", "No two can happen"),
+    ("x ~ die; ask odds(x > 4)", "favourable_over_total odds", "(1/3) / (1 − 1/3)"),
+    (SIX + "ask E(rounds)", "first_step solve", "m = 1 + 5/6 × m"),
+    (SIX + "ask Var(rounds)", "waiting_time", "(1 − 1/6) / (1/6)²"),
+    (SIX + "ask P(rounds = 3)", "product", "(5/6)² × 1/6"),
+    (WALK.format(start=1, goal=3) + "ask P(s = 3)", "first_step solve", "p(2) = 2/3 × 1 + 1/3"),
+    (WALK.format(start=1, goal=3) + "ask P(rounds > 4)", "round_by_round", "s = 2"),
+    (WALK.format(start=2, goal=300) + "ask P(s = 300)", "first_step ruin", "(1 − (1/2)²)"),
+]
+
+
+def flat(text):
+    return " ".join(str(last(text).steps).split())
+
+
+@pytest.mark.parametrize(("text", "applied", "said"), FORMS, ids=lambda x: x if "ask" in x else "")
+def test_a_question_gets_its_form(text, applied, said):
+    assert rules(text) == applied.split()
+    assert said in flat(text)
+
+
+STAGES = [
+    (
+        "b ~ pick(0..4); x ~ draw(2, {blue: b, other: 4 - b}); ask P(b = 4 | all(x is blue))",
+        "C(3, 2) / C(4, 2)",
+    ),
+    (
+        "b ~ count(coins(4) = H); x ~ draw(2, {blue: b, other: 4 - b}); ask P(b = 4 | all(x is blue))",
+        "P(b = 2) = C(4, 2)",
+    ),
+    (
+        "A = {good: 3, bad: 4}; B = {good: 5, bad: 6}; s ~ pick({A, B}); t ~ pick(s); ask P(s = B | t = bad)",
+        "6/11",
+    ),
+    ("c ~ pick(deck); x ~ draw(2, deck - c); ask P(c is club | all(x is club))", "P(c is not club) = 39/52"),
+    (
+        "m ~ draw(2, {red: 3, blue: 4}); x ~ pick({red} + m); ask P(all(m is red) | x is red)",
+        "m holds 1 blue and 1 red",
+    ),
+]
+
+
+@pytest.mark.parametrize(("text", "said"), STAGES)
+def test_evidence_about_a_stage_goes_by_cases_to_bayes_theorem(text, said):
+    assert rules(text) == ["cases", "likelihoods", "total_probability", "bayes"]
+    assert said in flat(text)
+
+
+def test_a_letter_for_an_event_is_none_that_the_user_has_taken():
+    text = "E ~ pick(1..3); x ~ dice(E); ask P(E = 3 | count(x is even) = 1)"
+    assert "Let F be the event that count(x is even) = 1" in flat(text)
+
+
+def test_the_opposite_of_an_event_is_named_truly():
+    assert "P(not count(x is ace) = 2" not in flat(HAND.replace("hand", "x") + "ask P(count(x is ace) != 2)")
+    assert "P(a = 6) P(b = 6)" in flat(TWO_DICE + "ask P(a != 6 or b != 6)")
+
+
+def test_sorts_that_overlap_are_told_apart():
+    assert "12 × “other heart”" in flat(HAND + "ask P(count(hand is heart) = 5 and any(hand is king))")
+
+
+def test_a_count_with_no_form_says_so_and_gives_its_numbers():
+    text = "x ~ draw(6, 1..49); ask P(sum(x) = 150)"
+    assert rules(text) == ["tally"]
+    assert "165772 / C(49, 6)" in flat(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ask P(sum(dice(1000)) >= 3600)",
+        "ask P(count(coins(2000) = H) > 1020)",
+        "x ~ dice(88, 365); ask P(max(pattern(x)) >= 3)",
+        "x ~ shuffle(1..52); ask Var(count(x[i] = i for i in 1..52))",
+        WALK.format(start=500, goal=1000) + "ask E(rounds)",
+    ],
+)
+def test_the_steps_of_a_large_question_stay_short(text):
+    assert "tally" not in rules(text)
+    assert len(flat(text)) < 2000
+
+
+def test_a_form_that_disagrees_with_the_engine_is_not_shown(monkeypatch):
+    monkeypatch.setattr("probwork.experiments.steps.outcomes.weight_of", lambda *_: 5)
+    assert rules("x ~ die; ask P(x > 4)") == ["tally"]
