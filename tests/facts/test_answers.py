@@ -17,6 +17,10 @@ HALF = Rational(1, 2)
         ("p + q = 1; ask q", 1 - p),
         ("P(A) = p; p >= 1/2; 2p <= 1; P(not A)", HALF),
         ("independent(A, B); P(A) = P(B) = p; P(A and B) = 1/2; P(A or B)", sqrt(2) - HALF),
+        (
+            "independent(A, B, C); P(A) = P(B) = P(C) = p; P(any(A, B, C)) = 1/2; ask p",
+            1 - HALF ** Rational(1, 3),
+        ),
         ("P(A) >= 0.6; P(B) >= 0.4; exclusive(A, B); P(A)", Rational(3, 5)),
         ("P(smoker) = 10%; P(ill | smoker) = 9 P(ill | not smoker); P(smoker | ill)", HALF),
         ("n(A) = 3x; n(B) = 2x; n(A and B) = 10; n(A or B) = 90; ask x", 20),

@@ -159,4 +159,13 @@ def _exact(value: Any) -> Number:
     if not z3.is_algebraic_value(value):
         return exact.read_number(value.as_string())
     coefficients = [_exact(coefficient) for coefficient in reversed(value.poly())]
-    return sympy.Poly(coefficients, sympy.Symbol("x")).real_roots()[value.index() - 1]
+    return _real_roots(sympy.Poly(coefficients, sympy.Symbol("x"), domain="QQ"))[value.index() - 1]
+
+
+def _real_roots(polynomial: sympy.Poly) -> list[Number]:
+    """In order. Measured from its centre, (1 - x)^n = c has roots that a book would write."""
+    centre = -polynomial.nth(polynomial.degree() - 1) / (polynomial.degree() * polynomial.LC())
+    centred = polynomial.shift(centre)
+    if centred.length() == 2:
+        return [centre + root for root in centred.real_roots()]
+    return list(polynomial.real_roots())
