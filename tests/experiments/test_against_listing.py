@@ -203,7 +203,7 @@ def test_a_fault_on_any_path_spoils_the_questions_below(seed):
         assert (answer.status == "exact") == is_sound, text
 
 
-CARDS = "few = [c for c in deck if rank(c) <= 2]\n"
+CARDS = "few = deck - [x for x in deck if rank(x) > 2]\n"
 
 
 @pytest.mark.parametrize(
@@ -217,6 +217,15 @@ CARDS = "few = [c for c in deck if rank(c) <= 2]\n"
         ("x ~ draw(3, 1..4); y ~ draw(2, 1..4)", "[position(x, y[1]), count(z in x for z in y)]"),
         ("x ~ draw(3, 1..4); y ~ draw(2, 1..4)", "[position(1..4, y[1]), x[1] = y[1]]"),
         ("A = {1, 2}; B = {2, 3, 3}; x ~ draw(1, {A, B}); y ~ pick({A, B})", "pick(x[1]) = pick(y)"),
+        ("x ~ dice(4, 3)", "[count(x[i] = x[j] for i in 1..3 for j in i + 1..4), x[1]]"),
+        ("x ~ dice(4, 4)", "all(x[i] != x[j] for i in 1..4 for j in 1..4 if j < i)"),
+        ("x ~ draw(3, {a: 3, b: 2, c})", "count(x[i] != x[j] for i in 1..2 for j in i + 1..3)"),
+        (CARDS + "h ~ draw(3, few); c ~ pick(h[2..3])", "[c is red, count(h is ace)]"),
+        (CARDS + "repeat\n c ~ pick(few)\n few = few - c\nuntil c is black", "[rounds, rank(c)]"),
+        ("x ~ draw(3, 1..5); y ~ draw(2, x)", "[sum(x), y, count(x > y[1])]"),
+        ("x ~ dice(3, 3); y ~ draw(2, x)", "[position(x, 1), y]"),
+        ("x ~ draw(4, {a: 2, b: 2, c: 2})", "pattern(x) = [2, 1, 1]"),
+        ("x ~ draw(4, {a: 2, b: 2, c: 2})", "pattern(x) = [1, 2, 1]"),
         ("x ~ die(3); y ~ copies(2, x + 1)", "[x, sum(y)]"),
         ("x ~ shuffle({1: 3, 2: 2})", "count(sum(x[i..i + 1]) = 3 for i in 1..4)"),
         ("x ~ trials(4, pick({-2, 3, 1/2}))", "[product(x) mod 4, sort(x)[2], sum(lowest(x, 3))]"),

@@ -52,7 +52,13 @@ def test_the_best_of_a_large_pool():
 
 @pytest.mark.parametrize(
     "event",
-    ["distinct(days) = 30", "max(pattern(days)) = 1", "pattern(days)[1] < 2", "all(pattern(days) = 1)"],
+    [
+        "distinct(days) = 30",
+        "max(pattern(days)) = 1",
+        "pattern(days)[1] < 2",
+        "all(pattern(days) = 1)",
+        "not any(days[i] = days[j] for i in 1..29 for j in i + 1..30)",
+    ],
 )
 def test_birthdays_however_they_are_asked(event):
     assert value(f"days ~ dice(30, 365); ask P({event})") == Fraction(perm(365, 30), 365**30)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from probwork.experiments import loops
+from probwork.experiments.loops import looping
 from tests.helpers import last
 
 STUCK = "m = 1\nrepeat\n m = if m = 0 then 0 else m + pick({1, -1})\nuntil m = 3\n"
@@ -46,7 +46,7 @@ SIX = "repeat\n roll ~ die\nuntil roll = 6\n"
     ],
 )
 def test_a_fault_has_its_mend(text, line, fault, mend, monkeypatch):
-    monkeypatch.setattr(loops, "STATES", replace(loops.STATES, most=300))
+    monkeypatch.setattr(looping, "STATES", replace(looping.STATES, most=300))
     error = last(text).error
     assert fault in str(error)
     assert mend in error.mend

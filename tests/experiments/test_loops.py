@@ -7,10 +7,10 @@ import pytest
 import sympy
 
 from probwork import Session
-from probwork.experiments.chains import AbsorbingChain, Field
 from probwork.experiments.engine import Engine
 from probwork.experiments.interface import State
 from probwork.experiments.limits import Budget
+from probwork.experiments.loops.chains import AbsorbingChain, Field
 from tests.helpers import last, value
 
 SIX = "repeat\n roll ~ die\nuntil roll = 6\n"
@@ -116,3 +116,19 @@ def test_visits_against_a_matrix_inverse(seed):
     visits, ends = AbsorbingChain(moves, Budget()).visits({0: field.of(1)})
     assert [field.number(visits.get(state, 0)) for state in range(size)] == list(matrix.inv().row(0))
     assert ends == {"end": 1}
+
+
+DEAL = "pile = deck\nrepeat\n card ~ pick(pile)\n pile = pile - card\n"
+
+
+def test_dealing_from_a_pile():
+    assert value(DEAL + "until card is ace\nask E(rounds)") == Fraction(53, 5)
+    assert value(DEAL + "until card is face\nask P(card = king of hearts)") == Fraction(1, 12)
+    assert value(DEAL + "until card is red\nask P(len(pile) = 50)") == Fraction(13, 51)
+
+
+def test_cards_are_pooled_only_where_one_can_stand_for_another():
+    replaced = "pile = deck\nrepeat 2\n card ~ pick(deck)\n pile = pile - card\nend\n"
+    assert value(replaced + "ask P(len(pile) = 51 and card is red)") == Fraction(1, 104)
+    first = "first ~ pick(deck)\nrepeat\n card ~ pick(deck)\nuntil card is red\n"
+    assert value(first + "ask P(card = first)") == Fraction(1, 52)

@@ -11,11 +11,12 @@ from probwork.errors import LimitError, NeedsValue, ProbworkError, Undefined
 from probwork.exact import Number
 from probwork.experiments.interface import Chain, State
 from probwork.experiments.limits import Budget
-from probwork.experiments.loops import EndlessRounds, Looping
+from probwork.experiments.loops.looping import EndlessRounds, Looping
 from probwork.experiments.moments import Moments
-from probwork.experiments.planning import Planner
-from probwork.experiments.sheet import Block, sliced, variables_in
-from probwork.experiments.simplifying import call, listed
+from probwork.experiments.plans.liveness import sliced
+from probwork.experiments.plans.planner import Planner
+from probwork.experiments.plans.sheet import Block
+from probwork.experiments.shapes import call, listed, variables_in
 from probwork.inference.elimination import Spread
 from probwork.inference.summaries import distribution, summarise
 from probwork.inference.tables import Table, conditioned, impossible
@@ -26,9 +27,10 @@ from probwork.model.program import Loop, Program, flattened, written_by
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, both, conjuncts, const
 from probwork.model.values import Bag, Label, Value
 
-# The steps allowed for a first try that has a fallback, and for a table that only the working wants.
+# The steps allowed for a first try that has a fallback, and for a table or a chain for the working.
 _FIRST_TRY = 60_000
 _CHEAP = 30_000
+_CHAIN = 500_000
 # An endless distribution is listed until less than this is left, or to this many rows.
 _TAIL, _MOST_ROWS = Fraction(1, 1000), 256
 
@@ -131,7 +133,7 @@ class Engine:
         return formula
 
     def _moment(self, terms: tuple[Term, ...], given: Term) -> Number:
-        """The mean of one term or the covariance of two: from the whole spread if that is small, or by parts."""
+        """The mean of one term or the covariance of two: from the spread if it is small, or by parts."""
         evidence, is_variance = self._evidence(given), len(terms) == 2 and terms[0] is terms[1]
         sheet = self.planner().sheet(self.model.program, (*terms[is_variance:], given))
         outputs = sheet.outputs[:-1] * (1 + is_variance)
@@ -178,7 +180,7 @@ class Engine:
         return summarise(replace(measure, operands=(capped, *levels)), self._given)
 
     def looping(self, loop: Loop, terms: tuple[Term, ...], planner: Planner) -> tuple[Looping, Spread]:
-        """An outermost loop that keeps what the terms need, and the spread of the values that it starts from."""
+        """An outermost loop that keeps what the terms need, and the spread of its starting values."""
         program = self.model.program[: self.model.program.index(loop) + 1]
         later = self.model.program[len(program) :]
         live = sliced(later, variables_in(terms))[1]
@@ -192,7 +194,7 @@ class Engine:
 
     def chain(self, loop: Loop, terms: tuple[Term, ...] = ()) -> Chain:
         """What differs from one run of the loop to another, but not from round to round, is carried too."""
-        looping, starts = self.looping(loop, terms, self.planner())
+        looping, starts = self.looping(loop, terms, self.planner(Budget(_CHAIN)))
         settings = slice(looping.first_setting, None)
         chain = Chain(looping.carried + looping.settings, looping.kept, {}, {})
         for values, chance in starts.chances().items():

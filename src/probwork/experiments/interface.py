@@ -24,8 +24,8 @@ class Chain:
 
     `carried` are the variables that one round hands to the next, then any random terms that the loop only
     reads. `kept` are the variables that are wanted afterwards.
-    `moves` has an entry for each state that is not an end, in the order that they are first reached. A `while`
-    loop may start at an end.
+    `moves` has an entry for each state that is not an end, in the order that they are first reached.
+    A `while` loop may start at an end.
     """
 
     carried: tuple[Term, ...]

@@ -1,4 +1,4 @@
-"""Means and covariances. The mean of a sum is the sum of the means, however its terms depend on each other."""
+"""Means and covariances. The mean of a sum is the sum of the means, even if its terms are dependent."""
 
 import math
 from collections.abc import Callable
@@ -8,11 +8,9 @@ from typing import Any, NamedTuple
 
 from probwork import exact
 from probwork.exact import Number
-from probwork.experiments.lists import is_list
-from probwork.experiments.planning import Planner
-from probwork.experiments.sheet import Sheet, fresh
-from probwork.experiments.simplifying import call, item_at, linear, whole_number
-from probwork.experiments.statistics import is_call, is_item
+from probwork.experiments.plans.planner import Planner
+from probwork.experiments.plans.sheet import Sheet, fresh
+from probwork.experiments.shapes import call, is_call, is_item, is_list, item_at, linear, whole_number
 from probwork.inference.elimination import Spread
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
@@ -51,7 +49,7 @@ class Moments:
         return mean(0) if len(terms) == 1 else exact.tidy(mean(0, 1) - mean(0) * mean(1))
 
     def by_parts(self, terms: tuple[Term, ...]) -> Number:
-        """The same, from the parts that each term is a sum of. Parts that differ only in place are worked once."""
+        """The same, from the parts that each term adds up. Those that differ only in place count as one."""
         forms = [linear(term, self._opened) for term in terms]
         self.planner.budget.spend(10 * math.prod(map(len, forms)))
         parts = list(dict.fromkeys(part for form in forms for part in form))
@@ -80,7 +78,7 @@ class Moments:
         )
 
     def _shapes(self, parts: list[Term]) -> dict[Term, tuple[int, list[Term]]]:
-        """For each part, a number for what it is but for the places of lists that it looks at, and those places."""
+        """For each part, the places of lists that it looks at, after a number for all the rest of it."""
         blanks: dict[tuple[Term, int], Term] = {}
         shapes, places = [], []
         for part in parts:
@@ -106,10 +104,11 @@ class Moments:
 
     def successes(self, event: Term) -> Number | None:
         """P(count = k) for alike trials or draws, by the binomial or the hypergeometric formula."""
-        if not (is_call(event, "=") and isinstance(event.operands[1], Const)):
-            return None
-        counted, k = event.operands[0], event.operands[1].value
-        each = self._sum(counted) if is_call(counted, "count") else None
+        match event:
+            case Apply("=", (counted, Const(k))):
+                each = self._sum(counted) if is_call(counted, "count") else None
+            case _:
+                return None
         if each is None or self._settings([each]):
             return None
         n, size = evaluate(each.length), self._bag_size(each)
@@ -141,7 +140,7 @@ class Moments:
         )
 
     def _settings(self, sums: list[_Sum], *others: Term) -> set[Variable]:
-        """Every variable that some sums, the condition and other terms depend on, but as the sums' own items."""
+        """The variables that sums, other terms and the condition depend on, but for the items summed."""
         trials = [self.sheet.definitions[each.source].term for each in sums]
         return (
             self.sheet.upstream([self.given, *others, *trials, *(each.of(fresh(NUMBER)) for each in sums)])

@@ -17,6 +17,7 @@ from probwork.exact import Number
 from probwork.inference.tables import gathered
 
 Row: TypeAlias = tuple[Any, ...]
+Rows: TypeAlias = list[tuple[Row, Number]]
 # Told how many rows a stage will make, and about how many bits multiplying their weights takes.
 Meter: TypeAlias = Callable[["Stage", int, int], None]
 
@@ -93,19 +94,39 @@ class Stage:
 
     reads: tuple[Hashable, ...]
     writes: tuple[Hashable, ...]
-    outcomes: Callable[[Row], Spread]
+    outcomes: Callable[[Row], Any]
     name: Any = None
-    # A quicker way for a stage that reads two independent variables, which may decline with None.
-    combine: Callable[[Spread, Spread], Spread | None] | None = None
     known: dict[Row, Spread] = field(default_factory=dict)
 
-    def at(self, values: Row) -> Spread:
-        if (spread := self.known.get(values)) is None:
-            spread = self.known[values] = self.outcomes(values)
-        return spread
+    def after(self, rows: Rows, total: int, move: "Move", meter: Meter) -> Spread:
+        keys = [move.read(row) for row, _ in rows]
+        self.known |= {key: self.outcomes(key) for key in dict.fromkeys(keys) if key not in self.known}
+        cases = [(row, weight, self.known[key]) for (row, weight), key in zip(rows, keys, strict=True)]
+        size = sum(len(spread.weights) for _, _, spread in cases)
+        meter(self, size, total.bit_length() * (cases[-1][2].total.bit_length() if cases else 0))
+        return mixture(cases, total, move.keep)
 
 
-class _Move(NamedTuple):
+@dataclass(eq=False)
+class Sure(Stage):
+    """A stage with one outcome, a row, or None to drop the case. Finding it takes about `cost` rows' work."""
+
+    cost: int = 1
+    # A quicker way for a stage that reads two independent variables, which may decline with None.
+    combine: Callable[[Spread, Spread], Spread | None] | None = None
+
+    def after(self, rows: Rows, total: int, move: "Move", meter: Meter) -> Spread:
+        read, keep = move.read, move.keep
+        keys = dict.fromkeys(read(row) for row, _ in rows)
+        meter(self, len(keys) * self.cost, 0)
+        found = dict(zip(keys, map(self.outcomes, keys), strict=True))
+        entries = (
+            (keep(row + more), weight) for row, weight in rows if (more := found[read(row)]) is not None
+        )
+        return Spread(summed(entries), total)
+
+
+class Move(NamedTuple):
     stage: Stage
     joined: tuple[int, ...]
     read: Callable[[Row], Row]
@@ -126,7 +147,7 @@ class Elimination:
 
     def __init__(self, inputs: tuple[Hashable, ...], stages: list[Stage], meter: Meter) -> None:
         self.meter = meter
-        self.moves: list[_Move] = []
+        self.moves: list[Move] = []
         last_read = {column: turn for turn, stage in enumerate(stages) for column in stage.reads}
         tables: dict[int, tuple[Hashable, ...]] = {}
         homes: dict[Hashable, int] = {}
@@ -138,7 +159,7 @@ class Elimination:
             kept = stage.writes if is_last else kept
             read, keep = _getter(inputs + held, stage.reads), _getter(inputs + held + stage.writes, kept)
             can_combine = len(joined) == len(held) == 2 and held == stage.reads and kept == stage.writes
-            self.moves.append(_Move(stage, joined, read, keep, can_combine))
+            self.moves.append(Move(stage, joined, read, keep, can_combine))
             tables[turn] = kept
             homes |= dict.fromkeys(kept, turn)
 
@@ -148,17 +169,19 @@ class Elimination:
             result = tables[turn] = self._advance(move, inputs, [tables.pop(table) for table in move.joined])
         return result
 
-    def _advance(self, move: _Move, inputs: Row, tables: list[Spread]) -> Spread:
-        stage, read = move.stage, move.read
-        if move.can_combine and stage.combine and (combined := stage.combine(*tables)):
+    def _advance(self, move: Move, inputs: Row, tables: list[Spread]) -> Spread:
+        stage = move.stage
+        if (
+            move.can_combine
+            and isinstance(stage, Sure)
+            and stage.combine
+            and (combined := stage.combine(*tables))
+        ):
             return combined
-        rows, total = [(inputs, 1)], 1
+        rows: Rows = [(inputs, 1)]
+        total = 1
         for table in tables:
             self.meter(stage, len(rows) * len(table.weights), total.bit_length() * table.total.bit_length())
             rows = [(row + more, weight * p) for row, weight in rows for more, p in table.weights.items()]
             total *= table.total
-        cases = [(row, weight, stage.at(read(row))) for row, weight in rows]
-        if cases:
-            size = sum(len(spread.weights) for _, _, spread in cases)
-            self.meter(stage, size, total.bit_length() * cases[-1][2].total.bit_length())
-        return mixture(cases, total, move.keep)
+        return stage.after(rows, total, move, self.meter)

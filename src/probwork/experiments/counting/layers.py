@@ -15,10 +15,10 @@ import flint
 
 from probwork import exact
 from probwork.exact import Number
-from probwork.experiments.folds import SKIP
+from probwork.experiments.counting.folds import SKIP
+from probwork.experiments.counting.readers import Reader
+from probwork.experiments.counting.series import Series, Weight
 from probwork.experiments.limits import Budget, product_cost
-from probwork.experiments.readers import Reader
-from probwork.experiments.series import Series, Weight
 from probwork.inference.elimination import summed
 from probwork.model.values import Value
 
@@ -252,7 +252,7 @@ class ByKind(Counting):
         return going
 
     def _alike(self, layer: Layer, kind: Kind, alike: int) -> Layer:
-        """Of kinds that play the same part, as birthdays do, choose j to appear: there are C(alike, j) ways."""
+        """Of kinds that play the same part, as birthdays do, j appear, chosen in C(alike, j) ways."""
         step = cache(lambda states, filled: self.step(states, kind.items, self._copies(filled)))
         total = dict(layer)
         for chosen in range(1, alike + 1):
@@ -274,7 +274,7 @@ class ByKind(Counting):
     def _shares(
         self, empty: tuple[int, ...], weight: Number, rest: Number
     ) -> Iterator[tuple[tuple[int, ...], Weight, int]]:
-        """How many places of each stretch a kind may fill, with the weight of that and the cost of using it."""
+        """How many places of each stretch a kind may fill, with the weight and the cost of that."""
         left = sum(empty)
         most = weight if type(weight) is int and not self.is_replaced else left
         cost = 5 + product_cost((left * self.bits) ** 2 // 16)

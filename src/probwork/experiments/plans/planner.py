@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from probwork import exact
-from probwork.experiments import dealing, stages
+from probwork.experiments.counting.observing import picked
 from probwork.experiments.limits import Budget, product_cost
-from probwork.experiments.lists import reduce_lists
-from probwork.experiments.loops import Looping
-from probwork.experiments.observing import picked
-from probwork.experiments.rounds import Endless, Horizon, HorizonFinder
-from probwork.experiments.sheet import Action, Block, Inside, Sheet, fresh
-from probwork.experiments.simplifying import linear, listed
-from probwork.experiments.splitting import Splitter, in_order
+from probwork.experiments.loops.looping import Looping
+from probwork.experiments.loops.rounds import Endless, Horizon, HorizonFinder
+from probwork.experiments.plans import dealing, stages
+from probwork.experiments.plans.lists import reduce_lists
+from probwork.experiments.plans.pooling import with_cards_pooled
+from probwork.experiments.plans.sheet import Action, Block, Inside, Sheet, fresh
+from probwork.experiments.plans.splitting import Splitter, in_order
+from probwork.experiments.shapes import linear, listed
 from probwork.inference.elimination import Elimination, Row, Spread, Stage, certain, mixture
 from probwork.model.kinds import NUMBER
 from probwork.model.program import Branch, Loop, Program
@@ -31,7 +32,7 @@ class Planner:
 
     def sheet(self, program: Program, terms: tuple[Term, ...]) -> Sheet:
         sheet = Sheet(self.marginal)
-        sheet.read(program, terms)
+        sheet.read(with_cards_pooled(program, terms), terms)
         return sheet
 
     def spread(self, sheet: Sheet, terms: tuple[Term, ...], given: Term = TRUE, power: int = 0) -> Spread:
@@ -76,7 +77,7 @@ class Planner:
         self.budget.spend(5 + rows * (1 + product_cost(bits)))
 
     def _staged(self, term: Term, *locals_: Term) -> tuple[tuple[Term, ...], Callable[..., Spread]]:
-        """A term with trials as a function of its settings, the parts of it that hold none, and of any locals."""
+        """A term with trials, as a function of its parts that hold none and of any locals."""
         if isinstance(term, Trial) and term.name == "pick" and not (term.parts[0].has_trial or locals_):
             return term.parts, picked
         settings = separate((term,), lambda part: not part.has_trial)

@@ -1,7 +1,7 @@
 """A program as a sheet of definitions: each trial has a variable of its own, which is defined just once.
 
-Whatever is certain once the trials are known is written out where it is used, so that later passes see all that
-a question does with a result.
+Whatever is certain once the trials are known is written out where it is used, so that later passes see all
+that a question does with a result.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -10,14 +10,14 @@ from itertools import count, islice
 from typing import Any, NamedTuple
 
 from probwork.errors import ProbworkError
-from probwork.experiments.simplifying import Simplifier, call
+from probwork.experiments.plans.liveness import Live, live_before, pruned, sliced
+from probwork.experiments.plans.simplifying import Simplifier
+from probwork.experiments.shapes import call, variables_in, whole_number
 from probwork.inference.elimination import Spread
-from probwork.model.kinds import Kind
+from probwork.model.kinds import NUMBER, Kind
 from probwork.model.program import (
     Assign,
-    Branch,
     Instruction,
-    Loop,
     Program,
     terms_of,
     with_terms,
@@ -37,6 +37,7 @@ from probwork.model.terms import (
     Term,
     Trial,
     Variable,
+    const,
     separate,
 )
 from probwork.model.values import Label
@@ -44,7 +45,7 @@ from probwork.source import Span
 
 _NAMELESS = Label("")
 _VERSIONS = count()
-# A definition with more parts than this keeps a variable: written out, a chain of them would double at each link.
+# A value or a list with more parts keeps a variable: written out, a chain of them would double at each link.
 _LARGEST = {False: 80, True: 20_000}
 
 
@@ -70,7 +71,7 @@ class Block(Chance):
 
 @dataclass(frozen=True, eq=False)
 class Inside:
-    instruction: Branch | Loop
+    instruction: Instruction
     inputs: tuple[Term, ...]
     outputs: tuple[Variable, ...]
 
@@ -82,52 +83,6 @@ class Definition(NamedTuple):
 
 def fresh(kind: Kind, span: Span | None = None) -> Variable:
     return Variable(_NAMELESS, next(_VERSIONS), kind=kind, span=span)
-
-
-def variables_in(terms: Iterable[Term]) -> dict[Variable, None]:
-    return dict.fromkeys(variable for term in terms for variable in term.variables)
-
-
-def live_before(instruction: Instruction, after: dict[Variable, None]) -> dict[Variable, None]:
-    """The variables whose values matter before an instruction, given those that matter after it."""
-    if after.keys().isdisjoint(written_by((instruction,))):
-        return after
-    if isinstance(instruction, Assign):
-        return {v: None for v in after if v != instruction.variable} | variables_in([instruction.term])
-    if isinstance(instruction, Branch):
-        arms = sliced(instruction.then, after)[1] | sliced(instruction.otherwise, after)[1]
-        return arms | variables_in([instruction.condition])
-    carried, tested = live_in_loop(instruction, after)
-    live = carried if instruction.word == "until" else tested | variables_in([instruction.control])
-    return {variable: None for variable in live if variable != instruction.rounds}
-
-
-def live_in_loop(
-    loop: Loop, after: dict[Variable, None]
-) -> tuple[dict[Variable, None], dict[Variable, None]]:
-    """The variables that matter as a round begins, and those that matter as it ends."""
-    tested = {v: None for v in after if v != loop.rounds} | variables_in(
-        [loop.control] * (loop.word != "times")
-    )
-    while True:
-        carried = sliced(loop.body, tested)[1]
-        if loop.rounds in tested:
-            carried = carried | {loop.rounds: None}
-        if carried.keys() <= tested.keys():
-            return carried, tested
-        tested = tested | carried
-
-
-def sliced(
-    program: Program, live: dict[Variable, None]
-) -> tuple[list[tuple[Instruction, Any]], dict[Variable, None]]:
-    """The instructions that bear on some variables, each with those that matter after it; and those before all."""
-    kept = []
-    for instruction in reversed(program):
-        if (before := live_before(instruction, live)) is not live:
-            kept.append((instruction, live))
-            live = before
-    return kept[::-1], live
 
 
 @dataclass
@@ -214,12 +169,12 @@ class Sheet:
         is_large = next(islice(term.walk(), _LARGEST[term.kind.list], None), None) is not None
         self.current[variable] = self.define(term) if is_large else term
 
-    def _block(self, block: Branch | Loop, live: dict[Variable, None]) -> None:
-        written, needed = set(written_by((block,))), live_before(block, live)
+    def _block(self, instruction: Instruction, live: Live) -> None:
+        written, needed = set(written_by((instruction,))), live_before(instruction, live)
         outside = {key: term for key, term in self.current.items() if key not in written}
-        (block,) = with_terms((block,), lambda term: self.simplifier.simplified(term, outside))  # type: ignore[assignment]
+        (block,) = with_terms((instruction,), lambda term: self.simplifier.simplified(term, outside))
         carried = tuple(variable for variable in needed if variable in written)
-        used = terms_of(_pruned(((block, live),)))
+        used = terms_of(pruned(((block, live),)))
         settings = separate(
             tuple(used), lambda term: not term.has_trial and written.isdisjoint(term.variables)
         )
@@ -233,7 +188,7 @@ class Sheet:
         self.current |= zip(outputs, targets, strict=True)
 
     def lowered(self, term: Term) -> Term:
-        """Give a variable to each trial that is sure to be carried out, and to each part that holds others."""
+        """Give a variable to each trial that is sure to happen, and to each part that holds others."""
         if not term.has_trial:
             return term
         match term:
@@ -262,6 +217,16 @@ class Sheet:
             case Trial("shuffle", (bag,)):
                 size = self.simplifier.rewritten(call("len", bag))
                 return self.define(replace(term, name="draw", operands=(size, bag)))
+            case Trial("pick", (items,)) if items.is_random and (
+                length := whole_number(self.simplifier.size(items))
+            ):
+                # An item at a random place needs less of the list than the bag of all its items does.
+                place = self.define(
+                    Trial("pick", (call("faces", const(length)),), kind=NUMBER, span=term.span)
+                )
+                return self.simplifier.rewritten(
+                    Apply("index", (items, place), kind=term.kind, span=term.span)
+                )
             case Trial("pick" | "draw", _):
                 return self.define(term)
         raise ProbworkError("This trial does not have finitely many results.", term.span)
@@ -300,25 +265,7 @@ def _one_list(term: Term) -> Term | None:
     )
 
 
-def _pruned(kept: Iterable[tuple[Instruction, Any]]) -> Program:
-    """The instructions without the parts of their blocks that nothing needs."""
-
-    def pruned(instruction: Instruction, live: dict[Variable, None]) -> Instruction:
-        if isinstance(instruction, Branch):
-            then, otherwise = (
-                _pruned(sliced(arm, live)[0]) for arm in (instruction.then, instruction.otherwise)
-            )
-            return replace(instruction, then=then, otherwise=otherwise)
-        if isinstance(instruction, Loop):
-            return replace(
-                instruction, body=_pruned(sliced(instruction.body, live_in_loop(instruction, live)[1])[0])
-            )
-        return instruction
-
-    return tuple(pruned(*pair) for pair in kept)
-
-
-def _unset(variable: Variable, block: Branch | Loop) -> Term:
+def _unset(variable: Variable, block: Instruction) -> Term:
     """The error that stands in for a value until a loop has set it."""
     mend = f"Give `{variable.name}` a value above the loop, or use `repeat … until`."
     return Const(ProbworkError(f"`{variable.name}` has no value if the loop never runs.", block.span, mend))

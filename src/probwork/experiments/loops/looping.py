@@ -7,12 +7,13 @@ from typing import Any, TypeAlias
 
 from probwork import exact
 from probwork.errors import ProbworkError
-from probwork.experiments.chains import AbsorbingChain, Field, Trapped, Vector, add, stand_ins
 from probwork.experiments.interface import State
 from probwork.experiments.limits import STATES, Budget, product_cost
-from probwork.experiments.rounds import Endless, Horizon, HorizonFinder
-from probwork.experiments.sheet import Inside, fresh, live_in_loop
-from probwork.experiments.simplifying import call, listed
+from probwork.experiments.loops.chains import AbsorbingChain, Field, Trapped, Vector, add, stand_ins
+from probwork.experiments.loops.rounds import Endless, Horizon, HorizonFinder
+from probwork.experiments.plans.liveness import live_in_loop
+from probwork.experiments.plans.sheet import Inside, fresh
+from probwork.experiments.shapes import call, listed
 from probwork.inference.elimination import Row, Spread, certain, mixture, summed
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER, TRUTH
@@ -60,7 +61,7 @@ class Looping:
         self._round = cache(plan((*body, test), self.carried + settings, state))
 
     def _counting(self) -> tuple[Program, Program]:
-        """What comes before the loop, and its body. If it reads `rounds`, it counts only as far as it can tell."""
+        """What comes before the loop, and its body, which counts `rounds` only as far as it can tell."""
         loop = self.loop
         following: Term = call("+", loop.rounds, const(1))
         finder = HorizonFinder([loop.rounds], _no_values)
@@ -128,7 +129,7 @@ class Looping:
     def _timed(
         self, chain: AbsorbingChain, start: Vector, moves: dict[State, Vector], horizon: Horizon, field: Field
     ) -> Iterator[tuple[Row, int, Any]]:
-        """Each end with its `rounds` and its chance: one by one up to the horizon, and by stand-ins past it."""
+        """Each end with its `rounds` and its chance: one by one to the horizon, and then by stand-ins."""
         is_rational = all(exact.is_rational(p) for row in (start, *moves.values()) for p in row.values())
         stepper = _Stepper(start, moves, self.budget, None if is_rational else field)
         yield from ((end.values, 0, p) for end, p in stepper.ends())
@@ -171,7 +172,7 @@ class Looping:
 
 
 class _Stepper:
-    """The chances of the states after each round: whole numbers over one total, or else members of a field."""
+    """The chances of the states after each round: whole numbers over one total, or members of a field."""
 
     def __init__(
         self, start: Vector, moves: dict[State, Vector], budget: Budget, field: Field | None

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from probwork import exact
 from probwork.exact import Number
-from probwork.experiments.simplifying import linear, whole_number
-from probwork.experiments.statistics import COMPARISONS
+from probwork.experiments.counting.statistics import COMPARISONS
+from probwork.experiments.shapes import linear, whole_number
 from probwork.model.terms import TRUE, Apply, Const, If, Term, Variable
 from probwork.model.values import Value, as_bag
 
@@ -18,7 +18,7 @@ _HIGHEST_DEGREE = 12
 
 @dataclass
 class Horizon:
-    """Past `last`, and for each remainder by `period`, all that is asked is a polynomial of this degree in `rounds`."""
+    """Past `last`, for each remainder by `period`, what is asked is a polynomial in `rounds`."""
 
     last: int = 0
     period: int = 1

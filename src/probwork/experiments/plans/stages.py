@@ -1,7 +1,7 @@
 """The stages that a plan is made of.
 
-A part of a term may be worked out before it is known to be needed, as the `1/x` of `x != 0 and 1/x > 2` is. So
-a fault becomes a value, and is raised only when something uses it.
+A part of a term may be worked out before it is known to be needed, as the `1/x` of `x != 0 and 1/x > 2` is.
+So a fault becomes a value, and is raised only when something uses it.
 """
 
 from collections.abc import Callable
@@ -13,13 +13,14 @@ import flint
 
 from probwork import exact
 from probwork.errors import ProbworkError, located
+from probwork.experiments.counting.statistics import COMPARISONS
 from probwork.experiments.limits import Budget
-from probwork.experiments.sheet import Action
-from probwork.experiments.statistics import COMPARISONS
-from probwork.inference.elimination import NOTHING, Row, Spread, Stage, certain
+from probwork.experiments.plans.sheet import Action
+from probwork.experiments.shapes import is_call
+from probwork.inference.elimination import NOTHING, Row, Spread, Stage, Sure
 from probwork.model.evaluate import evaluator
 from probwork.model.operations import OPERATIONS
-from probwork.model.terms import Apply, Chance, Term, Variable
+from probwork.model.terms import Chance, Term, Variable
 from probwork.model.values import Value
 
 # Below this many pairs of values, a convolution saves nothing.
@@ -60,17 +61,10 @@ def stage(targets: tuple[Variable, ...], term: Term, budget: Budget) -> Stage:
     reads = term.variables
     if term.has_trial:
         return Stage(reads, targets, _carrying_out(term, budget), term.span)
-    function, cost = _function(term, reads), 4 + 2 * sum(1 for _ in term.walk())
-
-    def outcomes(values: Row) -> Spread:
-        budget.span = term.span or budget.span
-        budget.spend(cost)
-        return Spread({(function(values),): 1})
-
-    is_pair = (
-        isinstance(term, Apply) and term.operation in ("+", "-", *COMPARISONS) and term.operands == reads
-    )
-    return Stage(reads, targets, outcomes, term.span, _convolution(term) if is_pair else None)
+    function, cost = _function(term, reads), sum(1 + bool(part.parts) for part in term.walk()) // 2
+    is_pair = is_call(term, "+", "-", *COMPARISONS) and term.parts == reads
+    combine = _convolution(term) if is_pair else None
+    return Sure(reads, targets, lambda values: (function(values),), term.span, cost=cost, combine=combine)
 
 
 def _carrying_out(term: Term, budget: Budget) -> Callable[[Row], Spread]:
@@ -112,13 +106,13 @@ def _aiming(term: Aimed, budget: Budget) -> Callable[[Row], Spread]:
 
 
 def requiring(condition: Variable) -> Stage:
-    return Stage((condition,), (), lambda values: NOTHING if values[0] is False else certain(()))
+    return Sure((condition,), (), lambda values: None if values[0] is False else ())
 
 
 def result(outputs: list[Variable], conditions: list[Variable]) -> Stage:
     """The last stage. It reads the conditions too, in case one has a fault."""
     writes = tuple(range(len(outputs)))
-    return Stage((*outputs, *conditions), writes, lambda values: Spread({_sound(values)[: len(outputs)]: 1}))
+    return Sure((*outputs, *conditions), writes, lambda values: _sound(values)[: len(outputs)])
 
 
 def _convolution(term: Any) -> Callable[[Spread, Spread], Spread | None]:

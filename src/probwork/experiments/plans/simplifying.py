@@ -1,13 +1,11 @@
-"""Rewriting terms so that the places and the parts of a list show: `x[i] for i in 1..3` is `[x[1], x[2], x[3]]`."""
+"""Rewriting terms so that the places of a list show: `x[i] for i in 1..3` is `[x[1], x[2], x[3]]`."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from probwork import exact
-from probwork.exact import Number
-from probwork.experiments.statistics import is_item
+from probwork.experiments.shapes import call, is_item, item_at, listed, whole_number
 from probwork.model.evaluate import folded
-from probwork.model.kinds import NUMBER, Kind, bag_of, list_of
+from probwork.model.kinds import NUMBER
 from probwork.model.terms import (
     FALSE,
     TRUE,
@@ -31,27 +29,6 @@ from probwork.model.values import Bag, as_list
 _MOST_UNROLLED = 2_000
 # What an item that is filtered out is as good as, for each function that adds items up.
 _NEUTRAL = {"count": FALSE, "any": FALSE, "all": TRUE, "sum": const(0), "product": const(1)}
-
-
-def call(operation: str, *operands: Term, kind: Kind = NUMBER) -> Term:
-    return folded(Apply(operation, operands, kind=kind))
-
-
-def listed(*items: Term) -> Term:
-    return Apply("list", items, kind=list_of(items[0].kind if items else Kind()))
-
-
-def item_at(items: Term, place: int) -> Term:
-    return Apply("index", (items, Const(place, kind=NUMBER)), kind=items.kind.item, span=items.span)
-
-
-def part_of(items: Term, first: int, last: int) -> Term:
-    places = Const(Bag(dict.fromkeys(range(first, last + 1), 1)), kind=bag_of(NUMBER))
-    return Apply("index", (items, places), kind=items.kind, span=items.span)
-
-
-def whole_number(term: Term | None) -> int | None:
-    return term.value if isinstance(term, Const) and type(term.value) is int else None
 
 
 @dataclass(frozen=True)
@@ -126,8 +103,8 @@ class Simplifier:
         return self.size_of(items)
 
     def _items(self, items: Term) -> tuple[Term, ...] | None:
-        if isinstance(items, Const) and items.kind.is_collection and not items.unknowns:
-            size = len(items.value) if isinstance(items.value, tuple) else getattr(items.value, "size", None)
+        if isinstance(items, Const) and isinstance(items.value, tuple | Bag) and not items.unknowns:
+            size = len(items.value) if isinstance(items.value, tuple) else items.value.size
             is_short = type(size) is int and size <= _MOST_UNROLLED
             return tuple(map(const, as_list(items.value))) if is_short else None
         return items.operands if isinstance(items, Apply) and items.operation == "list" else None
@@ -182,35 +159,3 @@ class Simplifier:
             return term
         pairs = ([self.rewritten(item_at(side, place + 1)) for side in sides] for place in range(length))
         return both(*(self.rewritten(Apply("=", tuple(pair), span=term.span)) for pair in pairs))
-
-
-def linear(term: Term, opened: Callable[[Term], Term] = lambda term: term) -> dict[Term, Number]:
-    """The term as a sum of multiples of other terms, with TRUE standing for 1. Some may be `opened` first."""
-    form: dict[Term, Number] = {}
-    waiting: list[tuple[Term, Number]] = [(term, 1)]
-    while waiting:
-        term, factor = waiting.pop()
-        if parts := _multiples(term := opened(term)):
-            waiting.extend((part, exact.tidy(factor * more)) for part, more in reversed(parts))
-        else:
-            form[term] = exact.tidy(form.get(term, 0) + factor)
-    return form
-
-
-def _multiples(term: Term) -> list[tuple[Term, Number]]:
-    match term:
-        case Const(value) if exact.is_number(value):
-            return [(TRUE, value)]
-        case Apply("+", parts):
-            return [(part, 1) for part in parts]
-        case Apply("sum" | "count", (Apply("list", parts),)):
-            return [(part if part.kind == NUMBER else call("number", part), 1) for part in parts]
-        case Apply("-", (left, right)):
-            return [(left, 1), (right, -1)]
-        case Apply("negative", (part,)):
-            return [(part, -1)]
-        case Apply("/", (part, Const(divisor))) if divisor != 0:
-            return [(part, exact.divide(1, divisor))]
-        case Apply("*", parts) if len(varying := [x for x in parts if not isinstance(x, Const)]) == 1:
-            return [(varying[0], exact.product(part.value for part in parts if isinstance(part, Const)))]
-    return []

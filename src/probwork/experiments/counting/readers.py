@@ -12,9 +12,9 @@ from typing import Any
 from probwork import exact
 from probwork.errors import ProbworkError
 from probwork.exact import Rational
-from probwork.experiments import folds
-from probwork.experiments.folds import SKIP, Fold
-from probwork.experiments.statistics import Statistic
+from probwork.experiments.counting import folds
+from probwork.experiments.counting.folds import SKIP, Fold
+from probwork.experiments.counting.statistics import Statistic
 from probwork.model.evaluate import Outcome, evaluator
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import For, Term
@@ -133,7 +133,7 @@ class Reader:
         return seen
 
     def prepare(self, sights: Sequence[Value], come_in_turn: bool) -> list[Value]:
-        """Build the fold, and return what to give it for each kind. They may `come_in_turn`, each only once."""
+        """Build the fold, and return what it is given for each kind. These may `come_in_turn`, once each."""
         ranked = self.ranking(sights)
         places = {sight: place for place, sight in enumerate(ranked)}
         if self.arrangement == "pattern":

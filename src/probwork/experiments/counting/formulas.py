@@ -12,13 +12,13 @@ import flint
 from probwork import exact
 from probwork.errors import NeedsValue, ProbworkError
 from probwork.exact import Number
-from probwork.experiments.counting import Kind
-from probwork.experiments.folds import SKIP
+from probwork.experiments.counting.folds import SKIP
+from probwork.experiments.counting.layers import Kind
+from probwork.experiments.counting.readers import Reader
 from probwork.experiments.limits import Budget, product_cost
-from probwork.experiments.readers import Reader
 from probwork.inference.elimination import Spread, summed
 from probwork.inference.tables import gathered
-from probwork.model.values import Value
+from probwork.model.values import Value, as_list
 
 # A formula with more terms than this is no use to anyone.
 _MOST_COPIES = 24
@@ -36,6 +36,7 @@ def occupancy(
     if reader.fault or any(kind.items[0] is SKIP or type(kind.weight) is not int for kind in kinds):
         return None
     ways = cache(pow if is_replaced else math.perm)
+    weight_of = partial(_pattern, reader.size, len(kinds), partial(ways, kinds[0].weight))
     weights: Iterable[tuple[Value, int]]
     if reader.reducer == "distinct" and is_replaced and len(sizes) == 1:
         weights = _different(reader.size, len(kinds), kinds[0].weight, budget)
@@ -43,28 +44,34 @@ def occupancy(
         weights = _largest(reader.size, sizes, ways, reader.cap, budget)
     elif reader.reducer == "list" and len(sizes) == 1:
         most = reader.size if is_replaced else kinds[0].weight
-        weights = _patterns(reader.size, most, len(kinds), partial(ways, kinds[0].weight), budget)
+        weights = ((each, weight_of(each)) for each in _partitions(reader.size, most, len(kinds), budget))
+    elif reader.reducer == "=" and len(sizes) == 1:
+        same = weight_of(as_list(reader.setting))
+        weights = [(True, same), (False, ways(len(kinds) * kinds[0].weight, reader.size) - same)]
     else:
         return None
     return summed(((reader.rounded(value),), weight) for value, weight in weights if weight)
 
 
-def _patterns(
-    length: int, most: int, kinds: int, ways: Callable[[int], int], budget: Budget
-) -> Iterator[tuple[tuple[int, ...], int]]:
-    """Each pattern with no part above `most`: choose the kinds that come most often, then their places."""
-    budget.spend(10)
-    if not length:
-        yield (), 1
+def _pattern(length: int, kinds: int, ways: Callable[[int], int], pattern: tuple[Value, ...]) -> int:
+    """The weight of one pattern: choose a kind for each of its parts, then the places, then the items."""
+    if any(type(part) is not int or part < 1 for part in pattern) or sum(pattern) != length:
+        return 0
+    if list(pattern) != sorted(pattern, reverse=True):
+        return 0
+    orders = math.prod(map(math.factorial, (*pattern, *Counter(pattern).values())))
+    return math.perm(kinds, len(pattern)) * math.factorial(length) // orders * math.prod(map(ways, pattern))
+
+
+def _partitions(total: int, most: int, parts: int, budget: Budget) -> Iterator[tuple[int, ...]]:
+    """The ways to write a total as at most so many parts, none above `most`, largest first."""
+    budget.spend(40)
+    if total == 0 or most == 1:
+        yield (1,) * total
         return
-    for copies in range(min(most, length), (length - 1) // max(kinds, 1), -1):
-        weight, left = 1, length
-        for alike in range(1, min(kinds, length // copies) + 1):
-            weight = weight * math.comb(left, copies) * ways(copies) * (kinds - alike + 1) // alike
-            left -= copies
-            if left <= (kinds - alike) * (copies - 1):
-                for rest, more in _patterns(left, copies - 1, kinds - alike, ways, budget):
-                    yield (copies,) * alike + rest, weight * more
+    for first in range(min(most, total), (total - 1) // parts, -1):
+        for rest in _partitions(total - first, first, parts - 1, budget):
+            yield first, *rest
 
 
 def _different(length: int, kinds: int, weight: int, budget: Budget) -> Iterator[tuple[int, int]]:

@@ -4,11 +4,10 @@ import heapq
 from dataclasses import replace
 from typing import Any
 
-from probwork.experiments import stages
 from probwork.experiments.limits import Budget
-from probwork.experiments.sheet import Action, Sheet
-from probwork.experiments.simplifying import call, listed
-from probwork.experiments.statistics import is_call
+from probwork.experiments.plans import stages
+from probwork.experiments.plans.sheet import Action, Sheet
+from probwork.experiments.shapes import call, is_call, listed
 from probwork.inference.elimination import Stage
 from probwork.model.terms import Apply, Term, Variable
 
@@ -82,7 +81,7 @@ class Splitter:
 
 
 def in_order(sheet: Sheet, wanted: list[Variable], conditions: list[Variable], budget: Budget) -> list[Stage]:
-    """A trial waits until it is needed. Anything certain goes as soon as it can, since it only merges rows."""
+    """A trial waits until it is needed. Anything certain goes at once, since it can only merge rows."""
     needed: dict[Variable, int] = {}
     waiting = [(variable, False) for variable in reversed(wanted)]
     seen = set()

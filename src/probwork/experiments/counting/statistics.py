@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from probwork import exact
 from probwork.exact import Rational
-from probwork.model.terms import TRUE, Apply, Const, For, Term, Trial, Variable, substitute
+from probwork.experiments.shapes import is_call, is_item, mentions
+from probwork.model.terms import TRUE, Apply, Const, For, Term, Variable, substitute
 from probwork.model.values import Bag
 
 ORDER_FREE = ("count", "any", "all", "sum", "product", "min", "max", "len", "distinct")
@@ -56,7 +58,7 @@ def statistic_of(term: Term, source: Variable, is_free: Callable[[Term], bool]) 
 
 def _readings(term: Term, source: Variable) -> Iterator[tuple[Statistic, Term]]:
     """The reducers that the term may end in, each with the list that it reduces."""
-    subjects = set(_subjects(term, source))
+    subjects = set(mentions([term], source, partial(_is_item_of, source)))
     if len(subjects) == 1 and is_item(subject := subjects.pop()):
         listed, place = subject.parts
         if not subject.free_locals and not substitute(term, {subject: TRUE}).is_random:
@@ -77,25 +79,12 @@ def _readings(term: Term, source: Variable) -> Iterator[tuple[Statistic, Term]]:
     yield Statistic("list"), term
 
 
-def is_call(term: Term | None, *names: str) -> bool:
-    """Whether the term is one of these operations or trials."""
-    return (
-        term.operation if isinstance(term, Apply) else term.name if isinstance(term, Trial) else ""
-    ) in names
-
-
-def is_item(term: Term) -> bool:
-    return is_call(term, "index") and not term.parts[1].kind.is_collection
-
-
-def _subjects(term: Term, source: Variable) -> Iterator[Term]:
-    """Each mention of the list, as one of its items where that is all that is wanted."""
-    if term == source or (is_item(term) and term.parts[0] == source):
-        yield term
-    else:
-        for part in term.parts:
-            if source in part.variables:
-                yield from _subjects(part, source)
+def _is_item_of(source: Variable, term: Term) -> bool:
+    """Whether the term is an item of the list, or of a slice of it."""
+    items = term
+    while is_call(items, "index") and not (items is not term and is_item(items)):
+        items = items.parts[0]
+    return is_item(term) and items == source
 
 
 def _traced(found: Statistic, listed: Term, source: Variable) -> Statistic | None:

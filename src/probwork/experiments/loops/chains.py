@@ -53,7 +53,7 @@ def add(vector: Vector, key: Hashable, weight: Any) -> None:
 
 
 class AbsorbingChain:
-    """`moves` has the chances from each state that is not an end. The states are in the order they were reached."""
+    """`moves` has the chances from each state that is not an end, in the order that they were reached."""
 
     def __init__(self, moves: Moves, budget: Budget) -> None:
         self.moves, self.budget = moves, budget
@@ -152,7 +152,7 @@ class AbsorbingChain:
 
 
 def stand_ins(moments: list[Any], nodes: list[int], field: Field) -> list[Any]:
-    """Weights on a few values of `rounds` with the same first moments as all its values have. Some are negative."""
+    """Weights, some negative, on a few values of `rounds` that give the same first moments as all do."""
     if len(nodes) == 1:
         return moments
     basis = flint.fmpq_mat([[math.comb(node + k - 1, k) for node in nodes] for k in range(len(nodes))]).inv()

@@ -95,7 +95,7 @@ class Seek(Fold):
 
 @dataclass
 class Product(Fold):
-    """A product, or its remainder by a `modulus`. If every item `is_whole`, the remainder is all that is kept."""
+    """A product, or its remainder by a `modulus`. If every item `is_whole`, only the remainder is kept."""
 
     modulus: int | None
     is_whole: bool

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from probwork.experiments.sheet import Sheet
-from probwork.experiments.simplifying import item_at, part_of, whole_number
-from probwork.experiments.statistics import is_call
+from probwork.experiments.plans.sheet import Sheet
+from probwork.experiments.shapes import is_call, item_at, part_of, whole_number
 from probwork.model.kinds import list_of
 from probwork.model.terms import Apply, Const, For, If, Local, Repeat, Term, Trial, Variable, const
 from probwork.model.values import Bag
@@ -96,7 +95,7 @@ class _Renaming:
             return False
 
     def _holds_items(self, term: Term, locals_: dict[Term, bool]) -> bool:
-        """Whether the value is made of the bag's items, and so is renamed with them. If not, it never changes."""
+        """Whether the value is made of the bag's items. If not, no renaming of them changes it."""
         match term:
             case Local():
                 return locals_.get(term, False)

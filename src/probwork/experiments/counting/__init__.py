@@ -1,0 +1,1 @@
+"""Counting the lists that give each value of some statistics."""

@@ -1,0 +1,1 @@
+"""Loops, solved as absorbing chains."""

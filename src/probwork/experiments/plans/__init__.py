@@ -1,0 +1,1 @@
+"""From a program and a question to the stages that answer it."""

@@ -1,0 +1,125 @@
+"""Putting a variable in place of each statistic of a list, and counting them all together."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
+
+from probwork.errors import ProbworkError
+from probwork.exact import Number, Rational
+from probwork.experiments.counting.observing import Sample, checked_length, drawn, observe
+from probwork.experiments.counting.readers import Reader, attempt
+from probwork.experiments.counting.statistics import ORDER_FREE, Statistic, bound_on, statistic_of
+from probwork.experiments.limits import Budget
+from probwork.experiments.plans.sheet import Action, Sheet, fresh
+from probwork.experiments.shapes import call, is_call, variables_in
+from probwork.inference.elimination import Spread
+from probwork.model.terms import Apply, For, Repeat, Term, Trial, Variable, separate
+from probwork.model.values import Value
+
+# Turns a term with trials into its operands, and the function from their values to its spread.
+Staging = Callable[[Term], tuple[tuple[Term, ...], Callable[..., Spread]]]
+
+
+@dataclass
+class _Slot:
+    """A statistic's variable, and the numbers that it is compared with. None means that its value is used."""
+
+    variable: Variable
+    statistic: Statistic
+    compared_with: list[Rational | None] = field(default_factory=list)
+
+    @cached_property
+    def settings(self) -> tuple[Term, ...]:
+        return separate(tuple(self.statistic.terms()), lambda _: True)
+
+    def reader(self, outcome: dict[Term, Value], length: Number) -> Reader:
+        for setting in self.settings:
+            if isinstance(outcome[setting], ProbworkError):
+                raise outcome[setting]
+        bounds = {bound for bound in self.compared_with if bound is not None}
+        return Reader(self.statistic, [] if None in self.compared_with else sorted(bounds), outcome, length)
+
+
+class Observation:
+    """Finds the statistics of one list, and puts a variable in place of each."""
+
+    def __init__(self, sheet: Sheet, source: Variable, trial: Term) -> None:
+        self.sheet, self.source, self.trial = sheet, source, trial
+        self.slots: dict[Term, _Slot] = {}
+        self.depends = cache(lambda variable: source in sheet.upstream([variable]))
+        # What depends on the list must be known before any term is changed.
+        for variable in variables_in(sheet.terms()):
+            self.depends(variable)
+
+    def _is_free(self, term: Term) -> bool:
+        return not term.has_trial and not any(map(self.depends, term.variables))
+
+    def _replaced(self, term: Term, parent: Term | None = None) -> Term:
+        if self.source not in term.variables:
+            return term
+        term = _unordered(term, parent, self.source)
+        if (slot := self.slots.get(term)) is None:
+            if (statistic := statistic_of(term, self.source, self._is_free)) is None:
+                return term.with_parts(lambda part: self._replaced(part, term))
+            slot = self.slots[term] = _Slot(fresh(term.kind, term.span), statistic)
+        slot.compared_with.append(bound_on(parent, term) if parent else None)
+        return slot.variable
+
+    def define(self, staged: Staging, budget: Budget) -> None:
+        self.sheet.change([self.source], self._replaced)
+        slots = list(self.slots.values())
+        settings = tuple(dict.fromkeys(setting for slot in slots for setting in slot.settings))
+        if isinstance(self.trial, Repeat):
+            operands, one = staged(self.trial.body)
+            operands = (self.trial.times, *operands)
+            sample: Callable[..., Sample] = partial(_repeated, one)
+        else:
+            operands, sample = self.trial.parts, drawn
+
+        def outcomes(*values: Value) -> Spread:
+            outcome = dict(zip(settings, values[len(operands) :], strict=True))
+            return _observed(sample(*values[: len(operands)]), slots, outcome, budget)
+
+        action = Action(
+            (*operands, *settings),
+            outcomes,
+            len(self.trial.parts) if sample is drawn else 1,
+            span=self.trial.span,
+        )
+        self.sheet.define(action, *(slot.variable for slot in slots))
+
+
+def _repeated(one: Callable[..., Spread], length: Value, *settings: Value) -> Sample:
+    if checked_length(length) == 0:
+        return Sample(0, {}, is_replaced=True)
+    return Sample(length, one(*settings).weights, is_replaced=True)
+
+
+def _observed(sample: Sample, slots: list[_Slot], outcome: dict[Term, Value], budget: Budget) -> Spread:
+    """A statistic that cannot be set up, such as item 3 of two, has its error for a value."""
+    readers = [attempt(slot.reader, outcome, sample.length) for slot in slots]
+    spread = observe(sample, [each for each in readers if isinstance(each, Reader)], budget)
+    if all(isinstance(each, Reader) for each in readers):
+        return spread
+
+    def with_errors(values: tuple[Value, ...]) -> tuple[Value, ...]:
+        found = iter(values)
+        return tuple(next(found) if isinstance(each, Reader) else each for each in readers)
+
+    return spread.mapped(with_errors)
+
+
+def _unordered(term: Term, parent: Term | None, source: Variable) -> Term:
+    """Where the order of a list cannot matter, its sorted form will do, and has far fewer values."""
+    match parent, term:
+        case Apply(name, _), For(source=items) if name in (*ORDER_FREE, "pattern") and items == source:
+            return replace(term, source=call("sort", items, kind=items.kind))
+        case (Apply("take out" | "put in", _) | Trial(), _) if _is_unsorted(term):
+            return call("sort", term, kind=term.kind)
+        case Apply("in", (_, members)), _ if term is members and _is_unsorted(term):
+            return call("sort", term, kind=term.kind)
+    return term
+
+
+def _is_unsorted(term: Term) -> bool:
+    return term.kind.list and (isinstance(term, Variable | For) or is_call(term, "index"))

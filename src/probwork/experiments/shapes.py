@@ -1,0 +1,101 @@
+"""Small helpers to build terms and to see what shape they have."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from probwork import exact
+from probwork.exact import Number
+from probwork.model.evaluate import folded
+from probwork.model.kinds import NUMBER, Kind, bag_of, list_of
+from probwork.model.terms import (
+    TRUE,
+    Apply,
+    Const,
+    Repeat,
+    Term,
+    Trial,
+    Variable,
+)
+from probwork.model.values import Bag
+
+
+def call(operation: str, *operands: Term, kind: Kind = NUMBER) -> Term:
+    return folded(Apply(operation, operands, kind=kind))
+
+
+def listed(*items: Term) -> Term:
+    return Apply("list", items, kind=list_of(items[0].kind if items else Kind()))
+
+
+def item_at(items: Term, place: int) -> Term:
+    return Apply("index", (items, Const(place, kind=NUMBER)), kind=items.kind.item, span=items.span)
+
+
+def part_of(items: Term, first: int, last: int) -> Term:
+    places = Const(Bag(dict.fromkeys(range(first, last + 1), 1)), kind=bag_of(NUMBER))
+    return Apply("index", (items, places), kind=items.kind, span=items.span)
+
+
+def whole_number(term: Term | None) -> int | None:
+    return term.value if isinstance(term, Const) and type(term.value) is int else None
+
+
+def is_call(term: Term | None, *names: str) -> bool:
+    """Whether the term is one of these operations or trials."""
+    return (
+        term.operation if isinstance(term, Apply) else term.name if isinstance(term, Trial) else ""
+    ) in names
+
+
+def is_item(term: Term) -> bool:
+    return is_call(term, "index") and not term.parts[1].kind.is_collection
+
+
+def is_list(term: Term | None) -> bool:
+    return isinstance(term, Repeat) or is_call(term, "draw")
+
+
+def variables_in(terms: Iterable[Term]) -> dict[Variable, None]:
+    return dict.fromkeys(variable for term in terms for variable in term.variables)
+
+
+def mentions(terms: Iterable[Term], source: Variable, is_wanted: Callable[[Term], bool]) -> Iterator[Term]:
+    """The largest wanted subterms that mention the list, and the list itself where there are none."""
+    for term in terms:
+        if source not in term.variables:
+            continue
+        if term == source or is_wanted(term):
+            yield term
+        else:
+            yield from mentions(term.parts, source, is_wanted)
+
+
+def linear(term: Term, opened: Callable[[Term], Term] = lambda term: term) -> dict[Term, Number]:
+    """The term as a sum of multiples of other terms, with TRUE standing for 1. Some may be `opened` first."""
+    form: dict[Term, Number] = {}
+    waiting: list[tuple[Term, Number]] = [(term, 1)]
+    while waiting:
+        term, factor = waiting.pop()
+        if parts := _multiples(term := opened(term)):
+            waiting.extend((part, exact.tidy(factor * more)) for part, more in reversed(parts))
+        else:
+            form[term] = exact.tidy(form.get(term, 0) + factor)
+    return form
+
+
+def _multiples(term: Term) -> list[tuple[Term, Number]]:
+    match term:
+        case Const(value) if exact.is_number(value):
+            return [(TRUE, value)]
+        case Apply("+", parts):
+            return [(part, 1) for part in parts]
+        case Apply("sum" | "count", (Apply("list", parts),)):
+            return [(part if part.kind == NUMBER else call("number", part), 1) for part in parts]
+        case Apply("-", (left, right)):
+            return [(left, 1), (right, -1)]
+        case Apply("negative", (part,)):
+            return [(part, -1)]
+        case Apply("/", (part, Const(divisor))) if divisor != 0:
+            return [(part, exact.divide(1, divisor))]
+        case Apply("*", parts) if len(varying := [x for x in parts if not isinstance(x, Const)]) == 1:
+            return [(varying[0], exact.product(part.value for part in parts if isinstance(part, Const)))]
+    return []
