@@ -74,6 +74,7 @@ def test_facts_come_in_any_order(facts):
         ("P(A) = 0.1; A and B are independent", "`independent(A, B)`"),
         ("P(T+ | D) = 0.9", '"T+"'),
         ("x, y ~ die", "one name at a time"),
+        ("hand ~ draw(2, deck); P(hand = {ace, ace})", "`count(hand is ace) = 2`"),
         ("ask np", "`n*p`"),
         ("total = 3; ask totl", "Did you mean `total`?"),
         ("ask sqr(4)", "Did you mean `sqrt`?"),

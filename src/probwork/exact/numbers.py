@@ -78,6 +78,11 @@ def simplest(number: Number) -> Number:
 
 def over_one_divisor(number: sympy.Expr) -> sympy.Expr:
     """Cancelled, with each function taken as a mere symbol: sympy is far quicker when it cannot look inside."""
+    # Once its argument has cancelled, erf(erfinv(x)) is x again.
+    nested = (
+        call for call in number.atoms(sympy.erf, sympy.erfc, sympy.exp) if call.args[0].has(sympy.Function)
+    )
+    number = number.xreplace({call: call.func(over_one_divisor(call.args[0])) for call in nested})
     symbols = {
         part: sympy.Dummy()
         for part in sorted(

@@ -8,6 +8,7 @@ from probwork.model.values import spell
 _COMPARISONS = ("=", "<", "<=", ">", ">=", "in")
 _BINDING = {"implies": 0, "or": 1, "and": 2, "not": 3, **dict.fromkeys(_COMPARISONS, 4)}
 _BINDING |= {"+": 5, "-": 5, "*": 6, "/": 6, "mod": 6, "^": 7}
+_NUMBER_TESTS = ("even", "odd", "prime", "whole")
 _TIGHTEST = 9
 _OPPOSITES = {
     "<=": ">",
@@ -42,6 +43,8 @@ def describe(term: Term) -> str:
         return _negated(term.operands[0])
     if term.operation == "number":
         return describe(term.operands[0])
+    if term.operation in _NUMBER_TESTS:
+        return f"{_inside(term.operands[0], '=')} is {term.operation}"
     if term.operation in _BINDING:
         return f" {term.operation} ".join(_inside(operand, term.operation) for operand in term.operands)
     return f"{term.operation}({', '.join(map(describe, term.operands))})"
@@ -68,6 +71,8 @@ def _negated(event: Term) -> str:
     left, *rest = _SIGN.split(describe(event))
     if operation in _COMPARISONS and is_ordered and len(rest) == 2 and left.count("(") == left.count(")"):
         return f"{left.strip()} {_OPPOSITES[rest[0]]} {rest[1].strip()}"
+    if operation in (*_NUMBER_TESTS, "=") and not rest and left.count(" is ") == 1 and " not " not in left:
+        return left.replace(" is ", " is not ")
     return f"not {_inside(event, 'not')}"
 
 

@@ -141,11 +141,6 @@ def _bound_number(formula: sympy.Expr, values: Mapping[sympy.Symbol, Number]) ->
         return values[formula]
     if operation := _CHECKED.get(type(formula)):
         return OPERATIONS[operation](*(_bound_number(part, values) for part in formula.args))
-    if isinstance(formula, sympy.erf | sympy.erfc | sympy.exp):
-        # Once its argument has cancelled, erf(erfinv(x)) is x again.
-        return exact.tidy(
-            formula.func(exact.to_sympy(exact.simplest(_bound_number(formula.args[0], values))))
-        )
     return exact.tidy(formula.subs({symbol: exact.to_sympy(value) for symbol, value in values.items()}))
 
 

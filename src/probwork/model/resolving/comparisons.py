@@ -169,8 +169,20 @@ def _link(scope: Scope, left: tree.Node | Term, sign: str, right: tree.Node | Te
             other, lambda members: scope.item_by_item(lambda item: build(item, members), [subject], span)
         )
     if sign == "=" and (subject.kind.is_collection and other.kind.is_collection):
+        _refuse_traits_in_bag(subject, other)
         return build(subject, other)
     return scope.item_by_item(build, [subject, other], span)
+
+
+def _refuse_traits_in_bag(*sides: Term) -> None:
+    """A bag compares by its very contents, and `ace` is not a card but something that four cards match."""
+    traits = [side for side in sides if side.kind.item.labels or side.kind.item.number]
+    if traits and any(side.kind.item.card for side in sides) and any(side.kind.bag for side in sides):
+        raise ProbworkError(
+            "A hand cannot be compared with a bag of ranks or suits.",
+            traits[0].span,
+            "Count them, as in `count(hand is ace) = 2`.",
+        )
 
 
 def _is_undefined(scope: Scope, node: tree.Node | Term) -> bool:
