@@ -147,6 +147,11 @@ def test_bayes_table_of_an_experiment():
     assert figure(SHOPS + "show table(shop | tin)").parts[0].title == "Given tin = bad"
 
 
+def test_rows_left_out_for_a_missing_cell_are_said():
+    found = figure("table\nsky, play\nsun, yes\nrain, no\n?, yes\nsun, no\nend\nshow table(play | sun)")
+    assert "1 row" in " ".join(found.notes)
+
+
 def test_venn_regions():
     tenth = Fraction(1, 10)
     assert regions("P(A) = 0.5; P(B) = 0.4; P(A and B) = 0.1; show venn") == [n * tenth for n in (1, 4, 3, 2)]

@@ -11,7 +11,8 @@ from rich.cells import cell_len
 from probwork.answers import Answer, Chain, Equation, Grid, Note, Status, Step, Steps, maths
 from probwork.answers.maths import Approximate, Num, Text, chance_of, known
 from probwork.render.json import answer_json, error_json
-from probwork.render.text import error_text, headline, line_text, plain
+from probwork.render.lines import error_text, plain
+from probwork.render.text import headline, line_text
 from tests.helpers import last
 
 THIRD = Fraction(1, 3)
@@ -82,6 +83,11 @@ def test_everything_fits_in_80_columns_and_nothing_is_lost():
     assert all(f"+ {n}/{1000 + n}" in text for n in range(2, 60))
     assert all(str(n) in text for n in range(10**6, 10**6 + 20))
     assert text.count("雨") == 60
+
+
+def test_a_wide_table_wraps_its_header_before_it_is_cut():
+    rows = text_of(Grid(("petal length",) * 8, (("4.9",) * 8,))).split("\n")
+    assert [row.split()[0] for row in rows] == ["petal", "length", "──────", "4.9"]
 
 
 def test_wide_characters_keep_columns_aligned():

@@ -1,7 +1,7 @@
 """The numbers of a picture: asked for as any question is, and written as the user writes theirs."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from probwork import exact
@@ -19,7 +19,8 @@ from probwork.model.terms import TRUE, Const, Measure, Term, both, probability
 from probwork.questions import answer_term
 
 # A fraction longer than this is shown as a decimal, and so many figures show any short decimal whole.
-_LONGEST_FRACTION, _EXACT_FIGURES = 13, 6
+_LONGEST_FRACTION, _EXACT_FIGURES = 11, 6
+_MOST_NOTES = 3
 
 
 def ask(model: Model, term: Term) -> Answer:
@@ -35,10 +36,12 @@ def ask(model: Model, term: Term) -> Answer:
 
 def number(model: Model, term: Term) -> Number | None:
     """The one value of a term. None if the facts leave it open."""
-    answer = ask(model, term)
-    return (
-        exact.tidy(answer.value) if answer.status is Status.EXACT and exact.is_number(answer.value) else None
-    )
+    return _number_of(ask(model, term))
+
+
+def _number_of(answer: Answer) -> Number | None:
+    is_settled = answer.status is Status.EXACT and exact.is_number(answer.value)
+    return exact.tidy(answer.value) if is_settled else None
 
 
 def require_numbers(asked: Term, values: Iterable[object]) -> None:
@@ -58,16 +61,28 @@ class Asker:
     """Asks about one model, under its standing condition."""
 
     model: Model
+    _answers: list[Answer] = field(default_factory=list)
+
+    def _number(self, term: Term) -> Number | None:
+        self._answers.append(ask(self.model, term))
+        return _number_of(self._answers[-1])
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the answers so far point out, such as rows left out for a missing cell."""
+        settled = [answer for answer in self._answers if answer.status is Status.EXACT]
+        said = tuple(dict.fromkeys(note for answer in settled for note in answer.notes))[:_MOST_NOTES]
+        return said + ("A ? stands for what the facts leave open.",) * (len(settled) < len(self._answers))
 
     def chance(self, event: Term, *given: Term) -> Number | None:
-        return number(self.model, probability(event, both(*given, self.model.condition)))
+        return self._number(probability(event, both(*given, self.model.condition)))
 
     def require_possible_condition(self) -> None:
         if self.model.condition != TRUE and number(self.model, probability(self.model.condition)) == 0:
             raise impossible(self.model.condition)
 
     def count(self, event: Term) -> Number | None:
-        return number(self.model, measure("n", both(event, self.model.condition)))
+        return self._number(measure("n", both(event, self.model.condition)))
 
     @cached_property
     def is_counting(self) -> bool:
@@ -97,7 +112,3 @@ class Asker:
     def titled(self, title: str) -> str:
         condition = self.model.condition
         return title if condition == TRUE else f"{title}, given {describe(condition)}"
-
-
-def open_note(is_open: bool) -> tuple[str, ...]:
-    return ("A ? stands for what the facts leave open.",) * is_open

@@ -10,14 +10,14 @@ from probwork.syntax import tree
 
 
 def likelihoods(model: Model, call: tree.Call) -> Figure:
-    from probwork.learning import views
+    import probwork.learning.views as views
 
     arguments(call, "show likelihoods", 0)
     return Figure("Priors and likelihoods", views.likelihoods(model))
 
 
 def neighbours(model: Model, call: tree.Call) -> Figure:
-    from probwork.learning import views
+    import probwork.learning.views as views
 
     return Figure(_nearest_to(call), views.neighbours(*views.measure_of(model, call)))
 
@@ -27,7 +27,7 @@ def _nearest_to(call: tree.Call) -> str:
 
 
 def scatter(model: Model, call: tree.Call) -> Figure:
-    from probwork.learning import views
+    import probwork.learning.views as views
 
     found = views.scatter(*views.measure_of(model, call))
     # With one feature, every row lies on a line.
@@ -41,7 +41,7 @@ def _on_plane(place: tuple[float, ...]) -> tuple[float, float]:
 
 
 def confusion(model: Model, call: tree.Call) -> Figure:
-    from probwork.learning import views
+    import probwork.learning.views as views
 
     found = views.confusion(*views.measure_of(model, call))
     actual = predicted = tuple(map(spell, found.classes))
@@ -55,7 +55,7 @@ def confusion(model: Model, call: tree.Call) -> Figure:
 
 
 def errors(model: Model, call: tree.Call) -> Figure:
-    from probwork.learning import views
+    import probwork.learning.views as views
 
     found = views.errors(*views.measure_of(model, call))
     least = dict(found.points)[found.best]

@@ -35,7 +35,8 @@ from probwork.pictures.asking import ask, measure, number
 from probwork.questions import state
 from probwork.syntax import parse, tree
 
-# A picture that chooses its own stages stops at so many leaves, and passes over a column with more values.
+# A picture that chooses its own stages stops at so many leaves. It takes two columns or nodes, which
+# have no natural order, and passes over any with more values than this.
 _EASY_LEAVES, _EASY_VALUES = 27, 6
 
 
@@ -88,7 +89,8 @@ def plan(model: Model, terms: Sequence[Term]) -> Plan:
     stages: list[Stage] = []
     try:
         for stage in suggested(model):
-            if len(stages) > 1 and math.prod(len(each.events) for each in (*stages, stage)) > _EASY_LEAVES:
+            leaves = math.prod(len(each.events) for each in (*stages, stage))
+            if len(stages) > 1 and (leaves > _EASY_LEAVES or model.dataset or model.network):
                 return Plan(model, stages, assumptions, is_cut_short=True)
             stages.append(stage)
     except _Unbranchable:

@@ -5,14 +5,14 @@ from itertools import islice, product
 
 from probwork import exact
 from probwork.answers import Grid, Step
-from probwork.answers.figures import OPEN, Bars, Figure, Venn
+from probwork.answers.figures import Bars, Figure, Venn
 from probwork.answers.maths import Math
 from probwork.errors import ProbworkError, listing
 from probwork.inference.tables import impossible
 from probwork.model.describe import describe
 from probwork.model.model import EVENT, Model, Origin
 from probwork.model.terms import TRUE, Term, both, negation
-from probwork.pictures.asking import Asker, open_note
+from probwork.pictures.asking import Asker
 from probwork.pictures.stages import Stage, plan, subjects, suggested, wording
 from probwork.syntax import tree
 
@@ -40,10 +40,8 @@ def bayes_table(model: Model, call: tree.Call) -> Figure:
     else:
         seen = _evidence(model, named, later[0] if later and not named and model.condition == TRUE else None)
     asker = Asker(replace(chosen.model, condition=TRUE))
-    tables = [_table(asker, cause, evidence, name) for evidence, name in seen.items()]
-    is_open = any(OPEN in row for grid, _ in tables for row in grid.rows)
-    parts = tuple(part for _, shown in tables for part in shown)
-    return Figure(f"Bayes table for {cause.name}", parts, (*chosen.assumptions, *open_note(is_open)))
+    parts = tuple(part for evidence, name in seen.items() for part in _table(asker, cause, evidence, name))
+    return Figure(f"Bayes table for {cause.name}", parts, (*chosen.assumptions, *asker.notes))
 
 
 def _evidence(model: Model, named: list[Term], stage: Stage | None) -> dict[Term, str]:
@@ -67,7 +65,7 @@ def _require_events(terms: list[Term]) -> None:
             raise ProbworkError(f"`{describe(term)}` is not an event.", term.span, mend)
 
 
-def _table(asker: Asker, cause: Stage, evidence: Term, name: str) -> tuple[Grid, list[Step | Bars]]:
+def _table(asker: Asker, cause: Stage, evidence: Term, name: str) -> list[Step | Bars]:
     if (total := asker.chance(evidence)) == 0:
         raise impossible(evidence)
     rows: list[tuple[str | Math, ...]] = []
@@ -84,7 +82,7 @@ def _table(asker: Asker, cause: Stage, evidence: Term, name: str) -> tuple[Grid,
     parts: list[Step | Bars] = [Step("bayes_table", f"Given {name}", (grid,))]
     if not any(posterior is None or exact.unknowns_in(posterior) for _, posterior in bars):
         parts.append(Bars(cause.name, "posterior", tuple(bars)))
-    return grid, parts
+    return parts
 
 
 def venn(model: Model, call: tree.Call) -> Figure:
@@ -106,7 +104,7 @@ def venn(model: Model, call: tree.Call) -> Figure:
     }
     names = tuple(wording(model, event) for event in events)
     title = asker.titled(f"Venn diagram of {listing(names)}{', in counts' * asker.is_counting}")
-    return Figure(title, (Venn(names, regions),), (*notes, *open_note(OPEN in regions.values())))
+    return Figure(title, (Venn(names, regions),), (*notes, *asker.notes))
 
 
 def _two_sided(model: Model) -> list[Term]:

@@ -12,7 +12,7 @@ from probwork.exact import Number
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Term, both
 from probwork.pictures import limits
-from probwork.pictures.asking import Asker, open_note
+from probwork.pictures.asking import Asker
 from probwork.pictures.stages import Plan, Stage, plan, subjects
 from probwork.syntax import tree
 
@@ -63,12 +63,12 @@ def _planted(model: Model, call: tree.Call) -> tuple[Plan, Asker, tuple[_Node, .
     return chosen, asker, tuple(_grown(asker, chosen.stages, (), ()))
 
 
-def _notes(chosen: Plan, nodes: Sequence[_Node]) -> tuple[str, ...]:
+def _notes(chosen: Plan, asker: Asker) -> tuple[str, ...]:
     cut = ("Later stages are left out. To choose, name them in brackets, as in `tree(A, B)`.",)
     return (
         *chosen.assumptions,
         *cut * chosen.is_cut_short,
-        *open_note(any(None in node.chances for node in _every(nodes))),
+        *asker.notes,
     )
 
 
@@ -82,7 +82,7 @@ def probability_tree(model: Model, call: tree.Call) -> Figure:
         return Branch(node.name, chances[-1], tuple(map(branch, node.nodes)), product)
 
     title = f"Probability tree: {', then '.join(stage.name for stage in chosen.stages)}"
-    return Figure(asker.titled(title), (Tree(tuple(map(branch, nodes))),), _notes(chosen, nodes))
+    return Figure(asker.titled(title), (Tree(tuple(map(branch, nodes))),), _notes(chosen, asker))
 
 
 def natural_frequencies(model: Model, call: tree.Call) -> Figure:
@@ -90,7 +90,7 @@ def natural_frequencies(model: Model, call: tree.Call) -> Figure:
     joints = [node.joint for node in _every(nodes) if node.joint is not None]
     if any(map(exact.unknowns_in, joints)):
         raise ProbworkError("Counts need numbers, and these chances hold unknowns.", mend="Try `show tree`.")
-    counted = asker.count(TRUE) if asker.is_counting else None
+    counted = Asker(model).count(TRUE) if asker.is_counting else None
     total = counted if type(counted) is int and _is_whole(joints, counted) else _total(joints)
 
     def branch(node: _Node) -> Branch:
@@ -100,7 +100,7 @@ def natural_frequencies(model: Model, call: tree.Call) -> Figure:
     title = asker.titled(f"Natural frequencies: of {total:,} cases")
     readings = _read_backwards(asker, chosen.stages, nodes, total)
     return Figure(
-        title, (Tree(tuple(map(branch, nodes)), f"{total:,}"),), (*readings, *_notes(chosen, nodes))
+        title, (Tree(tuple(map(branch, nodes)), f"{total:,}"),), (*readings, *_notes(chosen, asker))
     )
 
 

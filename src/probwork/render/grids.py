@@ -1,11 +1,11 @@
 """Tables in columns of a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
 from probwork.answers import Grid
-from probwork.render.lines import Lines, broken, padded, width_of
+from probwork.render.lines import Lines, broken, filled, padded, width_of
 from probwork.render.phrases import Phrase, cell_phrase, phrase_text
 
 _GAP = "  "
@@ -40,6 +40,8 @@ class Cells:
     def in_parts(self, room: int) -> list[tuple["Cells", list[int]]]:
         """The table with widths that fit. Too many columns are cut in parts, which repeat the first."""
         widths = self.widths()
+        if self.header and self.rows and _span(widths) > room:
+            widths = self._with_header_wrapped(widths)
         narrowed = _narrowed(widths, room)
         if _span(narrowed) <= room or len(widths) < 3:
             return [(self, narrowed)] if widths else []
@@ -50,6 +52,11 @@ class Cells:
                 groups.append([0])
             groups[-1].append(column)
         return [(self._with_columns(group), [widths[at] for at in group]) for group in groups]
+
+    def _with_header_wrapped(self, widths: list[int]) -> list[int]:
+        words = (max(map(width_of, phrase_text(cell).split(" "))) for cell in self.header)
+        below = Cells((), self.rows, self.footer).widths()
+        return [min(width, max(needs)) for width, *needs in zip(widths, words, below, strict=True)]
 
     def _with_columns(self, places: list[int]) -> "Cells":
         every = (self.header, self.footer, *self.rows)
@@ -73,15 +80,15 @@ def table_text(cells: Cells, room: int) -> Lines:
     for part, widths in cells.in_parts(room):
         rule: Lines = [[("faint", _GAP.join("─" * width for width in widths))]]
         lines += [[]] * bool(lines)
-        lines += _row(part.header, widths) + rule if part.header else []
-        lines += (line for row in part.rows for line in _row(row, widths))
-        lines += rule + _row(part.footer, widths) if part.footer else []
+        lines += _row(part.header, widths, filled) + rule if part.header else []
+        lines += (line for row in part.rows for line in _row(row, widths, broken))
+        lines += rule + _row(part.footer, widths, broken) if part.footer else []
     return lines
 
 
-def _row(row: Sequence[Phrase], widths: list[int]) -> Lines:
+def _row(row: Sequence[Phrase], widths: list[int], wrap: Callable[[str, int], Iterable[str]]) -> Lines:
     texts = zip(map(phrase_text, row), widths, strict=True)
-    stacks = ([text] if width_of(text) <= width else broken(text, width) for text, width in texts)
+    stacks = ([text] if width_of(text) <= width else wrap(text, width) for text, width in texts)
     return [
         [("", _GAP.join(map(padded, level, widths)).rstrip())] for level in zip_longest(*stacks, fillvalue="")
     ]

@@ -34,6 +34,7 @@ _PREAMBLE = r"""\documentclass[fleqn]{article}
 \newcommand{\step}[1]{\par\addvspace{4pt}\textit{#1}\par\nopagebreak}
 \newcommand{\result}[1]{\par\medskip\fbox{\parbox{0.98\linewidth}{\raggedright\strut#1}}\par\medskip}
 \newenvironment{typed}{\par\medskip\ttfamily\small\leftskip=1.5em\parskip=0pt}{\par\smallskip}
+\newenvironment{shorttable}[1]{\par\hspace*{1.5em}\begin{tabular}{#1}}{\end{tabular}\par\smallskip}
 \newenvironment{working}{\par\nopagebreak\vspace{-\baselineskip}\vspace{-\parskip}}{\par}
 """
 _OTHER_SCRIPTS = r"""% pdflatex has few scripts, and prints the code point of a letter that it lacks.
@@ -45,7 +46,9 @@ _OTHER_SCRIPTS = r"""% pdflatex has few scripts, and prints the code point of a 
 \ifPDFTeX
 """
 # The characters that fit across a page, in a table and in a listing, and the width of one in a table.
-_TABLE, _LISTING, _EM = 84, 82, 0.5
+_TABLE, _LISTING, _EM = 84, 82, 0.55
+# A table of no more rows than this is kept on one page.
+_SHORT_TABLE = 16
 
 
 class LatexDocument(Document):
@@ -81,7 +84,8 @@ class LatexDocument(Document):
         head = [row(cells.header), r"\midrule"] * bool(cells.header)
         foot = [r"\midrule", row(cells.footer)] * bool(cells.footer)
         rows = [*head, *map(row, cells.rows), *foot]
-        return "\n".join([rf"\begin{{longtable}}{{@{{}}{''.join(columns)}}}", *rows, r"\end{longtable}"])
+        kind = "longtable" if len(rows) > _SHORT_TABLE else "shorttable"
+        return "\n".join([rf"\begin{{{kind}}}{{@{{}}{''.join(columns)}}}", *rows, rf"\end{{{kind}}}"])
 
     def picture(self, drawing: Drawing, title: str) -> str:
         return tikz(scene_of(drawing, self.digits))

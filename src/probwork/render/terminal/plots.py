@@ -49,9 +49,13 @@ class _Frame:
         """The column and the row from the top. A whole number is the middle of a character."""
         return self.across.share(x) * (self.width - 1), (1 - self.up.share(y)) * (self.height - 1)
 
-    def put(self, x: float, y: float, character: str) -> None:
+    def cell(self, x: float, y: float) -> tuple[int, int]:
         column, row = self.place(x, y)
-        self.cells[round(row)][round(column)] = character
+        return round(column), round(row)
+
+    def put(self, x: float, y: float, character: str) -> None:
+        column, row = self.cell(x, y)
+        self.cells[row][column] = character
 
     def dot(self, column: float, row: float) -> None:
         (left, across), (top, down) = divmod(int(2 * column + 1), 2), divmod(int(4 * row + 2), 4)
@@ -114,4 +118,8 @@ def scatter_text(scatter: Scatter, room: int) -> Lines:
     key = [f"{mark[group][0]}\u00a0{group}" for group in groups if group]
     neighbours = "".join(mark[group][1] for group in groups)
     legend = prose("   ".join([*key, f"{neighbours}\u00a0neighbours", f"{_QUERY}\u00a0query"]), width=room)
-    return [*frame.lines(), [], *([(style, text.replace("\u00a0", " "))] for ((style, text),) in legend)]
+    legend = [[(style, text.replace("\u00a0", " "))] for ((style, text),) in legend]
+    near = [frame.cell(point.x, point.y) for point in scatter.points if point.is_neighbour]
+    if hidden := len(near) - len(set(near) - {frame.cell(*scatter.query)}):
+        legend += prose(f"Other marks hide {hidden} of the {len(near)} neighbours.", width=room)
+    return [*frame.lines(), [], *legend]
