@@ -2,8 +2,10 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -110,6 +112,18 @@ def test_results_stream():
         running.kill()
     assert b"0.125" in first
     assert is_running
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process here")
+def test_json_that_ctrl_c_cuts_short_is_whole_and_says_so():
+    words = [*PROBWORK, "solve", "--json", "--timeout", "100", "-e", f"ask 1/8; ask 1/4; ask {SLOW}"]
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A test run in the background ignores it.
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, preexec_fn=heed) as running:
+        first = running.stdout.readline()
+        running.send_signal(signal.SIGINT)
+        found = json.loads(first + running.stdout.read())
+    assert (running.returncode, found["answers"][0]["value"]) == (130, "1/8")
+    assert "Ctrl-C" in found["errors"][0]["message"]
 
 
 def test_a_document_never_overwrites_its_input(tmp_path):

@@ -2,8 +2,10 @@
 
 import os
 import re
+import signal
 import sys
 import time
+from functools import partial
 
 import pytest
 from platformdirs import user_cache_path
@@ -26,7 +28,11 @@ class Terminal:
             os.environ | home | {"TERM": "xterm", "NO_COLOR": "", "PYTHONIOENCODING": "utf-8"} | settings
         )
         words = ["-m", "probwork", *arguments]
-        self.child = pexpect.spawn(sys.executable, words, cwd=folder, env=settings, dimensions=(ROWS, 80))
+        # A test run in the background ignores Ctrl-C, and would hand that on.
+        heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        self.child = pexpect.spawn(
+            sys.executable, words, cwd=folder, env=settings, dimensions=(ROWS, 80), preexec_fn=heed
+        )
         self.child.delaybeforesend = None
         self.screen = pyte.Screen(80, ROWS)
         self.screen.write_process_input = self.child.send

@@ -3,7 +3,6 @@
 import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from importlib import import_module
-from importlib.util import find_spec
 from typing import NoReturn
 
 import probwork
@@ -46,6 +45,5 @@ def read_options(words: list[str]) -> Namespace:
     parser.add_argument("--version", action="version", version=f"probwork {probwork.__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in [first] if first in _COMMANDS else _COMMANDS:
-        if find_spec(f"probwork.cli.{name}"):
-            import_module(f"probwork.cli.{name}").add_parser(commands)
+        import_module(f"probwork.cli.{name}").add_parser(commands)
     return parser.parse_args(words)

@@ -72,4 +72,6 @@ class JsonOutput(Output):
 
     def close(self) -> None:
         super().close()
+        if isinstance(sys.exception(), KeyboardInterrupt):
+            self.add_error(ProbworkError("Ctrl-C stopped this before every question was answered."))
         self._out.write(f'],\n "errors": {json.dumps(self._errors)}}}\n')
