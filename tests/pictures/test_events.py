@@ -14,7 +14,7 @@ from probwork.render.drawing import scene_of
 from probwork.render.drawing.svg import svg
 from probwork.render.phrases import DIGITS
 from tests.helpers import ROOT
-from tests.pictures.drawing import DISEASE, figure, results
+from tests.pictures.drawing import DISEASE, FRUIT, figure, results
 
 SHOPS = "A = {pure: 30, bad: 40}; B = {pure: 50, bad: 60}; shop ~ pick({A, B}); tin ~ pick(shop)\n"
 HABITS = "crosstab Sex by Habit\n, smokes, abstains\nmale, 30, 70\nfemale, 20, 80\nend\n"
@@ -73,6 +73,7 @@ def test_the_leaves_of_a_draw_are_what_listing_every_order_gives(seed):
         ("c ~ coins(30)", "c[1], then c[2], then c[3], then c[4]"),
         (SHOPS, "shop, then tin"),
         (HABITS, "Sex, then Habit"),
+        (FRUIT + "naive_bayes(fruit)", "fruit"),
         (DISEASE + "given pos", "D, then pos, given pos"),
     ],
 )

@@ -162,7 +162,8 @@ def _categories(model: Model) -> Iterator[Stage]:
     variables = model.variables(Origin.COLUMN) + model.variables(Origin.NODE)
     target = getattr(model.learner, "target", None)
     for variable in sorted(variables, key=lambda each: each.name != target):
-        with suppress(_Unbranchable):
+        # A Gaussian feature has no list of values to ask for.
+        with suppress(ProbworkError):
             yield from (
                 stage for stage in _stages_of(model, variable) if 1 < len(stage.events) <= _EASY_VALUES
             )

@@ -46,7 +46,7 @@ _OTHER_SCRIPTS = r"""% pdflatex has few scripts, and prints the code point of a 
 \ifPDFTeX
 """
 # The characters that fit across a page, in a table and in a listing, and the width of one in a table.
-_TABLE, _LISTING, _EM = 84, 82, 0.55
+_TABLE, _LISTING, _EM = 80, 82, 0.52
 # A table of no more rows than this is kept on one page.
 _SHORT_TABLE = 16
 
