@@ -48,6 +48,7 @@ def test_a_forced_value_is_found(text, expected):
     [
         ("P(A) = 1/7; P(no change | C) = 0.7; P(C | no change)", 0, 1, "(]"),
         ("0 < p < 1/3; ask p", 0, Rational(1, 3), "()"),
+        ("x ~ die; P(win | x <= 2) = 1/4; P(win | x > 2) = 0.2; P(win and x = 1)", 0, Rational(1, 12), "[]"),
         ("n(A) = 30; n(all)", 30, oo, "[)"),
         ("E(X) = 2; X >= 0; P(X >= 10)", 0, Rational(1, 5), "[]"),
         ("Var(X) = 4; Var(Y) = 9; Var(X + Y)", 1, 25, "[]"),
@@ -84,6 +85,16 @@ def test_values_that_take_all_the_probability_need_no_declaring():
 
 def test_a_mean_and_a_variance_are_not_a_distribution():
     assert "Name its distribution" in last("E(X) = 50; Var(X) = 25; P(40 < X < 60)").message
+
+
+def test_a_condition_guards_what_it_rules_out():
+    assert value("X in 0..2; P(X = 0) = P(X = 1) = 1/4; E(1/X | X > 0)") == Rational(2, 3)
+
+
+def test_a_list_or_a_label_is_made_of_forced_values():
+    assert value("P(A) = 1/2; ask [P(A), odds(A)]") == (HALF, 1)
+    assert value("P(A) = 0.3; ask if P(A) > 0.2 then likely else unlikely") == "likely"
+    assert last("P(A) = 1/2; ask [P(A), P(B)]").question == "P(B)"
 
 
 def test_two_roots():

@@ -1,8 +1,11 @@
 """The whole distribution of a stated variable, which `dist`, `median`, `mode` and `quantile` need."""
 
+from dataclasses import replace
+
 from probwork import exact
 from probwork.answers import Grid, Status, Step, Worked, maths
 from probwork.errors import ProbworkError
+from probwork.facts.derivation import derive
 from probwork.facts.outcomes import needing_values
 from probwork.facts.setting import Setting
 from probwork.facts.solver import decide
@@ -33,7 +36,12 @@ def from_every_value(setting: Setting, measure: Measure) -> Worked:
         "The distribution that the facts force",
         (Grid((describe(quantity), "Probability"), rows),),
     )
-    return Worked(summarise(measure, lambda _: table), () if measure.name == "dist" else (step,))
+    value = summarise(measure, lambda _: table)
+    if measure.name != "dist":
+        return Worked(value, (step,))
+    return Worked(
+        value, derive(replace(setting.model, facts=setting.facts), measure, value, setting.chances) or ()
+    )
 
 
 def _open(measure: Measure, until: str) -> ProbworkError:

@@ -23,7 +23,7 @@ from probwork.facts.setting import Setting
 from probwork.model.describe import describe
 from probwork.model.evaluate import Outcome, evaluate
 from probwork.model.resolving.names import MOMENTS
-from probwork.model.terms import TRUE, Measure, Term, Variable, both, equals, separate
+from probwork.model.terms import TRUE, Apply, If, Measure, Term, Variable, both, const, equals, separate
 from probwork.model.values import Value
 
 # In a junction tree, the one vertex for everything about the experiment, the data and the network.
@@ -71,7 +71,9 @@ class Space:
         self._chances: dict[tuple[Variable, tuple[Value, ...]], dict[Value, Polynomial]] = {}
         self._homes: dict[Term, list[Clique]] = {}
         self.cliques: list[Clique] = []
-        self._build([self._coordinates(self._tabled(measure)) for measure in measures])
+        tabled = [self._tabled(measure) for measure in measures]
+        self._outside = dict.fromkeys(part for terms in tabled for part in self._outside_parts(terms))
+        self._build([self._coordinates(terms) for terms in tabled])
 
     def _may_stand_apart(self, term: Term) -> bool:
         has_cuts = (
@@ -92,11 +94,21 @@ class Space:
             o for o in statement.operands if not isinstance(o, Variable) or self.apart.get(o) != statement
         )
 
-    def _coordinates_of(self, term: Term) -> tuple[Term, ...]:
-        outside = separate((term,), lambda part: not any(map(self.setting.is_stated, part.variables)))
-        if fresh := [part for part in outside if part.has_trial]:
+    def _outside_parts(self, terms: tuple[Term, ...]) -> tuple[Term, ...]:
+        """What the experiment, the data or the network is asked about. An event serves for its negation too."""
+
+        def is_outside(part: Term) -> bool:
+            is_negation = isinstance(part, Apply) and part.operation == "not"
+            return not is_negation and not any(map(self.setting.is_stated, part.variables))
+
+        parts = separate(terms, is_outside)
+        for fresh in (part for part in parts if part.has_trial):
             mend = "Name its result, and say what it is independent of."
-            raise ProbworkError("An unnamed trial cannot be mixed with stated events.", fresh[0].span, mend)
+            raise ProbworkError("An unnamed trial cannot be mixed with stated events.", fresh.span, mend)
+        return parts
+
+    def _coordinates_of(self, term: Term) -> tuple[Term, ...]:
+        outside = separate((term,), self._outside.__contains__)
         stated = [variable for variable in term.variables if self.setting.is_stated(variable)]
         strata = self._coordinates(
             [across for v in stated if v in self.apart for across in self.apart[v].across]
@@ -201,8 +213,8 @@ class Space:
         """The mean of the quantity where the event happens, and of 0 where it does not."""
         refuse_undeclared(event, self.model)
         total = Quotient(Polynomial({}))
-        for case in self._cases([self.moments.with_symbols(quantity), event]):
-            for product, coefficient in self.moments.monomials(case.row[0], quantity) if case.row[1] else ():
+        for case in self._cases([If(event, self.moments.with_symbols(quantity), const(0))]):
+            for product, coefficient in self.moments.monomials(case.row[0], quantity):
                 total += self.parameters.quotient(coefficient) * Quotient(self._moment(product, case))
         return total
 

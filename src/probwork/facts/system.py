@@ -60,7 +60,7 @@ class System:
                 self._require_condition(term)
                 count = Apply("count", (Apply("list", term.operands),))
                 allowed = Apply("in", (count, const(LOGIC[name])))
-                return relation(self.space.probability(both(negation(allowed), term.given)), "=")
+                return relation(self.space.probability(both(term.given, negation(allowed))), "=")
             case Apply(operation="and" | "or" | "not" | "implies" | "all" | "any"):
                 return self._logic(term)
             case Apply(operation=sign, operands=(left, right)) if sign in _COMPARISONS and left.kind.number:
@@ -158,14 +158,14 @@ class System:
         first = measure.operands[0]
         match measure.name:
             case "P":
-                return self._given(Quotient(self.space.probability(both(first, measure.given))), measure)
+                return self._given(Quotient(self.space.probability(both(measure.given, first))), measure)
             case "odds":
                 against, happens = (
-                    self.space.probability(both(e, measure.given)) for e in (negation(first), first)
+                    self.space.probability(both(measure.given, e)) for e in (negation(first), first)
                 )
                 return self.parameters.divided(Quotient(happens), Quotient(against), is_unsigned=True)
             case "n":
-                return Quotient(self.space.probability(both(first, measure.given)), self._share_of_one)
+                return Quotient(self.space.probability(both(measure.given, first)), self._share_of_one)
             case "E":
                 return self._mean(first, measure)
             case "Var" | "Cov":

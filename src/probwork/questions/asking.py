@@ -44,7 +44,7 @@ def answer_term(model: Model, term: Term) -> Answer:
         found = _answer(Sources(_with_numbers_in_program(model)), term)
     except Undefined as reason:
         found = Answer(Status.UNDEFINED, message=str(reason))
-    return replace(found, question=describe(term))
+    return replace(found, question=found.question or describe(term))
 
 
 def _answer(sources: Sources, term: Term) -> Answer:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import sympy
 
 from probwork import exact
-from probwork.answers import Answer, Status, Step
+from probwork.answers import Answer, Status, Step, Worked
 from probwork.errors import NeedsValue, Undefined
 from probwork.facts.answering import answer as from_facts
 from probwork.facts.clashes import find_clash
@@ -48,6 +48,11 @@ def answer_with_facts(sources: Sources, term: Term, again: Answering) -> Answer:
     for measure in term.measures:
         if measure.name in _NEED_EVERY_VALUE and not sources.can_work(measure):
             sources.remember(measure, from_every_value(setting, measure))
+        elif not (term.kind.number or term.kind.truth or sources.can_work(measure)):
+            # A list or a label has no bounds, so each measure in it must be settled by itself.
+            if (found := from_facts(setting, measure)).status is not Status.EXACT:
+                return replace(found, question=describe(measure))
+            sources.remember(measure, Worked(exact.tidy(found.value), found.steps))
     return _answer(setting, sources, term)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from probwork.errors import ProbworkError, two_readings
 from probwork.model.evaluate import folded
+from probwork.model.operations import looks_unknown
 from probwork.model.resolving.scope import Scope, Want, apply, resolve
 from probwork.model.terms import Chance, If, Measure, Term, both
 from probwork.model.values import Label
@@ -77,7 +78,15 @@ def _outermost_trials(term: Term) -> Iterator[Term]:
 @resolve.register
 def _conditional(node: tree.Conditional, scope: Scope, want: Want) -> Term:
     condition = scope.event(node.condition)
+    want = Want.ITEM if want is Want.NUMBER and _is_word(scope, node.then) else want
     then, otherwise = scope.term(node.then, want), scope.term(node.otherwise, want)
     return folded(If(condition, then, otherwise, kind=then.kind | otherwise.kind, span=node.span)).at(
         node.span
     )
+
+
+def _is_word(scope: Scope, node: tree.Node) -> bool:
+    """Whether a branch is a name that can only be a label."""
+    if not isinstance(node, tree.Name) or scope.find(name := Label(node.text)) is not None:
+        return False
+    return not (looks_unknown(name) or name in scope.model.unknowns or name in ("pi", "die"))
