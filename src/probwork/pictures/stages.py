@@ -243,7 +243,9 @@ def _possible(model: Model, events: dict[Term, str]) -> dict[Term, str]:
 
 
 def _by_value(model: Model, term: Term, name: str) -> Stage:
-    domain = model.domains.get(term) if isinstance(term, Variable) else None
+    # A column has a domain too, but under naive Bayes a Gaussian one takes far more values than those.
+    is_stated = isinstance(term, Variable) and model.origins[term] is Origin.STATED
+    domain = model.domains[term] if isinstance(term, Variable) and is_stated else None
     values = domain.values if domain else _values(model, term)
     if not 0 < len(values) <= limits.LEAVES.most:
         mend = "Name events as the stages, as in `tree(x is club, y > 3)`."
