@@ -11,7 +11,8 @@ from probwork.distributions.calculus.integrals import added, decided, integral
 from probwork.distributions.calculus.isolating import bound_of, isolated, sides, slices
 from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region
 from probwork.distributions.calculus.sums import summation
-from probwork.distributions.calculus.symbols import Expr, Result, is_whole, results_in
+from probwork.distributions.calculus.symbols import Expr, Result, is_endless, is_whole, results_in
+from probwork.distributions.calculus.tidying import has_high_power
 from probwork.distributions.laws.continuous import Continuous, Flat
 from probwork.distributions.laws.law import Law
 from probwork.distributions.limits import Unsolved
@@ -158,7 +159,7 @@ class Elimination:
         value = _expectation(factor, x, law, low, high, known)
         where = tuple(c for c in region.conditions() if c not in mass.region.conditions())
         self.moves.append(Move(x, law, low, high, factor, value, where, scale))
-        return replace(rest, weight=value * decided(scale, known) if value in (oo, -oo) else scale * value)
+        return replace(rest, weight=value * decided(scale, known) if is_endless(value) else scale * value)
 
 
 def _no_density() -> Unsolved:
@@ -177,7 +178,9 @@ def _expectation(factor: Expr, x: Result, law: Law, low: Expr, high: Expr, known
     """The sum or integral of factor × the law, by the law's own formulas where it has them."""
     if low == high:
         return factor.xreplace({x: low}) * law.density(low)
-    if (low, high) == law.ends and factor.is_polynomial(x):
+    # A likelihood such as x^500 (1 - x)^400 is quicker to integrate whole than to multiply out.
+    is_likelihood = (low, high) == (0, 1) and has_high_power(factor)
+    if (low, high) == law.ends and factor.is_polynomial(x) and not is_likelihood:
         terms = [(by, law.moment(power)) for (power,), by in sympy.Poly(factor, x).terms()]
         if all(moment is not None for _, moment in terms):
             return sympy.Add(*(by * moment for by, moment in terms))

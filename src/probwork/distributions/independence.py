@@ -51,9 +51,7 @@ def by_covariance(
     for view in range(3):
         for given, pair in pairs:
             try:
-                sides = tuple(
-                    _viewed(term, view, lambda t: value(Measure("E", (t,), given))) for term in pair
-                )  # noqa: B023
+                sides = tuple(_viewed(term, view, given, value) for term in pair)
                 covariance = Measure("Cov", sides, given, kind=NUMBER)
                 found = value(covariance)
             except (Unsolved, Undefined):
@@ -76,11 +74,12 @@ def by_covariance(
     )
 
 
-def _viewed(term: Term, view: int, mean: Callable[[Term], Expr]) -> Term:
+def _viewed(term: Term, view: int, given: Term, value: Callable[[Measure], Expr]) -> Term:
     """The variable itself, its square, or whether it is above its mean."""
     term = term if term.kind.number else Apply("number", (term,), kind=NUMBER)
     if view == 2:
-        return Apply("number", (Apply(">", (term, const(exact.tidy(mean(term))))),), kind=NUMBER)
+        mean = const(exact.tidy(value(Measure("E", (term,), given, kind=NUMBER))))
+        return Apply("number", (Apply(">", (term, mean)),), kind=NUMBER)
     return apply("^", term, const(2), kind=NUMBER) if view else term
 
 

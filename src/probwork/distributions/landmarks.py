@@ -12,8 +12,8 @@ from probwork.distributions import limits
 from probwork.distributions.calculus.integrals import beta_share
 from probwork.distributions.calculus.isolating import bound_of, isolated
 from probwork.distributions.calculus.regions import ZERO, Interval, Region, closed, compare
-from probwork.distributions.calculus.symbols import Expr, unused_symbol
-from probwork.distributions.calculus.tidying import neat
+from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
+from probwork.distributions.calculus.tidying import is_long, neat
 from probwork.distributions.calculus.unevaluated import Solution
 from probwork.distributions.laws.continuous import Beta
 from probwork.distributions.laws.discrete import Counting
@@ -72,19 +72,23 @@ def quantile(profile: Profile, level: Expr) -> Expr:
 def _crossing(profile: Profile, piece: Piece, area: Expr, low: Expr, high: Expr) -> Expr:
     """The point between the ends up to which the piece holds this area."""
     t, law = profile.t, profile.law
-    is_long = isinstance(law, Beta) and law.a != 1 and law.b != 1 and not law.symbols
     inside = profile.known.meet(closed(low, high).conditions(t)) or profile.known
     reach = Profile(t, profile.pieces, inside, law)
-    gap = (beta_share(*law.parameters, t) if law and is_long else reach.within(piece, t)) - area
+    if isinstance(law, Beta) and 1 not in law.parameters:
+        gap = beta_share(law.a, law.b, t) - area
+    else:
+        gap = reach.within(piece, t) - area
     if low != -oo and high != oo and neat(profile.within(piece, (low + high) / 2) - area) == 0:
         return (low + high) / 2
-    for formula in (gap, sympy.factor(gap + area) - area) if gap.is_polynomial(t) else (gap,):
+    for formula in (
+        (gap, sympy.factor(gap + area) - area) if gap.is_polynomial(t) and not is_long(gap) else (gap,)
+    ):
         if len(found := list(_simple_roots(formula, t, closed(low, high), inside))) == 1:
             return neat(found[0])
     _need_numbers(profile, "quantile")
     if area.free_symbols:
         raise NeedsValue("This quantile has no formula.", mend="Give its level a value.")
-    start = next(end for end in (low, high, S.Zero) if end not in (oo, -oo))
+    start = next(end for end in (low, high, S.Zero) if not is_endless(end))
     if low == -oo:
         low = next(start - 2**n for n in count() if exact.sign(gap.xreplace({t: start - 2**n})) < 0)
     if high == oo:
@@ -170,7 +174,7 @@ def _peaks(profile: Profile) -> Iterator[tuple[Expr, Expr]]:
             sympy.expand(sympy.factor_terms(slope).as_numer_denom()[0]), t, closed(low, high), inside
         )
         for at in (low, *turning, high):
-            if at not in (oo, -oo):
+            if not is_endless(at):
                 height = formula.xreplace({t: at})
                 is_regular = not height.has(sympy.nan, sympy.zoo)
                 yield at, height if is_regular else sympy.limit(formula, t, at, "+" if at == low else "-")

@@ -27,7 +27,11 @@ class Mass:
 
     def with_law(self, x: Result, law: Law) -> "Mass":
         known = self.known.split(x)[1] if x in self.laws else self.known
-        return replace(self, laws={**self.laws, x: law}, known=known.meet(law.support.conditions(x)) or known)
+        if any(end.free_symbols for end in law.ends):
+            known = known.meet(law.support.conditions(x)) or known
+        else:
+            known = replace(known, bounds={**known.bounds, x: law.support})
+        return replace(self, laws={**self.laws, x: law}, known=known)
 
     def where(self, conditions: Iterable[Condition]) -> "Mass | None":
         region = self.region.meet(conditions, self.known)

@@ -1,6 +1,7 @@
 """Results that only ever appear in one sum are one result, where that sum has a named distribution."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import sympy
@@ -8,10 +9,13 @@ from sympy import S
 
 from probwork import exact
 from probwork.distributions.calculus.symbols import Expr, Result, result, results_in
-from probwork.distributions.laws.continuous import Normal
-from probwork.distributions.laws.discrete import Binomial, Convolution
+from probwork.distributions.laws.combined import Convolution, UniformSum
+from probwork.distributions.laws.continuous import Normal, Uniform
+from probwork.distributions.laws.discrete import Binomial
 from probwork.distributions.laws.law import Law
 from probwork.distributions.mass import Mass
+
+_MOST_NAMED = 6
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ def merged(mass: Mass) -> tuple[Mass | None, Merger] | None:
     """The mass with one sum of results as a single result, if there is any such sum."""
     for group in _proportional_groups(mass):
         while len(group) > 1:
-            if merger := _merger(mass, group):
+            if merger := _merger(mass, group) or _uniform_merger(mass, group):
                 (by, first, _), *others = merger.parts
                 values = {first: merger.total / by, **{x: S.Zero for _, x, _ in others}}
                 return mass.with_law(merger.total, merger.law).given(values), merger
@@ -66,25 +70,44 @@ def _merger(mass: Mass, group: list[tuple[Result, Expr]]) -> Merger | None:
             parts.append((by / unit, x, mass.laws[x]))
     if law is None or len(parts) == 1:
         return None
-    total = sympy.Add(*(by * x for by, x, _ in parts))
-    name = (
-        exact.spell(total)
-        if len(parts) < 7
-        else f"{exact.spell(parts[0][0] * first)} + … + {exact.spell(parts[-1][0] * parts[-1][1])}"
-    )
-    return Merger(result(name, bool(first.is_integer)), tuple(parts), law)
+    return Merger(_total(parts), tuple(parts), law)
+
+
+def _total(parts: list[tuple[Expr, Result, Law]]) -> Result:
+    terms = [by * x for by, x, _ in parts]
+    ends = (exact.spell(terms[0]), "…", exact.spell(terms[-1]))
+    name = exact.spell(sympy.Add(*terms)) if len(terms) <= _MOST_NAMED else " + ".join(ends)
+    return result(name, bool(parts[0][1].is_integer))
+
+
+def _is_last(mass: Mass, results: Collection[Result]) -> bool:
+    """Whether nothing is left to find but the chance that one sum of these results lies between numbers."""
+    if len(mass.region.bounds) != 1 or mass.points or results_in(mass.weight):
+        return False
+    terms = [term.as_coeff_Mul()[1] for term in sympy.Add.make_args(*mass.region.bounds)]
+    return set(terms) == set(results) and not any(mass.laws[x].symbols for x in results)
 
 
 def _convolution(mass: Mass, first: Law, second: Law) -> Law | None:
-    """Two binomials with different chances, where only plain bounds on their sum are left to find."""
+    """Two binomials with different chances."""
     if not (isinstance(first, Binomial) and isinstance(second, Binomial)) or len(mass.laws) > 2:
         return None
-    is_plain = not results_in(mass.weight) and all(
-        f.free_symbols <= mass.laws.keys() for f in mass.region.bounds
-    )
-    is_rational = all(number.is_Rational for number in (*first.parameters, *second.parameters))
-    is_linear = all(term.is_Symbol for form in mass.region.bounds for term in sympy.Add.make_args(form))
-    return Convolution(first, second) if is_plain and is_rational and is_linear else None
+    is_rational = first.p.is_Rational and second.p.is_Rational
+    return Convolution(first, second) if is_rational and _is_last(mass, mass.laws) else None
+
+
+def _uniform_merger(mass: Mass, group: list[tuple[Result, Expr]]) -> Merger | None:
+    """A few uniforms are integrated one by one, as a student would. That takes too long for more."""
+    parts = [(by, x, mass.laws[x]) for x, by in group]
+    if (
+        len(parts) < 4
+        or not all(isinstance(law, Uniform) for *_, law in parts)
+        or not _is_last(mass, dict(group))
+    ):
+        return None
+    ranges = [law.support.times(by) for by, _, law in parts]
+    widths = sympy.Tuple(*(high.value - low.value for low, high in ranges))
+    return Merger(_total(parts), tuple(parts), UniformSum(sum(low.value for low, _ in ranges), widths))
 
 
 def _proportional_groups(mass: Mass) -> list[list[tuple[Result, Expr]]]:

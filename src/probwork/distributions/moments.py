@@ -10,7 +10,7 @@ from probwork import exact
 from probwork.answers import Step, Worked, maths
 from probwork.answers.maths import Known, Math
 from probwork.distributions.calculus.integrals import root
-from probwork.distributions.calculus.symbols import Expr, results_in
+from probwork.distributions.calculus.symbols import Expr, is_endless, results_in
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.laws.law import Law, shown, worth
 from probwork.distributions.population import Population, Reader, is_zero
@@ -82,14 +82,14 @@ class _Moments:
         constant, parts = sympy.S.Zero, dict[Expr, tuple[Expr, Law]]()
         for term in sympy.Add.make_args(sympy.expand_mul(value)):
             inside = results_in(term)
-            by, x = term.as_independent(*inside, as_Add=False) if inside else (term, None)
-            law = case.mass.laws.get(x)
-            if x is None:
+            if not inside:
                 constant += term
-            elif law and law.mean and law.variance and law.symbols.isdisjoint(case.mass.laws):
-                parts[x] = (parts.get(x, (0,))[0] + by, law)
-            else:
+                continue
+            by, x = term.as_independent(*inside, as_Add=False)
+            law = case.mass.laws.get(x)
+            if not (law and law.mean and law.variance and law.symbols.isdisjoint(case.mass.laws)):
                 return None
+            parts[x] = (parts.get(x, (0,))[0] + by, law)
         return constant, parts
 
     def _own(self, word: str, x: Expr, formula: Math | None, is_shown: bool) -> Known:
@@ -97,8 +97,8 @@ class _Moments:
         name, value = maths.chance_of(str(x), name=word), neat(worth(formula))
         if not is_shown:
             return known(name, value)
-        rule, noun = ("mean", "mean") if word == "E" else ("variance", "variance")
-        return self._found(rule, f"The {noun} of the distribution", name, formula, value)
+        noun = "mean" if word == "E" else "variance"
+        return self._found(noun, f"The {noun} of the distribution", name, formula, value)
 
     def _combined(
         self, word: str, name: Math, terms: list[tuple[Expr, Expr, Math | None]], shift: Expr
@@ -139,7 +139,7 @@ class _Moments:
             ]
             return self._combined("Var", name, shared, sympy.S.Zero)
         means = self.mean(first), self.mean(second)
-        if any(mean.value in (oo, -oo) for mean in means):
+        if any(is_endless(mean.value) for mean in means):
             raise Undefined(f"`{describe(self.measure)}` needs a finite mean, and this one is infinite.")
         sides = self._words(first, True), self._words(second, True)
         crossed = self._expectation(
@@ -147,7 +147,7 @@ class _Moments:
             lambda *values: values[first] * values[second],
         )
         formula = maths.minus(crossed, maths.power(means[0], 2) if is_variance else maths.times(*means))
-        value = worth(crossed) if crossed.value in (oo, -oo) else neat(worth(formula))
+        value = worth(crossed) if is_endless(crossed.value) else neat(worth(formula))
         return self._found(
             *(("variance", "Variance") if is_variance else ("covariance", "Covariance")), name, formula, value
         )

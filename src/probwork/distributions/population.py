@@ -30,7 +30,7 @@ from probwork.model.terms import TRUE, Apply, Const, Measure, Term, conjuncts
 def known_signs(model: Model) -> Region:
     """What the facts say of the unknowns by plain inequalities."""
     known = EVERYWHERE
-    for fact in (part for fact in model.facts for part in conjuncts(fact.term)):
+    for fact in (part for stated in model.facts for part in conjuncts(stated.term)):
         if isinstance(fact, Apply) and fact.operation in SIGNS and fact.unknowns:
             numbers = [exact.to_sympy(side.value) for side in fact.operands if isinstance(side, Const)]
             if len(numbers) == 2 and all(isinstance(n, sympy.Expr) and not n.is_infinite for n in numbers):

@@ -12,9 +12,9 @@ from sympy import S, oo
 from probwork import exact
 from probwork.distributions.calculus.integrals import decided, integral, kernel, root
 from probwork.distributions.calculus.isolating import slices
-from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region
+from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region, compare
 from probwork.distributions.calculus.sums import geometric_part, summation
-from probwork.distributions.calculus.symbols import Expr, Result, result, results_in
+from probwork.distributions.calculus.symbols import Expr, Result, is_endless, result, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Elimination, Move
 from probwork.distributions.laws.continuous import Beta, Exponential, Flat, Gamma, Normal, Uniform
@@ -87,10 +87,10 @@ def profile(population: Population, name: str) -> Profile:
     # The space keeps it apart from a result of the same name.
     t = result(f"{name} ", is_count)
     if plain := plain_law(population):
-        law = plain[0]
-        return Profile(t, (Piece(*law.ends, law.density(t)),), population.known, law, moves=plain[1])
+        own, mergers = plain
+        return Profile(t, (Piece(*own.ends, own.density(t)),), population.known, own, moves=mergers)
     unit = _unit(values) if is_count else S.One
-    elimination, spans, atoms = Elimination(t), [], dict[Expr, Expr]()
+    elimination, spans, atoms = Elimination(t), list[Piece](), dict[Expr, Expr]()
     for case, value, share in zip(population.cases, values, population.whole.shares, strict=True):
         if not is_count and not results_in(value):
             parts = [(part.region, part.weight) for part in share.parts if part.widths == population.widths]
@@ -139,8 +139,8 @@ def _spans(mass: Mass, t: Result) -> Iterator[Piece]:
 
 def _pieces(spans: list[Piece], t: Result, population: Population) -> list[Piece]:
     def order(first: Expr, second: Expr) -> int:
-        if first == second or first in (oo, -oo) or second in (oo, -oo):
-            return (first != second) * (1 if first == oo or second == -oo else -1)
+        if first == second or is_endless(first) or is_endless(second):
+            return compare(first, second)
         return decided(first - second, population.known)
 
     cuts = sorted(dict.fromkeys(end for span in spans for end in span[:2]), key=cmp_to_key(order))
@@ -150,7 +150,7 @@ def _pieces(spans: list[Piece], t: Result, population: Population) -> list[Piece
         formula, last = neat(sympy.Add(*inside) / population.size), high - stride(t)
         if pieces and pieces[-1].high + stride(t) == low and _also_fits(formula, pieces[-1], t):
             pieces[-1] = Piece(pieces[-1].low, last, formula)
-        elif formula != 0 and order(low, high):
+        elif order(low, high) and neat(formula.xreplace({t: low} if low == last else {})) != 0:
             pieces.append(Piece(low, last, formula))
     return pieces
 

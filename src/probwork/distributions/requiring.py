@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
-from sympy import oo
-
 from probwork import exact
-from probwork.distributions.calculus.symbols import Expr, results_in
+from probwork.distributions.calculus.integrals import SignNeeded
+from probwork.distributions.calculus.regions import Region
+from probwork.distributions.calculus.symbols import Expr, is_endless, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Elimination
 from probwork.distributions.laws import FAMILIES, broken
@@ -24,6 +25,10 @@ from probwork.model.resolving.trials import pick
 from probwork.model.terms import FALSE, TRUE, Apply, Const, For, If, Let, Term, Trial, both, const, negation
 from probwork.model.values import as_bag
 from probwork.source import Span
+
+
+class _WrongTotal(ProbworkError):
+    pass
 
 
 def required(reader: Reader, added: Program) -> Iterator[Fact]:
@@ -70,11 +75,13 @@ def _of_parameters(trial: Trial) -> Iterator[Term]:
         if any(side.is_random or side.measures or side.free_locals for side in sides):
             continue
         values = [exact.to_sympy(evaluate(side)) for side in sides]
-        if any(value in (oo, -oo) for value in values):
+        if any(is_endless(value) for value in values):
             if trial.name != "density":
                 raise ProbworkError(f"The parameters of `{trial.name.split()[0]}` must be finite.")
             continue
-        if (fact := folded(Apply(need.sign, sides))) == FALSE:
+        # An unknown mean of 0 would be no Poisson distribution at all, though a random one may be 0.
+        sign = ">" if trial.name == "Poisson" and sides[0].unknowns else need.sign
+        if (fact := folded(Apply(sign, sides))) == FALSE:
             raise broken(trial.name, need, values[0])
         if fact != TRUE:
             yield fact
@@ -109,16 +116,37 @@ def _sized(bag: Term) -> Term:
 
 def _is_one(total: Expr, complaint: str) -> Iterator[Term]:
     total = neat(total)
-    if results_in(total) or total in (oo, -oo) or not (total.free_symbols or is_zero(total - 1)):
-        raise ProbworkError(
+    if results_in(total) or is_endless(total) or not (total.free_symbols or is_zero(total - 1)):
+        raise _WrongTotal(
             f"{complaint} {spelt(total)}.", mend="To scale it, put an unknown such as `k` in front."
         )
     if total.free_symbols:
         yield Apply("=", (const(total), const(1)))
 
 
-def _of_density(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
-    areas, heights = defaultdict(list), []
+def _of_density(reader: Reader, closed: Term, guard: Term) -> list[Term]:
+    try:
+        return list(_of_area(reader, closed, guard))
+    except SignNeeded as doubt:
+        if results_in(doubt.formula):
+            raise
+        # The area under r e^(-r x) is finite for one sign of r only, so being a density says which.
+        possible = []
+        for sign in "<>":
+            fact = Fact(Apply(sign, (const(doubt.formula), const(0))), closed.span)  # type: ignore[arg-type]
+            with suppress(_WrongTotal):
+                supposing = replace(reader, model=reader.model.with_facts([fact]))
+                possible.append([fact.term, *_of_density(supposing, closed, guard)])
+        if not possible:
+            raise _WrongTotal("The area under this density cannot be 1.") from doubt
+        if len(possible) > 1:
+            raise
+        return possible[0]
+
+
+def _of_area(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
+    areas: dict[str, list[tuple[Region, Expr]]] = defaultdict(list)
+    heights = []
     chances: dict[str, Expr] = {}
     population = reader.population(guard, (closed,))
     for case in population.cases:
@@ -138,8 +166,8 @@ def _of_density(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
         if not case.mass.region.bounds:
             heights += [law.density(at) for at in _samples(*law.ends)]
     is_plain = not any(map(results_in, chances.values())) and (guard == TRUE or all(chances))
-    for label, parts in areas.items() if is_plain else ():
-        area = piecewise(parts, population.known) / chances[label]
+    for label, pieces in areas.items() if is_plain else ():
+        area = piecewise(pieces, population.known) / chances[label]
         yield from _is_one(area, "The area under a density must be 1, and this one is")
     for height in dict.fromkeys(heights):
         if height.free_symbols and not results_in(height) and height.is_polynomial():
@@ -147,5 +175,5 @@ def _of_density(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
 
 
 def _samples(low: Expr, high: Expr) -> list[Expr]:
-    ends = [end for end in (low, high) if end not in (oo, -oo)]
+    ends = [end for end in (low, high) if not is_endless(end)]
     return [*ends, (low + high) / 2] if len(ends) == 2 else ends

@@ -9,7 +9,7 @@ from probwork import exact
 from probwork.answers import Chain, Entries, Line, Note, Several, Step, Worked, maths
 from probwork.answers.maths import Call
 from probwork.distributions import landmarks, limits
-from probwork.distributions.calculus.symbols import Expr, results_in, unused_symbol
+from probwork.distributions.calculus.symbols import Expr, is_endless, results_in, unused_symbol
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.laws.continuous import Density
 from probwork.distributions.laws.law import named, shown, spelt, worth
@@ -106,7 +106,7 @@ def _quantile(found: Profile, measure: Measure, words: str) -> tuple[Expr, Step]
         return value, Step("quantile", f"Solve P({words} ≤ x) = q for x", (equation(name, formula, value),))
     at = landmarks.quantile(found, level)
     lines: list[Line] = []
-    if found.t.is_integer and at not in (oo, -oo):
+    if found.t.is_integer and not is_endless(at):
         for k in (at - 1, at):
             below = maths.chance_of(f"{words} ≤ {spelt(k * found.unit)}", given)
             lines.append(Chain((below, maths.Approximate(exact.tidy(landmarks.cumulative(found, k))))))

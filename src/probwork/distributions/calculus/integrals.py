@@ -8,7 +8,7 @@ from sympy import S, oo
 
 from probwork import exact
 from probwork.distributions.calculus.regions import AT_LEAST, AT_MOST, Region
-from probwork.distributions.calculus.symbols import Expr, unused_symbol
+from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
 from probwork.distributions.calculus.unevaluated import OpenIntegral
 from probwork.distributions.limits import Unsolved
 from probwork.errors import NeedsValue, Undefined
@@ -42,16 +42,18 @@ def kernel(product: Expr, x: Expr) -> Kernel:
             scale *= 1 if base == 1 - x else (-1) ** raised
         else:
             rest *= factor
+    if exponent == 0:
+        return Kernel(scale, power, copower, exponent, rest)
     constant, exponent = sympy.expand(exponent).as_independent(x, as_Add=True)
     return Kernel(scale * sympy.exp(constant), power, copower, exponent, rest)
 
 
-def multiplied_out(formula: Expr, x: Expr) -> list[Expr]:
-    """Terms that add up to the formula. Only the brackets that hold x are opened."""
-    if x not in formula.free_symbols:
+def multiplied_out(formula: Expr, x: Expr, shut: Expr = None) -> list[Expr]:
+    """Terms that add up to the formula. Only the brackets that hold x are opened, and never the `shut` one."""
+    if x not in formula.free_symbols or formula.as_base_exp()[0] == shut:
         return [formula]
     if formula.is_Add:
-        return [term for part in formula.args for term in multiplied_out(part, x)]
+        return [term for part in formula.args for term in multiplied_out(part, x, shut)]
     if formula.is_Pow and formula.exp.is_Integer and formula.exp > 1 and formula.base.is_Add:
         factors = [formula.base] * int(formula.exp)
     elif formula.is_Mul:
@@ -60,7 +62,7 @@ def multiplied_out(formula: Expr, x: Expr) -> list[Expr]:
         return [formula]
     terms = {S.One: S.One}
     for factor in factors:
-        parts = [part.as_independent(x, as_Add=False) for part in multiplied_out(factor, x)]
+        parts = [part.as_independent(x, as_Add=False) for part in multiplied_out(factor, x, shut)]
         grown = defaultdict(list)
         for core, scale in terms.items():
             for by, more in parts:
@@ -69,17 +71,27 @@ def multiplied_out(formula: Expr, x: Expr) -> list[Expr]:
     return [scale * core for core, scale in terms.items() if scale != 0]
 
 
+class SignNeeded(NeedsValue):
+    """A sum or an integral that may be infinite, by the sign of a formula in unknowns."""
+
+    formula: Expr
+
+
 def decided(formula: Expr, known: Region) -> int:
     """The sign that a method needs to know, or an error that asks for it."""
     if (sign := known.sign(formula)) is None:
         text = exact.spell(formula)
-        raise NeedsValue(f"The answer depends on the sign of {text}.", mend=f"State it, as in `{text} > 0`.")
+        error = SignNeeded(
+            f"The answer depends on the sign of {text}.", mend=f"State it, as in `{text} > 0`."
+        )
+        error.formula = formula
+        raise error
     return sign
 
 
 def added(parts: list[Expr]) -> Expr:
     """A total whose parts may be infinite."""
-    endless = {part for part in parts if part in (oo, -oo)}
+    endless = {part for part in parts if is_endless(part)}
     if len(endless) > 1:
         raise Undefined("This expectation has no value: its positive and negative parts are both infinite.")
     return endless.pop() if endless else sympy.Add(*parts)
@@ -88,18 +100,22 @@ def added(parts: list[Expr]) -> Expr:
 def integral(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr:
     if (found := _beta(kernel(body, x), low, high, known)) is not None:
         return found
+    if (low, high) == (0, 1) and body.has(1 - x):
+        shapes = (kernel(term, x) for term in multiplied_out(body, x, shut=1 - x))
+        areas = [_of_kernel(shape, x, low, high, known) for shape in shapes]
+        if not any(area in (None, oo, -oo) for area in areas):
+            return sympy.Add(*areas)
     if low != -oo and high != oo and body.is_polynomial(x):
         return _of_polynomial(body, x, low, high)
     parts, left = [], []
     for term in multiplied_out(body, x):
-        shape = kernel(term, x)
-        found = _beta(shape, low, high, known) if shape.copower else _of_kernel(shape, x, low, high, known)
+        found = _of_kernel(kernel(term, x), x, low, high, known)
         if found is None:
             left.append(term)
         else:
             parts.append(found)
-    is_endless = [part in (oo, -oo) for part in parts]
-    if sum(is_endless) > 1 or (any(is_endless) and left):
+    infinite = [is_endless(part) for part in parts]
+    if sum(infinite) > 1 or (any(infinite) and left):
         # Infinite terms may cancel, so the whole is taken together.
         parts, left = [], [body]
     if left and (found := _by_antiderivative(sympy.Add(*left), x, low, high, known)) is None:
@@ -120,8 +136,11 @@ def _of_polynomial(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
 
 
 def beta_function(a: Expr, b: Expr) -> Expr:
-    if b.is_Integer and not a.is_Integer:
-        return sympy.factorial(b - 1) / sympy.rf(a, b)
+    if a.is_Integer and b.is_Integer:
+        return 1 / ((a + b - 1) * exact.choose(a + b - 2, a - 1))
+    if a.is_Integer or b.is_Integer:
+        whole, other = (a, b) if a.is_Integer else (b, a)
+        return sympy.factorial(whole - 1) / sympy.rf(other, whole)
     return sympy.gamma(a) * sympy.gamma(b) / sympy.gamma(a + b)
 
 
@@ -144,6 +163,8 @@ def beta_share(a: Expr, b: Expr, x: Expr) -> Expr:
 
 
 def _of_kernel(shape: Kernel, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    if shape.copower:
+        return _beta(shape, low, high, known)
     if shape.rest != 1 or not shape.exponent.is_polynomial(x):
         return None
     slope, curve = (shape.exponent.coeff(x, degree) for degree in (1, 2))
@@ -157,7 +178,7 @@ def _of_kernel(shape: Kernel, x: Expr, low: Expr, high: Expr, known: Region) -> 
         area = _gamma_curve(shape.power, -slope, low, high, known)
     else:
         area = _power_curve(shape.power + 1, low, high, known)
-    if area in (oo, -oo):
+    if is_endless(area):
         return area * decided(shape.scale, known)
     return None if area is None else shape.scale * area
 
@@ -193,7 +214,7 @@ def _gamma_curve(power: Expr, rate: Expr, low: Expr, high: Expr, known: Region) 
     is_elementary = power.is_Integer and power >= 0
     if not is_elementary and (known.sign(rate) != 1 or known.sign(power + 1) != 1):
         return None
-    above = [0 if end in (oo, -oo) else gamma_tail(power + 1, rate * end) for end in (low, high)]
+    above = [0 if is_endless(end) else gamma_tail(power + 1, rate * end) for end in (low, high)]
     return (above[0] - above[1]) * sympy.gamma(power + 1) / rate ** (power + 1)
 
 
@@ -212,7 +233,7 @@ def _normal_curve(power: Expr, slope: Expr, curve: Expr, low: Expr, high: Expr, 
     if not (power.is_Integer and power >= 0) or known.sign(curve) != 1:
         return None
     centre, width = sympy.cancel(slope / (2 * curve)), root(curve, known)
-    ends = [(side, end) for side, end in ((1, high), (-1, low)) if end not in (oo, -oo)]
+    ends = [(side, end) for side, end in ((1, high), (-1, low)) if not is_endless(end)]
     spread = (high == oo) + (low == -oo) + sum(side * sympy.erf(width * (end - centre)) for side, end in ends)
     before, area = S.Zero, sympy.sqrt(sympy.pi) / (2 * width) * spread
     for n in range(power):
@@ -249,7 +270,7 @@ def _by_antiderivative(body: Expr, x: Expr, low: Expr, high: Expr, known: Region
 
 
 def _limit(formula: Expr, x: Expr, end: Expr, side: str) -> Expr:
-    if end not in (oo, -oo) and not (at := formula.subs(x, end)).has(sympy.nan, sympy.zoo, oo, -oo):
+    if not is_endless(end) and not (at := formula.subs(x, end)).has(sympy.nan, sympy.zoo, oo, -oo):
         return at
     return sympy.limit(formula, x, end, side)
 

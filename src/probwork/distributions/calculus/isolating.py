@@ -103,6 +103,11 @@ def _inverted(core: Expr, target: Expr, signs: Signs, x: Expr, known: Region) ->
     if x not in base.free_symbols and known.signs(base) == POSITIVE:
         inverse = sympy.expand_log(sympy.log(target), factor=True)
         formula = exponent * sympy.expand_log(sympy.log(base), factor=True) - inverse
+    elif exponent.is_odd and exponent > 1:
+        for side, needs in sides(target, known):
+            ways = isolated(base - side * (side * target) ** (1 / exponent), signs, x, known)
+            yield from ([*needs, *way] for way in ways)
+        return
     elif exponent != 1 and x not in exponent.free_symbols and _is_never_negative(base, exponent, known):
         formula = (base - target ** (1 / exponent)) * exponent
     else:
@@ -120,7 +125,7 @@ def _inverted(core: Expr, target: Expr, signs: Signs, x: Expr, known: Region) ->
 
 
 def _is_never_negative(base: Expr, exponent: Expr, known: Region) -> bool:
-    return bool(exponent.is_Rational and exponent.q % 2 == 0) or known.signs(base) <= AT_LEAST
+    return bool(exponent.is_Rational and exponent.q > 1) or known.signs(base) <= AT_LEAST
 
 
 def slices(region: Region, x: Expr, support: Interval, known: Region) -> Iterator[tuple[Interval, Region]]:

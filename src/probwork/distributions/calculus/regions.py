@@ -9,7 +9,7 @@ import sympy
 from sympy import S, oo
 
 from probwork import exact
-from probwork.distributions.calculus.symbols import Expr, Result, floor
+from probwork.distributions.calculus.symbols import Expr, Result, floor, is_endless
 
 Signs: TypeAlias = frozenset[int]
 NEGATIVE, ZERO, POSITIVE = frozenset({-1}), frozenset({0}), frozenset({1})
@@ -69,8 +69,10 @@ class Interval(NamedTuple):
         return frozenset(range(first, last + 1))
 
     def times(self, factor: Expr) -> "Interval":
+        if factor is S.One:
+            return self
         side = exact.sign(factor)
-        ends = (End(value * (side if value in (oo, -oo) else factor), is_open) for value, is_open in self)
+        ends = (End(value * (side if is_endless(value) else factor), is_open) for value, is_open in self)
         return Interval(*tuple(ends)[::side])
 
     def plus(self, other: "Interval") -> "Interval":
@@ -82,12 +84,12 @@ class Interval(NamedTuple):
             yield Condition(form - self.low.value, ZERO)
             return
         for end, side in ((self.low, POSITIVE), (self.high, NEGATIVE)):
-            if end.value not in (oo, -oo):
+            if not is_endless(end.value):
                 yield Condition(form - end.value, side if end.is_open else side | ZERO)
 
 
 def closed(low: Expr, high: Expr) -> Interval:
-    return Interval(End(low, low == -oo), End(high, high == oo))
+    return Interval(End(low, is_endless(low)), End(high, is_endless(high)))
 
 
 def having(signs: Signs, about: Expr = S.Zero) -> Interval:
@@ -97,14 +99,16 @@ def having(signs: Signs, about: Expr = S.Zero) -> Interval:
 
 
 def _add(first: Expr, second: Expr) -> Expr:
-    return first if first in (oo, -oo) else second if second in (oo, -oo) else first + second
+    return first if is_endless(first) else second if is_endless(second) else first + second
 
 
 def compare(left: Expr, right: Expr) -> int:
     if left.is_Rational and right.is_Rational:
         difference: int = left.p * right.q - right.p * left.q
         return (difference > 0) - (difference < 0)
-    return 0 if left == right else exact.sign(_add(left, -right))
+    if is_endless(left) or is_endless(right):
+        return 0 if left is right else 1 if left is oo or right is S.NegativeInfinity else -1
+    return 0 if left == right else exact.sign(left - right)
 
 
 def _tighter(first: End, second: End, side: int) -> End:
@@ -180,8 +184,8 @@ class Region:
         """The signs that the formula may have here. It errs only by allowing too many."""
         if not formula.free_symbols:
             return frozenset({exact.sign(formula)})
-        if formula.has(oo, -oo) and formula.is_Add:
-            return POSITIVE if oo in formula.args else NEGATIVE if -oo in formula.args else ANY
+        if formula.is_Add and any(map(is_endless, formula.args)):
+            return POSITIVE if oo in formula.args else NEGATIVE
         found = self._range(formula).signs
         if found == ANY and formula.is_Add and len(formula.free_symbols) <= 3 and _is_curved(formula):
             factored = sympy.factor(formula)

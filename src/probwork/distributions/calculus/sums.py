@@ -6,7 +6,7 @@ from sympy import S, oo
 from probwork.distributions import limits
 from probwork.distributions.calculus.integrals import added, decided, multiplied_out
 from probwork.distributions.calculus.regions import Region
-from probwork.distributions.calculus.symbols import Expr, unused_symbol
+from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
 from probwork.distributions.calculus.unevaluated import OpenSum
 from probwork.distributions.limits import Unsolved
 
@@ -25,7 +25,7 @@ def summation(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr
         raise Unsolved("This sum has infinite parts of both signs.", mend="Ask for its terms one at a time.")
     if None not in parts:
         found = added(parts)
-        return found * decided(scale, known) if found in (oo, -oo) else scale * found
+        return found * decided(scale, known) if is_endless(found) else scale * found
     index = unused_symbol("kjim", body.xreplace({k: sympy.Dummy()}), low, high)
     return scale * _by_sympy(OpenSum(body.xreplace({k: index}), (index, low, high)))
 

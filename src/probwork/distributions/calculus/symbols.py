@@ -19,6 +19,10 @@ def result(name: str, discrete: bool) -> Result:
     return Result(name, integer=True) if discrete else Result(name, real=True)
 
 
+def is_endless(number: Expr) -> bool:
+    return number is sympy.S.Infinity or number is sympy.S.NegativeInfinity
+
+
 def in_order(symbols: Iterable[Expr]) -> list[Expr]:
     return sorted(symbols, key=lambda symbol: (symbol.name, type(symbol).__name__))
 
@@ -36,6 +40,8 @@ def unused_symbol(letters: str, *formulas: Expr) -> Expr:
 
 def is_whole(formula: Expr) -> bool:
     """Whether it takes whole values only. An unknown that stands beside a count is taken to be whole."""
+    if formula.is_Rational:
+        return bool(formula.is_Integer)
     unknowns = (symbol for symbol in formula.free_symbols if not isinstance(symbol, Result))
     return bool(formula.xreplace({symbol: sympy.Dummy(integer=True) for symbol in unknowns}).is_integer)
 

@@ -1,7 +1,8 @@
 """Short forms of results, and formulas that differ with where their unknowns lie."""
 
+import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import sympy
@@ -15,7 +16,8 @@ from probwork.distributions.calculus.symbols import Expr, in_order
 from probwork.distributions.calculus.unevaluated import OpenIntegral, OpenSum, Solution
 from probwork.model.values import in_order as by_size
 
-_MOST_OPERATIONS = 250
+_MOST_PARTS = 600
+_MOST_TERMS = 300
 _HIGHEST_POWER = 12
 _MOST_SAMPLES = 60
 
@@ -28,35 +30,55 @@ class _Piece(NamedTuple):
 
 def neat(formula: Expr) -> Expr:
     """The shortest of a few forms that are quick to find."""
-    if formula.is_Atom:
+    if formula.is_Atom or is_long(formula):
         return formula
     formula = sympy.piecewise_fold(formula) if formula.has(sympy.Piecewise) else formula
     if formula.is_Piecewise:
         return sympy.Piecewise(*((neat(part), condition) for part, condition in formula.args))
-    powers = (power.exp for power in formula.atoms(sympy.Pow) if power.exp.is_Rational)
-    if sympy.count_ops(formula) > _MOST_OPERATIONS or any(abs(power) > _HIGHEST_POWER for power in powers):
+    if has_high_power(formula):
         return formula
     sealed = formula.atoms(
-        OpenSum, OpenIntegral, Solution, sympy.erf, sympy.erfinv, sympy.uppergamma, sympy.floor
+        OpenSum, OpenIntegral, Solution, sympy.erf, sympy.erfc, sympy.erfinv, sympy.uppergamma, sympy.floor
     )
     masks = {part: sympy.Dummy() for part in sorted(sealed, key=sympy.default_sort_key)}
     masked = formula.xreplace(masks)
-    forms = [masked, sympy.expand(masked), sympy.factor_terms(masked)]
+    forms = [masked, sympy.factor_terms(masked)]
     if masked.free_symbols:
-        forms += [sympy.powsimp(sympy.factor_terms(forms[1])), sympy.powsimp(masked)]
-    if _is_factorable(masked):
-        forms.append(sympy.factor(masked))
+        forms.append(sympy.powsimp(masked))
+    if masked.has(sympy.gamma, sympy.binomial) and masked.free_symbols:
+        forms.append(sympy.factor_terms(sympy.expand_func(masked)))
+    if _expanded_size(masked) <= _MOST_TERMS:
+        forms.append(expanded := sympy.expand(masked))
+        forms += [sympy.powsimp(sympy.factor_terms(expanded))] if masked.free_symbols else []
+        forms += [sympy.factor(masked)] if _is_factorable(masked) else []
     return min(forms, key=sympy.count_ops).xreplace({mask: part for part, mask in masks.items()})
+
+
+def is_long(formula: Expr, most: int = _MOST_PARTS) -> bool:
+    return next(islice(sympy.preorder_traversal(formula), most, None), None) is not None
+
+
+def has_high_power(formula: Expr) -> bool:
+    return any(
+        power.exp.is_Rational and abs(power.exp) > _HIGHEST_POWER for power in formula.atoms(sympy.Pow)
+    )
 
 
 def _is_factorable(formula: Expr) -> bool:
     """sympy takes e^(-3/1000) for a power of e^(1/1000), so it may meet a polynomial of vast degree."""
-    rates = (power.exp.as_coeff_Mul()[0] for power in formula.atoms(sympy.exp))
-    return (
-        len(formula.atoms(sympy.exp)) <= 3
-        and all(abs(rate.p) <= 60 and rate.q <= 12 for rate in rates)
-        and len(formula.free_symbols) <= 5
-    )
+    if any(power.exp.free_symbols for power in formula.atoms(sympy.Pow)) or formula.has(sympy.gamma):
+        return False
+    rates = [power.exp.as_coeff_Mul()[0] for power in formula.atoms(sympy.exp)]
+    is_tame = len(rates) <= 3 and all(abs(rate.p) <= 60 and rate.q <= 12 for rate in rates)
+    return is_tame and len(formula.free_symbols) <= 5
+
+
+def _expanded_size(formula: Expr) -> int:
+    """How many terms it has at most, once every bracket is multiplied out."""
+    sizes = [_expanded_size(part) for part in formula.args]
+    if formula.is_Pow and formula.exp.is_Integer:
+        return int(sympy.binomial(sizes[0] + abs(formula.exp) - 1, sizes[0] - 1))
+    return sum(sizes) if formula.is_Add else math.prod(sizes)
 
 
 def piecewise(parts: Sequence[tuple[Region, Expr]], known: Region) -> Expr:

@@ -7,16 +7,14 @@ import sympy
 from sympy import S
 
 from probwork.distributions.calculus.symbols import Expr
+from probwork.distributions.laws.combined import Largest, Smallest, Summed
 from probwork.distributions.laws.continuous import (
     Beta,
     Continuous,
     Density,
     Exponential,
     Gamma,
-    Largest,
     Normal,
-    Smallest,
-    Summed,
     Uniform,
 )
 from probwork.distributions.laws.discrete import (

@@ -11,7 +11,8 @@ from probwork.distributions.calculus.integrals import beta_function, beta_share,
 from probwork.distributions.calculus.symbols import Expr
 from probwork.distributions.laws.discrete import Binomial
 from probwork.distributions.laws.law import Law, e_to, named, spelt, worth
-from probwork.distributions.limits import Unsolved
+
+_FAR_TAIL = 8
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,10 @@ class Uniform(Continuous):
 
 
 def standard_below(z: Expr) -> Expr:
+    if z.is_number and exact.compare(abs(z), _FAR_TAIL) > 0:
+        # As 1 - erf, a far tail would need thousands of bits to be told from 0.
+        tail = sympy.erfc(abs(z) / sympy.sqrt(2)) / 2
+        return tail if exact.sign(z) < 0 else 1 - tail
     return (1 + sympy.erf(z / sympy.sqrt(2))) / 2
 
 
@@ -234,11 +239,10 @@ class Beta(Continuous):
         n = self.a + self.b - 1
         if x.is_Rational:
             return Binomial(n, x).between(self.a, n) if 0 < x < 1 else x
-        terms = (
-            (-1) ** (k - self.a) * sympy.binomial(k - 1, self.a - 1) * sympy.binomial(n, k) * x**k
-            for k in range(self.a, n + 1)
-        )
-        return sympy.Add(*terms)
+        is_short = self.a <= self.b
+        counts = range(self.a) if is_short else range(self.a, n + 1)
+        total = sympy.Add(*(exact.choose(n, k) * x**k * (1 - x) ** (n - k) for k in counts))
+        return 1 - total if is_short else total
 
     def moment(self, power: int) -> Expr:
         return sympy.rf(self.a, power) / sympy.rf(self.a + self.b, power)
@@ -280,76 +284,6 @@ class Density(Law):
 
     def formula(self, x: Math) -> Math:
         return Num(exact.tidy(self.height(worth(x))))
-
-
-@dataclass(frozen=True)
-class Largest(Continuous):
-    count: Expr
-    each: Continuous
-    convention = "At most x only when all n results are, so that P(largest ≤ x) = F(x)^n."
-
-    def __str__(self) -> str:
-        return f"the {type(self).__name__.lower()} of {spelt(self.count)} results of {self.each}"
-
-    @property
-    def ends(self) -> tuple[Expr, Expr]:
-        return self.each.ends
-
-    def _side(self, x: Expr) -> Expr:
-        """The chance that one result falls on the side of x where all of them must."""
-        return self.each.below(x)
-
-    def formula(self, x: Math) -> Math:
-        at = worth(x)
-        return Num(exact.tidy(self.count * self._side(at) ** (self.count - 1) * self.each.density(at)))
-
-    def below(self, x: Expr) -> Expr:
-        return self._side(x) ** self.count
-
-
-@dataclass(frozen=True)
-class Smallest(Largest):
-    convention = "Above x only when all n results are, so that P(smallest > x) = (1 − F(x))^n."
-
-    def _side(self, x: Expr) -> Expr:
-        return 1 - self.each.below(x)
-
-    def below(self, x: Expr) -> Expr:
-        return 1 - self._side(x) ** self.count
-
-
-@dataclass(frozen=True)
-class Summed(Law):
-    """A sum of independent results that has no named distribution. Only its mean and variance are known."""
-
-    n: Expr
-    each_mean: Expr
-    each_variance: Expr
-    convention = "With each result's mean μ and variance σ², a sum of n has mean nμ and variance nσ²."
-
-    def __str__(self) -> str:
-        return f"a sum of {spelt(self.n)} independent results"
-
-    def formula(self, x: Math) -> Math:
-        raise Unsolved(
-            f"Only the mean and the variance of {self} can be found, as the distribution has no formula.",
-            mend="For a sum S of many, `Normal(E(S), var = Var(S))` is close.",
-        )
-
-    def moment(self, power: int) -> Expr | None:
-        mean = worth(self.mean)
-        return (S.One, mean, worth(self.variance) + mean**2)[power] if power < 3 else None
-
-    @property
-    def mean(self) -> Math:
-        return times(named("n", self.n), named("μ", self.each_mean))
-
-    @property
-    def variance(self) -> Math:
-        return times(named("n", self.n), named("σ²", self.each_variance))
-
-    def total(self, count: Expr) -> Law:
-        return Summed(count * self.n, self.each_mean, self.each_variance)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """The distributions of counts."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import flint
 import sympy
@@ -39,10 +38,11 @@ class Counting(Law):
         first, last = self.ends
         if low == high:
             return self.density(low)
-        if high == last and low.is_Integer and first.is_Integer and not (last - low).is_Integer:
-            return S.One if low == first else 1 - self._run(int(first), int(low) - 1)
-        if high == last and low.is_Integer and first.is_Integer and 0 < low - first < last - low:
-            return 1 - self._run(int(first), int(low) - 1)
+        if high == last and low.is_Integer and first.is_Integer:
+            if low == first:
+                return S.One
+            if not last.is_Integer or low - first < last - low:
+                return 1 - self._run(int(first), int(low) - 1)
         return self._run(int(low), int(high)) if low.is_Integer and high.is_Integer else None
 
     def _run(self, low: int, high: int) -> Expr:
@@ -66,11 +66,6 @@ class Counting(Law):
         total = _fmpq(scale) * flint.fmpq(run + bottom, bottom)
         return sympy.Rational.from_coprime_ints(int(total.p), int(total.q)) * rest
 
-    @property
-    def generating(self) -> flint.fmpq_poly | None:
-        """The polynomial whose coefficients are the probabilities, if they are finitely many fractions."""
-        return None
-
 
 @dataclass(frozen=True)
 class Binomial(Counting):
@@ -90,7 +85,8 @@ class Binomial(Counting):
         if self.p in (0, 1):
             return S.One
         ways = exact.choose(self.n, k) if self.n.is_Integer and k.is_Integer else sympy.binomial(self.n, k)
-        return ways * self.p**k * (1 - self.p) ** (self.n - k)
+        powers = ((self.p, k), (1 - self.p, self.n - k))
+        return ways * sympy.Mul(*(exact.power(*map(exact.tidy, pair)) for pair in powers))
 
     def ratio(self, k: int, *parameters: Expr) -> Expr:
         n, p = parameters
@@ -116,9 +112,8 @@ class Binomial(Counting):
         return Binomial(count * self.n, self.p)
 
     @property
-    def generating(self) -> flint.fmpq_poly | None:
-        if not (self.n.is_Integer and self.p.is_Rational):
-            return None
+    def generating(self) -> flint.fmpq_poly:
+        """The polynomial whose coefficients are the probabilities, for a whole n and a rational p."""
         limits.FORMULA_TERMS.check(self.n, "This sum of binomials")
         return flint.fmpq_poly([1 - _fmpq(self.p), _fmpq(self.p)]) ** int(self.n)
 
@@ -287,28 +282,3 @@ class Poisson(Counting):
 
     def total(self, count: Expr) -> Law:
         return Poisson(count * self.rate)
-
-
-@dataclass(frozen=True)
-class Convolution(Law):
-    """The sum of two independent finite counts, from the product of their generating polynomials."""
-
-    first: Counting
-    second: Counting
-
-    def __str__(self) -> str:
-        return f"{self.first} + {self.second}"
-
-    @cached_property
-    def _product(self) -> flint.fmpq_poly:
-        return self.first.generating * self.second.generating  # type: ignore[operator,return-value]
-
-    @property
-    def ends(self) -> tuple[Expr, Expr]:
-        return S.Zero, self.first.ends[1] + self.second.ends[1]
-
-    def density(self, k: Expr) -> Expr:
-        return self.between(k, k)
-
-    def between(self, low: Expr, high: Expr) -> Expr:
-        return exact.to_sympy(exact.tidy(sum(self._product[k] for k in range(low, high + 1))))

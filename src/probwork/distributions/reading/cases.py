@@ -22,10 +22,10 @@ from probwork.distributions.calculus.regions import (
     Region,
     Signs,
 )
-from probwork.distributions.calculus.symbols import Expr, Result, is_whole, result, results_in
+from probwork.distributions.calculus.symbols import Expr, Result, is_endless, is_whole, result, results_in
 from probwork.distributions.laws import FAMILIES, POOLS, broken
 from probwork.distributions.laws.continuous import Density, Flat
-from probwork.distributions.laws.law import Law
+from probwork.distributions.laws.law import Law, Need
 from probwork.distributions.mass import Mass
 from probwork.distributions.reading.lifting import (
     FALLIBLE,
@@ -40,7 +40,7 @@ from probwork.errors import ProbworkError, located
 from probwork.model.describe import describe
 from probwork.model.evaluate import Outcome, evaluate
 from probwork.model.operations import OPERATIONS
-from probwork.model.terms import Apply, Const, If, Term, negation, separate, unknowns_in
+from probwork.model.terms import Apply, Const, If, Term, conjuncts, negation, separate, unknowns_in
 from probwork.model.values import Value, as_list, spell
 
 Way = TypeVar("Way")
@@ -100,12 +100,13 @@ class _Path:
     waiting: list[list[int]]
     mass: Mass
     made: int = 0
+    is_insisting: bool = False
     risks: list[tuple[Mass, ProbworkError]] = field(default_factory=list)
 
     def case(self, lifted: Lifted) -> Case | None:
         try:
             weights = self._carry_out(lifted.events)
-            is_wanted = self.value(lifted.terms[0])
+            is_wanted = all(map(self._insist, conjuncts(lifted.terms[0])))
             values = tuple(map(self.value, lifted.terms[1:])) if is_wanted else ()
         except _DeadEnd:
             return None
@@ -114,6 +115,16 @@ class _Path:
         sign, chance = self.mass.sign, self.mass.weight.xreplace(weights)
         mass = replace(self.mass, weight=sign * chance)
         return Case(_label(self.outcome), chance, mass, values, tuple(self.risks))
+
+    def _insist(self, event: Term) -> bool:
+        """Whether a condition holds. A comparison's other ways are of no use, so they are not kept."""
+        if not (isinstance(event, Apply) and event.operation in SIGNS and is_symbolic(event)):
+            return bool(self.value(event))
+        sides = [self.value(side) for side in event.operands]
+        self.is_insisting = True
+        holds = self._apply(event, sides)
+        self.is_insisting = False
+        return bool(holds)
 
     def _carry_out(self, events: list[Source | Weight]) -> dict[Expr, Expr]:
         weights = {}
@@ -144,13 +155,7 @@ class _Path:
             self.mass = self.mass.with_law(x, Density(sympy.Lambda(x, S.One), low, high))
         parameters = [self._number(parameter) for parameter in source.parameters]
         for need in FAMILIES[name].needs:
-            formula = parameters[need.place] - (need.bound if need.other is None else parameters[need.other])
-            formula = -S.One if name == "density" and formula.has(sympy.oo, -sympy.oo) else formula
-            error = broken(name, need, parameters[need.place])
-            if need.sign != "whole":
-                self._forbid(Condition(formula, ANY - SIGNS[need.sign]), error)
-            elif not is_whole(formula) and (results_in(formula) or not formula.free_symbols):
-                raise error
+            self._check(name, need, parameters)
         if name == "density":
             error = ProbworkError(
                 "A density cannot be negative, and this one is in places.", source.trial.span
@@ -161,6 +166,16 @@ class _Path:
         if source.count is not None:
             law = POOLS[source.trial.name](self._count(source.count), law)
         self.mass = self.mass.with_law(x, law)
+
+    def _check(self, name: str, need: Need, parameters: list[Expr]) -> None:
+        value, bound = parameters[need.place], need.bound if need.other is None else parameters[need.other]
+        if need.sign == "whole":
+            if not is_whole(value) and (results_in(value) or not value.free_symbols):
+                raise broken(name, need, value)
+        elif not (
+            is_endless(value) or is_endless(bound) or self.mass.known.signs(value - bound) <= SIGNS[need.sign]
+        ):
+            self._forbid(Condition(value - bound, ANY - SIGNS[need.sign]), broken(name, need, value))
 
     def _count(self, term: Term) -> Expr:
         count = self._number(term)
@@ -193,7 +208,9 @@ class _Path:
             return evaluate(term)
         if term.operation in ("and", "or"):
             return (all if term.operation == "and" else any)(map(self.value, term.operands))
-        operands = [self.value(operand) for operand in term.operands]
+        return self._apply(term, [self.value(operand) for operand in term.operands])
+
+    def _apply(self, term: Apply, operands: list[Value]) -> Value:
         with located(term.span):
             if term.operation in FALLIBLE and is_symbolic(term):
                 self._check_domain(term, *map(exact.to_sympy, operands))
@@ -250,7 +267,10 @@ class _Path:
         return self._choose([(item, self.mass.where(contests(place))) for place, item in enumerate(numbers)])
 
     def _ranked(self, operation: str, items: tuple[Value, ...], k: Value) -> Value:
-        ranked = tuple(sorted(items, key=cmp_to_key(lambda a, b: -1 if self._holds(a - b, NEGATIVE) else 1)))
+        def order(first: Value, second: Value) -> int:
+            return -1 if self._holds(first - second, NEGATIVE) else 1
+
+        ranked = tuple(sorted(items, key=cmp_to_key(order)))
         if operation == "sort":
             return ranked
         return tuple(ranked[place] for place in OPERATIONS[operation](tuple(range(len(items))), k))
@@ -287,7 +307,9 @@ class _Path:
         )
 
     def _choose(self, ways: list[tuple[Way, Mass | None]]) -> Way:
-        open_ways = [(holds, mass) for holds, mass in ways if mass is not None]
+        open_ways = [
+            (holds, mass) for holds, mass in ways if mass is not None and (holds or not self.is_insisting)
+        ]
         if not open_ways:
             raise _DeadEnd
         if self.made == len(self.choices):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from probwork.distributions import limits
-from probwork.distributions.laws import FAMILIES
+from probwork.distributions.laws import FAMILIES, POOLS
 from probwork.distributions.reading.scripts import Script
 from probwork.exact import Number
 from probwork.model.describe import describe
@@ -80,9 +80,10 @@ def _pool_variable(script: Script, step: Assign, trials: Repeat, solve: Solve) -
         or any(not pool or pool.trial != first.trial for pool in pools.values())
     ):
         return script
-    word = first.trial.name if isinstance(first.trial, Trial) else "sum"
+    word = first.trial.name if isinstance(first.trial, Trial) and first.trial.name in POOLS else "sum"
+    word = "count" if isinstance(uses[0], Apply) and uses[0].operation in _COUNTS else word
     inner = describe(uses[0]).partition("(")[2][:-1] or str(step.variable.name)
-    variable = Variable(Label(f"{'count' if word == 'Binomial' else word}({inner})"), kind=NUMBER)
+    variable = Variable(Label(f"{word}({inner})"), kind=NUMBER)
     assign = Assign(variable, first.trial, step.span)
     program = tuple(assign if other is step or other == step else other for other in script.program)
     return replace(script, program=program).rewritten(
@@ -110,6 +111,8 @@ def _pool(script: Script, summary: Term, trials: Repeat, solve: Solve, is_alone:
         each = (const(solve(Measure(moment, (body,), TRUE, kind=NUMBER))) for moment in ("E", "Var"))
         body = Trial("moments", tuple(each), kind=NUMBER)
     trial: Term = Trial("sum", (times, body), kind=NUMBER, span=summary.span)
+    if name == "Bernoulli":
+        trial = Trial("Binomial", (times, *body.parts), kind=NUMBER, span=summary.span)
     if times.is_random and name.startswith(("Normal", "Exponential", "Gamma", "Geometric", "Negative")):
         trial = If(Apply("=", (times, const(0))), const(0), trial, kind=NUMBER)
     if word == "sum":

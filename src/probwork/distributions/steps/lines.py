@@ -3,8 +3,12 @@
 from probwork import exact
 from probwork.answers import Chain, Equation, Line, maths
 from probwork.answers.maths import Approximate, Known, Math, Num
-from probwork.distributions.calculus.symbols import Expr, results_in
+from probwork.distributions.calculus.symbols import Expr, in_order, results_in
+from probwork.distributions.calculus.tidying import is_long
 from probwork.distributions.laws.law import Law, is_readable, shown, spelt
+from probwork.errors import listing
+
+_MOST_PARTS = 150
 
 
 def known(name: Math, number: Expr) -> Known:
@@ -52,5 +56,8 @@ def letter(x: Expr, *formulas: Expr) -> Expr:
     return type(x)(name, **x.assumptions0)
 
 
-def plain(number: Expr) -> Num:
+def plain(number: Expr) -> Math:
+    """A formula as it stands, unless it is too long to read."""
+    if number.free_symbols and is_long(number, _MOST_PARTS):
+        return maths.Text(f"(a long formula in {listing(in_order(number.free_symbols))})")
     return Num(exact.tidy(number))

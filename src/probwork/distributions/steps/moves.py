@@ -9,11 +9,11 @@ from sympy import S, oo
 from probwork import exact
 from probwork.answers import Chain, Line, Note, Step, maths
 from probwork.answers.maths import Approximate, Call, Math, Text
-from probwork.distributions.calculus.symbols import Expr, Result, results_in
-from probwork.distributions.calculus.tidying import neat
+from probwork.distributions.calculus.symbols import Expr, Result, is_endless, results_in
+from probwork.distributions.calculus.tidying import has_high_power, neat
 from probwork.distributions.eliminating import Move
-from probwork.distributions.laws.continuous import Density, Flat, Normal, Summed, standard_below
-from probwork.distributions.laws.discrete import Convolution
+from probwork.distributions.laws.combined import Convolution, Summed, UniformSum
+from probwork.distributions.laws.continuous import Density, Flat, Normal, standard_below
 from probwork.distributions.laws.law import Law, named, shown, spelt, worth
 from probwork.distributions.merging import Merger
 from probwork.distributions.population import Population
@@ -21,6 +21,11 @@ from probwork.distributions.steps.lines import equation, in_words, known, letter
 from probwork.model.describe import describe
 
 MOST_SHOWN = 6
+_METHODS: dict[type[Law], str] = {
+    Convolution: "For each total, multiply the chances of each pair of counts that makes it, and add.",
+    UniformSum: "The results are a point in a box, and a bound on their sum is a plane that cuts the box. For n "
+    "results on (0, 1), the part below s has volume Σ (−1)^k C(n, k) (s − k)^n / n!, over whole k below s.",
+}
 _POOLED = {
     "mean": "It has the same mean as one result, and the standard deviation of one divided by √n.",
     "sum": "Their means add, and so do their variances.",
@@ -85,8 +90,8 @@ def reach(at: Expr, low: Expr, high: Expr) -> str:
 
 def merger_step(merger: Merger) -> Step:
     law, lines = merger.law, list[Line]()
-    if isinstance(law, Convolution):
-        return Step("convolution", f"Add up the ways that {merger.total} can take each value")
+    if method := _METHODS.get(type(law)):
+        return Step("convolution", f"The distribution of {merger.total}", (Note(method),))
     if isinstance(law, Normal) and len(merger.parts) <= MOST_SHOWN:
         means = [_multiple(by, f"E({x})", worth(own.mean)) for by, x, own in merger.parts if own.mean]
         spreads = [
@@ -132,7 +137,7 @@ def steps_of(moves: Iterable[Move | Merger], label: str = "") -> list[Step]:
 
 def _plain(move: Move, name: Math) -> Step:
     law, low, high = move.law, move.low, move.high
-    if isinstance(law, Convolution):
+    if type(law) in _METHODS:
         return Step("convolution", "Its probability", (Chain((name, shown(move.value))),))
     if low == high:
         line = equation(name, law.formula(named("k" if move.x.is_integer else "x", low)), move.value)
@@ -150,7 +155,7 @@ def _plain(move: Move, name: Math) -> Step:
 
 
 def _standardised(move: Move, law: Normal, name: Math) -> Step:
-    ends = [end for end in (move.low, move.high) if end not in (oo, -oo)]
+    ends = [end for end in (move.low, move.high) if not is_endless(end)]
     scores = [neat((end - law.mu) / law.sigma) for end in ends]
     lines: list[Line] = []
     for end, z, index in zip(ends, scores, ["₁", "₂"] if len(ends) > 1 else [""], strict=True):
@@ -203,23 +208,27 @@ def _general(move: Move, name: Math | None = None, label: str = "") -> Step:
     is_own = move.factor == 1 and not isinstance(law, Flat)
     scale = S.One if is_own else move.scale
     value, factor = neat(scale * move.value), scale * move.factor
+    result = plain(value) if value.free_symbols else shown(value)
     others = results_in(sympy.Tuple(move.low, move.high, factor, *law.symbols).xreplace({x: S.One}))
     given = ", ".join([label] * bool(label) + [str(other) for other in others])
     name = name or (name_of(move, given) if is_own else None)
     if move.low == move.high:
         heading = name_of(move, given)
         weighted = heading if factor == 1 else maths.times(plain(factor.xreplace({x: move.low})), heading)
-        return Step(
-            "likelihood", f"Put in the value of {x}", (Chain((weighted, shown(value)), remark=remark),)
-        )
-    is_moment = (move.low, move.high) == law.ends and factor.is_polynomial(x) and law.mean is not None
+        return Step("likelihood", f"Put in the value of {x}", (Chain((weighted, result), remark=remark),))
+    is_moment = (
+        (move.low, move.high) == law.ends
+        and law.mean
+        and not has_high_power(factor)
+        and factor.is_polynomial(x)
+    )
     if is_moment and (given or isinstance(law, Summed) or sympy.degree(factor, x) == 1):
         heading = Call("E", (plain(factor),), Text(given) if given else None)
-        return Step("mean", f"Average over {x}", (Chain((heading, shown(value)), remark=remark),))
+        return Step("mean", f"Average over {x}", (Chain((heading, result), remark=remark),))
     at = letter(x, move.low, move.high, factor, *law.symbols)
     factors = [factor.xreplace({x: at}), S.One if isinstance(law, Flat) else law.density(at)]
     body = maths.times(*(plain(each) for each in factors if each != 1))
-    sides = (*([name] if name else []), series(at, move.low, move.high, body, value), shown(value))
+    sides = (*([name] if name else []), series(at, move.low, move.high, body, value), result)
     rule, verb = ("sum", "Sum") if x.is_integer else ("integrate", "Integrate")
     is_tail = x.is_integer and value.has(sympy.uppergamma) and value.free_symbols
     notes = [Note("Γ(n, λ)/Γ(n) is the chance that a Poisson(λ) count is below n.")] * bool(is_tail)

@@ -16,18 +16,21 @@ from probwork.syntax import tree
 _OTHER_SPELLINGS = {"variance": "var", "sigma": "sd", "σ": "sd", "mu": "mean", "μ": "mean"}
 
 
-def _family(name: str, *parameters: str, either: tuple[str, ...] = ()) -> Function:
+def _family(
+    name: str, *parameters: str, either: tuple[str, ...] = (), also: tuple[str, ...] = ()
+) -> Function:
     """Its `parameters` may be given by place or by name. One of `either` follows them, and must be named."""
     usage = f"{name}({', '.join([*parameters, *(f'{option} = …' for option in either[:1])])})"
     options = (*parameters, *either)
-    options += tuple(other for other, meant in _OTHER_SPELLINGS.items() if meant in options)
+    spellings = _OTHER_SPELLINGS | dict.fromkeys(also, options[0])
+    options += tuple(other for other, meant in spellings.items() if meant in options)
 
     def function(scope: Scope, call: tree.Call) -> Term:
         given = arguments(call, usage, 0, len(parameters) + bool(either), options)
         if len(given.positional) > len(parameters):
             raise _unnamed(call, name, given.positional, either)
         nodes = dict(zip(parameters, given.positional, strict=False))
-        nodes |= {_OTHER_SPELLINGS.get(option, option): node for option, node in given.named.items()}
+        nodes |= {spellings.get(option, option): node for option, node in given.named.items()}
         chosen = [option for option in either if option in nodes]
         wanted = len(parameters) + bool(either)
         if not len(call.arguments) == len(nodes) == wanted or len(chosen) != bool(either):
@@ -85,7 +88,7 @@ FAMILIES: dict[str, Function] = {
     "hypergeometric": _family("Hypergeometric", "N", "K", "n"),
     "geometric": _family("Geometric", "p"),
     **dict.fromkeys(("negativebinomial", "negative_binomial"), _family("NegativeBinomial", "r", "p")),
-    "poisson": _family("Poisson", "mean"),
+    "poisson": _family("Poisson", "mean", also=("lambda", "λ", "rate")),
     "pmf": _pmf,
     "uniform": _family("Uniform", "a", "b"),
     "normal": _family("Normal", "mean", either=("sd", "var")),
