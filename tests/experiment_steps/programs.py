@@ -101,7 +101,7 @@ def stages(rng):
             "s ~ count(coins(3) = H); x ~ draw(2, {red: s, blue: 3 - s, green: 1})",
             f"s ~ die(3); x ~ trials(s + 1, pick({first}))",
             f"s ~ die(3)\nif s = 1\n x ~ draw(2, {first})\nelse\n x ~ draw(2, {second})\nend",
-            f"s = 0\nrepeat 2\n s = s + (if chance((1 + s) / 4) then 1 else 0)\nend\nx ~ draw(2, {second} + {{red: s}})",
+            f"s = 0\nrepeat 2\n s = s + pick({{1: 1 + s, 0: 3 - s}})\nend\nx ~ draw(2, {second} + {{red: s}})",
         )
     )
 
@@ -126,12 +126,30 @@ def games(rng):
     return f"s = {start}\n{loop}", about
 
 
+def rounds(rng):
+    move = rng.choice(
+        ("pick({0, 1, 2} - s)", "(s + die(2)) mod 3", "min(s + pick({0: 2, 1}), 2)", "s + die(2)")
+    )
+    text = f"s = {rng.choice(('0', 'die(2)'))}\nrepeat {rng.choice((2, 3, 12))}\n s = {move}\nend"
+    return text, lambda: (compared(rng, "s", 3), rng.choice(("s", "s^2")))
+
+
+def unnamed(rng):
+    def about():
+        number = rng.choice(
+            ("die(3) + die(4)", "2d3", "count(coins(3) = H)", "max(dice(2, 4))", "sum(copies(2, x))")
+        )
+        return rng.choice((compared(rng, number, 5), f"{number} > {number}", compared(rng, "x", 3))), number
+
+    return "x ~ die(3)", about
+
+
 def symbols(rng):
     trial = rng.choice(("trials(3, pick({red: p, blue: 1 - p}))", "draw(3, {red: r, blue: 4})"))
     return f"x ~ {trial}", lambda: of_items(rng, "x", 3, COLOURS[:2])
 
 
-KINDS = (balls, hands, numbers, stages, games, symbols)
+KINDS = (balls, hands, numbers, stages, games, rounds, unnamed, symbols)
 
 
 def program(rng, kind):

@@ -12,7 +12,7 @@ SIX = "repeat\n roll ~ die\nuntil roll = 6\n"
 # The program, the rules that its steps apply in order, and something that they must say.
 FORMS = [
     ("x ~ pick({red: 3, blue: 6}); ask P(x is red)", "favourable_over_total", "= 3/9 = 1/3"),
-    ("x ~ pick({a: 0.2, b: 0.3, c: 0.5}); ask P(x != c)", "addition", "= 1/5 + 3/10"),
+    ("x ~ pick({a: 0.2, b: 0.3, c: 0.5}); ask P(x != c)", "addition", "= 0.2 + 0.3"),
     ("c ~ pick(deck); ask P(c is king or c is heart)", "addition", "4/52 + 13/52 − 1/52"),
     (TWO_DICE + "ask P(a + b = 10)", "favourable_over_total", "(4, 6), (5, 5) and (6, 4)"),
     (TWO_DICE + "ask P(a = 6 | a + b >= 11)", "reduced_outcomes", "leaves 3: (5, 6), (6, 5) and (6, 6)"),
@@ -79,6 +79,12 @@ FORMS = [
     (TWO_DICE + "ask independent(a, a + b)", "favourable_over_total independence", "not independent"),
     ("x ~ die; ask exclusive(x < 3, x > 4)", "favourable_over_total exclusive", "No two can happen"),
     ("x ~ die; ask odds(x > 4)", "favourable_over_total odds", "(1/3) / (1 − 1/3)"),
+    (
+        "w = 1\nrepeat 20\n w = pick({1: w, 2: 1})\nend\nask P(w = 1)",
+        "transitions round_by_round",
+        "w = 2 2/3 1/3",
+    ),
+    ("x ~ coins(4, 30%); ask P(count(x = H) = 1)", "binomial", "C(4, 1) × 30% × (70%)³"),
     (SIX + "ask E(rounds)", "first_step solve", "m = 1 + 5/6 × m"),
     (SIX + "ask Var(rounds)", "waiting_time", "(1 − 1/6) / (1/6)²"),
     (SIX + "ask P(rounds = 3)", "product", "(5/6)² × 1/6"),
@@ -163,3 +169,7 @@ def test_the_steps_of_a_large_question_stay_short(text):
 def test_a_form_that_disagrees_with_the_engine_is_not_shown(monkeypatch):
     monkeypatch.setattr("probwork.experiments.steps.outcomes.weight_of", lambda *_: 5)
     assert rules("x ~ die; ask P(x > 4)") == ["tally"]
+
+
+def test_two_alike_unnamed_trials_keep_their_answer():
+    assert rules("ask P(sum(dice(100)) > sum(dice(100)))") == ["tally"]

@@ -12,9 +12,11 @@ from probwork.answers import Several, Step, maths
 from probwork.errors import ProbworkError
 from probwork.experiments.interface import Engine
 from probwork.experiments.steps import moments, relations, tables
+from probwork.experiments.steps.decimals import with_decimals
 from probwork.experiments.steps.definitions import NotStraight, definitions, plainly
 from probwork.experiments.steps.forms import forms_for
 from probwork.experiments.steps.games import by_game
+from probwork.experiments.steps.markov import by_fixed_rounds
 from probwork.experiments.steps.question import OutOfBudget, Question, Search
 from probwork.experiments.steps.tally import tally
 from probwork.experiments.steps.working import Working, are_equal, combined, merged
@@ -43,8 +45,10 @@ def explain(model: Model, measure: Measure, value: Value, engine: Engine) -> tup
 
 def textbook_steps(model: Model, measure: Measure, value: Value, engine: Engine) -> tuple[Step, ...]:
     """The steps in a textbook's forms, or none."""
+    question, measure, program = _asked(model, measure, engine)
     try:
-        return merged(_STEPS.get(measure.name, _number_steps)(*_asked(model, measure, engine), value))
+        steps = _STEPS.get(measure.name, _number_steps)(question, measure, program, value)
+        return with_decimals(merged(steps), program)
     except (OutOfBudget, ProbworkError):
         # A form may stray onto a path that the experiment never takes, or need a value for an unknown.
         return ()
@@ -57,7 +61,7 @@ def _asked(model: Model, measure: Measure, engine: Engine) -> tuple[Question, Me
     try:
         measure = measure.with_parts(lambda part: plainly(search, part))
         search.trials = definitions(search, program) or {}
-    except NotStraight:
+    except (NotStraight, ProbworkError):
         search.left = 0
     return Question(search, search.trials, measure.operands[0], words, measure.given, given), measure, program
 
@@ -82,7 +86,8 @@ def _working(question: Question, measure: Measure, program: Program, value: Valu
         )
     basic = {"odds": "P", "SD": "Var"}.get(measure.name, measure.name)
     question = question.about(question.term, question.words, basic)
-    working = question.worked() or by_game(question, program, value if basic == measure.name else None)
+    working = by_fixed_rounds(question, program) or question.worked()
+    working = working or by_game(question, program, value if basic == measure.name else None)
     if not working and basic != "P":
         working = tables.by_table(question)
     if not working or basic == measure.name:

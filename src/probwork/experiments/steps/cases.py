@@ -304,7 +304,8 @@ def _worked_prior(question: Question, stage: Variable, value: Value) -> Math | N
 
 def _value_words(stage: Variable, value: Value, is_unordered: bool) -> str:
     if is_unordered:
-        contents = listing(so_many(count, spell(item)) for item, count in as_bag(value).counts.items())
+        counts = sorted(as_bag(value).counts.items(), key=lambda entry: entry[0] == "other")
+        contents = listing(so_many(count, spell(item)) for item, count in counts)
         return f"{stage.name} holds {contents or 'nothing'}"
     return describe(equals(stage.at(None), value.name if isinstance(value, NamedBag) else value))
 

@@ -13,6 +13,7 @@ from probwork.errors import listing
 from probwork.experiments.steps.counts import orders
 from probwork.experiments.steps.question import Question, is_read_through, values_that_favour
 from probwork.experiments.steps.samples import Survey, is_uniform, survey_of
+from probwork.experiments.steps.words import operands_of
 from probwork.experiments.steps.working import (
     FAVOURABLE_OVER_TOTAL,
     INCLUSION_EXCLUSION,
@@ -24,7 +25,7 @@ from probwork.experiments.steps.working import (
     shown,
 )
 from probwork.model.evaluate import evaluator
-from probwork.model.terms import Apply, Term
+from probwork.model.terms import Apply, Const, Term
 
 # How many times each value that appears does so, largest first.
 Pattern: TypeAlias = tuple[int, ...]
@@ -138,6 +139,8 @@ def _sides(question: Question, survey: Survey, alike: Alike) -> dict[bool, list[
     if survey.reads_only("distinct"):
         for parts in lengths:
             sides[happens(dict.fromkeys(terms, parts))].append(alike.with_parts(parts))
+    elif named := _named_pattern(question.term, terms[0], alike):
+        sides[True].append(iter([named]))
     elif alike.size <= _LARGEST_LISTED:
         for pattern in chain(*map(alike.with_parts, lengths)):
             read = {
@@ -151,6 +154,17 @@ def _sides(question: Question, survey: Survey, alike: Alike) -> dict[bool, list[
     else:
         return None
     return sides
+
+
+def _named_pattern(event: Term, reading: Term, alike: Alike) -> Pattern | None:
+    """The one pattern that an event asks for, which saves trying them all."""
+    match operands_of(event, "="):
+        case (left, Const(value=tuple() as pattern)) if left == reading and all(
+            type(n) is int and n > 0 for n in pattern
+        ):
+            is_pattern = sum(pattern) == alike.size and list(pattern) == sorted(pattern, reverse=True)
+            return pattern if is_pattern and len(pattern) <= alike.values else None
+    return None
 
 
 def _added_up(name: Math, alike: Alike, patterns: list[Pattern]) -> Working:

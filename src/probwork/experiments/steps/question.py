@@ -4,11 +4,11 @@ Names that only abbreviate are written out and unnamed trials get names, so each
 however the user split the experiment into lines.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count, islice
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from probwork.answers import maths
 from probwork.answers.maths import Math
@@ -61,6 +61,10 @@ class Search:
     left: int = _BUDGET
     versions: Iterator[int] = field(default_factory=lambda: count(-1, -1))
     letters: dict[str, str] = field(default_factory=dict)
+    # The terms of that question as they were typed, by what they were prepared as.
+    as_asked: dict[Term, Term] = field(default_factory=dict)
+    # What has been found out about a trial, for the many forms and rows that ask again.
+    remembered: dict[Hashable, Any] = field(default_factory=dict)
 
     def spend(self, work: int) -> None:
         self.left -= work
@@ -116,11 +120,18 @@ class Question:
     def unconditional(self) -> "Question":
         return replace(self, condition=TRUE, condition_words="")
 
+    @property
+    def is_defined(self) -> bool:
+        """False after an open-ended loop, whose results have no definitions."""
+        return all(variable in self.trials for variable in (*self.term.variables, *self.condition.variables))
+
     def worked(self) -> Working | None:
         """The working by the first form that applies."""
-        if any(variable not in self.trials for variable in (*self.term.variables, *self.condition.variables)):
+        if not self.is_defined:
             return None
         question = self.prepared()
+        if self.trials is self.search.trials:
+            self.search.as_asked |= {question.term: self.term, question.condition: self.condition}
         self.search.spend(
             _QUESTION_COST + _size(question.term, question.condition, *question.trials.values())
         )
@@ -142,6 +153,8 @@ class Question:
         """The joint table of some terms, if the engine can give it cheaply."""
         if self.trials is self.search.trials:
             return self.search.engine.cheap_joint(terms)
+        if not self.cases and all(term in self.search.as_asked for term in terms):
+            return self.search.engine.cheap_joint(tuple(self.search.as_asked[term] for term in terms))
         self.search.spend(_QUESTION_COST * 5)
         program = tuple(Assign(variable, self.trials[variable], None) for variable in self.behind(*terms))  # type: ignore[arg-type]
         return self.search.engine.cheap_joint(terms, program)
@@ -227,8 +240,9 @@ def _size(*terms: Term) -> int:
 
 def event_test(question: Question, uses: int, supplied: Iterable[Term] = ()) -> Evaluator:
     """The question's event as a function of outcomes, paid for in advance."""
-    question.search.spend(uses * (1 + _size(question.term) // 8))
-    return evaluator(question.term, frozenset(supplied))
+    supplied = frozenset(supplied)
+    question.search.spend(uses * (1 + max(_size(question.term) - _size(*supplied), 0) // 8))
+    return evaluator(question.term, supplied)
 
 
 def is_read_through(term: Term, reading: Term) -> bool:

@@ -247,13 +247,22 @@ def _test_words(view: Term) -> str:
 
 
 def survey_of(question: Question) -> Survey | None:
-    readings = readings_of(question.term)
-    if not readings or len({reading.base for reading in readings}) > 1:
+    if len(question.term.variables) != 1:
         return None
-    parts = _parts_of(readings[0].base)
-    assert parts
+    remembered, trial = question.search.remembered, question.trials[question.term.variables[0]]
+    if question.term not in remembered:
+        remembered[question.term] = tuple(readings_of(question.term) or ())
+    if (key := (remembered[question.term], trial)) not in remembered:
+        remembered[key] = _survey(question, remembered[question.term])
+    survey: Survey | None = remembered[key]
+    return survey
+
+
+def _survey(question: Question, readings: tuple[Reading, ...]) -> Survey | None:
+    if len({reading.base for reading in readings}) != 1 or not (parts := _parts_of(readings[0].base)):
+        return None
     variable, size, known = parts
     if not (sample := sample_of(question, variable)) or len(sample.bag.counts) > question.search.left // 2:
         return None
     question.search.spend(len(sample.bag.counts) // 4)
-    return Survey(sample if size is None else replace(sample, size=size), tuple(readings), known)
+    return Survey(sample if size is None else replace(sample, size=size), readings, known)

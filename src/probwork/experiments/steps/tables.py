@@ -1,6 +1,6 @@
 """A variable's distribution as a table, and what is read from it: mean, median, quantile and mode."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -46,20 +46,25 @@ class Distribution:
     chances: dict[Value, Number]
 
     @classmethod
-    def of(cls, question: Question) -> "Distribution | None":
+    def of(cls, question: Question, cost: int = 1) -> "Distribution | None":
         if question.condition == TRUE:
             table = question.table(question.term)
         elif table := question.table(question.term, question.condition):
             evidence = exact.total(chance for (_, holds), chance in table.items() if holds)
             table = {(x,): exact.divide(chance, evidence) for (x, holds), chance in table.items() if holds}
+        question.search.spend(len(table or ()) * cost)
         return cls(question, distribution(table)) if table else None
 
     @cached_property
     def values(self) -> list[Value]:
         return list(self.chances)
 
+    @cached_property
+    def _prepared(self) -> Question:
+        return self.question.prepared()
+
     def worked(self, value: Value) -> Working | None:
-        question = self.question
+        question = self._prepared
         event = Apply("=", (question.term, const(value)))
         words = question.words if question.term.kind != TRUTH else f"({question.words})"
         with suppress(OutOfBudget):
@@ -67,10 +72,10 @@ class Distribution:
             return working if working and are_equal(working.result, self.chances[value]) else None
         return None
 
-    def formulas(self, places: Iterable[int]) -> dict[int, Math]:
-        """How some probabilities are found, if each of them fits in a cell."""
+    def formulas(self, around: int = 0) -> dict[int, Math]:
+        """How the probabilities that a table shows are found, if each of them fits in a cell."""
         found = {}
-        for place in places:
+        for place in places_shown(len(self.values), around):
             working = self.worked(self.values[place])
             if not working or working.rule == "bayes" or not is_short(working.written_out, _CELL):
                 return {}
@@ -78,10 +83,14 @@ class Distribution:
         return found
 
     def grid(
-        self, more: Row = (), cells: Callable[[int], Row] = lambda _: (), totals: Row = (), around: int = 0
+        self,
+        found: dict[int, Math],
+        more: Row = (),
+        cells: Callable[[int], Row] = lambda _: (),
+        totals: Row = (),
+        around: int = 0,
     ) -> Grid:
-        """The table, with any `more` columns. It shows how each probability is found if they all can be."""
-        found = self.formulas(places_shown(len(self.values), around))
+        """The table, with any `more` columns. Those probabilities that have formulas are `found`."""
         has_formulas = not all(map(_is_number, found.values()))
 
         def row(place: int) -> Row:
@@ -99,8 +108,13 @@ class Distribution:
     def posterior_steps(self) -> tuple[Step, ...]:
         """Bayes' theorem for each value, if the term is a stage and the condition is evidence about it."""
         with suppress(OutOfBudget):
-            question = self.question.prepared()
-            if question.trials and (found := cases_for_evidence(question)) and len(self.values) <= 12:
+            question = self._prepared
+            if (
+                question.condition != TRUE
+                and question.is_defined
+                and (found := cases_for_evidence(question))
+                and len(self.values) <= 12
+            ):
                 lines = []
                 for value, chance in self.chances.items():
                     chosen = [
@@ -125,7 +139,7 @@ def _is_number(math: Math) -> bool:
 
 def by_table(question: Question) -> Working | None:
     """A mean, or a variance as E(X²) − E(X)², from each value times its probability."""
-    if not (found := Distribution.of(question)):
+    if not (found := Distribution.of(question, cost=4)):
         return None
     powers = (1,) if question.measure == "E" else (1, 2)
     squared = f"{question.words}²" if question.words.isidentifier() else f"({question.words})²"
@@ -139,6 +153,7 @@ def by_table(question: Question) -> Working | None:
         formulas = list(map(long_sum, products))
         tables = [
             found.grid(
+                found.formulas(),
                 ("Value × probability", "Value² × probability")[: len(powers)],
                 lambda place: tuple(shown(exact.simplest(column[place].value)) for column in products),
                 tuple(shown(exact.simplest(each.value)) for each in formulas),
@@ -158,32 +173,39 @@ def by_table(question: Question) -> Working | None:
 
 
 def distribution_steps(found: Distribution) -> tuple[Step, ...]:
-    """Bayes' theorem for each value, or a table of short formulas, or the longer working for the first few."""
+    """Bayes' theorem for each value, or a table of short formulas, or the longer working for a few."""
     if steps := found.posterior_steps():
         return steps
-    table = found.grid()
-    if found.formulas([0, len(found.values) // 2, len(found.values) - 1]):
-        return (Step("distribution", "The probability of each value", (table,)),)
-    count = len(found.values) if len(found.values) <= _MOST_WORKED else 1
-    parts = [part for value in found.values[:count] if (part := found.worked(value))]
-    if len(parts) < count:
+    if formulas := found.formulas():
+        return (Step("distribution", "The probability of each value", (found.grid(formulas),)),)
+    values, count = found.values, len(found.values)
+    examples = values if count <= _MOST_WORKED else [values[count // 2]]
+    parts = [part for value in examples if (part := found.worked(value))]
+    if len(parts) < len(examples):
         return ()
-    rest = [Step("distribution", "The other values are worked in the same way", (table,))] * (
-        count < len(found.values)
-    )
+    rest = [
+        Step(
+            "distribution",
+            "The other values are worked in the same way",
+            (found.grid({}, around=count // 2),),
+        )
+    ] * (count > _MOST_WORKED)
     return (*(step for part in parts for step in part.steps), *rest)
 
 
 def quantile_steps(found: Distribution, level: Number) -> tuple[Value, tuple[Step, ...]]:
     running = list(accumulate(found.chances.values()))
     place = next(place for place, so_far in enumerate(running) if exact.compare(so_far, level) >= 0)
-    table = found.grid(("Running total",), lambda at: (shown(exact.tidy(running[at])),), around=place)
+    table = found.grid(
+        found.formulas(place), ("Running total",), lambda at: (shown(exact.tidy(running[at])),), around=place
+    )
     note = Note(f"The running total first reaches {spell(level)} at {spell(found.values[place])}.")
     step = Step("cumulative", "Add up the probabilities in order", (table, note))
     return found.values[place], (*found.posterior_steps(), step)
 
 
 def mode_steps(found: Distribution, modes: tuple[Value, ...]) -> tuple[Step, ...]:
-    table = found.grid(around=found.values.index(modes[0]))
+    place = found.values.index(modes[0])
+    table = found.grid(found.formulas(place), around=place)
     note = Note(f"The probability is greatest at {listing(map(spell, modes))}.")
     return (*found.posterior_steps(), Step("mode", "The likeliest value", (table, note)))

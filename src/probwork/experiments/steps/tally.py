@@ -1,10 +1,13 @@
 """Where no textbook form applies: how the count was organised, and the numbers that matter."""
 
+from contextlib import suppress
+
 from probwork import exact
 from probwork.answers import Line, Note, Step, maths
 from probwork.answers.maths import Math
-from probwork.errors import listing
-from probwork.experiments.steps.question import Question
+from probwork.errors import ProbworkError, listing
+from probwork.exact import Number
+from probwork.experiments.steps.question import OutOfBudget, Question
 from probwork.experiments.steps.samples import is_counted, picked_from, readings_of, sample_of
 from probwork.experiments.steps.words import value_words, words_for
 from probwork.experiments.steps.working import Row, equation, grid, shown
@@ -12,45 +15,58 @@ from probwork.inference.wording import name_of
 from probwork.model.evaluate import evaluator
 from probwork.model.kinds import TRUTH
 from probwork.model.program import Loop, Program, flattened
-from probwork.model.terms import TRUE, Measure, Term, separate
+from probwork.model.terms import TRUE, Measure, Term
 from probwork.model.values import Value, in_order
+
+_MOST_TABULATED = 10**6
 
 
 def tally(question: Question, measure: Measure, program: Program, value: Value) -> Step:
     is_game = any(isinstance(step, Loop) for step in flattened(program))
-    tracked = separate((*measure.operands, measure.given), lambda part: part.kind != TRUTH or not part.parts)
-    said = [each for term in tracked for each in (term.variables if term.kind.list else ()) or (term,)]
-    names = listing(dict.fromkeys(map(words_for, said)))
+    tracked = tuple(
+        dict.fromkeys(part for term in (*measure.operands, measure.given) for part in _tracked(term))
+    )
+    names = list(dict.fromkeys(map(words_for, tracked)))
     how = "The game was followed round by round" if is_game else "The outcomes were counted exactly"
-    lines: list[Line] = [
-        Note(
-            f"No short formula gives this. {how}, by the {'values' if len(set(said)) > 1 else 'value'} of {names}."
-        )
-    ]
-    if not exact.is_number(value):
-        return Step("tally", "An exact count", tuple(lines))
-    formula = shown(value)
-    if measure.name == "P" and measure.given == TRUE:
-        lines += _favourable_values(question, tracked)
-        ways = None if is_game else _equally_likely_outcomes(question.prepared())
-        if (
-            ways
-            and type(favourable := exact.tidy(value * ways.value)) is int
-            and isinstance(shown(favourable), maths.Num)
-        ):
-            lines.append(Note("Every outcome is equally likely, so this is favourable over total."))
-            formula = maths.over(shown(favourable), ways)
-    return Step("tally", "An exact count", (*lines, equation(name_of(measure), formula)))
+    by = f", by the value{'s' * (len(names) > 1)} of {listing(names)}" * bool(names)
+    lines: list[Line] = [Note(f"No short formula gives this. {how}{by}.")]
+    if exact.is_number(value):
+        ending = [equation(name_of(measure), shown(value))]
+        if measure.name == "P" and measure.given == TRUE and not is_game:
+            with suppress(OutOfBudget, ProbworkError):
+                ending = _counted(question, tracked, value)
+        lines += ending
+    return Step("tally", "An exact count", tuple(lines))
+
+
+def _tracked(term: Term) -> list[Term]:
+    """The numbers and results that a term compares."""
+    if not term.is_random:
+        return []
+    if term.kind.list and term.variables:
+        return list(term.variables)
+    return (
+        [part for inner in term.parts for part in _tracked(inner)]
+        if term.kind == TRUTH and term.parts
+        else [term]
+    )
+
+
+def _counted(question: Question, tracked: tuple[Term, ...], chance: Number) -> list[Line]:
+    ways = _equally_likely_outcomes(question.prepared())
+    # The table of a large experiment would cost as much again as its answer.
+    lines = _favourable_values(question, tracked) if ways is None or ways.value <= _MOST_TABULATED else []
+    favourable = shown(exact.tidy(chance * ways.value)) if ways else None
+    if not ways or not isinstance(favourable, maths.Num) or type(favourable.number) is not int:
+        return [*lines, equation(question.name, shown(chance))]
+    note = Note("Every outcome is equally likely, so this is favourable over total.")
+    return [*lines, note, equation(question.name, maths.over(favourable, ways))]
 
 
 def _favourable_values(question: Question, tracked: tuple[Term, ...]) -> list[Line]:
-    if (
-        not tracked
-        or any(term.kind.is_collection for term in tracked)
-        or not (table := question.table(*tracked))
-    ):
+    if not tracked or any(term.kind.is_collection or term.has_trial for term in tracked):
         return []
-    if question.term.has_trial or set(tracked) != set(separate((question.term,), tracked.__contains__)):
+    if not (table := question.table(*tracked)):
         return []
     happens = evaluator(question.term, frozenset(tracked))
     rows = in_order(row for row in table if happens(dict(zip(tracked, row, strict=True))))

@@ -140,7 +140,8 @@ def _no_run(name: Math, sought: Sought, length: int) -> Working:
     notes = (
         Note(
             f"Let u(n) be the chance of no run of {length} × {sought.words} in n trials, so u(n) = 1 below {length}. "
-            f"Later, a first run ends at trial n if none came by trial n − {length + 1}, the next failed, and the rest succeeded."
+            f"Later, a first run ends at trial n if none came by trial n − {length + 1}, "
+            "the next failed, and the rest succeeded."
         ),
         Chain((u(str(length)), maths.minus(1, run))),
         Chain((u("n"), maths.minus(u("n − 1"), maths.times(new_run, u(f"n − {length + 1}"))))),

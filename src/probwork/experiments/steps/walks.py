@@ -8,19 +8,16 @@ from probwork.answers.maths import Math
 from probwork.exact import Number
 from probwork.experiments.interface import State
 from probwork.experiments.steps.first_steps import MOST_EQUATIONS, Game, sorted_states
+from probwork.experiments.steps.markov import MOST_ROUNDS, MOST_STATES, stepped
 from probwork.experiments.steps.working import (
     PRODUCT_RULE,
     Working,
     complement,
-    grid,
     long_sum,
     shown,
 )
 from probwork.model.terms import Apply, Const, Term
 from probwork.model.values import spell
-
-_MOST_ROUNDS = 200
-_MOST_STATES = 6
 
 
 def sum_of_waits(game: Game) -> Working | None:
@@ -65,7 +62,7 @@ def _ruin_formula(game: Game, line: list[State], up: Number, down: Number) -> Wo
     start, goal = line.index(game.states[0]), len(line) - 1
     if up == down:
         top: Math = maths.over(start, goal)
-        solution = "With fair steps, the chance of reaching the top is i/N, and the game lasts i (N − i) rounds on average."
+        solution = "With fair steps it reaches the top with chance i/N, and lasts i(N − i) rounds on average."
     else:
         ratio = exact.divide(down, up)
         top = maths.over(maths.minus(1, maths.power(ratio, start)), maths.minus(1, maths.power(ratio, goal)))
@@ -115,23 +112,19 @@ def _one_wait(game: Game, name: Math, survived: int, then_ends: bool) -> Working
 
 def _round_by_round(game: Game, name: Math, survived: int, then_ends: bool) -> Working | None:
     states, moves = sorted_states(game.states), game.chain.moves
-    if survived > _MOST_ROUNDS or len(states) > _MOST_STATES:
+    if survived > MOST_ROUNDS or len(states) > MOST_STATES:
         return None
-    rows = [[game.chain.start.get(state, 0) for state in states]]
-    for _ in range(survived):
-        game.question.search.spend(len(states) * 10)
-        now = list(zip(states, rows[-1], strict=True))
-        rows.append([exact.simplest(exact.total(p * moves[at].get(to, 0) for at, p in now)) for to in states])
-    header = ("Rounds played", *map(game.words, states))
-    table = grid(header, len(rows), lambda played: (maths.Num(played), *map(shown, rows[played])))
+    table, last = stepped(
+        game.question, game.chain.start, moves, {s: game.words(s) for s in states}, survived
+    )
     endings = [exact.total(p for to, p in moves[state].items() if to.is_end) for state in states]
     terms = [
         maths.times(shown(chance), *[ending] * then_ends)
-        for chance, ending in zip(rows[-1], endings, strict=True)
+        for chance, ending in zip(last.values(), endings, strict=True)
         if chance != 0 and (ending != 0 or not then_ends)
     ]
     note = Note(
         "Each row holds the chance of being in each state with the game still going, from the row before."
     )
-    last = Note("The next round must then end it." if then_ends else "Add up the last row.")
-    return Working("round_by_round", "Round by round", name, maths.plus(*terms), (note, table, last))
+    then = Note("The next round must then end it." if then_ends else "Add up the last row.")
+    return Working("round_by_round", "Round by round", name, maths.plus(*terms), (note, table, then))
