@@ -67,6 +67,8 @@ FORMS = {
     ("3p^2(1 - p)", "unreadable"): ["3p^2 q"],
     ("sqrt(n*p*(1 - p))", "correct"): ["√(np − np²)", "sqrt(n) sqrt(p) sqrt(1-p)"],
     ("lambda * exp(-lambda)", "correct"): ["λe^(-λ)", r"\lambda e^{-\lambda}"],
+    ("P(Normal(0, sd = 1) > 1.5)", "correct"): ["1 − Φ(1.5)", "Φ(-1.5)", r"1 - \Phi(3/2)"],
+    ("P(Normal(0, sd = 1) > 1.5)", "wrong"): ["Φ(1.5)"],
     ("abs(a)", "review"): ["a"],
     ("sort([3, 1, 2])", "correct"): ["1,2,3", "[1, 2, 3]"],
     ("sort([3, 1, 2])", "wrong"): ["3, 2, 1", "1"],

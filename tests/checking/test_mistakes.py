@@ -7,7 +7,7 @@ import pytest
 
 from probwork.checking.mistakes import MISTAKES
 from tests.checking.marking import mark, marker
-from tests.helpers import ROOT
+from tests.helpers import ROOT, last
 
 EITHER = "P(A) = 0.4; P(B) = 0.3; P(A and B) = 0.1; ask "
 WEATHER = """table
@@ -38,6 +38,11 @@ CASES = [
     ("m ~ draw(2, {r: 3, g: 2}, replace = true); ask P(all(m = r))", "3/10", "without_replacement"),
     ("X ~ Binomial(3, 1/3); ask P(X > 1)", "19/27", "wrong_boundary"),
     ("X ~ Binomial(3, p); ask P(X = 0)", "1 - (1-p)^3", "complement"),
+    (
+        "x ~ die; P(says | x = 6) = 3/4; P(says | x != 6) = 1/5; ask P(x = 6 | says)",
+        "15/19",
+        "base_rate_ignored",
+    ),
     ("X ~ die; ask SD(X)", "35/12", "variance_for_sd"),
     ("X ~ die; ask Var(X)", "1.71", "sd_for_variance"),
     ("X ~ die; ask Var(X)", "91/6", "mean_not_subtracted"),
@@ -116,6 +121,17 @@ def test_a_mistake_that_gives_the_right_answer_is_told():
 
 def test_a_sound_method_is_no_mistake():
     assert marker("independent(A, B); P(A) = 0.3; P(B) = 0.4; ask P(A and B)").harmless_mistakes("1") == {}
+
+
+def test_a_check_gives_up_a_mistake_that_never_ends(monkeypatch):
+    def endless(model, measure):
+        while True:
+            abs(0)
+
+    monkeypatch.setitem(MISTAKES, "swapped_conditional", endless)
+    answer = last("P(A) = 0.2; check P(A) = 0.8")
+    assert (answer.verdict, answer.mistakes) == ("wrong", ("complement",))
+    assert answer.notes == ("Too slow to work, and so never named: swapped_conditional.",)
 
 
 def test_the_guide_lists_every_name():

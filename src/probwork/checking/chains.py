@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+import sympy
+
 from probwork import exact
 from probwork.checking.readings import Reading, recurring_value
 from probwork.checking.targets import Target
@@ -118,12 +120,21 @@ def _plain_value(node: tree.Node) -> Value | None:
             return exact.read_number(text)
         case tree.Group(inner=inner):
             return _plain_value(inner)
-        case tree.Binary(sign="+" | "-" | "*" | "/" as sign) if (
+        case tree.Unary(sign="-", operand=operand):
+            return None if (value := _plain_value(operand)) is None else -value
+        case tree.Call(function=tree.Name(text="Φ" | "Phi"), arguments=(argument,)):
+            return _normal_area(_plain_value(argument))
+        case tree.Binary(sign="+" | "-" | "*" | "" | "/" as sign) if (
             node.span.end - node.span.start < _LONGEST_PLAIN
         ):
             left, right = _plain_value(node.left), _plain_value(node.right)
-            return None if left is None or right is None else OPERATIONS[sign](left, right)
+            return None if left is None or right is None else OPERATIONS[sign or "*"](left, right)
     return None
+
+
+def _normal_area(z: Value | None) -> Value | None:
+    """Φ is no function of the language, but it is how books, and the worked steps, write a normal answer."""
+    return None if z is None else exact.tidy((1 + sympy.erf(exact.to_sympy(z) / sympy.sqrt(2))) / 2)
 
 
 def _resolved_value(unknowns: frozenset[str], node: tree.Node) -> Value:

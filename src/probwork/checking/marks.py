@@ -1,8 +1,12 @@
 """Verdicts and marks, as plain data. It needs no sympy, so a front end can hold them at no cost."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
+
+from probwork.checking.limits import MOST_SLOW_MISTAKES
+from probwork.errors import listing
 
 
 class Verdict(StrEnum):
@@ -59,3 +63,9 @@ class Question:
     text: str
     value: str
     exactly: str
+
+
+def too_slow(names: Sequence[str]) -> list[str]:
+    """A sentence on the known mistakes that were given up, if any were."""
+    rest = ["the mistakes after them"] * (len(names) >= MOST_SLOW_MISTAKES)
+    return [f"Too slow to work, and so never named: {listing([*names, *rest])}."] if names else []

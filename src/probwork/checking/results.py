@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from probwork.checking.class_sheet import SHIFTED, Student
 from probwork.checking.marks import Mark, Question, Response, Verdict
 from probwork.errors import listing
-from probwork.files.saving import Cell
+from probwork.files.saving import Cell, Verbatim
 
 _LONGEST_CELL = 2_000
 _COMMONEST = 3
@@ -61,6 +61,10 @@ def results_of(
     return results
 
 
+def _cell(text: str) -> Cell:
+    return Verbatim(text[:_LONGEST_CELL]) if text else ""
+
+
 @dataclass(frozen=True)
 class Gradebook:
     """Each student's results, in the order of the questions."""
@@ -77,14 +81,14 @@ class Gradebook:
         for student, results in self.rows:
             verdicts = [result.mark.verdict.value for result in results]
             texts = (
-                text[:_LONGEST_CELL]
+                _cell(text)
                 for each in results
                 for text in (each.typed, ", ".join(each.mark.mistakes), " ".join(each.feedback(reveal)))
             )
             counts = [score(results), verdicts.count(Verdict.REVIEW)]
             yield [
-                student.name[:_LONGEST_CELL],
-                *student.identity,
+                _cell(student.name),
+                *map(_cell, student.identity),
                 *counts,
                 *verdicts,
                 *texts,

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from probwork import exact
 from probwork.answers import Answer, Grid, Status, Step, maths
-from probwork.checking.marks import Mark, Rules, Verdict
+from probwork.checking.marks import Mark, Rules, Verdict, too_slow
 from probwork.checking.mistakes import Misworking
 from probwork.checking.readings import Reading
 from probwork.checking.standard import Standard
@@ -28,7 +28,8 @@ def checked(model: Model, statement: tree.Check) -> Answer:
     right = answer_term(model, term)
     if right.status not in _HAS_VALUE:
         return replace(right, notes=(*right.notes, f"`{first.span.text}` has no one value to check against."))
-    mistaken = cache(lambda: Misworking(model, term, right).all())
+    misworking = Misworking(model, term, right)
+    mistaken = cache(misworking.within_reach)
     working = Working(Standard(model, term, right, mistaken, Rules()), partial(_value, model))
     opening = Finding(1, Reading(first.span.text, value_of(right), first), Standing.EQUAL)
     readings, faults = _read(working, later)
@@ -45,7 +46,7 @@ def checked(model: Model, statement: tree.Check) -> Answer:
         slips=mark.slips,
         mistakes=mark.mistakes,
         message=" ".join(mark.feedback),
-        notes=(*assumed, *right.notes),
+        notes=(*assumed, *right.notes, *too_slow(misworking.given_up)),
         steps=(*(right.steps if mark.verdict is Verdict.WRONG and term.measures else ()), table),
     )
 

@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from probwork.checking.marks import Mark, Question, Response, Rules, Verdict
+from probwork.checking.limits import MOST_SLOW_MISTAKES
+from probwork.checking.marks import Mark, Question, Response, Rules, Verdict, too_slow
 from probwork.cli.reports import Text
 from probwork.cli.solve import seconds
-from probwork.errors import ProbworkError, listing
+from probwork.errors import ProbworkError
 from probwork.files.text import read_text
 from probwork.worker import Stopped, Worker
 
@@ -20,7 +21,7 @@ _MARKER = "probwork.cli.marker:Marker"
 _SECONDS = 30
 # For one answer, or one mistaken way of working. Either takes milliseconds unless something is amiss.
 _BRIEF_SECONDS = 5
-_MOST_SLOW_MISTAKES = 2
+_TOO_SLOW = Mark(Verdict.REVIEW, feedback=("This took too long to work out.",))
 
 
 def add_options(parser: ArgumentParser, answers: str, meaning: str) -> None:
@@ -61,6 +62,8 @@ class Marking:
         self._brief = min(timeout, _BRIEF_SECONDS)
         # For each question whose mistakes are wanted, those that took too long.
         self._slow: dict[str, list[str]] = {}
+        # An answer that hangs is waited for once, however many columns it is pasted in.
+        self._hanging: set[Response] = set()
 
     def questions(self) -> list[Question]:
         if questions := self._solve():
@@ -84,15 +87,13 @@ class Marking:
         said = [
             f"A mistake ({name}) also gives the right answer: {words}." for name, words in harmless.items()
         ]
-        if slow := self._slow[id]:
-            rest = ["the mistakes after them"] * (len(slow) >= _MOST_SLOW_MISTAKES)
-            said.append(f"Too slow to work, and so never named: {listing([*slow, *rest])}.")
-        return said
+        return said + too_slow(self._slow[id])
 
     def _solve(self, only: str | None = None) -> list[Question]:
         found: list[int | Question] = [1]
         try:
-            found += self._worker.stream("solve", only, timeout=self._timeout)
+            for item in self._worker.stream("solve", only, timeout=self._timeout):
+                found.append(item)
         except Stopped as error:
             raise ProbworkError(
                 f"Line {found[-1]} of `{self._key}`: {error.message}", mend=error.mend
@@ -103,21 +104,25 @@ class Marking:
         """Have the worker, which may be a new one, hold the question and its mistakes."""
         self._solve(id)
         while id in self._slow:
-            slow, begun = self._slow[id], [""]
-            last = slow[-1] if len(slow) >= _MOST_SLOW_MISTAKES else None
+            slow, begun = self._slow[id], ""
+            last = slow[-1] if len(slow) >= MOST_SLOW_MISTAKES else None
             try:
-                begun += self._worker.stream("work_mistakes", id, slow, last, timeout=self._brief)
+                for name in self._worker.stream("work_mistakes", id, slow, last, timeout=self._brief):
+                    begun = name
                 return
             except Stopped:
-                slow.append(begun[-1])
+                slow.append(begun)
                 self._solve(id)
 
     def _marks(self, id: str, responses: list[Response]) -> dict[Response, Mark]:
-        marks: list[Mark] = []
-        while len(marks) < len(responses):
+        marks = dict.fromkeys(self._hanging.intersection(responses), _TOO_SLOW)
+        while waiting := [response for response in responses if response not in marks]:
             self._prepare(id)
             try:
-                marks += self._worker.stream("marks", id, responses[len(marks) :], timeout=self._brief)
+                for place, mark in enumerate(self._worker.stream("marks", id, waiting, timeout=self._brief)):
+                    marks[waiting[place]] = mark
             except Stopped:
-                marks.append(Mark(Verdict.REVIEW, feedback=("This took too long to work out.",)))
-        return dict(zip(responses, marks, strict=True))
+                hanging = next(response for response in waiting if response not in marks)
+                self._hanging.add(hanging)
+                marks[hanging] = _TOO_SLOW
+        return {response: marks[response] for response in responses}

@@ -5,7 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from probwork.answers import Answer, Status
+from probwork.checking.limits import MOST_SLOW_MISTAKES
 from probwork.checking.mistakes import conditioning, conventions, events, sampling
+from probwork.checking.mistakes.effort import Spent, at_most
 from probwork.checking.mistakes.variants import Mistake, Variant
 from probwork.checking.targets import Target, Undecided, value_of
 from probwork.errors import ProbworkError
@@ -43,6 +45,8 @@ MISTAKES: dict[str, Mistake] = {
     "other_scale": conventions.other_scale,
 }
 _MOST_MEASURES = 3
+# About two seconds' worth.
+_MOST_CALLS = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -66,10 +70,21 @@ class Misworking:
     model: Model
     term: Term
     right: Answer
+    given_up: list[str] = field(default_factory=list)
     _answers: dict[tuple[Model, Measure], Answer] = field(default_factory=dict)
 
-    def all(self) -> list[Mistaken]:
-        return [each for name in MISTAKES for each in self.by(name)]
+    def within_reach(self) -> list[Mistaken]:
+        """Every mistake but those that take too much work, whose names are kept in `given_up`."""
+        found = []
+        for name in MISTAKES:
+            if len(self.given_up) >= MOST_SLOW_MISTAKES:
+                break
+            try:
+                with at_most(_MOST_CALLS):
+                    found += self.by(name)
+            except Spent:
+                self.given_up.append(name)
+        return found
 
     def by(self, name: str) -> list[Mistaken]:
         """The values that this mistake gives. A variant with no one value, or past a limit, gives none."""
@@ -85,7 +100,7 @@ class Misworking:
     def _variants(self, name: str) -> Iterator[tuple[Variant, Term]]:
         measures = self.term.measures
         for measure in measures if len(measures) <= _MOST_MEASURES else ():
-            with suppress(ProbworkError):
+            with suppress(ProbworkError), own_faults():
                 for variant in MISTAKES[name](self.model, measure):
                     yield variant, substitute(self.term, {measure: variant.term})
 

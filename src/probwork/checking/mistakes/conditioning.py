@@ -152,8 +152,11 @@ def _causes(asked: Conditional) -> tuple[Term, ...]:
     for measure in (measure for fact in asked.model.facts for measure in fact.term.measures):
         if measure.name == "partition" and cause in measure.operands:
             return measure.operands
-    if isinstance(cause, Apply) and cause.operation == "=" and isinstance(cause.operands[1], Const):
-        rivals = tuple(equals(cause.operands[0], value) for value in _values(asked.model, cause.operands[0]))
+    # Facts about an experiment's result, as of a witness to a six, seldom tell its other values apart.
+    is_one_source = len(asked.model.origins_of(cause, asked.evidence)) == 1
+    is_value = isinstance(cause, Apply) and cause.operation == "=" and isinstance(cause.operands[1], Const)
+    if is_value and is_one_source:
+        rivals = tuple(equals(cause.parts[0], value) for value in _values(asked.model, cause.parts[0]))
         if cause in rivals and len(rivals) <= _MOST_CAUSES:
             return rivals
     return cause, negation(cause)

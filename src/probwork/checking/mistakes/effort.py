@@ -1,0 +1,39 @@
+"""A bound on side work that runs in this process, where no time-out could stop it and keep the verdict."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from traceback import walk_stack
+from types import FrameType
+
+_BETWEEN_LOOKS = 10_000
+
+
+class Spent(BaseException):
+    """Like Ctrl-C, it is no Exception, so that no library takes it for a fault of its own and carries on."""
+
+
+@contextmanager
+def at_most(calls: int) -> Iterator[None]:
+    """Raise Spent after so many function calls and returns. Unlike seconds, they do not depend on the load."""
+    if sys.getprofile() is not None:
+        yield
+        return
+    counter = count(1)
+
+    def watch(frame: FrameType, *_: object) -> None:
+        made = next(counter)
+        if made > calls and made % _BETWEEN_LOOKS == 0 and not _is_importing(frame):
+            raise Spent
+
+    sys.setprofile(watch)
+    try:
+        yield
+    finally:
+        sys.setprofile(None)
+
+
+def _is_importing(frame: FrameType) -> bool:
+    """A module that is stopped half-way may never load again."""
+    return any("importlib._bootstrap" in caller.f_code.co_filename for caller, _ in walk_stack(frame))
