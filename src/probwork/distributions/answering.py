@@ -48,13 +48,22 @@ def _either_way(
     """By the distributions' own formulas if they serve, and otherwise with the finite ones as picks."""
     script = without_copies(Script.of(model.program, terms))
     names = {trial.name for trial in script.trials}
-    if not names <= set(TABLES):
+
+    def by_picks() -> Found:
+        return theirs(listed(script, FINITE)) if script.is_finite else ours(Reader(model, work, lists=True))
+
+    if names <= set(TABLES):
+        return by_picks()
+    try:
+        return ours(Reader(model, work))
+    except (Unsolved, NeedsValue, LimitError) as refusal:
+        if names.isdisjoint(("Binomial", "Hypergeometric")) and not script.is_finite:
+            raise
         try:
-            return ours(Reader(model, work))
-        except (Unsolved, NeedsValue, LimitError):
-            if names.isdisjoint(("Binomial", "Hypergeometric")) and not script.is_finite:
-                raise
-    return theirs(listed(script, FINITE)) if script.is_finite else ours(Reader(model, work, lists=True))
+            return by_picks()
+        except LimitError as limit:
+            # The first limit speaks of the distribution that the user named, and not of picks.
+            raise (refusal if isinstance(refusal, LimitError) else limit) from None
 
 
 def joint(model: Model, terms: tuple[Term, ...]) -> Table:

@@ -178,9 +178,9 @@ def _of_kernel(shape: Kernel, x: Expr, low: Expr, high: Expr, known: Region) -> 
         area = _gamma_curve(shape.power, -slope, low, high, known)
     else:
         area = _power_curve(shape.power + 1, low, high, known)
-    if is_endless(area):
-        return area * decided(shape.scale, known)
-    return None if area is None else shape.scale * area
+    if area is None:
+        return None
+    return area * (decided(shape.scale, known) if is_endless(area) else shape.scale)
 
 
 def _refuse_pole(x: Expr, pole: Expr, low: Expr, high: Expr, known: Region) -> None:
@@ -191,10 +191,11 @@ def _refuse_pole(x: Expr, pole: Expr, low: Expr, high: Expr, known: Region) -> N
         )
 
 
-def _power_curve(raised: Expr, low: Expr, high: Expr, known: Region) -> Expr:
+def _power_curve(raised: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
     """The integral of x^(raised - 1)."""
     if low.is_extended_negative and raised.is_Integer and known.signs(high) <= AT_MOST:
-        return (-1) ** (raised - 1) * _power_curve(raised, -high, -low, known)
+        mirrored = _power_curve(raised, -high, -low, known)
+        return mirrored and (-1) ** (raised - 1) * mirrored
     if raised == 0:
         return oo if low == 0 or high == oo else sympy.log(high) - sympy.log(low)
     if low == -oo or (high == oo and decided(raised, known) > 0) or (low == 0 and decided(raised, known) < 0):

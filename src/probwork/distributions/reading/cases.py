@@ -40,7 +40,7 @@ from probwork.errors import ProbworkError, located
 from probwork.model.describe import describe
 from probwork.model.evaluate import Outcome, evaluate
 from probwork.model.operations import OPERATIONS
-from probwork.model.terms import Apply, Const, If, Term, conjuncts, negation, separate, unknowns_in
+from probwork.model.terms import Apply, Const, If, Term, negation, separate, unknowns_in
 from probwork.model.values import Value, as_list, spell
 
 Way = TypeVar("Way")
@@ -106,7 +106,7 @@ class _Path:
     def case(self, lifted: Lifted) -> Case | None:
         try:
             weights = self._carry_out(lifted.events)
-            is_wanted = all(map(self._insist, conjuncts(lifted.terms[0])))
+            is_wanted = self._insist(lifted.terms[0])
             values = tuple(map(self.value, lifted.terms[1:])) if is_wanted else ()
         except _DeadEnd:
             return None
@@ -118,8 +118,10 @@ class _Path:
 
     def _insist(self, event: Term) -> bool:
         """Whether a condition holds. A comparison's other ways are of no use, so they are not kept."""
-        if not (isinstance(event, Apply) and event.operation in SIGNS and is_symbolic(event)):
+        if not (isinstance(event, Apply) and event.operation in (*SIGNS, "and") and is_symbolic(event)):
             return bool(self.value(event))
+        if event.operation == "and":
+            return all(map(self._insist, event.operands))
         sides = [self.value(side) for side in event.operands]
         self.is_insisting = True
         holds = self._apply(event, sides)

@@ -1,0 +1,153 @@
+"""Questions whose exact answers are known from a hand calculation or a standard result."""
+
+import pytest
+import sympy
+from scipy import integrate, stats
+
+from tests.helpers import last, value
+
+UNIT = "X ~ Uniform(0, 1); Y ~ Uniform(0, 1); Z ~ Uniform(0, 1)"
+STANDARD = "X ~ Normal(0, sd = 1); Y ~ Normal(0, sd = 1); Z ~ Normal(0, sd = 1)"
+THINNED = "N ~ Poisson(4); X ~ Binomial(N, 1/4)"
+COIN = "b ~ Beta(2, 3); h ~ Binomial(10, b)"
+SCORE = "mu ~ Normal(100, sd = 15); X ~ Normal(mu, sd = 5); Y ~ Normal(mu, sd = 5)"
+TENT = "X ~ density(if x < 1 then x else 2 - x, x, 0, 2)"
+
+EXACT = [
+    # Endless sums
+    ("X ~ Geometric(1/6)", "P(X is even)", "5/11"),
+    ("X ~ Geometric(1/6)", "E(X | X > 4)", "10"),
+    ("X ~ Geometric(1/2)", "E(2^X)", "oo"),
+    ("X ~ Geometric(1/6)", "E(1/X)", "log(6)/5"),
+    ("X ~ Geometric(0.7); Y ~ Geometric(0.7)", "E(abs(X - Y))", "60/91"),
+    ("X ~ Geometric(1/2); Y ~ Geometric(1/3)", "dist(min(X, Y))", "2/3**k"),
+    ("X ~ Poisson(3)", "P(X is even)", "(1 + exp(-6))/2"),
+    ("X ~ Poisson(3)", "E(1/(X + 1))", "(1 - exp(-3))/3"),
+    ("X ~ Poisson(3)", "P(X = 1.5)", "0"),
+    ("X ~ Poisson(2); Y ~ Poisson(3)", "E(X | X + Y = 10)", "4"),
+    ("X ~ Poisson(2); Y ~ Poisson(3)", "Corr(X, X + Y)", "sqrt(2/5)"),
+    (THINNED, "dist(X)", "exp(-1)/factorial(k)"),
+    (THINNED, "E(N | X = 2)", "5"),
+    ("N ~ Poisson(3)", "Var(sum(dice(N)))", "91/2"),
+    ("N ~ Poisson(3)", "P(count(coins(N) = H) = 0)", "exp(-3/2)"),
+    # Symbols
+    ("X ~ Geometric(p)", "P(X is odd)", "1/(2 - p)"),
+    ("X ~ Binomial(n, 1/2)", "P(X >= 1)", "1 - 2**(-n)"),
+    ("X ~ Poisson(m)", "E(t^X)", "exp(m*(t - 1))"),
+    ("X ~ Normal(mu, sd = sigma)", "P(abs(X - mu) < 2sigma)", "erf(sqrt(2))"),
+    ("X ~ Exponential(rate = a); Y ~ Exponential(rate = b)", "P(X < Y)", "a/(a + b)"),
+    ("X ~ Exponential(rate = 2); s > 0; t > 0", "P(X > s + t | X > s)", "exp(-2*t)"),
+    ("xs ~ trials(n, Uniform(0, 1))", "E(min(xs))", "1/(n + 1)"),
+    ("b ~ Beta(a, c); h ~ Binomial(10, b)", "E(b | h = 7)", "(a + 7)/(a + c + 10)"),
+    # Unknowns
+    ("X ~ Poisson(m); P(X = 1) = P(X = 2)", "m", "2"),
+    ("X ~ Uniform(0, 10); P(X < k) = 0.3", "k", "3"),
+    ("X ~ Binomial(n, p); E(X) = 4; Var(X) = 4/3", "P(X >= 1)", "728/729"),
+    ("X ~ density(k*x*exp(-2x), x, 0, inf)", "k", "4"),
+    ("X ~ density(r*exp(-r*x), x, 0, inf)", "E(X)", "1/r"),
+    ("X ~ pmf({1: a, 2: b, 3: 0.2}); E(X) = 1.9", "a", "3/10"),
+    # Geometry
+    (UNIT, "P(X*Y < 1/2)", "(1 + log(2))/2"),
+    (UNIT, "P(X^2 + Y^2 < 1)", "pi/4"),
+    (UNIT, "P(Y^2 > 4X*Z)", "5/36 + log(2)/6"),
+    (UNIT, "Cov(min(X, Y), max(X, Y))", "1/36"),
+    (UNIT, "Var(sort([X, Y, Z])[2])", "1/20"),
+    (UNIT, "quantile(X + Y, 0.9)", "2 - 1/sqrt(5)"),
+    (UNIT, "dist(X*Y)", "-log(x)"),
+    (UNIT, "P(X = Y)", "0"),
+    (UNIT, "P(X > 1/2, Y != 1/3)", "1/2"),
+    ("xs ~ trials(6, Uniform(0, 1))", "P(sum(xs) < 2)", "29/360"),
+    ("X ~ Uniform(0, 1); Y ~ Uniform(0, X)", "E(X | Y = 1/2)", "1/log(4)"),
+    # Normals
+    (STANDARD, "P(X < Y < Z)", "1/6"),
+    (STANDARD, "P(X > 0, X + Y > 0)", "3/8"),
+    (STANDARD, "dist(X/Y)", "1/(pi*(1 + x**2))"),
+    (STANDARD, "E(X | X > 0)", "sqrt(2/pi)"),
+    (STANDARD, "E(X | X + 2Y = 5)", "1"),
+    ("X ~ Normal(50, sd = 12)", "least n where P(abs(mean(copies(n, X)) - 50) < 2) >= 0.95", "139"),
+    # Updating
+    (COIN, "P(coin(b) = H | h = 7)", "3/5"),
+    (COIN, "mode(b | h = 7)", "8/13"),
+    (COIN, "P(h = 7)", "80/1001"),
+    ("b ~ Uniform(0, 1); f ~ coins(10, b)", "P(f[10] = H | f[1] = H, f[2] = H)", "3/4"),
+    ("r ~ Gamma(3, rate = 2); xs ~ trials(4, Poisson(r))", "E(r | xs = [1, 2, 0, 4])", "5/3"),
+    (SCORE, "E(mu | X = 120)", "118"),
+    (SCORE, "Var(Y | X = 120)", "95/2"),
+    ("t ~ Uniform(0, 10); xs ~ trials(3, Uniform(0, t))", "E(t | max(xs) = 4)", "40/7"),
+    (
+        "f ~ chance(1/2); b ~ if f then 1/2 else Uniform(0, 1); h ~ Binomial(10, b)",
+        "P(f | h = 8)",
+        "495/1519",
+    ),
+    # A value with a probability outweighs any density there.
+    ("c ~ chance(0.01); X ~ if c then 0 else Normal(0, sd = 1)", "P(c | X = 0)", "1"),
+    ("c ~ chance(1/2); U ~ Uniform(0, 1); X = if c then 2U else U", "P(c | X = 1/2)", "1/3"),
+    # Densities, mixtures and blocks
+    (TENT, "Var(X)", "1/6"),
+    (TENT, "mode(X)", "1"),
+    ("X ~ Exponential(mean = 5)", "median(max(X - 2, 0))", "5*log(2) - 2"),
+    ("X ~ Exponential(mean = 5)", "median(max(X - 4, 0))", "0"),
+    ("X ~ Exponential(rate = 1)", "E(floor(X))", "1/(E - 1)"),
+    ("n ~ die", "E(sum(trials(n, Uniform(0, 1))))", "7/4"),
+    ("t = 0\nrepeat 3\nt = t + Exponential(rate = 1)\nend", "P(t > 2)", "5*exp(-2)"),
+    ("c ~ coin(0.3)\nif c = H\nX ~ Normal(0, sd = 1)\nelse\nX ~ Poisson(2)\nend", "E(X)", "7/5"),
+    ("X ~ Binomial(3, 1/2); h ~ draw(X, {r: 3, g: 2})", "P(count(h = r) = 1)", "39/80"),
+    ("X ~ Poisson(2); P(A | X = 0) = 0.1; P(A | X > 0) = 0.6", "P(A)", "3/5 - exp(-2)/2"),
+]
+
+
+@pytest.mark.parametrize(("model", "question", "wanted"), EXACT, ids=[f"{m}: {q}" for m, q, _ in EXACT])
+def test_exact(model, question, wanted):
+    found, wanted = value(f"{model}\nask {question}"), sympy.sympify(wanted)
+    assert found == wanted or sympy.simplify(found - wanted) == 0
+
+
+@pytest.mark.parametrize(
+    ("model", "question", "wanted"),
+    [
+        (STANDARD, "independent(X, Y + Z)", True),
+        (STANDARD, "independent(X + Y, X - Y)", True),
+        (STANDARD, "independent(X, X^2)", False),
+        (STANDARD, "independent(X > 0, abs(X) > 1)", True),
+        (UNIT, "independent(X + Y, X - Y)", False),
+        (SCORE, "independent(X, Y)", False),
+        (SCORE, "independent(X, Y | mu)", True),
+    ],
+)
+def test_independence(model, question, wanted):
+    assert value(f"{model}; ask {question}") is wanted
+
+
+def test_a_table_of_one_count_given_the_total():
+    table = last("X ~ Poisson(2); Y ~ Poisson(3); ask dist(X | X + Y = 2)").entries
+    assert table == {0: sympy.Rational(9, 25), 1: sympy.Rational(12, 25), 2: sympy.Rational(4, 25)}
+
+
+def test_a_formula_holds_on_each_side_of_the_support():
+    formula, k = value("X ~ Uniform(0, 10); ask P(X < k)"), sympy.Symbol("k")
+    assert [formula.subs(k, at) for at in (-1, 4, 12)] == [0, sympy.Rational(2, 5), 1]
+
+
+def _rate_race():
+    first, second = stats.beta(12.5, 8.5), stats.beta(10.5, 10.5)
+    return integrate.quad(lambda x: first.pdf(x) * second.cdf(x), 0, 1, epsabs=1e-13)[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("x ~ Poisson(200); y ~ Poisson(180); ask P(x >= y)", lambda: stats.skellam(200, 180).sf(-1)),
+        (f"{STANDARD}; ask P(X^2 + Y^2 < 1)", lambda: stats.chi2(2).cdf(1)),
+        (f"{STANDARD}; ask P(X > 20)", lambda: stats.norm.sf(20)),
+        ("a ~ Beta(12.5, 8.5); b ~ Beta(10.5, 10.5); ask P(a > b)", _rate_race),
+        ("X ~ Exponential(rate = 1); ask E(log(X))", lambda: -float(sympy.EulerGamma)),
+        ("b ~ Beta(521, 481); ask quantile(b, 0.975)", lambda: stats.beta(521, 481).ppf(0.975)),
+        # A narrow peak far from 0, which plain quadrature steps over.
+        (
+            "X ~ Normal(5000, sd = 0.01); Y ~ Normal(5000, sd = 0.02); ask E(max(X, Y)) - 5000",
+            lambda: 0.0005**0.5 * stats.norm.pdf(0),
+        ),
+    ],
+)
+def test_decimals_with_no_closed_form(text, wanted):
+    assert last(text).decimal == pytest.approx(wanted(), rel=1e-10, abs=0)

@@ -1,0 +1,80 @@
+"""Random questions, against listing every outcome and against a fine grid."""
+
+import random
+from fractions import Fraction
+from itertools import product
+from math import comb
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from tests.helpers import last
+
+FORMULAS = ["X", "Y", "X + Y", "X - Y", "2*X + Y", "X*Y", "X**2", "abs(X - Y)", "min(X, Y)", "max(X, Y)"]
+ENDLESS = {"Poisson(1.5)": stats.poisson(1.5), "Geometric(0.6)": stats.geom(0.6)}
+ENDLESS |= {"NegativeBinomial(2, 0.7)": stats.nbinom(2, 0.7, loc=2), "Binomial(4, 0.3)": stats.binom(4, 0.3)}
+SMOOTH = {
+    "Uniform(0, 2)": stats.uniform(0, 2),
+    "Uniform(-1, 3)": stats.uniform(-1, 4),
+    "Beta(2, 3)": stats.beta(2, 3),
+}
+SMOOTH |= {"Exponential(rate = 2)": stats.expon(scale=0.5), "Gamma(3, rate = 2)": stats.gamma(3, scale=0.5)}
+SMOOTH |= {"Normal(1, sd = 1)": stats.norm(1)}
+
+
+def event(rng):
+    return f"{rng.choice(FORMULAS)} {rng.choice(['<', '<=', '>', '>='])} {rng.choice([0.5, 1, 2])}"
+
+
+def on_grid(formula, x, y):
+    return eval(formula, {"X": x, "Y": y, "min": np.minimum, "max": np.maximum}) + 0.0 * (x + y)
+
+
+def points(family):
+    """Values with their weights: every likely count, or the middles of equally likely slices."""
+    if family in ENDLESS:
+        return np.arange(60), ENDLESS[family].pmf(np.arange(60))
+    return SMOOTH[family].ppf((np.arange(1200) + 0.5) / 1200), np.full(1200, 1 / 1200)
+
+
+@pytest.mark.parametrize(
+    ("families", "tolerance", "seed"),
+    [(ENDLESS, 1e-9, seed) for seed in range(30)] + [(SMOOTH, 0.02, seed) for seed in range(30)],
+)
+def test_two_variables(families, tolerance, seed):
+    rng = random.Random(seed)
+    first, second = rng.choices(list(families), k=2)
+    (x, p), (y, q) = points(first), points(second)
+    x, y, weights = x[:, None], y[None, :], np.outer(p, q)
+    given = next(e for e in (event(rng) for _ in range(50)) if (on_grid(e, x, y) * weights).sum() > 0.2)
+    weights = weights * on_grid(given, x, y)
+    measure, inside = rng.choice([("P", event(rng)), ("E", rng.choice(FORMULAS))])
+    answer = last(f"X ~ {first}; Y ~ {second}; ask {measure}({inside} | {given})")
+    wanted = (on_grid(inside, x, y) * weights).sum() / weights.sum()
+    assert answer.decimal == pytest.approx(wanted, rel=tolerance, abs=tolerance / 4), answer.question
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_binomials_exactly(seed):
+    rng = random.Random(seed)
+    (n, p), (m, q) = ((rng.randint(1, 9), Fraction(rng.randint(0, 4), 4)) for _ in range(2))
+    test = f"{rng.choice(FORMULAS)} {rng.choice(['<', '==', '!=', '>='])} {rng.randint(0, 6)}"
+    wanted = sum(
+        comb(n, x) * p**x * (1 - p) ** (n - x) * comb(m, y) * q**y * (1 - q) ** (m - y)
+        for x, y in product(range(n + 1), range(m + 1))
+        if eval(test, {"X": x, "Y": y})
+    )
+    assert last(f"X ~ Binomial({n}, {p}); Y ~ Binomial({m}, {q}); ask P({test})").value == wanted
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["P(sum(xs) > 2)", "E(max(xs))", "Var(min(xs))", "P(count(xs > 1/2) = 2)", "P(mean(xs) < 1/2)"],
+)
+@pytest.mark.parametrize("family", ["Uniform(0, 2)", "Exponential(rate = 2)", "Beta(2, 1)"])
+def test_a_pooled_list_is_its_items_written_out(family, question):
+    pooled = last(f"xs ~ trials(3, {family}); ask {question}")
+    written = last(f"a ~ {family}; b ~ {family}; c ~ {family}; xs = [a, b, c]; ask {question}")
+    assert pooled.status == "exact"
+    assert pooled.decimal == pytest.approx(written.decimal, rel=1e-12)
