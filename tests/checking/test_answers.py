@@ -77,6 +77,7 @@ FORMS = {
     ("mode(pick({AA: 1, Aa: 2}))", "correct"): ["Aa", "x = Aa"],
     ("mode(pick({AA: 1, Aa: 2}))", "wrong"): ["AA"],
     ("mode(pick({AA: 1, Aa: 2}))", "unreadable"): ["aa", "no idea"],
+    ("mode(pick({A: 1, B: 2}))", "correct"): ["b"],
     ('mode(pick({"<=50K": 2, ">50K": 1}))', "correct"): ["<=50k"],
 }
 

@@ -43,8 +43,7 @@ class Response(NamedTuple):
     is_stored_number: bool = False
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     """`read` is how the answer was understood. Only what is `for_teacher` may give the key's value away."""
 
     verdict: Verdict

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 from probwork import exact
 from probwork.answers import Answer, Status
@@ -12,12 +11,14 @@ from probwork.checking.marks import Mark, Rules, Verdict
 from probwork.checking.mistakes import Mistaken
 from probwork.checking.readings import Reading, read_label
 from probwork.checking.targets import Target, Undecided, value_of
-from probwork.errors import ProbworkError, listing
+from probwork.errors import ProbworkError
 from probwork.model.model import Model
 from probwork.model.program import terms_of
 from probwork.model.terms import Apply, Const, Measure, Term, const
 from probwork.model.values import Value
 from probwork.questions import answer_term
+
+_MOST_HINTED_STEPS = 4
 
 
 @dataclass(frozen=True)
@@ -123,23 +124,20 @@ class Standard:
         return "It is cut short, not rounded." if is_cut else "Its last figure is not quite right."
 
     def _lacks_percent_sign(self, reading: Reading) -> bool:
-        if not (reading.precision and self._is_between_0_and_1(self.target.value)) or "%" in reading.text:
+        if not (reading.precision and self._may_be_percentage) or "%" in reading.text:
             return False
         percentage = Reading(f"{reading.text.strip('()')}%", exact.tidy(Fraction(reading.value, 100)))
         return self.target.verdict(percentage).is_accepted
 
-    def _is_between_0_and_1(self, value: Any) -> bool:
-        return Target(value).is_finite_number and exact.sign(value) >= 0 and exact.compare(value, 1) <= 0
+    @cached_property
+    def _may_be_percentage(self) -> bool:
+        return _is_between_0_and_1(self.target.value)
 
     def _hints(self, reading: Reading) -> tuple[str, ...]:
         if self.target.rounds_to(reading):
             return ("One significant figure is too few. Give at least two.",)
         is_chance = isinstance(self.term, Measure) and self.term.name == "P"
-        if (
-            is_chance
-            and Target(reading.value).is_finite_number
-            and not self._is_between_0_and_1(reading.value)
-        ):
+        if is_chance and Target(reading.value).is_finite_number and not _is_between_0_and_1(reading.value):
             return ("A probability lies between 0 and 1.",)
         return ()
 
@@ -147,7 +145,11 @@ class Standard:
     def method(self) -> str:
         """A hint for an answer that nothing explains. A title with a figure in it might give too much."""
         titles = dict.fromkeys(step.title for step in self.answer.steps if not self.is_label)
-        safe = [f"“{title}”" for title in titles if not any(sign.isdigit() or sign == "=" for sign in title)]
+        safe = [title for title in titles if not any(sign.isdigit() or sign == "=" for sign in title)]
         if safe:
-            return f"Try working through {listing(safe, most=5)}."
+            return f"Try these steps: {'; '.join(safe[:_MOST_HINTED_STEPS])}."
         return "Work it again from the numbers in the question, one step at a time."
+
+
+def _is_between_0_and_1(value: Value) -> bool:
+    return Target(value).is_finite_number and exact.sign(value) >= 0 and exact.compare(value, 1) <= 0

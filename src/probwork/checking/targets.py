@@ -36,8 +36,12 @@ class Target:
     value: Value
     _digits: dict[int, tuple[int, int]] = field(default_factory=dict, compare=False)
 
-    @cached_property
+    @property
     def is_finite_number(self) -> bool:
+        return exact.is_rational(self.value) or self._is_finite_irrational
+
+    @cached_property
+    def _is_finite_irrational(self) -> bool:
         is_number = exact.is_number(self.value) and not exact.unknowns_in(self.value)
         return is_number and not getattr(self.value, "is_infinite", False)
 

@@ -1,7 +1,6 @@
 """The mark for what a student typed. It is read with no model, so that copying the question earns nothing."""
 
 import re
-from dataclasses import replace
 from functools import partial
 
 from probwork.checking import limits
@@ -26,7 +25,7 @@ def mark_response(standard: Standard, response: Response) -> Mark:
     if mark.verdict is not Verdict.WRONG:
         return mark
     doubt = second_look(standard, text, response.is_stored_number)
-    return doubt or (mark if mark.feedback else replace(mark, feedback=(standard.method,)))
+    return doubt or (mark if mark.feedback else mark._replace(feedback=(standard.method,)))
 
 
 def _mark(standard: Standard, typed: str) -> Mark:
@@ -46,7 +45,7 @@ def _mark(standard: Standard, typed: str) -> Mark:
 
 
 def _mark_reading(standard: Standard, reading: Reading) -> Mark:
-    return replace(standard.mark(reading), read=reading.text)
+    return standard.mark(reading)._replace(read=reading.text)
 
 
 def _label(standard: Standard, text: str) -> Reading | None:
@@ -105,4 +104,4 @@ def _mark_chain(standard: Standard, text: str) -> Mark:
     if not (readings := read_chain(text, standard.unknowns)):
         return Mark(Verdict.BLANK)
     working = Working(standard, partial(value_without_model, standard.unknowns))
-    return replace(working.mark(working.findings(readings)), read=readings[max(readings)].shown)
+    return working.mark(working.findings(readings))._replace(read=readings[max(readings)].shown)

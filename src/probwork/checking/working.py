@@ -1,8 +1,9 @@
 """A chain of working: where it goes wrong, and the mark for the whole."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum
+from typing import NamedTuple
 
 from probwork.checking.brackets import bracketings
 from probwork.checking.leeway import is_within_rounding
@@ -29,8 +30,7 @@ class Standing(Enum):
         return self in (Standing.SLIP, Standing.FOLLOWS, Standing.DRIFTS)
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     """`mended` is the term with the brackets that would make it right."""
 
     place: int
@@ -79,8 +79,7 @@ class Working:
         if mark.verdict is Verdict.WRONG and last.standing is Standing.NEAR and not last.reading.precision:
             feedback.append("Its numbers are rounded, so it is not exact. Work it out, and round the result.")
         names += [MISSING_BRACKETS for each in slips if each.mended]
-        return replace(
-            mark,
+        return mark._replace(
             feedback=tuple(dict.fromkeys(feedback)),
             mistakes=tuple(dict.fromkeys(names)),
             slips=tuple(each.place for each in slips),

@@ -43,9 +43,8 @@ def run(options: Namespace) -> int:
         warnings, marks = {}, {}
         for id in tracked([question.id for question in questions], "Marking"):
             warnings[id] = key.warnings(id)
-            marks[id] = key.marks(
-                id, (each for student in sheet.students for each in student.given.get(id, ()))
-            )
+            given = (response for student in sheet.students for response in student.given.get(id, ()))
+            marks[id] = key.marks(id, given)
     rows = [(student, results_of(student, questions, marks)) for student in sheet.students]
     book = Gradebook(questions, sheet.identity_headings, rows)
     if options.output:
@@ -54,17 +53,13 @@ def run(options: Namespace) -> int:
         write_cells(options.output, book.sheet(options.reveal), (options.key, options.answers), separator)
         Screen(sys.stderr).say(f"Wrote {options.output}.")
     if options.json:
-        Screen(sys.stdout).write(
-            json.dumps(_json(book, warnings, options.reveal) | {"notes": sheet.notes}) + "\n"
-        )
+        report = _json(book, warnings, options.reveal) | {"notes": sheet.notes}
+        Screen(sys.stdout).write(json.dumps(report) + "\n")
         Screen(sys.stderr).show(remarks(sheet.notes)[:-1])
     else:
-        scores = [] if options.output else [*_scores(book), []]
-        Screen(sys.stdout).show(
-            [*scores, *_questions(book, warnings, options.reveal), *_reviews(book), *remarks(sheet.notes)][
-                :-1
-            ]
-        )
+        lines = [] if options.output else [*_scores(book), []]
+        lines += [*_questions(book, warnings, options.reveal), *_reviews(book), *remarks(sheet.notes)]
+        Screen(sys.stdout).show(lines[:-1])
     return 0
 
 
@@ -114,7 +109,7 @@ def _reviews(book: "Gradebook") -> "Lines":
     if not (said := list(_to_review(book))):
         return []
     if (more := len(said) - _MOST_REVIEWS) > 0:
-        said[_MOST_REVIEWS:] = [f"The marks sheet has the other {more}."]
+        said[_MOST_REVIEWS:] = [f"The other {more} are in the marks sheet, which `-o` writes."]
     return [[("open", "To review")], *indented([line for sentence in said for line in prose(sentence)]), []]
 
 
