@@ -40,6 +40,7 @@ SIX = "repeat\n roll ~ die\nuntil roll = 6\n"
             "Give `y` a value",
         ),
         (SIX + "ask E(1/rounds)", 1, "endlessly many values", "P(rounds <= 10)"),
+        (SIX + "ask P(rounds > 100000)", 1, "until roll = 6` needs more than", "smaller numbers"),
         ("rolls ~ dice(n)\nask P(sum(rolls) = 9)", 1, "No formula in n", "for n in 1..10"),
         ("cards ~ shuffle(deck)\nask dist(cards)", 1, "`shuffle(deck)` needs more than", "Ask about less"),
         ("ask P(sum(dice(100000)) = 350000)", 1, "`dice(100000)` needs more than", "smaller numbers"),

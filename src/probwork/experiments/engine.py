@@ -11,7 +11,7 @@ from probwork.errors import LimitError, NeedsValue, ProbworkError, Undefined
 from probwork.exact import Number
 from probwork.experiments.interface import Chain, State
 from probwork.experiments.limits import Budget
-from probwork.experiments.loops.looping import EndlessRounds, Looping
+from probwork.experiments.loops.looping import EndlessRounds, Explorations, Looping
 from probwork.experiments.moments import Moments
 from probwork.experiments.plans.liveness import sliced
 from probwork.experiments.plans.planner import Planner
@@ -19,7 +19,7 @@ from probwork.experiments.plans.sheet import Block
 from probwork.experiments.shapes import call, listed, variables_in
 from probwork.inference.elimination import Spread
 from probwork.inference.summaries import distribution, summarise
-from probwork.inference.tables import Table, conditioned, impossible
+from probwork.inference.tables import Table, conditioned, gathered, impossible
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate
 from probwork.model.model import Model
@@ -37,13 +37,14 @@ _TAIL, _MOST_ROWS = Fraction(1, 1000), 256
 
 @dataclass
 class Engine:
-    """It remembers the tables that it has made, so it serves one question and its working."""
+    """It remembers the tables and chains that it has made, so it serves one question and its working."""
 
     model: Model
     _spreads: dict[Any, Spread] = field(default_factory=dict)
+    _explorations: Explorations = field(default_factory=dict)
 
     def planner(self, budget: Budget | None = None) -> Planner:
-        return Planner(self.marginal, budget or Budget())
+        return Planner(self.marginal, budget or Budget(), self._explorations)
 
     def marginal(self, term: Term) -> Term:
         return const(Bag({value: chance for (value,), chance in self.joint((term,)).items()}))
@@ -125,10 +126,8 @@ class Engine:
         except NeedsValue:
             planner = self.planner()
             sheet = planner.sheet(self.model.program, (event,))
-            if (
-                given != TRUE
-                or (formula := Moments(planner, sheet, TRUE, 1).successes(*sheet.outputs)) is None
-            ):
+            formula = Moments(planner, sheet, TRUE, 1).formula(*sheet.outputs) if given == TRUE else None
+            if formula is None:
                 raise
         return formula
 
@@ -187,7 +186,7 @@ class Engine:
         sheet = planner.sheet(program, (loop.rounds, *(v for v in live if v in written_by((loop,)))))
         block = sheet.definition(sheet.outputs[0])
         assert isinstance(block, Block)
-        looping = Looping(block.inside, planner.inner, planner.budget)
+        looping = planner.looping(block)
         unset = {place: x.value for place, x in enumerate(block.operands) if isinstance(x, Const)}
         starts = planner.spread(sheet, tuple(TRUE if isinstance(x, Const) else x for x in block.operands))
         return looping, starts.mapped(lambda row: tuple(unset.get(place, x) for place, x in enumerate(row)))
@@ -195,23 +194,18 @@ class Engine:
     def chain(self, loop: Loop, terms: tuple[Term, ...] = ()) -> Chain:
         """What differs from one run of the loop to another, but not from round to round, is carried too."""
         looping, starts = self.looping(loop, terms, self.planner(Budget(_CHAIN)))
-        settings = slice(looping.first_setting, None)
-        chain = Chain(looping.carried + looping.settings, looping.kept, {}, {})
+        entries, every_move = [], {}
         for values, chance in starts.chances().items():
             start, moves = looping.explored(values)
+            settings = values[looping.first_setting :]
+            entries += [(_widened(state, settings), chance * p) for state, p in start.items()]
+            for state, row in moves.items():
+                every_move[_widened(state, settings)] = {_widened(to, settings): p for to, p in row.items()}
+        return Chain(looping.carried + looping.settings, looping.kept, gathered(entries), every_move)
 
-            def widened(
-                row: dict[State, Number], extra: tuple[Value, ...] = values[settings]
-            ) -> dict[State, Number]:
-                return {to if to.is_end else State(to.values + extra): p for to, p in row.items()}
 
-            chain.start.update(
-                {to: exact.tidy(chain.start.get(to, 0) + chance * p) for to, p in widened(start).items()}
-            )
-            chain.moves.update(
-                {State(state.values + values[settings]): widened(row) for state, row in moves.items()}
-            )
-        return chain
+def _widened(state: State, settings: tuple[Value, ...]) -> State:
+    return state if state.is_end else State(state.values + settings)
 
 
 def _is_zero(number: Number) -> bool:

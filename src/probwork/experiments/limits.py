@@ -1,6 +1,7 @@
 """The limits on the size of an experiment, and the count of work that enforces the main one."""
 
 from dataclasses import dataclass
+from textwrap import shorten
 
 from probwork.errors import LimitError
 from probwork.limits import Limit
@@ -40,9 +41,7 @@ class Budget:
             raise self._refusal()
 
     def _refusal(self) -> LimitError:
-        text = self.span.text if self.span else ""
-        start = text.partition("\n")[0][:60]
-        error = WORK.passed(f"`{start}{'…' * (start != text)}`" if text else "This")
+        error = WORK.passed(f"`{shorten(self.span.text, 60, placeholder=' …')}`" if self.span else "This")
         error.span = self.span
         return error
 

@@ -10,12 +10,12 @@ from probwork import exact
 from probwork.exact import Number
 from probwork.experiments.plans.planner import Planner
 from probwork.experiments.plans.sheet import Sheet, fresh
-from probwork.experiments.shapes import call, is_call, is_item, is_list, item_at, linear, whole_number
+from probwork.experiments.shapes import call, is_item, is_list, item_at, linear, whole_number
 from probwork.inference.elimination import Spread
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
-from probwork.model.terms import TRUE, Apply, Const, For, If, Repeat, Term, Variable, const, substitute
-from probwork.model.values import as_bag
+from probwork.model.terms import TRUE, Apply, Const, For, If, Repeat, Term, Trial, Variable, const, substitute
+from probwork.model.values import Bag, as_bag
 
 
 class _Sum(NamedTuple):
@@ -102,13 +102,30 @@ class Moments:
         length = whole_number(trial.parts[0]) if trial and is_list(trial) else None
         return length is not None and 1 <= (whole_number(term.parts[1]) or 0) <= length
 
-    def successes(self, event: Term) -> Number | None:
-        """P(count = k) for alike trials or draws, by the binomial or the hypergeometric formula."""
+    def formula(self, event: Term) -> Number | None:
+        """The chance of an event that compares a list's statistic with an unknown, where a book has a formula."""
         match event:
-            case Apply("=", (counted, Const(k))):
-                each = self._sum(counted) if is_call(counted, "count") else None
-            case _:
-                return None
+            case Apply("not", (opposite,)):
+                return None if (chance := self.formula(opposite)) is None else 1 - chance
+            case Apply("=", (Apply("count", _) as counted, Const(k))):
+                return self._successes(counted, k)
+            case Apply("=" | "<" as sign, (Apply("distinct", (items,)), Const() as length)):
+                chance = self._all_different(items, length)
+                return chance if chance is None or sign == "=" else 1 - chance
+        return None
+
+    def _all_different(self, items: Term, length: Term) -> Number | None:
+        """That n picks from k equally likely items all differ: C(k, n)·n!/k^n."""
+        match self.sheet.definition(items):
+            case Repeat(times, Trial("pick", (Const(Bag() as bag),))) if times == length:
+                kinds, n = len(bag.counts), evaluate(length)
+                if len(set(bag.counts.values())) == 1:
+                    return exact.divide(exact.choose(kinds, n) * exact.factorial(n), exact.power(kinds, n))
+        return None
+
+    def _successes(self, counted: Term, k: Number) -> Number | None:
+        """That a count is k, by the binomial or the hypergeometric formula."""
+        each = self._sum(counted)
         if each is None or self._settings([each]):
             return None
         n, size = evaluate(each.length), self._bag_size(each)

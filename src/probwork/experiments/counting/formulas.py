@@ -22,7 +22,7 @@ from probwork.model.values import Value, as_list
 
 # A formula with more terms than this is no use to anyone.
 _MOST_COPIES = 24
-_MOST_TERMS = 5_000
+_MOST_TERMS = 600
 
 
 def occupancy(
@@ -109,14 +109,15 @@ def of_any_length(length: Number, readers: Sequence[Reader], kinds: list[Kind], 
     if not is_replaced or any(reader.statistic.needs_order or reader.has_gain for reader in readers):
         raise _needs_length(length)
     layer: dict[Any, Number] = {(tuple(reader.fold.start for reader in readers), 0, 0): 1}
+    terms_met = 0
     for kind in kinds:
+        if (terms_met := terms_met + len(layer)) > _MOST_TERMS:
+            raise _needs_length(length)
         layer = gathered(
             ((after, power + more, exact.tidy(rate + faster)), weight * factor)
             for (states, power, rate), weight in layer.items()
             for after, more, faster, factor in _kind_terms(readers, states, kind, length)
         )
-        if len(layer) > _MOST_TERMS:
-            raise _needs_length(length)
     terms = gathered(
         (
             (tuple(reader.result(state, 0) for reader, state in zip(readers, states, strict=True)), a, r),

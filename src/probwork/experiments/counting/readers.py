@@ -115,6 +115,8 @@ class Reader:
         if self.arrangement in ("highest", "lowest"):
             seen = OPERATIONS["number"](seen)
             exact.sign(seen)  # An unknown cannot be ranked.
+            # The largest item is past a bound just when some item is.
+            seen = seen if self.statistic.arrangement else self.rounded(seen)
         return seen if self.arrangement else self._last_view(seen)
 
     def _as_expected(self, sights: list[Value]) -> list[Value]:

@@ -23,6 +23,8 @@ from probwork.model.values import Value
 
 # From a program, its inputs and its outputs, the function from the inputs' values to the outputs' spread.
 Planning: TypeAlias = Callable[[Program, tuple[Term, ...], tuple[Term, ...]], Callable[[Row], Spread]]
+# For each loop and what it keeps, and then for each of its starting values, its first states and its moves.
+Explorations: TypeAlias = dict[Any, dict[Row, tuple[Vector, dict[State, Vector]]]]
 
 
 class EndlessRounds(ProbworkError):
@@ -32,7 +34,7 @@ class EndlessRounds(ProbworkError):
 class Looping:
     """The outcomes of one loop. Without a `horizon`, every value of `rounds` must be listed."""
 
-    def __init__(self, inside: Inside, plan: Planning, budget: Budget) -> None:
+    def __init__(self, inside: Inside, plan: Planning, budget: Budget, known: Explorations) -> None:
         assert isinstance(inside.instruction, Loop)
         loop = self.loop = inside.instruction
         self.budget, self.outputs = budget, inside.outputs
@@ -42,6 +44,7 @@ class Looping:
         self.kept = tuple(variable for variable in inside.outputs if variable != loop.rounds)
         settings = self.settings = tuple(term for term in inside.inputs if term not in written)
         self.first_setting = len(inside.inputs) - len(settings)
+        self._known = known.setdefault((loop, inside.inputs, self.kept), {})
         begin, body = self._counting()
         kept, carried = listed(*self.kept), listed(*self.carried)
         if loop.word == "times":
@@ -97,6 +100,8 @@ class Looping:
 
     def explored(self, values: Row) -> tuple[Vector, dict[State, Vector]]:
         """The chances of each first state, and of each move from every state that can be reached."""
+        if values in self._known:
+            return self._known[values]
         start = _states(self._enter(values))
         moves: dict[State, Vector] = {}
         waiting = dict.fromkeys(start)
@@ -106,6 +111,7 @@ class Looping:
                 state: _states(self._round(state.values + values[self.first_setting :])) for state in waiting
             }
             waiting = {to: None for state in waiting for to in moves[state]}
+        self._known[values] = start, moves
         return start, moves
 
     def check_ends(self, *values: Value) -> None:
@@ -132,6 +138,9 @@ class Looping:
         """Each end with its `rounds` and its chance: one by one to the horizon, and then by stand-ins."""
         is_rational = all(exact.is_rational(p) for row in (start, *moves.values()) for p in row.values())
         stepper = _Stepper(start, moves, self.budget, None if is_rational else field)
+        if not chain.is_acyclic:
+            bits = 2 * horizon.last * stepper.scale.bit_length()
+            self.budget.check(horizon.last * product_cost(bits**2))
         yield from ((end.values, 0, p) for end, p in stepper.ends())
         for rounds in range(1, horizon.last + 1):
             if not stepper.weights:
@@ -224,6 +233,7 @@ def _no_values(term: Term) -> list[Value]:
 
 def _endless_rounds(loop: Loop) -> ProbworkError:
     mend = "Compare it with a number, as in `P(rounds <= 10)`, or ask for its `E`, `Var` or `median`."
+    mend += " To compare two waits, play both in one loop."
     return EndlessRounds(
         "`rounds` has endlessly many values here, and this needs each of them.", loop.span, mend
     )

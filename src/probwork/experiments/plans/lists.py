@@ -151,8 +151,7 @@ def _are_all_pairs(tests: list[Term], source: Variable, length: int) -> bool:
 def _items_used(sheet: Sheet, source: Variable, trial: Term) -> list[Term] | None:
     """The terms such as `x[2]`, if the list is used in no other way and has those places."""
     size, items = trial.parts[0], _indexings(sheet.terms(), source)
-    is_unknown = isinstance(trial, Repeat) and size.unknowns and not size.is_random
-    length = math.inf if is_unknown else _length(sheet, source)
+    length = math.inf if size.unknowns and not size.is_random else _length(sheet, source)
     are_there = all(item.parts and 1 <= (whole_number(item.parts[1]) or 0) <= length for item in items)
     return items if are_there else None
 

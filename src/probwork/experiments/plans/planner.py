@@ -8,7 +8,7 @@ from functools import cache, partial
 from probwork import exact
 from probwork.experiments.counting.observing import picked
 from probwork.experiments.limits import Budget, product_cost
-from probwork.experiments.loops.looping import Looping
+from probwork.experiments.loops.looping import Explorations, Looping
 from probwork.experiments.loops.rounds import Endless, Horizon, HorizonFinder
 from probwork.experiments.plans import dealing, stages
 from probwork.experiments.plans.lists import reduce_lists
@@ -22,6 +22,9 @@ from probwork.model.program import Branch, Loop, Program
 from probwork.model.terms import TRUE, Apply, Const, For, If, Term, Trial, Variable, conjuncts, separate
 from probwork.model.values import Bag, Value, as_list
 
+# The steps that planning takes for each part of a term.
+_PLAN_COST = 30
+
 
 @dataclass
 class Planner:
@@ -29,6 +32,7 @@ class Planner:
 
     marginal: Callable[[Term], Term]
     budget: Budget
+    explorations: Explorations
 
     def sheet(self, program: Program, terms: tuple[Term, ...]) -> Sheet:
         sheet = Sheet(self.marginal)
@@ -49,18 +53,28 @@ class Planner:
         names = tuple(fresh(term.kind) for term in inputs)
         sheet = Sheet(self.marginal, dict(zip(inputs, names, strict=True)))
         sheet.read(program, (*outputs, TRUE))
-        return self._plan(sheet.about(sheet.outputs), names, 0).run
+        plan = self._plan(sheet.about(sheet.outputs), names, 0)
+
+        def run(values: Row) -> Spread:
+            span, spread = self.budget.span, plan.run(values)
+            self.budget.span = span
+            return spread
+
+        return run
+
+    def looping(self, block: Block) -> Looping:
+        return Looping(block.inside, self.inner, self.budget, self.explorations)
 
     def _plan(self, sheet: Sheet, inputs: tuple[Variable, ...], power: int) -> Elimination:
         """The sheet's last output is the condition."""
-        self.budget.spend(300 + 100 * len(sheet.definitions))
+        self.budget.spend(_PLAN_COST * (10 + sum(1 for term in sheet.terms() for _ in term.walk())))
         if not inputs:
             dealing.fix_first_draw(sheet)
         dealing.join_hands(sheet)
         reduce_lists(sheet, self._staged, self.budget)
         self._find_horizon(sheet, inputs, power)
-        for variable, (targets, term) in list(sheet.definitions.items()):
-            if variable is targets[0] and term.has_trial:
+        for targets, term in sheet.listed():
+            if term.has_trial:
                 sheet.define(self._action(term), *targets)
         *outputs, given = sheet.outputs
         for condition in conjuncts(given):
@@ -126,13 +140,9 @@ class Planner:
     def _find_horizon(self, sheet: Sheet, inputs: tuple[Variable, ...], power: int) -> None:
         """Make the loops into actions, and tell them how much of `rounds` the rest of the sheet can see."""
         loops: dict[Variable, Looping] = {}
-        for variable, (targets, term) in list(sheet.definitions.items()):
-            if (
-                variable is targets[0]
-                and isinstance(term, Block)
-                and isinstance(term.inside.instruction, Loop)
-            ):
-                looping = Looping(term.inside, self.inner, self.budget)
+        for targets, term in sheet.listed():
+            if isinstance(term, Block) and isinstance(term.inside.instruction, Loop):
+                looping = self.looping(term)
                 sheet.define(Action(term.operands, looping, 0, span=term.span), *targets)
                 if looping.loop.rounds in looping.outputs and looping.loop.word != "times":
                     loops[targets[looping.outputs.index(looping.loop.rounds)]] = looping
@@ -150,9 +160,10 @@ class Planner:
         for looping in loops.values():
             looping.horizon = Horizon()
         try:
-            terms = sheet.terms()
-            for place, term in enumerate(terms, len(sheet.outputs) - len(terms)):
-                finder.allow(term, power if place >= 0 else 0)
+            for _, term in sheet.listed():
+                finder.allow(term, 0)
+            for term in sheet.outputs:
+                finder.allow(term, power)
             horizon = finder.horizon
         except Endless:
             horizon = None

@@ -137,8 +137,12 @@ class Sheet:
         held = self.definitions.get(term) if isinstance(term, Variable) else None
         return held.term if held else None
 
+    def listed(self) -> list[Definition]:
+        """Each definition once, however many targets it has."""
+        return [held for variable, held in self.definitions.items() if variable is held.targets[0]]
+
     def terms(self) -> list[Term]:
-        return [*(held.term for v, held in self.definitions.items() if v is held.targets[0]), *self.outputs]
+        return [*(term for _, term in self.listed()), *self.outputs]
 
     def change(self, variables: Iterable[Variable], change: Callable[[Term], Term]) -> None:
         """Apply a change to every term that mentions one of these variables."""
@@ -147,9 +151,9 @@ class Sheet:
         def changed(term: Term) -> Term:
             return term if mentioned.isdisjoint(term.variables) else change(term)
 
-        for variable, held in list(self.definitions.items()):
-            if variable is held.targets[0] and (term := changed(held.term)) is not held.term:
-                self.define(term, *held.targets)
+        for targets, term in self.listed():
+            if (new := changed(term)) is not term:
+                self.define(new, *targets)
         self.outputs = tuple(map(changed, self.outputs))
 
     def put(self, known: Mapping[Term, Term]) -> None:

@@ -26,7 +26,7 @@ from probwork.model.terms import (
 from probwork.model.values import Bag, as_list
 
 # A longer comprehension is left whole.
-_MOST_UNROLLED = 2_000
+_MOST_UNROLLED = 10_000
 # What an item that is filtered out is as good as, for each function that adds items up.
 _NEUTRAL = {"count": FALSE, "any": FALSE, "all": TRUE, "sum": const(0), "product": const(1)}
 

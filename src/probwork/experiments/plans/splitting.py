@@ -20,7 +20,7 @@ class Splitter:
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
-        self.defined = [held for variable, held in sheet.definitions.items() if variable is held.targets[0]]
+        self.defined = sheet.listed()
         self.named: dict[Term, Variable] = {}
 
     def split_definitions(self) -> None:
@@ -80,8 +80,8 @@ class Splitter:
         return self._split(part) if is_whole else self.variable(part)
 
 
-def in_order(sheet: Sheet, wanted: list[Variable], conditions: list[Variable], budget: Budget) -> list[Stage]:
-    """A trial waits until it is needed. Anything certain goes at once, since it can only merge rows."""
+def _as_needed(sheet: Sheet, wanted: list[Variable]) -> dict[Variable, int]:
+    """The first target of each definition, numbered depth first: each comes just after those that it reads."""
     needed: dict[Variable, int] = {}
     waiting = [(variable, False) for variable in reversed(wanted)]
     seen = set()
@@ -94,6 +94,12 @@ def in_order(sheet: Sheet, wanted: list[Variable], conditions: list[Variable], b
         elif held.targets[0] not in seen:
             seen.add(held.targets[0])
             waiting += [(variable, True), *((part, False) for part in reversed(held.term.variables))]
+    return needed
+
+
+def in_order(sheet: Sheet, wanted: list[Variable], conditions: list[Variable], budget: Budget) -> list[Stage]:
+    """A trial waits until it is needed. Anything certain goes at once, since it can only merge rows."""
+    needed = _as_needed(sheet, wanted)
     readers: dict[Variable, list[Variable]] = {}
     missing, ready = {}, list[tuple[bool, int, Any]]()
     for variable, place in needed.items():

@@ -75,12 +75,11 @@ def _carrying_out(term: Term, budget: Budget) -> Callable[[Row], Spread]:
 
     def outcomes(values: Row) -> Spread:
         settings = tuple(operand(values) for operand in operands)
-        span = budget.span = term.span or budget.span
+        budget.span = term.span or budget.span
         budget.spend(40)
         _sound(settings[: term.needed])
         with located(term.span):
             spread = term.outcomes(*settings)
-        budget.span = span
         budget.spend(len(spread.weights))
         return spread
 
