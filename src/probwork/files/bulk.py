@@ -8,14 +8,11 @@ import polars as pl
 
 from probwork.errors import ProbworkError
 from probwork.files.cells import split_cells, tidied
-from probwork.files.columns import Array, Cells, TextTable
+from probwork.files.columns import PLAIN_NUMBER, SAFE_LENGTH, Array, Cells, TextTable, are_measurements
 from probwork.files.layout import Layout, is_total, lay_out
 
 _HEAD = 50_000
-_PLAIN_NUMBER = r"^-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]{1,2})?$"
 _QUOTED = re.compile(r' *"((?:[^"]|"")*)" *')
-# Up to this many characters, a decimal is the shortest spelling of its float.
-_SAFE_LENGTH = 15
 
 
 def plain_table(saved: bytes, name: str, names: Sequence[str] | None, keeps_text: bool) -> TextTable | None:
@@ -63,14 +60,14 @@ def _frame(
 def _is_measured(cells: Sequence[str]) -> bool:
     """Whether a column seems to be numbers that seldom repeat, which are quicker to read as floats."""
     different = set(cells) - {""}
-    return 2 * len(different) > len(cells) and all(re.match(_PLAIN_NUMBER, cell) for cell in different)
+    return 2 * len(different) > len(cells) and are_measurements(different)
 
 
 def _column(cells: pl.Series) -> Cells | Array | None:
     if cells.dtype == pl.String:
         floats = cells.cast(pl.Float64, strict=False)
-        is_faithful = (cells.str.len_bytes() <= _SAFE_LENGTH) | (floats.cast(pl.String) == cells)
-        if (cells.str.contains(_PLAIN_NUMBER) & is_faithful).all():
+        is_faithful = (cells.str.len_bytes() <= SAFE_LENGTH) | (floats.cast(pl.String) == cells)
+        if (cells.str.contains(PLAIN_NUMBER) & is_faithful).all():
             return floats.to_numpy()
         cells = cells.cast(pl.Categorical(pl.Categories.random()))
     assert isinstance(cells.dtype, pl.Categorical)

@@ -1,6 +1,7 @@
 """A table's text by column, with each different cell kept once, so that it is typed only once."""
 
-from collections.abc import Hashable, Iterable, Sequence
+import re
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
@@ -17,6 +18,10 @@ Cell = TypeVar("Cell", bound=Hashable)
 
 # Below this many bytes, importing the bulk reader costs more than it saves.
 BULK_SIZE = 2_000_000
+PLAIN_NUMBER = r"^-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]{1,2})?$"
+# Up to this many characters, a decimal is the shortest spelling of its float.
+SAFE_LENGTH = 15
+_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +49,14 @@ def coded(cells: Iterable[Cell]) -> tuple[list[Cell], Array]:
     cells = list(cells)
     places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
     return list(places), np.fromiter(map(places.__getitem__, cells), np.intp, len(cells))
+
+
+def are_measurements(texts: Collection[str]) -> bool:
+    """Whether these are all plain numbers, and any point in them is surely a decimal point."""
+    if not all(map(re.compile(PLAIN_NUMBER).fullmatch, texts)):
+        return False
+    pointed = [text for text in texts if "." in text]
+    return not (pointed and all(map(_THOUSANDS.fullmatch, pointed)))
 
 
 def read_table(

@@ -64,7 +64,7 @@ def _first_row(rows: list[Row], width: int) -> int:
         is_remark = row.cells[0].startswith("# ") and len(row.cells) != len(rows[-1].cells)
         if not (is_lone or is_remark or _filled(row) < width or len(row.cells) != len(rows[-1].cells)):
             break
-        is_apart = below.number > row.number + 1 and _filled(row) < max(width - 1, 2)
+        is_apart = below.number > row.number + 1 and _filled(row) < width and (is_lone or row.cells[0] != "")
         if is_apart or (place == start and (is_lone or is_remark)):
             start = place + 1
     return start

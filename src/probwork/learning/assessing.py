@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from probwork import exact
-from probwork.answers import Equation, Grid, Line, Note, Step, Worked, maths
+from probwork.answers import Equation, Line, Note, Step, Worked, maths
 from probwork.answers.maths import Approximate, Text
 from probwork.errors import ProbworkError
 from probwork.exact import Number
@@ -14,7 +14,7 @@ from probwork.learning.evaluation import Confusion, Evaluation, Split
 from probwork.learning.fitting import Learner
 from probwork.learning.knn import warnings
 from probwork.learning.knn.voting import Knn, most
-from probwork.learning.wording import cell, cell_text, counted, measured, remarks, with_decimal
+from probwork.learning.wording import cell, cell_text, counted, grid, measured, remarks, with_decimal
 from probwork.model.evaluate import evaluate
 from probwork.model.terms import TRUE, Measure
 from probwork.model.values import as_bag
@@ -75,7 +75,7 @@ def _confusion(evaluation: Evaluation, confusion: Confusion) -> Iterator[Line]:
         rows = tuple(
             (name, *map(maths.Num, row)) for name, row in zip(classes, confusion.counts, strict=True)
         )
-        yield Grid(("actual", *(f"predicted {name}" if len(classes) < 4 else name for name in classes)), rows)
+        yield grid(("actual", *(f"predicted {name}" if len(classes) < 4 else name for name in classes)), rows)
     if confusion.ties:
         yield Note(f"Tied, and shared among the classes that tie: {counted(confusion.ties, 'row')}.")
     if undecided := sum(confusion.undecided):
@@ -115,9 +115,9 @@ def _curve(curve: ErrorCurve) -> Step:
         for start in range(min(length, len(pairs)))
     )
     width = len(rows[0])
-    grid = Grid(("k", "error") * (width // 2), tuple((*row, *[""] * (width - len(row))) for row in rows))
+    table = grid(("k", "error") * (width // 2), tuple((*row, *[""] * (width - len(row))) for row in rows))
     least = exact.decimal(dict(curve.points)[curve.best])
     verdict = (
         f"The least {curve.name} is {'about ' * (not least[1])}{least[0]}, first reached at k = {curve.best}."
     )
-    return Step("best_k", f"The {curve.name} at each k", (grid, Note(verdict)))
+    return Step("best_k", f"The {curve.name} at each k", (table, Note(verdict)))

@@ -21,7 +21,8 @@ from probwork.model.model import Model
 from probwork.model.values import Label
 
 _HEADING = "prediction"
-_FIGURES = 15
+# The significant figures of a mean, and those that a spreadsheet keeps.
+_SHOWN, _FIGURES = 10, 15
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def predict_file(
         *rows.notes_on(rows.columns),
     ]
     if isinstance(learner, Knn) and learner.options.regression:
-        predictions = [exact.decimal(mean, _FIGURES)[0] for mean in learner.means(rows, learner.options.k)]
+        predictions = _decimals(learner, rows)
         if table.separator == ";" and any(
             "," in text for c in table.columns if isinstance(c, Cells) for text in c.texts
         ):
@@ -88,6 +89,21 @@ def predict_file(
     notes += [f"{what}: {count}." for what, count in counts.items() if not count.startswith("0")]
     winners = verdicts.by_row(list(map(cell_text, learner.examples.classes)))
     return Predicted(table, list(map(" or ".join, winners)), tuple(notes))
+
+
+def _decimals(knn: Knn, rows: Dataset) -> list[str]:
+    """Each mean, rightly rounded. It is worked exactly only where the bounds on its float round apart."""
+    (means,), (errors,) = knn.float_means(rows, [knn.options.k])
+    with np.errstate(invalid="ignore"):
+        lows, highs = (
+            [f"{end:.{_SHOWN}g}" for end in (means + side * 2 * errors).tolist()] for side in (-1, 1)
+        )
+    is_close = (np.array(lows) != np.array(highs)) | ~(np.abs(means) + errors < 10 ** (_SHOWN - 2))
+    exacts = iter(knn.means(rows.take(is_close), knn.options.k) if is_close.any() else ())
+    return [
+        exact.decimal(next(exacts), _SHOWN)[0] if close else low
+        for low, close in zip(lows, is_close, strict=True)
+    ]
 
 
 def _features(table: TextTable, training: Dataset, learner: Learner) -> Dataset:

@@ -38,7 +38,7 @@ class Tie(tuple[Any, ...]):
 
 @dataclass(eq=False)
 class _Estimator:
-    _fitted: Learner | None = field(default=None, init=False, repr=False)
+    _fitted: Bayes | Knn | None = field(default=None, init=False, repr=False)
 
     def _options(self, dataset: Dataset, target: Label, settings: dict[str, Any]) -> Options:
         raise NotImplementedError
@@ -143,10 +143,13 @@ class _Classifier(_Estimator):
         firsts = np.zeros(len(asked), np.intp)
         firsts[verdicts.rows[::-1]] = verdicts.classes[::-1]
         predictions: Array = self.classes_[firsts]
-        odd = np.flatnonzero(verdicts.counts == 0 if break_ties else verdicts.counts != 1).tolist()
-        if odd:
-            predictions, winners = predictions.astype(object), verdicts.by_row(self.classes_.tolist())
-            for row in odd:
+        is_odd = verdicts.counts == 0 if break_ties else verdicts.counts != 1
+        if is_odd.any():
+            predictions, winners = (
+                predictions.astype(object),
+                verdicts.among(is_odd).by_row(self.classes_.tolist()),
+            )
+            for row in np.flatnonzero(is_odd).tolist():
                 predictions[row] = Tie(winners[row]) or None
         return predictions
 

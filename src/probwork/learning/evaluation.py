@@ -119,6 +119,10 @@ class Evaluation:
     def is_regression(self) -> bool:
         return isinstance(self.learner.options, KnnOptions) and self.learner.options.regression
 
+    @property
+    def _weighs_distance(self) -> bool:
+        return isinstance(self.learner.options, KnnOptions) and self.learner.options.weights == "distance"
+
     @cached_property
     def size(self) -> int:
         """How many rows are tested."""
@@ -168,7 +172,7 @@ class Evaluation:
 
     def squared_error(self, k: int) -> Number:
         """The sum over the tested rows."""
-        if isinstance(self.learner.options, KnnOptions) and self.learner.options.weights == "distance":
+        if self._weighs_distance:
             limits.WEIGHTED_MEANS.check(self.size)
         return exact.total(
             (mean - each.actual.value(row)) ** 2
@@ -177,7 +181,7 @@ class Evaluation:
         )
 
     def errors(self, ks: Sequence[int]) -> list[Number]:
-        """The error at each k, from one search a round. A mean square is exact if it may be the least."""
+        """The error at each k, from one search a round. A mean square that is surely not the least is only close."""
         if self.is_regression:
             return self._mean_squares(ks)
         rounds = [
@@ -199,6 +203,9 @@ class Evaluation:
                 bounds += ((2 * gaps + errors) * errors).sum(axis=1)
             bounds += ROUNDING * (self.size + 4) * sums + 1e-200
             is_beaten = sums - bounds > np.nan_to_num(sums + bounds, nan=np.inf).min()
+        # An exact sum of means weighted by distance is thousands of surds, and is not worth having only to show.
+        if self._weighs_distance and np.count_nonzero(~is_beaten) == 1 and (bounds < 1e-6 * sums).all():
+            return [exact.divide(Fraction(total), self.size) for total in sums.tolist()]
         return [
             exact.divide(Fraction(total) if beaten else self.squared_error(k), self.size)
             for k, total, beaten in zip(ks, sums.tolist(), is_beaten, strict=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from probwork import exact
-from probwork.errors import NeedsValue, ProbworkError
+from probwork.errors import NeedsValue, ProbworkError, Undefined
 from probwork.learning.examples import Examples
 from probwork.learning.options import Options
 from probwork.learning.wording import cell_text
@@ -50,7 +50,7 @@ def observed(options: Options, condition: Term) -> tuple[dict[Label, Value], lis
             raise NeedsValue(f"The value of `{name}` depends on {names}.", event.span, "Give it a number.")
         elif cells.setdefault(name, value) != value:
             message = f"`{name}` cannot be both {cell_text(cells[name])} and {cell_text(value)}."
-            raise ProbworkError(message, event.span, "Give each feature one value.")
+            raise Undefined(message)
     return cells, rest
 
 

@@ -34,7 +34,8 @@ class Examples:
             raise ProbworkError(f"No row has a value for `{target}`.", mend="Fill in the column.")
         column = rows.columns[target]
         if has_classes:
-            limits.CLASSES.check(len(column.values), f"`{target}`")
+            if column.has_more_values_than(limits.CLASSES.most):
+                raise limits.CLASSES.passed(f"`{target}`")
             classes = Levels(in_order(column.values))
             column = Column(target, classes, column.codes_among(classes))
         return cls(rows.only(features), column)
@@ -98,6 +99,9 @@ class Verdicts:
     def counts(self) -> Array:
         """How many classes win each row."""
         return np.bincount(self.rows, minlength=self.size)
+
+    def among(self, is_wanted: Array) -> "Verdicts":
+        return Verdicts(self.size, self.rows[is_wanted[self.rows]], self.classes[is_wanted[self.rows]])
 
     def credit(self, actual: Array) -> Rational:
         """How many rows are right, where a tie of n classes that includes the right one counts 1/n."""

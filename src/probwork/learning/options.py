@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,7 +13,7 @@ from probwork.exact import Rational
 from probwork.learning.knn.distances import Distance
 from probwork.learning.tables.columns import Column
 from probwork.learning.tables.dataset import Dataset
-from probwork.learning.wording import named
+from probwork.learning.wording import cell_text, named
 from probwork.model.values import Bag, Label, spell
 
 CHOICES = {
@@ -47,7 +47,7 @@ class KnnOptions:
     features: tuple[Label, ...]
     regression: bool = False
     k: int = 5
-    distance: Distance = Distance()  # noqa: RUF009
+    distance: Distance = field(default_factory=Distance)
     scale: str = "none"
     weights: str = "uniform"
     ties: str = "share"
@@ -93,7 +93,10 @@ def _is_identifier(dataset: Dataset, column: Column) -> bool:
 def _is_mostly_numbers(column: Column) -> bool:
     """Whether a column is measurements with a few stray words, and not categories such as 2, 4 and `more`."""
     numbers = int(np.count_nonzero(~np.isnan(column.values.floats)))
-    return numbers >= 4 and 3 * (len(column.values) - numbers) < numbers
+    strays = np.count_nonzero(column.present & np.isnan(column.floats))
+    return bool(
+        numbers >= 4 and strays <= max(len(column) / 10, 2) and 2 * (len(column.values) - numbers) < numbers
+    )
 
 
 def _features(
@@ -138,8 +141,17 @@ def bayes_options(dataset: Dataset, target: str, **settings: Any) -> BayesOption
     measured = [feature for feature in free if given["gaussian"] == "all" or _is_measured(dataset, feature)]
     if "words" in settings and not kinds["text"]:
         raise ProbworkError("`words` needs a text column.", mend="Name one, as in `text = Message`.")
+    if isinstance(prior := settings.get("prior"), Bag):
+        _check_prior(prior, dataset.columns[name])
     gaussian = (*kinds["gaussian"], *measured)
     return BayesOptions(name, features, gaussian, kinds["text"], notes=notes, **_checked(settings))
+
+
+def _check_prior(prior: Bag, target: Column) -> None:
+    places = sorted(map(target.values.place, prior.counts))
+    if places != list(range(len(target.values))) or not all(map(exact.is_rational, prior.counts.values())):
+        mend = f"Give a number above 0 for each of {named(map(cell_text, target.values))}."
+        raise ProbworkError(f"This prior is not over the classes of `{target.name}`.", mend=mend)
 
 
 def _is_measured(dataset: Dataset, name: Label) -> bool:

@@ -7,6 +7,7 @@ from probwork.answers import Worked
 from probwork.errors import ProbworkError
 from probwork.inference.tables import Table
 from probwork.learning.fitting import fitted
+from probwork.learning.knn import measuring
 from probwork.learning.options import BayesOptions
 from probwork.learning.tables import counting
 from probwork.model.model import Model
@@ -27,8 +28,7 @@ def joint(model: Model, terms: tuple[Term, ...]) -> Table:
 
 def work(model: Model, measure: Measure) -> Worked:
     if measure.name == "distance":
-        worked: Worked = import_module("probwork.learning.knn.measuring").work(measure)
-        return worked
+        return measuring.work(measure)
     module = _module(model, measure)
     if module is None:
         worked = counting.work(model.dataset, measure)

@@ -67,7 +67,7 @@ def _poll(model: Model, measure: Measure) -> Poll:
     knn = fitted(model.dataset, model.learner)
     if not isinstance(knn, Knn):
         raise ProbworkError("Naive Bayes has no neighbours.", mend="First fit `knn(Target)`.")
-    return Poll.of(knn, one_row(knn.options, both(measure.operands[0], measure.given)))
+    return Poll.of(knn, one_row(knn.options, both(*measure.operands, measure.given)))
 
 
 def neighbours(model: Model, measure: Measure) -> tuple[Step, ...]:

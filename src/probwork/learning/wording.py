@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import Any
 
 from probwork import exact
-from probwork.answers import Chain, Equation, Note, Step
+from probwork.answers import Chain, Equation, Grid, Note, Step
 from probwork.answers.maths import Approximate, Math, Num
 from probwork.errors import listing
 from probwork.exact import Number
@@ -54,6 +55,11 @@ def with_decimal(equation: Equation) -> Chain:
     ends: list[Math] = [Num(value)] if is_short(value) else []
     ends += [Approximate(value)] if type(value) is not int or not ends else []
     return Chain((equation.name, equation.formula, equation.formula.with_numbers(), *ends))
+
+
+def grid(header: Iterable[Any], rows: Iterable[Iterable[Any]], footer: Iterable[Any] = ()) -> Grid:
+    """A table whose cells are words or mathematics."""
+    return Grid(tuple(header), tuple(map(tuple, rows)), tuple(footer))
 
 
 def remarks(rule: str, title: str, sentences: Iterable[str]) -> tuple[Step, ...]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
@@ -49,20 +48,14 @@ class Bayes:
             )
         return Categorical.fit(self.examples, name, options.smoothing)
 
-    @cached_property
-    def stated_prior(self) -> Array:
-        """Each class's weight under a prior that does not come from the counts."""
-        classes, prior = self.examples.classes, self.options.prior
-        if not isinstance(prior, Bag):
-            return np.ones(len(classes), np.int64)
-        weights = {classes.place(value): weight for value, weight in prior.counts.items()}
-        if not weights or min(weights) < 0 or not all(map(exact.is_rational, weights.values())):
-            mend = f"Give a number for each of {named(map(cell_text, classes))}."
-            raise ProbworkError(f"This prior is not over the classes of `{self.options.target}`.", mend=mend)
-        return np.array([weights.get(place, 0) for place in range(len(classes))], object)
-
     def _prior_weights(self, sizes: Array) -> Array:
-        return sizes if self.options.prior == "counts" else np.where(sizes != 0, self.stated_prior, 0)
+        prior, classes = self.options.prior, self.examples.classes
+        if prior == "counts":
+            return sizes
+        stated = (
+            {classes.place(value): n for value, n in prior.counts.items()} if isinstance(prior, Bag) else {}
+        )
+        return np.where(sizes != 0, np.array([stated.get(at, 1) for at in range(len(classes))], object), 0)
 
     def priors(self, sizes: Array | None = None) -> dict[int, Math]:
         """The prior of each class that has training rows, by its place."""
@@ -179,6 +172,9 @@ class Bayes:
         if gaussian := [name for name in features if name in options.gaussian]:
             yield f"Taken as Gaussian: {named(gaussian)}."
         columns = self.examples.rows.columns
+        counted_ones = (name for name in features if name not in options.gaussian + options.text)
+        if numeric := [name for name in counted_ones if any(map(exact.is_rational, columns[name].values))]:
+            yield f"Counted as categories, numbers and all: {named(numeric)}."
         if gapped := [name for name in features if not columns[name].present.all()]:
             gaps = counted(sum(int((~columns[name].present).sum()) for name in gapped), "missing cell")
             yield f"Left out of the counts of {named(gapped)}: {gaps}."

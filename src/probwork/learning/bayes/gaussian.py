@@ -59,10 +59,10 @@ class Gaussian:
 
     def _own_variance(self, place: int) -> Rational:
         each = self.moments[place]
-        return ratio(each.scatter, each.count - self._lost) if each.count > self._lost else 0
+        return ratio(each.scatter, each.size - self._lost) if each.size > self._lost else 0
 
     def variance(self, place: int) -> Rational:
-        if not self.moments[place].count:
+        if not self.moments[place].size:
             raise nothing_to_count(self.name, cell_text(self.classes[place]))
         if variance := max(self._own_variance(place), self.options.variance_floor):
             return variance
@@ -112,7 +112,7 @@ class Gaussian:
         each, variance = self.moments[place], self.variance(place)
         floored = variance != self._own_variance(place)
         shown = f"{cell_text(variance)} (the floor)" if floored else measured(variance)
-        return name, cell(each.count), measured(each.mean), measured(each.scatter), shown
+        return name, cell(each.size), measured(each.mean), measured(each.scatter), shown
 
     def _density(self, value: Value, place: int, class_name: str) -> Chain:
         variance = measured(self.variance(place))
@@ -129,7 +129,7 @@ class Gaussian:
     @cached_property
     def _floats(self) -> Array:
         return np.array(
-            [list(map(as_float, (each.count, each.mean, each.scatter))) for each in self.moments]
+            [list(map(as_float, (each.size, each.mean, each.scatter))) for each in self.moments]
         ).T
 
     def logs(self, column: Column, places: Array, held_out: bool, own: int) -> Logs:

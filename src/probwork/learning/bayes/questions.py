@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import pairwise, product
 
 from probwork import exact
-from probwork.answers import Entries, Equation, Grid, Line, Note, Step, Worked, maths
+from probwork.answers import Entries, Equation, Line, Note, Step, Worked, maths
 from probwork.errors import ProbworkError
 from probwork.exact import Number
 from probwork.inference.summaries import summarise
@@ -21,7 +21,7 @@ from probwork.learning.bayes.scores import share
 from probwork.learning.bayes.working import Working
 from probwork.learning.evidence import classes_in, is_about, observed, one_row, require_features
 from probwork.learning.tables.counting import columns_in
-from probwork.learning.wording import cell_text, readable, with_decimal
+from probwork.learning.wording import cell_text, grid, readable, with_decimal
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluator
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, conjuncts
@@ -31,7 +31,7 @@ _MOST_SHOWN = 24
 
 
 def work(bayes: Bayes, measure: Measure) -> Worked:
-    options, asked = bayes.options, measure.operands[0]
+    options, asked = bayes.options, both(*measure.operands[:1])
     if measure.name == "score":
         return _score(bayes, measure)
     if measure.name == "predict":
@@ -82,7 +82,10 @@ def _summed(working: Working, measure: Measure, condition: Term) -> Worked:
     bayes, terms = working.bayes, (*measure.operands, *measure.across)
     value = summarise(replace(measure, given=condition), lambda parts: _joint(working, parts))
     others = [name for name in columns_in(*terms, condition) if name != bayes.options.target]
-    steps = [*working.posterior(list(working.classes)).steps]
+    if working.cells:
+        steps = [*working.posterior(list(working.classes)).steps]
+    else:
+        steps = [*working.preamble(tuple(others), working.classes)]
     steps += [working.table(name, working.classes) for name in others if name not in working.cells]
     lines = _sums(working, measure, condition) if measure.name == "P" else _listed(working, terms, condition)
     return Worked(value, (*steps, Step("total_probability", "Adding over the classes", tuple(lines))))
@@ -115,7 +118,7 @@ def _listed(working: Working, terms: tuple[Term, ...], condition: Term) -> Itera
     if len(table) <= _MOST_SHOWN:
         heading = "probability" if condition == TRUE else f"P(· and {describe(condition)})"
         rows = tuple((*map(cell_text, row), readable(table[row])) for row in in_order(table))
-        yield Grid((*map(describe, terms), heading), rows)
+        yield grid((*map(describe, terms), heading), rows)
 
 
 def joint(bayes: Bayes, terms: tuple[Term, ...]) -> Table:

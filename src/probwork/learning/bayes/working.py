@@ -12,7 +12,7 @@ from probwork.learning.bayes.classifier import Bayes
 from probwork.learning.bayes.likelihood import Factor
 from probwork.learning.bayes.scores import Score, highest, share
 from probwork.learning.examples import verdict
-from probwork.learning.wording import cell_text, named, readable, remarks, with_decimal
+from probwork.learning.wording import cell, cell_text, named, readable, remarks, with_decimal
 from probwork.model.values import Label, Value
 
 _MOST_EVENTS = 6
@@ -181,5 +181,9 @@ class Working:
 
 
 def _known(factor: Factor, class_name: str) -> Math:
-    known = maths.known(maths.chance_of(factor.event, class_name), factor.chance)
+    chance = factor.chance
+    if isinstance(chance, maths.Over):
+        # The table has shown any smoothing, so the product takes (2 + 1) / (9 + 3) as 3/12.
+        chance = maths.over(cell(chance.top.value), cell(chance.bottom.value))
+    known = maths.known(maths.chance_of(factor.event, class_name), chance)
     return known if factor.times == 1 else maths.power(known, factor.times)

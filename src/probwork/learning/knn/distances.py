@@ -3,6 +3,7 @@
 Rows are ranked by a key that grows with the distance and has no root in it: for Euclid, the square.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -38,7 +39,7 @@ class Distance:
             raise ProbworkError(
                 f"A Minkowski power cannot be {spell(power)}.", mend="Give a number, 1 or more."
             )
-        limits.MINKOWSKI_POWER.check(power, "This distance")
+        limits.MINKOWSKI_POWER.check(math.ceil(power), "This distance")
         return cls(name, power)
 
     def __str__(self) -> str:
@@ -77,7 +78,7 @@ def _raised(gap: Rational, spread: Rational, power: Rational) -> Number:
 def _cosine_key(triples: list[tuple[Value, Value, Rational]]) -> Number:
     """−cos × |cos|."""
     dot, first, second = (
-        sum(Fraction(pair[one] * pair[other], pair[2]) for pair in triples)
+        exact.total(Fraction(pair[one] * pair[other], pair[2]) for pair in triples)
         for one, other in ((0, 1), (0, 0), (1, 1))
     )
     if not (first and second):

@@ -24,7 +24,7 @@ _LONGEST_EXACT = 16
 
 def work(knn: Knn, measure: Measure) -> Worked:
     if measure.name == "predict":
-        return prediction(Poll.of(knn, one_row(knn.options, both(measure.operands[0], measure.given))))
+        return prediction(Poll.of(knn, one_row(knn.options, both(*measure.operands, measure.given))))
     if knn.options.regression:
         raise ProbworkError("Regression takes a mean, and has no vote.", mend="Ask `predict(…)`.")
     poll = Poll.of(knn, one_row(knn.options, measure.given))
@@ -106,7 +106,7 @@ def _distances(poll: Poll) -> Iterator[Line]:
     if is_decimal or all(len(exact.spell(d)) <= _LONGEST_EXACT for d in distances):
         columns.append(("d", [cell(d) if exact.is_rational(d) else Num(d) for d in distances]))
     if not is_decimal:
-        columns.append(("d ≈", list(map(Approximate, distances))))
+        columns.append(("decimal", list(map(Approximate, distances))))
     columns.append((str(knn.options.target), [cell_text(knn.examples.target.value(row)) for row in rows]))
     columns.append(
         (

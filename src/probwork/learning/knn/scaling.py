@@ -33,7 +33,7 @@ class Scaling:
 
     @classmethod
     def _of_moments(cls, found: tuple[Moments, ...]) -> "Scaling":
-        spreads = tuple(ratio(each.scatter, each.count) or 1 for each in found)
+        spreads = tuple(ratio(each.scatter, each.size) or 1 for each in found)
         return cls(tuple(each.mean for each in found), spreads, found)
 
     def without(self, cells: tuple[Value, ...]) -> "Scaling":

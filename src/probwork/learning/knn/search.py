@@ -14,6 +14,7 @@ from probwork.learning.tables.arrays import ROUNDING, batches
 _TILE_QUERIES, _TILE_ROWS = 64, 4096
 # With less work than these, measuring every row takes less time than setting up a search.
 _SMALL_JOB, _SMALL_FOR_SCIPY = 300_000, 20_000_000
+_FEW_QUERIES = 8
 _MOST_TREE_FEATURES = 6
 
 
@@ -38,21 +39,18 @@ def search(points: Points, pending: int, count: int, is_retry: bool) -> Search:
     size, features = points.rows.shape
     is_product, work = points.power == 2, pending * size * features
     is_quick = is_product or (points.power == 1 and not is_retry and features < 500)
-    if 4 * count >= size or pending < 8 or work < (_SMALL_JOB if is_quick else _SMALL_FOR_SCIPY):
+    # A tree that was worth building for all the queries serves for a retry of the few.
+    least_for_tree = _SMALL_FOR_SCIPY * (10 if points.power in (1, 2) else 1)
+    suits_tree = points.power and features <= _MOST_TREE_FEATURES and len(points.queries) >= _FEW_QUERIES
+    if suits_tree and 4 * count < size and len(points.queries) * size * features > least_for_tree:
+        return _tree(points, count)
+    if 4 * count >= size or pending < _FEW_QUERIES or work < (_SMALL_JOB if is_quick else _SMALL_FOR_SCIPY):
         return Search(
             lambda at: (np.broadcast_to(np.arange(size), (len(at), size)), np.full(len(at), np.inf)), size
         )
-    if points.power and features <= _MOST_TREE_FEATURES and work > _SMALL_FOR_SCIPY * (10 if is_quick else 1):
-        return _tree(points, count)
     scores = (_products if is_product else _small_integers if is_quick else _plain)(points, is_retry)
     block = 2 ** int(np.clip(math.log2(max(size / (count * features), 1)) / 2, 0, 6))
     return Search(lambda at: _scan(scores, at, size, count, block), count * block)
-
-
-def _unit(points: Points) -> float:
-    """A power of two that brings every coordinate below 1/2, which rounds nothing and lets no power overflow."""
-    size = max(points.rows.max(), -points.rows.min(), points.queries.max(), -points.queries.min())
-    return 2.0 ** (math.frexp(size)[1] + 1)
 
 
 def _shaved(distances: Array, points: Points) -> Array:
@@ -62,10 +60,7 @@ def _shaved(distances: Array, points: Points) -> Array:
 
 
 def _tree(points: Points, count: int) -> Search:
-    from scipy.spatial import cKDTree
-
-    unit = _unit(points)
-    tree = cKDTree(points.rows / unit, balanced_tree=False, compact_nodes=False)
+    unit, tree = points.unit, points.tree
 
     def find(at: Array) -> tuple[Array, Array]:
         distances, rows = tree.query(points.queries[at] / unit, count, p=points.power)
@@ -101,9 +96,9 @@ def _scan(scores: Scores, at: Array, size: int, count: int, block: int) -> tuple
 def _products(points: Points, is_precise: bool) -> Scores:
     """|x − q|² is |x|² − 2 x·q + |q|², and one matrix product gives all of it that varies with x."""
     kind = np.float64 if is_precise else np.float32
-    unit, (size, features) = _unit(points), points.rows.shape
+    unit, (size, features) = points.unit, points.rows.shape
     centre = np.median(points.rows[:: size // 100 + 1], axis=0)
-    rows = np.empty((features + 1, size), kind)
+    rows: Array = np.empty((features + 1, size), kind)
     rows[:features] = ((points.rows - centre) / unit).T
     rows[features] = np.einsum("ij,ij->j", rows[:features], rows[:features])
     centred = (points.queries - centre) / unit
@@ -147,7 +142,7 @@ def _small_integers(points: Points, _: bool) -> Scores:
 def _plain(points: Points, _: bool) -> Scores:
     from scipy.spatial.distance import cdist
 
-    unit, features = _unit(points), points.rows.shape[1]
+    unit, features = points.unit, points.rows.shape[1]
     rows, metric = (
         points.rows / unit,
         {"metric": "minkowski", "p": points.power} if points.power else {"metric": "hamming"},

@@ -4,6 +4,7 @@ import math
 import operator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -39,6 +40,19 @@ class Points:
     @property
     def is_exact(self) -> bool:
         return self.relative == 0
+
+    @cached_property
+    def unit(self) -> float:
+        """A power of two that brings every coordinate below 1/2, which rounds nothing and lets no power overflow."""
+        size = max(self.rows.max(), -self.rows.min(), self.queries.max(), -self.queries.min())
+        return 2.0 ** (math.frexp(size)[1] + 1)
+
+    @cached_property
+    def tree(self) -> Any:
+        """A k-d tree of the rows, in those units."""
+        from scipy.spatial import cKDTree
+
+        return cKDTree(self.rows / self.unit, leafsize=24, balanced_tree=False, compact_nodes=False)
 
     def error(self, queries: Array, distances: Array) -> Array:
         error: Array = self.slack[queries, None] + self.relative * distances

@@ -10,7 +10,7 @@ import numpy as np
 from probwork import exact
 from probwork.errors import ProbworkError, listing
 from probwork.files.cells import NumberCell
-from probwork.files.columns import Array, Cells, TextTable
+from probwork.files.columns import SAFE_LENGTH, Array, Cells, TextTable, are_measurements
 from probwork.learning.tables.columns import Column, FloatColumn
 from probwork.learning.tables.dataset import Dataset, Reading
 from probwork.learning.tables.numerals import Mark, is_two_faced, marks_of, read_numeral
@@ -23,6 +23,8 @@ _MISSING_NUMBER = ("n/a", "#n/a", "na", "nan", "null")
 _TRUTHS = {"true": True, "false": False}
 # A column with more labels than this is free text, where `OK` and `Ok` are not two genotypes.
 _MOST_CATEGORIES = 100
+_LONGEST_HEADING = 60
+_MANY_NUMBERS = 200
 _NAME_THEM = "If it has none, name its columns with `columns = [a, b, c]`."
 
 
@@ -40,6 +42,17 @@ class _Draft:
         return [text for text in dict.fromkeys(self.cells.texts) if text not in _MISSING]
 
     @cached_property
+    def floats(self) -> Array | None:
+        """The column as floats, if it has many different numbers and floats lose nothing of any."""
+        if len(self.texts) < _MANY_NUMBERS or not are_measurements(self.texts):
+            return None
+        if any(len(text) > SAFE_LENGTH and repr(float(text)) != text for text in self.texts):
+            return None
+        return np.array([np.nan if text in _MISSING else float(text) for text in self.cells.texts])[
+            self.cells.codes
+        ]
+
+    @cached_property
     def numerals(self) -> dict[str, tuple[Mark, ...]]:
         return {text: marks for text in self.texts if (marks := marks_of(text))}
 
@@ -51,6 +64,8 @@ class _Draft:
     @cached_property
     def sure_marks(self) -> set[Mark]:
         """The marks of the cells that can be read in only one way."""
+        if self.floats is not None:
+            return {Mark.POINT} if any("." in text for text in self.texts) else set()
         return {marks[0] for marks in self.numerals.values() if len(marks) == 1} if self.is_numeric else set()
 
     def fault(self, text: str, message: str, mend: str) -> ProbworkError:
@@ -96,8 +111,12 @@ def refuse_missing_header(table: TextTable) -> None:
     pairs = [pair for pair in zip(table.headings, table.columns, strict=True) if pair[0] not in _MISSING]
     alike = sum(_is_like(heading, cells) for heading, cells in pairs)
     above_numbers = [heading for heading, cells in pairs if _holds_numbers(cells)]
+    sentences = sum(
+        len(heading) > _LONGEST_HEADING and not _is_like(heading, cells) for heading, cells in pairs
+    )
     years = all(heading.isdecimal() and 1800 < int(heading) < 2200 for heading in above_numbers)
-    if (above_numbers and all(map(marks_of, above_numbers)) and not years) or alike == len(pairs) > 1:
+    is_numbers = above_numbers and all(map(marks_of, above_numbers)) and not years
+    if is_numbers or (alike and alike + sentences == len(pairs) > 1):
         raise ProbworkError(
             f"The first row of {table.name} looks like data, not a header.",
             mend="Add a header, or name the columns with `columns = [a, b, c]`.",
@@ -132,6 +151,8 @@ def _is_like(heading: str, cells: Cells | Array) -> bool:
 
 
 def _column(draft: _Draft, reading: Reading, file_marks: set[Mark]) -> Column:
+    if draft.floats is not None:
+        return FloatColumn(draft.name, draft.floats)
     if draft.is_numeric:
         meanings = _numbers(draft, reading.decimal, file_marks)
     elif all(text.casefold() in _TRUTHS for text in draft.texts):

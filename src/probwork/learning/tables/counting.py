@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from probwork import exact
-from probwork.answers import Chain, Equation, Grid, Line, Note, Step, Worked, maths
+from probwork.answers import Chain, Equation, Line, Note, Step, Worked, maths
 from probwork.errors import Undefined
 from probwork.exact import Number
 from probwork.inference.summaries import summarise
@@ -15,14 +15,25 @@ from probwork.inference.wording import name_of
 from probwork.learning.tables.arrays import as_float, distinct_rows, tally
 from probwork.learning.tables.columns import Column
 from probwork.learning.tables.dataset import Dataset
-from probwork.learning.wording import cell, cell_text, counted, named, with_decimal
-from probwork.model.describe import describe
+from probwork.learning.wording import cell, cell_text, counted, grid, measured, named, with_decimal
+from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate, evaluator
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, negation, separate
 from probwork.model.values import Label, in_order
 
 _COMPARISONS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal, "=": np.equal}
 _MOST_SHOWN = 24
+_BY_N = "The row is picked from these very rows, so this divides by n, not n − 1."
+_DEFINITIONS = {
+    "Var": _BY_N,
+    "Cov": _BY_N,
+    "SD": f"The SD is the square root of the variance. {_BY_N}",
+    "Corr": "The correlation is the covariance over the square root of the two variances' product.",
+    "median": "The median is the least value that at least half of the rows do not exceed.",
+    "quantile": "A quantile is the least value that at least that share of the rows do not exceed.",
+    "mode": "The mode is the value with the most rows.",
+    "dist": "Each value's probability is its rows over the total.",
+}
 
 
 def columns_in(*terms: Term) -> list[Label]:
@@ -120,51 +131,40 @@ def _lines(measure: Measure, terms: tuple[Term, ...], table: Table) -> Iterator[
     if len(table) <= _MOST_SHOWN:
         body = tuple((*map(cell_text, row), cell(table[row])) for row in in_order(table))
         footer = ("total", *[""] * (len(terms) - 1), total.worth)
-        yield Grid((*map(describe, terms), "rows"), body, footer)
+        yield grid((*map(describe, terms), "rows"), body, footer)
     else:
         yield Note(f"The {counted(total.value, 'row')} hold {len(table):,} different values.")
     if measure.name in ("E", "Var", "SD", "Cov", "Corr"):
         yield from _moments(measure, table, total)
     elif "independent" in measure.name and len(terms) == 2:
         yield from _independence(terms, table, total.value)
+    if measure.name in _DEFINITIONS:
+        yield Note(_DEFINITIONS[measure.name])
 
 
 def _moments(measure: Measure, table: Table, total: maths.Known) -> Iterator[Line]:
-    names = [describe(operand) for operand in measure.operands]
+    names, given = list(map(describe, measure.operands)), describe_condition(measure)
+    factors = [name if name.isidentifier() else f"({name})" for name in names]
     means: dict[tuple[int, ...], maths.Math] = {}
 
-    def mean(*places: int) -> Iterator[Line]:
-        first, last = (
-            name if name.isidentifier() else f"({name})" for name in (names[places[0]], names[places[-1]])
-        )
-        text = names[places[0]] if len(places) == 1 else f"{first}²" if first == last else f"{first} × {last}"
+    def mean(text: str, *places: int) -> Line:
         added = exact.total(
             exact.product((count, *(row[at] for at in places))) for row, count in table.items()
         )
         top = maths.known(maths.chance_of(text, name="sum"), cell(added))
-        equation = Equation(maths.chance_of(text, name="E"), maths.over(top, total))
-        means[places] = equation.known
-        yield with_decimal(equation)
+        equation = Equation(maths.chance_of(text, given, "E"), maths.over(top, total))
+        means[places] = maths.known(equation.name, measured(equation.formula.value))
+        return with_decimal(equation)
 
-    places = range(len(names))
-    for place in places:
-        yield from mean(place)
-    pairs = {"E": [], "Cov": [(0, 1)], "Corr": [(0, 1), (0, 0), (1, 1)]}.get(measure.name, [(0, 0)])
-    for one, other in pairs:
-        yield from mean(one, other)
-        squared = maths.power(means[(one,)], 2) if one == other else maths.times(means[(0,)], means[(1,)])
-        name = maths.chance_of(
-            names[one] if one == other else ", ".join(names), name="Var" if one == other else "Cov"
-        )
-        yield with_decimal(Equation(name, maths.minus(means[one, other], squared)))
-    if pairs:
-        root = {
-            "SD": " SD is the root of Var.",
-            "Corr": " Corr is Cov over the root of the product of each Var.",
-        }
-        yield Note(
-            f"The row is picked from these rows, so this divides by n, not n − 1.{root.get(measure.name, '')}"
-        )
+    yield from (mean(name, place) for place, name in enumerate(names))
+    if measure.name in ("Cov", "Corr"):
+        yield mean(" × ".join(factors), 0, 1)
+        product = maths.minus(means[0, 1], maths.times(means[(0,)], means[(1,)]))
+        yield with_decimal(Equation(maths.chance_of(", ".join(names), given, "Cov"), product))
+    for place, name in enumerate(names if measure.name in ("Var", "SD", "Corr") else ()):
+        yield mean(f"{factors[place]}²", place, place)
+        variance = maths.minus(means[place, place], maths.power(means[(place,)], 2))
+        yield with_decimal(Equation(maths.chance_of(name, given, "Var"), variance))
 
 
 def _independence(terms: tuple[Term, ...], table: Table, total: Number) -> Iterator[Line]:

@@ -33,7 +33,7 @@ class Dataset:
     weights: Array | None = None
     unnamed: frozenset[Label] = frozenset()
     path: Path | None = None
-    reading: Reading = Reading()
+    reading: Reading = field(default_factory=Reading)
     # How the table was read. What bears on one column alone is filed under its name, and the rest under None.
     notes: tuple[tuple[Label | None, str], ...] = ()
     # The models fitted to it so far, by their options.

@@ -36,8 +36,9 @@ def from_file(
 
 
 def _typed_sheet(rows: Span) -> Sheet:
+    """Its rows are numbered from 1 below the header, as a student would count them."""
     lines = _REMARK.sub("", rows.typed).split("\n")
-    return split_cells("\n".join(line.strip(" ") for line in lines), "the table", rows.line)
+    return split_cells("\n".join(line.strip(" ") for line in lines), "the table", first_line=0)
 
 
 def from_text(rows: Span) -> Dataset:
@@ -103,4 +104,4 @@ def weighted(dataset: Dataset, heading: str) -> Dataset:
     others = dataset.only(name for name in dataset.columns if name != Label(heading))
     notes = tuple((None if name == column.name else name, note) for name, note in dataset.notes)
     others = replace(others, weights=integers(column.values).take(column.codes), notes=notes)
-    return others.take(np.flatnonzero(weights))
+    return others.take(np.flatnonzero(column.units.counts))

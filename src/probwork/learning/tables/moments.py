@@ -11,13 +11,13 @@ from probwork.learning.tables.columns import Column
 
 
 class Moments(NamedTuple):
-    count: Rational
+    size: Rational
     total: Rational
     squares: Rational
 
     @property
     def mean(self) -> Rational:
-        return ratio(self.total, self.count or 1)
+        return ratio(self.total, self.size or 1)
 
     @property
     def scatter(self) -> Rational:
@@ -25,7 +25,7 @@ class Moments(NamedTuple):
         return self.squares - self.total * self.mean
 
     def without(self, x: Rational) -> "Moments":
-        return Moments(self.count - 1, self.total - x, self.squares - x * x)
+        return Moments(self.size - 1, self.total - x, self.squares - x * x)
 
 
 def moments(column: Column, groups: Array, size: int, weights: Array | None = None) -> list[Moments]:

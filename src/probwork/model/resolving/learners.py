@@ -56,8 +56,8 @@ def of_row(scope: Scope, call: tree.Call) -> Measure:
             "`predict` takes the features alone.", call.span, "Write it as `predict(x = 3, y = 7)`."
         )
     with scope.within(measuring="P"):
-        row = joint_event(scope, nodes) if nodes else TRUE
-    return Measure("predict", (row,), standing_condition(scope), kind=target.kind, span=call.span)
+        row = (joint_event(scope, nodes),) if nodes else ()
+    return Measure("predict", row, standing_condition(scope), kind=target.kind, span=call.span)
 
 
 def of_split(scope: Scope, call: tree.Call, name: str, has_range: bool = False) -> Measure:
