@@ -85,6 +85,13 @@ FORMS = [
         "w = 2 2/3 1/3",
     ),
     ("x ~ coins(4, 30%); ask P(count(x = H) = 1)", "binomial", "C(4, 1) × 30% × (70%)³"),
+    ("repeat\n x ~ coin(p)\nuntil x = H\nask E(rounds)", "first_step solve", "m = 1/p"),
+    (HAND + "ask P(hand[3] is ace | hand[1] is ace and hand[2] is king)", "favourable_over_total", "3/50"),
+    (
+        HAND + "ask P(any(hand is ace) and any(hand is king))",
+        "favourable_over_total addition complement",
+        "C(44, 5)",
+    ),
     (SIX + "ask E(rounds)", "first_step solve", "m = 1 + 5/6 × m"),
     (SIX + "ask Var(rounds)", "waiting_time", "(1 − 1/6) / (1/6)²"),
     (SIX + "ask P(rounds = 3)", "product", "(5/6)² × 1/6"),
@@ -173,3 +180,10 @@ def test_a_form_that_disagrees_with_the_engine_is_not_shown(monkeypatch):
 
 def test_two_alike_unnamed_trials_keep_their_answer():
     assert rules("ask P(sum(dice(100)) > sum(dice(100)))") == ["tally"]
+
+
+@pytest.mark.parametrize("question", ["P(die(s + 1) = 1)", "E(sum(dice(s)))", "dist(count(coins(s) = H))"])
+def test_a_trial_that_depends_on_how_a_game_ended_keeps_its_answer(question):
+    answer = last(WALK.format(start=1, goal=3) + f"ask {question}")
+    assert answer.status in ("exact", "table")
+    assert answer.steps

@@ -15,11 +15,10 @@ from probwork.experiments.steps import moments, relations, tables
 from probwork.experiments.steps.decimals import with_decimals
 from probwork.experiments.steps.definitions import NotStraight, definitions, plainly
 from probwork.experiments.steps.forms import forms_for
-from probwork.experiments.steps.games import by_game
 from probwork.experiments.steps.markov import by_fixed_rounds
 from probwork.experiments.steps.question import OutOfBudget, Question, Search
 from probwork.experiments.steps.tally import tally
-from probwork.experiments.steps.working import Working, are_equal, combined, merged
+from probwork.experiments.steps.working import Working, are_equal, combined, merged, said_once
 from probwork.inference.wording import name_of
 from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate
@@ -48,9 +47,8 @@ def textbook_steps(model: Model, measure: Measure, value: Value, engine: Engine)
     question, measure, program = _asked(model, measure, engine)
     try:
         steps = _STEPS.get(measure.name, _number_steps)(question, measure, program, value)
-        return with_decimals(merged(steps), program)
+        return with_decimals(tuple(map(said_once, merged(steps))), program)
     except (OutOfBudget, ProbworkError):
-        # A form may stray onto a path that the experiment never takes, or need a value for an unknown.
         return ()
 
 
@@ -86,9 +84,9 @@ def _working(question: Question, measure: Measure, program: Program, value: Valu
         )
     basic = {"odds": "P", "SD": "Var"}.get(measure.name, measure.name)
     question = question.about(question.term, question.words, basic)
+    question.search.told[name] = value
     working = by_fixed_rounds(question, program) or question.worked()
-    working = working or by_game(question, program, value if basic == measure.name else None)
-    if not working and basic != "P":
+    if not working and basic != "P" and not question.is_defined:
         working = tables.by_table(question)
     if not working or basic == measure.name:
         return working

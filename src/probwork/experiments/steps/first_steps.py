@@ -126,15 +126,16 @@ class Game:
             gained = self.per_round + exact.total(
                 p * self.payoff(end) for end, p in moves.items() if end.is_end
             )
-            rows.append([*((other == state) - moves.get(other, 0) for other in self.states), gained])
+            rows.append([*(int(other == state) - moves.get(other, 0) for other in self.states), gained])
         matrix = DomainMatrix.from_Matrix(sympy.Matrix([list(map(exact.to_sympy, row)) for row in rows]))
         solved = matrix.to_field().rref()[0].to_Matrix()[:, -1]
         return {state: exact.simplest(x) for state, x in zip(self.states, solved, strict=True)}
 
-    def solved(self, told: Number | None) -> Working | None:
-        """A system too large to show is not solved a second time: its solution is the one that it is `told`."""
+    def solved(self) -> Working | None:
+        """A system too large to show is not solved a second time: the engine's solution stands."""
         name, rule = self.question.name, ("solve", "Solve the equations")
         if len(self.states) > _MOST_SOLVED:
+            told = self.question.search.told.get(name)
             note = Note(f"These are {len(self.states):,} linear equations, solved exactly by elimination.")
             return None if told is None else Working(*rule, name, shown(told), (note,), (self.equations,))
         solution = self.solution()

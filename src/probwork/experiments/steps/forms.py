@@ -6,6 +6,7 @@ from probwork.experiments.steps import (
     cards,
     cases,
     counts,
+    games,
     moments,
     order,
     outcomes,
@@ -24,6 +25,7 @@ _PROBABILITY: Sequence[Form] = (
     outcomes.settled,
     rules.by_addition_for_one_card,
     outcomes.one_pick,
+    rules.by_one_missing,
     counts.by_counts,
     counts.by_unknown_number_of_trials,
     patterns.by_missing_values,
@@ -86,6 +88,8 @@ _MOMENTS: dict[str, Sequence[Form]] = {
 
 
 def forms_for(question: Question) -> Sequence[Form]:
+    if not question.is_defined:
+        return (games.by_game, moments.mean_of_sum) if question.measure == "E" else (games.by_game,)
     if question.measure != "P":
         return _MOMENTS[question.measure]
     return _PROBABILITY if question.condition == TRUE else _CONDITIONAL

@@ -15,19 +15,22 @@ from probwork.experiments.steps.working import (
     combined,
 )
 from probwork.model.evaluate import evaluator
-from probwork.model.program import Assign, Loop, Program
+from probwork.model.program import Assign, Loop, Program, needed_for
 from probwork.model.terms import TRUE, both, const
 
+_STATE_COST = 40
 
-def by_game(question: Question, program: Program, told: Number | None) -> Working | None:
+
+def by_game(question: Question) -> Working | None:
     """A question about how the program's one open-ended loop ends, or how long it runs."""
+    program = needed_for(question.search.model.program, (question.term, question.condition))
     loops = [step for step in program if isinstance(step, Loop)]
     if len(loops) != 1 or (loop := loops[0]).word == "times":
         return None
     if (later := definitions(question.search, program[program.index(loop) + 1 :])) is None:
         return None
     question = replace(question, trials=later).prepared()
-    return None if question.trials else _played(_with_known_start(question, program), loop, told)
+    return None if question.trials else _played(_with_known_start(question, program), loop)
 
 
 def _with_known_start(question: Question, program: Program) -> Question:
@@ -47,7 +50,7 @@ def _with_known_start(question: Question, program: Program) -> Question:
     return question
 
 
-def _played(question: Question, loop: Loop, told: Number | None) -> Working | None:
+def _played(question: Question, loop: Loop) -> Working | None:
     term, condition = question.term, question.condition
     if condition != TRUE:
         return _by_quotient(question, loop)
@@ -62,21 +65,23 @@ def _played(question: Question, loop: Loop, told: Number | None) -> Working | No
         return int(worth) if isinstance(worth, bool) else worth
 
     game = Game(question, chain, int(term == loop.rounds), payoff)
+    # It is paid for after the fact, so that one large game is shown and no second is explored.
+    question.search.left -= len(chain.moves) * _STATE_COST
     if not game.states:
         return None
     if is_about_rounds and term != loop.rounds:
         return length_of_game(game, loop.rounds)
     if question.measure == "Var":
         return sum_of_waits(game)
-    return sum_of_waits(game) or ruin(game) or game.solved(told)
+    return sum_of_waits(game) or ruin(game) or game.solved()
 
 
 def _by_quotient(question: Question, loop: Loop) -> Working | None:
     if question.measure != "P":
         return None
     plain = question.unconditional
-    top = _played(plain.about(both(question.term, question.condition)), loop, None)
-    bottom = top and _played(plain.about(question.condition), loop, None)
+    top = _played(plain.about(both(question.term, question.condition)), loop)
+    bottom = top and _played(plain.about(question.condition), loop)
     if not top or not bottom:
         return None
     return combined("conditional", "Conditional probability", question.name, maths.over, [top, bottom])

@@ -7,7 +7,7 @@ from probwork import exact
 from probwork.answers import Grid, Note, Step, maths
 from probwork.exact import Number
 from probwork.experiments.steps.question import Question
-from probwork.experiments.steps.working import Working, grid, shown
+from probwork.experiments.steps.working import Row, Working, grid, shown
 from probwork.inference.tables import Table
 from probwork.model.evaluate import evaluate
 from probwork.model.program import Assign, Loop, Program, read_by, written_by
@@ -64,7 +64,7 @@ def by_fixed_rounds(question: Question, program: Program) -> Working | None:
         for state, x in worth.items()
         if x is not False
     ]
-    rows = tuple((names[at], *(shown(moves[at].get(to, 0)) for to in names)) for at in names)
+    rows: tuple[Row, ...] = tuple((names[at], *(shown(moves[at].get(to, 0)) for to in names)) for at in names)
     one_round = Step(
         "transitions", "The chance of each move in one round", (Grid(("From, to", *names.values()), rows),)
     )

@@ -42,7 +42,8 @@ def by_condition_on_places(question: Question) -> Working | None:
 
     def is_simple(new: Question) -> bool:
         is_apart = len(new.unrelated_groups([new.term, new.condition])) == 2
-        return is_apart or (len(new.condition.variables) == 1 and not new.condition.variables[0].kind.list)
+        each = [event.variables for event in conjuncts(new.condition)]
+        return is_apart or all(len(variables) == 1 and not variables[0].kind.list for variables in each)
 
     return _worked_by_places(question, is_simple)
 

@@ -5,6 +5,7 @@ however the user split the experiment into lines.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count, islice
@@ -12,6 +13,8 @@ from typing import Any, TypeAlias
 
 from probwork.answers import maths
 from probwork.answers.maths import Math
+from probwork.errors import ProbworkError
+from probwork.exact import Number
 from probwork.experiments.interface import Engine
 from probwork.experiments.steps.words import operands_of, opposite, words_for
 from probwork.experiments.steps.working import Working
@@ -61,6 +64,8 @@ class Search:
     left: int = _BUDGET
     versions: Iterator[int] = field(default_factory=lambda: count(-1, -1))
     letters: dict[str, str] = field(default_factory=dict)
+    # The engine's answer under its name, for equations that are too many to solve a second time.
+    told: dict[Math, Number] = field(default_factory=dict)
     # The terms of that question as they were typed, by what they were prepared as.
     as_asked: dict[Term, Term] = field(default_factory=dict)
     # What has been found out about a trial, for the many forms and rows that ask again.
@@ -123,12 +128,11 @@ class Question:
     @property
     def is_defined(self) -> bool:
         """False after an open-ended loop, whose results have no definitions."""
-        return all(variable in self.trials for variable in (*self.term.variables, *self.condition.variables))
+        terms = (self.term, self.condition, *self.trials.values())
+        return all(variable in self.trials for term in terms for variable in term.variables)
 
     def worked(self) -> Working | None:
         """The working by the first form that applies."""
-        if not self.is_defined:
-            return None
         question = self.prepared()
         if self.trials is self.search.trials:
             self.search.as_asked |= {question.term: self.term, question.condition: self.condition}
@@ -136,8 +140,10 @@ class Question:
             _QUESTION_COST + _size(question.term, question.condition, *question.trials.values())
         )
         for form in self.search.forms(question):
-            if (working := form(question)) and working.length <= _MOST_LINES:
-                return working
+            # A form may stray onto a path that the experiment never takes, or need an unknown's value.
+            with suppress(ProbworkError):
+                if (working := form(question)) and working.length <= _MOST_LINES:
+                    return working
         return None
 
     def each_worked(self, terms: Sequence[Term], measure: str = "P") -> list[Working]:

@@ -8,7 +8,7 @@ from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.experiments.steps.cases import stage_results
 from probwork.experiments.steps.question import Question
-from probwork.experiments.steps.samples import favourable_items, picked_from
+from probwork.experiments.steps.samples import favourable_items, picked_from, survey_of
 from probwork.experiments.steps.words import operands_of, opposite, words_for
 from probwork.experiments.steps.working import (
     INCLUSION_EXCLUSION,
@@ -20,7 +20,7 @@ from probwork.experiments.steps.working import (
     long_product,
     raised,
 )
-from probwork.model.terms import Term, Trial, both, conjuncts, const, either
+from probwork.model.terms import TRUE, Term, Trial, Variable, both, conjuncts, const, either
 from probwork.model.values import Bag
 
 _MOST_NAMED = 3
@@ -111,25 +111,36 @@ def by_ignoring_condition(question: Question) -> Working | None:
     return replace(working, before=plain.steps)
 
 
+def _about_and_rest(event: Term, variable: Variable) -> tuple[Term, Term]:
+    """What an event says of one variable alone, and whatever else it says."""
+    alone = [part for part in conjuncts(event) if part.variables == (variable,)]
+    return both(*alone), both(*(part for part in conjuncts(event) if part not in alone))
+
+
 def by_reduced_outcomes(question: Question) -> Working | None:
     """A condition about one pick leaves fewer things for it to be, and one about a stage may settle it."""
-    if len(question.condition.variables) != 1:
+    if any(len(event.variables) != 1 for event in conjuncts(question.condition)):
         return None
-    (variable,) = question.condition.variables
+    variable = min(question.condition.variables, key=list(question.trials).index)
+    known, rest = _about_and_rest(question.condition, variable)
+    words = question.condition_words if rest == TRUE else words_for(known)
     is_pick = bool(picked_from(question.trials[variable]))
-    if not is_pick and not (variable in question.stages and question.is_separated_by(variable)):
+    if not is_pick and not (
+        variable in question.stages and rest == TRUE and question.is_separated_by(variable)
+    ):
         return None
     if not (bag := stage_results(question, variable, question.condition)[0]):
         return None
-    items = favourable_items(question, question.condition, variable, bag)
+    items = favourable_items(question, known, variable, bag)
     if len(items) == 1:
         trial: Term = const(items[0])
     elif items and is_pick:
         trial = Trial("pick", (const(Bag({item: bag.counts[item] for item in items})),), kind=variable.kind)
     else:
         return None
-    working = question.unconditional.assuming(question.condition_words, {variable: trial}).worked()
-    note = Note(f"Take it as known that {question.condition_words}, and count what is left.")
+    left = replace(question, condition=rest, condition_words="" if rest == TRUE else words_for(rest))
+    working = left.assuming(words, {variable: trial}).worked()
+    note = Note(f"Take it as known that {words}{', and count what is left' * (rest == TRUE)}.")
     return working.opened_by(note) if working else None
 
 
@@ -156,22 +167,28 @@ def by_multiplying_stages(question: Question) -> Working | None:
 
 
 def by_multiplication(question: Question) -> Working | None:
-    """One pick goes some way, and then the rest follows."""
-    events = conjuncts(question.term)
-    for stage in question.trials:
-        first = [event for event in events if event.variables == (stage,)]
-        if not first or len(first) == len(events):
+    """One trial goes some way, and then the rest follows."""
+    for variable in question.trials:
+        first, rest = _about_and_rest(question.term, variable)
+        if TRUE in (first, rest) or not (start := question.about(first).worked()):
             continue
-        condition = both(*first)
-        rest = question.about(both(*(event for event in events if event not in first)))
-        start = question.about(condition).worked()
-        if start and start.result == 0:
+        if start.result == 0:
             return replace(start, name=question.name)
-        then = start and by_reduced_outcomes(
-            replace(rest, condition=condition, condition_words=words_for(condition))
-        )
-        if start and then:
+        if then := by_reduced_outcomes(
+            replace(question.about(rest), condition=first, condition_words=words_for(first))
+        ):
             return combined(
                 "multiplication", "Multiplication rule", question.name, maths.times, [start, then]
             )
     return None
+
+
+def by_one_missing(question: Question) -> Working | None:
+    """A long list holds each of two or three sorts, unless one of them is missing."""
+    events, survey = conjuncts(question.term), survey_of(question)
+    if not survey or survey.sample.size <= len(events) + 1 or not 2 <= len(events) <= _MOST_NAMED:
+        return None
+    if not all(operands_of(event, "any") for event in events):
+        return None
+    missing = by_addition(question.about(either(*map(opposite, events))))
+    return complement(question.name, missing) if missing else None

@@ -98,7 +98,8 @@ class Distribution:
             chances = (found[place], chance) if has_formulas else (found.get(place, chance),)
             return (value_words(self.values[place]), *chances, *cells(place))
 
-        header = (self.question.words, "Probability", *[""] * has_formulas, *more)
+        chance = "Probability" if self.question.condition == TRUE else "Conditional probability"
+        header = (self.question.words, chance, *[""] * has_formulas, *more)
         footer = ("Total", *[""] * has_formulas, maths.Num(1), *totals) if totals else ()
         return grid(header, len(self.values), row, footer, around)
 

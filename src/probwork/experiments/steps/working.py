@@ -97,6 +97,15 @@ def merged(steps: Iterable[Step]) -> tuple[Step, ...]:
     return tuple(kept)
 
 
+def said_once(step: Step) -> Step:
+    """The step without a setting that only repeats that of the equation before."""
+    passages = _passages(step.lines)
+    lines = list(passages[0])
+    for before, passage in pairwise(passages):
+        lines += passage[1:] if len(passage) > 2 and passage[0] == before[0] else passage
+    return replace(step, lines=tuple(lines))
+
+
 def _passages(lines: Sequence[Line]) -> list[tuple[Line, ...]]:
     """Each equation with the notes and tables that lead up to it."""
     ends = [at for at, line in enumerate(lines, 1) if isinstance(line, Equation | Chain) or at == len(lines)]
