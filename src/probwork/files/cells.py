@@ -164,9 +164,10 @@ def _workbook_cells(saved: bytes, name: str, wanted: str | int | None) -> Sheet:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(saved), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(saved))
         titles = book.sheet_names if wanted is None else [_title(book.sheet_names, wanted, name)]
-        filled = [page for page in map(book.get_sheet_by_name, titles) if page.height]
+        pages = (book.get_sheet_by_name(title, load_merged_cells=False) for title in titles)
+        filled = [page for page in pages if page.height]
         grid = filled[0].to_python(skip_empty_area=False) if filled else []
     except CalamineError as error:
         raise ProbworkError(

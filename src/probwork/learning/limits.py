@@ -8,5 +8,5 @@ COMBINATIONS = Limit(200_000, "combinations of values", "Give each feature one v
 CHOICES_OF_K = Limit(1_000, "values of k", "Try fewer, as in `best_k(1..50)`.")
 MINKOWSKI_POWER = Limit(100, "as its power", "For a very high power, use `chebyshev`.")
 WEIGHTED_MEANS = Limit(
-    2_000, "means weighted by distance in one exact sum", "Test fewer rows, as with `test = 0.1`."
+    1_000, "means weighted by distance in one exact sum", "Test fewer rows, as with `test = 0.1`."
 )

@@ -20,7 +20,7 @@ from probwork.learning.examples import Examples
 from probwork.learning.options import BayesOptions
 from probwork.learning.tables.arrays import ROUNDING, as_float, ratio
 from probwork.learning.tables.columns import MISSING, Column, Levels
-from probwork.learning.tables.moments import Moments, moments
+from probwork.learning.tables.moments import Moments, float_moments, moments
 from probwork.learning.wording import cell, cell_text, measured
 from probwork.model.values import Label, Value
 
@@ -36,21 +36,37 @@ class Gaussian:
     """A column of text has a `coding`: its values in sorted order, which stand for 0, 1, 2 and so on."""
 
     name: Label
-    classes: Levels
-    moments: tuple[Moments, ...]
+    examples: Examples
     options: BayesOptions
     coding: Levels | None
+    # A row that is held out, as the moments that are left.
+    adjusted: list[Moments] | None = None
 
     @classmethod
     def fit(cls, examples: Examples, name: Label, options: BayesOptions) -> "Gaussian":
-        column, classes = examples.rows.columns[name], examples.classes
+        column = examples.rows.columns[name]
         coding = (
             None
             if column.is_numeric
             else Levels(sorted(column.values, key=lambda v: cell_text(v).casefold()))
         )
-        found = moments(_coded(column, coding), examples.target.codes, len(classes), examples.rows.weights)
-        return cls(name, classes, tuple(found), options, coding)
+        return cls(name, examples, options, coding)
+
+    @property
+    def classes(self) -> Levels:
+        return self.examples.classes
+
+    @cached_property
+    def _training(self) -> tuple[Column, Array, int]:
+        return (
+            _coded(self.examples.rows.columns[self.name], self.coding),
+            self.examples.target.codes,
+            len(self.classes),
+        )
+
+    @cached_property
+    def moments(self) -> list[Moments]:
+        return self.adjusted or moments(*self._training, self.examples.rows.weights)
 
     @property
     def _lost(self) -> int:
@@ -124,20 +140,23 @@ class Gaussian:
 
     def without(self, value: Value, place: int) -> "Gaussian":
         changed = self.moments[place].without(self._number(value))
-        return replace(self, moments=(*self.moments[:place], changed, *self.moments[place + 1 :]))
+        return replace(self, adjusted=[*self.moments[:place], changed, *self.moments[place + 1 :]])
 
     @cached_property
     def _floats(self) -> Array:
-        return np.array(
+        """Each class's size, mean and scatter, and the errors in the last two. Long decimals are not spelt out."""
+        if self.examples.rows.weights is None and self._training[0].grid is None:
+            return float_moments(*self._training)
+        floats = np.array(
             [list(map(as_float, (each.size, each.mean, each.scatter))) for each in self.moments]
         ).T
+        return np.vstack([floats, ROUNDING * np.abs(floats[1:])])
 
     def logs(self, column: Column, places: Array, held_out: bool, own: int) -> Logs:
         column = _coded(column, self.coding)
-        x, (count, mean, scatter) = column.floats, self._floats[:, places]
-        gap, gap_error = np.abs(x - mean), ROUNDING * (np.abs(x) + np.abs(mean)) + 1e-200
+        x, (count, mean, scatter, mean_error, scatter_error) = column.floats, self._floats[:, places]
+        gap, gap_error = np.abs(x - mean), ROUNDING * np.abs(x) + mean_error + 1e-200
         square, square_error = gap * gap, (2 * gap + gap_error) * gap_error
-        scatter_error = ROUNDING * scatter
         if own:
             # Without the row, the mean moves away from it and the scatter loses its part.
             stretch = count / (count - 1)

@@ -83,7 +83,7 @@ def _cosine_key(triples: list[tuple[Value, Value, Rational]]) -> Number:
     )
     if not (first and second):
         raise no_direction()
-    return exact.tidy(-dot * abs(dot) / (first * second))
+    return exact.divide(-dot * abs(dot), first * second)
 
 
 def no_direction(where: str = "A point") -> ProbworkError:

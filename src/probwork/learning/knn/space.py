@@ -144,21 +144,12 @@ class Space:
                 _matrix([c.codes for c, _ in pairs]), asked - (asked < 0), 0, np.zeros(len(queries))
             )
         asked = _matrix([queries.columns[name].floats for name in self.rows.columns])
-        if denominator := self._common_denominator(queries):
-            rows, asked = np.rint(self._floats * denominator), np.rint(asked * denominator)
-            return Points(rows, asked, self._power, np.zeros(len(queries)))
         with np.errstate(all="ignore"):
-            return self._rounded(asked, are_held_out)
+            return self._whole_numbers(queries, asked) or self._rounded(asked, are_held_out)
 
-    def _common_denominator(self, queries: Dataset) -> int | None:
-        """What makes every cell a whole number, if floats then give exact distances."""
-        if (
-            self.distance.name == "cosine"
-            or self._power not in (1, 2, math.inf)
-            or set(self.scaling.spreads) != {1}
-        ):
-            return None
-        if self.scaling.moments:
+    def _whole_numbers(self, queries: Dataset, asked: Array) -> Points | None:
+        """The scaled cells as whole numbers, if floats then give exact distances."""
+        if self.distance.name == "cosine" or self._power not in (1, 2, math.inf) or self.scaling.moments:
             return None
         grids = []
         for column in (*queries.columns.values(), *self.rows.columns.values()):
@@ -166,9 +157,19 @@ class Space:
                 return None
             grids.append(grid)
         denominator = math.lcm(*(grid.denominator for grid in grids))
-        widest = 2 * max(largest(grid.counts) * (denominator // grid.denominator) for grid in grids)
-        fits = max(len(self.rows.columns) * widest ** (2 if self._power == 2 else 1), denominator) < _EXACT
-        return denominator if fits else None
+        # Each spread is 1 or the square of a range, so this root is whole.
+        ranges = [math.isqrt(int(spread * denominator**2)) for spread in self.scaling.spreads]
+        common = math.lcm(*ranges)
+        factors = [common // each for each in ranges]
+        widest = (
+            2 * max(factors) * max(largest(grid.counts) * (denominator // grid.denominator) for grid in grids)
+        )
+        if max(len(factors) * widest ** (2 if self._power == 2 else 1), denominator, *factors) >= _EXACT:
+            return None
+        rows, asked = (np.rint(floats * denominator) for floats in (self._floats, asked))
+        if max(factors) > 1:
+            rows, asked = rows * factors, asked * factors
+        return Points(rows, asked, self._power, np.zeros(len(queries)))
 
     def _rounded(self, asked: Array, are_held_out: bool) -> Points:
         """A coordinate is out by a rounding of its size, and that of a row exceeds the query's by their gap."""

@@ -164,6 +164,9 @@ class Knn:
         with np.errstate(all="ignore"):
             weights = np.where(nearest == 0, distances == 0, 1 / distances)
             doubt = 0 if query.points.is_exact else query.points.error(ranking.places, nearest) / nearest
+        if query.points.is_exact:
+            # Rows at distance 0 have whole votes, which add up exactly.
+            rounding[nearest == 0] = 0
         weights = weights**2 if self.options.distance.name == "cosine" else weights
         return rows, votes * weights, np.where(doubt < 0.01, rounding + 4 * doubt, np.nan)
 
@@ -176,8 +179,8 @@ class Knn:
     def _winners(self, ranking: Ranking, k: int) -> Array:
         tallies, error = self.float_tallies(ranking, k)
         winners: Array = tallies >= tallies.max(axis=1, keepdims=True) * (1 - 2 * error)
-        if self.options.weights != "uniform":
-            for at in np.flatnonzero(winners.sum(axis=1) != 1).tolist():
+        if error.any():
+            for at in np.flatnonzero((winners.sum(axis=1) != 1) & (error[:, 0] != 0)).tolist():
                 winners[at] = False
                 winners[at, most(self.tallies(self.voters(ranking, at, k)))] = True
         return winners

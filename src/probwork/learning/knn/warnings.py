@@ -10,6 +10,7 @@ from probwork.errors import listing
 from probwork.files.columns import Array
 from probwork.learning.knn.poll import Poll
 from probwork.learning.knn.voting import Knn
+from probwork.learning.tables.arrays import ratio
 from probwork.learning.wording import cell_text, counted, named, remarks
 
 _PEERS = 4
@@ -61,7 +62,7 @@ def _outnumbered(poll: Poll) -> Iterator[str]:
         return
     sizes, classes = knn.examples.class_sizes.tolist(), knn.examples.classes
     winner = poll.winners[0]
-    rival = max(range(len(sizes)), key=lambda place: poll.tallies[place] / (sizes[place] or 1))
+    rival = max(range(len(sizes)), key=lambda place: ratio(poll.tallies[place], sizes[place] or 1))
     if rival not in poll.winners and sizes[winner] >= _UNBALANCED * sizes[rival] and knn.options.k > 1:
         large, small = cell_text(classes[winner]), cell_text(classes[rival])
         yield (

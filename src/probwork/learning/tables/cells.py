@@ -210,6 +210,11 @@ def _labels(draft: _Draft, reading: Reading) -> dict[str, Value]:
             keeps_case = reading.keep_case or (reading.is_typed and len(text) == 2)
             folded = Label(text) if keeps_case else " ".join(text.casefold().split())
             spellings.setdefault(folded, []).append(text)
+    if 0 < 2 * len(spellings) < len(draft.numerals):
+        stray = next(text for text in draft.texts if text not in meanings)
+        draft.notes.append(
+            draft.fault(stray, f"holds `{stray}`, which is read as a label among numbers.", "").message
+        )
     merged = [group for group in spellings.values() if len(group) > 1]
     if merged:
         _merge_spellings(draft, merged, reading.keep_case is None and len(spellings) <= _MOST_CATEGORIES)
