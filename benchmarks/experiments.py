@@ -7,9 +7,6 @@ import icepool
 
 import probwork
 from benchmarks.harness import Row, timed
-from probwork.experiments.engine import Engine
-from probwork.model.resolving import resolve_question
-from probwork.script import read_script
 
 
 class Pattern(icepool.MultisetEvaluator):
@@ -68,17 +65,16 @@ def _chance(die, test):
 def _rows(job, speedup, text, peer, runs=1):
     """icepool remembers pools between calls, so only a job that escapes its caches can be run twice.
 
-    The library's time includes reading the text and writing the steps. The engine's is for the value alone.
+    icepool gives no steps, so the goal is for the same work: from text to value.
     """
     theirs = []
     peer_timing = timed(lambda: theirs.append(peer()), runs)
-    session = probwork.Session()
-    (answer,) = session.run(text)
+    (answer,) = probwork.solve(text)
     assert (answer.entries or answer.value) == theirs[0], job
-    question = resolve_question(session.state.model, list(read_script(text))[-1].statement.expression)
-    yield Row(job, "library", timed(lambda: probwork.solve(text), 15), "icepool", peer_timing, speedup)
-    value_alone = timed(lambda: Engine(question[0]).value(question[1]), 15)
-    yield Row(job, "engine", value_alone, "icepool", peer_timing, speedup)
+    yield Row(
+        job, "Python", timed(lambda: probwork.solve(text, steps=False), 15), "icepool", peer_timing, speedup
+    )
+    yield Row(job, "Python, with steps", timed(lambda: probwork.solve(text), 15), "icepool", peer_timing)
 
 
 def measure():

@@ -46,5 +46,27 @@ TERMS = Limit(200_000, "terms in one formula", "State more of the probabilities 
 FACT_DEGREE = Limit(1_000, "factors in one power of an unknown in a fact", "Give the unknown a value.")
 SOLVING = Limit(8, "seconds for one nonlinear check", "State more of the probabilities as numbers.")
 
+# Experiments. A step of counting is about one product and sum of small whole numbers.
+WORK = Limit(
+    12_000_000,
+    "steps of counting",
+    "Ask about less, such as a count or a total in place of a whole list, or use smaller numbers.",
+)
+STATES = Limit(
+    30_000,
+    "states",
+    "Some value in it may grow without end. Give the loop a bound, or use `rounds` to count its rounds.",
+)
+
 # Networks
 NETWORK_TABLE = Limit(20_000_000, "entries in one table", "Observe more variables, or ask about fewer.")
+
+# Pictures, past which nobody could read them
+LEAVES = Limit(
+    100, "branches in one picture", "Name fewer or coarser stages, as in `tree(x > 4, y is even)`."
+)
+BARS = Limit(200, "bars", "Group the outcomes, or list them with `ask dist(…)`.")
+POINTS = Limit(2_000, "points in one plot", "Plot a shorter range.")
+
+# Marking
+ANSWER = Limit(5_000, "characters in one answer", "Give the last lines of the working only.")

@@ -31,7 +31,8 @@ class State:
 class Session:
     """Keeps the statements that it is given, so that later questions can use them."""
 
-    def __init__(self, folder: Path | str = ".") -> None:
+    def __init__(self, folder: Path | str = ".", steps: bool = True) -> None:
+        self._wants_steps = steps
         self.folder = Path(folder)
         self.state = State(Model())
         self._before_parts: State | None = None
@@ -86,11 +87,16 @@ class Session:
             case tree.FaultyQuestion(error=error):
                 raise error
             case tree.Question() as question:
-                return _labelled(Answer.failed(fault) if fault else answer_question(model, question), entry)
+                return _labelled(Answer.failed(fault) if fault else self._answer(model, question), entry)
             case tree.Draw() as draw:
                 return None if fault else _figure(model, draw)
         self.state = State(state(model, entry.statement, self.folder), fault)
         return None
+
+    def _answer(self, model: Model, question: tree.Question) -> Answer:
+        if self._wants_steps:
+            return answer_question(model, question)
+        return replace(answer_question(model.without_steps(), question), steps=())
 
     def _begin(self, heading: tree.Heading) -> None:
         if heading.word == "problem":
@@ -111,6 +117,6 @@ def _labelled(answer: Answer, entry: Entry) -> Answer:
     return replace(answer, id=entry.id, line=span.line, question=answer.question or typed)
 
 
-def solve(text: str, folder: Path | str = ".") -> list[Answer]:
+def solve(text: str, folder: Path | str = ".", steps: bool = True) -> list[Answer]:
     """The answers to the questions in a text. A file that it names is looked for from `folder`."""
-    return Session(folder).run(text)
+    return Session(folder, steps).run(text)

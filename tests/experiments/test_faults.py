@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from probwork.experiments.loops import looping
+from probwork import limits
 from tests.helpers import last
 
 STUCK = "m = 1\nrepeat\n m = if m = 0 then 0 else m + pick({1, -1})\nuntil m = 3\n"
@@ -47,7 +47,7 @@ SIX = "repeat\n roll ~ die\nuntil roll = 6\n"
     ],
 )
 def test_a_fault_has_its_mend(text, line, fault, mend, monkeypatch):
-    monkeypatch.setattr(looping, "STATES", replace(looping.STATES, most=300))
+    monkeypatch.setattr(limits, "STATES", replace(limits.STATES, most=300))
     error = last(text).error
     assert fault in str(error)
     assert mend in error.mend

@@ -7,9 +7,9 @@ import pytest
 import sympy
 
 from probwork import Session
+from probwork.experiments.budget import Budget
 from probwork.experiments.engine import Engine
 from probwork.experiments.interface import State
-from probwork.experiments.limits import Budget
 from probwork.experiments.loops.chains import AbsorbingChain, Field
 from tests.helpers import last, value
 

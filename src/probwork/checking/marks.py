@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from probwork.checking.limits import MOST_SLOW_MISTAKES
 from probwork.errors import listing
+
+# After this many of a question's mistakes have proved too slow to work, the rest are not tried.
+MOST_SLOW_MISTAKES = 2
 
 
 class Verdict(StrEnum):

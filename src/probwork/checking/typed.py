@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from probwork.checking import limits
+from probwork import limits
 from probwork.checking.chains import is_name, lines_of, read_chain, read_term, terms_of, value_without_model
 from probwork.checking.marks import Mark, Response, Verdict
 from probwork.checking.readings import Reading, read_label

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from probwork.checking.limits import MOST_SLOW_MISTAKES
-from probwork.checking.marks import Mark, Question, Response, Rules, Verdict, too_slow
+from probwork.checking.marks import MOST_SLOW_MISTAKES, Mark, Question, Response, Rules, Verdict, too_slow
 from probwork.cli.reports import Text
 from probwork.cli.solve import seconds
 from probwork.errors import ProbworkError

@@ -31,7 +31,7 @@ class Solver:
     def solve(self, text: Text, start: int, failures: Failures) -> Iterator[Report | None]:
         """A report on each statement from `start` on. None is a sign of life while the model is rebuilt."""
         entries = self._entries(text)
-        session, layout = Session(text.folder), _Layout(entries, self._look)
+        session, layout = Session(text.folder, steps=not self._look.is_brief), _Layout(entries, self._look)
         begin = max((place for place in range(start) if entries[place].starts("problem")), default=0)
         for place in range(begin, len(entries)):
             if place < start and entries[place].is_request:
@@ -53,8 +53,6 @@ class Solver:
             if len(self._kept.get(text, ())) < len(self._entries(text)):
                 list(self.solve(text, 0, failures))
         results = [result for text in runs for _, result in sorted(self._kept.get(text, {}).items())]
-        if self._look.is_brief:
-            results = [replace(r, steps=()) if isinstance(r, Answer) else r for r in results]
         return export(
             results,
             suffix,

@@ -19,4 +19,4 @@ def joint(model: Model, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
 def work(model: Model, measure: Measure) -> Worked:
     engine = Engine(model)
     value = engine.value(measure)
-    return Worked(value, steps.explain(model, measure, value, engine))
+    return Worked(value, steps.explain(model, measure, value, engine) if model.wants_steps else ())

@@ -9,8 +9,8 @@ from probwork import exact
 from probwork.answers import Entries
 from probwork.errors import LimitError, NeedsValue, ProbworkError, Undefined
 from probwork.exact import Number
+from probwork.experiments.budget import Budget
 from probwork.experiments.interface import Chain, State
-from probwork.experiments.limits import Budget
 from probwork.experiments.loops.looping import EndlessRounds, Explorations, Looping
 from probwork.experiments.moments import Moments
 from probwork.experiments.plans.liveness import sliced

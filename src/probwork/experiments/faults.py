@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 
+from probwork import limits
 from probwork.errors import LimitError, NeedsValue
+from probwork.experiments.budget import Budget
 from probwork.experiments.counting.statistics import COMPARISONS
 from probwork.experiments.engine import Engine
-from probwork.experiments.limits import STATES, Budget
 from probwork.experiments.loops.looping import EndlessRounds
 from probwork.experiments.plans.simplifying import Simplifier
 from probwork.experiments.shapes import call, is_item, whole_number
@@ -51,7 +52,7 @@ def _search_loop(engine: Engine, loop: Loop) -> None:
     except (NeedsValue, EndlessRounds):
         pass
     except LimitError as error:
-        if error.mend == STATES.mend:
+        if error.mend == limits.STATES.mend:
             raise
 
 

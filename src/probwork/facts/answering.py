@@ -34,6 +34,8 @@ def answer(setting: Setting, term: Term) -> Answer:
 
 
 def _steps(setting: Setting, term: Term, found: Answer) -> tuple[Step, ...]:
+    if not setting.model.wants_steps:
+        return ()
     value = Several(tuple(map(exact.tidy, found.values))) if found.values else exact.tidy(found.value)
     steps = derivation.derive(replace(setting.model, facts=setting.facts), term, value, setting.chances)
     if steps is not None or not (setting.facts or term.measures):

@@ -70,6 +70,8 @@ class Model:
     facts: tuple[Fact, ...] = ()
     program: Program = ()
     condition: Term = TRUE
+    # Off when only values are needed, as in a search. The steps may cost more than the value does.
+    wants_steps: bool = True
 
     # Set by the solvers' own statements, and read only by them.
     dataset: Any = None
@@ -104,6 +106,9 @@ class Model:
         """The model with values given to some unknowns."""
         network = self.network and self.network.bound(values)
         return replace(self.with_terms(lambda term: bound(term, values)), network=network)
+
+    def without_steps(self) -> "Model":
+        return replace(self, wants_steps=False)
 
     def with_facts(self, facts: Iterable[Fact]) -> "Model":
         return replace(self, facts=(*self.facts, *facts))

@@ -42,4 +42,4 @@ def work(model: Model, measure: Measure) -> Worked:
         return {(*row, True): weight for row, weight in queries[-1].table.items()}
 
     value = summarise(measure, given_evidence)
-    return Worked(value, explain(measure, queries[-1]), network.notes)
+    return Worked(value, explain(measure, queries[-1]) if model.wants_steps else (), network.notes)

@@ -25,7 +25,7 @@ _MOST_NOTES = 3
 
 def ask(model: Model, term: Term) -> Answer:
     """The answer. Facts that clash leave nothing to draw."""
-    answer = answer_term(model, term)
+    answer = answer_term(model.without_steps(), term)
     if answer.status is Status.CONTRADICTION:
         lines = f"line{'s' * (len(answer.lines) > 1)} {listing(answer.lines)}"
         raise ProbworkError(

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import sympy
 
-from probwork import exact
+from probwork import exact, limits
 from probwork.answers import Answer, Status
 from probwork.answers.figures import Curve, Figure
 from probwork.errors import LimitError, NeedsValue, ProbworkError
@@ -18,7 +18,6 @@ from probwork.model.program import terms_of
 from probwork.model.resolving import resolve_question
 from probwork.model.terms import Term
 from probwork.model.values import in_order
-from probwork.pictures import limits
 from probwork.pictures.asking import number, require_numbers
 from probwork.questions import answer_term
 from probwork.questions.searching import answer_at, values_of, with_unknown
@@ -41,7 +40,9 @@ class _Function:
     def __call__(self, x: Number) -> float | None:
         if x not in self.answers:
             try:
-                self.answers[x] = answer_at(self.model, self.term, {self.unknown: exact.tidy(x)}, answer_term)
+                self.answers[x] = answer_at(
+                    self.model.without_steps(), self.term, {self.unknown: exact.tidy(x)}, answer_term
+                )
             except (LimitError, NeedsValue):
                 raise
             except ProbworkError as error:

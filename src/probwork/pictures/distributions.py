@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, pairwise
 
-from probwork import exact
+from probwork import exact, limits
 from probwork.answers import Status
 from probwork.answers.figures import Bars, Curve, Figure
 from probwork.errors import ProbworkError
@@ -14,7 +14,6 @@ from probwork.model.evaluate import bound_value
 from probwork.model.model import Model
 from probwork.model.resolving import resolve_question
 from probwork.model.terms import Apply, Measure, both, const, equals, probability
-from probwork.pictures import limits
 from probwork.pictures.asking import ask, measure, number, require_numbers
 from probwork.pictures.curves import placed
 from probwork.syntax import tree

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from probwork import exact
+from probwork import exact, limits
 from probwork.answers import Status
 from probwork.errors import ProbworkError, did_you_mean, listing
 from probwork.model.describe import describe
@@ -30,7 +30,6 @@ from probwork.model.terms import (
     probability,
 )
 from probwork.model.values import NO, YES, Label, Value, spell
-from probwork.pictures import limits
 from probwork.pictures.asking import ask, measure, number
 from probwork.questions import state
 from probwork.syntax import parse, tree

@@ -4,14 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from probwork import exact
+from probwork import exact, limits
 from probwork.answers import Chain, maths
 from probwork.answers.figures import Branch, Figure, Tree
 from probwork.errors import ProbworkError, listing
 from probwork.exact import Number
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Term, both
-from probwork.pictures import limits
 from probwork.pictures.asking import Asker
 from probwork.pictures.stages import Plan, Stage, plan, subjects
 from probwork.syntax import tree

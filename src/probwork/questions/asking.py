@@ -75,7 +75,7 @@ def _facts_above(model: Model, place: int) -> tuple[Fact, ...]:
 
 
 def _number(model: Model, measure: Measure) -> Value:
-    found = answer_term(model, measure)
+    found = answer_term(model.without_steps(), measure)
     if found.status is not Status.EXACT:
         why = "the facts clash" if found.status is Status.CONTRADICTION else "it has no one value"
         raise ProbworkError(f"The experiment needs `{describe(measure)}`, but {why}.", measure.span)

@@ -51,6 +51,7 @@ class _Search:
         for n in range(1, limits.LEAST.most + 1):
             found = self._tried(n)
             if found.status is Status.EXACT and found.value:
+                found = answer_at(self.model, self.test, {self.symbol: n}, self.answer)
                 rows = [
                     (tried, [self._value(side, tried) for side in self._sides]) for tried in (*failed[-1:], n)
                 ]
@@ -75,7 +76,7 @@ class _Search:
     def _tried(self, n: int) -> Answer:
         """A value that the model cannot take is skipped. A limit, or another unknown, stops the search."""
         try:
-            return answer_at(self.model, self.test, {self.symbol: n}, self.answer)
+            return answer_at(self.model.without_steps(), self.test, {self.symbol: n}, self.answer)
         except (LimitError, NeedsValue):
             raise
         except ProbworkError as error:
@@ -87,7 +88,7 @@ class _Search:
         return [side for side in operands if side.kind.number and (side.measures or side.unknowns)]
 
     def _value(self, side: Term, n: int) -> Number | None:
-        return answer_at(self.model, side, {self.symbol: n}, self.answer).value
+        return answer_at(self.model.without_steps(), side, {self.symbol: n}, self.answer).value
 
     def _step(self, rows: Sequence[tuple[int, list[Number | None]]], reason: str) -> Step:
         """The last value that fails and the first that works, side by side."""

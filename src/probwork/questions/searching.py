@@ -55,7 +55,7 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
     model, term = resolve_question(model, question.expression)
     entries, notes = {}, list[str]()
     for row in product(*choices.values()):
-        found = answer_at(model, term, dict(zip(choices, row, strict=True)), answer)
+        found = answer_at(model.without_steps(), term, dict(zip(choices, row, strict=True)), answer)
         if found.status not in (Status.EXACT, Status.UNDEFINED):
             where = ", ".join(
                 f"{symbol} = {spell(value)}" for symbol, value in zip(choices, row, strict=True)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from probwork.answers import Answer, Status
-from probwork.checking.limits import MOST_SLOW_MISTAKES
+from probwork.checking.marks import MOST_SLOW_MISTAKES
 from probwork.checking.mistakes import conditioning, conventions, events, sampling
 from probwork.checking.mistakes.effort import Spent, at_most
 from probwork.checking.mistakes.variants import Mistake, Variant
@@ -111,7 +111,7 @@ class Misworking:
         if (model, measure) == (self.model, self.term):
             return value_of(self.right)
         if (model, measure) not in self._answers:
-            self._answers[model, measure] = answer_term(model, measure)
+            self._answers[model, measure] = answer_term(model.without_steps(), measure)
         answer = self._answers[model, measure]
         if answer.status not in (Status.EXACT, self.right.status):
             raise ProbworkError("This variant has no one value.")

@@ -165,5 +165,5 @@ def _causes(asked: Conditional) -> tuple[Term, ...]:
 def _values(model: Model, variable: Term) -> list[object]:
     if variable.kind.labels or variable.kind.card:
         return in_order(variable.kind.labels)
-    spread = answer_term(model, Measure("dist", (variable,), TRUE, kind=Kind(number=True)))
+    spread = answer_term(model.without_steps(), Measure("dist", (variable,), TRUE, kind=Kind(number=True)))
     return [exact.tidy(value) for value in spread.entries] if spread.status is Status.TABLE else []

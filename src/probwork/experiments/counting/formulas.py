@@ -12,10 +12,10 @@ import flint
 from probwork import exact
 from probwork.errors import NeedsValue, ProbworkError
 from probwork.exact import Number
+from probwork.experiments.budget import Budget, product_cost
 from probwork.experiments.counting.folds import SKIP
 from probwork.experiments.counting.layers import Kind
 from probwork.experiments.counting.readers import Reader
-from probwork.experiments.limits import Budget, product_cost
 from probwork.inference.elimination import Spread, summed
 from probwork.inference.tables import gathered
 from probwork.model.values import Value, as_list

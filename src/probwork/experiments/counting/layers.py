@@ -15,10 +15,10 @@ import flint
 
 from probwork import exact
 from probwork.exact import Number
+from probwork.experiments.budget import Budget, product_cost
 from probwork.experiments.counting.folds import SKIP
 from probwork.experiments.counting.readers import Reader
 from probwork.experiments.counting.series import Series, Weight
-from probwork.experiments.limits import Budget, product_cost
 from probwork.inference.elimination import summed
 from probwork.model.values import Value
 

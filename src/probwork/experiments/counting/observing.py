@@ -7,11 +7,11 @@ from typing import NamedTuple
 from probwork import exact, limits
 from probwork.errors import ProbworkError
 from probwork.exact import Number
+from probwork.experiments.budget import Budget
 from probwork.experiments.counting import formulas
 from probwork.experiments.counting.folds import SKIP
 from probwork.experiments.counting.layers import ByKind, ByPlace, Kind, stretches
 from probwork.experiments.counting.readers import Reader
-from probwork.experiments.limits import Budget
 from probwork.inference.elimination import Spread, certain, summed
 from probwork.model.values import Bag, Value, as_bag, spell
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import flint
 
-from probwork.experiments.limits import Budget
+from probwork.experiments.budget import Budget
 from probwork.inference.elimination import Spread
 
 # An item is known by the places that ask for it, as bits.

@@ -12,7 +12,7 @@ from sympy.utilities.iterables import strongly_connected_components
 
 from probwork import exact
 from probwork.exact import Number
-from probwork.experiments.limits import Budget
+from probwork.experiments.budget import Budget
 
 Vector: TypeAlias = dict[Any, Any]
 Moves: TypeAlias = Mapping[Any, Vector]

@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, TypeAlias
 
-from probwork import exact
+from probwork import exact, limits
 from probwork.errors import ProbworkError
+from probwork.experiments.budget import Budget, product_cost
 from probwork.experiments.interface import State
-from probwork.experiments.limits import STATES, Budget, product_cost
 from probwork.experiments.loops.chains import AbsorbingChain, Field, Trapped, Vector, add, stand_ins
 from probwork.experiments.loops.rounds import Endless, Horizon, HorizonFinder
 from probwork.experiments.plans.liveness import live_in_loop
@@ -106,7 +106,7 @@ class Looping:
         moves: dict[State, Vector] = {}
         waiting = dict.fromkeys(start)
         while waiting := {state: None for state in waiting if not state.is_end and state not in moves}:
-            STATES.check(len(moves), "This loop")
+            limits.STATES.check(len(moves), "This loop")
             moves |= {
                 state: _states(self._round(state.values + values[self.first_setting :])) for state in waiting
             }

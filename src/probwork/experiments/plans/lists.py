@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from itertools import combinations
 
 from probwork import exact
+from probwork.experiments.budget import Budget
 from probwork.experiments.counting import rooks
 from probwork.experiments.counting.observing import drawn
 from probwork.experiments.counting.statistics import statistic_of
-from probwork.experiments.limits import Budget
 from probwork.experiments.plans.observations import Observation, Staging
 from probwork.experiments.plans.pooling import lookalikes
 from probwork.experiments.plans.sheet import Action, Sheet, fresh

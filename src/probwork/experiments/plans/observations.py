@@ -6,10 +6,10 @@ from functools import cache, cached_property, partial
 
 from probwork.errors import ProbworkError
 from probwork.exact import Number, Rational
+from probwork.experiments.budget import Budget
 from probwork.experiments.counting.observing import Sample, checked_length, drawn, observe
 from probwork.experiments.counting.readers import Reader, attempt
 from probwork.experiments.counting.statistics import ORDER_FREE, Statistic, bound_on, statistic_of
-from probwork.experiments.limits import Budget
 from probwork.experiments.plans.sheet import Action, Sheet, fresh
 from probwork.experiments.shapes import call, is_call, variables_in
 from probwork.inference.elimination import Spread

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from probwork import exact
+from probwork.experiments.budget import Budget, product_cost
 from probwork.experiments.counting.observing import picked
-from probwork.experiments.limits import Budget, product_cost
 from probwork.experiments.loops.looping import Explorations, Looping
 from probwork.experiments.loops.rounds import Endless, Horizon, HorizonFinder
 from probwork.experiments.plans import dealing, stages

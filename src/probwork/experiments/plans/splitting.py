@@ -4,7 +4,7 @@ import heapq
 from dataclasses import replace
 from typing import Any
 
-from probwork.experiments.limits import Budget
+from probwork.experiments.budget import Budget
 from probwork.experiments.plans import stages
 from probwork.experiments.plans.sheet import Action, Sheet
 from probwork.experiments.shapes import call, is_call, listed

@@ -13,8 +13,8 @@ import flint
 
 from probwork import exact
 from probwork.errors import ProbworkError, located
+from probwork.experiments.budget import Budget
 from probwork.experiments.counting.statistics import COMPARISONS
-from probwork.experiments.limits import Budget
 from probwork.experiments.plans.sheet import Action
 from probwork.experiments.shapes import is_call
 from probwork.inference.elimination import NOTHING, Row, Spread, Stage, Sure

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from probwork.answers import Chain, Step
 from probwork.errors import ProbworkError
-from probwork.facts.derivation import formulas, limits, needs
+from probwork.facts.derivation import effort, formulas, needs
 from probwork.facts.derivation.goals import ARITHMETIC, Goal, goals, stated_independence, worded
 from probwork.facts.derivation.relations import Quantity
 from probwork.facts.derivation.search import Search
@@ -59,18 +59,18 @@ def _attempts(search: Search, options: list[Goal]) -> Iterator[tuple[Goal, Seque
     search.grow_until([goal.quantities for goal in options])
     if search.stated.has_unknowns:
         # The way to an equation matters as much as the way to the goal.
-        search.widen(limits.SMALL_GRAPH)
+        search.widen(effort.SMALL_GRAPH)
     yield from ((goal, ()) for goal in options)
-    for size in (limits.MIDDLING_GRAPH, limits.GRAPH):
+    for size in (effort.MIDDLING_GRAPH, effort.GRAPH):
         if search.widen(size):
             yield from ((goal, ()) for goal in options)
         costs = needs.for_letters(search)
-        for goal in options[: limits.TRIES]:
+        for goal in options[: effort.TRIES]:
             lacking = needs.needs(search, goal.quantities, costs)
             choices = [tuple(lacking), *((quantity,) for quantity in (*goal.quantities, *costs))]
-            choices = choices[: limits.TRIES] + [(*lacking, q) for q in list(costs)[:4] if q not in lacking]
+            choices = choices[: effort.TRIES] + [(*lacking, q) for q in list(costs)[:4] if q not in lacking]
             for named in dict.fromkeys(choices):
-                if 0 < len(named) <= limits.LETTERS and not search.is_spent:
+                if 0 < len(named) <= effort.LETTERS and not search.is_spent:
                     yield goal, named
         if search.is_spent or search.is_whole:
             return
@@ -89,9 +89,9 @@ def _gap(stated: Stated, term: Term) -> Gap:
     for quantity in asked:
         needs.invite_product_rule(stated, quantity)
     search = Search(stated, asked)
-    search.widen(limits.MIDDLING_GRAPH)
+    search.widen(effort.MIDDLING_GRAPH)
     barred = needs.restatements(stated, asked[0]) if isinstance(term, Measure) else []
-    for _ in range(limits.TRIES):
+    for _ in range(effort.TRIES):
         if not (lacking := needs.needs(search, asked, needs.candidates(search, barred))):
             break
         sheet = Sheet(stated)
@@ -103,5 +103,5 @@ def _gap(stated: Stated, term: Term) -> Gap:
         if not isinstance(term, Measure):
             formula = worded(sheet, term)
             sheet.write(ARITHMETIC, [Chain((formula, formulas.so_far(formula)))])
-        return Gap(tuple(sheet.steps), tuple(limits.abridged([stated.names.text(q) for q in lacking])))
+        return Gap(tuple(sheet.steps), tuple(effort.abridged([stated.names.text(q) for q in lacking])))
     return Gap()

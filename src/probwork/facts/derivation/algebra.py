@@ -10,7 +10,7 @@ from probwork import exact
 from probwork.answers import Chain, maths
 from probwork.answers.maths import Num
 from probwork.exact import Number
-from probwork.facts.derivation import limits
+from probwork.facts.derivation import effort
 from probwork.model.evaluate import bound_value
 from probwork.model.values import in_order
 
@@ -49,7 +49,7 @@ def solve(equations: Sequence[sympy.Expr], order: Sequence[sympy.Symbol]) -> Sol
         solved.formulas = {x: exact.simplest(value) for x, value in changed.items()} | {unknown: formula}
     if not waiting:
         return solved
-    if len(waiting) > 1 or len(waiting[0].free_symbols) != 1 or sympy.count_ops(waiting[0]) > limits.EQUATION:
+    if len(waiting) > 1 or len(waiting[0].free_symbols) != 1 or sympy.count_ops(waiting[0]) > effort.EQUATION:
         return None
     (solved.unknown,) = waiting[0].free_symbols
     equation = waiting[0]
@@ -107,7 +107,7 @@ def _roots(factored: sympy.Expr, unknown: sympy.Symbol) -> list[Number]:
     for factor in sympy.Mul.make_args(factored):
         base = factor.base if factor.is_Pow and factor.exp.is_Integer else factor
         polynomial = base.as_poly(unknown)
-        if polynomial is not None and polynomial.degree() > limits.DEGREE:
+        if polynomial is not None and polynomial.degree() > effort.DEGREE:
             return []
         if polynomial is not None and polynomial.degree() <= 2:
             roots += [root for root in sympy.roots(polynomial) if root.is_real]

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from probwork.answers import maths
 from probwork.answers.maths import Math, Num
-from probwork.facts.derivation import events, formulas, limits
+from probwork.facts.derivation import effort, events, formulas
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event, Form
 from probwork.facts.derivation.relations import Quantity, Relation, Rule, chance, fixed
 from probwork.facts.derivation.stated import Stated, total_of_one
@@ -101,13 +101,13 @@ def _addition(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
 
 def _alternatives(stated: Stated, event: Event) -> Iterator[tuple[Sequence[Event], bool]]:
     """Lists of events whose union is this one, and whether they are sure to exclude each other."""
-    if event.form is Form.ANY and len(event.parts) <= limits.CASES:
+    if event.form is Form.ANY and len(event.parts) <= effort.CASES:
         yield event.parts, False
     elif event.form is Form.COUNT:
-        if _count_of_ways(event) <= limits.WAYS:
+        if _count_of_ways(event) <= effort.WAYS:
             yield list(events.ways(event)), True
     elif event.form is Form.IS and (size := event.values.bit_count()) > 1:
-        if size <= limits.SHOWN or event.others.bit_count() > 1:
+        if size <= effort.SHOWN or event.others.bit_count() > 1:
             yield [events.narrowed(event, bit) for bit in events.bits(event.values)], True
         for inner in stated.leads.ranges.get(event.scope, ()):
             if inner.values & event.others == 0 and inner != event:

@@ -8,7 +8,7 @@ from probwork import exact
 from probwork.answers import maths
 from probwork.answers.maths import Known, Math, Minus, Num, Over, Product, Root, Sum, Text
 from probwork.exact import Number
-from probwork.facts.derivation import limits
+from probwork.facts.derivation import effort
 
 
 def _pieces(math: Math) -> tuple[Math, ...]:
@@ -91,7 +91,7 @@ def abridged(math: Math) -> Math:
     """The formula with the middle of each long sum or product shown as `…`. Its value stays the same."""
 
     def cut(pieces: Sequence[Math], join: Callable[..., Math]) -> Math:
-        if len(pieces) <= limits.SHOWN:
+        if len(pieces) <= effort.SHOWN:
             return join(*pieces)
         hidden = pieces[2:-1]
         is_taken = all(isinstance(piece, Minus) for piece in hidden)
@@ -118,17 +118,17 @@ def so_far(math: Math) -> Math:
 def readable(number: Number, is_rounded: bool = False) -> Math:
     """A number, shown as a decimal if it is too long to copy or comes of others that were. It stays exact."""
     if exact.is_rational(number):
-        is_long = number.denominator > (limits.SHOWN if is_rounded else limits.DENOMINATOR)
+        is_long = number.denominator > (effort.SHOWN if is_rounded else effort.DENOMINATOR)
     elif number.free_symbols:
         return Num(sympy.factor(number) if _has_stacked_fraction(number) else number)
     else:
-        is_long = is_rounded or number.count_ops() > limits.SIGNS
-    return maths.Approximate(number, limits.FIGURES) if is_long else Num(number)
+        is_long = is_rounded or number.count_ops() > effort.SIGNS
+    return maths.Approximate(number, effort.FIGURES) if is_long else Num(number)
 
 
 def _has_stacked_fraction(formula: sympy.Expr) -> bool:
     bottoms = (power.base for power in formula.atoms(sympy.Pow) if power.exp == -1)
-    is_short = formula.count_ops() <= limits.CASES
+    is_short = formula.count_ops() <= effort.CASES
     return is_short and any(
         sympy.denom(term) != 1 for bottom in bottoms for term in sympy.Add.make_args(bottom)
     )

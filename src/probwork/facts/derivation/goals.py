@@ -12,7 +12,7 @@ from probwork.answers import Chain, Entries, Equation, Line, Note, Several, Step
 from probwork.answers.maths import Known, Math, Num
 from probwork.errors import listing
 from probwork.exact import Number
-from probwork.facts.derivation import formulas, limits
+from probwork.facts.derivation import effort, formulas
 from probwork.facts.derivation.events import opposite
 from probwork.facts.derivation.independence import outcomes_of, strata_of
 from probwork.facts.derivation.naming import filled
@@ -184,14 +184,14 @@ def _verdicts(stated: Stated, claim: Term, holds: bool) -> list[Goal]:
     if isinstance(claim, Apply) and claim.operation == "or" and holds:
         return [goal for operand in claim.operands for goal in _verdicts(stated, operand, holds)]
     rule = _TESTS.get(claim.name, _COMPARISON) if isinstance(claim, Measure) else _COMPARISON
-    tests = list(islice((test for part in conjuncts(claim) for test in _tests(stated, part)), limits.CASES))
+    tests = list(islice((test for part in conjuncts(claim) for test in _tests(stated, part)), effort.CASES))
     if not holds:
         return [
             Comparisons(stated, test.parts, [[sign for sign in (-1, 0, 1) if sign not in signs]], rule)
             for test in tests
             if (signs := _signs(test))
         ]
-    if not 0 < len(tests) < limits.CASES or not all(map(_signs, tests)):
+    if not 0 < len(tests) < effort.CASES or not all(map(_signs, tests)):
         return []
     return [
         Comparisons(stated, [side for test in tests for side in test.parts], list(map(_signs, tests)), rule)

@@ -8,7 +8,7 @@ from itertools import product
 
 from probwork import exact
 from probwork.exact import Number
-from probwork.facts.derivation import events, limits
+from probwork.facts.derivation import effort, events
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event, Form
 from probwork.facts.derivation.relations import OF_EVENTS, Quantity, chance
 from probwork.facts.derivation.vocabulary import Vocabulary
@@ -97,7 +97,7 @@ class Leads:
             if name in OF_EVENTS and subject.form is Form.IS:
                 found.setdefault(subject.scope, []).extend((subject, events.opposite(subject)))
         return {
-            scope: sides[: 2 * limits.SHOWN]
+            scope: sides[: 2 * effort.SHOWN]
             for scope, sides in found.items()
             if any(side.values.bit_count() > 1 for side in sides[::2])
         }
@@ -110,7 +110,7 @@ class Leads:
             for (name, subject, given), worth in self.values.items()
             if name == "P" and worth in (0, 1)
         ]
-        return [*self.ruled_out, *found][: limits.CASES]
+        return [*self.ruled_out, *found][: effort.CASES]
 
     @cached_property
     def has_counts(self) -> bool:
@@ -143,6 +143,6 @@ def _cases_by_variable(literals: set[Event]) -> list[list[Event]]:
 def _condition(group: list[tuple[Event, int]]) -> Condition:
     first, affects = group[0][0], _union(affects for _, affects in group)
     each = _cases_by_variable({part for given, _ in group for part in given.literals()})
-    if not first.is_cell or (len(each) > 1 and math.prod(map(len, each)) > limits.CASES):
+    if not first.is_cell or (len(each) > 1 and math.prod(map(len, each)) > effort.CASES):
         return Condition([first, events.opposite(first)], affects)
     return Condition([events.all_of(*cases) for cases in product(*each)], affects)

@@ -9,7 +9,7 @@ import sympy
 from probwork.answers import maths
 from probwork.answers.maths import Math, Num
 from probwork.exact import Number
-from probwork.facts.derivation import events, formulas, limits
+from probwork.facts.derivation import effort, events, formulas
 from probwork.facts.derivation.chance_rules import by_cases
 from probwork.facts.derivation.events import Event
 from probwork.facts.derivation.naming import moment
@@ -123,7 +123,7 @@ def _mean_from_values(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     if len(variables) > 2 or any(map(stated.vocabulary.is_event, variables)):
         return
     choices = [choice for variable in variables if (choice := stated.vocabulary.choice_of(variable))]
-    if len(choices) < len(variables) or math.prod(len(choice.values) for choice in choices) > limits.VALUES:
+    if len(choices) < len(variables) or math.prod(len(choice.values) for choice in choices) > effort.VALUES:
         return
     listed = [dict(zip(c.outcomes[: len(c.names)], c.values, strict=False)) for c in choices]
     possible = [
@@ -168,7 +168,7 @@ def _variance(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
         return
     pairs = combinations([(term, _variables(stated, term[1])) for term in terms], 2)
     linked = [(a, b) for (a, first), (b, second) in pairs if not _are_separate(stated, first, second, given)]
-    if len(linked) > limits.CASES:
+    if len(linked) > effort.CASES:
         return
     crossed = [(2 * a * b, moment("Cov", x, y, given=given)) for (a, x), (b, y) in linked]
 
@@ -193,7 +193,7 @@ def _covariance(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     pairs = list(product(_terms(stated, first)[0], _terms(stated, second)[0]))
     if pairs == [((1, first), (1, second))] and first != second:
         yield _covariance_from_means(quantity)
-    elif len(pairs) <= limits.CASES:
+    elif len(pairs) <= effort.CASES:
         terms = gathered(
             (moment("Var", x, given=given) if x == y else moment("Cov", x, y, given=given), a * b)
             for (a, x), (b, y) in pairs

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from probwork.facts.derivation import events, limits
+from probwork.facts.derivation import effort, events
 from probwork.facts.derivation.events import ALWAYS
 from probwork.facts.derivation.relations import AS_TYPED, OF_EVENTS, Quantity
 from probwork.facts.derivation.search import Search
@@ -27,7 +27,7 @@ def _oddness(stated: Stated, quantity: Quantity) -> int | None:
     oddness += sum(20 for part in parts if part.values.bit_count() > 1)
     if parts[1:] and not stated.phrases.is_typed(subject):
         oddness += sum(150 for part in parts if stated.phrases.is_negation(part))
-    oddness += 10 * any(r.subject == quantity for r in stated.relations[: limits.CASES])
+    oddness += 10 * any(r.subject == quantity for r in stated.relations[: effort.CASES])
     if given == ALWAYS:
         return oddness + 20 * len(parts[1:]) + (name == "P" and stated.leads.has_counts)
     conditions = [condition for condition in stated.leads.conditions if condition.affects & subject.scope]
@@ -71,10 +71,10 @@ def _fewest(search: Search, goals: Sequence[Quantity], costs: dict[Quantity, int
         return []
     found = [quantity for quantity in plan.route(goals) if plan.ways[quantity] is None]
     # The plan pays for a quantity each time that it is used, so it may have asked for more than it must.
-    for quantity in reversed(found[: limits.TRIES] if found[1:] else []):
+    for quantity in reversed(found[: effort.TRIES] if found[1:] else []):
         fewer = [other for other in found if other != quantity]
         found = fewer if search.plan(dict.fromkeys(fewer, 0)).reaches(goals) else found
-    for quantity in list(costs)[: limits.TRIES] if found[1:] else ():
+    for quantity in list(costs)[: effort.TRIES] if found[1:] else ():
         if search.plan({quantity: 0}).reaches(goals):
             return [quantity]
     return found

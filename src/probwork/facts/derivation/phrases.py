@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from probwork.facts.derivation import events, limits
+from probwork.facts.derivation import effort, events
 from probwork.facts.derivation.choices import Choice
 from probwork.facts.derivation.events import Event, Form
 from probwork.model import terms
@@ -50,20 +50,20 @@ class Phrases:
 
     def words(self, event: Event, joint: str = " and ") -> str:
         """The event in words, with the middle of a long list left out."""
-        if event.form is Form.COUNT and len(event.parts) > limits.SHOWN:
+        if event.form is Form.COUNT and len(event.parts) > effort.SHOWN:
             sign, counts = _count_test(event)
             return f"count({self.listed(event.parts)}) {sign} {spell(counts)}"
-        if len(event.parts) > limits.SHOWN or (event.conjuncts[1:] and event not in self.typed):
+        if len(event.parts) > effort.SHOWN or (event.conjuncts[1:] and event not in self.typed):
             parts = (
                 f"({text})" if " or " in text or (part.parts and joint != ", ") else text
                 for part in event.parts
                 for text in [self.words(part)]
             )
-            return (joint if event.form is Form.ALL else " or ").join(limits.abridged(list(parts)))
+            return (joint if event.form is Form.ALL else " or ").join(effort.abridged(list(parts)))
         return describe(self.term(event))
 
     def listed(self, members: Sequence[Event]) -> str:
-        return ", ".join(limits.abridged([self.words(member) for member in members]))
+        return ", ".join(effort.abridged([self.words(member) for member in members]))
 
 
 def _count_test(event: Event) -> tuple[str, Value]:

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from probwork.answers import maths
-from probwork.facts.derivation import chance_rules, limits, moment_rules
+from probwork.facts.derivation import chance_rules, effort, moment_rules
 from probwork.facts.derivation.events import Event, Form
 from probwork.facts.derivation.relations import (
     AS_TYPED,
@@ -73,7 +73,7 @@ class Search:
 
     @property
     def is_spent(self) -> bool:
-        return self._effort > limits.EFFORT
+        return self._effort > effort.EFFORT
 
     @property
     def is_whole(self) -> bool:
@@ -81,11 +81,11 @@ class Search:
 
     def grow_until(self, goals: Sequence[Sequence[Quantity]]) -> None:
         """Gather relations until one of the goals is in reach, and a shorter way to it is unlikely."""
-        while not self._has_reached(limits.MIDDLING_GRAPH):
+        while not self._has_reached(effort.MIDDLING_GRAPH):
             self._grow()
             plan = self.plan()
             costs = [sum(plan.costs[quantity] for quantity in goal) for goal in goals if plan.reaches(goal)]
-            if costs and (min(costs) <= _ROUND * self._rounds or self._size > limits.SMALL_GRAPH):
+            if costs and (min(costs) <= _ROUND * self._rounds or self._size > effort.SMALL_GRAPH):
                 return
 
     def widen(self, size: int) -> bool:
@@ -96,16 +96,16 @@ class Search:
         return self._size > before
 
     def _has_reached(self, size: int) -> bool:
-        return self.is_whole or self._size >= size + limits.GRAPH_PER_FACT * self._facts_size
+        return self.is_whole or self._size >= size + effort.GRAPH_PER_FACT * self._facts_size
 
     def _grow(self) -> None:
         """One round: the relations of each quantity that the last round brought in."""
         # Working outwards from many facts is slow and seldom needed, so then the question gets a head start.
-        if len(self._facts) <= 2 * limits.SHOWN or self._rounds == _HEAD_START:
+        if len(self._facts) <= 2 * effort.SHOWN or self._rounds == _HEAD_START:
             self._frontier, self._facts = self._frontier + self._facts, []
         found: list[Quantity] = []
         for quantity in self._frontier:
-            if self._has_reached(limits.GRAPH):
+            if self._has_reached(effort.GRAPH):
                 break
             if quantity not in self._expanded and not (self._facts and quantity in self.stated.leads.values):
                 self._expanded.add(quantity)

@@ -11,7 +11,7 @@ from probwork.answers import Chain, Equation, Line, Note, Step, maths
 from probwork.answers.maths import Approximate, Known, Math, Num
 from probwork.errors import ProbworkError, Undefined, listing
 from probwork.exact import Number
-from probwork.facts.derivation import formulas, limits
+from probwork.facts.derivation import effort, formulas
 from probwork.facts.derivation.relations import GIVEN, OF_EVENTS, SOURCE, Quantity, Relation, Rule
 from probwork.facts.derivation.search import Plan
 from probwork.facts.derivation.stated import Stated
@@ -166,7 +166,7 @@ def _place(entry: _Entry) -> tuple[object, ...]:
 
 
 def _abridged(entries: list[_Entry]) -> list[Line]:
-    if len(entries) <= limits.SHOWN:
+    if len(entries) <= effort.SHOWN:
         return [line for entry in entries for line in entry.lines]
     first, second, *hidden, last = entries
     return [*first.lines, *second.lines, Note(f"… and {len(hidden):,} more in the same way …"), *last.lines]

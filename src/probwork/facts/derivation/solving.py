@@ -15,7 +15,7 @@ from probwork.answers import Chain, Line, Note
 from probwork.answers.maths import Num
 from probwork.errors import ProbworkError, listing
 from probwork.exact import Number
-from probwork.facts.derivation import algebra, limits
+from probwork.facts.derivation import algebra, effort
 from probwork.facts.derivation.events import ALWAYS
 from probwork.facts.derivation.goals import Goal
 from probwork.facts.derivation.relations import GIVEN, TOTAL_OF_ONE, Quantity, Relation, Rule
@@ -45,7 +45,7 @@ def work(search: Search, goal: Goal, named: Sequence[Quantity] = ()) -> Sheet | 
     model = search.stated.vocabulary.model
     free = [x for x in _LETTERS if x not in model.unknowns and Label(x) not in model.names]
     letters = dict(zip(named, map(sympy.Symbol, free), strict=False))
-    for _ in range(limits.TRIES):
+    for _ in range(effort.TRIES):
         try:
             return _Attempt(search, goal, letters).sheet()
         except DeadEnd as dead_end:
@@ -111,7 +111,7 @@ class _Attempt:
         ]
         facts.sort(key=self._promise)
         found: list[tuple[tuple[int, int], Relation, Plan]] = []
-        for fact in islice(facts, 2 * limits.TRIES):
+        for fact in islice(facts, 2 * effort.TRIES):
             if self.search.is_spent:
                 break
             is_used = any(self.plan.ways[quantity] is fact for quantity in fact.quantities)

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 from probwork import exact
 from probwork.answers import maths
 from probwork.answers.maths import Math, Num
-from probwork.facts.derivation import events, formulas, limits
+from probwork.facts.derivation import effort, events, formulas
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event, Form
 from probwork.facts.derivation.independence import Independence
 from probwork.facts.derivation.leads import Leads
@@ -129,7 +129,7 @@ class Stated:
             rule = Rule("equally_likely", title + "and they are equally likely", 2)
             sizes, total = [Num(1)] * len(sizes), maths.plus(len(sizes))
         else:
-            ratio = " : ".join(limits.abridged([exact.spell(size.value) for size in sizes]))
+            ratio = " : ".join(effort.abridged([exact.spell(size.value) for size in sizes]))
             rule = Rule("ratio", f"{title}in the ratio {ratio}", 2)
             total = formulas.abridged(maths.plus(*sizes))
         for quantity, size in zip(quantities, sizes, strict=True):
@@ -150,7 +150,7 @@ class Stated:
     def _overlap(self, claim: Measure) -> Iterator[Relation]:
         """What `exclusive`, `partition` or `implies` says of events that could not be made one variable."""
         members = [self.vocabulary.event(operand) for operand in claim.operands]
-        if claim.given != TRUE or len(members) > limits.SHOWN:
+        if claim.given != TRUE or len(members) > effort.SHOWN:
             return
         if claim.name == "surely":
             yield from self._surely(claim.operands[0], members[0])

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from itertools import pairwise, product
 
 from probwork.errors import ProbworkError
-from probwork.facts.derivation import events, limits
+from probwork.facts.derivation import effort, events
 from probwork.facts.derivation.choices import Choice
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event
 from probwork.facts.derivation.phrases import Phrases
@@ -76,7 +76,7 @@ class Vocabulary:
             rows = self.chances.joint((subject,))
         except ProbworkError:  # It has endlessly many values.
             return None
-        return Domain(tuple(in_order(value for (value,) in rows))) if len(rows) <= limits.VALUES else None
+        return Domain(tuple(in_order(value for (value,) in rows))) if len(rows) <= effort.VALUES else None
 
     @property
     def _next_scope(self) -> int:
@@ -173,7 +173,7 @@ class Vocabulary:
             return None
         if (place := choices[0].places.get(term)) is not None:
             return choices[0].taking(1 << place)
-        if choices[1:] and math.prod(len(choice.values) for choice in choices) > limits.VALUES:
+        if choices[1:] and math.prod(len(choice.values) for choice in choices) > effort.VALUES:
             return None
         holds = evaluator(term, frozenset(subjects))
         rows = product(*(zip(c.outcomes, c.values, strict=True) for c in choices))

@@ -1,23 +1,11 @@
-"""The limits on the size of an experiment, and the count of work that enforces the main one."""
+"""The count of work that holds an experiment within its limit."""
 
 from dataclasses import dataclass
 from textwrap import shorten
 
+from probwork import limits
 from probwork.errors import LimitError
-from probwork.limits import Limit
 from probwork.source import Span
-
-# A step is about one product and sum of small whole numbers.
-WORK = Limit(
-    12_000_000,
-    "steps of counting",
-    "Ask about less, such as a count or a total in place of a whole list, or use smaller numbers.",
-)
-STATES = Limit(
-    30_000,
-    "states",
-    "Some value in it may grow without end. Give the loop a bound, or use `rounds` to count its rounds.",
-)
 
 
 @dataclass
@@ -27,7 +15,7 @@ class Budget:
     `span` is the part of the experiment that is being worked on, for a refusal to name.
     """
 
-    left: int = WORK.most
+    left: int = limits.WORK.most
     span: Span | None = None
 
     def spend(self, steps: int) -> None:
@@ -41,7 +29,9 @@ class Budget:
             raise self._refusal()
 
     def _refusal(self) -> LimitError:
-        error = WORK.passed(f"`{shorten(self.span.text, 60, placeholder=' …')}`" if self.span else "This")
+        error = limits.WORK.passed(
+            f"`{shorten(self.span.text, 60, placeholder=' …')}`" if self.span else "This"
+        )
         error.span = self.span
         return error
 
