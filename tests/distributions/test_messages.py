@@ -99,6 +99,7 @@ def test_rules(text, wanted):
         ("m ~ Normal(0, sd = 3); x ~ Normal(m, sd = 4); ask E(m | x = 25)", "m ~ Normal(9, sd = 2.4)"),
         ("X ~ Normal(0, sd = 1); ask P(X = 1)", "any one value with probability 0"),
         ("X ~ Geometric(p); ask P(X > k)", "for a whole number k"),
+        ("X ~ Binomial(4, 1/2); Y ~ Binomial(3, 1/5); ask P(X > Y)", "P(Y = 0) P(X ≥ 1 | Y = 0)"),
         ("X ~ Beta(2, 2); ask dist(X)", "for 0 ≤ x ≤ 1"),
     ],
 )

@@ -79,6 +79,9 @@ EXACT = [
         "P(f | h = 8)",
         "495/1519",
     ),
+    ("T ~ Exponential(mean = 10); N ~ Poisson(2T)", "dist(N)", "(20/21)**k/21"),
+    ("Y = 2*Normal(0, sd = 1); X ~ Beta(2, 2); h ~ Binomial(3, X)", "E(X + Y | h = 3)", "5/7"),
+    ("X ~ Binomial(3, 1/2); Y ~ Poisson(X); Z ~ Geometric(1/2)", "P(Y = 0 | X < Z)", "((2 + exp(-1))/3)**3"),
     # A value with a probability outweighs any density there.
     ("c ~ chance(0.01); X ~ if c then 0 else Normal(0, sd = 1)", "P(c | X = 0)", "1"),
     ("c ~ chance(1/2); U ~ Uniform(0, 1); X = if c then 2U else U", "P(c | X = 1/2)", "1/3"),
@@ -140,6 +143,7 @@ def _rate_race():
         (f"{STANDARD}; ask P(X^2 + Y^2 < 1)", lambda: stats.chi2(2).cdf(1)),
         (f"{STANDARD}; ask P(X > 20)", lambda: stats.norm.sf(20)),
         ("a ~ Beta(12.5, 8.5); b ~ Beta(10.5, 10.5); ask P(a > b)", _rate_race),
+        ("a ~ Beta(1/2, 1/2); b ~ Beta(1/3, 1/2); ask P(a > b) + P(b > a) + 1/3", lambda: 4 / 3),
         ("X ~ Exponential(rate = 1); ask E(log(X))", lambda: -float(sympy.EulerGamma)),
         ("b ~ Beta(521, 481); ask quantile(b, 0.975)", lambda: stats.beta(521, 481).ppf(0.975)),
         # A narrow peak far from 0, which plain quadrature steps over.

@@ -1,10 +1,10 @@
 """Summing and integrating results out of a mass, one at a time, with a record of each move."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
 import sympy
-from sympy import S, oo
+from sympy import S
 
 from probwork.distributions import limits
 from probwork.distributions.calculus.integrals import added, decided, integral
@@ -37,6 +37,8 @@ class Move:
     where: tuple[Condition, ...] = ()
     # What has been found so far and is free of x. The value is still to be multiplied by it.
     scale: Expr = S.One
+    # Whether a continuous value has been held fixed, so that the result is a density.
+    is_density: bool = False
 
 
 @dataclass
@@ -130,23 +132,13 @@ class Elimination:
             raise Unsolved("These results depend on each other in a way that no method here can untangle.")
         x = min(leaves, key=lambda leaf: _difficulty(mass, leaf))
         is_easy = not any(_difficulty(mass, x)[:2])
-        if not is_easy and (fewest := self._fewest_values(mass)):
+        if not is_easy and (fewest := fewest_values(mass, mass.laws.keys() - {self.kept})):
             x, values = fewest
             limits.REGIONS.check(len(values), "This question")
-            yield from (_at_value(mass, x, sympy.Integer(value)) for value in values)
+            yield from (at_value(mass, x, sympy.Integer(value)) for value in values)
             return
         for interval, region in slices(mass.region, x, mass.laws[x].support, mass.known):
             yield self._over(mass, x, interval, region)
-
-    def _fewest_values(self, mass: Mass) -> tuple[Result, range] | None:
-        """The count that is quickest to go through value by value."""
-        choices = []
-        for x, law in mass.laws.items():
-            if x.is_integer and x != self.kept and not any(end.free_symbols for end in law.ends):
-                low, high = (law.support.meet(mass.region.bounds.get(x, Interval())) or law.support).whole
-                if low.value != -oo and high.value != oo:
-                    choices.append((x, range(low.value, high.value + 1)))
-        return min(choices, key=lambda choice: len(choice[1]), default=None)
 
     def _over(self, mass: Mass, x: Result, interval: Interval, region: Region) -> Mass | None:
         law, rest = mass.laws[x], replace(mass.without(x), region=region)
@@ -158,8 +150,19 @@ class Elimination:
         scale, factor = mass.weight.as_independent(x, as_Add=False)
         value = _expectation(factor, x, law, low, high, known)
         where = tuple(c for c in region.conditions() if c not in mass.region.conditions())
-        self.moves.append(Move(x, law, low, high, factor, value, where, scale))
+        self.moves.append(Move(x, law, low, high, factor, value, where, scale, mass.widths > 0))
         return replace(rest, weight=value * decided(scale, known) if is_endless(value) else scale * value)
+
+
+def fewest_values(mass: Mass, among: Collection[Result]) -> tuple[Result, range] | None:
+    """The count that is quickest to go through value by value."""
+    choices = []
+    for x, law in mass.laws.items():
+        if x.is_integer and x in among and not any(end.free_symbols for end in law.ends):
+            low, high = (law.support.meet(mass.region.bounds.get(x, Interval())) or law.support).whole
+            if not is_endless(low.value) and not is_endless(high.value):
+                choices.append((x, range(low.value, high.value + 1)))
+    return min(choices, key=lambda choice: len(choice[1]), default=None)
 
 
 def _no_density() -> Unsolved:
@@ -169,7 +172,7 @@ def _no_density() -> Unsolved:
     )
 
 
-def _at_value(mass: Mass, x: Result, value: Expr) -> Mass | None:
+def at_value(mass: Mass, x: Result, value: Expr) -> Mass | None:
     part = mass.given({x: value})
     return part and replace(part, weight=part.weight * mass.laws[x].density(value))
 
@@ -210,24 +213,24 @@ def _by_cumulative(
     return integral(in_u, u, S.Zero if low == first else law.below(low), law.between(first, high), known)
 
 
-def _links(mass: Mass, x: Result) -> list[Expr]:
+def links(mass: Mass, x: Result) -> list[Expr]:
     """The bounded formulas that tie x to other results."""
     return [form for form in mass.region.bounds if x in form.free_symbols and len(results_in(form)) > 1]
 
 
 def _is_pinned(mass: Mass, x: Result) -> bool:
-    return any(mass.region.bounds[form].is_point for form in _links(mass, x))
+    return any(mass.region.bounds[form].is_point for form in links(mass, x))
 
 
 def _difficulty(mass: Mass, x: Result) -> tuple[bool, int, bool, bool, bool]:
-    links = _links(mass, x)
-    slopes = [form.diff(x) for form in links]
+    forms = links(mass, x)
+    slopes = [form.diff(x) for form in forms]
     # A count has a tidy sum only between whole numbers.
     is_ragged = bool(x.is_integer) and not all(
-        by.is_number and is_whole(sympy.expand(f / by)) for f, by in zip(links, slopes, strict=True)
+        by.is_number and is_whole(sympy.expand(f / by)) for f, by in zip(forms, slopes, strict=True)
     )
     is_weighted = not mass.weight.is_polynomial(x)
-    count = 0 if _is_pinned(mass, x) else len(links)
+    count = 0 if _is_pinned(mass, x) else len(forms)
     return (
         is_ragged,
         count,

@@ -90,7 +90,7 @@ class _Moments:
             if not (law and law.mean and law.variance and law.symbols.isdisjoint(case.mass.laws)):
                 return None
             parts[x] = (parts.get(x, (0,))[0] + by, law)
-        return constant, parts
+        return constant, {x: parts[x] for x in case.mass.laws if x in parts}
 
     def _own(self, word: str, x: Expr, formula: Math | None, is_shown: bool) -> Known:
         assert formula is not None

@@ -13,18 +13,22 @@ from probwork.answers import Step, Worked
 from probwork.distributions.calculus.regions import EVERYWHERE, SIGNS, Condition, Region
 from probwork.distributions.calculus.symbols import Expr, Result, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
-from probwork.distributions.eliminating import Elimination, Move
+from probwork.distributions.eliminating import Elimination, Move, at_value, fewest_values, links
+from probwork.distributions.laws.continuous import Flat
 from probwork.distributions.limits import Unsolved
 from probwork.distributions.mass import Mass
-from probwork.distributions.merging import Merger
+from probwork.distributions.merging import Merger, merged
 from probwork.distributions.reading.cases import Case, cases
 from probwork.distributions.reading.lifting import Lifted, Source
 from probwork.distributions.reading.pooling import pooled
 from probwork.distributions.reading.scripts import FINITE, TABLES, Script, listed, without_copies
 from probwork.errors import ProbworkError
 from probwork.inference.tables import impossible
+from probwork.model.evaluate import bound_value
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, conjuncts
+
+_MOST_VALUES = 30
 
 
 def known_signs(model: Model) -> Region:
@@ -96,8 +100,29 @@ class Reader:
         lifted = Lifted.of(self.model, listed(script, FINITE if self.lists else TABLES))
         found = tuple(cases(lifted, self.known))
         _refuse_risks(found)
+        found = tuple(part for case in found for part in _value_by_value(case))
         sources = {source.symbol: source for source in lifted.events if isinstance(source, Source)}
         return Population(event, found, self.known, sources, tuple(dict.fromkeys(steps)))
+
+
+def _value_by_value(case: Case) -> list[Case]:
+    """To compare a short count with something else, a student takes each of its values as a case."""
+    mass = case.mass
+    linked = [
+        x for x, law in mass.laws.items() if links(mass, x) and not (law.symbols or isinstance(law, Flat))
+    ]
+    fewest = None if mass.points else fewest_values(mass, linked)
+    if fewest is None or len(fewest[1]) > _MOST_VALUES or merged(mass):
+        return [case]
+    x, parts = fewest[0], []
+    for value in map(sympy.Integer, fewest[1]):
+        if (part := at_value(mass, x, value)) is not None:
+            label = ", ".join(filter(None, (case.label, f"{x} = {value}")))
+            values = tuple(bound_value(each, {x: exact.tidy(value)}) for each in case.values)
+            # The law stays, to be named in the steps.
+            part = replace(part, laws={y: part.laws.get(y, law) for y, law in mass.laws.items()})
+            parts.append(Case(label, case.chance * mass.laws[x].density(value), part, values, ()))
+    return parts
 
 
 def _refuse_risks(found: tuple[Case, ...]) -> None:

@@ -14,7 +14,14 @@ from probwork.distributions.calculus.integrals import decided, integral, kernel,
 from probwork.distributions.calculus.isolating import slices
 from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region, compare
 from probwork.distributions.calculus.sums import geometric_part, summation
-from probwork.distributions.calculus.symbols import Expr, Result, is_endless, result, results_in
+from probwork.distributions.calculus.symbols import (
+    Expr,
+    Result,
+    is_endless,
+    result,
+    results_in,
+    unused_symbol,
+)
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Elimination, Move
 from probwork.distributions.laws.continuous import Beta, Exponential, Flat, Gamma, Normal, Uniform
@@ -80,12 +87,11 @@ def plain_law(population: Population, place: int = 0) -> tuple[Law, tuple[Merger
     return (multiple, tuple(mergers)) if is_plain and (multiple := law.times(by)) else None
 
 
-def profile(population: Population, name: str) -> Profile:
+def profile(population: Population) -> Profile:
     """The distribution of the population's one term."""
     values = [exact.to_sympy(case.values[0]) for case in population.cases]
     is_count = all(x.is_integer for value in values for x in results_in(value))
-    # The space keeps it apart from a result of the same name.
-    t = result(f"{name} ", is_count)
+    t = result(unused_symbol("kjim" if is_count else "xtuv", *population.sources).name, is_count)
     if plain := plain_law(population):
         own, mergers = plain
         return Profile(t, (Piece(*own.ends, own.density(t)),), population.known, own, moves=mergers)

@@ -11,9 +11,11 @@ from probwork.answers.maths import Call
 from probwork.distributions import landmarks, limits
 from probwork.distributions.calculus.symbols import Expr, is_endless, results_in, unused_symbol
 from probwork.distributions.calculus.tidying import neat
+from probwork.distributions.eliminating import Move
 from probwork.distributions.laws.continuous import Density
 from probwork.distributions.laws.law import named, shown, spelt, worth
 from probwork.distributions.limits import Unsolved
+from probwork.distributions.merging import Merger
 from probwork.distributions.population import Population, Reader
 from probwork.distributions.probabilities import evidence_steps
 from probwork.distributions.profiles import Profile, profile, stride
@@ -38,18 +40,29 @@ def shape(reader: Reader, measure: Measure, population: Population) -> Worked:
     if not all(exact.is_number(case.values[0]) for case in population.cases):
         raise Unsolved(f"`{describe(measure.operands[0])}` is a number in some cases only.")
     words = describe(measure.operands[0])
-    found = profile(population, words)
+    found = profile(population)
     steps = [*population.steps, *introductions(population), *evidence_steps(measure, population)]
-    steps += steps_of(found.moves[: 2 * MOST_SHOWN])
+    moves = [move for move in found.moves if not _is_change_of_variable(move, found)]
+    if len(moves) < len(found.moves) and words not in map(str, population.sources):
+        note = Note(
+            f"Solve {words} = {found.t}. Each solution adds the density there, divided by the slope there."
+        )
+        steps.append(Step("change_of_variable", "Change the variable", (note,)))
+    steps += steps_of(moves[: 2 * MOST_SHOWN])
     if found.law is None or found.moves or words not in map(str, population.sources):
-        steps.append(formula_step(found, words, describe_condition(measure)))
+        steps.append(_formula_step(found, words, describe_condition(measure)))
     if measure.name == "dist":
         return replace(_dist(found, words, reader), steps=tuple(steps))
     value, step = _mode(found, measure) if measure.name == "mode" else _quantile(found, measure, words)
     return Worked(value, (*steps, step))
 
 
-def formula_step(found: Profile, words: str, given: str) -> Step:
+def _is_change_of_variable(move: Move | Merger, found: Profile) -> bool:
+    is_point = isinstance(move, Move) and move.low == move.high and found.t in move.low.free_symbols
+    return is_point and not found.t.is_integer
+
+
+def _formula_step(found: Profile, words: str, given: str) -> Step:
     at = letter(found.t, *(part for piece in found.pieces for part in piece))
     scaled = words if found.unit == 1 else f"{1 / found.unit} × ({words})"
     name = (
@@ -82,7 +95,11 @@ def _dist(found: Profile, words: str, reader: Reader) -> Worked:
         )
         return Worked(Entries(tuple((exact.tidy(k * found.unit), exact.tidy(p)) for k, p in rows if p != 0)))
     taken = [sympy.Symbol(str(name)) for name in reader.model.unknowns]
-    x = unused_symbol("kjm" if t.is_integer else "xtuv", *taken, *(piece.formula for piece in pieces))
+    x = unused_symbol(
+        "kjm" if t.is_integer else "xtuv",
+        *taken,
+        *(piece.formula.xreplace({t: sympy.Dummy()}) for piece in pieces),
+    )
     formulas = [sympy.powsimp(piece.formula.xreplace({t: x})) for piece in pieces]
     choices: list[tuple[Expr, Expr]] = []
     for piece, formula, following in zip(pieces, formulas, pieces[1:], strict=False):

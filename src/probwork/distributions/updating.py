@@ -8,6 +8,7 @@ from probwork import exact
 from probwork.answers import Chain, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.distributions.calculus.tidying import neat
+from probwork.distributions.eliminating import Move
 from probwork.distributions.laws import FAMILIES
 from probwork.distributions.laws.continuous import Beta, Exponential, Gamma, Normal
 from probwork.distributions.laws.law import Law, shown
@@ -42,7 +43,7 @@ def updated(reader: Reader, measure: Measure) -> tuple[Reader, Measure, list[Ste
         evidence = both(*data)
         try:
             population = reader.population(evidence, (step.variable,))
-            posterior = profile(population, str(step.variable.name))
+            posterior = profile(population)
         except (Unsolved, NeedsValue):
             # The general method may yet manage without the whole posterior.
             continue
@@ -89,19 +90,21 @@ def _evidence(program: Program, prior: Variable, measure: Measure) -> tuple[list
 
 def _bayes(variable: Variable, data: list[Term], population: Population, posterior: Profile) -> Step:
     name, words = str(variable.name), ", ".join(map(describe, data))
-    x = next(x for x in population.sources if x.name == name)
+    x = population.cases[0].values[0]
     prior = population.cases[0].mass.laws[x]
     after = posterior.pieces[0].formula.xreplace({posterior.t: x})
     kind = "f" if population.widths else "P"
     before, likelihood = maths.chance_of(name, name="f"), maths.chance_of(words, name, kind)
     evidence, density = maths.chance_of(words, name=kind), maths.chance_of(name, words, "f")
     lines = [Chain((density, maths.over(maths.times(before, likelihood), evidence)))]
-    if all(case.mass.laws[x] == prior for case in population.cases):
-        chance = plain(neat(sympy.powsimp(after * population.size / prior.density(x))))
-        lines += [
-            Chain((before, plain(prior.density(x))), remark="the prior"),
-            Chain((likelihood, chance), remark="the likelihood"),
-        ]
+    moves = [m for share in population.whole.shares for m in share.moves if isinstance(m, Move) and m.x == x]
+    lines.append(Chain((before, plain(prior.density(x))), remark="the prior"))
+    is_direct = len(population.cases) == len(moves) == 1 and population.cases[0].chance == 1
+    if is_direct and (moves[0].low, moves[0].high) == prior.ends:
+        chance = moves[0].scale * moves[0].factor
+    else:
+        chance = neat(sympy.powsimp(after * population.size / prior.density(x)))
+    lines.append(Chain((likelihood, plain(chance)), remark="the likelihood"))
     product: Math = maths.times(before, likelihood)
     area = maths.Series("∫", name, plain(prior.ends[0]), plain(prior.ends[1]), product)
     lines += [

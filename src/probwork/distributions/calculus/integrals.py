@@ -35,8 +35,8 @@ def kernel(product: Expr, x: Expr) -> Kernel:
             exponent += raised * sympy.log(base)
         elif x in raised.free_symbols:
             rest *= factor
-        elif base == x:
-            power += raised
+        elif base.as_coeff_Mul()[1] == x and base.as_coeff_Mul()[0] > 0:
+            scale, power = scale * (base / x) ** raised, power + raised
         elif base == 1 - x or (base == x - 1 and raised.is_Integer):
             copower += raised
             scale *= 1 if base == 1 - x else (-1) ** raised

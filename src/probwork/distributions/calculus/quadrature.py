@@ -16,6 +16,8 @@ Curve: TypeAlias = Callable[[Ball], Ball]
 _QUIET = 12
 # After so many terms, a sum that is still lost in rounding needs more precision.
 _PATIENCE = 20_000
+# So many times the working precision places a point beside an end.
+NEAR_AN_END = 6
 _LEVELS = 9
 _SPLITS = 4
 _ZOOMS = 16
@@ -151,7 +153,7 @@ def _nodes(
             share = (end - start) / (1 + grown)
             anchor, offset = (end, -share) if direction > 0 else (start, share * grown)
         # A point very near an end must still be told apart from it.
-        with flint.ctx.workprec(6 * flint.ctx.prec):
+        with flint.ctx.workprec(NEAR_AN_END * flint.ctx.prec):
             node = anchor + offset.mid()
         yield node, weight
 

@@ -109,7 +109,7 @@ def _geometric_series(polynomial: Expr, k: Expr, ratio: Expr, start: Expr) -> Ex
 
 def _by_sympy(series: OpenSum) -> Expr:
     """sympy's closed form for a hypergeometric series, if it is elementary and its digits agree."""
-    body, (k, low, high) = series.args
+    body, *inner, (k, low, high) = series.args
     is_plain = all(isinstance(part, sympy.factorial | sympy.exp) for part in body.atoms(sympy.Function))
     if (
         high != oo
@@ -119,7 +119,7 @@ def _by_sympy(series: OpenSum) -> Expr:
         or body.is_Add
     ):
         return series
-    if body.has(sympy.Sum, sympy.Integral) or not body.is_hypergeometric(k):
+    if inner or body.has(sympy.Sum, sympy.Integral) or not body.is_hypergeometric(k):
         return series
     found = sympy.summation(body, (k, low, high)).rewrite(sympy.cosh, sympy.sinh, sympy.exp)
     if found == oo:

@@ -47,6 +47,8 @@ def neat(formula: Expr) -> Expr:
         forms.append(sympy.powsimp(masked))
     if masked.has(sympy.gamma, sympy.binomial) and masked.free_symbols:
         forms.append(sympy.factor_terms(sympy.expand_func(masked)))
+    if masked.has(sympy.gamma) and masked.has(sympy.factorial):
+        forms.append(masked.replace(sympy.gamma, lambda n: sympy.factorial(n - 1)))
     if _expanded_size(masked) <= _MOST_TERMS:
         forms.append(expanded := sympy.expand(masked))
         forms += [sympy.powsimp(sympy.factor_terms(expanded))] if masked.free_symbols else []

@@ -23,7 +23,7 @@ _BITS_AT_A_TIME = 112
 def _beta_share(a: Ball, b: Ball, _: Ball, x: Ball) -> Ball:
     """For large whole shapes flint's own function loses its digits, so the binomial tail is added up."""
     if not (a.is_integer() and b.is_integer() and 0 < x < 1):
-        return x.beta_lower(a, b, regularized=1)
+        return 1 - (1 - x).beta_lower(b, a, regularized=1) if 2 * x > 1 else x.beta_lower(a, b, regularized=1)
     first, n = int(a.unique_fmpz()), int((a + b - 1).unique_fmpz())
     total = term = arb.bin_uiui(n, first) * x**first * (1 - x) ** (n - first)
     odds = x / (1 - x)
@@ -53,7 +53,9 @@ _FUNCTIONS: dict[type, Any] = {
 def _curve(formula: Expr, x: Expr) -> Curve:
     """The formula as a function of x that is quick to call."""
     if x not in formula.free_symbols:
-        constant = exact.enclose(formula, flint.ctx.prec * (6 if formula.is_Rational else 1))
+        constant = exact.enclose(
+            formula, flint.ctx.prec * (quadrature.NEAR_AN_END if formula.is_Rational else 1)
+        )
         return lambda _: constant
     if formula == x:
         return lambda at: at
@@ -63,7 +65,16 @@ def _curve(formula: Expr, x: Expr) -> Curve:
     if (function := _FUNCTIONS.get(type(formula))) is None:
         return lambda at: _at_whole_number(formula, x, at)
     parts = [_curve(part, x) for part in formula.args]
-    return lambda at: function(*[part(at) for part in parts])
+
+    def value(at: Ball) -> Ball:
+        return function(*[part(at) for part in parts])
+
+    def finely(at: Ball) -> Ball:
+        """Next to an end, 1 - x would be lost in rounding."""
+        with flint.ctx.workprec(quadrature.NEAR_AN_END * flint.ctx.prec):
+            return value(at)
+
+    return finely if formula.is_Add and formula.is_polynomial(x) and len(formula.args) < 4 else value
 
 
 def _at_whole_number(formula: Expr, x: Expr, at: Ball) -> Ball:
@@ -90,7 +101,10 @@ def _ball(whole: Expr, bits: int) -> Ball:
         return quadrature.series(_curve(body, x), float(low), float(high), bits)
     if body.has(sympy.Integral, sympy.Sum):
         raise _no_decimal()
-    first, last = (None if is_endless(end) else exact.enclose(end, 6 * bits) for end in (low, high))
+    first, last = (
+        None if is_endless(end) else exact.enclose(end, quadrature.NEAR_AN_END * flint.ctx.prec)
+        for end in (low, high)
+    )
     method = quadrature.crossing if isinstance(whole, Solution) else quadrature.area
     return method(_curve(body, x), first, last, bits)
 

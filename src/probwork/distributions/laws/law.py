@@ -17,6 +17,7 @@ from probwork.distributions.calculus.symbols import Expr
 from probwork.distributions.calculus.unevaluated import Solution
 
 _LONGEST = 24
+_FIGURES = 4
 
 
 class Need(NamedTuple):
@@ -57,12 +58,9 @@ def shown(number: Expr) -> Num | Approximate:
     number = exact.tidy(number)
     if not is_readable(number):
         return Approximate(number)
-    if (
-        type(number) is Fraction
-        and 10**6 % number.denominator == 0
-        and (number.denominator > 8 or number > 1)
-    ):
-        return Num(number, exact.decimal(number, 30)[0].replace("-", "−"))
+    if type(number) is Fraction and (number > 1 or (number.denominator > 5 and number.denominator % 5 == 0)):
+        text, is_exact = exact.decimal(number, _FIGURES)
+        return Num(number, text.replace("-", "−") if is_exact else "")
     return Num(number)
 
 

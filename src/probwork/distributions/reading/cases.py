@@ -83,6 +83,7 @@ def _label(outcome: Outcome) -> str:
         if isinstance(value, bool)
         else f"{describe(leaf)} = {spell(value)}"
         for leaf, value in outcome.items()
+        if leaf in leaf.variables or not all(variable in outcome for variable in leaf.variables)
     )
     return ", ".join(dict.fromkeys(words))
 

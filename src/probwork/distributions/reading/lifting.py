@@ -109,6 +109,11 @@ class Lifted:
     def finite_model(self) -> Model:
         return running(self.model, tuple(self.program))
 
+    @property
+    def _spare(self) -> str:
+        """A name for a result that the user did not name."""
+        return next((letter for letter in "XYWUT" if letter not in self.model.names), "result")
+
     def _run(self, program: Program, values: dict[Term, Term], guard: Term, in_block: bool = False) -> None:
         for step in program:
             written = written_by((step,))
@@ -231,7 +236,10 @@ class Lifted:
         is_density = family.name == "density"
         count = count and self._lift(count, guard)
         parameters = [self._lift(operand, guard) for operand in (others if is_density else family.operands)]
-        symbol = result(self._unique(name or "X"), FAMILIES[family.name].discrete)
+        symbol = result(
+            self._unique(name or (describe(trial) if count and trial.span else self._spare)),
+            FAMILIES[family.name].discrete,
+        )
         if is_density and isinstance(first, Let):
             parameters.insert(0, self._lift(put(first.body, {first.local: const(symbol)}), guard))
         self.events.append(Source(symbol, trial, guard, tuple(parameters), count))
@@ -269,7 +277,7 @@ class Lifted:
                 for body in [put(term.body, {term.local: item})]
             ]
         items = [
-            (there, self._lift(body, both(guard, there), f"{name or 'X'}[{place}]"))
+            (there, self._lift(body, both(guard, there), f"{name or self._spare}[{place}]"))
             for place, (there, body) in enumerate(entries, 1)
         ]
         if all(there == TRUE for there, _ in items):

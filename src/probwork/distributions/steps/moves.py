@@ -52,9 +52,9 @@ def introductions(population: Population) -> list[Step]:
         ]
         name = f"each of {alike[0]}, …, {alike[-1]}" if len(alike) > 1 else str(x)
         step = introduction(name, x, labels, describe(source.trial))
-        if source.count is not None and source.family.span:
+        if source.trial.name in _POOLED and source.family.span:
             what = f"The {source.trial.name} of {describe(source.trial.operands[0])} independent results"
-            note = Note(f"{what} of {describe(source.family)}. {_POOLED.get(source.trial.name, '')}".strip())
+            note = Note(f"{what} of {describe(source.family)}. {_POOLED[source.trial.name]}")
             step = replace(step, lines=(note, *step.lines))
         steps.append(step)
     return steps[:MOST_SHOWN]
@@ -63,12 +63,14 @@ def introductions(population: Population) -> list[Step]:
 def introduction(name: str, x: Result, labels: dict[Law, str], typed: str = "") -> Step:
     laws = list(labels)
     is_own = isinstance(laws[0], Density)
+    if is_own and len(laws) > 1:
+        return Step("distribution", f"{name} ~ {typed}")
     title = f"{name} has its own density" if is_own else f"{name} ~ {laws[0] if len(laws) == 1 else typed}"
     lines: list[Line] = []
-    if 1 < len(laws) <= MOST_SHOWN and not is_own:
+    if 1 < len(laws) <= MOST_SHOWN:
         title = f"The distribution of {name} in each case"
         lines += (Note(f"{f'If {label}, ' * bool(label)}{name} ~ {law}.") for law, label in labels.items())
-    for law in laws[:MOST_SHOWN] if is_own else {type(law): law for law in laws}.values():
+    for law in {type(law): law for law in laws}.values():
         at = letter(x, *law.symbols - set(results_in(sympy.Tuple(*law.symbols))))
         heading = maths.chance_of(f"{x} = {at}") if x.is_integer else Call("f", (plain(at),))
         lines += [Note(law.convention)] if law.convention else []
@@ -205,7 +207,7 @@ def _general(move: Move, name: Math | None = None, label: str = "") -> Step:
     remark = " and ".join(exact.spell(condition.relation) for condition in move.where)
     remark = f"where {remark}" if remark else ""
     # A probability of x alone has a name. Anything else carries along what was found before it.
-    is_own = move.factor == 1 and not isinstance(law, Flat)
+    is_own = move.factor == 1 and not isinstance(law, Flat) and not move.is_density
     scale = S.One if is_own else move.scale
     value, factor = neat(scale * move.value), scale * move.factor
     result = plain(value) if value.free_symbols else shown(value)
