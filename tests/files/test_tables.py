@@ -104,6 +104,8 @@ def test_a_quoted_cell_may_span_lines(read):
         ("a,b\nx,1\na,b\ny,2\n", "Row 3 of `table.csv` repeats the header"),
         ("size,Size\n1,2\n", "has `Size` twice"),
         ("1,2,x\n3,4,y\n", "looks like data"),
+        ("1999,x\n2004,y\n", "looks like data"),
+        ("fog,cold,no\nsun,cold,no\n", "looks like data"),
         ('a,b,c\nx,"y,1\nz\n', "Row 2 of `table.csv` has a quote that is never closed"),
         (
             "a;b\nx;1,234\ny;2,500\n",
@@ -118,6 +120,13 @@ def test_a_quoted_cell_may_span_lines(read):
 def test_what_cannot_be_read_is_named(read, saved, message):
     with pytest.raises(ProbworkError, match=message):
         read(saved)
+
+
+def test_years_may_head_columns_and_a_stray_word_is_noted(read):
+    dataset = read("town,2019,2020\na,1,4\nb,2,5\nc,3,6\nd,4,about 7\n")
+    assert dataset.notes_on(["2020"]) == (
+        "Row 5, column `2020` of `table.csv` holds `about 7`, which is read as a label among numbers.",
+    )
 
 
 def test_options_settle_what_is_ambiguous(read):

@@ -1,5 +1,6 @@
 """From a table's text to its values: numbers, truth values, labels and gaps. Nothing is retyped silently."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ _TRUTHS = {"true": True, "false": False}
 # A column with more labels than this is free text, where `OK` and `Ok` are not two genotypes.
 _MOST_CATEGORIES = 100
 _LONGEST_HEADING = 60
+_YEAR = re.compile("(?:18|19|20)[0-9]{2}")
 _MANY_NUMBERS = 200
 _NAME_THEM = "If it has none, name its columns with `columns = [a, b, c]`."
 
@@ -109,14 +111,13 @@ def refuse_missing_header(table: TextTable) -> None:
     if table.headings == [str(place) for place in range(len(table.headings))]:
         return
     pairs = [pair for pair in zip(table.headings, table.columns, strict=True) if pair[0] not in _MISSING]
-    alike = sum(_is_like(heading, cells) for heading, cells in pairs)
-    above_numbers = [heading for heading, cells in pairs if _holds_numbers(cells)]
-    sentences = sum(
-        len(heading) > _LONGEST_HEADING and not _is_like(heading, cells) for heading, cells in pairs
+    recurring = [heading for heading, cells in pairs if isinstance(cells, Cells) and heading in cells.texts]
+    sentences = [heading for heading, _ in pairs if len(heading) > _LONGEST_HEADING]
+    numeric = [_is_number_like(heading, cells) for heading, cells in pairs if _holds_numbers(cells)]
+    is_familiar = recurring and 2 * len({*recurring, *sentences}) > max(
+        len({heading for heading, _ in pairs}), 1
     )
-    years = all(heading.isdecimal() and 1800 < int(heading) < 2200 for heading in above_numbers)
-    is_numbers = above_numbers and all(map(marks_of, above_numbers)) and not years
-    if is_numbers or (alike and alike + sentences == len(pairs) > 1):
+    if is_familiar or len(recurring) == len(pairs) > 1 or (numeric and all(numeric)):
         raise ProbworkError(
             f"The first row of {table.name} looks like data, not a header.",
             mend="Add a header, or name the columns with `columns = [a, b, c]`.",
@@ -146,8 +147,11 @@ def _holds_numbers(cells: Cells | Array) -> bool:
     return bool(texts) and all(map(marks_of, texts))
 
 
-def _is_like(heading: str, cells: Cells | Array) -> bool:
-    return isinstance(cells, Cells) and heading in cells.texts
+def _is_number_like(heading: str, cells: Cells | Array) -> bool:
+    """Whether a heading is one more of its column's numbers. A year above other numbers is not."""
+    if _YEAR.fullmatch(heading):
+        return isinstance(cells, Cells) and _YEAR.fullmatch(cells.texts[0]) is not None
+    return bool(marks_of(heading))
 
 
 def _column(draft: _Draft, reading: Reading, file_marks: set[Mark]) -> Column:
