@@ -18,8 +18,8 @@ _QUIET = 12
 _PATIENCE = 20_000
 # So many times the working precision places a point beside an end.
 NEAR_AN_END = 6
-_LEVELS = 9
-_SPLITS = 4
+_LEVELS = 11
+_SPLITS = 3
 _ZOOMS = 16
 _HALVINGS = 2_000
 _NEAR_BITS = 24
