@@ -45,6 +45,7 @@ def rows_of(dataset):
         *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\n\n", ",\n", "\n,,\n")),
         *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
         CLEAN.replace("1.5", '"1,5"').replace("Bern", ' "Bern" '),
+        CLEAN.replace("ü", "u\u0308", 1),
         CLEAN.replace("?", "N/A").replace("true", "TRUE", 1),
         "Towns\nExported,today\n\n" + CLEAN + "\nSource: a survey\n",
         "Towns,,\n" + CLEAN + "Total,21.5,\n",

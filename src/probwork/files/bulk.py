@@ -1,6 +1,7 @@
 """Reading a large, regular text table with polars. Anything irregular is left to the careful reader."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,7 +12,7 @@ from probwork.files.cells import split_cells, tidied
 from probwork.files.columns import PLAIN_NUMBER, SAFE_LENGTH, Array, Cells, TextTable, are_measurements
 from probwork.files.layout import Layout, is_total, lay_out
 
-_HEAD = 50_000
+_HEAD, _PIECE = 50_000, 250_000
 _QUOTED = re.compile(r' *"((?:[^"]|"")*)" *')
 
 
@@ -53,7 +54,8 @@ def _frame(
     blank_lines = saved[-100:].removeprefix(saved[-100:].rstrip(b"\r\n")).count(b"\n") - 1
     frame = frame.head(frame.height - max(blank_lines, 0))
     # polars refuses a long row but pads a short one, which only the number of separators betrays.
-    separators = np.count_nonzero(np.frombuffer(saved, np.uint8) == ord(separator)) - above.count(separator)
+    pieces = np.array_split(np.frombuffer(saved, np.uint8), len(saved) // _PIECE + 1)
+    separators = sum(np.count_nonzero(piece == ord(separator)) for piece in pieces) - above.count(separator)
     return frame if separators == frame.height * (frame.width - 1) else None
 
 
@@ -79,7 +81,7 @@ def _column(cells: pl.Series) -> Cells | Array | None:
         if "\r" in text or (not quoted and text.lstrip().startswith('"')):
             return None
         texts.append(quoted[1].replace('""', '"') if quoted else text)
-    return Cells(tidied(texts), codes)
+    return Cells(tidied(unicodedata.normalize("NFC", text) for text in texts), codes)
 
 
 def _has_odd_row(columns: list[Cells | Array], headings: list[str]) -> bool:

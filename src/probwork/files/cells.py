@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -73,7 +74,9 @@ def saved_cells(saved: bytes, name: str, sheet: str | int | None = None, area: s
 
 def split_cells(text: str, name: str, first_line: int = 1) -> Sheet:
     """The cells of separated text. `name` is what messages call it."""
-    lines = io.StringIO(text.removeprefix("\ufeff").rstrip("\x1a"), newline="").readlines()
+    # An accent may be saved with its letter or after it, and both are one value.
+    text = unicodedata.normalize("NFC", text).removeprefix("\ufeff").rstrip("\x1a")
+    lines = io.StringIO(text, newline="").readlines()
     if declared := lines and _DECLARED_SEPARATOR.fullmatch(lines[0]):
         separator, lines[0] = declared[1], "\n"
     else:
@@ -168,6 +171,8 @@ def _workbook_cells(saved: bytes, name: str, wanted: str | int | None) -> Sheet:
         titles = book.sheet_names if wanted is None else [_title(book.sheet_names, wanted, name)]
         pages = (book.get_sheet_by_name(title, load_merged_cells=False) for title in titles)
         filled = [page for page in pages if page.height]
+        # A cover sheet of a line or two is not the table.
+        filled.sort(key=lambda page: min(page.height, page.width) < 2)
         grid = filled[0].to_python(skip_empty_area=False) if filled else []
     except CalamineError as error:
         raise ProbworkError(
@@ -195,7 +200,7 @@ def _cell_text(value: object) -> str:
         cell = DateCell(value)
         cell.moment = value
         return cell
-    return str(value).strip()
+    return unicodedata.normalize("NFC", str(value).strip())
 
 
 def _within(sheet: Sheet, area: str) -> Sheet:

@@ -21,7 +21,7 @@ from probwork.learning.knn.poll import Poll
 from probwork.learning.knn.questions import prediction
 from probwork.learning.knn.voting import Knn
 from probwork.learning.options import Options, bayes_options, knn_options
-from probwork.learning.tables.arrays import ratio
+from probwork.learning.tables.arrays import distinct_rows, ratio
 from probwork.learning.tables.columns import Column
 from probwork.learning.tables.dataset import Dataset
 from probwork.learning.tables.frames import as_cells, column_of, dataset_of, value_of
@@ -121,7 +121,7 @@ class _Classifier(_Estimator):
 
     def _remember(self, cells: Array | list[Any], target: Column) -> None:
         examples = self._learner.examples
-        _, firsts = np.unique(examples.target.codes, return_index=True)
+        firsts, _ = distinct_rows([examples.target.codes], len(examples))
         rows = examples.rows.row_numbers[firsts]
         originals = [cells[row] for row in rows.tolist()]
         is_uniform = len(set(map(type, originals))) == 1 and np.ndim(originals[0]) == 0

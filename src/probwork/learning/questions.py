@@ -37,10 +37,10 @@ def work(model: Model, measure: Measure) -> Worked:
             worked, notes=worked.notes + ("This counts rows, and does not use the model.",) * is_beside_model
         )
     learner, options = fitted(model.dataset, model.learner), model.learner
-    worked = import_module(f"probwork.learning.{module}").work(learner, measure)
+    found: Worked = import_module(f"probwork.learning.{module}").work(learner, measure)
     used = options.features if module == "assessing" else counting.columns_in(*measure.parts)
     notes = learner.examples.rows.notes_on((options.target, *used))
-    return replace(worked, notes=(*notes, *options.notes, *worked.notes))
+    return replace(found, notes=(*notes, *options.notes, *found.notes))
 
 
 def _module(model: Model, measure: Measure) -> str | None:

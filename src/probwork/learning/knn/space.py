@@ -52,7 +52,7 @@ class Points:
         """A k-d tree of the rows, in those units."""
         from scipy.spatial import cKDTree
 
-        return cKDTree(self.rows / self.unit, leafsize=24, balanced_tree=False, compact_nodes=False)
+        return cKDTree(self.rows / self.unit, leafsize=32, balanced_tree=False, compact_nodes=False)
 
     def error(self, queries: Array, distances: Array) -> Array:
         error: Array = self.slack[queries, None] + self.relative * distances
