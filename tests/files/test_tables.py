@@ -149,7 +149,7 @@ def test_a_workbook_gives_its_sheet_and_range(tmp_path):
         sheet = book.add_worksheet("Data")
         for down, row in enumerate([["x", "ok", "", "note"], [0.1, True, "", 3], [1.234, False]], 2):
             sheet.write_row(down, 1, row)
-    assert isinstance(read_cells(path).rows[0].cells[0], DateCell)
+    assert isinstance(read_cells(path, "Notes").rows[0].cells[0], DateCell)
     assert rows_of(from_file(path, Reading(), sheet="data", area="B3:C5")) == [
         (Fraction(1, 10), True),
         (Fraction(617, 500), False),

@@ -116,6 +116,18 @@ def test_a_float_means_its_shortest_spelling(kind):
     assert model.explain([0.2]).values == ("a", "b")
 
 
+def test_truth_values_are_numbers_to_a_distance():
+    dummies = pd.get_dummies(pd.Series(["sun", "fog", "fog"]))
+    assert KNN(1).fit(dummies, [1, 2, 2]).predict(dummies).tolist() == [1, 2, 2]
+
+
+def test_many_long_decimals_are_explained_with_the_right_figures():
+    rows = np.random.default_rng(1).normal(size=(400, 30))
+    answer = NaiveBayes(variance="population").fit(rows, Y).explain(rows[0])
+    shares = naive_bayes.GaussianNB(var_smoothing=0).fit(rows, Y).predict_proba(rows[:1])[0]
+    assert (answer.value, f"≈ {shares.max():.4f}" in str(answer)) == (shares.argmax(), True)
+
+
 def test_a_frame_is_matched_by_name_and_an_undecided_row_is_none():
     model = NaiveBayes().fit(pd.DataFrame({"sky": ["sun", "fog"], "wind": ["calm", "gale"]}), [1, 0])
     assert model.predict(

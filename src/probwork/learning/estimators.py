@@ -43,9 +43,12 @@ class _Estimator:
     def _options(self, dataset: Dataset, target: Label, settings: dict[str, Any]) -> Options:
         raise NotImplementedError
 
+    def _dataset(self, table: Any, names: Sequence[Label] | None = None) -> Dataset:
+        return dataset_of(table, names)
+
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from X, a list of rows, an array or a data frame, and y, each row's target."""
-        dataset, name = dataset_of(X), Label(str(getattr(y, "name", None) or "y"))
+        dataset, name = self._dataset(X), Label(str(getattr(y, "name", None) or "y"))
         while name in dataset.columns:
             name = Label(f"{name} target")
         cells = as_cells(y)
@@ -81,13 +84,13 @@ class _Estimator:
 
     def _rows(self, rows: Any) -> Dataset:
         features = self._learner.options.features
-        return dataset_of(rows, features).only(features)
+        return self._dataset(rows, features).only(features)
 
     def explain(self, row: Any) -> Answer:
         """One row's prediction, with its steps. A feature that is None, or that a dict leaves out, is not used."""
         learner = self._learner
         row = row.to_dict() if hasattr(row, "to_dict") and not hasattr(row, "columns") else row
-        rows = dataset_of(
+        rows = self._dataset(
             row if getattr(row, "ndim", 1) == 2 or hasattr(row, "columns") else [row],
             learner.options.features,
         )
@@ -233,6 +236,16 @@ class _Neighbours(_Estimator):
         distance = Distance.named(name.strip(), power and exact.read_number(power))
         settings |= {"k": value_of(self.k), "distance": distance}
         return knn_options(dataset, target, isinstance(self, KNNRegressor), **settings)
+
+    def _dataset(self, table: Any, names: Sequence[Label] | None = None) -> Dataset:
+        """False and True are 0 and 1, as in the columns that `pandas.get_dummies` makes."""
+        dataset = dataset_of(table, names)
+        numbered = {
+            name: Column(name, map(int, column.values), column.codes)
+            for name, column in dataset.columns.items()
+            if not column.is_numeric and all(isinstance(value, bool) for value in column.values)
+        }
+        return replace(dataset, columns={**dataset.columns, **numbered})
 
     @property
     def _knn(self) -> Knn:

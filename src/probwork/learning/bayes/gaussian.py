@@ -110,7 +110,7 @@ class Gaussian:
         return exact.tidy(sympy.erfc(exact.to_sympy(-z)) / 2)
 
     def factors(self, event: str, value: Value, place: int) -> list[Factor]:
-        return [Factor(event, Approximate(self.score(value, place).value))]
+        return [Factor(event, Approximate(self.score(value, place).shown))]
 
     def working(self, classes: dict[int, str], value: Value | None) -> Iterator[Line]:
         if self.coding is not None:
@@ -136,7 +136,7 @@ class Gaussian:
         fall = Call("exp", (maths.Minus(maths.over(maths.power(gap, 2), maths.times(2, variance))),))
         formula = maths.over(fall, maths.Root(maths.times(Num(2 * sympy.pi, "2π"), variance)))
         name = Call("P", (Text(f"{self.name} = {cell_text(value)}"),), Text(class_name))
-        return Chain((name, formula, Approximate(self.score(value, place).value)))
+        return Chain((name, formula, Approximate(self.score(value, place).shown)))
 
     def without(self, value: Value, place: int) -> "Gaussian":
         changed = self.moments[place].without(self._number(value))

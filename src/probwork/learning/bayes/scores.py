@@ -39,6 +39,13 @@ class Score:
         constant = sympy.pi ** sympy.Rational(-normals, 2)
         return exact.tidy(_scaled(self.chance, 1 / (self._spread * 2**normals), self.exponent) * constant)
 
+    @property
+    def shown(self) -> Number:
+        """The value to 30 figures, for a step to print. Roots of long variances take sympy seconds to multiply."""
+        square = exact.to_sympy(self._spread * 2 ** len(self.variances)) * sympy.pi ** len(self.variances)
+        height = Fraction(exact.significant(sympy.Pow(square, -sympy.S.Half, evaluate=False), 30))
+        return _scaled(self.chance * height, Fraction(1), self.exponent)
+
     def over(self, other: "Score") -> Number:
         """The ratio of two scores on the same features, in which π cancels."""
         chance = Fraction(self.chance) / other.chance

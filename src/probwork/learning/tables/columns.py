@@ -109,9 +109,6 @@ class Column:
             return self.codes
         return np.array([*map(values.place, self.values), MISSING]).take(self.codes)
 
-    def first_row(self, value: Value) -> int:
-        return int(np.argmax(self.codes == self.values.place(value)))
-
 
 class FloatColumn(Column):
     """Numbers that came as floats, with NaN for a gap. Exact values are spelt out only as they are needed."""

@@ -41,6 +41,8 @@ def value_of(cell: Any) -> Value | None:
 
 def as_cells(column: Any) -> Array | list[Any]:
     """One column. A list is left as it is, since numpy would turn its numbers to text or to floats."""
+    if not hasattr(column, "__iter__"):
+        raise ProbworkError(f"`{column}` is not a column.", mend="Give one value for each row.")
     if not hasattr(column, "__array__"):
         return list(column)
     cells = np.asarray(column)
