@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+import sympy
 from sklearn import naive_bayes, neighbors
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import LeaveOneOut, cross_val_score, train_test_split
@@ -13,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from probwork import KNN, KNNRegressor, NaiveBayes, ProbworkError
+from probwork.exact import spell_for_sympy
 from probwork.learning import Tie
 from probwork.progress import reporting
 from tests.helpers import PROBLEMS, value
@@ -126,6 +128,14 @@ def test_many_long_decimals_are_explained_with_the_right_figures():
     answer = NaiveBayes(variance="population").fit(rows, Y).explain(rows[0])
     shares = naive_bayes.GaussianNB(var_smoothing=0).fit(rows, Y).predict_proba(rows[:1])[0]
     assert (answer.value, f"≈ {shares.max():.4f}" in str(answer)) == (shares.argmax(), True)
+
+
+def test_a_posterior_of_many_long_decimals_is_an_exact_expression(tmp_path):
+    pl.DataFrame(X, schema=list("abcd")).with_columns(kind=Y).write_csv(tmp_path / "t.csv")
+    text = 'data("t.csv"); naive_bayes(kind, variance = population); ask P(kind = 1 | a = 1, b = 1, c = 9, d = 2)'
+    expected = naive_bayes.GaussianNB(var_smoothing=0).fit(X, Y).predict_proba([[1, 1, 9, 2]])[0, 1]
+    found = value(text, tmp_path)
+    assert [float(found), float(sympy.sympify(spell_for_sympy(found)))] == pytest.approx([expected] * 2)
 
 
 def test_a_frame_is_matched_by_name_and_an_undecided_row_is_none():

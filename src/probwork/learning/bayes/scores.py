@@ -9,6 +9,8 @@ import sympy
 from probwork import exact
 from probwork.exact import Number, Rational
 
+_FACTORED_BITS = 400
+
 
 @dataclass(frozen=True)
 class Score:
@@ -62,10 +64,21 @@ class Score:
         return exact.sign(sympy.log(exact.to_sympy(squared), evaluate=False) - exact.to_sympy(gap))
 
 
+class _Unfactored(sympy.UnevaluatedExpr):  # type: ignore[misc]
+    """A long fraction under a root, in which sympy would otherwise hunt for squares at every operation."""
+
+    is_commutative = is_positive = True
+
+    def _eval_evalf(self, bits: int) -> sympy.Expr:
+        return self.args[0]._eval_evalf(bits)
+
+
 def _scaled(chance: Rational, square: Fraction, exponent: Rational) -> Number:
     if square == 1 and exponent == 0:
         return exact.tidy(chance)
-    return exact.product((chance, exact.sqrt(square), exact.tidy(sympy.exp(exact.to_sympy(-exponent)))))
+    is_long = exponent and square.numerator.bit_length() + square.denominator.bit_length() > _FACTORED_BITS
+    root = sympy.sqrt(_Unfactored(exact.to_sympy(square))) if is_long else exact.sqrt(square)
+    return exact.product((chance, root, exact.tidy(sympy.exp(exact.to_sympy(-exponent)))))
 
 
 def highest(scores: Sequence[Score]) -> list[int]:
