@@ -58,6 +58,13 @@ STATES = Limit(
     "Some value in it may grow without end. Give the loop a bound, or use `rounds` to count its rounds.",
 )
 
+# Distributions
+SUM_TERMS = Limit(200_000, "terms in one exact sum", "Use a normal approximation.")
+FORMULA_TERMS = Limit(5_000, "terms in a sum of formulas", "Use smaller parameters, or give unknowns values.")
+REGIONS = Limit(20_000, "separate cases", "Ask about fewer variables at once.")
+RESULTS = Limit(1_000, "separate results of named distributions", "Ask only about their sum, mean or count.")
+DECIMAL_BITS = Limit(1_500, "bits of a sum or integral with no closed form", "Ask for fewer digits.")
+
 # Networks
 NETWORK_TABLE = Limit(20_000_000, "entries in one table", "Observe more variables, or ask about fewer.")
 

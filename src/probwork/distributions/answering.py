@@ -13,9 +13,9 @@ from probwork.distributions import independence
 from probwork.distributions.calculus.symbols import Expr, Result
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.calculus.unevaluated import OpenIntegral, OpenSum, Solution
+from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.discrete import Binomial, Hypergeometric
 from probwork.distributions.laws.law import shown
-from probwork.distributions.limits import Unsolved
 from probwork.distributions.moments import moment
 from probwork.distributions.population import Population, Reader, Share, Total, is_zero
 from probwork.distributions.probabilities import evidence_steps, probability

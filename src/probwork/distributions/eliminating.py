@@ -6,16 +6,16 @@ from dataclasses import dataclass, field, replace
 import sympy
 from sympy import S
 
-from probwork.distributions import limits
+from probwork import limits
 from probwork.distributions.calculus.integrals import added, decided, integral
 from probwork.distributions.calculus.isolating import bound_of, isolated, sides, slices
 from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region
 from probwork.distributions.calculus.sums import summation
 from probwork.distributions.calculus.symbols import Expr, Result, is_endless, is_whole, results_in
 from probwork.distributions.calculus.tidying import has_high_power
+from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Continuous, Flat
 from probwork.distributions.laws.law import Law
-from probwork.distributions.limits import Unsolved
 from probwork.distributions.mass import Mass
 from probwork.distributions.merging import Merger, centred, merged
 

@@ -6,9 +6,9 @@ from itertools import combinations, product
 from probwork import exact
 from probwork.answers import Chain, Note, Step, Worked
 from probwork.distributions.calculus.symbols import Expr, results_in
+from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Normal
 from probwork.distributions.laws.law import shown
-from probwork.distributions.limits import Unsolved
 from probwork.distributions.population import Reader, is_zero
 from probwork.errors import Undefined
 from probwork.inference.tables import Table

@@ -7,17 +7,16 @@ from itertools import count
 import sympy
 from sympy import S, oo
 
-from probwork import exact
-from probwork.distributions import limits
+from probwork import exact, limits
 from probwork.distributions.calculus.integrals import beta_share
 from probwork.distributions.calculus.isolating import bound_of, isolated
 from probwork.distributions.calculus.regions import ZERO, Interval, Region, closed, compare
 from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
 from probwork.distributions.calculus.tidying import is_long, neat
 from probwork.distributions.calculus.unevaluated import Solution
+from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Beta
 from probwork.distributions.laws.discrete import Counting
-from probwork.distributions.limits import Unsolved
 from probwork.distributions.profiles import Piece, Profile
 from probwork.errors import NeedsValue, Undefined
 from probwork.model.values import in_order

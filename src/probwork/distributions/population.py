@@ -14,8 +14,8 @@ from probwork.distributions.calculus.regions import EVERYWHERE, SIGNS, Condition
 from probwork.distributions.calculus.symbols import Expr, Result, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Elimination, Move, at_value, fewest_values, links
+from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Flat
-from probwork.distributions.limits import Unsolved
 from probwork.distributions.mass import Mass
 from probwork.distributions.merging import Merger, merged
 from probwork.distributions.reading.cases import Case, cases

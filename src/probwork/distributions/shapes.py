@@ -5,16 +5,16 @@ from dataclasses import replace
 import sympy
 from sympy import S, oo
 
-from probwork import exact
+from probwork import exact, limits
 from probwork.answers import Chain, Entries, Line, Note, Several, Step, Worked, maths
 from probwork.answers.maths import Call
-from probwork.distributions import landmarks, limits
+from probwork.distributions import landmarks
 from probwork.distributions.calculus.symbols import Expr, is_endless, results_in, unused_symbol
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.eliminating import Move
+from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Density
 from probwork.distributions.laws.law import named, shown, spelt, worth
-from probwork.distributions.limits import Unsolved
 from probwork.distributions.merging import Merger
 from probwork.distributions.population import Population, Reader
 from probwork.distributions.probabilities import evidence_steps

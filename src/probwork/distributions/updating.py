@@ -9,10 +9,10 @@ from probwork.answers import Chain, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.eliminating import Move
+from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws import FAMILIES
 from probwork.distributions.laws.continuous import Beta, Exponential, Gamma, Normal
 from probwork.distributions.laws.law import Law, shown
-from probwork.distributions.limits import Unsolved
 from probwork.distributions.population import Population, Reader
 from probwork.distributions.profiles import Profile, profile
 from probwork.distributions.steps.lines import plain

@@ -10,7 +10,7 @@ from probwork import exact
 from probwork.distributions.calculus.regions import AT_LEAST, AT_MOST, Region
 from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
 from probwork.distributions.calculus.unevaluated import OpenIntegral
-from probwork.distributions.limits import Unsolved
+from probwork.distributions.errors import Unsolved
 from probwork.errors import NeedsValue, Undefined
 
 

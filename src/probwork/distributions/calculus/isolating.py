@@ -22,7 +22,7 @@ from probwork.distributions.calculus.regions import (
     scaled,
 )
 from probwork.distributions.calculus.symbols import Expr
-from probwork.distributions.limits import Unsolved
+from probwork.distributions.errors import Unsolved
 
 # Ways for a condition to hold, no two of which overlap. Each is some conditions that hold together.
 Ways: TypeAlias = Iterator[list[Condition]]

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import flint
 from flint import arb
 
-from probwork.distributions import limits
+from probwork import limits
 
 Ball: TypeAlias = Any
 Curve: TypeAlias = Callable[[Ball], Ball]
@@ -33,7 +33,7 @@ def series(term: Curve, first: float, last: float, bits: int) -> Ball:
     """The terms taken outward from one end, or from 0 both ways, until the rest cannot matter."""
     start = int(next(end for end in (first, last, 0) if abs(end) != float("inf")))
     total, before, quiet = arb(0), arb(0), 0
-    for step in range(limits.TERMS.most):
+    for step in range(limits.SUM_TERMS.most):
         places = [k for k in sorted({start - step, start + step}) if first <= k <= last]
         is_lost = step > _PATIENCE and not abs(total) > 0
         if not places or quiet == _QUIET or is_lost or not total.is_finite():

@@ -3,12 +3,12 @@
 import sympy
 from sympy import S, oo
 
-from probwork.distributions import limits
+from probwork import limits
 from probwork.distributions.calculus.integrals import added, decided, multiplied_out
 from probwork.distributions.calculus.regions import Region
 from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
 from probwork.distributions.calculus.unevaluated import OpenSum
-from probwork.distributions.limits import Unsolved
+from probwork.distributions.errors import Unsolved
 
 _CHECKED_DIGITS = 25
 

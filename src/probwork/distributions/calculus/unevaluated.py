@@ -9,12 +9,11 @@ import sympy
 from flint import arb
 from sympy.core.function import AppliedUndef
 
-from probwork import exact
-from probwork.distributions import limits
+from probwork import exact, limits
 from probwork.distributions.calculus import quadrature
 from probwork.distributions.calculus.quadrature import Ball, Curve
 from probwork.distributions.calculus.symbols import Expr, is_endless
-from probwork.distributions.limits import Unsolved
+from probwork.distributions.errors import Unsolved
 
 _GUARD_BITS = 30
 _BITS_AT_A_TIME = 112

@@ -8,14 +8,13 @@ import flint
 import sympy
 from sympy import S
 
-from probwork import exact
+from probwork import exact, limits
 from probwork.answers.maths import Math, Num, times
-from probwork.distributions import limits
 from probwork.distributions.calculus.symbols import Expr
+from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Continuous
 from probwork.distributions.laws.discrete import Binomial
 from probwork.distributions.laws.law import Law, named, spelt, worth
-from probwork.distributions.limits import Unsolved
 
 
 @dataclass(frozen=True)

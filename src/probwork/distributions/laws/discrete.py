@@ -7,9 +7,8 @@ import sympy
 from sympy import S, oo
 from sympy.functions.combinatorial.numbers import stirling
 
-from probwork import exact
+from probwork import exact, limits
 from probwork.answers.maths import Factorial, Math, Minus, choose, minus, over, power, times
-from probwork.distributions import limits
 from probwork.distributions.calculus.integrals import gamma_tail
 from probwork.distributions.calculus.symbols import Expr
 from probwork.distributions.laws.law import Law, e_to, named
@@ -49,7 +48,7 @@ class Counting(Law):
         if not all(parameter.is_Rational for parameter in self.parameters):
             limits.FORMULA_TERMS.check(high - low, "This probability")
             return sympy.Add(*(self.density(sympy.Integer(k)) for k in range(low, high + 1)))
-        limits.TERMS.check(high - low, "This probability")
+        limits.SUM_TERMS.check(high - low, "This probability")
         parameters = [_fmpq(parameter) for parameter in self.parameters]
 
         def split(start: int, stop: int) -> tuple[flint.fmpz, flint.fmpz, flint.fmpz]:

@@ -8,8 +8,7 @@ from typing import TypeVar
 import sympy
 from sympy import S
 
-from probwork import exact, experiments
-from probwork.distributions import limits
+from probwork import exact, experiments, limits
 from probwork.distributions.calculus.regions import (
     ANY,
     AT_LEAST,

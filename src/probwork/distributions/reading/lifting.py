@@ -9,11 +9,10 @@ from dataclasses import dataclass, field, replace
 
 import sympy
 
-from probwork import exact, experiments
-from probwork.distributions import limits
+from probwork import exact, experiments, limits
 from probwork.distributions.calculus.symbols import Expr, Result, result
+from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws import FAMILIES, POOLS
-from probwork.distributions.limits import Unsolved
 from probwork.distributions.reading.scripts import Script, has_named, is_named, put, running
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate, folded

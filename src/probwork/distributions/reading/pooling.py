@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from probwork.distributions import limits
+from probwork import limits
 from probwork.distributions.laws import FAMILIES, POOLS
 from probwork.distributions.reading.scripts import Script
 from probwork.exact import Number
