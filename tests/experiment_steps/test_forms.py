@@ -8,6 +8,22 @@ TWO_DICE = "a ~ die; b ~ die; "
 HAND = "hand ~ draw(5, deck); "
 WALK = "s = {start}\nwhile 0 < s < {goal}\n s = s + pick({{1: 2, -1: 1}})\nend\n"
 SIX = "repeat\n roll ~ die\nuntil roll = 6\n"
+CRAPS = """point ~ 2d6
+if point in {2, 3, 7, 11, 12}
+  win = (point in {7, 11})
+else
+  repeat
+    throw ~ 2d6
+  until throw = point or throw = 7
+  win = (throw = point)
+end
+"""
+STRAIGHT = (
+    HAND
+    + """ranks = sort(rank(hand)); flush = (distinct(suit(hand)) = 1)
+straight = (ranks = [1, 10, 11, 12, 13] or (distinct(ranks) = 5 and max(ranks) - min(ranks) = 4))
+"""
+)
 
 # The program, the rules that its steps apply in order, and something that they must say.
 FORMS = [
@@ -98,6 +114,29 @@ FORMS = [
     (WALK.format(start=1, goal=3) + "ask P(s = 3)", "first_step solve", "p(2) = 2/3 × 1 + 1/3"),
     (WALK.format(start=1, goal=3) + "ask P(rounds > 4)", "round_by_round", "s = 2"),
     (WALK.format(start=2, goal=300) + "ask P(s = 300)", "first_step ruin", "(1 − (1/2)²)"),
+    (SIX + "ask P(rounds is even)", "geometric_series", "(5/6 × 1/6) / (1 − (5/6)²)"),
+    (SIX + "ask P(rounds mod 3 = 0)", "geometric_series", "round 3, 6, 9"),
+    (SIX + "ask P(rounds > k)", "product", "(5/6)^k"),
+    (
+        WALK.format(start=2, goal=4) + "ask E(rounds | s = 4)",
+        "first_step solve conditioned_game first_step solve",
+        "m(2) = 1 + 2/9 · m(1) + 7/9 · m(3)",
+    ),
+    (CRAPS + "ask P(win)", "cases total_probability", "(1/12) / (1/12 + 1/6)"),
+    (STRAIGHT + "ask P(straight)", "favourable_over_total", "(10 × 4^5) / C(52, 5)"),
+    (STRAIGHT + "ask P(straight and not flush)", "favourable_over_total", "(10 × (4^5 − 4)) / C(52, 5)"),
+    (STRAIGHT + "ask P(flush and not straight)", "favourable_over_total", "(1277 × 4) / C(52, 5)"),
+    (
+        "h ~ draw(13, deck); ask P(sum(max(rank(c) - 9, 0) for c in h) = 10)",
+        "favourable_over_total",
+        "C(36, 10) × C(4, 2) × C(4, 1)",
+    ),
+    ("x ~ shuffle(deck); ask E(count(rank(x[i]) = rank(x[i + 1]) for i in 1..51))", "linearity", "51 × 3/51"),
+    (
+        TWO_DICE + "ask P(a + b > 3)",
+        "favourable_over_total complement",
+        "Count the opposite event. Favourable: (1, 1)",
+    ),
 ]
 
 

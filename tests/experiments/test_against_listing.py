@@ -9,6 +9,7 @@ import pytest
 from probwork import Session
 from probwork.errors import ProbworkError
 from probwork.experiments import engine
+from probwork.experiments.plans import unfolding
 from probwork.model.model import Model
 from probwork.model.resolving import extend, resolve_question
 from probwork.script import read_script
@@ -171,6 +172,17 @@ def test_tables(seed, question):
         assert engine.Engine(model).joint(measure.operands, measure.given) == held, text
 
 
+@pytest.mark.parametrize(
+    "question", ["dist([sort(X)[1], sort(X)[K]])", "dist([count(X = 1), any(X = 2), V in X])"]
+)
+def test_unfolded_lists(question, monkeypatch):
+    monkeypatch.setattr(unfolding, "_FEWEST_SORTED", 1)
+    monkeypatch.setattr(unfolding, "_FEWEST_SORTS", 1)
+    for seed in (10, 11):
+        for text, model, measure, rows in cases(seed, question):
+            assert engine.Engine(model).joint((*measure.operands, measure.given)) == rows, text
+
+
 @pytest.mark.parametrize("seed", range(4, 6))
 @pytest.mark.parametrize(
     "question", ["cov(N, N)", "cov(sum(X) + N, count(X > 1) | B)", "cov(sum(X), sum(X))"]
@@ -229,6 +241,23 @@ CARDS = "few = deck - [x for x in deck if rank(x) > 2]\n"
         ("x ~ die(3); y ~ copies(2, x + 1)", "[x, sum(y)]"),
         ("x ~ shuffle({1: 3, 2: 2})", "count(sum(x[i..i + 1]) = 3 for i in 1..4)"),
         ("x ~ trials(4, pick({-2, 3, 1/2}))", "[product(x) mod 4, sort(x)[2], sum(lowest(x, 3))]"),
+        ("x ~ sort(draw(4, {1: 2, 2, 3: 2, 5}))", "[x[i + 1] - x[i] for i in 1..3]"),
+        ("x ~ sort(dice(5, 3))", "[x[1] + x[5], x[2] = x[4]]"),
+        (CARDS + "x ~ sort(rank(draw(4, few)))", "[x[1], x[2] + x[3], x[4]]"),
+        ("x ~ draw(3, 1..10)", "[any(k + 1 in x for k in x), all(11 - k not in x for k in x)]"),
+        ("x ~ dice(3, 10)", "[any(2k in x for k in x), count(x = 4)]"),
+        ("x ~ draw(3, 1..10)", "[any(k + 1 in x for k in x), max(x)]"),
+        ("x ~ draw(3, 1..10)", "[count(k <= x <= k + 1) for k in 1..9]"),
+        ("x ~ shuffle({1: 2, 2, 3}); y ~ dice(4, 3)", "count(x[i] < y[i] for i in 1..4)"),
+        ("x ~ shuffle(1..4); y ~ draw(4, 1..5)", "[count(x[i] = y[i] for i in 1..4), y[1]]"),
+        ("x ~ shuffle(1..4); y ~ shuffle({1: 2, 4: 2})", "count(x[i] + i > y[i] for i in 1..4)"),
+        ("x ~ shuffle(1..3); y ~ draw(3, (1..6) - x)", "count(x[i] + 3 = y[i] for i in 1..3)"),
+        (
+            CARDS + "h ~ draw(2, few); c ~ pick(few - h)",
+            "[pattern(suit(few - h - c)), c is red, h[1] is ace]",
+        ),
+        ("x ~ draw(2, {1: 2, 2: 2, 5})", "[sum({1: 2, 2: 2, 5} - x), x[2], pick({1: 2, 2: 2, 5} - x)]"),
+        ("x ~ trials(7, pick({0: 1, 1: 2, 2: 1/2}) > 0)", "longest_run(x[2..7], true)"),
     ],
 )
 def test_cards_labels_and_symmetries(text, term):

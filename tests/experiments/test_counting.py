@@ -143,3 +143,35 @@ def test_only_the_branch_taken_is_carried_out():
     assert value("n ~ pick(0..2); rolls ~ dice(n); ask E(if n > 0 then max(rolls) else 0)") == Fraction(
         287, 108
     )
+
+
+def test_the_mean_longest_run_in_many_flips():
+    assert value("ask E(longest_run(coins(300), H))") == sum(1 - no_run(300, run) for run in range(1, 301))
+
+
+@pytest.mark.parametrize(
+    "event",
+    ["any(sort(balls)[i + 1] - sort(balls)[i] = 1 for i in 1..5)", "any(k + 1 in balls for k in balls)"],
+)
+def test_consecutive_lottery_numbers(event):
+    assert value(f"balls ~ draw(6, 1..49); ask P({event})") == 1 - Fraction(comb(44, 6), comb(49, 6))
+
+
+def test_birthdays_on_neighbouring_days():
+    # Choose k days with no two together, and then map the 6 people onto them.
+    onto = [sum((-1) ** j * comb(k, j) * (k - j) ** 6 for j in range(k)) for k in range(7)]
+    apart = Fraction(sum(comb(101 - k, k) * onto[k] for k in range(7)), 100**6)
+    assert value("days ~ dice(6, 100); ask P(any(d + 1 in days for d in days))") == 1 - apart
+
+
+def test_rank_matches_between_two_shuffled_decks():
+    text = "a ~ shuffle(deck); b ~ shuffle(deck); ask P(all(rank(a[i]) != rank(b[i]) for i in 1..52))"
+    assert value(text) == Fraction(
+        4610507544750288132457667562311567997623087869, 284025438982318025793544200005777916187500000000
+    )
+
+
+def test_the_last_hand_may_be_what_is_left_of_the_deck():
+    text = BRIDGE + "west = deck - north - east - south\nask P(distinct(suit(west)) < 4)"
+    voids = 4 * comb(39, 13) - 6 * comb(26, 13) + 4
+    assert value(text) == Fraction(voids, comb(52, 13))

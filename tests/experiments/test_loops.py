@@ -9,8 +9,7 @@ import sympy
 from probwork import Session
 from probwork.experiments.budget import Budget
 from probwork.experiments.engine import Engine
-from probwork.experiments.interface import State
-from probwork.experiments.loops.chains import AbsorbingChain, Field
+from probwork.experiments.loops.chains import AbsorbingChain, Field, State
 from tests.helpers import last, value
 
 SIX = "repeat\n roll ~ die\nuntil roll = 6\n"

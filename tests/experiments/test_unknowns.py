@@ -8,6 +8,7 @@ from probwork.experiments import requirements
 from probwork.experiments.engine import Engine
 from probwork.model.evaluate import bound, bound_value, evaluate
 from tests.experiments.test_against_listing import resolved
+from tests.helpers import last
 
 n, k, p, r = sympy.symbols("n k p r")
 THIRD = sympy.Rational(1, 3)
@@ -44,6 +45,9 @@ QUESTIONS = {
         "E(distinct(balls))",
     ],
     "balls ~ draw(n, {red: r, black: 4})": ["E(count(balls is red))", "Var(count(balls is red))"],
+    "repeat\n flip ~ coin(p)\nuntil flip = H": [
+        f"P(rounds {sign} k)" for sign in ("=", "!=", "<", "<=", ">", ">=")
+    ],
     WALK: ["P(m = 5)", "E(rounds)", "Var(rounds | m = 0)", "P(rounds <= 4)", "P(rounds is odd)"],
 }
 
@@ -83,3 +87,10 @@ def test_what_unknowns_must_satisfy(text, allowed, refused):
     for number in allowed + refused:
         values = {r: exact.read_number(number)}
         assert all(evaluate(bound(fact.term, values)) for fact in facts) == (number in allowed), number
+
+
+@pytest.mark.parametrize(
+    "text", ["ask P(count(coins(n) = H) = n/2)", "repeat\n x ~ die\nuntil x = 6\nask P(rounds > k/2)"]
+)
+def test_no_formula_is_given_for_a_count_that_may_not_be_whole(text):
+    assert last(text).status == "error"

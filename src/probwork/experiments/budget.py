@@ -1,11 +1,14 @@
 """The count of work that holds an experiment within its limit."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from textwrap import shorten
+from typing import TypeVar
 
 from probwork import limits
-from probwork.errors import LimitError
 from probwork.source import Span
+
+Item = TypeVar("Item")
 
 
 @dataclass
@@ -19,21 +22,22 @@ class Budget:
     span: Span | None = None
 
     def spend(self, steps: int) -> None:
-        if steps > self.left:
-            raise self._refusal()
+        self.check(steps)
         self.left -= steps
+
+    def metered(self, items: Iterable[Item], steps: int) -> Iterator[Item]:
+        """The items, at so many steps each."""
+        for item in items:
+            self.spend(steps)
+            yield item
 
     def check(self, steps: int) -> None:
         """Refuse at once what is sure to take this many steps."""
         if steps > self.left:
-            raise self._refusal()
-
-    def _refusal(self) -> LimitError:
-        error = limits.WORK.passed(
-            f"`{shorten(self.span.text, 60, placeholder=' …')}`" if self.span else "This"
-        )
-        error.span = self.span
-        return error
+            cause = f"`{shorten(self.span.text, 60, placeholder=' …')}`" if self.span else "This"
+            error = limits.WORK.passed(cause)
+            error.span = self.span
+            raise error
 
 
 def product_cost(bits: int) -> int:

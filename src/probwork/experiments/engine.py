@@ -10,7 +10,8 @@ from probwork.answers import Entries
 from probwork.errors import LimitError, NeedsValue, ProbworkError, Undefined
 from probwork.exact import Number
 from probwork.experiments.budget import Budget
-from probwork.experiments.interface import Chain, State
+from probwork.experiments.closed_forms import ClosedForms
+from probwork.experiments.loops.chains import Chain, State
 from probwork.experiments.loops.looping import EndlessRounds, Explorations, Looping
 from probwork.experiments.moments import Moments
 from probwork.experiments.plans.liveness import sliced
@@ -49,9 +50,6 @@ class Engine:
     def marginal(self, term: Term) -> Term:
         return const(Bag({value: chance for (value,), chance in self.joint((term,)).items()}))
 
-    def about(self, model: Model) -> "Engine":
-        return Engine(model)
-
     def _table(
         self, program: Program, terms: tuple[Term, ...], given: Term, budget: Budget | None = None
     ) -> Table:
@@ -79,6 +77,7 @@ class Engine:
         }
 
     def cheap_joint(self, terms: tuple[Term, ...], program: Program | None = None) -> Table | None:
+        """The joint table if a few milliseconds' work gives it. It may be of another program."""
         try:
             return self._table(
                 self.model.program if program is None else program, terms, TRUE, Budget(_CHEAP)
@@ -126,8 +125,8 @@ class Engine:
         except NeedsValue:
             planner = self.planner()
             sheet = planner.sheet(self.model.program, (event,))
-            formula = Moments(planner, sheet, TRUE, 1).formula(*sheet.outputs) if given == TRUE else None
-            if formula is None:
+            forms = ClosedForms(Moments(planner, sheet, TRUE, 1), self.model.program, self.chain)
+            if given != TRUE or (formula := forms.chance(*sheet.outputs)) is None:
                 raise
         return formula
 
@@ -192,7 +191,7 @@ class Engine:
         return looping, starts.mapped(lambda row: tuple(unset.get(place, x) for place, x in enumerate(row)))
 
     def chain(self, loop: Loop, terms: tuple[Term, ...] = ()) -> Chain:
-        """What differs from one run of the loop to another, but not from round to round, is carried too."""
+        """The chain of an outermost `until` or `while` loop, whose ends keep the variables in `terms`."""
         looping, starts = self.looping(loop, terms, self.planner(Budget(_CHAIN)))
         entries, every_move = [], {}
         for values, chance in starts.chances().items():

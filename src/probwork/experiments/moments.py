@@ -14,11 +14,11 @@ from probwork.experiments.shapes import call, is_item, is_list, item_at, linear,
 from probwork.inference.elimination import Spread
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
-from probwork.model.terms import TRUE, Apply, Const, For, If, Repeat, Term, Trial, Variable, const, substitute
-from probwork.model.values import Bag, as_bag
+from probwork.model.terms import TRUE, Apply, For, If, Repeat, Term, Variable, const, substitute
+from probwork.model.values import as_bag
 
 
-class _Sum(NamedTuple):
+class ListSum(NamedTuple):
     """A sum over a random list. `of` gives its term for one item."""
 
     source: Variable
@@ -53,7 +53,7 @@ class Moments:
         forms = [linear(term, self._opened) for term in terms]
         self.planner.budget.spend(10 * math.prod(map(len, forms)))
         parts = list(dict.fromkeys(part for form in forms for part in form))
-        if sum(part.is_random for part in parts) == 1 and not any(map(self._sum, parts)):
+        if sum(part.is_random for part in parts) == 1 and not any(map(self.as_sum, parts)):
             return self.whole(terms)
         shapes, known = self._shapes(parts), dict[Any, Number]()
 
@@ -64,7 +64,7 @@ class Moments:
                 for x in factors
             )
             if key not in known:
-                known[key] = self._mean(*factors)
+                known[key] = self.mean(*factors)
             return known[key]
 
         if len(terms) == 1:
@@ -102,53 +102,19 @@ class Moments:
         length = whole_number(trial.parts[0]) if trial and is_list(trial) else None
         return length is not None and 1 <= (whole_number(term.parts[1]) or 0) <= length
 
-    def formula(self, event: Term) -> Number | None:
-        """The chance of an event that compares a list's statistic with an unknown, where a book has a formula."""
-        match event:
-            case Apply("not", (opposite,)):
-                return None if (chance := self.formula(opposite)) is None else 1 - chance
-            case Apply("=", (Apply("count", _) as counted, Const(k))):
-                return self._successes(counted, k)
-            case Apply("=" | "<" as sign, (Apply("distinct", (items,)), Const() as length)):
-                chance = self._all_different(items, length)
-                return chance if chance is None or sign == "=" else 1 - chance
-        return None
-
-    def _all_different(self, items: Term, length: Term) -> Number | None:
-        """That n picks from k equally likely items all differ: C(k, n)·n!/k^n."""
-        match self.sheet.definition(items):
-            case Repeat(times, Trial("pick", (Const(Bag() as bag),))) if times == length:
-                kinds, n = len(bag.counts), evaluate(length)
-                if len(set(bag.counts.values())) == 1:
-                    return exact.divide(exact.choose(kinds, n) * exact.factorial(n), exact.power(kinds, n))
-        return None
-
-    def _successes(self, counted: Term, k: Number) -> Number | None:
-        """That a count is k, by the binomial or the hypergeometric formula."""
-        each = self._sum(counted)
-        if each is None or self._settings([each]):
-            return None
-        n, size = evaluate(each.length), self._bag_size(each)
-        p = exact.simplest(exact.divide(self._mean(counted), n))
-        if size is None:
-            chance = exact.power(p, n) if 2 * p == 1 else exact.power(p, k) * exact.power(1 - p, n - k)
-            return exact.tidy(exact.choose(n, k) * chance)
-        good = exact.simplest(p * size)
-        return exact.divide(exact.choose(good, k) * exact.choose(size - good, n - k), exact.choose(size, n))
-
     def _opened(self, term: Term) -> Term:
         definition = self.sheet.definition(term)
         return term if definition is None or definition.has_trial else definition
 
-    def _mean(self, *factors: Term) -> Number:
+    def mean(self, *factors: Term) -> Number:
         """The mean of a product. The places of a list are interchangeable, so its first two speak for all."""
         if factors == (TRUE,):
             return 1
-        sums = [self._sum(factor) for factor in factors]
+        sums = [self.as_sum(factor) for factor in factors]
         found = [each for each in sums if each]
         others = [factor for each, factor in zip(sums, factors, strict=True) if not each]
         sources = {each.source for each in found}
-        if not sources.isdisjoint(self._settings(found, *others)):
+        if not sources.isdisjoint(self.settings(found, *others)):
             return self.whole((call("*", *factors),))
         if len(found) == 2 and len(sources) == 1:
             return self._mean_of_two_sums(*found)
@@ -156,7 +122,7 @@ class Moments:
             sources, *others, *(x for each in found for x in (each.length, each.at(1)))
         )
 
-    def _settings(self, sums: list[_Sum], *others: Term) -> set[Variable]:
+    def settings(self, sums: list[ListSum], *others: Term) -> set[Variable]:
         """The variables that sums, other terms and the condition depend on, but for the items summed."""
         trials = [self.sheet.definitions[each.source].term for each in sums]
         return (
@@ -171,25 +137,25 @@ class Moments:
             sheet.define(_shortened(sheet.definitions[source].term), source)
         return self.whole((term,), sheet)
 
-    def _mean_of_two_sums(self, first: _Sum, second: _Sum) -> Number:
+    def _mean_of_two_sums(self, first: ListSum, second: ListSum) -> Number:
         """Of the products of their terms, n are at one place and n(n - 1) at two different ones."""
         mean = partial(self._at_first_places, {first.source})
         pairs = call("*", first.length, call("-", first.length, const(1)))
         together = mean(first.length, first.at(1), second.at(1))
-        if self._settings([first, second]):
+        if self.settings([first, second]):
             return exact.tidy(together + mean(pairs, first.at(1), second.at(2)))
         apart = mean(first.at(1)) * mean(second.at(1))
-        if size := self._bag_size(first):
+        if size := self.bag_size(first):
             # Two independent picks are the same item one time in `size`, and otherwise like two draws.
             apart = exact.divide(size * apart - mean(first.at(1), second.at(1)), size - 1)
         return exact.tidy(together + evaluate(pairs) * apart)
 
-    def _bag_size(self, each: _Sum) -> Number | None:
+    def bag_size(self, each: ListSum) -> Number | None:
         """How many items a fixed bag has, if the list is drawn from it without replacement."""
         trial = self.sheet.definitions[each.source].term
         return None if isinstance(trial, Repeat) else as_bag(evaluate(trial.parts[1])).size
 
-    def _sum(self, term: Term) -> _Sum | None:
+    def as_sum(self, term: Term) -> ListSum | None:
         if not (isinstance(term, Apply) and term.operation in ("sum", "count")):
             return None
         views, source = list[For](), term.operands[0]
@@ -202,7 +168,7 @@ class Moments:
         length = trial.parts[0]
         if (whole_number(length) or 3) < 3 or (length.is_random and not isinstance(trial, Repeat)):
             return None
-        return _Sum(source, length, partial(self._through, views[::-1]))
+        return ListSum(source, length, partial(self._through, views[::-1]))
 
     def _through(self, views: list[For], item: Term) -> Term:
         if not views:

@@ -5,16 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from probwork import exact
 from probwork.exact import Number
 from probwork.model.evaluate import folded
-from probwork.model.kinds import NUMBER, Kind, bag_of, list_of
-from probwork.model.terms import (
-    TRUE,
-    Apply,
-    Const,
-    Repeat,
-    Term,
-    Trial,
-    Variable,
-)
+from probwork.model.kinds import NUMBER, TRUTH, Kind, bag_of, list_of
+from probwork.model.terms import TRUE, Apply, Const, Repeat, Term, Trial, Variable, const
 from probwork.model.values import Bag
 
 
@@ -46,6 +38,15 @@ def is_call(term: Term | None, *names: str) -> bool:
     ) in names
 
 
+def operands_of(term: Term, *operations: str) -> tuple[Term, ...]:
+    """The operands of a term that applies one of these operations. Any other term has none."""
+    return term.operands if isinstance(term, Apply) and term.operation in operations else ()
+
+
+def holds_cards(kind: Kind) -> bool:
+    return kind.card or (kind.items is not None and holds_cards(kind.items))
+
+
 def is_item(term: Term) -> bool:
     return is_call(term, "index") and not term.parts[1].kind.is_collection
 
@@ -67,6 +68,24 @@ def mentions(terms: Iterable[Term], source: Variable, is_wanted: Callable[[Term]
             yield term
         else:
             yield from mentions(term.parts, source, is_wanted)
+
+
+def indexings(terms: Iterable[Term], source: Variable) -> list[Term]:
+    """Each `x[…]` in the terms, and `x` itself if it is used in another way."""
+    uses = mentions(terms, source, lambda term: is_call(term, "index") and term.parts[0] == source)
+    return list(dict.fromkeys(uses))
+
+
+def tallies(terms: Iterable[Term], source: Variable) -> list[Term]:
+    """The largest `count`, `any` and `all` that mention the list, and the list itself where there are none."""
+    return list(mentions(terms, source, lambda term: is_call(term, "count", "any", "all")))
+
+
+def from_count(tally: Term, count: Term, tests: int = 0) -> Term:
+    """`count`, `all`, or else `any` of so many tests, from how many of them pass."""
+    if is_call(tally, "count"):
+        return count
+    return call(">=", count, const(tests if is_call(tally, "all") else 1), kind=TRUTH)
 
 
 def linear(term: Term, opened: Callable[[Term], Term] = lambda term: term) -> dict[Term, Number]:

@@ -1,10 +1,11 @@
-"""Counts that generating functions give outright: how full the kinds get, and lists of unknown length."""
+"""Counts that generating functions give outright: how full the kinds get, runs, and lists of unknown length."""
 
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, partial
+from itertools import pairwise
 from typing import Any
 
 import flint
@@ -44,7 +45,9 @@ def occupancy(
         weights = _largest(reader.size, sizes, ways, reader.cap, budget)
     elif reader.reducer == "list" and len(sizes) == 1:
         most = reader.size if is_replaced else kinds[0].weight
-        weights = ((each, weight_of(each)) for each in _partitions(reader.size, most, len(kinds), budget))
+        lengths = range(1, min(reader.size, len(kinds)) + 1)
+        every = (pattern for parts in lengths for pattern in partitions(reader.size, parts, most))
+        weights = ((pattern, weight_of(pattern)) for pattern in budget.metered(every, 40 + reader.size))
     elif reader.reducer == "=" and len(sizes) == 1:
         same = weight_of(as_list(reader.setting))
         weights = [(True, same), (False, ways(len(kinds) * kinds[0].weight, reader.size) - same)]
@@ -63,15 +66,13 @@ def _pattern(length: int, kinds: int, ways: Callable[[int], int], pattern: tuple
     return math.perm(kinds, len(pattern)) * math.factorial(length) // orders * math.prod(map(ways, pattern))
 
 
-def _partitions(total: int, most: int, parts: int, budget: Budget) -> Iterator[tuple[int, ...]]:
-    """The ways to write a total as at most so many parts, none above `most`, largest first."""
-    budget.spend(40)
-    if total == 0 or most == 1:
-        yield (1,) * total
-        return
-    for first in range(min(most, total), (total - 1) // parts, -1):
-        for rest in _partitions(total - first, first, parts - 1, budget):
-            yield first, *rest
+def partitions(total: int, parts: int, largest: int) -> Iterator[tuple[int, ...]]:
+    """The ways to write a total as exactly so many parts, largest first. No branch is entered in vain."""
+    if total == parts:
+        yield (1,) * parts
+    elif 0 < parts < total:
+        for first in range(-(-total // parts), min(largest, total - parts + 1) + 1):
+            yield from ((first, *rest) for rest in partitions(total - first, parts - 1, first))
 
 
 def _different(length: int, kinds: int, weight: int, budget: Budget) -> Iterator[tuple[int, int]]:
@@ -98,6 +99,36 @@ def _largest(
         yield most, within - below
         below = within
     yield min(length, cap or length), ways(sum(w * alike for w, alike in sizes.items()), length) - below
+
+
+def longest_runs(
+    readers: Sequence[Reader], kinds: list[Kind], is_replaced: bool, budget: Budget
+) -> dict[tuple[Value, ...], Number] | None:
+    """The weight of every length of the longest run in independent trials, when that is all that is asked."""
+    reader, weights = readers[0], {kind.items[0]: kind.weight for kind in kinds}
+    if len(readers) > 1 or reader.reducer != "longest_run" or reader.arrangement or reader.cap:
+        return None
+    if (
+        not is_replaced
+        or weights.keys() != {True, False}
+        or any(type(w) is not int for w in weights.values())
+    ):
+        return None
+    length, hit, miss = reader.size, flint.fmpz(weights[True]), flint.fmpz(weights[False])
+    bits = length * (hit + miss).bit_length()
+    budget.spend(length * length.bit_length() * (20 + 2 * product_cost(bits**2)))
+
+    def sieve(places: int, run: int) -> Any:
+        """The lists in which no miss follows such a run, by inclusion and exclusion."""
+        spoilt = -miss * hit**run
+        return sum(
+            flint.fmpz.bin_uiui(places - j * run, j) * spoilt**j * (hit + miss) ** (places - j * (run + 1))
+            for j in range(places // (run + 1) + 1)
+        )
+
+    shorter = [sieve(length, run) - hit**run * sieve(length - run, run) for run in range(1, length + 1)]
+    steps = pairwise([0, *shorter, (hit + miss) ** length])
+    return {(run,): int(within - below) for run, (below, within) in enumerate(steps)}
 
 
 def of_any_length(length: Number, readers: Sequence[Reader], kinds: list[Kind], is_replaced: bool) -> Spread:

@@ -18,7 +18,7 @@ from probwork.exact import Number
 from probwork.experiments.budget import Budget, product_cost
 from probwork.experiments.counting.folds import SKIP
 from probwork.experiments.counting.readers import Reader
-from probwork.experiments.counting.series import Series, Weight
+from probwork.experiments.counting.series import Series, Weight, add
 from probwork.inference.elimination import summed
 from probwork.model.values import Value
 
@@ -108,10 +108,6 @@ class Counting:
         return summed(entries())
 
 
-def _add(layer: Layer, key: Any, weight: Weight) -> None:
-    layer[key] = layer[key] + weight if key in layer else weight
-
-
 class ByPlace(Counting):
     """A node is the folds' states and, without replacement, how many of each kind have gone."""
 
@@ -123,10 +119,10 @@ class ByPlace(Counting):
             are_over = [not any(p.looking[at] for p in parts[turn + 1 :]) for at in range(len(self.readers))]
             ended: Layer = {}
             for (states, taken), weight in layer.items():
-                _add(ended, (self.ended(states, are_over), taken), weight)
+                add(ended, (self.ended(states, are_over), taken), weight)
             layer = ended
         for (states, _), weight in layer.items():
-            _add(self.finished, states, weight)
+            add(self.finished, states, weight)
 
     def _stretch(self, start: Layer, part: Stretch) -> Layer:
         """Nodes are numbered as they are met, and the moves from each are worked out once."""
@@ -141,7 +137,7 @@ class ByPlace(Counting):
                 if (target := numbers.setdefault(node, len(nodes))) == len(nodes):
                     nodes.append(node)
                     done.extend([target] * self.is_done(node[0]))
-                _add(factors, target, factor)
+                add(factors, target, factor)
             moves[number] = list(factors.items())
             return moves[number]
 
@@ -161,7 +157,7 @@ class ByPlace(Counting):
                     after[target] = after[target] + weight * factor if target in after else weight * factor
             for number in [at for at in done if at in after]:
                 rest = self.ways(self.rests[0], self.length - self.filled, self.filled)
-                _add(self.finished, nodes[number][0], after.pop(number) * rest)
+                add(self.finished, nodes[number][0], after.pop(number) * rest)
             layer = after
             if not self.is_replaced:
                 done.clear()
@@ -201,7 +197,7 @@ class ByKind(Counting):
             else:
                 layer = self._single(layer, kind, turn, [last < turn for last in lasts])
         for (states, _), weight in layer.items():
-            _add(self.finished, states, weight)
+            add(self.finished, states, weight)
 
     def _settled(self, layer: Layer, rest: Number, are_over: list[bool]) -> Layer:
         going: Layer = {}
@@ -222,9 +218,9 @@ class ByKind(Counting):
         left = sum(empty)
         if is_over or not left or self.is_done(states):
             if ways := self.ways(rest, left):
-                _add(self.finished, states, weight * ways)
+                add(self.finished, states, weight * ways)
         elif self.is_replaced or type(rest) is not int or left <= rest:
-            _add(going, (states, empty), weight)
+            add(going, (states, empty), weight)
 
     def _single(self, layer: Layer, kind: Kind, turn: int, are_over: list[bool]) -> Layer:
         going: Layer = {}
@@ -245,7 +241,7 @@ class ByKind(Counting):
                     # More copies would change nothing, so this case takes all the weight that is left.
                     fewer = sum(some * self.ways(rest, places) for some, places in passed)
                     ways = self.ways(self.rests[turn - 1], empty[0]) - fewer
-                    _add(self.finished, after, weight * (ways * monomial))
+                    add(self.finished, after, weight * (ways * monomial))
                     break
                 passed.append((ways, left[0] if left else 0))
                 self._settle(going, after, left, weight * (ways * monomial), rest, is_over)
@@ -262,9 +258,9 @@ class ByKind(Counting):
                     if any(filled):
                         self.budget.spend(cost + self.series.length(weight) * cost // 32)
                         after, monomial = step(states, filled)
-                        _add(layer, (after, tuple(map(sub, empty, filled))), weight * (ways * monomial))
+                        add(layer, (after, tuple(map(sub, empty, filled))), weight * (ways * monomial))
             for node, weight in layer.items():
-                _add(total, node, weight * flint.fmpz.bin_uiui(alike, chosen))
+                add(total, node, weight * flint.fmpz.bin_uiui(alike, chosen))
         return total
 
     def _copies(self, filled: tuple[int, ...]) -> list[int]:

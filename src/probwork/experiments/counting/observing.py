@@ -78,8 +78,8 @@ def observe(sample: Sample, readers: Sequence[Reader], budget: Budget) -> Spread
         return formulas.of_any_length(sample.length, readers, _prepared(readers, kinds), sample.is_replaced)
     _refuse_listing(sample, readers, kinds, budget)
     parts = stretches(readers, sample.length, in_order=False)
-    weights = formulas.occupancy(readers, kinds, sample.is_replaced, budget)
-    if weights is None:
+    job = (readers, kinds, sample.is_replaced, budget)
+    if (weights := formulas.occupancy(*job) or formulas.longest_runs(*job)) is None:
         if _is_by_kind(sample, readers, len(kinds), len(parts)):
             counter: ByKind | ByPlace = ByKind(readers, _prepared(readers, kinds), sample.is_replaced, budget)
         else:

@@ -1,10 +1,10 @@
 """Absorbing Markov chains, solved exactly: where they end, and how many rounds they take to get there."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import flint
 import sympy
@@ -13,6 +13,9 @@ from sympy.utilities.iterables import strongly_connected_components
 from probwork import exact
 from probwork.exact import Number
 from probwork.experiments.budget import Budget
+from probwork.experiments.counting.series import add
+from probwork.model.terms import Term, Variable
+from probwork.model.values import Value
 
 Vector: TypeAlias = dict[Any, Any]
 Moves: TypeAlias = Mapping[Any, Vector]
@@ -20,6 +23,29 @@ Moves: TypeAlias = Mapping[Any, Vector]
 # Up to this many states, flint's dense solver beats elimination on all but a narrow band.
 _MOST_DENSE = 1_500
 _NARROW = 3
+
+
+class State(NamedTuple):
+    """A moment between rounds: the values of a chain's `carried` variables or, at an end, of its `kept`."""
+
+    values: tuple[Value, ...]
+    is_end: bool = False
+
+
+@dataclass(frozen=True)
+class Chain:
+    """A loop as an absorbing chain. Each move is one round.
+
+    `carried` are the variables that one round hands to the next, then any random terms that the loop only
+    reads. `kept` are the variables that are wanted afterwards.
+    `moves` has an entry for each state that is not an end, in the order that they are first reached.
+    A `while` loop may start at an end.
+    """
+
+    carried: tuple[Term, ...]
+    kept: tuple[Variable, ...]
+    start: dict[State, Number]
+    moves: dict[State, dict[State, Number]]
 
 
 @dataclass(frozen=True)
@@ -46,10 +72,6 @@ class Trapped(Exception):
 
     def __init__(self, chance: Any) -> None:
         self.chance = chance
-
-
-def add(vector: Vector, key: Hashable, weight: Any) -> None:
-    vector[key] = vector[key] + weight if key in vector else weight
 
 
 class AbsorbingChain:

@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 from probwork import exact, limits
 from probwork.errors import ProbworkError
 from probwork.experiments.budget import Budget, product_cost
-from probwork.experiments.interface import State
-from probwork.experiments.loops.chains import AbsorbingChain, Field, Trapped, Vector, add, stand_ins
+from probwork.experiments.counting.series import add
+from probwork.experiments.loops.chains import AbsorbingChain, Field, State, Trapped, Vector, stand_ins
 from probwork.experiments.loops.rounds import Endless, Horizon, HorizonFinder
 from probwork.experiments.plans.liveness import live_in_loop
 from probwork.experiments.plans.sheet import Inside, fresh

@@ -1,12 +1,41 @@
-"""Two symmetries of drawing from a bag, used before any counting."""
+"""Symmetries of drawing from a bag, used before any counting."""
 
+from collections import Counter
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import accumulate, permutations
 
+from probwork.experiments.counting.statistics import ORDER_FREE
 from probwork.experiments.plans.sheet import Sheet
-from probwork.experiments.shapes import is_call, item_at, part_of, whole_number
+from probwork.experiments.shapes import (
+    is_call,
+    is_list,
+    item_at,
+    mentions,
+    operands_of,
+    part_of,
+    tallies,
+    whole_number,
+)
+from probwork.model.evaluate import evaluate
 from probwork.model.kinds import list_of
-from probwork.model.terms import Apply, Const, For, If, Local, Repeat, Term, Trial, Variable, const
-from probwork.model.values import Bag
+from probwork.model.terms import (
+    Apply,
+    Const,
+    For,
+    If,
+    Local,
+    Repeat,
+    Term,
+    Trial,
+    Variable,
+    const,
+    substitute,
+)
+from probwork.model.values import Bag, as_list
+
+# Among more lists than this, no pair is looked for.
+_MOST_LISTS = 4
 
 
 def join_hands(sheet: Sheet) -> None:
@@ -24,8 +53,7 @@ def join_hands(sheet: Sheet) -> None:
                 deals.pop((bag, frozenset(gone)), None)
                 deals[bag, frozenset([*gone, variable])] = [*earlier, variable]
     for (bag, _), deal in deals.items():
-        if len(deal) > 1:
-            _join(sheet, bag, {hand: hands[hand] for hand in deal})
+        _join(sheet, bag, {hand: hands[hand] for hand in deal})
 
 
 def _taken_from(bag: Term, sheet: Sheet) -> tuple[Term, list[Term]]:
@@ -47,17 +75,73 @@ def _whole_size(bag: Term) -> int:
 
 
 def _join(sheet: Sheet, bag: Term, hands: dict[Variable, int]) -> None:
-    span = next(iter(hands)).span
-    deal = sheet.define(
-        Trial("draw", (const(sum(hands.values())), bag), kind=list_of(bag.kind.item), span=span)
+    """What the hands leave is one more hand, where its order cannot matter."""
+    dealt, size = sum(hands.values()), _whole_size(bag)
+    first = next(iter(hands))
+    asked = _counts_of_bags(sheet, first) if dealt < size else ()
+    counts = {term: rest for term, rest in asked if _is_left(rest, bag, hands, sheet)}
+    if len(hands) == 1 and not counts:
+        return
+    whole = Trial("draw", (const(size if counts else dealt), bag), kind=list_of(bag.kind.item))
+    deal = sheet.define(whole.at(first.span))
+    sheet.put(
+        {term: substitute(term, {rest: part_of(deal, dealt + 1, size)}) for term, rest in counts.items()}
     )
     parts: dict[Term, Term] = {}
-    dealt = 0
-    for hand, size in hands.items():
+    for (hand, length), end in zip(hands.items(), accumulate(hands.values()), strict=True):
         is_pick = is_call(sheet.definitions.pop(hand).term, "pick")
-        parts[hand] = item_at(deal, dealt + 1) if is_pick else part_of(deal, dealt + 1, dealt + size)
-        dealt += size
+        parts[hand] = item_at(deal, end) if is_pick else part_of(deal, end - length + 1, end)
     sheet.put(parts)
+
+
+def _counts_of_bags(sheet: Sheet, hand: Variable) -> Iterator[tuple[Term, Term]]:
+    """Each term such as `distinct(suit(deck - hand))` that ignores order, with the bag that it goes through."""
+    for term in mentions(sheet.terms(), hand, lambda term: is_call(term, *ORDER_FREE, "pattern")):
+        if term.parts and not term.free_locals and is_call(rest := _viewed(term.parts[0]), "take out"):
+            yield term, rest
+
+
+def _viewed(items: Term) -> Term:
+    """The list or bag that a list goes through, item by item."""
+    if isinstance(items, For) and not (items.body.is_random or items.condition.is_random):
+        return _viewed(items.source)
+    return _viewed(items.parts[0]) if is_call(items, "sort") else items
+
+
+def _is_left(rest: Term, bag: Term, hands: Collection[Variable], sheet: Sheet) -> bool:
+    whole, gone = _taken_from(rest, sheet)
+    return whole == bag and Counter(gone) == Counter(list(hands))
+
+
+def fix_paired_shuffle(sheet: Sheet) -> None:
+    """If a shuffle is only compared place by place with another list, it may as well be left unshuffled.
+
+    Putting both lists in the order that sorts the shuffle keeps the pairs, and the other list's distribution.
+    """
+    lists = {v: held.term for v, held in sheet.definitions.items() if is_list(held.term)}
+    for (shuffled, draw), (other, trial) in (
+        permutations(lists.items(), 2) if len(lists) <= _MOST_LISTS else ()
+    ):
+        size, bag = whole_number(draw.parts[0]), draw.parts[1]
+        if not (is_call(draw, "draw") and size and size == _whole_size(bag) == whole_number(trial.parts[0])):
+            continue
+        uses = tallies(sheet.terms(), shuffled)
+        if uses == tallies(sheet.terms(), other) and all(
+            _is_by_pairs(x, shuffled, other, size) for x in uses
+        ):
+            del sheet.definitions[shuffled]
+            sheet.put({shuffled: replace(const(as_list(evaluate(bag))), kind=shuffled.kind)})
+            return
+
+
+def _is_by_pairs(tally: Term, first: Variable, second: Variable, size: int) -> bool:
+    """Whether it is of one and the same test, made of the two lists' items at each place."""
+    tests = operands_of(tally.parts[0], "list") if tally.parts else ()
+    shapes = {
+        substitute(test, {item_at(first, place): Local(-1), item_at(second, place): Local(-2)})
+        for place, test in enumerate(tests, 1)
+    }
+    return len(tests) == size and len(shapes) == 1 and not shapes.pop().is_random
 
 
 def fix_first_draw(sheet: Sheet) -> None:

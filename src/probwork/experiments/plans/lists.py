@@ -1,11 +1,10 @@
 """Replacing each random list by just what the question can tell of it.
 
-A list that is only ever indexed becomes one variable for each place. Any other becomes the joint result of
-its statistics, which are counted and not listed.
+A list that is only ever indexed becomes one variable for each place, and some others unfold in a like way.
+Any other becomes the joint result of its statistics, which are counted and not listed.
 """
 
 import math
-from collections.abc import Iterable
 from itertools import combinations
 
 from probwork import exact
@@ -13,11 +12,13 @@ from probwork.experiments.budget import Budget
 from probwork.experiments.counting import rooks
 from probwork.experiments.counting.observing import drawn
 from probwork.experiments.counting.statistics import statistic_of
+from probwork.experiments.plans import unfolding
 from probwork.experiments.plans.observations import Observation, Staging
-from probwork.experiments.plans.pooling import lookalikes
-from probwork.experiments.plans.sheet import Action, Sheet, fresh
+from probwork.experiments.plans.sheet import Action, Sheet
 from probwork.experiments.shapes import (
     call,
+    from_count,
+    indexings,
     is_call,
     is_item,
     is_list,
@@ -25,23 +26,14 @@ from probwork.experiments.shapes import (
     listed,
     mentions,
     part_of,
+    tallies,
     whole_number,
 )
-from probwork.inference.elimination import Spread, certain, summed
+from probwork.inference.elimination import Spread
 from probwork.model.evaluate import evaluator
-from probwork.model.kinds import NUMBER, TRUTH, bag_of, list_of
-from probwork.model.terms import (
-    TRUE,
-    For,
-    Local,
-    Repeat,
-    Term,
-    Trial,
-    Variable,
-    const,
-    substitute,
-)
-from probwork.model.values import Bag, Value
+from probwork.model.kinds import NUMBER, TRUTH, list_of
+from probwork.model.terms import TRUE, For, Local, Repeat, Term, Variable, const
+from probwork.model.values import Value
 
 # With fewer tests than this, a rook polynomial saves nothing.
 _FEWEST_MATCHES = 5
@@ -59,18 +51,14 @@ def reduce_lists(sheet: Sheet, staged: Staging, budget: Budget) -> None:
         _pairs_by_pattern(sheet, source)
         items = _items_used(sheet, source, trial)
         if items is None:
-            Observation(sheet, source, trial).define(staged, budget)
+            unfoldings = (unfolding.from_least_upwards, unfolding.sort_by_sort)
+            if not any(unfold(sheet, source, trial, budget) for unfold in unfoldings):
+                Observation(sheet, source, trial).define(staged, budget)
         elif isinstance(trial, Repeat):
             sheet.put({item: sheet.lowered(trial.body) for item in items})
         elif not _count_matches(sheet, source, trial, items, budget):
-            _draw_one_by_one(sheet, source, trial, items)
+            unfolding.place_by_place(sheet, source, trial, items, budget)
         del sheet.definitions[source]
-
-
-def _indexings(terms: Iterable[Term], source: Variable) -> list[Term]:
-    """Each `x[…]` in the terms, and `x` itself if it is used in another way."""
-    uses = mentions(terms, source, lambda term: is_call(term, "index") and term.parts[0] == source)
-    return list(dict.fromkeys(uses))
 
 
 def _length(sheet: Sheet, items: Term) -> int:
@@ -97,7 +85,7 @@ def _draw_from_list(sheet: Sheet, source: Variable, trial: Term) -> bool:
 
 def _spell_out_slices(sheet: Sheet, source: Variable) -> None:
     """Many slices that overlap, as in `x[i..i + 2]`, are better taken item by item."""
-    slices = {use: _length(sheet, use) for use in _indexings(sheet.terms(), source) if not is_item(use)}
+    slices = {use: _length(sheet, use) for use in indexings(sheet.terms(), source) if not is_item(use)}
     are_plain = source not in slices and all(slices.values())
     if are_plain and len(slices) > _MOST_SLICES and sum(slices.values()) > _length(sheet, source):
         item = sheet.simplifier.rewritten
@@ -106,23 +94,11 @@ def _spell_out_slices(sheet: Sheet, source: Variable) -> None:
         )
 
 
-def _tallies(sheet: Sheet, source: Variable) -> list[Term]:
-    """The largest `count`, `any` and `all` that mention the list, and the list itself where there are none."""
-    return list(mentions(sheet.terms(), source, lambda term: is_call(term, "count", "any", "all")))
-
-
-def _with_count(tally: Term, count: Term, tests: int) -> Term:
-    """`count`, `any` or `all` of some tests, from how many of them pass."""
-    if is_call(tally, "count"):
-        return count
-    return call(">=", count, const(1 if is_call(tally, "any") else tests), kind=TRUTH)
-
-
 def _pairs_by_pattern(sheet: Sheet, source: Variable) -> None:
     """Every pair of places, tested for being alike: a value that comes m times makes C(m, 2) such pairs."""
     length = _length(sheet, source)
     pairs = length * (length - 1) // 2
-    for tally in _tallies(sheet, source) if length > 2 else ():
+    for tally in tallies(sheet.terms(), source) if length > 2 else ():
         tests = tally.parts[0].parts if tally.parts and is_call(tally.parts[0], "list") else ()
         are_unlike = all(is_call(test, "not") for test in tests)
         if len(tests) != pairs or not _are_all_pairs(
@@ -138,7 +114,7 @@ def _pairs_by_pattern(sheet: Sheet, source: Variable) -> None:
             )
         else:
             sheet.put(
-                {tally: _with_count(tally, call("-", const(pairs), alike) if are_unlike else alike, pairs)}
+                {tally: from_count(tally, call("-", const(pairs), alike) if are_unlike else alike, pairs)}
             )
 
 
@@ -150,44 +126,21 @@ def _are_all_pairs(tests: list[Term], source: Variable, length: int) -> bool:
 
 def _items_used(sheet: Sheet, source: Variable, trial: Term) -> list[Term] | None:
     """The terms such as `x[2]`, if the list is used in no other way and has those places."""
-    size, items = trial.parts[0], _indexings(sheet.terms(), source)
+    size, items = trial.parts[0], indexings(sheet.terms(), source)
     length = math.inf if size.unknowns and not size.is_random else _length(sheet, source)
     are_there = all(item.parts and 1 <= (whole_number(item.parts[1]) or 0) <= length for item in items)
     return items if are_there else None
-
-
-def _draw_one_by_one(sheet: Sheet, source: Variable, trial: Term, items: list[Term]) -> None:
-    """Any places of a draw are distributed as its first few are. Items that look alike are pooled."""
-    held = fresh(source.kind.item)
-
-    def is_view(term: Term) -> bool:
-        is_fixed = term.variables == (source,) and not (term.free_locals or term.has_trial)
-        return is_fixed and len(_indexings([term], source)) == 1
-
-    seen = mentions(sheet.terms(), source, is_view)
-    views = dict.fromkeys(substitute(term, dict.fromkeys(_indexings([term], source), held)) for term in seen)
-    alike = lookalikes([(view, held) for view in views])
-
-    def pooled(length: Value, bag: Value) -> Spread:
-        return certain((Bag(summed((alike(item), n) for item, n in drawn(length, bag).weights.items())),))
-
-    rest = sheet.define(Action(trial.parts, pooled, kind=bag_of(held.kind), span=trial.span))
-    results: dict[Term, Term] = {}
-    for item in items:
-        result = results[item] = sheet.define(Trial("pick", (rest,), kind=held.kind, span=trial.span))
-        rest = sheet.define(call("take out", rest, listed(result), kind=rest.kind))
-    sheet.put(results)
 
 
 def _count_matches(sheet: Sheet, source: Variable, trial: Term, items: list[Term], budget: Budget) -> bool:
     """Use a rook polynomial if all that is asked is how many places pass a test of their own."""
     if len(items) < _FEWEST_MATCHES or trial.unknowns:
         return False
-    tallies = _tallies(sheet, source)
-    tests, *others = dict.fromkeys(tally.parts[0] if tally.parts else tally for tally in tallies)
+    used = tallies(sheet.terms(), source)
+    tests, *others = dict.fromkeys(tally.parts[0] if tally.parts else tally for tally in used)
     if others or not is_call(tests, "list") or tests.variables != (source,):
         return False
-    subjects = [_indexings([test], source) for test in tests.parts]
+    subjects = [indexings([test], source) for test in tests.parts]
     if tests.has_trial or tests.free_locals or list(map(len, subjects)) != [1] * len(items):
         return False
     rows = [
@@ -201,5 +154,5 @@ def _count_matches(sheet: Sheet, source: Variable, trial: Term, items: list[Term
         return rooks.matches(board, list(counts.values()), budget).mapped(lambda count: (count,))
 
     count = sheet.define(Action(trial.parts, matched, kind=NUMBER, span=trial.span))
-    sheet.put({tally: _with_count(tally, count, len(items)) for tally in tallies})
+    sheet.put({tally: from_count(tally, count, len(items)) for tally in used})
     return True

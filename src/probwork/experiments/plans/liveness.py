@@ -5,17 +5,8 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from probwork.experiments.shapes import variables_in
-from probwork.model.program import (
-    Assign,
-    Branch,
-    Instruction,
-    Loop,
-    Program,
-    written_by,
-)
-from probwork.model.terms import (
-    Variable,
-)
+from probwork.model.program import Assign, Branch, Instruction, Loop, Program, written_by
+from probwork.model.terms import Variable
 
 # In the order that they were met, which a set would lose.
 Live: TypeAlias = dict[Variable, None]

@@ -70,6 +70,7 @@ class Planner:
         self.budget.spend(_PLAN_COST * (10 + sum(1 for term in sheet.terms() for _ in term.walk())))
         if not inputs:
             dealing.fix_first_draw(sheet)
+            dealing.fix_paired_shuffle(sheet)
         dealing.join_hands(sheet)
         reduce_lists(sheet, self._staged, self.budget)
         self._find_horizon(sheet, inputs, power)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from probwork.experiments.counting.readers import attempt
-from probwork.experiments.shapes import is_call
+from probwork.experiments.shapes import holds_cards, is_call
 from probwork.inference.elimination import summed
 from probwork.model.evaluate import evaluator
 from probwork.model.kinds import Kind
@@ -48,7 +48,7 @@ def with_cards_pooled(program: Program, terms: tuple[Term, ...]) -> Program:
         return program
     program = needed_for(program, terms)
     try:
-        if any(_holds_cards(term.kind) or _takes_out(term) for term in terms):
+        if any(holds_cards(term.kind) or _takes_out(term) for term in terms):
             raise _Seen
         _check_piles(program)
         views = [view for term in (*terms_of(program), *terms) for view in _views(term)]
@@ -62,25 +62,21 @@ def with_cards_pooled(program: Program, terms: tuple[Term, ...]) -> Program:
         return alike(value) if isinstance(value, Card) else tuple(map(pooled, value))
 
     def changed(term: Term) -> Term:
-        if isinstance(term, Const) and _holds_cards(term.kind):
+        if isinstance(term, Const) and holds_cards(term.kind):
             return replace(term, value=pooled(term.value))
         return term if _subject(term) else term.with_parts(changed)
 
     return with_terms(program, changed) if views else program
 
 
-def _holds_cards(kind: Kind) -> bool:
-    return kind.card or (kind.items is not None and _holds_cards(kind.items))
-
-
 def _takes_out(term: Term) -> bool:
-    return any(is_call(part, "take out") and _holds_cards(part.kind) for part in term.walk())
+    return any(is_call(part, "take out") and holds_cards(part.kind) for part in term.walk())
 
 
 def _subject(term: Term) -> Term | None:
     """The one card that a term depends on, if the term is a view of it."""
     names = [*term.variables, *term.free_locals]
-    is_view = len(names) == 1 and names[0].kind == _CARD and not (term.has_trial or _holds_cards(term.kind))
+    is_view = len(names) == 1 and names[0].kind == _CARD and not (term.has_trial or holds_cards(term.kind))
     return names[0] if is_view else None
 
 
@@ -88,13 +84,13 @@ def _views(term: Term) -> Iterator[tuple[Term, Term]]:
     if subject := _subject(term):
         yield term, subject
         return
-    if _holds_cards(term.kind):
+    if holds_cards(term.kind):
         is_passed_on = isinstance(term, Const | Variable | Local | If | Let | Repeat) or is_call(
             term, *_PASSING
         )
         if not is_passed_on or term.kind.item not in (Kind(), _CARD) or term.kind.labels or term.kind.number:
             raise _Seen
-    elif any(_holds_cards(part.kind) for part in term.parts) and not _looks_only_through_views(term):
+    elif any(holds_cards(part.kind) for part in term.parts) and not _looks_only_through_views(term):
         raise _Seen
     for part in term.parts:
         yield from _views(part)

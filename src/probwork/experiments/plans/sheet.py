@@ -15,14 +15,7 @@ from probwork.experiments.plans.simplifying import Simplifier
 from probwork.experiments.shapes import call, variables_in, whole_number
 from probwork.inference.elimination import Spread
 from probwork.model.kinds import NUMBER, Kind
-from probwork.model.program import (
-    Assign,
-    Instruction,
-    Program,
-    terms_of,
-    with_terms,
-    written_by,
-)
+from probwork.model.program import Assign, Instruction, Program, terms_of, with_terms, written_by
 from probwork.model.terms import (
     FALSE,
     TRUE,

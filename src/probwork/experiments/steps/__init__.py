@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from probwork.answers import Several, Step, maths
 from probwork.errors import ProbworkError
-from probwork.experiments.interface import Engine
+from probwork.experiments.engine import Engine
 from probwork.experiments.steps import moments, relations, tables
 from probwork.experiments.steps.decimals import with_decimals
 from probwork.experiments.steps.definitions import NotStraight, definitions, plainly

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from probwork.experiments.shapes import holds_cards, operands_of
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import dealt_from
-from probwork.experiments.steps.words import operands_of, traits_words
+from probwork.experiments.steps.words import traits_words
 from probwork.experiments.steps.working import Working
-from probwork.model.kinds import Kind
 from probwork.model.terms import Apply, Const, For, Term, Trial, const
 from probwork.model.values import Bag, Card, Label, Value, matches, spell
 
@@ -15,7 +15,7 @@ _BLIND = ("take out", "list", "index", "joined")
 
 
 def by_sorts_of_card(question: Question) -> Working | None:
-    dealt = [variable for variable in question.trials if _holds_cards(variable.kind)]
+    dealt = [variable for variable in question.trials if holds_cards(variable.kind)]
     if len(dealt) < 2 or not (deck := dealt_from(question, dealt)):
         return None
     terms = (question.term, question.condition, *question.trials.values())
@@ -43,15 +43,11 @@ def by_sorts_of_card(question: Question) -> Working | None:
     return replace(question, trials=trials, term=term, condition=condition).worked()
 
 
-def _holds_cards(kind: Kind) -> bool:
-    return kind.card or (kind.items is not None and _holds_cards(kind.items))
-
-
 def _traits(parts: list[Term], deck: Bag) -> list[Value] | None:
     """What cards are tested for, unless something else is done with them."""
     traits: dict[Value, None] = {}
     for part in parts:
-        cards = [inner for inner in part.parts if _holds_cards(inner.kind)]
+        cards = [inner for inner in part.parts if holds_cards(inner.kind)]
         sides = operands_of(part, "=")
         if sides and sides[0].kind.card and isinstance(sides[1], Const) and not sides[1].kind.is_collection:
             traits[sides[1].value] = None

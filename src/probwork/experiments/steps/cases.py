@@ -7,6 +7,7 @@ from functools import cached_property
 from probwork.answers import Chain, Line, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.errors import listing
+from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import (
     favourable_items,
@@ -18,7 +19,7 @@ from probwork.experiments.steps.samples import (
     share,
     weight_of,
 )
-from probwork.experiments.steps.words import is_run, operands_of, opposite, so_many, words_for
+from probwork.experiments.steps.words import is_run, opposite, so_many, words_for
 from probwork.experiments.steps.working import (
     MOST_TERMS,
     Working,

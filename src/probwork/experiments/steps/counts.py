@@ -19,6 +19,7 @@ from probwork.experiments.steps.working import (
     MOST_ROWS,
     PRODUCT_RULE,
     Working,
+    by_counting_opposite,
     complement,
     grid,
     raised,
@@ -31,8 +32,9 @@ from probwork.model.values import Value, spell
 # How many items of each sort.
 Split: TypeAlias = tuple[int, ...]
 _MOST_SPLITS = 1_500
-_MOST_ROWS = 60
+_MOST_ROWS = 150
 _MOST_IN_A_LINE = 4
+_MOST_SORTS_NAMED = 8
 
 
 def by_counts(question: Question) -> Working | None:
@@ -89,19 +91,20 @@ def by_combinations(question: Question, most_rows: int = _MOST_ROWS) -> Working 
 
 def _counted(question: Question, survey: Survey, most_rows: int = _MOST_ROWS) -> Working | None:
     size, sorts = survey.sample.size, len(survey.sorts)
-    how_many = math.comb(size + sorts - 1, size)
+    is_limited = not survey.sample.is_replaced
+    most = [
+        min(sort.weight, size) if is_limited and type(sort.weight) is int else size for sort in survey.sorts
+    ]
+    how_many = min(math.comb(size + sorts - 1, size), math.prod(n + 1 for n in sorted(most)[:-1]))
     if sorts > 60 or how_many > (question.search.left // 3 if sorts == 2 else _MOST_SPLITS):
         return None
     happens = event_test(question, how_many, (reading.term for reading in survey.readings))
-    is_limited = not survey.sample.is_replaced
-    most = [sort.weight if is_limited and type(sort.weight) is int else size for sort in survey.sorts]
-
     sides: dict[bool, list[Split]] = {True: [], False: []}
     for split in _splits(size, most):
         sides[happens(_read(survey, split))].append(split)
     if 0 < len(sides[False]) < len(sides[True]):
         other = _Sum(survey, sides[False], most_rows).working(question.opposite.name)
-        return complement(question.name, other) if other else None
+        return by_counting_opposite(question.name, other) if other else None
     return _Sum(survey, sides[True], most_rows).working(question.name)
 
 
@@ -191,7 +194,11 @@ class _Sum:
         return "multinomial", "Multinomial formula"
 
     def _contents(self) -> str:
-        return listing(self._so_many(sort.weight, place) for place, sort in enumerate(self.survey.sorts))
+        """A long list is cut short, so there the sorts that are favourable come first."""
+        sorts = list(enumerate(self.survey.sorts))
+        if len(sorts) > _MOST_SORTS_NAMED:
+            sorts.sort(key=lambda entry: not any(split[entry[0]] for split in self.splits))
+        return listing((self._so_many(sort.weight, place) for place, sort in sorts), most=_MOST_SORTS_NAMED)
 
     def _setting(self) -> str:
         survey, sample = self.survey, self.survey.sample

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.question import Search, put_in
-from probwork.experiments.steps.words import operands_of
 from probwork.model.describe import describe
 from probwork.model.evaluate import folded
 from probwork.model.program import Assign, Branch, Loop, Program, flattened, written_by

@@ -1,7 +1,7 @@
 """A game as its first-step equations: what is expected from each state, looking one round ahead."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import sympy
@@ -11,20 +11,15 @@ from probwork import exact
 from probwork.answers import Chain, Line, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
-from probwork.experiments import interface
-from probwork.experiments.interface import State
+from probwork.experiments.loops import chains
+from probwork.experiments.loops.chains import State
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.words import words_for
-from probwork.experiments.steps.working import (
-    Working,
-    equation,
-    long_sum,
-    shown,
-)
+from probwork.experiments.steps.working import Working, equation, long_sum, shown
 from probwork.model.terms import Term
 from probwork.model.values import in_order, spell
 
-_MOST_SOLVED = 30
+MOST_SOLVED = 30
 MOST_EQUATIONS = 10
 
 
@@ -33,7 +28,7 @@ class Game:
     """What is expected from each state: `per_round` for every round played, and the `payoff` of the end."""
 
     question: Question
-    chain: interface.Chain
+    chain: chains.Chain
     per_round: int
     payoff: Callable[[State], Number]
 
@@ -119,6 +114,7 @@ class Game:
         lines += [Note(f"… and so on, for {count:,} states in all.")] * (count > MOST_EQUATIONS)
         return Step("first_step", "First-step equations", (self.meaning, *lines))
 
+    @cached_property
     def solution(self) -> dict[State, Number]:
         rows = []
         for state in self.states:
@@ -134,11 +130,11 @@ class Game:
     def solved(self) -> Working | None:
         """A system too large to show is not solved a second time: the engine's solution stands."""
         name, rule = self.question.name, ("solve", "Solve the equations")
-        if len(self.states) > _MOST_SOLVED:
+        if len(self.states) > MOST_SOLVED:
             told = self.question.search.told.get(name)
             note = Note(f"These are {len(self.states):,} linear equations, solved exactly by elimination.")
             return None if told is None else Working(*rule, name, shown(told), (note,), (self.equations,))
-        solution = self.solution()
+        solution = self.solution
         formula = long_sum(
             self.after_a_round(self.chain.start, lambda s: maths.known(self.unknown(s), shown(solution[s])))
         )
@@ -146,7 +142,31 @@ class Game:
             state for state in sorted_states(self.states[:MOST_EQUATIONS]) if self.chain.start.get(state) != 1
         ]
         lines = tuple(equation(self.unknown(state), shown(solution[state])) for state in listed)
-        return Working(*rule, name, formula, lines, (self.equations,))
+        return Working(*rule, name, formula, lines, (self.equations,), self._race)
+
+    @property
+    def _race(self) -> Math | None:
+        """Where every round is like the first, only the chances of the ways to end matter."""
+        if self.question.measure != "P" or len(self.states) > 1 or not self.waits:
+            return None
+        ends = {end: chance for end, chance in self.chain.moves[self.states[0]].items() if end.is_end}
+        wins, losses = (
+            exact.total(p for end, p in ends.items() if self.payoff(end) == won) for won in (1, 0)
+        )
+        return maths.over(wins, maths.plus(wins, losses))
+
+    def given_success(self) -> chains.Chain:
+        """The chain as it runs when the event is known to happen, by Bayes' theorem for each move."""
+
+        def weighted(chances: dict[State, Number]) -> dict[State, Number]:
+            joint = {s: p * (self.payoff(s) if s.is_end else self.solution[s]) for s, p in chances.items()}
+            whole = exact.total(joint.values())
+            return {state: exact.simplest(exact.divide(p, whole)) for state, p in joint.items() if p != 0}
+
+        moves = {
+            state: weighted(self.chain.moves[state]) for state in self.states if self.solution[state] != 0
+        }
+        return replace(self.chain, start=weighted(self.chain.start), moves=moves)
 
     @cached_property
     def waits(self) -> list[Number]:

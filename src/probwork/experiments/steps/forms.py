@@ -7,6 +7,7 @@ from probwork.experiments.steps import (
     cases,
     counts,
     games,
+    hands,
     moments,
     order,
     outcomes,
@@ -35,6 +36,7 @@ _PROBABILITY: Sequence[Form] = (
     order.by_matching_whatever_comes,
     order.by_matches,
     cards.by_sorts_of_card,
+    hands.by_ranks_then_suits,
     rules.by_product,
     rules.by_none_happening,
     rules.by_complement,
@@ -85,11 +87,16 @@ _MOMENTS: dict[str, Sequence[Form]] = {
         tables.by_table,
     ),
 }
+_GAMES: dict[str, Sequence[Form]] = {
+    "P": (games.by_game, games.by_opening),
+    "E": (games.by_game, games.by_opening, moments.mean_of_sum),
+    "Var": (games.by_game,),
+}
 
 
 def forms_for(question: Question) -> Sequence[Form]:
     if not question.is_defined:
-        return (games.by_game, moments.mean_of_sum) if question.measure == "E" else (games.by_game,)
+        return _GAMES[question.measure]
     if question.measure != "P":
         return _MOMENTS[question.measure]
     return _PROBABILITY if question.condition == TRUE else _CONDITIONAL

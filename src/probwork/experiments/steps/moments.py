@@ -7,44 +7,27 @@ from probwork import exact
 from probwork.answers import Note, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
+from probwork.experiments.shapes import linear, operands_of
 from probwork.experiments.steps.patterns import Alike
 from probwork.experiments.steps.places import Places
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import Sample, survey_of
-from probwork.experiments.steps.words import operands_of, words_for
+from probwork.experiments.steps.words import words_for
 from probwork.experiments.steps.working import MOST_TERMS, Working, combined, long_sum, steps_for
 from probwork.model.terms import TRUE, Apply, Const, Term
 
 _LINEARITY = ("linearity", "Linearity of expectation")
-_MOST_ADDENDS = 60
-
-
-def _addends(term: Term, scale: Number = 1) -> list[tuple[Number, Term]]:
-    """A term as a sum of multiples. A constant addend is a `Const`."""
-    match term:
-        case Apply("+", operands) | Apply("sum", (Apply("list", operands),)):
-            return [addend for operand in operands for addend in _addends(operand, scale)]
-        case Apply("-", (left, right)):
-            return _addends(left, scale) + _addends(right, -scale)
-        case Apply("negative", (operand,)):
-            return _addends(operand, -scale)
-        case Apply("/", (top, Const(value=bottom))):
-            return _addends(top, exact.divide(scale, bottom))
-        case Apply("*", operands) if sum(operand.is_random for operand in operands) == 1:
-            factors = [operand.value for operand in operands if isinstance(operand, Const)]
-            if len(factors) == len(operands) - 1:
-                return _addends(next(o for o in operands if o.is_random), exact.product([scale, *factors]))
-    return [(scale, term)]
+_MOST_ADDENDS = 1_000
+_MOST_UNLIKE = 60
 
 
 def _parts(question: Question) -> tuple[dict[Term, Number], Number] | None:
     """The multiple of each random part and the constant, unless the term is just one part."""
-    addends, multiples = _addends(question.term), dict[Term, Number]()
-    for scale, term in addends:
-        if term.is_random:
-            multiples[term] = exact.tidy(multiples.get(term, 0) + scale)
-    constant = exact.total(scale * term.value for scale, term in addends if isinstance(term, Const))
-    return None if addends == [(1, question.term)] or not multiples else (multiples, constant)
+    multiples = linear(question.term)
+    if multiples == {question.term: 1}:
+        return None
+    constant = multiples.pop(TRUE, 0)
+    return (multiples, constant) if multiples else None
 
 
 def _signed(scale: Number, *factors: Math) -> Math:
@@ -166,12 +149,16 @@ def mean_by_places(question: Question) -> Working | None:
     items = places.items(listed[0]) if listed and question.condition == TRUE else None
     if not items or not 0 < items.length <= _MOST_ADDENDS:
         return None
-    measure, parts = "P" if listed[0].kind.item.truth else "E", []
-    for term in items.listed():
+    measure, terms = "P" if listed[0].kind.item.truth else "E", items.listed()
+    alike = terms[:1] if len(terms) > 2 and len(set(map(places.shape_of, terms))) == 1 else terms
+    if len(alike) > _MOST_UNLIKE:
+        return None
+    parts = []
+    for term in alike:
         if not (part := places.asking(term).about(term, measure=measure).worked()):
             return None
         parts.append(part)
-    return _added(question, parts)
+    return _added(question, parts * (len(terms) // len(alike)))
 
 
 def _added(question: Question, parts: Sequence[Working]) -> Working:
@@ -225,7 +212,7 @@ def covariance(question: Question, name: Math, first: Term, second: Term) -> Wor
         "Covariance",
         name,
         lambda xy, x, y: maths.minus(xy, maths.times(x, y)),
-        [*[crossed], *means],
+        [crossed, *means],
     )
 
 

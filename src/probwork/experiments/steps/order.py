@@ -8,10 +8,11 @@ from probwork.answers import Chain, Note, maths
 from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.exact import Number
+from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.places import Places
 from probwork.experiments.steps.question import Question, values_that_favour
 from probwork.experiments.steps.samples import dealt_from, favourable_items, is_uniform, sample_of, weight_of
-from probwork.experiments.steps.words import operands_of, words_for
+from probwork.experiments.steps.words import words_for
 from probwork.experiments.steps.working import (
     CHAIN_RULE,
     FAVOURABLE_OVER_TOTAL,

@@ -20,7 +20,7 @@ from probwork.experiments.steps.samples import (
     weight_of,
 )
 from probwork.experiments.steps.words import is_run, outcome_words, so_many, values_words
-from probwork.experiments.steps.working import FAVOURABLE_OVER_TOTAL, Working, complement, long_sum
+from probwork.experiments.steps.working import FAVOURABLE_OVER_TOTAL, Working, by_counting_opposite, long_sum
 from probwork.model.terms import Const, Variable
 from probwork.model.values import Bag, Value, spell
 
@@ -106,7 +106,7 @@ def few_outcomes(question: Question, most: int = _MOST_OUTCOMES) -> Working | No
     notes = space.note, Note(f"Favourable: {_listed(favourable)}.")
     remark = f"favourable: {_listed(favourable)}" if 0 < len(favourable) <= 4 and is_direct else ""
     working = Working(*FAVOURABLE_OVER_TOTAL, name, maths.over(len(favourable), total), notes, remark=remark)
-    return working if is_direct else complement(question.name, working)
+    return working if is_direct else by_counting_opposite(question.name, working)
 
 
 def few_outcomes_left(question: Question) -> Working | None:

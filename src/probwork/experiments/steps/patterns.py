@@ -10,14 +10,16 @@ from probwork import exact
 from probwork.answers import Line, Note, maths
 from probwork.answers.maths import Math
 from probwork.errors import listing
+from probwork.experiments.counting.formulas import partitions
+from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.counts import orders
 from probwork.experiments.steps.question import Question, is_read_through, values_that_favour
 from probwork.experiments.steps.samples import Survey, is_uniform, survey_of
-from probwork.experiments.steps.words import operands_of
 from probwork.experiments.steps.working import (
     FAVOURABLE_OVER_TOTAL,
     INCLUSION_EXCLUSION,
     Working,
+    by_counting_opposite,
     complement,
     grid,
     long_product,
@@ -76,11 +78,11 @@ class Alike:
         return f"Choose {self.size} of {total} items: {self.values} {self.noun}s, with {self.each} of each."
 
     def with_parts(self, parts: int) -> Iterator[Pattern]:
-        return _patterns(self.size, parts, self.each or self.size)
+        return partitions(self.size, parts, self.each or self.size)
 
     def with_largest(self, largest: int) -> Iterator[Pattern]:
         for parts in reversed(range(min(self.size, self.values))):
-            yield from ((largest, *rest) for rest in _patterns(self.size - largest, parts, largest))
+            yield from ((largest, *rest) for rest in partitions(self.size - largest, parts, largest))
 
     def ways(self, pattern: Pattern) -> Math:
         if self.each is None and len(pattern) == self.size:
@@ -105,15 +107,6 @@ def _times(times: int) -> str:
     return {1: "once", 2: "twice"}.get(times, f"{times} times")
 
 
-def _patterns(size: int, parts: int, largest: int) -> Iterator[Pattern]:
-    """Those with exactly so many parts. Every branch that is entered ends in one."""
-    if size == parts:
-        yield (1,) * parts
-    elif 0 < parts < size:
-        for first in range(-(-size // parts), min(largest, size - parts + 1) + 1):
-            yield from ((first, *rest) for rest in _patterns(size - first, parts - 1, first))
-
-
 def by_patterns(question: Question) -> Working | None:
     survey = survey_of(question)
     if not survey or not (alike := Alike.of(survey)) or not 0 < alike.size <= _LARGEST_SAMPLE:
@@ -127,7 +120,7 @@ def by_patterns(question: Question) -> Working | None:
     if not patterns or len(patterns) > _MOST_PATTERNS:
         return None
     working = _added_up(name, alike, patterns)
-    return working if is_direct else complement(question.name, working)
+    return working if is_direct else by_counting_opposite(question.name, working)
 
 
 def _sides(question: Question, survey: Survey, alike: Alike) -> dict[bool, list[Iterator[Pattern]]] | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from probwork.experiments.shapes import item_at
 from probwork.experiments.steps.question import Question, put_in, short_circuited
 from probwork.experiments.steps.samples import Sample, ignores_order, readings_of, sample_of
 from probwork.model.evaluate import folded
@@ -19,6 +20,7 @@ from probwork.model.terms import (
     both,
     const,
     either,
+    substitute,
 )
 from probwork.model.values import Bag, as_list
 
@@ -114,6 +116,16 @@ class Places:
             name = f"{variable.name}[{place + 1}]" if is_named else f"result {place + 1} of {variable.name}"
             places[place] = self.question.search.new_variable(name, like)
         return places[place]
+
+    def shape_of(self, term: Term) -> Term:
+        """The term without its place numbers. Places are interchangeable, so one shape has one distribution."""
+        lists = {
+            place: variable
+            for variable in self.made
+            for place in term.variables
+            if place in self.made[variable].values()
+        }
+        return substitute(term, {place: item_at(lists[place], at) for at, place in enumerate(lists)})
 
     def question_by_places(self) -> Question | None:
         """The same question about the places of its lists, if that changes it."""

@@ -15,8 +15,9 @@ from probwork.answers import maths
 from probwork.answers.maths import Math
 from probwork.errors import ProbworkError
 from probwork.exact import Number
-from probwork.experiments.interface import Engine
-from probwork.experiments.steps.words import operands_of, opposite, words_for
+from probwork.experiments.engine import Engine
+from probwork.experiments.shapes import operands_of
+from probwork.experiments.steps.words import opposite, words_for
 from probwork.experiments.steps.working import Working
 from probwork.inference.tables import Table
 from probwork.model.describe import describe

@@ -6,10 +6,11 @@ from itertools import combinations, groupby
 from probwork.answers import Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.errors import listing
+from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.cases import stage_results
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import favourable_items, picked_from, survey_of
-from probwork.experiments.steps.words import operands_of, opposite, words_for
+from probwork.experiments.steps.words import opposite, words_for
 from probwork.experiments.steps.working import (
     INCLUSION_EXCLUSION,
     PRODUCT_RULE,

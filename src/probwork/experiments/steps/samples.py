@@ -8,15 +8,17 @@ from probwork import exact
 from probwork.answers import maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
+from probwork.experiments.counting.statistics import ORDER_FREE
+from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.question import Question, event_test
-from probwork.experiments.steps.words import is_run, operands_of, traits_words, values_words, words_for
+from probwork.experiments.steps.words import is_run, traits_words, values_words, words_for
 from probwork.model.evaluate import evaluator
 from probwork.model.kinds import TRUTH
 from probwork.model.terms import Apply, Const, For, Local, Repeat, Term, Trial, Variable
 from probwork.model.values import Bag, Card, Value, as_bag, as_list, spell
 
 TESTS = ("count", "any", "all")
-_ORDER_BLIND = (*TESTS, "sum", "product", "min", "max", "mean", "len", "sort", "distinct", "pattern")
+_ORDER_BLIND = (*ORDER_FREE, "mean", "sort", "pattern")
 _ORDER_BLIND_WITH_SETTING = ("highest", "lowest")
 
 

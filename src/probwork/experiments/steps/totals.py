@@ -5,9 +5,9 @@ import math
 from probwork import exact
 from probwork.answers import Note, maths
 from probwork.answers.maths import Math
+from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import is_uniform, sample_of
-from probwork.experiments.steps.words import operands_of
 from probwork.experiments.steps.working import INCLUSION_EXCLUSION, Working
 from probwork.model.terms import Apply, Const, Term, conjuncts
 

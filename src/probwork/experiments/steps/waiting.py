@@ -6,9 +6,10 @@ from probwork import exact
 from probwork.answers import Chain, Note, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
+from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.question import Question, values_that_favour
 from probwork.experiments.steps.samples import Sample, share, survey_of
-from probwork.experiments.steps.words import operands_of, words_for
+from probwork.experiments.steps.words import words_for
 from probwork.experiments.steps.working import (
     CHAIN_RULE,
     PRODUCT_RULE,

@@ -6,16 +6,11 @@ from probwork import exact
 from probwork.answers import Note, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
-from probwork.experiments.interface import State
+from probwork.experiments.counting.statistics import COMPARISONS
+from probwork.experiments.loops.chains import State
 from probwork.experiments.steps.first_steps import MOST_EQUATIONS, Game, sorted_states
 from probwork.experiments.steps.markov import MOST_ROUNDS, MOST_STATES, stepped
-from probwork.experiments.steps.working import (
-    PRODUCT_RULE,
-    Working,
-    complement,
-    long_sum,
-    shown,
-)
+from probwork.experiments.steps.working import PRODUCT_RULE, Working, complement, long_sum, raised, shown
 from probwork.model.terms import Apply, Const, Term
 from probwork.model.values import spell
 
@@ -88,26 +83,44 @@ def _ruin_formula(game: Game, line: list[State], up: Number, down: Number) -> Wo
 
 
 def length_of_game(game: Game, rounds: Term) -> Working | None:
-    """The chance that a game lasts exactly, or more or fewer than, so many rounds."""
-    question = game.question
+    """The chance that a game lasts exactly, or more or fewer than, so many rounds, or ends on someone's turn."""
+    question, is_one_wait = game.question, len(game.states) == 1 and game.waits
     match question.term:
-        case Apply("=" | "<" | "<=" | ">" | ">=" as sign, (left, Const(value=int(limit)))) if left == rounds:
-            survived = limit - (sign in ("=", "<", ">="))
+        case Apply("even" | "odd" as parity, (left,)) if left == rounds and is_one_wait:
+            return _taking_turns(game, 1 if parity == "odd" else 2, 2)
+        case Apply("=", (Apply("mod", (left, Const(int(turns)))), Const(int(turn)))) if left == rounds:
+            return _taking_turns(game, turn or turns, turns) if is_one_wait and 0 <= turn < turns else None
+        case Apply(sign, (left, Const(limit))) if (
+            sign in COMPARISONS and left == rounds and exact.is_number(limit)
+        ):
+            survived = exact.tidy(limit - int(sign in ("=", "<", ">=")))
         case _:
             return None
-    if survived < 0:
+    if not (type(survived) is int and survived >= 0) and not (is_one_wait and exact.unknowns_in(limit)):
         return None
     name = question.opposite.name if "<" in sign else question.name
-    lasting = _one_wait if len(game.states) == 1 and game.waits else _round_by_round
-    working = lasting(game, name, survived, sign == "=")
+    working = (_one_wait if is_one_wait else _round_by_round)(game, name, survived, sign == "=")
     return complement(question.name, working) if working and "<" in sign else working
 
 
-def _one_wait(game: Game, name: Math, survived: int, then_ends: bool) -> Working | None:
+def _one_wait(game: Game, name: Math, survived: Number, then_ends: bool) -> Working | None:
     (ending,) = game.waits
     formula = maths.times(maths.power(exact.tidy(1 - ending), survived), *[ending] * then_ends)
-    words = f"Each round ends the game with chance {spell(ending)}. The first {survived} must not"
+    words = f"Each round ends the game with chance {spell(ending)}. The first {spell(survived)} must not"
     return Working(*PRODUCT_RULE, name, formula, (Note(f"{words}{', and the next must' * then_ends}."),))
+
+
+def _taking_turns(game: Game, first: int, turns: int) -> Working:
+    (ending,) = game.waits
+    going = maths.Num(exact.tidy(1 - ending))
+    note = Note(
+        f"Each round ends the game with chance {spell(ending)}. The chances that it ends in round {first}, "
+        f"{first + turns}, {first + 2 * turns}, … make a geometric series, whose ratio is the chance of "
+        f"{turns} more rounds with no end. Its sum is the first term over (1 − ratio)."
+    )
+    earliest = maths.times(*[raised(going, first - 1)] * (first > 1), ending)
+    formula = maths.over(earliest, maths.minus(1, raised(going, turns)))
+    return Working("geometric_series", "A geometric series", game.question.name, formula, (note,))
 
 
 def _round_by_round(game: Game, name: Math, survived: int, then_ends: bool) -> Working | None:

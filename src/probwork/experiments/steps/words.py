@@ -6,17 +6,13 @@ from probwork import exact
 from probwork.answers.maths import Math, Num
 from probwork.errors import listing
 from probwork.exact import Number
+from probwork.experiments.shapes import operands_of
 from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.terms import Apply, Term, negation
 from probwork.model.values import Value, spell
 
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-
-
-def operands_of(term: Term, *operations: str) -> tuple[Term, ...]:
-    """The operands of a term that applies one of these operations. Any other term has none."""
-    return term.operands if isinstance(term, Apply) and term.operation in operations else ()
 
 
 def opposite(event: Term) -> Term:

@@ -78,6 +78,12 @@ def complement(name: Math, opposite: Working) -> Working:
     return replace(working, remark=opposite.remark)
 
 
+def by_counting_opposite(name: Math, opposite: Working) -> Working:
+    """The complement of a count, which says that the outcomes it calls favourable are the opposite's."""
+    setting, *counting = opposite.notes
+    return complement(name, replace(opposite, notes=(setting, Note("Count the opposite event."), *counting)))
+
+
 def steps_for(parts: Iterable[Working]) -> tuple[Step, ...]:
     return merged(step for part in parts if not part.is_plain for step in part.steps)
 

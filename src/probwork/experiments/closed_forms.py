@@ -1,0 +1,88 @@
+"""Events that compare a result with an unknown, where a book has a formula for their chance.
+
+No table can answer these, since which of its rows are favourable depends on the unknown.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import sympy
+
+from probwork import exact
+from probwork.exact import Number
+from probwork.experiments.counting.statistics import COMPARISONS
+from probwork.experiments.loops.chains import Chain
+from probwork.experiments.moments import Moments
+from probwork.experiments.plans.sheet import Block
+from probwork.model.evaluate import evaluate
+from probwork.model.program import Loop, Program
+from probwork.model.terms import Apply, Const, Repeat, Term, Trial, Variable
+from probwork.model.values import Bag, Value
+
+
+@dataclass(frozen=True)
+class ClosedForms:
+    """For the events of the sheet that `moments` has. Each method gives None where its formula does not apply."""
+
+    moments: Moments
+    program: Program
+    chain_of: Callable[[Loop], Chain]
+
+    def chance(self, event: Term) -> Number | None:
+        match event:
+            case Apply("not", (opposite,)):
+                return _complement(self.chance(opposite))
+            case Apply("=", (Apply("count", _) as counted, Const(k))) if _is_whole(k):
+                return self._successes(counted, k)
+            case Apply("=", (Apply("distinct", (items,)), Const() as length)):
+                return self._all_different(items, length)
+            case Apply("<", (Apply("distinct", (items,)), Const() as length)):
+                return _complement(self._all_different(items, length))
+            case Apply(sign, (Variable() as rounds, Const(k))) if sign in COMPARISONS and _is_whole(k):
+                return self._wait(rounds, sign, k)
+        return None
+
+    def _all_different(self, items: Term, length: Term) -> Number | None:
+        """That n picks from k equally likely items all differ: C(k, n)·n!/k^n."""
+        match self.moments.sheet.definition(items):
+            case Repeat(times, Trial("pick", (Const(Bag() as bag),))) if times == length:
+                kinds, n = len(bag.counts), evaluate(length)
+                if len(set(bag.counts.values())) == 1:
+                    return exact.divide(exact.choose(kinds, n) * exact.factorial(n), exact.power(kinds, n))
+        return None
+
+    def _successes(self, counted: Term, k: Number) -> Number | None:
+        """That a count is k, by the binomial or the hypergeometric formula."""
+        each = self.moments.as_sum(counted)
+        if each is None or self.moments.settings([each]):
+            return None
+        n, size = evaluate(each.length), self.moments.bag_size(each)
+        p = exact.simplest(exact.divide(self.moments.mean(counted), n))
+        if size is None:
+            chance = exact.power(p, n) if 2 * p == 1 else exact.power(p, k) * exact.power(1 - p, n - k)
+            return exact.tidy(exact.choose(n, k) * chance)
+        good = exact.simplest(p * size)
+        return exact.divide(exact.choose(good, k) * exact.choose(size - good, n - k), exact.choose(size, n))
+
+    def _wait(self, rounds: Variable, sign: str, k: Number) -> Number | None:
+        """A loop whose every round is like the first outlasts k rounds with chance q^k."""
+        targets, block = self.moments.sheet.definitions[rounds]
+        counter = block.inside.outputs[targets.index(rounds)] if isinstance(block, Block) else None
+        loops = [x for x in self.program if isinstance(x, Loop) and x.rounds == counter and x.word != "times"]
+        if not loops or len((chain := self.chain_of(loops[0])).moves) != 1:
+            return None
+        ((state, moves),) = chain.moves.items()
+        if chain.start != {state: 1} or not (q := moves.get(state)):
+            return None
+        outlasts = exact.power(q, k if sign in (">", "<=") else exact.tidy(k - 1))
+        return exact.tidy(outlasts * (1 - q) if sign == "=" else outlasts if ">" in sign else 1 - outlasts)
+
+
+def _is_whole(k: Value) -> bool:
+    """Whether it is whole when its unknowns are, as `2k + 1` is and `k/2` is not."""
+    wholes = {unknown: sympy.Dummy(integer=True) for unknown in exact.unknowns_in(k)}
+    return exact.is_number(k) and bool(exact.to_sympy(k).xreplace(wholes).is_integer)
+
+
+def _complement(chance: Number | None) -> Number | None:
+    return None if chance is None else 1 - chance
