@@ -82,7 +82,7 @@ SEQUENCES = [
     (
         "P(A) = 0.3; x ~ if A then die(4) else die",
         "P(A | x = 1)",
-        "source complement total_probability bayes",
+        "cases likelihoods total_probability bayes",
     ),
     ("X ~ Normal(mu, sd = 2); P(X < 10) = 0.975", "mu", "solve"),
     ("P(A)^2 = 1/4", "P(A)", "unknown solve substitute"),

@@ -37,6 +37,17 @@ HALF = Rational(1, 2)
         ("P(miss) = (1/2)^n; P(miss) = 1/8; ask n", 3),
         ("x ~ die; P(A | x > 4) = 1; P(A | x <= 4) = 1/4; P(A)", HALF),
         ("x ~ die; P(A) = 1/3; independent(A, x); P(A and x = 6)", Rational(1, 18)),
+        ("X ~ Binomial(6, p); 9P(X = 4) = P(X = 2); 0 < p < 1; ask p", Rational(1, 4)),
+        ("P(-1 < X < 1) = 0.5; P(X >= 1) = 0.2; P(X <= -1)", Rational(3, 10)),
+        ("x ~ die; P(x > E(x))", HALF),
+        ("X in 1..3; P(X = 1) = 1/2; P(X = 2) = 1/4; E((X - E(X))^2)", Rational(11, 16)),
+        ("E(X) = 3; E((X - E(X))^2) = 2; E(X^2)", 11),
+        ("E(X) = 3; Var(X) = 0; P(X > 2)", 1),
+        ("P(A) = 0.3; X ~ if A then Poisson(4) else Poisson(1); P(A | X = 2)", 48 / (48 + 7 * exp(3))),
+        (
+            "P(A) = 1/2; x ~ if A then die(4) else die; y ~ if A then die(4) else die; P(x = y)",
+            Rational(5, 24),
+        ),
     ],
 )
 def test_a_forced_value_is_found(text, expected):
@@ -56,6 +67,14 @@ def test_a_forced_value_is_found(text, expected):
         ("independent(A, B); 0 < P(A) = P(B) < 1/2; P(A | A or B)", HALF, Rational(2, 3), "()"),
         ("P(A)^2 <= 1/2; P(A)", 0, sqrt(2) / 2, "[]"),
         ("P(B) = p; P(A) * p = p; P(A)", 0, 1, "[]"),
+        ("X >= 0; E(X) = 2; P(X >= 10)", 0, Rational(1, 5), "[]"),
+        ("0 <= X <= 1; E(X) = 1/2; Var(X)", 0, Rational(1, 4), "[]"),
+        ("E(X) = 1/2; 0 <= X <= 1; Var(X)", 0, Rational(1, 4), "[]"),
+        ("P(W = red) = 0; independent(A, B | W); P(A) = P(B) = 1/2; P(A, B)", 0, HALF, "[]"),
+        ("E(X) = 50; SD(X) = 5; P(abs(X - E(X)) >= 2SD(X))", 0, Rational(1, 4), "[]"),
+        ("E(X) = 50; SD(X) = 5; P(40 <= X <= 60)", Rational(3, 4), 1, "(]"),
+        ("E(X) = 50; SD(X) = 5; P(X > 60)", 0, Rational(1, 5), "[)"),
+        ("E(X) = 50; SD(X) = 5; P(X >= 50)", 0, 1, "()"),
     ],
 )
 def test_an_open_value_gets_its_tightest_bounds(text, low, high, ends):
@@ -84,7 +103,51 @@ def test_values_that_take_all_the_probability_need_no_declaring():
 
 
 def test_a_mean_and_a_variance_are_not_a_distribution():
-    assert "Name its distribution" in last("E(X) = 50; Var(X) = 25; P(40 < X < 60)").message
+    answer = last("E(X) = 50; Var(X) = 25; P(40 < X < 60)")
+    assert answer.status == "range"
+    assert "`X ~ Normal(50, var = 25)`" in answer.notes[-1]
+    assert "Chebyshev" in answer.steps[0].title
+    assert "Name its distribution" in last("E(X) = 50; Var(X) = 25; P(X > 55) = 0.1; P(X > 60)").message
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("P(X = red) = P(B) = 1/2; P(X = red, B) = 1/4; ask independent(X, B)", None),
+        ("P(X = red) = P(X = blue) = P(B) = 1/2; P(X = red, B) = 1/4; ask independent(X, B)", True),
+        ("P(X = red) = P(B) = 1/2; P(X = red, B) = 1/3; ask independent(X, B)", False),
+        ("Cov(X, Y) = 0; ask not independent(X, Y)", None),
+        ("E(X) = E(Y) = 1; independent(X, Y); ask independent(X^2, Y)", True),
+        ("E(X) = E(Y) = 1; independent(X, Y); ask independent(X + Y, Y)", None),
+    ],
+)
+def test_values_that_were_never_named_may_break_independence(text, verdict):
+    answer = last(text)
+    assert (answer.status, answer.value) == ("undecided" if verdict is None else "exact", verdict)
+
+
+def test_a_bound_on_unlisted_values_is_never_read_from_stand_ins():
+    assert "needs the values of `X`" in last("E(X) = 1; E(Y) = 0; X <= Y; ask consistent()").message
+    assert last("P(X > 3) = 0.2; P(X > a) for a in [5]").status == "range"
+
+
+def test_a_count_that_is_not_whole_is_pointed_out():
+    assert "whole number" in last("n(all) = 5; P(A) = 0.3; n(A)").notes[0]
+
+
+def test_a_formula_has_no_fractions_in_its_divisor():
+    assert str(value("P(D) = p; P(T | D) = 0.99; P(T | not D) = 0.05; P(D | T)")) == "99*p/(94*p + 5)"
+
+
+def test_a_trial_that_depends_on_a_stated_event_is_worked_as_an_experiment():
+    facts = "P(rain) = 0.3; x ~ if rain then die(4) else die"
+    assert rules(f"{facts}; P(rain | x = 1)")[-1] == "bayes"
+    assert last(f"{facts}; P(A | x = 1) = 1/2; P(A, x = 1)").value == Rational(23, 240)
+    assert last("P(rain) > 0; x ~ if rain then die(4) else die; P(x = 6)").high == Rational(1, 6)
+
+
+def test_a_stated_event_has_no_copies():
+    assert "trials(5, chance(P(A)))" in str(last("P(A) = 0.3; P(any(copies(5, A)))"))
 
 
 def test_a_condition_guards_what_it_rules_out():
@@ -175,6 +238,7 @@ def test_an_impossible_condition_is_named():
         ("P(rash | flu) = 0.3; P(flu) = 0.1; P(rashes and flu)", "`rash` and `rashes`"),
         ("P(D) = 0.1; P(pos | D) = P(neg | not D) = 0.9; P(D | pos)", "`partition(pos, neg)`"),
         ("x ~ die; P(a high roll)", "Nothing above says anything of `a high roll`"),
+        ("P(d6 = 1)", "`1d6`"),
         ("n(S) = 50; n(A) = 10; P(A)", "`n(all)`"),
         ("P(smoker) = 0.2; P(nonsmoker)", "`not smoker`"),
         ("P(A) = 0.5; P(B | A) = P(C | B) = 0.9; P(B | not A) = P(C | not B) = 0.2; P(A | C)", "`network()`"),
@@ -216,7 +280,21 @@ def test_structure_spares_the_outcomes():
     assert (value(f"independent({events}); {chances}; P(any({events}))") - 1 + (1 - p) ** 60).expand() == 0
 
 
+def test_many_events_have_bonferroni_bounds():
+    events = [f"A{i}" for i in range(40)]
+    facts = "; ".join(f"P({event}) = 0.99" for event in events)
+    answer = last(f"{facts}; P({', '.join(events)})")
+    assert (answer.low, answer.high) == (Rational(3, 5), Rational(99, 100))
+    assert last(f"{facts}; P(any({', '.join(events)})) = 1/2; P(A1)").status == "contradiction"
+
+
+def test_a_partition_of_many_causes_is_assumed_too():
+    facts = "; ".join(f"P(A{i}) = 1/20; P(F | A{i}) = {i}/100" for i in range(1, 21))
+    answer = last(f"{facts}; P(A1 | F)")
+    assert (answer.status, answer.value) == ("assumed", Rational(1, 210))
+
+
 def test_too_many_entangled_events_are_refused():
-    answer = last(f"P(any({', '.join(f'A{i}' for i in range(40))})) = 1/2; P(A1)")
+    answer = last(f"P(count({', '.join(f'A{i}' for i in range(40))}) = 20) = 1/2; P(A1)")
     assert answer.status == "error"
     assert "the limit" in answer.message

@@ -105,3 +105,27 @@ def test_a_slip_is_named_with_its_mend(text, said):
     answer = last(text)
     assert answer.status == "error"
     assert said in answer.message
+
+
+@pytest.mark.parametrize(
+    ("text", "chance"),
+    [
+        ("c ~ coin; g ~ pick({heads, tails}); P(c = g)", "1/2"),
+        ("c ~ coin; g ~ pick({heads, tails}); P(g = c)", "1/2"),
+        ("c ~ coins(2); g = [heads, tails]; P(c = g)", "1/4"),
+        ("c ~ coins(2); g = heads; P(position(c, g) = 1)", "1/2"),
+        ("c ~ pick(deck); w = {hearts, spades}; P(suit(c) in w)", "1/2"),
+        ("c ~ pick(deck); w = {ace, king}; P(rank(c) in w)", "2/13"),
+        ("c ~ pick(deck); has(s) = (suit(c) = s); P(has(spades))", "1/4"),
+        ("c ~ pick(deck); P(any(suit(c) = s for s in [spades, hearts]))", "1/2"),
+        ("c ~ pick(deck); s ~ pick({spades, hearts}); P(c = s)", "1/4"),
+        ("urn = {red: 2, blue: 3}; b ~ pick(urn); E(count(urn - b is red))", "8/5"),
+        ("x ~ die; P(x < inf)", "1"),
+    ],
+)
+def test_a_word_matches_however_it_came_to_the_comparison(text, chance):
+    assert str(value(text)) == chance
+
+
+def test_a_list_against_letters_has_two_readings():
+    assert "`w = [C, A, T]`" in str(last('w ~ shuffle(letters("CAT")); P(w = letters("CAT"))'))

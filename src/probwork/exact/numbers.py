@@ -70,10 +70,18 @@ def simplest(number: Number) -> Number:
     elif not number.free_symbols:
         forms = [sympy.expand(sympy.radsimp(number)), number]
     elif number.is_rational_function():
-        forms = [number, sympy.factor(number), sympy.cancel(number)]
+        forms = [number] * (not _has_fraction_in_divisor(number)) + [
+            sympy.factor(number),
+            sympy.cancel(number),
+        ]
     else:
         forms = [number]
     return tidy(min(forms, key=sympy.count_ops))
+
+
+def _has_fraction_in_divisor(formula: sympy.Expr) -> bool:
+    divisors = (power.base for power in formula.atoms(sympy.Pow) if power.exp.is_negative)
+    return any(part.q != 1 for divisor in divisors for part in divisor.atoms(sympy.Rational))
 
 
 def over_one_divisor(number: sympy.Expr) -> sympy.Expr:

@@ -5,6 +5,7 @@ from itertools import combinations
 
 from probwork import exact
 from probwork.answers import Status
+from probwork.errors import LimitError
 from probwork.facts.algebra.polynomials import Quotient
 from probwork.facts.setting import Setting
 from probwork.facts.solver import decide
@@ -32,8 +33,15 @@ def unsaid_partition(setting: Setting) -> Measure | None:
                 found.setdefault(frozenset(chosen), chosen)
         found |= {frozenset(ratio): ratio for ratio in ratios if set(ratio) <= set(group)}
     unsaid = [Measure("partition", tuple(chosen), TRUE) for chosen in found.values()]
-    unsaid = [partition for partition in unsaid if decide(setting, partition).status is not Status.EXACT]
+    unsaid = [partition for partition in unsaid if not _is_settled(setting, partition)]
     return unsaid[0] if len(unsaid) == 1 else None
+
+
+def _is_settled(setting: Setting, partition: Measure) -> bool:
+    try:
+        return decide(setting, partition).status is Status.EXACT
+    except LimitError:
+        return False  # Had the facts said that the events exclude each other, they would have few outcomes.
 
 
 def _causes(setting: Setting) -> list[list[Term]]:

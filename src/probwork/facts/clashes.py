@@ -12,6 +12,7 @@ from probwork.facts.solver import decide
 from probwork.facts.unknowns import is_possible
 from probwork.model.describe import describe
 from probwork.model.model import Fact
+from probwork.model.operations import COMPARISONS
 from probwork.model.terms import Apply, Const, Term, conjuncts
 
 # Shrinking a clash solves it again and again. Past this many facts in all, it is left as it then stands.
@@ -78,11 +79,7 @@ def _reason(clash: Setting) -> str:
 
 def _demand(others: Setting, fact: Fact) -> str:
     term = fact.term
-    if (
-        not isinstance(term, Apply)
-        or term.operation not in ("=", "<", "<=", ">", ">=")
-        or not _is_consistent(others)
-    ):
+    if not isinstance(term, Apply) or term.operation not in COMPARISONS or not _is_consistent(others):
         return ""
     subject, claimed = term.operands
     if isinstance(subject, Const) and not subject.unknowns:

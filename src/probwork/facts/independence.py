@@ -1,124 +1,65 @@
-"""Variables that independence lets us keep out of every joint table.
+"""Independence as conditions on the probabilities of outcomes."""
 
-Take `independent(T1, …, T30 | D)`. If nothing ties T1 to anything but its fellows and D, then all there is
-to know of it is P(T1 | D) and P(T1 | not D). Such a variable stands *apart*, and 30 of them cost 60 numbers.
-"""
+from collections.abc import Iterable, Sequence
+from itertools import product
+from typing import TypeAlias
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
-
-from probwork import limits
-from probwork.facts.algebra.polynomials import ONE, Polynomial
-from probwork.inference.totals import TOTALS, as_total
-from probwork.model.evaluate import Outcome, evaluator
-from probwork.model.terms import Apply, Measure, Term, Variable
+from probwork.facts.algebra.conditions import Condition, relation
+from probwork.facts.algebra.polynomials import ONE, ZERO, Polynomial, cancelled
+from probwork.inference.summaries import independent_groups
+from probwork.model.terms import Measure, Term
 from probwork.model.values import Value
 
-Chances: TypeAlias = Callable[[Variable], Mapping[Value, Polynomial]]
+Weights: TypeAlias = dict[tuple[Value, ...], Polynomial]
 
 
-def is_mutual_independence(term: Term) -> bool:
-    if not isinstance(term, Measure):
-        return False
-    return term.name == "independent" or (term.name == "pairwise_independent" and len(term.operands) == 2)
+def is_independence(term: Term) -> bool:
+    return isinstance(term, Measure) and term.name in ("independent", "pairwise_independent")
 
 
-def standing_apart(
-    statements: Sequence[Measure], measures: Iterable[Measure], may_stand_apart: Callable[[Term], bool]
-) -> dict[Variable, Measure]:
-    """Each variable that can stand apart, with the statement of independence that lets it."""
-    mentions: dict[Variable, list[Measure]] = {}
-    for measure in measures:
-        for variable in measure.variables:
-            mentions.setdefault(variable, []).append(measure)
-    apart: dict[Variable, Measure] = {}
-    for statement in sorted(statements, key=lambda each: -len(each.operands)):
-        if any(variable in apart for variable in statement.variables):
+def mutual_groups(statement: Measure) -> list[list[Term]]:
+    """The sets of its operands that a statement says are mutually independent."""
+    return [[statement.operands[place] for place in group] for group in independent_groups(statement)]
+
+
+def is_implied(operands: Sequence[Term], asked: Measure, stated: Iterable[Term]) -> bool:
+    """Functions of different independent variables are independent, whatever their values."""
+    for statement in stated:
+        if not isinstance(statement, Measure) or not is_independence(statement):
             continue
-        pieces = (*statement.operands, *statement.across)
-        fellows = frozenset(pieces)
-        related = {measure for variable in statement.variables for measure in mentions[variable]}
-        covered = {measure for measure in related if _is_made_of(measure, fellows)}
-        for operand in statement.operands:
-            if not isinstance(operand, Variable) or not may_stand_apart(operand):
-                continue
-            if covered.issuperset(mentions[operand]) and sum(operand in p.variables for p in pieces) == 1:
-                apart[operand] = statement
-    return apart
+        if (statement.across, statement.given) != (asked.across, asked.given):
+            continue
+        for group in mutual_groups(statement):
+            used = [part for term in operands for part in ((term,) if term in group else term.variables)]
+            if len(set(used)) == len(used) and set(used) <= set(group):
+                return True
+    return False
 
 
-def _is_made_of(term: Term, pieces: frozenset[Term]) -> bool:
-    if term in pieces:
-        return True
-    return not isinstance(term, Variable) and all(_is_made_of(part, pieces) for part in term.parts)
+def product_rule(table: Weights, width: int) -> list[Condition]:
+    """That each variable is independent of those before it, taken together."""
+    whole = Polynomial.total(table.values())
+    shares = [
+        {row: cancelled(weight, whole) for row, weight in _margin(table, [place]).items()}
+        for place in range(width)
+    ]
+
+    def is_known(place: int) -> bool:
+        return not any(top.variables or bottom != ONE for top, bottom in shares[place].values())
+
+    # With the variables whose chances are known last, each equation is linear.
+    order = sorted(range(width), key=is_known)
+    equations = []
+    for count in range(1, width):
+        earlier, together = _margin(table, order[:count]), _margin(table, order[: count + 1])
+        all_but_one = list(shares[order[count]].items())[1:]
+        for (before, weight), (value, (top, bottom)) in product(earlier.items(), all_but_one):
+            equations.append(relation(together.get(before + value, ZERO) * bottom - weight * top, "="))
+    return equations
 
 
-@dataclass(frozen=True, eq=False)
-class _Total(Term):
-    """Stands for the total of some terms that each mention one variable that is apart."""
-
-    operation: str
-    operands: tuple[Term, ...]
-
-
-class Spread:
-    """The distribution of some terms over the variables that stand apart.
-
-    The variables are taken one at a time, and only running totals are kept. So "at least 30 of these 60"
-    has 61 states and not 2^60.
-    """
-
-    def __init__(
-        self, terms: Sequence[Term], apart: Mapping[Variable, Measure], supplied: frozenset[Term]
-    ) -> None:
-        self.apart = apart
-        self.totals: dict[_Total, None] = {}
-        rewritten = [self._with_totals(term) for term in terms]
-        self.terms = [evaluator(term, supplied) for term in rewritten]
-        self.updates: dict[Variable, list[tuple[int, Any, Any]]] = {}
-        for place, total in enumerate(self.totals):
-            for operand in total.operands:
-                update = (place, TOTALS[total.operation][1], evaluator(operand, supplied))
-                self.updates.setdefault(self._own(operand)[0], []).append(update)
-
-    def _own(self, term: Term) -> list[Variable]:
-        return [variable for variable in term.variables if variable in self.apart]
-
-    def _total(self, operation: str, operands: Sequence[Term]) -> Term:
-        total = _Total(operation, tuple(operands))
-        self.totals[total] = None
-        return total
-
-    def _with_totals(self, term: Term) -> Term:
-        if not (own := self._own(term)):
-            return term
-        if len(own) == 1 and not term.free_locals:
-            return self._total("only", [term])
-        operation, operands = as_total(term)
-        single = [operand for operand in operands if len(self._own(operand)) == 1 and not operand.free_locals]
-        if len(single) < 2:
-            return term.with_parts(self._with_totals)
-        rest = [self._with_totals(operand) for operand in operands if operand not in frozenset(single)]
-        parts = (self._total(operation, single), *rest)
-        return Apply(operation, parts) if operation != "+" else Apply("sum", (Apply("list", parts),))
-
-    def rows(self, outcome: Outcome, chances: Chances) -> list[tuple[tuple[Value, ...], Polynomial]]:
-        """The terms' values with their probabilities, given the rest of the outcome."""
-        states = {tuple(TOTALS[total.operation][0] for total in self.totals): ONE}
-        for variable, updates in self.updates.items():
-            after: dict[tuple[Value, ...], list[Polynomial]] = {}
-            for value, chance in chances(variable).items():
-                moves = [(at, join, evaluate({**outcome, variable: value})) for at, join, evaluate in updates]
-                for state, weight in states.items() if chance else ():
-                    moved = list(state)
-                    for place, join, result in moves:
-                        moved[place] = join(moved[place], result)
-                    after.setdefault(tuple(moved), []).append(weight * chance)
-            limits.OUTCOMES.check(len(after), f"Tying `{variable.name}` to the rest")
-            states = {state: Polynomial.total(weights) for state, weights in after.items()}
-            limits.TERMS.check(sum(len(weight.terms) for weight in states.values()))
-        whole = (
-            ({**outcome, **dict(zip(self.totals, state, strict=True))}, w) for state, w in states.items()
-        )
-        return [(tuple(evaluate(known) for evaluate in self.terms), weight) for known, weight in whole]
+def _margin(table: Weights, places: Sequence[int]) -> Weights:
+    weights: dict[tuple[Value, ...], list[Polynomial]] = {}
+    for row, weight in table.items():
+        weights.setdefault(tuple(row[place] for place in places), []).append(weight)
+    return {row: Polynomial.total(each) for row, each in weights.items()}

@@ -32,6 +32,7 @@ def hints(model: Model, term: Term) -> list[str]:
     found = [
         *_wholes(measures),
         *_joined(events),
+        *_dice(model),
         *_alike([event.name for event in events], values[:_MOST_NAMES]),
     ]
     if not found and (model.program or model.facts):
@@ -51,6 +52,12 @@ def _wholes(measures: list[Measure]) -> Iterator[str]:
     for name in dict.fromkeys(event.name for event in counted if isinstance(event, Variable)):
         if name in _WHOLE:
             yield f"`{name}` is read as one more event. For the total, write `n(all)`."
+
+
+def _dice(model: Model) -> Iterator[str]:
+    for name in (variable.name for variable in model.variables(Origin.STATED)):
+        if name in ("d4", "d6", "d8", "d10", "d12", "d20"):
+            yield f"`{name}` is read as a name. For a roll of that die, write `1{name}`."
 
 
 def _joined(events: list[Variable]) -> Iterator[str]:

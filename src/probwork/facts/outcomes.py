@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import pairwise
 
@@ -10,13 +10,13 @@ from probwork import exact, limits
 from probwork.errors import ProbworkError
 from probwork.model.evaluate import evaluator
 from probwork.model.model import Domain, Model
+from probwork.model.operations import COMPARISONS
 from probwork.model.terms import Apply, Const, Measure, Term, Variable
-from probwork.model.values import Label, Value, in_order
+from probwork.model.values import Label, Value, as_bag, in_order
 
 OTHER = Label("(other)")
 # How many of its events each statement of logic lets happen: at least, and at most.
 LOGIC = {"exclusive": (0, 1), "partition": (1, 1), "surely": (1, 1)}
-_DIRECT_TESTS = ("=", "<", "<=", ">", ">=", "in")
 
 
 def cuts(domain: Domain) -> list[Value]:
@@ -39,7 +39,7 @@ def is_direct_test(term: Term, model: Model) -> bool:
     """Whether this compares an undeclared variable with a constant, which its cells can decide."""
     return (
         isinstance(term, Apply)
-        and term.operation in _DIRECT_TESTS
+        and term.operation in (*COMPARISONS, "in")
         and is_undeclared(term.operands[0], model)
         and isinstance(term.operands[1], Const)
         and not term.operands[1].unknowns
@@ -48,6 +48,27 @@ def is_direct_test(term: Term, model: Model) -> bool:
 
 def is_undeclared(term: Term, model: Model) -> bool:
     return isinstance(term, Variable) and term in model.domains and not model.domains[term].complete
+
+
+def with_cuts_of(terms: Iterable[Term], model: Model) -> Model:
+    """The model in which each undeclared variable names just the values that these terms compare it with."""
+    parts = [
+        part for term in terms for measure in term.measures for part in _undeclared_parts(measure, model)
+    ]
+    named: dict[Variable, dict[Value, None]] = {part.variables[0]: {} for part in parts}
+    for part in parts:
+        match part:
+            case Apply(operation=sign, operands=(Variable() as variable, Const(value=value))):
+                named[variable] |= dict.fromkeys(as_bag(value).counts if sign == "in" else (value,))
+    domains = {variable: Domain(tuple(values), complete=False) for variable, values in named.items()}
+    return replace(model, domains={**model.domains, **domains}) if domains else model
+
+
+def _undeclared_parts(measure: Measure, model: Model) -> Iterator[Term]:
+    if any(is_undeclared(variable, model) for variable in measure.variables):
+        yield from (
+            part for part in measure.walk() if is_undeclared(part, model) or is_direct_test(part, model)
+        )
 
 
 def needing_values(term: Term, model: Model) -> list[Variable]:

@@ -42,6 +42,13 @@ class Setting:
             found |= {Origin.RESULT, *self.model.unknowns_behind(outside)}
         return found | {"n"} if any(measure.name == "n" for measure in term.measures) else found
 
+    def without_idle_cases(self, *questions: Term) -> "Setting":
+        """That some trials are independent of some events says nothing, unless something else is about trials."""
+        others = [fact for fact in self.facts if not fact.is_by_cases]
+        terms = (*questions, *(fact.term for fact in others))
+        is_idle = len(others) < len(self.facts) and all(Origin.RESULT not in self.subjects(t) for t in terms)
+        return self.with_facts(others) if is_idle else self
+
     def groups(self) -> list["Setting"]:
         groups = connected([self.subjects(fact.term) for fact in self.facts])
         return [self.with_facts(self.facts[place] for place in group) for group in groups]

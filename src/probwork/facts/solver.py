@@ -12,6 +12,7 @@ from probwork.facts.algebra.conditions import Condition, opposite, relation
 from probwork.facts.algebra.extent import Bound, Extent
 from probwork.facts.algebra.polynomials import Quotient
 from probwork.facts.formulas import Formula, formula_for
+from probwork.facts.independence import is_independence
 from probwork.facts.setting import Setting
 from probwork.facts.system import System
 from probwork.facts.unknowns import Values, hidden_unknowns, solutions
@@ -22,6 +23,7 @@ from probwork.model.terms import TRUE, Const, Measure, Term, both, const, probab
 from probwork.model.values import in_order
 
 _NOT_TIGHT = "These bounds are safe, but they could not be shown to be the tightest."
+_UNCORRELATED = "A covariance of 0 does not make variables independent."
 _PLACES = 6
 
 
@@ -165,32 +167,18 @@ def _truth(system: System, term: Term, condition: Condition) -> Answer:
     can_hold, can_fail = (
         system.region.example(side) is not None for side in (condition, opposite(condition))
     )
-    is_relation = any("independent" in measure.name for measure in term.measures)
-    if can_hold != can_fail and not (
-        can_hold and is_relation and system.parameters.is_weakened and term not in _stated(system)
-    ):
+    if can_hold != can_fail:
         return Answer(Status.EXACT, value=can_hold)
-    if not can_fail:
-        return Answer(
-            Status.UNDECIDED, message="Their covariance is 0, but that does not make them independent."
-        )
     _refuse_unsolved(system, condition)
-    return Answer(Status.UNDECIDED, message=_one_example_each_way(system.setting, term))
-
-
-def _stated(system: System) -> list[Term]:
-    return [fact.term for fact in system.setting.facts]
+    notes = (
+        (_UNCORRELATED,) if system.parameters.is_weakened and any(map(is_independence, term.measures)) else ()
+    )
+    return Answer(Status.UNDECIDED, message=_one_example_each_way(system.setting, term), notes=notes)
 
 
 def _one_example_each_way(setting: Setting, term: Term) -> str:
-    shown = list(
-        dict.fromkeys(
-            [
-                *(part for measure in term.measures for part in _telling(measure)),
-                *map(const, sorted(term.unknowns, key=str)),
-            ]
-        )
-    )
+    telling = (part for measure in term.measures for part in _telling(measure))
+    shown = list(dict.fromkeys([*telling, *map(const, sorted(term.unknowns, key=str))]))
     system = System(setting, [term, *shown[:8]])
     condition, *quantities = system.answers
     assert not isinstance(condition, Quotient)

@@ -7,14 +7,15 @@ from functools import cache, partial, reduce
 from probwork.errors import ProbworkError
 from probwork.facts.algebra.conditions import relation
 from probwork.facts.algebra.polynomials import ONE, Polynomial, Quotient
+from probwork.facts.apart import Spread, is_mutual_independence, standing_apart
 from probwork.facts.grouping import connected, junction_tree
-from probwork.facts.independence import Spread, is_mutual_independence, standing_apart
 from probwork.facts.moments import Moments
 from probwork.facts.outcomes import (
     LOGIC,
     Outcomes,
     cells,
     is_undeclared,
+    needing_values,
     possible_outcomes,
     refuse_undeclared,
 )
@@ -64,16 +65,21 @@ class Space:
             if is_undeclared(v, self.model)
         )
         statements = [term for term in stated if isinstance(term, Measure)]
-        self.apart = standing_apart(
-            list(filter(is_mutual_independence, statements)), measures, self._may_stand_apart
-        )
+        separating = [s for s in statements if is_mutual_independence(s) and not self.undeclared(s.across)]
+        self.apart = standing_apart(separating, measures, self._may_stand_apart)
         self.logic = [s for s in statements if s.name in LOGIC and self.apart.keys().isdisjoint(s.variables)]
+        for statement in self.logic:
+            refuse_undeclared(statement, self.model)
         self._chances: dict[tuple[Variable, tuple[Value, ...]], dict[Value, Polynomial]] = {}
         self._homes: dict[Term, list[Clique]] = {}
         self.cliques: list[Clique] = []
         tabled = [self._tabled(measure) for measure in measures]
         self._outside = dict.fromkeys(part for terms in tabled for part in self._outside_parts(terms))
         self._build([self._coordinates(terms) for terms in tabled])
+
+    def undeclared(self, terms: Sequence[Term]) -> list[Variable]:
+        """The variables that may take values which their cells do not tell apart."""
+        return [variable for term in terms for variable in needing_values(term, self.model)]
 
     def _may_stand_apart(self, term: Term) -> bool:
         has_cuts = (

@@ -1,38 +1,53 @@
 """Facts and questions as conditions on the probabilities of outcomes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, reduce
-from itertools import combinations, product
+from itertools import combinations
 
 from probwork import exact
 from probwork.errors import NeedsValue, ProbworkError, located
 from probwork.facts.algebra.conditions import ALWAYS, NEVER, Condition, all_of, any_of, opposite, relation
-from probwork.facts.algebra.polynomials import ONE, ZERO, Polynomial, Quotient, cancelled
-from probwork.facts.outcomes import LOGIC
+from probwork.facts.algebra.polynomials import Polynomial, Quotient
+from probwork.facts.chaining import chained
+from probwork.facts.independence import is_implied, is_independence, mutual_groups, product_rule
+from probwork.facts.outcomes import LOGIC, refuse_undeclared, with_cuts_of
 from probwork.facts.parameters import Parameters
 from probwork.facts.setting import Setting
 from probwork.facts.space import Space
-from probwork.inference.summaries import independent_groups
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate
-from probwork.model.operations import OPERATIONS
-from probwork.model.terms import Apply, Const, If, Measure, Term, both, conjuncts, const, negation
+from probwork.model.operations import COMPARISONS, OPERATIONS
+from probwork.model.terms import (
+    TRUE,
+    Apply,
+    Const,
+    If,
+    Measure,
+    Term,
+    Variable,
+    both,
+    conjuncts,
+    const,
+    negation,
+)
 from probwork.model.values import Value, as_list
 
 SHARE_OF_ONE = "1/n(all)"
-_COMPARISONS = ("=", "<", "<=", ">", ">=")
 
 
 class System:
     """The region that the facts allow. Reading a question adds that it has a value: its conditions can happen."""
 
     def __init__(self, setting: Setting, questions: Sequence[Term] = (), is_solving: bool = True) -> None:
-        self.setting = setting
+        setting, questions = chained(setting, questions)
+        model = with_cuts_of([*(fact.term for fact in setting.facts), *questions], setting.model)
+        self.setting = setting = replace(setting, model=model)
         asked = questions[0] if questions else None
         self.parameters = Parameters(asked.value if isinstance(asked, Const) else None, is_solving)
         self.region = self.parameters.region
         stated = [(part, fact.span) for fact in setting.facts for part in conjuncts(fact.term)]
-        terms = [term for term, _ in stated]
+        self._stated = terms = [term for term, _ in stated]
         measures = list(dict.fromkeys(measure for term in (*terms, *questions) for measure in term.measures))
         self.space = Space(setting, terms, measures, self.parameters)
         # Simple facts come first, so that their numbers are in place before anything is multiplied out.
@@ -54,8 +69,10 @@ class System:
         match term:
             case Measure(name="independent" | "pairwise_independent"):
                 self._require_condition(term)
-                groups = ([term.operands[place] for place in group] for group in independent_groups(term))
-                return all_of(self._independent(group, term) for group in groups)
+                return all_of(
+                    all_of([self._independent(group, term), self._independent_unseen(group, term)])
+                    for group in mutual_groups(term)
+                )
             case Measure(name=name) if name in LOGIC:
                 self._require_condition(term)
                 count = Apply("count", (Apply("list", term.operands),))
@@ -63,7 +80,7 @@ class System:
                 return relation(self.space.probability(both(term.given, negation(allowed))), "=")
             case Apply(operation="and" | "or" | "not" | "implies" | "all" | "any"):
                 return self._logic(term)
-            case Apply(operation=sign, operands=(left, right)) if sign in _COMPARISONS and left.kind.number:
+            case Apply(operation=sign, operands=(left, right)) if sign in COMPARISONS and left.kind.number:
                 return relation((self.number(left) - self.number(right)).top, sign)
             case Apply(operation="in", operands=(item, Const() | Apply(operation="list") as members)):
                 return any_of(self.condition(Apply("=", (item, member))) for member in _items(members))
@@ -99,17 +116,34 @@ class System:
         return all_of([*crossed, *(any_of(opposite(relation(q.top, "=")) for q in side) for side in sides)])
 
     def _independent(self, operands: Sequence[Term], statement: Measure) -> Condition:
+        """What independence says of the outcomes and of the moments."""
         if len(operands) < 2:
             return ALWAYS
-        if any(map(self.space.is_amount, operands)):
-            return self._uncorrelated(operands, statement)
-        width = len(operands)
-        table = self.space.joint([*operands, *statement.across, statement.given])
-        equations = []
+        has_amount = any(map(self.space.is_amount, operands))
+        conditions = [self._uncorrelated(operands, statement)] if has_amount else []
+        formulas = [term for term in (*operands, *statement.across) if not isinstance(term, Variable)]
+        if has_amount and self.space.undeclared(formulas):
+            return conditions[0]
+        refuse_undeclared(Apply("list", (*formulas, statement.given)), self.setting.model)
+        # Given a cell of many values, anything goes: a mixture of independent cases need not be independent.
+        counted = both(statement.given, self._at_named_values(statement.across))
+        table, width = self.space.joint([*operands, *statement.across, counted]), len(operands)
         for stratum in dict.fromkeys(row[width:] for row in table if row[-1]):
             within = {row[:width]: weight for row, weight in table.items() if row[width:] == stratum}
-            equations += _product_rule(within, width)
-        return all_of(equations)
+            conditions += product_rule(within, width)
+        return all_of(conditions)
+
+    def _independent_unseen(self, operands: Sequence[Term], statement: Measure) -> Condition:
+        """Among values that were never named, independence can go either way, unless it was stated."""
+        named = self._at_named_values((*operands, *statement.across))
+        if named == TRUE or is_implied(operands, statement, self._stated):
+            return ALWAYS
+        unseen = self.space.probability(both(statement.given, negation(named)))
+        return any_of([relation(unseen, "="), relation(self.parameters.new(), ">")])
+
+    def _at_named_values(self, terms: Sequence[Term]) -> Term:
+        domains = self.setting.model.domains
+        return both(*(Apply("in", (v, const(domains[v].values))) for v in self.space.undeclared(terms)))
 
     def _uncorrelated(self, operands: Sequence[Term], statement: Measure) -> Condition:
         """All that means and variances can say of independence, which is not all that it says."""
@@ -204,39 +238,10 @@ class System:
 
 
 def _difficulty(term: Term) -> tuple[bool, int]:
-    is_relation = any("independent" in measure.name for measure in term.measures)
-    return is_relation, sum(len(measure.variables) for measure in term.measures)
+    return any(map(is_independence, term.measures)), sum(len(measure.variables) for measure in term.measures)
 
 
 def _items(listed: Term) -> Sequence[Term]:
     if isinstance(listed, Apply) and listed.operation == "list":
         return listed.operands
     return [const(item) for item in as_list(evaluate(listed))]
-
-
-def _product_rule(table: dict[tuple[Value, ...], Polynomial], width: int) -> list[Condition]:
-    """That each variable is independent of those before it, taken together."""
-
-    def margin(places: Sequence[int]) -> dict[tuple[Value, ...], Polynomial]:
-        weights: dict[tuple[Value, ...], list[Polynomial]] = {}
-        for row, weight in table.items():
-            weights.setdefault(tuple(row[place] for place in places), []).append(weight)
-        return {row: Polynomial.total(each) for row, each in weights.items()}
-
-    whole = Polynomial.total(table.values())
-    shares = [
-        {row: cancelled(weight, whole) for row, weight in margin([place]).items()} for place in range(width)
-    ]
-    # With the variables whose chances are known last, each equation is linear.
-    order = sorted(
-        range(width),
-        key=lambda at: not any(top.variables or bottom != ONE for top, bottom in shares[at].values()),
-    )
-    equations = []
-    for count in range(1, width):
-        earlier, together = margin(order[:count]), margin(order[: count + 1])
-        for (before, weight), (value, (top, bottom)) in product(
-            earlier.items(), list(shares[order[count]].items())[1:]
-        ):
-            equations.append(relation(together.get(before + value, ZERO) * bottom - weight * top, "="))
-    return equations

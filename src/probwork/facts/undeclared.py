@@ -21,8 +21,7 @@ def with_listed_values(setting: Setting, term: Term) -> Setting:
 
 
 def _needs(term: Term, model: Model) -> list[Variable]:
-    measures = (measure for measure in term.measures if "independent" not in measure.name)
-    return [variable for measure in measures for variable in needing_values(measure, model)]
+    return [variable for measure in term.measures for variable in needing_values(measure, model)]
 
 
 def _is_listed(setting: Setting, variable: Variable) -> bool:

@@ -41,7 +41,7 @@ def describe(term: Term) -> str:
         return ", ".join(map(describe, term.parts))
     if term.operation == "not":
         return _negated(term.operands[0])
-    if term.operation == "number":
+    if term.operation in ("number", "respelt"):
         return describe(term.operands[0])
     if term.operation in _NUMBER_TESTS:
         return f"{_inside(term.operands[0], '=')} is {term.operation}"

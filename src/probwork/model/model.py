@@ -42,6 +42,7 @@ class Domain:
 
 
 EVENT = Domain((True, False))
+UNDECLARED = Domain((), complete=False)
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ class Fact:
     rests_on: tuple[Span, ...] = field(default=(), compare=False)
     # What to say if it is false by itself.
     remark: str = field(default="", compare=False)
+    # Set if it only says that the trials for the cases of some events are independent of which case holds.
+    is_by_cases: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True, eq=False)

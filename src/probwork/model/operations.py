@@ -212,6 +212,17 @@ def _proportional(left: tuple[Number, ...], right: tuple[Number, ...]) -> bool:
     return crossed and any(map(exact.sign, left)) and any(map(exact.sign, right))
 
 
+def _respelt(value: Value, changes: tuple[tuple[Label, Value], ...]) -> Value:
+    if isinstance(value, tuple):
+        return tuple(_respelt(item, changes) for item in value)
+    if isinstance(value, Bag):
+        return Bag.of((_respelt(item, changes), count) for item, count in value.counts.items())
+    return dict(changes).get(value, value)
+
+
+ORDERINGS = ("<", "<=", ">", ">=")
+COMPARISONS = ("=", *ORDERINGS)
+MIRRORED = {"=": "=", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
 OPERATIONS: dict[str, Callable[..., Value]] = {
     # Events
     "and": lambda *events: all(map(_truth, events)),
@@ -229,6 +240,7 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "prime": _integer_test(sympy.isprime),
     "whole": _integer_test(lambda _: True),
     "proportional": _proportional,
+    "respelt": _respelt,
     # Numbers
     "number": _number,
     "+": lambda *terms: exact.total(terms),

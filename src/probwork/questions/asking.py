@@ -1,12 +1,13 @@
 """Answering a question: each measure goes to its source, and whatever is still open goes to the facts."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
 
 from probwork import exact
-from probwork.answers import Answer, Status
+from probwork.answers import Answer, Status, Step
 from probwork.errors import NeedsValue, ProbworkError, Undefined, located
 from probwork.model.describe import describe
 from probwork.model.evaluate import settled
@@ -41,7 +42,10 @@ def answer_question(model: Model, question: tree.Question) -> Answer:
 
 def answer_term(model: Model, term: Term) -> Answer:
     try:
-        found = _answer(Sources(_with_numbers_in_program(model)), term)
+        model = _with_numbers_in_facts(_with_numbers_in_program(model))
+        inner, steps = _with_inner_numbers(model, term)
+        found = _answer(Sources(model), inner)
+        found = replace(found, steps=(*steps, *found.steps))
     except Undefined as reason:
         found = Answer(Status.UNDEFINED, message=str(reason))
     return replace(found, question=found.question or describe(term))
@@ -62,7 +66,7 @@ def _with_numbers_in_program(model: Model) -> Model:
     for place, instruction in enumerate(model.program):
         if measures := [measure for term in terms_of((instruction,)) for measure in term.measures]:
             above = replace(model, program=model.program[:place], facts=_facts_above(model, place))
-            known: dict[Term, Value] = {measure: _number(above, measure) for measure in measures}
+            known = _numbers(_forced(above.without_steps(), measures, "The experiment"))
             model = replace(model, program=with_terms(model.program, partial(settled, known=known)))
     return model
 
@@ -74,9 +78,35 @@ def _facts_above(model: Model, place: int) -> tuple[Fact, ...]:
     )
 
 
-def _number(model: Model, measure: Measure) -> Value:
-    found = answer_term(model.without_steps(), measure)
-    if found.status is not Status.EXACT:
-        why = "the facts clash" if found.status is Status.CONTRADICTION else "it has no one value"
-        raise ProbworkError(f"The experiment needs `{describe(measure)}`, but {why}.", measure.span)
-    return exact.tidy(found.value)
+def _with_numbers_in_facts(model: Model) -> Model:
+    """`P(X > E(X)) = 1/2` needs E(X), which the other facts must force."""
+    if not any(_inner_measures(fact.term) for fact in model.facts):
+        return model
+    plain = replace(model, facts=tuple(fact for fact in model.facts if not _inner_measures(fact.term)))
+    facts = (replace(f, term=_with_inner_numbers(plain.without_steps(), f.term)[0]) for f in model.facts)
+    return replace(model, facts=tuple(facts))
+
+
+def _with_inner_numbers(model: Model, term: Term) -> tuple[Term, list[Step]]:
+    """`P(X > E(X))` with the value of E(X) in it, and the steps that find that."""
+    if not (inner := _inner_measures(term)):
+        return term, []
+    answers = _forced(model, inner, f"`{describe(term)}`")
+    return settled(term, _numbers(answers)), [step for found in answers.values() for step in found.steps]
+
+
+def _inner_measures(term: Term) -> list[Measure]:
+    return [inner for outer in term.measures for part in outer.parts for inner in part.measures]
+
+
+def _forced(model: Model, measures: Iterable[Measure], user: str) -> dict[Measure, Answer]:
+    answers = {measure: answer_term(model, measure) for measure in dict.fromkeys(measures)}
+    for measure, found in answers.items():
+        if found.status is not Status.EXACT:
+            why = "the facts clash" if found.status is Status.CONTRADICTION else "it has no one value"
+            raise ProbworkError(f"{user} needs `{describe(measure)}`, but {why}.", measure.span)
+    return answers
+
+
+def _numbers(answers: dict[Measure, Answer]) -> dict[Term, Value]:
+    return {measure: exact.tidy(found.value) for measure, found in answers.items()}

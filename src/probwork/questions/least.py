@@ -14,7 +14,7 @@ from probwork.exact import Number
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound
 from probwork.model.model import Model
-from probwork.model.operations import OPERATIONS
+from probwork.model.operations import OPERATIONS, ORDERINGS
 from probwork.model.resolving import resolve_question
 from probwork.model.terms import TRUE, Apply, Term
 from probwork.questions.searching import Answering, answer_at, in_general, with_unknown
@@ -105,7 +105,7 @@ class _Search:
         return Step("least", f"Try {self.symbol} = 1, 2, 3, … in turn", (grid, Note(reason)))
 
     def _by_formula(self, failed: int) -> Answer | None:
-        if not isinstance(self.test, Apply) or self.test.operation not in ("<", "<=", ">", ">="):
+        if not isinstance(self.test, Apply) or self.test.operation not in ORDERINGS:
             return None
         general = {side: in_general(self.model, side, self.answer) for side in self.test.operands}
         formulas = {side: found.value for side, found in general.items() if found and not found.where}

@@ -4,9 +4,8 @@ Each is a package with the functions of `Source`, imported only when a question 
 """
 
 from dataclasses import dataclass, field
-from importlib import import_module
 from itertools import product
-from typing import Protocol, cast
+from typing import Protocol
 
 from probwork import exact
 from probwork.answers import Worked
@@ -28,25 +27,39 @@ class Source(Protocol):
         """The measure's value, with its steps. It raises Undefined for an impossible condition."""
 
 
-_PACKAGES = {Origin.RESULT: "experiments", Origin.COLUMN: "learning", Origin.NODE: "networks"}
-
-
 def _has_distribution(model: Model, terms: tuple[Term, ...]) -> bool:
     parts = (part for term in (*terms, *terms_of(needed_for(model.program, terms))) for part in term.walk())
     return any(isinstance(part, Trial) and part.name not in ("pick", "draw", "shuffle") for part in parts)
 
 
 def _source(model: Model, origin: Origin, terms: tuple[Term, ...]) -> Source:
-    is_named = origin is Origin.RESULT and _has_distribution(model, terms)
-    return cast(Source, import_module(f"probwork.{'distributions' if is_named else _PACKAGES[origin]}"))
+    if origin is Origin.COLUMN:
+        from probwork import learning
+
+        return learning
+    if origin is Origin.NODE:
+        from probwork import networks
+
+        return networks
+    if _has_distribution(model, terms):
+        from probwork import distributions
+
+        return distributions
+    from probwork import experiments
+
+    return experiments
 
 
 def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
     """What new instructions need of their unknowns, such as `0 <= p <= 1` for `coin(p)`."""
-    packages = ["experiments", *["distributions"] * _has_distribution(model, tuple(terms_of(added)))]
-    return tuple(
-        fact for name in packages for fact in import_module(f"probwork.{name}").requirements(model, added)
-    )
+    from probwork import experiments
+
+    facts = experiments.requirements(model, added)
+    if not _has_distribution(model, tuple(terms_of(added))):
+        return facts
+    from probwork import distributions
+
+    return (*facts, *distributions.requirements(model, added))
 
 
 @dataclass
@@ -73,8 +86,8 @@ class Sources:
         return self._worked[measure]
 
     def _work(self, measure: Measure) -> Worked:
-        origins = {Origin.COLUMN} if measure.name in LEARNERS else self.model.origins_of(*measure.parts)
-        origins = {Origin.COLUMN} if measure.name == "n" else origins
+        is_about_rows = measure.name in LEARNERS or measure.name == "n"
+        origins = {Origin.COLUMN} if is_about_rows else self.model.origins_of(*measure.parts)
         if len(origins) == 1:
             return _source(self.model, origins.pop(), measure.parts).work(self.model, measure)
         return Worked(summarise(measure, self.joint))

@@ -1,7 +1,7 @@
 """Adding a statement to the model. Those that read a table or set up a solver belong to that solver."""
 
-from importlib import import_module
 from pathlib import Path
+from typing import TypeGuard
 
 from probwork.errors import located
 from probwork.model.model import Model
@@ -10,8 +10,7 @@ from probwork.questions.sources import requirements
 from probwork.syntax import tree
 from probwork.syntax.words import fold
 
-_OWNERS = {"data": "learning", "naive_bayes": "learning", "knn": "learning", "knn_regression": "learning"}
-_OWNERS |= {"network": "networks"}
+_OF_LEARNING = ("data", "naive_bayes", "knn", "knn_regression")
 
 
 def state(model: Model, statement: tree.Statement, folder: Path) -> Model:
@@ -19,16 +18,19 @@ def state(model: Model, statement: tree.Statement, folder: Path) -> Model:
     if isinstance(statement, tree.FaultyStatement):
         raise statement.error
     with located(statement.span):
-        if owner := _owner(statement):
-            extended: Model = import_module(f"probwork.{owner}").state(model, statement, folder)
-            return extended
+        if isinstance(statement, tree.TypedTable) or _is_directive(statement, *_OF_LEARNING):
+            from probwork import learning
+
+            return learning.state(model, statement, folder)
+        if _is_directive(statement, "network"):
+            from probwork import networks
+
+            return networks.state(model, statement, folder)
         extended = extend(model, statement)
         if added := extended.program[len(model.program) :]:
             extended = extended.with_facts(requirements(extended, added))
         return extended
 
 
-def _owner(statement: tree.Statement) -> str | None:
-    if isinstance(statement, tree.Directive):
-        return _OWNERS.get(fold(statement.call.function.text))
-    return "learning" if isinstance(statement, tree.TypedTable) else None
+def _is_directive(statement: tree.Statement, *names: str) -> TypeGuard[tree.Directive]:
+    return isinstance(statement, tree.Directive) and fold(statement.call.function.text) in names

@@ -5,17 +5,12 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, cast
 
-from lark import Lark, UnexpectedToken
-from platformdirs import user_cache_path
-
 from probwork import limits
 from probwork.errors import ProbworkError, located
 from probwork.resources import GRAMMAR
 from probwork.source import Source, Span
 from probwork.syntax import tree
-from probwork.syntax.builder import Builder
 from probwork.syntax.clauses import Passage, passages, unclosed_brackets
-from probwork.syntax.mends import syntax_error
 from probwork.syntax.phrases import refine
 from probwork.syntax.tokens import Token
 
@@ -29,7 +24,13 @@ LARK_OPTIONS: dict[str, Any] = {
 
 
 @cache
-def _lark() -> Lark:
+def _lark() -> Any:
+    """Loaded on first use, as a worker that is handed its trees never parses."""
+    from lark import Lark
+    from platformdirs import user_cache_path
+
+    from probwork.syntax.builder import Builder
+
     tables: str | bool = False
     with suppress(OSError):  # Without a cache the tables are built anew, which only costs time.
         tables = str(user_cache_path("probwork", ensure_exists=True) / "grammar.cache")
@@ -44,7 +45,7 @@ def _source(text: str, name: str = "", first_line: int = 1) -> Source:
 
 def lex(source: Source) -> list[Token]:
     """The raw tokens of any text, comments and stray characters included."""
-    parser: Any = _lark().parse_interactive(source.text, start="raw")
+    parser = _lark().parse_interactive(source.text, start="raw")
     stream = parser.lexer_thread.lex(None)
     return [Token(raw.type, raw.value, Span(source, raw.start_pos, raw.end_pos)) for raw in stream]
 
@@ -108,10 +109,14 @@ def _terminals(passage: Passage) -> list[Token]:
 
 
 def _reduce(tokens: list[Token], start: str) -> tree.Node:
-    parser: Any = _lark().parse_interactive("", start=start)
+    from lark import UnexpectedToken
+
+    parser = _lark().parse_interactive("", start=start)
     for place, token in enumerate([*tokens, tokens[-1].as_("$END")]):
         try:
             result: tree.Node = parser.feed_token(token)
         except UnexpectedToken as stop:
+            from probwork.syntax.mends import syntax_error
+
             raise syntax_error(tokens, place, set(stop.expected)) from None
     return result

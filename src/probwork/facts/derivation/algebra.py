@@ -70,7 +70,7 @@ def _solve_power(solved: Solved, polynomial: sympy.Poly) -> bool:
     """Take the root if all that the equation says is `(1 − p)^n = c`, as with "at least one of n"."""
     n, (lead, second) = polynomial.degree(), polynomial.all_coeffs()[:2]
     centre = -second / (n * lead)
-    power = polynomial.shift(centre)
+    power = polynomial.to_field().shift(centre)
     if power.monoms() != [(n,), (0,)]:
         return False
     direction = -1 if centre.is_positive else 1

@@ -1,8 +1,13 @@
-"""From the syntax tree to terms: what each name means where it stands."""
+"""From the syntax tree to terms: what each name means where it stands.
+
+`statements` is the door, with `declarations`, `definitions` and `blocks` behind it. A `Scope` resolves an expression
+by its kind of node: `names`, `arithmetic`, `logic`, `comparisons` (with `matching`), `collections` or `calls`. The
+functions that can be called are in `functions`, `measures`, `trials`, `families` and `learners`.
+"""
 
 # Importing these registers their kinds of node with `resolve`.
 from probwork.model.resolving import arithmetic, calls, collections, comparisons, logic, names  # noqa: F401
-from probwork.model.resolving.scope import Scope, Want
+from probwork.model.resolving.scope import NotDefined, Scope, Want
 from probwork.model.resolving.statements import extend, resolve_question
 
-__all__ = ["Scope", "Want", "extend", "resolve_question"]
+__all__ = ["NotDefined", "Scope", "Want", "extend", "resolve_question"]

@@ -7,7 +7,7 @@ from probwork.errors import ProbworkError
 from probwork.model.evaluate import settled
 from probwork.model.kinds import NUMBER, Kind, bag_of, list_of, union
 from probwork.model.resolving.names import new_label, number
-from probwork.model.resolving.scope import Scope, Want, apply, resolve
+from probwork.model.resolving.scope import NotDefined, Scope, Want, apply, resolve
 from probwork.model.terms import TRUE, Const, For, Term, const
 from probwork.model.values import Label, as_list
 from probwork.syntax import tree
@@ -141,8 +141,9 @@ def _index(node: tree.Index, scope: Scope, want: Want) -> Term:
             if items.kind.bag
             else "For grouping, use round brackets."
         )
-        fault = "is not defined" if is_new else "is not a list"
-        raise ProbworkError(f"`{node.target.span.text}` {fault}.", node.target.span, "" if is_new else mend)
+        if is_new:
+            raise NotDefined(f"`{node.target.span.text}` is not defined.", node.target.span)
+        raise ProbworkError(f"`{node.target.span.text}` is not a list.", node.target.span, mend)
     if place.kind.is_collection:
         return apply("index", items, place, kind=list_of(items.kind.item), span=node.span)
     place = place if place.kind == NUMBER else number(scope, node.place)

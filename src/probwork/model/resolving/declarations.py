@@ -4,10 +4,12 @@ from dataclasses import replace
 
 from probwork.errors import ProbworkError, listing
 from probwork.model.evaluate import evaluate
-from probwork.model.model import EVENT, Domain, Model, Origin
+from probwork.model.model import EVENT, UNDECLARED, Domain, Model, Origin
+from probwork.model.operations import MIRRORED, ORDERINGS, unknown
+from probwork.model.program import terms_of
 from probwork.model.resolving.names import MOMENTS
 from probwork.model.resolving.scope import Scope, Want
-from probwork.model.terms import Apply, Measure, Term, Variable, equals
+from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, conjuncts, const, equals
 from probwork.model.values import NO, YES, Label, Value, as_bag, spell
 from probwork.source import Span
 from probwork.syntax import tree
@@ -57,6 +59,35 @@ def _values(scope: Scope, node: tree.Node) -> tuple[Value, ...]:
 def _as_label(node: tree.Node) -> tree.Node:
     is_word = isinstance(node, tree.Name) and Label(node.text) not in ("true", "false")
     return replace(node, quoted=True) if isinstance(node, tree.Name) and is_word else node
+
+
+def reread_as_variable(scope: Scope, node: tree.Node) -> None:
+    """`X >= 0` takes X for an unknown, until `E(X) = 50` shows that it bounded a random variable."""
+    if not isinstance(node, tree.Name) or (name := Label(node.text)) not in scope.model.unknowns:
+        return
+    model, number = scope.model, const(unknown(name))
+    about = [fact for fact in model.facts if number.unknowns & fact.term.unknowns]
+    bounds = [[_as_bound(part, number) for part in conjuncts(fact.term)] for fact in about]
+    elsewhere = (*model.names.values(), *terms_of(model.program))
+    if not all(map(all, bounds)) or any(number.unknowns & term.unknowns for term in elsewhere):
+        return
+    variable = scope.state(name, UNDECLARED)
+    reread = {}
+    for fact, own in zip(about, bounds, strict=True):
+        event = both(*(Apply(sign, (variable, end)) for sign, end in filter(None, own))).at(fact.term.span)
+        reread[fact] = replace(fact, term=Measure("surely", (event,), TRUE, span=event.span))
+    scope.change(
+        facts=tuple(reread.get(fact, fact) for fact in model.facts), unknowns=model.unknowns - {name}
+    )
+
+
+def _as_bound(term: Term, number: Term) -> tuple[str, Term] | None:
+    """How a comparison bounds the unknown by a constant, if that is all it does."""
+    if not isinstance(term, Apply) or term.operation not in ORDERINGS or number not in term.operands:
+        return None
+    left, right = term.operands
+    sign, end = (term.operation, right) if left == number else (MIRRORED[term.operation], left)
+    return (sign, end) if isinstance(end, Const) and not end.unknowns else None
 
 
 def reconciled(before: Model, after: Model, span: Span) -> Model:

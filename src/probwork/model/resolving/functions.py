@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from probwork.errors import ProbworkError
 from probwork.model.kinds import NUMBER, TRUTH, Kind, list_of, union
+from probwork.model.model import Origin
 from probwork.model.resolving import trials
 from probwork.model.resolving.arguments import Function, arguments
 from probwork.model.resolving.arithmetic import on_numbers
 from probwork.model.resolving.collections import collection
-from probwork.model.resolving.comparisons import compared_with
+from probwork.model.resolving.matching import compared_with
 from probwork.model.resolving.names import as_number, number, numeral_value
 from probwork.model.resolving.scope import Scope, Want, apply, resolve
 from probwork.model.terms import FALSE, TRUE, Apply, Const, Copies, Term, Trial, const
@@ -209,6 +210,12 @@ def _trials(scope: Scope, call: tree.Call) -> Term:
 def _copies(scope: Scope, call: tree.Call) -> Term:
     times, node = arguments(call, "copies(3, X)", 2).positional
     body = scope.term(node, Want.NUMBER)
+    if stated := [v for v in body.variables if scope.model.origins[v] is not Origin.RESULT]:
+        example = f"chance(P({node.span.text}))" if body.kind.truth else "Normal(10, sd = 2)"
+        mend = f"Name the trial that each copy is, as in `trials({times.span.text}, {example})`."
+        raise ProbworkError(
+            f"`{stated[0].name}` is no result of a trial, so it has no copies.", node.span, mend
+        )
     return Copies(number(scope, times), body, kind=list_of(body.kind))
 
 

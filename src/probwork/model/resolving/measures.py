@@ -5,6 +5,7 @@ from itertools import pairwise
 from probwork.errors import ProbworkError, did_you_mean
 from probwork.model.kinds import NUMBER, TRUTH, Kind
 from probwork.model.resolving.arguments import Function
+from probwork.model.resolving.declarations import reread_as_variable
 from probwork.model.resolving.logic import joint_event, refuse_repeated_trial
 from probwork.model.resolving.names import number
 from probwork.model.resolving.scope import Scope, Want, apply
@@ -47,6 +48,9 @@ def _of_event(name: str) -> Function:
 def _of_variable(name: str, usage: str, count: int = 1) -> Function:
     def function(scope: Scope, call: tree.Call) -> Term:
         _require(call, usage, count, count)
+        if not scope.is_question:
+            for node in call.arguments:
+                reread_as_variable(scope, node)
         with scope.within(measuring=name):
             is_numeric = name not in ("dist", "mode")
             operands = [

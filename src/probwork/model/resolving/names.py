@@ -6,10 +6,10 @@ import unicodedata
 from probwork import exact
 from probwork.errors import ProbworkError, did_you_mean, listing, located, two_readings
 from probwork.model.kinds import NUMBER, Kind
-from probwork.model.model import Domain, Origin
+from probwork.model.model import UNDECLARED, Origin
 from probwork.model.operations import CONSTANTS, looks_unknown, unknown
 from probwork.model.resolving.prose import prose_mend
-from probwork.model.resolving.scope import Scope, Want, apply, resolve
+from probwork.model.resolving.scope import NotDefined, Scope, Want, apply, resolve
 from probwork.model.resolving.trials import plain_coin, plain_die
 from probwork.model.terms import Term, Variable, const, equals, negation
 from probwork.model.values import DECK, NO, YES, Label, Value, spell
@@ -49,7 +49,7 @@ def _name(node: tree.Name, scope: Scope, want: Want) -> Term:
     if want is Want.EVENT:
         return named_event(scope, name, node.span, node.quoted).at(node.span)
     if scope.measuring in MOMENTS and not scope.is_question and _only_said_independent(scope, name):
-        scope.state(name, Domain((), complete=False))
+        scope.state(name, UNDECLARED)
     is_text = node.quoted and want is Want.ITEM and scope.like != Kind()
     term = None if is_text else scope.find(name) or _built_in(name, node)
     if term is None:
@@ -93,7 +93,7 @@ def _undefined_number(scope: Scope, name: Label, node: tree.Name) -> Term:
     if name in scope.model.unknowns:
         return const(unknown(name))
     if scope.measuring in MOMENTS and not scope.is_question:
-        return scope.state(name, Domain((), complete=False))
+        return scope.state(name, UNDECLARED)
     if name in CONSTANTS:
         return const(CONSTANTS[name])
     if node.quoted or not looks_unknown(name):
@@ -104,7 +104,7 @@ def _undefined_number(scope: Scope, name: Label, node: tree.Name) -> Term:
 
 def _not_defined(scope: Scope, node: tree.Name) -> ProbworkError:
     if mend := prose_mend(node.text):
-        return ProbworkError(f"`{node.text}` is not defined.", node.span, mend)
+        return NotDefined(f"`{node.text}` is not defined.", node.span, mend)
     words = node.text.split()
     if len(words) > 1 and all(looks_unknown(w) or w.isdecimal() or scope.find(Label(w)) for w in words):
         product = " * ".join(words)
@@ -113,7 +113,7 @@ def _not_defined(scope: Scope, node: tree.Name) -> ProbworkError:
     if not mend and node.text.isalpha() and len(node.text) <= 3:
         mend = f"For a product, write `{'*'.join(node.text)}`."
     mend += f" For an unknown of that name, first write `unknown({node.text})`."
-    return ProbworkError(f"`{node.text}` is not defined.", node.span, mend.strip())
+    return NotDefined(f"`{node.text}` is not defined.", node.span, mend.strip())
 
 
 def named_event(scope: Scope, name: Label, span: Span, quoted: bool = False) -> Term:
@@ -133,7 +133,7 @@ def named_event(scope: Scope, name: Label, span: Span, quoted: bool = False) -> 
         raise ProbworkError(
             f"`{name}` is an unknown number, not an event.", span, "Give the event another name."
         )
-    if scope.is_question and (scope.model.dataset is not None or scope.model.network is not None):
+    if scope.has_all_names:
         raise _not_in_model(scope, name, span)
     return scope.state(name)
 
@@ -216,14 +216,18 @@ def as_number(scope: Scope, term: Term) -> Term:
     if kind.number and not (kind.truth or kind.labels or kind.card or kind.is_collection):
         return term
     if scope.is_stated_event(term) and scope.measuring not in MOMENTS:
-        raise ProbworkError(
-            f"`{text}` is an event, not a number.", term.span, f"For its probability, write `P({text})`."
-        )
+        raise not_a_number(term)
     may_be_unknown = not kind.is_coin and not kind.bag and any(map(looks_unknown, kind.labels))
     if not (kind.number or kind.truth or may_be_unknown or scope.is_lenient):
         mend = f"Use `rank({text})`." if kind.card else f"Use `sum({text})`." if kind.is_collection else ""
         raise ProbworkError(f"`{text}` is not a number.", term.span, mend or "Test it with `=`, or count it.")
     return apply("number", term, kind=NUMBER, span=term.span)
+
+
+def not_a_number(event: Term) -> ProbworkError:
+    text = event.span.text if event.span else "This"
+    mend = f"For its probability, write `P({text})`."
+    return ProbworkError(f"`{text}` is an event, not a number.", event.span, mend)
 
 
 def number(scope: Scope, node: tree.Node) -> Term:

@@ -17,6 +17,10 @@ from probwork.source import Span
 from probwork.syntax import tree
 
 
+class NotDefined(ProbworkError):
+    """A name that nothing above it defines."""
+
+
 class Want(Enum):
     """What the place of an expression asks for, which says what an undefined name there is."""
 
@@ -39,6 +43,11 @@ class Scope:
     # A loop is read until its kinds stop growing, and only then are impossible labels refused.
     is_lenient: bool = False
     rests_on: list[Span] = field(default_factory=list)
+
+    @property
+    def has_all_names(self) -> bool:
+        """A question beside a table or a network brings in no new event, so that a typo is an error."""
+        return self.is_question and (self.model.dataset is not None or self.model.network is not None)
 
     def term(self, node: tree.Node, want: Want) -> Term:
         return resolve(node, self, want)

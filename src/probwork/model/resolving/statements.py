@@ -6,8 +6,9 @@ from probwork.errors import ProbworkError, located
 from probwork.model.evaluate import refuse_certain_fault
 from probwork.model.model import Fact, Model
 from probwork.model.resolving.arguments import arguments
+from probwork.model.resolving.blocks import add_block
 from probwork.model.resolving.declarations import declare, reconciled
-from probwork.model.resolving.definitions import add_block, define_function, define_name, is_mentioned
+from probwork.model.resolving.definitions import define_function, define_name, is_mentioned
 from probwork.model.resolving.measures import surely
 from probwork.model.resolving.prose import prose_mend
 from probwork.model.resolving.scope import Scope, Want

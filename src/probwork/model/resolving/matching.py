@@ -1,0 +1,151 @@
+"""Matching a subject against a value: what the value's words mean there, and which values are slips of the pen."""
+
+from dataclasses import replace
+
+from probwork.errors import ProbworkError, did_you_mean, listing
+from probwork.model.kinds import NUMBER, TRUTH, Kind, kind_of_any
+from probwork.model.operations import CONSTANTS, ORDERINGS, looks_unknown
+from probwork.model.resolving.names import as_number, not_a_number
+from probwork.model.resolving.scope import Scope, Want, apply
+from probwork.model.terms import Const, Term, Variable, const, equals
+from probwork.model.values import Label, Value, spell
+from probwork.source import Span
+from probwork.syntax import tree
+
+
+def compared_with(scope: Scope, subject: Term, sign: str, node: tree.Node) -> Term:
+    """The value that a subject is matched against, which must be one that it can take."""
+    value = value_for(scope, subject, sign, node)
+    test(scope, subject, sign, value, node.span)
+    return _respelt(value, subject.kind)
+
+
+def value_for(scope: Scope, subject: Term, sign: str, node: tree.Node) -> Term:
+    """The right of a comparison, where the subject's own values win over any other meaning of a name."""
+    if (own := own_negative(subject, node)) is not None:
+        return const(own, node.span)
+    name = Label(node.text) if isinstance(node, tree.Name) else None
+    if name and scope.is_open(subject) and scope.is_stated_event(scope.find(name)):
+        return const(name, node.span)  # What was taken for an event is this variable's value.
+    kind, has_no_values = _innermost(subject.kind), is_unsettled(scope, subject)
+    is_numeric = sign in ORDERINGS or (kind.number and not kind.labels and not has_no_values)
+    if name and subject.is_random and not _may_be_number(scope, name):
+        is_numeric = False
+    labels = scope.model.labels
+    with scope.within(like=kind | Kind(any_label=has_no_values)):
+        value = scope.term(node, Want.NUMBER if is_numeric else Want.ITEM)
+    scope.change(labels=labels)  # A word that is only compared with stays free for a variable.
+    return value
+
+
+def own_negative(subject: Term, node: tree.Node) -> Value | None:
+    """The subject's value that is called `not …`, if it has that one."""
+    if isinstance(node, tree.Unary) and node.sign == "not" and isinstance(node.operand, tree.Name):
+        return _innermost(subject.kind).own_value(f"not {node.operand.text}")
+    return None
+
+
+def is_unsettled(scope: Scope, term: Term) -> bool:
+    """Whether this is an undeclared variable that has not been compared with anything yet."""
+    return isinstance(term, Variable) and scope.is_open(term) and not scope.model.domains[term].values
+
+
+def _may_be_number(scope: Scope, name: Label) -> bool:
+    is_known = name in scope.model.unknowns or name in CONSTANTS or scope.find(name) is not None
+    return is_known or looks_unknown(name.text)
+
+
+def _holds_items(kind: Kind) -> bool:
+    """A bag that was picked by name is matched by that name, and not by what it holds."""
+    return kind.list or (kind.bag and not kind.labels)
+
+
+def _innermost(kind: Kind) -> Kind:
+    return _innermost(kind.item) if _holds_items(kind) else kind
+
+
+def test(scope: Scope, left: Term, sign: str, right: Term, span: Span) -> Term:
+    """The event that one of `=`, `in` and the orderings holds."""
+    if sign in ORDERINGS:
+        return apply(sign, _ordered(scope, left), _ordered(scope, right), span=span)
+    if sign == "in" and not right.kind.is_collection:
+        mend = "Write it as `{1, 2}` or `1..6`."
+        raise ProbworkError("`in` needs a list or a bag after it.", right.span, mend)
+    right = _respelt(right, left.kind)
+    left = _respelt(left, right.kind) if not scope.is_open(left) else left
+    if not scope.is_lenient:
+        _refuse_impossible(left, sign, right)
+    if sign == "=" and isinstance(right, Const) and right.kind == TRUTH and not isinstance(left, Const):
+        return equals(left, right.value)
+    return apply(sign, left, right, span=span)
+
+
+def _respelt(term: Term, other: Kind) -> Term:
+    """`heads` or `spades`, come by way of a bag or a name, as the other side spells it."""
+    like, words = _innermost(other), sorted(_innermost(term.kind).labels)
+    meanings = {word: like.own_value(word.text) for word in words if word not in like.labels}
+    changes = {word: own for word, own in meanings.items() if own is not None and own != word}
+    if not changes:
+        return term
+
+    def changed(kind: Kind) -> Kind:
+        if _holds_items(kind):
+            return replace(kind, items=changed(kind.item))
+        return replace(kind, labels=kind.labels.difference(changes)) | kind_of_any(changes.values())
+
+    return apply("respelt", term, const(tuple(changes.items())), kind=changed(term.kind), span=term.span)
+
+
+def _ordered(scope: Scope, term: Term) -> Term:
+    if term.kind.number:
+        return term
+    if term.kind.labels and term.is_random and not term.kind.is_collection:
+        mend = "List the values that count, as in `x in {low, medium}`."
+        raise ProbworkError("Labels are neither less nor greater than anything.", term.span, mend)
+    return as_number(scope, term)
+
+
+def _refuse_impossible(subject: Term, sign: str, other: Term) -> None:
+    """A label that can never come up is a slip of the pen. An impossible number just has chance 0."""
+    kind, wanted = subject.kind, other.kind
+    if sign == "in":
+        wanted = wanted.item
+    elif kind.list and wanted.list:
+        kind, wanted = kind.item, wanted.item
+    if kind.any_label or Kind() in (kind, wanted) or wanted.is_collection:
+        return
+    if isinstance(other, Const) and (kind.number or not isinstance(subject, Const)):
+        if value := _impossible_value(kind, other, wanted, one_will_do=sign == "in"):
+            raise _can_never_be(subject, kind, value, other.span)
+    elif sign == "=":
+        for event, rest in ((subject, other), (other, subject)):
+            if (event.kind, rest.kind) == (TRUTH, NUMBER):
+                raise not_a_number(event)
+
+
+def _impossible_value(kind: Kind, other: Const, wanted: Kind, one_will_do: bool) -> str:
+    missing = sorted(label for label in wanted.labels if kind.own_value(label.text) is None)
+    can_match = (
+        len(missing) < len(wanted.labels)
+        or (wanted.number and (kind.number or kind.card))
+        or (wanted.truth and kind.truth)
+        or (wanted.card and kind.card)
+    )
+    if missing:
+        return "" if can_match and one_will_do else missing[0].text
+    return spell(other.value) if not can_match and (kind.truth or wanted.truth) else ""
+
+
+def _can_never_be(subject: Term, kind: Kind, value: str, span: Span | None) -> ProbworkError:
+    text = subject.span.text if subject.span else "This"
+    if choices := sorted(map(str, kind.labels)):
+        mend = did_you_mean(value, choices) or f"Its values are {listing(choices)}."
+    elif kind.card:
+        mend = "A card matches a suit, a rank, a colour or `face`."
+    else:
+        mend = (
+            f"It is true or false. For its probability, write `P({text})`."
+            if kind.truth
+            else "It is a number."
+        )
+    return ProbworkError(f"`{text}` can never be {value}.", span, mend)

@@ -1,0 +1,73 @@
+"""Unknowns that the facts pin down. An experiment is best worked with numbers, so these are solved for first."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+import sympy
+
+from probwork.answers import Answer, Status, Step
+from probwork.facts.answering import answer as from_facts
+from probwork.facts.clashes import find_clash
+from probwork.facts.setting import Setting
+from probwork.facts.solver import merged
+from probwork.facts.unknowns import Values, solutions
+from probwork.model.model import Model, Origin
+from probwork.model.program import written_by
+from probwork.model.terms import Apply, Term, const
+from probwork.model.values import spell
+from probwork.questions.searching import Answering, answer_at
+
+
+def with_plain_equations_solved(setting: Setting, term: Term, again: Answering) -> Answer | None:
+    """Facts such as `2p = 1` need no source, so they give values to the whole experiment before it is run."""
+    setting = setting.with_facts(fact for fact in setting.facts if not fact.term.measures)
+    unknowns = _in_equations(setting, _behind(setting.model, term, *written_by(setting.model.program)))
+    if not unknowns or find_clash(setting):
+        return None
+    cases = solutions(setting, unknowns)
+    return _at_solutions(setting, term, cases, again) if len(cases) == 1 else None
+
+
+def with_unknowns_solved(setting: Setting, term: Term, again: Answering) -> Answer | None:
+    """The facts must be consistent."""
+    cases = solutions(setting, _in_equations(setting, _behind(setting.model, term)))
+    return _at_solutions(setting, term, cases, again)
+
+
+def _behind(model: Model, term: Term, *results: Term) -> frozenset[sympy.Symbol]:
+    """The unknowns that a source would have to carry as symbols."""
+    measured = tuple(part for measure in term.measures for part in measure.parts)
+    is_for_sources = bool(measured) and Origin.STATED not in model.origins_of(*measured)
+    return model.unknowns_behind((*measured, *results)) | (term.unknowns if is_for_sources else frozenset())
+
+
+def _in_equations(setting: Setting, unknowns: frozenset[sympy.Symbol]) -> frozenset[sympy.Symbol]:
+    """Those that equations bear on. With bounds alone, a formula is the better answer."""
+    found: set[Hashable] = set()
+    for group in setting.groups() if unknowns else ():
+        parts = (part for fact in group.facts for part in fact.term.walk())
+        if any(isinstance(part, Apply) and part.operation in ("=", "proportional") for part in parts):
+            found.update(*(setting.subjects(fact.term) for fact in group.facts))
+    return unknowns & found
+
+
+def _at_solutions(setting: Setting, term: Term, cases: list[Values], again: Answering) -> Answer | None:
+    if not any(cases):
+        return None
+    answers = [answer_at(setting.model, term, case, again) for case in cases]
+    first = answers[0]
+    if first.status is Status.CONTRADICTION:
+        solved_from = (fact.span for fact in setting.facts if not fact.term.unknowns.isdisjoint(cases[0]))
+        lines = sorted({*first.clashing, *solved_from}, key=lambda span: (span.line, span.column))
+        return replace(first, clashing=tuple(lines))
+    solving = tuple(step for unknown in cases[0] for step in from_facts(setting, const(unknown)).steps)
+    working = first.steps if len(cases) == 1 else _each_solution(cases, answers)
+    return replace(merged(answers), steps=(*solving, *working))
+
+
+def _each_solution(cases: list[Values], answers: list[Answer]) -> list[Step]:
+    steps: list[Step] = []
+    for case, found in zip(cases, answers, strict=True):
+        where = ", ".join(f"{unknown} = {spell(value)}" for unknown, value in case.items())
+        steps += [replace(step, title=f"{step.title}, if {where}") for step in found.steps]
+    return steps
