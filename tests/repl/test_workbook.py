@@ -9,7 +9,9 @@ from probwork.answers import Answer
 from probwork.errors import ProbworkError
 from probwork.render.lines import plain
 from probwork.render.text import result_text
+from probwork.repl.commands import obey
 from probwork.repl.help import TOPICS
+from probwork.repl.messages import Command
 from probwork.repl.showing import event_text
 from probwork.repl.workbook import Refusal, Workbook
 from probwork.syntax import is_unfinished
@@ -198,6 +200,33 @@ def test_a_saved_file_finds_its_data_from_another_folder(tmp_path, monkeypatch):
     workbook.save(saved := tmp_path / "mine/deep/saved.prob")
     assert saved.read_text() == 'data("../../given/rows.csv")\nask P(clear)\n'
     assert str(list(Workbook().load(saved))[-1].value) == "2/3"
+
+
+def saved(workbook, folder):
+    reply = plain(*obey(workbook, Command("save", str(folder / "saved.prob"))))
+    return " ".join(reply.split()), (folder / "saved.prob").read_text("utf-8")
+
+
+def test_every_problem_and_part_is_saved_once(tmp_path):
+    text = "problem 1: Die\nx ~ die\npart a\ny = 2x\nask E(y)\npart b\nask E(x)\nproblem 2\nask 1/3\n"
+    reply, script = saved(after(text, text), tmp_path)
+    assert script == text
+    assert reply.startswith("Saved 2 statements and 3 questions")
+
+
+def test_a_part_that_restates_what_is_shared_is_saved_with_its_own_answers(tmp_path):
+    workbook = after("x ~ die", "E(x)", "part a", "x ~ die(8)", "E(x)", "part b", "E(x)")
+    answers = probwork.solve(saved(workbook, tmp_path)[1])
+    assert [str(answer.value) for answer in answers] == ["7/2", "9/2", "7/2"]
+
+
+def test_an_outdated_question_is_kept_as_a_comment_until_it_is_asked_again(tmp_path):
+    workbook = after("x ~ die", "E(x)", "Var(x)", "x ~ die(8)", "Var(x)", "y = x", "E(y)")
+    workbook.undo()
+    reply, script = saved(workbook, tmp_path)
+    assert reply.endswith("kept as a comment, unless you ask it again: `ask E(x)` and `ask E(y)`.")
+    assert script.startswith("x ~ die(8)\nask Var(x)\n# Asked before")
+    assert script.endswith("# ask E(x)\n# ask E(y)\n")
 
 
 def test_an_export_holds_the_facts_and_the_answers(tmp_path):

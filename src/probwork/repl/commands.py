@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import TypeAlias
 
+from probwork.errors import listing
 from probwork.gallery import example, examples
-from probwork.render.lines import Lines, indented, prose
+from probwork.render.lines import Lines, clipped, indented, prose
 from probwork.repl.ledger import Stated
 from probwork.repl.messages import Command
 from probwork.repl.showing import statements_text
@@ -34,10 +35,12 @@ def obey(workbook: Workbook, command: Command) -> Iterator[Outcome]:
             yield from workbook.load(example(command.argument) if is_example else command.path)
         case "save":
             workbook.save(command.path)
-            yield prose(f"Saved {_held(workbook)} in {command.path}.")
+            yield prose(f"Saved {_held(workbook)} in {command.path}.") + _outdated(
+                workbook, "kept as a comment"
+            )
         case "export":
             workbook.export(command.path)
-            yield prose(f"Wrote {_held(workbook)} to {command.path}.")
+            yield prose(f"Wrote {_held(workbook)} to {command.path}.") + _outdated(workbook, "left out")
 
 
 def counted(count: int, noun: str) -> str:
@@ -45,8 +48,16 @@ def counted(count: int, noun: str) -> str:
 
 
 def _held(workbook: Workbook) -> str:
-    ledger = workbook.ledger
-    return f"{counted(len(ledger.statements), 'statement')} and {counted(len(ledger.asked), 'question')}"
+    sections = workbook.ledger.sections
+    statements = sum(len({*each.statements} - {*each.before_parts}) for each in sections)
+    questions = sum(len(each.asked) for each in sections)
+    return f"{counted(statements, 'statement')} and {counted(questions, 'question')}"
+
+
+def _outdated(workbook: Workbook, fate: str) -> Lines:
+    texts = [f"`{clipped(text, 34)}`" for section in workbook.ledger.sections for text in section.outdated]
+    said = f"What was asked before the model changed is {fate}, unless you ask it again: {listing(texts)}."
+    return prose(said, "open") if texts else []
 
 
 def _titled(title: str, statements: list[Stated]) -> Lines:

@@ -15,6 +15,7 @@ from probwork.repl.messages import COMMANDS, Contents
 from probwork.syntax.words import fold
 
 _PLAIN_NAME = re.compile(r"[^\W\d]\w*( \w+)*")
+_JOINING_WORDS = frozenset({"and", "or", "in", "if", "for"})
 _READ_BY = {"data": (".csv", ".tsv", ".txt", ".xlsx"), "network": (".bif",)}
 _WRITTEN_AS = {"load": (".prob",), "save": (".prob",), "export": SUFFIXES}
 # A name is looked for in this many words before the cursor.
@@ -126,13 +127,7 @@ def _paths(typed: str, endings: tuple[str, ...]) -> list[Suggestion]:
 
 
 def _spelt(name: str) -> str:
-    is_plain = _PLAIN_NAME.fullmatch(name) and not set(name.casefold().split()) & {
-        "and",
-        "or",
-        "in",
-        "if",
-        "for",
-    }
+    is_plain = _PLAIN_NAME.fullmatch(name) and _JOINING_WORDS.isdisjoint(name.casefold().split())
     return name if is_plain else f'"{name}"'
 
 

@@ -23,12 +23,7 @@ probwork {probwork.__version__}. Type :help for more, and :quit or Ctrl-D to lea
 
 """
 # What a newcomer types at any prompt. None is a statement or a question on its own.
-_BARE_COMMANDS = {
-    "help": ":help",
-    "?": ":help",
-    "quit": ":quit",
-    "exit": ":quit",
-}
+_BARE_COMMANDS = {"help": ":help", "?": ":help", "quit": ":quit", "exit": ":quit"}
 
 
 def converse() -> int:

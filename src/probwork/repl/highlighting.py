@@ -35,10 +35,7 @@ def _style(tokens: list[Token], place: int) -> str:
     token = tokens[place]
     if token.type != "WORD":
         return _STYLES.get(token.type, "")
-    if token.text.casefold() in STATEMENT_WORDS and type_at(tokens, place - 1) in (
-        "",
-        "NEWLINE",
-        "SEMICOLON",
-    ):
+    starts_statement = type_at(tokens, place - 1) in ("", "NEWLINE", "SEMICOLON")
+    if starts_statement and token.text.casefold() in STATEMENT_WORDS:
         return "keyword"
     return "function" if type_at(tokens, place + 1) == "LPAR" and token.touches(tokens[place + 1]) else ""

@@ -1,11 +1,13 @@
 """The statements in force at a prompt, as numbered text, and where a restatement goes among them."""
 
 import os
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from operator import itemgetter
 from pathlib import Path
+from textwrap import indent
 from typing import NamedTuple, TypeAlias
 
 from probwork.syntax import parse, tree
@@ -13,6 +15,7 @@ from probwork.syntax.words import fold
 
 _READERS = ("data", "network")
 _LEARNERS = ("naive_bayes", "knn", "knn_regression")
+_OUTDATED = "Asked before the statements above were changed:"
 
 
 class Stated(NamedTuple):
@@ -41,39 +44,85 @@ class Asked(NamedTuple):
 
 @dataclass(frozen=True)
 class Ledger:
-    """One problem. It keeps a question for as long as the statements above it stay as they were."""
+    """A problem, or one part of it, with those that were `finished` before it.
+
+    A question stays `asked` while the statements above it stay as they were. After that it is `outdated`.
+    """
 
     heading: str = ""
+    part: str = ""
     statements: Statements = ()
     asked: tuple[Asked, ...] = ()
-    before_parts: Statements | None = None
+    outdated: tuple[str, ...] = ()
+    before_parts: Statements = ()
+    finished: tuple["Ledger", ...] = ()
+
+    @property
+    def sections(self) -> tuple["Ledger", ...]:
+        """Each problem or part that holds anything. One that was typed or loaded twice counts once."""
+        own = replace(self, finished=())
+        is_new = (own.statements or own.asked or own.outdated) and own not in self.finished
+        return (*self.finished, own) if is_new else self.finished
 
     def stating(self, statements: Statements) -> "Ledger":
         pairs = zip(self.statements, statements, strict=False)
         same = next((at for at, (old, new) in enumerate(pairs) if old != new), len(statements))
-        return replace(self, statements=statements, asked=tuple(a for a in self.asked if a.place <= same))
+        return replace(
+            self,
+            statements=statements,
+            asked=tuple(asked for asked in self.asked if asked.place <= same),
+            outdated=(*self.outdated, *(asked.text for asked in self.asked if asked.place > same)),
+        )
 
     def asking(self, text: str) -> "Ledger":
         others = (asked for asked in self.asked if asked.text != text)
-        return replace(self, asked=(*others, Asked(text, len(self.statements))))
+        outdated = tuple(other for other in self.outdated if other != text)
+        return replace(self, asked=(*others, Asked(text, len(self.statements))), outdated=outdated)
+
+    def back_from(self, later: "Ledger") -> "Ledger":
+        """This ledger after an undo, which keeps the questions that were asked since as outdated."""
+        held = set(self._questions())
+        since = dict.fromkeys(text for text in later._questions() if text not in held)
+        return replace(self, outdated=(*self.outdated, *since))
 
     def beginning(self, heading: tree.Heading) -> "Ledger":
         if heading.word == "problem":
-            return Ledger(heading.span.text)
-        shared = self.outside_parts()
-        return replace(shared, before_parts=shared.statements)
+            return Ledger(heading.span.text, finished=self.sections)
+        shared = self.before_parts if self.part else self.statements
+        return Ledger(self.heading, heading.span.text, shared, before_parts=shared, finished=self.sections)
 
     def outside_parts(self) -> "Ledger":
-        return (
-            self if self.before_parts is None else replace(self.stating(self.before_parts), before_parts=None)
-        )
+        if not self.part:
+            return self
+        return Ledger(self.heading, statements=self.before_parts, finished=self.sections)
 
     def script(self, folder: Path) -> str:
         """The text of a file in this folder that gives the same answers."""
-        lines = [(at, 1, _portable(stated, folder)) for at, stated in enumerate(self.statements)]
-        lines += [(asked.place, 0, asked.text) for asked in self.asked]
-        texts = [self.heading, *(text for *_, text in sorted(lines, key=lambda line: line[:2]))]
-        return "".join(f"{text}\n" for text in texts if text)
+        lines: list[str] = []
+        heading: str | None = None
+        shared: Statements = ()
+        for section in self.sections:
+            # A part that has restated what its problem shares must stand as a problem of its own.
+            is_within = section.heading == heading and section.statements[: len(shared)] == shared
+            if section.part and is_within:
+                lines += [section.part, *section._lines(len(shared), folder)]
+            else:
+                heading, shared = section.heading, () if section.part else section.statements
+                lines += [heading or ("problem" if lines else ""), section.part, *section._lines(0, folder)]
+        return "".join(f"{line}\n" for line in lines if line)
+
+    def _questions(self) -> Iterator[str]:
+        for section in self.sections:
+            yield from (*(asked.text for asked in section.asked), *section.outdated)
+
+    def _lines(self, start: int, folder: Path) -> list[str]:
+        """The statements from this place on, with the questions among them."""
+        placed = [(asked.place, asked.text) for asked in self.asked]
+        placed += [
+            (at, _portable(stated, folder)) for at, stated in enumerate(self.statements) if at >= start
+        ]
+        comments = [indent(text, "# ") for text in (_OUTDATED, *self.outdated)] if self.outdated else []
+        return [*(text for _, text in sorted(placed, key=itemgetter(0))), *comments]
 
 
 @lru_cache(maxsize=8192)

@@ -67,7 +67,7 @@ class Workbook:
             raise ProbworkError("There is nothing to undo.")
         now, then = self.ledger.statements, self.earlier[-1].statements
         self._models.along(then)
-        self.ledger, self.earlier = self.earlier[-1], self.earlier[:-1]
+        self.ledger, self.earlier = self.earlier[-1].back_from(self.ledger), self.earlier[:-1]
         return _without(now, then), _without(then, now)
 
     def forget(self, numbers: Sequence[int]) -> list[Stated]:
