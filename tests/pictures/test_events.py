@@ -1,5 +1,6 @@
 """Trees, counts, Bayes tables and Venn diagrams: their numbers, how they choose, and how they refuse."""
 
+import math
 import random
 from collections import Counter
 from fractions import Fraction
@@ -217,3 +218,19 @@ def test_the_readmes_picture_is_current():
 
 if __name__ == "__main__":
     (ROOT / "docs" / "tree.svg").write_text(readme_tree(), "utf-8")
+
+
+def test_a_bayes_table_takes_a_density_as_its_likelihood():
+    found = rows("table\nx, C\n1, a\n2, a\n4, b\n6, b\nend\nnaive_bayes(C); show table(C | x = 2)")
+    a, b = math.exp(-1 / 4) / math.sqrt(math.pi), math.exp(-9 / 4) / math.sqrt(4 * math.pi)
+    assert list(map(float, found["a"])) == pytest.approx([1 / 2, a, a / 2, a / (a + b)])
+
+
+def test_one_value_of_a_continuous_variable_is_not_impossible_evidence():
+    found = rows("c ~ coin; X ~ Normal(if c = H then 0 else 1, sd = 1); show table(c | X = 1)")
+    assert list(map(float, found["H"])) == pytest.approx([1 / 2, 1 / (1 + math.exp(1 / 2))])
+
+
+def test_counts_say_which_draw_a_value_belongs_to():
+    notes = figure("b ~ draw(2, {red: 5, blue: 3}); show counts").notes
+    assert notes[0] == "Of the 210 with b[2] = blue, there are 60 with b[1] = blue and 150 with b[1] = red."

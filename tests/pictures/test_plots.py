@@ -34,6 +34,18 @@ def test_a_long_distribution_drops_its_tails_and_says_so():
     assert "tails" in found.notes[0]
 
 
+def test_the_rounds_of_an_endless_loop_lose_their_last_row_of_words():
+    loop = "repeat; d = die({}); until d = 1; plot dist(rounds)"
+    assert [outcome for outcome, _ in drawing(loop.format(6)).bars] == list(range(1, 43))
+    slow = figure(loop.format(100))
+    assert len(slow.parts[0].points) == 256
+    assert slow.notes == ("The chance of 257 or more, about 0.07631, is not drawn.",)
+
+
+def test_an_unknown_that_the_facts_fix_is_named_as_the_reason():
+    assert "fix p at 1/100" in results("P(D) = 1%; P(D) = p; plot P(not D) for p in 0.5..1")[-1].message
+
+
 @pytest.mark.parametrize("scale", [1, 2, Fraction(1, 2)])
 def test_an_endless_count_is_bars_at_its_own_values(scale):
     bars = drawing(f"N ~ Geometric(1/2); plot dist({scale} * N)").bars

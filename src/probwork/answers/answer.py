@@ -78,6 +78,12 @@ class Answer:
         return sorted({span.line for span in self.clashing})
 
     @property
+    def proviso(self) -> tuple[str, ...]:
+        """A note on what it assumes, if it assumes anything, for a check or a picture that builds on it."""
+        said = f"This holds {self.message}. To say so, add the line `{self.assuming}`."
+        return (said,) if self.assuming else ()
+
+    @property
     def decimal(self) -> float | None:
         """The value as a float, for display. None if it is not a finite number."""
         if not exact.is_number(self.value) or exact.unknowns_in(self.value) or self.value.is_infinite:

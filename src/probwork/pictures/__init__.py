@@ -1,4 +1,8 @@
-"""`show` and `plot`. Every number in a picture is the answer to a question, so it is the one `ask` gives."""
+"""`show` and `plot`. Every number in a picture is the answer to a question, so it is the one `ask` gives.
+
+`asking` puts those questions, and `stages` chooses what a tree or a table branches on. Each other module
+makes one family of pictures, as `answers.figures` data that `render` draws.
+"""
 
 from collections.abc import Callable
 

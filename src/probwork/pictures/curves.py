@@ -16,7 +16,7 @@ from probwork.model.describe import describe
 from probwork.model.model import Model
 from probwork.model.program import terms_of
 from probwork.model.resolving import resolve_question
-from probwork.model.terms import Term
+from probwork.model.terms import Term, const
 from probwork.model.values import in_order
 from probwork.pictures.asking import number, require_numbers
 from probwork.questions import answer_term
@@ -92,6 +92,11 @@ def against_unknown(model: Model, statement: tree.Draw) -> Figure:
 def _nothing_to_plot(function: _Function, x: Number) -> ProbworkError:
     answer = function.answers[x]
     name, at = describe(function.term), f"{function.unknown} = {exact.spell(x)}"
+    if (fixed := number(function.model, const(function.unknown))) is not None and not exact.unknowns_in(
+        fixed
+    ):
+        message = f"The facts fix {function.unknown} at {exact.spell(fixed)}, so it cannot be varied."
+        return ProbworkError(message, mend="Drop the fact that gives that number.")
     mend = f"To see why, write `ask {name} for {function.unknown} in [{exact.spell(x)}]`."
     return answer.error or ProbworkError(f"`{name}` has no one value to plot, as at {at}.", mend=mend)
 

@@ -42,16 +42,25 @@ def _title(asked: Measure) -> str:
 
 def _listed(asked: Measure, entries: list[tuple[object, Number]], is_cut: bool = False) -> Figure:
     require_numbers(asked, [part for entry in entries for part in entry])
-    name, is_numeric = describe_operands(asked), all(exact.is_number(outcome) for outcome, _ in entries)
-    kept = _without_tails(entries) if is_numeric and len(entries) > _MOST_BARS and not is_cut else entries
+    name = describe_operands(asked)
+    # A table of endlessly many numbers ends with words, such as "33 or more".
+    is_long = len(entries) > _MOST_BARS and _are_numbers(entries[:-1])
+    kept = _without_tails(entries) if is_long and not is_cut else entries
     is_cut |= len(kept) < len(entries)
     notes = ("The far tails, where there is almost no probability, are left out.",) * is_cut
-    if is_numeric and len(kept) > _MOST_BARS:
+    if is_long and len(kept) > _MOST_BARS:
+        if not _are_numbers(kept):
+            *kept, (rest, chance) = kept
+            notes += (f"The chance of {rest}, about {exact.decimal(chance)[0]}, is not drawn.",)
         points = tuple((placed(outcome), placed(chance)) for outcome, chance in kept)
         curve = Curve(name, "probability", points, is_discrete=True, is_filled=True)
         return Figure(_title(asked), (curve,), notes)
     limits.BARS.check(len(kept))
     return Figure(_title(asked), (Bars(name, "probability", tuple(kept)),), notes)
+
+
+def _are_numbers(entries: list[tuple[object, Number]]) -> bool:
+    return all(exact.is_number(outcome) for outcome, _ in entries)
 
 
 def _without_tails(entries: list[tuple[object, Number]]) -> list[tuple[object, Number]]:

@@ -123,8 +123,7 @@ def _with_unsaid_partition(model: Model) -> tuple[Model, tuple[str, ...]]:
     for conditional in _conditionals(model)[:1]:
         answer = ask(model, probability(conditional.given, conditional.operands[0]))
         if answer.status is Status.ASSUMED:
-            note = f"This holds {answer.message}. To say so, add the line `{answer.assuming}`."
-            return state(model, parse(answer.assuming)[0], Path()), (note,)
+            return state(model, parse(answer.assuming)[0], Path()), answer.proviso
     return model, ()
 
 

@@ -6,7 +6,6 @@ from itertools import islice, product
 from probwork import exact
 from probwork.answers import Grid, Step
 from probwork.answers.figures import Bars, Figure, Venn
-from probwork.answers.maths import Math
 from probwork.errors import ProbworkError, listing
 from probwork.inference.tables import impossible
 from probwork.model.describe import describe
@@ -66,23 +65,35 @@ def _require_events(terms: list[Term]) -> None:
 
 
 def _table(asker: Asker, cause: Stage, evidence: Term, name: str) -> list[Step | Bars]:
-    if (total := asker.chance(evidence)) == 0:
-        raise impossible(evidence)
-    rows: list[tuple[str | Math, ...]] = []
-    bars = []
-    for event, label in cause.events.items():
-        if (prior := asker.chance(event)) == 0:
-            continue
-        posterior = asker.chance(event, evidence)
-        numbers = (prior, asker.chance(evidence, event), asker.chance(both(event, evidence)), posterior)
-        rows.append((label, *map(asker.shown, numbers)))
-        bars.append((label, posterior))
-    header = ("", "prior", "likelihood", "joint", "posterior")
-    grid = Grid(header, tuple(rows), ("total", asker.shown(1), "", asker.shown(total), asker.shown(1)))
-    parts: list[Step | Bars] = [Step("bayes_table", f"Given {name}", (grid,))]
-    if not any(posterior is None or exact.unknowns_in(posterior) for _, posterior in bars):
-        parts.append(Bars(cause.name, "posterior", tuple(bars)))
-    return parts
+    priors = {event: prior for event in cause.events if (prior := asker.chance(event)) != 0}
+    likelihoods = [asker.chance(evidence, event) for event in priors]
+    # A Gaussian feature has a density for its likelihood, and no joint probability that could be asked for.
+    joints = [
+        asker.chance(both(event, evidence)) if None in factors else exact.simplest(exact.product(factors))
+        for event, factors in zip(priors, zip(priors.values(), likelihoods, strict=True), strict=True)
+    ]
+    total = asker.chance(evidence) if None in joints else exact.simplest(exact.total(joints))
+    posteriors = [asker.chance(event, evidence) for event in priors]
+    columns = {
+        "prior": [*priors.values(), 1],
+        "likelihood": [*likelihoods, ""],
+        "joint": [*joints, total],
+        "posterior": [*posteriors, 1],
+    }
+    if total == 0:
+        if None in posteriors:
+            raise impossible(evidence)
+        # One value of a continuous variable has no probability, and yet it is evidence.
+        del columns["likelihood"], columns["joint"]
+    labels = [cause.events[event] for event in priors]
+    *rows, footer = (
+        (label, *(cell if isinstance(cell, str) else asker.shown(cell) for cell in cells))
+        for label, *cells in zip([*labels, "total"], *columns.values(), strict=True)
+    )
+    table = Step("bayes_table", f"Given {name}", (Grid(("", *columns), tuple(rows), footer),))
+    if any(posterior is None or exact.unknowns_in(posterior) for posterior in posteriors):
+        return [table]
+    return [table, Bars(cause.name, "posterior", tuple(zip(labels, posteriors, strict=True)))]
 
 
 def venn(model: Model, call: tree.Call) -> Figure:

@@ -38,13 +38,8 @@ def _grown(
             asker.chance(both(*path, event)) if None in chances else exact.simplest(exact.product(chances))
         )
         if joint != 0:
-            yield _Node(
-                name,
-                (*path, event),
-                chances,
-                joint,
-                tuple(_grown(asker, stages[1:], (*path, event), chances)),
-            )
+            onward = (*path, event)
+            yield _Node(name, onward, chances, joint, tuple(_grown(asker, stages[1:], onward, chances)))
 
 
 def _every(nodes: Sequence[_Node]) -> list[_Node]:
@@ -64,11 +59,7 @@ def _planted(model: Model, call: tree.Call) -> tuple[Plan, Asker, tuple[_Node, .
 
 def _notes(chosen: Plan, asker: Asker) -> tuple[str, ...]:
     cut = ("Later stages are left out. To choose, name them in brackets, as in `tree(A, B)`.",)
-    return (
-        *chosen.assumptions,
-        *cut * chosen.is_cut_short,
-        *asker.notes,
-    )
+    return (*chosen.assumptions, *cut * chosen.is_cut_short, *asker.notes)
 
 
 def probability_tree(model: Model, call: tree.Call) -> Figure:
@@ -127,10 +118,15 @@ def _read_backwards(asker: Asker, stages: list[Stage], nodes: Sequence[_Node], t
     """Bayes' theorem by counting, which is what the picture is for."""
     if len(stages) != 2 or len(stages[1].events) > 3 or len(nodes) > 4:
         return
-    for evidence, name in stages[1].events.items():
+    first, second = stages
+    # Two draws from one bag have the same values, so each needs the name of its draw.
+    are_alike = not set(first.events.values()).isdisjoint(second.events.values())
+    of_first, of_second = (first.prefix, second.prefix) if are_alike else ("", "")
+    for evidence, name in second.events.items():
         shares = [
             (cause.name, leaf.joint) for cause in nodes for leaf in cause.nodes if leaf.path[-1] == evidence
         ]
         if len(shares) > 1 and all(joint is not None for _, joint in shares):
-            parts = listing(f"{_cases(joint, total)} with {cause}" for cause, joint in shares)
-            yield f"Of the {_cases(asker.chance(evidence), total)} with {name}, there are {parts}."
+            parts = listing(f"{_cases(joint, total)} with {of_first}{cause}" for cause, joint in shares)
+            seen = _cases(asker.chance(evidence), total)
+            yield f"Of the {seen} with {of_second}{name}, there are {parts}."

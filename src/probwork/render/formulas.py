@@ -159,6 +159,8 @@ def _monomial(coefficient: int, factors: list[sympy.Expr]) -> Math:
 
 
 def _application(number: sympy.Expr) -> Math:
+    if isinstance(number, sympy.UnevaluatedExpr):
+        return _formula(number.args[0])
     if isinstance(number, sympy.Sum | sympy.Integral) and all(len(ends) == 3 for ends in number.limits):
         body, sign = _formula(number.function), "Σ" if isinstance(number, sympy.Sum) else "∫"
         for index, low, high in number.limits:

@@ -26,15 +26,8 @@ def answer_json(answer: Answer) -> dict[str, Any]:
         "status": str(answer.status),
     }
     found |= _further_keys(answer)
-    found |= {
-        key: said
-        for key, said in (
-            ("message", answer.message),
-            ("where", list(answer.where)),
-            ("notes", list(answer.notes)),
-        )
-        if said
-    }
+    remarks = {"message": answer.message, "where": list(answer.where), "notes": list(answer.notes)}
+    found |= {key: said for key, said in remarks.items() if said}
     found["steps"] = [
         {
             "rule": step.rule,
@@ -67,9 +60,8 @@ def _further_keys(answer: Answer) -> dict[str, Any]:
 
 def _value(answer: Answer) -> dict[str, Any]:
     decimal = answer.decimal
-    return {"value": value_json(answer.value)} | (
-        {"decimal": decimal} if decimal is not None and math.isfinite(decimal) else {}
-    )
+    has_decimal = decimal is not None and math.isfinite(decimal)
+    return {"value": value_json(answer.value)} | ({"decimal": decimal} if has_decimal else {})
 
 
 def _bounds(answer: Answer) -> dict[str, Any]:
