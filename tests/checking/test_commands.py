@@ -131,7 +131,9 @@ class StallingWorker:
         self._key, self._stalls = Text(key, "key.prob"), stalls
         self._held = Marker(self._key, Rules())
 
-    def call(self, method, *arguments):
+    def call(self, method, *arguments, timeout=None):
+        if method == "marks_together":
+            return list(self.stream("marks", *arguments, timeout=timeout))
         return getattr(self._held, method)(*arguments)
 
     def stream(self, method, *arguments, timeout):

@@ -109,9 +109,23 @@ def test_a_column_with_no_heading_and_a_student_with_no_name():
     assert "no name and no answer: 3." in notes
 
 
+def test_the_average_under_a_class_is_no_student():
+    rows, notes = sheet(
+        "Surname,First name,Email,Q1\nMean,Al,,1\nTotal,,t@example.org,2\nOverall average,,,1.5\n"
+    )
+    assert [name for name, _ in rows] == ["Al Mean", "Total"]
+    assert "are no student: 4." in notes
+
+
+def test_an_empty_answer_file_is_pointed_out(tmp_path):
+    assert answers(tmp_path, "\n") == ({}, ("`answers.txt` holds no answers.",))
+
+
 @pytest.mark.parametrize(
     ("text", "said"),
     [
+        ("Student,Al,Bo\nQ1,9/58,0.9\nQ10,5/14,1\nQ2a,1,10\n", "Give each student a row"),
+        ("Name,Question,Answer\nAl,1,9/58\nAl,10,5/14\n", "Give each student a row"),
         ("Name,A,B\nStudent 1,x,y\n", "No column of `class.csv`"),
         ("Name,Q1\n", "no student follows"),
         ("", "No column"),

@@ -45,6 +45,8 @@ def read_answers(path: Path, ids: Sequence[str]) -> AnswerFile:
     if notes and not answers:
         mend = f"Start each line with an id and a colon, as in `{ids[0]}: 7/10`. The ids are {listing(ids)}."
         raise ProbworkError(f"No line of `{path.name}` answers a question of the key.", mend=mend)
+    if not answers:
+        notes.append(f"`{path.name}` holds no answers.")
     given = {id: tuple(Response("\n".join(each).strip()) for each in tries) for id, tries in answers.items()}
     return AnswerFile(given, tuple(notes))
 

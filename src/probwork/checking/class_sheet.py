@@ -1,5 +1,6 @@
 """A class's answers as a form, a course site or a spreadsheet saved them: a row each, among other columns."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +12,11 @@ from probwork.errors import ProbworkError, listing
 from probwork.files.cells import NumberCell, Row, Sheet
 
 _TITLE_ROWS = 30
+_PLAINLY_AN_ANSWER = re.compile(r"\d+/\d+|0?[.,]\d+|[\d.,]+ ?%")
+# What Moodle, or a teacher, calls a row under the class.
+_SUMMARY = re.compile(
+    r"(?:(?:overall|group|class) )?(?:average|mean|median|totals?)|mittelwert|(?:gesamt)?durchschnitt|moyenne"
+)
 SHIFTED = "The row has more cells than there are headings, so its answers may be in the wrong columns."
 
 
@@ -40,7 +46,9 @@ def read_class(sheet: Sheet, ids: Sequence[str]) -> ClassSheet:
     header, below = sheet.rows[place], sheet.rows[place + 1 :]
     again = {row.number for row in below if _words(row) == _words(header)}
     empty = {row.number for row in below if _is_empty(row, headings)}
-    if not (rows := [row for row in below if row.number not in again and row.number not in empty]):
+    summaries = {row.number for row in below if _is_summary(row, headings)}
+    left_out = again | empty | summaries
+    if not (rows := [row for row in below if row.number not in left_out]):
         raise sheet.fault(header.number, "holds the headings, and no student follows.", "Add a row for each.")
     # Some programs end every row but the headings with a separator.
     width = max(len(header.cells), Counter(len(row.cells) for row in rows).most_common(1)[0][0])
@@ -50,6 +58,7 @@ def read_class(sheet: Sheet, ids: Sequence[str]) -> ClassSheet:
         *_note("Rows above the headings, which are not marked", (row.number for row in sheet.rows[:place])),
         *_note("Rows that repeat the headings", sorted(again)),
         *_note("Rows with no name and no answer", sorted(empty)),
+        *_note("Rows that sum up the class, and are no student", sorted(summaries)),
         *_column_notes(headings, rows),
         *_student_notes(students),
     )
@@ -61,11 +70,16 @@ def _header(sheet: Sheet, ids: Ids) -> tuple[int, Headings]:
     top = sheet.rows[:_TITLE_ROWS]
     is_wide = any(_words(row)[1:] for row in top)
     rows = ((place, Headings(row.cells, ids)) for place, row in enumerate(top) if _words(row)[is_wide:])
-    found = [(place, headings) for place, headings in rows if headings.questions]
+    answers = (place for place, row in enumerate(top) if any(map(_PLAINLY_AN_ANSWER.fullmatch, row.cells)))
+    first_answers = next(answers, len(top))
+    found = [(at, row) for at, row in rows if row.questions and (row.own_names or at < first_answers)]
     if not found:
         first = next(iter(ids))
-        mend = f"Head each column with an id, as `{first}` or `Q{first}`. The key has {listing(ids)}."
-        raise ProbworkError(f"No column of {sheet.name} is a question of the key.", mend=mend)
+        raise ProbworkError(
+            f"No column of {sheet.name} is a question of the key.",
+            mend=f"Give each student a row, and each question a column headed with its id, as `{first}` or "
+            f"`Q{first}`. The key has {listing(ids)}.",
+        )
     sure = (each for each in found if each[1].own_names or 2 * len(each[1].questions) > len(ids))
     return next(sure, found[0])
 
@@ -76,6 +90,12 @@ def _words(row: Row) -> list[str]:
 
 def _is_empty(row: Row, headings: Headings) -> bool:
     return all(place in headings.unused for place, cell in enumerate(row.cells) if cell)
+
+
+def _is_summary(row: Row, headings: Headings) -> bool:
+    """It has such a word for its whole name, and no address or number."""
+    who = (row.cells[at] for at in (*headings.names, *headings.identity) if at < len(row.cells))
+    return _SUMMARY.fullmatch(" ".join(who).strip(" :").casefold()) is not None
 
 
 def _student(row: Row, headings: Headings, width: int) -> Student:

@@ -60,7 +60,9 @@ class Reading:
     def units(self) -> int:
         """A decimal in units of its last place."""
         assert self.precision is not None
-        return int(self.value * Fraction(10) ** self.precision.places)
+        places, top, bottom = self.precision.places, self.value.numerator, self.value.denominator
+        units: int = top * 10**places // bottom if places >= 0 else top // 10**-places
+        return units
 
     @property
     def decimals(self) -> dict[str, Precision]:

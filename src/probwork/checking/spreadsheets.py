@@ -1,5 +1,7 @@
 """Marks for answers that a spreadsheet may have changed after they were typed."""
 
+import re
+
 from probwork import exact
 from probwork.checking.dates import date_readings, serial_readings
 from probwork.checking.marks import Mark, Response, Verdict
@@ -9,6 +11,7 @@ from probwork.errors import listing
 
 # A workbook keeps a float, and shows no more than this of it.
 _SHOWN_FIGURES = 15
+_FORMULA_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A|#{3,}|Err:\d+")
 
 
 def as_shown(response: Response) -> str:
@@ -19,7 +22,10 @@ def as_shown(response: Response) -> str:
     return str(exact.significant(exact.read_number(response.text), _SHOWN_FIGURES))
 
 
-def date_mark(standard: Standard, text: str) -> Mark | None:
+def mangled_mark(standard: Standard, text: str) -> Mark | None:
+    """The mark for a cell that now holds a date or an error, in place of what was typed."""
+    if _FORMULA_ERROR.fullmatch(text):
+        return Mark(Verdict.REVIEW, feedback=(f"A spreadsheet has put `{text}` in place of what was typed.",))
     return _left_for_review(standard, text, date_readings(text))
 
 

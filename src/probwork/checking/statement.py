@@ -35,9 +35,6 @@ def checked(model: Model, statement: tree.Check) -> Answer:
     readings, faults = _read(working, later)
     findings = [opening, *working.findings(readings)]
     mark = _mark(working, findings, faults, statement)
-    assumed = [f"This holds {right.message}. To say so, add the line `{right.assuming}`."] * bool(
-        right.assuming
-    )
     table = Step("check", "Each term against the first", (_grid(statement, findings, mark),))
     return Answer(
         Status.CHECKED,
@@ -46,7 +43,7 @@ def checked(model: Model, statement: tree.Check) -> Answer:
         slips=mark.slips,
         mistakes=mark.mistakes,
         message=" ".join(mark.feedback),
-        notes=(*assumed, *right.notes, *too_slow(misworking.given_up)),
+        notes=(*right.proviso, *right.notes, *too_slow(misworking.given_up)),
         steps=(*(right.steps if mark.verdict is Verdict.WRONG and term.measures else ()), table),
     )
 

@@ -8,7 +8,7 @@ from probwork.checking.chains import is_name, lines_of, read_chain, read_term, t
 from probwork.checking.marks import Mark, Response, Verdict
 from probwork.checking.readings import Reading, read_label
 from probwork.checking.spellings import plain_text, spellings, without_words
-from probwork.checking.spreadsheets import as_shown, date_mark, second_look
+from probwork.checking.spreadsheets import as_shown, mangled_mark, second_look
 from probwork.checking.standard import Standard
 from probwork.checking.working import Working
 from probwork.errors import ProbworkError, TwoReadings
@@ -34,7 +34,7 @@ def _mark(standard: Standard, typed: str) -> Mark:
         return _mark_reading(standard, label)
     if not text.strip("-_= "):
         return Mark(Verdict.BLANK)
-    if mark := date_mark(standard, text):
+    if mark := mangled_mark(standard, text):
         return mark
     if standard.is_label:
         raise ProbworkError("This is none of the answers that the question can have.")

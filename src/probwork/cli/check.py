@@ -30,9 +30,8 @@ def run(options: Namespace) -> int:
         answers = read_answers(options.answers, [question.id for question in questions])
         results, notes = [], list(answers.notes)
         for question in questions:
-            notes += (
-                f"{question.id}: {said}" for said in (key.warnings(question.id) if options.reveal else ())
-            )
+            if options.reveal:
+                notes += (f"{question.id}: {said}" for said in key.warnings(question.id))
             given = answers.given.get(question.id, ())
             results.append(result_of(question, given, key.marks(question.id, given)))
     screen = Screen(sys.stdout)

@@ -63,11 +63,14 @@ class Marker:
                 mark = Mark(Verdict.REVIEW, feedback=(str(error),))
             yield mark
 
+    def marks_together(self, id: str, responses: Sequence[Response]) -> list[Mark]:
+        return list(self.marks(id, responses))
+
     def _needed_for(self, id: str) -> list[Entry]:
         """What a new worker must run again for one question: the statements of its problem, and itself."""
         needed: list[Entry] = []
         for entry in () if id in self._standards else self._entries:
-            if isinstance(entry.statement, tree.Heading) and entry.statement.word == "problem":
+            if entry.starts("problem"):
                 needed = []
             if entry.id == id:
                 return [*needed, entry]

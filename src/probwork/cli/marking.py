@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +20,8 @@ _MARKER = "probwork.cli.marker:Marker"
 _SECONDS = 30
 # For one answer, or one mistaken way of working. Either takes milliseconds unless something is amiss.
 _BRIEF_SECONDS = 5
+# Sending a mark costs nearly as much as finding it, so they come in batches while nothing hangs.
+_BATCH, _BATCH_SECONDS = 250, 1
 _TOO_SLOW = Mark(Verdict.REVIEW, feedback=("This took too long to work out.",))
 
 
@@ -115,6 +117,14 @@ class Marking:
 
     def _marks(self, id: str, responses: list[Response]) -> dict[Response, Mark]:
         marks = dict.fromkeys(self._hanging.intersection(responses), _TOO_SLOW)
+        self._prepare(id)
+        waiting = [response for response in responses if response not in marks]
+        with suppress(Stopped):
+            for batch in (waiting[start : start + _BATCH] for start in range(0, len(waiting), _BATCH)):
+                found = self._worker.call(
+                    "marks_together", id, batch, timeout=min(self._brief, _BATCH_SECONDS)
+                )
+                marks.update(zip(batch, found, strict=True))
         while waiting := [response for response in responses if response not in marks]:
             self._prepare(id)
             try:
