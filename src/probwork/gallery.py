@@ -1,7 +1,6 @@
 """The example problem files, by name."""
 
 from pathlib import Path
-from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from probwork.errors import ProbworkError, did_you_mean, listing
@@ -9,8 +8,6 @@ from probwork.resources import PROBLEMS
 
 if TYPE_CHECKING:
     from probwork.render.lines import Lines
-
-_WIDTH = 80
 
 
 def examples() -> dict[str, Path]:
@@ -26,14 +23,11 @@ def example(name: str) -> Path:
 
 
 def examples_text() -> "Lines":
-    """Each name, with the first sentence of its file."""
+    """Each name, with the comment that its file opens with."""
     found = examples()
     margin = max(map(len, found), default=0) + 2
-    return [
-        [("strong", name.ljust(margin)), ("", shorten(_summary(path), _WIDTH - margin, placeholder="…"))]
-        for name, path in found.items()
-    ]
+    return [[("strong", name.ljust(margin)), ("", _summary(path))] for name, path in found.items()]
 
 
 def _summary(path: Path) -> str:
-    return path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ").partition(". ")[0].rstrip(".")
+    return path.read_text(encoding="utf-8").partition("\n")[0].strip("# .")
