@@ -22,6 +22,8 @@ from probwork.faults import is_debugging, own_faults
 _LONGEST_WAIT = 0.25
 # Solvers make many small objects and few cycles, so Python's own threshold of 700 only wastes time.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
+# The exit status of a process that an exception has ended.
+_UNCAUGHT = 1
 
 
 class Stopped(LimitError):
@@ -123,12 +125,19 @@ class Worker:
                     if self._listener:
                         self._listener(*content)
         except (EOFError, OSError):
-            message = "The solver was killed while it worked on this, perhaps for want of memory."
-            raise Stopped(message, mend="Try a smaller case.") from None
+            raise self._death() from None
         raise Stopped(
             f"This took more than {timeout:g} s, so it was stopped.",
             mend="Try a smaller case, or allow it longer with `--timeout`.",
         )
+
+    def _death(self) -> Stopped:
+        worker = self._processes[0]
+        worker.join(_LONGEST_WAIT)
+        if worker.exitcode == _UNCAUGHT and is_debugging():
+            return Stopped("The solver ended with the exception above.")
+        message = "The solver was killed while it worked on this, perhaps for want of memory."
+        return Stopped(message, mend="Try a smaller case.")
 
 
 def _can_fork() -> bool:

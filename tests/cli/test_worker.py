@@ -32,6 +32,11 @@ def test_a_death_is_told_apart_from_a_time_out():
         assert worker.call("getpid") not in (first, os.getpid())
 
 
+def test_a_developer_is_not_told_that_an_exception_was_a_kill():
+    with Worker("builtins:list") as worker, pytest.raises(Stopped, match="the exception above"):
+        worker.call("pop")
+
+
 def test_an_exception_becomes_an_error_and_the_object_lives_on(monkeypatch):
     monkeypatch.delenv("PROBWORK_DEBUG", raising=False)
     with Worker("builtins:list") as worker:
