@@ -25,6 +25,9 @@ from tests.helpers import last, rules
         ("X ~ density(3x, x, 0, 1)", "this one is 1.5"),
         ("X ~ density(4x - 1, x, 0, 1)", "cannot be negative"),
         ("m ~ pick({1, 2}); X ~ density(m*x, x, 0, 1)", "this one is 1/2"),
+        ("X ~ density((exp(x) - 3x)/(e - 5/2), x, 0, 1)", "cannot be negative"),
+        ("U ~ Uniform(0, 1); X ~ Binomial(3, U*exp(U))", "must be at most 1"),
+        ("N ~ Poisson(2); X = max(trials(N, Uniform(0, 1)))", "may be empty"),
         ("X ~ density(2x, 3, 0, 1)", "names its variable"),
         ("Z ~ Normal(0, sd = 1); X ~ Poisson(Z)", "`Z` may not be"),
         ("Z ~ Uniform(0, 3); X ~ Binomial(Z, 1/2)", "must be a whole number"),
@@ -51,11 +54,24 @@ def test_errors(text, words):
         "X ~ Uniform(0, 1); Y ~ Poisson(1); Z ~ Poisson(1); given X > 2; ask independent(Y, Z)",
         "X ~ Uniform(0, 1); ask mode(X)",
         "X ~ density(1/(pi*(1 + x^2)), x, -inf, inf); ask E(X)",
+        # Each of these is 0 or -∞ if one variable is averaged before the other.
+        "X ~ Normal(0, sd = 1); Y ~ Normal(0, sd = 1); ask E(X/Y)",
+        "X ~ density(1/(pi*(1 + x^2)), x, -inf, inf); Y ~ Uniform(-1, 1); ask E(X*Y)",
+        "X ~ Uniform(0, 1); Y ~ Uniform(0, 1); ask E(1/X - 1/Y)",
         "X ~ Poisson(0); Y ~ Poisson(1); ask Corr(X, Y)",
     ],
 )
 def test_undefined(text):
     assert last(text).status == "undefined"
+
+
+def test_an_impossible_condition_is_named():
+    assert "`X < 0`" in last("X ~ Poisson(2); ask median(X | X < 0)").message
+
+
+@pytest.mark.parametrize("chance", ["k*Uniform(0, 2)", "k*die"])
+def test_a_random_parameter_bounds_its_unknowns(chance):
+    assert last(f"X ~ Binomial(4, {chance}); E(X) = 3.5; ask k").status == "contradiction"
 
 
 @pytest.mark.parametrize(
@@ -100,6 +116,12 @@ def test_rules(text, wanted):
         ("X ~ Normal(0, sd = 1); ask P(X = 1)", "any one value with probability 0"),
         ("X ~ Geometric(p); ask P(X > k)", "for a whole number k"),
         ("X ~ Binomial(4, 1/2); Y ~ Binomial(3, 1/5); ask P(X > Y)", "P(Y = 0) P(X ≥ 1 | Y = 0)"),
+        ("X ~ density((exp(x) - 2x)/(e - 2), x, 0, 1); ask E(X)", "could not be proved"),
+        ("c ~ chance(0.8); X ~ Normal(if c then 10 else 0, sd = 6); ask P(X > 4)", "If not c, X ~ Normal(0"),
+        ("X ~ Uniform(0, 1); ask dist(X^2)", "X = √x"),
+        ("x ~ Uniform(0, 60); y ~ Uniform(0, 60); ask P(abs(x - y) < 15)", "1/4 + 3/32 + 3/32 = 7/16"),
+        ("U ~ Normal(0, sd = 1); V ~ Normal(0, sd = 1); ask E(abs(U + V))", "Var(V) = 1 + 1 = 2"),
+        ("X ~ Exponential(rate = 1); ask P(X > s + t | X > s)", "state where s and t lie"),
         ("X ~ Beta(2, 2); ask dist(X)", "for 0 ≤ x ≤ 1"),
     ],
 )

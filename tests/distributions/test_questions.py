@@ -4,6 +4,7 @@ import pytest
 import sympy
 from scipy import integrate, stats
 
+from probwork import exact
 from tests.helpers import last, value
 
 UNIT = "X ~ Uniform(0, 1); Y ~ Uniform(0, 1); Z ~ Uniform(0, 1)"
@@ -11,6 +12,7 @@ STANDARD = "X ~ Normal(0, sd = 1); Y ~ Normal(0, sd = 1); Z ~ Normal(0, sd = 1)"
 THINNED = "N ~ Poisson(4); X ~ Binomial(N, 1/4)"
 COIN = "b ~ Beta(2, 3); h ~ Binomial(10, b)"
 SCORE = "mu ~ Normal(100, sd = 15); X ~ Normal(mu, sd = 5); Y ~ Normal(mu, sd = 5)"
+CAUCHY = "X ~ density(1/(pi*(1 + x^2)), x, -inf, inf)"
 TENT = "X ~ density(if x < 1 then x else 2 - x, x, 0, 2)"
 
 EXACT = [
@@ -85,6 +87,34 @@ EXACT = [
     # A value with a probability outweighs any density there.
     ("c ~ chance(0.01); X ~ if c then 0 else Normal(0, sd = 1)", "P(c | X = 0)", "1"),
     ("c ~ chance(1/2); U ~ Uniform(0, 1); X = if c then 2U else U", "P(c | X = 1/2)", "1/3"),
+    ("b ~ Uniform(0, 1); h ~ Binomial(10, b)", "P(copies(1, b)[1] > 1/2 | h = 10)", "1/2"),
+    ("b ~ Uniform(0, 1); h ~ Binomial(10000, b)", "P(h >= 5200)", "4801/10001"),
+    ("b ~ Uniform(0, 1); h ~ Binomial(40, b); g ~ Binomial(40, b)", "P(h + g > 60)", "20/81"),
+    # Transformations and quantiles
+    (STANDARD, "median(exp(X + 1))", "E"),
+    (STANDARD, "P(X^2 > Y^2)", "1/2"),
+    (STANDARD, "median(X^2 + Y^2)", "2*log(2)"),
+    (STANDARD, "E(sqrt(X^2 + Y^2))", "sqrt(pi/2)"),
+    (UNIT, "E(sqrt((2X - 1)^2))", "1/2"),
+    (UNIT, "P(X^2 + Y^2 < 1, X + Y > 1)", "pi/4 - 1/2"),
+    ("X ~ Exponential(rate = 2)", "median(1/X)", "2/log(2)"),
+    ("X ~ Exponential(rate = 1); Y ~ Exponential(rate = 1)", "median(max(X, Y))", "-log(1 - 1/sqrt(2))"),
+    ("X ~ Uniform(0, L); Y ~ Uniform(0, L)", "median(X + Y)", "L"),
+    ("c ~ coin; X ~ Normal(if c = H then 0 else 4, sd = 1)", "median(X)", "2"),
+    (CAUCHY, "median(X)", "0"),
+    ("X ~ density(3x^2*exp(-x^3), x, 0, inf)", "P(X > 1)", "exp(-1)"),
+    ("X ~ density(exp(-x)/(1 + exp(-x))^2, x, -inf, inf)", "P(X < 1)", "1/(1 + exp(-1))"),
+    ("X ~ Uniform(0, 1); 0 < a < 2", "E(X | X > a)", "(a + 1)/2"),
+    # Results in order
+    ("xs ~ trials(9, Uniform(0, 1))", "E(sort(xs)[3])", "3/10"),
+    ("xs ~ trials(7, Exponential(rate = 1))", "E(sort(xs)[3])", "1/7 + 1/6 + 1/5"),
+    ("xs ~ trials(9, Poisson(2))", "P(max(xs) > 4)", "1 - (7*exp(-2))**9"),
+    ("xs ~ trials(8, Geometric(1/2))", "P(min(xs) = 2)", "2**-8 - 4**-8"),
+    ("N ~ Poisson(2); xs ~ trials(N, Uniform(0, 1))", "P(max(xs) < 1/2 | N > 0)", "1/(E + 1)"),
+    # A quotient or a heavy tail whose expectation does exist
+    ("X ~ Normal(1, sd = 1); Y ~ Uniform(1, 2)", "E(X/Y)", "log(2)"),
+    ("X ~ density(3/x^4, x, 1, inf); Z ~ Normal(0, sd = 1)", "Cov(X, X + Z)", "3/4"),
+    (UNIT, "E(X/Y)", "oo"),
     # Densities, mixtures and blocks
     (TENT, "Var(X)", "1/6"),
     (TENT, "mode(X)", "1"),
@@ -131,6 +161,30 @@ def test_a_formula_holds_on_each_side_of_the_support():
     assert [formula.subs(k, at) for at in (-1, 4, 12)] == [0, sympy.Rational(2, 5), 1]
 
 
+def test_a_u_shaped_count_has_two_modes():
+    assert last("b ~ Beta(1/2, 1/2); h ~ Binomial(40, b); ask mode(h)").values == (0, 40)
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("X ~ Gamma(3, rate = 2); ask median(X)", stats.gamma(3, scale=0.5).median()),
+        ("X ~ Beta(2.5, 5); ask 2median(X)", 2 * stats.beta(2.5, 5).median()),
+        ("X ~ Beta(521, 481); ask quantile(X, 0.975)", stats.beta(521, 481).ppf(0.975)),
+        (
+            "X ~ density(k*exp(-x^4), x, 0, 1); ask median(X)",
+            stats.gamma(0.25).ppf(stats.gamma(0.25).cdf(1) / 2) ** 0.25,
+        ),
+    ],
+)
+def test_sympy_reads_back_a_quantile_with_no_closed_form(text, wanted):
+    assert float(sympy.sympify(exact.spell_for_sympy(value(text)))) == pytest.approx(wanted, rel=1e-12)
+
+
+def _mean_of_largest(n):
+    return integrate.quad(lambda x: n * x * stats.norm.cdf(x) ** (n - 1) * stats.norm.pdf(x), -10, 10)[0]
+
+
 def _rate_race():
     first, second = stats.beta(12.5, 8.5), stats.beta(10.5, 10.5)
     return integrate.quad(lambda x: first.pdf(x) * second.cdf(x), 0, 1, epsabs=1e-13)[0]
@@ -140,7 +194,13 @@ def _rate_race():
     ("text", "wanted"),
     [
         ("x ~ Poisson(200); y ~ Poisson(180); ask P(x >= y)", lambda: stats.skellam(200, 180).sf(-1)),
-        (f"{STANDARD}; ask P(X^2 + Y^2 < 1)", lambda: stats.chi2(2).cdf(1)),
+        (f"{STANDARD}; ask P(X^2 + Y^2 + Z^2 < 1)", lambda: stats.chi2(3).cdf(1)),
+        ("xs ~ trials(10, Normal(0, sd = 1)); ask E(max(xs))", lambda: _mean_of_largest(10)),
+        ("b ~ Beta(1.4, 2); h ~ Binomial(50, b); ask P(h < 10)", lambda: stats.betabinom(50, 1.4, 2).cdf(9)),
+        (
+            "X ~ density(2/pi*sqrt(1 - x^2), x, -1, 1); ask quantile(X, 0.9)",
+            lambda: stats.semicircular.ppf(0.9),
+        ),
         (f"{STANDARD}; ask P(X > 20)", lambda: stats.norm.sf(20)),
         ("a ~ Beta(12.5, 8.5); b ~ Beta(10.5, 10.5); ask P(a > b)", _rate_race),
         ("a ~ Beta(1/2, 1/2); b ~ Beta(1/3, 1/2); ask P(a > b) + P(b > a) + 1/3", lambda: 4 / 3),

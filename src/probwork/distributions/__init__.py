@@ -1,4 +1,18 @@
-"""Named distributions: Binomial, Poisson, Normal and the rest, and priors that data update."""
+"""Named distributions: Binomial, Poisson, Normal and the rest, and priors that data update.
+
+A question passes through these in turn:
+
+- `answering` picks the method, once `updating` has put each named posterior in place of its prior.
+- `reading/` makes a symbol of each result, and splits the program into cases. Each case is a `mass`: a weight over
+  a region, with one of the `laws/` for each symbol.
+- `population` totals the cases. `eliminating` sums or integrates one symbol at a time with `calculus/`, after
+  `merging` has joined those whose sum has a name. `soundness` looks for faults and for infinities that cancel.
+- `probabilities`, `moments`, `independence` and `shapes` answer the measures. The last needs a variable's whole
+  distribution (`profiles`), and its quantiles and modes (`landmarks`).
+- `steps/` words the moves that were made.
+
+`requiring` runs when a trial is stated, and turns the ranges of its parameters into facts.
+"""
 
 from probwork.distributions.answering import joint, work
 from probwork.distributions.population import Reader

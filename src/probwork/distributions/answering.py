@@ -10,21 +10,21 @@ import sympy
 from probwork import exact, experiments
 from probwork.answers import Entries, Grid, Note, Step, Worked
 from probwork.distributions import independence
-from probwork.distributions.calculus.symbols import Expr, Result
+from probwork.distributions.calculus.symbols import Expr, Result, in_order, is_zero
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.calculus.unevaluated import OpenIntegral, OpenSum, Solution
 from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.discrete import Binomial, Hypergeometric
 from probwork.distributions.laws.law import shown
 from probwork.distributions.moments import moment
-from probwork.distributions.population import Population, Reader, Share, Total, is_zero
-from probwork.distributions.probabilities import evidence_steps, probability
+from probwork.distributions.population import Population, Reader, Share, Total
+from probwork.distributions.probabilities import opening_steps, probability
 from probwork.distributions.profiles import plain_law
 from probwork.distributions.reading.scripts import FINITE, TABLES, Script, listed, running, without_copies
 from probwork.distributions.shapes import is_spread, shape
-from probwork.distributions.steps.moves import introductions, joined
+from probwork.distributions.steps.moves import joined
 from probwork.distributions.updating import updated
-from probwork.errors import LimitError, NeedsValue
+from probwork.errors import LimitError, NeedsValue, listing
 from probwork.inference.summaries import summarise
 from probwork.inference.tables import WIDTH, Table, gathered
 from probwork.model.describe import describe, describe_condition
@@ -123,6 +123,7 @@ def _work(reader: Reader, measure: Measure) -> Worked:
     else:
         terms = measure.operands[:1] if measure.name in _SHAPES else measure.operands
         population = reader.population(measure.given, terms)
+        population.refuse_impossible()
         is_whole = measure.name in _SHAPES and is_spread(population)
         # A table of several finite counts is the experiments' work, and they are quicker at it.
         is_theirs = not reader.lists and Script.of(reader.model.program, measure.parts).is_finite
@@ -131,7 +132,18 @@ def _work(reader: Reader, measure: Measure) -> Worked:
         else:
             found = _from_table(measure, population)
     value = _with_digits(found.value) if exact.is_number(found.value) else found.value
-    return replace(found, value=value, steps=joined((*updates, *found.steps)))
+    steps = joined((*updates, *found.steps)) if reader.model.wants_steps else ()
+    return Worked(
+        value, steps, (*found.notes, *reader.notes, *_many_pieces(value) * (measure.name != "dist"))
+    )
+
+
+def _many_pieces(value: object) -> tuple[str, ...]:
+    if not isinstance(value, sympy.Piecewise):
+        return ()
+    names = in_order({symbol for piece in value.args for symbol in piece.cond.free_symbols})
+    note = f"For one formula, state where {listing(names)} lie, as in `{names[0]} > 0`."
+    return (note,) * (len(names) > 1 and len(value.args) > 2)
 
 
 def _has_unknown_ends(population: Population) -> bool:
@@ -154,7 +166,7 @@ def _from_table(measure: Measure, population: Population) -> Worked:
     value = summarise(replace(measure, given=TRUE), lambda _: sizes)
     if isinstance(value, Entries):
         value = Entries(tuple((x, exact.tidy(neat(exact.to_sympy(p)))) for x, p in value.rows))
-    steps = [*population.steps, *introductions(population), *evidence_steps(measure, population)]
+    steps = opening_steps(measure, population)
     header = (
         *map(describe, (measure.operands + measure.across)[: len(next(iter(sizes))) - 1]),
         "probability",
@@ -170,7 +182,7 @@ def _from_table(measure: Measure, population: Population) -> Worked:
 
 def _independent(reader: Reader, measure: Measure) -> Worked:
     if independence.are_apart(reader.model.program, measure):
-        reader.population(measure.given).size  # noqa: B018
+        reader.population(measure.given).refuse_impossible()
         return independence.apart(measure)
     population = reader.population(measure.given, measure.operands + measure.across)
     if not any(isinstance(s, Result) for case in population.cases for s in unknowns_in(case.values)):

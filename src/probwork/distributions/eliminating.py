@@ -24,7 +24,7 @@ from probwork.distributions.merging import Merger, centred, merged
 class Move:
     """That `factor` × the law of x, summed or integrated from low to high, is `value`.
 
-    For a continuous x with equal ends, the value is the density there.
+    For a continuous x with equal ends, the value is the density there, and the scale is one over the slope.
     """
 
     x: Result
@@ -55,7 +55,7 @@ class Elimination:
             limits.REGIONS.check(count := count + len(waiting), "This question")
             following: list[Mass] = []
             for each in map(self._pruned, waiting):
-                if each.points or each.laws.keys() - {self.kept}:
+                if each.points or each.laws.keys() - {self.kept} or _absolute(each):
                     following += (part for part in self._advance(each) if part and not _is_thin(part))
                 else:
                     done.append(each)
@@ -71,7 +71,10 @@ class Elimination:
 
     def _advance(self, mass: Mass) -> Iterator[Mass | None]:
         alone = [point for point in mass.points if len(self._free(point)) <= 1]
-        if alone:
+        if size := _absolute(mass):
+            for side, needs in sides(size.args[0], mass.known):
+                yield replace(mass, weight=mass.weight.xreplace({size: side * size.args[0]})).where(needs)
+        elif alone:
             yield from self._at_point(mass, alone[0])
         elif len(mass.laws) > 1 and (moved := centred(mass)) is not mass:
             yield moved
@@ -119,7 +122,7 @@ class Elimination:
         if slope == 0:
             raise Unsolved("The density is infinite at this value.", mend="Condition on an interval instead.")
         height = law.density(root)
-        self.moves.append(Move(x, law, root, root, S.One, height))
+        self.moves.append(Move(x, law, root, root, S.One, height, scale=1 / slope))
         for side, needs in sides(slope, mass.known):
             if side:
                 yield replace(part, weight=part.weight * height * side / slope, widths=part.widths + 1).where(
@@ -152,6 +155,11 @@ class Elimination:
         where = tuple(c for c in region.conditions() if c not in mass.region.conditions())
         self.moves.append(Move(x, law, low, high, factor, value, where, scale, mass.widths > 0))
         return replace(rest, weight=value * decided(scale, known) if is_endless(value) else scale * value)
+
+
+def _absolute(mass: Mass) -> Expr | None:
+    """An absolute value in the weight, such as the one that √(x²) becomes."""
+    return min(filter(results_in, mass.weight.atoms(sympy.Abs)), key=sympy.default_sort_key, default=None)
 
 
 def fewest_values(mass: Mass, among: Collection[Result]) -> tuple[Result, range] | None:

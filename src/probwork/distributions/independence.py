@@ -5,11 +5,11 @@ from itertools import combinations, product
 
 from probwork import exact
 from probwork.answers import Chain, Note, Step, Worked
-from probwork.distributions.calculus.symbols import Expr, results_in
+from probwork.distributions.calculus.symbols import Expr, is_zero, results_in
 from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Normal
 from probwork.distributions.laws.law import shown
-from probwork.distributions.population import Reader, is_zero
+from probwork.distributions.population import Reader
 from probwork.errors import Undefined
 from probwork.inference.tables import Table
 from probwork.inference.wording import name_of

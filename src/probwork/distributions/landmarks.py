@@ -2,15 +2,17 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from itertools import count
+from dataclasses import replace
+from functools import cmp_to_key, partial
+from itertools import count, pairwise
 
 import sympy
 from sympy import S, oo
 
 from probwork import exact, limits
-from probwork.distributions.calculus.integrals import beta_share
+from probwork.distributions.calculus.integrals import beta_share, ordering
 from probwork.distributions.calculus.isolating import bound_of, isolated
-from probwork.distributions.calculus.regions import ZERO, Interval, Region, closed, compare
+from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region, closed, compare
 from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
 from probwork.distributions.calculus.tidying import is_long, neat
 from probwork.distributions.calculus.unevaluated import Solution
@@ -19,14 +21,18 @@ from probwork.distributions.laws.continuous import Beta
 from probwork.distributions.laws.discrete import Counting
 from probwork.distributions.profiles import Piece, Profile
 from probwork.errors import NeedsValue, Undefined
-from probwork.model.values import in_order
+
+_SIMPLE_DENOMINATOR = 1_000
+_BRACKET_BITS = 80
+_MOST_DOUBLINGS = 200
 
 
 def cumulative(profile: Profile, x: Expr) -> Expr:
-    """P(t ≤ x), for a number x."""
-    reached = (piece for piece in profile.pieces if compare(piece.low, x) <= 0)
-    parts = [profile.within(piece, x if compare(x, piece.high) < 0 else piece.high) for piece in reached]
-    return sympy.Add(*parts, *(chance for at, chance in profile.atoms.items() if compare(at, x) <= 0))
+    """P(t ≤ x), for an x whose place among the pieces is known."""
+    order = partial(ordering, known=profile.known)
+    reached = (piece for piece in profile.pieces if order(piece.low, x) <= 0)
+    parts = [profile.within(piece, x if order(x, piece.high) < 0 else piece.high) for piece in reached]
+    return sympy.Add(*parts, *(chance for at, chance in profile.atoms.items() if order(at, x) <= 0))
 
 
 def _least(test: Callable[[int], bool], low: Expr, high: Expr) -> int:
@@ -54,16 +60,13 @@ def quantile(profile: Profile, level: Expr) -> Expr:
         return S(_least(lambda k: compare(cumulative(profile, S(k)), level) >= 0, first, last))
     if len(profile.pieces) == 1 and not profile.atoms:
         return _crossing(profile, profile.pieces[0], level, first, last)
-    _need_numbers(profile, "quantile")
-    marks = {exact.tidy(end) for piece in profile.pieces for end in piece[:2]} | set(
-        map(exact.tidy, profile.atoms)
-    )
-    cuts = [-oo, *map(exact.to_sympy, in_order(marks - {oo, -oo})), oo]
-    place = next(n for n, cut in enumerate(cuts) if n and compare(cumulative(profile, cut), level) >= 0)
-    low, high = cuts[place - 1 : place + 1]
-    if compare(cumulative(profile, high) - profile.atoms.get(high, 0), level) <= 0:
+    order = partial(ordering, known=profile.known)
+    marks = [-oo, *(end for piece in profile.pieces for end in piece[:2]), *profile.atoms, oo]
+    cuts = sorted(dict.fromkeys(marks), key=cmp_to_key(order))
+    low, high = next(ends for ends in pairwise(cuts) if order(neat(cumulative(profile, ends[1])), level) >= 0)
+    if order(neat(cumulative(profile, high) - profile.atoms.get(high, 0)), level) <= 0:
         return high
-    piece = next(piece for piece in profile.pieces if compare(high, piece.high) <= 0)
+    piece = next(piece for piece in profile.pieces if order(high, piece.high) <= 0)
     before = S.Zero if low == -oo else cumulative(profile, low) - profile.within(piece, low)
     return _crossing(profile, piece, level - before, low, high)
 
@@ -72,35 +75,64 @@ def _crossing(profile: Profile, piece: Piece, area: Expr, low: Expr, high: Expr)
     """The point between the ends up to which the piece holds this area."""
     t, law = profile.t, profile.law
     inside = profile.known.meet(closed(low, high).conditions(t)) or profile.known
-    reach = Profile(t, profile.pieces, inside, law)
     if isinstance(law, Beta) and 1 not in law.parameters:
         gap = beta_share(law.a, law.b, t) - area
     else:
-        gap = reach.within(piece, t) - area
-    if low != -oo and high != oo and neat(profile.within(piece, (low + high) / 2) - area) == 0:
-        return (low + high) / 2
-    for formula in (
-        (gap, sympy.factor(gap + area) - area) if gap.is_polynomial(t) and not is_long(gap) else (gap,)
-    ):
-        if len(found := list(_simple_roots(formula, t, closed(low, high), inside))) == 1:
+        gap = replace(profile, known=inside).within(piece, t) - area
+    if (centre := _centre(piece, t)) is not None and neat(2 * area - profile.within(piece, piece.high)) == 0:
+        return centre
+    # Factoring finds the power in an area such as (x - 1)³.
+    forms = [gap, sympy.factor(gap + area) - area] if gap.is_polynomial(t) and not is_long(gap) else [gap]
+    for formula in forms:
+        if len(found := _simple_roots(formula, t, closed(low, high), inside)) == 1:
             return neat(found[0])
     _need_numbers(profile, "quantile")
     if area.free_symbols:
         raise NeedsValue("This quantile has no formula.", mend="Give its level a value.")
+    return _solution(gap, t, low, high)
+
+
+def _centre(piece: Piece, t: Expr) -> Expr | None:
+    """The middle of a bounded piece that is its own mirror image."""
+    low, high, formula = piece
+    if is_endless(low) or is_endless(high):
+        return None
+    return (low + high) / 2 if neat(formula.xreplace({t: low + high - t}) - formula) == 0 else None
+
+
+def _solution(gap: Expr, t: Expr, low: Expr, high: Expr) -> Expr:
+    """Where a rising gap is 0. A simple fraction that may be the place is tried exactly."""
+
+    def is_root(at: Expr) -> bool:
+        return compare(low, at) < 0 < compare(high, at) and neat(gap.xreplace({t: at})) == 0
+
+    if is_root(S.Zero):
+        return S.Zero
     start = next(end for end in (low, high, S.Zero) if not is_endless(end))
-    if low == -oo:
-        low = next(start - 2**n for n in count() if exact.sign(gap.xreplace({t: start - 2**n})) < 0)
-    if high == oo:
-        high = next(start + 2**n for n in count() if exact.sign(gap.xreplace({t: start + 2**n})) > 0)
-    x = unused_symbol("x", gap.xreplace({t: sympy.Dummy()}))
-    return Solution(gap.xreplace({t: x}), x, low, high)
+    first, last = (
+        _beyond_root(gap, t, start, side) if is_endless(end) else end for end, side in ((low, -1), (high, 1))
+    )
+    x = unused_symbol("xtuv", gap.xreplace({t: sympy.Dummy()}))
+    solution = Solution(neat(gap).xreplace({t: x}), x, first, last)
+    near = sympy.Rational(solution.evalf())
+    simple = near.limit_denominator(_SIMPLE_DENOMINATOR)
+    return simple if abs(simple - near) * 10**12 < abs(near) and is_root(simple) else solution
+
+
+def _beyond_root(gap: Expr, t: Expr, start: Expr, side: int) -> Expr:
+    """A point to one side of the root. One too near the root to tell is passed over."""
+    for doubling in range(_MOST_DOUBLINGS):
+        at = start + side * 2**doubling
+        if exact.enclose(gap.xreplace({t: at}), _BRACKET_BITS) * side > 0:
+            return at
+    raise Unsolved("This quantile lies too far out in a tail to be found.")
 
 
 def _roots(formula: Expr, t: Expr, span: Interval, known: Region) -> Iterator[Expr]:
     """The roots that may lie in the span."""
     for way in isolated(formula, ZERO, t, known):
-        for root in (bound_of(f, t) for f, _ in way if t in f.free_symbols):
-            needs = [c for c in way if t not in c.formula.free_symbols]
+        for root in (bound_of(f, t) for f, signs in way if t in f.free_symbols and signs == ZERO):
+            needs = [Condition(f.xreplace({t: root}), signs) for f, signs in way]
             if Region().meet([*needs, *span.conditions(root)], known) is not None:
                 yield root
 
@@ -115,7 +147,7 @@ def _simple_roots(formula: Expr, t: Expr, span: Interval, known: Region) -> list
     if formula.is_polynomial(t) and sympy.degree(formula, t) > 2:
         return []
     try:
-        return list(_roots(formula, t, span, known))
+        return [root for root in _roots(formula, t, span, known) if not root.has(sympy.CRootOf, sympy.tan)]
     except Unsolved:
         return []
 
@@ -124,7 +156,7 @@ def modes(profile: Profile) -> list[Expr]:
     if profile.atoms:
         raise Unsolved("This variable has both a density and single values with a probability, so no mode.")
     _need_numbers(profile, "mode")
-    if isinstance(law := profile.law, Counting):
+    if isinstance(law := profile.law, Counting) and law.has_one_peak:
         low, high = law.ends
         if low == high:
             return [low]

@@ -8,14 +8,16 @@ import sympy
 from sympy import S
 
 from probwork import exact
+from probwork.distributions.calculus.regions import Interval
 from probwork.distributions.calculus.symbols import Expr, Result, result, results_in
-from probwork.distributions.laws.combined import Convolution, UniformSum
-from probwork.distributions.laws.continuous import Normal, Uniform
+from probwork.distributions.laws.combined import BetaBinomial, Convolution, Square, UniformSum
+from probwork.distributions.laws.continuous import Beta, Normal, Uniform
 from probwork.distributions.laws.discrete import Binomial
 from probwork.distributions.laws.law import Law
 from probwork.distributions.mass import Mass
 
 _MOST_NAMED = 6
+_MOST_INTEGRATED = 30
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,39 @@ def _in_place_of(mass: Mass, old: Result, new: Result, law: Law) -> Mass:
 
 
 def merged(mass: Mass) -> tuple[Mass | None, Merger] | None:
-    """The mass with one sum of results as a single result, if there is any such sum."""
+    """The mass with several results as one that has a named distribution, if there are any such."""
+    return _summed(mass) or _summed_squares(mass) or _compounded(mass)
+
+
+def _summed_squares(mass: Mass) -> tuple[Mass | None, Merger] | None:
+    """Normals about 0 that only appear squared add up to a chi-squared."""
+    squared: Mass | None = mass
+    for x, law in mass.laws.items():
+        is_centred = isinstance(law, Normal) and law.mu == 0 and x not in mass.parents
+        if squared and is_centred and all(formula.xreplace({x: -x}) == formula for formula in mass.formulas):
+            square, own = result(f"{x}²", discrete=False), Square(S.Half, 1 / (2 * law.parameters[1] ** 2))
+            squared = _in_place_of(squared, x, square, own).given({x: sympy.sqrt(square)})
+    found = _summed(squared) if squared and squared is not mass else None
+    return found if found and isinstance(found[1].parts[0][2], Square) else None
+
+
+def _compounded(mass: Mass) -> tuple[Mass, Merger] | None:
+    """A long binomial whose chance has a beta prior, and is used for nothing else."""
+    for x, law in mass.laws.items():
+        if not (isinstance(law, Binomial) and law.n.is_Integer and law.n > _MOST_INTEGRATED):
+            continue
+        prior = Beta(S.One, S.One) if mass.laws.get(law.p) == Uniform(S.Zero, S.One) else mass.laws.get(law.p)
+        if not isinstance(prior, Beta) or not (prior.a.is_Rational and prior.b.is_Rational):
+            continue
+        rest = mass.without(law.p).with_law(x, BetaBinomial(law.n, prior.a, prior.b))
+        is_used = law.p in rest.parents or any(law.p in formula.free_symbols for formula in mass.formulas)
+        # One value is one integral, which a student would rather see.
+        if not is_used and not mass.region.bounds.get(x, Interval()).is_point:
+            return rest, Merger(x, ((S.One, x, law),), rest.laws[x])
+    return None
+
+
+def _summed(mass: Mass) -> tuple[Mass | None, Merger] | None:
     for group in _proportional_groups(mass):
         while len(group) > 1:
             if merger := _merger(mass, group) or _uniform_merger(mass, group):
@@ -114,9 +148,11 @@ def _proportional_groups(mass: Mass) -> list[list[tuple[Result, Expr]]]:
     """Results that stand in just the same sums, with coefficients in proportion, each with its first."""
     uses: dict[Result, dict[Expr, Expr]] = defaultdict(dict)
     barred = set(mass.parents)
-    waiting = mass.formulas
+    waiting, seen = mass.formulas, set()
     while waiting:
-        formula = waiting.pop()
+        if (formula := waiting.pop()) in seen:
+            continue
+        seen.add(formula)
         if isinstance(formula, Result):
             barred.add(formula)
         for part in formula.args:

@@ -10,13 +10,13 @@ from probwork import exact
 from probwork.answers import Step, Worked, maths
 from probwork.answers.maths import Known, Math
 from probwork.distributions.calculus.integrals import root
-from probwork.distributions.calculus.symbols import Expr, is_endless, results_in
+from probwork.distributions.calculus.symbols import Expr, is_endless, is_zero, results_in
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.laws.law import Law, shown, worth
-from probwork.distributions.population import Population, Reader, is_zero
-from probwork.distributions.probabilities import evidence_name, evidence_steps
+from probwork.distributions.population import Population, Reader
+from probwork.distributions.probabilities import evidence_name, opening_steps
 from probwork.distributions.steps.lines import equation, known
-from probwork.distributions.steps.moves import MOST_SHOWN, introductions
+from probwork.distributions.steps.moves import MOST_SHOWN
 from probwork.distributions.steps.totals import total_steps
 from probwork.errors import Undefined
 from probwork.inference.wording import name_of
@@ -26,8 +26,10 @@ from probwork.model.terms import TRUE, Measure, Variable
 
 def moment(reader: Reader, measure: Measure) -> Worked:
     population = reader.population(measure.given, measure.operands)
-    work = _Moments(measure, population, [*population.steps, *introductions(population)])
-    work.steps += evidence_steps(measure, population)
+    wants_steps = reader.model.wants_steps
+    work = _Moments(
+        measure, population, opening_steps(measure, population) if wants_steps else [], wants_steps
+    )
     found = {
         "E": lambda: work.mean(0),
         "Var": lambda: work.covariance(0, 0),
@@ -43,6 +45,7 @@ class _Moments:
     measure: Measure
     population: Population
     steps: list[Step]
+    wants_steps: bool
     _means: dict[int, Known] = field(default_factory=dict)
 
     def _name(self, word: str, words: str) -> Math:
@@ -53,22 +56,27 @@ class _Moments:
         return f"({describe(term)})" if bracketed and not isinstance(term, Variable) else describe(term)
 
     def _found(self, rule: str, title: str, name: Math, formula: Math, value: Expr) -> Known:
-        self.steps.append(Step(rule, title, (equation(name, formula, value),)))
+        if self.wants_steps:
+            self.steps.append(Step(rule, title, (equation(name, formula, value),)))
         return known(name, value)
 
     def _expectation(self, words: str, formula: Callable[..., Expr]) -> Known:
         population, name = self.population, self._name("E", words)
         total, widths = population.total(formula), population.widths
         if self.measure.given == TRUE:
-            self.steps += total_steps(name, total, 0)
+            self.steps += total_steps(name, total, 0) if self.wants_steps else []
             return known(name, total.at(0))
         part = maths.chance_of(f"{words}; {describe_condition(self.measure)}", name="E")
-        self.steps += total_steps(part, total, widths)
+        self.steps += total_steps(part, total, widths) if self.wants_steps else []
         ratio = maths.over(
             known(part, total.at(widths)), known(evidence_name(self.measure, widths), population.size)
         )
         return self._found(
-            "conditional", "Divide by the chance of the condition", name, ratio, population.mean(total)
+            "conditional",
+            "Divide by the chance of the condition",
+            name,
+            ratio,
+            population.share_of(total.at(widths)),
         )
 
     def _linear(self, place: int) -> tuple[Expr, dict[Expr, tuple[Expr, Law]]] | None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import sympy
@@ -11,10 +11,9 @@ from sympy import S
 from probwork import exact
 from probwork.answers import Step, Worked
 from probwork.distributions.calculus.regions import EVERYWHERE, SIGNS, Condition, Region
-from probwork.distributions.calculus.symbols import Expr, Result, results_in
+from probwork.distributions.calculus.symbols import Expr, Result, is_zero, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Elimination, Move, at_value, fewest_values, links
-from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Flat
 from probwork.distributions.mass import Mass
 from probwork.distributions.merging import Merger, merged
@@ -22,6 +21,7 @@ from probwork.distributions.reading.cases import Case, cases
 from probwork.distributions.reading.lifting import Lifted, Source
 from probwork.distributions.reading.pooling import pooled
 from probwork.distributions.reading.scripts import FINITE, TABLES, Script, listed, without_copies
+from probwork.distributions.soundness import checked, infinite_parts
 from probwork.errors import ProbworkError
 from probwork.inference.tables import impossible
 from probwork.model.evaluate import bound_value
@@ -70,10 +70,6 @@ class Total:
         return self.by_widths.get(widths, S.Zero)
 
 
-def is_zero(number: Expr) -> bool:
-    return bool(number == 0) or (not number.free_symbols and exact.sign(number) == 0)
-
-
 @dataclass(frozen=True)
 class Reader:
     """How questions about one model are read. With `lists` on, the experiments take every finite family."""
@@ -82,6 +78,8 @@ class Reader:
     # It answers the questions that lie inside a question, such as the chance that one trial succeeds.
     work: Callable[[Model, Measure], Worked]
     lists: bool = False
+    # What had to be taken on trust, in order and once each.
+    notes: dict[str, None] = field(default_factory=dict)
 
     @cached_property
     def known(self) -> Region:
@@ -99,7 +97,7 @@ class Reader:
         script = pooled(listed(script, FINITE), solve) if self.lists else pooled(script, solve)
         lifted = Lifted.of(self.model, listed(script, FINITE if self.lists else TABLES))
         found = tuple(cases(lifted, self.known))
-        _refuse_risks(found)
+        self.notes.update(dict.fromkeys(checked(risk for case in found for risk in case.risks)))
         found = tuple(part for case in found for part in _value_by_value(case))
         sources = {source.symbol: source for source in lifted.events if isinstance(source, Source)}
         return Population(event, found, self.known, sources, tuple(dict.fromkeys(steps)))
@@ -125,18 +123,6 @@ def _value_by_value(case: Case) -> list[Case]:
     return parts
 
 
-def _refuse_risks(found: tuple[Case, ...]) -> None:
-    risks = {(tuple(m.laws.items()), m.region.key): (m, error) for case in found for m, error in case.risks}
-    for mass, error in risks.values():
-        try:
-            parts = Elimination().run(mass)
-        except Unsolved:
-            # Nothing could be shown either way, so the user's word is taken.
-            continue
-        if parts and not is_zero(neat(piecewise([(p.region, p.weight) for p in parts], mass.known))):
-            raise error
-
-
 @dataclass(frozen=True)
 class Population:
     event: Term
@@ -153,12 +139,13 @@ class Population:
     @cached_property
     def widths(self) -> int:
         """How many continuous values the event holds fixed, where it is most likely."""
-        if self.event == TRUE:
-            return 0
-        for widths, size in self.whole.by_widths.items():
-            if not is_zero(size):
-                return widths
-        raise impossible(self.event)
+        self.refuse_impossible()
+        sizes = {0: S.One} if self.event == TRUE else self.whole.by_widths
+        return next(widths for widths, size in sizes.items() if not is_zero(size))
+
+    def refuse_impossible(self) -> None:
+        if self.event != TRUE and all(map(is_zero, self.whole.by_widths.values())):
+            raise impossible(self.event)
 
     @property
     def size(self) -> Expr:
@@ -176,8 +163,14 @@ class Population:
         )
         return Total(tuple(shares), self.known)
 
-    def mean(self, total: Total) -> Expr:
-        return neat(total.at(self.widths) / self.size)
+    def share_of(self, part: Expr) -> Expr:
+        """A part over the event's size, for those values of the unknowns at which the event is possible."""
+        if not self.size.has(sympy.Piecewise):
+            return neat(part / self.size)
+        paired = sympy.piecewise_fold(sympy.Function("pair")(part, self.size))
+        pairs = ((*pair.args, when) for pair, when in paired.args)
+        *first, (last, _) = [(neat(top / size), when) for top, size, when in pairs if size != 0]
+        return sympy.Piecewise(*first, (last, True))
 
 
 def _as_number(value: object) -> Expr:
@@ -189,8 +182,11 @@ def _as_number(value: object) -> Expr:
 def _share(case: Case, factor: Expr) -> Share:
     outside = S.One if results_in(case.chance) else case.chance
     weight = case.mass.sign * factor * (case.chance if results_in(case.chance) else 1)
+    if factor == 0 or outside == 0:
+        return Share(case, (), ())
     elimination = Elimination()
-    parts = elimination.run(replace(case.mass, weight=weight)) if factor != 0 and outside != 0 else []
+    parts = infinite_parts(replace(case.mass, weight=weight / factor), factor)
+    parts = parts or elimination.run(replace(case.mass, weight=weight))
     return Share(
         case, tuple(replace(part, weight=part.weight * outside) for part in parts), tuple(elimination.moves)
     )

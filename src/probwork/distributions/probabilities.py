@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from probwork.answers import Step, Worked, maths
 from probwork.distributions.calculus.regions import Interval
-from probwork.distributions.calculus.symbols import Result, in_order, results_in
-from probwork.distributions.calculus.tidying import neat
+from probwork.distributions.calculus.symbols import Expr, Result, in_order, results_in
 from probwork.distributions.population import Population, Reader
 from probwork.distributions.steps.lines import equation, known
 from probwork.distributions.steps.moves import introductions
@@ -30,6 +29,11 @@ def evidence_steps(measure: Measure, given: Population) -> list[Step]:
     return total_steps(evidence_name(measure, given.widths), given.whole, given.widths)
 
 
+def opening_steps(measure: Measure, population: Population) -> list[Step]:
+    """The distributions by name, and the chance of the measure's condition."""
+    return [*population.steps, *introductions(population), *evidence_steps(measure, population)]
+
+
 def probability(reader: Reader, measure: Measure) -> Worked:
     (event,) = measure.operands
     given = reader.population(measure.given)
@@ -38,6 +42,12 @@ def probability(reader: Reader, measure: Measure) -> Worked:
     size = together.whole.at(widths)
     notes = (_SINGLE_VALUE,) * (size == 0 and any(more > widths for more in together.whole.by_widths))
     notes += _whole_unknowns(together)
+    value = size if measure.given == TRUE else given.share_of(size)
+    return Worked(value, _steps(measure, given, together, value) if reader.model.wants_steps else (), notes)
+
+
+def _steps(measure: Measure, given: Population, together: Population, value: Expr) -> tuple[Step, ...]:
+    (event,), widths = measure.operands, given.widths
     steps = [
         *given.steps,
         *together.steps,
@@ -46,19 +56,18 @@ def probability(reader: Reader, measure: Measure) -> Worked:
         ),
     ]
     if measure.given == TRUE:
-        return Worked(size, (*steps, *total_steps(name_of(measure), together.whole, 0)), notes)
+        return (*steps, *total_steps(name_of(measure), together.whole, 0))
     evidence = evidence_name(measure, widths)
     joint = replace(evidence, arguments=(maths.Text(f"{describe(event)}, {describe_condition(measure)}"),))
-    value = neat(size / given.size)
-    line = equation(name_of(measure), maths.over(known(joint, size), known(evidence, given.size)), value)
+    ratio = maths.over(known(joint, together.whole.at(widths)), known(evidence, given.size))
+    line = equation(name_of(measure), ratio, value)
     is_bayes = len({case.label for case in given.cases}) > 1
     last = (
         Step("bayes", "Bayes' theorem", (line,))
         if is_bayes
         else Step("conditional", "Conditional probability", (line,))
     )
-    steps += [*evidence_steps(measure, given), *total_steps(joint, together.whole, widths), last]
-    return Worked(value, tuple(steps), notes)
+    return (*steps, *evidence_steps(measure, given), *total_steps(joint, together.whole, widths), last)
 
 
 def _whole_unknowns(population: Population) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cmp_to_key
+from functools import cmp_to_key, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,14 +10,13 @@ import sympy
 from sympy import S, oo
 
 from probwork import exact
-from probwork.distributions.calculus.integrals import decided, integral, kernel, root
+from probwork.distributions.calculus.integrals import integral, kernel, ordering, root
 from probwork.distributions.calculus.isolating import slices
-from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region, compare
+from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region
 from probwork.distributions.calculus.sums import geometric_part, summation
 from probwork.distributions.calculus.symbols import (
     Expr,
     Result,
-    is_endless,
     result,
     results_in,
     unused_symbol,
@@ -68,14 +67,14 @@ class Profile:
         return total(piece.formula.xreplace({self.t: dummy}), dummy, piece.low, high, self.known)
 
 
-def plain_law(population: Population, place: int = 0) -> tuple[Law, tuple[Merger, ...]] | None:
+def plain_law(population: Population) -> tuple[Law, tuple[Merger, ...]] | None:
     """The law of a term that is just one result, or one named sum of them, with nothing given."""
     if len(population.cases) != 1:
         return None
     (case,) = population.cases
     if case.mass.region.bounds or case.mass.points or results_in(case.mass.weight):
         return None
-    mass, mergers = centred(replace(case.mass, weight=exact.to_sympy(case.values[place]))), []
+    mass, mergers = centred(replace(case.mass, weight=exact.to_sympy(case.values[0]))), []
     while mass and (found := merged(mass)):
         mass = found[0]
         mergers.append(found[1])
@@ -144,11 +143,7 @@ def _spans(mass: Mass, t: Result) -> Iterator[Piece]:
 
 
 def _pieces(spans: list[Piece], t: Result, population: Population) -> list[Piece]:
-    def order(first: Expr, second: Expr) -> int:
-        if first == second or is_endless(first) or is_endless(second):
-            return compare(first, second)
-        return decided(first - second, population.known)
-
+    order = partial(ordering, known=population.known)
     cuts = sorted(dict.fromkeys(end for span in spans for end in span[:2]), key=cmp_to_key(order))
     pieces: list[Piece] = []
     for low, high in pairwise(cuts):

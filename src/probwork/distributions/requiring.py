@@ -8,15 +8,17 @@ from dataclasses import replace
 from probwork import exact
 from probwork.distributions.calculus.integrals import SignNeeded
 from probwork.distributions.calculus.regions import Region
-from probwork.distributions.calculus.symbols import Expr, is_endless, results_in
+from probwork.distributions.calculus.symbols import Expr, is_endless, is_zero, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Elimination
+from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws import FAMILIES, broken
 from probwork.distributions.laws.continuous import Density, Flat
 from probwork.distributions.laws.law import spelt
-from probwork.distributions.population import Reader, is_zero
+from probwork.distributions.mass import Mass
+from probwork.distributions.population import Reader
 from probwork.distributions.reading.scripts import Script, is_named
-from probwork.errors import ProbworkError, located
+from probwork.errors import LimitError, NeedsValue, ProbworkError, located
 from probwork.model.evaluate import evaluate, folded
 from probwork.model.kinds import NUMBER
 from probwork.model.model import Fact
@@ -35,12 +37,22 @@ def required(reader: Reader, added: Program) -> Iterator[Fact]:
     for term, guard, span in _reached(added, TRUE):
         for trial, closed, reached in _trials(term, guard):
             with located(trial.span):
-                facts = _of_parameters(trial) if trial.name != "pmf" else ()
-                yield from (Fact(fact, trial.span or span) for fact in facts)
-                is_waiting = any(part.measures for part in Script.of(reader.model.program, (closed,)).walk())
-                if trial.name in ("pmf", "density") and not is_waiting:
-                    totals = _of_pmf if trial.name == "pmf" else _of_density
-                    yield from (Fact(fact, trial.span or span) for fact in totals(reader, closed, reached))
+                yield from (
+                    Fact(fact, trial.span or span) for fact in _of_trial(reader, trial, closed, reached)
+                )
+
+
+def _of_trial(reader: Reader, trial: Trial, closed: Term, guard: Term) -> Iterator[Term]:
+    if trial.name != "pmf":
+        yield from _of_parameters(trial)
+    parts = list(Script.of(reader.model.program, (closed,)).walk())
+    # A measure among the parameters has no value until a question is asked.
+    if any(part.measures for part in parts):
+        return
+    if trial.name in ("pmf", "density"):
+        yield from (_of_pmf if trial.name == "pmf" else _of_density)(reader, closed, guard)
+    elif any(part.unknowns for part in parts):
+        yield from _at_extremes(reader, trial, guard)
 
 
 def _reached(program: Program, guard: Term) -> Iterator[tuple[Term, Term, Span]]:
@@ -85,6 +97,37 @@ def _of_parameters(trial: Trial) -> Iterator[Term]:
             raise broken(trial.name, need, values[0])
         if fact != TRUE:
             yield fact
+
+
+def _at_extremes(reader: Reader, trial: Trial, guard: Term) -> Iterator[Term]:
+    """A random parameter that holds unknowns must be in range at its extremes: `Binomial(4, k*die)` needs 6k ≤ 1."""
+    for need in FAMILIES[trial.name].needs:
+        parameter = trial.operands[need.place]
+        if need.sign == "whole" or need.other is not None or not parameter.is_random or parameter.free_locals:
+            continue
+        with suppress(Unsolved, NeedsValue, LimitError):
+            for case in reader.population(guard, (parameter,)).cases:
+                value = exact.to_sympy(case.values[0])
+                # A continuous result only comes near its ends.
+                sign = need.sign[0] + "=" if results_in(value) else need.sign
+                is_sure = (
+                    not case.mass.region.bounds and not case.mass.points and not case.chance.free_symbols
+                )
+                corners = _corners(value, case.mass) if is_sure else []
+                yield from (Apply(sign, (const(at), const(need.bound))) for at in corners if at.free_symbols)
+
+
+def _corners(formula: Expr, mass: Mass) -> list[Expr]:
+    """Its values with each result at an end of its range, if it is a straight line in each."""
+    x = next((x for x in reversed(list(mass.laws)) if x in formula.free_symbols), None)
+    if x is None:
+        return [formula]
+    law = mass.laws[x]
+    if x in formula.diff(x).free_symbols or (x.is_integer and law.symbols) or isinstance(law, Density):
+        return []
+    return [
+        at for end in law.ends if not is_endless(end) for at in _corners(formula.xreplace({x: end}), mass)
+    ]
 
 
 def _inside(closed: Term) -> Term:

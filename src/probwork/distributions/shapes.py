@@ -15,12 +15,11 @@ from probwork.distributions.eliminating import Move
 from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Density
 from probwork.distributions.laws.law import named, shown, spelt, worth
-from probwork.distributions.merging import Merger
 from probwork.distributions.population import Population, Reader
-from probwork.distributions.probabilities import evidence_steps
+from probwork.distributions.probabilities import opening_steps
 from probwork.distributions.profiles import Profile, profile, stride
 from probwork.distributions.steps.lines import equation, letter, plain
-from probwork.distributions.steps.moves import MOST_SHOWN, introductions, reach, steps_of
+from probwork.distributions.steps.moves import MOST_SHOWN, reach, steps_of
 from probwork.errors import ProbworkError
 from probwork.inference.wording import name_of
 from probwork.model.describe import describe, describe_condition
@@ -41,25 +40,42 @@ def shape(reader: Reader, measure: Measure, population: Population) -> Worked:
         raise Unsolved(f"`{describe(measure.operands[0])}` is a number in some cases only.")
     words = describe(measure.operands[0])
     found = profile(population)
-    steps = [*population.steps, *introductions(population), *evidence_steps(measure, population)]
-    moves = [move for move in found.moves if not _is_change_of_variable(move, found)]
-    if len(moves) < len(found.moves) and words not in map(str, population.sources):
-        note = Note(
-            f"Solve {words} = {found.t}. Each solution adds the density there, divided by the slope there."
-        )
-        steps.append(Step("change_of_variable", "Change the variable", (note,)))
-    steps += steps_of(moves[: 2 * MOST_SHOWN])
-    if found.law is None or found.moves or words not in map(str, population.sources):
-        steps.append(_formula_step(found, words, describe_condition(measure)))
+    steps = _profile_steps(found, measure, population) if reader.model.wants_steps else []
     if measure.name == "dist":
         return replace(_dist(found, words, reader), steps=tuple(steps))
     value, step = _mode(found, measure) if measure.name == "mode" else _quantile(found, measure, words)
     return Worked(value, (*steps, step))
 
 
-def _is_change_of_variable(move: Move | Merger, found: Profile) -> bool:
-    is_point = isinstance(move, Move) and move.low == move.high and found.t in move.low.free_symbols
+def _profile_steps(found: Profile, measure: Measure, population: Population) -> list[Step]:
+    words, steps = describe(measure.operands[0]), opening_steps(measure, population)
+    is_named = words in map(str, population.sources)
+    changes = [move for move in found.moves if isinstance(move, Move) and _is_change_of_variable(move, found)]
+    if changes and not is_named:
+        steps.append(_change_of_variable(changes, found.t, words))
+    steps += steps_of([move for move in found.moves if move not in changes][: 2 * MOST_SHOWN])
+    if found.law is None or found.moves or not is_named:
+        steps.append(_formula_step(found, words, describe_condition(measure)))
+    return steps
+
+
+def _is_change_of_variable(move: Move, found: Profile) -> bool:
+    is_point = move.low == move.high and found.t in move.low.free_symbols
     return is_point and not found.t.is_integer
+
+
+def _change_of_variable(changes: list[Move], t: Expr, words: str) -> Step:
+    lines: list[Line] = [
+        Note(f"Solve {words} = {t}. Each solution adds the density there, times its rate of change with {t}.")
+    ]
+    for move in changes[:MOST_SHOWN]:
+        rate, size = maths.Text(f"|d{letter(move.x, t)}/d{t}|"), neat(move.scale)
+        slope = plain(abs(size)) if size.is_number else Call("abs", (plain(size),))
+        lines.append(Chain((plain(move.x), plain(move.low))))
+        lines.append(
+            Chain((maths.times(Call("f", (plain(move.x),)), rate), maths.times(plain(move.value), slope)))
+        )
+    return Step("change_of_variable", "Change the variable", tuple(dict.fromkeys(lines)))
 
 
 def _formula_step(found: Profile, words: str, given: str) -> Step:

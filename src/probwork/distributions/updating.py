@@ -15,13 +15,14 @@ from probwork.distributions.laws.continuous import Beta, Exponential, Gamma, Nor
 from probwork.distributions.laws.law import Law, shown
 from probwork.distributions.population import Population, Reader
 from probwork.distributions.profiles import Profile, profile
+from probwork.distributions.reading.scripts import Script
 from probwork.distributions.steps.lines import plain
 from probwork.distributions.steps.moves import introductions
 from probwork.errors import NeedsValue
 from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.program import Assign, Program, needed_for, written_by
-from probwork.model.terms import Measure, Term, Trial, Variable, both, conjuncts, const
+from probwork.model.terms import Copies, Measure, Term, Trial, Variable, both, conjuncts, const
 
 _TRIALS: dict[type[Law], str] = {
     Beta: "Beta",
@@ -34,6 +35,9 @@ _TRIALS: dict[type[Law], str] = {
 def updated(reader: Reader, measure: Measure) -> tuple[Reader, Measure, list[Step]]:
     """The same question with each named posterior in place of its prior and of the data that gave it."""
     steps: list[Step] = []
+    # A copy draws from the prior afresh, so the prior must stay.
+    if any(isinstance(part, Copies) for part in Script.of(reader.model.program, measure.parts).walk()):
+        return reader, measure, steps
     for step in needed_for(reader.model.program, measure.operands):
         if not _is_prior(step) or not isinstance(step, Assign):
             continue
@@ -54,11 +58,9 @@ def updated(reader: Reader, measure: Measure) -> tuple[Reader, Measure, list[Ste
             )
             reader = replace(reader, model=replace(reader.model, program=program))
             measure = replace(measure, given=both(*rest))
-            steps += [
-                *population.steps,
-                *introductions(population),
-                _bayes(step.variable, data, population, posterior),
-            ]
+            if reader.model.wants_steps:
+                steps += [*population.steps, *introductions(population)]
+                steps.append(_bayes(step.variable, data, population, posterior))
     return reader, measure, steps
 
 

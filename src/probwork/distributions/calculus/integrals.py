@@ -1,13 +1,14 @@
 """Definite integrals of what densities are made of: powers, exponentials and the normal curve."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import sympy
 from sympy import S, oo
 
 from probwork import exact
-from probwork.distributions.calculus.regions import AT_LEAST, AT_MOST, Region
+from probwork.distributions.calculus.regions import AT_LEAST, AT_MOST, Region, compare
 from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
 from probwork.distributions.calculus.unevaluated import OpenIntegral
 from probwork.distributions.errors import Unsolved
@@ -89,6 +90,13 @@ def decided(formula: Expr, known: Region) -> int:
     return sign
 
 
+def ordering(first: Expr, second: Expr, known: Region) -> int:
+    """-1, 0 or 1 as the first is less than, equal to or greater than the second."""
+    if first == second or is_endless(first) or is_endless(second):
+        return compare(first, second)
+    return decided(first - second, known)
+
+
 def added(parts: list[Expr]) -> Expr:
     """A total whose parts may be infinite."""
     endless = {part for part in parts if is_endless(part)}
@@ -98,6 +106,16 @@ def added(parts: list[Expr]) -> Expr:
 
 
 def integral(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr:
+    """In closed form if any method finds one, and otherwise the integral itself."""
+    for method in (_term_by_term, _by_substitution):
+        if (found := method(body, x, low, high, known)) is not None:
+            return found
+    scale, core = body.as_independent(x, as_Add=False)
+    t = unused_symbol("xtuvw", core.xreplace({x: sympy.Dummy()}), low, high)
+    return scale * OpenIntegral(core.xreplace({x: t}), (t, low, high))
+
+
+def _term_by_term(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
     if (found := _beta(kernel(body, x), low, high, known)) is not None:
         return found
     if (low, high) == (0, 1) and body.has(1 - x):
@@ -119,10 +137,32 @@ def integral(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr:
         # Infinite terms may cancel, so the whole is taken together.
         parts, left = [], [body]
     if left and (found := _by_antiderivative(sympy.Add(*left), x, low, high, known)) is None:
-        scale, core = body.as_independent(x, as_Add=False)
-        t = unused_symbol("xtuvw", core.xreplace({x: sympy.Dummy()}), low, high)
-        return scale * OpenIntegral(core.xreplace({x: t}), (t, low, high))
+        return None
     return added([*parts, found] if left else parts)
+
+
+def _by_substitution(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    for u, forward, back, direction in _substitutions(body, x, known.signs(low) <= AT_LEAST):
+        first, last = [_limit(forward, x, low, "+"), _limit(forward, x, high, "-")][::direction]
+        changed = sympy.expand_log(body.xreplace({x: back})) * back.diff(u) * direction
+        if (found := _term_by_term(changed, u, first, last, known)) is not None:
+            return found
+    return None
+
+
+def _substitutions(body: Expr, x: Expr, is_positive: bool) -> Iterator[tuple[Expr, Expr, Expr, int]]:
+    """Each new variable u worth trying: u itself, u in x, x in u, and whether u rises or falls with x."""
+    if is_positive and any(x in part.free_symbols for part in body.atoms(sympy.log)):
+        u = sympy.Dummy(real=True)
+        yield u, sympy.log(x), sympy.exp(u), 1
+    u = sympy.Dummy(positive=True)
+    exponents = sorted((part.exp for part in body.atoms(sympy.exp)), key=sympy.default_sort_key)
+    terms = (term for exponent in exponents for term in sympy.Add.make_args(sympy.expand(exponent)))
+    for rate, power in dict.fromkeys(term.as_coeff_exponent(x) for term in terms):
+        if power == 1 and rate.is_Rational:
+            yield u, sympy.exp(rate * x), sympy.log(u) / rate, exact.sign(rate)
+        elif is_positive and power.is_Rational and power not in (0, 1):
+            yield u, x**power, u ** (1 / power), exact.sign(power)
 
 
 def _of_polynomial(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
@@ -172,7 +212,9 @@ def _of_kernel(shape: Kernel, x: Expr, low: Expr, high: Expr, known: Region) -> 
         return None
     if shape.power.is_negative and not (known.signs(low) <= AT_LEAST or known.signs(high) <= AT_MOST):
         _refuse_pole(x, S.Zero, low, high, known)
-    if curve:
+    if (shape.power + 1).is_nonpositive and 0 in (low, high):
+        area = oo if low == 0 else (-1) ** shape.power * oo
+    elif curve:
         area = _normal_curve(shape.power, slope, -curve, low, high, known)
     elif slope:
         area = _gamma_curve(shape.power, -slope, low, high, known)
@@ -261,7 +303,9 @@ def _by_antiderivative(body: Expr, x: Expr, low: Expr, high: Expr, known: Region
     t = sympy.Dummy(positive=True) if known.signs(low) <= AT_LEAST else sympy.Dummy(real=True)
     curve = body.xreplace({**signed, x: t})
     area = sympy.integrate(sympy.factor(curve), t, meijerg=False, heurisch=False, conds="none")
-    if area.has(sympy.Integral, sympy.Piecewise, sympy.I, sympy.RootSum, sympy.asinh, sympy.acosh):
+    if area.has(
+        sympy.Integral, sympy.Piecewise, sympy.I, sympy.RootSum, sympy.polylog, sympy.asinh, sympy.acosh
+    ):
         return None
     if sympy.simplify(area.diff(t) - curve) != 0:
         return None

@@ -5,11 +5,13 @@ from itertools import pairwise, product
 from typing import TypeAlias
 
 import sympy
-from sympy import oo
+from sympy import S, oo
 
 from probwork import exact
+from probwork.distributions.calculus.integrals import root as square_root
 from probwork.distributions.calculus.regions import (
     AT_LEAST,
+    EVERYWHERE,
     NEGATIVE,
     POSITIVE,
     ZERO,
@@ -26,6 +28,7 @@ from probwork.distributions.errors import Unsolved
 
 # Ways for a condition to hold, no two of which overlap. Each is some conditions that hold together.
 Ways: TypeAlias = Iterator[list[Condition]]
+_HIGHEST_DEGREE = 6
 
 
 def isolated(formula: Expr, signs: Signs, x: Expr, known: Region) -> Ways:
@@ -46,11 +49,83 @@ def isolated(formula: Expr, signs: Signs, x: Expr, known: Region) -> Ways:
     elif formula.is_rational_function(x):
         top, bottom = sympy.together(formula).as_numer_denom()
         for side in (1, -1):
-            above = isolated(sympy.expand(top), scaled(signs, side), x, known)
-            below = isolated(bottom, frozenset({side}), x, known)
-            yield from ([*first, *second] for first, second in product(above, below))
+            above, below = (
+                Condition(sympy.expand(top), scaled(signs, side)),
+                Condition(bottom, frozenset({side})),
+            )
+            yield from _together([above, below], x, known)
+    elif sizes := [size for size in core.atoms(sympy.Abs) if x in size.free_symbols]:
+        size = min(sizes, key=sympy.default_sort_key)
+        for side, needs in sides(size.args[0], known):
+            unsigned = Condition(formula.xreplace({size: side * size.args[0]}), signs)
+            yield from _together([*needs, unsigned], x, known)
+    elif not core.is_Pow and (root := _lone_root(core, x)):
+        yield from _squared(formula, root, signs, x, known)
+    elif not isinstance(core, sympy.exp) and (power := _common_exponential(core, x)):
+        yield from _in_exponential(formula, power, signs, x, known)
     else:
         yield from _inverted(core, -rest, signs, x, known)
+
+
+def _lone_root(formula: Expr, x: Expr) -> Expr | None:
+    """The square root in `polynomial + polynomial × √polynomial`."""
+    roots = [part for part in formula.atoms(sympy.Pow) if part.exp == S.Half and x in part.free_symbols]
+    if len(roots) != 1 or not roots[0].base.is_polynomial(x):
+        return None
+    plain = formula.xreplace({roots[0]: (stand_in := sympy.Dummy())})
+    return roots[0] if plain.is_polynomial(x, stand_in) and sympy.degree(plain, stand_in) == 1 else None
+
+
+def _squared(formula: Expr, root: Expr, signs: Signs, x: Expr, known: Region) -> Ways:
+    """Where the two terms of a + b√c pull opposite ways, the one with the larger square gives the sign."""
+    plain = formula.xreplace({root: (stand_in := sympy.Dummy())})
+    a, b = plain.xreplace({stand_in: S.Zero}), plain.diff(stand_in)
+    ways = [[Condition(root.base, ZERO), Condition(a, signs)]]
+    for first, second in product((-1, 0, 1), repeat=2):
+        way = [
+            Condition(root.base, POSITIVE),
+            Condition(a, frozenset({first})),
+            Condition(b, frozenset({second})),
+        ]
+        if first * second < 0:
+            ways.append([*way, Condition(sympy.expand(a**2 - b**2 * root.base), scaled(signs, first))])
+        elif (first or second) in signs:
+            ways.append(way)
+    for way in ways:
+        if EVERYWHERE.meet(way, known) is not None:
+            yield from _together(way, x, known)
+
+
+def _together(conditions: list[Condition], x: Expr, known: Region) -> Ways:
+    for ways in product(*(isolated(*condition, x, known) for condition in conditions)):
+        yield [condition for way in ways for condition in way]
+
+
+def _common_exponential(formula: Expr, x: Expr) -> Expr | None:
+    """The e^(cx) in which the formula is a polynomial of low degree, as e^-x - e^-2x is in e^-x."""
+    rates = [part.exp / x for part in formula.atoms(sympy.exp) if x in part.free_symbols]
+    if not rates or not all(rate.is_Rational for rate in rates):
+        return None
+    unit = sympy.gcd(rates) * exact.sign(min(rates))
+    is_low = all(abs(rate / unit) <= _HIGHEST_DEGREE for rate in rates)
+    is_plain = x not in formula.xreplace({sympy.exp(rate * x): sympy.Dummy() for rate in rates}).free_symbols
+    return sympy.exp(unit * x) if is_low and is_plain else None
+
+
+def _in_exponential(formula: Expr, power: Expr, signs: Signs, x: Expr, known: Region) -> Ways:
+    u = sympy.Dummy(positive=True)
+    in_u = formula.xreplace({x: sympy.log(u) * x / power.exp})
+    if not in_u.is_rational_function(u):
+        raise _no_method(formula, x)
+    for way in isolated(in_u, signs, u, known):
+        yield from _together([Condition(f.xreplace({u: power}), each) for f, each in way], x, known)
+
+
+def _no_method(formula: Expr, x: Expr) -> Unsolved:
+    return Unsolved(
+        f"There is no method here to solve a condition on `{exact.spell(formula)}` for {x}.",
+        mend="Restate it as bounds on the variable itself.",
+    )
 
 
 def sides(formula: Expr, known: Region) -> list[tuple[int, list[Condition]]]:
@@ -73,7 +148,8 @@ def _polynomial(polynomial: sympy.Poly, signs: Signs, known: Region) -> Ways:
         centre = -polynomial.nth(1) / 2
         square = sympy.expand(centre**2 - polynomial.nth(0))
         for side, needs in sides(square, known):
-            roots = [centre - side * sympy.sqrt(square), centre + side * sympy.sqrt(square)] * (side >= 0)
+            reach = side * square_root(square, known)
+            roots = [centre - reach, centre + reach] * (side >= 0)
             yield from ([*needs, *way] for way in _between_roots(x, roots, signs))
     elif polynomial.domain.is_QQ or polynomial.domain.is_ZZ:
         yield from _between_roots(x, polynomial.real_roots(), signs)
@@ -96,6 +172,9 @@ def _inverted(core: Expr, target: Expr, signs: Signs, x: Expr, known: Region) ->
     if isinstance(core, sympy.log):
         yield from isolated(core.args[0] - sympy.exp(target), signs, x, known)
         return
+    if isinstance(core, sympy.atan) and known.signs(sympy.pi**2 / 4 - target**2) == POSITIVE:
+        yield from isolated(core.args[0] - sympy.tan(target), signs, x, known)
+        return
     if isinstance(core, sympy.erf) and known.signs(1 - target) == POSITIVE == known.signs(1 + target):
         yield from isolated(core.args[0] - sympy.erfinv(target), signs, x, known)
         return
@@ -111,10 +190,7 @@ def _inverted(core: Expr, target: Expr, signs: Signs, x: Expr, known: Region) ->
     elif exponent != 1 and x not in exponent.free_symbols and _is_never_negative(base, exponent, known):
         formula = (base - target ** (1 / exponent)) * exponent
     else:
-        raise Unsolved(
-            f"There is no method here to solve a condition on `{exact.spell(core)}` for {x}.",
-            mend="Restate it as bounds on the variable itself.",
-        )
+        raise _no_method(core, x)
     for side, needs in sides(target, known):
         if side > 0:
             yield from ([*needs, *way] for way in isolated(formula, signs, x, known))
@@ -131,8 +207,7 @@ def _is_never_negative(base: Expr, exponent: Expr, known: Region) -> bool:
 def slices(region: Region, x: Expr, support: Interval, known: Region) -> Iterator[tuple[Interval, Region]]:
     """The region within the support, in parts: x's interval in each, and where the other variables lie."""
     about, others = region.split(x)
-    for ways in product(*(isolated(*condition, x, known) for condition in about.conditions())):
-        conditions = [condition for way in ways for condition in way]
+    for conditions in _together(about.conditions(), x, known):
         needs = [condition for condition in conditions if x not in condition.formula.free_symbols]
         bounds = [(bound_of(formula, x), signs) for formula, signs in conditions if x in formula.free_symbols]
         if pinned := [value for value, signs in bounds if signs == ZERO]:

@@ -23,6 +23,7 @@ _SPLITS = 3
 _ZOOMS = 16
 _HALVINGS = 2_000
 _NEAR_BITS = 24
+_ROUGH_BITS = 64
 
 
 def _is_negligible(part: Ball, total: Ball, bits: int) -> bool:
@@ -164,7 +165,10 @@ def crossing(rising: Curve, below: Ball, above: Ball, bits: int) -> Ball:
         if _is_negligible(above - below, above, _NEAR_BITS):
             break
         middle = ((below + above) / 2).mid()
-        below, above = (below, middle) if rising(middle) > 0 else (middle, above)
+        with flint.ctx.workprec(_ROUGH_BITS):
+            height = rising(middle)
+        is_past = (rising(middle) if height.contains(0) else height) > 0
+        below, above = (below, middle) if is_past else (middle, above)
     (last, before), (root, height) = ((x, rising(x).mid()) for x in (below, above))
     for _ in range(_NEAR_BITS):
         if height == before or _is_negligible(root - last, root, bits):

@@ -197,7 +197,9 @@ class Region:
         reach = closed(S.Zero, S.Zero)
         for term, by in _terms(form).items():
             own = self.bounds.get(term, Interval())
-            if not term.is_Symbol:
+            if isinstance(term, sympy.erf):
+                own = own.meet(Interval(End(-S.One, True), End(S.One, True))) or own
+            elif not term.is_Symbol:
                 own = own.meet(having(self._signs_of_term(term))) or own
             reach = reach.plus(own.times(by))
         reach = reach.meet(self.bounds.get(form, Interval())) or reach
@@ -216,6 +218,8 @@ class Region:
             if not (term.exp.is_Rational or base <= AT_LEAST):
                 return ANY
             return found - ZERO if term.exp.is_negative and found != ANY else found
+        if isinstance(term, sympy.Abs):
+            return AT_LEAST
         if isinstance(term, sympy.log):
             return self.signs(term.args[0] - 1)
         return POSITIVE if isinstance(term, sympy.exp | sympy.gamma | sympy.factorial) else ANY

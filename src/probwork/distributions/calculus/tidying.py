@@ -70,7 +70,8 @@ def _is_factorable(formula: Expr) -> bool:
     """sympy takes e^(-3/1000) for a power of e^(1/1000), so it may meet a polynomial of vast degree."""
     if any(power.exp.free_symbols for power in formula.atoms(sympy.Pow)) or formula.has(sympy.gamma):
         return False
-    rates = [power.exp.as_coeff_Mul()[0] for power in formula.atoms(sympy.exp)]
+    exponents = (sympy.expand(power.exp) for power in formula.atoms(sympy.exp))
+    rates = [term.as_coeff_Mul()[0] for exponent in exponents for term in sympy.Add.make_args(exponent)]
     is_tame = len(rates) <= 3 and all(abs(rate.p) <= 60 and rate.q <= 12 for rate in rates)
     return is_tame and len(formula.free_symbols) <= 5
 

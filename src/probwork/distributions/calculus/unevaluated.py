@@ -17,6 +17,7 @@ from probwork.distributions.errors import Unsolved
 
 _GUARD_BITS = 30
 _BITS_AT_A_TIME = 112
+_READ_BACK_DIGITS = 30
 
 
 def _beta_share(a: Ball, b: Ball, _: Ball, x: Ball) -> Ball:
@@ -32,15 +33,23 @@ def _beta_share(a: Ball, b: Ball, _: Ball, x: Ball) -> Ball:
     return total
 
 
+def _power(base: Ball, exponent: Ball) -> Ball:
+    """flint has no power of a ball that holds 0, such as a far tail's 1 - erf."""
+    if base.contains(0) and exponent > 0:
+        return arb(0, (abs(base).upper() ** exponent).upper())
+    return base**exponent
+
+
 _FUNCTIONS: dict[type, Any] = {
     sympy.Add: lambda *terms: sum(terms),
     sympy.Mul: lambda *factors: math.prod(factors),
-    sympy.Pow: lambda base, exponent: base**exponent,
+    sympy.Pow: _power,
     sympy.exp: arb.exp,
     sympy.log: arb.log,
     sympy.erf: arb.erf,
     sympy.erfc: arb.erfc,
     sympy.atan: arb.atan,
+    sympy.asin: arb.asin,
     sympy.gamma: arb.gamma,
     sympy.factorial: lambda n: (n + 1).gamma(),
     sympy.binomial: lambda n, r: (n + 1).gamma() * (r + 1).rgamma() * (n - r + 1).rgamma(),
@@ -58,9 +67,11 @@ def _curve(formula: Expr, x: Expr) -> Curve:
         return lambda _: constant
     if formula == x:
         return lambda at: at
-    if formula.is_Pow and formula.exp == -1 and isinstance(formula.base, sympy.gamma):
-        inner = _curve(formula.base.args[0], x)
-        return lambda at: inner(at).rgamma()
+    if formula.is_Pow and formula.exp.is_negative and isinstance(formula.base, sympy.gamma):
+        inner, power = _curve(formula.base.args[0], x), _curve(-formula.exp, x)
+        return lambda at: _power(inner(at).rgamma(), power(at))
+    if isinstance(formula, OpenIntegral) and formula.limits[-1][2] == x:
+        return _area_up_to(formula)
     if (function := _FUNCTIONS.get(type(formula))) is None:
         return lambda at: _at_whole_number(formula, x, at)
     parts = [_curve(part, x) for part in formula.args]
@@ -74,6 +85,21 @@ def _curve(formula: Expr, x: Expr) -> Curve:
             return value(at)
 
     return finely if formula.is_Add and formula.is_polynomial(x) and len(formula.args) < 4 else value
+
+
+def _area_up_to(whole: Expr) -> Curve:
+    """An integral as a function of its upper end."""
+    body, *inner, (t, low, high) = whole.args
+    if inner or body.has(sympy.Integral, sympy.Sum, high) or low.has(high):
+        raise _no_decimal()
+    curve, first = _curve(body, t), _end(low)
+    return lambda at: (
+        arb(0) if at == first else quadrature.area(curve, first, at, flint.ctx.prec - _GUARD_BITS)
+    )
+
+
+def _end(end: Expr) -> Ball | None:
+    return None if is_endless(end) else exact.enclose(end, quadrature.NEAR_AN_END * flint.ctx.prec)
 
 
 def _at_whole_number(formula: Expr, x: Expr, at: Ball) -> Ball:
@@ -92,20 +118,15 @@ def _no_decimal() -> Unsolved:
 
 def _ball(whole: Expr, bits: int) -> Ball:
     if isinstance(whole, Solution):
-        body, x, low, high = whole.args
-    else:
-        body, *inner, (x, low, high) = whole.args
-        body = whole.func(body, *inner) if inner else body
+        gap, x, low, high = whole.args
+        return quadrature.crossing(_curve(gap, x), _end(low), _end(high), bits)
+    body, *inner, (x, low, high) = whole.args
+    body = whole.func(body, *inner) if inner else body
     if isinstance(whole, sympy.Sum):
         return quadrature.series(_curve(body, x), float(low), float(high), bits)
     if body.has(sympy.Integral, sympy.Sum):
         raise _no_decimal()
-    first, last = (
-        None if is_endless(end) else exact.enclose(end, quadrature.NEAR_AN_END * flint.ctx.prec)
-        for end in (low, high)
-    )
-    method = quadrature.crossing if isinstance(whole, Solution) else quadrature.area
-    return method(_curve(body, x), first, last, bits)
+    return quadrature.area(_curve(body, x), _end(low), _end(high), bits)
 
 
 @lru_cache(maxsize=256)
@@ -152,4 +173,15 @@ class Solution(_Unevaluated, sympy.Expr):  # type: ignore[misc]
 
     @property
     def free_symbols(self) -> set[Expr]:
-        return set()
+        return set(self.args[0].free_symbols) - {self.args[1]}
+
+    def _sympystr(self, printer: Any) -> str:
+        """sympy has no such object, so what it reads back is its own search, started beside the root."""
+        gap, x, low, _ = self.args
+        root = self._eval_evalf(_BITS_AT_A_TIME) or low
+        starts = ", ".join(str((root * nudge).evalf(12)) for nudge in (1 - 1e-9, 1 + 1e-9))
+        # sympy's search would leave out the divisor of a regularised beta function.
+        gap = gap.replace(
+            sympy.betainc_regularized, lambda a, b, *ends: sympy.betainc(a, b, *ends) / sympy.beta(a, b)
+        )
+        return f"nsolve({printer._print(gap)}, {x}, ({starts}), prec={_READ_BACK_DIGITS})"

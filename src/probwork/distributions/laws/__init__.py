@@ -7,10 +7,9 @@ import sympy
 from sympy import S
 
 from probwork.distributions.calculus.symbols import Expr
-from probwork.distributions.laws.combined import Largest, Smallest, Summed
+from probwork.distributions.laws.combined import Ranked, Summed
 from probwork.distributions.laws.continuous import (
     Beta,
-    Continuous,
     Density,
     Exponential,
     Gamma,
@@ -66,16 +65,19 @@ FAMILIES = {
 }
 
 
-def _smallest(count: Expr, each: Continuous) -> Law:
-    return Exponential(S.One, count * each.rate) if isinstance(each, Exponential) else Smallest(count, each)
+def _ranked(count: Expr, each: Law, place: Expr) -> Law:
+    if place == 1 and isinstance(each, Exponential):
+        return Exponential(S.One, count * each.rate)
+    return Ranked(place - 1, count - place, each)
 
 
 # The law of one summary of so many independent results.
 POOLS: dict[str, Callable[..., Law]] = {
     "sum": lambda count, each: each.total(count),
     "mean": lambda count, each: Normal(each.mu, each.sigma / sympy.sqrt(count)),
-    "max": Largest,
-    "min": _smallest,
+    "max": lambda count, each: _ranked(count, each, count),
+    "min": lambda count, each: _ranked(count, each, S.One),
+    "sort": _ranked,
 }
 
 _MUST_BE = {">": "more than", ">=": "at least", "<": "less than", "<=": "at most"}

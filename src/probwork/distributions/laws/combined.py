@@ -1,4 +1,4 @@
-"""The distributions of sums, maxima and minima that have no name of their own."""
+"""The distributions that arise from others: of sums, squares, maxima and minima."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -9,12 +9,13 @@ import sympy
 from sympy import S
 
 from probwork import exact, limits
-from probwork.answers.maths import Math, Num, times
+from probwork.answers.maths import Call, Choose, Known, Math, Num, Series, minus, power, times
+from probwork.distributions.calculus.integrals import beta_function
 from probwork.distributions.calculus.symbols import Expr
 from probwork.distributions.errors import Unsolved
-from probwork.distributions.laws.continuous import Continuous
-from probwork.distributions.laws.discrete import Binomial
-from probwork.distributions.laws.law import Law, named, spelt, worth
+from probwork.distributions.laws.continuous import Beta, Continuous, Gamma
+from probwork.distributions.laws.discrete import Binomial, Counting
+from probwork.distributions.laws.law import Law, named, shown, spelt, worth
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,45 @@ class Convolution(Law):
 
     def between(self, low: Expr, high: Expr) -> Expr:
         return exact.to_sympy(exact.tidy(sum(self._product[k] for k in range(low, high + 1))))
+
+
+@dataclass(frozen=True)
+class BetaBinomial(Counting):
+    """A binomial whose chance is Beta(a, b)."""
+
+    n: Expr
+    a: Expr
+    b: Expr
+    has_one_peak = False
+
+    @property
+    def ends(self) -> tuple[Expr, Expr]:
+        return S.Zero, self.n
+
+    def formula(self, x: Math) -> Math:
+        return Num(exact.tidy(self.density(worth(x))))
+
+    def density(self, k: Expr) -> Expr:
+        n, a, b = self.parameters
+        if k.is_Integer and a.is_Integer and b.is_Integer:
+            return exact.choose(n, k) * beta_function(a + k, b + n - k) / beta_function(a, b)
+        return sympy.binomial(n, k) * sympy.rf(a, k) * sympy.rf(b, n - k) / sympy.rf(a + b, n)
+
+    def ratio(self, k: int, *parameters: Expr) -> Expr:
+        n, a, b = parameters
+        return (n - k) * (k + a) / ((k + 1) * (n - k - 1 + b))
+
+    def falling_moment(self, power: int) -> Expr:
+        return sympy.ff(self.n, power) * Beta(self.a, self.b).moment(power)
+
+
+@dataclass(frozen=True)
+class Square(Gamma):
+    """The square of a normal about 0."""
+
+    convention = (
+        "The squares of n independent Normal(0, sd = σ) results add up to Gamma(n/2, rate = 1/(2σ²))."
+    )
 
 
 @dataclass(frozen=True)
@@ -66,39 +106,76 @@ class UniformSum(Continuous):
 
 
 @dataclass(frozen=True)
-class Largest(Continuous):
-    count: Expr
-    each: Continuous
-    convention = "At most x only when all n results are, so that P(largest ≤ x) = F(x)^n."
+class Ranked(Law):
+    """Of `count` independent results, the one with so many others under it and above it."""
+
+    under: Expr
+    above: Expr
+    each: Law
+
+    @property
+    def count(self) -> Expr:
+        return self.under + self.above + 1
+
+    convention = (
+        "With F(x) for one result's chance to be at most x: the largest of n is at most x when all are, the smallest "
+        "when any is, and the k-th smallest when k or more are."
+    )
 
     def __str__(self) -> str:
-        return f"the {type(self).__name__.lower()} of {spelt(self.count)} results of {self.each}"
+        inner = f"number {self.under + 1}, counting up,"
+        place = "the largest" if self.above == 0 else "the smallest" if self.under == 0 else inner
+        return f"{place} of {spelt(self.count)} results of {self.each}"
 
     @property
     def ends(self) -> tuple[Expr, Expr]:
         return self.each.ends
 
-    def _side(self, x: Expr) -> Expr:
-        """The chance that one result falls on the side of x where all of them must."""
-        return self.each.below(x)
+    def _each_below(self, x: Expr) -> Expr:
+        first = self.ends[0]
+        return S.Zero if x == first - 1 else self.each.between(first, x)
+
+    def _cumulative(self, x: Expr) -> Math:
+        """The chance of being at most x, as a formula in one result's."""
+        share, n = Known(Call("F", (shown(x),)), shown(self._each_below(x))), named("n", self.count)
+        if self.above == 0:
+            return power(share, n)
+        if self.under == 0:
+            return minus(1, power(minus(1, share), n))
+        k = Num(sympy.Symbol("k"))
+        terms = times(Choose(n, k), power(share, k), power(minus(1, share), minus(n, k)))
+        return Series("Σ", "k", shown(self.under + 1), n, terms, exact.tidy(self._below(x)))
+
+    def _below(self, x: Expr) -> Expr:
+        share = self._each_below(x)
+        if self.above == 0:
+            return share**self.count
+        if self.under == 0:
+            return 1 - (1 - share) ** self.count
+        return Beta(self.under + 1, self.above + 1).below(share)
+
+    def _before(self, x: Expr) -> Expr:
+        return x - 1 if isinstance(self.each, Counting) else x
+
+    def area(self, low: Math | None, high: Math | None) -> Math:
+        return minus(
+            self._cumulative(worth(high)) if high else 1,
+            *([self._cumulative(self._before(worth(low)))] if low else []),
+        )
 
     def formula(self, x: Math) -> Math:
         at = worth(x)
-        return Num(exact.tidy(self.count * self._side(at) ** (self.count - 1) * self.each.density(at)))
+        if isinstance(self.each, Counting):
+            return Num(exact.tidy(self._below(at) - self._below(at - 1)))
+        share = self._each_below(at)
+        ways = self.count * exact.choose(self.count - 1, self.under if self.above else 0)
+        return Num(exact.tidy(ways * share**self.under * (1 - share) ** self.above * self.each.density(at)))
 
-    def below(self, x: Expr) -> Expr:
-        return self._side(x) ** self.count
-
-
-@dataclass(frozen=True)
-class Smallest(Largest):
-    convention = "Above x only when all n results are, so that P(smallest > x) = (1 − F(x))^n."
-
-    def _side(self, x: Expr) -> Expr:
-        return 1 - self.each.below(x)
-
-    def below(self, x: Expr) -> Expr:
-        return 1 - self._side(x) ** self.count
+    def between(self, low: Expr, high: Expr) -> Expr:
+        first, last = self.ends
+        return (S.One if high == last else self._below(high)) - (
+            0 if low == first else self._below(self._before(low))
+        )
 
 
 @dataclass(frozen=True)

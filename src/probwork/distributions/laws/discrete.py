@@ -1,6 +1,7 @@
 """The distributions of counts."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import flint
 import sympy
@@ -21,6 +22,9 @@ def _fmpq(number: Expr) -> flint.fmpq:
 @dataclass(frozen=True)
 class Counting(Law):
     """A law on whole numbers, in which each probability is a simple multiple of the one before."""
+
+    # Whether the probabilities rise and then fall.
+    has_one_peak: ClassVar[bool] = True
 
     def ratio(self, k: int, *parameters: Expr) -> Expr:
         """P(X = k + 1) / P(X = k). The parameters are passed in, so that they may be of a quicker type."""

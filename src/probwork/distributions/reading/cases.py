@@ -61,9 +61,11 @@ def cases(lifted: Lifted, known: Region) -> Iterator[Case]:
     """The cases in which the first term holds, with the values of the others."""
     terms = [*lifted.terms]
     for event in lifted.events:
-        terms += [event.guard, event.term] if isinstance(event, Weight) else [event.guard, *event.parameters]
-        terms += [event.count] if isinstance(event, Source) and event.count else []
-    leaves = separate(tuple(terms), lambda term: not is_symbolic(term))
+        terms += [
+            event.guard,
+            *((event.term,) if isinstance(event, Weight) else event.parameters + event.pool),
+        ]
+    leaves = separate(tuple(terms), lambda term: not is_symbolic(term) and not _is_switch(term))
     table = experiments.joint(lifted.finite_model, leaves) if leaves else {(): 1}
     walked = 0
     for row, chance in table.items():
@@ -74,6 +76,11 @@ def cases(lifted: Lifted, known: Region) -> Iterator[Case]:
             path = _Path(outcome, waiting.pop(), waiting, Mass(exact.to_sympy(chance), known))
             if case := path.case(lifted):
                 yield case
+
+
+def _is_switch(term: Term) -> bool:
+    """Whether it chooses between constants, so that its condition names the cases better than its value does."""
+    return isinstance(term, If) and isinstance(term.then, Const) and isinstance(term.otherwise, Const)
 
 
 def _label(outcome: Outcome) -> str:
@@ -102,6 +109,8 @@ class _Path:
     made: int = 0
     is_insisting: bool = False
     risks: list[tuple[Mass, ProbworkError]] = field(default_factory=list)
+    # A list of random length may be empty. That is a fault only where its largest, say, is read.
+    faults_on_reading: dict[Expr, tuple[Condition, ProbworkError]] = field(default_factory=dict)
 
     def case(self, lifted: Lifted) -> Case | None:
         try:
@@ -165,8 +174,15 @@ class _Path:
             self._forbid(Condition(parameters[0], NEGATIVE), error)
             parameters[0] = sympy.Lambda(x, parameters[0])
         law: Law = FAMILIES[name].law(*parameters)
-        if source.count is not None:
-            law = POOLS[source.trial.name](self._count(source.count), law)
+        if source.pool:
+            count, place = self._count(source.pool[0]), map(self._number, source.pool[1:])
+            law = POOLS[source.trial.name](count, law, *place)
+            if source.trial.name != "sum":
+                message = f"This list may be empty, and then it has no {source.trial.name}."
+                error = ProbworkError(
+                    message, source.trial.span, "Say what happens then, with `if … then … else`."
+                )
+                self.faults_on_reading[x] = Condition(count, ZERO), error
         self.mass = self.mass.with_law(x, law)
 
     def _check(self, name: str, need: Need, parameters: list[Expr]) -> None:
@@ -206,7 +222,10 @@ class _Path:
             return self.outcome[term]
         if isinstance(term, If):
             return self.value(term.then if self.value(term.condition) else term.otherwise)
-        if isinstance(term, Const) or not isinstance(term, Apply):
+        if not isinstance(term, Apply):
+            for x in self.faults_on_reading:
+                if x in term.unknowns:
+                    self._forbid(*self.faults_on_reading[x])
             return evaluate(term)
         if term.operation in ("and", "or"):
             return (all if term.operation == "and" else any)(map(self.value, term.operands))

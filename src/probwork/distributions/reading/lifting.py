@@ -65,13 +65,18 @@ class Source:
     trial: Trial
     guard: Term
     parameters: tuple[Term, ...]
-    # For one summary of several results, how many there are.
-    count: Term | None = None
+    # For one summary of several results, how many there are, and for one of them in order, its place.
+    pool: tuple[Term, ...] = ()
 
     @property
     def family(self) -> Trial:
-        inner = self.trial.operands[-1]
-        return inner if self.count is not None and isinstance(inner, Trial) else self.trial
+        return _family(self.trial)
+
+
+def _family(trial: Trial) -> Trial:
+    """The trial that a pool repeats. Any other trial is its own."""
+    inner = trial.operands[-1]
+    return inner if trial.name in POOLS and isinstance(inner, Trial) else trial
 
 
 @dataclass(frozen=True)
@@ -229,19 +234,18 @@ class Lifted:
         return replace(term, condition=condition, then=ways[0], otherwise=ways[1])
 
     def _result(self, trial: Trial, guard: Term, name: str) -> Term:
-        count, family = (None, trial) if trial.name not in POOLS else trial.operands
-        assert isinstance(family, Trial)
+        family = _family(trial)
         first, *others = family.operands
         is_density = family.name == "density"
-        count = count and self._lift(count, guard)
+        pool = tuple(self._lift(part, guard) for part in trial.operands[:-1] if family is not trial)
         parameters = [self._lift(operand, guard) for operand in (others if is_density else family.operands)]
         symbol = result(
-            self._unique(name or (describe(trial) if count and trial.span else self._spare)),
+            self._unique(name or (describe(trial) if pool and trial.span else self._spare)),
             FAMILIES[family.name].discrete,
         )
         if is_density and isinstance(first, Let):
             parameters.insert(0, self._lift(put(first.body, {first.local: const(symbol)}), guard))
-        self.events.append(Source(symbol, trial, guard, tuple(parameters), count))
+        self.events.append(Source(symbol, trial, guard, tuple(parameters), pool))
         limits.RESULTS.check(len(self.events))
         return const(symbol, trial.span)
 

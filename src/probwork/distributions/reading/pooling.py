@@ -9,6 +9,7 @@ from probwork.distributions.laws import FAMILIES, POOLS
 from probwork.distributions.reading.scripts import Script
 from probwork.exact import Number
 from probwork.model.describe import describe
+from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
 from probwork.model.program import Assign
 from probwork.model.terms import (
@@ -30,6 +31,7 @@ from probwork.model.values import Label
 
 Solve: TypeAlias = Callable[[Measure], Number]
 _COUNTS = ("count", "any", "all")
+_MOST_WRITTEN_OUT = 3
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,9 @@ def pooled(script: Script, solve: Solve) -> Script:
 
 def _source(term: Term) -> Term | None:
     """The list that a summary is of."""
+    match term:
+        case Apply(operation="index", operands=(Apply(operation="sort", operands=(items,)), Const())):
+            return items
     if not isinstance(term, Apply) or term.operation not in (*_COUNTS, "sum", "mean", "min", "max"):
         return None
     (items,) = term.operands
@@ -83,7 +88,7 @@ def _pool_variable(script: Script, step: Assign, trials: Repeat, solve: Solve) -
     word = first.trial.name if isinstance(first.trial, Trial) and first.trial.name in POOLS else "sum"
     word = "count" if isinstance(uses[0], Apply) and uses[0].operation in _COUNTS else word
     inner = describe(uses[0]).partition("(")[2][:-1] or str(step.variable.name)
-    variable = Variable(Label(f"{word}({inner})"), kind=NUMBER)
+    variable = Variable(Label(describe(uses[0]) if word == "sort" else f"{word}({inner})"), kind=NUMBER)
     assign = Assign(variable, first.trial, step.span)
     program = tuple(assign if other is step or other == step else other for other in script.program)
     return replace(script, program=program).rewritten(
@@ -102,10 +107,11 @@ def _pool(script: Script, summary: Term, trials: Repeat, solve: Solve, is_alone:
     is_family = isinstance(body, Trial) and body.name in FAMILIES and not any(p.has_trial for p in body.parts)
     name = body.name if isinstance(body, Trial) and is_family else "density"
     family = FAMILIES[name]
-    is_ranked = word in ("min", "max") and not family.discrete and name != "density"
-    if is_ranked or (word == "mean" and is_alone and name.startswith("Normal")):
+    if word in ("min", "max", "index"):
+        return _ranked(summary, trials, name)
+    if word == "mean" and is_alone and name.startswith("Normal"):
         return _Pool(Trial(word, (times, body), kind=NUMBER, span=summary.span), lambda result: result)
-    if word in ("min", "max") or not (family.adds or _is_unlistable(script, trials)):
+    if not (family.adds or _is_unlistable(script, trials)):
         return None
     if not family.adds:
         each = (const(solve(Measure(moment, (body,), TRUE, kind=NUMBER))) for moment in ("E", "Var"))
@@ -118,6 +124,25 @@ def _pool(script: Script, summary: Term, trials: Repeat, solve: Solve, is_alone:
     if word == "sum":
         return _Pool(trial, lambda total: total)
     return _Pool(trial, lambda total: Apply("/", (total, times), kind=NUMBER, span=summary.span))
+
+
+def _ranked(summary: Apply, trials: Repeat, family: str) -> _Pool | None:
+    """The largest, the smallest, or the one at a place in the sorted list."""
+    times, body = trials.parts
+    size = times.value if isinstance(times, Const) and type(times.value) is int else None
+    # A few counts are better taken one by one, which gives their sums closed forms.
+    is_few = size is not None and size <= _MOST_WRITTEN_OUT
+    if family == "density" or (
+        FAMILIES[family].discrete and (is_few or family not in ("Poisson", "Geometric"))
+    ):
+        return None
+    places = summary.operands[1:]
+    if places and (size is None or evaluate(places[0]) not in range(1, size + 1)):
+        return None
+    trial = Trial(
+        "sort" if places else summary.operation, (times, *places, body), kind=NUMBER, span=summary.span
+    )
+    return _Pool(trial, lambda result: result)
 
 
 def _is_unlistable(script: Script, trials: Repeat) -> bool:

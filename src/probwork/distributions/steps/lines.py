@@ -49,7 +49,7 @@ def series(x: Expr, low: Expr, high: Expr, body: Math, value: Expr) -> Math:
 
 def letter(x: Expr, *formulas: Expr) -> Expr:
     """The letter for a value of x: its own name, if other results stand beside it."""
-    if any(set(results_in(formula)) - {x} for formula in formulas):
+    if not _is_compound(x) and any(set(results_in(formula)) - {x} for formula in formulas):
         return x
     taken = {symbol.name for formula in formulas for symbol in formula.free_symbols if symbol != x}
     name = next((each for each in ("kji" if x.is_integer else "xtu") if each not in taken), x.name)
@@ -60,4 +60,12 @@ def plain(number: Expr) -> Math:
     """A formula as it stands, unless it is too long to read."""
     if number.free_symbols and is_long(number, _MOST_PARTS):
         return maths.Text(f"(a long formula in {listing(in_order(number.free_symbols))})")
-    return Num(exact.tidy(number))
+    bracketed = {
+        x: type(x)(f"({x})", **x.assumptions0) for x in results_in(number) if _is_compound(x) and x != number
+    }
+    return Num(exact.tidy(number.xreplace(bracketed)))
+
+
+def _is_compound(x: Expr) -> bool:
+    """Whether a result is named by the sum that it stands for."""
+    return not x.name.endswith(")") and (" + " in x.name or " - " in x.name)

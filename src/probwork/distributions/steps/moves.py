@@ -12,17 +12,20 @@ from probwork.answers.maths import Approximate, Call, Math, Text
 from probwork.distributions.calculus.symbols import Expr, Result, is_endless, results_in
 from probwork.distributions.calculus.tidying import has_high_power, neat
 from probwork.distributions.eliminating import Move
-from probwork.distributions.laws.combined import Convolution, Summed, UniformSum
+from probwork.distributions.laws.combined import BetaBinomial, Convolution, Square, Summed, UniformSum
 from probwork.distributions.laws.continuous import Density, Flat, Normal, standard_below
 from probwork.distributions.laws.law import Law, named, shown, spelt, worth
 from probwork.distributions.merging import Merger
 from probwork.distributions.population import Population
 from probwork.distributions.steps.lines import equation, in_words, known, letter, plain, series
+from probwork.errors import listing
 from probwork.model.describe import describe
 
 MOST_SHOWN = 6
 _METHODS: dict[type[Law], str] = {
     Convolution: "For each total, multiply the chances of each pair of counts that makes it, and add.",
+    BetaBinomial: "Averaged over a Beta(a, b) chance, of which Uniform(0, 1) is Beta(1, 1), a binomial count has "
+    "P(k) = C(n, k) B(a + k, b + n − k) / B(a, b).",
     UniformSum: "The results are a point in a box, and a bound on their sum is a plane that cuts the box. For n "
     "results on (0, 1), the part below s has volume Σ (−1)^k C(n, k) (s − k)^n / n!, over whole k below s.",
 }
@@ -101,10 +104,11 @@ def merger_step(merger: Merger) -> Step:
         ]
         lines.append(equation(Text(f"E({merger.total})"), maths.plus(*means), law.mu))
         lines.append(equation(Text(f"Var({merger.total})"), maths.plus(*spreads), law.sigma**2))
-    family = next(
-        kind for kind in reversed(type(law).__mro__) if hasattr(kind, "convention") and kind.convention
-    )
-    title = f"A sum of independent {family.__name__} results is {type(law).__name__}"
+    families = dict.fromkeys(type(own).__name__ for *_, own in merger.parts)
+    title = f"A sum of independent {listing(families)} results is {type(law).__name__}"
+    if isinstance(merger.parts[0][2], Square):
+        title = "A sum of squared normals is chi-squared"
+        lines.append(Note(Square.convention))
     return Step("sum_of_independent", title, (*lines, Note(f"{merger.total} ~ {law}")))
 
 
@@ -217,7 +221,9 @@ def _general(move: Move, name: Math | None = None, label: str = "") -> Step:
     if move.low == move.high:
         heading = name_of(move, given)
         weighted = heading if factor == 1 else maths.times(plain(factor.xreplace({x: move.low})), heading)
-        return Step("likelihood", f"Put in the value of {x}", (Chain((weighted, result), remark=remark),))
+        filled = [law.formula(plain(move.low)).with_numbers()] if factor == 1 else []
+        sides = tuple(dict.fromkeys((weighted, *filled, result)))
+        return Step("likelihood", f"Put in the value of {x}", (Chain(sides, remark=remark),))
     is_moment = (
         (move.low, move.high) == law.ends
         and law.mean

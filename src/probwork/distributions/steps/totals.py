@@ -6,7 +6,7 @@ import sympy
 
 from probwork.answers import Chain, Note, Step, maths
 from probwork.answers.maths import Math
-from probwork.distributions.calculus.symbols import results_in
+from probwork.distributions.calculus.symbols import Expr, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Move
 from probwork.distributions.laws.law import shown
@@ -32,6 +32,13 @@ def total_steps(name: Math, total: Total, widths: int) -> list[Step]:
         )
         title = f"Add up all {len(shares):,} cases" if len(shares) > 1 else "Put them together"
         return [*steps, Step("total_probability", title, (note, Chain((name, shown(value)))))]
+    if len(shares) == 1 and len(parts := _last_parts(shares[0])) > 1 and neat(sympy.Add(*parts) - value) == 0:
+        return [
+            *steps,
+            Step(
+                "addition", "Add the separate parts", (equation(name, maths.plus(*map(shown, parts)), value),)
+            ),
+        ]
     terms = [_term(share, name, total, widths) for share in shares]
     if len(terms) == 1 and not isinstance(terms[0], maths.Product):
         if isinstance(terms[0], maths.Known) and _unspaced(terms[0].name) == _unspaced(name):
@@ -46,6 +53,12 @@ def total_steps(name: Math, total: Total, widths: int) -> list[Step]:
     is_mixture = any(share.case.label for share in shares)
     title = "Total probability: weigh each case by its chance" if is_mixture else "Add the separate parts"
     return [*steps, Step("total_probability" if is_mixture else "addition", title, (line,))]
+
+
+def _last_parts(share: Share) -> list[Expr]:
+    """What was found on each range of the last result."""
+    moves = [move for move in share.moves if isinstance(move, Move)]
+    return [neat(move.scale * move.value) for move in moves if move.x == moves[-1].x]
 
 
 def _concluded(last: list[Step], line: Chain) -> Step:
