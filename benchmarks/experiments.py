@@ -1,12 +1,15 @@
 """Dice, cards and games, side by side with icepool. Each pair of answers is checked to be the same."""
 
 import random
+import sys
 from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import icepool
 
-import probwork
-from benchmarks.harness import Row, timed
+from benchmarks.harness import PROBWORK, Row, process, timed
 
 
 class Pattern(icepool.MultisetEvaluator):
@@ -62,26 +65,32 @@ def _chance(die, test):
     return Fraction(sum(weight for value, weight in die.items() if test(value)), die.denominator())
 
 
-def _rows(job, speedup, text, peer, runs=1):
+def _rows(name, speedup, job, *arguments, runs=1):
     """icepool remembers pools between calls, so only a job that escapes its caches can be run twice.
 
     icepool gives no steps, so the goal is for the same work: from text to value.
     """
-    theirs = []
+    import probwork  # Not at the top, since the icepool script imports this file.
+
+    (text, peer), theirs = job(*arguments), []
     peer_timing = timed(lambda: theirs.append(peer()), runs)
     (answer,) = probwork.solve(text)
-    assert (answer.entries or answer.value) == theirs[0], job
-    yield Row(
-        job, "Python", timed(lambda: probwork.solve(text, steps=False), 15), "icepool", peer_timing, speedup
-    )
-    yield Row(job, "Python, with steps", timed(lambda: probwork.solve(text), 15), "icepool", peer_timing)
+    assert (answer.entries or answer.value) == theirs[0], name
+    bare, worked = (timed(partial(probwork.solve, text, steps=steps), 15) for steps in (False, True))
+    yield Row(name, "Python", bare, "icepool", peer_timing, speedup)
+    yield Row(name, "Python, with steps", worked, "icepool", peer_timing)
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "job.prob")).write_text(text, encoding="utf-8")
+        ours = process(PROBWORK, path)
+    script = f"from benchmarks.experiments import {job.__name__}; {job.__name__}(*{arguments})[1]()"
+    yield Row(name, "command line", ours, "icepool script", process(sys.executable, "-c", script, runs=1))
 
 
 def measure():
     dice, pool, start = random.randint(300, 305), random.randint(120, 125), random.randint(40, 60)
-    yield from _rows(f"total of {dice} dice", 20, *total_of_dice(dice))
-    yield from _rows("shared birthday, 23 people", 20, *shared_birthday(23))
-    yield from _rows(f"best 10 of {pool} twenty-sided dice", 2, *best_of_pool(pool))
-    yield from _rows(f"ruin from {start}, with 100 states", 2, *ruin(start), runs=3)
-    yield from _rows("poker patterns", 1, *patterns("rank", 13, 5), runs=15)
-    yield from _rows("bridge patterns", 1, *patterns("suit", 4, 13), runs=15)
+    yield from _rows(f"total of {dice} dice", 20, total_of_dice, dice)
+    yield from _rows("shared birthday, 23 people", 20, shared_birthday, 23)
+    yield from _rows(f"best 10 of {pool} twenty-sided dice", 2, best_of_pool, pool)
+    yield from _rows(f"ruin from {start}, with 100 states", 2, ruin, start, runs=3)
+    yield from _rows("poker patterns", 1, patterns, "rank", 13, 5, runs=15)
+    yield from _rows("bridge patterns", 1, patterns, "suit", 4, 13, runs=15)

@@ -242,6 +242,7 @@ CARDS = "few = deck - [x for x in deck if rank(x) > 2]\n"
         ("x ~ shuffle({1: 3, 2: 2})", "count(sum(x[i..i + 1]) = 3 for i in 1..4)"),
         ("x ~ trials(4, pick({-2, 3, 1/2}))", "[product(x) mod 4, sort(x)[2], sum(lowest(x, 3))]"),
         ("x ~ sort(draw(4, {1: 2, 2, 3: 2, 5}))", "[x[i + 1] - x[i] for i in 1..3]"),
+        ("x ~ dice(5, 3)", "[max(longest_run(x, 1), count(x = 2), 1) = 2, min(sum(x), 3 * x[1]) < 7]"),
         ("x ~ sort(dice(5, 3))", "[x[1] + x[5], x[2] = x[4]]"),
         (CARDS + "x ~ sort(rank(draw(4, few)))", "[x[1], x[2] + x[3], x[4]]"),
         ("x ~ draw(3, 1..10)", "[any(k + 1 in x for k in x), all(11 - k not in x for k in x)]"),

@@ -175,3 +175,8 @@ def test_the_last_hand_may_be_what_is_left_of_the_deck():
     text = BRIDGE + "west = deck - north - east - south\nask P(distinct(suit(west)) < 4)"
     voids = 4 * comb(39, 13) - 6 * comb(26, 13) + 4
     assert value(text) == Fraction(voids, comb(52, 13))
+
+
+def test_a_long_run_of_either_side():
+    text = "x ~ coins(200); ask P(max(longest_run(x, H), longest_run(x, T)) >= 7)"
+    assert value(text) == 1 - no_run(199, 6)

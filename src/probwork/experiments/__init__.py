@@ -1,4 +1,14 @@
-"""Experiments: dice, coins, urns, cards and games."""
+"""Experiments: dice, coins, urns, cards and games.
+
+`engine` finds a measure's value, and `steps` then looks for a textbook's way to the same value.
+
+- `plans` turns a program and a question into small stages for variable elimination.
+- `counting` gives the joint spread of a random list's statistics, without listing its outcomes.
+- `loops` solves a loop as an absorbing chain.
+- `moments` takes means and covariances part by part, and `closed_forms` has the formulas that no table gives.
+- `requirements` and `faults` check each instruction as it is stated.
+- `shapes` builds and reads terms for all of these, and `budget` holds them to the limit on work.
+"""
 
 from probwork.answers import Worked
 from probwork.experiments import steps

@@ -54,15 +54,18 @@ class Observation:
     def _is_free(self, term: Term) -> bool:
         return not term.has_trial and not any(map(self.depends, term.variables))
 
-    def _replaced(self, term: Term, parent: Term | None = None) -> Term:
+    def _replaced(self, term: Term, parent: Term | None = None, bound: Rational | None = None) -> Term:
+        """`bound` is the one number that the term is compared with, if that is all that is done with it."""
         if self.source not in term.variables:
             return term
         term = _unordered(term, parent, self.source)
         if (slot := self.slots.get(term)) is None:
             if (statistic := statistic_of(term, self.source, self._is_free)) is None:
-                return term.with_parts(lambda part: self._replaced(part, term))
+                return term.with_parts(
+                    lambda x: self._replaced(x, term, _bound_within(x, term, parent, bound))
+                )
             slot = self.slots[term] = _Slot(fresh(term.kind, term.span), statistic)
-        slot.compared_with.append(bound_on(parent, term) if parent else None)
+        slot.compared_with.append(bound)
         return slot.variable
 
     def define(self, staged: Staging, budget: Budget) -> None:
@@ -107,6 +110,13 @@ def _observed(sample: Sample, slots: list[_Slot], outcome: dict[Term, Value], bu
         return tuple(next(found) if isinstance(each, Reader) else each for each in readers)
 
     return spread.mapped(with_errors)
+
+
+def _bound_within(part: Term, term: Term, parent: Term | None, bound: Rational | None) -> Rational | None:
+    """How `max(a, b)` compares with a number depends only on how `a` and `b` do."""
+    is_extreme = is_call(term, "max", "min") and is_call(part, "list")
+    is_candidate = is_call(term, "list") and is_call(parent, "max", "min")
+    return bound if is_extreme or is_candidate else bound_on(term, part)
 
 
 def _unordered(term: Term, parent: Term | None, source: Variable) -> Term:

@@ -59,9 +59,12 @@ _MOST_MOVES = 1_000_000
 
 def _chain(sheet: Sheet, source: Variable, state: Term, moves: Sequence[Move], kind: Kind) -> list[Variable]:
     results = [fresh(kind, source.span) for _ in moves]
-    for result, move in zip(results, moves, strict=True):
+    for result, move in zip(results[:-1], moves, strict=False):
         before, state = state, fresh(Kind())
         sheet.define(Action((before,), move, span=source.span), result, state)
+    sheet.define(
+        Action((state,), lambda x: moves[-1](x).mapped(lambda row: row[:1]), span=source.span), results[-1]
+    )
     return results
 
 
@@ -195,6 +198,8 @@ def sort_by_sort(sheet: Sheet, source: Variable, trial: Term, budget: Budget) ->
     if source in tallies or not (sort_of := _sorts(tallies, sample, budget)):
         return False
     sorts = list(dict.fromkeys(sort_of.values()))
+    if len(sorts) * sample.length**2 > _MOST_MOVES:
+        return False
     rest, moves = sum(sample.weights.values()), []
     for sort in sorts:
         weight = sum(sample.weights[item] for item in sort)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 
@@ -44,6 +44,8 @@ class Distribution:
 
     question: Question
     chances: dict[Value, Number]
+    # The working for each value that has been tried.
+    tried: dict[Value, Working | None] = field(default_factory=dict)
 
     @classmethod
     def of(cls, question: Question, cost: int = 1) -> "Distribution | None":
@@ -64,6 +66,11 @@ class Distribution:
         return self.question.prepared()
 
     def worked(self, value: Value) -> Working | None:
+        if value not in self.tried:
+            self.tried[value] = self._worked(value)
+        return self.tried[value]
+
+    def _worked(self, value: Value) -> Working | None:
         question = self._prepared
         event = Apply("=", (question.term, const(value)))
         words = question.words if question.term.kind != TRUTH else f"({question.words})"
@@ -179,19 +186,17 @@ def distribution_steps(found: Distribution) -> tuple[Step, ...]:
         return steps
     if formulas := found.formulas():
         return (Step("distribution", "The probability of each value", (found.grid(formulas),)),)
-    values, count = found.values, len(found.values)
-    examples = values if count <= _MOST_WORKED else [values[count // 2]]
+    values, (too_long, working) = found.values, list(found.tried.items())[-1]
+    is_few = len(values) <= _MOST_WORKED
+    examples = values if is_few else [too_long if working else values[len(values) // 2]]
     parts = [part for value in examples if (part := found.worked(value))]
     if len(parts) < len(examples):
         return ()
-    rest = [
-        Step(
-            "distribution",
-            "The other values are worked in the same way",
-            (found.grid({}, around=count // 2),),
-        )
-    ] * (count > _MOST_WORKED)
-    return (*(step for part in parts for step in part.steps), *rest)
+    steps = tuple(step for part in parts for step in part.steps)
+    if is_few:
+        return steps
+    table = found.grid({}, around=values.index(examples[0]))
+    return (*steps, Step("distribution", "The other values are worked in the same way", (table,)))
 
 
 def quantile_steps(found: Distribution, level: Number) -> tuple[Value, tuple[Step, ...]]:
