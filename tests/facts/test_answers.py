@@ -40,6 +40,8 @@ HALF = Rational(1, 2)
         ("X ~ Binomial(6, p); 9P(X = 4) = P(X = 2); 0 < p < 1; ask p", Rational(1, 4)),
         ("P(-1 < X < 1) = 0.5; P(X >= 1) = 0.2; P(X <= -1)", Rational(3, 10)),
         ("x ~ die; P(x > E(x))", HALF),
+        ("X ~ Exponential(rate = q); median(X) = 5; ask q", log(2) / 5),
+        ("X ~ density(c(4x - 2x^2), x, 0, 2); ask c", Rational(3, 8)),
         ("X in 1..3; P(X = 1) = 1/2; P(X = 2) = 1/4; E((X - E(X))^2)", Rational(11, 16)),
         ("E(X) = 3; E((X - E(X))^2) = 2; E(X^2)", 11),
         ("E(X) = 3; Var(X) = 0; P(X > 2)", 1),
@@ -131,10 +133,6 @@ def test_a_bound_on_unlisted_values_is_never_read_from_stand_ins():
     assert last("P(X > 3) = 0.2; P(X > a) for a in [5]").status == "range"
 
 
-def test_a_count_that_is_not_whole_is_pointed_out():
-    assert "whole number" in last("n(all) = 5; P(A) = 0.3; n(A)").notes[0]
-
-
 def test_a_formula_has_no_fractions_in_its_divisor():
     assert str(value("P(D) = p; P(T | D) = 0.99; P(T | not D) = 0.05; P(D | T)")) == "99*p/(94*p + 5)"
 
@@ -186,6 +184,7 @@ def test_what_cannot_be_solved_is_refused():
         ("P(A) = 0.5\nP(B) = 0.4\npartition(A, B)", [1, 2, 3], "P(B) must be 1/2"),
         ("n(A) = 30\nn(all) = 20", [1, 2], "n(all) must be at least 30"),
         ("E(X) = 3\nE(X^2) = 4", [1, 2], "at least 9"),
+        ("P(A) = 2k\nP(B) = 3k\nexclusive(A, B)\nP(B) = 0.9", [1, 2, 3, 4], "P(B) must be at most 3/5"),
         ("a = 2\na = 3", [1, 2], "cannot hold"),
         ("x ~ die\nx = 6", [2], "`given x = 6`"),
         ("x ~ die\nP(x = 6) = 1/2", [2], "P(x = 6) is 1/6"),

@@ -158,3 +158,10 @@ def test_mangled_text_never_crashes(seed):
         answers = probwork.solve(text, PROBLEMS)
         assert len(answers) >= sum(bool(entry.id) for entry in read_script(text)), text
         assert all(str(answer) for answer in answers)
+
+
+def test_a_typed_table_takes_options():
+    plain, table = parse("table\n a\n 1\nend\n  table(keep_case = true)  # why\n a\n AA\nend")
+    assert plain.options is None
+    assert [(node.span.line, node.span.text) for node in table.options.arguments] == [(5, "keep_case = true")]
+    assert table.rows.text == "a AA"

@@ -1,7 +1,6 @@
 """An answer from the facts, with the working that a student needs."""
 
 from dataclasses import replace
-from fractions import Fraction
 
 from probwork import exact
 from probwork.answers import Answer, Several, Status, Step
@@ -12,7 +11,7 @@ from probwork.facts.solver import decide
 from probwork.facts.unknowns import is_possible
 from probwork.model.describe import describe
 from probwork.model.model import Fact
-from probwork.model.terms import Measure, Term
+from probwork.model.terms import Term
 
 
 def answer(setting: Setting, term: Term) -> Answer:
@@ -20,7 +19,7 @@ def answer(setting: Setting, term: Term) -> Answer:
     relevant = setting.about(term)
     found = decide(relevant, term)
     if found.status in (Status.EXACT, Status.SEVERAL):
-        return replace(found, steps=_steps(relevant, term, found), notes=_about_counts(term, found))
+        return replace(found, steps=_steps(relevant, term, found))
     if found.status is Status.RANGE and (assumed := _assumed(relevant, term, found)):
         return assumed
     if found.status is Status.UNDEFINED:
@@ -32,12 +31,6 @@ def answer(setting: Setting, term: Term) -> Answer:
         return found
     gap = derivation.gap(replace(relevant.model, facts=relevant.facts), term, relevant.chances)
     return replace(found, steps=gap.steps, needs=gap.needs)
-
-
-def _about_counts(term: Term, found: Answer) -> tuple[str, ...]:
-    is_count = isinstance(term, Measure) and term.name == "n"
-    is_fraction = isinstance(exact.tidy(found.value), Fraction)
-    return ("A count is a whole number, so check the facts.",) if is_count and is_fraction else ()
 
 
 def _steps(setting: Setting, term: Term, found: Answer) -> tuple[Step, ...]:

@@ -8,7 +8,7 @@ from probwork import exact
 from probwork.answers import Answer, Status
 from probwork.errors import ProbworkError, Undefined, listing
 from probwork.facts.setting import Setting
-from probwork.facts.solver import decide
+from probwork.facts.solver import bounds, decide
 from probwork.facts.unknowns import is_possible
 from probwork.model.describe import describe
 from probwork.model.model import Fact
@@ -87,6 +87,8 @@ def _demand(others: Setting, fact: Fact) -> str:
     start = "By the other facts, " if others.facts else ""
     try:
         found = decide(others, subject)
+        if exact.unknowns_in(found.value) and not claimed.unknowns:
+            found = bounds(others, subject)  # That it must be 3k does not say why it cannot be 2.
     except Undefined as reason:
         return start + (str(reason)[0].lower() if start else str(reason)[0]) + str(reason)[1:]
     if not (must := _must_be(found, claimed)):

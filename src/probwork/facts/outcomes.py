@@ -111,13 +111,13 @@ class Tally:
     """One event of a statement of logic, and how many of its events may have happened once this one is seen."""
 
     statement: int
-    event: Term
-    coordinates: Sequence[Term]
+    places: Sequence[int]
+    happens: Callable[..., bool]
     allowed: range
 
 
 # A row so far, with how many events of each statement of logic happen in it.
-_Partial = tuple[tuple[Value, ...], dict[int, int]]
+_Partial = tuple[list[Value], dict[int, int]]
 
 
 def possible_outcomes(
@@ -131,16 +131,43 @@ def possible_outcomes(
     coordinates = (*start.coordinates, *variables)
     places = {coordinate: place for place, coordinate in enumerate(coordinates)}
     due = _tallies(logic, places, coordinates_of)
-    rows: list[_Partial] = [(row, {}) for row in start.rows]
-    for place in range(-1, len(coordinates)):
-        if place >= len(start.coordinates):
-            variable = variables[place - len(start.coordinates)]
-            values = cells(model.domains[variable])
-            limits.OUTCOMES.check(len(rows) * len(values), f"Tying `{variable.name}` to the rest")
-            rows = [((*row, value), counts) for row, counts in rows for value in values]
-        for tally in due[place]:
-            rows = list(_surviving(rows, tally, places))
-    return Outcomes(coordinates, [row for row, _ in rows])
+    rows = _surviving([(list(row), {}) for row in start.rows], due, len(start.coordinates))
+    for place, variable in enumerate(variables, len(start.coordinates)):
+        values = cells(model.domains[variable])
+        limits.OUTCOMES.check(len(rows) * len(values), f"Tying `{variable.name}` to the rest")
+        rows = [longer for row in rows for longer in _extended(row, values, due[place])]
+    return Outcomes(coordinates, [tuple(row) for row, _ in rows])
+
+
+def _surviving(rows: list[_Partial], due: dict[int, list[Tally]], width: int) -> list[_Partial]:
+    tallies = [tally for place in range(-1, width) for tally in due[place]]
+    return [(row, after) for row, counts in rows if (after := _counted(row, counts, tallies)) is not None]
+
+
+def _extended(partial: _Partial, values: Sequence[Value], tallies: list[Tally]) -> list[_Partial]:
+    """The row with each value that fits. The last takes the row over, so a partition's rows are never copied."""
+    row, counts = partial
+    row.append(None)
+    fitting = []
+    for row[-1] in values:
+        if (after := _counted(row, counts, tallies)) is not None:
+            fitting.append((row[-1], after))
+    longer: list[_Partial] = []
+    for row[-1], after in fitting:
+        longer.append((row if len(longer) == len(fitting) - 1 else row.copy(), after))
+    return longer
+
+
+def _counted(row: list[Value], counts: dict[int, int], tallies: list[Tally]) -> dict[int, int] | None:
+    """The counts with these tallies made, or None if the row breaks a statement."""
+    for tally in tallies:
+        count = counts.get(tally.statement, 0)
+        if tally.happens(*[row[place] for place in tally.places]):
+            count += 1
+            counts = {**counts, tally.statement: count}
+        if count not in tally.allowed:
+            return None
+    return counts
 
 
 def _tallies(
@@ -154,18 +181,11 @@ def _tallies(
         least, most = LOGIC[statement.name]
         for seen, event in enumerate(sorted(inside, key=ready.__getitem__), 1):
             allowed = range(least if seen == len(statement.operands) else 0, most + 1)
-            due[ready[event]].append(Tally(number, event, coordinates_of(event), allowed))
+            own = coordinates_of(event)
+            due[ready[event]].append(Tally(number, [places[c] for c in own], _test(event, own), allowed))
     return due
 
 
-def _surviving(rows: list[_Partial], tally: Tally, places: dict[Term, int]) -> Iterator[_Partial]:
-    evaluate = evaluator(tally.event, frozenset(tally.coordinates))
-    happens = cache(lambda *values: evaluate(dict(zip(tally.coordinates, values, strict=True))))
-    own = [places[coordinate] for coordinate in tally.coordinates]
-    for row, counts in rows:
-        count = counts.get(tally.statement, 0)
-        if happens(*[row[place] for place in own]):
-            count += 1
-            counts = {**counts, tally.statement: count}
-        if count in tally.allowed:
-            yield row, counts
+def _test(event: Term, coordinates: Sequence[Term]) -> Callable[..., bool]:
+    evaluate = evaluator(event, frozenset(coordinates))
+    return cache(lambda *values: evaluate(dict(zip(coordinates, values, strict=True))))

@@ -60,7 +60,17 @@ def _number(system: System, term: Term, quantity: Quotient) -> Answer:
             _refuse_unsolved(system, quantity, only_equations=True)
             return Answer(Status.EXACT, value=formula.value, where=_where(system.setting, formula))
         return _case_by_case(system.setting, term, cases)
-    extent = region.extent(quantity)
+    return _bounded(system, quantity)
+
+
+def bounds(setting: Setting, term: Term) -> Answer:
+    """The bounds of a number, even of one that has a formula."""
+    system = System(setting.about(term), [term])
+    return _bounded(system, system.region.simplified(system.number(term)))
+
+
+def _bounded(system: System, quantity: Quotient) -> Answer:
+    parameters, extent = system.parameters, system.region.extent(quantity)
     if len(extent.values) != 1:
         _refuse_unsolved(system, quantity)
     if not extent.values and (parameters.loose_in(quantity) or parameters.is_weakened):

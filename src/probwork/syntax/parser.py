@@ -1,7 +1,9 @@
 """Text in, statements out. One that cannot be read is marked as faulty, and the rest are still read."""
 
+import re
 import unicodedata
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import Any, cast
 
@@ -16,6 +18,7 @@ from probwork.syntax.tokens import Token
 
 # A phone's wide signs and digits. NFKC would do this too, but it also turns 2² into 22.
 _NARROWED = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {0x2028: 10, 0x2029: 10, 0xA0: 32}
+_TABLE_HEAD = re.compile(r"^\s*(table)\s*(\([^()]*\))", re.IGNORECASE)
 LARK_OPTIONS: dict[str, Any] = {
     "parser": "lalr",
     "lexer": "basic",
@@ -74,12 +77,27 @@ def _statement(passage: Passage) -> tree.Statement:
     first = passage.clauses[0][0]
     try:
         with located(first.span):
-            return cast(tree.Statement, _reduce(_terminals(passage), "statement"))
+            statement = cast(tree.Statement, _reduce(_terminals(passage), "statement"))
+            return _with_options(statement, first) if isinstance(statement, tree.TypedTable) else statement
     except ProbworkError as error:
         span = first.span.to(passage.clauses[-1][-1].span)
         return (
             tree.FaultyQuestion(span, error) if _is_question(passage) else tree.FaultyStatement(span, error)
         )
+
+
+def _with_options(table: tree.TypedTable, whole: Token) -> tree.TypedTable:
+    """A table is lexed as one token, so the call in `table(keep_case = true)` is read apart."""
+    if not (head := _TABLE_HEAD.search(whole.span.typed.partition("\n")[0])):
+        return table
+    source, start = whole.span.source, whole.span.start
+    word = Token("WORD", "table", Span(source, start + head.start(1), start + head.end(1)))
+    start += head.start(2)
+    brackets = (
+        Token(token.type, token.text, Span(source, start + token.span.start, start + token.span.end))
+        for token in lex(Source(head[2]))
+    )
+    return replace(table, options=cast(tree.Call, _reduce(refine([word, *brackets]), "expression")))
 
 
 def _is_question(passage: Passage) -> bool:

@@ -1,15 +1,39 @@
 """The syntax tree."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
+from typing import TypeVar, dataclass_transform
 
 from probwork.errors import ProbworkError
 from probwork.source import Span
 
+Class = TypeVar("Class")
 
-@dataclass(frozen=True)
+
+@dataclass_transform(frozen_default=True)
+def _node(cls: type[Class]) -> type[Class]:
+    """A frozen dataclass that inherits its comparing and printing, which would be slow to generate for each."""
+    return dataclass(frozen=True, eq=False, repr=False)(cls)
+
+
+@_node
 class Node:
-    span: Span = field(compare=False, repr=False)
+    """Nodes are equal when they are built alike, wherever they were typed."""
+
+    span: Span
+
+    @property
+    def _held(self) -> tuple[object, ...]:
+        return tuple(getattr(self, name) for name in self.__match_args__[1:])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Node) and type(self) is type(other) and self._held == other._held
+
+    def __hash__(self) -> int:
+        return hash(self._held)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, self._held))})"
 
     def walk(self) -> Iterator["Node"]:
         """This node and every node inside it."""
@@ -20,23 +44,23 @@ class Node:
                 waiting.extend(reversed(found))
             elif isinstance(found, Node):
                 yield found
-                waiting.extend(getattr(found, part.name) for part in reversed(fields(found)))
+                waiting.extend(reversed(found._held))
 
 
-@dataclass(frozen=True)
+@_node
 class Numeral(Node):
     """A number as typed, such as `0.70` or `43%`."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@_node
 class Name(Node):
     text: str
     quoted: bool = False
 
 
-@dataclass(frozen=True)
+@_node
 class Dice(Node):
     """`3d6`"""
 
@@ -44,7 +68,7 @@ class Dice(Node):
     sides: Numeral
 
 
-@dataclass(frozen=True)
+@_node
 class Unary(Node):
     """The sign is one of `+ - √ ! not`. `A'` is `not A`."""
 
@@ -52,7 +76,7 @@ class Unary(Node):
     operand: Node
 
 
-@dataclass(frozen=True)
+@_node
 class Binary(Node):
     """The sign is one of `+ - * / ^ mod ..`, or empty for an implied product."""
 
@@ -61,7 +85,7 @@ class Binary(Node):
     right: Node
 
 
-@dataclass(frozen=True)
+@_node
 class Logic(Node):
     """The word is `and`, `or` or `implies`."""
 
@@ -69,7 +93,7 @@ class Logic(Node):
     operands: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
+@_node
 class Comparison(Node):
     """A chain. Each sign is one of `= != < <= > >=`, `in`, `not in` or `is`."""
 
@@ -77,65 +101,65 @@ class Comparison(Node):
     signs: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@_node
 class Ratio(Node):
     terms: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
+@_node
 class Group(Node):
     inner: Node
 
 
-@dataclass(frozen=True)
+@_node
 class Call(Node):
     function: Name
     arguments: tuple[Node, ...]
     given: tuple[Node, ...] = ()
 
 
-@dataclass(frozen=True)
+@_node
 class Index(Node):
     target: Node
     place: Node
 
 
-@dataclass(frozen=True)
+@_node
 class ListOf(Node):
     items: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
+@_node
 class BagOf(Node):
     items: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
+@_node
 class ForClause(Node):
     name: Name
     over: Node
     condition: Node | None = None
 
 
-@dataclass(frozen=True)
+@_node
 class Comprehension(Node):
     body: Node
     clauses: tuple[ForClause, ...]
 
 
-@dataclass(frozen=True)
+@_node
 class Conditional(Node):
     condition: Node
     then: Node
     otherwise: Node
 
 
-@dataclass(frozen=True)
+@_node
 class Statement(Node):
     pass
 
 
-@dataclass(frozen=True)
+@_node
 class Heading(Statement):
     """A `problem` or `part` line."""
 
@@ -144,24 +168,24 @@ class Heading(Statement):
     title: str
 
 
-@dataclass(frozen=True)
+@_node
 class Question(Statement):
     """A statement that gets an answer with an id."""
 
 
-@dataclass(frozen=True)
+@_node
 class Ask(Question):
     expression: Node
     clauses: tuple[ForClause, ...] = ()
 
 
-@dataclass(frozen=True)
+@_node
 class Least(Question):
     name: Name
     condition: Node
 
 
-@dataclass(frozen=True)
+@_node
 class Check(Question):
     """A chain of equal terms. It is blank if nothing follows its last `=`."""
 
@@ -169,17 +193,17 @@ class Check(Question):
     blank: bool
 
 
-@dataclass(frozen=True)
+@_node
 class FaultyQuestion(Question):
     error: ProbworkError
 
 
-@dataclass(frozen=True)
+@_node
 class FaultyStatement(Statement):
     error: ProbworkError
 
 
-@dataclass(frozen=True)
+@_node
 class Draw(Statement):
     """`show …` or `plot …`"""
 
@@ -188,26 +212,26 @@ class Draw(Statement):
     clauses: tuple[ForClause, ...] = ()
 
 
-@dataclass(frozen=True)
+@_node
 class Claim(Statement):
     """A fact, or the list of a variable's values."""
 
     expression: Node
 
 
-@dataclass(frozen=True)
+@_node
 class Directive(Statement):
     """A call that sets something up, such as `data("golf.csv")` or `knn(Class, k = 3)`."""
 
     call: Call
 
 
-@dataclass(frozen=True)
+@_node
 class Given(Statement):
     event: Node
 
 
-@dataclass(frozen=True)
+@_node
 class Define(Statement):
     """`name ~ value`, `name = value` or `f(x) = value`. On a name already mentioned, `=` is a fact."""
 
@@ -216,15 +240,16 @@ class Define(Statement):
     value: Node
 
 
-@dataclass(frozen=True)
+@_node
 class TypedTable(Statement):
     """The lines between `table` and `end`. A crosstab also names its row and column variables."""
 
     rows: Span
     crosstab: tuple[str, str] | None = None
+    options: Call | None = None
 
 
-@dataclass(frozen=True)
+@_node
 class LoopBlock(Statement):
     """The word is `until`, `while` or `times`; the control is the test, or the number of rounds."""
 
@@ -233,7 +258,7 @@ class LoopBlock(Statement):
     body: tuple[Statement, ...]
 
 
-@dataclass(frozen=True)
+@_node
 class IfBlock(Statement):
     condition: Node
     then: tuple[Statement, ...]

@@ -42,7 +42,13 @@ def is_product(scope: Scope, node: tree.Node) -> bool:
     if term is not None:
         return term.kind.number and looks_unknown(name)
     inside = (part.text for part in node.arguments[0].walk() if isinstance(part, tree.Name))
-    return name in scope.model.unknowns or (looks_unknown(name) and name in inside)
+    # In `c(4x - 2x^2)` the c is a constant, but an f that was never defined is a slip.
+    is_constant = name.islower() and name not in ("f", "g", "h") and _is_sum(node.arguments[0])
+    return name in scope.model.unknowns or (looks_unknown(name) and (name in inside or is_constant))
+
+
+def _is_sum(node: tree.Node) -> bool:
+    return isinstance(node, tree.Binary) and node.sign in ("+", "-")
 
 
 def _is_arithmetic(scope: Scope, node: tree.Node) -> bool:

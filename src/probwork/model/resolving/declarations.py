@@ -95,8 +95,10 @@ def reconciled(before: Model, after: Model, span: Span) -> Model:
     changed = [
         v
         for v, domain in after.domains.items()
-        if before.domains.get(v) is not domain and domain is not EVENT
+        if domain is not EVENT and before.domains.get(v) is not domain
     ]
+    if not changed:
+        return after
     events = {v.name: v for v, domain in after.domains.items() if domain is EVENT}
     meanings: dict[Term, Term] = {}
     for variable in changed:

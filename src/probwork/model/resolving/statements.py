@@ -9,7 +9,7 @@ from probwork.model.resolving.arguments import arguments
 from probwork.model.resolving.blocks import add_block
 from probwork.model.resolving.declarations import declare, reconciled
 from probwork.model.resolving.definitions import define_function, define_name, is_mentioned
-from probwork.model.resolving.measures import surely
+from probwork.model.resolving.measures import MEASURES, surely
 from probwork.model.resolving.prose import prose_mend
 from probwork.model.resolving.scope import Scope, Want
 from probwork.model.terms import Apply, Term, both
@@ -25,6 +25,8 @@ def extend(model: Model, statement: tree.Statement) -> Model:
         match statement:
             case tree.Claim(expression=claim):
                 _add_claim(scope, claim, statement.span)
+            case tree.Define(target=tree.Call() as head, sign="=") if _is_measure(scope, head):
+                _add_claim(scope, _as_equation(head, statement.value), statement.span)
             case tree.Define(target=tree.Call() as head):
                 define_function(scope, statement, head)
             case tree.Define(target=tree.Name() as name) if _is_fact(scope, statement, name):
@@ -62,6 +64,12 @@ def _asks_for_an_outcome(node: tree.Node, term: Term) -> ProbworkError:
     return ProbworkError(f"`{text}` is random, so it has no one value.", node.span, prose_mend(text) or mend)
 
 
+def _is_measure(scope: Scope, head: tree.Call) -> bool:
+    """`median(X) = 5` is a fact if X is known, and does not define a function."""
+    known = (Label(argument.span.text) in scope.model.names for argument in head.arguments)
+    return Label(head.function.text) in MEASURES and any(known)
+
+
 def _is_fact(scope: Scope, statement: tree.Define, name: tree.Name) -> bool:
     """`p = 1/2` defines p, unless p has come up before. `p = 1 - p` and `p = P(A) = 0.3` are facts too."""
     if statement.sign == "~":
@@ -80,7 +88,7 @@ def _is_fact(scope: Scope, statement: tree.Define, name: tree.Name) -> bool:
     )
 
 
-def _as_equation(name: tree.Name, value: tree.Node) -> tree.Node:
+def _as_equation(name: tree.Node, value: tree.Node) -> tree.Node:
     span = name.span.to(value.span)
     if isinstance(value, tree.Comparison):
         return tree.Comparison(span, (name, *value.operands), ("=", *value.signs))
