@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import probwork
+from probwork.script import read_script
 from tests.helpers import command
 
 BAYES = "P(D) = 1%; P(pos | D) = 0.9; P(pos | not D) = 0.05; ask P(D | pos)"
@@ -198,10 +200,26 @@ def test_help_and_version():
     assert command("--version").stdout == f"probwork {probwork.__version__}\n"
 
 
-@pytest.mark.parametrize("action", ["main(['solve', '-e', '1/3'])", "import probwork.repl.conversation"])
-def test_the_parent_does_not_load_the_engine(action):
-    program = (
-        f"import sys; from probwork.cli import main; {action}; print({{'sympy', 'lark'}} & set(sys.modules))"
+def loaded_by(program):
+    program += "; import sys; print(*sorted({'sympy', 'lark'} & set(sys.modules)))"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True, text=True)
+    return done.stdout.splitlines()[-1]
+
+
+def test_the_prompt_waits_for_neither_the_engine_nor_the_parser():
+    assert loaded_by("import probwork.cli, probwork.repl.conversation") == ""
+
+
+def test_the_parent_loads_only_the_parser_and_the_worker_only_the_engine():
+    assert loaded_by("from probwork.cli import main; main(['solve', '-e', '1/3'])") == "lark"
+    text = "P(A) = 1/3; P(B | A) = 0.5; ask P(A and B)"
+    worker = (
+        "from probwork.cli.solving import Look, Solver, Text; "
+        f"solver, text = Solver(Look(4)), Text({text!r}); "
+        f"solver.asks_anything(text, {pickle.dumps(read_script(text))!r}); list(solver.solve(text, 0, {{}}))"
     )
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
-    assert done.stdout.splitlines()[-1] == b"set()"
+    assert loaded_by(worker) == "sympy"
+
+
+def test_a_sum_too_deep_to_send_is_still_solved():
+    assert command("solve", "--brief", "-e", "+".join("1" * 3000)).stdout.endswith("= 3000\n")

@@ -1,4 +1,8 @@
-"""The command line. What a run does not need is never imported, because start-up is most of a short run."""
+"""The command line. What a run does not need is never imported, because start-up is most of a short run.
+
+`solve`, `check` and `grade` each have two halves. This process reads the files and prints. A worker, which can be
+killed at a time-out, calculates: its half is `solving` for the first command, and `marker` for the other two.
+"""
 
 import gc
 import sys
@@ -10,12 +14,15 @@ from probwork.progress import reporting
 from probwork.terminal import Bar, OutputError, Screen, complaint
 
 _ERROR, _INTERRUPTED = 2, 130
+# Imports make many objects and no garbage, and looking for it after every 700 delays the prompt.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 # The key under which a command's JSON holds its results, where that is not "answers".
 _RESULTS = {"check": "results", "grade": "students"}
 
 
 def main(arguments: list[str] | None = None) -> int:
     words = sys.argv[1:] if arguments is None else arguments
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         with own_faults(), closing(Bar()) as bar, reporting(bar):
             return _run(words)

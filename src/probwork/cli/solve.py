@@ -1,9 +1,10 @@
 """`probwork solve`: answers with worked steps, each shown as soon as it is found."""
 
+import pickle
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ from probwork.worker import Stopped, Worker
 DIGITS = 4
 _MOST_DIGITS = 1000
 _SECONDS = 30
+# Past so many characters, sending the statements costs more than loading a second parser.
+_LONGEST_SENT = 20_000
 _SOLVER = "probwork.cli.solving:Solver"
 
 
@@ -107,11 +110,21 @@ def _read(name: str) -> Text:
     return Text(read_text(Path(name)), name, Path(name).parent)
 
 
+def _parsed(text: Text) -> bytes:
+    """A head start for the worker: its statements, pickled, which are read here while it loads sympy."""
+    from probwork.script import read_script
+
+    if len(text.content) <= _LONGEST_SENT:
+        with suppress(RecursionError):  # A long sum is a tree too deep to pickle.
+            return pickle.dumps(read_script(text.content, text.name))
+    return b""
+
+
 def _reports(worker: Worker, text: Text, failures: Failures, timeout: float) -> Iterator[Report]:
     """A report on each statement. The one that a worker is killed at fails, and a new worker goes on."""
     place = status = 0
     while True:
-        asks_anything = worker.call("asks_anything", text)
+        asks_anything = worker.call("asks_anything", text, _parsed(text))
         try:
             for report in filter(None, worker.stream("solve", text, place, failures, timeout=timeout)):
                 place, status = place + 1, status or report.status

@@ -1,5 +1,6 @@
 """The worker's half of `probwork solve`. It renders the results too, so that the parent needs no sympy."""
 
+import pickle
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -24,8 +25,10 @@ class Solver:
         self._texts: dict[Text, list[Entry]] = {}
         self._kept: dict[Text, dict[int, Result | tree.Statement]] = {}
 
-    def asks_anything(self, text: Text) -> bool:
+    def asks_anything(self, text: Text, parsed: bytes) -> bool:
         """Reading a long text takes time, so it is a call of its own, with no time-out."""
+        if parsed:
+            self._texts[text] = pickle.loads(parsed)
         return any(entry.is_request for entry in self._entries(text))
 
     def solve(self, text: Text, start: int, failures: Failures) -> Iterator[Report | None]:
@@ -53,12 +56,8 @@ class Solver:
             if len(self._kept.get(text, ())) < len(self._entries(text)):
                 list(self.solve(text, 0, failures))
         results = [result for text in runs for _, result in sorted(self._kept.get(text, {}).items())]
-        return export(
-            results,
-            suffix,
-            self._look.digits,
-            title=", ".join(Path(text.name).stem for text in runs if text.name),
-        )
+        title = ", ".join(Path(text.name).stem for text in runs if text.name)
+        return export(results, suffix, self._look.digits, title)
 
     def _entries(self, text: Text) -> list[Entry]:
         if text not in self._texts:
@@ -88,7 +87,7 @@ class _Layout:
     def __init__(self, entries: list[Entry], look: Look) -> None:
         self._entries, self._look = entries, look
         # For each statement, the number of headings above it.
-        self._sections = list(accumulate(isinstance(entry.statement, tree.Heading) + 0 for entry in entries))
+        self._sections = list(accumulate(int(isinstance(entry.statement, tree.Heading)) for entry in entries))
         self._questions = Counter(s for s, entry in zip(self._sections, entries, strict=True) if entry.id)
         self._has_several = self._questions.total() > 1
         self._told: set[ProbworkError] = set()
