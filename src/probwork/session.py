@@ -9,6 +9,7 @@ from probwork.answers import Answer
 from probwork.errors import ProbworkError, located
 from probwork.faults import own_faults
 from probwork.model.model import Model
+from probwork.model.resolving import NotDefined
 from probwork.questions import answer_question, state
 from probwork.script import Entry, read_script
 from probwork.syntax import tree
@@ -74,7 +75,7 @@ class Session:
         if isinstance(entry.statement, tree.Draw):
             return error
         # After one faulty statement, a name that is not defined is likely to be only its echo.
-        is_echo = self.state.fault is not None and "not defined" in error.message
+        is_echo = self.state.fault is not None and isinstance(error, NotDefined)
         self.state = replace(self.state, fault=self.state.fault or error)
         return None if is_echo else error
 

@@ -37,6 +37,13 @@ def test_a_faulty_statement_spoils_as_far_as_its_part_reaches():
     assert statuses(text) == ["error", "exact", "error", "exact"]
 
 
+def test_a_name_that_a_faulty_statement_would_have_defined_is_not_blamed_again():
+    assert [answer.line for answer in probwork.solve("rolls ~ dice(-1)\ntotal = 2 * rolls\nz = 1/0")] == [
+        1,
+        3,
+    ]
+
+
 def test_a_faulty_question_keeps_its_own_error_below_a_faulty_statement():
     first, second = probwork.solve("y ~ (\nask 1\nask 2 +")
     assert (first.error.span.line, second.error.span.line) == (1, 3)
