@@ -159,3 +159,8 @@ def test_working(tree, text, latex):
 )
 def test_ascii(text, plain):
     assert to_ascii(text) == plain
+
+
+def test_the_roots_of_two_that_inverses_bring_cancel():
+    first, second = sympy.erfinv(sympy.Rational(1, 2)), sympy.erfinv(sympy.Rational(4, 5))
+    assert number_text(first / (first + second)) == "Φ⁻¹(3/4)/(Φ⁻¹(3/4) + Φ⁻¹(9/10))"

@@ -35,6 +35,10 @@ def _public(value: Any) -> Any:
     return exact.to_sympy(value) if exact.is_number(value) else str(value)
 
 
+class _PublicEntries(dict[Any, Any]):
+    """A table that is converted already, so that a copy of its answer need not convert it again."""
+
+
 @dataclass(frozen=True, repr=False)
 class Answer:
     """The status says which of the other fields are set."""
@@ -65,7 +69,8 @@ class Answer:
 
     def __post_init__(self) -> None:
         public = {name: _public(getattr(self, name)) for name in ("value", "values", "low", "high")}
-        public["entries"] = {_public(outcome): _public(value) for outcome, value in self.entries.items()}
+        if not isinstance(self.entries, _PublicEntries):
+            public["entries"] = _PublicEntries(map(_public, self.entries.items()))
         vars(self).update(public, steps=Steps(self.steps))
 
     @classmethod

@@ -5,13 +5,14 @@ makes one family of pictures, as `answers.figures` data that `render` draws.
 """
 
 from collections.abc import Callable
+from importlib import import_module
+from typing import TypeAlias
 
 from probwork.answers.figures import Figure
 from probwork.errors import ProbworkError, Undefined, did_you_mean, listing, located
 from probwork.model.model import Model
 from probwork.model.resolving import Scope, Want
 from probwork.model.values import Label
-from probwork.pictures import classifiers
 from probwork.pictures.curves import against_unknown
 from probwork.pictures.distributions import distribution
 from probwork.pictures.overview import facts
@@ -19,17 +20,25 @@ from probwork.pictures.tables import bayes_table, venn
 from probwork.pictures.trees import natural_frequencies, probability_tree
 from probwork.syntax import tree
 
-_PICTURES: dict[str, Callable[[Model, tree.Call], Figure]] = {
+Picture: TypeAlias = Callable[[Model, tree.Call], Figure]
+
+
+def _of_classifier(name: str) -> Picture:
+    """These need numpy, so they are imported only when one is drawn."""
+    return lambda model, call: getattr(import_module("probwork.pictures.classifiers"), name)(model, call)
+
+
+_PICTURES: dict[str, Picture] = {
     "tree": probability_tree,
     "table": bayes_table,
     "venn": venn,
     "counts": natural_frequencies,
     "facts": facts,
     "dist": distribution,
-    "likelihoods": classifiers.likelihoods,
-    "neighbours": classifiers.neighbours,
-    "confusion": classifiers.confusion,
-    "error": classifiers.errors,
+    "likelihoods": _of_classifier("likelihoods"),
+    "neighbours": _of_classifier("neighbours"),
+    "confusion": _of_classifier("confusion"),
+    "error": _of_classifier("errors"),
 }
 
 
@@ -48,7 +57,7 @@ def _draw(model: Model, statement: tree.Draw, subject: tree.Node) -> Figure:
     if isinstance(call, tree.Call):
         name = call.function.text.casefold().replace("neighbors", "neighbours")
         if name == "neighbours" and statement.word == "plot":
-            return classifiers.scatter(model, call)
+            return _of_classifier("scatter")(model, call)
         if name in _PICTURES:
             return _PICTURES[name](model, call)
     if statement.word == "plot" and _is_random(model, subject):

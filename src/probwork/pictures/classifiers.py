@@ -1,7 +1,8 @@
-"""Pictures of a fitted model. The learning package finds what is in them, and is imported only for these."""
+"""Pictures of a fitted model. The learning package finds what is in them."""
 
 from probwork import exact
 from probwork.answers.figures import Curve, Figure, Matrix, Point, Scatter
+from probwork.learning import views
 from probwork.model.model import Model
 from probwork.model.resolving.arguments import arguments
 from probwork.model.values import spell
@@ -10,15 +11,11 @@ from probwork.syntax import tree
 
 
 def likelihoods(model: Model, call: tree.Call) -> Figure:
-    import probwork.learning.views as views
-
     arguments(call, "show likelihoods", 0)
     return Figure("Priors and likelihoods", views.likelihoods(model))
 
 
 def neighbours(model: Model, call: tree.Call) -> Figure:
-    import probwork.learning.views as views
-
     return Figure(_nearest_to(call), views.neighbours(*views.measure_of(model, call)))
 
 
@@ -27,8 +24,6 @@ def _nearest_to(call: tree.Call) -> str:
 
 
 def scatter(model: Model, call: tree.Call) -> Figure:
-    import probwork.learning.views as views
-
     found = views.scatter(*views.measure_of(model, call))
     # With one feature, every row lies on a line.
     across, up, *_ = (*map(str, found.features), "")
@@ -41,8 +36,6 @@ def _on_plane(place: tuple[float, ...]) -> tuple[float, float]:
 
 
 def confusion(model: Model, call: tree.Call) -> Figure:
-    import probwork.learning.views as views
-
     found = views.confusion(*views.measure_of(model, call))
     actual = predicted = tuple(map(spell, found.classes))
     counts = tuple(map(tuple, found.counts))
@@ -55,8 +48,6 @@ def confusion(model: Model, call: tree.Call) -> Figure:
 
 
 def errors(model: Model, call: tree.Call) -> Figure:
-    import probwork.learning.views as views
-
     found = views.errors(*views.measure_of(model, call))
     least = dict(found.points)[found.best]
     points = tuple((k, placed(error)) for k, error in found.points)

@@ -16,13 +16,6 @@ _CONSTANTS = {sympy.pi: "π", sympy.E: "e", sympy.oo: "∞"}
 _FUNCTIONS = {"log": "ln", "Abs": "abs", "Min": "min", "Max": "max", "ceiling": "ceil", "gamma": "Γ"}
 _FUNCTIONS |= {"uppergamma": "Γ", "lowergamma": "γ", "beta": "B", "atan": "arctan"}
 _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
-_PHI, _PHI_INVERSE, _ROOT_2 = sympy.Function("Φ"), sympy.Function("Φ⁻¹"), sympy.sqrt(2)
-_AS_NORMAL = {
-    sympy.erf: lambda z: 2 * _PHI(sympy.expand_mul(_ROOT_2 * z)) - 1,
-    sympy.erfc: lambda z: 2 - 2 * _PHI(sympy.expand_mul(_ROOT_2 * z)),
-    sympy.erfinv: lambda y: _PHI_INVERSE((1 + y) / 2) / _ROOT_2,
-    sympy.erfcinv: lambda y: _PHI_INVERSE(1 - y / 2) / _ROOT_2,
-}
 
 
 @dataclass(frozen=True)
@@ -80,10 +73,22 @@ def _not_whole(number: Number) -> Math:
     if exact.is_rational(number):
         size = Quotient(as_formula(abs(number.numerator)), as_formula(number.denominator))
         return size if number > 0 else maths.Minus(size)
-    for function, as_normal in _AS_NORMAL.items():
-        if number.has(function):
-            number = number.replace(function, as_normal)
-    return _formula(number)
+    return _formula(_with_phi(number))
+
+
+def _with_phi(number: sympy.Expr) -> sympy.Expr:
+    """The error function as the normal distribution function, which is the one that books tabulate."""
+    if number.has(sympy.erf, sympy.erfc):
+        phi = sympy.Function("Φ")
+        number = number.replace(sympy.erf, lambda z: 2 * phi(sympy.expand_mul(sympy.sqrt(2) * z)) - 1)
+        number = number.replace(sympy.erfc, lambda z: 2 - 2 * phi(sympy.expand_mul(sympy.sqrt(2) * z)))
+    if number.has(sympy.erfinv, sympy.erfcinv):
+        inverse = sympy.Function("Φ⁻¹")
+        number = number.replace(sympy.erfinv, lambda y: inverse((1 + y) / 2) / sympy.sqrt(2))
+        number = number.replace(sympy.erfcinv, lambda y: inverse(1 - y / 2) / sympy.sqrt(2))
+        # The √2 that each inverse brings may cancel between the two sides of a fraction.
+        number = sympy.factor_terms(number) if number.has(sympy.sqrt(2)) else number
+    return number
 
 
 def _formula(number: sympy.Expr) -> Math:

@@ -41,11 +41,9 @@ class Conditional:
     def of(cls, model: Model, measure: Measure) -> "Conditional":
         standing = conjuncts(model.condition)
         own = [event for event in conjuncts(measure.given) if event not in standing]
-        return (
-            cls(model, measure, both(*own), both(*standing))
-            if own
-            else cls(model, measure, measure.given, TRUE)
-        )
+        if own:
+            return cls(model, measure, both(*own), both(*standing))
+        return cls(model, measure, measure.given, TRUE)
 
     @property
     def cause(self) -> Term:

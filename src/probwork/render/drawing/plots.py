@@ -27,7 +27,7 @@ from probwork.render.lines import clipped
 from probwork.render.phrases import bar_labels
 
 _WIDTH, _TOP = 460, 34
-_MOST_DOTS = 60
+_MOST_DOTS, _FEWEST_UPRIGHT = 60, 7
 
 
 @dataclass(frozen=True)
@@ -63,17 +63,15 @@ class _Frame:
 
 def bars_scene(bars: Bars, digits: int) -> Scene:
     """Upright bars for whole numbers, where their spacing means something, and level ones for the rest."""
-    if len(bars.bars) < 7 or not all(
-        type(outcome) is int and abs(outcome) < 10**9 for outcome, _ in bars.bars
-    ):
+    are_whole = all(type(outcome) is int and abs(outcome) < 10**9 for outcome, _ in bars.bars)
+    if len(bars.bars) < _FEWEST_UPRIGHT or not are_whole:
         return _level_bars(bars, digits)
     heights = {outcome: float(chance) for outcome, chance in bars.bars}
     low, high = min(heights), max(heights)
     across = Axis.over([low - 0.7, high + 0.7], is_rounded_out=False, is_whole=True)
     if high - low < 16 and len(str(high)) < 4:
-        across = Axis(
-            across.low, across.high, tuple((x, str(x).replace("-", "−")) for x in range(low, high + 1))
-        )
+        ticks = tuple((x, str(x).replace("-", "−")) for x in range(low, high + 1))
+        across = Axis(across.low, across.high, ticks)
     frame = _Frame(across, Axis.over([0, *heights.values()]))
     half = max(0.4, (high - low) / _WIDTH)
     corners = (((x - half, 0), (x - half, y), (x + half, y), (x + half, 0)) for x, y in heights.items())
@@ -118,12 +116,10 @@ def scatter_scene(scatter: Scatter) -> Scene:
     near = [frame.place(point.x, point.y) for point in scatter.points if point.is_neighbour]
     # Rows that fall on one pixel need only one mark.
     spots = ((*frame.place(point.x, point.y), kinds[point.group]) for point in scatter.points)
+    pixels = dict.fromkeys((round(x), round(y), kind) for x, y, kind in spots)
     marks: list[Shape] = [
         *(Path((query, place)) for place in near),
-        *(
-            _marker((x, y), kind)
-            for x, y, kind in dict.fromkeys((round(x), round(y), k) for x, y, k in spots)
-        ),
+        *(_marker((x, y), kind) for x, y, kind in pixels),
         *(Disc(place, 8, INK, thickness=1) for place in near),
         _star(query),
     ]
