@@ -78,6 +78,7 @@ FORMS = [
         "favourable_over_total",
         "C(r, 2) / C(r + 4, 2)",
     ),
+    ("x ~ pick(1..n); ask Var(x)", "uniform", "(n² − 1) / 12"),
     ("x ~ dice(n); ask P(any(x = 6))", "product complement", "1 − (5/6)^n"),
     ("k ~ die; x ~ coins(k); ask E(count(x = H))", "cases means total_expectation", "3 × 1/2"),
     ("g ~ pick({-1: 3, 5: 1}); ask E(g)", "mean", "(−1) × 3/4 + 5 × 1/4"),

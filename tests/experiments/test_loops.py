@@ -131,3 +131,38 @@ def test_cards_are_pooled_only_where_one_can_stand_for_another():
     assert value(replaced + "ask P(len(pile) = 51 and card is red)") == Fraction(1, 104)
     first = "first ~ pick(deck)\nrepeat\n card ~ pick(deck)\nuntil card is red\n"
     assert value(first + "ask P(card = first)") == Fraction(1, 52)
+
+
+@pytest.mark.parametrize(("sign", "chance"), [("<", "1/7"), ("=", "1/7"), (">=", "6/7"), ("!=", "6/7")])
+def test_which_of_two_waits_ends_first(sign, chance):
+    loops = "repeat\n a ~ die\nuntil a = 6\nfirst = rounds\nrepeat\n b ~ coin\nuntil b = H\n"
+    assert value(f"{loops}ask P(first {sign} rounds)") == Fraction(chance)
+
+
+def test_two_walks_side_by_side_agree_with_one_loop_that_plays_both():
+    start = "a = die(3) - 1; b = 1\n"
+    walk_a, walk_b = "a = a + pick({1, -1})\n", "b = b + pick({1: 1, -1: 2})\n"
+    apart = (
+        f"while 0 < a < 4\n{walk_a}end\nfirst = rounds\nwhile 0 < b < 3\n{walk_b}end\nask P(first < rounds)"
+    )
+    together = f"while 0 < a < 4 and 0 < b < 3\n{walk_a}{walk_b}end\nask P(0 < b < 3)"
+    assert value(start + apart) == value(start + together)
+
+
+def test_two_waits_that_share_a_result_are_not_taken_as_independent():
+    loops = "s ~ die\nrepeat\n a ~ die\nuntil a <= s\nfirst = rounds\nrepeat\n b ~ die\nuntil b <= s\n"
+    assert "play both in one loop" in str(last(f"{loops}ask P(first < rounds)"))
+
+
+def test_a_wait_that_rests_on_how_another_loop_ended_is_not_taken_as_independent():
+    loops = (
+        "a = 1\nwhile 0 < a < 3\n a = a + pick({1, -1})\nend\nfirst = rounds\nrepeat\n b ~ die\nuntil b > a\n"
+    )
+    assert last(f"{loops}ask P(first < rounds)").status == "error"
+
+
+def test_two_results_of_one_long_loop_are_not_taken_as_independent():
+    rounds = "c ~ chance(1/2)\n a = a + (if c then 1 else 0)\n b = b + (if c then 0 else 1)"
+    text = f"a = 0; b = 0\nrepeat 120\n {rounds}\nend\n"
+    assert value(text + "ask Var(a + b)") == 0
+    assert value(text + "ask Cov(a, b)") == -30

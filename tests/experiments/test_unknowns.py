@@ -48,6 +48,8 @@ QUESTIONS = {
     "repeat\n flip ~ coin(p)\nuntil flip = H": [
         f"P(rounds {sign} k)" for sign in ("=", "!=", "<", "<=", ">", ">=")
     ],
+    "x ~ pick(0..n); y ~ die(r); z ~ die": ["E(x)", "Var(2x - y + z)", "E(x^2 * y)", "cov(x, x^2)", "SD(y)"],
+    "rolls ~ dice(n, r)": ["E(sum(rolls))", "Var(mean(rolls))"],
     WALK: ["P(m = 5)", "E(rounds)", "Var(rounds | m = 0)", "P(rounds <= 4)", "P(rounds is odd)"],
 }
 
@@ -75,6 +77,7 @@ def test_a_formula_keeps_the_books_form():
         ("x ~ pick({a: r, b: 2r})", ["1/2"], ["0", "-1"]),
         ("x ~ draw(3, {red: r, black: 1})", ["2", "9"], ["1", "5/2"]),
         ("x ~ draw(r, {red: 2, black: 1})", ["0", "3"], ["4", "-1", "1/2"]),
+        ("x ~ pick(2..r)", ["2", "7"], ["1", "5/2"]),
         ("x ~ dice(r)", ["0", "7"], ["-1", "1/2"]),
         ("y ~ die; x ~ chance(r * y)", ["1/6"], ["1/5"]),
         ("A = {u: r, v: 1}; B = {u: 3}; urn ~ pick({A, B}); x ~ draw(2, urn)", ["1"], ["0", "3/2"]),
@@ -94,3 +97,10 @@ def test_what_unknowns_must_satisfy(text, allowed, refused):
 )
 def test_no_formula_is_given_for_a_count_that_may_not_be_whole(text):
     assert last(text).status == "error"
+
+
+@pytest.mark.parametrize(
+    "question", ["E(x is even)", "E(distinct([x, y]))", "E(1/x)", "P(all(dice(3, n) = 1))"]
+)
+def test_anything_else_about_an_unknown_range_asks_for_a_value(question):
+    assert last(f"x ~ die(n); y ~ die(n); ask {question}").message.endswith("depends on n. Give n a value.")

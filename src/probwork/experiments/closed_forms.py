@@ -1,7 +1,4 @@
-"""Events that compare a result with an unknown, where a book has a formula for their chance.
-
-No table can answer these, since which of its rows are favourable depends on the unknown.
-"""
+"""Chances that no finite table gives: a result against an unknown, or one endless wait against another."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,10 +8,11 @@ import sympy
 from probwork import exact
 from probwork.exact import Number
 from probwork.experiments.counting.statistics import COMPARISONS
-from probwork.experiments.loops.chains import Chain
+from probwork.experiments.loops.chains import Chain, side_by_side
 from probwork.experiments.moments import Moments
 from probwork.experiments.plans.sheet import Block
 from probwork.model.evaluate import evaluate
+from probwork.model.operations import OPERATIONS
 from probwork.model.program import Loop, Program
 from probwork.model.terms import Apply, Const, Repeat, Term, Trial, Variable
 from probwork.model.values import Bag, Value
@@ -40,6 +38,8 @@ class ClosedForms:
                 return _complement(self._all_different(items, length))
             case Apply(sign, (Variable() as rounds, Const(k))) if sign in COMPARISONS and _is_whole(k):
                 return self._wait(rounds, sign, k)
+            case Apply(sign, (Variable() as first, Variable() as second)) if sign in COMPARISONS:
+                return self._race(first, sign, second)
         return None
 
     def _all_different(self, items: Term, length: Term) -> Number | None:
@@ -64,12 +64,24 @@ class ClosedForms:
         good = exact.simplest(p * size)
         return exact.divide(exact.choose(good, k) * exact.choose(size - good, n - k), exact.choose(size, n))
 
-    def _wait(self, rounds: Variable, sign: str, k: Number) -> Number | None:
-        """A loop whose every round is like the first outlasts k rounds with chance q^k."""
+    def _chain_behind(self, rounds: Variable) -> Chain | None:
+        """The chain of the open-ended loop whose rounds the variable counts, if it counts any."""
         targets, block = self.moments.sheet.definitions[rounds]
         counter = block.inside.outputs[targets.index(rounds)] if isinstance(block, Block) else None
         loops = [x for x in self.program if isinstance(x, Loop) and x.rounds == counter and x.word != "times"]
-        if not loops or len((chain := self.chain_of(loops[0])).moves) != 1:
+        return self.chain_of(loops[0]) if loops else None
+
+    def _race(self, first: Variable, sign: str, second: Variable) -> Number | None:
+        """Two independent loops, played side by side, are one chain that stops when either does."""
+        sheet, chains = self.moments.sheet, [self._chain_behind(first), self._chain_behind(second)]
+        if not (chains[0] and chains[1]) or sheet.trials_behind([first]) & sheet.trials_behind([second]):
+            return None
+        ends = side_by_side(chains[0], chains[1], self.moments.planner.budget)
+        return exact.total(chance for going, chance in ends.items() if OPERATIONS[sign](*map(int, going)))
+
+    def _wait(self, rounds: Variable, sign: str, k: Number) -> Number | None:
+        """A loop whose every round is like the first outlasts k rounds with chance q^k."""
+        if not (chain := self._chain_behind(rounds)) or len(chain.moves) != 1:
             return None
         ((state, moves),) = chain.moves.items()
         if chain.start != {state: 1} or not (q := moves.get(state)):

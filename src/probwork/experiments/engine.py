@@ -122,7 +122,7 @@ class Engine:
         evidence = self._evidence(given)
         try:
             return exact.divide(self._chance(both(given, event)), evidence)
-        except NeedsValue:
+        except (NeedsValue, EndlessRounds):
             planner = self.planner()
             sheet = planner.sheet(self.model.program, (event,))
             forms = ClosedForms(Moments(planner, sheet, TRUE, 1), self.model.program, self.chain)

@@ -6,16 +6,29 @@ from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
+import sympy
+
 from probwork import exact
 from probwork.exact import Number
 from probwork.experiments.plans.planner import Planner
 from probwork.experiments.plans.sheet import Sheet, fresh
-from probwork.experiments.shapes import call, is_item, is_list, item_at, linear, whole_number
+from probwork.experiments.shapes import (
+    call,
+    is_call,
+    is_item,
+    is_list,
+    item_at,
+    linear,
+    unknown_range,
+    whole_number,
+)
 from probwork.inference.elimination import Spread
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
-from probwork.model.terms import TRUE, Apply, For, If, Repeat, Term, Variable, const, substitute
+from probwork.model.terms import TRUE, Apply, For, If, Repeat, Term, Variable, const, separate, substitute
 from probwork.model.values import as_bag
+
+_ARITHMETIC = ("+", "-", "*", "/", "^", "negative", "number")
 
 
 class ListSum(NamedTuple):
@@ -53,7 +66,7 @@ class Moments:
         forms = [linear(term, self._opened) for term in terms]
         self.planner.budget.spend(10 * math.prod(map(len, forms)))
         parts = list(dict.fromkeys(part for form in forms for part in form))
-        if sum(part.is_random for part in parts) == 1 and not any(map(self.as_sum, parts)):
+        if sum(part.is_random for part in parts) == 1 and not any(map(self._is_summed, parts)):
             return self.whole(terms)
         shapes, known = self._shapes(parts), dict[Any, Number]()
 
@@ -70,12 +83,16 @@ class Moments:
         if len(terms) == 1:
             return exact.total(factor * mean(part) for part, factor in forms[0].items())
         means = {part: mean(part) for part in parts}
-        sources = {part: self.sheet.upstream([part, self.given]) for part in parts}
+        sources = {part: self.sheet.trials_behind([part, self.given]) for part in parts}
         return exact.total(
             a * b * (mean(first, second) - means[first] * means[second])
             for (first, a), (second, b) in product(forms[0].items(), forms[1].items())
             if first.is_random and second.is_random and not sources[first].isdisjoint(sources[second])
         )
+
+    def _is_summed(self, part: Term) -> bool:
+        """Whether its mean has a way of its own, which needs no spread."""
+        return bool(self.as_sum(part)) or any(unknown_range(self.sheet.definition(x)) for x in part.variables)
 
     def _shapes(self, parts: list[Term]) -> dict[Term, tuple[int, list[Term]]]:
         """For each part, the places of lists that it looks at, after a number for all the rest of it."""
@@ -122,6 +139,23 @@ class Moments:
             sources, *others, *(x for each in found for x in (each.length, each.at(1)))
         )
 
+    def _over_unknown_ranges(self, term: Term, lists: set[Variable]) -> Number | None:
+        """The mean of a polynomial in picks such as `pick(1..n)`, or in the first items of `lists` of them."""
+        picks, ranges = separate((term,), lambda part: not is_call(part, *_ARITHMETIC)), {}
+        for pick in picks:
+            trial = self.sheet.definition(pick.parts[0] if is_item(pick) and pick.parts[0] in lists else pick)
+            if ends := unknown_range(trial.body if isinstance(trial, Repeat) else trial):
+                ranges[pick] = ends
+        if not ranges or len(ranges) < len(picks) or self.given != TRUE:
+            return None
+        symbols = {pick: sympy.Dummy() for pick in picks}
+        mean = exact.to_sympy(evaluate(term, symbols))
+        if not mean.is_polynomial(*symbols.values()):
+            return None
+        for pick, (low, high) in ranges.items():
+            mean = sympy.summation(mean.expand(), (symbols[pick], low, high)) / (high - low + 1)
+        return exact.tidy(sympy.cancel(mean))
+
     def settings(self, sums: list[ListSum], *others: Term) -> set[Variable]:
         """The variables that sums, other terms and the condition depend on, but for the items summed."""
         trials = [self.sheet.definitions[each.source].term for each in sums]
@@ -132,6 +166,8 @@ class Moments:
 
     def _at_first_places(self, sources: set[Variable], *factors: Term) -> Number:
         term = call("*", *factors)
+        if (by_algebra := self._over_unknown_ranges(term, sources)) is not None:
+            return by_algebra
         sheet = self.sheet.about((term, self.given))
         for source in sources & sheet.definitions.keys():
             sheet.define(_shortened(sheet.definitions[source].term), source)

@@ -9,6 +9,7 @@ from probwork.exact import Number
 from probwork.experiments.counting.observing import checked_length
 from probwork.experiments.engine import Engine
 from probwork.experiments.faults import search_for_faults
+from probwork.experiments.shapes import unknown_range
 from probwork.model.model import Fact, Model
 from probwork.model.program import Assign, Instruction, Program, needed_for, terms_of, written_by
 from probwork.model.terms import TRUE, Apply, Const, Copies, Repeat, Term, Trial, const
@@ -34,6 +35,8 @@ def _needs(term: Term) -> Iterator[Term]:
     """The conditions for one trial, as far as its operands are fixed."""
     if isinstance(term, Repeat | Copies) and isinstance(term.times, Const):
         yield from _is_count(checked_length(term.times.value))
+    if ends := unknown_range(term):
+        yield from _is_count(exact.tidy(ends[1] - ends[0]))
     if not (isinstance(term, Trial) and term.name in _FINITE):
         return
     *lengths, bag = term.operands

@@ -55,6 +55,16 @@ def is_list(term: Term | None) -> bool:
     return isinstance(term, Repeat) or is_call(term, "draw")
 
 
+def unknown_range(trial: Term | None) -> tuple[Number, Number] | None:
+    """The least and the greatest result of a pick such as `pick(1..n)` or `die(n)`."""
+    match trial:
+        case Trial("pick", (Apply("range", (Const(low), Const(high))) as bag,)) if bag.unknowns:
+            return low, high
+        case Trial("pick", (Apply("faces", (Const(high),)) as bag,)) if bag.unknowns:
+            return 1, high
+    return None
+
+
 def variables_in(terms: Iterable[Term]) -> dict[Variable, None]:
     return dict.fromkeys(variable for term in terms for variable in term.variables)
 

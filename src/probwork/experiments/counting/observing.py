@@ -28,6 +28,8 @@ class Sample(NamedTuple):
 
 
 def picked(collection: Value) -> Spread:
+    if isinstance(collection, ProbworkError):
+        raise collection
     bag = as_bag(collection)
     if not bag.counts or bag.size == 0:
         raise ProbworkError(

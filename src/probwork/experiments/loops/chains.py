@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
 import flint
@@ -171,6 +172,27 @@ class AbsorbingChain:
         for _ in range(degree + 1):
             start, ends = self.visits(start)
             yield ends
+
+
+def side_by_side(first: Chain, second: Chain, budget: Budget) -> dict[tuple[bool, bool], Number]:
+    """The chances of which of two independent chains are still going, as soon as one is not."""
+    rows = [[*chain.moves.values(), chain.start] for chain in (first, second)]
+    budget.spend(20 * math.prod(sum(map(len, each)) for each in rows))
+    field = Field.holding([chance for each in rows for row in each for chance in row.values()])
+
+    def together(one: Vector, other: Vector) -> Vector:
+        chances: Vector = {}
+        for (a, p), (b, q) in product(one.items(), other.items()):
+            add(
+                chances,
+                (not a.is_end, not b.is_end) if a.is_end or b.is_end else (a, b),
+                field.of(p) * field.of(q),
+            )
+        return chances
+
+    moves = {(a, b): together(first.moves[a], second.moves[b]) for a, b in product(first.moves, second.moves)}
+    _, ends = AbsorbingChain(moves, budget).visits(together(first.start, second.start))
+    return {going: field.number(chance) for going, chance in ends.items()}
 
 
 def stand_ins(moments: list[Any], nodes: list[int], field: Field) -> list[Any]:

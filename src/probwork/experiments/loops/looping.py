@@ -233,7 +233,7 @@ def _no_values(term: Term) -> list[Value]:
 
 def _endless_rounds(loop: Loop) -> ProbworkError:
     mend = "Compare it with a number, as in `P(rounds <= 10)`, or ask for its `E`, `Var` or `median`."
-    mend += " To compare two waits, play both in one loop."
+    mend += " For anything more about two waits, play both in one loop."
     return EndlessRounds(
         "`rounds` has endlessly many values here, and this needs each of them.", loop.span, mend
     )

@@ -121,6 +121,10 @@ class Sheet:
                     waiting.extend(held.term.variables)
         return found
 
+    def trials_behind(self, terms: Iterable[Term]) -> set[Variable]:
+        """The definitions that the terms rest on, each by its first target. Terms that share none are independent."""
+        return {self.definitions[v].targets[0] if v in self.definitions else v for v in self.upstream(terms)}
+
     def define(self, term: Term, *targets: Variable) -> Variable:
         targets = targets or (fresh(term.kind, term.span),)
         self.definitions |= dict.fromkeys(targets, Definition(targets, term))

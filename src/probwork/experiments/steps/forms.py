@@ -70,6 +70,7 @@ _CONDITIONAL: Sequence[Form] = (
 _MOMENTS: dict[str, Sequence[Form]] = {
     "E": (
         moments.moment_of_constant,
+        moments.moment_of_range,
         moments.mean_of_sum,
         moments.mean_of_indicator,
         moments.mean_of_product,
@@ -82,6 +83,7 @@ _MOMENTS: dict[str, Sequence[Form]] = {
     ),
     "Var": (
         moments.moment_of_constant,
+        moments.moment_of_range,
         moments.variance_of_sum,
         moments.variance_over_sample,
         tables.by_table,

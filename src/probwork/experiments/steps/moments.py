@@ -7,14 +7,15 @@ from probwork import exact
 from probwork.answers import Note, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
-from probwork.experiments.shapes import linear, operands_of
+from probwork.experiments.shapes import linear, operands_of, unknown_range
 from probwork.experiments.steps.patterns import Alike
 from probwork.experiments.steps.places import Places
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import Sample, survey_of
 from probwork.experiments.steps.words import words_for
 from probwork.experiments.steps.working import MOST_TERMS, Working, combined, long_sum, steps_for
-from probwork.model.terms import TRUE, Apply, Const, Term
+from probwork.model.terms import TRUE, Apply, Const, Term, Variable
+from probwork.model.values import spell
 
 _LINEARITY = ("linearity", "Linearity of expectation")
 _MOST_ADDENDS = 1_000
@@ -186,6 +187,24 @@ def mean_number_of_values(question: Question) -> Working | None:
     one = Working("complement", "Complement", name, maths.minus(1, missed), (Note(alike.setting),))
     note = Note(f"Each of the {alike.values} {alike.noun}s counts 1 if it appears.")
     return combined(*_LINEARITY, question.name, lambda chance: maths.times(alike.values, chance), [one], note)
+
+
+def moment_of_range(question: Question) -> Working | None:
+    """A pick such as `pick(1..n)`, whose values cannot be listed."""
+    trial = question.trials.get(question.term) if isinstance(question.term, Variable) else None
+    if question.condition != TRUE or not (ends := unknown_range(trial)):
+        return None
+    low, high = ends
+    if question.measure == "E":
+        fact, formula = "mean lies midway between the ends", maths.over(maths.plus(low, high), 2)
+    else:
+        square = maths.power(exact.tidy(high - low + 1), 2)
+        fact, formula = (
+            "variance is (N² − 1) / 12, where N is how many there are",
+            maths.over(maths.minus(square, 1), 12),
+        )
+    note = Note(f"The whole numbers from {spell(low)} to {spell(high)} are equally likely. Their {fact}.")
+    return Working("uniform", "Equally likely whole numbers", question.name, formula, (note,))
 
 
 def moment_of_constant(question: Question) -> Working | None:
