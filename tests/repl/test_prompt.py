@@ -179,9 +179,10 @@ def test_solve_is_coloured_unless_that_is_turned_off(start, no_color, colour):
     assert terminal.colour_of("0.375") == colour
 
 
-def test_the_manuals_exchange(start):
+@pytest.mark.parametrize("page", ["docs/repl.md", "README.md"])
+def test_the_manuals_exchange(start, page):
     terminal = start()
-    (exchange,) = re.findall(r"^```repl\n(.*?)^```", (ROOT / "docs/repl.md").read_text("utf-8"), re.S | re.M)
+    (exchange,) = re.findall(r"^```repl\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.S | re.M)
     for turn in exchange.split(">>> ")[1:]:
         typed, _, reply = turn.partition("\n")
         assert terminal.enter(typed) == reply.strip()
