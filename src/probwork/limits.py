@@ -68,6 +68,16 @@ DECIMAL_BITS = Limit(1_500, "bits of a sum or integral with no closed form", "As
 # Networks
 NETWORK_TABLE = Limit(20_000_000, "entries in one table", "Observe more variables, or ask about fewer.")
 
+# Tables and classifiers
+CLASSES = Limit(2_000, "classes", "For a target that is a measurement, use `knn_regression`.")
+COUNTED_ROWS = Limit(10_000_000, "rows, once each is repeated by its weight", "Use smaller weights.")
+COMBINATIONS = Limit(200_000, "combinations of values", "Give each feature one value, after the bar.")
+CHOICES_OF_K = Limit(1_000, "values of k", "Try fewer, as in `best_k(1..50)`.")
+MINKOWSKI_POWER = Limit(100, "as its power", "For a very high power, use `chebyshev`.")
+WEIGHTED_MEANS = Limit(
+    1_000, "means weighted by distance in one exact sum", "Test fewer rows, as with `test = 0.1`."
+)
+
 # Pictures, past which nobody could read them
 LEAVES = Limit(
     100, "branches in one picture", "Name fewer or coarser stages, as in `tree(x > 4, y is even)`."

@@ -138,6 +138,12 @@ def test_a_posterior_of_many_long_decimals_is_an_exact_expression(tmp_path):
     assert [float(found), float(sympy.sympify(spell_for_sympy(found)))] == pytest.approx([expected] * 2)
 
 
+def test_a_category_never_seen_is_left_out_with_a_warning():
+    model = NaiveBayes().fit([["sun", "calm"], ["fog", "gale"]], [1, 0])
+    with pytest.warns(UserWarning, match="no training row has: 1 cell"):
+        assert model.predict([["hail", "gale"]]).tolist() == [0]
+
+
 def test_a_frame_is_matched_by_name_and_an_undecided_row_is_none():
     model = NaiveBayes().fit(pd.DataFrame({"sky": ["sun", "fog"], "wind": ["calm", "gale"]}), [1, 0])
     assert model.predict(

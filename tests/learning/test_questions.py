@@ -1,11 +1,15 @@
 """Tables and models through the language: values, steps and errors."""
 
+import pickle
+import random
 from fractions import Fraction
 
 import pytest
 import sympy
 
 import probwork
+from probwork.exact import spell_for_sympy
+from probwork.learning import evaluation
 from tests.helpers import PROBLEMS, last, rules, value
 
 GOLF = 'data("data/golf.csv")\n'
@@ -15,6 +19,10 @@ PETS = (
     "crosstab Home by Pet\n, cat, dog, Total\nflat, 30, 10, 40\nhouse, 20, 40, 60\nTotal, 50, 50, 100\nend\n"
 )
 GAPS = "table\nid, x, sky, go\n1, 1, sun, yes\n2, ?, sun, no\n3, 3, fog, yes\n4, 8, sun, ?\nend\n"
+GENES = "table\ngene\nAA\nAa\nAa\nend\n"
+SWAPPED = "table\nx, y, kind\n7, 3, low\n1, 1, high\n2, 8, high\nend\nknn(kind, k = 1)\n"
+CODED = "table\nx, y\n1, 0\n3, 0\n5, 1\n7, 1\nend\n"
+NOTES = "table\nnote, kind\nwin a free prize, spam\nsee you at noon, ham\nsee you at noon, ham\nend\n"
 
 
 def table(*rows):
@@ -34,7 +42,22 @@ def table(*rows):
         (LINE + "ask P(2 < x <= 5)", Fraction(1, 2)),
         (LINE + "ask P(3)", Fraction(1, 4)),
         (table("x", "0.1", "0.10000000000000000001") + "ask P(x > 0.1)", Fraction(1, 2)),
-        (table("gene", "AA", "Aa", "Aa") + "ask P(gene = Aa)", Fraction(2, 3)),
+        (GENES.replace("table", "table(keep_case = true)") + "ask P(gene = Aa)", Fraction(2, 3)),
+        ("crosstab gene by sex\n, f, m\nAA, 1, 2\nAa, 3, 4\nend\nask P(gene = Aa)", Fraction(7, 10)),
+        ("table(weight = Count)\nkind, Count\nlow, 3\nhigh, 1\nend\nask P(low)", Fraction(3, 4)),
+        (table("x, sky", "１.５, ｓun", "2.5, sun", "9, fog") + "ask E(x | sun)", 2),
+        (SWAPPED + "ask predict(3, 7)", "high"),
+        (SWAPPED + "ask predict([7, 3])", "low"),
+        (SWAPPED + "ask predict(7, x = -3)", "high"),
+        (SWAPPED + "ask vote(low | 3, 7)", 0),
+        (LINE + "naive_bayes(kind); ask score(low | 2)", 1 / (4 * sympy.sqrt(sympy.pi))),
+        (NOTES + 'naive_bayes(kind, text = note, smoothing = 1); ask predict("free prize")', "spam"),
+        (LINE + "naive_bayes(kind); ask Var(x | low)", 2),
+        (LINE + "naive_bayes(kind); ask SD(x)", sympy.sqrt(6)),
+        (LINE + "naive_bayes(kind, prior = {low: 3, high: 1}); ask E(x)", 3),
+        (CODED + "naive_bayes(y); ask E(y | x = 5)", 1 / (1 + sympy.exp(-2))),
+        (CODED + "naive_bayes(y, prior = {0: 1, 1: 3}); ask median(y)", 1),
+        (CODED + "naive_bayes(y); ask E(x^2)", 21),
         (GAPS + "ask E(x)", 4),
         (PETS + "ask P(flat | cat)", Fraction(3, 5)),
         (PETS + "ask independent(Home, Pet)", False),
@@ -102,6 +125,54 @@ def test_a_wild_value_is_an_outlier_in_regression():
     assert "outlier" in rules(rows + "knn_regression(y, k = 3); ask predict(x = 3)")
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_long_sum_of_weighted_errors_equals_the_tidied_one(seed, monkeypatch):
+    draw = random.Random(seed).randrange
+    rows = table("x, y, z", *(f"{draw(5)}, {draw(1 + 4 * (seed > 0))}, {draw(3)}" for _ in range(12)))
+    text = rows + "knn_regression(z, k = 3, weights = distance); ask mse()"
+    untidied = value(text)
+    monkeypatch.setattr(evaluation, "_MOST_TIDIED", 12)
+    assert abs(sympy.N(untidied, 40) - sympy.N(value(text), 40)) < 1e-35
+    assert abs(sympy.N(sympy.sympify(spell_for_sympy(untidied)) - untidied, 40)) < 1e-35
+    assert pickle.loads(pickle.dumps(untidied)) == untidied
+    assert untidied.is_Rational == value(text).is_Rational
+
+
+def test_two_rows_may_be_outliers_together():
+    rows = table("x, kind", *(f"{x}, {'a' if x < 10 or x in (30, 31) else 'b'}" for x in range(40)))
+    assert "outlier" in rules(rows + "knn(kind, k = 3); ask predict(x = 30.4)")
+    assert "outlier" not in rules(rows + "knn(kind, k = 3); ask predict(x = 9.1)")
+
+
+def test_two_features_may_drown_a_third_together():
+    rows = table("pay, debt, age, kind", "9000, 100, 20, a", "100, 8000, 60, b", "5000, 900, 35, b")
+    text = " ".join(str(last(rows + "knn(kind, k = 1); ask accuracy()")).split())
+    assert "`pay` and `debt` have over 99%" in text
+
+
+@pytest.mark.parametrize(("k", "is_hopeless"), [(6, False), (7, True)])
+def test_a_class_is_hopeless_once_a_rival_must_draw_level(k, is_hopeless):
+    rows = table("x, kind", *(f"{x}, {kind}" for x, kind in enumerate("a" * 10 + "bbbc")))
+    assert ("`b` has 3 rows" in str(last(rows + f"knn(kind, k = {k}); ask accuracy()"))) == is_hopeless
+
+
+def test_likely_slips_in_a_table_are_noted():
+    assert "`sun.` and `sun` are different" in last(table("sky", "sun", "sun.") + "ask P(sun)").notes[0]
+    assert "add `text = note`" in last(NOTES + "naive_bayes(kind); ask P(spam)").notes[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(BAYES + f"ask {q}" for q in ("predict(sunny)", "P(sunny | yes)", "P(yes | not hot)", "accuracy()")),
+        *(SWAPPED + f"ask {q}" for q in ("predict(3, 7)", "vote(low | 7, 3)", "E(x)")),
+    ],
+)
+def test_steps_are_skipped_where_only_values_are_wanted(text):
+    (answer,) = probwork.Session(PROBLEMS, steps=False).run(text)
+    assert (answer.value, answer.steps) == (value(text), ())
+
+
 def test_rows_and_columns_that_are_left_out_are_counted():
     assert last(GAPS + "ask P(yes | x < 5)").notes == ("Left out for having no `go` or `x`: 2 rows.",)
     notes = last(GAPS + "naive_bayes(go); ask P(yes | sun)").notes
@@ -146,6 +217,12 @@ def test_an_impossible_condition_is_undefined(question):
             "Row 5, column `x` of the table holds `5O`",
         ),
         (PETS.replace("60", "61"), "has the total 61, but its cells add up to 60"),
+        (GENES, "`keep_case = true` or"),
+        (SWAPPED + "ask predict(3)", "which feature each number is for"),
+        (table("x, kind", "cm, -", "1, a", "2, b"), "Row 1 of the table looks like units"),
+        (table("size, , kind", "x, y,", "1, 2, a", "2, 3, b"), "a second header: `x` is above numbers"),
+        (table("x", "1", "about 2", "3") + "ask E(x)", "Row 2, column `x` of the table holds `about 2`"),
+        (table("x", "1", "about 2", "3") + "ask P(x > 1)", "Row 2, column `x` of the table holds `about 2`"),
         ("ask distance([1], [1, 2])", "1 and 2 coordinates"),
     ],
 )

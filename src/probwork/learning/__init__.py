@@ -1,4 +1,13 @@
-"""Tables of data, and the classifiers that learn from them."""
+"""Tables of data, and the classifiers that learn from them.
+
+`tables` turns text or Python objects into a `Dataset` of exact columns, and answers by counting rows.
+`options` checks a model's conventions, `examples` picks its training rows, and `fitting` makes it from
+`bayes` or `knn`. Both shortlist with floats whose errors are bounded, and settle close calls exactly.
+`evaluation` tests a model on held-out rows, and `assessing` words the result.
+
+The language comes in through `statements` and `questions`, Python through `estimators`,
+`probwork predict` through `batch`, and pictures through `views`.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -4,17 +4,25 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from probwork import exact
+from probwork import exact, limits
 from probwork.answers import Equation, Line, Note, Step, Worked, maths
 from probwork.answers.maths import Approximate, Text
 from probwork.errors import ProbworkError
 from probwork.exact import Number
-from probwork.learning import limits
 from probwork.learning.evaluation import Confusion, Evaluation, Split
 from probwork.learning.fitting import Learner
 from probwork.learning.knn import warnings
 from probwork.learning.knn.voting import Knn, most
-from probwork.learning.wording import cell, cell_text, counted, grid, measured, remarks, with_decimal
+from probwork.learning.wording import (
+    cell,
+    cell_text,
+    counted,
+    grid,
+    measured,
+    remarks,
+    unseen_note,
+    with_decimal,
+)
 from probwork.model.evaluate import evaluate
 from probwork.model.terms import TRUE, Measure
 from probwork.model.values import as_bag
@@ -45,7 +53,7 @@ def evaluation_of(learner: Learner, measure: Measure) -> Evaluation:
     return evaluation
 
 
-def work(learner: Learner, measure: Measure) -> Worked:
+def work(learner: Learner, measure: Measure, wants_steps: bool) -> Worked:
     evaluation, features = evaluation_of(learner, measure), learner.options.features
     if measure.name == "best_k":
         curve = error_curve(evaluation, measure)
@@ -56,6 +64,8 @@ def work(learner: Learner, measure: Measure) -> Worked:
     else:
         value, result = _mean_square(evaluation) if evaluation.is_regression else _accuracy(evaluation)
         conventions = learner.conventions(features)
+    if not wants_steps:
+        return Worked(value, ())
     cautions = warnings.about_model(learner) if isinstance(learner, Knn) else ()
     return Worked(
         value, (*remarks("testing", "Testing", (*conventions, evaluation.description)), result, *cautions)
@@ -81,7 +91,7 @@ def _confusion(evaluation: Evaluation, confusion: Confusion) -> Iterator[Line]:
     if undecided := sum(confusion.undecided):
         yield Note(f"Counted as wrong, because every class scores 0: {counted(undecided, 'row')}.")
     if confusion.unseen:
-        yield Note(f"Left out, for a category that no training row has: {counted(confusion.unseen, 'cell')}.")
+        yield Note(unseen_note(confusion.unseen))
 
 
 def _mean_square(evaluation: Evaluation) -> tuple[Number, Step]:

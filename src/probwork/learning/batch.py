@@ -16,7 +16,7 @@ from probwork.learning.knn.voting import Knn
 from probwork.learning.tables.cells import typed
 from probwork.learning.tables.columns import Column
 from probwork.learning.tables.dataset import Dataset, Reading
-from probwork.learning.wording import cell_text, counted, named
+from probwork.learning.wording import cell_text, counted, named, unseen_note
 from probwork.model.model import Model
 from probwork.model.values import Label
 
@@ -81,12 +81,12 @@ def predict_file(
             predictions = [text.replace(".", ",") for text in predictions]
         return Predicted(table, predictions, tuple(notes))
     verdicts = learner.classify(rows)
-    counts = {
-        "Tied, with each class written as `a or b`": counted(int((verdicts.counts > 1).sum()), "row"),
-        "Left empty, because every class scores 0": counted(int((verdicts.counts == 0).sum()), "row"),
-        "Left out, for a category that no training row has": counted(learner.unseen(rows), "cell"),
-    }
-    notes += [f"{what}: {count}." for what, count in counts.items() if not count.startswith("0")]
+    if tied := int((verdicts.counts > 1).sum()):
+        notes.append(f"Tied, with each class written as `a or b`: {counted(tied, 'row')}.")
+    if undecided := int((verdicts.counts == 0).sum()):
+        notes.append(f"Left empty, because every class scores 0: {counted(undecided, 'row')}.")
+    if unseen := learner.unseen(rows):
+        notes.append(unseen_note(unseen))
     winners = verdicts.by_row(list(map(cell_text, learner.examples.classes)))
     return Predicted(table, list(map(" or ".join, winners)), tuple(notes))
 

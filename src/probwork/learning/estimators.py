@@ -1,6 +1,7 @@
 """Naive Bayes and KNN for Python, with scikit-learn's `fit` and `predict`, and exact results."""
 
 import re
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import MISSING, dataclass, field, fields, replace
 from typing import Any, Self
@@ -25,7 +26,7 @@ from probwork.learning.tables.arrays import distinct_rows, ratio
 from probwork.learning.tables.columns import Column
 from probwork.learning.tables.dataset import Dataset
 from probwork.learning.tables.frames import as_cells, column_of, dataset_of, value_of
-from probwork.learning.wording import cell_text, counted
+from probwork.learning.wording import cell_text, counted, unseen_note
 from probwork.model.values import Bag, Label, Value
 
 
@@ -84,7 +85,10 @@ class _Estimator:
 
     def _rows(self, rows: Any) -> Dataset:
         features = self._learner.options.features
-        return self._dataset(rows, features).only(features)
+        asked = self._dataset(rows, features).only(features)
+        if unseen := self._learner.unseen(asked):
+            warnings.warn(unseen_note(unseen), stacklevel=3)
+        return asked
 
     def explain(self, row: Any) -> Answer:
         """One row's prediction, with its steps. A feature that is None, or that a dict leaves out, is not used."""

@@ -5,17 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from probwork import exact
+from probwork import exact, limits
 from probwork.errors import ProbworkError
 from probwork.exact import Number, Rational
 from probwork.files.columns import Array
-from probwork.learning import limits
 from probwork.learning.examples import Examples, Verdicts
 from probwork.learning.fitting import Learner, trained
+from probwork.learning.knn import weighted_errors
 from probwork.learning.knn.voting import Knn
 from probwork.learning.options import KnnOptions
 from probwork.learning.tables.arrays import ROUNDING, ratio
@@ -23,6 +24,9 @@ from probwork.learning.tables.columns import Column
 from probwork.learning.tables.dataset import Dataset
 from probwork.learning.wording import cell_text, counted
 from probwork.progress import tracked
+
+# For more rows than this, nobody would read the surds of a mean squared error.
+_MOST_TIDIED = 8
 
 
 @dataclass(frozen=True)
@@ -172,6 +176,12 @@ class Evaluation:
 
     def squared_error(self, k: int) -> Number:
         """The sum over the tested rows."""
+        assert isinstance(self.learner, Knn)
+        if self._weighs_distance and self.learner.options.distance.power == 2 and self.size > _MOST_TIDIED:
+            rounds = (
+                weighted_errors.row_errors(each.knn, each.rows, each.actual, k) for each in self.rounds()
+            )
+            return weighted_errors.sum_of_squares(chain.from_iterable(rounds))
         if self._weighs_distance:
             limits.WEIGHTED_MEANS.check(self.size)
         return exact.total(

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from probwork import limits
 from probwork.answers import Several
 from probwork.errors import ProbworkError
 from probwork.exact import Rational
 from probwork.files.columns import Array
-from probwork.learning import limits
 from probwork.learning.tables.arrays import ratio, tally
 from probwork.learning.tables.columns import Column, Levels
 from probwork.learning.tables.dataset import Dataset

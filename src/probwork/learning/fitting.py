@@ -1,9 +1,9 @@
 """The model that some options fit to a table."""
 
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, overload
 
 from probwork.learning.examples import Examples
-from probwork.learning.options import BayesOptions, Options
+from probwork.learning.options import BayesOptions, KnnOptions, Options
 from probwork.learning.tables.dataset import Dataset
 
 if TYPE_CHECKING:
@@ -24,6 +24,10 @@ def trained(examples: Examples, options: Options) -> Learner:
     return Knn(examples.unweighted("Finding neighbours"), options)
 
 
+@overload
+def fitted(dataset: Dataset, options: BayesOptions) -> "Bayes": ...
+@overload
+def fitted(dataset: Dataset, options: KnnOptions) -> "Knn": ...
 def fitted(dataset: Dataset, options: Options) -> Learner:
     """The model of a whole table. The latest few are kept, since questions on one model come in runs."""
     if options not in dataset.fitted:

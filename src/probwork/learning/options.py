@@ -118,9 +118,8 @@ def _features(
         raise ProbworkError(f"`{target}` is the target, so it cannot be a feature too.", mend="Take it out.")
     if not features:
         why = f", since {named(dropped)} only tells the rows apart" * bool(dropped)
-        raise ProbworkError(
-            f"No column is left to predict `{target}` from{why}.", mend="Name some in `features`."
-        )
+        mend = "Name some in `features`, or for naive Bayes on words, as in `text = Message`."
+        raise ProbworkError(f"No column is left to predict `{target}` from{why}.", mend=mend)
     return features, (f"Left out as identifiers: {named(dropped)}.",) * bool(dropped)
 
 
@@ -143,8 +142,20 @@ def bayes_options(dataset: Dataset, target: str, **settings: Any) -> BayesOption
         raise ProbworkError("`words` needs a text column.", mend="Name one, as in `text = Message`.")
     if isinstance(prior := settings.get("prior"), Bag):
         _check_prior(prior, dataset.columns[name])
+    notes += tuple(
+        f"Each whole cell of `{feature}` is counted as a category. To count its words, add `text = {feature}`."
+        for feature in free
+        if _is_prose(dataset.columns[feature])
+    )
     gaussian = (*kinds["gaussian"], *measured)
     return BayesOptions(name, features, gaussian, kinds["text"], notes=notes, **_checked(settings))
+
+
+def _is_prose(column: Column) -> bool:
+    """Whether most of the cells are different, and run to several words."""
+    if column.is_numeric or 2 * len(column.values) <= len(column):
+        return False
+    return bool(np.median([len(cell_text(value).split()) for value in column.values[:100]]) > 2)
 
 
 def _check_prior(prior: Bag, target: Column) -> None:

@@ -1,59 +1,80 @@
-"""Taking each question about a table to the rows, or to the model that is fitted to them."""
+"""Taking each question about a table to the rows, or to the model that is fitted to them.
 
+Each kind of model is imported only when a question needs it.
+"""
+
+from collections.abc import Callable
 from dataclasses import replace
-from importlib import import_module
+from typing import Any
 
 from probwork.answers import Worked
 from probwork.errors import ProbworkError
 from probwork.inference.tables import Table
 from probwork.learning.fitting import fitted
-from probwork.learning.knn import measuring
-from probwork.learning.options import BayesOptions
+from probwork.learning.options import BayesOptions, Options
 from probwork.learning.tables import counting
 from probwork.model.model import Model
-from probwork.model.terms import Measure, Term
+from probwork.model.terms import Measure, Term, Variable
 
-# These are the measures of a number's spread, which a model of classes leaves to the rows.
-_OF_ROWS = ("n", "E", "Var", "SD", "Cov", "Corr", "median", "quantile")
+_HELD_OUT = ("accuracy", "mse", "best_k")
 
 
 def joint(model: Model, terms: tuple[Term, ...]) -> Table:
+    counting.require_order(model.dataset, terms)
     if not isinstance(model.learner, BayesOptions):
         return counting.joint(model.dataset, terms)
-    table: Table = import_module("probwork.learning.bayes.questions").joint(
-        fitted(model.dataset, model.learner), terms
-    )
-    return table
+    from probwork.learning.bayes import questions
+
+    return questions.joint(fitted(model.dataset, model.learner), terms)
 
 
 def work(model: Model, measure: Measure) -> Worked:
     if measure.name == "distance":
+        from probwork.learning.knn import measuring
+
         return measuring.work(measure)
-    module = _module(model, measure)
-    if module is None:
-        worked = counting.work(model.dataset, measure)
-        is_beside_model = isinstance(model.learner, BayesOptions) and measure.name != "n"
-        return replace(
-            worked, notes=worked.notes + ("This counts rows, and does not use the model.",) * is_beside_model
-        )
-    learner, options = fitted(model.dataset, model.learner), model.learner
-    found: Worked = import_module(f"probwork.learning.{module}").work(learner, measure)
-    used = options.features if module == "assessing" else counting.columns_in(*measure.parts)
-    notes = learner.examples.rows.notes_on((options.target, *used))
-    return replace(found, notes=(*notes, *options.notes, *found.notes))
-
-
-def _module(model: Model, measure: Measure) -> str | None:
-    """The module that answers a measure. With none, the rows are counted."""
-    is_bayes = isinstance(model.learner, BayesOptions)
-    if measure.name in ("accuracy", "mse", "best_k"):
-        return "assessing"
+    counting.require_order(model.dataset, measure.parts)
+    options, is_bayes = model.learner, isinstance(model.learner, BayesOptions)
     if measure.name == "score" and not is_bayes:
-        raise ProbworkError(
-            "`score` belongs to naive Bayes.", mend="For a class's share of the vote, ask `vote(…)`."
-        )
+        mend = "For a class's share of the vote, ask `vote(…)`."
+        raise ProbworkError("`score` belongs to naive Bayes.", mend=mend)
     if measure.name == "vote" and is_bayes:
         raise ProbworkError("`vote` belongs to `knn`.", mend="For a class's probability, ask `P(…)`.")
-    if is_bayes:
-        return None if measure.name in _OF_ROWS else "bayes.questions"
-    return "knn.questions" if measure.name in ("predict", "vote") else None
+    if not _is_for_model(options, measure):
+        worked = counting.work(model.dataset, measure, model.wants_steps)
+        aside = ("This counts rows, and does not use the model.",) * (is_bayes and measure.name != "n")
+        return replace(worked, notes=(*worked.notes, *aside))
+    learner = fitted(model.dataset, options)
+    worked = _worker(options, measure)(learner, measure, model.wants_steps)
+    used = options.features if measure.name in _HELD_OUT else counting.columns_in(*measure.parts)
+    notes = learner.examples.rows.notes_on((options.target, *used))
+    return replace(worked, notes=(*notes, *options.notes, *worked.notes))
+
+
+def _is_for_model(options: Options | None, measure: Measure) -> bool:
+    """Naive Bayes answers for every probability, and so for the means that it can work out from them."""
+    if not isinstance(options, BayesOptions):
+        return measure.name in ("predict", "vote", *_HELD_OUT)
+    if measure.name not in ("E", "Var", "SD", "Cov", "Corr", "median", "quantile"):
+        return measure.name != "n"
+    if not set(counting.columns_in(*measure.parts)) <= {options.target, *options.features}:
+        return False
+    if set(counting.columns_in(*measure.operands)).isdisjoint(options.gaussian):
+        return True
+    asked = measure.operands[0]
+    is_whole_curve = isinstance(asked, Variable) and asked not in measure.given.variables
+    return is_whole_curve and measure.name in ("E", "Var", "SD")
+
+
+def _worker(options: Options, measure: Measure) -> Callable[[Any, Measure, bool], Worked]:
+    if measure.name in _HELD_OUT:
+        from probwork.learning import assessing
+
+        return assessing.work
+    if isinstance(options, BayesOptions):
+        from probwork.learning.bayes import questions as bayes
+
+        return bayes.work
+    from probwork.learning.knn import questions as knn
+
+    return knn.work

@@ -24,7 +24,8 @@ from probwork.model.terms import Term, Variable
 from probwork.model.values import Label, Value, as_bag
 from probwork.syntax import tree
 
-_DATA = ("columns", "weight", "sheet", "range", "keep_case", "decimal")
+_TABLE = ("weight", "keep_case", "decimal")
+_DATA = ("columns", "sheet", "range", *_TABLE)
 _BAYES = ("smoothing", "prior", "categorical", "gaussian", "variance", "variance_floor", "text", "words")
 _KNN = ("k", "distance", "scale", "weights", "ties")
 # A bare number such as the 1 of `P(1)` looks for its column among those with no more values than this.
@@ -33,8 +34,7 @@ _MOST_LISTED = 200
 
 def state(model: Model, statement: tree.Statement, folder: Path) -> Model:
     if isinstance(statement, tree.TypedTable):
-        rows, names = statement.rows, statement.crosstab
-        return _with_table(model, loading.from_crosstab(rows, *names) if names else loading.from_text(rows))
+        return _with_table(model, _typed(Scope(model), statement))
     assert isinstance(statement, tree.Directive)
     word = statement.call.function.text.casefold()
     if word == "data":
@@ -90,6 +90,20 @@ def _settings(scope: Scope, named: dict[str, tree.Node]) -> dict[str, Any]:
     return settings
 
 
+def _reading(settings: dict[str, Any]) -> Reading:
+    return Reading(settings.get("keep_case"), settings.get("decimal"))
+
+
+def _typed(scope: Scope, table: tree.TypedTable) -> Dataset:
+    if table.crosstab:
+        return loading.from_crosstab(table.rows, *table.crosstab)
+    call = table.options
+    settings = _settings(
+        scope, arguments(call, "table(weight = Count)", 0, named=_TABLE).named if call else {}
+    )
+    return loading.weighted(loading.from_text(table.rows, _reading(settings)), settings.get("weight"))
+
+
 def _read(scope: Scope, call: tree.Call, folder: Path) -> Dataset:
     found = arguments(call, 'data("golf.csv")', 1, named=_DATA)
     (name,), settings = found.positional, _settings(scope, found.named)
@@ -97,10 +111,10 @@ def _read(scope: Scope, call: tree.Call, folder: Path) -> Dataset:
         raise ProbworkError("A file's name goes in quotes.", name.span, 'Write it as `data("golf.csv")`.')
     dataset = loading.from_file(
         folder / Path(name.span.typed[1:-1]).expanduser(),
-        Reading(settings.get("keep_case"), settings.get("decimal")),
+        _reading(settings),
         *map(settings.get, ("columns", "sheet", "range")),
     )
-    return loading.weighted(dataset, settings["weight"]) if "weight" in settings else dataset
+    return loading.weighted(dataset, settings.get("weight"))
 
 
 def _with_table(model: Model, dataset: Dataset) -> Model:
@@ -146,8 +160,8 @@ def _with_learner(model: Model, call: tree.Call, word: str) -> Model:
     if model.dataset is None:
         mend = 'First read one, as in `data("golf.csv")`, or type one between `table` and `end`.'
         raise ProbworkError(f"`{word}` needs a table.", mend=mend)
-    own = _BAYES if word == "naive_bayes" else _KNN
-    found = arguments(call, f"{word}(Target)", 1, named=("features", "ignore", *own))
+    own, example = (_BAYES, "smoothing = 1") if word == "naive_bayes" else (_KNN, "k = 3")
+    found = arguments(call, f"{word}(Target, {example})", 1, named=("features", "ignore", *own))
     scope = Scope(model)
     with located(found.positional[0].span):
         target = model.dataset.column(_word(scope, found.positional[0])).name

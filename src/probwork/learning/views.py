@@ -92,7 +92,7 @@ def scatter(model: Model, measure: Measure) -> Scatter:
         (tuple(float(column.floats[row]) for column in columns), group, row in voters)
         for row, group in zip(rows, groups, strict=True)
     )
-    value = prediction(poll).value
+    value = poll.prediction
     outcome = listing(map(cell_text, value.values), "or") if isinstance(value, Several) else cell_text(value)
     sample = f" Of {len(examples):,} rows, {len(rows):,} are drawn." * (len(rows) < len(examples))
     query = tuple(map(as_float, poll.cells.values()))

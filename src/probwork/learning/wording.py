@@ -23,10 +23,14 @@ def named(names: Iterable[object], last: str = "and") -> str:
     return listing((f"`{name}`" for name in names), last)
 
 
+def unseen_note(cells: int) -> str:
+    return f"Left out, for a category that no training row has: {counted(cells, 'cell')}."
+
+
 def cell_text(value: Value) -> str:
     """A value as a table holds it: a number is a decimal, where one is exact."""
     if type(value) is Fraction and pow(10, 40, value.denominator) == 0:
-        return format(exact.round_half_up(value, 40), "f").rstrip("0")
+        return format(exact.round_half_up(value, 40), "f").rstrip("0").removesuffix(".")
     return spell(value)
 
 
@@ -38,6 +42,10 @@ def is_short(number: Number) -> bool:
     return exact.is_rational(number) and max(abs(number.numerator), number.denominator) < _LONGEST_FRACTION
 
 
+def is_brief_decimal(number: Number) -> bool:
+    return is_short(number) and pow(10, 6, number.denominator) == 0
+
+
 def readable(number: Number) -> Math:
     """The number itself if it is a short fraction, and otherwise its decimal."""
     return Num(number) if is_short(number) else Approximate(number)
@@ -45,8 +53,7 @@ def readable(number: Number) -> Math:
 
 def measured(number: Number) -> Math:
     """A mean or a variance, which reads best as a decimal."""
-    is_brief = is_short(number) and pow(10, 6, number.denominator) == 0
-    return cell(number) if is_brief else Approximate(number, 6)
+    return cell(number) if is_brief_decimal(number) else Approximate(number, 6)
 
 
 def with_decimal(equation: Equation) -> Chain:

@@ -1,1 +1,5 @@
-"""Naive Bayes: each class scores its prior times one likelihood for each feature."""
+"""Naive Bayes.
+
+`categorical`, `gaussian` and `words` are the kinds of `likelihood`. The `classifier` multiplies them into
+`scores`, `working` sets one row out as a book does, and `questions` answers every other probability.
+"""

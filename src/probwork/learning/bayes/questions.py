@@ -1,19 +1,19 @@
 """Probabilities under a fitted naive Bayes model."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise, product
 
-from probwork import exact
+from probwork import exact, limits
 from probwork.answers import Entries, Equation, Line, Note, Step, Worked, maths
+from probwork.answers.maths import Math
 from probwork.errors import ProbworkError
 from probwork.exact import Number
 from probwork.inference.summaries import summarise
-from probwork.inference.tables import Table, gathered
+from probwork.inference.tables import Table, conditioned, gathered
 from probwork.inference.wording import name_of
-from probwork.learning import limits
 from probwork.learning.bayes.categorical import Categorical
 from probwork.learning.bayes.classifier import Bayes
 from probwork.learning.bayes.gaussian import Gaussian
@@ -21,8 +21,8 @@ from probwork.learning.bayes.scores import share
 from probwork.learning.bayes.working import Working
 from probwork.learning.evidence import classes_in, is_about, observed, one_row, require_features
 from probwork.learning.tables.counting import columns_in
-from probwork.learning.wording import cell_text, grid, readable, with_decimal
-from probwork.model.describe import describe
+from probwork.learning.wording import cell_text, grid, measured, readable, with_decimal
+from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluator
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, conjuncts
 from probwork.model.values import Label, Value, in_order
@@ -30,65 +30,100 @@ from probwork.model.values import Label, Value, in_order
 _MOST_SHOWN = 24
 
 
-def work(bayes: Bayes, measure: Measure) -> Worked:
+def work(bayes: Bayes, measure: Measure, wants_steps: bool) -> Worked:
     options, asked = bayes.options, both(*measure.operands[:1])
     if measure.name == "score":
-        return _score(bayes, measure)
+        place = _one_class(bayes, asked)
+        return Working(bayes, one_row(options, measure.given), wants_steps).score(place)
     if measure.name == "predict":
         cells, rest = observed(options, both(asked, measure.given))
         if not rest:
-            return Working(bayes, cells).prediction()
+            return Working(bayes, cells, wants_steps).prediction()
         measure = Measure("mode", (Variable(options.target),), both(asked, measure.given))
     require_features(options, measure.parts)
     cells, rest = observed(options, measure.given)
-    working = Working(bayes, cells)
+    working = Working(bayes, cells, wants_steps)
     if not rest and measure.name == "P" and asked.variables and is_about(asked, options.target):
         return working.posterior(classes_in(bayes.examples, asked))
     if not rest and measure.name == "dist" and asked == Variable(options.target):
         rows = ((bayes.examples.classes[at], share(working.scores, [at])) for at in working.classes)
-        return Worked(
-            Entries(tuple(row for row in rows if row[1] != 0)), working.posterior(list(working.classes)).steps
-        )
-    return _likelihood(bayes, measure) or _summed(working, measure, both(*rest))
+        return Worked(Entries(tuple(row for row in rows if row[1] != 0)), working.posteriors())
+    if measure.name in ("E", "Var", "SD") and isinstance(asked, Variable) and asked.name in options.gaussian:
+        return _of_curves(working, measure, asked.name, both(*rest))
+    return _likelihood(working, measure) or _summed(working, measure, both(*rest))
 
 
-def _score(bayes: Bayes, measure: Measure) -> Worked:
-    places = classes_in(bayes.examples, measure.operands[0])
+def _one_class(bayes: Bayes, event: Term) -> int:
+    places = classes_in(bayes.examples, event)
     if len(places) != 1:
-        event = measure.operands[0]
         raise ProbworkError(
             f"`{describe(event)}` is not one class.", event.span, "Ask for one class's score."
         )
-    return Working(bayes, one_row(bayes.options, measure.given)).score(places[0])
+    return places[0]
 
 
-def _likelihood(bayes: Bayes, measure: Measure) -> Worked | None:
+def _likelihood(working: Working, measure: Measure) -> Worked | None:
     """P(features | class), if that is what is asked."""
-    if (
-        measure.name != "P"
-        or not measure.given.variables
-        or not is_about(measure.given, bayes.options.target)
-    ):
+    bayes, given = working.bayes, measure.given
+    if measure.name != "P" or not given.variables or not is_about(given, bayes.options.target):
         return None
     if len(columns_in(measure.operands[0])) != len(conjuncts(measure.operands[0])):
         return None
     cells, rest = observed(bayes.options, measure.operands[0])
-    places = classes_in(bayes.examples, measure.given)
-    return Working(bayes, cells).likelihood(places[0]) if cells and not rest and len(places) == 1 else None
+    places = classes_in(bayes.examples, given)
+    return (
+        replace(working, cells=cells).likelihood(places[0])
+        if cells and not rest and len(places) == 1
+        else None
+    )
+
+
+def _tables(working: Working, *terms: Term) -> list[Step]:
+    """The steps to each class's probability, and the tables of the other features in these terms."""
+    others = [name for name in columns_in(*terms) if name != working.bayes.options.target]
+    start = working.posteriors() if working.cells else working.preamble(tuple(others), working.classes)
+    return [*start, *(working.table(name, working.classes) for name in others if name not in working.cells)]
+
+
+def _of_curves(working: Working, measure: Measure, name: Label, condition: Term) -> Worked:
+    """The mean or spread of a Gaussian feature, which is a mixture of its classes' normal curves."""
+    bayes = working.bayes
+    curves = bayes.likelihood(name)
+    assert isinstance(curves, Gaussian)
+    classes = conditioned(lambda terms: _joint(working, terms), (Variable(bayes.options.target),), condition)
+    chances = {bayes.examples.classes.place(value): chance for (value,), chance in classes.items()}
+    given = describe_condition(measure)
+
+    def mixed(label: str, part: Callable[[int], Math]) -> Equation:
+        terms = (part(at) if p == 1 else maths.times(readable(p), part(at)) for at, p in chances.items())
+        return Equation(maths.chance_of(str(name), given, label), maths.plus(*terms))
+
+    def spread(place: int) -> Math:
+        gap = maths.minus(measured(curves.moments[place].mean), measured(mean.formula.value))
+        variance = measured(curves.variance(place))
+        return maths.plus(variance, maths.power(gap, 2)) if len(chances) > 1 else variance
+
+    mean = mixed("E", lambda place: measured(curves.moments[place].mean))
+    equations = [mean] if measure.name == "E" else [mean, mixed("Var", spread)]
+    if measure.name == "SD":
+        equations.append(Equation(name_of(measure), maths.Root(measured(equations[-1].formula.value))))
+    if not working.wants_steps:
+        return Worked(equations[-1].formula.value, ())
+    step = Step(
+        "expectation", "Weighing each class's curve by its probability", tuple(map(with_decimal, equations))
+    )
+    return Worked(equations[-1].formula.value, (*_tables(working, Variable(name), condition), step))
 
 
 def _summed(working: Working, measure: Measure, condition: Term) -> Worked:
     """Any other question, from the model's probability of each combination of the values that it names."""
-    bayes, terms = working.bayes, (*measure.operands, *measure.across)
+    terms = measure.operands[:1] if measure.name == "quantile" else (*measure.operands, *measure.across)
     value = summarise(replace(measure, given=condition), lambda parts: _joint(working, parts))
-    others = [name for name in columns_in(*terms, condition) if name != bayes.options.target]
-    if working.cells:
-        steps = [*working.posterior(list(working.classes)).steps]
-    else:
-        steps = [*working.preamble(tuple(others), working.classes)]
-    steps += [working.table(name, working.classes) for name in others if name not in working.cells]
+    if not working.wants_steps:
+        return Worked(value, ())
     lines = _sums(working, measure, condition) if measure.name == "P" else _listed(working, terms, condition)
-    return Worked(value, (*steps, Step("total_probability", "Adding over the classes", tuple(lines))))
+    adding = Step("total_probability", "Adding over the classes", tuple(lines))
+    return Worked(value, (*_tables(working, *terms, condition), adding))
 
 
 def _sums(working: Working, measure: Measure, condition: Term) -> Iterator[Line]:

@@ -24,6 +24,7 @@ class Working:
 
     bayes: Bayes
     cells: Mapping[Label, Value]
+    wants_steps: bool = True
 
     def __post_init__(self) -> None:
         for name, value in self.cells.items():
@@ -137,20 +138,23 @@ class Working:
         )
 
     def score(self, place: int) -> Worked:
-        return Worked(self._scores[place].value, self.products([place]))
+        return Worked(self._scores[place].value, self.products([place]) if self.wants_steps else ())
 
     def likelihood(self, place: int) -> Worked:
         """P(evidence | class)."""
+        parts = (self.bayes.likelihood(feature).score(value, place) for feature, value in self.cells.items())
+        steps = self._multiplying(place) if self.wants_steps else ()
+        return Worked(Score.product(parts).value, steps, self._densities())
+
+    def _multiplying(self, place: int) -> tuple[Step, ...]:
         name = self.classes[place]
         product = maths.times(*(_known(factor, name) for factor in self._factors[place]))
         line = with_decimal(Equation(maths.chance_of(self._posterior.evidence, name), product))
-        steps = (
+        return (
             *self.tables([place], has_prior=False),
             Step("independence", "The likelihoods multiply", (line,)),
             *remarks("zero_likelihood", "A zero likelihood", self._zeros([place])),
         )
-        parts = (self.bayes.likelihood(feature).score(value, place) for feature, value in self.cells.items())
-        return Worked(Score.product(parts).value, steps, self._densities())
 
     def _densities(self) -> tuple[str, ...]:
         gaussian = [name for name in self.cells if name in self.bayes.options.gaussian]
@@ -158,13 +162,28 @@ class Working:
 
     def posterior(self, places: Sequence[int]) -> Worked:
         """The probability that the class is one of these."""
-        value = share(self.scores, places)
-        if not self.cells:
-            return Worked(value, self.tables())
-        return Worked(value, (*self.products(), *self._normalising(places)))
+        return Worked(share(self.scores, places), self.posteriors(places))
+
+    def posteriors(self, places: Sequence[int] = ()) -> tuple[Step, ...]:
+        """The steps to the probability of each of these classes, or of every class."""
+        if not self.wants_steps:
+            return ()
+        return (
+            (*self.products(), *self._normalising(places or list(self.classes)))
+            if self.cells
+            else self.tables()
+        )
 
     def prediction(self) -> Worked:
         winners = highest(self.scores)
+        steps = (
+            (*(self.posteriors() if self.cells else self.products()), self._verdict(winners))
+            if self.wants_steps
+            else ()
+        )
+        return Worked(verdict([self.bayes.examples.classes[place] for place in winners]), steps)
+
+    def _verdict(self, winners: list[int]) -> Step:
         scored = dict(zip(self.classes, self._posterior.of_scores.hypotheses, strict=True))
         others = [score if place not in winners else Score(0) for place, score in enumerate(self.scores)]
         lines: list[Line] = []
@@ -172,12 +191,8 @@ class Working:
             sides = [scored[place].score for place in (winners[0], *rivals)]
             lines.append(Chain(tuple(sides), "=" if winners[1:] else ">"))
         names = listing(self.classes[place] for place in winners)
-        lines.append(
-            Note(f"{'The highest score is shared by' if winners[1:] else 'The highest score wins:'} {names}.")
-        )
-        normalising = self._normalising(list(self.classes)) if self.cells else ()
-        steps = (*self.products(), *normalising, Step("verdict", "Verdict", tuple(lines)))
-        return Worked(verdict([self.bayes.examples.classes[place] for place in winners]), steps)
+        outcome = "The highest score is shared by" if winners[1:] else "The highest score wins:"
+        return Step("verdict", "Verdict", (*lines, Note(f"{outcome} {names}.")))
 
 
 def _known(factor: Factor, class_name: str) -> Math:

@@ -8,10 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from probwork import exact
+from probwork import exact, limits
 from probwork.errors import ProbworkError, did_you_mean, listing
 from probwork.exact import Number, Rational
-from probwork.learning import limits
 from probwork.model.values import Value, matches, spell
 
 _POWERS = {"euclidean": 2, "manhattan": 1}

@@ -9,6 +9,7 @@ import numpy as np
 from probwork import exact
 from probwork.errors import ProbworkError
 from probwork.exact import Number
+from probwork.learning.examples import verdict
 from probwork.learning.knn.ranking import Ranking
 from probwork.learning.knn.voting import Knn, Voter, most
 from probwork.learning.tables.columns import Column
@@ -65,3 +66,9 @@ class Poll:
     @cached_property
     def winners(self) -> list[int]:
         return most(self.tallies)
+
+    @cached_property
+    def prediction(self) -> Value:
+        if self.knn.options.regression:
+            return self.knn.mean(self.voters)
+        return verdict([self.knn.examples.classes[place] for place in self.winners])

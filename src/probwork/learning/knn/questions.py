@@ -1,47 +1,63 @@
 """Nearest neighbours as they are worked by hand: the distances, the ranking, any tie, the vote or the mean."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypeAlias
 
 from probwork import exact
 from probwork.answers import Chain, Equation, Grid, Line, Note, Step, Worked, maths
-from probwork.answers.maths import Approximate, Math, Num, Text
+from probwork.answers.maths import Approximate, Math, Text
 from probwork.errors import ProbworkError, listing
 from probwork.exact import Number
 from probwork.inference.wording import name_of
 from probwork.learning.evidence import classes_in, one_row
-from probwork.learning.examples import verdict
 from probwork.learning.knn import warnings
+from probwork.learning.knn.distances import Distance
 from probwork.learning.knn.measuring import formula
 from probwork.learning.knn.poll import Poll
 from probwork.learning.knn.voting import Knn
-from probwork.learning.wording import cell, cell_text, counted, measured, readable, remarks, with_decimal
+from probwork.learning.wording import (
+    cell,
+    cell_text,
+    counted,
+    grid,
+    is_brief_decimal,
+    measured,
+    readable,
+    remarks,
+    with_decimal,
+)
 from probwork.model.terms import Measure, both
 from probwork.model.values import Value
 
 _MOST_ROWS, _MOST_FEATURES, _MOST_TERMS = 20, 6, 12
 _LONGEST_EXACT = 16
+_Column: TypeAlias = tuple[str, Sequence[str | Math]]
 
 
-def work(knn: Knn, measure: Measure) -> Worked:
+def work(knn: Knn, measure: Measure, wants_steps: bool) -> Worked:
     if measure.name == "predict":
-        return prediction(Poll.of(knn, one_row(knn.options, both(*measure.operands, measure.given))))
+        poll = Poll.of(knn, one_row(knn.options, both(*measure.operands, measure.given)))
+        return prediction(poll) if wants_steps else Worked(poll.prediction, ())
     if knn.options.regression:
         raise ProbworkError("Regression takes a mean, and has no vote.", mend="Ask `predict(…)`.")
     poll = Poll.of(knn, one_row(knn.options, measure.given))
     votes = exact.total(poll.tallies[place] for place in classes_in(knn.examples, measure.operands[0]))
     share = Equation(name_of(measure), maths.over(readable(votes), readable(exact.total(poll.tallies))))
+    if not wants_steps:
+        return Worked(share.formula.value, ())
     vote = Step("vote", "The vote", (_tallies(poll), with_decimal(share)))
     return Worked(share.formula.value, (*_ranking(poll), vote, *warnings.about_poll(poll)))
 
 
 def prediction(poll: Poll) -> Worked:
-    if poll.knn.options.regression:
-        return Worked(poll.knn.mean(poll.voters), (*_ranking(poll), _mean(poll), *warnings.about_poll(poll)))
-    winners = [poll.knn.examples.classes[place] for place in poll.winners]
-    names = listing(map(cell_text, winners))
-    outcome = f"The vote is tied between {names}." if winners[1:] else f"The most votes win: {names}."
-    vote = Step("vote", "The vote", (_tallies(poll), Note(outcome)))
-    return Worked(verdict(winners), (*_ranking(poll), vote, *warnings.about_poll(poll)))
+    outcome = _mean(poll) if poll.knn.options.regression else _vote(poll)
+    return Worked(poll.prediction, (*_ranking(poll), outcome, *warnings.about_poll(poll)))
+
+
+def _vote(poll: Poll) -> Step:
+    names = listing(cell_text(poll.knn.examples.classes[place]) for place in poll.winners)
+    outcome = f"The vote is tied between {names}." if poll.winners[1:] else f"The most votes win: {names}."
+    return Step("vote", "The vote", (_tallies(poll), Note(outcome)))
 
 
 def _ranking(poll: Poll) -> tuple[Step, ...]:
@@ -69,8 +85,8 @@ def _scaling(poll: Poll) -> tuple[Step, ...]:
         (str(name), measured(c), measured(exact.sqrt(s)), cell(x), Approximate(z))
         for name, c, s, x, z in parts
     )
-    grid = Grid(("feature", centre, spread, "query", "scaled"), rows)
-    return (Step("scaling", f"Scaling: x becomes (x − {centre}) / {spread}", (grid,)),)
+    table = Grid(("feature", centre, spread, "query", "scaled"), rows)
+    return (Step("scaling", f"Scaling: x becomes (x − {centre}) / {spread}", (table,)),)
 
 
 def _distances(poll: Poll) -> Iterator[Line]:
@@ -78,49 +94,55 @@ def _distances(poll: Poll) -> Iterator[Line]:
     rows = ranking.rows[0, : min(max(poll.depth, len(poll.voters)), _MOST_ROWS)].tolist()
     keys = ranking.query.keys(0, rows)
     distances = list(map(knn.options.distance.from_key, keys))
-    is_scaled, is_narrow = knn.options.scale != "none", len(poll.cells) <= _MOST_FEATURES
+    is_narrow = len(poll.cells) <= _MOST_FEATURES
     nearest = knn.space.cells(rows[0])
-    if is_narrow and not is_scaled and None not in nearest:
+    if is_narrow and knn.options.scale == "none" and None not in nearest:
         name = Text(f"d to row {knn.examples.rows.row_numbers[rows[0]]}")
         forms = formula(knn.options.distance, list(poll.cells.values()), nearest)
         yield Chain((name, *forms, Approximate(distances[0])))
-    ranks, votes = ranking.ranks[0].tolist(), {voter.row: voter.vote for voter in poll.voters}
-    columns: list[tuple[str, Sequence[str | Math]]] = [
+    ranks = ranking.ranks[0].tolist()
+    columns: list[_Column] = [
         ("rank", [str(ranks.index(rank) + 1) for rank in ranks[: len(rows)]]),
         ("row", [str(knn.examples.rows.row_numbers[row]) for row in rows]),
+        *(_coordinates(poll, rows) if is_narrow else ()),
+        *_lengths(knn.options.distance, keys, distances),
+        *_votes(poll, rows),
     ]
-    for place, feature in enumerate(poll.cells if is_narrow else ()):
-        points = [knn.space.cells(row) for row in rows]
-        shown: list[str | Math] = [
-            Approximate(_scaled(poll, p)[place])
-            if is_scaled
-            else "?"
-            if p[place] is None
-            else cell_text(p[place])
-            for p in points
-        ]
-        columns.append((f"{feature}{' scaled' * is_scaled}", shown))
-    if knn.options.distance.power == 2:
-        columns.append(("d²", list(map(measured, keys))))
-    is_decimal = all(type(d) is int for d in distances)
-    if is_decimal or all(len(exact.spell(d)) <= _LONGEST_EXACT for d in distances):
-        columns.append(("d", [cell(d) if exact.is_rational(d) else Num(d) for d in distances]))
-    if not is_decimal:
-        columns.append(("decimal", list(map(Approximate, distances))))
-    columns.append((str(knn.options.target), [cell_text(knn.examples.target.value(row)) for row in rows]))
-    columns.append(
-        (
-            "weight" if knn.options.regression else "vote",
-            [readable(votes[r]) if r in votes else "" for r in rows],
-        )
-    )
-    yield Grid(tuple(name for name, _ in columns), tuple(zip(*(cells for _, cells in columns), strict=True)))
+    headings, cells = zip(*columns, strict=True)
+    yield grid(headings, zip(*cells, strict=True))
     if len(rows) < len(knn.examples):
         yield Note(f"These are the nearest {len(rows)} of {counted(len(knn.examples), 'row')}.")
     if knn.options.weights == "distance":
         yield Note("Rows at distance 0 take the whole vote." if distances[0] == 0 else "Each row counts 1/d.")
     elif knn.options.weights == "balanced":
         yield Note("Each row counts 1 over the number of rows in its class.")
+
+
+def _coordinates(poll: Poll, rows: list[int]) -> Iterator[_Column]:
+    points = list(map(poll.knn.space.cells, rows))
+    for place, feature in enumerate(poll.cells):
+        if poll.knn.options.scale == "none":
+            yield str(feature), ["?" if p[place] is None else cell_text(p[place]) for p in points]
+        else:
+            yield f"{feature} scaled", [Approximate(_scaled(poll, point)[place]) for point in points]
+
+
+def _lengths(distance: Distance, keys: list[Number], distances: list[Number]) -> Iterator[_Column]:
+    """The distances squared, as surds if those are short, and as decimals if they are not decimals already."""
+    if distance.power == 2:
+        yield "d²", list(map(measured, keys))
+    are_decimals = all(map(is_brief_decimal, distances))
+    has_surds = not are_decimals and all(len(exact.spell(d)) <= _LONGEST_EXACT for d in distances)
+    if are_decimals or has_surds:
+        yield "d", list(map(cell, distances))
+    if not are_decimals:
+        yield "decimal" if has_surds else "d", list(map(Approximate, distances))
+
+
+def _votes(poll: Poll, rows: list[int]) -> Iterator[_Column]:
+    target, votes = poll.knn.examples.target, {voter.row: readable(voter.vote) for voter in poll.voters}
+    yield str(target.name), [cell_text(target.value(row)) for row in rows]
+    yield "weight" if poll.knn.options.regression else "vote", [votes.get(row, "") for row in rows]
 
 
 def _tie(poll: Poll) -> Iterator[str]:

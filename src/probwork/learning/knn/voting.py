@@ -112,14 +112,17 @@ class Knn:
         tied, left = is_tied.sum(axis=1, keepdims=True), k - is_nearer.sum(axis=1, keepdims=True)
         return is_nearer * tied + is_tied * left, tied
 
-    def voters(self, ranking: Ranking, at: int, k: int) -> list[Voter]:
-        """The exact votes for one query of a batch."""
+    def shares(self, ranking: Ranking, at: int, k: int) -> dict[int, Rational]:
+        """The rows that vote for one query of a batch, each with its share of a place."""
         tops, bottom = self._places(ranking.ranks[at : at + 1], k)
-        shares = {
+        return {
             int(row): ratio(int(top), bottom.item())
             for row, top in zip(ranking.rows[at], tops[0], strict=False)
             if top
         }
+
+    def voters(self, ranking: Ranking, at: int, k: int) -> list[Voter]:
+        shares = self.shares(ranking, at, k)
         rows, query, place = list(shares), ranking.query, ranking.places[at]
         weights: list[Number] = [1] * len(rows)
         if self.options.weights == "balanced":

@@ -1,13 +1,12 @@
 """Where nearest neighbours mislead: an outlier, an unbalanced table, or one feature that drowns the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from probwork.answers import Step
 from probwork.errors import listing
-from probwork.files.columns import Array
 from probwork.learning.knn.poll import Poll
 from probwork.learning.knn.voting import Knn
 from probwork.learning.tables.arrays import ratio
@@ -15,7 +14,10 @@ from probwork.learning.wording import cell_text, counted, named, remarks
 
 _PEERS = 4
 _MOST_EXAMINED = 30
-_DROWNING = 0.95
+# A feature drowns the rest if it has this many times their variance, which is 95% of the whole.
+_DROWNING = 19
+# Up to this many features may drown the rest together, and this many rows be outliers together.
+_MOST_TOGETHER = 3
 _UNBALANCED = 2
 # A target further than this many ranges outside those of its peers is an outlier.
 _WILD = 3
@@ -24,7 +26,7 @@ _WILD = 3
 def about_model(knn: Knn) -> tuple[Step, ...]:
     return (
         *remarks("imbalance", "Warning: k is too large for a small class", _hopeless_classes(knn)),
-        *remarks("unscaled", "Warning: one feature drowns the rest", _drowning(knn)),
+        *remarks("unscaled", "Warning: the features are on different scales", _drowning(knn)),
     )
 
 
@@ -41,15 +43,14 @@ def _is_plain_vote(knn: Knn) -> bool:
 
 
 def _hopeless_classes(knn: Knn) -> Iterator[str]:
-    """Even with all its rows among the k, and the other places spread evenly, such a class is not ahead."""
+    """Even with all its rows among the k, the other places cannot be filled unless a rival draws level."""
     if not _is_plain_vote(knn):
         return
     sizes, k = knn.examples.class_sizes.tolist(), knn.options.k
-    rivals = sum(map(bool, sizes)) - 1
     small = [
         f"`{cell_text(value)}` has {counted(size, 'row')}"
         for value, size in zip(knn.examples.classes, sizes, strict=True)
-        if 0 < size * rivals <= k - size and size < max(sizes)
+        if 0 < size < max(sizes) and sum(min(each, size) for each in sizes) <= k
     ]
     if small:
         yield f"{listing(small)}, so with k = {k} {'they' if small[1:] else 'it'} cannot win, wherever the query lies."
@@ -78,12 +79,17 @@ def _drowning(knn: Knn) -> Iterator[str]:
         return
     with np.errstate(all="ignore"):
         variances = np.array([column.floats.var() for column in columns.values()])
-        shares = variances / variances.sum()
-    if shares.max() >= _DROWNING and np.count_nonzero(variances) > 1:
-        name = list(columns)[int(shares.argmax())]
+        order = np.argsort(-variances)[: np.count_nonzero(variances)]
+        rests = variances[order][::-1].cumsum()[::-1][1:]
+        # The loudest few drown the rest if even the least of them does.
+        is_drowning = (variances[order[:-1]] >= _DROWNING * rests)[:_MOST_TOGETHER]
+    if is_drowning.any():
+        loudest = order[: is_drowning.argmax() + 1]
+        loud = [name for place, name in enumerate(columns) if place in loudest]
+        percent = min(int(100 * np.nan_to_num(variances[loudest].sum() / variances.sum(), nan=1)), 99)
         yield (
-            f"`{name}` has over {min(int(100 * shares.max()), 99)}% of the features' total variance, so the "
-            f"distances say little of {named(other for other in columns if other != name)}."
+            f"{named(loud)} {'have' if loud[1:] else 'has'} over {percent}% of the features' total variance, "
+            f"so the distances say little of {named(name for name in columns if name not in loud)}."
         )
         yield "If that is only a matter of units, add `scale = zscore` or `scale = minmax`."
 
@@ -98,7 +104,7 @@ def _outliers(poll: Poll) -> Iterator[str]:
     ]
     if len(voters) > _MOST_EXAMINED or len(knn.examples) < _PEERS + 2:
         return
-    odd = _unlike_their_peers(knn, np.array(voters))
+    odd = _strays(knn, voters)
     if not odd or len(knn.examples) - len(odd) < knn.options.k:
         return
     others = Knn(knn.examples.take(np.setdiff1d(np.arange(len(knn.examples)), odd)), knn.options)
@@ -111,28 +117,39 @@ def _outliers(poll: Poll) -> Iterator[str]:
         outcome = (
             f"the verdict would be {listing((cell_text(target.values[at]) for at in without.winners), 'or')}"
         )
+    unlike = "far from the values of" if knn.options.regression else "unlike all"
     for row in odd:
-        unlike = "far from the values of" if knn.options.regression else "unlike every one of"
-        yield (
-            f"Row {knn.examples.rows.row_numbers[row]} has `{target.name} = {cell_text(target.value(row))}`, "
-            f"{unlike} its own {_PEERS} nearest rows."
-        )
+        number, value = knn.examples.rows.row_numbers[row], cell_text(target.value(row))
+        yield f"Row {number} has `{target.name} = {value}`, {unlike} the{' other' * bool(odd[1:])} rows around it."
     yield f"Without {'them' if odd[1:] else 'it'}, {outcome}. A larger k gives one row less say."
 
 
-def _unlike_their_peers(knn: Knn, rows: Array) -> list[int]:
-    target = knn.examples.target
+def _strays(knn: Knn, voters: list[int]) -> list[int]:
+    """The voters that are outliers. A few of a large class may be so together, if every one of them is."""
+    sizes = () if knn.options.regression else knn.examples.class_sizes[knn.examples.target.codes[voters]]
+    may_be_island = 1 < len(voters) <= _MOST_TOGETHER and min(sizes, default=0) > 2 * len(voters)
+    if may_be_island and len(_unlike_their_peers(knn, voters, fellows=voters)) == len(voters):
+        return sorted(voters)
+    return _unlike_their_peers(knn, voters)
+
+
+def _unlike_their_peers(knn: Knn, rows: list[int], fellows: Sequence[int] = ()) -> list[int]:
+    """The rows that are unlike their own nearest rows, of which `fellows` do not count."""
     plain = Knn(knn.examples, replace(knn.options, weights="uniform", ties="all"))
+    k = min(_PEERS + 2 * len(fellows), len(knn.examples) - 1)
     odd = []
-    for batch, ranking in plain.rankings(None, [_PEERS], rows):
-        for at, row in enumerate(rows[batch].tolist()):
-            peers = [voter.row for voter in plain.voters(ranking, at, _PEERS)]
-            if knn.options.regression:
-                values, own = target.floats[peers], target.floats[row]
-                is_odd = max(values.min() - own, own - values.max()) > _WILD * np.ptp(values) > 0
-            else:
-                # A class with no more rows than this has no crowd for one of them to stray from.
-                is_crowd = knn.examples.class_sizes[target.codes[row]] > 2
-                is_odd = is_crowd and target.codes[row] not in target.codes[peers]
-            odd += [row] * bool(is_odd)
+    for batch, ranking in plain.rankings(None, [k], np.array(rows)):
+        for at, place in enumerate(batch.tolist()):
+            peers = [voter.row for voter in plain.voters(ranking, at, k) if voter.row not in fellows]
+            if _is_unlike(knn, rows[place], peers):
+                odd.append(rows[place])
     return sorted(odd)
+
+
+def _is_unlike(knn: Knn, row: int, peers: list[int]) -> bool:
+    target = knn.examples.target
+    if knn.options.regression:
+        values, own = target.floats[peers], target.floats[row]
+        return bool(max(values.min() - own, own - values.max()) > _WILD * np.ptp(values) > 0)
+    # A class of one or two rows has no crowd for a row to stray from.
+    return knn.examples.class_sizes[target.codes[row]] > 2 and target.codes[row] not in target.codes[peers]

@@ -1,7 +1,7 @@
 """From a table's text to its values: numbers, truth values, labels and gaps. Nothing is retyped silently."""
 
 import re
-from collections import Counter
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,14 +18,13 @@ from probwork.learning.tables.numerals import Mark, is_two_faced, marks_of, read
 from probwork.learning.wording import named
 from probwork.model.values import Label, Value
 
-_MISSING = ("", "?", "NA")
+GAPS = ("", "?", "NA")
 # Beside words these may be categories. Beside numbers they can only be gaps.
-_MISSING_NUMBER = ("n/a", "#n/a", "na", "nan", "null")
+NUMBER_GAPS = ("n/a", "#n/a", "na", "nan", "null")
 _TRUTHS = {"true": True, "false": False}
 # A column with more labels than this is free text, where `OK` and `Ok` are not two genotypes.
 _MOST_CATEGORIES = 100
-_LONGEST_HEADING = 60
-_YEAR = re.compile("(?:18|19|20)[0-9]{2}")
+_WIDE = re.compile("[\uff01-\uff5e]+")
 _MANY_NUMBERS = 200
 _NAME_THEM = "If it has none, name its columns with `columns = [a, b, c]`."
 
@@ -41,7 +40,7 @@ class _Draft:
 
     @cached_property
     def texts(self) -> list[str]:
-        return [text for text in dict.fromkeys(self.cells.texts) if text not in _MISSING]
+        return [text for text in dict.fromkeys(self.cells.texts) if text not in GAPS]
 
     @cached_property
     def floats(self) -> Array | None:
@@ -50,7 +49,7 @@ class _Draft:
             return None
         if any(len(text) > SAFE_LENGTH and repr(float(text)) != text for text in self.texts):
             return None
-        return np.array([np.nan if text in _MISSING else float(text) for text in self.cells.texts])[
+        return np.array([np.nan if text in GAPS else float(text) for text in self.cells.texts])[
             self.cells.codes
         ]
 
@@ -61,7 +60,7 @@ class _Draft:
     @cached_property
     def is_numeric(self) -> bool:
         words = (text for text in self.texts if text not in self.numerals)
-        return bool(self.numerals) and all(word.casefold() in _MISSING_NUMBER for word in words)
+        return bool(self.numerals) and all(word.casefold() in NUMBER_GAPS for word in words)
 
     @cached_property
     def sure_marks(self) -> set[Mark]:
@@ -103,55 +102,15 @@ def _named_columns(table: TextTable) -> Iterator[tuple[Label, Cells | Array]]:
             )
         if heading or not isinstance(cells, Cells) or any(cells.texts):
             seen.add(name)
-            yield name, cells
-
-
-def refuse_missing_header(table: TextTable) -> None:
-    """A first row that is like the rows below it is data, and taking it for a header would lose it."""
-    if table.headings == [str(place) for place in range(len(table.headings))]:
-        return
-    pairs = [pair for pair in zip(table.headings, table.columns, strict=True) if pair[0] not in _MISSING]
-    recurring = [heading for heading, cells in pairs if isinstance(cells, Cells) and heading in cells.texts]
-    sentences = [heading for heading, _ in pairs if len(heading) > _LONGEST_HEADING]
-    numeric = [_is_number_like(heading, cells) for heading, cells in pairs if _holds_numbers(cells)]
-    is_familiar = recurring and 2 * len({*recurring, *sentences}) > max(
-        len({heading for heading, _ in pairs}), 1
-    )
-    if is_familiar or len(recurring) == len(pairs) > 1 or (numeric and all(numeric)):
-        raise ProbworkError(
-            f"The first row of {table.name} looks like data, not a header.",
-            mend="Add a header, or name the columns with `columns = [a, b, c]`.",
-        )
-
-
-def refuse_header(table: TextTable) -> None:
-    """With `columns`, words above columns of numbers are a header, and no row."""
-    for cells in table.columns:
-        if isinstance(cells, Cells) and len(cells.codes) > 2:
-            first = cells.texts[cells.codes[0]]
-            rest = Cells([text for text in cells.texts if text != first], cells.codes)
-            is_word = (
-                first not in _MISSING and first.casefold() not in _MISSING_NUMBER and not marks_of(first)
+            yield (
+                name,
+                Cells(list(map(_narrowed, cells.texts)), cells.codes) if isinstance(cells, Cells) else cells,
             )
-            if is_word and _holds_numbers(rest) and np.count_nonzero(cells.codes == cells.codes[0]) == 1:
-                raise ProbworkError(
-                    f"Row {table.row_numbers[0]} of {table.name} looks like a header: `{first}` is above numbers.",
-                    mend="Leave out `columns`, or start below that row with `range`.",
-                )
 
 
-def _holds_numbers(cells: Cells | Array) -> bool:
-    if not isinstance(cells, Cells):
-        return True
-    texts = [text for text in cells.texts[:200] if text not in _MISSING]
-    return bool(texts) and all(map(marks_of, texts))
-
-
-def _is_number_like(heading: str, cells: Cells | Array) -> bool:
-    """Whether a heading is one more of its column's numbers. A year above other numbers is not."""
-    if _YEAR.fullmatch(heading):
-        return isinstance(cells, Cells) and _YEAR.fullmatch(cells.texts[0]) is not None
-    return bool(marks_of(heading))
+def _narrowed(text: str) -> str:
+    """A phone's wide letters and digits as plain ones, as they are read in a question."""
+    return text if text.isascii() else _WIDE.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
 
 
 def _column(draft: _Draft, reading: Reading, file_marks: set[Mark]) -> Column:
@@ -211,8 +170,7 @@ def _labels(draft: _Draft, reading: Reading) -> dict[str, Value]:
         if text in draft.numerals and not is_code and text.lstrip("-").replace(".", "", 1).isdecimal():
             meanings[text] = read_numeral(text, Mark.POINT)
         else:
-            keeps_case = reading.keep_case or (reading.is_typed and len(text) == 2)
-            folded = Label(text) if keeps_case else " ".join(text.casefold().split())
+            folded = Label(text) if reading.keep_case else " ".join(text.casefold().split())
             spellings.setdefault(folded, []).append(text)
     if 0 < 2 * len(spellings) < len(draft.numerals):
         stray = next(text for text in draft.texts if text not in meanings)
@@ -222,12 +180,11 @@ def _labels(draft: _Draft, reading: Reading) -> dict[str, Value]:
     merged = [group for group in spellings.values() if len(group) > 1]
     if merged:
         _merge_spellings(draft, merged, reading.keep_case is None and len(spellings) <= _MOST_CATEGORIES)
-    if reading.is_typed:
-        pairs = Counter(key.casefold() for key in spellings)
-        if kept := [key for key in spellings if pairs[key.casefold()] > 1]:
-            draft.notes.append(f"In `{draft.name}`, {named(kept)} are different values.")
     for group in spellings.values():
         meanings |= dict.fromkeys(group, Label(group[0]))
+    stopped = (text for text in draft.texts if text[-1] in ".,;" and text[:-1].casefold() in spellings)
+    if len(spellings) <= _MOST_CATEGORIES and (slip := next(stopped, None)):
+        draft.notes.append(f"In `{draft.name}`, `{slip}` and `{slip[:-1]}` are different values.")
     return meanings
 
 
@@ -237,7 +194,10 @@ def _merge_spellings(draft: _Draft, groups: list[list[str]], asks: bool) -> None
     for group in groups:
         group.sort(key=lambda text: (-counts.get(text, 0), text))
         if asks and len(group[0]) == 2 and group[0].casefold() != "no":
-            mend = "Say whether they are different values, with `keep_case = true` or `keep_case = false`."
+            mend = (
+                "Say whether they are different values, with `keep_case = true` or `keep_case = false` "
+                "in the brackets of `data(…)` or `table(…)`."
+            )
             raise draft.fault(group[1], f"holds `{group[1]}`, and another row holds `{group[0]}`.", mend)
     example, others = min(groups), len(groups) - 1
     rest = f", as in {others:,} more such group{'s' * (others > 1)}" * bool(others)

@@ -7,7 +7,7 @@ import numpy as np
 
 from probwork import exact
 from probwork.answers import Chain, Equation, Line, Note, Step, Worked, maths
-from probwork.errors import Undefined
+from probwork.errors import ProbworkError, Undefined
 from probwork.exact import Number
 from probwork.inference.summaries import summarise
 from probwork.inference.tables import Table, gathered, impossible
@@ -21,7 +21,8 @@ from probwork.model.evaluate import evaluate, evaluator
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, negation, separate
 from probwork.model.values import Label, in_order
 
-_COMPARISONS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal, "=": np.equal}
+_ORDERS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
+_COMPARISONS = {**_ORDERS, "=": np.equal}
 _MOST_SHOWN = 24
 _BY_N = "The row is picked from these very rows, so this divides by n, not n − 1."
 _DEFINITIONS = {
@@ -38,6 +39,14 @@ _DEFINITIONS = {
 
 def columns_in(*terms: Term) -> list[Label]:
     return list(dict.fromkeys(variable.name for term in terms for variable in term.variables))
+
+
+def require_order(dataset: Dataset, terms: tuple[Term, ...]) -> None:
+    """A word among numbers, such as `more` or `about 2`, is neither above nor below any of them."""
+    tests = (p for term in terms for p in term.walk() if isinstance(p, Apply) and p.operation in _ORDERS)
+    for side in (side for test in tests for side in test.operands if isinstance(side, Variable)):
+        mend = f"Mend the cell, or list the values that count, as in `{side.name} in {{2, 4}}`."
+        dataset.require_numbers(side.name, mend)
 
 
 def _rows_for(dataset: Dataset, terms: tuple[Term, ...]) -> Dataset:
@@ -79,10 +88,21 @@ def counts(rows: Dataset, terms: tuple[Term, ...]) -> Table:
     evaluators = [evaluator(term, frozenset(parts)) for term in terms]
     cells = [[column.values[code] for code in column.codes[firsts].tolist()] for column in columns]
     entries = []
-    for count, *values in zip(tally(places, len(firsts), rows.weights).tolist(), *cells, strict=True):
-        outcome = dict(zip(parts, values, strict=True))
-        entries.append((tuple(value_of(outcome) for value_of in evaluators), count))
+    try:
+        for count, *values in zip(tally(places, len(firsts), rows.weights).tolist(), *cells, strict=True):
+            outcome = dict(zip(parts, values, strict=True))
+            entries.append((tuple(value_of(outcome) for value_of in evaluators), count))
+    except ProbworkError:
+        _blame_stray_word(rows)
+        raise
     return gathered(entries)
+
+
+def _blame_stray_word(rows: Dataset) -> None:
+    """Where arithmetic fails on a word among numbers, the user needs to know its row."""
+    for name, column in rows.columns.items():
+        if any(map(exact.is_rational, column.values)):
+            rows.require_numbers(name, "Mend the cell, or empty it to leave the row out.")
 
 
 def _shares(table: Table) -> Table:
@@ -94,7 +114,7 @@ def joint(dataset: Dataset, terms: tuple[Term, ...]) -> Table:
     return _shares(counts(_rows_for(dataset, terms), terms))
 
 
-def work(dataset: Dataset, measure: Measure) -> Worked:
+def work(dataset: Dataset, measure: Measure, wants_steps: bool) -> Worked:
     rows = _rows_for(dataset, measure.parts)
     notes = rows.notes_on(rows.columns)
     terms = (measure.operands[:1] if measure.name == "quantile" else measure.operands) + measure.across
@@ -107,7 +127,8 @@ def work(dataset: Dataset, measure: Measure) -> Worked:
         raise impossible(measure.given)
     shares = {(*row, True): share for row, share in _shares(table).items()}
     value = summarise(replace(measure, given=TRUE), lambda _: shares)
-    return Worked(value, (Step("count", "Counting rows", tuple(_lines(measure, terms, table))),), notes)
+    steps = (Step("count", "Counting rows", tuple(_lines(measure, terms, table))),) if wants_steps else ()
+    return Worked(value, steps, notes)
 
 
 def _size(rows: Dataset) -> Number:

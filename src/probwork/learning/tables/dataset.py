@@ -16,11 +16,10 @@ from probwork.model.values import Label, Value
 
 
 class Reading(NamedTuple):
-    """The user's word on what a file leaves open. A typed table has no options, so it is never asked."""
+    """The user's word on what a table leaves open."""
 
     keep_case: bool | None = None
     decimal: Mark | None = None
-    is_typed: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,8 +13,9 @@ from probwork.files.cells import Row, Sheet, split_cells
 from probwork.files.columns import by_column, read_table
 from probwork.files.layout import is_total
 from probwork.learning.tables.arrays import integers
-from probwork.learning.tables.cells import refuse_header, refuse_missing_header, typed
+from probwork.learning.tables.cells import typed
 from probwork.learning.tables.dataset import Dataset, Reading
+from probwork.learning.tables.headers import require_no_header, require_one_header
 from probwork.model.values import Label
 from probwork.source import Span
 
@@ -31,7 +32,7 @@ def from_file(
     area: str | None = None,
 ) -> Dataset:
     table = read_table(path, sheet, area, columns)
-    (refuse_missing_header if columns is None else refuse_header)(table)
+    (require_one_header if columns is None else require_no_header)(table)
     return replace(typed(table, reading), path=path)
 
 
@@ -41,11 +42,10 @@ def _typed_sheet(rows: Span) -> Sheet:
     return split_cells("\n".join(line.strip(" ") for line in lines), "the table", first_line=0)
 
 
-def from_text(rows: Span) -> Dataset:
-    """A typed table. Its two-letter cells keep their case, as names do."""
+def from_text(rows: Span, reading: Reading) -> Dataset:
     table = by_column(_typed_sheet(rows))
-    refuse_missing_header(table)
-    return typed(table, Reading(is_typed=True))
+    require_one_header(table)
+    return typed(table, reading)
 
 
 def from_crosstab(rows: Span, down: str, across: str) -> Dataset:
@@ -67,7 +67,8 @@ def from_crosstab(rows: Span, down: str, across: str) -> Dataset:
     _check_totals(sheet, cells)
     kept = [cell for cell in cells if not any(map(is_total, cell.cells[:2]))]
     table = by_column(replace(sheet, rows=kept), [down, across, _COUNT])
-    return weighted(typed(table, Reading(is_typed=True)), _COUNT)
+    # Each heading is typed once, so `AA` and `Aa` can only be two values.
+    return weighted(typed(table, Reading(keep_case=True)), _COUNT)
 
 
 def _check_totals(sheet: Sheet, cells: list[Row]) -> None:
@@ -91,8 +92,10 @@ def _check_totals(sheet: Sheet, cells: list[Row]) -> None:
                 raise sheet.fault(number, message, "Mend a count, or leave out the totals.")
 
 
-def weighted(dataset: Dataset, heading: str) -> Dataset:
-    """The dataset with one of its columns taken as the weights of the rows."""
+def weighted(dataset: Dataset, heading: str | None) -> Dataset:
+    """The dataset with one of its columns, if any is named, taken as the weights of the rows."""
+    if heading is None:
+        return dataset
     column, mend = dataset.column(heading), "A weight is a count or a share, 0 or more."
     dataset.require_numbers(column.name, mend)
     weights = [column.value(row) for row in range(len(dataset))]

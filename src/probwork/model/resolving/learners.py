@@ -1,6 +1,8 @@
 """The functions that ask a classifier for something, such as `predict` and `accuracy`."""
 
-from probwork.errors import ProbworkError
+from dataclasses import replace
+
+from probwork.errors import ProbworkError, listing
 from probwork.model.kinds import NUMBER
 from probwork.model.model import Origin
 from probwork.model.resolving.arguments import Function, arguments
@@ -21,9 +23,44 @@ def _require_learner(scope: Scope, call: tree.Call) -> None:
         raise ProbworkError(f"`{call.function.text}` needs a model.", call.span, mend)
 
 
+def _is_bare_number(node: tree.Node) -> bool:
+    return not any(isinstance(part, tree.Name | tree.Comparison) for part in node.walk())
+
+
+def _row(scope: Scope, nodes: tuple[tree.Node, ...]) -> tuple[tree.Node, ...]:
+    """A row's cells, with bare numbers given to the numeric features in their order, and a lone quote to the text.
+
+    Looking each number up in the columns would take `predict(3, 7)` as x = 7, y = 3 if only x held a 7.
+    """
+    learner = scope.model.learner
+    if learner is None:
+        return nodes
+    if len(nodes) == 1:
+        lone, texts = _as_list(nodes[0]), list(getattr(learner, "text", ()))
+        if isinstance(lone, tree.Name) and lone.quoted and len(texts) == 1 == len(learner.features):
+            return (_cell(texts[0], lone),)
+        nodes = lone.items if isinstance(lone, tree.ListOf) else nodes
+    numbers = list(filter(_is_bare_number, nodes))
+    others = [node for node in nodes if not _is_bare_number(node)]
+    named = {Label(part.text) for node in others for part in node.walk() if isinstance(part, tree.Name)}
+    free = [f for f in learner.features if f not in named and scope.model.dataset.columns[f].is_numeric]
+    if not (numbers and free):
+        return nodes
+    if len(numbers) != len(free):
+        mend = f"Name each, as in `{free[0]} = {numbers[0].span.text}`, or give {listing(free)} in order."
+        raise ProbworkError("It is not clear which feature each number is for.", numbers[0].span, mend)
+    features = iter(free)
+    return tuple(_cell(next(features), node) if _is_bare_number(node) else node for node in nodes)
+
+
+def _cell(feature: Label, value: tree.Node) -> tree.Node:
+    return tree.Comparison(value.span, (tree.Name(value.span, feature.text), value), ("=",))
+
+
 def _of_class(scope: Scope, call: tree.Call, name: str) -> Measure:
     if not call.arguments:
         raise ProbworkError(f"`{name}` needs a class.", call.span, f"Write it as `{name}(yes | x = 1)`.")
+    call = replace(call, given=_row(scope, call.given))
     with scope.within(measuring="P"):
         return measure(scope, call, name, [joint_event(scope, call.arguments)])
 
@@ -47,11 +84,9 @@ def of_row(scope: Scope, call: tree.Call) -> Measure:
     """`predict(x = 3, y = 7)`, or the same row for a picture. `predict(Class | x = 3)` names the target too."""
     _require_learner(scope, call)
     target = scope.model.names[scope.model.learner.target]
-    nodes = call.given or call.arguments
-    if call.given and [Label(node.span.text.strip('"')) for node in call.arguments] not in (
-        [],
-        [scope.model.learner.target],
-    ):
+    nodes = _row(scope, call.given or call.arguments)
+    before_bar = [Label(node.span.text.strip('"')) for node in call.arguments]
+    if call.given and before_bar not in ([], [scope.model.learner.target]):
         raise ProbworkError(
             "`predict` takes the features alone.", call.span, "Write it as `predict(x = 3, y = 7)`."
         )
