@@ -21,6 +21,7 @@ class Limit:
 
 
 # Text
+FILE = Limit(1_000, "megabytes in one file", "Use a sample of its rows.")
 NESTING = Limit(60, "levels of brackets or blocks", "Name the inner parts on lines of their own.")
 STATEMENT = Limit(200_000, "words and signs in one statement", "Split it into several statements.")
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from probwork import limits
 from probwork.errors import ProbworkError, did_you_mean
 
 # In order of preference: any bytes are valid cp1252, so it comes last.
@@ -14,6 +15,7 @@ _ENCODINGS = ["utf_16", "utf_8", "ascii", "cp1252"]
 
 def read_bytes(path: Path) -> bytes:
     try:
+        limits.FILE.check(path.stat().st_size / 10**6, f"`{path}`")
         return path.read_bytes()
     except FileNotFoundError:
         nearby = (entry.name for entry in path.parent.iterdir()) if path.parent.is_dir() else ()
