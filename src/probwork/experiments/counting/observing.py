@@ -17,6 +17,7 @@ from probwork.model.values import Bag, Value, as_bag, spell
 
 # With more stretches than this, sharing a kind among them costs more than going place by place.
 _MOST_STRETCHES = 4
+_FEW_VALUES = 4
 
 
 class Sample(NamedTuple):
@@ -97,6 +98,7 @@ def observe(sample: Sample, readers: Sequence[Reader], budget: Budget) -> Spread
 
 
 def _is_by_kind(sample: Sample, readers: Sequence[Reader], kinds: int, parts: int) -> bool:
+    """Whether going kind by kind is possible, and likely to keep fewer states than going place by place."""
     if parts > _MOST_STRETCHES or any(reader.statistic.needs_order for reader in readers):
         return False
     if not sample.is_replaced or any(r.statistic.arrangement or r.reducer == "distinct" for r in readers):
@@ -125,15 +127,11 @@ def _ordered(readers: Sequence[Reader], kinds: list[Kind]) -> list[Kind]:
     rankings = [reader.ranking([kind.items[at] for kind in kinds]) for at, reader in enumerate(readers)]
 
     def need(at: int) -> tuple[int, int]:
-        reader = readers[at]
-        rank = (
-            3
-            if reader.is_ranked and reader.kept != 1
-            else 2
-            if reader.is_ranked
-            else bool(reader.arrangement)
-        )
-        return (2 if rank == 1 and len(rankings[at]) > 4 else rank), len(rankings[at])
+        """Several ranked items are the most to remember. Then one, or the counts of many values."""
+        reader, values = readers[at], len(rankings[at])
+        if reader.is_ranked and reader.kept != 1:
+            return 3, values
+        return 2 if reader.is_ranked or values > _FEW_VALUES else 1, values
 
     if all(type(kind.weight) is int for kind in kinds):
         kinds = sorted(kinds, key=lambda kind: kind.weight)

@@ -2,6 +2,7 @@
 
 import heapq
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 from probwork.experiments.budget import Budget
@@ -36,21 +37,15 @@ class Splitter:
 
     def _operands_named(self, term: Term) -> Term:
         """A large bag is quicker to build where it is used than to hold in a table."""
-        if (
-            isinstance(term, Action)
-            and len(term.operands) == len(term.variables) == 1
-            and term.operands[0].kind.bag
-        ):
-            return term
-        return term.with_parts(
-            lambda part: (
-                self._operands_named(part)
-                if part.has_trial
-                else self.variable(part)
-                if part.is_random
-                else part
-            )
-        )
+        match term:
+            case Action((bag,)) if bag.kind.bag and len(term.variables) == 1:
+                return term
+        return term.with_parts(self._operand)
+
+    def _operand(self, part: Term) -> Term:
+        if part.has_trial:
+            return self._operands_named(part)
+        return self.variable(part) if part.is_random else part
 
     def _split(self, term: Term) -> Term:
         if len(term.variables) < 2:
@@ -60,15 +55,10 @@ class Splitter:
                 return self._split(
                     replace(term, operation="+", operands=tuple(call("count", listed(x)) for x in events))
                 )
-            case Apply(name, (Apply("list", (first, second, third, *rest)),)) if name in _CHAINED_LISTS:
-                for item in (second, third, *rest):
-                    pair = replace(term, operands=(listed(first, item),))
-                    first = self.variable(pair)
-                return first
-            case Apply(name, (first, second, third, *rest)) if name in _CHAINED:
-                for item in (second, third, *rest):
-                    first = self.variable(replace(term, operands=(first, item)))
-                return first
+            case Apply(name, (Apply("list", items),)) if name in _CHAINED_LISTS and len(items) > 2:
+                return reduce(lambda a, b: self.variable(replace(term, operands=(listed(a, b),))), items)
+            case Apply(name, items) if name in _CHAINED and len(items) > 2:
+                return reduce(lambda a, b: self.variable(replace(term, operands=(a, b))), items)
         return term.with_parts(lambda part: self._part(part, len(term.variables)))
 
     def _part(self, part: Term, count: int) -> Term:

@@ -153,10 +153,7 @@ class _Sum:
         elif self._is_run() and len(self.splits) > _MOST_IN_A_LINE:
             first = f"those that are {self.survey.name_of(self.survey.sorts[0])}"
             first = "the successes" if self._is_binomial else first
-            formula, lines = (
-                self._over_all(self._series()),
-                (Note(f"{setting} Let k count {first}."),),
-            )
+            formula, lines = (self._over_all(self._series()), (Note(f"{setting} Let k count {first}."),))
         elif len(self.splits) <= self.most_rows:
             formula, table = self._tabulated()
             lines = (Note(setting), table)

@@ -63,12 +63,10 @@ class _Writer:
         for step in program:
             if isinstance(step, Assign):
                 current = self._assign(step, current, when)
+            elif isinstance(step, Branch):
+                current = self._branch(step, current, when)
             else:
-                current = (
-                    self._branch(step, current, when)
-                    if isinstance(step, Branch)
-                    else self._loop(step, current, when)
-                )
+                current = self._loop(step, current, when)
         return current
 
     def _assign(self, step: Assign, current: Current, when: str) -> Current:

@@ -79,12 +79,7 @@ def by_chain_of_fractions(question: Question) -> Working | None:
         return None
     order = listing(words_for(both(*events)) for events in tests.values())
     note = Note(f"In turn: {order}. Each fraction counts the items still in the bag.")
-    return Working(
-        *CHAIN_RULE,
-        question.name,
-        long_product(fractions),
-        (note,),
-    )
+    return Working(*CHAIN_RULE, question.name, long_product(fractions), (note,))
 
 
 def _fractions(allowed: Sequence[Sequence[Value]], bag: Bag) -> list[Math] | None:
@@ -139,12 +134,9 @@ def by_matches(question: Question) -> Working | None:
         return sieve.working(question.name, favourable[0], or_more=False)
     if favourable[-1] == places:
         return sieve.working(question.name, favourable[0], or_more=True)
-    other = question.opposite.name
-    return (
-        None
-        if favourable[0]
-        else complement(question.name, sieve.working(other, favourable[-1] + 1, or_more=True))
-    )
+    if favourable[0] > 0:
+        return None
+    return complement(question.name, sieve.working(question.opposite.name, favourable[-1] + 1, or_more=True))
 
 
 def _matches(question: Question, events: Term, bag: Bag) -> tuple[int, Number] | None:
@@ -175,16 +167,17 @@ class _Sieve:
     def __init__(self, places: int, each: Number, size: int) -> None:
         self.places, self.each, self.size = places, each, size
 
+    def all_match(self, j: Math) -> Math:
+        """The chance that j chosen places all match."""
+        left = maths.Num(self.size - j.number) if isinstance(j, maths.Num) else maths.minus(self.size, j)
+        ways = [maths.power(self.each, j)] * (self.each != 1)
+        return maths.over(maths.times(*ways, maths.Factorial(left)), maths.Factorial(maths.Num(self.size)))
+
     def sum_for(self, j: Math) -> Math:
-        """The chance that j chosen places all match, added over the ways to choose them."""
+        """That chance, added over the ways to choose the places."""
         if self.places == self.size:
             return maths.over(1, maths.Factorial(j))
-        ways = [maths.power(self.each, j)] * (self.each != 1)
-        top = maths.times(maths.choose(self.places, j), *ways, maths.Factorial(self._less(j)))
-        return maths.over(top, maths.Factorial(maths.Num(self.size)))
-
-    def _less(self, j: Math) -> Math:
-        return maths.Num(self.size - j.number) if isinstance(j, maths.Num) else maths.minus(self.size, j)
+        return maths.times(maths.choose(self.places, j), self.all_match(j))
 
     def working(self, name: Math, matches: int, or_more: bool) -> Working:
         terms = []
@@ -193,19 +186,11 @@ class _Sieve:
             term = maths.times(*overcount, self.sum_for(maths.Num(j)))
             terms.append(maths.Minus(term) if (j - matches) % 2 else term)
         index = maths.Text("j")
-        ways = [maths.power(self.each, index)] * (self.each != 1)
-        one = maths.over(
-            maths.times(*ways, maths.Factorial(self._less(index))), maths.Factorial(maths.Num(self.size))
-        )
+        added = maths.times(maths.choose(self.places, index), self.all_match(index))
+        cancelled = [self.sum_for(index)] if self.places == self.size else []
         notes = (
             Note("Add up, over every choice of j places, the chance that those places all match:"),
-            Chain(
-                (
-                    maths.Text("S(j)"),
-                    maths.times(maths.choose(self.places, index), one),
-                    *[self.sum_for(index)] * (self.places == self.size),
-                )
-            ),
+            Chain((maths.Text("S(j)"), added, *cancelled)),
             Note(f"Then add and take away these sums in turn, from j = {matches}."),
         )
         return Working(*INCLUSION_EXCLUSION, name, long_sum(terms), notes)

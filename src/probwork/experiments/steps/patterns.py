@@ -54,14 +54,8 @@ class Alike:
         if not is_one_view or not is_uniform(sort.weight for sort in sorts):
             return None
         each = None if survey.sample.is_replaced else sorts[0].weight
-        kind = view.kind.item
-        noun = (
-            "rank"
-            if kind.rank
-            else "suit"
-            if view != survey.readings[0].base and "spade" in kind.labels
-            else "value"
-        )
+        is_of_suits = view != survey.readings[0].base and "spade" in view.kind.item.labels
+        noun = "rank" if view.kind.item.rank else "suit" if is_of_suits else "value"
         return cls(survey.sample.size, len(sorts), each, noun) if each is None or type(each) is int else None
 
     @property

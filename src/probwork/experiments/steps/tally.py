@@ -29,7 +29,7 @@ def tally(question: Question, measure: Measure, program: Program, value: Value) 
     names = list(dict.fromkeys(map(words_for, tracked)))
     how = "The game was followed round by round" if is_game else "The outcomes were counted exactly"
     by = f", by the value{'s' * (len(names) > 1)} of {listing(names)}" * bool(names)
-    lines: list[Line] = [Note(f"No short formula gives this. {how}{by}.")]
+    lines: list[Line] = [Note(f"No textbook formula was found for this. {how}{by}.")]
     if exact.is_number(value):
         ending = [equation(name_of(measure), shown(value))]
         if measure.name == "P" and measure.given == TRUE and not is_game:
@@ -45,11 +45,9 @@ def _tracked(term: Term) -> list[Term]:
         return []
     if term.kind.list and term.variables:
         return list(term.variables)
-    return (
-        [part for inner in term.parts for part in _tracked(inner)]
-        if term.kind == TRUTH and term.parts
-        else [term]
-    )
+    if term.kind == TRUTH and term.parts:
+        return [part for inner in term.parts for part in _tracked(inner)]
+    return [term]
 
 
 def _counted(question: Question, tracked: tuple[Term, ...], chance: Number) -> list[Line]:
