@@ -70,7 +70,14 @@ def test_binomials_exactly(seed):
 
 @pytest.mark.parametrize(
     "question",
-    ["P(sum(xs) > 2)", "E(max(xs))", "Var(min(xs))", "P(count(xs > 1/2) = 2)", "P(mean(xs) < 1/2)"],
+    [
+        "P(sum(xs) > 2)",
+        "E(max(xs))",
+        "Var(min(xs))",
+        "P(count(xs > 1/2) = 2)",
+        "P(mean(xs) < 1/2)",
+        "P(sort(xs)[2] > 1/2)",
+    ],
 )
 @pytest.mark.parametrize("family", ["Uniform(0, 2)", "Exponential(rate = 2)", "Beta(2, 1)"])
 def test_a_pooled_list_is_its_items_written_out(family, question):
@@ -78,3 +85,16 @@ def test_a_pooled_list_is_its_items_written_out(family, question):
     written = last(f"a ~ {family}; b ~ {family}; c ~ {family}; xs = [a, b, c]; ask {question}")
     assert pooled.status == "exact"
     assert pooled.decimal == pytest.approx(written.decimal, rel=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_condition_with_a_root_or_an_exponential(seed):
+    rng = random.Random(seed)
+    a, b, c = (rng.choice([-2, -1, 1, 2]) for _ in range(3))
+    curve = rng.choice(["sqrt(1 - X**2) + {}*X", "X*sqrt(X + 1) + {}*X", "exp(2*X) + {}*exp(X)"]).format(
+        f"({a})"
+    )
+    test = f"({b})*({curve}) > ({c})/2"
+    x = (np.arange(20_000) + 0.5) / 10_000 - 1
+    wanted = eval(test, {"X": x, "sqrt": np.sqrt, "exp": np.exp}).mean()
+    assert last(f"X ~ Uniform(-1, 1); ask P({test})").decimal == pytest.approx(wanted, abs=1e-3), test

@@ -7,9 +7,10 @@ import sympy
 from sympy import S
 
 from probwork import limits
-from probwork.distributions.calculus.integrals import added, decided, integral
+from probwork.distributions.calculus.integrals import integral
 from probwork.distributions.calculus.isolating import bound_of, isolated, sides, slices
 from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region
+from probwork.distributions.calculus.signs import added, decided
 from probwork.distributions.calculus.sums import summation
 from probwork.distributions.calculus.symbols import Expr, Result, is_endless, is_whole, results_in
 from probwork.distributions.calculus.tidying import has_high_power

@@ -10,12 +10,13 @@ import sympy
 from sympy import S, oo
 
 from probwork import exact, limits
-from probwork.distributions.calculus.integrals import beta_share, ordering
+from probwork.distributions.calculus.integrals import beta_share
 from probwork.distributions.calculus.isolating import bound_of, isolated
 from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region, closed, compare
+from probwork.distributions.calculus.signs import ordering
 from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
 from probwork.distributions.calculus.tidying import is_long, neat
-from probwork.distributions.calculus.unevaluated import Solution
+from probwork.distributions.calculus.unevaluated import OpenIntegral, Solution
 from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Beta
 from probwork.distributions.laws.discrete import Counting
@@ -23,6 +24,7 @@ from probwork.distributions.profiles import Piece, Profile
 from probwork.errors import NeedsValue, Undefined
 
 _SIMPLE_DENOMINATOR = 1_000
+_LONGEST_GAP = 150
 _BRACKET_BITS = 80
 _MOST_DOUBLINGS = 200
 
@@ -51,18 +53,18 @@ def _need_numbers(profile: Profile, what: str) -> None:
 
 def quantile(profile: Profile, level: Expr) -> Expr:
     """The least t with P(T ≤ t) ≥ level."""
-    first, last = profile.pieces[0].low, profile.pieces[-1].high
-    if level in (0, 1):
-        ends = [last if level else first, *profile.atoms]
-        return ends[0] if len(ends) == 1 else (max if level else min)(ends)
+    order = partial(ordering, known=profile.known)
+    marks = [*(end for piece in profile.pieces for end in piece[:2]), *profile.atoms]
+    marks = sorted(marks, key=cmp_to_key(order)) if profile.atoms else marks
+    first, last = marks[0], marks[-1]
+    if level in (0, 1) or first == last:
+        return last if level else first
     if profile.t.is_integer:
         _need_numbers(profile, "quantile")
         return S(_least(lambda k: compare(cumulative(profile, S(k)), level) >= 0, first, last))
     if len(profile.pieces) == 1 and not profile.atoms:
         return _crossing(profile, profile.pieces[0], level, first, last)
-    order = partial(ordering, known=profile.known)
-    marks = [-oo, *(end for piece in profile.pieces for end in piece[:2]), *profile.atoms, oo]
-    cuts = sorted(dict.fromkeys(marks), key=cmp_to_key(order))
+    cuts = list(dict.fromkeys([-oo, *marks]))
     low, high = next(ends for ends in pairwise(cuts) if order(neat(cumulative(profile, ends[1])), level) >= 0)
     if order(neat(cumulative(profile, high) - profile.atoms.get(high, 0)), level) <= 0:
         return high
@@ -79,8 +81,9 @@ def _crossing(profile: Profile, piece: Piece, area: Expr, low: Expr, high: Expr)
         gap = beta_share(law.a, law.b, t) - area
     else:
         gap = replace(profile, known=inside).within(piece, t) - area
-    if (centre := _centre(piece, t)) is not None and neat(2 * area - profile.within(piece, piece.high)) == 0:
-        return centre
+    is_bounded = not is_endless(piece.low) and not is_endless(piece.high)
+    if is_bounded and _halves(profile, piece, middle := (piece.low + piece.high) / 2, area):
+        return middle
     # Factoring finds the power in an area such as (x - 1)³.
     forms = [gap, sympy.factor(gap + area) - area] if gap.is_polynomial(t) and not is_long(gap) else [gap]
     for formula in forms:
@@ -89,31 +92,39 @@ def _crossing(profile: Profile, piece: Piece, area: Expr, low: Expr, high: Expr)
     _need_numbers(profile, "quantile")
     if area.free_symbols:
         raise NeedsValue("This quantile has no formula.", mend="Give its level a value.")
-    return _solution(gap, t, low, high)
+    if is_long(gap, _LONGEST_GAP):
+        # A likelihood of high degree is short only until it is integrated.
+        u = unused_symbol("tuv", piece.formula)
+        gap = OpenIntegral(piece.formula.xreplace({t: u}), (u, piece.low, t)) - area
+
+    def is_root(at: Expr) -> bool:
+        is_inside = compare(low, at) < 0 < compare(high, at)
+        return is_inside and (neat(gap.xreplace({t: at})) == 0 or _halves(profile, piece, at, area))
+
+    return S.Zero if is_root(S.Zero) else _simplified(_solution(gap, t, low, high), is_root)
 
 
-def _centre(piece: Piece, t: Expr) -> Expr | None:
-    """The middle of a bounded piece that is its own mirror image."""
+def _halves(profile: Profile, piece: Piece, at: Expr, area: Expr) -> bool:
+    """Whether the piece is its own mirror image about this point, and the area is half of its own."""
     low, high, formula = piece
-    if is_endless(low) or is_endless(high):
-        return None
-    return (low + high) / 2 if neat(formula.xreplace({t: low + high - t}) - formula) == 0 else None
+    if neat(2 * at - low) != high or neat(formula.xreplace({profile.t: 2 * at - profile.t}) - formula) != 0:
+        return False
+    is_all = len(profile.pieces) == 1 and not profile.atoms
+    return bool(neat(2 * area - (1 if is_all else profile.within(piece, high))) == 0)
 
 
 def _solution(gap: Expr, t: Expr, low: Expr, high: Expr) -> Expr:
-    """Where a rising gap is 0. A simple fraction that may be the place is tried exactly."""
-
-    def is_root(at: Expr) -> bool:
-        return compare(low, at) < 0 < compare(high, at) and neat(gap.xreplace({t: at})) == 0
-
-    if is_root(S.Zero):
-        return S.Zero
+    """Where a rising gap is 0."""
     start = next(end for end in (low, high, S.Zero) if not is_endless(end))
     first, last = (
         _beyond_root(gap, t, start, side) if is_endless(end) else end for end, side in ((low, -1), (high, 1))
     )
     x = unused_symbol("xtuv", gap.xreplace({t: sympy.Dummy()}))
-    solution = Solution(neat(gap).xreplace({t: x}), x, first, last)
+    return Solution(neat(gap).xreplace({t: x}), x, first, last)
+
+
+def _simplified(solution: Expr, is_root: Callable[[Expr], bool]) -> Expr:
+    """Its digits shortlist a simple fraction, which is then tried exactly."""
     near = sympy.Rational(solution.evalf())
     simple = near.limit_denominator(_SIMPLE_DENOMINATOR)
     return simple if abs(simple - near) * 10**12 < abs(near) and is_root(simple) else solution
@@ -153,6 +164,8 @@ def _simple_roots(formula: Expr, t: Expr, span: Interval, known: Region) -> list
 
 
 def modes(profile: Profile) -> list[Expr]:
+    if not profile.pieces:
+        return _highest(list(profile.atoms.items()))
     if profile.atoms:
         raise Unsolved("This variable has both a density and single values with a probability, so no mode.")
     _need_numbers(profile, "mode")

@@ -9,7 +9,7 @@ from sympy import oo
 from probwork import exact
 from probwork.answers import Step, Worked, maths
 from probwork.answers.maths import Known, Math
-from probwork.distributions.calculus.integrals import root
+from probwork.distributions.calculus.signs import square_root
 from probwork.distributions.calculus.symbols import Expr, is_endless, is_zero, results_in
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.laws.law import Law, shown, worth
@@ -162,7 +162,10 @@ class _Moments:
 
     def deviation(self, place: int) -> Known:
         variance = self.covariance(place, place)
-        name, value = self._name("SD", self._words(place)), root(worth(variance), self.population.known)
+        name, value = (
+            self._name("SD", self._words(place)),
+            square_root(worth(variance), self.population.known),
+        )
         return self._found("standard_deviation", "Standard deviation", name, maths.Root(variance), value)
 
     def correlation(self) -> Known:

@@ -180,13 +180,13 @@ def _as_number(value: object) -> Expr:
 
 
 def _share(case: Case, factor: Expr) -> Share:
-    outside = S.One if results_in(case.chance) else case.chance
-    weight = case.mass.sign * factor * (case.chance if results_in(case.chance) else 1)
+    # A chance that is free of results multiplies the answer, and stays out of the working.
+    inside, outside = (case.chance, S.One) if results_in(case.chance) else (S.One, case.chance)
+    mass = replace(case.mass, weight=case.mass.sign * inside)
     if factor == 0 or outside == 0:
         return Share(case, (), ())
     elimination = Elimination()
-    parts = infinite_parts(replace(case.mass, weight=weight / factor), factor)
-    parts = parts or elimination.run(replace(case.mass, weight=weight))
+    parts = infinite_parts(mass, factor) or elimination.run(replace(mass, weight=mass.weight * factor))
     return Share(
         case, tuple(replace(part, weight=part.weight * outside) for part in parts), tuple(elimination.moves)
     )

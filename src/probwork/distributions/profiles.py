@@ -10,9 +10,10 @@ import sympy
 from sympy import S, oo
 
 from probwork import exact
-from probwork.distributions.calculus.integrals import integral, kernel, ordering, root
+from probwork.distributions.calculus.integrals import integral, kernel
 from probwork.distributions.calculus.isolating import slices
 from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region
+from probwork.distributions.calculus.signs import ordering, square_root
 from probwork.distributions.calculus.sums import geometric_part, summation
 from probwork.distributions.calculus.symbols import (
     Expr,
@@ -182,5 +183,5 @@ def _recognised(piece: Piece, t: Result, known: Region) -> Law | None:
     if (low, high) == (0, oo) and curve == shape.copower == 0 != slope:
         return (Gamma if shape.power else Exponential)(shape.power + 1, neat(-slope))
     if (low, high) == (-oo, oo) and shape.power == shape.copower == 0 != curve:
-        return Normal(neat(-slope / (2 * curve)), root(neat(-1 / (2 * curve)), known))
+        return Normal(neat(-slope / (2 * curve)), square_root(neat(-1 / (2 * curve)), known))
     return None

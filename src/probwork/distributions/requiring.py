@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from probwork import exact
-from probwork.distributions.calculus.integrals import SignNeeded
 from probwork.distributions.calculus.regions import Region
+from probwork.distributions.calculus.signs import SignNeeded
 from probwork.distributions.calculus.symbols import Expr, is_endless, is_zero, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Elimination

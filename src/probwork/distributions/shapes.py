@@ -9,6 +9,7 @@ from probwork import exact, limits
 from probwork.answers import Chain, Entries, Line, Note, Several, Step, Worked, maths
 from probwork.answers.maths import Call
 from probwork.distributions import landmarks
+from probwork.distributions.calculus.regions import strictly_between
 from probwork.distributions.calculus.symbols import Expr, is_endless, results_in, unused_symbol
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.eliminating import Move
@@ -98,6 +99,10 @@ def _formula_step(found: Profile, words: str, given: str) -> Step:
 
 def _dist(found: Profile, words: str, reader: Reader) -> Worked:
     t, pieces = found.t, found.pieces
+    if not pieces:
+        return Worked(
+            Entries(tuple((exact.tidy(x), exact.tidy(found.atoms[x])) for x in sorted(found.atoms)))
+        )
     if found.atoms:
         raise Unsolved(
             f"`{words}` has a density in places and a probability at single values too, so no one formula.",
@@ -137,7 +142,8 @@ def _quantile(found: Profile, measure: Measure, words: str) -> tuple[Expr, Step]
     if found.law and level not in (0, 1) and (formula := found.law.quantile(named("q", level))):
         value = worth(formula)
         return value, Step("quantile", f"Solve P({words} ≤ x) = q for x", (equation(name, formula, value),))
-    at = landmarks.quantile(found, level)
+    is_share = strictly_between(S.Zero, S.One).conditions(level)
+    at = landmarks.quantile(replace(found, known=found.known.meet(is_share) or found.known), level)
     lines: list[Line] = []
     if found.t.is_integer and not is_endless(at):
         for k in (at - 1, at):

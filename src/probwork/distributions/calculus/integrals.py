@@ -8,11 +8,11 @@ import sympy
 from sympy import S, oo
 
 from probwork import exact
-from probwork.distributions.calculus.regions import AT_LEAST, AT_MOST, Region, compare
+from probwork.distributions.calculus.regions import AT_LEAST, AT_MOST, Region
+from probwork.distributions.calculus.signs import added, decided, square_root
 from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
 from probwork.distributions.calculus.unevaluated import OpenIntegral
 from probwork.distributions.errors import Unsolved
-from probwork.errors import NeedsValue, Undefined
 
 
 @dataclass(frozen=True)
@@ -72,41 +72,10 @@ def multiplied_out(formula: Expr, x: Expr, shut: Expr = None) -> list[Expr]:
     return [scale * core for core, scale in terms.items() if scale != 0]
 
 
-class SignNeeded(NeedsValue):
-    """A sum or an integral that may be infinite, by the sign of a formula in unknowns."""
-
-    formula: Expr
-
-
-def decided(formula: Expr, known: Region) -> int:
-    """The sign that a method needs to know, or an error that asks for it."""
-    if (sign := known.sign(formula)) is None:
-        text = exact.spell(formula)
-        error = SignNeeded(
-            f"The answer depends on the sign of {text}.", mend=f"State it, as in `{text} > 0`."
-        )
-        error.formula = formula
-        raise error
-    return sign
-
-
-def ordering(first: Expr, second: Expr, known: Region) -> int:
-    """-1, 0 or 1 as the first is less than, equal to or greater than the second."""
-    if first == second or is_endless(first) or is_endless(second):
-        return compare(first, second)
-    return decided(first - second, known)
-
-
-def added(parts: list[Expr]) -> Expr:
-    """A total whose parts may be infinite."""
-    endless = {part for part in parts if is_endless(part)}
-    if len(endless) > 1:
-        raise Undefined("This expectation has no value: its positive and negative parts are both infinite.")
-    return endless.pop() if endless else sympy.Add(*parts)
-
-
 def integral(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr:
     """In closed form if any method finds one, and otherwise the integral itself."""
+    if low == high:
+        return S.Zero
     for method in (_term_by_term, _by_substitution):
         if (found := method(body, x, low, high, known)) is not None:
             return found
@@ -127,7 +96,11 @@ def _term_by_term(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> 
         return _of_polynomial(body, x, low, high)
     parts, left = [], []
     for term in multiplied_out(body, x):
-        found = _of_kernel(kernel(term, x), x, low, high, known)
+        shape = kernel(term, x)
+        if isinstance(shape.rest, sympy.erf):
+            found = _by_parts(term / shape.rest, shape.rest, x, low, high, known)
+        else:
+            found = _of_kernel(shape, x, low, high, known)
         if found is None:
             left.append(term)
         else:
@@ -141,7 +114,28 @@ def _term_by_term(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> 
     return added([*parts, found] if left else parts)
 
 
+def _by_parts(factor: Expr, curve: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    """The integral of factor × erf(a line), where the factor's own integral is elementary."""
+    t = sympy.Dummy(real=True)
+    shape = kernel(factor.xreplace({x: t}), t)
+    is_plain = curve.args[0].diff(x).is_number and shape.power.is_Integer and shape.power >= 0
+    area = _of_kernel(shape, t, S.Zero, x, known) if is_plain and not shape.copower else None
+    is_bounded = not is_endless(low) and not is_endless(high)
+    if area is None or area.has(sympy.erf, sympy.uppergamma) or (area.is_polynomial(x) and not is_bounded):
+        return None
+    edges = sympy.Add(
+        *(
+            by * _limit(area, x, end, side) * curve.subs(x, end)
+            for by, end, side in ((1, high, "-"), (-1, low, "+"))
+        )
+    )
+    rest = _term_by_term(area * curve.diff(x), x, low, high, known)
+    return None if rest is None or edges.has(oo, -oo, sympy.nan, sympy.Limit) else edges - rest
+
+
 def _by_substitution(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    if known.signs(high) <= AT_MOST:
+        body, low, high = body.xreplace({x: -x}), -high, -low
     for u, forward, back, direction in _substitutions(body, x, known.signs(low) <= AT_LEAST):
         first, last = [_limit(forward, x, low, "+"), _limit(forward, x, high, "-")][::direction]
         changed = sympy.expand_log(body.xreplace({x: back})) * back.diff(u) * direction
@@ -275,7 +269,7 @@ def _normal_curve(power: Expr, slope: Expr, curve: Expr, low: Expr, high: Expr, 
     """The integral of x^power e^(slope x - curve x²), by parts from the two powers before it."""
     if not (power.is_Integer and power >= 0) or known.sign(curve) != 1:
         return None
-    centre, width = sympy.cancel(slope / (2 * curve)), root(curve, known)
+    centre, width = sympy.cancel(slope / (2 * curve)), square_root(curve, known)
     ends = [(side, end) for side, end in ((1, high), (-1, low)) if not is_endless(end)]
     spread = (high == oo) + (low == -oo) + sum(side * sympy.erf(width * (end - centre)) for side, end in ends)
     before, area = S.Zero, sympy.sqrt(sympy.pi) / (2 * width) * spread
@@ -283,12 +277,6 @@ def _normal_curve(power: Expr, slope: Expr, curve: Expr, low: Expr, high: Expr, 
         edges = sum(side * end**n * sympy.exp(-curve * (end - centre) ** 2) for side, end in ends)
         before, area = area, centre * area + (n * before - edges) / (2 * curve)
     return sympy.exp(sympy.expand(curve * centre**2)) * area
-
-
-def root(square: Expr, known: Region) -> Expr:
-    """The square root, with the factors that are known not to be negative taken outside it."""
-    positive = {s: sympy.Dummy(positive=True) for s in square.free_symbols if known.signs(s) <= AT_LEAST}
-    return sympy.sqrt(square.xreplace(positive)).xreplace({dummy: s for s, dummy in positive.items()})
 
 
 def _by_antiderivative(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:

@@ -8,7 +8,6 @@ import sympy
 from sympy import S, oo
 
 from probwork import exact
-from probwork.distributions.calculus.integrals import root as square_root
 from probwork.distributions.calculus.regions import (
     AT_LEAST,
     EVERYWHERE,
@@ -22,7 +21,9 @@ from probwork.distributions.calculus.regions import (
     Signs,
     closed,
     scaled,
+    strictly_between,
 )
+from probwork.distributions.calculus.signs import square_root
 from probwork.distributions.calculus.symbols import Expr
 from probwork.distributions.errors import Unsolved
 
@@ -59,7 +60,7 @@ def isolated(formula: Expr, signs: Signs, x: Expr, known: Region) -> Ways:
         for side, needs in sides(size.args[0], known):
             unsigned = Condition(formula.xreplace({size: side * size.args[0]}), signs)
             yield from _together([*needs, unsigned], x, known)
-    elif not core.is_Pow and (root := _lone_root(core, x)):
+    elif not core.is_Pow and (root := _square_root_in(core, x)):
         yield from _squared(formula, root, signs, x, known)
     elif not isinstance(core, sympy.exp) and (power := _common_exponential(core, x)):
         yield from _in_exponential(formula, power, signs, x, known)
@@ -67,13 +68,15 @@ def isolated(formula: Expr, signs: Signs, x: Expr, known: Region) -> Ways:
         yield from _inverted(core, -rest, signs, x, known)
 
 
-def _lone_root(formula: Expr, x: Expr) -> Expr | None:
-    """The square root in `polynomial + polynomial × √polynomial`."""
+def _square_root_in(formula: Expr, x: Expr) -> Expr | None:
+    """The √c in a + b√c, where a, b and c are ratios of polynomials, but for one more root in a or b."""
     roots = [part for part in formula.atoms(sympy.Pow) if part.exp == S.Half and x in part.free_symbols]
-    if len(roots) != 1 or not roots[0].base.is_polynomial(x):
+    if not 1 <= len(roots) <= 2 or not all(root.base.is_rational_function(x) for root in roots):
         return None
-    plain = formula.xreplace({roots[0]: (stand_in := sympy.Dummy())})
-    return roots[0] if plain.is_polynomial(x, stand_in) and sympy.degree(plain, stand_in) == 1 else None
+    stand_ins = {root: sympy.Dummy() for root in sorted(roots, key=sympy.default_sort_key)}
+    plain = formula.xreplace(stand_ins)
+    is_linear = all(each not in plain.diff(each).free_symbols for each in stand_ins.values())
+    return next(iter(stand_ins)) if is_linear and plain.is_rational_function(x) else None
 
 
 def _squared(formula: Expr, root: Expr, signs: Signs, x: Expr, known: Region) -> Ways:
@@ -162,7 +165,7 @@ def _between_roots(x: Expr, roots: list[Expr], signs: Signs) -> Ways:
     """Where a monic polynomial has these signs, from its real roots in order, repeated ones repeated."""
     for place, (low, high) in enumerate(pairwise([-oo, *roots, oo])):
         if low != high and (-1) ** (len(roots) - place) in signs:
-            yield list(Interval(End(low, True), End(high, True)).conditions(x))
+            yield list(strictly_between(low, high).conditions(x))
     if 0 in signs:
         yield from ([Condition(x - root, ZERO)] for root in dict.fromkeys(roots))
 

@@ -92,6 +92,10 @@ def closed(low: Expr, high: Expr) -> Interval:
     return Interval(End(low, is_endless(low)), End(high, is_endless(high)))
 
 
+def strictly_between(low: Expr, high: Expr) -> Interval:
+    return Interval(End(low, True), End(high, True))
+
+
 def having(signs: Signs, about: Expr = S.Zero) -> Interval:
     """The numbers whose difference from `about` has one of these signs."""
     end = End(about, 0 not in signs)
@@ -198,7 +202,7 @@ class Region:
         for term, by in _terms(form).items():
             own = self.bounds.get(term, Interval())
             if isinstance(term, sympy.erf):
-                own = own.meet(Interval(End(-S.One, True), End(S.One, True))) or own
+                own = own.meet(strictly_between(-S.One, S.One)) or own
             elif not term.is_Symbol:
                 own = own.meet(having(self._signs_of_term(term))) or own
             reach = reach.plus(own.times(by))

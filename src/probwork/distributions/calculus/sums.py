@@ -4,8 +4,9 @@ import sympy
 from sympy import S, oo
 
 from probwork import limits
-from probwork.distributions.calculus.integrals import added, decided, multiplied_out
+from probwork.distributions.calculus.integrals import multiplied_out
 from probwork.distributions.calculus.regions import Region
+from probwork.distributions.calculus.signs import added, decided
 from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
 from probwork.distributions.calculus.unevaluated import OpenSum
 from probwork.distributions.errors import Unsolved

@@ -9,9 +9,9 @@ import sympy
 from sympy import oo
 
 from probwork import exact
-from probwork.distributions.calculus.integrals import added
 from probwork.distributions.calculus.isolating import slices
-from probwork.distributions.calculus.regions import End, Interval, Region, compare
+from probwork.distributions.calculus.regions import End, Interval, Region, compare, strictly_between
+from probwork.distributions.calculus.signs import added
 from probwork.distributions.calculus.symbols import Expr, in_order
 from probwork.distributions.calculus.unevaluated import OpenIntegral, OpenSum, Solution
 from probwork.model.values import in_order as by_size
@@ -37,6 +37,11 @@ def neat(formula: Expr) -> Expr:
         return sympy.Piecewise(*((neat(part), condition) for part, condition in formula.args))
     if has_high_power(formula):
         return formula
+    formula = (
+        formula.replace(sympy.erf, lambda z: sympy.erf(sympy.expand_mul(z)))
+        if formula.has(sympy.erf)
+        else formula
+    )
     sealed = formula.atoms(
         OpenSum, OpenIntegral, Solution, sympy.erf, sympy.erfc, sympy.erfinv, sympy.uppergamma, sympy.floor
     )
@@ -105,7 +110,7 @@ def _along(x: Expr, parts: Sequence[tuple[Region, Expr]], known: Region) -> Expr
     cuts = [
         exact.to_sympy(cut) for cut in by_size({exact.tidy(e.value) for s, _ in spans for e in s} - {oo, -oo})
     ]
-    cells = [Interval(End(a, True), End(b, True)) for a, b in pairwise([-oo, *cuts, oo]) if compare(a, b)]
+    cells = [strictly_between(a, b) for a, b in pairwise([-oo, *cuts, oo]) if compare(a, b)]
     points = [Interval(End(cut), End(cut)) for cut in cuts]
     pieces: list[_Piece] = []
     for cell in [each for pair in zip(cells, points, strict=False) for each in pair] + cells[len(points) :]:

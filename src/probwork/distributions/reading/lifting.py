@@ -42,6 +42,7 @@ from probwork.model.terms import (
     Trial,
     Variable,
     both,
+    conjuncts,
     const,
     either,
     negation,
@@ -214,7 +215,7 @@ class Lifted:
         """A finite term, kept off the paths that do not reach it. Its trials are carried out once."""
         if not term.is_random:
             return folded(term.with_parts(lambda part: self._plain(part, guard)))
-        if (reached := both(*(part for part in _parts_of(guard) if not is_symbolic(part)))) != TRUE:
+        if (reached := both(*(part for part in conjuncts(guard) if not is_symbolic(part)))) != TRUE:
             term = If(reached, term, const(False if term.kind.truth else 0), kind=term.kind, span=term.span)
         if not term.has_trial:
             return term
@@ -319,11 +320,6 @@ class Lifted:
             (there, Apply("index", (items, const(place)), kind=items.kind.item))
             for place, there in enumerate(places, 1)
         ]
-
-
-def _parts_of(guard: Term) -> list[Term]:
-    is_and = isinstance(guard, Apply) and guard.operation == "and"
-    return [part for operand in guard.parts for part in _parts_of(operand)] if is_and else [guard]
 
 
 def _opened(term: Apply) -> Term:

@@ -1,0 +1,47 @@
+"""Calculations that turn on a sign: order, square roots, and totals with infinite parts."""
+
+import sympy
+
+from probwork import exact
+from probwork.distributions.calculus.regions import AT_LEAST, Region, compare
+from probwork.distributions.calculus.symbols import Expr, is_endless
+from probwork.errors import NeedsValue, Undefined
+
+
+class SignNeeded(NeedsValue):
+    """A sum or an integral that may be infinite, by the sign of a formula in unknowns."""
+
+    formula: Expr
+
+
+def decided(formula: Expr, known: Region) -> int:
+    """The sign that a method needs to know, or an error that asks for it."""
+    if (sign := known.sign(formula)) is None:
+        text = exact.spell(formula)
+        error = SignNeeded(
+            f"The answer depends on the sign of {text}.", mend=f"State `{text} > 0` or `{text} < 0`."
+        )
+        error.formula = formula
+        raise error
+    return sign
+
+
+def ordering(first: Expr, second: Expr, known: Region) -> int:
+    """-1, 0 or 1 as the first is less than, equal to or greater than the second."""
+    if first == second or is_endless(first) or is_endless(second):
+        return compare(first, second)
+    return decided(first - second, known)
+
+
+def added(parts: list[Expr]) -> Expr:
+    """A total whose parts may be infinite."""
+    endless = {part for part in parts if is_endless(part)}
+    if len(endless) > 1:
+        raise Undefined("This expectation has no value: its positive and negative parts are both infinite.")
+    return endless.pop() if endless else sympy.Add(*parts)
+
+
+def square_root(square: Expr, known: Region) -> Expr:
+    """The square root, with the factors that are known not to be negative taken outside it."""
+    positive = {s: sympy.Dummy(positive=True) for s in square.free_symbols if known.signs(s) <= AT_LEAST}
+    return sympy.sqrt(square.xreplace(positive)).xreplace({dummy: s for s, dummy in positive.items()})
