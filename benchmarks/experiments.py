@@ -81,7 +81,7 @@ def _rows(name, speedup, job, *arguments, runs=1):
     yield Row(name, "Python, with steps", worked, "icepool", peer_timing)
     with TemporaryDirectory() as folder:
         (path := Path(folder, "job.prob")).write_text(text, encoding="utf-8")
-        ours = process(PROBWORK, path)
+        ours = process(PROBWORK, "solve", path)
     script = f"from benchmarks.experiments import {job.__name__}; {job.__name__}(*{arguments})[1]()"
     yield Row(name, "command line", ours, "icepool script", process(sys.executable, "-c", script, runs=1))
 
