@@ -57,6 +57,11 @@ def table(*rows):
         (LINE + "naive_bayes(kind, prior = {low: 3, high: 1}); ask E(x)", 3),
         (CODED + "naive_bayes(y); ask E(y | x = 5)", 1 / (1 + sympy.exp(-2))),
         (CODED + "naive_bayes(y, prior = {0: 1, 1: 3}); ask median(y)", 1),
+        (CODED + "knn(y, k = 1); ask vote(1 | x = 5)", 1),
+        (
+            table("rich, buys", "yes, yes", "yes, no") + "naive_bayes(buys); ask score(yes | rich = yes)",
+            Fraction(1, 2),
+        ),
         (CODED + "naive_bayes(y); ask E(x^2)", 21),
         (GAPS + "ask E(x)", 4),
         (PETS + "ask P(flat | cat)", Fraction(3, 5)),

@@ -93,6 +93,7 @@ def test_repeated_rows_are_searched_once_and_counted_each_time():
 
 
 @pytest.mark.parametrize("seed", range(30))
+@pytest.mark.filterwarnings("ignore:Left out")
 def test_categories_and_words_agree_with_plain_fractions(seed):
     random = Random(seed)
     words, smoothing = random.choice(["counts", "presence"]), random.choice([0, 1, Fraction(1, 2)])

@@ -10,9 +10,10 @@ from probwork.answers.maths import Approximate, Text
 from probwork.errors import ProbworkError
 from probwork.exact import Number
 from probwork.learning.evaluation import Confusion, Evaluation, Split
+from probwork.learning.examples import greatest
 from probwork.learning.fitting import Learner
 from probwork.learning.knn import warnings
-from probwork.learning.knn.voting import Knn, most
+from probwork.learning.knn.voting import Knn
 from probwork.learning.wording import (
     cell,
     cell_text,
@@ -112,7 +113,7 @@ def error_curve(evaluation: Evaluation, measure: Measure) -> ErrorCurve:
     limits.CHOICES_OF_K.check(len(ks))
     errors = evaluation.errors(ks)
     name = "mean squared error" if evaluation.is_regression else "error rate"
-    best = ks[most([-error for error in errors])[0]]
+    best = ks[greatest([-error for error in errors])[0]]
     return ErrorCurve(name, tuple(zip(ks, errors, strict=True)), best, str(evaluation.split))
 
 

@@ -52,14 +52,10 @@ def _as_number(text: str) -> Cell:
         number = float(text)
     except ValueError:
         return text
-    is_plain = np.isfinite(number) and repr(number).removesuffix(".0") == (
-        text.rstrip("0").removesuffix(".") if "." in text else text
-    )
-    return (
-        number
-        if isinstance(text, NumberCell) or (is_plain and len(text) <= _FIGURES + 2 * ("." in text))
-        else text
-    )
+    trimmed = text.rstrip("0").removesuffix(".") if "." in text else text
+    is_plain = np.isfinite(number) and repr(number).removesuffix(".0") == trimmed
+    is_short = len(text) <= _FIGURES + 2 * ("." in text)
+    return number if isinstance(text, NumberCell) or (is_plain and is_short) else text
 
 
 def predict_file(
@@ -75,9 +71,7 @@ def predict_file(
     ]
     if isinstance(learner, Knn) and learner.options.regression:
         predictions = _decimals(learner, rows)
-        if table.separator == ";" and any(
-            "," in text for c in table.columns if isinstance(c, Cells) for text in c.texts
-        ):
+        if _has_decimal_commas(table):
             predictions = [text.replace(".", ",") for text in predictions]
         return Predicted(table, predictions, tuple(notes))
     verdicts = learner.classify(rows)
@@ -89,6 +83,11 @@ def predict_file(
         notes.append(unseen_note(unseen))
     winners = verdicts.by_row(list(map(cell_text, learner.examples.classes)))
     return Predicted(table, list(map(" or ".join, winners)), tuple(notes))
+
+
+def _has_decimal_commas(table: TextTable) -> bool:
+    texts = (text for cells in table.columns if isinstance(cells, Cells) for text in cells.texts)
+    return table.separator == ";" and any("," in text for text in texts)
 
 
 def _decimals(knn: Knn, rows: Dataset) -> list[str]:

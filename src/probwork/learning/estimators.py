@@ -1,9 +1,8 @@
 """Naive Bayes and KNN for Python, with scikit-learn's `fit` and `predict`, and exact results."""
 
-import re
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import MISSING, dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 import numpy as np
@@ -54,12 +53,7 @@ class _Estimator:
             name = Label(f"{name} target")
         cells = as_cells(y)
         target = self._target(name, cells, len(dataset))
-        changed = (each for each in fields(self) if each.init and each.default is not MISSING)
-        settings = {
-            each.name: setting
-            for each in changed
-            if (setting := getattr(self, each.name)) is not each.default
-        }
+        settings = {each.name: getattr(self, each.name) for each in fields(self) if each.init}
         table = replace(dataset, columns={**dataset.columns, name: target})
         self._fitted = fitted(
             table, self._options(table, name, {"features": list(dataset.columns), **settings})
@@ -182,6 +176,13 @@ class _Classifier(_Estimator):
         return ratio(learner.classify(rows).credit(actual.codes_among(learner.examples.classes)), len(rows))
 
 
+def _column_names(columns: Any, names: list[Label]) -> list[str] | str:
+    """From `all`, or from one or more columns, each given by its name or its place."""
+    if isinstance(columns, str | int):
+        return "all" if columns == "all" else _column_names([columns], names)
+    return [names[c] if isinstance(c, int | np.integer) and c < len(names) else str(c) for c in columns]
+
+
 @dataclass(eq=False, kw_only=True)
 class NaiveBayes(_Classifier):
     """The options are those of `naive_bayes`. A column is given by its name, or by its place from 0."""
@@ -196,22 +197,13 @@ class NaiveBayes(_Classifier):
     words: str = "counts"
 
     def _options(self, dataset: Dataset, target: Label, settings: dict[str, Any]) -> Options:
-        names = settings["features"]
         for option, setting in settings.items():
-            if option in ("categorical", "gaussian", "text") and not (
-                isinstance(setting, str) and setting == "all"
-            ):
-                columns = [setting] if isinstance(setting, str | int) else setting
-                settings[option] = [
-                    names[c] if isinstance(c, int | np.integer) and c < len(names) else str(c)
-                    for c in columns
-                ]
+            if option in ("categorical", "gaussian", "text"):
+                settings[option] = _column_names(setting, settings["features"])
             elif option in ("smoothing", "variance_floor"):
                 settings[option] = value_of(setting)
             elif isinstance(setting, Mapping):
-                settings[option] = Bag.of(
-                    (value_of(key), value_of(weight)) for key, weight in setting.items()
-                )
+                settings[option] = Bag.of((value_of(key), value_of(n)) for key, n in setting.items())
         if self.words == "counts":
             settings.pop("words", None)
         return bayes_options(dataset, target, **settings)
@@ -236,8 +228,8 @@ class _Neighbours(_Estimator):
     ties: str = "share"
 
     def _options(self, dataset: Dataset, target: Label, settings: dict[str, Any]) -> Options:
-        name, power = re.fullmatch(r"([^(]*)(?:\((.*)\)|.*)", str(self.distance), re.DOTALL).groups()  # type: ignore[union-attr]
-        distance = Distance.named(name.strip(), power and exact.read_number(power))
+        name, _, power = str(self.distance).strip().removesuffix(")").partition("(")
+        distance = Distance.named(name.strip(), exact.read_number(power))
         settings |= {"k": value_of(self.k), "distance": distance}
         return knn_options(dataset, target, isinstance(self, KNNRegressor), **settings)
 

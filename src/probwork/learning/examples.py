@@ -1,12 +1,13 @@
 """The rows that a model learns from, and what it says of other rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from probwork import limits
+from probwork import exact, limits
 from probwork.answers import Several
 from probwork.errors import ProbworkError
 from probwork.exact import Rational
@@ -76,6 +77,15 @@ class Examples:
 
     def only(self, features: tuple[Label, ...]) -> "Examples":
         return replace(self, rows=self.rows.only(features))
+
+
+def greatest(tallies: Sequence[Any], compare: Callable[[Any, Any], int] = exact.compare) -> list[int]:
+    """The places of the tallies that share the lead."""
+    best = [0]
+    for place, rival in enumerate(tallies[1:], 1):
+        if (order := compare(rival, tallies[best[0]])) >= 0:
+            best = [place] if order else [*best, place]
+    return best
 
 
 def verdict(winners: list[Value]) -> Value:

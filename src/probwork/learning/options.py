@@ -93,10 +93,9 @@ def _is_identifier(dataset: Dataset, column: Column) -> bool:
 def _is_mostly_numbers(column: Column) -> bool:
     """Whether a column is measurements with a few stray words, and not categories such as 2, 4 and `more`."""
     numbers = int(np.count_nonzero(~np.isnan(column.values.floats)))
-    strays = np.count_nonzero(column.present & np.isnan(column.floats))
-    return bool(
-        numbers >= 4 and strays <= max(len(column) / 10, 2) and 2 * (len(column.values) - numbers) < numbers
-    )
+    if numbers < 4 or 2 * (len(column.values) - numbers) >= numbers:
+        return False
+    return bool(np.count_nonzero(column.present & np.isnan(column.floats)) <= max(len(column) / 10, 2))
 
 
 def _features(

@@ -8,6 +8,7 @@ import sympy
 
 from probwork import exact
 from probwork.exact import Number, Rational
+from probwork.learning.examples import greatest
 
 _FACTORED_BITS = 400
 
@@ -83,12 +84,7 @@ def _scaled(chance: Rational, square: Fraction, exponent: Rational) -> Number:
 
 def highest(scores: Sequence[Score]) -> list[int]:
     """The places of the highest scores. There are none if every score is 0."""
-    best: list[int] = []
-    for place, score in enumerate(scores):
-        order = score.compare(scores[best[0]]) if best else 1
-        if score.chance and order >= 0:
-            best = [place] if order else [*best, place]
-    return best
+    return [place for place in greatest(scores, Score.compare) if scores[place].chance]
 
 
 def share(scores: Sequence[Score], places: Iterable[int]) -> Number:

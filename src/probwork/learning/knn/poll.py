@@ -9,9 +9,9 @@ import numpy as np
 from probwork import exact
 from probwork.errors import ProbworkError
 from probwork.exact import Number
-from probwork.learning.examples import verdict
+from probwork.learning.examples import greatest, verdict
 from probwork.learning.knn.ranking import Ranking
-from probwork.learning.knn.voting import Knn, Voter, most
+from probwork.learning.knn.voting import Knn, Voter
 from probwork.learning.tables.columns import Column
 from probwork.learning.tables.dataset import Dataset
 from probwork.model.values import Label, Value
@@ -65,7 +65,7 @@ class Poll:
 
     @cached_property
     def winners(self) -> list[int]:
-        return most(self.tallies)
+        return greatest(self.tallies)
 
     @cached_property
     def prediction(self) -> Value:

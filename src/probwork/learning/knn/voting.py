@@ -11,7 +11,7 @@ from probwork import exact
 from probwork.errors import ProbworkError
 from probwork.exact import Number, Rational
 from probwork.files.columns import Array
-from probwork.learning.examples import Examples, Verdicts
+from probwork.learning.examples import Examples, Verdicts, greatest
 from probwork.learning.knn.ranking import Query, Ranking, rank
 from probwork.learning.knn.scaling import Scaling, pivotal
 from probwork.learning.knn.space import Space, require_points
@@ -185,7 +185,7 @@ class Knn:
         if error.any():
             for at in np.flatnonzero((winners.sum(axis=1) != 1) & (error[:, 0] != 0)).tolist():
                 winners[at] = False
-                winners[at, most(self.tallies(self.voters(ranking, at, k)))] = True
+                winners[at, greatest(self.tallies(self.voters(ranking, at, k)))] = True
         return winners
 
     def _different(self, rows: Dataset | None) -> tuple[Dataset | None, Array | None, Array]:
@@ -256,12 +256,3 @@ class Knn:
         )
         if not all(self.examples.rows.columns[name].present.all() for name in features):
             yield "A missing cell differs from every other."
-
-
-def most(tallies: Sequence[Number]) -> list[int]:
-    """The places of the greatest tallies."""
-    best = [0]
-    for place, votes in enumerate(tallies[1:], 1):
-        if (order := exact.compare(votes, tallies[best[0]])) >= 0:
-            best = [place] if order else [*best, place]
-    return best

@@ -57,10 +57,20 @@ def _cell(feature: Label, value: tree.Node) -> tree.Node:
     return tree.Comparison(value.span, (tree.Name(value.span, feature.text), value), ("=",))
 
 
+def _as_class(scope: Scope, node: tree.Node) -> tree.Node:
+    """Before the bar, a bare `yes` or `1` is the target's, even if a feature has that value too."""
+    if scope.model.learner is None:
+        return node
+    target = scope.model.learner.target
+    is_label = isinstance(node, tree.Name) and Label(node.text) in scope.model.names[target].kind.labels
+    return _cell(target, node) if is_label or _is_bare_number(node) else node
+
+
 def _of_class(scope: Scope, call: tree.Call, name: str) -> Measure:
     if not call.arguments:
         raise ProbworkError(f"`{name}` needs a class.", call.span, f"Write it as `{name}(yes | x = 1)`.")
-    call = replace(call, given=_row(scope, call.given))
+    classes = tuple(_as_class(scope, node) for node in call.arguments)
+    call = replace(call, arguments=classes, given=_row(scope, call.given))
     with scope.within(measuring="P"):
         return measure(scope, call, name, [joint_event(scope, call.arguments)])
 
