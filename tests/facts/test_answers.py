@@ -40,6 +40,10 @@ HALF = Rational(1, 2)
         ("X ~ Binomial(6, p); 9P(X = 4) = P(X = 2); 0 < p < 1; ask p", Rational(1, 4)),
         ("P(-1 < X < 1) = 0.5; P(X >= 1) = 0.2; P(X <= -1)", Rational(3, 10)),
         ("x ~ die; P(x > E(x))", HALF),
+        ("g ~ pick({H, heads}); P(g = H)", HALF),
+        ("P(X > 3) = 0.2; P(X > a) = 0.1; 2a = 10; P(3 < X <= 5)", Rational(1, 10)),
+        ("E(X) = 1; E(Y) = 2; independent(X, Y); P(X > 0) = P(Y > 0) = 1/2; P(X > 0, Y > 0)", Rational(1, 4)),
+        ("distance((1,2),(4,6))", 5),
         ("X ~ Exponential(rate = q); median(X) = 5; ask q", log(2) / 5),
         ("X ~ density(c(4x - 2x^2), x, 0, 2); ask c", Rational(3, 8)),
         ("X in 1..3; P(X = 1) = 1/2; P(X = 2) = 1/4; E((X - E(X))^2)", Rational(11, 16)),
@@ -118,6 +122,7 @@ def test_a_mean_and_a_variance_are_not_a_distribution():
         ("P(X = red) = P(B) = 1/2; P(X = red, B) = 1/4; ask independent(X, B)", None),
         ("P(X = red) = P(X = blue) = P(B) = 1/2; P(X = red, B) = 1/4; ask independent(X, B)", True),
         ("P(X = red) = P(B) = 1/2; P(X = red, B) = 1/3; ask independent(X, B)", False),
+        ("Cov(X, Y) = 1; ask independent(X, Y)", False),
         ("Cov(X, Y) = 0; ask not independent(X, Y)", None),
         ("E(X) = E(Y) = 1; independent(X, Y); ask independent(X^2, Y)", True),
         ("E(X) = E(Y) = 1; independent(X, Y); ask independent(X + Y, Y)", None),
@@ -142,6 +147,26 @@ def test_a_trial_that_depends_on_a_stated_event_is_worked_as_an_experiment():
     assert rules(f"{facts}; P(rain | x = 1)")[-1] == "bayes"
     assert last(f"{facts}; P(A | x = 1) = 1/2; P(A, x = 1)").value == Rational(23, 240)
     assert last("P(rain) > 0; x ~ if rain then die(4) else die; P(x = 6)").high == Rational(1, 6)
+
+
+def test_a_result_has_a_distribution_given_a_stated_event():
+    facts = "x ~ die(3); P(A | x = 1) = 0; P(A | x = 2) = 1/4; P(A | x = 3) = 3/4"
+    assert last(f"{facts}; dist(x | A)").entries == {2: Rational(1, 4), 3: Rational(3, 4)}
+
+
+def test_chebyshev_settles_a_comparison_only_where_its_bounds_do():
+    assert value("E(X) = 0; Var(X) = 1; ask P(abs(X) >= 2) <= 1/4") is True
+    assert last("E(X) = 0; Var(X) = 1; ask P(abs(X) >= 2) < 1/4").status == "undecided"
+
+
+def test_a_trial_on_a_stated_event_needs_a_name():
+    assert "unnamed trial" in last("P(A) = 1/2; P(die(if A then 4 else 6) = 1)").message
+
+
+def test_markov_and_total_variance_are_explained():
+    assert rules("X >= 0; E(X) = 50; P(X >= 75)") == ["markov"]
+    facts = "E(T | A) = 40; E(T | not A) = 25; Var(T | A) = 9; Var(T | not A) = 4; P(A) = 0.2"
+    assert "total_expectation" in rules(f"{facts}; Var(T)")
 
 
 def test_a_stated_event_has_no_copies():
@@ -185,6 +210,7 @@ def test_what_cannot_be_solved_is_refused():
         ("n(A) = 30\nn(all) = 20", [1, 2], "n(all) must be at least 30"),
         ("E(X) = 3\nE(X^2) = 4", [1, 2], "at least 9"),
         ("P(A) = 2k\nP(B) = 3k\nexclusive(A, B)\nP(B) = 0.9", [1, 2, 3, 4], "P(B) must be at most 3/5"),
+        ("E(X^2) = 2\nE(X^4) = 3", [1, 2], "at least 4"),
         ("a = 2\na = 3", [1, 2], "cannot hold"),
         ("x ~ die\nx = 6", [2], "`given x = 6`"),
         ("x ~ die\nP(x = 6) = 1/2", [2], "P(x = 6) is 1/6"),

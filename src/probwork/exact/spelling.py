@@ -34,6 +34,10 @@ class _ForSympy(_Printer):
 
 
 class _ForReader(_Printer):
+    def _print(self, number: Any, **options: Any) -> str:
+        """A number whose formula runs to pages may give itself `in_words`."""
+        return getattr(number, "in_words", None) or str(super()._print(number, **options))
+
     def _print_Exp1(self, _: Any) -> str:
         return "e"
 

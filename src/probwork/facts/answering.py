@@ -29,6 +29,10 @@ def answer(setting: Setting, term: Term) -> Answer:
     found = replace(found, notes=(*found.notes, *hints(setting.model, term)))
     if found.status is not Status.RANGE:
         return found
+    from probwork.facts.chebyshev import with_markov_step
+
+    if explained := with_markov_step(relevant, term, found):
+        return explained
     gap = derivation.gap(replace(relevant.model, facts=relevant.facts), term, relevant.chances)
     return replace(found, steps=gap.steps, needs=gap.needs)
 

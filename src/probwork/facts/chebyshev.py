@@ -1,6 +1,7 @@
-"""The tightest bounds on a probability that a mean and a variance allow.
+"""The tightest bounds on a probability that a mean and a variance allow, and Markov's from a mean alone.
 
-For one tail that is Cantelli's inequality, for two equal ones Chebyshev's, and for two unequal ones Selberg's.
+With a variance, the bound for one tail is Cantelli's inequality, for two equal tails Chebyshev's, and for
+two unequal ones Selberg's.
 """
 
 from collections.abc import Iterator
@@ -19,17 +20,32 @@ from probwork.facts.solver import decide, from_extent
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
-from probwork.model.model import Domain
+from probwork.model.model import Domain, Fact
 from probwork.model.operations import COMPARISONS
-from probwork.model.terms import TRUE, Apply, Measure, Term, Variable
+from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, const, probability, substitute
 from probwork.model.values import in_order
 
 _X = sympy.Dummy("x", real=True)
 
 
 def chebyshev_bounds(setting: Setting, term: Term) -> Answer | None:
+    """The bounds of one probability, or what they make of a comparison with it."""
+    if len(term.measures) != 1 or term.unknowns or (found := _bounds(setting, term.measures[0])) is None:
+        return None
+    if not term.kind.truth or found.status is not Status.RANGE:
+        return found if isinstance(term, Measure) else None
+    chance = const(sympy.Symbol(describe(term.measures[0])))
+    ends = (
+        Apply(">" if found.low_open else ">=", (chance, const(exact.tidy(found.low)))),
+        Apply("<" if found.high_open else "<=", (chance, const(exact.tidy(found.high)))),
+    )
+    within = setting.with_facts(Fact(end, setting.facts[0].span) for end in ends)
+    return replace(decide(within, substitute(term, {term.measures[0]: chance})), steps=found.steps)
+
+
+def _bounds(setting: Setting, term: Measure) -> Answer | None:
     """None unless the term is the chance of an interval or its outside, and the facts give just the two moments."""
-    if not (isinstance(term, Measure) and term.name == "P" and term.given == TRUE):
+    if term.name != "P" or term.given != TRUE:
         return None
     event, model = term.operands[0], setting.model
     if (
@@ -53,6 +69,31 @@ def chebyshev_bounds(setting: Setting, term: Term) -> Answer | None:
         found = replace(found, notes=("Only the mean and the variance were used for these bounds.",))
     named = f"`{variable.name} ~ Normal({exact.spell(mean)}, var = {exact.spell(variance)})`"
     return replace(found, notes=(*found.notes, f"For one value, name the distribution, as in {named}."))
+
+
+def with_markov_step(setting: Setting, term: Term, found: Answer) -> Answer | None:
+    """The range with its reason, if its top is Markov's bound."""
+    match term:
+        case Measure(
+            name="P", operands=(Apply(operation=">" | ">=", operands=(Variable() as x, Const() as a)),)
+        ):
+            pass
+        case _:
+            return None
+    if term.given != TRUE or a.unknowns or exact.sign(a.value) <= 0 or not is_undeclared(x, setting.model):
+        return None
+    expected = Measure("E", (x,), TRUE, kind=NUMBER)
+    if not any(expected in fact.term.measures for fact in setting.facts):
+        return None
+    mean, negative = (decide(setting, q).value for q in (expected, probability(Apply("<", (x, const(0))))))
+    if mean is None or negative != 0 or mean != found.high * exact.to_sympy(a.value):
+        return None
+    bound = Equation(
+        maths.Text(f"highest {describe(term)}"), maths.over(maths.known(describe(expected), mean), a.value)
+    )
+    return replace(
+        found, steps=(Step("markov", f"Markov's inequality, as {x.name} is never negative", (bound,)),)
+    )
 
 
 def _tests(fact: Term, variable: Variable, setting: Setting) -> bool:

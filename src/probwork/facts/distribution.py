@@ -21,9 +21,8 @@ def from_every_value(setting: Setting, measure: Measure) -> Worked:
     quantity = measure.operands[0]
     for variable in needing_values(quantity, setting.model):
         raise _open(measure, f"every value of `{variable.name}` has a probability")
-    anywhere = probability(equals(quantity, 0), measure.given)
     table: Table = {}
-    for (value,) in System(setting.about(anywhere), [anywhere]).space.joint([quantity]):
+    for (value,) in System(setting.about(measure), tabled=[measure]).space.joint([quantity]):
         entry = probability(equals(quantity, value), measure.given)
         found = decide(setting, entry)
         if found.status is not Status.EXACT:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from functools import reduce
-from itertools import combinations, permutations
+from itertools import chain, combinations, permutations, repeat
 
 import sympy
 
@@ -48,14 +48,10 @@ class Moments:
         if not value.is_polynomial(*symbols):
             mend = "List the variable's values, or give its distribution."
             raise ProbworkError("Means and variances say nothing exact about this.", term.span, mend)
+        variables = [self.variables[symbol] for symbol in symbols]
         return [
-            (
-                tuple(
-                    self.variables[s] for s, power in zip(symbols, powers, strict=True) for _ in range(power)
-                ),
-                a,
-            )
-            for powers, a in sympy.Poly(value, *symbols).terms()
+            (tuple(chain.from_iterable(map(repeat, variables, powers))), coefficient)
+            for powers, coefficient in sympy.Poly(value, *symbols).terms()
         ]
 
     def mean_of(
@@ -67,7 +63,7 @@ class Moments:
         return self._own(product, case) if product else ONE
 
     def _own(self, product: tuple[Variable, ...], case: Hashable) -> Polynomial:
-        """A mean, a covariance, or a higher moment, which nothing here constrains."""
+        """A mean, a covariance, or a higher moment, which little here constrains."""
         product = tuple(sorted(product, key=lambda variable: variable.name))
         known = self._known.setdefault(case, {})
         if product not in known:
@@ -79,54 +75,52 @@ class Moments:
 
     def constrain(self) -> None:
         """Say what is true of any moments. Call it once all that are needed have been asked for."""
-        self._refuse_chebyshev()
-        for case, known in list(self._known.items()):
-            varying = list(dict.fromkeys(v for product in known if len(product) == 2 for v in product))
-            for size in range(1, len(varying) + 1 if len(varying) <= _LARGEST_MINOR else 3):
-                for chosen in combinations(varying, size):
-                    self.parameters.region.add(relation(self._determinant(chosen, case), ">="))
+        for case, known in self._known.items():
             for product in list(known):
-                if len(product) == 1 and product[0] in self._cells[case]:
-                    self._keep_in_cell(product[0], case, product[0] in varying)
-                if len(varying) > _LARGEST_MINOR:
-                    self.parameters.all[min(known[product].variables)].is_loose = True
+                if product == product[:1] * 4:
+                    self._constrain_fourth(product[0], case)
+            varying = list(dict.fromkeys(v for product in known if len(product) == 2 for v in product))
+            self._constrain_covariances(varying, case)
+            for (variable,) in [product for product in known if len(product) == 1]:
+                if variable in self._cells[case]:
+                    self._keep_in_cell(variable, case, variable in varying)
 
-    def _refuse_chebyshev(self) -> None:
-        """Tight bounds on a probability from a variance are beyond z3, and a distribution is what was forgotten."""
-        spread = (
-            v
-            for case, known in self._known.items()
-            for p in known
-            if len(p) == 2
-            for v in p
-            if v in self._cells[case]
-        )
-        for variable in spread:
-            if (
-                len(
-                    {cells[variable] for cells in self._cells.values() if variable in cells}
-                    - {*self.model.domains[variable].values}
-                )
-                > 1
-            ):
-                message = f"A mean and a variance do not give the probabilities of `{variable.name}`."
-                raise ProbworkError(
-                    message, mend=f"Name its distribution, as in `{variable.name} ~ Normal(50, sd = 5)`."
-                )
+    def _constrain_covariances(self, varying: list[Variable], case: Hashable) -> None:
+        for variable in varying:
+            if variable in self._cells[case]:
+                self._refuse_several_gaps(variable)
+        is_large = len(varying) > _LARGEST_MINOR
+        for size in range(1, 3 if is_large else len(varying) + 1):
+            for chosen in combinations(varying, size):
+                self.parameters.region.add(relation(self._determinant(chosen, case), ">="))
+        for moment in self._known[case].values() if is_large else ():
+            self.parameters.all[min(moment.variables)].is_loose = True
+
+    def _constrain_fourth(self, variable: Variable, case: Hashable) -> None:
+        """X and its square have covariances too."""
+        m1, m2, m3, m4 = (self.mean_of((variable,) * power, case, self._cells[case]) for power in range(1, 5))
+        of_square = m4 - m2 * m2
+        for minor in (of_square, (m2 - m1 * m1) * of_square - (m3 - m1 * m2) ** 2):
+            self.parameters.region.add(relation(minor, ">="))
+
+    def _refuse_several_gaps(self, variable: Variable) -> None:
+        """A variance beside probabilities is beyond z3, and a distribution is most likely what was forgotten."""
+        held = {cells[variable] for cells in self._cells.values() if variable in cells}
+        if len(held.difference(self.model.domains[variable].values)) > 1:
+            message = f"A mean and a variance do not give the probabilities of `{variable.name}`."
+            mend = f"Name its distribution, as in `{variable.name} ~ Normal(50, sd = 5)`."
+            raise ProbworkError(message, mend=mend)
 
     def _determinant(self, variables: Sequence[Variable], case: Hashable) -> Polynomial:
         """Covariances are possible just when no such determinant is negative."""
-        return Polynomial.total(
-            reduce(
-                Polynomial.__mul__,
-                (
-                    self._own((variable, variables[other]), case)
-                    for variable, other in zip(variables, order, strict=True)
-                ),
-                Polynomial.constant((-1) ** sum(a > b for a, b in combinations(order, 2))),
+        terms = []
+        for order in permutations(range(len(variables))):
+            swaps = sum(earlier > later for earlier, later in combinations(order, 2))
+            entries = (
+                self._own((variables[row], variables[column]), case) for row, column in enumerate(order)
             )
-            for order in permutations(range(len(variables)))
-        )
+            terms.append(reduce(Polynomial.__mul__, entries, Polynomial.constant((-1) ** swaps)))
+        return Polynomial.total(terms)
 
     def _keep_in_cell(self, variable: Variable, case: Hashable, has_variance: bool) -> None:
         mean, cell, room = self._own((variable,), case), self._cells[case][variable], []

@@ -107,11 +107,10 @@ class Space:
             is_negation = isinstance(part, Apply) and part.operation == "not"
             return not is_negation and not any(map(self.setting.is_stated, part.variables))
 
-        parts = separate(terms, is_outside)
-        for fresh in (part for part in parts if part.has_trial):
+        for fresh in (term for term in terms if term.has_trial):
             mend = "Name its result, and say what it is independent of."
             raise ProbworkError("An unnamed trial cannot be mixed with stated events.", fresh.span, mend)
-        return parts
+        return separate(terms, is_outside)
 
     def _coordinates_of(self, term: Term) -> tuple[Term, ...]:
         outside = separate((term,), self._outside.__contains__)

@@ -18,6 +18,7 @@ from probwork.facts.space import Space
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate
 from probwork.model.operations import COMPARISONS, OPERATIONS
+from probwork.model.resolving.names import MOMENTS
 from probwork.model.terms import (
     TRUE,
     Apply,
@@ -39,7 +40,14 @@ SHARE_OF_ONE = "1/n(all)"
 class System:
     """The region that the facts allow. Reading a question adds that it has a value: its conditions can happen."""
 
-    def __init__(self, setting: Setting, questions: Sequence[Term] = (), is_solving: bool = True) -> None:
+    def __init__(
+        self,
+        setting: Setting,
+        questions: Sequence[Term] = (),
+        is_solving: bool = True,
+        tabled: Sequence[Measure] = (),
+    ) -> None:
+        """The space will also hold the outcomes of the `tabled` measures, which are not asked."""
         setting, questions = chained(setting, questions)
         model = with_cuts_of([*(fact.term for fact in setting.facts), *questions], setting.model)
         self.setting = setting = replace(setting, model=model)
@@ -49,7 +57,8 @@ class System:
         stated = [(part, fact.span) for fact in setting.facts for part in conjuncts(fact.term)]
         self._stated = terms = [term for term, _ in stated]
         measures = list(dict.fromkeys(measure for term in (*terms, *questions) for measure in term.measures))
-        self.space = Space(setting, terms, measures, self.parameters)
+        self._has_joint_moments = any(m.name in MOMENTS and len(m.variables) > 1 for m in measures)
+        self.space = Space(setting, terms, [*measures, *tabled], self.parameters)
         # Simple facts come first, so that their numbers are in place before anything is multiplied out.
         for term, span in sorted(stated, key=lambda each: _difficulty(each[0])):
             with located(span):
@@ -147,9 +156,10 @@ class System:
 
     def _uncorrelated(self, operands: Sequence[Term], statement: Measure) -> Condition:
         """All that means and variances can say of independence, which is not all that it says."""
-        if statement.across or not all(operand.kind.number or operand.kind.truth for operand in operands):
-            raise ProbworkError("This independence cannot be read from means and variances.", statement.span)
         self.parameters.is_weakened = True
+        are_numbers = all(operand.kind.number or operand.kind.truth for operand in operands)
+        if statement.across or not (are_numbers and self._has_joint_moments):
+            return ALWAYS
         amounts = [Apply("number", (operand,)) for operand in operands]
         return all_of(
             relation(self._covariance(x, y, statement).top, "=") for x, y in combinations(amounts, 2)

@@ -90,14 +90,9 @@ def folded(term: Term) -> Term:
 
 def refuse_certain_fault(term: Term) -> None:
     """Raise the error that kept a part of the term from folding, if that part is always evaluated."""
-    is_lazy = isinstance(term, Apply) and term.operation in ("and", "or")
-    for part in (
-        (term.source,)
-        if isinstance(term, For)
-        else term.parts[:1]
-        if is_lazy or isinstance(term, If)
-        else term.parts
-    ):
+    is_lazy = isinstance(term, If) or (isinstance(term, Apply) and term.operation in ("and", "or"))
+    surely_evaluated = (term.source,) if isinstance(term, For) else term.parts[:1] if is_lazy else term.parts
+    for part in surely_evaluated:
         refuse_certain_fault(part)
     if isinstance(term, Apply | For) and not (term.is_random or term.measures or term.free_locals):
         with suppress(NeedsValue):

@@ -57,13 +57,10 @@ def flattened(program: Program) -> Iterator[Instruction]:
 
 def terms_of(program: Program) -> Iterator[Term]:
     for step in flattened(program):
-        yield (
-            step.term
-            if isinstance(step, Assign)
-            else step.condition
-            if isinstance(step, Branch)
-            else step.control
-        )
+        if isinstance(step, Assign):
+            yield step.term
+        else:
+            yield step.condition if isinstance(step, Branch) else step.control
 
 
 def written_by(program: Program) -> tuple[Variable, ...]:

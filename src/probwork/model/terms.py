@@ -90,13 +90,9 @@ class Term:
         """The same term with `change` applied to each term directly inside it."""
 
         def changed(held: Any) -> Any:
-            return (
-                tuple(map(change, held))
-                if type(held) is tuple
-                else change(held)
-                if isinstance(held, Term)
-                else held
-            )
+            if type(held) is tuple:
+                return tuple(map(change, held))
+            return change(held) if isinstance(held, Term) else held
 
         if not self.parts:
             return self

@@ -1,4 +1,9 @@
-"""Taking each statement and each question to the solver that it belongs to."""
+"""Taking each statement and each question to the solver that it belongs to.
+
+`stating` adds a statement, and `asking` answers a question. Each measure goes to one of the `sources`, and is
+answered `outright` if no fact is needed. Otherwise `stated` takes it to the facts, after `pinning` has solved for
+unknowns and `lifting` has handed back what is really an experiment. `searching` and `least` try many values.
+"""
 
 from probwork.questions.asking import answer_question, answer_term
 from probwork.questions.stating import state

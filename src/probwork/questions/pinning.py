@@ -20,8 +20,11 @@ from probwork.questions.searching import Answering, answer_at
 
 def with_plain_equations_solved(setting: Setting, term: Term, again: Answering) -> Answer | None:
     """Facts such as `2p = 1` need no source, so they give values to the whole experiment before it is run."""
+    measured = [part for fact in setting.facts for measure in fact.term.measures for part in measure.parts]
     setting = setting.with_facts(fact for fact in setting.facts if not fact.term.measures)
-    unknowns = _in_equations(setting, _behind(setting.model, term, *written_by(setting.model.program)))
+    unknowns = _in_equations(
+        setting, _behind(setting.model, term, *measured, *written_by(setting.model.program))
+    )
     if not unknowns or find_clash(setting):
         return None
     cases = solutions(setting, unknowns)
@@ -34,11 +37,11 @@ def with_unknowns_solved(setting: Setting, term: Term, again: Answering) -> Answ
     return _at_solutions(setting, term, cases, again)
 
 
-def _behind(model: Model, term: Term, *results: Term) -> frozenset[sympy.Symbol]:
+def _behind(model: Model, term: Term, *others: Term) -> frozenset[sympy.Symbol]:
     """The unknowns that a source would have to carry as symbols."""
     measured = tuple(part for measure in term.measures for part in measure.parts)
     is_for_sources = bool(measured) and Origin.STATED not in model.origins_of(*measured)
-    return model.unknowns_behind((*measured, *results)) | (term.unknowns if is_for_sources else frozenset())
+    return model.unknowns_behind((*measured, *others)) | (term.unknowns if is_for_sources else frozenset())
 
 
 def _in_equations(setting: Setting, unknowns: frozenset[sympy.Symbol]) -> frozenset[sympy.Symbol]:

@@ -109,22 +109,28 @@ def _imply_products(tokens: list[Token]) -> list[Token]:
 
 
 def _refuse_two_readings(tokens: list[Token]) -> None:
-    lists_items = [False]
+    brackets: list[str] = []
     for place, token in enumerate(tokens):
         before = tokens[place - 1] if place else token
         if token.type in OPENERS:
-            is_call = before.type == "FUNCTION" and before.text not in PROBABILITY
-            lists_items.append(token.type != "LPAR" or is_call)
-        elif token.type in CLOSERS and len(lists_items) > 1:
-            lists_items.pop()
+            brackets.append(_kind_of_bracket(before, token, brackets[-1] if brackets else ""))
+        elif token.type in CLOSERS and brackets:
+            brackets.pop()
         elif token.type == "COMMA" and splits_number(tokens, place):
-            _refuse_comma(before, tokens[place + 1], lists_items[-1])
+            _refuse_comma(before, tokens[place + 1], bool(brackets) and brackets[-1] != "group")
         elif token.type == "COMMENT":
             raise _floor_division(before, token)
         elif token.text == "!=" and before.type == "NUMBER" and before.touches(token):
             after = tokens[min(place + 1, len(tokens) - 1)]
             left, right = before.text, after.text
             raise two_readings(before.span.to(after.span), f"{left}! = {right}", f"{left} != {right}")
+
+
+def _kind_of_bracket(before: Token, opener: Token, around: str) -> str:
+    """What it holds: `items`, `points` as `distance((1,2), (4,6))` does, or one `group`."""
+    if before.type == "FUNCTION" and before.text not in PROBABILITY:
+        return "points" if fold(before.text) in ("distance", "predict") else "items"
+    return "items" if opener.type != "LPAR" or around == "points" else "group"
 
 
 def _refuse_comma(left: Token, right: Token, lists_items: bool) -> None:

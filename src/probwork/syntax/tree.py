@@ -1,7 +1,7 @@
 """The syntax tree."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import TypeVar, dataclass_transform
 
 from probwork.errors import ProbworkError
@@ -24,7 +24,7 @@ class Node:
 
     @property
     def _held(self) -> tuple[object, ...]:
-        return tuple(getattr(self, name) for name in self.__match_args__[1:])
+        return tuple(getattr(self, part.name) for part in fields(self)[1:])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Node) and type(self) is type(other) and self._held == other._held

@@ -5,7 +5,9 @@ is believed only when one check shows that nothing beats it and another that not
 """
 
 import math
+import time
 from collections.abc import Collection
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -22,12 +24,17 @@ from probwork.facts.algebra.polynomials import Polynomial, Quotient
 _FEW_VALUES = 12
 _HALVINGS = 40
 _VAST = 10**12
-_PROOF_MILLISECONDS = 1500
+_PROOF_MILLISECONDS = 1000
+_FIRST_MILLISECONDS = 100
+_ORDERS = 5
+# After this long, a bound that is only known to be safe will do.
+_TIGHTENING_SECONDS = 2
 
 
 class Problem:
     def __init__(self, condition: Condition, whole: Collection[int]) -> None:
         self.whole = whole
+        self._seeds = list(range(_ORDERS))
         self.variables: dict[int, Any] = {}
         self.condition = self._condition(condition)
 
@@ -47,9 +54,20 @@ class Problem:
         return side == 0 if condition.sign == "=" else side > 0 if condition.sign == ">" else side >= 0
 
     def _solution(self, *conditions: Any) -> Any:
-        return _solved(
-            z3.Tactic("qfnra-nlsat").solver(), limits.SOLVING.most * 1000, self.condition, *conditions
-        )
+        """One order of the variables may take minutes where another takes no time, so several are tried in turn."""
+        deadline, milliseconds = time.monotonic() + limits.SOLVING.most, _FIRST_MILLISECONDS
+        while True:
+            for seed in self._seeds:
+                tactic = z3.With("qfnra-nlsat", shuffle_vars=seed > 0, seed=seed)
+                try:
+                    solution = _solved(tactic.solver(), milliseconds, self.condition, *conditions)
+                except LimitError:
+                    if time.monotonic() > deadline:
+                        raise
+                else:
+                    self._seeds.sort(key=seed.__ne__)
+                    return solution
+            milliseconds *= 4
 
     def example(self) -> dict[int, Number] | None:
         if (solution := self._solution()) is None:
@@ -86,15 +104,20 @@ class Problem:
 
         if is_beaten(_VAST) and self._has_no_ceiling(excess, None):
             return Bound(sympy.oo, is_open=True), True
+        if is_beaten(_VAST**4):
+            return Bound(sympy.oo, is_open=True), False
         low, high = _bracket(is_beaten)
-        rises = 0
-        for _ in range(_HALVINGS):
-            if rises == 0 and self._solution(excess(high) == 0) is not None:
-                return Bound(exact.tidy(high)), True
-            if rises == 3 and self._has_no_ceiling(excess, high):
-                return Bound(exact.tidy(high), is_open=True), True
-            middle = _simplest_between(low + (high - low) / 8, high - (high - low) / 8)
-            low, high, rises = (middle, high, rises + 1) if is_beaten(middle) else (low, middle, 0)
+        rises, deadline = 0, time.monotonic() + _TIGHTENING_SECONDS
+        with suppress(LimitError):
+            for _ in range(_HALVINGS):
+                if rises == 0 and self._solution(excess(high) == 0) is not None:
+                    return Bound(exact.tidy(high)), True
+                if rises == 3 and self._has_no_ceiling(excess, high):
+                    return Bound(exact.tidy(high), is_open=True), True
+                if time.monotonic() > deadline:
+                    break
+                middle = _simplest_between(low + (high - low) / 8, high - (high - low) / 8)
+                low, high, rises = (middle, high, rises + 1) if is_beaten(middle) else (low, middle, 0)
         if (best := self._reached_ceiling(excess)) is not None:
             return Bound(best), True
         return Bound(Fraction(math.ceil(high * 10**6), 10**6)), False
@@ -140,8 +163,6 @@ def _bracket(is_beaten: Any) -> tuple[Fraction, Fraction]:
     low, high = Fraction(0), Fraction(1)
     while is_beaten(high):
         low, high = high, high * (10 if high < _VAST else _VAST)
-        if high > _VAST**4:
-            raise limits.SOLVING.passed("Bounding this")
     while not is_beaten(low):
         low, high = low * 10 or Fraction(-1), low
     return low, high

@@ -92,10 +92,12 @@ def _mean(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     else:
         yield from _mean_of_product(stated, quantity)
         yield from _mean_from_values(stated, quantity)
+    # A variance in each case gives the mean square in each.
+    is_square = polynomial.is_Pow and polynomial.exp == 2
+    clues = [quantity, moment("Var", polynomial.base, given=given)] if is_square else [quantity]
     for condition in stated.leads.conditions:
-        if condition.refines(given) and any(
-            quantity._replace(given=c) in stated.leads.values for c in condition.cases
-        ):
+        in_cases = (clue._replace(given=case) for clue in clues for case in condition.cases)
+        if condition.refines(given) and any(clue in stated.leads.values for clue in in_cases):
             yield by_cases(
                 stated, _TOTAL_MEAN, quantity, condition.cases, lambda c: quantity._replace(given=c)
             )

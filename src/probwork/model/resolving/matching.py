@@ -84,7 +84,7 @@ def _respelt(term: Term, other: Kind) -> Term:
     """`heads` or `spades`, come by way of a bag or a name, as the other side spells it."""
     like, words = _innermost(other), sorted(_innermost(term.kind).labels)
     meanings = {word: like.own_value(word.text) for word in words if word not in like.labels}
-    changes = {word: own for word, own in meanings.items() if own is not None and own != word}
+    changes = {word: own for word, own in meanings.items() if own is not None and own not in words}
     if not changes:
         return term
 
