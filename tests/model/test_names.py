@@ -129,3 +129,9 @@ def test_a_word_matches_however_it_came_to_the_comparison(text, chance):
 
 def test_a_list_against_letters_has_two_readings():
     assert "`w = [C, A, T]`" in str(last('w ~ shuffle(letters("CAT")); P(w = letters("CAT"))'))
+
+
+@pytest.mark.parametrize("question", ["P(rounds > 1)", "E(rounds)", "E(x)"])
+def test_a_name_of_one_branch_ends_with_it(question):
+    block = "c ~ coin\nif c = H\n repeat\n  x ~ die\n until x = 6\nend"
+    assert "one branch only" in last(f"{block}\nask {question}").message

@@ -9,7 +9,7 @@ from probwork.model.kinds import NUMBER, Kind, list_of
 from probwork.model.model import UNDECLARED, Domain
 from probwork.model.operations import MIRRORED, ORDERINGS
 from probwork.model.resolving.matching import is_unsettled, own_negative, test, value_for
-from probwork.model.resolving.names import NUMBER_TESTS, named_event, number
+from probwork.model.resolving.names import NUMBER_TESTS, named_event, number, refuse_ended
 from probwork.model.resolving.scope import Scope, Want, apply, resolve
 from probwork.model.terms import Const, Term, Variable, both, negation
 from probwork.model.values import Label, as_bag
@@ -244,6 +244,7 @@ def _starts_variable(scope: Scope, left: tree.Name, right: tree.Node) -> bool:
 
 
 def _new_subject(scope: Scope, left: tree.Name, sign: str, right: tree.Node) -> Term:
+    refuse_ended(scope, left)
     if sign in ("in", "not in") and _is_undefined(scope, right):
         whole = left.span.to(right.span)
         raise ProbworkError("`in` is a reserved word.", whole, f'Put the name in quotes: "{whole.text}".')

@@ -8,6 +8,7 @@ from probwork.errors import ProbworkError, did_you_mean, listing, located, two_r
 from probwork.model.kinds import NUMBER, Kind
 from probwork.model.model import UNDECLARED, Origin
 from probwork.model.operations import CONSTANTS, looks_unknown, unknown
+from probwork.model.program import written_by
 from probwork.model.resolving.prose import prose_mend
 from probwork.model.resolving.scope import NotDefined, Scope, Want, apply, resolve
 from probwork.model.resolving.trials import plain_coin, plain_die
@@ -89,7 +90,15 @@ def new_label(scope: Scope, name: Label) -> Term:
     return const(name)
 
 
+def refuse_ended(scope: Scope, node: tree.Name) -> None:
+    """A name that only one branch of an `if` block defines, `rounds` too, must not come back as something new."""
+    if any(variable.name == Label(node.text) for variable in written_by(scope.model.program)):
+        mend = f"Name it in each branch, as in `result = {node.text}` and `result = 0`."
+        raise ProbworkError(f"`{node.text}` has a value in one branch only.", node.span, mend)
+
+
 def _undefined_number(scope: Scope, name: Label, node: tree.Name) -> Term:
+    refuse_ended(scope, node)
     if name in scope.model.unknowns:
         return const(unknown(name))
     if scope.measuring in MOMENTS and not scope.is_question:
