@@ -5,6 +5,7 @@ import sympy
 from scipy import integrate, stats
 
 from probwork import exact
+from probwork.session import Session
 from tests.helpers import last, value
 
 UNIT = "X ~ Uniform(0, 1); Y ~ Uniform(0, 1); Z ~ Uniform(0, 1)"
@@ -88,6 +89,7 @@ EXACT = [
     ("c ~ chance(0.01); X ~ if c then 0 else Normal(0, sd = 1)", "P(c | X = 0)", "1"),
     ("c ~ chance(1/2); U ~ Uniform(0, 1); X = if c then 2U else U", "P(c | X = 1/2)", "1/3"),
     ("b ~ Uniform(0, 1); h ~ Binomial(10, b)", "P(copies(1, b)[1] > 1/2 | h = 10)", "1/2"),
+    ("b ~ Uniform(0, 1); h ~ Binomial(200, b)", "E(b | h >= 110)", "78/101"),
     ("b ~ Uniform(0, 1); h ~ Binomial(10000, b)", "P(h >= 5200)", "4801/10001"),
     ("b ~ Uniform(0, 1); h ~ Binomial(40, b); g ~ Binomial(40, b)", "P(h + g > 60)", "20/81"),
     # Transformations and quantiles
@@ -165,6 +167,13 @@ def test_a_table_of_one_count_given_the_total():
 def test_a_formula_holds_on_each_side_of_the_support():
     formula, k = value("X ~ Uniform(0, 10); ask P(X < k)"), sympy.Symbol("k")
     assert [formula.subs(k, at) for at in (-1, 4, 12)] == [0, sympy.Rational(2, 5), 1]
+
+
+@pytest.mark.parametrize("question", ["P(b > 1/2 | h = 7)", "Var(h | h > 2)", "median(b | h < 9)", "mode(h)"])
+def test_values_alone_are_the_same_values(question):
+    text = f"{COIN}; ask {question}"
+    (answer,) = Session(steps=False).run(text)
+    assert (answer.value, answer.values, len(answer.steps)) == (last(text).value, last(text).values, 0)
 
 
 def test_a_u_shaped_count_has_two_modes():

@@ -92,7 +92,7 @@ def _crossing(profile: Profile, piece: Piece, area: Expr, low: Expr, high: Expr)
     _need_numbers(profile, "quantile")
     if area.free_symbols:
         raise NeedsValue("This quantile has no formula.", mend="Give its level a value.")
-    if is_long(gap, _LONGEST_GAP):
+    if is_long(gap, _LONGEST_GAP) and not is_long(piece.formula, _LONGEST_GAP):
         # A likelihood of high degree is short only until it is integrated.
         u = unused_symbol("tuv", piece.formula)
         gap = OpenIntegral(piece.formula.xreplace({t: u}), (u, piece.low, t)) - area

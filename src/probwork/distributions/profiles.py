@@ -22,7 +22,7 @@ from probwork.distributions.calculus.symbols import (
     results_in,
     unused_symbol,
 )
-from probwork.distributions.calculus.tidying import neat, piecewise
+from probwork.distributions.calculus.tidying import has_high_power, neat, piecewise
 from probwork.distributions.eliminating import Elimination, Move
 from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Beta, Exponential, Flat, Gamma, Normal, Uniform
@@ -173,7 +173,7 @@ def _recognised(piece: Piece, t: Result, known: Region) -> Law | None:
     if t not in formula.free_symbols:
         return Uniform(low, high)
     shape = kernel(formula, t)
-    if shape.rest != 1 and shape.rest.is_polynomial(t):
+    if shape.rest != 1 and not has_high_power(shape.rest) and shape.rest.is_polynomial(t):
         shape = kernel(sympy.factor(shape.rest) * formula / shape.rest, t)
     slope, curve = (shape.exponent.coeff(t, degree) for degree in (1, 2))
     if shape.rest != 1 or sympy.expand(shape.exponent - slope * t - curve * t**2) != 0:
