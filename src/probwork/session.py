@@ -1,7 +1,6 @@
 """Running statements: the only door for the front ends."""
 
 from dataclasses import dataclass, replace
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -87,17 +86,21 @@ class Session:
                 return heading
             case tree.FaultyQuestion(error=error):
                 raise error
-            case tree.Question() as question:
+            case tree.Ask() | tree.Least() | tree.Check() as question:
                 return _labelled(Answer.failed(fault) if fault else self._answer(model, question), entry)
             case tree.Draw() as draw:
                 return None if fault else _figure(model, draw)
         self.state = State(state(model, entry.statement, self.folder), fault)
         return None
 
-    def _answer(self, model: Model, question: tree.Question) -> Answer:
-        if self._wants_steps:
-            return answer_question(model, question)
-        return replace(answer_question(model.without_steps(), question), steps=())
+    def _answer(self, model: Model, question: tree.Ask | tree.Least | tree.Check) -> Answer:
+        model = model if self._wants_steps else model.without_steps()
+        answer = (
+            _checked(model, question)
+            if isinstance(question, tree.Check)
+            else answer_question(model, question)
+        )
+        return answer if self._wants_steps else replace(answer, steps=())
 
     def _begin(self, heading: tree.Heading) -> None:
         if heading.word == "problem":
@@ -106,9 +109,16 @@ class Session:
             self.state = self._before_parts = self._before_parts or self.state
 
 
+def _checked(model: Model, statement: tree.Check) -> Answer:
+    from probwork.checking import check
+
+    return check(model, statement)
+
+
 def _figure(model: Model, statement: tree.Draw) -> "Figure":
-    figure: Figure = import_module("probwork.pictures").draw(model, statement)
-    return figure
+    from probwork.pictures import draw
+
+    return draw(model, statement)
 
 
 def _labelled(answer: Answer, entry: Entry) -> Answer:

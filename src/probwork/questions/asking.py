@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 
 from probwork import exact
 from probwork.answers import Answer, Status, Step
@@ -22,22 +21,16 @@ from probwork.questions.sources import Sources
 from probwork.syntax import tree
 
 
-def answer_question(model: Model, question: tree.Question) -> Answer:
-    """The answer to an `ask` or a `check`. A faulty one raises ProbworkError."""
+def answer_question(model: Model, question: tree.Ask | tree.Least) -> Answer:
+    """The answer to an `ask`. A faulty one raises ProbworkError."""
     with located(question.span):
-        match question:
-            case tree.Ask(expression=node, clauses=()):
-                return answer_term(*resolve_question(model, node))
-            case tree.Ask():
-                return tabulate(model, question, answer_term)
-            case tree.Least():
-                from probwork.questions.least import least
+        if isinstance(question, tree.Least):
+            from probwork.questions.least import least
 
-                return least(model, question, answer_term)
-            case tree.FaultyQuestion(error=error):
-                raise error
-        answer: Answer = import_module("probwork.checking").check(model, question)
-        return answer
+            return least(model, question, answer_term)
+        if question.clauses:
+            return tabulate(model, question, answer_term)
+        return answer_term(*resolve_question(model, question.expression))
 
 
 def answer_term(model: Model, term: Term) -> Answer:
