@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import pairwise, product
 
 from probwork import exact, limits
-from probwork.answers import Entries, Equation, Line, Note, Step, Worked, maths
+from probwork.answers import Chain, Entries, Equation, Line, Note, Step, Worked, maths
 from probwork.answers.maths import Math
 from probwork.errors import ProbworkError
 from probwork.exact import Number
@@ -109,9 +109,8 @@ def _of_curves(working: Working, measure: Measure, name: Label, condition: Term)
         equations.append(Equation(name_of(measure), maths.Root(measured(equations[-1].formula.value))))
     if not working.wants_steps:
         return Worked(equations[-1].formula.value, ())
-    step = Step(
-        "expectation", "Weighing each class's curve by its probability", tuple(map(with_decimal, equations))
-    )
+    lines = tuple(Chain((each.name, each.formula, measured(each.formula.value))) for each in equations)
+    step = Step("expectation", "Weighing each class's curve by its probability", lines)
     return Worked(equations[-1].formula.value, (*_tables(working, Variable(name), condition), step))
 
 
