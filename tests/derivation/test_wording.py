@@ -67,6 +67,27 @@ def test_the_steps_say(problem, words):
     assert words in said(problem)
 
 
+@pytest.mark.parametrize(
+    ("facts", "words"),
+    [
+        ("P(D) = 1%; P(T | D) = 90%; P(T | not D) = 5%", "= 1% × 90% + 99% × 5% = 5.85%"),
+        ("P(D) = 0.01; P(T | D) = 0.9; P(T | not D) = 0.05", "= (0.01 × 0.9) / 0.0585 = 2/13"),
+        ("P(D) = 1%; P(T | D) = 0.9; P(T | not D) = 0.05", "= 1% × 0.9 + 99% × 0.05 = 0.0585"),
+        ("P(D) = 1e-3; P(T | D) = 1; P(T | not D) = 0.5", "= 1 − 1e-3 = 0.999"),
+        ("P(D) = 1/3; P(T | D) = 0.9; P(not T | not D) = 0.8", "= 1 − 0.8 = 1/5"),
+        ("P(D) = P(not D); P(T | D) = 0.9; P(not T | not D) = 0.8", "= 1 − 0.8 = 1/5"),
+        ("P(D and T) = 0.1; P(T) = 0.3", "= 0.1 / 0.3 = 1/3"),
+    ],
+)
+def test_the_working_keeps_to_decimals_unless_the_facts_bring_fractions(facts, words):
+    assert words in said(f"{facts}; ask P(D | T)")
+
+
+@pytest.mark.parametrize("question", ["odds(A)", "P(A) / P(B)"])
+def test_only_a_chance_is_given_as_a_percentage(question):
+    assert said(f"P(A) = 20%; P(B) = 80%; ask {question}").endswith("= 0.25")
+
+
 def test_two_roots_are_each_put_in():
     words = said("independent(A, B); P(A) = P(B) = p; P(count(A, B) = 1) = 3/8; ask P(A and B)")
     assert "Its roots are: p = 1/4 p = 3/4" in words
@@ -85,7 +106,7 @@ def test_what_only_an_inequality_settles_has_no_derivation():
 def test_the_first_thing_a_new_user_types():
     found = gap("P(A) = 1/7; P(no change | C) = 0.7", "P(C | no change)")
     assert found.needs == ("P(C)", "P(no change)")
-    assert text(found.steps).endswith("= P(C) P(no change | C) / P(no change) = 7/10 · P(C) / P(no change)")
+    assert text(found.steps).endswith("= P(C) P(no change | C) / P(no change) = 0.7 · P(C) / P(no change)")
 
 
 @pytest.mark.parametrize(

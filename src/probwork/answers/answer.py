@@ -96,7 +96,8 @@ class Answer:
         return float(exact.significant(exact.tidy(self.value), 20))
 
     def __str__(self) -> str:
-        from probwork.render.text import answer_text, plain
+        from probwork.render.lines import plain
+        from probwork.render.text import answer_text
 
         return plain(answer_text(self))
 

@@ -95,7 +95,8 @@ class Figure:
     notes: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        from probwork.render.text import figure_text, plain
+        from probwork.render.lines import plain
+        from probwork.render.text import figure_text
 
         return plain(figure_text(self))
 

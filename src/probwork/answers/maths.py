@@ -4,9 +4,10 @@ One tree gives a line of working all three of its forms. With its `Known` parts 
 `with_numbers()` puts their numbers in, and `value` is the result. So working and answer cannot disagree.
 """
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 from probwork import exact
 from probwork.exact import Number
@@ -25,6 +26,13 @@ class Math:
             return held.with_numbers() if isinstance(held, Math) else held
 
         return replace(self, **{part.name: changed(getattr(self, part.name)) for part in fields(self)})
+
+    def walk(self) -> Iterator["Math"]:
+        """This, and every piece inside it."""
+        yield self
+        for held in (getattr(self, part.name) for part in fields(self)):
+            for piece in held if isinstance(held, tuple) else (held,):
+                yield from piece.walk() if isinstance(piece, Math) else ()
 
 
 @dataclass(frozen=True)
@@ -182,8 +190,20 @@ class Approximate(Math):
         return self.number
 
 
+# A way to write a number, such as `Num`.
+Spelling: TypeAlias = Callable[[Number], Math]
+
+
 def _math(given: Math | Number) -> Math:
     return given if isinstance(given, Math) else Num(given)
+
+
+def as_decimal(number: Number, places: int, is_percentage: bool = False) -> Num:
+    """The number as a decimal, if it has an exact one of at most so many places. Otherwise as it is."""
+    if not exact.is_rational(number) or number.denominator == 1 or pow(10, places, number.denominator):
+        return Num(number)
+    digits = format(exact.round_half_up(number * (100 if is_percentage else 1), places), "f")
+    return Num(number, digits.rstrip("0").removesuffix(".").replace("-", "−") + "%" * is_percentage)
 
 
 def plus(*terms: Math | Number) -> Math:

@@ -1,11 +1,11 @@
 """Worked steps. Each applies one named rule, in a few lines."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeAlias
 
 from probwork import exact
-from probwork.answers.maths import Known, Math, Num
+from probwork.answers.maths import Known, Math, Num, Spelling
 from probwork.exact import Number
 
 
@@ -25,6 +25,8 @@ class Equation:
     name: Math
     formula: Math
     remark: str = ""
+    # How to write the result, if not as it is: as a decimal, say.
+    spelling: Spelling = field(default=Num, compare=False)
 
     @cached_property
     def result(self) -> Number:
@@ -33,12 +35,12 @@ class Equation:
     @property
     def known(self) -> Known:
         """The result, for a later formula to use."""
-        return Known(self.name, Num(self.result))
+        return Known(self.name, self.spelling(self.result))
 
     @property
     def chain(self) -> Chain:
         return Chain(
-            (self.name, self.formula, self.formula.with_numbers(), Num(self.result)), remark=self.remark
+            (self.name, self.formula, self.formula.with_numbers(), self.known.worth), remark=self.remark
         )
 
 
@@ -75,7 +77,8 @@ class Steps(tuple[Step, ...]):
     """The steps of an answer, which print as they do in the terminal."""
 
     def __str__(self) -> str:
-        from probwork.render.text import plain, steps_text
+        from probwork.render.lines import plain
+        from probwork.render.text import steps_text
 
         return plain(steps_text(self))
 

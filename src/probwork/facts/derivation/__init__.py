@@ -66,12 +66,11 @@ def _attempts(search: Search, options: list[Goal]) -> Iterator[tuple[Goal, Seque
             yield from ((goal, ()) for goal in options)
         costs = needs.for_letters(search)
         for goal in options[: effort.TRIES]:
-            lacking = needs.needs(search, goal.quantities, costs)
-            choices = [tuple(lacking), *((quantity,) for quantity in (*goal.quantities, *costs))]
-            choices = choices[: effort.TRIES] + [(*lacking, q) for q in list(costs)[:4] if q not in lacking]
-            for named in dict.fromkeys(choices):
-                if 0 < len(named) <= effort.LETTERS and not search.is_spent:
-                    yield goal, named
+            yield from (
+                (goal, named)
+                for named in needs.namings(search, goal.quantities, costs)
+                if not search.is_spent
+            )
         if search.is_spent or search.is_whole:
             return
 
@@ -102,6 +101,6 @@ def _gap(stated: Stated, term: Term) -> Gap:
             continue
         if not isinstance(term, Measure):
             formula = worded(sheet, term)
-            sheet.write(ARITHMETIC, [Chain((formula, formulas.so_far(formula)))])
+            sheet.write(ARITHMETIC, [Chain((formula, formulas.so_far(formula, sheet.spelling(formula))))])
         return Gap(tuple(sheet.steps), tuple(effort.abridged([stated.names.text(q) for q in lacking])))
     return Gap()

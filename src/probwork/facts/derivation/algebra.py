@@ -1,6 +1,6 @@
 """Small systems of equations, solved by substitution as a student would."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -14,6 +14,12 @@ from probwork.facts.derivation import effort
 from probwork.model.evaluate import bound_value
 from probwork.model.values import in_order
 
+Solution = Mapping[sympy.Symbol, Number]
+
+
+def value_at(formula: Number, solution: Solution) -> Number:
+    return exact.simplest(bound_value(formula, solution))
+
 
 @dataclass
 class Solved:
@@ -26,9 +32,7 @@ class Solved:
 
     def at(self, root: Number) -> dict[sympy.Symbol, Number]:
         found = {self.unknown: root}
-        return found | {
-            x: exact.simplest(bound_value(formula, found)) for x, formula in self.formulas.items()
-        }
+        return found | {x: value_at(formula, found) for x, formula in self.formulas.items()}
 
 
 def cleared(difference: Number) -> sympy.Expr:
@@ -45,8 +49,8 @@ def solve(equations: Sequence[sympy.Expr], order: Sequence[sympy.Symbol]) -> Sol
         waiting.remove(equation)
         waiting = [cleared(other.subs(unknown, exact.to_sympy(formula))) for other in waiting]
         solved.lines.append(Chain((Num(unknown), Num(formula))))
-        changed = {x: bound_value(earlier, {unknown: formula}) for x, earlier in solved.formulas.items()}
-        solved.formulas = {x: exact.simplest(value) for x, value in changed.items()} | {unknown: formula}
+        latest = {unknown: formula}
+        solved.formulas = {x: value_at(earlier, latest) for x, earlier in solved.formulas.items()} | latest
     if not waiting:
         return solved
     if len(waiting) > 1 or len(waiting[0].free_symbols) != 1 or sympy.count_ops(waiting[0]) > effort.EQUATION:
@@ -79,7 +83,8 @@ def _solve_power(solved: Solved, polynomial: sympy.Poly) -> bool:
     solved.lines.append(Chain((maths.power(base, n), Num(size))))
     if n % 2 or exact.sign(size) > 0:
         root = exact.power(size, Fraction(1, n))
-        solved.roots = in_order(exact.tidy(centre + direction * each) for each in [root, -root][: 2 - n % 2])
+        roots = [root] if n % 2 else [root, -root]
+        solved.roots = in_order(exact.tidy(centre + direction * each) for each in roots)
     return True
 
 

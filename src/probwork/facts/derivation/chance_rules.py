@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import combinations
+from itertools import combinations, starmap
 
 from probwork.answers import maths
 from probwork.answers.maths import Math, Num
-from probwork.facts.derivation import effort, events, formulas
+from probwork.facts.derivation import effort, events
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event, Form
-from probwork.facts.derivation.relations import Quantity, Relation, Rule, chance, fixed
+from probwork.facts.derivation.relations import Quantity, Relation, Rule, chance, combination, fixed
 from probwork.facts.derivation.stated import Stated, total_of_one
 from probwork.inference.posterior import Hypothesis, Posterior
 
@@ -119,17 +119,13 @@ def _count_of_ways(event: Event) -> int:
 
 
 def _inclusion_exclusion(quantity: Quantity, cases: Sequence[Event]) -> Relation:
-    overlaps = [
-        (1 if size % 2 else -1, overlap)
+    terms = [
+        (1 if size % 2 else -1, _like(quantity, overlap))
         for size in range(1, len(cases) + 1)
         for chosen in combinations(cases, size)
         if (overlap := events.all_of(*chosen)) != NEVER
     ]
-    signs = [sign for sign, _ in overlaps]
-    parts = [_like(quantity, overlap) for _, overlap in overlaps]
-    return Relation(
-        _ADDITION, quantity, parts, lambda *shown: formulas.combination(zip(signs, shown, strict=True))
-    )
+    return combination(_ADDITION, quantity, terms)
 
 
 def _difference(_: Stated, quantity: Quantity) -> Iterator[Relation]:
@@ -207,11 +203,8 @@ def by_cases(
 ) -> Relation:
     """A probability or a mean as the average of those `within` each case."""
     given = quantity.given
-    kept = (
-        stated.leads.possible(cases)
-        if given == ALWAYS
-        else [c for c in cases if events.all_of(c, given) == c]
-    )
+    inside = (case for case in cases if events.all_of(case, given) == case)
+    kept = stated.leads.possible(cases) if given == ALWAYS else list(inside)
     parts = [part for case in kept for part in (chance(case, given), within(case))]
     remark = "no other case has any chance" if given == ALWAYS and kept != cases else ""
     return Relation(rule, quantity, parts, weighted_sum, remark)
@@ -246,17 +239,14 @@ def _binomial(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
 
     def formula(each: Math) -> Math:
         p, q = each.with_numbers(), maths.minus(1, each.with_numbers())
-        return maths.plus(
-            *(
-                maths.times(maths.choose(n, k), maths.power(p, k), maths.power(q, n - k))
-                for k in events.counts_in(event)
-            )
+        terms = (
+            (maths.choose(n, k), maths.power(p, k), maths.power(q, n - k)) for k in events.counts_in(event)
         )
+        return maths.plus(*starmap(maths.times, terms))
 
     rule = _BINOMIAL._replace(cost=_BINOMIAL.cost + 3 * event.values.bit_count())
-    yield Relation(
-        rule, quantity, (chance(event.parts[0], given),), formula, "independent, and equally likely"
-    )
+    each = chance(event.parts[0], given)
+    yield Relation(rule, quantity, (each,), formula, "independent, and equally likely")
 
 
 def _favourable(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
@@ -267,20 +257,16 @@ def _favourable(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
 
 
 def _zero(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
-    is_lone = (
-        quantity.subject.form is Form.IS and quantity.given == ALWAYS and quantity not in stated.leads.values
-    )
-    if is_lone and quantity.subject.values & stated.leads.possible_values(quantity.subject.scope) == 0:
+    _, event, given = quantity
+    is_lone = event.form is Form.IS and given == ALWAYS and quantity not in stated.leads.values
+    if is_lone and event.values & stated.leads.possible_values(event.scope) == 0:
         yield fixed(_IMPOSSIBLE, quantity, Num(0), "the other values take up all the probability")
-    for null in stated.leads.nulls if quantity.subject.form is Form.ALL else ():
-        if null != quantity.subject == events.all_of(quantity.subject, null):
+    for null in stated.leads.nulls if event.form is Form.ALL else ():
+        if event != null and events.all_of(event, null) == event:
             yield Relation(_INSIDE_NULL, quantity, (chance(null),), maths.plus, "it lies inside {0}", (null,))
 
 
 def _odds(quantity: Quantity) -> Iterator[Relation]:
-    def from_odds(odds: Math) -> Math:
-        return maths.over(odds, maths.plus(1, odds))
-
     probability = quantity._replace(name="P")
     yield Relation(_ODDS, quantity, (probability,), lambda p: maths.over(p, maths.minus(1, p)))
-    yield Relation(_FROM_ODDS, probability, (quantity,), from_odds)
+    yield Relation(_FROM_ODDS, probability, (quantity,), lambda odds: maths.over(odds, maths.plus(1, odds)))

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum
+from functools import reduce
 from itertools import combinations
+from operator import or_
 from typing import NamedTuple
 
 
@@ -47,11 +49,12 @@ def bits(mask: int) -> Iterator[int]:
         mask ^= lowest
 
 
+def union(masks: Iterable[int]) -> int:
+    return reduce(or_, masks, 0)
+
+
 def scope_of(events: Iterable[Event]) -> int:
-    scope = 0
-    for event in events:
-        scope |= event.scope
-    return scope
+    return union([event.scope for event in events])
 
 
 def literal(scope: int, values: int, every: int) -> Event:
@@ -106,6 +109,7 @@ def count_of(events: Iterable[Event], counts: int) -> Event:
     counts = (counts >> listed.count(ALWAYS)) & every
     if counts in (0, every):
         return ALWAYS if counts else NEVER
+    # None of them, all of them, and the opposites of those, need no counting.
     for count, together in ((1, map(opposite, parts)), (1 << len(parts), iter(parts))):
         if counts in (count, every ^ count):
             return all_of(*together) if counts == count else opposite(all_of(*together))

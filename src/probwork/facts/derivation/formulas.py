@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-import sympy
-
 from probwork import exact
 from probwork.answers import maths
-from probwork.answers.maths import Known, Math, Minus, Num, Over, Product, Root, Sum, Text
+from probwork.answers.maths import Known, Math, Minus, Num, Over, Product, Root, Spelling, Sum, Text
 from probwork.exact import Number
 from probwork.facts.derivation import effort
 
@@ -102,7 +100,7 @@ def abridged(math: Math) -> Math:
     return rebuilt(math, cut)
 
 
-def so_far(math: Math) -> Math:
+def so_far(math: Math, spelling: Spelling) -> Math:
     """A formula that still lacks some terms, with the numbers that it has put in, and in front."""
 
     def gather(pieces: Sequence[Math], join: Callable[..., Math]) -> Math:
@@ -110,25 +108,8 @@ def so_far(math: Math) -> Math:
         if join is not maths.times or not numbers:
             return join(*pieces)
         names = [piece for piece in pieces if piece not in numbers]
-        return join(Num(join(*numbers).value), *names) if names else join(*numbers)
+        if names and len(numbers) > 1:
+            numbers = [spelling(join(*numbers).value)]
+        return join(*numbers, *names)
 
     return rebuilt(math, gather).with_numbers()
-
-
-def readable(number: Number, is_rounded: bool = False) -> Math:
-    """A number, shown as a decimal if it is too long to copy or comes of others that were. It stays exact."""
-    if exact.is_rational(number):
-        is_long = number.denominator > (effort.SHOWN if is_rounded else effort.DENOMINATOR)
-    elif number.free_symbols:
-        return Num(sympy.factor(number) if _has_stacked_fraction(number) else number)
-    else:
-        is_long = is_rounded or number.count_ops() > effort.SIGNS
-    return maths.Approximate(number, effort.FIGURES) if is_long else Num(number)
-
-
-def _has_stacked_fraction(formula: sympy.Expr) -> bool:
-    bottoms = (power.base for power in formula.atoms(sympy.Pow) if power.exp == -1)
-    is_short = formula.count_ops() <= effort.CASES
-    return is_short and any(
-        sympy.denom(term) != 1 for bottom in bottoms for term in sympy.Add.make_args(bottom)
-    )

@@ -13,21 +13,22 @@ from probwork.answers.maths import Known, Math, Num
 from probwork.errors import listing
 from probwork.exact import Number
 from probwork.facts.derivation import effort, formulas
+from probwork.facts.derivation.algebra import Solution, value_at
 from probwork.facts.derivation.events import opposite
 from probwork.facts.derivation.independence import outcomes_of, strata_of
 from probwork.facts.derivation.naming import filled
 from probwork.facts.derivation.relations import GIVEN, Quantity, Rule
-from probwork.facts.derivation.sheet import Sheet, Solution, putting_in
+from probwork.facts.derivation.sheet import Sheet, putting_in
 from probwork.facts.derivation.stated import Stated, items_of
 from probwork.inference.wording import name_of
 from probwork.model.describe import describe
-from probwork.model.evaluate import bound_value
 from probwork.model.kinds import NUMBER
 from probwork.model.terms import Apply, Measure, Term, both, conjuncts, const, equals, probability
 from probwork.model.values import Value
 
 ARITHMETIC = Rule("arithmetic", "Put in the numbers")
 _COMPARISON = Rule("comparison", "Compare the two sides")
+_EACH_ROOT = Rule("substitute", "Put in each root")
 _SIGNS = {"=": (0,), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 _TESTS = {
     "independent": Rule("independence_test", "Test for independence: the product rule must hold"),
@@ -71,14 +72,9 @@ class Goal(ABC):
         for formula in self.formulas(sheet):
             number = exact.simplest(formula.value)
             if exact.unknowns_in(number) and (not isinstance(formula, Num) or not number.is_Symbol):
-                lines = (
-                    Chain(
-                        (formula, Num(number), Num(exact.simplest(bound_value(number, each)))),
-                        remark=_case(each),
-                    )
-                    for each in solutions
-                )
-                sheet.write(Rule("substitute", "Put in each root"), lines)
+                for each in solutions:
+                    line = Chain((formula, Num(number), Num(value_at(number, each))), remark=_case(each))
+                    sheet.write(_EACH_ROOT, [line])
 
 
 def _case(solution: Solution) -> str:
@@ -123,18 +119,20 @@ class Values(Goal):
             if isinstance(term, Measure):
                 self._restate(sheet, term)
                 continue
-            sides = [formula, formula.with_numbers(), Num(exact.simplest(formula.value))]
+            number = exact.simplest(formula.value)
             if term.measures:
-                sheet.write(ARITHMETIC, [Chain(tuple(sides))])
-            if (solved := sheet.solved(formula.value)) != sides[-1].value and not formula.value.is_Symbol:
-                sheet.write(putting_in(sheet.solution, formula.value), [Chain((sides[-1], Num(solved)))])
+                sheet.write(ARITHMETIC, [sheet.worked(formula, number)])
+            if (solved := value_at(formula.value, sheet.solution)) != number and not formula.value.is_Symbol:
+                sheet.write(putting_in(sheet.solution, formula.value), [Chain((Num(number), Num(solved)))])
 
     def _restate(self, sheet: Sheet, measure: Measure) -> None:
         """Say so if the question is a fact, or was worked out under another name."""
         quantity = self.stated.names.quantity(measure)
         known, name = sheet.shown(quantity), self.stated.names.name(quantity)
         if not sheet.steps or (name != name_of(measure) and "…" not in self.stated.names.text(quantity)):
-            sheet.write(GIVEN, [Equation(name_of(measure), known)])
+            sheet.write(
+                GIVEN, [Equation(name_of(measure), known, spelling=sheet.spelling(known, is_chance=True))]
+            )
 
 
 @dataclass
@@ -151,16 +149,16 @@ class Comparisons(Goal):
     def finish(self, sheet: Sheet) -> None:
         sides, lines = self.formulas(sheet), list[Line]()
         for pair in zip(sides[::2], sides[1::2], strict=True):
-            values = [sheet.solved(side.value) for side in pair]
+            values = [value_at(side.value, sheet.solution) for side in pair]
             found = _difference(*values)
-            sign = "=" if found == 0 else "≠" if self.rule is not _COMPARISON else "<" if found == -1 else ">"
+            unequal = ("<" if found == -1 else ">") if self.rule is _COMPARISON else "≠"
             lines += [
-                Chain((side, side.with_numbers(), Num(value)))
+                sheet.worked(side, value)
                 for side, value in zip(pair, values, strict=True)
                 if not isinstance(side, Num) or exact.unknowns_in(side.number)
             ]
             if found != 0 or not any(isinstance(side, Num) for side in pair):
-                lines.append(Chain(pair, sign))
+                lines.append(Chain(pair, "=" if found == 0 else unequal))
         sheet.write(self.rule, dict.fromkeys(lines))
 
 

@@ -1,7 +1,6 @@
 """What the shape of the facts shows of which rules are worth trying. It keeps the search small."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -67,8 +66,8 @@ class Leads:
             groups.setdefault(key, []).append((given, affects))
         found = [_condition(group) for group in groups.values()]
         for members in self.partitions:
-            group = [(given, affects) for given, affects in self._conditioned if given in members]
-            found += [Condition(members, _union(affects for _, affects in group))] * bool(group)
+            if affected := [affects for given, affects in self._conditioned if given in members]:
+                found.append(Condition(members, events.union(affected)))
         return [condition for condition in found if condition.cases]
 
     @cached_property
@@ -129,10 +128,6 @@ class Leads:
         return [case for case, prior in priors.items() if prior != 0 and not (is_full and prior is None)]
 
 
-def _union(masks: Iterator[int]) -> int:
-    return sum({bit for mask in masks for bit in events.bits(mask)})
-
-
 def _cases_by_variable(literals: set[Event]) -> list[list[Event]]:
     by_variable: dict[int, list[Event]] = {}
     for event in sorted(literals):
@@ -141,7 +136,7 @@ def _cases_by_variable(literals: set[Event]) -> list[list[Event]]:
 
 
 def _condition(group: list[tuple[Event, int]]) -> Condition:
-    first, affects = group[0][0], _union(affects for _, affects in group)
+    first, affects = group[0][0], events.union(affects for _, affects in group)
     each = _cases_by_variable({part for given, _ in group for part in given.literals()})
     if not first.is_cell or (len(each) > 1 and math.prod(map(len, each)) > effort.CASES):
         return Condition([first, events.opposite(first)], affects)

@@ -1,7 +1,7 @@
 """The rules for means, variances and covariances."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations, product
 
 import sympy
@@ -13,7 +13,16 @@ from probwork.facts.derivation import effort, events, formulas
 from probwork.facts.derivation.chance_rules import by_cases
 from probwork.facts.derivation.events import Event
 from probwork.facts.derivation.naming import moment
-from probwork.facts.derivation.relations import INDEPENDENCE, Quantity, Relation, Rule, chance, equal, fixed
+from probwork.facts.derivation.relations import (
+    INDEPENDENCE,
+    Quantity,
+    Relation,
+    Rule,
+    chance,
+    combination,
+    equal,
+    fixed,
+)
 from probwork.facts.derivation.stated import Stated
 from probwork.inference.tables import gathered
 from probwork.model.evaluate import Outcome, bound_value, evaluate
@@ -61,16 +70,6 @@ def _terms(stated: Stated, polynomial: sympy.Expr) -> tuple[list[tuple[Number, s
     return [(sizes[monomial], monomial) for monomial in sorted(sizes, key=stated.names.order)], constant
 
 
-def _combination(
-    rule: Rule, quantity: Quantity, terms: Sequence[tuple[Number, Quantity]], constant: Number = 0
-) -> Relation:
-    def formula(*shown: Math) -> Math:
-        multiples = [(coefficient, part) for (coefficient, _), part in zip(terms, shown, strict=True)]
-        return formulas.combination([*multiples, *[(constant, None)] * (constant != 0)])
-
-    return Relation(rule, quantity, [part for _, part in terms], formula)
-
-
 def _variables(stated: Stated, polynomial: sympy.Expr) -> list[Term]:
     return [v for atom in stated.names.atoms_in(polynomial) for v in stated.names.atoms[atom].variables]
 
@@ -88,7 +87,7 @@ def _mean(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     terms, constant = _terms(stated, polynomial)
     if terms != [(1, polynomial)]:
         means = [(coefficient, moment("E", monomial, given=given)) for coefficient, monomial in terms]
-        yield _combination(_LINEARITY, quantity, means, constant)
+        yield combination(_LINEARITY, quantity, means, constant)
     else:
         yield from _mean_of_product(stated, quantity)
         yield from _mean_from_values(stated, quantity)
@@ -200,4 +199,4 @@ def _covariance(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
             (moment("Var", x, given=given) if x == y else moment("Cov", x, y, given=given), a * b)
             for (a, x), (b, y) in pairs
         )
-        yield _combination(_BILINEARITY, quantity, [(size, part) for part, size in terms.items()])
+        yield combination(_BILINEARITY, quantity, [(size, part) for part, size in terms.items()])

@@ -12,11 +12,10 @@ from probwork.facts.derivation.events import ALWAYS
 from probwork.facts.derivation.relations import AS_TYPED, OF_EVENTS, Quantity, chance
 from probwork.facts.derivation.vocabulary import Vocabulary
 from probwork.inference.wording import as_math, name_of
-from probwork.model import terms
 from probwork.model.describe import describe
 from probwork.model.operations import OPERATIONS
 from probwork.model.resolving.names import MOMENTS
-from probwork.model.terms import Apply, Const, Measure, Term
+from probwork.model.terms import Apply, Const, Measure, Term, Variable
 
 
 class Names:
@@ -68,9 +67,7 @@ class Names:
             case Apply("count" | "sum", (Apply("list", parts),)):
                 return sympy.Add(*map(self._polynomial, parts))
         # Being real keeps it apart from any unknown of the same name.
-        symbol = sympy.Symbol(
-            describe(term.at(None) if isinstance(term, terms.Variable) else term), real=True
-        )
+        symbol = sympy.Symbol(describe(term.at(None) if isinstance(term, Variable) else term), real=True)
         self.atoms.setdefault(symbol, term)
         self._places.setdefault(symbol, len(self._places))
         return symbol
@@ -98,9 +95,8 @@ class Names:
             words = "all" if name == "n" and subject == ALWAYS else self.vocabulary.phrases.words(subject)
         else:
             words = ", ".join(self._words.get(operand) or exact.spell(operand) for operand in subject)
-        return maths.chance_of(
-            words, self.vocabulary.phrases.words(given, ", ") if given != ALWAYS else "", name
-        )
+        condition = self.vocabulary.phrases.words(given, ", ") if given != ALWAYS else ""
+        return maths.chance_of(words, condition, name)
 
     def text(self, quantity: Quantity) -> str:
         name = self.name(quantity)

@@ -59,6 +59,16 @@ def for_letters(search: Search) -> dict[Quantity, int]:
     return {q: cost for q, cost in candidates(search).items() if q.given == ALWAYS or q in typed}
 
 
+def namings(
+    search: Search, goals: Sequence[Quantity], costs: dict[Quantity, int]
+) -> list[Sequence[Quantity]]:
+    """What to name by letters: all that the goals lack, or any one quantity, or what they lack and one more."""
+    lacking = tuple(needs(search, goals, costs))
+    simple = [lacking, *((quantity,) for quantity in (*goals, *costs))][: effort.TRIES]
+    wider = [(*lacking, quantity) for quantity in list(costs)[:4] if quantity not in lacking]
+    return [named for named in dict.fromkeys(simple + wider) if 0 < len(named) <= effort.LETTERS]
+
+
 def needs(search: Search, goals: Sequence[Quantity], costs: dict[Quantity, int]) -> list[Quantity]:
     likelihoods = {quantity: cost for quantity, cost in costs.items() if cost < _NEED}
     options = [found for some in (likelihoods, costs) if some and (found := _fewest(search, goals, some))]
@@ -84,10 +94,11 @@ def restatements(stated: Stated, asked: Quantity) -> list[Quantity]:
     """To ask for one of these would only be to ask the question back."""
     plain = stated.names.plain(asked.subject) if asked.name == AS_TYPED else asked
     name, subject, given = plain
-    if name not in OF_EVENTS:
-        return [plain, *(plain._replace(name=other) for other in ("Var", "SD") if name in ("Var", "SD"))]
-    is_negated = given == ALWAYS and stated.phrases.is_negation(subject)
-    return [plain, *[plain._replace(subject=events.opposite(subject))] * (not is_negated)]
+    if name in ("Var", "SD"):
+        return [plain._replace(name="Var"), plain._replace(name="SD")]
+    if name not in OF_EVENTS or (given == ALWAYS and stated.phrases.is_negation(subject)):
+        return [plain]
+    return [plain, plain._replace(subject=events.opposite(subject))]
 
 
 def invite_product_rule(stated: Stated, asked: Quantity) -> None:

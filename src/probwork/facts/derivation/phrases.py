@@ -54,13 +54,13 @@ class Phrases:
             sign, counts = _count_test(event)
             return f"count({self.listed(event.parts)}) {sign} {spell(counts)}"
         if len(event.parts) > effort.SHOWN or (event.conjuncts[1:] and event not in self.typed):
-            parts = (
-                f"({text})" if " or " in text or (part.parts and joint != ", ") else text
-                for part in event.parts
-                for text in [self.words(part)]
-            )
-            return (joint if event.form is Form.ALL else " or ").join(effort.abridged(list(parts)))
+            parts = [self._part(part, joint) for part in event.parts]
+            return (joint if event.form is Form.ALL else " or ").join(effort.abridged(parts))
         return describe(self.term(event))
+
+    def _part(self, event: Event, joint: str) -> str:
+        text = self.words(event)
+        return f"({text})" if " or " in text or (event.parts and joint != ", ") else text
 
     def listed(self, members: Sequence[Event]) -> str:
         return ", ".join(effort.abridged([self.words(member) for member in members]))

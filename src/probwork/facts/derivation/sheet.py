@@ -8,19 +8,18 @@ import sympy
 
 from probwork import exact
 from probwork.answers import Chain, Equation, Line, Note, Step, maths
-from probwork.answers.maths import Approximate, Known, Math, Num
+from probwork.answers.maths import Approximate, Known, Math, Num, Spelling
 from probwork.errors import ProbworkError, Undefined, listing
 from probwork.exact import Number
-from probwork.facts.derivation import effort, formulas
+from probwork.facts.derivation import effort, formulas, numerals
+from probwork.facts.derivation.algebra import Solution, value_at
 from probwork.facts.derivation.relations import GIVEN, OF_EVENTS, SOURCE, Quantity, Relation, Rule
 from probwork.facts.derivation.search import Plan
 from probwork.facts.derivation.stated import Stated
 from probwork.inference.tables import WIDTH, conditioned
-from probwork.model.evaluate import bound_value
 from probwork.model.terms import TRUE, probability
 
 _DENSITY = Rule("density", "For one exact value, the density stands in for the probability")
-Solution = Mapping[sympy.Symbol, Number]
 
 
 class DeadEnd(Exception):
@@ -55,8 +54,13 @@ class Sheet:
         name = self.stated.names.name(quantity)
         return Known(name, self.worths[quantity]) if quantity in self.worths else name
 
-    def solved(self, number: Number) -> Number:
-        return exact.simplest(bound_value(number, self.solution))
+    def spelling(self, formula: Math, is_chance: bool = False) -> Spelling:
+        """How to write what a formula comes to."""
+        return Num if self.stated.has_fractions else numerals.like_those_in(formula, is_chance)
+
+    def worked(self, formula: Math, value: Number) -> Chain:
+        """A formula that has no name, with its numbers and its value."""
+        return Chain((formula, formula.with_numbers(), self.spelling(formula)(value)))
 
     def write(self, rule: Rule, lines: Iterable[Line]) -> None:
         """Add a step. Uses of one rule in a row share a step."""
@@ -90,21 +94,21 @@ class Sheet:
             rule = rule._replace(title=rule.title + ", rearranged" * (relation.subject is not None))
         remark = relation.remark.format(*map(self.stated.phrases.words, relation.about))
         try:
-            line = self._line(quantity, relation, formulas.abridged(formula), remark)
+            line = self._line(quantity, relation, formula, remark)
         except ProbworkError:
             raise DeadEnd(relation, quantity) from None
         self._entries.append(_Entry(quantity, rule, (*lines, line), relation.quantities))
 
     def _line(self, quantity: Quantity, relation: Relation, formula: Math, remark: str) -> Line:
-        name = self.stated.names.name(quantity)
+        name, short = self.stated.names.name(quantity), formulas.abridged(formula)
+        spelling = self.spelling(formula, is_chance=quantity.name == "P")
         if any(part not in self.worths and part != quantity for part in relation.quantities):
-            return Chain((name, formula, formulas.so_far(formula)), remark=remark)
-        equation = Equation(name, formula, remark)
+            return Chain((name, short, formulas.so_far(short, spelling)), remark=remark)
         is_rounded = any(isinstance(self.worths.get(part), Approximate) for part in relation.quantities)
-        self.worths[quantity] = worth = formulas.readable(equation.result, is_rounded)
-        if worth == Num(equation.result):
-            return equation
-        return Chain((name, formula, formula.with_numbers(), worth), remark=remark)
+        readable = partial(numerals.readable, spelling=spelling, is_rounded=is_rounded)
+        equation = Equation(name, short, remark, readable)
+        self.worths[quantity] = equation.known.worth
+        return equation
 
     def _fetch(self, quantity: Quantity, relation: Relation) -> None:
         """Take a probability from the experiment, the table or the network."""
@@ -116,7 +120,7 @@ class Sheet:
             density = conditioned(chances.joint, (event,), given).get((True,), 0) if worked.value == 0 else 0
         except Undefined:
             raise DeadEnd(relation, quantity) from None
-        self.worths[quantity] = formulas.readable(exact.tidy(density / WIDTH) if density else worked.value)
+        self.worths[quantity] = numerals.readable(exact.tidy(density / WIDTH) if density else worked.value)
         # The steps for a switched result would not say which case they are about.
         if density or switched or not worked.steps:
             line = Chain((self.stated.names.name(quantity), self.worths[quantity]))
@@ -128,7 +132,7 @@ class Sheet:
     def _put_in(self, quantity: Quantity) -> None:
         formula = self.worths[quantity].value
         if not exact.unknowns_in(formula).isdisjoint(self.solution):
-            self.worths[quantity] = worth = Num(self.solved(formula))
+            self.worths[quantity] = worth = Num(value_at(formula, self.solution))
             line = Equation(self.stated.names.name(quantity), Known(Num(formula), worth))
             self._entries.append(_Entry(quantity, putting_in(self.solution, formula), (line,), (quantity,)))
 

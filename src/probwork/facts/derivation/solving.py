@@ -16,11 +16,12 @@ from probwork.answers.maths import Num
 from probwork.errors import ProbworkError, listing
 from probwork.exact import Number
 from probwork.facts.derivation import algebra, effort
+from probwork.facts.derivation.algebra import Solution, value_at
 from probwork.facts.derivation.events import ALWAYS
 from probwork.facts.derivation.goals import Goal
 from probwork.facts.derivation.relations import GIVEN, TOTAL_OF_ONE, Quantity, Relation, Rule
 from probwork.facts.derivation.search import Plan, Search
-from probwork.facts.derivation.sheet import DeadEnd, Sheet, Solution, in_numbers
+from probwork.facts.derivation.sheet import DeadEnd, Sheet, in_numbers
 from probwork.model.describe import describe
 from probwork.model.evaluate import Outcome, bound, bound_value, settled
 from probwork.model.terms import FALSE
@@ -134,7 +135,7 @@ class _Attempt:
             sheet.follow(spare.plan, spare.fact.quantities)
             lines += in_numbers(*spare.fact.sides(sheet.shown))
         solutions = self._solutions(solved, sheet, lines)
-        cases = [[exact.simplest(bound_value(number, each)) for number in numbers] for each in solutions]
+        cases = [[value_at(number, each) for number in numbers] for each in solutions]
         if not cases or not self.goal.is_met(cases):
             return None
         sheet.write(Rule("solve", f"Solve for {listing(sorted(map(str, solutions[0])))}"), lines)
@@ -163,17 +164,14 @@ class _Attempt:
                 objection = self._objection(solved.at(root), sheet)
             except ProbworkError:
                 objection = "it would divide by zero"
-            lines.append(
-                Chain((Num(solved.unknown), Num(root)), remark=objection and f"ruled out: {objection}")
-            )
+            remark = f"ruled out: {objection}" if objection else ""
+            lines.append(Chain((Num(solved.unknown), Num(root)), remark=remark))
             solutions += [] if objection else [solved.at(root)]
         return solutions
 
     def _objection(self, solution: Solution, sheet: Sheet) -> str:
-        values = self.stated.leads.values | {
-            quantity: worth.value for quantity, worth in sheet.worths.items()
-        }
-        for quantity, formula in values.items():
+        worked = {quantity: worth.value for quantity, worth in sheet.worths.items()}
+        for quantity, formula in (self.stated.leads.values | worked).items():
             if not exact.unknowns_in(formula) or exact.unknowns_in(value := bound_value(formula, solution)):
                 continue
             for edges, side, word in ((_LEAST, -1, "below"), (_MOST, 1, "above")):

@@ -1,12 +1,13 @@
 """The facts as relations between quantities."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import combinations, pairwise
 
 from probwork import exact
 from probwork.answers import maths
-from probwork.answers.maths import Math, Num
-from probwork.facts.derivation import effort, events, formulas
+from probwork.answers.maths import Num
+from probwork.facts.derivation import effort, events, formulas, numerals
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event, Form
 from probwork.facts.derivation.independence import Independence
 from probwork.facts.derivation.leads import Leads
@@ -25,6 +26,7 @@ from probwork.facts.derivation.relations import (
 )
 from probwork.facts.derivation.vocabulary import Vocabulary
 from probwork.inference.tables import Chances
+from probwork.inference.wording import as_typed
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, conjuncts, const
 
@@ -47,6 +49,10 @@ class Stated:
         for fact in claims:
             self._read([claim for claim in fact if claim not in united])
         self.has_unknowns = any(fact.term.unknowns for fact in model.facts)
+        # Working that must have some fractions in it reads best with nothing else.
+        self.has_fractions = any(
+            relation.rule.name in ("ratio", "equally_likely") for relation in self.relations
+        ) or any(_is_fraction(part) for fact in model.facts for part in fact.term.walk())
         for quantity in self.names.typed:
             if quantity.name != AS_TYPED:
                 self.leads.mention(quantity)
@@ -176,14 +182,17 @@ class Stated:
 
 
 def total_of_one(cases: Sequence[Event], given: Event) -> Relation:
-    def one(*_: Math) -> Math:
-        return Num(1)
-
-    return Relation(TOTAL_OF_ONE, None, [chance(case, given) for case in cases], one)
+    return Relation(TOTAL_OF_ONE, None, [chance(case, given) for case in cases], lambda *_: Num(1))
 
 
 def items_of(listed: Term) -> Sequence[Term]:
     return [const(value) for value in listed.value] if isinstance(listed, Const) else listed.parts
+
+
+def _is_fraction(term: Term) -> bool:
+    return (
+        isinstance(term, Const) and type(term.value) is Fraction and not numerals.is_decimal(as_typed(term))
+    )
 
 
 def _is_fixed(items: Sequence[Term]) -> bool:

@@ -6,7 +6,7 @@ logic that `A and not C` is `A`, and that `not C` is `A or B`.
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise, product
+from itertools import compress, pairwise, product, starmap
 
 from probwork.errors import ProbworkError
 from probwork.facts.derivation import effort, events
@@ -64,9 +64,8 @@ class Vocabulary:
         if subject not in self._subjects:
             self._subjects[subject] = None
             if domain := self.domain(subject) or self._listed(subject):
-                self._subjects[subject] = self._add(
-                    Choice.of_values(self._next_scope, _bare(subject), domain)
-                )
+                choice = Choice.of_values(self._next_scope, _bare(subject), domain)
+                self._subjects[subject] = self._add(choice)
         return self._subjects[subject]
 
     def _listed(self, subject: Term) -> Domain | None:
@@ -176,14 +175,9 @@ class Vocabulary:
         if choices[1:] and math.prod(len(choice.values) for choice in choices) > effort.VALUES:
             return None
         holds = evaluator(term, frozenset(subjects))
-        rows = product(*(zip(c.outcomes, c.values, strict=True) for c in choices))
-        return events.any_of(
-            *(
-                events.all_of(*(event for event, _ in row))
-                for row in rows
-                if holds({subject: value for subject, (_, value) in zip(subjects, row, strict=True)})
-            )
-        )
+        cells = product(*(choice.outcomes for choice in choices))
+        outcomes = (dict(zip(subjects, row, strict=True)) for row in product(*(c.values for c in choices)))
+        return events.any_of(*starmap(events.all_of, compress(cells, map(holds, outcomes))))
 
 
 def _bare(term: Term) -> Term:
