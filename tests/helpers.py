@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 
 import probwork
-from probwork.render.text import plain, result_text
+from probwork.render.lines import plain
+from probwork.render.text import result_text
 
 ROOT = Path(__file__).resolve().parents[1]
 PROBLEMS = ROOT / "problems"

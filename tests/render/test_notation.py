@@ -12,7 +12,7 @@ from probwork.answers import maths
 from probwork.answers.maths import Num, Text, chance_of, known, minus, over, plus, power, times
 from probwork.errors import ProbworkError
 from probwork.render.ascii import to_ascii
-from probwork.render.notation import number_text, written
+from probwork.render.notation import written
 from probwork.render.typeset.latex import Latex
 from tests.helpers import value
 
@@ -161,6 +161,16 @@ def test_ascii(text, plain):
     assert to_ascii(text) == plain
 
 
+def number_text(number):
+    return written(Num(number))
+
+
+def test_a_normal_area_is_written_with_its_standard_score():
+    assert number_text(1 + erf(sqrt(2) * (k - p) / (2 * q))) == "2Φ((k − p)/q)"
+
+
 def test_the_roots_of_two_that_inverses_bring_cancel():
     first, second = sympy.erfinv(sympy.Rational(1, 2)), sympy.erfinv(sympy.Rational(4, 5))
     assert number_text(first / (first + second)) == "Φ⁻¹(3/4)/(Φ⁻¹(3/4) + Φ⁻¹(9/10))"
+    mean = (64 * first + 45 * second) / (first + second)
+    assert number_text(mean) == "(64Φ⁻¹(3/4) + 45Φ⁻¹(9/10))/(Φ⁻¹(3/4) + Φ⁻¹(9/10))"

@@ -144,3 +144,26 @@ def test_a_row_starts_with_an_equals_sign_only_for_a_new_side():
     for width in range(20):
         rows = text_of(Chain((name, maths.times(10**width, series)))).split("\n")
         assert sum(row.lstrip().startswith("=") for row in rows) == 1
+
+
+def test_a_long_headline_breaks_between_its_clauses():
+    causes = "P(train) = 1/2; P(bus) = 1/4; P(motor scooter) = 1/4"
+    late = "P(late | train) = 1/4; P(late | bus) = 1/3; P(late | motor scooter) = 1/6"
+    assert "= 1/2 = 0.5,\n  if exactly one of" in str(last(f"{causes}; {late}; ask P(train | late)"))
+    event = "P(the first item passes and the second item passes)"
+    assert f"open:\n  0 ≤ {event} ≤ 1" in str(last(f"ask {event}"))
+
+
+@pytest.mark.parametrize(
+    ("number", "is_percentage", "text"),
+    [
+        (Fraction(-1, 8), False, "−0.125"),
+        (Fraction(1, 2), True, "50%"),
+        (Fraction(1, 1000), True, "0.1%"),
+        (Fraction(1, 16), False, "1/16"),
+        (THIRD, True, "1/3"),
+        (100, True, "100"),
+    ],
+)
+def test_a_number_is_a_decimal_only_if_that_is_short_and_exact(number, is_percentage, text):
+    assert plain(line_text(Chain((maths.as_decimal(number, 3, is_percentage),)))) == text

@@ -16,7 +16,8 @@ from probwork.model.model import Model
 from probwork.model.resolving import resolve_question
 from probwork.model.terms import Term, const
 from probwork.render.json import value_json
-from probwork.render.text import plain, result_text, value_text
+from probwork.render.lines import plain
+from probwork.render.text import result_text, value_text
 from probwork.script import Entry, read_script
 from probwork.session import Session
 from probwork.syntax import tree

@@ -79,16 +79,21 @@ def _not_whole(number: Number) -> Math:
 def _with_phi(number: sympy.Expr) -> sympy.Expr:
     """The error function as the normal distribution function, which is the one that books tabulate."""
     if number.has(sympy.erf, sympy.erfc):
-        phi = sympy.Function("Φ")
-        number = number.replace(sympy.erf, lambda z: 2 * phi(sympy.expand_mul(sympy.sqrt(2) * z)) - 1)
-        number = number.replace(sympy.erfc, lambda z: 2 - 2 * phi(sympy.expand_mul(sympy.sqrt(2) * z)))
+        number = number.replace(sympy.erf, lambda z: 2 * _phi(z) - 1)
+        number = number.replace(sympy.erfc, lambda z: 2 - 2 * _phi(z))
     if number.has(sympy.erfinv, sympy.erfcinv):
         inverse = sympy.Function("Φ⁻¹")
         number = number.replace(sympy.erfinv, lambda y: inverse((1 + y) / 2) / sympy.sqrt(2))
         number = number.replace(sympy.erfcinv, lambda y: inverse(1 - y / 2) / sympy.sqrt(2))
         # The √2 that each inverse brings may cancel between the two sides of a fraction.
-        number = sympy.factor_terms(number) if number.has(sympy.sqrt(2)) else number
+        number = sympy.together(sympy.factor_terms(number)) if number.has(sympy.sqrt(2)) else number
     return number
+
+
+def _phi(z: sympy.Expr) -> sympy.Expr:
+    """Φ at √2 z. A standard score with unknowns is one fraction, as in (x − mu)/sigma."""
+    score = sympy.expand_mul(sympy.sqrt(2) * z)
+    return sympy.Function("Φ")(sympy.together(score) if score.free_symbols else score)
 
 
 def _formula(number: sympy.Expr) -> Math:

@@ -6,7 +6,8 @@ from typing import Any
 from probwork import exact
 from probwork.answers import Answer, Status
 from probwork.errors import ProbworkError
-from probwork.render.text import line_text, plain
+from probwork.render.lines import plain
+from probwork.render.text import line_text
 
 
 def value_json(value: Any) -> str:

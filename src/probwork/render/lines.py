@@ -24,6 +24,7 @@ _SPACING = re.compile("[\t\n\r\u2028\u2029]")
 _WORD = re.compile(r"((?:\([^()]{1,28}\)|`[^`]{1,36}`|[^ ])*+) ")
 # Where a line of mathematics would best be broken: before the loosest sign.
 _LOOSENESS = {"=": 4, "≈": 4, "|": 4, "or": 4, "and": 3, "+": 3, "−": 3, "of": 2, "/": 2, "×": 1}
+_BETWEEN_CLAUSES = 5
 
 
 def printable(text: str) -> str:
@@ -82,11 +83,14 @@ def broken(text: str, width: int) -> Iterator[str]:
 
 def _looseness(text: str, at: int, depth: int) -> int:
     *_, word, before = ["", *text[max(0, at - 20) : at].split(" ")]
-    after = text[at + 1 : at + 5].partition(" ")[0]
+    after = text[at + 1 : at + 7].partition(" ")[0]
     # A row that starts with the `=` of an event or of a Σ would look like the next side of the chain.
     if text[at] != " " or before in _LOOSENESS or (after == "=" and (depth or word == "from")):
         return -1
-    return _LOOSENESS.get(after, 3 * before.endswith(","))
+    starts_clause = (before.endswith(":") and before[0].isalpha()) or (
+        before.endswith(",") and after in ("if", "where")
+    )
+    return 5 if starts_clause else _LOOSENESS.get(after, 3 * before.endswith(","))
 
 
 def heading_words(heading: tree.Heading) -> str:

@@ -132,9 +132,8 @@ class Notation:
                 is_bare = self.binding(term) > Binding.SUM
             else:
                 is_bare = self._can_be_added(shown(term), is_first=not place)
-            (text, first), *rest = (
-                self.summand(term) if is_bare else [(self.brackets(self.write(term)), term)]
-            )
+            parts = self.summand(term) if is_bare else [(self.brackets(self.write(term)), term)]
+            (text, first), *rest = parts
             yield from [(sign + text, first), *rest]
 
     def _can_be_added(self, term: Math, is_first: bool) -> bool:
@@ -244,9 +243,8 @@ class Notation:
         is_open = isinstance(top, Monomial) or (isinstance(top, maths.Product) and _is_formula(top))
         above = self.write(top) if is_open else self.inside(top, Binding.POWER)
         # Set close, e^−2/3 would look like a power of −2/3.
-        is_close = _is_plain_fraction(math) or (
-            isinstance(math, Quotient) and not re.search(r"\^−?[\w.]+$", above)
-        )
+        ends_in_power = re.search(r"\^−?[\w.]+$", above)
+        is_close = _is_plain_fraction(math) or (isinstance(math, Quotient) and not ends_in_power)
         return above + ("/" if is_close else " / ") + self.inside(math.bottom, Binding.POWER)
 
     def power(self, math: maths.Power) -> str:
@@ -266,18 +264,11 @@ class Notation:
         return "".join(choices) + self.write(math.otherwise)
 
     def series(self, math: maths.Series) -> str:
-        body, low, high = (
-            self.inside(math.body, Binding.DIVISION),
-            self.write(math.low),
-            self.write(math.high),
-        )
+        body = self.inside(math.body, Binding.DIVISION)
+        low, high = self.write(math.low), self.write(math.high)
         if math.sign == "∫":
             return f"∫ from {low} to {high} of {body} d{self.letter(math.index)}"
         return f"{math.sign} from {self.letter(math.index)} = {low} to {high} of {body}"
 
 
 written = Notation().write
-
-
-def number_text(number: exact.Number) -> str:
-    return written(maths.Num(number))

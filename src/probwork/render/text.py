@@ -5,18 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from probwork.answers import Answer, Chain, Equation, Grid, Line, Note, Step
 from probwork.render.grids import Cells, table_text
-from probwork.render.lines import (
-    ROOM,
-    Lines,
-    broken,
-    clipped,
-    indented,
-    padded,
-    plain,
-    printable,
-    prose,
-    width_of,
-)
+from probwork.render.lines import ROOM, Lines, broken, clipped, indented, padded, printable, prose, width_of
 from probwork.render.notation import written
 from probwork.render.phrases import (
     DIGITS,
@@ -31,17 +20,6 @@ from probwork.render.phrases import (
 
 if TYPE_CHECKING:
     from probwork.answers.figures import Figure
-
-__all__ = [
-    "answer_text",
-    "figure_text",
-    "headline",
-    "line_text",
-    "plain",
-    "result_text",
-    "steps_text",
-    "value_text",
-]
 
 _INNER = ROOM - 2
 # The sides of a chain line up under its first sign, unless its name is longer than this.

@@ -38,26 +38,21 @@ def tree_scene(tree: Tree) -> Scene:
     def grown(branches: Sequence[Branch], depth: int, start: float) -> float:
         """Draw these branches from `start`, and give the height of their fork."""
         left, name, _ = stages[depth]
-        levels = []
+        midway, levels = (left + _FORK + name - _PAD) / 2, []
         for branch in branches:
             after = name + room_for([branch.name]) + _PAD / 2
             levels.append(y := grown(branch.branches, depth + 1, after) if branch.branches else next(rows))
-            shapes.append(
-                Label(((left + _FORK + name - _PAD) / 2, y - 10), cell_text(branch.chance), colour=BLUE)
-            )
+            shapes.append(Label((midway, y - 10), cell_text(branch.chance), colour=BLUE))
             shapes.append(Label((name, y), branch.name, "start"))
             if branch.product:
                 leaves.append(Label((stages[-1][2] + _PAD, y), cell_text(branch.product), "start"))
         middle = (levels[0] + levels[-1]) / 2
-        shapes.extend(
-            Path(((start, middle), (left, middle), (left + _FORK, y), (name - _PAD, y))) for y in levels
-        )
+        stem = (start, middle), (left, middle)
+        shapes.extend(Path((*stem, (left + _FORK, y), (name - _PAD, y))) for y in levels)
         return middle
 
-    middle = grown(tree.branches, 0, root)
-    shapes.append(
-        Label((root - _PAD, middle), tree.root, "end") if tree.root else Disc((root, middle), 2.5, "", GREY)
-    )
+    y = grown(tree.branches, 0, root)
+    shapes.append(Label((root - _PAD, y), tree.root, "end") if tree.root else Disc((root, y), 2.5, "", GREY))
     width = stages[-1][2] + 2 * _PAD + room_for(leaf.text for leaf in leaves)
     return Scene(width, next(rows) - _ROW / 2, (*shapes, *leaves))
 
@@ -95,10 +90,8 @@ def venn_scene(venn: Venn) -> Scene:
     height, centres, names, regions = _VENNS[len(venn.names)]
     shapes: list[Shape] = [Path(box(1, 1, _VENN_WIDTH - 2, height - 2), GREY, PAPER)]
     for name, centre, (place, anchor), colour in zip(venn.names, centres, names, COLOURS, strict=False):
-        shapes += [
-            Disc(centre, _RADIUS, colour, colour, 0.12),
-            Label(place, clipped(name, 24), anchor, colour),
-        ]
+        shapes.append(Disc(centre, _RADIUS, colour, colour, 0.12))
+        shapes.append(Label(place, clipped(name, 24), anchor, colour))
     key: list[str] = []
     for region, place in regions.items():
         text = cell_text(venn.regions[tuple(digit == "1" for digit in region)])

@@ -46,6 +46,10 @@ class Label:
     anchor: Anchor = "middle"
     colour: str = INK
 
+    @property
+    def baseline(self) -> float:
+        return self.place[1] + 0.35 * FONT_SIZE
+
 
 Shape: TypeAlias = Path | Disc | Label
 

@@ -23,8 +23,8 @@ def svg(scene: Scene, title: str) -> str:
 
 def _element(shape: Shape) -> str:
     match shape:
-        case Label(place=(x, y), text=text, anchor=anchor, colour=colour):
-            where = f'x="{x:.1f}" y="{y + FONT_SIZE * 0.35:.1f}" text-anchor="{anchor}"'
+        case Label(place=(x, _), text=text, anchor=anchor, colour=colour):
+            where = f'x="{x:.1f}" y="{shape.baseline:.1f}" text-anchor="{anchor}"'
             return f'<text {where} fill="#{colour}">{escape(printable(text))}</text>'
         case Disc(centre=(x, y), radius=radius):
             return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:g}" {_paint(shape)}/>'

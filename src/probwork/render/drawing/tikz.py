@@ -11,15 +11,11 @@ _SCALE, _WIDEST, _TALLEST = 0.75, 445, 620
 def tikz(scene: Scene) -> str:
     scale = min(_SCALE, _WIDEST / scene.width, _TALLEST / scene.height)
     font = rf"\sffamily\fontsize{{{FONT_SIZE * scale:.2f}}}{{12}}\selectfont"
-    used = (
-        colour
-        for shape in scene.shapes
-        for colour in ((shape.colour,) if isinstance(shape, Label) else (shape.stroke, shape.fill))
-    )
+    used = dict.fromkeys(colour for shape in scene.shapes for colour in _colours(shape) if colour)
     return "\n".join(
         [
             rf"\begin{{tikzpicture}}[x={scale:.4f}pt, y=-{scale:.4f}pt, inner sep=0pt, font={font}]",
-            *(rf"\definecolor{{c{colour}}}{{HTML}}{{{colour}}}" for colour in dict.fromkeys(used) if colour),
+            *(rf"\definecolor{{c{colour}}}{{HTML}}{{{colour}}}" for colour in used),
             rf"\useasboundingbox (0,0) rectangle ({scene.width:.1f},{scene.height:.1f});",
             *(_command(shape, scale) for shape in scene.shapes),
             r"\end{tikzpicture}",
@@ -27,10 +23,14 @@ def tikz(scene: Scene) -> str:
     )
 
 
+def _colours(shape: Shape) -> tuple[str, ...]:
+    return (shape.colour,) if isinstance(shape, Label) else (shape.stroke, shape.fill)
+
+
 def _command(shape: Shape, scale: float) -> str:
     match shape:
-        case Label(place=(x, y), text=text, anchor=anchor, colour=colour):
-            place = f"({x:.1f},{y + FONT_SIZE * 0.35:.1f})"
+        case Label(place=(x, _), text=text, anchor=anchor, colour=colour):
+            place = f"({x:.1f},{shape.baseline:.1f})"
             return rf"\node[anchor={_ANCHORS[anchor]}, text=c{colour}] at {place} {{{tex_text(text)}}};"
         case Disc(centre=(x, y), radius=radius):
             return rf"\path[{_paint(shape, scale)}] ({x:.1f},{y:.1f}) circle ({radius * scale:.2f}pt);"

@@ -77,13 +77,10 @@ class Stacked(Notation, ABC):
         return self.raised(self.inside(math.base, Binding.ATOM), self.write(math.exponent))
 
     def cases(self, math: Cases) -> str:
-        rows = [
-            (
-                self.write(value),
-                self.words("else if" if place else "if") + self.space() * 2 + self.write(test),
-            )
-            for place, (test, value) in enumerate(math.choices)
-        ]
+        rows: list[tuple[str, str]] = []
+        for test, value in math.choices:
+            word = self.words("else if" if rows else "if")
+            rows.append((self.write(value), word + self.space() * 2 + self.write(test)))
         return self.braced([*rows, (self.write(math.otherwise), self.words("otherwise"))])
 
     def series(self, math: maths.Series) -> str:
