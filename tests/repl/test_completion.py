@@ -4,6 +4,7 @@ import pytest
 
 from probwork.gallery import examples
 from probwork.model.resolving.calls import BUILT_IN
+from probwork.render.lines import plain
 from probwork.repl.completion import suggestions
 from probwork.repl.desk import Desk
 from probwork.repl.help import TOPICS, help_text
@@ -104,3 +105,16 @@ def test_every_function_has_its_usage():
 
 def test_a_command_may_be_cut_short():
     assert Command.read(":fo 2 3") == ("forget", "2 3")
+
+
+@pytest.mark.parametrize(
+    ("topic", "words"),
+    [
+        (":facts", "list what has been stated"),
+        ("facts", "A fact is any equation"),
+        ("Poisson", "See `:help distributions`."),
+        ("pick", "See `:help experiments`."),
+    ],
+)
+def test_help_finds_the_right_page(topic, words):
+    assert words in plain(help_text(topic))

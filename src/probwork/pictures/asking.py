@@ -1,6 +1,6 @@
 """The numbers of a picture: asked for as any question is, and written as the user writes theirs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -52,6 +52,14 @@ def require_numbers(asked: Term, values: Iterable[object]) -> None:
         )
 
 
+def stated_measures(model: Model) -> list[Measure]:
+    return [each for fact in model.facts for each in fact.term.measures]
+
+
+def stated_terms(model: Model) -> list[Term]:
+    return [*(fact.term for fact in model.facts), *terms_of(model.program)]
+
+
 def measure(name: str, *operands: Term, given: Term = TRUE) -> Measure:
     return Measure(name, operands, given, kind=NUMBER)
 
@@ -77,6 +85,10 @@ class Asker:
     def chance(self, event: Term, *given: Term) -> Number | None:
         return self._number(probability(event, both(*given, self.model.condition)))
 
+    def joint(self, events: Sequence[Term], factors: Sequence[Number | None]) -> Number | None:
+        """The chance of all the events: the product of its factors, unless one of those is open."""
+        return self.chance(both(*events)) if None in factors else exact.simplest(exact.product(factors))
+
     def require_possible_condition(self) -> None:
         if self.model.condition != TRUE and number(self.model, probability(self.model.condition)) == 0:
             raise impossible(self.model.condition)
@@ -87,18 +99,13 @@ class Asker:
     @cached_property
     def is_counting(self) -> bool:
         """Whether the problem is told in counts, as a table's is."""
-        stated = (each.name for fact in self.model.facts for each in fact.term.measures)
-        return self.model.dataset is not None or "n" in stated
+        return self.model.dataset is not None or any(each.name == "n" for each in stated_measures(self.model))
 
     @cached_property
     def _likes_decimals(self) -> bool:
-        terms = (*(fact.term for fact in self.model.facts), *terms_of(self.model.program))
-        typed = [
-            part.span.text for term in terms for part in term.walk() if isinstance(part, Const) and part.span
-        ]
-        return self.model.network is not None or any(
-            "%" in text or "." in text.replace("..", "") for text in typed
-        )
+        parts = (part for term in stated_terms(self.model) for part in term.walk())
+        typed = " ".join(part.span.text for part in parts if isinstance(part, Const) and part.span)
+        return self.model.network is not None or "%" in typed or "." in typed.replace("..", "")
 
     def shown(self, value: Number | None) -> Math:
         if value is None:

@@ -1,5 +1,6 @@
 """An answer against an unknown: `plot P(D | pos) for p in 0..1`."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -14,11 +15,10 @@ from probwork.errors import LimitError, NeedsValue, ProbworkError
 from probwork.exact import Number
 from probwork.model.describe import describe
 from probwork.model.model import Model
-from probwork.model.program import terms_of
 from probwork.model.resolving import resolve_question
 from probwork.model.terms import Term, const
 from probwork.model.values import in_order
-from probwork.pictures.asking import number, require_numbers
+from probwork.pictures.asking import number, require_numbers, stated_terms
 from probwork.questions import answer_term
 from probwork.questions.searching import answer_at, values_of, with_unknown
 from probwork.syntax import tree
@@ -71,8 +71,7 @@ def against_unknown(model: Model, statement: tree.Draw) -> Figure:
     name = describe(function.term)
     if not function.term.kind.number:
         raise ProbworkError(f"`{name}` is not a number.", statement.subject.span, "Use `ask … for …`.")
-    terms = (function.term, *(fact.term for fact in model.facts), *terms_of(model.program))
-    if not any(unknown in term.unknowns for term in terms):
+    if not any(unknown in term.unknowns for term in (function.term, *stated_terms(model))):
         mend = f"Put {unknown} in place of a number, as in `P(A) = {unknown}`."
         raise ProbworkError(f"Nothing depends on {unknown}.", clause.name.span, mend)
     xs, is_discrete = _places(function, clause)
@@ -80,21 +79,16 @@ def against_unknown(model: Model, statement: tree.Draw) -> Figure:
     gaps = [x for x in xs if function(x) is None]
     if len(gaps) == len(xs):
         raise _nothing_to_plot(function, xs[len(xs) // 2])
-    notes = [
-        f"The curve has a gap where there is no one value, as at {unknown} = {exact.spell(x)}."
-        for x in gaps[:1]
-    ]
-    return Figure(
-        f"{name} against {unknown}", (Curve(str(unknown), name, points, is_discrete),), tuple(notes)
-    )
+    gap = f"The curve has a gap where there is no one value, as at {unknown} = "
+    notes = (f"{gap}{exact.spell(gaps[0])}.",) if gaps else ()
+    return Figure(f"{name} against {unknown}", (Curve(str(unknown), name, points, is_discrete),), notes)
 
 
 def _nothing_to_plot(function: _Function, x: Number) -> ProbworkError:
     answer = function.answers[x]
     name, at = describe(function.term), f"{function.unknown} = {exact.spell(x)}"
-    if (fixed := number(function.model, const(function.unknown))) is not None and not exact.unknowns_in(
-        fixed
-    ):
+    fixed = number(function.model, const(function.unknown))
+    if fixed is not None and not exact.unknowns_in(fixed):
         message = f"The facts fix {function.unknown} at {exact.spell(fixed)}, so it cannot be varied."
         return ProbworkError(message, mend="Drop the fact that gives that number.")
     mend = f"To see why, write `ask {name} for {function.unknown} in [{exact.spell(x)}]`."
@@ -114,7 +108,8 @@ def _places(function: _Function, clause: tree.ForClause) -> tuple[list[Number], 
     if exact.compare(low, high) >= 0:
         raise ProbworkError("This range is empty.", span.span, "Put the smaller end first.")
     if type(low) is int and type(high) is int and high - low > 1 and not _is_smooth(function, low, high):
-        return list(dict.fromkeys([*range(low, high, -((low - high) // _MOST_WHOLE_POINTS)), high])), True
+        stride = math.ceil(Fraction(high - low, _MOST_WHOLE_POINTS))
+        return [*range(low, high, stride), high], True
     xs = [low + (high - low) * Fraction(n, _STRETCHES) for n in range(_STRETCHES + 1)]
     for _ in range(_HALVINGS):
         xs = _refined(function, xs)
@@ -133,13 +128,8 @@ def _end(model: Model, node: tree.Node) -> Number:
 def _is_smooth(function: _Function, low: int, high: int) -> bool:
     """Whether the answer moves between whole numbers, as it does not for a count of trials or `P(X = k)`."""
     for x in dict.fromkeys((low, low + 1, (low + high) // 2)):
-        left, middle, right = map(function, (x, x + Fraction(1, 2), x + 1))
-        if (
-            left is not None
-            and middle is not None
-            and right is not None
-            and (left < middle < right or left > middle > right)
-        ):
+        ys = [y for y in map(function, (x, x + Fraction(1, 2), x + 1)) if y is not None]
+        if len(ys) == 3 and min(ys) < ys[1] < max(ys):
             return True
     return False
 

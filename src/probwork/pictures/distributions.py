@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 
 from probwork import exact, limits
 from probwork.answers import Status
@@ -65,11 +65,7 @@ def _are_numbers(entries: list[tuple[object, Number]]) -> bool:
 
 def _without_tails(entries: list[tuple[object, Number]]) -> list[tuple[object, Number]]:
     shares = pairwise(accumulate((placed(chance) for _, chance in entries), initial=0.0))
-    return [
-        entry
-        for entry, (start, end) in zip(entries, shares, strict=True)
-        if end > _TAIL and start < 1 - _TAIL
-    ]
+    return list(compress(entries, (end > _TAIL and start < 1 - _TAIL for start, end in shares)))
 
 
 def _from_formula(model: Model, asked: Measure, formula: Number) -> Figure:

@@ -30,7 +30,7 @@ from probwork.model.terms import (
     probability,
 )
 from probwork.model.values import NO, YES, Label, Value, spell
-from probwork.pictures.asking import ask, measure, number
+from probwork.pictures.asking import ask, measure, number, stated_measures
 from probwork.questions import state
 from probwork.syntax import parse, tree
 
@@ -114,8 +114,7 @@ def _distinct(stages: Iterable[Stage]) -> list[Stage]:
 
 
 def _conditionals(model: Model) -> list[Measure]:
-    stated = (each for fact in model.facts for each in fact.term.measures)
-    return [each for each in stated if each.name in ("P", "odds") and each.given != TRUE]
+    return [each for each in stated_measures(model) if each.name in ("P", "odds") and each.given != TRUE]
 
 
 def _with_unsaid_partition(model: Model) -> tuple[Model, tuple[str, ...]]:
@@ -144,9 +143,7 @@ def suggested(model: Model) -> Iterator[Stage]:
 def _linked(model: Model, stages: list[Stage]) -> list[Stage]:
     """The stages that some fact ties to the first. Any other would have only open chances."""
     ties = [
-        {variable for part in each.parts for variable in part.variables}
-        for fact in model.facts
-        for each in fact.term.measures
+        {variable for part in each.parts for variable in part.variables} for each in stated_measures(model)
     ]
     reached = stages[0].variables
     while more := set().union(*(tie for tie in ties if tie & reached)) - reached:
@@ -204,10 +201,7 @@ def _stages_of(model: Model, term: Term) -> Iterator[Stage]:
     """One stage, or one for each item of a list."""
     if term.kind.truth:
         yield _family(model, term) or _whether(model, term)
-    elif (
-        term.kind.list
-        and type(length := number(model, measure("E", Apply("len", (term,), kind=NUMBER)))) is int
-    ):
+    elif term.kind.list and type(length := number(model, _mean_length(term))) is int:
         for place in range(1, length + 1):
             item = Apply("index", (term, const(place)), kind=term.kind.item)
             yield _by_value(model, item, f"{describe(term)}[{place}]")
@@ -215,9 +209,13 @@ def _stages_of(model: Model, term: Term) -> Iterator[Stage]:
         yield _by_value(model, term, describe(term))
 
 
+def _mean_length(items: Term) -> Measure:
+    return measure("E", Apply("len", (items,), kind=NUMBER))
+
+
 def wording(model: Model, event: Term) -> str:
     """The event as the facts spell it, so that `no change` does not become `not change`."""
-    typed = (part for fact in model.facts for each in fact.term.measures for part in each.walk())
+    typed = (part for each in stated_measures(model) for part in each.walk())
     return describe(event if event.span else next((p for p in typed if p == event and p.span), event))
 
 

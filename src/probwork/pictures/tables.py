@@ -66,17 +66,14 @@ def _require_events(terms: list[Term]) -> None:
 
 def _table(asker: Asker, cause: Stage, evidence: Term, name: str) -> list[Step | Bars]:
     priors = {event: prior for event in cause.events if (prior := asker.chance(event)) != 0}
-    likelihoods = [asker.chance(evidence, event) for event in priors]
+    likelihoods = {event: asker.chance(evidence, event) for event in priors}
     # A Gaussian feature has a density for its likelihood, and no joint probability that could be asked for.
-    joints = [
-        asker.chance(both(event, evidence)) if None in factors else exact.simplest(exact.product(factors))
-        for event, factors in zip(priors, zip(priors.values(), likelihoods, strict=True), strict=True)
-    ]
+    joints = [asker.joint((event, evidence), (priors[event], likelihoods[event])) for event in priors]
     total = asker.chance(evidence) if None in joints else exact.simplest(exact.total(joints))
     posteriors = [asker.chance(event, evidence) for event in priors]
     columns = {
         "prior": [*priors.values(), 1],
-        "likelihood": [*likelihoods, ""],
+        "likelihood": [*likelihoods.values(), ""],
         "joint": [*joints, total],
         "posterior": [*posteriors, 1],
     }
@@ -107,12 +104,9 @@ def venn(model: Model, call: tree.Call) -> Figure:
     events, asker = events[:3], Asker(model)
     asker.require_possible_condition()
     size = asker.count if asker.is_counting else asker.chance
-    regions = {
-        inside: asker.shown(
-            size(both(*(e if is_in else negation(e) for e, is_in in zip(events, inside, strict=True))))
-        )
-        for inside in product((True, False), repeat=len(events))
-    }
+    cells = product(*((event, negation(event)) for event in events))
+    sizes = (asker.shown(size(both(*cell))) for cell in cells)
+    regions = dict(zip(product((True, False), repeat=len(events)), sizes, strict=True))
     names = tuple(wording(model, event) for event in events)
     title = asker.titled(f"Venn diagram of {listing(names)}{', in counts' * asker.is_counting}")
     return Figure(title, (Venn(names, regions),), (*notes, *asker.notes))

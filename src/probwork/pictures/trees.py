@@ -10,7 +10,7 @@ from probwork.answers.figures import Branch, Figure, Tree
 from probwork.errors import ProbworkError, listing
 from probwork.exact import Number
 from probwork.model.model import Model
-from probwork.model.terms import TRUE, Term, both
+from probwork.model.terms import TRUE, Term
 from probwork.pictures.asking import Asker
 from probwork.pictures.stages import Plan, Stage, plan, subjects
 from probwork.syntax import tree
@@ -33,12 +33,8 @@ def _grown(
     asker: Asker, stages: Sequence[Stage], path: tuple[Term, ...], before: tuple[Number, ...]
 ) -> Iterator[_Node]:
     for event, name in stages[0].events.items() if stages else ():
-        chances = (*before, asker.chance(event, *path))
-        joint = (
-            asker.chance(both(*path, event)) if None in chances else exact.simplest(exact.product(chances))
-        )
-        if joint != 0:
-            onward = (*path, event)
+        onward, chances = (*path, event), (*before, asker.chance(event, *path))
+        if (joint := asker.joint(onward, chances)) != 0:
             yield _Node(name, onward, chances, joint, tuple(_grown(asker, stages[1:], onward, chances)))
 
 
@@ -89,9 +85,8 @@ def natural_frequencies(model: Model, call: tree.Call) -> Figure:
 
     title = asker.titled(f"Natural frequencies: of {total:,} cases")
     readings = _read_backwards(asker, chosen.stages, nodes, total)
-    return Figure(
-        title, (Tree(tuple(map(branch, nodes)), f"{total:,}"),), (*readings, *_notes(chosen, asker))
-    )
+    drawing = Tree(tuple(map(branch, nodes)), f"{total:,}")
+    return Figure(title, (drawing,), (*readings, *_notes(chosen, asker)))
 
 
 def _is_whole(joints: list[Number], total: int) -> bool:
@@ -123,9 +118,7 @@ def _read_backwards(asker: Asker, stages: list[Stage], nodes: Sequence[_Node], t
     are_alike = not set(first.events.values()).isdisjoint(second.events.values())
     of_first, of_second = (first.prefix, second.prefix) if are_alike else ("", "")
     for evidence, name in second.events.items():
-        shares = [
-            (cause.name, leaf.joint) for cause in nodes for leaf in cause.nodes if leaf.path[-1] == evidence
-        ]
+        shares = [(node.name, end.joint) for node in nodes for end in node.nodes if end.path[-1] == evidence]
         if len(shares) > 1 and all(joint is not None for _, joint in shares):
             parts = listing(f"{_cases(joint, total)} with {of_first}{cause}" for cause, joint in shares)
             seen = _cases(asker.chance(evidence), total)

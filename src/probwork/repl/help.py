@@ -1,5 +1,6 @@
 """What `:help` says. Each topic's example runs just as it stands, at an empty prompt."""
 
+import re
 from typing import NamedTuple
 
 from probwork.errors import ProbworkError, did_you_mean
@@ -91,13 +92,15 @@ def help_text(topic: str) -> Lines:
     name = topic.casefold().lstrip(":")
     if not name:
         return _overview()
+    if topic.startswith(":") and name in COMMANDS:
+        return [_command(name)]
     if found := TOPICS.get(name) or TOPICS.get(f"{name}s"):
         return _topic(found)
     if (function := fold(topic.removesuffix("()"))) in USAGES:
         return _function(function)
     if name in COMMANDS:
         return [_command(name)]
-    mend = did_you_mean(name, [*TOPICS, *USAGES]) or "`:help` lists the topics."
+    mend = did_you_mean(name, [*TOPICS, *USAGES, *COMMANDS]) or "`:help` lists the topics."
     raise ProbworkError(f"There is no help on `{topic}`.", mend=mend)
 
 
@@ -126,8 +129,8 @@ def _function(name: str) -> Lines:
     options = [f"{option} = {', '.join(words) or '…'}" for option, words in OPTIONS.get(name, {}).items()]
     usage = USAGES[name]
     lines: Lines = [[("strong", usage)], *indented([[("", option)] for option in options])]
-    call = usage.partition("(")[0] + "("
-    topics = [
-        title for title, topic in TOPICS.items() if call in topic.example or call[:-1] in topic.words.split()
-    ]
+    called = re.escape(usage.partition("(")[0])
+    # A small word such as `mean` may stand in a sentence without naming the function.
+    mention = re.compile(rf"\b{called}\(|`{called}`|\b(?=[A-Z][a-z]){called}\b")
+    topics = [title for title, topic in TOPICS.items() if mention.search(topic.words + topic.example)]
     return [*lines, *prose(f"See `:help {topics[0]}`.", "faint")] if topics else lines
