@@ -1,5 +1,6 @@
 """Pictures, as plain data. A float here only places a mark; a number that is printed is exact or marked."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -25,6 +26,13 @@ class Branch:
 class Tree:
     branches: tuple[Branch, ...]
     root: str = ""
+
+    def stages(self) -> Iterator[tuple[Branch, ...]]:
+        """All the branches at each depth."""
+        branches = self.branches
+        while branches:
+            yield branches
+            branches = tuple(later for branch in branches for later in branch.branches)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from probwork import exact
-from probwork.answers import Answer, Status
+from probwork.answers import Answer, Status, Step
 from probwork.errors import ProbworkError
 from probwork.render.lines import plain
 from probwork.render.text import line_text
@@ -20,24 +20,16 @@ def value_json(value: Any) -> str:
 
 
 def answer_json(answer: Answer) -> dict[str, Any]:
-    found: dict[str, Any] = {
-        "id": answer.id,
-        "line": answer.line,
-        "question": answer.question,
-        "status": str(answer.status),
-    }
+    found = {"id": answer.id, "line": answer.line, "question": answer.question, "status": str(answer.status)}
     found |= _further_keys(answer)
     remarks = {"message": answer.message, "where": list(answer.where), "notes": list(answer.notes)}
     found |= {key: said for key, said in remarks.items() if said}
-    found["steps"] = [
-        {
-            "rule": step.rule,
-            "title": step.title,
-            "text": plain([row for line in step.lines for row in line_text(line)]) or step.title,
-        }
-        for step in answer.steps
-    ]
-    return found
+    return found | {"steps": list(map(_step, answer.steps))}
+
+
+def _step(step: Step) -> dict[str, str]:
+    text = plain([row for line in step.lines for row in line_text(line)])
+    return {"rule": step.rule, "title": step.title, "text": text or step.title}
 
 
 def _further_keys(answer: Answer) -> dict[str, Any]:
@@ -66,12 +58,8 @@ def _value(answer: Answer) -> dict[str, Any]:
 
 
 def _bounds(answer: Answer) -> dict[str, Any]:
-    return {
-        "low": value_json(answer.low),
-        "high": value_json(answer.high),
-        "low_open": answer.low_open,
-        "high_open": answer.high_open,
-    }
+    ends = {"low": value_json(answer.low), "high": value_json(answer.high)}
+    return ends | {"low_open": answer.low_open, "high_open": answer.high_open}
 
 
 def error_json(error: ProbworkError) -> dict[str, Any]:

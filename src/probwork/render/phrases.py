@@ -1,6 +1,6 @@
 """What an answer says, as words with mathematics among them. Every format sets these same phrases."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -9,7 +9,7 @@ from probwork.answers import Answer, Chain, Status, maths
 from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.exact import Number
-from probwork.render.lines import printable
+from probwork.render.lines import printable, width_of
 from probwork.render.notation import has_decimal, is_rounded, written
 
 Phrase: TypeAlias = tuple[str | Math, ...]
@@ -133,6 +133,15 @@ def bar_labels(bars: Sequence[tuple[Any, Number]], digits: int) -> list[tuple[st
     if any(len(value) > _LONGEST_LABEL for value in values):
         values = [cell_text(maths.Approximate(chance, digits)) for _, chance in bars]
     return [(phrase_text(exact_phrase(bar[0])), value) for bar, value in zip(bars, values, strict=True)]
+
+
+def region_label(regions: Mapping[tuple[bool, ...], Math], region: str, room: int, key: list[str]) -> str:
+    """The size of a region, such as `101`. One that has no room is added to the key, and shown by its number."""
+    text = cell_text(regions[tuple(digit == "1" for digit in region)])
+    if width_of(text) <= room:
+        return text
+    key.append(f"[{len(key) + 1}] = {text}")
+    return f"[{len(key)}]"
 
 
 def mood(answer: Answer) -> str:

@@ -7,12 +7,14 @@ from itertools import combinations, starmap
 
 from probwork.answers import maths
 from probwork.answers.maths import Math, Num
-from probwork.facts.derivation import effort, events
+from probwork.exact import Number
+from probwork.facts.derivation import effort, events, formulas
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event, Form
-from probwork.facts.derivation.relations import Quantity, Relation, Rule, chance, combination, fixed
+from probwork.facts.derivation.relations import SOURCE, Quantity, Relation, Rule, chance, equal, fixed
 from probwork.facts.derivation.stated import Stated, total_of_one
 from probwork.inference.posterior import Hypothesis, Posterior
 
+_SAME_EVENT = Rule("same_event", "The same event, put more simply", 1)
 _IMPOSSIBLE = Rule("impossible", "An impossible event", 1)
 _INSIDE_NULL = Rule("impossible", "Part of an event with no chance", 3, reversible=False)
 _CERTAIN = Rule("certain", "A certain event", 1)
@@ -29,6 +31,26 @@ _BINOMIAL = Rule("binomial", "Binomial formula", 20, reversible=False)
 _FAVOURABLE = Rule("favourable_over_total", "Favourable over total", 8)
 _ODDS = Rule("odds", "Odds", reversible=False)
 _FROM_ODDS = Rule("odds", "From odds to probability", reversible=False)
+
+
+def same_event(stated: Stated, typed: Quantity) -> Iterator[Relation]:
+    if (plain := stated.names.plain(typed.subject)) != typed:
+        rivals = stated.vocabulary.rivals_in(typed.subject.parts)
+        yield equal(_SAME_EVENT, typed, plain, "{0} and {1} exclude each other" * bool(rivals), *rivals)
+
+
+def from_source(stated: Stated, quantity: Quantity) -> Relation | None:
+    """A probability that the experiment, the table or the network gives."""
+    (name, event, given), vocabulary = quantity, stated.vocabulary
+    if name != "P":
+        return None
+    if vocabulary.is_sourced(event.scope | given.scope):
+        is_larger_side = event.values.bit_count() > 1 or event.values > event.others
+        if event.form is Form.IS and event.others.bit_count() == 1 and is_larger_side:
+            return _complement(stated, quantity)
+    elif not (vocabulary.switches and vocabulary.switched(event, given)):
+        return None
+    return Relation(SOURCE, quantity, (), maths.plus)
 
 
 def settled(quantity: Quantity) -> Relation | None:
@@ -50,7 +72,7 @@ def relations(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
         yield from _odds(quantity)
         return
     if event != ALWAYS:
-        yield complement(stated, quantity)
+        yield _complement(stated, quantity)
     if given == ALWAYS or given in stated.leads.cases:
         for rule in (_addition, _difference, _splits):
             yield from rule(stated, quantity)
@@ -66,7 +88,7 @@ def _like(quantity: Quantity, event: Event) -> Quantity:
     return chance(event, quantity.given) if quantity.name == "P" else Quantity(quantity.name, event)
 
 
-def complement(stated: Stated, quantity: Quantity) -> Relation:
+def _complement(stated: Stated, quantity: Quantity) -> Relation:
     name, event, given = quantity
     other = _like(quantity, events.opposite(event))
     is_turned = event.form in (Form.ALL, Form.ANY) and not _is_typed_as_negation(stated, event)
@@ -126,6 +148,18 @@ def _inclusion_exclusion(quantity: Quantity, cases: Sequence[Event]) -> Relation
         if (overlap := events.all_of(*chosen)) != NEVER
     ]
     return combination(_ADDITION, quantity, terms)
+
+
+def combination(
+    rule: Rule, quantity: Quantity, terms: Sequence[tuple[Number, Quantity]], constant: Number = 0
+) -> Relation:
+    """A quantity as a sum of multiples of others."""
+
+    def formula(*shown: Math) -> Math:
+        multiples = [(coefficient, part) for (coefficient, _), part in zip(terms, shown, strict=True)]
+        return formulas.combination([*multiples, *[(constant, None)] * (constant != 0)])
+
+    return Relation(rule, quantity, [part for _, part in terms], formula)
 
 
 def _difference(_: Stated, quantity: Quantity) -> Iterator[Relation]:

@@ -8,8 +8,8 @@ SHOWN = 10
 CASES = 36
 # Ways that are listed for so many of some events to happen.
 WAYS = 64
-# A number that needs more decimal places, or has more signs in it, is rounded to so many figures.
-PLACES, SIGNS, FIGURES = 9, 5, 6
+# A number that needs more digits, or has more signs in it, is rounded to so many figures.
+DIGITS, SIGNS, FIGURES = 9, 5, 6
 # Values of a variable that are listed.
 VALUES = 1_000
 # Quantities in all the relations that are tried, and as many again for each one in the facts.

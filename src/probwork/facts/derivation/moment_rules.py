@@ -10,19 +10,10 @@ from probwork.answers import maths
 from probwork.answers.maths import Math, Num
 from probwork.exact import Number
 from probwork.facts.derivation import effort, events, formulas
-from probwork.facts.derivation.chance_rules import by_cases
+from probwork.facts.derivation.chance_rules import by_cases, combination
 from probwork.facts.derivation.events import Event
 from probwork.facts.derivation.naming import moment
-from probwork.facts.derivation.relations import (
-    INDEPENDENCE,
-    Quantity,
-    Relation,
-    Rule,
-    chance,
-    combination,
-    equal,
-    fixed,
-)
+from probwork.facts.derivation.relations import INDEPENDENCE, Quantity, Relation, Rule, chance, equal, fixed
 from probwork.facts.derivation.stated import Stated
 from probwork.inference.tables import gathered
 from probwork.model.evaluate import Outcome, bound_value, evaluate

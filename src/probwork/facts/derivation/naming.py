@@ -1,6 +1,6 @@
 """Measures as quantities, and quantities by the names that the user gave them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import sympy
 
@@ -104,9 +104,9 @@ class Names:
         return f"{name.name}({' | '.join(inner)})"
 
 
-def formula_of(term: Term) -> Callable[..., Math]:
-    """Arithmetic as a function of what stands for each of its measures."""
-    return lambda *shown: filled(term, dict(zip(term.measures, shown, strict=True)).__getitem__)
+def formula_of(term: Term, measures: Sequence[Measure] = ()) -> Callable[..., Math]:
+    """Arithmetic as a function of what stands for each of these measures."""
+    return lambda *shown: filled(term, dict(zip(measures, shown, strict=True)).__getitem__)
 
 
 def moment(name: str, *operands: sympy.Expr, given: events.Event) -> Quantity:

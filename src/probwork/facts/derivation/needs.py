@@ -18,7 +18,7 @@ def _oddness(stated: Stated, quantity: Quantity) -> int | None:
         is_plain = name != AS_TYPED and all(operand.is_Symbol for operand in subject)
         return 5 * (name in ("SD", "Corr")) if is_plain else None
     scope = subject.scope | given.scope
-    if name == "odds" or not subject.is_cell or (name == "P" and scope & ~stated.vocabulary.sourced == 0):
+    if name == "odds" or not subject.is_cell or (name == "P" and stated.vocabulary.is_sourced(scope)):
         return None
     parts = subject.conjuncts
     oddness = sum(

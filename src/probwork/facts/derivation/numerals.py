@@ -11,6 +11,7 @@ from probwork.exact import Number
 from probwork.facts.derivation import effort
 
 _DECIMAL = re.compile(r"[.%]|[eE][-−]")
+_PLACES = 30
 
 
 def is_decimal(number: Num) -> bool:
@@ -21,18 +22,20 @@ def like_those_in(formula: Math, is_chance: bool) -> Spelling:
     """Decimals give a decimal. Percentages give a percentage, if the result is a chance too."""
     decimals = [piece.typed for piece in formula.walk() if isinstance(piece, Num) and is_decimal(piece)]
     is_percentage = is_chance and all("%" in text for text in decimals)
-    return partial(as_decimal, places=effort.PLACES, is_percentage=is_percentage) if decimals else Num
+    return partial(as_decimal, places=_PLACES, is_percentage=is_percentage) if decimals else Num
 
 
 def readable(number: Number, spelling: Spelling = Num, is_rounded: bool = False) -> Math:
     """A number, rounded if it is too long to copy or comes of others that were. Its value stays exact."""
     if exact.is_rational(number):
-        is_long = number.denominator > (10 if is_rounded else 10**effort.PLACES)
+        is_long = number.denominator > (10 if is_rounded else 10**effort.DIGITS)
     elif number.free_symbols:
         return Num(sympy.factor(number) if _has_stacked_fraction(number) else number)
     else:
         is_long = is_rounded or number.count_ops() > effort.SIGNS
-    return Approximate(number, effort.FIGURES) if is_long else spelling(number)
+    spelt = spelling(number)
+    has_many_digits = isinstance(spelt, Num) and len(spelt.typed.strip("−0.%")) > effort.DIGITS
+    return Approximate(number, effort.FIGURES) if is_long or has_many_digits else spelt
 
 
 def _has_stacked_fraction(formula: sympy.Expr) -> bool:

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from probwork.answers import maths
 from probwork.answers.maths import Math
-from probwork.exact import Number
-from probwork.facts.derivation import events, formulas
+from probwork.facts.derivation import events
 from probwork.facts.derivation.events import ALWAYS, Event
 
 
@@ -43,8 +42,6 @@ class Rule(NamedTuple):
 
 GIVEN = Rule("given", "Given", 0)
 SOURCE = Rule("source", "From the trials")
-STATED_EQUATION = Rule("stated_equation", "From the facts", 3)
-SAME_EVENT = Rule("same_event", "The same event, put more simply", 1)
 TOTAL_OF_ONE = Rule("partition", "The probabilities add up to 1", 9)
 INDEPENDENCE = Rule("independence", "Independence")
 
@@ -79,15 +76,3 @@ def fixed(rule: Rule, subject: Quantity, worth: Math, remark: str = "", *about: 
 
 def equal(rule: Rule, subject: Quantity, other: Quantity, remark: str = "", *about: Event) -> Relation:
     return Relation(rule, subject, (other,), maths.plus, remark, about)
-
-
-def combination(
-    rule: Rule, quantity: Quantity, terms: Sequence[tuple[Number, Quantity]], constant: Number = 0
-) -> Relation:
-    """A quantity as a sum of multiples of others."""
-
-    def formula(*shown: Math) -> Math:
-        multiples = [(coefficient, part) for (coefficient, _), part in zip(terms, shown, strict=True)]
-        return formulas.combination([*multiples, *[(constant, None)] * (constant != 0)])
-
-    return Relation(rule, quantity, [part for _, part in terms], formula)

@@ -9,18 +9,9 @@ import heapq
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from probwork.answers import maths
 from probwork.facts.derivation import chance_rules, effort, moment_rules
 from probwork.facts.derivation.events import Event, Form
-from probwork.facts.derivation.relations import (
-    AS_TYPED,
-    OF_EVENTS,
-    SAME_EVENT,
-    SOURCE,
-    Quantity,
-    Relation,
-    equal,
-)
+from probwork.facts.derivation.relations import AS_TYPED, OF_EVENTS, Quantity, Relation
 from probwork.facts.derivation.stated import Stated
 
 _REARRANGING = 2
@@ -118,24 +109,11 @@ class Search:
         name, subject, given = quantity
         stated = self.stated
         if name == AS_TYPED:
-            plain = stated.names.plain(subject)
-            if plain == quantity:
-                return []
-            rivals = stated.vocabulary.rivals_in(subject.parts)
-            return [
-                equal(SAME_EVENT, quantity, plain, "{0} and {1} exclude each other" * bool(rivals), *rivals)
-            ]
+            return chance_rules.same_event(stated, quantity)
         if name not in OF_EVENTS:
             return moment_rules.relations(stated, quantity)
-        if relation := chance_rules.settled(quantity):
+        if relation := chance_rules.settled(quantity) or chance_rules.from_source(stated, quantity):
             return [relation]
-        if name == "P" and (subject.scope | given.scope) & ~stated.vocabulary.sourced == 0:
-            size, other_size = subject.values.bit_count(), subject.others.bit_count()
-            if subject.form is Form.IS and other_size == 1 and (size > 1 or subject.values > subject.others):
-                return [chance_rules.complement(stated, quantity)]
-            return [Relation(SOURCE, quantity, (), maths.plus)]
-        if name == "P" and stated.vocabulary.switches and stated.vocabulary.switched(subject, given):
-            return [Relation(SOURCE, quantity, (), maths.plus)]
         found = list(chance_rules.relations(stated, quantity))
         if subject.form is Form.IS and (whole := (name, subject.scope, given)) not in self._wholes:
             self._wholes.add(whole)

@@ -16,7 +16,6 @@ from probwork.facts.derivation.relations import (
     AS_TYPED,
     GIVEN,
     INDEPENDENCE,
-    STATED_EQUATION,
     TOTAL_OF_ONE,
     Relation,
     Rule,
@@ -30,6 +29,7 @@ from probwork.inference.wording import as_typed
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, conjuncts, const
 
+_EQUATION = Rule("stated_equation", "From the facts", 3)
 _EXCLUSIVE = Rule("exclusive", "Exclusive events", 2)
 _INSIDE = Rule("implication", "One event inside another", 2)
 _RATIO = Rule("ratio", "The stated ratio", 3)
@@ -86,26 +86,22 @@ class Stated:
         number = next((side for side in reversed(sides) if not side.measures), None)
         if number is None:
             yield from self._shares(sides, [const(1)] * len(sides))
-        pairs = (
-            pairwise(sides) if number is None else ((side, number) for side in sides if side is not number)
-        )
+            pairs = list(pairwise(sides))
+        else:
+            pairs = [(side, number) for side in sides if side is not number]
         for left, right in pairs:
             yield self._equation(*((right, left) if _is_plainer(right, left) else (left, right)))
 
     def _equation(self, left: Term, right: Term) -> Relation:
-        parts = [self.names.quantity(measure) for measure in (*left.measures, *right.measures)]
-        first, second, split = formula_of(left), formula_of(right), len(left.measures)
+        both = (*left.measures, *right.measures)
+        parts = [self.names.quantity(measure) for measure in both]
         if not isinstance(left, Measure):
-            return Relation(
-                STATED_EQUATION,
-                None,
-                parts,
-                lambda *shown: second(*shown[split:]),
-                left=lambda *shown: first(*shown[:split]),
-            )
+            return Relation(_EQUATION, None, parts, formula_of(right, both), left=formula_of(left, both))
         if isinstance(right, Const):
             self.leads.values.setdefault(parts[0], right.value)
-        return Relation(STATED_EQUATION if right.measures else GIVEN, parts[0], parts[1:], second)
+        return Relation(
+            _EQUATION if right.measures else GIVEN, parts[0], parts[1:], formula_of(right, both[1:])
+        )
 
     def _ratio(self, sides: Sequence[Term], shares: Sequence[Term]) -> Iterator[Relation]:
         if not _is_fixed(shares) or not all(isinstance(side, Measure) for side in sides):

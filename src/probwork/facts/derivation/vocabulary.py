@@ -32,7 +32,7 @@ class Vocabulary:
         self.choices: dict[int, Choice] = {}
         self.phrases = Phrases(self.choices)
         # The variables whose probabilities come from an experiment, a table or a network.
-        self.sourced = 0
+        self._sourced = 0
         # For a result that stated events switch between trials, as in `x ~ if D then …`, those events.
         self.switches: dict[int, tuple[Term, ...]] = {}
         self._subjects: dict[Term, Choice | None] = {}
@@ -40,6 +40,9 @@ class Vocabulary:
 
     def is_stated(self, term: Term) -> bool:
         return Origin.STATED in self.model.origins_of(term)
+
+    def is_sourced(self, scope: int) -> bool:
+        return scope & ~self._sourced == 0
 
     def is_event(self, term: Term) -> bool:
         """`independent(X, Y)` may have taken X for an event before it proved to be a number."""
@@ -85,7 +88,7 @@ class Vocabulary:
         self.choices[choice.scope] = choice
         origins = self.model.origins_of(*choice.names[:1])
         if origins and Origin.STATED not in origins:
-            self.sourced |= choice.scope
+            self._sourced |= choice.scope
         elif len(origins) > 1:
             self._note_switches(choice.scope, choice.names[0])
         return choice

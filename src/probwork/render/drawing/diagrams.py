@@ -23,7 +23,7 @@ from probwork.render.drawing.shapes import (
     room_for,
 )
 from probwork.render.lines import clipped
-from probwork.render.phrases import cell_text
+from probwork.render.phrases import cell_text, region_label
 
 _ROW, _FORK, _PAD = 32, 30, 8
 
@@ -32,7 +32,7 @@ def tree_scene(tree: Tree) -> Scene:
     shapes: list[Shape] = []
     leaves: list[Label] = []
     root = _PAD + room_for([tree.root]) + _PAD * bool(tree.root)
-    stages = list(_stages(tree.branches, root))
+    stages = list(_stages(tree, root))
     rows = (_ROW * (row + 0.75) for row in count())
 
     def grown(branches: Sequence[Branch], depth: int, start: float) -> float:
@@ -57,13 +57,13 @@ def tree_scene(tree: Tree) -> Scene:
     return Scene(width, next(rows) - _ROW / 2, (*shapes, *leaves))
 
 
-def _stages(branches: Sequence[Branch], left: float) -> Iterator[tuple[float, float, float]]:
+def _stages(tree: Tree, left: float) -> Iterator[tuple[float, float, float]]:
     """For each stage, where it forks, where its names start and where they end."""
-    while branches:
+    for branches in tree.stages():
         name = left + _FORK + room_for(cell_text(branch.chance) for branch in branches) + 2 * _PAD
         right = name + room_for(branch.name for branch in branches) + _PAD
         yield left, name, right
-        branches, left = [later for branch in branches for later in branch.branches], right
+        left = right
 
 
 # For two events and for three: the height, each circle's centre, each name's place, and each region's.
@@ -94,11 +94,7 @@ def venn_scene(venn: Venn) -> Scene:
         shapes.append(Label(place, clipped(name, 24), anchor, colour))
     key: list[str] = []
     for region, place in regions.items():
-        text = cell_text(venn.regions[tuple(digit == "1" for digit in region)])
-        if len(text) > _LONGEST_REGION:
-            key.append(f"[{len(key) + 1}] = {text}")
-            text = f"[{len(key)}]"
-        shapes.append(Label(place, text))
+        shapes.append(Label(place, region_label(venn.regions, region, _LONGEST_REGION, key)))
     shapes += (Label((_PAD, height + 14 + 20 * row), entry, "start") for row, entry in enumerate(key))
     return Scene(max(_VENN_WIDTH, room_for(key) + _PAD), height + 20 * len(key) + 4, tuple(shapes))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from probwork.answers.figures import Branch, Tree, Venn
 from probwork.render.lines import Lines, broken, clipped, padded, printable, width_of
-from probwork.render.phrases import cell_text
+from probwork.render.phrases import cell_text, region_label
 
 # A run of 0s and 1s is a region, by the events that it lies in. A run of letters is an event's name.
 _TWO = """
@@ -43,10 +43,7 @@ def venn_text(venn: Venn) -> Lines:
         if not slot[1]:
             name = f" {clipped(venn.names['abc'.index(slot[0][0].lower())], width - 2)} "
             return "─" * (width - width_of(name)) + name if slot[0].isupper() else padded(name, width, "─")
-        text = cell_text(venn.regions[tuple(digit == "1" for digit in slot[1])])
-        if width_of(text) > width:
-            key.append(f"[{len(key) + 1}] = {text}")
-            text = f"[{len(key)}]"
+        text = region_label(venn.regions, slot[1], width, key)
         return padded(" " * ((width - width_of(text)) // 2) + text, width)
 
     outline = (_TWO if len(venn.names) == 2 else _THREE).strip()
@@ -56,25 +53,18 @@ def venn_text(venn: Venn) -> Lines:
 
 def tree_text(tree: Tree, room: int) -> Lines:
     """Left to right as a book draws it, or as an outline where that would be too wide."""
-    rows = list(_across(tree.branches, _columns(tree.branches)))
+    rows = list(_across(tree.branches, list(map(_widths, tree.stages()))))
     root = printable(f"{tree.root} ─" if tree.root else "─")
-    margins = [root, *[" " * width_of(root)] * (len(rows) - 1)]
-    edge = max(width_of(path) for path, _ in rows)
-    rows = [
-        (margin + padded(path, edge), product) for margin, (path, product) in zip(margins, rows, strict=True)
-    ]
+    margin, edge = " " * width_of(root), max(width_of(path) for path, _ in rows)
+    rows = [((margin if n else root) + padded(path, edge), product) for n, (path, product) in enumerate(rows)]
     if any(width_of(f"{path}  {product}") > room for path, product in rows):
         return [*[[("", clipped(tree.root, room))]] * bool(tree.root), *_outline(tree.branches, room)]
     return [[("", path), ("mark", f"  {product}")] for path, product in rows]
 
 
-def _columns(branches: Sequence[Branch]) -> list[tuple[int, int]]:
-    """For each stage, the widths of its chances and of its names."""
-    if not branches:
-        return []
-    chances = max(width_of(cell_text(branch.chance)) for branch in branches)
-    names = max(width_of(printable(branch.name)) for branch in branches)
-    return [(chances, names), *_columns([later for branch in branches for later in branch.branches])]
+def _widths(stage: Sequence[Branch]) -> tuple[int, int]:
+    chances = max(width_of(cell_text(branch.chance)) for branch in stage)
+    return chances, max(width_of(printable(branch.name)) for branch in stage)
 
 
 def _product(branch: Branch) -> str:

@@ -14,6 +14,7 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 # A braille character is two dots wide and four high. These are its bits, by column and by row from the top.
 _BRAILLE, _BITS = 0x2800, ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))
 _SHAPES = ("○●", "△▲", "□■", "◇◆")
+_LETTERS = tuple(letter + letter.upper() for letter in ascii_lowercase)
 _QUERY = "★"
 
 
@@ -26,9 +27,8 @@ def bars_text(bars: Bars, room: int, digits: int) -> Lines:
     for (name, value), (_, chance) in zip(labels, bars.bars, strict=True):
         whole, eighths = divmod(round(8 * longest * float(chance) / tallest), 8)
         bar = padded("█" * whole + _EIGHTHS[eighths], longest + 2)
-        lines.append(
-            [("", " " * (names - width_of(name)) + name), ("faint", " │"), ("mark", bar), ("", value)]
-        )
+        margin = " " * (names - width_of(name))
+        lines.append([("", margin + name), ("faint", " │"), ("mark", bar), ("", value)])
     return lines
 
 
@@ -108,9 +108,7 @@ def curve_text(curve: Curve, room: int) -> Lines:
 
 def scatter_text(scatter: Scatter, room: int) -> Lines:
     frame, groups = _Frame(scatter, room), scatter.groups
-    marks = (
-        _SHAPES if len(groups) <= len(_SHAPES) else [letter + letter.upper() for letter in ascii_lowercase]
-    )
+    marks = _SHAPES if len(groups) <= len(_SHAPES) else _LETTERS
     mark = {group: marks[place % len(marks)] for place, group in enumerate(groups)}
     for point in sorted(scatter.points, key=lambda point: point.is_neighbour):
         frame.put(point.x, point.y, mark[point.group][point.is_neighbour])
