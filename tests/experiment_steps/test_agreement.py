@@ -63,3 +63,26 @@ def test_every_answer_has_a_tally_to_fall_back_on(kind, monkeypatch):
         if answer.status in ("exact", "table", "several"):
             assert answer.steps[0].rule == "tally", text
         assert not list(false_lines(text, answer)), text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x ~ dice(3, 3)\nask E(count(x > min(x)))",
+        "x ~ dice(2, 3)\nask E(count(x > x[1]))",
+        "x ~ dice(2, 3); y = x[1]; z ~ draw(2, (1..4) - [y])\nask P(1 in x or max(x[1], y, z[1]) is even)",
+        "x ~ draw(3, 1..5); y ~ draw(2, x)\nask P(any(y = 1))",
+        "x ~ die\nask E(sum(sum(copies(2, x + y)) for y in 1..2))",
+        "x ~ trials(3, pick({k, 2 * k, 3}))\nask Var(sum(x))",
+    ],
+)
+def test_the_steps_of_rarer_programs_are_true(text):
+    answer = probwork.solve(text)[-1]
+    assert answer.status == "exact"
+    assert not list(false_lines(text, answer))
+
+
+@pytest.mark.parametrize("operands", ["x = 1, y = 1, x = y", "x, y, (x + y) mod 2"])
+def test_pairwise_independence_is_not_called_independence(operands):
+    answer = probwork.solve(f"x ~ die(2); y ~ die(2); ask pairwise_independent({operands})")[-1]
+    assert "are pairwise independent." in str(answer.steps)

@@ -7,7 +7,7 @@ from itertools import permutations
 from probwork.errors import ProbworkError
 from probwork.model.evaluate import evaluate
 from probwork.model.operations import OPERATIONS
-from probwork.model.program import Assign, Branch
+from probwork.model.program import Assign, Branch, needed_for
 from probwork.model.terms import Apply, Copies, For, If, Let, Repeat
 from probwork.model.values import as_bag, as_list
 
@@ -94,10 +94,7 @@ def _ways(term, outcome, program):
         case Repeat():
             return then(term.times, lambda n: _each([term.body] * n, outcome, program))
         case Copies():
-            earlier = program[
-                : max(i for i, s in enumerate(program) if s.variable in term.body.variables) + 1
-            ]
-            one = [(x, p) for (x,), p in table(earlier, (term.body,)).items()]
+            one = [(x, p) for (x,), p in table(needed_for(program, (term.body,)), (term.body,)).items()]
             return then(term.times, lambda n: _product([one] * n))
         case For():
             return then(

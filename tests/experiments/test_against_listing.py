@@ -9,7 +9,8 @@ import pytest
 from probwork import Session
 from probwork.errors import ProbworkError
 from probwork.experiments import engine
-from probwork.experiments.plans import unfolding
+from probwork.experiments.counting import observing
+from probwork.experiments.plans import lists, sheet, simplifying, stages, unfolding
 from probwork.model.model import Model
 from probwork.model.resolving import extend, resolve_question
 from probwork.script import read_script
@@ -183,6 +184,23 @@ def test_unfolded_lists(question, monkeypatch):
             assert engine.Engine(model).joint((*measure.operands, measure.given)) == rows, text
 
 
+@pytest.mark.parametrize("is_by_kind", [True, False])
+@pytest.mark.parametrize("question", ["dist([N, N] | B)", "dist(N + N)"])
+def test_the_ways_for_large_programs_on_small_ones(question, is_by_kind, monkeypatch):
+    def forced(_, readers, *__):
+        return is_by_kind and not any(reader.statistic.needs_order for reader in readers)
+
+    monkeypatch.setattr(observing, "_is_by_kind", forced)
+    monkeypatch.setattr(lists, "_FEWEST_MATCHES", 1)
+    monkeypatch.setattr(lists, "_MOST_SLICES", 0)
+    monkeypatch.setattr(stages, "_FEWEST_PAIRS", 0)
+    monkeypatch.setattr(sheet, "_LARGEST", {False: 3, True: 5})
+    monkeypatch.setattr(simplifying, "_MOST_UNROLLED", 1 if is_by_kind else 100)
+    for seed in (12, 13):
+        for text, model, measure, rows in cases(seed, question):
+            assert engine.Engine(model).joint((*measure.operands, measure.given)) == rows, text
+
+
 @pytest.mark.parametrize("seed", range(4, 6))
 @pytest.mark.parametrize(
     "question", ["cov(N, N)", "cov(sum(X) + N, count(X > 1) | B)", "cov(sum(X), sum(X))"]
@@ -215,6 +233,7 @@ def test_a_fault_on_any_path_spoils_the_questions_below(seed):
         assert (answer.status == "exact") == is_sound, text
 
 
+TWO_DRAWS = "x ~ draw(2, 1..4); y ~ draw(2, 1..4)\n"
 CARDS = "few = deck - [x for x in deck if rank(x) > 2]\n"
 
 
@@ -239,6 +258,11 @@ CARDS = "few = deck - [x for x in deck if rank(x) > 2]\n"
         ("x ~ draw(4, {a: 2, b: 2, c: 2})", "pattern(x) = [2, 1, 1]"),
         ("x ~ draw(4, {a: 2, b: 2, c: 2})", "pattern(x) = [1, 2, 1]"),
         ("x ~ die(3); y ~ copies(2, x + 1)", "[x, sum(y)]"),
+        ("x ~ die(3); t = 0\nrepeat 2\n t = t + sum(copies(2, x))\nend", "[x, t]"),
+        (TWO_DRAWS + "z ~ if x[1] != x[2] then shuffle(1..3) else [1]", "z = [1, 2, 3] or x[1] = y[1]"),
+        (TWO_DRAWS + "z ~ if x[1] != x[2] then 1 + die(2) else 0", "z + count(x = y[1])"),
+        (TWO_DRAWS + "z ~ if x[1] != x[2] then coins(die(2)) else []", "len(z) + count(x = y[1])"),
+        (TWO_DRAWS + "z ~ [die(2) for v in x if v != x[1]]", "sum(z) + count(x = y[1])"),
         ("x ~ shuffle({1: 3, 2: 2})", "count(sum(x[i..i + 1]) = 3 for i in 1..4)"),
         ("x ~ trials(4, pick({-2, 3, 1/2}))", "[product(x) mod 4, sort(x)[2], sum(lowest(x, 3))]"),
         ("x ~ sort(draw(4, {1: 2, 2, 3: 2, 5}))", "[x[i + 1] - x[i] for i in 1..3]"),

@@ -104,3 +104,33 @@ def test_no_formula_is_given_for_a_count_that_may_not_be_whole(text):
 )
 def test_anything_else_about_an_unknown_range_asks_for_a_value(question):
     assert last(f"x ~ die(n); y ~ die(n); ask {question}").message.endswith("depends on n. Give n a value.")
+
+
+SIX = "repeat\n x ~ die\nuntil x = 6\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "where"),
+    [
+        ("x ~ dice(n); y = x[3]; n < 3; ask P(y = 6)", "n is a whole number, 3 or more"),
+        ("x ~ draw(n, 1..5); ask P(x[6] = 1)", "n is a whole number, 6 or more"),
+        (SIX + "k < 0; ask P(rounds > k)", "k is a whole number, 0 or more"),
+        (SIX + "P(rounds = k) = 1/5; ask k", "k is a whole number, 1 or more"),
+        (SIX + "P(rounds > t) = 1/2; ask t", "t is a whole number, 0 or more"),
+        ("x ~ coins(10); P(count(x = H) = k) = 1/5; ask k", "k is a whole number, 0 or more"),
+    ],
+)
+def test_a_formula_is_refused_where_the_facts_may_take_it_out_of_its_range(text, where):
+    assert f"has a formula only where {where}" in last(text).message
+
+
+@pytest.mark.parametrize(
+    "text", ["x ~ dice(n)", "x ~ dice(n); n >= 500", "x ~ dice(n); n < 4", "x ~ draw(n, 1..6)"]
+)
+def test_a_formula_says_what_it_takes_for_granted(text):
+    answer = last(f"{text}; ask 6 * P(x[3] = 6)")
+    assert (answer.value, answer.notes) == (1, ("This holds where n is a whole number, 3 or more.",))
+
+
+def test_a_fact_about_one_place_is_solved_for_another_unknown():
+    assert last("x ~ coins(n, p); 3 * P(x[2] = H) = 1; ask 3p").value == 1

@@ -56,6 +56,7 @@ class ClosedForms:
         each = self.moments.as_sum(counted)
         if each is None or self.moments.settings([each]):
             return None
+        self.moments.planner.assumptions.add(k, 0)
         n, size = evaluate(each.length), self.moments.bag_size(each)
         p = exact.simplest(exact.divide(self.moments.mean(counted), n))
         if size is None:
@@ -86,7 +87,9 @@ class ClosedForms:
         ((state, moves),) = chain.moves.items()
         if chain.start != {state: 1} or not (q := moves.get(state)):
             return None
-        outlasts = exact.power(q, k if sign in (">", "<=") else exact.tidy(k - 1))
+        least = 0 if sign in (">", "<=") else 1
+        self.moments.planner.assumptions.add(k, least)
+        outlasts = exact.power(q, exact.tidy(k - least))
         return exact.tidy(outlasts * (1 - q) if sign == "=" else outlasts if ">" in sign else 1 - outlasts)
 
 

@@ -9,6 +9,7 @@ from probwork import exact
 from probwork.answers import Entries
 from probwork.errors import LimitError, NeedsValue, ProbworkError, Undefined
 from probwork.exact import Number
+from probwork.experiments.assumptions import Assumptions
 from probwork.experiments.budget import Budget
 from probwork.experiments.closed_forms import ClosedForms
 from probwork.experiments.loops.chains import Chain, State
@@ -44,8 +45,11 @@ class Engine:
     _spreads: dict[Any, Spread] = field(default_factory=dict)
     _explorations: Explorations = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self.assumptions = Assumptions(self.model.facts)
+
     def planner(self, budget: Budget | None = None) -> Planner:
-        return Planner(self.marginal, budget or Budget(), self._explorations)
+        return Planner(self.marginal, budget or Budget(), self._explorations, self.assumptions)
 
     def marginal(self, term: Term) -> Term:
         return const(Bag({value: chance for (value,), chance in self.joint((term,)).items()}))

@@ -4,10 +4,10 @@ A list that is only ever indexed becomes one variable for each place, and some o
 Any other becomes the joint result of its statistics, which are counted and not listed.
 """
 
-import math
 from itertools import combinations
 
 from probwork import exact
+from probwork.experiments.assumptions import Assumptions
 from probwork.experiments.budget import Budget
 from probwork.experiments.counting import rooks
 from probwork.experiments.counting.observing import drawn
@@ -32,7 +32,7 @@ from probwork.experiments.shapes import (
 from probwork.inference.elimination import Spread
 from probwork.model.evaluate import evaluator
 from probwork.model.kinds import NUMBER, TRUTH, list_of
-from probwork.model.terms import TRUE, For, Local, Repeat, Term, Variable, const
+from probwork.model.terms import TRUE, Const, For, Local, Repeat, Term, Variable, const
 from probwork.model.values import Value
 
 # With fewer tests than this, a rook polynomial saves nothing.
@@ -40,7 +40,7 @@ _FEWEST_MATCHES = 5
 _MOST_SLICES = 3
 
 
-def reduce_lists(sheet: Sheet, staged: Staging, budget: Budget) -> None:
+def reduce_lists(sheet: Sheet, staged: Staging, budget: Budget, assumptions: Assumptions) -> None:
     """Later lists go first, since what is asked of one may be a setting of the next."""
     while lists := [v for v, held in sheet.definitions.items() if is_list(held.term)]:
         source = max(lists, key=lambda variable: variable.version)
@@ -49,7 +49,7 @@ def reduce_lists(sheet: Sheet, staged: Staging, budget: Budget) -> None:
             continue
         _spell_out_slices(sheet, source)
         _pairs_by_pattern(sheet, source)
-        items = _items_used(sheet, source, trial)
+        items = _items_used(sheet, source, trial, assumptions)
         if items is None:
             unfoldings = (unfolding.from_least_upwards, unfolding.sort_by_sort)
             if not any(unfold(sheet, source, trial, budget) for unfold in unfoldings):
@@ -124,12 +124,17 @@ def _are_all_pairs(tests: list[Term], source: Variable, length: int) -> bool:
     return compared == set(map(frozenset, combinations(items, 2)))
 
 
-def _items_used(sheet: Sheet, source: Variable, trial: Term) -> list[Term] | None:
+def _items_used(sheet: Sheet, source: Variable, trial: Term, assumptions: Assumptions) -> list[Term] | None:
     """The terms such as `x[2]`, if the list is used in no other way and has those places."""
     size, items = trial.parts[0], indexings(sheet.terms(), source)
-    length = math.inf if size.unknowns and not size.is_random else _length(sheet, source)
-    are_there = all(item.parts and 1 <= (whole_number(item.parts[1]) or 0) <= length for item in items)
-    return items if are_there else None
+    places = [0 if item == source else whole_number(item.parts[1]) or 0 for item in items]
+    if min(places, default=1) < 1:
+        return None
+    last = max(places, default=0)
+    if isinstance(size, Const) and size.unknowns:
+        assumptions.add(size.value, last)
+        return items
+    return items if last <= _length(sheet, source) else None
 
 
 def _count_matches(sheet: Sheet, source: Variable, trial: Term, items: list[Term], budget: Budget) -> bool:

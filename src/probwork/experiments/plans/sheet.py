@@ -154,7 +154,12 @@ class Sheet:
         self.outputs = tuple(map(changed, self.outputs))
 
     def put(self, known: Mapping[Term, Term]) -> None:
-        self.change(variables_in(known), lambda term: self.simplifier.simplified(term, known))
+        def simplified(term: Term) -> Term:
+            """A choice that is now settled lays bare the trials of its branch, and they need variables."""
+            new = self.simplifier.simplified(term, known)
+            return self.lowered(new) if isinstance(term, If | For) else new
+
+        self.change(variables_in(known), simplified)
 
     def term(self, term: Term) -> Term:
         """A term of the program, as one with no trials in it."""
@@ -172,6 +177,9 @@ class Sheet:
 
     def _block(self, instruction: Instruction, live: Live) -> None:
         written, needed = set(written_by((instruction,))), live_before(instruction, live)
+        for part in (part for term in terms_of((instruction,)) for part in term.walk()):
+            if isinstance(part, Copies) and not written.isdisjoint(part.body.variables):
+                raise _no_copies(part, "a result of the block that they are in")
         outside = {key: term for key, term in self.current.items() if key not in written}
         (block,) = with_terms((instruction,), lambda term: self.simplifier.simplified(term, outside))
         carried = tuple(variable for variable in needed if variable in written)
@@ -206,9 +214,7 @@ class Sheet:
             case For():
                 return self._comprehension(term)
             case Copies():
-                raise ProbworkError(
-                    "These copies depend on an item of a random list.", term.span, "Use `trials`."
-                )
+                raise _no_copies(term, "an item of a random list, or on a function's unnamed trial")
             case Repeat():
                 return self.define(replace(term, times=self.lowered(term.times)))
         return self._trial(term.with_parts(self.lowered))
@@ -264,6 +270,11 @@ def _one_list(term: Term) -> Term | None:
     return replace(
         then.with_parts(lambda x: If(term.condition, x, next(others), kind=x.kind)), kind=term.kind
     )
+
+
+def _no_copies(copies: Copies, source: str) -> ProbworkError:
+    mend = "Repeat the trial itself, as in `trials(3, die)`."
+    return ProbworkError(f"These copies depend on {source}.", copies.span, mend)
 
 
 def _unset(variable: Variable, block: Instruction) -> Term:

@@ -15,7 +15,6 @@ from probwork.model.terms import (
     For,
     If,
     Let,
-    Local,
     Repeat,
     Term,
     Trial,
@@ -56,7 +55,8 @@ class Simplifier:
     def _copies(self, term: Copies, known: Mapping[Term, Term]) -> Term:
         """Copies are picks from a bag. They share nothing with the variables that they are modelled on."""
         times = self.simplified(term.times, known)
-        body = substitute(term.body, {key: known[key] for key in known if isinstance(key, Local)})
+        fixed = {x: known[x] for x in term.body.free_locals if x in known and not known[x].is_random}
+        body = substitute(term.body, fixed)
         if body.free_locals:
             return replace(term, times=times, body=body)
         one = Trial("pick", (self.marginal(body),), kind=body.kind, span=body.span)

@@ -252,17 +252,16 @@ def cases_for_evidence(question: Question) -> Cases | None:
     return found if found and found.total.result != 0 else None
 
 
-def stage_results(question: Question, stage: Variable, also: Term) -> tuple[Bag | None, bool]:
-    """A stage's values with their weights, and whether they are lists whose order nothing looks at."""
+def as_seen(question: Question, stage: Variable, also: Term) -> Term:
+    """The stage, sorted if it is a list whose order nothing looks at."""
     terms = (question.term, also, *question.trials.values())
     is_unordered = stage.kind.list and all(ignores_order(term, stage) for term in terms)
-    return results_of(
-        question, Apply("sort", (stage,), kind=stage.kind) if is_unordered else stage
-    ), is_unordered
+    return Apply("sort", (stage.at(None),), kind=stage.kind) if is_unordered else stage.at(None)
 
 
 def cases_of(question: Question, stage: Variable, wanted: Term = TRUE) -> Cases | None:
-    results, is_unordered = stage_results(question, stage, wanted)
+    seen = as_seen(question, stage, wanted)
+    results, is_unordered = results_of(question, seen), seen != stage
     if not results or len(results.counts) > _MOST_VALUES:
         return None
     is_pick, singles = picked_from(question.trials[stage]), []
@@ -318,9 +317,10 @@ def _group_words(question: Question, stage: Variable, wanted: Term, alike: list[
             return words_for(test)
         if passed == results.counts.keys() - set(alike):
             return words_for(opposite(test))
+    name = describe(as_seen(question, stage, wanted))
     if is_run(alike):
-        return f"{stage.name} in {alike[0]}..{alike[-1]}"
-    return f"{stage.name} in {{{', '.join(map(spell, alike[:8]))}{', …' * (len(alike) > 8)}}}"
+        return f"{name} in {alike[0]}..{alike[-1]}"
+    return f"{name} in {{{', '.join(map(spell, alike[:8]))}{', …' * (len(alike) > 8)}}}"
 
 
 def _tests_of(question: Question, stage: Variable, wanted: Term) -> Iterator[Term]:
@@ -329,4 +329,4 @@ def _tests_of(question: Question, stage: Variable, wanted: Term) -> Iterator[Ter
     yield from (p for p in parts if p.variables == (stage,) and p.kind == TRUTH and not p.free_locals)
     for part in parts:
         if (sides := operands_of(part, "=")) and isinstance(sides[1], Const):
-            yield Apply("=", (stage.at(None), sides[1].at(None)))
+            yield Apply("=", (as_seen(question, stage, wanted), sides[1].at(None)))

@@ -7,7 +7,7 @@ from typing import Any
 
 from probwork import exact
 from probwork.answers import Equation, Step
-from probwork.answers.maths import Math, Num
+from probwork.answers.maths import Math, Num, as_decimal
 from probwork.exact import Number
 from probwork.model.program import Assign, Program, flattened
 
@@ -20,9 +20,9 @@ def with_decimals(steps: tuple[Step, ...], program: Program) -> tuple[Step, ...]
     )
     typed: dict[Number, str] = {}
     for text in (text for line in lines for text in _DECIMAL.findall(line)):
-        chance, unit = exact.read_number(text), "%" * text.endswith("%")
+        chance = exact.read_number(text)
         for each in (chance, 1 - chance) if chance else ():
-            typed.setdefault(each, exact.decimal(exact.tidy(each * (100 if unit else 1)), 12)[0] + unit)
+            typed.setdefault(each, as_decimal(each, 12, text.endswith("%")).typed)
     if not typed:
         return steps
     return tuple(replace(step, lines=tuple(_as_typed(line, typed) for line in step.lines)) for step in steps)

@@ -123,7 +123,7 @@ def _worded(term: Term, words: str) -> Term:
 def plainly(search: Search, term: Term) -> Term:
     """The term with one shape for repeated trials, and with words that are true of each part alone."""
     if isinstance(term, Copies):
-        if not (table := search.engine.cheap_joint((term.body,))):
+        if term.body.free_locals or not (table := search.engine.cheap_joint((term.body,))):
             raise NotStraight
         bag = const(Bag({value: chance for (value,), chance in table.items()}))
         one = Trial("pick", (bag,), kind=term.body.kind)

@@ -156,7 +156,8 @@ def mean_by_places(question: Question) -> Working | None:
         return None
     parts = []
     for term in alike:
-        if not (part := places.asking(term).about(term, measure=measure).worked()):
+        asked = places.asking(term)
+        if not (part := asked.about(asked.term, words_for(term), measure).worked()):
             return None
         parts.append(part)
     return _added(question, parts * (len(terms) // len(alike)))

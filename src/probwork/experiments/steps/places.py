@@ -104,7 +104,7 @@ class Places:
 
     def _sample(self, variable: Term) -> Sample | None:
         if variable not in self.samples:
-            is_free = variable not in self.question.stages
+            is_free = all(variable not in term.variables for term in self.question.trials.values())
             self.samples[variable] = sample_of(self.question, variable) if is_free else None
         return self.samples[variable]
 

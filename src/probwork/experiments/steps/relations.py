@@ -47,11 +47,18 @@ def independence(question: Question, measure: Measure) -> Verdict | None:
         return None
     if all(term.kind == TRUTH for term in terms):
         sizes = (2,) if measure.name == "pairwise_independent" else range(2, len(terms) + 1)
-        return _product_test(question, [group for size in sizes for group in combinations(terms, size)])
+        groups = [group for size in sizes for group in combinations(terms, size)]
+        return _product_test(question, groups, _relation(measure))
     return _of_variables(question, measure)
 
 
-def _product_test(question: Question, groups: list[tuple[Term, ...]]) -> Verdict | None:
+def _relation(measure: Measure) -> str:
+    return measure.name.replace("_", " ")
+
+
+def _product_test(
+    question: Question, groups: list[tuple[Term, ...]], relation: str = "independent"
+) -> Verdict | None:
     """It stops at the first group that fails, which is all that a reader needs."""
     parts, lines, differences = list[Working](), list[Line](), []
     for group in groups:
@@ -71,7 +78,7 @@ def _product_test(question: Question, groups: list[tuple[Term, ...]]) -> Verdict
             break
     holds = _decided(differences)
     said = _said(
-        holds, "The product is right, so they are independent.", "These differ, so they are not independent."
+        holds, f"The product is right, so they are {relation}.", "These differ, so they are not independent."
     )
     return Verdict(
         holds, _concluded("independence", "The product test for independence", parts, *lines, said)
@@ -105,7 +112,7 @@ def _of_variables(question: Question, measure: Measure) -> Verdict | None:
     *earlier, last = verdict.steps
     names = listing(map(words_for, terms))
     note = Note(
-        f"The product is right for all {len(tried)} combinations of values, so {names} are independent."
+        f"The product is right for all {len(tried)} combinations of values, so {names} are {_relation(measure)}."
     )
     return Verdict(True, (*earlier, Step(last.rule, last.title, (*last.lines[:-1], note))))
 

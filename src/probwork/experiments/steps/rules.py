@@ -7,9 +7,9 @@ from probwork.answers import Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.experiments.shapes import operands_of
-from probwork.experiments.steps.cases import stage_results
+from probwork.experiments.steps.cases import as_seen
 from probwork.experiments.steps.question import Question
-from probwork.experiments.steps.samples import favourable_items, picked_from, survey_of
+from probwork.experiments.steps.samples import favourable_items, picked_from, results_of, survey_of
 from probwork.experiments.steps.words import opposite, words_for
 from probwork.experiments.steps.working import (
     INCLUSION_EXCLUSION,
@@ -130,7 +130,7 @@ def by_reduced_outcomes(question: Question) -> Working | None:
         variable in question.stages and rest == TRUE and question.is_separated_by(variable)
     ):
         return None
-    if not (bag := stage_results(question, variable, question.condition)[0]):
+    if not (bag := results_of(question, as_seen(question, variable, question.condition))):
         return None
     items = favourable_items(question, known, variable, bag)
     if len(items) == 1:

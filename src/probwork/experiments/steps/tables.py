@@ -31,6 +31,7 @@ from probwork.experiments.steps.working import (
 from probwork.inference.summaries import distribution
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import TRUTH
+from probwork.model.operations import OPERATIONS
 from probwork.model.terms import TRUE, Apply, const
 from probwork.model.values import Value, matches, spell
 
@@ -110,8 +111,12 @@ class Distribution:
         footer = ("Total", *[""] * has_formulas, maths.Num(1), *totals) if totals else ()
         return grid(header, len(self.values), row, footer, around)
 
+    def powers(self, power: int) -> list[Math]:
+        """In arithmetic, a label such as `k` is an unknown."""
+        return [raised(maths.Num(OPERATIONS["number"](x)), power) for x in self.values]
+
     def moment(self, power: int) -> list[Math]:
-        return [maths.times(raised(maths.Num(x), power), shown(chance)) for x, chance in self.chances.items()]
+        return list(map(maths.times, self.powers(power), map(shown, self.chances.values())))
 
     def posterior_steps(self) -> tuple[Step, ...]:
         """Bayes' theorem for each value, if the term is a stage and the condition is evidence about it."""
@@ -154,7 +159,7 @@ def by_table(question: Question) -> Working | None:
     names = [question.named(words, "E") for words in (question.words, squared)]
     if len(found.values) > 2 and is_uniform(found.chances.values()):
         title, tables = "The mean of equally likely values", list[Line]()
-        sums = [long_sum([raised(maths.Num(x), power) for x in found.values]) for power in powers]
+        sums = [long_sum(found.powers(power)) for power in powers]
         formulas = [maths.over(each, len(found.values)) for each in sums]
     else:
         title, products = "Each value times its probability", [found.moment(power) for power in powers]

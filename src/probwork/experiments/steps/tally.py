@@ -78,7 +78,8 @@ def _favourable_values(question: Question, tracked: tuple[Term, ...]) -> list[Li
 def _equally_likely_outcomes(question: Question) -> Math | None:
     """How many there are, with a draw taken without order if the question allows."""
     factors: list[Math] = []
-    is_unordered = readings_of(question.term) is not None
+    readings = readings_of(question.term)
+    is_unordered = readings is not None and all(reading.base in question.trials for reading in readings)
     for variable, trial in question.trials.items():
         if (bag := picked_from(trial)) and is_counted(bag):
             factors.append(maths.Num(bag.size))

@@ -1,7 +1,7 @@
 """One quantity worked out by one rule, and the ways to keep it short enough to read."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import TypeAlias
@@ -125,11 +125,7 @@ def shown(number: Number) -> Math:
 
 
 def equation(name: Math, formula: Math, remark: str = "") -> Line:
-    line = Equation(name, formula, remark)
-    result = shown(line.result)
-    if isinstance(result, maths.Num):
-        return line
-    return Chain((*line.chain.sides[:-1], result), remark=remark)
+    return Equation(name, formula, remark, shown)
 
 
 def raised(base: Math, exponent: int) -> Math:
@@ -167,17 +163,7 @@ def grid(header: Row, count: int, row: Callable[[int], Row], footer: Row = (), a
 
 def is_short(math: Math, most: int = 20) -> bool:
     """Whether a formula has few enough numbers to stand in a line, or in a cell of a table."""
-    return _size(math) <= most
-
-
-def _size(held: object) -> int:
-    if isinstance(held, tuple):
-        return sum(map(_size, held))
-    if isinstance(held, maths.Num | maths.Approximate | maths.Text):
-        return 1
-    if isinstance(held, Math):
-        return sum(_size(getattr(held, part.name)) for part in fields(held))
-    return 0
+    return sum(isinstance(part, maths.Num | maths.Approximate | maths.Text) for part in math.walk()) <= most
 
 
 def are_equal(left: Number, right: Number) -> bool:
