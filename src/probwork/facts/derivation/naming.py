@@ -118,6 +118,7 @@ _SIGNS: dict[str, Callable[..., Math]] = {
     "-": maths.minus,
     "*": maths.times,
     "/": maths.over,
+    "^": maths.power,
 }
 
 
