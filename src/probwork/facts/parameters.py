@@ -1,5 +1,6 @@
 """The numbers that the facts constrain, and the way between them and sympy's formulas."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
@@ -129,9 +130,17 @@ class Parameters:
         return all(self.all[variable].role is not Role.INNER for variable in quantity.variables)
 
     def loose_in(self, quantity: Quotient | Condition) -> list[Parameter]:
-        """The loose parameters that a quantity rests on."""
+        """The loose parameters that a quantity rests on. To the algebra, n and n! are unrelated, but they are not."""
         variables = quantity.variables | self.region.groups(linking=quantity.variables)[0].variables
-        return [self.all[variable] for variable in sorted(variables) if self.all[variable].is_loose]
+        loose = ((variable, parameter) for variable, parameter in enumerate(self.all) if parameter.is_loose)
+        return [
+            parameter for variable, parameter in loose if variables & {variable, *self._inside(parameter)}
+        ]
+
+    def _inside(self, function: Parameter) -> Iterator[int]:
+        """The parameters that a function's unknowns now stand for."""
+        for unknown in exact.unknowns_in(function.meaning) & self._numbers.keys():
+            yield from self.quotient(unknown).variables
 
     def quotient(self, number: Number) -> Quotient:
         number = exact.tidy(number)

@@ -11,6 +11,7 @@ from probwork.exact import Number
 from probwork.inference.tables import Joint, Table, conditioned, gathered
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate, folded
+from probwork.model.operations import known
 from probwork.model.terms import Apply, Measure, Term, both, const
 from probwork.model.values import NamedBag, Value, in_order
 
@@ -73,7 +74,7 @@ def quantile(table: Table, level: Number) -> Number:
     chances = distribution(table)
     return next(
         x
-        for x, below in zip(chances, accumulate(chances.values()), strict=True)
+        for x, below in zip(known(chances), accumulate(chances.values()), strict=True)
         if exact.compare(below, level) >= 0
     )
 
@@ -83,7 +84,7 @@ def _mode(table: Table) -> Value:
     highest = next(iter(chances.values()))
     for chance in chances.values():
         highest = chance if exact.compare(chance, highest) > 0 else highest
-    modes = tuple(value for value, chance in chances.items() if exact.compare(chance, highest) == 0)
+    modes = tuple(value for value in known(chances) if exact.compare(chances[value], highest) == 0)
     return modes[0] if len(modes) == 1 else Several(modes)
 
 

@@ -11,7 +11,19 @@ from probwork import exact
 from probwork.errors import NeedsValue, ProbworkError
 from probwork.exact import Number
 from probwork.model.operations import OPERATIONS
-from probwork.model.terms import FALSE, TRUE, Apply, Const, For, If, Let, Term, const, unknowns_in
+from probwork.model.terms import (
+    FALSE,
+    TRUE,
+    Apply,
+    Const,
+    For,
+    If,
+    Let,
+    Term,
+    const,
+    unknowns_in,
+    with_free_parts,
+)
 from probwork.model.values import Bag, NamedBag, Value, as_list
 
 # The values of variables and locals, and of any other subterms that a solver has already found.
@@ -104,7 +116,7 @@ def settled(term: Term, known: Mapping[Term, Value]) -> Term:
     if term in known:
         value = known[term]
         return value if isinstance(value, Term) else const(value, term.span)
-    return folded(term.with_parts(lambda part: settled(part, known)))
+    return folded(with_free_parts(term, known, settled))
 
 
 def bound(term: Term, values: Mapping[sympy.Symbol, Number]) -> Term:

@@ -82,6 +82,14 @@ def _member(item: Value, collection: Value) -> bool:
     return (item in counts and not isinstance(item, bool)) or any(matches(item, other) for other in counts)
 
 
+def known(items: Iterable[Value]) -> list[Value]:
+    """Items that are to be ranked or told apart, which cannot be done while one depends on an unknown."""
+    items = list(items)
+    if len(set(items)) > 1 and (formulas := [item for item in items if exact.unknowns_in(item)]):
+        raise NeedsValue(f"This depends on how large {spell(formulas[0])} is.", mend="Give it a value.")
+    return items
+
+
 def _integer_test(test: Callable[[int], bool]) -> Callable[[Value], bool]:
     def holds(value: Value) -> bool:
         if exact.unknowns_in(value):
@@ -167,6 +175,8 @@ def _put_in(bag: Value, more: Value) -> Bag:
 def _take_out(bag: Value, unwanted: Value) -> Bag:
     counts = dict(as_bag(bag).counts)
     for item, count in as_bag(unwanted).counts.items():
+        if item not in counts and exact.is_number(item):
+            known((item, *counts))
         if item not in counts and isinstance(item, Label):
             item = next((held for held in counts if isinstance(held, NamedBag) and held.name == item), item)
         if item in counts:
@@ -194,7 +204,7 @@ def _longest_run(items: Value, value: Value) -> int:
 
 
 def _kept(items: Value, k: Number, highest: bool) -> tuple[Number, ...]:
-    ranked = in_order(_numbers(as_list(items)))
+    ranked = in_order(known(_numbers(as_list(items))))
     if exact.whole(k, "The number of items to keep") > len(ranked):
         raise ProbworkError(f"This list has {len(ranked)} items, so {k} cannot be kept.")
     return tuple(ranked[::-1][:k] if highest else ranked[:k])
@@ -281,10 +291,10 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "max": _extreme(-1, sympy.Max),
     "mean": lambda items: exact.divide(_sum(items), _len(items)),
     "len": _len,
-    "sort": lambda items: tuple(in_order(as_list(items))),
+    "sort": lambda items: tuple(in_order(known(as_list(items)))),
     "reverse": lambda items: as_list(items)[::-1],
-    "distinct": lambda items: len(set(as_list(items))),
-    "pattern": lambda items: tuple(sorted(Counter(as_list(items)).values(), reverse=True)),
+    "distinct": lambda items: len(set(known(as_list(items)))),
+    "pattern": lambda items: tuple(sorted(Counter(known(as_list(items))).values(), reverse=True)),
     "position": _position,
     "longest_run": _longest_run,
     "highest": lambda items, k: _kept(items, k, highest=True),

@@ -263,7 +263,15 @@ def substitute(term: Term, replacements: Mapping[Any, Term]) -> Term:
     """The term with whole subterms replaced. Nothing is folded."""
     if term in replacements:
         return replacements[term].at(term.span)
-    return term.with_parts(lambda part: substitute(part, replacements))
+    return with_free_parts(term, replacements, substitute)
+
+
+def with_free_parts(term: Term, known: Mapping[Any, Any], change: Callable[[Term, Any], Term]) -> Term:
+    """The term with `change(part, known)` for each part. A local of its own hides a known one of that depth."""
+    if not (isinstance(term, For | Let) and term.local in known):
+        return term.with_parts(lambda part: change(part, known))
+    inside = {key: value for key, value in known.items() if term.local not in key.free_locals}
+    return replace(term.with_parts(lambda part: change(part, inside)), source=change(term.source, known))
 
 
 def conjuncts(term: Term) -> tuple[Term, ...]:

@@ -13,7 +13,7 @@ from probwork.model.evaluate import settled
 from probwork.model.model import Fact, Model
 from probwork.model.program import terms_of, with_terms, written_by
 from probwork.model.resolving import resolve_question
-from probwork.model.terms import Measure, Term
+from probwork.model.terms import If, Measure, Term
 from probwork.model.values import Value
 from probwork.questions.outright import answer_outright
 from probwork.questions.searching import tabulate
@@ -36,7 +36,7 @@ def answer_question(model: Model, question: tree.Ask | tree.Least) -> Answer:
 def answer_term(model: Model, term: Term) -> Answer:
     try:
         model = _with_numbers_in_facts(_with_numbers_in_program(model))
-        inner, steps = _with_inner_numbers(model, term)
+        inner, steps = _with_inner_numbers(model, _with_choices_made(model, term))
         found = _answer(Sources(model), inner)
         found = replace(found, steps=(*steps, *found.steps))
     except Undefined as reason:
@@ -52,6 +52,17 @@ def _answer(sources: Sources, term: Term) -> Answer:
     from probwork.questions.stated import answer_with_facts
 
     return answer_with_facts(sources, term, answer_term)
+
+
+def _with_choices_made(model: Model, term: Term) -> Term:
+    """A question in a branch that is not taken is not asked, as it may well be undefined."""
+    if isinstance(term, Measure) or not term.measures:
+        return term
+    if isinstance(term, If) and not term.condition.free_locals:
+        found = answer_term(model.without_steps(), term.condition)
+        if found.status is Status.EXACT:
+            return _with_choices_made(model, term.then if found.value else term.otherwise)
+    return term.with_parts(partial(_with_choices_made, model))
 
 
 def _with_numbers_in_program(model: Model) -> Model:
@@ -102,4 +113,13 @@ def _forced(model: Model, measures: Iterable[Measure], user: str) -> dict[Measur
 
 
 def _numbers(answers: dict[Measure, Answer]) -> dict[Term, Value]:
-    return {measure: exact.tidy(found.value) for measure, found in answers.items()}
+    """An answer holds a label, such as the value of `mode(X)`, as its text."""
+    values: dict[Term, Value] = {}
+    for measure, found in answers.items():
+        is_text = isinstance(found.value, str)
+        values[measure] = measure.kind.own_value(found.value) if is_text else exact.tidy(found.value)
+        if values[measure] is None or isinstance(found.value, tuple):
+            raise ProbworkError(
+                f"`{describe(measure)}` cannot stand here.", measure.span, "Ask for it on its own."
+            )
+    return values

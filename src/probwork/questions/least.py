@@ -12,7 +12,6 @@ from probwork.answers import Answer, Grid, Note, Status, Step, maths
 from probwork.errors import LimitError, NeedsValue, ProbworkError
 from probwork.exact import Number
 from probwork.model.describe import describe
-from probwork.model.evaluate import bound
 from probwork.model.model import Model
 from probwork.model.operations import OPERATIONS, ORDERINGS
 from probwork.model.resolving import resolve_question
@@ -142,10 +141,5 @@ class _Search:
             return formula.xreplace({self.symbol: sympy.Integer(n)})
 
     def _can_take(self, n: int) -> bool:
-        """Whether the facts about the unknown alone, such as `n < 100`, allow this value."""
-        own = (
-            fact.term
-            for fact in self.model.facts
-            if not fact.term.measures and fact.term.unknowns == {self.symbol}
-        )
-        return all(bound(term, {self.symbol: n}) == TRUE for term in own)
+        """Whether the facts, such as `n < 100` or `P(A) = n/50`, allow this value."""
+        return not self.model.facts or replace(self, test=TRUE)._tried(n).status not in _SKIPPED

@@ -37,6 +37,8 @@ def as_experiment(setting: Setting, measure: Measure) -> Worked | None:
 def _other_facts(setting: Setting, measure: Measure, cause: Variable) -> Setting | None:
     """The facts that are not about the experiment. None if they may tie the measure's results to the cause."""
     by_cases = [fact for fact in setting.facts if fact.is_by_cases and cause in _variables(fact)]
+    if any(fact.term.measures[0].across for fact in by_cases):
+        return None
     free = {variable for fact in by_cases for variable in _variables(fact)}
     rest = setting.without_idle_cases()
     has_results = len(measure.variables) > 1 and free.issuperset(measure.variables)

@@ -14,7 +14,8 @@ from probwork.exact import Number
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound, evaluate
 from probwork.model.model import Model
-from probwork.model.resolving import Scope, Want, resolve_question
+from probwork.model.operations import unknown
+from probwork.model.resolving import Scope, Want, names, resolve_question
 from probwork.model.terms import Term
 from probwork.model.values import Label, as_list, spell
 from probwork.syntax import tree
@@ -25,12 +26,9 @@ Answering: TypeAlias = Callable[[Model, Term], Answer]
 def with_unknown(model: Model, name: tree.Name) -> tuple[Model, sympy.Symbol]:
     """The model with this name as an unknown, whose values a question will try."""
     label = Label(name.text)
-    if label in model.names:
-        mend = f"Remove its definition, or use a new name in place of `{name.text}`."
-        raise ProbworkError(
-            f"`{name.text}` is already defined, so it cannot take other values.", name.span, mend
-        )
-    return replace(model, unknowns=model.unknowns | {label}), sympy.Symbol(str.__str__(label))
+    if label in model.labels and label not in model.unknowns:
+        raise names.label_as_unknown(label, name.span)
+    return names.with_unknown(model, name), unknown(label)
 
 
 def answer_at(model: Model, term: Term, values: dict[sympy.Symbol, Number], answer: Answering) -> Answer:
@@ -50,6 +48,10 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
     choices = {}
     for clause in question.clauses:
         model, symbol = with_unknown(model, clause.name)
+        if symbol in choices:
+            raise ProbworkError(
+                f"`{symbol}` has a `for` already.", clause.span, "List all its values in one."
+            )
         choices[symbol] = values_of(model, clause)
     limits.TABLE_ROWS.check(exact.product(map(len, choices.values())))
     model, term = resolve_question(model, question.expression)
@@ -80,7 +82,7 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
 def values_of(model: Model, clause: tree.ForClause) -> tuple[Number, ...]:
     listed = tree.Comprehension(clause.span, clause.name, (clause,))
     term = Scope(model, is_question=True).term(listed, Want.NUMBER)
-    if term.is_random or term.measures or not term.kind.item.number or term.kind.item.labels:
+    if term.is_random or term.measures or term.unknowns or not term.kind.item.number or term.kind.item.labels:
         raise ProbworkError(
             "A `for` table needs a fixed list of numbers.", clause.over.span, "Write `[0.1, 0.5]` or `1..10`."
         )

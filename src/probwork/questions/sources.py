@@ -9,14 +9,14 @@ from typing import Protocol
 
 from probwork import exact
 from probwork.answers import Worked
-from probwork.errors import located
+from probwork.errors import ProbworkError, located
 from probwork.inference.summaries import summarise
 from probwork.inference.tables import Table, gathered
 from probwork.model.evaluate import evaluator
 from probwork.model.model import Fact, Model, Origin
 from probwork.model.program import Program, needed_for, terms_of
 from probwork.model.resolving.learners import LEARNERS
-from probwork.model.terms import Measure, Term, Trial, separate
+from probwork.model.terms import Chance, For, Measure, Term, Trial, separate
 
 
 class Source(Protocol):
@@ -96,6 +96,7 @@ class Sources:
         origins = [origin for origin in Origin if origin in self.model.origins_of(*terms)]
         if len(origins) == 1:
             return _source(self.model, origins[0], terms).joint(self.model, terms)
+        self._refuse_mixed_trials(terms)
         shares = [self._share(terms, origin) for origin in origins]
         supplied = [part for share in shares for part in share]
         evaluators = [evaluator(term, frozenset(supplied)) for term in terms]
@@ -109,6 +110,17 @@ class Sources:
         return gathered(
             row(*entries) for entries in product(*(self.joint(share).items() for share in shares))
         )
+
+    def _refuse_mixed_trials(self, terms: tuple[Term, ...]) -> None:
+        """A trial, or a loop that repeats one, cannot be shared out among the sources."""
+        for term in terms:
+            if not term.has_trial or (len(self.model.origins_of(term)) == 1 and not term.free_locals):
+                continue
+            repeated = (term.body, term.condition) if isinstance(term, For) else ()
+            if isinstance(term, Chance) or any(part.has_trial for part in repeated):
+                mend = "Name the result first, with `~`."
+                raise ProbworkError("This trial depends on a table or a network.", term.span, mend)
+            self._refuse_mixed_trials(term.parts)
 
     def _share(self, terms: tuple[Term, ...], origin: Origin) -> tuple[Term, ...]:
         return separate(terms, lambda part: self.model.origins_of(part) == {origin})

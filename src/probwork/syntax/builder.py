@@ -19,6 +19,7 @@ _SIGNS |= {"IMPLIED": "", "ROOT": "√", "NOT": "not", "PRIME": "not", "FACTORIA
 _COMPARISONS = {"==": "=", "≠": "!=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "∉": "not in"}
 _LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _HEADING = re.compile(r"\s*(\w+)\s*\(?([\w.\-]*\w)?[).]?\s*[:\-–—]?\s*(.*?)\s*(?://.*)?", re.DOTALL)
+_STATEMENT_AS_TITLE = re.compile(r"(?:ask|given)\s|check\s.*=|\w+\s*~|(?:P|E|n)\(.*\)\s*=\s*[\d./%]+$")
 _CROSSTAB = re.compile(r"\s*crosstab\s+(.+?)\s+by\s+(.+?)\s*(?:(?:#|//).*)?", re.IGNORECASE)
 
 
@@ -61,12 +62,48 @@ def _refuse_unclear_division(span: Span, sign: str, left: Node, right: Node) -> 
             raise two_readings(span, f"({span.text[:-1]}) * 1%", f"{left.text}/({right.text})")
 
 
+def _refuse_unclear_reach(span: Span, left: Node, right: Node) -> None:
+    """In `e^-2x` and `√2x` the x may be meant to be under the sign. In `p^2q` nobody means that."""
+    inner = _last_under_sign(left) if isinstance(right, tree.Name) else None
+    if inner and inner.span.end == right.span.start and not inner.span.text.endswith(")"):
+        start, under, factor = (
+            Span(span.source, span.start, inner.span.start).text,
+            inner.span.text,
+            right.span.text,
+        )
+        raise two_readings(span, f"{start}({under}{factor})", f"{start}{under} * {factor}")
+
+
+def _last_under_sign(node: Node) -> Node | None:
+    """What a product ends in, if that is under a root or is the exponent of a constant."""
+    match node:
+        case tree.Binary(sign="^", left=tree.Numeral() | tree.Name(text="e")) if "^" in node.span.text:
+            return node.right
+        case tree.Unary(sign="√"):
+            return node.operand
+        case tree.Binary(sign="" | "*", right=last) | tree.Unary(sign="-", operand=last):
+            return _last_under_sign(last)
+    return None
+
+
+def _refuse_split_number(span: Span, sign: Token, left: Node, right: Node) -> None:
+    """In `2^3 1/2` the space may part two factors, and in `3 1/2^2` the power may be that of the 2."""
+    for side in (left, right) if sign.type == "POWER" else (right,) if sign.type == "SLASH" else ():
+        is_tight = side.span.start == sign.span.end or side.span.end == sign.span.start
+        if is_tight and isinstance(side, tree.Numeral) and " " in side.text and "/" in side.text:
+            mend = f"For a mixed number write `({side.text})`, and for a product put `*` in the space."
+            raise ProbworkError(f"`{span.text}` can be read two ways.", span, mend)
+
+
 @v_args(wrapper=_with_span)
 class Builder(Transformer[Any, Node]):
     def problem(self, span: Span, line: Token) -> Node:
         match = _HEADING.fullmatch(line.text)
         assert match is not None
         word, label, title = match.groups("")
+        if _STATEMENT_AS_TITLE.match(title):
+            mend = "Put `;` in place of the colon to carry it out, or put the title in quotes."
+            raise ProbworkError(f"`{title}` stands where the title does, so it would be ignored.", span, mend)
         return tree.Heading(span, word.casefold(), label, title)
 
     part = problem
@@ -172,6 +209,9 @@ class Builder(Transformer[Any, Node]):
 
     def infix(self, span: Span, left: Node, sign: Token, right: Node) -> Node:
         _refuse_unclear_division(span, _SIGNS[sign.type], left, right)
+        _refuse_split_number(span, sign, left, right)
+        if sign.type == "IMPLIED":
+            _refuse_unclear_reach(span, left, right)
         return tree.Binary(span, _SIGNS[sign.type], left, right)
 
     def suffix(self, span: Span, operand: Node, sign: Token) -> Node:

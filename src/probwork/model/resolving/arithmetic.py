@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+import sympy
+
 from probwork.errors import ProbworkError, two_readings
 from probwork.model.kinds import NUMBER, Kind, bag_of, list_of
 from probwork.model.operations import looks_unknown
 from probwork.model.resolving.names import as_number, number
 from probwork.model.resolving.scope import Scope, Want, apply, resolve
-from probwork.model.terms import Apply, Term, negation
+from probwork.model.terms import Apply, Const, Term, negation
 from probwork.model.values import Label
 from probwork.source import Span
 from probwork.syntax import tree
@@ -21,7 +23,12 @@ def on_numbers(scope: Scope, operation: str, operands: list[Term], span: Span) -
         first = numbers[0]
         if operation in ("+", "*") and isinstance(first, Apply) and first.operation == operation:
             numbers[:1] = first.operands
-        return apply(operation, *numbers, kind=NUMBER, span=span)
+        if operation in ("C", "perm", "factorial"):
+            scope.counts += [count for count in numbers if isinstance(count, Const) and count.unknowns]
+        result = apply(operation, *numbers, kind=NUMBER, span=span)
+        if isinstance(result, Const) and result.value is sympy.nan:
+            raise ProbworkError(f"`{span.text}` has no value.", span)
+        return result
 
     if sum(operand.kind.list for operand in operands) > 1:
         mend = "Go through their places, as in `[a[i] + b[i] for i in 1..3]`."
@@ -173,7 +180,7 @@ def _operand(scope: Scope, node: tree.Node) -> Term:
 
 
 def _combine(scope: Scope, left: Term, step: tree.Binary) -> Term:
-    if left.kind.bag and step.sign in ("+", "-"):
+    if step.sign in ("+", "-") and (left.kind.bag or _serves_as_bag(scope, left, step.right)):
         return _change_bag(scope, left, step)
     _refuse_hidden_product(scope, step)
     right = _operand(scope, step.right)
@@ -184,6 +191,14 @@ def _combine(scope: Scope, left: Term, step: tree.Binary) -> Term:
             'For "given", write `|`.',
         )
     return on_numbers(scope, step.sign or "*", [left, right], step.span)
+
+
+def _serves_as_bag(scope: Scope, items: Term, change: tree.Node) -> bool:
+    """In `[R, R, G] - R` the list is a bag. A list of numbers is changed item by item."""
+    held = items.kind.item
+    if held.number or not (held.labels or held.card):
+        return False
+    return not replace(scope, like=held).term(change, Want.ITEM).kind.number
 
 
 def _change_bag(scope: Scope, bag: Term, step: tree.Binary) -> Term:

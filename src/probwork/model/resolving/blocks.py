@@ -32,6 +32,10 @@ def add_block(scope: Scope, block: tree.LoopBlock | tree.IfBlock) -> None:
         outside = [v for v in term.variables if scope.model.origins[v] is not Origin.RESULT]
         if outside:
             raise not_part_of_experiment(outside[0], term)
+        for measure in term.measures:
+            if not all(variable in before.origins for variable in measure.variables):
+                message = "A question inside a block cannot be about what the block defines."
+                raise ProbworkError(message, measure.span, "Ask it below the block.")
     scope.change(program=scope.model.program + program)
 
 
@@ -69,7 +73,11 @@ class _Block:
                 name = Label(target.text)
                 if not (in_loop and name in self.scope.model.names):
                     new_name(self.scope, target)
-                return Assign(self._variable(name, term.kind), term, statement.span)
+                variable = self._variable(name, term.kind)
+                if variable.kind.truth and variable.kind.number:
+                    message = f"`{name}` cannot be both a number and true or false."
+                    raise ProbworkError(message, statement.span, "Use one or the other throughout.")
+                return Assign(variable, term, statement.span)
             case tree.IfBlock():
                 return self._branch(statement, in_loop)
             case tree.LoopBlock():

@@ -11,7 +11,7 @@ from probwork.model.resolving.learners import LEARNERS
 from probwork.model.resolving.measures import MEASURES
 from probwork.model.resolving.prose import prose_mend
 from probwork.model.resolving.scope import Scope, Want, resolve
-from probwork.model.terms import Term
+from probwork.model.terms import Local, Term
 from probwork.model.values import Label
 from probwork.syntax import tree
 from probwork.syntax.words import DIRECTIVES
@@ -57,6 +57,21 @@ def _write_out(scope: Scope, call: tree.Call, definition: tree.Define, want: Wan
         if len(fixed) < len(values):
             return scope.once(values[len(fixed)], lambda value: with_values([*fixed, value]))
         with scope.within(locals=dict(zip(parameters, fixed, strict=True)), calling=(*scope.calling, name)):
-            return scope.term(definition.value, Want.EVENT if want is Want.EVENT else Want.ITEM)
+            body = scope.term(definition.value, Want.EVENT if want is Want.EVENT else Want.ITEM)
+        _refuse_random_parameter(scope, call, body, fixed)
+        return body
 
     return with_values([])
+
+
+def _refuse_random_parameter(scope: Scope, call: tree.Call, body: Term, values: list[Term]) -> None:
+    """With `f(k) = P(die > k)`, `E(f(x))` needs a probability for each value of x, and not one for them all."""
+    asked = {part for measure in body.measures for part in measure.walk()}
+    for value, node in zip(values, call.arguments, strict=True):
+        is_one_result = isinstance(value, Local) and node.span.text not in scope.locals
+        if value in asked and (is_one_result or (value.is_random and scope.measuring)):
+            raise ProbworkError(
+                f"`{call.function.text}` asks a question, so it cannot take the random `{node.span.text}` here.",
+                node.span,
+                "Give it one value at a time, as in `sum(f(k) P(x = k) for k in 1..6)`.",
+            )

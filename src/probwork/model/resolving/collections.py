@@ -44,6 +44,8 @@ def _bag(node: tree.BagOf, scope: Scope, want: Want) -> Term:
     entries = [_entry(scope, item) for item in node.items]
     _refuse_unclear_entries(scope, node, [item for item, _ in entries])
     kind = bag_of(union(item.kind for item, _ in entries))
+    if kind.item.truth and kind.item.number:
+        raise ProbworkError("A bag cannot hold both numbers and true or false.", node.span, "Write 1 and 0.")
     return apply("bag", *(part for entry in entries for part in entry), kind=kind, span=node.span)
 
 

@@ -160,7 +160,8 @@ def _link(scope: Scope, left: Side, sign: str, right: Side, span: Span) -> Term:
         return scope.item_by_item(lambda item: signed(apply(word, item)), [subject], span)
     other = right if isinstance(right, Term) else value_for(scope, subject, sign, right)
     subject = _note_values(scope, subject, sign, other)
-    if sign == "in" and subject.kind.list:
+    is_sought_whole = other.kind.item.is_collection and not subject.kind.item.is_collection
+    if sign == "in" and subject.kind.list and not is_sought_whole:
         return scope.once(
             other, lambda bag: scope.item_by_item(lambda item: build(item, bag), [subject], span)
         )

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from probwork.errors import ProbworkError, listing
 from probwork.model.evaluate import evaluate
+from probwork.model.kinds import NUMBER
 from probwork.model.model import EVENT, UNDECLARED, Domain, Model, Origin
 from probwork.model.operations import MIRRORED, ORDERINGS, unknown
 from probwork.model.program import terms_of
+from probwork.model.resolving.matching import refuse_interval
 from probwork.model.resolving.names import MOMENTS
 from probwork.model.resolving.scope import Scope, Want
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, conjuncts, const, equals
@@ -28,6 +30,8 @@ def declare(scope: Scope, node: tree.Node) -> bool:
     ):
         return False
     values = _values(scope, listed)
+    if Domain(values).kind == NUMBER:
+        refuse_interval(subject.span, listed)
     if isinstance(known, Variable) and scope.is_open(known):
         strays = [
             spell(value)

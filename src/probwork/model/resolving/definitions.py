@@ -44,7 +44,7 @@ def define_name(scope: Scope, statement: tree.Define, target: tree.Name) -> None
     name = new_name(scope, target)
     scope.change(defined_at={**scope.model.defined_at, name: statement.span})
     refuse_certain_fault(term)
-    if scope.model.origins_of(term) == {Origin.RESULT}:
+    if term.is_random and scope.model.origins_of(term) == {Origin.RESULT}:
         _add_result(scope, name, term, statement.span)
         return
     if term.has_trial:
@@ -76,7 +76,9 @@ def _case_by_case(scope: Scope, name: Label, term: Term, span: Span) -> Term:
         scope.change(names={key: held for key, held in scope.model.names.items() if key != label})
     if any(scope.model.origins[v] is Origin.STATED for v in outside):
         sides = tuple(Apply("list", tuple(side)) for side in (results, outside))
-        independence = Measure("independent", sides, TRUE, span=span)
+        # Only the new trials are fresh. A result that was named before may be tied to the cases.
+        earlier = tuple(v for v in term.variables if v not in outside and v.name in scope.model.names)
+        independence = Measure("independent", sides, TRUE, earlier, span=span)
         scope.model = scope.model.with_facts([Fact(independence, span, is_by_cases=True)])
     chosen = results[-1]
     for case, result in zip(cases[:-1], results, strict=False):

@@ -172,18 +172,31 @@ def _total_of_dice(node: tree.Dice, scope: Scope, _: Want) -> Term:
     return Apply("sum", (rolls.at(node.span),), kind=NUMBER, span=node.span)
 
 
+def _bag(scope: Scope, node: tree.Node) -> Term:
+    """What a trial takes from. If `b` is a list of numbers, `b - x` has x taken off each one, and not out."""
+    bag = collection(scope, node)
+    match tree.bare(node):
+        case tree.Binary(sign="+" | "-" as sign, left=left, right=right) if bag.kind.list:
+            mend = (
+                f"To change each item, write `[i {sign} {right.span.text} for i in {left.span.text}]`. "
+                f"For a bag with one item more or less, write `{{}} + {node.span.text}`."
+            )
+            raise ProbworkError(f"`{node.span.text}` can be read two ways.", node.span, mend)
+    return bag
+
+
 def _pick(scope: Scope, call: tree.Call) -> Term:
-    return trials.pick(collection(scope, arguments(call, "pick({red: 3, green: 2})", 1).positional[0]))
+    return trials.pick(_bag(scope, arguments(call, "pick({red: 3, green: 2})", 1).positional[0]))
 
 
 def _shuffle(scope: Scope, call: tree.Call) -> Term:
-    bag = collection(scope, arguments(call, "shuffle(deck)", 1).positional[0])
+    bag = _bag(scope, arguments(call, "shuffle(deck)", 1).positional[0])
     return Trial("shuffle", (bag,), kind=list_of(bag.kind.item))
 
 
 def _draw(scope: Scope, call: tree.Call) -> Term:
     given = arguments(call, "draw(2, bag)", 2, named=("replace",))
-    times, bag = number(scope, given.positional[0]), collection(scope, given.positional[1])
+    times, bag = number(scope, given.positional[0]), _bag(scope, given.positional[1])
     with scope.within(like=TRUTH):
         replaced = scope.term(given.named["replace"], Want.ITEM) if given.named else FALSE
     if replaced not in (TRUE, FALSE):

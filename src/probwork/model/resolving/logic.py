@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from probwork.errors import ProbworkError, two_readings
 from probwork.model.evaluate import folded
+from probwork.model.kinds import NUMBER, TRUTH
 from probwork.model.operations import looks_unknown
+from probwork.model.resolving.names import NUMBER_TESTS, as_number, number
 from probwork.model.resolving.scope import Scope, Want, apply, resolve
 from probwork.model.terms import Chance, If, Measure, Term, both
 from probwork.model.values import Label
@@ -22,6 +24,8 @@ def events(scope: Scope, nodes: tuple[tree.Node, ...], word: str) -> list[Term]:
     operands = []
     for before, node in zip((None, *nodes), nodes, strict=False):
         _refuse_dangling_value(scope, before, node, word)
+        if word == "or":
+            _refuse_short_negation(scope, before, node)
         operands.append(scope.event(node))
     refuse_repeated_trial(operands)
     return operands
@@ -54,6 +58,25 @@ def _refuse_dangling_value(scope: Scope, before: tree.Node | None, node: tree.No
         )
 
 
+def _refuse_short_negation(scope: Scope, before: tree.Node | None, node: tree.Node) -> None:
+    """In English, `card is not king or queen` means that it is neither."""
+    match before, node:
+        case (
+            tree.Comparison(operands=(tree.Name() as subject, value), signs=("!=",))
+            | tree.Comparison(
+                operands=(tree.Name() as subject, tree.Unary(sign="not", operand=value)), signs=("is",)
+            ),
+            tree.Name(text=other),
+        ):
+            variable = scope.find(Label(subject.text))
+            if variable is None or scope.find(Label(other)) is not None:
+                return
+            if variable.kind.own_value(other) is not None or (variable.kind.number and other in NUMBER_TESTS):
+                first, second = (f"{subject.span.text} is {each.span.text}" for each in (value, node))
+                span = subject.span.to(node.span)
+                raise two_readings(span, f"neither {first} nor {second}", f"not {first} or {second}")
+
+
 def refuse_repeated_trial(sides: Iterable[Term]) -> None:
     """In `P(die = 6 | die is even)` each `die` is a new roll, which is hardly what was meant."""
     seen: set[Term] = set()
@@ -79,10 +102,26 @@ def _outermost_trials(term: Term) -> Iterator[Term]:
 def _conditional(node: tree.Conditional, scope: Scope, want: Want) -> Term:
     condition = scope.event(node.condition)
     want = Want.ITEM if want is Want.NUMBER and _is_word(scope, node.then) else want
-    then, otherwise = scope.term(node.then, want), scope.term(node.otherwise, want)
+    then, otherwise = _branches(scope, node, want)
     return folded(If(condition, then, otherwise, kind=then.kind | otherwise.kind, span=node.span)).at(
         node.span
     )
+
+
+def _branches(scope: Scope, node: tree.Conditional, want: Want) -> list[Term]:
+    """Beside a number, a small letter is an unknown. True is 1 there, as no table can tell the two apart."""
+    nodes, labels = (node.then, node.otherwise), scope.model.labels
+    branches = [scope.term(each, want) for each in nodes]
+    if NUMBER not in (branch.kind for branch in branches):
+        return branches
+    for place, (each, branch) in enumerate(zip(nodes, branches, strict=True)):
+        is_letter = isinstance(each, tree.Name) and each.text.islower() and looks_unknown(each.text)
+        if is_letter and each.span.text in scope.model.labels - labels:
+            scope.change(labels=labels)
+            branches[place] = number(scope, each)
+        elif branch.kind == TRUTH:
+            branches[place] = as_number(scope, branch)
+    return branches
 
 
 def _is_word(scope: Scope, node: tree.Node) -> bool:

@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 
-from probwork.errors import ProbworkError, did_you_mean, listing
+from probwork.errors import ProbworkError, did_you_mean, listing, two_readings
 from probwork.model.kinds import NUMBER, TRUTH, Kind, kind_of_any
 from probwork.model.operations import CONSTANTS, ORDERINGS, looks_unknown
-from probwork.model.resolving.names import as_number, not_a_number
+from probwork.model.program import needed_for, terms_of
+from probwork.model.resolving.names import as_number, label_as_unknown, not_a_number
 from probwork.model.resolving.scope import Scope, Want, apply
-from probwork.model.terms import Const, Term, Variable, const, equals
+from probwork.model.terms import Const, Term, Trial, Variable, const, equals
 from probwork.model.values import Label, Value, spell
 from probwork.source import Span
 from probwork.syntax import tree
+
+_CONTINUOUS = ("Uniform", "Normal", "Exponential", "Beta", "Gamma", "density")
 
 
 def compared_with(scope: Scope, subject: Term, sign: str, node: tree.Node) -> Term:
@@ -24,6 +27,8 @@ def value_for(scope: Scope, subject: Term, sign: str, node: tree.Node) -> Term:
     """The right of a comparison, where the subject's own values win over any other meaning of a name."""
     if (own := own_negative(subject, node)) is not None:
         return const(own, node.span)
+    if sign == "in" and subject.kind == NUMBER and _may_lie_between(scope, subject):
+        refuse_interval(subject.span, node)
     name = Label(node.text) if isinstance(node, tree.Name) else None
     if name and scope.is_open(subject) and scope.is_stated_event(scope.find(name)):
         return const(name, node.span)  # What was taken for an event is this variable's value.
@@ -36,6 +41,28 @@ def value_for(scope: Scope, subject: Term, sign: str, node: tree.Node) -> Term:
         value = scope.term(node, Want.NUMBER if is_numeric else Want.ITEM)
     scope.change(labels=labels)  # A word that is only compared with stays free for a variable.
     return value
+
+
+def refuse_interval(subject: Span | None, node: tree.Node) -> None:
+    """`[0, 1]` is a list of two numbers here, and an interval in a textbook."""
+    match node:
+        case tree.ListOf(items=(low, high)) if subject is not None:
+            name, start, end = subject.text, low.span.text, high.span.text
+            raise two_readings(
+                subject.to(node.span), f"{start} <= {name} <= {end}", f"{name} in {{{start}, {end}}}"
+            )
+
+
+def _may_lie_between(scope: Scope, subject: Term) -> bool:
+    """Whether it is an unknown, a probability or a continuous variable, of which an interval may be meant."""
+    if not subject.is_random:
+        return bool(subject.unknowns or subject.measures)
+    behind = (subject, *terms_of(needed_for(scope.model.program, (subject,))))
+    return any(
+        isinstance(part, Trial) and part.name.startswith(_CONTINUOUS)
+        for term in behind
+        for part in term.walk()
+    )
 
 
 def own_negative(subject: Term, node: tree.Node) -> Value | None:
@@ -66,11 +93,18 @@ def _innermost(kind: Kind) -> Kind:
 
 def test(scope: Scope, left: Term, sign: str, right: Term, span: Span) -> Term:
     """The event that one of `=`, `in` and the orderings holds."""
+    for side, other in ((left, right), (right, left)):
+        unclear = side.kind.labels & scope.model.labels & scope.model.unknowns
+        if unclear and side.is_random and NUMBER in (other.kind, other.kind.item):
+            raise label_as_unknown(min(unclear), span)
     if sign in ORDERINGS:
         return apply(sign, _ordered(scope, left), _ordered(scope, right), span=span)
     if sign == "in" and not right.kind.is_collection:
         mend = "Write it as `{1, 2}` or `1..6`."
         raise ProbworkError("`in` needs a list or a bag after it.", right.span, mend)
+    if sign == "in" and left.kind.bag and not left.kind.labels and not right.kind.item.is_collection:
+        mend = "Ask for each, as in `1 in rolls and 2 in rolls`."
+        raise ProbworkError("`in` looks for one item, and this is a bag of them.", left.span, mend)
     right = _respelt(right, left.kind)
     left = _respelt(left, right.kind) if not scope.is_open(left) else left
     if not scope.is_lenient:

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from probwork.errors import ProbworkError, did_you_mean
+from probwork.errors import ProbworkError, did_you_mean, two_readings
 from probwork.model.kinds import NUMBER, TRUTH, Kind
 from probwork.model.resolving.arguments import Function
 from probwork.model.resolving.declarations import reread_as_variable
@@ -48,6 +48,7 @@ def _of_event(name: str) -> Function:
 def _of_variable(name: str, usage: str, count: int = 1) -> Function:
     def function(scope: Scope, call: tree.Call) -> Term:
         _require(call, usage, count, count)
+        _refuse_slash_as_given(call.arguments[-1])
         if not scope.is_question:
             for node in call.arguments:
                 reread_as_variable(scope, node)
@@ -58,12 +59,26 @@ def _of_variable(name: str, usage: str, count: int = 1) -> Function:
                 for node in call.arguments
             ]
         _refuse_undefined(scope, call.arguments[0], operands[0])
+        if name == "quantile" and operands[1].is_random:
+            mend = f"Write it as `{usage}`."
+            raise ProbworkError("The level of a quantile cannot be random.", call.arguments[1].span, mend)
         return measure(scope, call, name, operands, operands[0].kind if name == "mode" else NUMBER)
 
     return function
 
 
+def _refuse_slash_as_given(node: tree.Node) -> None:
+    """`E(X/Y = 2)` may be about the event that a quotient is 2, but more likely means `E(X | Y = 2)`."""
+    match node:
+        case tree.Comparison(operands=(tree.Binary(sign="/", left=left, right=tree.Name() as right), *_)):
+            condition = right.span.to(node.span).text
+            raise two_readings(node.span, f"{left.span.text} | {condition}", f"({node.span.text})")
+
+
 def _refuse_undefined(scope: Scope, node: tree.Node, operand: Term) -> None:
+    if operand.kind.is_collection and not operand.is_random:
+        mend = f"For one of its items at random, write `pick({node.span.text})`."
+        raise ProbworkError(f"`{node.span.text}` is not a random variable.", node.span, mend)
     if operand.unknowns and not operand.is_random:
         mend = (
             did_you_mean(node.span.text, map(str, scope.model.names))

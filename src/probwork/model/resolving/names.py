@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 
 from probwork import exact
 from probwork.errors import ProbworkError, did_you_mean, listing, located, two_readings
 from probwork.model.kinds import NUMBER, Kind
-from probwork.model.model import UNDECLARED, Origin
+from probwork.model.model import UNDECLARED, Model, Origin
 from probwork.model.operations import CONSTANTS, looks_unknown, unknown
 from probwork.model.program import written_by
 from probwork.model.resolving.prose import prose_mend
@@ -109,6 +110,19 @@ def _undefined_number(scope: Scope, name: Label, node: tree.Name) -> Term:
         raise _not_defined(scope, node)
     scope.change(unknowns=scope.model.unknowns | {name})
     return const(unknown(name))
+
+
+def with_unknown(model: Model, node: tree.Name) -> Model:
+    """The model with this name as an unknown."""
+    name = Label(node.text)
+    if name in CONSTANTS:
+        raise ProbworkError(
+            f"`{name}` is a constant, so it cannot be an unknown.", node.span, "Use another letter."
+        )
+    if name in model.names:
+        mend = f"Remove its definition, or use a new name in place of `{name}`."
+        raise ProbworkError(f"`{name}` is already defined, so it cannot take other values.", node.span, mend)
+    return replace(model, unknowns=model.unknowns | {name})
 
 
 def _not_defined(scope: Scope, node: tree.Name) -> ProbworkError:
@@ -230,7 +244,14 @@ def as_number(scope: Scope, term: Term) -> Term:
     if not (kind.number or kind.truth or may_be_unknown or scope.is_lenient):
         mend = f"Use `rank({text})`." if kind.card else f"Use `sum({text})`." if kind.is_collection else ""
         raise ProbworkError(f"`{text}` is not a number.", term.span, mend or "Test it with `=`, or count it.")
+    if may_be_unknown:
+        scope.change(unknowns=scope.model.unknowns.union(filter(looks_unknown, kind.labels)))
     return apply("number", term, kind=NUMBER, span=term.span)
+
+
+def label_as_unknown(name: str, span: Span | None) -> ProbworkError:
+    mend = f"If it is a number, write `unknown({name})` above its first mention."
+    return ProbworkError(f"`{name}` is used both as a label and as an unknown.", span, mend)
 
 
 def not_a_number(event: Term) -> ProbworkError:

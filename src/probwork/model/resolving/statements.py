@@ -10,9 +10,10 @@ from probwork.model.resolving.blocks import add_block
 from probwork.model.resolving.declarations import declare, reconciled
 from probwork.model.resolving.definitions import define_function, define_name, is_mentioned
 from probwork.model.resolving.measures import MEASURES, surely
+from probwork.model.resolving.names import with_unknown
 from probwork.model.resolving.prose import prose_mend
 from probwork.model.resolving.scope import Scope, Want
-from probwork.model.terms import Apply, Term, both
+from probwork.model.terms import Apply, If, Term, both, const
 from probwork.model.values import Label
 from probwork.source import Span
 from probwork.syntax import tree
@@ -104,7 +105,9 @@ def _add_claim(scope: Scope, node: tree.Node, span: Span) -> None:
         term = scope.event(node)
     refuse_certain_fault(term)
     fact = Fact(surely(scope, term) if term.is_random else term, span, tuple(scope.rests_on))
-    scope.change(facts=(*scope.model.facts, fact))
+    counts = () if any(isinstance(part, If) for part in term.walk()) else dict.fromkeys(scope.counts)
+    needs = (both(Apply("whole", (count,)), Apply(">=", (count, const(0)))) for count in counts)
+    scope.model = scope.model.with_facts((fact, *(Fact(need, span) for need in needs)))
 
 
 def _add_condition(scope: Scope, node: tree.Node) -> None:
@@ -118,8 +121,8 @@ def _add_condition(scope: Scope, node: tree.Node) -> None:
 
 def _add_unknowns(scope: Scope, call: tree.Call) -> None:
     for node in arguments(call, "unknown(rate)", 1, len(call.arguments)).positional:
-        if not isinstance(node, tree.Name) or Label(node.text) in scope.model.names:
+        if not isinstance(node, tree.Name):
             raise ProbworkError(
                 f"`{node.span.text}` cannot be an unknown.", node.span, "Give a name that is not in use."
             )
-        scope.change(unknowns=scope.model.unknowns | {Label(node.text)})
+        scope.model = with_unknown(scope.model, node)
