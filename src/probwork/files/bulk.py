@@ -92,7 +92,7 @@ def _has_odd_row(columns: list[Cells | Array], headings: list[str]) -> bool:
 
 
 def _has_row(columns: list[Cells | Array], row: list[str]) -> bool:
-    found = np.True_
+    found: Array | np.bool_ = np.True_
     for column, cell in zip(columns, row, strict=True):
         if isinstance(column, Cells) and cell in column.texts:
             found = found & np.array([text == cell for text in column.texts])[column.codes]

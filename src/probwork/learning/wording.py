@@ -6,7 +6,7 @@ from typing import Any
 
 from probwork import exact
 from probwork.answers import Chain, Equation, Grid, Note, Step
-from probwork.answers.maths import Approximate, Math, Num
+from probwork.answers.maths import Approximate, Math, Num, as_decimal
 from probwork.errors import listing
 from probwork.exact import Number
 from probwork.model.values import Value, spell
@@ -29,13 +29,12 @@ def unseen_note(cells: int) -> str:
 
 def cell_text(value: Value) -> str:
     """A value as a table holds it: a number is a decimal, where one is exact."""
-    if type(value) is Fraction and pow(10, 40, value.denominator) == 0:
-        return format(exact.round_half_up(value, 40), "f").rstrip("0").removesuffix(".")
-    return spell(value)
+    decimal = cell(value).typed if type(value) is Fraction else ""
+    return decimal.replace("−", "-") or spell(value)
 
 
 def cell(number: Number) -> Num:
-    return Num(number, cell_text(number).replace("-", "−") if type(number) is Fraction else "")
+    return as_decimal(number, 40)
 
 
 def is_short(number: Number) -> bool:
