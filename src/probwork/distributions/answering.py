@@ -21,6 +21,7 @@ from probwork.distributions.population import Population, Reader, Share, Total
 from probwork.distributions.probabilities import opening_steps, probability
 from probwork.distributions.profiles import plain_law
 from probwork.distributions.reading.scripts import FINITE, TABLES, Script, listed, running, without_copies
+from probwork.distributions.requiring import check_written_in
 from probwork.distributions.shapes import is_spread, shape
 from probwork.distributions.steps.moves import joined
 from probwork.distributions.updating import updated
@@ -46,6 +47,7 @@ def _either_way(
     model: Model, terms: tuple[Term, ...], ours: Callable[[Reader], Found], theirs: Callable[[Script], Found]
 ) -> Found:
     """By the distributions' own formulas if they serve, and otherwise with the finite ones as picks."""
+    check_written_in(Reader(model, work), terms)
     script = without_copies(Script.of(model.program, terms))
     names = {trial.name for trial in script.trials}
 

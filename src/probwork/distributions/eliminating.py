@@ -48,6 +48,8 @@ class Elimination:
 
     kept: Result | None = None
     moves: list[Move | Merger] = field(default_factory=list)
+    # The ends that counts were summed between. An unknown in one was taken to be whole.
+    count_ends: list[Expr] = field(default_factory=list)
 
     def run(self, mass: Mass) -> list[Mass]:
         """Masses with no results left, whose regions bound only the unknowns."""
@@ -147,6 +149,7 @@ class Elimination:
     def _over(self, mass: Mass, x: Result, interval: Interval, region: Region) -> Mass | None:
         law, rest = mass.laws[x], replace(mass.without(x), region=region)
         low, high = (end.value for end in (interval.whole if x.is_integer else interval))
+        self.count_ends += [low, high] if x.is_integer else []
         known = mass.known.meet(region.conditions())
         is_empty = (high - low).is_negative if x.is_integer else low == high
         if known is None or is_empty or _is_thin(rest):

@@ -25,6 +25,7 @@ from probwork.errors import NeedsValue, Undefined
 
 _SIMPLE_DENOMINATOR = 1_000
 _LONGEST_GAP = 150
+_LONGEST_DENSITY = 2_000
 _BRACKET_BITS = 80
 _MOST_DOUBLINGS = 200
 
@@ -76,6 +77,11 @@ def quantile(profile: Profile, level: Expr) -> Expr:
 def _crossing(profile: Profile, piece: Piece, area: Expr, low: Expr, high: Expr) -> Expr:
     """The point between the ends up to which the piece holds this area."""
     t, law = profile.t, profile.law
+    if is_long(piece.formula, _LONGEST_DENSITY):
+        raise Unsolved(
+            "This density has too many terms for a quantile to be found.",
+            mend="Ask for the mean, or for probabilities at a few values.",
+        )
     inside = profile.known.meet(closed(low, high).conditions(t)) or profile.known
     if isinstance(law, Beta) and 1 not in law.parameters:
         gap = beta_share(law.a, law.b, t) - area

@@ -94,8 +94,9 @@ def _merger(mass: Mass, group: list[tuple[Result, Expr]]) -> Merger | None:
     """The first result with all those that can join it."""
     first, unit = group[0]
     own = mass.laws[first]
-    # A normal takes any multiple, so its sum keeps the coefficients that it was written with.
-    unit = S.One if isinstance(own, Normal) else unit
+    # A normal takes any multiple, so its sum keeps its coefficients, but for a shared unknown, which may be 0.
+    is_shared = not unit.is_number and all((by / unit).is_number for _, by in group)
+    unit = S.One if isinstance(own, Normal) and not is_shared else unit
     law, parts = own.times(group[0][1] / unit), [(group[0][1] / unit, first, own)]
     for x, by in group[1:]:
         multiple = mass.laws[x].times(by / unit)

@@ -112,7 +112,7 @@ class _Moments:
         self, word: str, name: Math, terms: list[tuple[Expr, Expr, Math | None]], shift: Expr
     ) -> Known:
         owns = [
-            (by, self._own(word, x, formula, place < MOST_SHOWN))
+            (by, self._own("E" if word == "E" else "Var", x, formula, place < MOST_SHOWN))
             for place, (by, x, formula) in enumerate(terms)
         ]
         value = neat(shift + sympy.Add(*(by * worth(own) for by, own in owns)))
@@ -127,6 +127,8 @@ class _Moments:
         if word == "E":
             return self._found("linearity", "Expectation is linear", name, formula, value)
         title = "Variances of independent results add, and a multiplier is squared"
+        if word == "Cov":
+            title = "Only a result in both counts: its variance, times its two multipliers"
         return self._found("variance_of_sum", title, name, formula, value)
 
     def mean(self, place: int) -> Known:
@@ -145,7 +147,7 @@ class _Moments:
             shared = [
                 (by * right[1][x][0], x, law.variance) for x, (by, law) in left[1].items() if x in right[1]
             ]
-            return self._combined("Var", name, shared, sympy.S.Zero)
+            return self._combined("Var" if is_variance else "Cov", name, shared, sympy.S.Zero)
         means = self.mean(first), self.mean(second)
         if any(is_endless(mean.value) for mean in means):
             raise Undefined(f"`{describe(self.measure)}` needs a finite mean, and this one is infinite.")

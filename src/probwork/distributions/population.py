@@ -10,8 +10,8 @@ from sympy import S
 
 from probwork import exact
 from probwork.answers import Step, Worked
-from probwork.distributions.calculus.regions import EVERYWHERE, SIGNS, Condition, Region
-from probwork.distributions.calculus.symbols import Expr, Result, is_zero, results_in
+from probwork.distributions.calculus.regions import EVERYWHERE, SIGNS, Condition, Interval, Region
+from probwork.distributions.calculus.symbols import Expr, Result, in_order, is_zero, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Elimination, Move, at_value, fewest_values, links
 from probwork.distributions.laws.continuous import Flat
@@ -21,8 +21,8 @@ from probwork.distributions.reading.cases import Case, cases
 from probwork.distributions.reading.lifting import Lifted, Source
 from probwork.distributions.reading.pooling import pooled
 from probwork.distributions.reading.scripts import FINITE, TABLES, Script, listed, without_copies
-from probwork.distributions.soundness import checked, infinite_parts
-from probwork.errors import ProbworkError
+from probwork.distributions.soundness import check, infinite_parts
+from probwork.errors import NeedsValue, ProbworkError
 from probwork.inference.tables import impossible
 from probwork.model.evaluate import bound_value
 from probwork.model.model import Model
@@ -78,7 +78,7 @@ class Reader:
     # It answers the questions that lie inside a question, such as the chance that one trial succeeds.
     work: Callable[[Model, Measure], Worked]
     lists: bool = False
-    # What had to be taken on trust, in order and once each.
+    # What the answer rests on, in order and once each.
     notes: dict[str, None] = field(default_factory=dict)
 
     @cached_property
@@ -97,10 +97,10 @@ class Reader:
         script = pooled(listed(script, FINITE), solve) if self.lists else pooled(script, solve)
         lifted = Lifted.of(self.model, listed(script, FINITE if self.lists else TABLES))
         found = tuple(cases(lifted, self.known))
-        self.notes.update(dict.fromkeys(checked(risk for case in found for risk in case.risks)))
+        check(risk for case in found for risk in case.risks)
         found = tuple(part for case in found for part in _value_by_value(case))
         sources = {source.symbol: source for source in lifted.events if isinstance(source, Source)}
-        return Population(event, found, self.known, sources, tuple(dict.fromkeys(steps)))
+        return Population(event, found, self.known, sources, tuple(dict.fromkeys(steps)), self.notes)
 
 
 def _value_by_value(case: Case) -> list[Case]:
@@ -131,10 +131,12 @@ class Population:
     sources: dict[Result, Source]
     # The working for the chance of one trial, where trials are counted.
     steps: tuple[Step, ...]
+    # The reader's own notes, to add to.
+    notes: dict[str, None]
 
     @cached_property
     def whole(self) -> Total:
-        return Total(tuple(_share(case, S.One) for case in self.cases), self.known)
+        return Total(tuple(self._share(case, S.One) for case in self.cases), self.known)
 
     @cached_property
     def widths(self) -> int:
@@ -156,12 +158,35 @@ class Population:
         """The expectation of a formula in the terms' values, counting 0 where the event does not happen."""
         factors = [formula(*map(_as_number, case.values)) for case in self.cases]
         if any(map(results_in, factors)):
-            return Total(tuple(map(_share, self.cases, factors)), self.known)
+            return Total(tuple(map(self._share, self.cases, factors)), self.known)
         shares = (
             replace(share, parts=tuple(replace(part, weight=part.weight * factor) for part in share.parts))
             for share, factor in zip(self.whole.shares, factors, strict=True)
         )
         return Total(tuple(shares), self.known)
+
+    def _share(self, case: Case, factor: Expr) -> Share:
+        # A chance that is free of results multiplies the answer, and stays out of the working.
+        inside, outside = (case.chance, S.One) if results_in(case.chance) else (S.One, case.chance)
+        mass = replace(case.mass, weight=case.mass.sign * inside)
+        if factor == 0 or outside == 0:
+            return Share(case, (), ())
+        elimination = Elimination()
+        parts = infinite_parts(mass, factor) or elimination.run(replace(mass, weight=mass.weight * factor))
+        self.note_whole(elimination.count_ends)
+        weighted = (replace(part, weight=part.weight * outside) for part in parts)
+        return Share(case, tuple(weighted), tuple(elimination.moves))
+
+    def note_whole(self, ends: list[Expr]) -> None:
+        """A formula for `P(X > k)`, where X is a count, holds for whole k only. That is said, never assumed."""
+        symbols = {symbol for end in ends for symbol in end.free_symbols if not isinstance(symbol, Result)}
+        for unknown in in_order(symbols - self.known.wholes):
+            low, high = self.known.bounds.get(unknown, Interval()).whole
+            if low.value > high.value:
+                raise NeedsValue(
+                    f"A count is compared with {unknown}, which is not whole.", mend="Give it a value."
+                )
+            self.notes[f"This formula is for a whole number {unknown}."] = None
 
     def share_of(self, part: Expr) -> Expr:
         """A part over the event's size, for those values of the unknowns at which the event is possible."""
@@ -177,16 +202,3 @@ def _as_number(value: object) -> Expr:
     if not exact.is_number(value):
         raise ProbworkError(f"{value} is not a number, so it has no expectation.")
     return exact.to_sympy(value)
-
-
-def _share(case: Case, factor: Expr) -> Share:
-    # A chance that is free of results multiplies the answer, and stays out of the working.
-    inside, outside = (case.chance, S.One) if results_in(case.chance) else (S.One, case.chance)
-    mass = replace(case.mass, weight=case.mass.sign * inside)
-    if factor == 0 or outside == 0:
-        return Share(case, (), ())
-    elimination = Elimination()
-    parts = infinite_parts(mass, factor) or elimination.run(replace(mass, weight=mass.weight * factor))
-    return Share(
-        case, tuple(replace(part, weight=part.weight * outside) for part in parts), tuple(elimination.moves)
-    )

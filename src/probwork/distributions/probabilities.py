@@ -3,13 +3,11 @@
 from dataclasses import replace
 
 from probwork.answers import Step, Worked, maths
-from probwork.distributions.calculus.regions import Interval
-from probwork.distributions.calculus.symbols import Expr, Result, in_order, results_in
+from probwork.distributions.calculus.symbols import Expr
 from probwork.distributions.population import Population, Reader
 from probwork.distributions.steps.lines import equation, known
 from probwork.distributions.steps.moves import introductions
 from probwork.distributions.steps.totals import total_steps
-from probwork.errors import NeedsValue
 from probwork.inference.wording import name_of
 from probwork.model.describe import describe, describe_condition
 from probwork.model.terms import TRUE, Measure, both
@@ -41,7 +39,6 @@ def probability(reader: Reader, measure: Measure) -> Worked:
     together = reader.population(both(measure.given, event))
     size = together.whole.at(widths)
     notes = (_SINGLE_VALUE,) * (size == 0 and any(more > widths for more in together.whole.by_widths))
-    notes += _whole_unknowns(together)
     value = size if measure.given == TRUE else given.share_of(size)
     return Worked(value, _steps(measure, given, together, value) if reader.model.wants_steps else (), notes)
 
@@ -68,19 +65,3 @@ def _steps(measure: Measure, given: Population, together: Population, value: Exp
         else Step("conditional", "Conditional probability", (line,))
     )
     return (*steps, *evidence_steps(measure, given), *total_steps(joint, together.whole, widths), last)
-
-
-def _whole_unknowns(population: Population) -> tuple[str, ...]:
-    """A formula for `P(X > k)`, where X is a count, holds for whole k only. That is said, never assumed."""
-    forms = (form for case in population.cases for form in case.mass.region.bounds)
-    beside = {
-        s for f in forms if results_in(f) and all(x.is_integer for x in results_in(f)) for s in f.free_symbols
-    }
-    unknowns = [s for s in in_order(beside - population.known.wholes) if not isinstance(s, Result)]
-    for unknown in unknowns:
-        low, high = population.known.bounds.get(unknown, Interval()).whole
-        if low.value > high.value:
-            raise NeedsValue(
-                f"A count is compared with {unknown}, which is not whole.", mend="Give it a value."
-            )
-    return tuple(f"This formula is for a whole number {unknown}." for unknown in unknowns)

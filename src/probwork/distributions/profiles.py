@@ -12,7 +12,7 @@ from sympy import S, oo
 from probwork import exact
 from probwork.distributions.calculus.integrals import integral, kernel
 from probwork.distributions.calculus.isolating import slices
-from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region
+from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region, closed
 from probwork.distributions.calculus.signs import ordering, square_root
 from probwork.distributions.calculus.sums import geometric_part, summation
 from probwork.distributions.calculus.symbols import (
@@ -65,7 +65,9 @@ class Profile:
             return found
         total = summation if self.t.is_integer else integral
         dummy = result(f"{self.t} ", bool(self.t.is_integer))
-        return total(piece.formula.xreplace({self.t: dummy}), dummy, piece.low, high, self.known)
+        is_inside = closed(piece.low, piece.high).conditions(high) if high.is_Symbol else ()
+        known = self.known.meet(is_inside) or self.known
+        return total(piece.formula.xreplace({self.t: dummy}), dummy, piece.low, high, known)
 
 
 def plain_law(population: Population) -> tuple[Law, tuple[Merger, ...]] | None:
@@ -104,6 +106,7 @@ def profile(population: Population) -> Profile:
         elif mass := _aimed(case.mass, t, value / unit):
             wanted = population.widths + (not is_count)
             spans += (s for part in elimination.run(mass) if part.widths == wanted for s in _spans(part, t))
+    population.note_whole([*elimination.count_ends, *(end for span in spans for end in span[:2] if is_count)])
     pieces = tuple(_pieces(spans, t, population))
     atoms = {value: neat(chance) for value, chance in atoms.items() if neat(chance) != 0}
     law = (

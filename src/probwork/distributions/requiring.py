@@ -5,26 +5,45 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+import sympy
+from sympy import S
+
 from probwork import exact
-from probwork.distributions.calculus.regions import Region
+from probwork.distributions.calculus.regions import NEGATIVE, Condition, Region
 from probwork.distributions.calculus.signs import SignNeeded
-from probwork.distributions.calculus.symbols import Expr, is_endless, is_zero, results_in
+from probwork.distributions.calculus.symbols import Expr, Result, is_endless, is_zero, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
-from probwork.distributions.eliminating import Elimination
+from probwork.distributions.eliminating import Elimination, links
 from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws import FAMILIES, broken
 from probwork.distributions.laws.continuous import Density, Flat
 from probwork.distributions.laws.law import spelt
 from probwork.distributions.mass import Mass
 from probwork.distributions.population import Reader
+from probwork.distributions.reading.cases import Case
 from probwork.distributions.reading.scripts import Script, is_named
+from probwork.distributions.soundness import check
 from probwork.errors import LimitError, NeedsValue, ProbworkError, located
 from probwork.model.evaluate import evaluate, folded
 from probwork.model.kinds import NUMBER
 from probwork.model.model import Fact
 from probwork.model.program import Branch, Program, terms_of
 from probwork.model.resolving.trials import pick
-from probwork.model.terms import FALSE, TRUE, Apply, Const, For, If, Let, Term, Trial, both, const, negation
+from probwork.model.terms import (
+    FALSE,
+    TRUE,
+    Apply,
+    Const,
+    For,
+    If,
+    Let,
+    Term,
+    Trial,
+    both,
+    const,
+    either,
+    negation,
+)
 from probwork.model.values import as_bag
 from probwork.source import Span
 
@@ -40,6 +59,15 @@ def required(reader: Reader, added: Program) -> Iterator[Fact]:
                 yield from (
                     Fact(fact, trial.span or span) for fact in _of_trial(reader, trial, closed, reached)
                 )
+
+
+def check_written_in(reader: Reader, terms: tuple[Term, ...]) -> None:
+    """A trial that is written inside a question must be sound too. No fact can be taken from it."""
+    for term in terms:
+        for trial, closed, guard in _trials(term, TRUE):
+            with located(trial.span):
+                if trial.name in ("pmf", "density"):
+                    list(_of_trial(reader, trial, closed, guard))
 
 
 def _of_trial(reader: Reader, trial: Trial, closed: Term, guard: Term) -> Iterator[Term]:
@@ -113,21 +141,22 @@ def _at_extremes(reader: Reader, trial: Trial, guard: Term) -> Iterator[Term]:
                 is_sure = (
                     not case.mass.region.bounds and not case.mass.points and not case.chance.free_symbols
                 )
-                corners = _corners(value, case.mass) if is_sure else []
-                yield from (Apply(sign, (const(at), const(need.bound))) for at in corners if at.free_symbols)
+                corners = _corners(value, case.mass, S(need.bound)) if is_sure else []
+                yield from (Apply(sign, (const(at), const(0))) for at in corners if at.free_symbols)
 
 
-def _corners(formula: Expr, mass: Mass) -> list[Expr]:
-    """Its values with each result at an end of its range, if it is a straight line in each."""
+def _corners(formula: Expr, mass: Mass, bound: Expr) -> list[Expr]:
+    """Its excess over a bound with each result at an end of its range. Far out, a line has its slope's sign."""
     x = next((x for x in reversed(list(mass.laws)) if x in formula.free_symbols), None)
     if x is None:
-        return [formula]
-    law = mass.laws[x]
-    if x in formula.diff(x).free_symbols or (x.is_integer and law.symbols) or isinstance(law, Density):
-        return []
-    return [
-        at for end in law.ends if not is_endless(end) for at in _corners(formula.xreplace({x: end}), mass)
-    ]
+        return [] if formula.has(sympy.zoo, sympy.nan) else [formula - bound]
+    law, slope, found = mass.laws[x], formula.diff(x), []
+    for end in () if (x.is_integer and law.symbols) or isinstance(law, Density) else law.ends:
+        if not is_endless(end):
+            found += _corners(formula.xreplace({x: end}), mass, bound)
+        elif x not in slope.free_symbols:
+            found += _corners(slope * exact.sign(end), mass, S.Zero)
+    return found
 
 
 def _inside(closed: Term) -> Term:
@@ -139,7 +168,7 @@ def _of_pmf(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
     bag = If(guard, _inside(closed), const((0,))) if guard != TRUE else _inside(closed)
     if isinstance(bag, Const):
         counts = as_bag(bag.value).counts.values()
-        yield from (Apply(">=", (const(p), const(0))) for p in counts if exact.unknowns_in(p))
+        yield from (_not_negative(p) for p in counts if exact.unknowns_in(p))
     for total in dict.fromkeys(case.values[0] for case in reader.population(TRUE, (_sized(bag),)).cases):
         yield from _is_one(
             exact.to_sympy(total), "The probabilities of a `pmf` must add up to 1, and these add up to"
@@ -188,35 +217,88 @@ def _of_density(reader: Reader, closed: Term, guard: Term) -> list[Term]:
 
 
 def _of_area(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
-    areas: dict[str, list[tuple[Region, Expr]]] = defaultdict(list)
-    heights = []
-    chances: dict[str, Expr] = {}
-    population = reader.population(guard, (closed,))
-    for case in population.cases:
-        x = case.values[0]
-        law = case.mass.laws[x]
-        assert isinstance(law, Density)
-        flat = replace(
-            case.mass, laws={**case.mass.laws, x: Flat()}, weight=case.mass.weight * law.density(x)
-        )
-        # The ends go in as conditions, which they are not for a law whose support they are.
-        region = flat.region.meet(law.support.conditions(x))
-        parts = (
-            Elimination().run(replace(flat, region=region, known=flat.known.split(x)[1])) if region else []
-        )
-        areas[case.label] += [(part.region, part.weight) for part in parts]
-        chances[case.label] = case.chance
-        if not case.mass.region.bounds:
-            heights += [law.density(at) for at in _samples(*law.ends)]
-    is_plain = not any(map(results_in, chances.values())) and (guard == TRUE or all(chances))
-    for label, pieces in areas.items() if is_plain else ():
-        area = piecewise(pieces, population.known) / chances[label]
+    """The area must be 1 whatever the other results are. An `if` in the formula makes several cases of one."""
+    alike: dict[object, list[Case]] = defaultdict(list)
+    for case in reader.population(guard, (closed,)).cases:
+        if not case.mass.points:
+            alike[case.label, _split(case)[1].key].append(case)
+    for cases in alike.values():
+        others = _split(cases[0])[1]
+        known = cases[0].mass.known.split(cases[0].values[0])[1]
+        known = known.meet(others.conditions()) or known
+        fixed = {form: held.low.value for form, held in others.bounds.items() if held.is_point}
+        parts = (part for case in cases for part in _areas(case, known))
+        area = neat(piecewise([(part.region, part.weight.xreplace(fixed)) for part in parts], known))
         yield from _is_one(area, "The area under a density must be 1, and this one is")
-    for height in dict.fromkeys(heights):
-        if height.free_symbols and not results_in(height) and height.is_polynomial():
-            yield Apply(">=", (const(height), const(0)))
+        for case in cases:
+            _check_sign(case, area, closed.span)
+            if not case.mass.region.bounds:
+                yield from _above_axis(case)
 
 
-def _samples(low: Expr, high: Expr) -> list[Expr]:
-    ends = [end for end in (low, high) if not is_endless(end)]
-    return [*ends, (low + high) / 2] if len(ends) == 2 else ends
+def _own_results(case: Case) -> list[Result]:
+    """The density's variable, and any whole parts that its formula takes."""
+    x, mass = case.values[0], case.mass
+    return [
+        x,
+        *(y for y, law in mass.laws.items() if law == Flat() and any(f.has(x) for f in links(mass, y))),
+    ]
+
+
+def _split(case: Case) -> tuple[Region, Region]:
+    return case.mass.region.split(*_own_results(case))
+
+
+def _areas(case: Case, known: Region) -> list[Mass]:
+    x = case.values[0]
+    law = case.mass.laws[x]
+    # The ends go in as conditions, which they are not for a law whose support they are.
+    region = _split(case)[0].meet(law.support.conditions(x))
+    laws = dict.fromkeys(_own_results(case), Flat())
+    return Elimination().run(Mass(law.density(x), known, laws, region)) if region else []
+
+
+def _check_sign(case: Case, area: Expr, span: Span | None) -> None:
+    """Where the area gives the one unknown its value, the density must nowhere be negative with that value."""
+    if len(area.free_symbols) != 1 or not (slope := area.diff(*area.free_symbols)).is_number or slope == 0:
+        return
+    (unknown,), x = area.free_symbols, case.values[0]
+    value = neat(unknown + (1 - area) / slope)
+    mass = replace(case.mass, weight=S.One).given({unknown: value})
+    if mass and (height := mass.laws[x].density(x)).free_symbols == {x}:
+        level = mass.with_law(x, Density(sympy.Lambda(x, S.One), *mass.laws[x].ends))
+        if below := level.where([Condition(height, NEGATIVE)]):
+            message = (
+                f"For an area of 1, {unknown} is {spelt(value)}, which makes this density negative in places."
+            )
+            check([(below, ProbworkError(message, span))])
+
+
+def _above_axis(case: Case) -> Iterator[Term]:
+    """What keeps a density from being negative. It is enough only for a line or a parabola."""
+    x, known = case.values[0], case.mass.known
+    law = case.mass.laws[x]
+    factors = sympy.Mul.make_args(sympy.factor_terms(law.density(x)))
+    height = sympy.Mul(*(part for part in factors if not (part.has(x) and known.sign(part) == 1)))
+    ends = [end for end in law.ends if not is_endless(end)]
+    places = [*ends, sum(ends) / 2] if len(ends) == 2 else ends
+    heights = [height.xreplace({x: at}) for at in places]
+    if any(
+        results_in(each) or not each.is_polynomial() or each.has(sympy.zoo, sympy.nan) for each in heights
+    ):
+        return
+    yield from (_not_negative(each) for each in heights if each.free_symbols)
+    if (
+        len(ends) == 2
+        and len(height.free_symbols) > 2
+        and height.is_polynomial(x)
+        and sympy.degree(height, x) == 2
+    ):
+        # As a Bézier curve, it dips below 0 only if its control point lies too far below.
+        first, last, middle = heights
+        control = sympy.expand(2 * middle - (first + last) / 2)
+        yield either(_not_negative(control), _not_negative(sympy.expand(first * last - control**2)))
+
+
+def _not_negative(number: Expr) -> Term:
+    return folded(Apply(">=", (const(exact.tidy(number)), const(0))))

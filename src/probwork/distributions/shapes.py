@@ -54,7 +54,11 @@ def _profile_steps(found: Profile, measure: Measure, population: Population) -> 
     changes = [move for move in found.moves if isinstance(move, Move) and _is_change_of_variable(move, found)]
     if changes and not is_named:
         steps.append(_change_of_variable(changes, found.t, words))
-    steps += steps_of([move for move in found.moves if move not in changes][: 2 * MOST_SHOWN])
+    # Calling a count's value k is no step.
+    moves = [
+        m for m in found.moves if not (m in changes or (isinstance(m, Move) and m.low == m.high == found.t))
+    ]
+    steps += steps_of(moves[: 2 * MOST_SHOWN])
     if found.law is None or found.moves or not is_named:
         steps.append(_formula_step(found, words, describe_condition(measure)))
     return steps

@@ -1,18 +1,20 @@
 """Two things that adding up would not notice: a fault that may happen, and infinite parts that cancel."""
 
-import random
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
+import flint
 import sympy
-from sympy import S
 
 from probwork import exact
 from probwork.distributions.calculus.isolating import sides
-from probwork.distributions.calculus.regions import NEGATIVE, POSITIVE
-from probwork.distributions.calculus.symbols import Expr, is_endless, is_zero, results_in
+from probwork.distributions.calculus.quadrature import Ball
+from probwork.distributions.calculus.regions import ANY, NEGATIVE, POSITIVE, Signs
+from probwork.distributions.calculus.symbols import Expr, in_order, is_endless, is_zero, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
+from probwork.distributions.calculus.unevaluated import curve_of
 from probwork.distributions.eliminating import Elimination
 from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.combined import Summed
@@ -22,56 +24,50 @@ from probwork.distributions.laws.law import Law
 from probwork.distributions.mass import Mass
 from probwork.errors import ProbworkError
 
-_SEARCHED = 200
-_ON_TRUST = (
-    "It could not be proved that every density, parameter and function here stays in its range. "
-    "A search found no case against it."
-)
+_MOST_CELLS = 2_000
+_BITS = 64
 
 
-def checked(risks: Iterable[tuple[Mass, ProbworkError]]) -> Iterator[str]:
-    """Raise any fault that has a probability, and give a note for any that could not be settled."""
+def check(risks: Iterable[tuple[Mass, ProbworkError]]) -> None:
+    """Raise any fault that has a probability, and refuse any that cannot be ruled out."""
     distinct = {(tuple(mass.laws.items()), mass.region.key): (mass, error) for mass, error in risks}
     for mass, error in distinct.values():
         try:
-            parts = Elimination().run(mass)
+            parts = [(part.region, part.weight) for part in Elimination().run(mass)]
+            happens = bool(parts) and not is_zero(neat(piecewise(parts, mass.known)))
         except Unsolved:
-            if any(_lies_in(mass, point) for point in _scattered(mass)):
-                raise error from None
-            yield _ON_TRUST
-            continue
-        if parts and not is_zero(neat(piecewise([(p.region, p.weight) for p in parts], mass.known))):
+            happens = _is_inhabited(mass, error)
+        if happens:
             raise error
 
 
-def _scattered(mass: Mass) -> Iterator[dict[Expr, Expr]]:
-    """Possible values of the results, the same on every run."""
-    shares = random.Random(0)
-    for _ in range(_SEARCHED):
-        point: dict[Expr, Expr] = {}
-        for x, law in mass.laws.items():
-            low, high = law.given(point).ends
-            if low.free_symbols or high.free_symbols:
-                return
-            at = _between(low, high, sympy.Rational(shares.randrange(1, 1009), 1009))
-            point[x] = S(exact.floor(at + S.Half)) if x.is_integer else at
-        yield point
+def _is_inhabited(mass: Mass, error: ProbworkError) -> bool:
+    """Whether a region of one bounded result has any length, by halving its range in interval arithmetic."""
+    conditions = mass.region.conditions()
+    x, *others = in_order({symbol for formula, _ in conditions for symbol in formula.free_symbols})
+    ends = mass.laws[x].ends if x in mass.laws and not x.is_integer and not others else ()
+    if ends and not any(end.free_symbols or is_endless(end) for end in ends):
+        with flint.ctx.workprec(_BITS):
+            tests = [(curve_of(formula, x), signs) for formula, signs in conditions]
+            cells = deque([tuple(exact.enclose(end, _BITS) for end in ends)])
+            for _ in range(_MOST_CELLS):
+                if not cells:
+                    return False
+                low, high = cells.popleft()
+                found = [(_signs(curve(low.union(high))), signs) for curve, signs in tests]
+                if all(possible <= signs for possible, signs in found):
+                    return True
+                if all(possible & signs for possible, signs in found):
+                    cells += pairwise((low, (low + high) / 2, high))
+    raise Unsolved(
+        f"This fault could not be ruled out: {error.message}",
+        error.span,
+        "Write the formula as a product of parts whose signs are plain, or bound it with `min` or `max`.",
+    )
 
 
-def _between(low: Expr, high: Expr, share: Expr) -> Expr:
-    """A place in an interval for each share between 0 and 1."""
-    if not is_endless(low) and not is_endless(high):
-        return low + (high - low) * share
-    start = 1 - 1 / share if is_endless(low) else low
-    return start + (share / (1 - share) if is_endless(high) else high)
-
-
-def _lies_in(mass: Mass, point: dict[Expr, Expr]) -> bool:
-    for formula, signs in mass.region.conditions():
-        value = formula.xreplace(point)
-        if value.free_symbols or not value.is_real or exact.sign(value) not in signs:
-            return False
-    return not mass.points
+def _signs(ball: Ball) -> Signs:
+    return POSITIVE if ball > 0 else NEGATIVE if ball < 0 else ANY
 
 
 def infinite_parts(mass: Mass, factor: Expr) -> list[Mass]:

@@ -8,7 +8,16 @@ import sympy
 from sympy import S, oo
 
 from probwork import exact
-from probwork.distributions.calculus.regions import AT_LEAST, AT_MOST, Region
+from probwork.distributions.calculus.isolating import slices
+from probwork.distributions.calculus.regions import (
+    AT_LEAST,
+    AT_MOST,
+    EVERYWHERE,
+    ZERO,
+    Condition,
+    Region,
+    strictly_between,
+)
 from probwork.distributions.calculus.signs import added, decided, square_root
 from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
 from probwork.distributions.calculus.unevaluated import OpenIntegral
@@ -76,12 +85,31 @@ def integral(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr:
     """In closed form if any method finds one, and otherwise the integral itself."""
     if low == high:
         return S.Zero
+    _refuse_poles(body, x, low, high, known)
     for method in (_term_by_term, _by_substitution):
         if (found := method(body, x, low, high, known)) is not None:
             return found
     scale, core = body.as_independent(x, as_Add=False)
     t = unused_symbol("xtuvw", core.xreplace({x: sympy.Dummy()}), low, high)
+    if low == -high and core.xreplace({x: -x}) == -core and core.free_symbols | high.free_symbols == {x}:
+        # The halves of an odd curve cancel. Asking for the sign of one makes it show that it is finite.
+        exact.sign(OpenIntegral(core.xreplace({x: t}), (t, S.Zero, high)))
+        return S.Zero
     return scale * OpenIntegral(core.xreplace({x: t}), (t, low, high))
+
+
+def _refuse_poles(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> None:
+    """Both an antiderivative and a numerical rule would step over a division by 0 between the ends."""
+    divisors = {power.base for power in body.atoms(sympy.Pow) if power.exp.is_negative and power.base.has(x)}
+    inside = strictly_between(low, high)
+    # A divisor within an inner integral was judged with that integral.
+    for divisor in sympy.ordered(each for each in divisors if each.free_symbols <= body.free_symbols):
+        at_zero = EVERYWHERE.meet([Condition(divisor, ZERO)], known.meet(inside.conditions(x)) or known)
+        if at_zero and any(slices(at_zero, x, inside, known)):
+            raise Unsolved(
+                f"This divides by {exact.spell(divisor)}, which may come as near 0 as you like.",
+                mend="Such an expectation is infinite or has no value. Keep the divisor away from 0.",
+            )
 
 
 def _term_by_term(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
@@ -198,14 +226,16 @@ def beta_share(a: Expr, b: Expr, x: Expr) -> Expr:
 
 def _of_kernel(shape: Kernel, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
     if shape.copower:
+        is_share = shape.rest == 1 and known.signs(low) <= AT_LEAST and known.signs(high - 1) <= AT_MOST
+        powers_at_zero = [shape.power] * (low == 0) + [shape.copower] * (high == 1)
+        if is_share and any((power + 1).is_nonpositive for power in powers_at_zero):
+            return oo * decided(shape.scale, known)
         return _beta(shape, low, high, known)
     if shape.rest != 1 or not shape.exponent.is_polynomial(x):
         return None
     slope, curve = (shape.exponent.coeff(x, degree) for degree in (1, 2))
     if sympy.expand(shape.exponent - slope * x - curve * x**2) != 0:
         return None
-    if shape.power.is_negative and not (known.signs(low) <= AT_LEAST or known.signs(high) <= AT_MOST):
-        _refuse_pole(x, S.Zero, low, high, known)
     if (shape.power + 1).is_nonpositive and 0 in (low, high):
         area = oo if low == 0 else (-1) ** shape.power * oo
     elif curve:
@@ -217,14 +247,6 @@ def _of_kernel(shape: Kernel, x: Expr, low: Expr, high: Expr, known: Region) -> 
     if area is None:
         return None
     return area * (decided(shape.scale, known) if is_endless(area) else shape.scale)
-
-
-def _refuse_pole(x: Expr, pole: Expr, low: Expr, high: Expr, known: Region) -> None:
-    if known.sign(pole - low) == 1 == known.sign(high - pole):
-        raise Unsolved(
-            f"This divides by a number that comes as near 0 as you like, where {x} = {exact.spell(pole)}.",
-            mend="Such an expectation is infinite or has no value. Keep the variable away from there.",
-        )
 
 
 def _power_curve(raised: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
@@ -283,10 +305,6 @@ def _by_antiderivative(body: Expr, x: Expr, low: Expr, high: Expr, known: Region
     """sympy's antiderivative, for the few kinds on which it is quick, and only if it passes a check."""
     if sympy.count_ops(body) > 60 or not _is_tame(body, x):
         return None
-    poles = sympy.together(body).as_numer_denom()[1]
-    if poles.free_symbols == {x} and poles.is_polynomial(x) and sympy.Poly(poles, x).domain.is_Exact:
-        for pole in sympy.real_roots(sympy.Poly(poles, x).monic()):
-            _refuse_pole(x, pole, low, high, known)
     signed = {s: sympy.Dummy(positive=True) for s in body.free_symbols - {x} if known.signs(s) <= AT_LEAST}
     t = sympy.Dummy(positive=True) if known.signs(low) <= AT_LEAST else sympy.Dummy(real=True)
     curve = body.xreplace({**signed, x: t})
@@ -312,10 +330,14 @@ def _is_tame(body: Expr, x: Expr) -> bool:
     """Whether it is made of rational functions, logarithms of lines, and roots of lines and parabolas."""
     bent = [part for part in body.atoms(sympy.Function, sympy.Sum, sympy.Integral) if x in part.free_symbols]
     powers = [part for part in body.atoms(sympy.Pow) if x in part.free_symbols]
-    insides = [part.args[0] for part in bent] + [part.base for part in powers if not part.exp.is_positive]
-    insides += [part.base for part in powers if not part.exp.is_Integer]
+    arguments = {part.args[0] for part in bent}
+    radicands = {part.base for part in powers if not part.exp.is_Integer}
+    insides = arguments | radicands | {part.base for part in powers if not part.exp.is_positive}
+    # sympy toils in vain over two different roots, and over a logarithm divided by another line.
+    is_dilogarithm = bool(bent) and any(part.exp == -1 and part.base not in arguments for part in powers)
     return (
-        all(isinstance(part, sympy.log) for part in bent)
+        not (is_dilogarithm or len(radicands) > 1)
+        and all(isinstance(part, sympy.log) for part in bent)
         and all(x not in part.exp.free_symbols for part in powers)
         and all(inside.is_polynomial(x) and sympy.degree(inside, x) <= 2 for inside in insides)
     )

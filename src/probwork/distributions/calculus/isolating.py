@@ -47,14 +47,17 @@ def isolated(formula: Expr, signs: Signs, x: Expr, known: Region) -> Ways:
         yield [Condition(formula, signs)]
     elif formula.is_polynomial(x):
         yield from _polynomial(sympy.Poly(formula, x), signs, known)
-    elif formula.is_rational_function(x):
+    else:
+        yield from _curved(formula, core, rest, signs, x, known)
+
+
+def _curved(formula: Expr, core: Expr, rest: Expr, signs: Signs, x: Expr, known: Region) -> Ways:
+    """The same for `core + rest` when it is no polynomial."""
+    if formula.is_rational_function(x):
         top, bottom = sympy.together(formula).as_numer_denom()
         for side in (1, -1):
-            above, below = (
-                Condition(sympy.expand(top), scaled(signs, side)),
-                Condition(bottom, frozenset({side})),
-            )
-            yield from _together([above, below], x, known)
+            above = Condition(sympy.expand(top), scaled(signs, side))
+            yield from _together([above, Condition(bottom, frozenset({side}))], x, known)
     elif sizes := [size for size in core.atoms(sympy.Abs) if x in size.free_symbols]:
         size = min(sizes, key=sympy.default_sort_key)
         for side, needs in sides(size.args[0], known):
@@ -64,6 +67,10 @@ def isolated(formula: Expr, signs: Signs, x: Expr, known: Region) -> Ways:
         yield from _squared(formula, root, signs, x, known)
     elif not isinstance(core, sympy.exp) and (power := _common_exponential(core, x)):
         yield from _in_exponential(formula, power, signs, x, known)
+    elif core.is_Mul and rest == 0:
+        first, others = core.as_two_terms()
+        for side, needs in sides(first, known):
+            yield from _together([*needs, Condition(side * others, signs)], x, known)
     else:
         yield from _inverted(core, -rest, signs, x, known)
 

@@ -24,6 +24,7 @@ _ZOOMS = 16
 _HALVINGS = 2_000
 _NEAR_BITS = 24
 _ROUGH_BITS = 64
+_FAR_BITS = 50
 
 
 def _is_negligible(part: Ball, total: Ball, bits: int) -> bool:
@@ -48,12 +49,31 @@ def series(term: Curve, first: float, last: float, bits: int) -> Ball:
     return arb.nan()
 
 
+def revives(term: Curve, first: float, last: float) -> bool:
+    """Whether the terms grow far out along an endless sum, as those of k! / 1000^k do after dying away."""
+    sides = [side for side, end in ((-1, first), (1, last)) if abs(end) == float("inf")]
+    return any(abs(term(side * arb(2) ** _FAR_BITS)) > 1 for side in sides)
+
+
+def _has_pole(curve: Curve, end: Ball | None, side: int) -> bool:
+    """Whether the curve rises like 1/x or faster towards an end, however low it is a little way off."""
+    if end is None:
+        return False
+    gaps = [arb(2) ** -_FAR_BITS, arb(2) ** (-4 * _FAR_BITS)]
+    with flint.ctx.workprec(NEAR_AN_END * flint.ctx.prec):
+        places = [end + side * gap for gap in gaps]
+    near, nearer = (abs(curve(place)) * gap for place, gap in zip(places, gaps, strict=True))
+    return bool(2 * nearer > near)
+
+
 def area(curve: Curve, low: Ball | None, high: Ball | None, bits: int) -> Ball:
     """The integral between two ends, either of which may be None for an endless one.
 
     It is cut at the curve's peak. The double exponential rule crowds its points at the ends of each part, so
     neither a narrow peak nor a pole at an end is missed.
     """
+    if _has_pole(curve, low, 1) or _has_pole(curve, high, -1):
+        return arb.nan()
     peak, edge = _peak(curve, low, high)
     first, last = (
         _reach(curve, peak, side, bits) if end is None else end for end, side in ((low, -1), (high, 1))

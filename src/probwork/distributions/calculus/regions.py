@@ -219,7 +219,8 @@ class Region:
         if term.is_Pow:
             base = self.signs(term.base)
             found = base if term.exp.is_odd else frozenset(map(abs, base))
-            if not (term.exp.is_Rational or base <= AT_LEAST):
+            # 0^k is 1 at k = 0.
+            if not (term.exp.is_Rational or base in (POSITIVE, AT_LEAST)):
                 return ANY
             return found - ZERO if term.exp.is_negative and found != ANY else found
         if isinstance(term, sympy.Abs):

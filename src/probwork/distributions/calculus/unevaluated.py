@@ -18,6 +18,15 @@ from probwork.distributions.errors import Unsolved
 _GUARD_BITS = 30
 _BITS_AT_A_TIME = 112
 _READ_BACK_DIGITS = 30
+_SLOW_FAR_OUT = (
+    sympy.Sum,
+    sympy.Integral,
+    sympy.floor,
+    sympy.uppergamma,
+    sympy.betainc_regularized,
+    sympy.rf,
+    sympy.ff,
+)
 
 
 def _beta_share(a: Ball, b: Ball, _: Ball, x: Ball) -> Ball:
@@ -58,7 +67,7 @@ _FUNCTIONS: dict[type, Any] = {
 }
 
 
-def _curve(formula: Expr, x: Expr) -> Curve:
+def curve_of(formula: Expr, x: Expr) -> Curve:
     """The formula as a function of x that is quick to call."""
     if x not in formula.free_symbols:
         constant = exact.enclose(
@@ -68,13 +77,13 @@ def _curve(formula: Expr, x: Expr) -> Curve:
     if formula == x:
         return lambda at: at
     if formula.is_Pow and formula.exp.is_negative and isinstance(formula.base, sympy.gamma):
-        inner, power = _curve(formula.base.args[0], x), _curve(-formula.exp, x)
+        inner, power = curve_of(formula.base.args[0], x), curve_of(-formula.exp, x)
         return lambda at: _power(inner(at).rgamma(), power(at))
     if isinstance(formula, OpenIntegral) and formula.limits[-1][2] == x:
         return _area_up_to(formula)
     if (function := _FUNCTIONS.get(type(formula))) is None:
         return lambda at: _at_whole_number(formula, x, at)
-    parts = [_curve(part, x) for part in formula.args]
+    parts = [curve_of(part, x) for part in formula.args]
 
     def value(at: Ball) -> Ball:
         return function(*[part(at) for part in parts])
@@ -92,7 +101,7 @@ def _area_up_to(whole: Expr) -> Curve:
     body, *inner, (t, low, high) = whole.args
     if inner or body.has(sympy.Integral, sympy.Sum, high) or low.has(high):
         raise _no_decimal()
-    curve, first = _curve(body, t), _end(low)
+    curve, first = curve_of(body, t), _end(low)
     return lambda at: (
         arb(0) if at == first else quadrature.area(curve, first, at, flint.ctx.prec - _GUARD_BITS)
     )
@@ -119,14 +128,30 @@ def _no_decimal() -> Unsolved:
 def _ball(whole: Expr, bits: int) -> Ball:
     if isinstance(whole, Solution):
         gap, x, low, high = whole.args
-        return quadrature.crossing(_curve(gap, x), _end(low), _end(high), bits)
+        return quadrature.crossing(curve_of(gap, x), _end(low), _end(high), bits)
     body, *inner, (x, low, high) = whole.args
     body = whole.func(body, *inner) if inner else body
     if isinstance(whole, sympy.Sum):
-        return quadrature.series(_curve(body, x), float(low), float(high), bits)
+        return sum(_series(hump, x, float(low), float(high), bits) for hump in _humps(body))
     if body.has(sympy.Integral, sympy.Sum):
         raise _no_decimal()
-    return quadrature.area(_curve(body, x), _end(low), _end(high), bits)
+    return sum(quadrature.area(curve_of(hump, x), _end(low), _end(high), bits) for hump in _humps(body))
+
+
+def _humps(body: Expr) -> list[Expr]:
+    """The parts of a mixture. Their peaks may lie far apart, and a search finds only one."""
+    for factor in sympy.Mul.make_args(body):
+        is_mixture = factor.is_Add and sum(term.has(sympy.exp) for term in factor.args) > 1
+        if is_mixture and not any(term.could_extract_minus_sign() for term in factor.args):
+            return [hump for term in factor.args for hump in _humps(body / factor * term)]
+    return [body]
+
+
+def _series(body: Expr, k: Expr, first: float, last: float, bits: int) -> Ball:
+    term = curve_of(body, k)
+    if not body.has(*_SLOW_FAR_OUT) and quadrature.revives(term, first, last):
+        raise _no_decimal()
+    return quadrature.series(term, first, last, bits)
 
 
 @lru_cache(maxsize=256)

@@ -203,15 +203,20 @@ class _Path:
             raise ProbworkError("The number of trials must be a whole number.", term.span)
         return count
 
-    def _forbid(self, condition: Condition, error: ProbworkError) -> None:
-        """Note a fault that must have probability 0. The facts see to what is required of unknowns."""
+    def _forbid(self, condition: Condition, error: ProbworkError, has_facts: bool = True) -> None:
+        """Note a fault that must have probability 0, unless facts see to what it requires of unknowns."""
         formula, signs = condition
         if not formula.free_symbols and exact.sign(formula) in signs:
             raise error
-        signs -= ZERO if _is_continuous(formula) else frozenset()
-        is_random = formula.free_symbols and formula.free_symbols == set(results_in(formula))
+        if 0 in signs and _is_continuous(formula):
+            # It is 0 with a probability only through a factor that is a count, as in N × X.
+            for factor in sympy.Mul.make_args(sympy.factor_terms(formula)):
+                if not _is_continuous(factor):
+                    self._forbid(Condition(factor, ZERO), error)
+            signs -= ZERO
+        is_ours = results_in(formula) and not (has_facts and formula.free_symbols - set(results_in(formula)))
         if (
-            is_random
+            is_ours
             and signs
             and (mass := replace(self.mass, weight=S.One).where([Condition(formula, signs)]))
         ):
@@ -250,7 +255,8 @@ class _Path:
                 term.span,
                 "Say what happens then, with `if … then … else`.",
             )
-            self._forbid(Condition(first, AT_MOST if term.operation == "log" else NEGATIVE), error)
+            outside = Condition(first, AT_MOST if term.operation == "log" else NEGATIVE)
+            self._forbid(outside, error, has_facts=False)
 
     def _number(self, term: Term) -> Expr:
         return exact.to_sympy(OPERATIONS["number"](self.value(term)))

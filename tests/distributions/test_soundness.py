@@ -1,0 +1,88 @@
+"""Questions on which a shortcut would give a wrong answer: poles, far tails, areas, and unknowns at their edges."""
+
+import pytest
+import sympy
+
+from tests.helpers import last, value
+
+UNIT = "X ~ Uniform(0, 1); Y ~ Uniform(0, 1)"
+FAR = "X ~ Normal(100, sd = 1)"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        # Poles
+        (f"{UNIT}; ask E(1/(X - Y)^2)", "divides by X - Y"),
+        (f"{FAR}; ask E(1/(X - 1))", "divides by X - 1"),
+        (f"{FAR}; ask E(1/(X - 1) | X > 1)", "may be infinite"),
+        ("X ~ Uniform(a, 5); ask E(1/X^2)", "divides by X"),
+        ("X ~ Uniform(0, 5); ask E(1/(X - sqrt(2))^2)", "divides by"),
+        ("N ~ Poisson(1); X ~ Uniform(1, 2); ask P(1/(N*X) < 1)", "may divide by zero"),
+        # Terms that die away, and grow again
+        ("N ~ Poisson(1); ask E(exp(N^2/1000))", "may be infinite"),
+        ("N ~ Geometric(1/2); ask E(factorial(N)/1000^N)", "may be infinite"),
+        ("X ~ Normal(0, sd = 1); ask E(X*exp(X^2)/(1 + X^2))", "may be infinite"),
+        # Ranges
+        ("X ~ Normal(0, sd = 1); ask P(sqrt(X + a) < 1)", "no value for some results"),
+        (f"{UNIT}; ask E(Binomial(3, Y*exp(Y)/2.718))", "must be at most 1"),
+        ("X ~ Normal(0, sd = 1); ask E(Poisson(exp(X) + X + 2000))", "could not be ruled out"),
+        (f"{UNIT}; N ~ Binomial(3, k*X^2); E(N) = 2; ask k", "cannot hold"),
+        ("T ~ Exponential(rate = 1); N ~ Bernoulli(k*T); E(N) = 1/2; ask k", "cannot hold"),
+        ("N ~ Poisson(2); ask P(0^N = 1)", "no method"),
+        # Signs of densities
+        ("X ~ density(c*(x^2 - x/2 + 1/20), x, 0, 1); ask c", "negative in places"),
+        ("X ~ density(c*(x - 1)*(x - 2)*exp(-x), x, 0, inf); ask c", "negative in places"),
+        ("X ~ density(a*x + b*x^2, x, 0, 1); E(X) = 0.8; ask a", "at most 3/4"),
+        ("X ~ density(a*x + b*x^2 + 1/10, x, 0, 1); E(X) = 0.79; ask a", "cannot hold"),
+        # Areas
+        (f"{UNIT}; Z ~ density(4*x*Y, x, 0, 1); ask E(Z)", "this one is 2*Y"),
+        (f"{UNIT}; Z ~ if Y < 1/2 then density(3x, x, 0, 1) else 0; ask E(Z)", "this one is 1.5"),
+        (f"{UNIT}; Z ~ density(if Y < 1/2 then x else 3x, x, 0, 1); ask E(Z)", "area under a density"),
+        ("ask P(density(3x, x, 0, 1) > 1/2)", "this one is 1.5"),
+        ("ask P(pmf({0: 1/2, 1: 1/4}) = 1)", "add up to 3/4"),
+        ("p ~ Uniform(0, 1); h ~ Binomial(500, p); ask median(p | h >= 250)", "too many terms"),
+    ],
+)
+def test_refusals(text, words):
+    answer = last(text)
+    assert answer.status != "exact"
+    assert words in " ".join(str(answer).split())
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("X ~ Beta(1/2, 1/2); ask E(X/(1 - X))", "oo"),
+        ("xs ~ trials(5, Normal(0, sd = 1)); ask E(sort(xs)[3])", "0"),
+        ("X ~ density((exp(x) - 2x)/(e - 2), x, 0, 1); ask E(X)", "1/(3*(E - 2))"),
+        ("X ~ density((x - 1)^2*exp(-x), x, 0, inf); ask E(X)", "3"),
+        (f"{UNIT}; Z ~ density(if x < Y then 2x/Y else 2*(1 - x)/(1 - Y), x, 0, 1); ask E(Z)", "1/2"),
+        ("N ~ Poisson(1); X ~ if N = 2 then density(N*x, x, 0, 1) else 0; ask E(X)", "exp(-1)/3"),
+        ("X ~ density(a + b*x + c*x^2, x, 0, 1); E(X) = 1/2; E(X^2) = 0.35; ask a", "3/2"),
+    ],
+)
+def test_near_misses_are_answered(text, wanted):
+    assert sympy.expand(value(text)) == sympy.expand(wanted)
+
+
+def test_both_humps_of_a_mixture_count():
+    curve = "(exp(-x^2/2) + exp(-(x - 1000)^2/2))/(2*sqrt(2*pi))"
+    answer = last(f"X ~ density({curve}, x, -inf, inf); ask E(sqrt(1 + X^2))")
+    assert answer.decimal == pytest.approx(500.6775, abs=1e-3)
+
+
+def test_a_shared_coefficient_may_be_zero():
+    formula = last("X ~ Normal(0, sd = 1); Y ~ Normal(0, sd = 1); ask P(a*X + a*Y >= 0)").value
+    assert [formula.subs(sympy.Symbol("a"), a) for a in (-1, 0, 1)] == [sympy.S.Half, 1, sympy.S.Half]
+
+
+@pytest.mark.parametrize("question", ["P(N + U < t)", "E(N | N > t)", "E(min(N, t))", "dist(N | N > t)"])
+def test_an_unknown_that_is_read_as_whole_is_noted(question):
+    answer = last(f"N ~ Geometric(1/2); U ~ Uniform(0, 1); t > 1; ask {question}")
+    assert "for a whole number t" in " ".join(str(answer).split())
+
+
+def test_steps_say_nothing_false():
+    assert "squared" not in str(last("X ~ Poisson(1); Y ~ Poisson(2); ask Cov(2X + Y, X - 3Y)"))
+    assert "k | k" not in str(last("N ~ Poisson(3); ask median(N/2)"))
