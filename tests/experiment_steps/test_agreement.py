@@ -86,3 +86,8 @@ def test_the_steps_of_rarer_programs_are_true(text):
 def test_pairwise_independence_is_not_called_independence(operands):
     answer = probwork.solve(f"x ~ die(2); y ~ die(2); ask pairwise_independent({operands})")[-1]
     assert "are pairwise independent." in str(answer.steps)
+
+
+def test_a_pile_of_pooled_cards_is_explained():
+    text = "pile = deck\nrepeat\n c ~ pick(pile)\n pile = pile - c\nuntil c is red\nask E(rounds)"
+    assert "card may stand for all" in str(probwork.solve(text)[-1].steps)

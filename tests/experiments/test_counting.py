@@ -180,3 +180,7 @@ def test_the_last_hand_may_be_what_is_left_of_the_deck():
 def test_a_long_run_of_either_side():
     text = "x ~ coins(200); ask P(max(longest_run(x, H), longest_run(x, T)) >= 7)"
     assert value(text) == 1 - no_run(199, 6)
+
+
+def test_an_empty_draw_adds_nothing_to_a_mean_that_is_taken_by_parts():
+    assert value("x ~ draw(0, {a}); y ~ dice(6000); ask E(count(x = a) + sum(y))") == 21000

@@ -202,7 +202,7 @@ class Moments:
         if trial is None or not is_list(trial) or not isinstance(source, Variable):
             return None
         length = trial.parts[0]
-        if (whole_number(length) or 3) < 3 or (length.is_random and not isinstance(trial, Repeat)):
+        if whole_number(length) in (0, 1, 2) or (length.is_random and not isinstance(trial, Repeat)):
             return None
         return ListSum(source, length, partial(self._through, views[::-1]))
 

@@ -13,6 +13,7 @@ from probwork.answers.maths import Math
 from probwork.exact import Number
 from probwork.experiments.loops import chains
 from probwork.experiments.loops.chains import State
+from probwork.experiments.shapes import holds_cards
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.words import words_for
 from probwork.experiments.steps.working import Working, equation, long_sum, shown
@@ -79,7 +80,9 @@ class Game:
                 f"Let {self.letter} be {what}. A round that does not end the game leaves it as it began."
             )
         names = ", ".join(words_for(self.chain.carried[at]) for at in self.varying)
-        return Note(f"Let {self.letter}({names}) be {what}, from each state. Look one round ahead.")
+        has_cards = any(holds_cards(self.chain.carried[at].kind) for at in self.varying)
+        pooling = " One card may stand for all that the game cannot tell from it." * has_cards
+        return Note(f"Let {self.letter}({names}) be {what}, from each state.{pooling} Look one round ahead.")
 
     def after_a_round(self, chances: dict[State, Number], worth: Callable[[State], Math]) -> list[Math]:
         """Each way on with its chance. Ends that pay alike are taken together."""
