@@ -7,6 +7,7 @@ from tests.helpers import last, value
 
 p, q, x = symbols("p q x")
 PRIZE = "prize = if coin = H then k else 0; "
+EVENTS = "P(A) = 0.3; P(B) = 0.5; independent(A, B); "
 NETWORK = "P(A) = 0.3; network(); "
 
 
@@ -30,6 +31,11 @@ NETWORK = "P(A) = 0.3; network(); "
         ("x ~ pick({a: 2, b: 1}); P(x = mode(x))", Rational(2, 3)),
         (PRIZE + "E(prize) = 3; P(prize > 0)", Rational(1, 2)),
         ("C(n, 2) = 10; ask n", 5),
+        ("X in 0..2; p(0) = 0.2; p(1) = 0.5; p(2)", Rational(3, 10)),
+        ("x ~ die; y ~ die; P(-1 < x/y < 1)", Rational(5, 12)),
+        ("Var(X) = 4; Var(a * X + b) / a^2", 4),
+        (EVENTS + "P(A but not B or B but not A)", Rational(1, 2)),
+        ("P(show) = 1; show implies seat; P(seat)", 1),
         ("x ~ die; P(x in [5, 6])", Rational(1, 3)),
         (NETWORK + "E(if A then die else 0)", Rational(21, 20)),
         (NETWORK + "hits = count(die > i and A for i in 1..2); P(hits = 1)", Rational(7, 60)),
@@ -75,6 +81,17 @@ def test_the_value_that_was_meant(text, expected):
         ("X in [0, 1]; E(X) = 0.5; Var(X)", "`X in {0, 1}`"),
         ("n! = 120; ask n", "cannot be solved exactly"),
         ("floor(p) = 2; ask p > 1", "cannot be solved exactly"),
+        ("x ~ die; y ~ die; P(x > 4/x + y = 7)", "`x > 4 | x + y = 7` or `x > (4/x + y) = 7`"),
+        ("x ~ die; y ~ die; P(2 < x < 5/y = 1)", "`2 < x < 5 | y = 1`"),
+        ("x ~ die; y ~ die; E(x + y/y = 2)", "`x + y | y = 2`"),
+        ("Var(X) = 4; Var(X + Y)", "`Y` is not defined"),
+        ("x ~ die; Cov(x, y)", "Nothing in `y`"),
+        ("P(pick({AaBb: 1, AABB: 3}) = AABB)", "case is ignored"),
+        ("5C2 x 4C2", "`5C2 * 4C2`"),
+        (
+            EVENTS + "P(A or B but not (A and B))",
+            "`(A or B) but not (A and B)` or `A or (B but not (A and B))`",
+        ),
         ("inf - inf", "has no value"),
         (NETWORK + "P(count(die > i and A for i in 1..2) = 1)", "Name the result first"),
         (NETWORK + "E(die(if A then 4 else 6))", "Name the result first"),

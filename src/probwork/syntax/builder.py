@@ -7,9 +7,9 @@ from typing import Any
 
 from lark import Transformer, v_args
 
-from probwork.errors import ProbworkError, two_readings
+from probwork.errors import ProbworkError
 from probwork.source import Span
-from probwork.syntax import tree
+from probwork.syntax import readings, tree
 from probwork.syntax.tokens import Token
 from probwork.syntax.tree import Node
 from probwork.syntax.words import DIRECTIVES, RELATIONS, fold
@@ -48,51 +48,6 @@ def _is_claim(node: Node) -> bool:
         case tree.Group(inner=inner) | tree.Unary(sign="not", operand=inner):
             return _is_claim(inner)
     return isinstance(node, tree.Call) and fold(node.function.text) in RELATIONS
-
-
-def _refuse_unclear_division(span: Span, sign: str, left: Node, right: Node) -> None:
-    if sign == "" and isinstance(left, tree.Binary) and left.sign == "/":
-        if isinstance(left.right, tree.Numeral) and left.span.end < right.span.start:
-            return
-        top, bottom, factor = left.left.span.text, left.right.span.text, right.span.text
-        raise two_readings(span, f"({top}/{bottom}) * {factor}", f"{top}/({bottom} * {factor})")
-    if sign == "/" and isinstance(left, tree.Numeral) and isinstance(right, tree.Numeral):
-        tight = span.typed == f"{left.text}/{right.text}"
-        if tight and left.text.isdecimal() and right.text.endswith("%"):
-            raise two_readings(span, f"({span.text[:-1]}) * 1%", f"{left.text}/({right.text})")
-
-
-def _refuse_unclear_reach(span: Span, left: Node, right: Node) -> None:
-    """In `e^-2x` and `√2x` the x may be meant to be under the sign. In `p^2q` nobody means that."""
-    inner = _last_under_sign(left) if isinstance(right, tree.Name) else None
-    if inner and inner.span.end == right.span.start and not inner.span.text.endswith(")"):
-        start, under, factor = (
-            Span(span.source, span.start, inner.span.start).text,
-            inner.span.text,
-            right.span.text,
-        )
-        raise two_readings(span, f"{start}({under}{factor})", f"{start}{under} * {factor}")
-
-
-def _last_under_sign(node: Node) -> Node | None:
-    """What a product ends in, if that is under a root or is the exponent of a constant."""
-    match node:
-        case tree.Binary(sign="^", left=tree.Numeral() | tree.Name(text="e")) if "^" in node.span.text:
-            return node.right
-        case tree.Unary(sign="√"):
-            return node.operand
-        case tree.Binary(sign="" | "*", right=last) | tree.Unary(sign="-", operand=last):
-            return _last_under_sign(last)
-    return None
-
-
-def _refuse_split_number(span: Span, sign: Token, left: Node, right: Node) -> None:
-    """In `2^3 1/2` the space may part two factors, and in `3 1/2^2` the power may be that of the 2."""
-    for side in (left, right) if sign.type == "POWER" else (right,) if sign.type == "SLASH" else ():
-        is_tight = side.span.start == sign.span.end or side.span.end == sign.span.start
-        if is_tight and isinstance(side, tree.Numeral) and " " in side.text and "/" in side.text:
-            mend = f"For a mixed number write `({side.text})`, and for a product put `*` in the space."
-            raise ProbworkError(f"`{span.text}` can be read two ways.", span, mend)
 
 
 @v_args(wrapper=_with_span)
@@ -183,6 +138,7 @@ class Builder(Transformer[Any, Node]):
         return tree.Logic(span, "implies", _nodes(children))
 
     def disjunction(self, span: Span, *children: Any) -> Node:
+        readings.refuse_unclear_but(span, *_nodes(children)[-2:])
         return tree.Logic(span, "or", _nodes(children))
 
     def conjunction(self, span: Span, *children: Any) -> Node:
@@ -208,10 +164,11 @@ class Builder(Transformer[Any, Node]):
         return tree.Unary(span, _SIGNS[sign.type], operand)
 
     def infix(self, span: Span, left: Node, sign: Token, right: Node) -> Node:
-        _refuse_unclear_division(span, _SIGNS[sign.type], left, right)
-        _refuse_split_number(span, sign, left, right)
+        readings.refuse_unclear_division(span, _SIGNS[sign.type], left, right)
+        readings.refuse_split_number(span, sign, left, right)
         if sign.type == "IMPLIED":
-            _refuse_unclear_reach(span, left, right)
+            readings.refuse_unclear_reach(span, left, right)
+            readings.refuse_letter_as_times(span, left, right)
         return tree.Binary(span, _SIGNS[sign.type], left, right)
 
     def suffix(self, span: Span, operand: Node, sign: Token) -> Node:

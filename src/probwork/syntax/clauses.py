@@ -111,7 +111,11 @@ def _with_statement_word(clause: list[Token]) -> list[Token]:
 
 
 def _is_defining(rest: list[Token]) -> bool:
-    return bool(rest) and (rest[0].is_equals or (rest[0].type == "TILDE" and not rest[0].touches(rest[-1])))
+    return bool(rest) and (
+        rest[0].is_equals
+        or rest[0].type == "IMPLIES"
+        or (rest[0].type == "TILDE" and not rest[0].touches(rest[-1]))
+    )
 
 
 def _split_at_commas(clause: list[Token]) -> Iterator[list[Token]]:

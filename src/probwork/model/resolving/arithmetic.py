@@ -41,6 +41,9 @@ def is_product(scope: Scope, node: tree.Node) -> bool:
     if not isinstance(node, tree.Call) or len(node.arguments) != 1 or node.given:
         return False
     name = Label(node.function.text)
+    if name == "p" and isinstance(node.arguments[0], tree.Numeral):
+        # Unless p is a number, `p(2)` is the probability of the value 2.
+        return name in scope.model.unknowns or scope.find(name) is not None or not scope.model.origins
     if name in ("p", "n"):
         return _is_arithmetic(scope, node.arguments[0])
     if name in scope.model.functions or name in ("P", "E", "V", "C"):

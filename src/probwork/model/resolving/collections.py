@@ -36,6 +36,7 @@ def _list(node: tree.ListOf, scope: Scope, want: Want) -> Term:
         scope.term(item, want if isinstance(item, tree.Name) or want is not Want.EVENT else Want.ITEM)
         for item in node.items
     ]
+    _refuse_case_twins(items)
     return apply("list", *items, kind=list_of(union(item.kind for item in items)), span=node.span)
 
 
@@ -43,6 +44,7 @@ def _list(node: tree.ListOf, scope: Scope, want: Want) -> Term:
 def _bag(node: tree.BagOf, scope: Scope, want: Want) -> Term:
     entries = [_entry(scope, item) for item in node.items]
     _refuse_unclear_entries(scope, node, [item for item, _ in entries])
+    _refuse_case_twins([item for item, _ in entries])
     kind = bag_of(union(item.kind for item, _ in entries))
     if kind.item.truth and kind.item.number:
         raise ProbworkError("A bag cannot hold both numbers and true or false.", node.span, "Write 1 and 0.")
@@ -114,6 +116,16 @@ def _refuse_unclear_entries(scope: Scope, node: tree.BagOf, items: list[Term]) -
         )
         if is_variable and (has_labels or key.span.text in in_counts) and not item.kind.card:
             raise both_label_and_variable(key)
+
+
+def _refuse_case_twins(items: list[Term]) -> None:
+    """Side by side, `AaBb` and `AABB` are meant to differ, but their case is ignored."""
+    spellings: dict[Label, str] = {}
+    for item in items:
+        label = item.value if isinstance(item, Const) else None
+        if isinstance(label, Label) and (first := spellings.setdefault(label, label.text)) != label.text:
+            mend = "Spell them alike, or make them differ by more than case."
+            raise ProbworkError(f"`{first}` and `{label}` are one name, as case is ignored.", item.span, mend)
 
 
 def both_label_and_variable(name: tree.Node) -> ProbworkError:

@@ -11,6 +11,7 @@ from probwork.model.operations import MIRRORED, ORDERINGS
 from probwork.model.resolving.matching import is_unsettled, own_negative, test, value_for
 from probwork.model.resolving.names import NUMBER_TESTS, named_event, number, refuse_ended
 from probwork.model.resolving.scope import Scope, Want, apply, resolve
+from probwork.model.resolving.slashes import refuse_slash_in_chain
 from probwork.model.terms import Const, Term, Variable, both, negation
 from probwork.model.values import Label, as_bag
 from probwork.source import Span
@@ -30,8 +31,8 @@ def _comparison(node: tree.Comparison, scope: Scope, _: Want) -> Term:
             matched = tree.Comparison(node.span, node.operands[::-1], ("=",))
             found = scope.event(tree.Call(node.span, tree.Name(node.span, "any"), (matched,)))
             return (found if node.signs == ("in",) else negation(found)).at(node.span)
-        if len(node.signs) > 1:
-            _refuse_slash_as_given(scope, node)
+        if scope.measuring == "P":
+            refuse_slash_in_chain(scope, node)
         if sum(isinstance(operand, tree.Ratio) for operand in node.operands) > 1:
             return _proportion(scope, node)
         return _chain(scope, node, 0, None).at(node.span)
@@ -68,17 +69,6 @@ def _is_trial(subject: tree.Name, value: tree.Node) -> bool:
     if Label(subject.text) not in ("coin", "die") or subject.quoted:
         return False
     return not isinstance(value, tree.Name) or len(value.text) < 3 or Label(value.text) in _TRIAL_WORDS
-
-
-def _refuse_slash_as_given(scope: Scope, node: tree.Comparison) -> None:
-    first, middle = node.operands[:2]
-    if scope.measuring != "P" or isinstance(first, tree.Numeral) or len(node.signs) != 2:
-        return
-    if isinstance(middle, tree.Binary) and middle.sign == "/" and not isinstance(middle.right, tree.Numeral):
-        start = first.span.to(middle.left.span).text
-        rest = middle.right.span.to(node.span).text
-        quotient = f"({middle.span.text}) {node.signs[1]} {node.operands[2].span.text}"
-        raise two_readings(node.span, f"{start} | {rest}", f"{first.span.text} {node.signs[0]} {quotient}")
 
 
 def _proportion(scope: Scope, node: tree.Comparison) -> Term:

@@ -2,13 +2,14 @@
 
 from itertools import pairwise
 
-from probwork.errors import ProbworkError, did_you_mean, two_readings
+from probwork.errors import ProbworkError, did_you_mean
 from probwork.model.kinds import NUMBER, TRUTH, Kind
 from probwork.model.resolving.arguments import Function
 from probwork.model.resolving.declarations import reread_as_variable
 from probwork.model.resolving.logic import joint_event, refuse_repeated_trial
 from probwork.model.resolving.names import number
 from probwork.model.resolving.scope import Scope, Want, apply
+from probwork.model.resolving.slashes import refuse_slash_in_moment
 from probwork.model.terms import TRUE, Measure, Term, both
 from probwork.model.values import Label
 from probwork.syntax import tree
@@ -48,7 +49,7 @@ def _of_event(name: str) -> Function:
 def _of_variable(name: str, usage: str, count: int = 1) -> Function:
     def function(scope: Scope, call: tree.Call) -> Term:
         _require(call, usage, count, count)
-        _refuse_slash_as_given(call.arguments[-1])
+        refuse_slash_in_moment(scope, call.arguments[-1])
         if not scope.is_question:
             for node in call.arguments:
                 reread_as_variable(scope, node)
@@ -58,21 +59,14 @@ def _of_variable(name: str, usage: str, count: int = 1) -> Function:
                 number(scope, node) if is_numeric else scope.term(node, Want.NUMBER)
                 for node in call.arguments
             ]
-        _refuse_undefined(scope, call.arguments[0], operands[0])
+        for node, operand in zip(call.arguments[: 1 if name == "quantile" else 2], operands, strict=False):
+            _refuse_undefined(scope, node, operand)
         if name == "quantile" and operands[1].is_random:
             mend = f"Write it as `{usage}`."
             raise ProbworkError("The level of a quantile cannot be random.", call.arguments[1].span, mend)
         return measure(scope, call, name, operands, operands[0].kind if name == "mode" else NUMBER)
 
     return function
-
-
-def _refuse_slash_as_given(node: tree.Node) -> None:
-    """`E(X/Y = 2)` may be about the event that a quotient is 2, but more likely means `E(X | Y = 2)`."""
-    match node:
-        case tree.Comparison(operands=(tree.Binary(sign="/", left=left, right=tree.Name() as right), *_)):
-            condition = right.span.to(node.span).text
-            raise two_readings(node.span, f"{left.span.text} | {condition}", f"({node.span.text})")
 
 
 def _refuse_undefined(scope: Scope, node: tree.Node, operand: Term) -> None:

@@ -106,6 +106,10 @@ def _undefined_number(scope: Scope, name: Label, node: tree.Name) -> Term:
         return scope.state(name, UNDECLARED)
     if name in CONSTANTS:
         return const(CONSTANTS[name])
+    if scope.measuring in MOMENTS and scope.measuring != "E" and len(name) == 1 and name.isupper():
+        # Taken for a constant, the Y of `Var(X + Y)` would drop out of the answer unseen.
+        mend = f"Define it, or state facts about it. If it is a constant, first write `unknown({name})`."
+        raise NotDefined(f"`{name}` is not defined.", node.span, mend)
     if node.quoted or not looks_unknown(name):
         raise _not_defined(scope, node)
     scope.change(unknowns=scope.model.unknowns | {name})
