@@ -29,12 +29,15 @@ FAR = "X ~ Normal(100, sd = 1)"
         ("X ~ Normal(0, sd = 1); ask E(Poisson(exp(X) + X + 2000))", "could not be ruled out"),
         (f"{UNIT}; N ~ Binomial(3, k*X^2); E(N) = 2; ask k", "cannot hold"),
         ("T ~ Exponential(rate = 1); N ~ Bernoulli(k*T); E(N) = 1/2; ask k", "cannot hold"),
+        (f"{UNIT}; N ~ Bernoulli(k*Y*(1 - Y)); E(N) = 0.9; ask k", "at most 2/3"),
+        ("Y ~ Uniform(-1, 1); N ~ Bernoulli(Y^2 + k); E(N) = 0.2; ask k", "cannot hold"),
         ("N ~ Poisson(2); ask P(0^N = 1)", "no method"),
         # Signs of densities
         ("X ~ density(c*(x^2 - x/2 + 1/20), x, 0, 1); ask c", "negative in places"),
         ("X ~ density(c*(x - 1)*(x - 2)*exp(-x), x, 0, inf); ask c", "negative in places"),
         ("X ~ density(a*x + b*x^2, x, 0, 1); E(X) = 0.8; ask a", "at most 3/4"),
         ("X ~ density(a*x + b*x^2 + 1/10, x, 0, 1); E(X) = 0.79; ask a", "cannot hold"),
+        ("X ~ density(a*x^3 + b*x + 1/20, x, 0, 1); E(X) = 0.84; ask b", "never negative"),
         # Areas
         (f"{UNIT}; Z ~ density(4*x*Y, x, 0, 1); ask E(Z)", "this one is 2*Y"),
         (f"{UNIT}; Z ~ if Y < 1/2 then density(3x, x, 0, 1) else 0; ask E(Z)", "this one is 1.5"),
@@ -59,6 +62,7 @@ def test_refusals(text, words):
         ("X ~ density((x - 1)^2*exp(-x), x, 0, inf); ask E(X)", "3"),
         (f"{UNIT}; Z ~ density(if x < Y then 2x/Y else 2*(1 - x)/(1 - Y), x, 0, 1); ask E(Z)", "1/2"),
         ("N ~ Poisson(1); X ~ if N = 2 then density(N*x, x, 0, 1) else 0; ask E(X)", "exp(-1)/3"),
+        ("X ~ density(k*(t^2 - x^2)^2, x, -t, t); ask E(X)", "0"),
         ("X ~ density(a + b*x + c*x^2, x, 0, 1); E(X) = 1/2; E(X^2) = 0.35; ask a", "3/2"),
     ],
 )

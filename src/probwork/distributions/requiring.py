@@ -12,7 +12,7 @@ from probwork import exact
 from probwork.distributions.calculus.regions import NEGATIVE, Condition, Region
 from probwork.distributions.calculus.signs import SignNeeded
 from probwork.distributions.calculus.symbols import Expr, Result, is_endless, is_zero, results_in
-from probwork.distributions.calculus.tidying import neat, piecewise
+from probwork.distributions.calculus.tidying import has_high_power, neat, piecewise
 from probwork.distributions.eliminating import Elimination, links
 from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws import FAMILIES, broken
@@ -146,17 +146,34 @@ def _at_extremes(reader: Reader, trial: Trial, guard: Term) -> Iterator[Term]:
 
 
 def _corners(formula: Expr, mass: Mass, bound: Expr) -> list[Expr]:
-    """Its excess over a bound with each result at an end of its range. Far out, a line has its slope's sign."""
+    """Its excess over a bound with each result at an extreme. Far out, a line has its slope's sign."""
     x = next((x for x in reversed(list(mass.laws)) if x in formula.free_symbols), None)
     if x is None:
         return [] if formula.has(sympy.zoo, sympy.nan) else [formula - bound]
-    law, slope, found = mass.laws[x], formula.diff(x), []
-    for end in () if (x.is_integer and law.symbols) or isinstance(law, Density) else law.ends:
+    law, slope, found = mass.laws[x], formula.diff(x), list[Expr]()
+    if (x.is_integer and law.symbols) or isinstance(law, Density):
+        return []
+    for end in _extremes(formula, x, *law.ends):
         if not is_endless(end):
             found += _corners(formula.xreplace({x: end}), mass, bound)
         elif x not in slope.free_symbols:
             found += _corners(slope * exact.sign(end), mass, S.Zero)
     return found
+
+
+def _steady_slope(formula: Expr, x: Expr) -> Expr | None:
+    """Its slope but for a constant multiplier, if that is a polynomial with no unknown in it."""
+    slope = sympy.factor_terms(formula.diff(x)).as_independent(x, as_Add=False)[1]
+    return slope if slope.free_symbols <= {x} and slope.is_polynomial(x) else None
+
+
+def _extremes(formula: Expr, x: Expr, low: Expr, high: Expr) -> list[Expr]:
+    """The ends of a range, and any turning points in it that stay put whatever the unknowns are."""
+    slope = None if x.is_integer or low.free_symbols | high.free_symbols else _steady_slope(formula, x)
+    turning = (
+        sympy.roots(slope, x, filter="R", cubics=False, quartics=False) if slope and slope.has(x) else ()
+    )
+    return [low, high, *(at for at in turning if low < at < high)]
 
 
 def _inside(closed: Term) -> Term:
@@ -275,26 +292,28 @@ def _check_sign(case: Case, area: Expr, span: Span | None) -> None:
 
 
 def _above_axis(case: Case) -> Iterator[Term]:
-    """What keeps a density from being negative. It is enough only for a line or a parabola."""
+    """What keeps a density from being negative at its ends and turning points."""
     x, known = case.values[0], case.mass.known
     law = case.mass.laws[x]
-    factors = sympy.Mul.make_args(sympy.factor_terms(law.density(x)))
-    height = sympy.Mul(*(part for part in factors if not (part.has(x) and known.sign(part) == 1)))
-    ends = [end for end in law.ends if not is_endless(end)]
-    places = [*ends, sum(ends) / 2] if len(ends) == 2 else ends
-    heights = [height.xreplace({x: at}) for at in places]
-    if any(
-        results_in(each) or not each.is_polynomial() or each.has(sympy.zoo, sympy.nan) for each in heights
-    ):
+    curve = law.density(x)
+    is_factorable = curve.is_polynomial() and not has_high_power(curve)
+    factors = sympy.Mul.make_args(sympy.factor(curve) if is_factorable else sympy.factor_terms(curve))
+    # A factor that keeps one sign counts as that sign.
+    height = sympy.Mul(*(known.sign(part) or part if part.has(x) else part for part in factors))
+    is_bounded = not any(map(is_endless, law.ends))
+    places = [*_extremes(height, x, *law.ends), *[sum(law.ends) / 2] * is_bounded]
+    heights = [height.xreplace({x: at}) for at in places if not is_endless(at)]
+    if any(results_in(h) or not h.is_polynomial() or h.has(sympy.zoo, sympy.nan) for h in heights):
         return
     yield from (_not_negative(each) for each in heights if each.free_symbols)
-    if (
-        len(ends) == 2
-        and len(height.free_symbols) > 2
-        and height.is_polynomial(x)
-        and sympy.degree(height, x) == 2
-    ):
-        # As a Bézier curve, it dips below 0 only if its control point lies too far below.
+    has_several_unknowns = len(height.free_symbols - {x}) > 1
+    if is_bounded and has_several_unknowns and height.is_polynomial(x) and _steady_slope(height, x) is None:
+        if sympy.degree(height, x) > 2:
+            raise Unsolved(
+                "It cannot be told for which values of its unknowns this density is never negative.",
+                mend="Put numbers in place of all but one of them.",
+            )
+        # As a Bézier curve, a parabola dips below 0 only if its control point lies too far below.
         first, last, middle = heights
         control = sympy.expand(2 * middle - (first + last) / 2)
         yield either(_not_negative(control), _not_negative(sympy.expand(first * last - control**2)))

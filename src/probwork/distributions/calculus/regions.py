@@ -194,7 +194,8 @@ class Region:
         if found == ANY and formula.is_Add and len(formula.free_symbols) <= 3 and _is_curved(formula):
             factored = sympy.factor(formula)
             return ANY if factored.is_Add else self._signs_of_term(factored)
-        return found
+        # Multiplying out hides the sign of a power.
+        return self._signs_of_term(formula) if found == ANY and formula.is_Pow else found
 
     def _range(self, formula: Expr) -> Interval:
         form, scale, constant = _normalised(formula)

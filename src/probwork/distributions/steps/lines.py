@@ -23,12 +23,8 @@ def equation(name: Math, formula: Math, value: Expr, remark: str = "") -> Line:
     return Chain(tuple(sides), remark=remark)
 
 
-def _has_decimals(math: object) -> bool:
-    if isinstance(math, tuple):
-        return any(map(_has_decimals, math))
-    if isinstance(math, maths.Series | Approximate):
-        return True
-    return isinstance(math, Math) and any(_has_decimals(part) for part in vars(math).values())
+def _has_decimals(math: Math) -> bool:
+    return any(isinstance(piece, maths.Series | Approximate) for piece in math.walk())
 
 
 def in_words(x: object, law: Law, low: Expr, high: Expr, is_count: bool) -> str:

@@ -178,7 +178,7 @@ def _standardised(move: Move, law: Normal, name: Math) -> Step:
 
 def _decimal(z: Expr) -> Math:
     if z.is_Rational and 1000 % z.q == 0:
-        return maths.Num(exact.tidy(z), exact.decimal(exact.tidy(z), 30)[0].replace("-", "−"))
+        return maths.as_decimal(exact.tidy(z), 3)
     return plain(z) if z.free_symbols else Approximate(exact.tidy(z))
 
 
