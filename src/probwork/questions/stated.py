@@ -1,5 +1,6 @@
 """Answering when there are stated facts, or unknowns to reason about."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,7 +16,7 @@ from probwork.model.describe import describe
 from probwork.model.evaluate import settled
 from probwork.model.model import Fact
 from probwork.model.resolving.names import MOMENTS
-from probwork.model.terms import FALSE, Measure, Term, const
+from probwork.model.terms import FALSE, TRUE, Apply, Measure, Term, both, const, probability
 from probwork.model.values import spell
 from probwork.questions.outright import answer_outright, single_values
 from probwork.questions.pinning import with_plain_equations_solved, with_unknowns_solved
@@ -107,4 +108,17 @@ def _with_numbers(sources: Sources, fact: Fact) -> Fact:
     remark = f"In fact {' and '.join(values)}." if values else "The model makes this false."
     if isinstance(fact.term, Measure) and fact.term.name == "surely":
         remark = f"This is not certain. To condition on it, write `given {describe(fact.term.operands[0])}`."
-    return replace(fact, term=settled(fact.term, known), remark=remark)
+    possible = (test for measure in fact.term.measures for test in _condition_is_possible(sources, measure))
+    return replace(fact, term=both(settled(fact.term, known), *possible), remark=remark)
+
+
+def _condition_is_possible(sources: Sources, measure: Measure) -> Iterator[Term]:
+    """Stating P(A | B) says that P(B) > 0, which a formula in lowest terms may no longer show."""
+    if (
+        measure.given != TRUE
+        and sources.can_work(measure)
+        and sources.model.unknowns_behind((measure.given,))
+    ):
+        chance = sources.work(probability(measure.given)).value
+        if exact.unknowns_in(chance) and chance.is_rational_function():
+            yield Apply(">", (const(chance), const(0)))

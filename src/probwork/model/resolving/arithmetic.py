@@ -1,15 +1,17 @@
 """Signs between numbers, and between a bag and what is put in or taken out."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import sympy
 
+from probwork import exact
 from probwork.errors import ProbworkError, two_readings
 from probwork.model.kinds import NUMBER, Kind, bag_of, list_of
 from probwork.model.operations import looks_unknown
 from probwork.model.resolving.names import as_number, number
 from probwork.model.resolving.scope import Scope, Want, apply, resolve
-from probwork.model.terms import Apply, Const, Term, negation
+from probwork.model.terms import Apply, Const, Term, both, const, equals, negation
 from probwork.model.values import Label
 from probwork.source import Span
 from probwork.syntax import tree
@@ -23,17 +25,27 @@ def on_numbers(scope: Scope, operation: str, operands: list[Term], span: Span) -
         first = numbers[0]
         if operation in ("+", "*") and isinstance(first, Apply) and first.operation == operation:
             numbers[:1] = first.operands
-        if operation in ("C", "perm", "factorial"):
-            scope.counts += [count for count in numbers if isinstance(count, Const) and count.unknowns]
         result = apply(operation, *numbers, kind=NUMBER, span=span)
         if isinstance(result, Const) and result.value is sympy.nan:
             raise ProbworkError(f"`{span.text}` has no value.", span)
+        scope.needs += _needs(operation, numbers, result)
         return result
 
     if sum(operand.kind.list for operand in operands) > 1:
         mend = "Go through their places, as in `[a[i] + b[i] for i in 1..3]`."
         raise ProbworkError("Arithmetic cannot join two lists.", span, mend)
     return scope.item_by_item(build, operands, span)
+
+
+def _needs(operation: str, numbers: list[Term], result: Term) -> Iterator[Term]:
+    """What an operation needs of its unknowns, and its formula does not show."""
+    formulas = [number for number in numbers if isinstance(number, Const) and number.unknowns]
+    if operation in ("C", "perm", "factorial"):
+        yield from (both(Apply("whole", (count,)), Apply(">=", (count, const(0)))) for count in formulas)
+    elif operation == "/" and isinstance(result, Const) and numbers[1] in formulas:
+        divisor = formulas[-1]
+        if sympy.denom(sympy.denom(exact.to_sympy(result.value)) / sympy.numer(divisor.value)).free_symbols:
+            yield negation(equals(divisor, 0))
 
 
 def is_product(scope: Scope, node: tree.Node) -> bool:

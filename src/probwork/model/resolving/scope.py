@@ -43,8 +43,8 @@ class Scope:
     # A loop is read until its kinds stop growing, and only then are impossible labels refused.
     is_lenient: bool = False
     rests_on: list[Span] = field(default_factory=list)
-    # The formulas that the statement takes for counts, as `C(n, 2)` does n.
-    counts: list[Term] = field(default_factory=list)
+    # What the statement needs of its unknowns: that the n of `C(n, 2)` is a count, say.
+    needs: list[Term] = field(default_factory=list)
 
     @property
     def has_all_names(self) -> bool:

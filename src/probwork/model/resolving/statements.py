@@ -13,7 +13,7 @@ from probwork.model.resolving.measures import MEASURES, surely
 from probwork.model.resolving.names import with_unknown
 from probwork.model.resolving.prose import prose_mend
 from probwork.model.resolving.scope import Scope, Want
-from probwork.model.terms import Apply, If, Term, both, const
+from probwork.model.terms import Apply, If, Term, both
 from probwork.model.values import Label
 from probwork.source import Span
 from probwork.syntax import tree
@@ -105,8 +105,7 @@ def _add_claim(scope: Scope, node: tree.Node, span: Span) -> None:
         term = scope.event(node)
     refuse_certain_fault(term)
     fact = Fact(surely(scope, term) if term.is_random else term, span, tuple(scope.rests_on))
-    counts = () if any(isinstance(part, If) for part in term.walk()) else dict.fromkeys(scope.counts)
-    needs = (both(Apply("whole", (count,)), Apply(">=", (count, const(0)))) for count in counts)
+    needs = () if any(isinstance(part, If) for part in term.walk()) else dict.fromkeys(scope.needs)
     scope.model = scope.model.with_facts((fact, *(Fact(need, span) for need in needs)))
 
 
