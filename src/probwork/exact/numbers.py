@@ -68,7 +68,7 @@ def simplest(number: Number) -> Number:
     if not number.free_symbols and number.has(sympy.Function, sympy.NumberSymbol, sympy.Sum, sympy.Integral):
         forms = [number, over_one_divisor(number)]
     elif not number.free_symbols:
-        forms = [sympy.expand(sympy.radsimp(number)), number]
+        forms = [number] if _divides_by_many_roots(number) else [sympy.expand(sympy.radsimp(number)), number]
     elif number.is_rational_function():
         forms = [number] * (not _has_fraction_in_divisor(number)) + [
             sympy.factor(number),
@@ -77,6 +77,13 @@ def simplest(number: Number) -> Number:
     else:
         forms = [number]
     return tidy(min(forms, key=sympy.count_ops))
+
+
+def _divides_by_many_roots(number: sympy.Expr) -> bool:
+    """Clearing so many roots from a divisor takes minutes, and gives nothing short."""
+    powers = number.atoms(sympy.Pow)
+    roots = sum(not power.exp.is_Integer for power in powers)
+    return roots > 3 and any(power.exp.is_negative and power.base.is_Add for power in powers)
 
 
 def _has_fraction_in_divisor(formula: sympy.Expr) -> bool:

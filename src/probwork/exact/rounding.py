@@ -32,11 +32,10 @@ def round_half_up(number: Number, places: int) -> Decimal:
 
 
 def _magnitude(size: Number) -> int:
-    """The whole part of log10."""
+    """The whole part of log10, or one less right at a power of 10."""
     ball = next(ball for _, ball in shrinking(size) if ball.rel_accuracy_bits() > 8)
     with flint.ctx.workprec(128):
-        nearest = int((ball.log_base(10).mid() + 0.5).floor().unique_fmpz() or 0)
-    return nearest if _units(size, -nearest, Fraction(0)) else nearest - 1
+        return int(ball.log_base(10).lower().floor().unique_fmpz() or 0)
 
 
 def significant(number: Number, figures: int) -> Decimal:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from decimal import Decimal
 from itertools import islice, product
 
 from probwork import exact
@@ -103,8 +102,7 @@ def _entry(node: Node, outcome: Outcome) -> exact.Number:
 
 def _shown(number: exact.Number) -> Math:
     """Tables are typed in decimals, so a number with a short one is shown that way."""
-    decimal, is_exact = exact.decimal(number, 16) if exact.is_rational(number) else ("", False)
-    return maths.Num(number, f"{Decimal(decimal):f}" if is_exact and number > 1e-12 else "")
+    return maths.as_decimal(number, 16)
 
 
 def _with_evidence(event: Term, query: Query) -> str:

@@ -17,7 +17,7 @@ from probwork.model.terms import If, Measure, Term
 from probwork.model.values import Value
 from probwork.questions.outright import answer_outright
 from probwork.questions.searching import tabulate
-from probwork.questions.sources import Sources
+from probwork.questions.sources import Sources, requirements
 from probwork.syntax import tree
 
 
@@ -72,6 +72,7 @@ def _with_numbers_in_program(model: Model) -> Model:
             above = replace(model, program=model.program[:place], facts=_facts_above(model, place))
             known = _numbers(_forced(above.without_steps(), measures, "The experiment"))
             model = replace(model, program=with_terms(model.program, partial(settled, known=known)))
+            model = model.with_facts(requirements(model, (model.program[place],)))
     return model
 
 

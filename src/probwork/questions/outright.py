@@ -1,5 +1,7 @@
 """Answering from the sources alone, when no stated fact is needed."""
 
+import sympy
+
 from probwork import exact
 from probwork.answers import Answer, Chain, Entries, Equation, Several, Status, Step, Worked, maths
 from probwork.errors import ProbworkError
@@ -32,6 +34,8 @@ def answer_outright(sources: Sources, term: Term) -> Answer:
         return Answer(Status.TABLE, entries=dict(found.rows), steps=steps, notes=notes)
     known = single_values(worked)
     value = evaluate(settled(term, known))
+    if isinstance(value, sympy.Add) and value.has(sympy.Sum, sympy.Integral) and not value.free_symbols:
+        exact.sign(value)  # Open integrals that cancel have no decimal, which must be an error here and now.
     value = (
         exact.simplest(value) if exact.is_number(value) else spell(value) if isinstance(value, Bag) else value
     )

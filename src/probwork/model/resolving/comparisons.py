@@ -12,7 +12,7 @@ from probwork.model.resolving.matching import is_unsettled, own_negative, test, 
 from probwork.model.resolving.names import NUMBER_TESTS, named_event, number, refuse_ended
 from probwork.model.resolving.scope import Scope, Want, apply, resolve
 from probwork.model.resolving.slashes import refuse_slash_in_chain
-from probwork.model.terms import Const, Term, Variable, both, negation
+from probwork.model.terms import Const, Term, Variable, both, const, negation
 from probwork.model.values import Label, as_bag
 from probwork.source import Span
 from probwork.syntax import tree
@@ -219,11 +219,26 @@ def _is_subject(scope: Scope, node: Side) -> bool:
 def _subject(scope: Scope, left: Side, sign: str, right: Side) -> Term:
     if isinstance(left, Term):
         return left
+    if sign in ("in", "not in") and (item := _item_of_random_bag(scope, left, right)):
+        return item
     if isinstance(left, tree.Name) and isinstance(right, tree.Node) and _starts_variable(scope, left, right):
         return _new_subject(scope, left, sign, right).at(left.span)
     holds_labels = isinstance(tree.bare(left), tree.ListOf | tree.BagOf | tree.Conditional)
     is_item = (holds_labels and sign not in ORDERINGS) or (isinstance(left, tree.Name) and left.quoted)
     return scope.term(left, Want.ITEM if is_item else Want.NUMBER)
+
+
+def _item_of_random_bag(scope: Scope, item: tree.Node, bag: Side) -> Term | None:
+    """In `red in urn - x`, red is an item and no new variable."""
+    if not (
+        isinstance(item, tree.Name)
+        and _is_undefined(scope, item)
+        and isinstance(bag, tree.Name | tree.Binary)
+    ):
+        return None
+    held = replace(scope).term(bag, Want.ITEM)
+    own = held.kind.item.own_value(item.text) if held.is_random else None
+    return None if own is None else const(own, item.span)
 
 
 def _starts_variable(scope: Scope, left: tree.Name, right: tree.Node) -> bool:
