@@ -279,6 +279,12 @@ def test_without_a_rule_the_steps_show_outcomes_and_equations():
     assert "x1 + x2 ≥ 3/5" in str(last(text).steps)
 
 
+def test_a_verdict_from_inequalities_shows_how_far_apart_the_sides_can_be():
+    steps = last("P(A) = 0.3; P(B) = 0.5; ask P(A and B) <= P(A)").steps
+    assert steps[-1].rule == "compare"
+    assert "the left side is at least 0 and at most 3/10" in " ".join(str(steps).split())
+
+
 def test_a_table_and_a_search():
     assert last("P(A) = p; P(not A) for p in [0.1, 1/2]").entries == {
         Rational(1, 10): Rational(9, 10),

@@ -7,6 +7,8 @@ import sympy
 from probwork import exact
 from probwork.answers import Chain, Grid, Line, Note, Step
 from probwork.answers.maths import Math, Num, Text
+from probwork.errors import listing
+from probwork.facts.algebra.extent import Extent
 from probwork.facts.algebra.polynomials import Polynomial, Quotient
 from probwork.facts.outcomes import OTHER, cuts
 from probwork.facts.parameters import Role
@@ -30,11 +32,13 @@ def by_equations(setting: Setting, term: Term) -> tuple[Step, ...]:
         return (Step("equations", f"Solve these facts together, over {count:,} outcomes", (facts,)),)
     stated = _Written(System(setting, [term], is_solving=False))
     tables = tuple(stated.tables())
-    found = (*_Written(solved).solutions(), *stated.question(term))
+    solution = _Written(solved)
+    found = (*solution.solutions(), *stated.question(term))
     steps = (
         Step("outcomes", "Name the probability of each outcome", tables),
         Step("equations", "What the facts say", tuple(stated.facts())),
         Step("solve", "Solve" + ", with no probability below 0" * bool(tables), found),
+        Step("compare", "Compare", tuple(solution.comparisons(term))),
     )
     return tuple(step for step in steps if step.lines)
 
@@ -74,9 +78,30 @@ class _Written:
         for part in (part for fact in self.system.setting.facts for part in conjuncts(fact.term)):
             if isinstance(part, Apply) and part.operation in _SIGNS and part.operands[0].kind.number:
                 sides = tuple(self._math(self.system.number(side)) for side in part.operands)
-                yield Chain(sides, _SIGNS[part.operation], describe(part) if part.measures else "")
+                yield Chain(sides, _SIGNS[part.operation], describe(part) if self._is_renamed(part) else "")
             elif part not in self.system.space.logic:
                 yield Note(describe(part))
+
+    def _is_renamed(self, fact: Term) -> bool:
+        """Whether the fact's equation no longer reads as the fact does."""
+        names = {str(name) for name in self.names.values()}
+        return any(describe(measure) not in names for measure in fact.measures)
+
+    def comparisons(self, question: Term) -> Iterator[Line]:
+        """The sides of a yes/no question in what is left unknown, and how far apart they can be."""
+        region = self.system.region
+        for part in conjuncts(question):
+            if not (isinstance(part, Apply) and part.operation in _SIGNS and part.operands[0].kind.number):
+                continue
+            left, right = (region.simplified(self.system.number(side)) for side in part.operands)
+            for side, quantity in zip(part.operands, (left, right), strict=True):
+                if side.measures:
+                    yield Chain((Text(describe(side)), self._math(quantity)))
+            gap = region.simplified(left - right) if right.variables else left
+            if gap.variables and gap.top.is_linear and gap.bottom.is_linear and not region.equations:
+                yield Note(
+                    f"So the left side{' minus the right' * bool(right.variables)} is {_span(region.extent(gap))}."
+                )
 
     def solutions(self) -> Iterator[Line]:
         region = self.system.region
@@ -92,6 +117,18 @@ class _Written:
     def question(self, term: Term) -> Iterator[Line]:
         if isinstance(answer := self.system.answers[0], Quotient) and term.measures:
             yield Chain((Text(describe(term)), self._math(answer)))
+
+
+def _span(extent: Extent) -> str:
+    if extent.values:
+        return listing(map(exact.spell, extent.values), "or")
+    ends = ((extent.low, "more than", "at least"), (extent.high, "less than", "at most"))
+    finite = [
+        f"{strict if end.is_open else weak} {exact.spell(end.value)}"
+        for end, strict, weak in ends
+        if exact.is_rational(end.value)
+    ]
+    return listing(finite) or "any number"
 
 
 def _outcome(coordinates: tuple[Term, ...], row: tuple[Value, ...], model: Model) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate, combinations, product
 
 from probwork import exact
@@ -28,14 +29,14 @@ def summarise(measure: Measure, joint: Joint) -> Value:
         return quantile(table, evaluate(measure.operands[1]))
     if "independent" in measure.name:
         return _independence(measure, table)
-    if measure.name == "Corr" and any(_is_zero(covariance(table, side, side)) for side in (0, 1)):
-        raise Undefined(f"`{describe(measure)}` needs both variables to vary, and one never does.")
-    if measure.name == "odds" and _is_zero(_chance(table, lambda happens: not happens)):
+    if measure.name == "Corr":
+        return correlation(measure, partial(covariance, table))
+    if measure.name == "odds" and is_zero(_chance(table, lambda happens: not happens)):
         raise Undefined(f"`{describe(measure.operands[0])}` is certain, so its odds have no value.")
     return _SUMMARIES[measure.name](table)
 
 
-def _is_zero(number: Number) -> bool:
+def is_zero(number: Number) -> bool:
     number = exact.simplest(number)
     return not exact.unknowns_in(number) and exact.sign(number) == 0
 
@@ -53,10 +54,12 @@ def covariance(table: Table, first: int = 0, second: int = 0) -> Number:
     return exact.simplest(crossed - mean(table, first) * mean(table, second))
 
 
-def _correlation(table: Table) -> Number:
-    return exact.divide(
-        covariance(table, 0, 1), exact.sqrt(covariance(table, 0, 0) * covariance(table, 1, 1))
-    )
+def correlation(measure: Measure, covariance_of: Callable[[int, int], Number]) -> Number:
+    """`covariance_of` takes the places of two of the measure's operands."""
+    variances = [covariance_of(side, side) for side in (0, 1)]
+    if any(map(is_zero, variances)):
+        raise Undefined(f"`{describe(measure)}` needs both variables to vary, and one never does.")
+    return exact.divide(covariance_of(0, 1), exact.sqrt(exact.product(variances)))
 
 
 def distribution(table: Table) -> dict[Value, Number]:
@@ -127,7 +130,6 @@ _SUMMARIES: dict[str, Callable[[Table], Value]] = {
     "Var": covariance,
     "SD": lambda table: exact.sqrt(covariance(table)),
     "Cov": lambda table: covariance(table, 0, 1),
-    "Corr": _correlation,
     "median": lambda table: quantile(table, Fraction(1, 2)),
     "mode": _mode,
     "dist": lambda table: Entries(tuple(distribution(table).items())),

@@ -116,10 +116,10 @@ def _summed(measure: Measure, query: Query, cases: list[Outcome]) -> Iterator[St
     if query.evidence != TRUE:
         step, rest = _sum(_with_evidence(negation(event), query), query, [c for c in cases if not happens(c)])
         yield step
-        evidence = Equation(chance_of("evidence"), maths.plus(joint, rest))
-        total = Chain((*evidence.chain.sides[:-1], _shown(evidence.result)))
-        quotient = maths.over(joint, maths.known(evidence.name, _shown(evidence.result)))
-        yield Step("bayes", _DIVIDE, (total, Equation(name_of(measure), quotient)))
+        evidence = Equation(chance_of("evidence"), maths.plus(joint, rest), spelling=_shown)
+        yield Step(
+            "bayes", _DIVIDE, (evidence, Equation(name_of(measure), maths.over(joint, evidence.known)))
+        )
 
 
 def _sum(name: str, query: Query, cases: list[Outcome]) -> tuple[Step, Math]:
