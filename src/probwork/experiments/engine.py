@@ -7,7 +7,7 @@ from typing import Any
 
 from probwork import exact
 from probwork.answers import Entries
-from probwork.errors import LimitError, NeedsValue, ProbworkError, Undefined
+from probwork.errors import LimitError, NeedsValue, ProbworkError
 from probwork.exact import Number
 from probwork.experiments.assumptions import Assumptions
 from probwork.experiments.budget import Budget
@@ -20,9 +20,8 @@ from probwork.experiments.plans.planner import Planner
 from probwork.experiments.plans.sheet import Block
 from probwork.experiments.shapes import call, listed, variables_in
 from probwork.inference.elimination import Spread
-from probwork.inference.summaries import distribution, summarise
+from probwork.inference.summaries import correlation, distribution, is_zero, summarise
 from probwork.inference.tables import Table, conditioned, gathered, impossible
-from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate
 from probwork.model.model import Model
 from probwork.model.program import Loop, Program, flattened, written_by
@@ -94,7 +93,7 @@ class Engine:
 
     def _evidence(self, given: Term) -> Number:
         evidence = exact.simplest(self._chance(given))
-        if _is_zero(evidence):
+        if is_zero(evidence):
             raise impossible(given)
         return evidence
 
@@ -114,7 +113,7 @@ class Engine:
             case "SD":
                 return exact.sqrt(self._moment(operands * 2, given))
             case "Corr":
-                return self._correlation(measure)
+                return correlation(measure, lambda a, b: self._moment((operands[a], operands[b]), given))
         try:
             return summarise(measure, self._given)
         except EndlessRounds:
@@ -151,12 +150,6 @@ class Engine:
                 lambda row: row[is_variance:]
             )
         return exact.simplest(value)
-
-    def _correlation(self, measure: Measure) -> Number:
-        spreads = [self._moment((operand, operand), measure.given) for operand in measure.operands]
-        if any(map(_is_zero, spreads)):
-            raise Undefined(f"`{describe(measure)}` needs both variables to vary, and one never does.")
-        return exact.divide(self._moment(measure.operands, measure.given), exact.sqrt(exact.product(spreads)))
 
     def _from_first_values(self, measure: Measure) -> Value:
         """List the values below a bound, and double it until what lies beyond cannot change the answer."""
@@ -209,10 +202,6 @@ class Engine:
 
 def _widened(state: State, settings: tuple[Value, ...]) -> State:
     return state if state.is_end else State(state.values + settings)
-
-
-def _is_zero(number: Number) -> bool:
-    return not exact.unknowns_in(number) and exact.sign(number) == 0
 
 
 def _is_equation(term: Term) -> bool:
