@@ -11,7 +11,7 @@ def seconds(timing):
 
 
 def cells(row):
-    goal = f"{row.speedup:.2g}×" if row.speedup else f"{row.within:g} s" if row.within else ""
+    goal = f"{row.speedup:.2g}×" if row.speedup else f"{row.within:.3g} s" if row.within else ""
     return [
         row.job,
         row.interface,

@@ -69,5 +69,5 @@ def measure():
     for job in draws[0]:
         texts, exactly, in_floats = zip(*(draw[job] for draw in draws), strict=True)
         ours = _each_once([lambda text=text: probwork.solve(text)[0].decimal for text in texts])
-        yield Row(job, "library", ours, "sympy.stats", _each_once(exactly), speedup=2, within=0.1)
-        yield Row(job, "library", ours, "scipy.stats (floats, no steps)", _each_once(in_floats))
+        yield Row(job, "Python", ours, "sympy.stats", _each_once(exactly), speedup=2, within=0.1)
+        yield Row(job, "Python", ours, "scipy.stats (floats, no steps)", _each_once(in_floats))

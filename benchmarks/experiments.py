@@ -83,7 +83,7 @@ def _rows(name, speedup, job, *arguments, runs=1):
         (path := Path(folder, "job.prob")).write_text(text, encoding="utf-8")
         ours = process(PROBWORK, "solve", path)
     script = f"from benchmarks.experiments import {job.__name__}; {job.__name__}(*{arguments})[1]()"
-    yield Row(name, "command line", ours, "icepool script", process(sys.executable, "-c", script, runs=1))
+    yield Row(name, "command", ours, "icepool script", process(sys.executable, "-c", script, runs=1))
 
 
 def measure():

@@ -2,12 +2,11 @@
 
 import random
 import statistics
-import sys
 from fractions import Fraction
 from itertools import combinations
 
 import probwork
-from benchmarks.harness import PROBWORK, Row, Timing, process, timed
+from benchmarks.harness import Row, Timing, timed
 
 rng = random.Random()
 
@@ -78,15 +77,6 @@ def solved(text):
 
 
 def measure():
-    ours = process(PROBWORK, "solve", "-e", causes(3), runs=15)
-    yield Row(
-        "a Bayes problem",
-        "command",
-        ours,
-        "import sympy",
-        process(sys.executable, "-c", "import sympy", runs=15),
-        1 / 1.3,
-    )
     seconds = [solved(text) for _ in range(8) for text in textbook()][len(textbook()) :]
     yield Row(
         "median textbook question, with steps", "Python", Timing(statistics.median(seconds)), within=0.02

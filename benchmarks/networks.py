@@ -10,11 +10,15 @@ import statistics
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from itertools import product
 from pathlib import Path
 
 import probwork
 from benchmarks.harness import PROBWORK, Row, Timing, process
+from probwork import networks
+from probwork.model.resolving import resolve_question
+from probwork.syntax import parse
 
 QUERIES = 9
 PGMPY = """
@@ -85,13 +89,24 @@ def compare(path, rng):
         inference.setEvidence(evidence)
         return inference.posterior(asked)
 
-    seconds = {"ours": [], "pgmpy": [], "pyAgrum": []}
-    for query in (asked := list(queries(agrum, rng))):
+    def by_elimination(*query):
+        """The peers' own work: from a query that needs no reading to its value."""
+        (statement,) = parse(question(*query))
+        model, term = resolve_question(session.state.model.without_steps(), statement.expression)
+        return clocked(networks.work, model, term)[1]
+
+    seconds = defaultdict(list)
+    asked = list(queries(agrum, rng))
+    for warm_up in (lambda *query: session.run(question(*query)), by_pgmpy, by_pyagrum):
+        warm_up(*asked[0])
+    for query in asked:
         (answer,), ours = clocked(session.run, question(*query))
         theirs, pgmpy = clocked(by_pgmpy, *query)
         assert answer.status == "exact" and abs(answer.decimal - theirs) < 1e-5, (path, query, answer.message)
-        for name, taken in zip(seconds, (ours, pgmpy, clocked(by_pyagrum, *query)[1]), strict=True):
-            seconds[name].append(taken)
+        seconds["Python, with steps"].append(ours)
+        seconds["elimination alone"].append(by_elimination(*query))
+        seconds["pgmpy"].append(pgmpy)
+        seconds["pyAgrum"].append(clocked(by_pyagrum, *query)[1])
     return seconds, asked[0]
 
 
@@ -119,25 +134,15 @@ def measure():
             else [made_up(Path(scratch), n, rng) for n in (37, 8, 220)]
         )
         results = {path: compare(path, rng) for path in paths}
-        for peer in ("pgmpy", "pyAgrum"):
-            ours, theirs = (
-                Timing(statistics.median(t for s, _ in results.values() for t in s[who]))
-                for who in ("ours", peer)
-            )
-            yield Row(
-                f"median warm query, {len(paths)} networks",
-                "Python",
-                ours,
-                peer,
-                theirs,
-                1 if peer == "pgmpy" else None,
-            )
-        slowest = max(results, key=lambda path: max(results[path][0]["ours"]))
+        taken = {
+            who: [t for seconds, _ in results.values() for t in seconds[who]] for who in results[paths[0]][0]
+        }
+        medians = {who: Timing(statistics.median(seconds)) for who, seconds in taken.items()}
+        job = f"median warm query, {len(paths)} networks"
+        for ours, peer in product(("elimination alone", "Python, with steps"), ("pgmpy", "pyAgrum")):
+            yield Row(job, ours, medians[ours], peer, medians[peer], 1 if peer == "pgmpy" else None)
         yield Row(
-            f"slowest warm query ({slowest.stem})",
-            "Python",
-            Timing(max(results[slowest][0]["ours"])),
-            within=2,
+            "slowest warm query", "Python, with steps", Timing(max(taken["Python, with steps"])), within=2
         )
         path, (asked, state, evidence) = paths[0], results[paths[0]][1]
         ours = process(PROBWORK, "solve", "-e", f'network("{path}"); {question(asked, state, evidence)}')
