@@ -211,6 +211,8 @@ def test_what_cannot_be_solved_is_refused():
         ("E(X) = 3\nE(X^2) = 4", [1, 2], "at least 9"),
         ("P(A) = 2k\nP(B) = 3k\nexclusive(A, B)\nP(B) = 0.9", [1, 2, 3, 4], "P(B) must be at most 3/5"),
         ("E(X^2) = 2\nE(X^4) = 3", [1, 2], "at least 4"),
+        ("P(A) = exp(k)\nk > 0", [1, 2], "cannot"),
+        ("P(A) = (1/2)^k\nk < 0", [1, 2], "cannot"),
         ("a = 2\na = 3", [1, 2], "cannot hold"),
         ("x ~ die\nx = 6", [2], "`given x = 6`"),
         ("x ~ die\nP(x = 6) = 1/2", [2], "P(x = 6) is 1/6"),

@@ -176,7 +176,7 @@ class Parameters:
             )
             definition = self._definition(meaning, variable)
             parameter.is_loose = definition is None
-            self.region.add(definition or _range_of(meaning, variable.top))
+            self.region.add(definition or self._range_of(meaning, variable.top))
 
     def _definition(self, meaning: sympy.Expr, x: Quotient) -> Condition | None:
         """Polynomial conditions that say exactly what a function's value is, where there are any."""
@@ -228,11 +228,14 @@ class Parameters:
             return lowest_terms(-above, -below)
         return lowest_terms(above * below, below * below)
 
-
-def _range_of(meaning: sympy.Expr, x: Polynomial) -> Condition:
-    if isinstance(meaning, sympy.exp) or (meaning.is_Pow and meaning.base.is_positive):
-        return relation(x, ">")
-    if isinstance(meaning, sympy.erf | sympy.erfc):
-        centred = x - ONE if isinstance(meaning, sympy.erfc) else x
-        return all_of([relation(ONE + centred, ">"), relation(ONE - centred, ">")])
-    return ALWAYS
+    def _range_of(self, meaning: sympy.Expr, x: Polynomial) -> Condition:
+        """What polynomials can say of a function that they cannot define."""
+        if isinstance(meaning, sympy.erf | sympy.erfc):
+            centred = x - ONE if isinstance(meaning, sympy.erfc) else x
+            return all_of([relation(ONE + centred, ">"), relation(ONE - centred, ">")])
+        base, exponent = meaning.as_base_exp()
+        if not base.is_positive or base.free_symbols:
+            return ALWAYS
+        growth = self.quotient(exponent * exact.compare(base, 1)).top
+        sides = (all_of([relation(growth, sign), relation(x - ONE, sign)]) for sign in (">", "<="))
+        return all_of([relation(x, ">"), any_of(sides)])
