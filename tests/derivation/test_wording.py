@@ -115,7 +115,7 @@ def test_what_only_an_inequality_settles_has_no_derivation():
 def test_the_first_thing_a_new_user_types():
     found = gap("P(A) = 1/7; P(no change | C) = 0.7", "P(C | no change)")
     assert found.needs == ("P(C)", "P(no change)")
-    assert text(found.steps).endswith("= P(C) P(no change | C) / P(no change) = 0.7 · P(C) / P(no change)")
+    assert text(found.steps).endswith("= P(C) P(no change | C) / P(no change) = 7/10 · P(C) / P(no change)")
 
 
 @pytest.mark.parametrize(

@@ -101,6 +101,6 @@ def _gap(stated: Stated, term: Term) -> Gap:
             continue
         if not isinstance(term, Measure):
             formula = worded(sheet, term)
-            sheet.write(ARITHMETIC, [Chain((formula, formulas.so_far(formula, sheet.spelling(formula))))])
+            sheet.write(ARITHMETIC, [Chain((formula, formulas.so_far(formula)))])
         return Gap(tuple(sheet.steps), tuple(effort.abridged([stated.names.text(q) for q in lacking])))
     return Gap()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from probwork import exact
 from probwork.answers import maths
-from probwork.answers.maths import Known, Math, Minus, Num, Over, Product, Root, Spelling, Sum, Text
+from probwork.answers.maths import Known, Math, Minus, Num, Over, Product, Root, Sum, Text
 from probwork.exact import Number
 from probwork.facts.derivation import effort
 
@@ -100,16 +100,16 @@ def abridged(math: Math) -> Math:
     return rebuilt(math, cut)
 
 
-def so_far(math: Math, spelling: Spelling) -> Math:
-    """A formula that still lacks some terms, with the numbers that it has put in, and in front."""
+def so_far(math: Math) -> Math:
+    """A formula that still lacks some terms, with the numbers that it has in front, as one fraction."""
 
     def gather(pieces: Sequence[Math], join: Callable[..., Math]) -> Math:
         numbers = [piece for piece in pieces if _is_known(piece)]
         if join is not maths.times or not numbers:
             return join(*pieces)
         names = [piece for piece in pieces if piece not in numbers]
-        if names and len(numbers) > 1:
-            numbers = [spelling(join(*numbers).value)]
+        if names:
+            numbers = [maths.Num(join(*numbers).value)]
         return join(*numbers, *names)
 
     return rebuilt(math, gather).with_numbers()

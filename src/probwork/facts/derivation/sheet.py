@@ -103,7 +103,7 @@ class Sheet:
         name, short = self.stated.names.name(quantity), formulas.abridged(formula)
         spelling = self.spelling(formula, is_chance=quantity.name == "P")
         if any(part not in self.worths and part != quantity for part in relation.quantities):
-            return Chain((name, short, formulas.so_far(short, spelling)), remark=remark)
+            return Chain((name, short, formulas.so_far(short)), remark=remark)
         is_rounded = any(isinstance(self.worths.get(part), Approximate) for part in relation.quantities)
         readable = partial(numerals.readable, spelling=spelling, is_rounded=is_rounded)
         equation = Equation(name, short, remark, readable)
