@@ -10,7 +10,7 @@ import sympy
 from probwork import exact, experiments
 from probwork.answers import Entries, Grid, Note, Step, Worked
 from probwork.distributions import independence
-from probwork.distributions.calculus.symbols import Expr, Result, in_order, is_zero
+from probwork.distributions.calculus.symbols import Expr, Result, in_order
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.calculus.unevaluated import OpenIntegral, OpenSum, Solution
 from probwork.distributions.errors import Unsolved
@@ -26,7 +26,8 @@ from probwork.distributions.shapes import is_spread, shape
 from probwork.distributions.steps.moves import joined
 from probwork.distributions.updating import updated
 from probwork.errors import LimitError, NeedsValue, listing
-from probwork.inference.summaries import summarise
+from probwork.exact import is_zero
+from probwork.inference.summaries import OF_WHOLE_DISTRIBUTION, summarise
 from probwork.inference.tables import WIDTH, Table, gathered
 from probwork.model.describe import describe, describe_condition
 from probwork.model.model import Model
@@ -40,7 +41,6 @@ _MEANINGS = {
     "Binomial": Binomial.convention,
     "Hypergeometric": Hypergeometric.convention,
 }
-_SHAPES = ("dist", "median", "mode", "quantile")
 
 
 def _either_way(
@@ -123,10 +123,10 @@ def _work(reader: Reader, measure: Measure) -> Worked:
     elif "independent" in measure.name:
         found = _independent(reader, measure)
     else:
-        terms = measure.operands[:1] if measure.name in _SHAPES else measure.operands
+        terms = measure.operands[:1] if measure.name in OF_WHOLE_DISTRIBUTION else measure.operands
         population = reader.population(measure.given, terms)
         population.refuse_impossible()
-        is_whole = measure.name in _SHAPES and is_spread(population)
+        is_whole = measure.name in OF_WHOLE_DISTRIBUTION and is_spread(population)
         # A table of several finite counts is the experiments' work, and they are quicker at it.
         is_theirs = not reader.lists and Script.of(reader.model.program, measure.parts).is_finite
         if is_whole and not (is_theirs and not plain_law(population) and not _has_unknown_ends(population)):

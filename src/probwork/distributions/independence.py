@@ -5,12 +5,13 @@ from itertools import combinations, product
 
 from probwork import exact
 from probwork.answers import Chain, Note, Step, Worked
-from probwork.distributions.calculus.symbols import Expr, is_zero, results_in
+from probwork.distributions.calculus.symbols import Expr, results_in
 from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Normal
 from probwork.distributions.laws.law import shown
 from probwork.distributions.population import Reader
 from probwork.errors import Undefined
+from probwork.exact import is_zero
 from probwork.inference.tables import Table
 from probwork.inference.wording import name_of
 from probwork.model.describe import describe

@@ -10,7 +10,7 @@ from probwork import exact
 from probwork.answers import Step, Worked, maths
 from probwork.answers.maths import Known, Math
 from probwork.distributions.calculus.signs import square_root
-from probwork.distributions.calculus.symbols import Expr, is_endless, is_zero, results_in
+from probwork.distributions.calculus.symbols import Expr, is_endless, results_in
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.laws.law import Law, shown, worth
 from probwork.distributions.population import Population, Reader
@@ -19,6 +19,7 @@ from probwork.distributions.steps.lines import equation, known
 from probwork.distributions.steps.moves import MOST_SHOWN
 from probwork.distributions.steps.totals import total_steps
 from probwork.errors import Undefined
+from probwork.exact import is_zero
 from probwork.inference.wording import name_of
 from probwork.model.describe import describe, describe_condition
 from probwork.model.terms import TRUE, Measure, Variable

@@ -11,7 +11,7 @@ from sympy import S
 from probwork import exact
 from probwork.answers import Step, Worked
 from probwork.distributions.calculus.regions import EVERYWHERE, SIGNS, Condition, Interval, Region
-from probwork.distributions.calculus.symbols import Expr, Result, in_order, is_zero, results_in
+from probwork.distributions.calculus.symbols import Expr, Result, in_order, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Elimination, Move, at_value, fewest_values, links
 from probwork.distributions.laws.continuous import Flat
@@ -23,6 +23,7 @@ from probwork.distributions.reading.pooling import pooled
 from probwork.distributions.reading.scripts import FINITE, TABLES, Script, listed, without_copies
 from probwork.distributions.soundness import check, infinite_parts
 from probwork.errors import NeedsValue, ProbworkError
+from probwork.exact import is_zero
 from probwork.inference.tables import impossible
 from probwork.model.evaluate import bound_value
 from probwork.model.model import Model

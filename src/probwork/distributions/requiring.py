@@ -11,7 +11,7 @@ from sympy import S
 from probwork import exact
 from probwork.distributions.calculus.regions import NEGATIVE, Condition, Region
 from probwork.distributions.calculus.signs import SignNeeded
-from probwork.distributions.calculus.symbols import Expr, Result, is_endless, is_zero, results_in
+from probwork.distributions.calculus.symbols import Expr, Result, is_endless, results_in
 from probwork.distributions.calculus.tidying import has_high_power, neat, piecewise
 from probwork.distributions.eliminating import Elimination, links
 from probwork.distributions.errors import Unsolved
@@ -24,6 +24,7 @@ from probwork.distributions.reading.cases import Case
 from probwork.distributions.reading.scripts import Script, is_named
 from probwork.distributions.soundness import check
 from probwork.errors import LimitError, NeedsValue, ProbworkError, located
+from probwork.exact import is_zero
 from probwork.model.evaluate import evaluate, folded
 from probwork.model.kinds import NUMBER
 from probwork.model.model import Fact

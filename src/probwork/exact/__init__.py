@@ -1,7 +1,18 @@
 """Every solver's arithmetic: numbers from text, surds, certified comparison and rounding."""
 
-from probwork.exact.arithmetic import choose, divide, exp, factorial, perm, power, product, sqrt, total
-from probwork.exact.certified import compare, enclose, floor, sign
+from probwork.exact.arithmetic import (
+    absolute,
+    choose,
+    divide,
+    exp,
+    factorial,
+    perm,
+    power,
+    product,
+    sqrt,
+    total,
+)
+from probwork.exact.certified import compare, enclose, floor, is_zero, sign
 from probwork.exact.numbers import (
     Number,
     Rational,
@@ -20,6 +31,7 @@ from probwork.exact.spelling import spell, spell_for_sympy
 __all__ = [
     "Number",
     "Rational",
+    "absolute",
     "choose",
     "compare",
     "decimal",
@@ -30,6 +42,7 @@ __all__ = [
     "floor",
     "is_number",
     "is_rational",
+    "is_zero",
     "perm",
     "power",
     "product",

@@ -79,6 +79,10 @@ def sqrt(number: Number) -> Number:
     return power(number, Fraction(1, 2))
 
 
+def absolute(number: Number) -> Number:
+    return sympy.Abs(number) if unknowns_in(number) else number * sign(number)
+
+
 def exp(number: Number) -> Number:
     if not unknowns_in(number) and number not in (sympy.oo, -sympy.oo):
         limits.EXPONENT.check(abs(number))

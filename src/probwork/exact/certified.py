@@ -82,7 +82,7 @@ def shrinking(number: sympy.Expr) -> Iterator[tuple[int, arb]]:
     raise limits.PRECISION.passed("This number")
 
 
-def _is_zero(number: sympy.Expr) -> bool:
+def _proves_zero(number: sympy.Expr) -> bool:
     """True only when algebra proves it."""
     if over_one_divisor(number) == 0 or sympy.expand(number) == 0:
         return True
@@ -104,10 +104,15 @@ def sign(number: Number) -> int:
     decided = (
         ball
         for bits, ball in shrinking(number)
-        if ball > 0 or ball < 0 or (bits == _SUSPECT_ZERO and _is_zero(number))
+        if ball > 0 or ball < 0 or (bits == _SUSPECT_ZERO and _proves_zero(number))
     )
     ball = next(decided)
     return (ball > 0) - (ball < 0)
+
+
+def is_zero(number: Number) -> bool:
+    """Whether it is zero for certain. A formula in unknowns is not."""
+    return not unknowns_in(number) and sign(number) == 0
 
 
 def compare(left: Number, right: Number) -> int:

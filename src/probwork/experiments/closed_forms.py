@@ -7,12 +7,11 @@ import sympy
 
 from probwork import exact
 from probwork.exact import Number
-from probwork.experiments.counting.statistics import COMPARISONS
 from probwork.experiments.loops.chains import Chain, side_by_side
 from probwork.experiments.moments import Moments
 from probwork.experiments.plans.sheet import Block
 from probwork.model.evaluate import evaluate
-from probwork.model.operations import OPERATIONS
+from probwork.model.operations import COMPARISONS, OPERATIONS
 from probwork.model.program import Loop, Program
 from probwork.model.terms import Apply, Const, Repeat, Term, Trial, Variable
 from probwork.model.values import Bag, Value

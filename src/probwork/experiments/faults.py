@@ -5,12 +5,12 @@ from contextlib import suppress
 from probwork import limits
 from probwork.errors import LimitError, NeedsValue
 from probwork.experiments.budget import Budget
-from probwork.experiments.counting.statistics import COMPARISONS
 from probwork.experiments.engine import Engine
 from probwork.experiments.loops.looping import EndlessRounds
 from probwork.experiments.plans.simplifying import Simplifier
 from probwork.experiments.shapes import call, is_item, whole_number
 from probwork.model.kinds import TRUTH
+from probwork.model.operations import COMPARISONS
 from probwork.model.program import Assign, Instruction, Loop, terms_of, written_by
 from probwork.model.terms import TRUE, Apply, Const, Copies, For, Local, Repeat, Term, Trial, Variable
 from probwork.model.values import as_bag

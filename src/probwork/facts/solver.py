@@ -149,7 +149,9 @@ def merged(answers: Sequence[Answer]) -> Answer:
     defined = [answer for answer in answers if answer.status is not Status.UNDEFINED]
     if all(answer.status in (Status.EXACT, Status.SEVERAL) for answer in defined):
         values = tuple(
-            in_order(dict.fromkeys(_plain(v) for answer in defined for v in answer.values or (answer.value,)))
+            in_order(
+                dict.fromkeys(exact.tidy(v) for answer in defined for v in answer.values or (answer.value,))
+            )
         )
         return Answer(Status.SEVERAL, values=values) if len(values) > 1 else defined[0]
     if all(answer.status in (Status.EXACT, Status.SEVERAL, Status.RANGE) for answer in defined):
@@ -157,10 +159,6 @@ def merged(answers: Sequence[Answer]) -> Answer:
     raise ProbworkError(
         "The facts have several solutions, each with its own answer.", mend="Add a fact that picks one."
     )
-
-
-def _plain(value: object) -> object:
-    return exact.tidy(value) if exact.is_number(value) else value
 
 
 def _extent_of(answer: Answer) -> Extent:

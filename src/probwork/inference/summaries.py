@@ -16,6 +16,9 @@ from probwork.model.operations import known
 from probwork.model.terms import Apply, Measure, Term, both, const
 from probwork.model.values import NamedBag, Value, in_order
 
+# The measures that need the probability of every value of their operand.
+OF_WHOLE_DISTRIBUTION = ("dist", "median", "mode", "quantile")
+
 
 def summarise(measure: Measure, joint: Joint) -> Value:
     """The measure's value. A relation that depends on unknowns comes back as the term that says when it holds."""
@@ -37,8 +40,8 @@ def summarise(measure: Measure, joint: Joint) -> Value:
 
 
 def is_zero(number: Number) -> bool:
-    number = exact.simplest(number)
-    return not exact.unknowns_in(number) and exact.sign(number) == 0
+    """A formula counts if it cancels to 0."""
+    return exact.is_zero(exact.simplest(number))
 
 
 def _chance(table: Table, test: Callable[..., bool]) -> Number:

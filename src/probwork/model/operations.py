@@ -103,10 +103,6 @@ def _floor(number: Number) -> Number:
     return sympy.floor(number) if exact.unknowns_in(number) else exact.floor(number)
 
 
-def _abs(number: Number) -> Number:
-    return sympy.Abs(number) if exact.unknowns_in(number) else number * exact.sign(number)
-
-
 def _mod(number: Number, modulus: Number) -> Number:
     if type(number) is int and type(modulus) is int and modulus:
         return number % modulus
@@ -154,7 +150,7 @@ def _len(collection: Value) -> Number:
 
 def _range(first: Number, last: Number) -> Bag:
     for end in (first, last):
-        exact.whole(_abs(end), "Each end of a range")
+        exact.whole(exact.absolute(end), "Each end of a range")
     limits.ITEMS.check(last - first + 1, "This range")
     return Bag(dict.fromkeys(range(first, last + 1), 1))
 
@@ -266,7 +262,7 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "sqrt": exact.sqrt,
     "exp": exact.exp,
     "log": _log,
-    "abs": _abs,
+    "abs": exact.absolute,
     "floor": _floor,
     "ceil": lambda number: -_floor(-number),
     # Bags. The operands of `bag` are an item, its count, the next item, and so on.

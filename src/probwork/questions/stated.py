@@ -12,6 +12,7 @@ from probwork.facts.clashes import find_clash
 from probwork.facts.setting import Setting
 from probwork.facts.solver import decide
 from probwork.facts.undeclared import with_listed_values
+from probwork.inference.summaries import OF_WHOLE_DISTRIBUTION
 from probwork.model.describe import describe
 from probwork.model.evaluate import settled
 from probwork.model.model import Fact
@@ -22,8 +23,6 @@ from probwork.questions.outright import answer_outright, single_values
 from probwork.questions.pinning import with_plain_equations_solved, with_unknowns_solved
 from probwork.questions.searching import Answering
 from probwork.questions.sources import Sources
-
-_NEED_EVERY_VALUE = ("dist", "median", "mode", "quantile")
 
 
 def answer_with_facts(sources: Sources, term: Term, again: Answering) -> Answer:
@@ -67,7 +66,7 @@ def _settle_single_measures(setting: Setting, sources: Sources, term: Term) -> A
     for measure in (measure for measure in term.measures if not sources.can_work(measure)):
         if worked := _as_experiment(setting, measure):
             sources.remember(measure, worked)
-        elif measure.name in _NEED_EVERY_VALUE:
+        elif measure.name in OF_WHOLE_DISTRIBUTION:
             from probwork.facts.distribution import from_every_value
 
             sources.remember(measure, from_every_value(setting, measure))

@@ -24,7 +24,6 @@ _SPACING = re.compile("[\t\n\r\u2028\u2029]")
 _WORD = re.compile(r"((?:\([^()]{1,28}\)|`[^`]{1,36}`|[^ ])*+) ")
 # Where a line of mathematics would best be broken: before the loosest sign.
 _LOOSENESS = {"=": 4, "≈": 4, "|": 4, "or": 4, "and": 3, "+": 3, "−": 3, "of": 2, "/": 2, "×": 1}
-_BETWEEN_CLAUSES = 5
 
 
 def printable(text: str) -> str:

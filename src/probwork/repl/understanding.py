@@ -6,12 +6,12 @@ from functools import lru_cache
 from probwork.errors import listing
 from probwork.model.describe import describe
 from probwork.model.model import EVENT, Model, Origin
+from probwork.model.operations import COMPARISONS
 from probwork.model.terms import Apply, Const, Measure, Term, Variable, conjuncts
 from probwork.model.values import Label, spell
 from probwork.syntax import tree
 
 _NOUNS = {Origin.STATED: "variable", Origin.RESULT: "result", Origin.COLUMN: "column", Origin.NODE: "node"}
-_COMPARISONS = ("=", "<", "<=", ">", ">=")
 _MOST_VALUES = 500
 
 
@@ -66,7 +66,7 @@ def _respelt(term: Term) -> Term:
     """The term without the user's spelling of it. What a solver cannot put in words keeps that."""
     if isinstance(term, Variable | Measure) or (isinstance(term, Const) and not term.kind.labels):
         return term.with_parts(_respelt).at(None)
-    is_plain = isinstance(term, Apply) and term.operation in ("and", "or", "not", *_COMPARISONS, *"+-*/")
+    is_plain = isinstance(term, Apply) and term.operation in ("and", "or", "not", *COMPARISONS, *"+-*/")
     is_about_values = any(part.is_random and not part.kind.truth for part in term.parts)
     if is_plain and (not is_about_values or term.span is None or term.parts[0].span == term.span):
         return term.with_parts(_respelt).at(None)
@@ -84,7 +84,7 @@ def quantity(fact: Term) -> Hashable:
 
 def _link(comparison: Term) -> Hashable:
     """A comparison without the number that it gives. `P(A) = 2P(B)` gives one, to the ratio."""
-    if not isinstance(comparison, Apply) or comparison.operation not in (*_COMPARISONS, "proportional"):
+    if not isinstance(comparison, Apply) or comparison.operation not in (*COMPARISONS, "proportional"):
         return None
     sides = [_unordered(side) if side.measures else None for side in comparison.operands]
     match comparison.operands:

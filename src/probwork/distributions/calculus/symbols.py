@@ -23,10 +23,6 @@ def is_endless(number: Expr) -> bool:
     return number is sympy.S.Infinity or number is sympy.S.NegativeInfinity
 
 
-def is_zero(number: Expr) -> bool:
-    return bool(number == 0) or (not number.free_symbols and exact.sign(number) == 0)
-
-
 def in_order(symbols: Iterable[Expr]) -> list[Expr]:
     return sorted(symbols, key=lambda symbol: (symbol.name, type(symbol).__name__))
 

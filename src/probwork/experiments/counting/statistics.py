@@ -7,12 +7,12 @@ from functools import partial
 from probwork import exact
 from probwork.exact import Rational
 from probwork.experiments.shapes import is_call, is_item, mentions
+from probwork.model.operations import COMPARISONS
 from probwork.model.terms import TRUE, Apply, Const, For, Term, Variable, substitute
 from probwork.model.values import Bag
 
 ORDER_FREE = ("count", "any", "all", "sum", "product", "min", "max", "len", "distinct")
 ARRANGEMENTS = ("sort", "pattern", "highest", "lowest")
-COMPARISONS = ("=", "<", "<=", ">", ">=")
 _IN_ORDER = ("position", "longest_run", "=", "list")
 
 

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from probwork import exact
 from probwork.exact import Number
-from probwork.experiments.counting.statistics import COMPARISONS
 from probwork.experiments.shapes import linear, whole_number
+from probwork.model.operations import COMPARISONS
 from probwork.model.terms import TRUE, Apply, Const, If, Term, Variable
 from probwork.model.values import Value, as_bag
 

@@ -14,12 +14,11 @@ import flint
 from probwork import exact
 from probwork.errors import ProbworkError, located
 from probwork.experiments.budget import Budget
-from probwork.experiments.counting.statistics import COMPARISONS
 from probwork.experiments.plans.sheet import Action
 from probwork.experiments.shapes import is_call
 from probwork.inference.elimination import NOTHING, Row, Spread, Stage, Sure
 from probwork.model.evaluate import evaluator
-from probwork.model.operations import OPERATIONS
+from probwork.model.operations import COMPARISONS, OPERATIONS
 from probwork.model.terms import Chance, Term, Variable
 from probwork.model.values import Value
 

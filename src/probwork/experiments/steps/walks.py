@@ -6,11 +6,11 @@ from probwork import exact
 from probwork.answers import Note, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
-from probwork.experiments.counting.statistics import COMPARISONS
 from probwork.experiments.loops.chains import State
 from probwork.experiments.steps.first_steps import MOST_EQUATIONS, Game, sorted_states
 from probwork.experiments.steps.markov import MOST_ROUNDS, MOST_STATES, stepped
 from probwork.experiments.steps.working import PRODUCT_RULE, Working, complement, long_sum, raised, shown
+from probwork.model.operations import COMPARISONS
 from probwork.model.terms import Apply, Const, Term
 from probwork.model.values import spell
 

@@ -9,7 +9,6 @@ from probwork import exact
 from probwork.answers import Chain, Step, Worked, maths
 from probwork.answers.maths import Call, Math, Num, Text
 from probwork.errors import ProbworkError
-from probwork.exact import Number
 from probwork.learning.knn.distances import Distance, no_direction
 from probwork.learning.wording import cell
 from probwork.model.evaluate import evaluate
@@ -41,7 +40,7 @@ def formula(distance: Distance, first: Sequence[Value], second: Sequence[Value])
     if distance.name == "cosine":
         return _cosine(pairs)
     gaps = [maths.minus(cell(b), cell(a)) for a, b in pairs]
-    sizes = [Call("abs", (gap,), result=_size(gap.value)) for gap in gaps]
+    sizes = [Call("abs", (gap,), result=exact.absolute(gap.value)) for gap in gaps]
     if distance.power is None:
         greatest = exact.tidy(sympy.Max(*(exact.to_sympy(size.value) for size in sizes)))
         return [
@@ -58,10 +57,6 @@ def formula(distance: Distance, first: Sequence[Value], second: Sequence[Value])
         maths.Root(each) if power == 2 else maths.power(each, exact.tidy(Fraction(1) / power))
         for each in sums
     ]
-
-
-def _size(number: Number) -> Number:
-    return sympy.Abs(number) if exact.unknowns_in(number) else number * exact.sign(number)
 
 
 def _cosine(pairs: list[tuple[Value, Value]]) -> list[Math]:
