@@ -22,6 +22,13 @@ class Limit:
 
 # Text
 FILE = Limit(1_000, "megabytes in one file", "Use a sample of its rows.")
+STREAM = Limit(500, "megabytes from a pipe or a packed file", "Save a sample of it as a plain file.")
+PIPE_TIME = Limit(5, "seconds to come through a pipe", "Save it as a file first.")
+PACKING = Limit(100, "times its own size to unpack", "If it is sound, unpack it or save it as CSV.")
+_STRAY_CELLS = "Delete any stray cells far from the table, or save the sheet as CSV."
+SHEET_CELLS = Limit(20_000_000, "cells in one sheet", _STRAY_CELLS)
+WORKBOOK_MEMORY = Limit(1_500, "megabytes of memory for a workbook", _STRAY_CELLS)
+WORKBOOK_TIME = Limit(6, "seconds for each megabyte of a workbook", _STRAY_CELLS)
 NESTING = Limit(60, "levels of brackets or blocks", "Name the inner parts on lines of their own.")
 STATEMENT = Limit(200_000, "words and signs in one statement", "Split it into several statements.")
 

@@ -11,6 +11,7 @@ from typing import Any
 from probwork.cli.output import JsonOutput, Output
 from probwork.cli.reports import Failures, Look, Report, Text
 from probwork.errors import ProbworkError, listing
+from probwork.files.reading import read_stream
 from probwork.files.text import decode, read_text, writing
 from probwork.render import SUFFIXES
 from probwork.terminal import Screen
@@ -106,7 +107,8 @@ def _write(path: Path, worker: Worker, runs: dict[Text, Failures]) -> None:
 
 def _read(name: str) -> Text:
     if name == "-":
-        return Text(decode(sys.stdin.buffer.read() if sys.stdin else b"", "standard input"))
+        saved = read_stream(sys.stdin.buffer.read, "Standard input") if sys.stdin else b""
+        return Text(decode(saved, "standard input").text)
     return Text(read_text(Path(name)), name, Path(name).parent)
 
 

@@ -11,9 +11,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from probwork.errors import ProbworkError, did_you_mean, listing
+from probwork.errors import ProbworkError
+from probwork.files.reading import read_bytes
 from probwork.files.saving import unguarded
-from probwork.files.text import decode, read_bytes
+from probwork.files.text import decode
 
 # Where two fit equally the earlier wins: `1,5;2,5` has semicolons between decimal commas.
 _SEPARATORS = "\t;,|"
@@ -68,7 +69,8 @@ def saved_cells(saved: bytes, name: str, sheet: str | int | None = None, area: s
     elif sheet is not None:
         raise ProbworkError(f"{name} is a text file, so it has no sheets.", mend="Leave out `sheet`.")
     else:
-        found = split_cells(decode(saved, name.strip("`")) if saved else "", name)
+        text, notes = decode(saved, name.strip("`"))
+        found = replace(split_cells(text, name), notes=notes)
     return _within(found, area) if area else found
 
 
@@ -164,31 +166,11 @@ def tidied(cells: Iterable[str]) -> list[str]:
 
 
 def _workbook_cells(saved: bytes, name: str, wanted: str | int | None) -> Sheet:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from probwork.files.workbooks import read_page
 
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(saved))
-        titles = book.sheet_names if wanted is None else [_title(book.sheet_names, wanted, name)]
-        pages = (book.get_sheet_by_name(title, load_merged_cells=False) for title in titles)
-        filled = [page for page in pages if page.height]
-        # A cover sheet of a line or two is not the table.
-        filled.sort(key=lambda page: min(page.height, page.width) < 2)
-        grid = filled[0].to_python(skip_empty_area=False) if filled else []
-    except CalamineError as error:
-        raise ProbworkError(
-            f"{name} cannot be read as a workbook: {error}.", mend="Save it again, as xlsx or CSV."
-        ) from None
-    rows = (Row(number, list(map(_cell_text, cells))) for number, cells in enumerate(grid, 1))
-    notes = [f"{name} has several sheets, and `{page.name}` was read." for page in filled[:1] if filled[1:]]
-    return Sheet(name, [row for row in rows if any(row.cells)], notes=tuple(notes))
-
-
-def _title(titles: list[str], wanted: str | int, name: str) -> str:
-    for place, title in enumerate(titles, 1):
-        if wanted == place or str(wanted).casefold() == title.strip().casefold():
-            return title
-    mend = did_you_mean(str(wanted), titles) or f"Its sheets are {listing(titles)}."
-    raise ProbworkError(f"{name} has no sheet `{wanted}`.", mend=mend)
+    page = read_page(saved, name, wanted)
+    rows = (Row(number, list(map(_cell_text, cells))) for number, cells in page.rows.items())
+    return Sheet(name, [row for row in rows if any(row.cells)], notes=page.notes)
 
 
 def _cell_text(value: object) -> str:

@@ -11,7 +11,7 @@ import numpy.typing as npt
 
 from probwork.files.cells import Sheet, is_workbook, saved_cells
 from probwork.files.layout import lay_out
-from probwork.files.text import read_bytes
+from probwork.files.reading import read_bytes
 
 Array: TypeAlias = npt.NDArray[Any]
 Cell = TypeVar("Cell", bound=Hashable)

@@ -18,7 +18,7 @@ from probwork.learning.tables.numerals import Mark, is_two_faced, marks_of, read
 from probwork.learning.wording import named
 from probwork.model.values import Label, Value
 
-GAPS = ("", "?", "NA")
+GAPS = ("", "?", "NA", "#N/A")
 # Beside words these may be categories. Beside numbers they can only be gaps.
 NUMBER_GAPS = ("n/a", "#n/a", "na", "nan", "null")
 _TRUTHS = {"true": True, "false": False}
