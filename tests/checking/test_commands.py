@@ -118,6 +118,24 @@ def test_answers_that_may_be_out_of_place_or_that_differ_are_left_for_review(tmp
     ]
 
 
+def test_every_report_tells_the_columns_and_lists_what_was_not_read(tmp_path):
+    (tmp_path / "key.prob").write_text("ask 1/3\nask 1/2")
+    rows = "".join(f"Student {number},a half,1/3\n" for number in range(1, 31))
+    (tmp_path / "class.csv").write_text(f"Name,Later,Sooner\n{rows}")
+    words = ("grade", "key.prob", "class.csv", "--answers", "C,B")
+    said = command(*words, cwd=tmp_path).stdout
+    assert "Read from column C (`Sooner`), as `--answers` says." in said
+    assert said.count("`a half`") == 30
+    report = json.loads(command(*words, "--json", "-o", "marks.csv", cwd=tmp_path).stdout)
+    assert report["questions"][1]["columns"] == [
+        {"column": "B", "heading": "Later", "part": None, "by": "option"}
+    ]
+    assert [(each["row"], each["id"]) for each in report["review"]] == [(row, "2") for row in range(2, 32)]
+    with (tmp_path / "marks.csv").open(encoding="utf-8-sig") as file:
+        first = next(csv.DictReader(file))
+    assert (first["To review"], first["Q1 read from"]) == ("1", "column C (`Sooner`), as `--answers` says")
+
+
 def test_the_marks_never_overwrite_the_class(tmp_path):
     (sheet := tmp_path / "class.csv").write_text(saved := "Name,Q1\nStudent 1,0.7\n")
     done = command("grade", KEY, sheet, "-o", sheet)
@@ -179,6 +197,7 @@ def test_a_slow_mistake_is_left_out_and_named():
         ("check 1/2 = 0.5", "Write `ask`"),
         ("P(A) = (0.3\nask P(A)", "never closed"),
         ("P(A) = 0.3", "has no questions"),
+        ("P(A) = 1/4; P(B) = 3/4; P(X | A) = 1/2; P(X | B) = 1/6; ask P(A | X)", "status is `assumed`"),
         ("ask 1\n\n\n\n\n\nask 2", "Line 7 of `key.prob`: This took too long"),
     ],
 )

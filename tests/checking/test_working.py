@@ -77,7 +77,7 @@ def test_a_first_term_with_no_one_value_is_not_checked():
 
 def test_an_assumption_behind_a_check_is_told():
     answer = last("P(A) = 1/4; P(B) = 3/4; P(X | A) = 1/2; P(X | B) = 1/6; check P(A | X) = 1/2")
-    assert answer.verdict == "correct"
+    assert answer.verdict == "review"
     assert "partition(A, B)" in answer.notes[0]
 
 

@@ -1,9 +1,10 @@
 """Verdicts on answers and on chains of working, the known mistakes, and class sheets.
 
-`answer_file` and `class_sheet` find each student's text for each question. `typed` marks one text: `spellings`
-respells it in the language, `chains` cuts it into `readings`, `working` finds the slips among them, and the
-question's `standard` gives the verdict, naming any of the `mistakes` that matches. `statement` does the same for
-a `check` statement, and `results` gathers the marks.
+`answer_file` and `class_sheet` find each student's text for each question. In a sheet, `headings` tells what each
+column holds, and `matching` which question it answers. `typed` marks one text: `sentences` takes the words from
+around it, `spellings` respells it in the language, `chains` or `lists` cuts it into `readings`, `working` finds the
+slips among them, and the question's `standard` gives the verdict, allowing for printed `tables` and naming any of the
+`mistakes` that matches. `statement` does the same for a `check` statement, and `results` gathers the marks.
 """
 
 from typing import TYPE_CHECKING

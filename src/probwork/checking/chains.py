@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-import sympy
-
 from probwork import exact
 from probwork.checking.readings import Reading, recurring_value
+from probwork.checking.tables import normal_area
 from probwork.checking.targets import Target
 from probwork.errors import LimitError, ProbworkError, TwoReadings
 from probwork.model.evaluate import evaluate
@@ -18,7 +17,7 @@ from probwork.syntax import parse_expression, tree
 
 _VALUE = r"([\d./]+ ?%?)"
 _RESTATED = re.compile(rf"((?:.*[=≈] ?)?){_VALUE}(?: ?\(≈? ?{_VALUE}\)|,? or {_VALUE})")
-_HEDGE = re.compile(r"[,;<>≤≥≠]|!=|\b(?:or|not|and)\b", re.IGNORECASE)
+_HEDGE = re.compile(r"[,;<>≤≥≠]|!=|n['’]t\b|\b(?:or|not|never|and)\b", re.IGNORECASE)
 _ARITHMETIC = (tree.Numeral, tree.Name, tree.Unary, tree.Binary, tree.Group, tree.Call, tree.Ratio)
 _BRACKETED_NUMBER = re.compile(r"\(([\d./]+)\)")
 _LONGEST_PLAIN = 300
@@ -26,7 +25,7 @@ _LINE_END = re.compile(r"(?<![-+*/×=≈\s])\s*[\r\n](?!\s*[-+*/×=≈＝])|;")
 _EQUALS = re.compile(r"(?<![<>!])[=≈]")
 
 
-def _split(text: str, sign: re.Pattern[str]) -> Iterator[str]:
+def split_outside_brackets(text: str, sign: re.Pattern[str]) -> Iterator[str]:
     """The pieces between the signs that lie outside brackets. Empty ones are dropped, as in `= =`."""
     depth = start = 0
     for match in re.finditer(rf"[()]|{sign.pattern}", text):
@@ -39,11 +38,11 @@ def _split(text: str, sign: re.Pattern[str]) -> Iterator[str]:
 
 def lines_of(text: str) -> list[str]:
     """The separate statements in an answer. A line goes on after a sign, or if the next starts with one."""
-    return list(_split(text, _LINE_END))
+    return list(split_outside_brackets(text, _LINE_END))
 
 
 def terms_of(text: str) -> list[str]:
-    return list(_split(text, _EQUALS)) if "=" in text or "≈" in text or not text else [text]
+    return list(split_outside_brackets(text, _EQUALS)) if "=" in text or "≈" in text or not text else [text]
 
 
 def is_name(term: str) -> bool:
@@ -123,18 +122,15 @@ def _plain_value(node: tree.Node) -> Value | None:
         case tree.Unary(sign="-", operand=operand):
             return None if (value := _plain_value(operand)) is None else -value
         case tree.Call(function=tree.Name(text="Φ" | "Phi"), arguments=(argument,)):
-            return _normal_area(_plain_value(argument))
+            # Φ is no function of the language, but it is how books, and the worked steps, write an answer.
+            z = _plain_value(argument)
+            return None if z is None else exact.tidy(normal_area(exact.to_sympy(z)))
         case tree.Binary(sign="+" | "-" | "*" | "" | "/" as sign) if (
             node.span.end - node.span.start < _LONGEST_PLAIN
         ):
             left, right = _plain_value(node.left), _plain_value(node.right)
             return None if left is None or right is None else OPERATIONS[sign or "*"](left, right)
     return None
-
-
-def _normal_area(z: Value | None) -> Value | None:
-    """Φ is no function of the language, but it is how books, and the worked steps, write a normal answer."""
-    return None if z is None else exact.tidy((1 + sympy.erf(exact.to_sympy(z) / sympy.sqrt(2))) / 2)
 
 
 def _resolved_value(unknowns: frozenset[str], node: tree.Node) -> Value:

@@ -4,18 +4,22 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
+from probwork.checking.columns import Basis, cell_at, is_time_or_address, letters
 from probwork.checking.headings import Headings
 from probwork.checking.ids import Ids
-from probwork.checking.marks import Response
+from probwork.checking.marks import Question, Response
+from probwork.checking.matching import Marks, Matched, Matching
 from probwork.errors import ProbworkError, listing
-from probwork.files.cells import NumberCell, Row, Sheet
+from probwork.files.cells import Row, Sheet
 
 _TITLE_ROWS = 30
-_PLAINLY_AN_ANSWER = re.compile(r"\d+/\d+|0?[.,]\d+|[\d.,]+ ?%")
-# What Moodle, or a teacher, calls a row under the class.
+_PLAINLY_AN_ANSWER = re.compile(r"(?:\w{1,3}[:)] )?(?:\d+/\d+|0?[.,]\d+|[\d.,]+ ?%)")
+# What Moodle, Canvas or a teacher calls a row that is no student's.
 _SUMMARY = re.compile(
     r"(?:(?:overall|group|class) )?(?:average|mean|median|totals?)|mittelwert|(?:gesamt)?durchschnitt|moyenne"
+    r"|points possible|max(?:imum|\.)? (?:points|marks?|score)|out of|answer key"
 )
 SHIFTED = "The row has more cells than there are headings, so its answers may be in the wrong columns."
 
@@ -36,81 +40,157 @@ class Student:
 class ClassSheet:
     """The notes name whatever was left out."""
 
+    columns: Matched
     identity_headings: tuple[str, ...]
     students: tuple[Student, ...]
     notes: tuple[str, ...]
 
 
-def read_class(sheet: Sheet, ids: Sequence[str]) -> ClassSheet:
-    place, headings = _header(sheet, Ids(ids))
+def read_class(sheet: Sheet, questions: Sequence[Question], marks: Marks, chosen: str = "") -> ClassSheet:
+    """`chosen` is the text of `--answers`. Without it, `marks` tests the columns that no heading makes sure."""
+    place, headings = _header(sheet, Ids(question.id for question in questions), bool(chosen))
     header, below = sheet.rows[place], sheet.rows[place + 1 :]
     again = {row.number for row in below if _words(row) == _words(header)}
-    empty = {row.number for row in below if _is_empty(row, headings)}
     summaries = {row.number for row in below if _is_summary(row, headings)}
-    left_out = again | empty | summaries
-    if not (rows := [row for row in below if row.number not in left_out]):
-        raise sheet.fault(header.number, "holds the headings, and no student follows.", "Add a row for each.")
-    # Some programs end every row but the headings with a separator.
-    width = max(len(header.cells), Counter(len(row.cells) for row in rows).most_common(1)[0][0])
-    students = _with_repeats([_student(row, headings, width) for row in rows])
+    no_student = sheet.fault(
+        header.number, "holds the headings, and no student follows.", "Add a row for each."
+    )
+    if not (rows := [row for row in below if row.number not in again and row.number not in summaries]):
+        raise no_student
+    matching = Matching(sheet.name, headings, rows, questions)
+    columns = matching.chosen(chosen) if chosen else matching.found(marks)
+    layout = _Layout(headings, columns, rows)
+    empty = {row.number for row in rows if layout.is_empty(row)}
+    if not (students := _with_repeats([layout.student(row) for row in rows if row.number not in empty])):
+        raise no_student
     notes = (
         *sheet.notes,
         *_note("Rows above the headings, which are not marked", (row.number for row in sheet.rows[:place])),
         *_note("Rows that repeat the headings", sorted(again)),
         *_note("Rows with no name and no answer", sorted(empty)),
         *_note("Rows that sum up the class, and are no student", sorted(summaries)),
-        *_column_notes(headings, rows),
+        *layout.notes(),
         *_student_notes(students),
     )
-    return ClassSheet(tuple(header.cells[at] for at in headings.identity), students, notes)
+    return ClassSheet(columns, tuple(header.cells[at] for at in layout.identity), students, notes)
 
 
-def _header(sheet: Sheet, ids: Ids) -> tuple[int, Headings]:
-    """The place of the headings. A title, or a row of answers such as 1 and 2, may look like them."""
+def _header(sheet: Sheet, ids: Ids, is_chosen: bool) -> tuple[int, Headings]:
+    """The place of the headings. A title may look like them, and so may a student who answers 1 and 2."""
     top = sheet.rows[:_TITLE_ROWS]
-    is_wide = any(_words(row)[1:] for row in top)
-    rows = ((place, Headings(row.cells, ids)) for place, row in enumerate(top) if _words(row)[is_wide:])
-    answers = (place for place, row in enumerate(top) if any(map(_PLAINLY_AN_ANSWER.fullmatch, row.cells)))
-    first_answers = next(answers, len(top))
-    found = [(at, row) for at, row in rows if row.questions and (row.own_names or at < first_answers)]
-    if not found:
-        first = next(iter(ids))
-        raise ProbworkError(
-            f"No column of {sheet.name} is a question of the key.",
-            mend=f"Give each student a row, and each question a column headed with its id, as `{first}` or "
-            f"`Q{first}`. The key has {listing(ids)}.",
-        )
-    sure = (each for each in found if each[1].own_names or 2 * len(each[1].questions) > len(ids))
-    return next(sure, found[0])
+    widths = [len(_words(row)) for row in top]
+    rows = [(at, Headings(row.cells, ids)) for at, row in enumerate(top) if widths[at] >= min(max(widths), 2)]
+    wide = [at for at, _ in rows if 2 * widths[at] > max(widths)]
+    students = {at for at, row in rows if _is_a_student(row)}
+    first_student = min(students.intersection(wide), default=len(top))
+    possible = [(at, row) for at, row in rows if at not in students]
+    for at, row in possible:
+        has_worded_id = any(any(map(str.isalpha, row.texts[place])) for place in row.claims)
+        if has_worded_id and (row.who or (at < first_student and 2 * len(row.questions) > len(ids))):
+            return at, row
+    above = [(at, row) for at, row in possible if at < first_student]
+    if known := [(at, row) for at, row in above if row.who or row.records or row.points]:
+        return max(known, key=lambda each: widths[each[0]])
+    for at, row in above:
+        is_headings = all(place in row.claims for place, text in enumerate(row.texts) if text)
+        if at == wide[0] and (is_chosen or is_headings or any(text.endswith("?") for text in row.texts)):
+            return at, row
+    first = next(iter(ids))
+    raise ProbworkError(
+        f"No row of {sheet.name} is surely its headings.",
+        mend="Give each student a row, under headings: `Name`, and then each question's id, as "
+        f"`Q{first}`. The key has {listing(ids)}.",
+    )
+
+
+def _is_a_student(row: Headings) -> bool:
+    cells = (text for place, text in enumerate(row.texts) if place not in row.points and text not in row.ids)
+    return any(_PLAINLY_AN_ANSWER.fullmatch(cell) or is_time_or_address(cell) for cell in cells)
 
 
 def _words(row: Row) -> list[str]:
     return [cell.casefold() for cell in row.cells if cell]
 
 
-def _is_empty(row: Row, headings: Headings) -> bool:
-    return all(place in headings.unused for place, cell in enumerate(row.cells) if cell)
-
-
 def _is_summary(row: Row, headings: Headings) -> bool:
     """It has such a word for its whole name, and no address or number."""
-    who = (row.cells[at] for at in (*headings.names, *headings.identity) if at < len(row.cells))
+    who = (cell_at(row, at) for at in sorted(headings.who or {0}))
     return _SUMMARY.fullmatch(" ".join(who).strip(" :").casefold()) is not None
 
 
-def _student(row: Row, headings: Headings, width: int) -> Student:
-    cells = row.cells + [""] * (width - len(row.cells))
-    identity = tuple(str(cells[at]) for at in headings.identity)
-    # A form with several pages may ask for the name on each.
-    parts = dict.fromkeys((headings.texts[at], cells[at]) for at in headings.names)
-    name = " ".join(" ".join(part for _, part in parts).split()) or next(filter(None, identity), "")
-    given = {
-        id: tuple(Response(str(cells[at]), isinstance(cells[at], NumberCell)) for at in places)
-        for id, places in headings.questions.items()
-    }
-    # An unquoted `0,45` in a CSV file makes two cells, and pushes the answers after it along.
-    is_shifted = len(cells) > width or any(cells[len(headings.texts) :])
-    return Student(row.number, name or f"Row {row.number}", identity, given, is_shifted)
+@dataclass(frozen=True)
+class _Layout:
+    """Where a row has its student's name and answers."""
+
+    headings: Headings
+    columns: Matched
+    rows: Sequence[Row]
+
+    @cached_property
+    def answers(self) -> set[int]:
+        return {column.place for columns in self.columns.values() for column in columns}
+
+    @cached_property
+    def names(self) -> list[list[int]]:
+        """The sets of columns that may name a student, the surest first. Some forms leave their own `Name` empty."""
+        headings = self.headings
+        first, row = min(self.answers, default=0), self.rows[0]
+        leading = [[at] for at in headings.open if at < first and not is_time_or_address(cell_at(row, at))][
+            :1
+        ]
+        found = (
+            headings.own_names or [[place] for place in headings.addresses + headings.identity][:1] or leading
+        )
+        return [places for places in found if self.answers.isdisjoint(places)]
+
+    @cached_property
+    def identity(self) -> list[int]:
+        return [place for place in self.headings.identity if [place] not in self.names]
+
+    @cached_property
+    def used(self) -> set[int]:
+        return {*self.answers, *self.identity, *(place for places in self.names for place in places)}
+
+    @cached_property
+    def width(self) -> int:
+        """Some programs end every row but the headings with a separator."""
+        return max(
+            len(self.headings.texts), Counter(len(row.cells) for row in self.rows).most_common(1)[0][0]
+        )
+
+    def is_empty(self, row: Row) -> bool:
+        return not any(cell_at(row, place) for place in self.used) and not any(row.cells[self.width :])
+
+    def student(self, row: Row) -> Student:
+        identity = tuple(str(cell_at(row, at)) for at in self.identity)
+        name = next(filter(None, (*(self._name(row, places) for places in self.names), *identity)), "")
+        given = {id: tuple(column.response(row) for column in each) for id, each in self.columns.items()}
+        # An unquoted `0,45` in a CSV file makes two cells, and pushes the answers after it along.
+        last = max(len(self.headings.texts) - 1, *self.answers, 0)
+        is_shifted = len(row.cells) > self.width or any(row.cells[last + 1 :])
+        return Student(row.number, name or f"Row {row.number}", identity, given, is_shifted)
+
+    def _name(self, row: Row, places: Sequence[int]) -> str:
+        """A form with several pages may ask for the name on each."""
+        parts = dict.fromkeys((self.headings.texts[at], cell_at(row, at)) for at in places)
+        return " ".join(" ".join(part for _, part in parts).split())
+
+    def notes(self) -> Iterator[str]:
+        unused = (
+            f"`{text[:40]}`" if text else f"column {letters(at)}"
+            for at, text in enumerate(self.headings.texts)
+            if at not in self.used and (text or any(cell_at(row, at) for row in self.rows))
+        )
+        yield from _note("Columns that match no question", unused)
+        missing = (id for id in self.headings.ids if id not in self.columns)
+        yield from _note("Questions with no column, left blank", missing)
+        yield from _note(
+            "Questions with several columns", (id for id, each in self.columns.items() if each[1:])
+        )
+        in_order = (id for id, each in self.columns.items() if each[0].basis is Basis.ORDER)
+        yield from _note("No heading names these questions, so their columns were taken in order", in_order)
+        if not self.names:
+            yield "No column holds names, so each student is called by their row."
 
 
 def _with_repeats(students: Sequence[Student]) -> tuple[Student, ...]:
@@ -127,20 +207,6 @@ def _with_repeats(students: Sequence[Student]) -> tuple[Student, ...]:
 def _note(words: str, items: Iterable[object], most: int = 60) -> list[str]:
     listed = listing(items, most=most)
     return [f"{words}: {listed}."] if listed else []
-
-
-def _column_notes(headings: Headings, rows: Sequence[Row]) -> Iterator[str]:
-    texts, questions = headings.texts, headings.questions
-    filled = (at for at in headings.unused if texts[at] or any(any(row.cells[at : at + 1]) for row in rows))
-    unused = (f"`{texts[at][:40]}`" if texts[at] else f"column {at + 1}" for at in filled)
-    yield from _note("Columns that match no question", unused)
-    yield from _note(
-        "Questions with no column, left blank", (id for id in headings.ids if id not in questions)
-    )
-    yield from _note("Questions with several columns", (id for id in questions if questions[id][1:]))
-    yield from _note("The responses are numbered in turn, and were taken as", headings.in_turn)
-    if not headings.names:
-        yield "No column holds names, so each student is called by their row."
 
 
 def _student_notes(students: Sequence[Student]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""What each column of a class sheet holds, told from its heading."""
+"""What each column of a class sheet holds, as far as its heading tells: a name, points, or a site's own records."""
 
 import re
 from collections import defaultdict
@@ -6,78 +6,164 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from probwork.checking.ids import Ids
+from probwork.checking.ids import RESPONSE, Ids
 
 _WHOLE_NAME = r"(?:(?:student|pupil|full|your)(?:'s)? ?)*name(?: of student)?|student|pupil|learner"
-_FIRST_NAME = r"(?:first|given|fore) ?name|vorname|prénom|nombre"
-_LAST_NAME = r"(?:last|family|sur) ?name|nachname|nom|apellidos?"
-_ANY_NAME = r".*\b(?:name|naam|nome)\b.*"
-_IDENTITY = r"(?:.* )?(?:e-?mail(?: address)?|username|id(?: number)?|(?:student|roll) n\w*\.?)"
-_NO_NAME = r"timestamp|date|time|(?:total )?score"
-_AFTER_ID = re.compile(r"$|\)|\s*[:(\[–—-]|\.?\s|\.\D")
-# What a site puts beside a response: the points for it, or feedback on it.
-_BESIDE = re.compile(
-    r"\s*/\s*\d+[.,]\d\d$|.*\[(?:score|feedback)\]$|\W*(?:score|marks?|points|feedback|comments?)\W*$",
-    re.IGNORECASE,
+_FIRST_NAME = r"(?:first|given|fore) ?name|vorname|prénom|nombre|voornaam"
+_LAST_NAME = r"(?:last|family|sur) ?name|nachname|nom(?: de famille)?|apellido(?:s|\(s\))?|achternaam|cognome"
+# `Name the distribution` is a question.
+_ANY_NAME = r"(?!.*\bname (?:the|an?|one|of the)\b).*\b(?:name|naam|nome|navn|namn)\b.*"
+_WHOSE = r"(?:(?:\S+ ){0,2}|.*\byour (?:\S+ )?)"
+_ADDRESS = rf"{_WHOSE}(?:e-?mail(?:[ -]ad+ress?e?)?|username)"
+_IDENTITY = rf"{_ADDRESS}|{_WHOSE}(?:id(?: number)?|sisid|(?:student|roll) n\w*\.?)"
+_SCORE = r"(?:(?:total|overall|current|final|earned) ?)?(?:score|points|marks?|grade)|total|sum"
+_POINTS = (
+    rf"{_SCORE}|points - .*|.*\[score\]|.*\((?:real|percentage|letter)\)|[^\W\d]+\.? ?(?:\d+\w?)? ?/ ?[\d.,]+"
+    r"|(?:q\w*\.? ?)?\d\S* ?[-(]? ?(?:score|marks?|points|pts|grade)\)?|(?:score|marks?|points) (?:for )?q?\d\S*"
 )
+_RECORDS = (
+    r"timestamp|date|time|(?:start|completion|last modified|elapsed) ?time|time taken|started(?: on)?|completed"
+    r"|submitted|duration|attempt|stat(?:e|us)|institution|department|section ?(?:sis)?(?:ids|names)?|class|group"
+    r"|variant|version|item(?:id|type)|(?:n |numberof)(?:in)?correct|noresponse|pointspossible|question"
+    r"|feedback - .*|.*\[feedback\]|(?:\S+ ){0,2}\W*(?:feedback|comments?|notes|remarks)\W*"
+)
+_CANVAS_QUESTION = re.compile(r"(\d+): (.*)", re.DOTALL)
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+_AFTER_ID = re.compile(r"$|\)|\s*[(\[]|\s*:(?!\d)|\s+[–—-]|\.\D|\.$")
 _SAYS_RESPONSE = re.compile(r"\b(?:response|answer|ans)\W*(?:q?\d|$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Headings:
-    """Each property gives the places of some columns."""
+    """Most properties give the places of some columns."""
 
     texts: Sequence[str]
     ids: Ids
 
     @cached_property
-    def in_turn(self) -> dict[str, list[int]]:
-        """Moodle knows no parts: for a key with 1, 2a, 2b and 3, its `Response 3` is 2b."""
-        places = [place for place, text in enumerate(self.texts) if re.fullmatch(r"Response \d+", text)]
-        counted = [f"Response {number}" for number, _ in enumerate(self.ids, 1)]
-        if [self.texts[place] for place in places] != counted or all(map(str.isdecimal, self.ids)):
-            return {}
-        return {id: [place] for id, place in zip(self.ids, places, strict=True)}
+    def titles(self) -> list[str]:
+        """The headings without the numbers that Canvas gives its questions."""
+        return [
+            text.partition(": ")[2] if place + 1 in self._canvas_points else text
+            for place, text in enumerate(self.texts)
+        ]
 
     @cached_property
-    def questions(self) -> dict[str, list[int]]:
-        """`Response 1` is taken before `Question 1`, which holds its text, and `Q1` before `Q1 working`."""
-        found: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-        for place, text in enumerate(self.texts):
-            id, rest = self.ids.at_start(text) or ("", "")
-            if id and _AFTER_ID.match(rest) and not _BESIDE.match(rest):
-                says_response = _SAYS_RESPONSE.search(text) and len(rest) < 12
-                found[id][2 if says_response else not rest.strip(" .:)")].append(place)
-        return self.in_turn or {id: ranked[max(ranked)] for id, ranked in found.items()}
+    def _canvas_points(self) -> list[int]:
+        """Canvas heads a question `7001: text`, and the next column with what it is worth."""
+        is_canvas = bool(self._matching("n correct|section id"))
+        return [
+            place
+            for place, (before, text) in enumerate(zip(self.texts, self.texts[1:], strict=False), 1)
+            if (question := _CANVAS_QUESTION.fullmatch(before))
+            and _NUMBER.fullmatch(text)
+            and (is_canvas or len(question[1]) > 2)
+        ]
 
     @cached_property
-    def own_names(self) -> list[int]:
-        """Those whose headings say that they hold names."""
-        whole, first, last = map(self._matching, (_WHOLE_NAME, _FIRST_NAME, _LAST_NAME))
-        if first or last:
-            return (first or whole)[:1] + (last or whole)[:1]
-        return whole or self._matching(_ANY_NAME)[:1]
+    def points(self) -> list[int]:
+        is_gradebook = self._matching("student")[:1] == [0] and self._matching(
+            "sis (?:user|login) id|section"
+        )
+        assignments = self._matching(r".* \(\d{3,}\)") if is_gradebook else []
+        return sorted({*self._matching(_POINTS), *self._canvas_points, *assignments})
 
     @cached_property
-    def names(self) -> list[int]:
-        leading = [place for place in self._matching(".*") if place not in self._matching(_NO_NAME)][:1]
-        is_before_answers = leading and all(leading < places for places in self.questions.values())
-        return self.own_names or self._matching(_IDENTITY)[:1] or (leading if is_before_answers else [])
+    def totals(self) -> list[int]:
+        return self._matching(_SCORE)
+
+    @cached_property
+    def responses(self) -> list[int]:
+        """Moodle's. In any language its grade is followed by [the question,] the response [and the right answer]."""
+        if known := self._matching(rf"(?:{RESPONSE}) \d+"):
+            return known
+        after = range(self._moodle_grade + 1, len(self.texts))
+        series = defaultdict(list)
+        for place in after if self._moodle_grade else ():
+            series[self.texts[place].rstrip("0123456789")].append(place)
+        found = [places for word, places in series.items() if self.texts[places[0]] == f"{word}1"]
+        is_told = len(found) == len(series) and len(found) in (1, 3) and not self._matching(r"question \d+")
+        return found[len(found) // 2] if is_told else []
+
+    @cached_property
+    def _moodle_grade(self) -> int:
+        """The place of its `Grade/10.00`, or 0."""
+        return next(iter(self._matching(r"[^\W\d]+/\d+[.,]\d\d")), 0)
+
+    @property
+    def is_grades_report(self) -> bool:
+        """Moodle's, in which nothing but points follows the grade."""
+        after = range(self._moodle_grade + 1, len(self.texts))
+        return bool(self._moodle_grade and after) and set(after) <= set(self.points)
+
+    @cached_property
+    def records(self) -> list[int]:
+        """What a site adds beside the answers, such as times, feedback and Moodle's text of each question."""
+        is_moodle = self.responses or self._matching(r"right answer \d+")
+        found = self._matching(rf"{_RECORDS}|[^\W\d][^\d.]{{2,}} \d+" if is_moodle else _RECORDS)
+        return [place for place in found if place not in self.responses]
+
+    @cached_property
+    def own_names(self) -> list[list[int]]:
+        """Each set of columns that holds a student's name, the surest first."""
+        whole, first, last = map(self._personal, (_WHOLE_NAME, _FIRST_NAME, _LAST_NAME))
+        surest = (first or whole)[:1] + (last or whole)[:1] if first or last else whole
+        others = ([place] for place in self._personal(_ANY_NAME) if place not in surest)
+        return [places for places in (surest, *others) if places]
+
+    @cached_property
+    def addresses(self) -> list[int]:
+        return self._personal(_ADDRESS)
 
     @cached_property
     def identity(self) -> list[int]:
         """Addresses and numbers, which tell two students of one name apart."""
-        return [place for place in self._matching(_IDENTITY) if place not in self.names]
+        return self._personal(_IDENTITY)
 
     @cached_property
-    def unused(self) -> list[int]:
-        return [place for place in self._matching(".*") if place not in self.names + self.identity]
+    def who(self) -> set[int]:
+        return {*self.identity, *(place for places in self.own_names for place in places)}
+
+    @cached_property
+    def open(self) -> list[int]:
+        """Those that may hold answers."""
+        known = {*self.who, *self.points, *self.records}
+        return [place for place in range(len(self.texts)) if place not in known]
+
+    @cached_property
+    def claims(self) -> dict[int, str]:
+        """The id that each heading gives. A form that numbers `1. Your name` does not count as the key does."""
+        if any(self._id_in(place) for place in self.who):
+            return {}
+        return {place: found[0] for place in self.open if (found := self._id_in(place))}
+
+    @cached_property
+    def questions(self) -> dict[str, list[int]]:
+        """`Answer 1` is taken before `Question 1`, which holds its text, and `Q1` before `Q1 working`."""
+        found: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for place, id in self.claims.items():
+            _, rest = self._id_in(place) or ("", "")
+            says_response = _SAYS_RESPONSE.search(self.titles[place]) and len(rest) < 12
+            found[id][2 if says_response else not rest.strip(" .:)")].append(place)
+        return {id: ranked[max(ranked)] for id, ranked in found.items()}
+
+    def _id_in(self, place: int) -> tuple[str, str] | None:
+        """The 2 of `2. What is…` or `Q2 working` is an id. That of `2 coins…` or `2-sided…` is not."""
+        if not (found := self.ids.at_start(title := self.titles[place])):
+            return None
+        has_lead = not re.match(rf"(?i)\W*(?:\d|no |{re.escape(found[0])}\b)", title)
+        return found if _AFTER_ID.match(found[1]) or (has_lead and found[1][0] in " -–—") else None
+
+    def _personal(self, pattern: str) -> list[int]:
+        """A form may number what it asks about the student too."""
+        matching = self._matching(rf"(?:q?\d+[.:)] )?(?:{pattern})")
+        return [place for place in matching if place not in self.points and place not in self.records]
+
+    @cached_property
+    def _plain(self) -> list[str]:
+        """A key may have a `problem total`, and then its column is no site's own."""
+        texts = ("" if text in self.ids else text.casefold().replace("’", "'") for text in self.texts)
+        return [re.sub(r"[\s_]+", " ", text).strip(" :*?") for text in texts]
 
     def _matching(self, pattern: str) -> list[int]:
-        taken = {place for places in self.questions.values() for place in places}
-        plain = (
-            re.sub(r"[\s_]+", " ", text.casefold().replace("’", "'")).strip(" :*?") for text in self.texts
-        )
-        return [
-            place for place, text in enumerate(plain) if place not in taken and re.fullmatch(pattern, text)
-        ]
+        return [place for place, text in enumerate(self._plain) if re.fullmatch(pattern, text)]

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from probwork.errors import ProbworkError
 
-_LEADS = "q|qn|ques|question|problem|prob|ex|exercise|task|response|answer|ans|no|nr"
+# Moodle's word in English, German, French, Spanish, Portuguese, Italian and Dutch.
+RESPONSE = "response|antwort|réponse|respuesta|resposta|risposta|antwoord"
+_LEADS = f"q|qn|ques|question|problem|prob|ex|exercise|task|answer|ans|no|nr|{RESPONSE}"
 _PREFIX = rf"(?:(?:{_LEADS})(?![^\W\d_])[ ._:#-]*){{0,2}}"
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 

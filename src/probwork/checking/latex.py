@@ -10,15 +10,22 @@ _SIGNS |= dict.fromkeys(("dots", "ldots", "cdots"), "…") | {"infty": "∞", "%
 _SIGNS |= dict.fromkeys(("left", "right", "displaystyle", "(", ")", "[", "]", ",", "!", "$"), "")
 _SIGNS |= dict.fromkeys((" ", ";", ":", "quad"), " ")
 _ARGUMENT = r"\s*(?:\{([^{}]*)\}|(\w))"
+_DIGITS = r"\s*(?:\{\s*(\d+)\s*\}|(\d))"
+# Before a power or another factor, as in `3\frac{1}{2}\frac{1}{3}`, the whole number is a factor too.
+_MIXED_NUMBER = (
+    rf"(?<![\w.^/])(\d+)[\s~]*\\[dt]?frac{_DIGITS}{_DIGITS}"
+    r"(?!\s*(?:[(^\d]|[^\W\d](?![a-z])|\\(?!text|mathrm)))"
+)
 _Rewrite: TypeAlias = Callable[..., str]
 _WITH_ARGUMENTS: list[tuple[str, _Rewrite]] = [
-    (r"(?<![\w.^/])(\d+) ?\\[dt]?frac\{(\d+)\}\{(\d+)\}(?= ?(?:$|[=≈%]))", "{} {}/{}".format),
+    (_MIXED_NUMBER, "{} {}/{}".format),
     (rf"\\[dt]?frac{_ARGUMENT}{_ARGUMENT}", lambda top, bottom: f"({_whole(top)}/{_whole(bottom)})"),
     (rf"\\[dt]?binom{_ARGUMENT}{_ARGUMENT}", " C({}, {})".format),
     (r"\{([^{}]*)\\choose([^{}]*)\}", " C({}, {})".format),
     (rf"\\sqrt\[(\d+)\]{_ARGUMENT}", lambda root, radicand: f"({_whole(radicand)}^(1/{root}))"),
     (rf"\\sqrt{_ARGUMENT}", " sqrt({})".format),
-    (r"\\(?:boxed|text|mathrm|mathbf|operatorname)\s*\{([^{}]*)\}", "{}".format),
+    (r"\\(?:boxed|mathbf|operatorname)\s*\{([^{}]*)\}", "{}".format),
+    (r"\\(?:text|mathrm)\s*\{([^{}]*)\}", " {} ".format),
     (r"\^\s*\{([^{}]*)\}", "^({})".format),
     (r"_\{(\d+)\}", "_{}".format),
 ]

@@ -13,6 +13,8 @@ from probwork.syntax import tree
 from probwork.syntax.words import ARITHMETIC_FUNCTIONS
 
 _LONGEST = 400
+# A product of coarser decimals may come near the answer by luck.
+_FEWEST_FIGURES = 3
 
 
 def is_within_rounding(reading: Reading, target: Target, valuer: Valuer, exactly: Collection[Value]) -> bool:
@@ -27,6 +29,26 @@ def is_within_rounding(reading: Reading, target: Target, valuer: Valuer, exactly
         return _can_reach(reading, target.value, valuer, exactly)
     except ProbworkError:
         return False
+
+
+def worked_out(reading: Reading, exactly: Collection[Value]) -> Reading | None:
+    """Arithmetic on rounded decimals, such as `1 - 0.3799`, as the decimal that it comes to."""
+    rounded = [each for text, each in reading.decimals.items() if exact.read_number(text) not in exactly]
+    if reading.node is None or reading.precision or not (rounded and Target(reading.value).is_finite_number):
+        return None
+    if all(map(_is_part_of_sum, reading.node.walk())):
+        decimal = exact.round_half_up(reading.value, max(each.places for each in reading.decimals.values()))
+    elif (figures := min(each.figures for each in rounded)) >= _FEWEST_FIGURES:
+        decimal = exact.significant(reading.value, figures)
+    else:
+        return None
+    return Reading(f"{decimal:f}", exact.tidy(Fraction(decimal)))
+
+
+def _is_part_of_sum(node: tree.Node) -> bool:
+    if isinstance(node, tree.Binary | tree.Unary):
+        return node.sign in ("+", "-")
+    return isinstance(node, tree.Numeral | tree.Group)
 
 
 def _can_reach(reading: Reading, goal: Value, valuer: Valuer, exactly: Collection[Value]) -> bool:

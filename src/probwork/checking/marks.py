@@ -29,6 +29,11 @@ class Verdict(StrEnum):
     def is_accepted(self) -> bool:
         return self.is_right or self is Verdict.CLOSE
 
+    @property
+    def needs_review(self) -> bool:
+        """Whether a person must look at it. What cannot be read may still be right."""
+        return self in (Verdict.REVIEW, Verdict.UNREADABLE)
+
 
 @dataclass(frozen=True)
 class Rules:
@@ -68,5 +73,5 @@ class Question:
 
 def too_slow(names: Sequence[str]) -> list[str]:
     """A sentence on the known mistakes that were given up, if any were."""
-    rest = ["the mistakes after them"] * (len(names) >= MOST_SLOW_MISTAKES)
+    rest = ["the mistakes after them"] if len(names) >= MOST_SLOW_MISTAKES else []
     return [f"Too slow to work, and so never named: {listing([*names, *rest])}."] if names else []

@@ -45,12 +45,13 @@ def precision_of(text: str) -> Precision | None:
 
 @dataclass(frozen=True)
 class Reading:
-    """A plain number or a label has no node. `recurring` is what `0.1666…` may stand for."""
+    """A plain number or a label has no node. `recurring` is what `0.1666…` may stand for. A list has `items`."""
 
     text: str
     value: Value
     node: tree.Node | None = None
     recurring: exact.Rational | None = None
+    items: tuple["Reading", ...] = ()
 
     @cached_property
     def precision(self) -> Precision | None:

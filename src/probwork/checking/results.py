@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from probwork.checking.class_sheet import SHIFTED, Student
+from probwork.checking.columns import Column
 from probwork.checking.marks import Mark, Question, Response, Verdict
 from probwork.errors import listing
 from probwork.files.saving import Cell, Verbatim
@@ -40,6 +41,10 @@ def score(results: Sequence[Result]) -> int:
     return sum(result.mark.verdict.is_accepted for result in results)
 
 
+def to_review(results: Sequence[Result]) -> list[Result]:
+    return [result for result in results if result.mark.verdict.needs_review]
+
+
 def result_of(question: Question, given: Sequence[Response], marks: Mapping[Response, Mark]) -> Result:
     """A question may be answered twice in a file, or have a column for each page of a form."""
     if len(given) > 1:
@@ -70,6 +75,7 @@ class Gradebook:
     """Each student's results, in the order of the questions."""
 
     questions: Sequence[Question]
+    columns: Mapping[str, Sequence[Column]]
     identity_headings: Sequence[str]
     rows: Sequence[tuple[Student, Sequence[Result]]]
 
@@ -77,7 +83,9 @@ class Gradebook:
         """The verdicts come first, side by side, and then each answer with its feedback."""
         ids = [f"Q{question.id}" if question.id[0].isdigit() else question.id for question in self.questions]
         details = [f"{id} {word}" for id in ids for word in ("typed", "mistakes", "feedback")]
-        yield ["Name", *self.identity_headings, "Score", "To review", *ids, *details, "Row", "Repeated in"]
+        origin = ["Row", "Repeated in", *(f"{id} read from" for id in ids)]
+        yield ["Name", *self.identity_headings, "Score", "To review", *ids, *details, *origin]
+        sources = [_cell(self.source(question.id)) for question in self.questions]
         for student, results in self.rows:
             verdicts = [result.mark.verdict.value for result in results]
             texts = (
@@ -85,7 +93,7 @@ class Gradebook:
                 for each in results
                 for text in (each.typed, ", ".join(each.mark.mistakes), " ".join(each.feedback(reveal)))
             )
-            counts = [score(results), verdicts.count(Verdict.REVIEW)]
+            counts = [score(results), len(to_review(results))]
             yield [
                 _cell(student.name),
                 *map(_cell, student.identity),
@@ -94,7 +102,12 @@ class Gradebook:
                 *texts,
                 student.row,
                 student.repeats,
+                *sources,
             ]
+
+    def source(self, id: str) -> str:
+        """The columns that were taken for a question, and why."""
+        return "; ".join(column.told for column in self.columns.get(id, ())) or "no column"
 
     def tallies(self) -> list["Tally"]:
         columns = zip(*(results for _, results in self.rows), strict=True)

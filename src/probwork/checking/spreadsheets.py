@@ -37,9 +37,10 @@ def second_look(standard: Standard, text: str, is_stored_number: bool) -> Mark |
         return None
     if standard.rules.exact:
         is_quotient = precision.figures >= _SHOWN_FIGURES - 1 and _is_right(standard, text)
-        return _left_for_review(standard, text, ["=a/b"] * is_quotient)
+        return _left_for_review(standard, text, ["=a/b"]) if is_quotient else None
     padded = f"{text}.0" if precision.is_whole else f"{text}0"
-    return _left_for_review(standard, text, [padded] * ("e" not in text and _is_right(standard, padded)))
+    is_right_padded = "e" not in text and _is_right(standard, padded)
+    return _left_for_review(standard, text, [padded]) if is_right_padded else None
 
 
 def _is_right(standard: Standard, text: str) -> bool:

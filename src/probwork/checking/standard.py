@@ -10,6 +10,7 @@ from probwork.answers import Answer, Status
 from probwork.checking.marks import Mark, Rules, Verdict
 from probwork.checking.mistakes import Mistaken
 from probwork.checking.readings import Reading, read_label
+from probwork.checking.tables import from_tables
 from probwork.checking.targets import Target, Undecided, value_of
 from probwork.errors import ProbworkError
 from probwork.model.model import Model
@@ -34,6 +35,15 @@ class Standard:
     @cached_property
     def target(self) -> Target:
         return Target(value_of(self.answer))
+
+    @cached_property
+    def tabled(self) -> list[tuple[Target, str]]:
+        """What a printed table of Φ gives for it, each with a sentence on the rounding."""
+        return list(from_tables(self.target.value))
+
+    @property
+    def is_chance(self) -> bool:
+        return isinstance(self.term, Measure) and self.term.name == "P"
 
     @cached_property
     def is_label(self) -> bool:
@@ -70,8 +80,8 @@ class Standard:
         if verdict.is_right:
             return self._accepted(reading, verdict)
         matching = self.matching(reading)
-        if verdict is Verdict.CLOSE and not matching:
-            return self._accepted(reading, verdict)
+        if not matching and (verdict is Verdict.CLOSE or self._table_note(reading)):
+            return self._accepted(reading, Verdict.CLOSE)
         if self._lacks_percent_sign(reading):
             said = f"`{reading.text}` may mean {reading.text}%. Write the % sign, or a decimal."
             return Mark(Verdict.REVIEW, feedback=(said,))
@@ -118,8 +128,14 @@ class Standard:
             return Mark(verdict, feedback=("The fraction is not in lowest terms.",))
         return Mark(verdict)
 
+    def _table_note(self, reading: Reading) -> str:
+        return next((said for target, said in self.tabled if target.is_met_by(reading)), "")
+
     def _why_close(self, reading: Reading) -> str:
-        assert reading.precision is not None
+        if said := self._table_note(reading):
+            return said
+        if reading.precision is None:
+            return "The last figure of an item is not quite right."
         is_cut = reading.units == self.target.digits(reading.precision.places)[0]
         return "It is cut short, not rounded." if is_cut else "Its last figure is not quite right."
 
@@ -136,8 +152,8 @@ class Standard:
     def _hints(self, reading: Reading) -> tuple[str, ...]:
         if self.target.rounds_to(reading):
             return ("One significant figure is too few. Give at least two.",)
-        is_chance = isinstance(self.term, Measure) and self.term.name == "P"
-        if is_chance and Target(reading.value).is_finite_number and not _is_between_0_and_1(reading.value):
+        is_number = Target(reading.value).is_finite_number
+        if self.is_chance and is_number and not _is_between_0_and_1(reading.value):
             return ("A probability lies between 0 and 1.",)
         return ()
 

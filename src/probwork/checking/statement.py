@@ -20,6 +20,7 @@ from probwork.questions import answer_term
 from probwork.syntax import tree
 
 _HAS_VALUE = (Status.EXACT, Status.ASSUMED)
+_ASSUMED = "It is right only on an assumption that the facts do not state."
 
 
 def checked(model: Model, statement: tree.Check) -> Answer:
@@ -30,11 +31,16 @@ def checked(model: Model, statement: tree.Check) -> Answer:
         return replace(right, notes=(*right.notes, f"`{first.span.text}` has no one value to check against."))
     misworking = Misworking(model, term, right)
     mistaken = cache(misworking.within_reach)
-    working = Working(Standard(model, term, right, mistaken, Rules()), partial(_value, model))
+    provisos = list(right.proviso)
+    working = Working(Standard(model, term, right, mistaken, Rules()), partial(_value, model, provisos))
     opening = Finding(1, Reading(first.span.text, value_of(right), first), Standing.EQUAL)
     readings, faults = _read(working, later)
+    # Taken now, before other brackets are tried in the terms.
+    assumptions = tuple(dict.fromkeys(provisos))
     findings = [opening, *working.findings(readings)]
     mark = _mark(working, findings, faults, statement)
+    if assumptions and mark.verdict.is_accepted:
+        mark = mark._replace(verdict=Verdict.REVIEW, feedback=(_ASSUMED, *mark.feedback))
     table = Step("check", "Each term against the first", (_grid(statement, findings, mark),))
     return Answer(
         Status.CHECKED,
@@ -43,15 +49,17 @@ def checked(model: Model, statement: tree.Check) -> Answer:
         slips=mark.slips,
         mistakes=mark.mistakes,
         message=" ".join(mark.feedback),
-        notes=(*right.proviso, *right.notes, *too_slow(misworking.given_up)),
+        notes=(*assumptions, *right.notes, *too_slow(misworking.given_up)),
         steps=(*(right.steps if mark.verdict is Verdict.WRONG and term.measures else ()), table),
     )
 
 
-def _value(model: Model, node: tree.Node) -> Value:
+def _value(model: Model, provisos: list[str], node: tree.Node) -> Value:
+    """Whatever the value assumes is added to `provisos`."""
     answer = answer_term(*resolve_question(model, node))
     if answer.status not in _HAS_VALUE:
         raise ProbworkError(answer.message or "The facts do not give it one value.")
+    provisos += answer.proviso
     return value_of(answer)
 
 

@@ -71,9 +71,12 @@ class Target:
         return is_same
 
     def verdict(self, reading: Reading) -> Verdict:
-        """`correct`, `rounded`, `close` or `wrong`, on the value alone."""
+        """`correct`, `rounded`, `close` or `wrong`, on the value alone. A list is as good as its worst item."""
         if self.equals(reading.value) or (reading.recurring is not None and self.equals(reading.recurring)):
             return Verdict.CORRECT
+        if isinstance(self.value, tuple) and len(self.value) == len(reading.items):
+            verdicts = map(Target.verdict, map(Target, self.value), reading.items)
+            return max(verdicts, key=list(Verdict).index)
         if (precision := self._precision(reading)) is None or precision.figures < 2:
             return Verdict.WRONG
         cut, rounded = self.digits(precision.places)

@@ -1,17 +1,24 @@
 """The mark for what a student typed. It is read with no model, so that copying the question earns nothing."""
 
-import re
+from fractions import Fraction
 from functools import partial
 
-from probwork import limits
-from probwork.checking.chains import is_name, lines_of, read_chain, read_term, terms_of, value_without_model
+from probwork import exact, limits
+from probwork.checking.chains import is_name, lines_of, read_chain, terms_of, value_without_model
+from probwork.checking.latex import without_latex
+from probwork.checking.lists import read_list
 from probwork.checking.marks import Mark, Response, Verdict
-from probwork.checking.readings import Reading, read_label
+from probwork.checking.readings import Reading
+from probwork.checking.sentences import clauses_of, is_reason, said_in
 from probwork.checking.spellings import plain_text, spellings, without_words
 from probwork.checking.spreadsheets import as_shown, mangled_mark, second_look
 from probwork.checking.standard import Standard
+from probwork.checking.targets import Target
 from probwork.checking.working import Working
-from probwork.errors import ProbworkError, TwoReadings
+from probwork.errors import LimitError, ProbworkError, TwoReadings
+
+# Between units of one kind: metric ones, and those of time.
+_UNIT_RATIOS = (10, 100, 1000, 60, 3600, 24, 7, 12)
 
 
 def mark_response(standard: Standard, response: Response) -> Mark:
@@ -30,7 +37,7 @@ def mark_response(standard: Standard, response: Response) -> Mark:
 
 def _mark(standard: Standard, typed: str) -> Mark:
     text = plain_text(typed)
-    if standard.is_label and (label := _label(standard, text)):
+    if standard.is_label and (label := _label(standard, text) or _label_in_words(standard, text)):
         return _mark_reading(standard, label)
     if not text.strip("-_= "):
         return Mark(Verdict.BLANK)
@@ -39,7 +46,7 @@ def _mark(standard: Standard, typed: str) -> Mark:
     if standard.is_label:
         raise ProbworkError("This is none of the answers that the question can have.")
     if isinstance(standard.target.value, tuple):
-        return _mark_reading(standard, _list(standard, text))
+        return _mark_reading(standard, read_list(standard, typed))
     is_one_line = ";" not in text and typed.isprintable()
     return _mark_line(standard, text) if is_one_line else _mark_lines(standard, lines_of(typed))
 
@@ -56,15 +63,18 @@ def _label(standard: Standard, text: str) -> Reading | None:
     return next(filter(None, map(standard.label, tries)), None)
 
 
-def _list(standard: Standard, text: str) -> Reading:
-    labels = [item for item in standard.target.value if isinstance(item, str | bool)]
-
-    def read(item: str) -> Reading:
-        label = read_label(item, labels[0], standard.term.kind.item) if labels else None
-        return label or read_term(item.strip(), standard.unknowns)
-
-    items = list(map(read, re.split("[,;]", without_words(text).rpartition("=")[2].strip(" []()"))))
-    return Reading(f"[{', '.join(item.text for item in items)}]", tuple(item.value for item in items))
+def _label_in_words(standard: Standard, text: str) -> Reading | None:
+    """Every clause must give the same answer, or a reason, as in `No, they are dependent, since …`."""
+    found = {}
+    for clause in clauses_of(text):
+        said = said_in(clause)
+        if label := _label(standard, clause) or (
+            said and standard.label(f"{said.value} {said.unit}".strip())
+        ):
+            found[label.value] = label
+        elif not is_reason(clause):
+            return None
+    return found.popitem()[1] if len(found) == 1 else None
 
 
 def _mark_lines(standard: Standard, lines: list[str]) -> Mark:
@@ -89,6 +99,32 @@ def _is_accepted(standard: Standard, text: str) -> bool:
 
 
 def _mark_line(standard: Standard, text: str) -> Mark:
+    """A line that is not mathematics alone may have it in a sentence, or before a unit."""
+    try:
+        return _mark_spellings(standard, text)
+    except (LimitError, TwoReadings):
+        raise
+    except ProbworkError:
+        said = said_in(without_latex(text))
+        # A probability has no unit, and in a formula `m` or `s` is more likely an unknown.
+        if not said or (said.is_measured and (standard.is_chance or standard.unknowns)):
+            raise
+    mark = _mark_spellings(standard, said.value)
+    if mark.verdict is Verdict.WRONG and said.is_measured and _fits_another_unit(standard, said.value):
+        return Mark(Verdict.REVIEW, mark.read, (f"The key has no units, and may not be in `{said.unit}`.",))
+    return mark
+
+
+def _fits_another_unit(standard: Standard, text: str) -> bool:
+    """Whether 1.79 m may be the key's 179, which is in cm."""
+    if not standard.target.is_finite_number:
+        return False
+    last = list(read_chain(spellings(text)[0].text, standard.unknowns).values())[-1]
+    ratios = (Fraction(ratio) ** power for ratio in _UNIT_RATIOS for power in (1, -1))
+    return any(Target(exact.tidy(standard.target.value * ratio)).is_met_by(last) for ratio in ratios)
+
+
+def _mark_spellings(standard: Standard, text: str) -> Mark:
     """Two readings need a person only where one is accepted and the other is not."""
     first, *others = spellings(text, standard.unknowns)
     mark = _mark_chain(standard, first.text)

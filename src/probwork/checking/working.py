@@ -6,7 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from probwork.checking.brackets import bracketings
-from probwork.checking.leeway import is_within_rounding
+from probwork.checking.leeway import is_within_rounding, worked_out
 from probwork.checking.marks import Mark, Verdict
 from probwork.checking.readings import Reading, Valuer
 from probwork.checking.standard import Standard
@@ -65,7 +65,7 @@ class Working:
     def mark(self, findings: Sequence[Finding]) -> Mark:
         """The last term gives the verdict, and the slips before it are told in order."""
         last = findings[-1]
-        mark = self.standard.mark(last.reading)
+        mark = self._last_mark(last)
         slips = [each for each in findings if each.standing.is_slip]
         feedback, names = [*self._slips_told(findings, mark), *mark.feedback], list(mark.mistakes)
         if mark.verdict is Verdict.WRONG and not self.standard.is_label:
@@ -85,6 +85,18 @@ class Working:
             slips=tuple(each.place for each in slips),
         )
 
+    def _last_mark(self, last: Finding) -> Mark:
+        """Arithmetic that is off only by the rounding of its decimals is marked as if it were worked out."""
+        mark = self.standard.mark(last.reading)
+        may_be_rounded = (
+            mark.verdict is Verdict.WRONG and not mark.mistakes and last.standing is Standing.NEAR
+        )
+        if may_be_rounded and (decimal := worked_out(last.reading, self.standard.givens)):
+            other = self.standard.mark(decimal)
+            if other.verdict.is_accepted:
+                return other._replace(verdict=Verdict.CLOSE if other.feedback else Verdict.ROUNDED)
+        return mark
+
     def _standing(self, reading: Reading, before: Finding | None) -> Standing:
         try:
             if self.standard.verdict(reading) is Verdict.CORRECT:
@@ -92,6 +104,8 @@ class Working:
         except Undecided:
             return Standing.UNPROVED
         if self._is_near(reading, self.standard.target):
+            return Standing.NEAR
+        if any(each.is_met_by(reading) or self._is_near(reading, each) for each, _ in self.standard.tabled):
             return Standing.NEAR
         if before is None or before.standing in (Standing.EQUAL, Standing.UNPROVED):
             return Standing.SLIP

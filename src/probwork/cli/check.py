@@ -24,7 +24,7 @@ def add_parser(commands: Any) -> None:
 def run(options: Namespace) -> int:
     with marking(options) as key:
         from probwork.checking.answer_file import read_answers
-        from probwork.checking.results import result_of, score
+        from probwork.checking.results import result_of, score, to_review
 
         questions = key.questions()
         answers = read_answers(options.answers, [question.id for question in questions])
@@ -34,13 +34,18 @@ def run(options: Namespace) -> int:
                 notes += (f"{question.id}: {said}" for said in key.warnings(question.id))
             given = answers.given.get(question.id, ())
             results.append(result_of(question, given, key.marks(question.id, given)))
+    review = [result.question.id for result in to_review(results)]
     screen = Screen(sys.stdout)
     if options.json:
         listed = [result.json(options.reveal) for result in results]
-        screen.write(json.dumps({"results": listed, "score": score(results), "notes": notes}) + "\n")
+        report = {"results": listed, "score": score(results), "review": review, "notes": notes}
+        screen.write(json.dumps(report) + "\n")
     else:
         screen.show([line for result in results for line in _result_lines(result, options.reveal)])
-        screen.show([*remarks(notes), [("strong", f"Score: {score(results)} of {len(results)}")]])
+        screen.show(remarks(notes))
+        if review:
+            screen.show([[("open", f"To review: {', '.join(review)}")]])
+        screen.show([[("strong", f"Score: {score(results)} of {len(results)}")]])
     return int(score(results) < len(results))
 
 
@@ -49,8 +54,8 @@ def _result_lines(result: "Result", reveal: bool) -> "Lines":
 
     question, typed, mark = result
     style = "result" if mark.verdict.is_accepted else "error" if mark.verdict is Verdict.WRONG else "open"
-    said = [f"Typed: {clipped(typed, 10 * ROOM)}"] * (typed != mark.read and bool(typed))
-    said += [f"Read as: {clipped(mark.read, 10 * ROOM)}"] * bool(mark.read)
+    said = [f"Typed: {clipped(typed, 10 * ROOM)}"] if typed and typed != mark.read else []
+    said += [f"Read as: {clipped(mark.read, 10 * ROOM)}"] if mark.read else []
     details = [line for sentence in (*said, *result.feedback(reveal)) for line in prose(sentence)]
     heading = [
         ("strong", f"{question.id}: "),

@@ -3,11 +3,9 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from probwork.checking.marks import Verdict
 from probwork.cli.marking import add_options, marking, remarks
 from probwork.progress import tracked
 from probwork.terminal import Screen
@@ -15,8 +13,6 @@ from probwork.terminal import Screen
 if TYPE_CHECKING:
     from probwork.checking.results import Gradebook
     from probwork.render.lines import Lines
-
-_MOST_REVIEWS = 20
 
 
 def add_parser(commands: Any) -> None:
@@ -27,6 +23,13 @@ def add_parser(commands: Any) -> None:
         "-o", "--output", type=Path, metavar="MARKS", help="write a .csv or .xlsx marks sheet"
     )
     parser.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook to read (default the first)")
+    parser.add_argument(
+        "--answers",
+        dest="columns",
+        default="",
+        metavar="COLUMNS",
+        help='the columns to mark, in the order of the key: letters such as "F,H,J", or headings',
+    )
     parser.set_defaults(run=run)
 
 
@@ -39,14 +42,14 @@ def run(options: Namespace) -> int:
 
         cells = read_cells(options.answers, options.sheet)
         questions = key.questions()
-        sheet = read_class(cells, [question.id for question in questions])
+        sheet = read_class(cells, questions, key.marks, options.columns.strip())
         warnings, marks = {}, {}
         for id in tracked([question.id for question in questions], "Marking"):
             warnings[id] = key.warnings(id)
             given = (response for student in sheet.students for response in student.given.get(id, ()))
             marks[id] = key.marks(id, given)
     rows = [(student, results_of(student, questions, marks)) for student in sheet.students]
-    book = Gradebook(questions, sheet.identity_headings, rows)
+    book = Gradebook(questions, sheet.columns, sheet.identity_headings, rows)
     if options.output:
         # The teacher's spreadsheet saved its semicolons because that is what it opens.
         separator = ";" if cells.separator == ";" else ","
@@ -64,7 +67,7 @@ def run(options: Namespace) -> int:
 
 
 def _json(book: "Gradebook", warnings: dict[str, list[str]], reveal: bool) -> dict[str, Any]:
-    from probwork.checking.results import score
+    from probwork.checking.results import score, to_review
 
     students = [
         {
@@ -75,8 +78,17 @@ def _json(book: "Gradebook", warnings: dict[str, list[str]], reveal: bool) -> di
         }
         for who, results in book.rows
     ]
-    questions = [tally.json() | {"warnings": warnings[tally.question.id]} for tally in book.tallies()]
-    return {"students": students, "questions": questions}
+    questions = [
+        tally.json()
+        | {"columns": [each.json() for each in book.columns.get(id, ())], "warnings": warnings[id]}
+        for id, tally in zip(warnings, book.tallies(), strict=True)
+    ]
+    review = [
+        {"name": who.name, "row": who.row} | result.json(reveal)
+        for who, results in book.rows
+        for result in to_review(results)
+    ]
+    return {"students": students, "questions": questions, "review": review}
 
 
 def _scores(book: "Gradebook") -> "Lines":
@@ -98,23 +110,21 @@ def _questions(book: "Gradebook", warnings: dict[str, list[str]], reveal: bool) 
     for tally in book.tallies():
         question = tally.question
         lines += prose(f"{question.id}: {question.text}" + f" = {question.value}" * reveal, "strong")
-        lines += indented([line for sentence in tally.sentences() for line in prose(sentence)])
+        sentences = (f"Read from {book.source(question.id)}.", *tally.sentences())
+        lines += indented([line for sentence in sentences for line in prose(sentence)])
         lines += [*indented([line for said in warnings[question.id] for line in prose(said, "open")]), []]
     return lines
 
 
 def _reviews(book: "Gradebook") -> "Lines":
-    from probwork.render.lines import indented, prose
+    """A shifted row has one note in place of a line for each answer."""
+    from probwork.checking.results import to_review
+    from probwork.render.lines import clipped, indented, prose
 
-    if not (said := list(_to_review(book))):
-        return []
-    if (more := len(said) - _MOST_REVIEWS) > 0:
-        said[_MOST_REVIEWS:] = [f"The other {more} are in the marks sheet, which `-o` writes."]
-    return [[("open", "To review")], *indented([line for sentence in said for line in prose(sentence)]), []]
-
-
-def _to_review(book: "Gradebook") -> Iterator[str]:
+    lines: Lines = []
     for student, results in book.rows:
-        for question, _, mark in () if student.is_shifted else results:
-            if mark.verdict is Verdict.REVIEW:
-                yield " ".join([f"{student.name[:40]}, {question.id}:", *mark.feedback, *mark.for_teacher])
+        for question, typed, mark in () if student.is_shifted else to_review(results):
+            said = " ".join((*mark.feedback, *mark.for_teacher))
+            quoted = "" if f"`{typed}`" in said else f"Typed `{clipped(' '.join(typed.split()), 60)}`. "
+            lines += prose(f"{student.name[:40]}, {question.id}: {quoted}{said}")
+    return [[("open", "To review")], *indented(lines), []] if lines else []

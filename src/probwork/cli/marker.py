@@ -75,7 +75,8 @@ class Marker:
                 needed = []
             if entry.id == id:
                 return [*needed, entry]
-            needed += [entry] * (not entry.id)
+            if not entry.id:
+                needed.append(entry)
         return []
 
     def _standard(self, model: Model, entry: Entry, answer: Answer) -> Standard:
