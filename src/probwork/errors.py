@@ -28,6 +28,10 @@ class NeedsValue(ProbworkError):
     """A calculation that cannot go on while it holds an unknown."""
 
 
+class Unsolved(ProbworkError):
+    """A question that makes sense, and that the methods here cannot do. Another method may be tried."""
+
+
 class TwoReadings(ProbworkError):
     """Text that can be read two ways, with different answers."""
 

@@ -54,3 +54,7 @@ class Span:
 
     def __repr__(self) -> str:
         return f"<{self.line}:{self.column} {self.text!r}>"
+
+
+# The place of a fact that a solver supposes, and that nobody typed.
+NOWHERE = Span(Source(""), 0, 0)

@@ -114,7 +114,7 @@ def test_rules(text, wanted):
         ("r ~ Gamma(3, rate = 2); x ~ Poisson(4r); ask E(r | x = 10)", "r ~ Gamma(13, rate = 6)"),
         ("m ~ Normal(0, sd = 3); x ~ Normal(m, sd = 4); ask E(m | x = 25)", "m ~ Normal(9, sd = 2.4)"),
         ("X ~ Normal(0, sd = 1); ask P(X = 1)", "any one value with probability 0"),
-        ("X ~ Geometric(p); ask P(X > k)", "for a whole number k"),
+        ("X ~ Geometric(p); ask P(X > k)", "where k is a whole number"),
         ("X ~ Binomial(4, 1/2); Y ~ Binomial(3, 1/5); ask P(X > Y)", "P(Y = 0) P(X ≥ 1 | Y = 0)"),
         ("c ~ chance(0.8); X ~ Normal(if c then 10 else 0, sd = 6); ask P(X > 4)", "If not c, X ~ Normal(0"),
         ("X ~ Uniform(0, 1); ask dist(X^2)", "X = √x"),

@@ -84,7 +84,7 @@ def test_a_shared_coefficient_may_be_zero():
 @pytest.mark.parametrize("question", ["P(N + U < t)", "E(N | N > t)", "E(min(N, t))", "dist(N | N > t)"])
 def test_an_unknown_that_is_read_as_whole_is_noted(question):
     answer = last(f"N ~ Geometric(1/2); U ~ Uniform(0, 1); t > 1; ask {question}")
-    assert "for a whole number t" in " ".join(str(answer).split())
+    assert "where t is a whole number" in " ".join(str(answer).split())
 
 
 def test_steps_say_nothing_false():

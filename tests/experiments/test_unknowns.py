@@ -112,24 +112,30 @@ SIX = "repeat\n x ~ die\nuntil x = 6\n"
 @pytest.mark.parametrize(
     ("text", "where"),
     [
-        ("x ~ dice(n); y = x[3]; n < 3; ask P(y = 6)", "n is a whole number, 3 or more"),
-        ("x ~ draw(n, 1..5); ask P(x[6] = 1)", "n is a whole number, 6 or more"),
-        (SIX + "k < 0; ask P(rounds > k)", "k is a whole number, 0 or more"),
-        (SIX + "P(rounds = k) = 1/5; ask k", "k is a whole number, 1 or more"),
-        (SIX + "P(rounds > t) = 1/2; ask t", "t is a whole number, 0 or more"),
-        ("x ~ coins(10); P(count(x = H) = k) = 1/5; ask k", "k is a whole number, 0 or more"),
+        ("x ~ dice(n); y = x[3]; n < 3; ask P(y = 6)", "has a value only where n ≥ 3"),
+        ("x ~ draw(n, 1..5); ask P(x[6] = 1)", "has a value only where n ≥ 6"),
+        (SIX + "k < 0; ask P(rounds > k)", "has a formula only where k ≥ 0"),
+        (SIX + "P(rounds = k) = 1/5; ask k", "has a formula only where k ≥ 1"),
+        (SIX + "P(rounds > t) = 1/2; ask t", "has a formula only where t ≥ 0"),
+        ("x ~ coins(10); P(count(x = H) = k) = 1/5; ask k", "has a formula only where k ≥ 0"),
     ],
 )
 def test_a_formula_is_refused_where_the_facts_may_take_it_out_of_its_range(text, where):
-    assert f"has a formula only where {where}" in last(text).message
+    assert where in last(text).message
 
 
 @pytest.mark.parametrize(
-    "text", ["x ~ dice(n)", "x ~ dice(n); n >= 500", "x ~ dice(n); n < 4", "x ~ draw(n, 1..6)"]
+    ("text", "where"),
+    [
+        ("x ~ dice(n)", ("n ≥ 3",)),
+        ("x ~ dice(n); n >= 500", ()),
+        ("x ~ dice(n); n < 4", ("n ≥ 3",)),
+        ("x ~ draw(n, 1..6)", ("n ≥ 3",)),
+    ],
 )
-def test_a_formula_says_what_it_takes_for_granted(text):
+def test_a_formula_says_what_it_takes_for_granted(text, where):
     answer = last(f"{text}; ask 6 * P(x[3] = 6)")
-    assert (answer.value, answer.notes) == (1, ("This holds where n is a whole number, 3 or more.",))
+    assert (answer.value, answer.where) == (1, where)
 
 
 def test_a_fact_about_one_place_is_solved_for_another_unknown():

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from probwork.answers.steps import Step
+from probwork.exact.conditions import Proviso
 
 
 @dataclass(frozen=True)
@@ -27,3 +28,7 @@ class Worked:
     value: Any
     steps: tuple[Step, ...] = ()
     notes: tuple[str, ...] = ()
+    # Conditions on the unknowns. Outside these the measure has no finite value.
+    where: tuple[Proviso, ...] = ()
+    # Outside these it may have a value, which the formula does not give.
+    only_for: tuple[Proviso, ...] = ()

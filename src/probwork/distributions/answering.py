@@ -135,9 +135,8 @@ def _work(reader: Reader, measure: Measure) -> Worked:
             found = _from_table(measure, population)
     value = _with_digits(found.value) if exact.is_number(found.value) else found.value
     steps = joined((*updates, *found.steps)) if reader.model.wants_steps else ()
-    return Worked(
-        value, steps, (*found.notes, *reader.notes, *_many_pieces(value) * (measure.name != "dist"))
-    )
+    notes = found.notes if measure.name == "dist" else (*found.notes, *_many_pieces(value))
+    return Worked(value, steps, notes, tuple(reader.provisos.where), tuple(reader.provisos.only_for))
 
 
 def _many_pieces(value: object) -> tuple[str, ...]:

@@ -1,7 +1,5 @@
 """The refusal that lets another method be tried."""
 
-from probwork.errors import ProbworkError
+from probwork.errors import Unsolved
 
-
-class Unsolved(ProbworkError):
-    """A question that makes sense, and that the methods here cannot do."""
+__all__ = ["Unsolved"]

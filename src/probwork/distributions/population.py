@@ -10,7 +10,7 @@ from sympy import S
 
 from probwork import exact
 from probwork.answers import Step, Worked
-from probwork.distributions.calculus.regions import EVERYWHERE, SIGNS, Condition, Interval, Region
+from probwork.distributions.calculus.regions import EVERYWHERE, SIGNS, Condition, Region
 from probwork.distributions.calculus.symbols import Expr, Result, in_order, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Elimination, Move, at_value, fewest_values, links
@@ -22,8 +22,9 @@ from probwork.distributions.reading.lifting import Lifted, Source
 from probwork.distributions.reading.pooling import pooled
 from probwork.distributions.reading.scripts import FINITE, TABLES, Script, listed, without_copies
 from probwork.distributions.soundness import check, infinite_parts
-from probwork.errors import NeedsValue, ProbworkError
+from probwork.errors import ProbworkError
 from probwork.exact import is_zero
+from probwork.exact.conditions import FractionalPart, Proviso, Provisos, being_nonzero, being_whole
 from probwork.inference.tables import impossible
 from probwork.model.evaluate import bound_value
 from probwork.model.model import Model
@@ -79,8 +80,11 @@ class Reader:
     # It answers the questions that lie inside a question, such as the chance that one trial succeeds.
     work: Callable[[Model, Measure], Worked]
     lists: bool = False
-    # What the answer rests on, in order and once each.
-    notes: dict[str, None] = field(default_factory=dict)
+    provisos: Provisos = field(default_factory=Provisos)
+
+    def assume(self, condition: Proviso) -> None:
+        """Go on as if this holds of the unknowns, since the measure has no finite value where it does not."""
+        self.provisos.need(condition)
 
     @cached_property
     def known(self) -> Region:
@@ -92,6 +96,8 @@ class Reader:
         def solve(measure: Measure) -> Expr:
             found = self.work(self.model, measure)
             steps.extend(found.steps)
+            self.provisos.need(*found.where)
+            self.provisos.keep_to(*found.only_for)
             return found.value
 
         script = without_copies(Script.of(self.model.program, (event, *terms)))
@@ -101,7 +107,7 @@ class Reader:
         check(risk for case in found for risk in case.risks)
         found = tuple(part for case in found for part in _value_by_value(case))
         sources = {source.symbol: source for source in lifted.events if isinstance(source, Source)}
-        return Population(event, found, self.known, sources, tuple(dict.fromkeys(steps)), self.notes)
+        return Population(event, found, self.known, sources, tuple(dict.fromkeys(steps)), self.provisos)
 
 
 def _value_by_value(case: Case) -> list[Case]:
@@ -132,8 +138,8 @@ class Population:
     sources: dict[Result, Source]
     # The working for the chance of one trial, where trials are counted.
     steps: tuple[Step, ...]
-    # The reader's own notes, to add to.
-    notes: dict[str, None]
+    # The reader's own, to add to.
+    provisos: Provisos
 
     @cached_property
     def whole(self) -> Total:
@@ -181,16 +187,14 @@ class Population:
     def note_whole(self, ends: list[Expr]) -> None:
         """A formula for `P(X > k)`, where X is a count, holds for whole k only. That is said, never assumed."""
         symbols = {symbol for end in ends for symbol in end.free_symbols if not isinstance(symbol, Result)}
-        for unknown in in_order(symbols - self.known.wholes):
-            low, high = self.known.bounds.get(unknown, Interval()).whole
-            if low.value > high.value:
-                raise NeedsValue(
-                    f"A count is compared with {unknown}, which is not whole.", mend="Give it a value."
-                )
-            self.notes[f"This formula is for a whole number {unknown}."] = None
+        unknowns = (
+            symbol for symbol in symbols - self.known.wholes if not isinstance(symbol, FractionalPart)
+        )
+        self.provisos.keep_to(*map(being_whole, in_order(unknowns)))
 
     def share_of(self, part: Expr) -> Expr:
         """A part over the event's size, for those values of the unknowns at which the event is possible."""
+        self.provisos.need(*being_nonzero(self.size))
         if not self.size.has(sympy.Piecewise):
             return neat(part / self.size)
         paired = sympy.piecewise_fold(sympy.Function("pair")(part, self.size))

@@ -6,7 +6,7 @@
 - `counting` gives the joint spread of a random list's statistics, without listing its outcomes.
 - `loops` solves a loop as an absorbing chain.
 - `moments` takes means and covariances part by part, and `closed_forms` has the formulas that no table gives.
-- `requirements` and `faults` check each instruction as it is stated, and `assumptions` each formula.
+- `requirements` and `faults` check each instruction as it is stated.
 - `shapes` builds and reads terms for all of these, and `budget` holds them to the limit on work.
 """
 
@@ -29,6 +29,6 @@ def joint(model: Model, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
 def work(model: Model, measure: Measure) -> Worked:
     engine = Engine(model)
     value = engine.value(measure)
-    engine.assumptions.check_use(measure, value)
-    notes = engine.assumptions.notes
-    return Worked(value, steps.explain(model, measure, value, engine) if model.wants_steps else (), notes)
+    where, only_for = tuple(engine.provisos.where), tuple(engine.provisos.only_for)
+    working = steps.explain(model, measure, value, engine) if model.wants_steps else ()
+    return Worked(value, working, where=where, only_for=only_for)

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import sympy
-
 from probwork import exact
 from probwork.exact import Number
+from probwork.exact.conditions import being_whole, is_whole_with_its_unknowns
 from probwork.experiments.loops.chains import Chain, side_by_side
 from probwork.experiments.moments import Moments
 from probwork.experiments.plans.sheet import Block
@@ -41,6 +40,10 @@ class ClosedForms:
                 return self._race(first, sign, second)
         return None
 
+    def _keep_to_whole(self, k: Number, least: int) -> None:
+        if exact.unknowns_in(k):
+            self.moments.planner.provisos.keep_to(being_whole(k), k >= least)
+
     def _all_different(self, items: Term, length: Term) -> Number | None:
         """That n picks from k equally likely items all differ: C(k, n)·n!/k^n."""
         match self.moments.sheet.definition(items):
@@ -55,7 +58,7 @@ class ClosedForms:
         each = self.moments.as_sum(counted)
         if each is None or self.moments.settings([each]):
             return None
-        self.moments.planner.assumptions.add(k, 0)
+        self._keep_to_whole(k, 0)
         n, size = evaluate(each.length), self.moments.bag_size(each)
         p = exact.simplest(exact.divide(self.moments.mean(counted), n))
         if size is None:
@@ -87,15 +90,13 @@ class ClosedForms:
         if chain.start != {state: 1} or not (q := moves.get(state)):
             return None
         least = 0 if sign in (">", "<=") else 1
-        self.moments.planner.assumptions.add(k, least)
+        self._keep_to_whole(k, least)
         outlasts = exact.power(q, exact.tidy(k - least))
         return exact.tidy(outlasts * (1 - q) if sign == "=" else outlasts if ">" in sign else 1 - outlasts)
 
 
 def _is_whole(k: Value) -> bool:
-    """Whether it is whole when its unknowns are, as `2k + 1` is and `k/2` is not."""
-    wholes = {unknown: sympy.Dummy(integer=True) for unknown in exact.unknowns_in(k)}
-    return exact.is_number(k) and bool(exact.to_sympy(k).xreplace(wholes).is_integer)
+    return exact.is_number(k) and is_whole_with_its_unknowns(k)
 
 
 def _complement(chance: Number | None) -> Number | None:

@@ -9,7 +9,7 @@ from probwork import exact
 from probwork.answers import Entries
 from probwork.errors import LimitError, NeedsValue, ProbworkError
 from probwork.exact import Number
-from probwork.experiments.assumptions import Assumptions
+from probwork.exact.conditions import Provisos
 from probwork.experiments.budget import Budget
 from probwork.experiments.closed_forms import ClosedForms
 from probwork.experiments.loops.chains import Chain, State
@@ -43,12 +43,10 @@ class Engine:
     model: Model
     _spreads: dict[Any, Spread] = field(default_factory=dict)
     _explorations: Explorations = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        self.assumptions = Assumptions(self.model.facts)
+    provisos: Provisos = field(default_factory=Provisos)
 
     def planner(self, budget: Budget | None = None) -> Planner:
-        return Planner(self.marginal, budget or Budget(), self._explorations, self.assumptions)
+        return Planner(self.marginal, budget or Budget(), self._explorations, self.provisos)
 
     def marginal(self, term: Term) -> Term:
         return const(Bag({value: chance for (value,), chance in self.joint((term,)).items()}))

@@ -36,7 +36,9 @@ def _needs(term: Term) -> Iterator[Term]:
     if isinstance(term, Repeat | Copies) and isinstance(term.times, Const):
         yield from _is_count(checked_length(term.times.value))
     if ends := unknown_range(term):
-        yield from _is_count(exact.tidy(ends[1] - ends[0]))
+        yield Apply("whole", (const(ends[0]),))
+        yield Apply("whole", (const(ends[1]),))
+        yield _at_least(ends[1], ends[0])
     if not (isinstance(term, Trial) and term.name in _FINITE):
         return
     *lengths, bag = term.operands

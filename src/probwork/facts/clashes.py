@@ -72,13 +72,16 @@ def _reason(clash: Setting) -> str:
                 return reason
         except ProbworkError:
             continue
-    if len(clash.facts) == 1 and clash.facts[0].remark:
-        return clash.facts[0].remark
-    return "These cannot all hold." if len(clash.facts) > 1 else "This cannot hold."
+    remarks = list(dict.fromkeys(fact.remark for fact in clash.facts if fact.remark))
+    if len({fact.span for fact in clash.facts}) == 1:
+        return remarks[0] if remarks else "This cannot hold."
+    return " ".join(["These cannot all hold.", *remarks[:1]])
 
 
 def _demand(others: Setting, fact: Fact) -> str:
     term = fact.term
+    if fact.remark and term.span is None:
+        return ""  # It is the domain of a formula, which the user never typed.
     if not isinstance(term, Apply) or term.operation not in COMPARISONS or not _is_consistent(others):
         return ""
     subject, claimed = term.operands

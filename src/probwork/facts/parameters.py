@@ -183,6 +183,10 @@ class Parameters:
         if meaning.is_Pow and meaning.exp.is_Rational:
             power = self.quotient(meaning.base**meaning.exp.p)
             return all_of([relation(x.top, ">="), relation((x**meaning.exp.q - power).top, "=")])
+        if isinstance(meaning, sympy.floor):
+            self.require_whole(x)
+            gap = self.quotient(meaning.args[0]) - x
+            return all_of([relation(gap.top, ">="), relation((gap - Quotient(ONE)).top, "<")])
         if isinstance(meaning, sympy.Piecewise):
             return self._piecewise(meaning, x)
         if not isinstance(meaning, sympy.Abs | sympy.Min | sympy.Max):

@@ -91,6 +91,8 @@ class System:
                 return self._logic(term)
             case Apply(operation=sign, operands=(left, right)) if sign in COMPARISONS and left.kind.number:
                 return relation((self.number(left) - self.number(right)).top, sign)
+            case Apply(operation="whole", operands=(number,)):
+                return relation((self.number(number) - self.number(Apply("floor", (number,)))).top, "=")
             case Apply(operation="in", operands=(item, Const() | Apply(operation="list") as members)):
                 return any_of(self.condition(Apply("=", (item, member))) for member in _items(members))
             case Apply(operation="proportional", operands=(left, right)):

@@ -11,12 +11,15 @@ from probwork import exact, limits
 from probwork.answers import Answer, Grid, Note, Status, Step, maths
 from probwork.errors import LimitError, NeedsValue, ProbworkError
 from probwork.exact import Number
+from probwork.exact.conditions import being_whole
 from probwork.model.describe import describe
-from probwork.model.model import Model
+from probwork.model.model import Fact, Model
 from probwork.model.operations import OPERATIONS, ORDERINGS
+from probwork.model.provisos import as_term
 from probwork.model.resolving import resolve_question
 from probwork.model.terms import TRUE, Apply, Term
 from probwork.questions.searching import Answering, answer_at, in_general, with_unknown
+from probwork.source import NOWHERE
 from probwork.syntax import tree
 
 _SKIPPED = (Status.ERROR, Status.CONTRADICTION, Status.UNDEFINED)
@@ -106,7 +109,9 @@ class _Search:
     def _by_formula(self, failed: int) -> Answer | None:
         if not isinstance(self.test, Apply) or self.test.operation not in ORDERINGS:
             return None
-        general = {side: in_general(self.model, side, self.answer) for side in self.test.operands}
+        beyond = as_term(being_whole(self.symbol) & (self.symbol >= failed))
+        model = self.model.with_facts([Fact(beyond, NOWHERE)])
+        general = {side: in_general(model, side, self.answer) for side in self.test.operands}
         formulas = {side: found.value for side, found in general.items() if found and not found.where}
         if len(formulas) < 2:
             return None

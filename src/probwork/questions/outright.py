@@ -1,5 +1,7 @@
 """Answering from the sources alone, when no stated fact is needed."""
 
+from collections.abc import Iterable
+
 import sympy
 
 from probwork import exact
@@ -8,6 +10,7 @@ from probwork.errors import ProbworkError
 from probwork.inference.wording import as_math
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate, settled
+from probwork.model.provisos import in_words
 from probwork.model.terms import Apply, Measure, Term
 from probwork.model.values import Bag, Value, spell
 from probwork.questions.sources import Sources
@@ -23,15 +26,23 @@ def single_values(worked: dict[Measure, Worked]) -> dict[Term, Value]:
     return {measure: each.value for measure, each in worked.items()}
 
 
+def provisos_in_words(worked: Iterable[Worked]) -> tuple[str, ...]:
+    provisos = (proviso for each in worked for proviso in (*each.only_for, *each.where))
+    return tuple(
+        dict.fromkeys(in_words(part) for proviso in provisos for part in sympy.And.make_args(proviso))
+    )
+
+
 def answer_outright(sources: Sources, term: Term) -> Answer:
     worked = {measure: sources.work(measure) for measure in term.measures}
     steps = tuple(step for each in worked.values() for step in each.steps)
     notes = tuple(dict.fromkeys(note for each in worked.values() for note in each.notes))
+    where = provisos_in_words(worked.values())
     found = worked[term].value if isinstance(term, Measure) else None
     if isinstance(found, Several):
-        return Answer(Status.SEVERAL, values=found.values, steps=steps, notes=notes)
+        return Answer(Status.SEVERAL, values=found.values, steps=steps, notes=notes, where=where)
     if isinstance(found, Entries):
-        return Answer(Status.TABLE, entries=dict(found.rows), steps=steps, notes=notes)
+        return Answer(Status.TABLE, entries=dict(found.rows), steps=steps, notes=notes, where=where)
     known = single_values(worked)
     value = evaluate(settled(term, known))
     if isinstance(value, sympy.Add) and value.has(sympy.Sum, sympy.Integral) and not value.free_symbols:
@@ -39,7 +50,9 @@ def answer_outright(sources: Sources, term: Term) -> Answer:
     value = (
         exact.simplest(value) if exact.is_number(value) else spell(value) if isinstance(value, Bag) else value
     )
-    return Answer(Status.EXACT, value=value, steps=(*steps, *_put_together(term, known)), notes=notes)
+    return Answer(
+        Status.EXACT, value=value, steps=(*steps, *_put_together(term, known)), notes=notes, where=where
+    )
 
 
 def _put_together(term: Term, known: dict[Term, Value]) -> tuple[Step, ...]:

@@ -3,20 +3,26 @@
 Each is a package with the functions of `Source`, imported only when a question needs it.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import product
 from typing import Protocol
+
+import sympy
 
 from probwork import exact
 from probwork.answers import Worked
 from probwork.errors import ProbworkError, located
+from probwork.exact.conditions import being_nonzero
 from probwork.inference.summaries import summarise
 from probwork.inference.tables import Table, gathered
-from probwork.model.evaluate import evaluator
+from probwork.model.evaluate import bound, evaluator
 from probwork.model.model import Fact, Model, Origin
 from probwork.model.program import Program, needed_for, terms_of
 from probwork.model.resolving.learners import LEARNERS
-from probwork.model.terms import Chance, For, Measure, Term, Trial, separate
+from probwork.model.terms import TRUE, Chance, For, Measure, Term, Trial, probability, separate
+from probwork.model.values import Value
 
 
 class Source(Protocol):
@@ -82,8 +88,33 @@ class Sources:
     def work(self, measure: Measure) -> Worked:
         if measure not in self._worked:
             with located(measure.span):
-                self._worked[measure] = self._work(measure)
+                self._worked[measure] = self._with_domain(measure, self._work(measure))
         return self._worked[measure]
+
+    def work_in_full(self, measure: Measure) -> Worked:
+        """A formula for every value of the unknowns at which the measure has one."""
+        if not (worked := self.work(measure)).only_for:
+            return worked
+        from probwork.questions.domains import everywhere
+
+        return everywhere(self, measure, worked)
+
+    def _with_domain(self, measure: Measure, worked: Worked) -> Worked:
+        if not self.model.unknowns or not self.model.unknowns_behind(measure.parts):
+            return worked
+        from probwork.questions.confirming import confirmed
+        from probwork.questions.domains import within_facts
+
+        if measure.given != TRUE and not worked.where and measure.name not in LEARNERS:
+            # A formula in lowest terms may no longer show that its condition must be possible.
+            evidence = Sources(self.model.without_steps())._work(probability(measure.given)).value
+            worked = replace(worked, where=tuple(being_nonzero(evidence)))
+        return within_facts(
+            self, measure, confirmed(self.model, measure, worked, partial(self.value_at, measure))
+        )
+
+    def value_at(self, measure: Measure, values: Mapping[sympy.Symbol, exact.Number]) -> Value:
+        return Sources(self.model.with_values(values).without_steps()).work(bound(measure, values)).value
 
     def _work(self, measure: Measure) -> Worked:
         is_about_rows = measure.name in LEARNERS or measure.name == "n"

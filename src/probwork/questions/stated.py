@@ -1,12 +1,11 @@
 """Answering when there are stated facts, or unknowns to reason about."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from probwork import exact
 from probwork.answers import Answer, Status, Worked
-from probwork.errors import NeedsValue, Undefined
+from probwork.errors import NeedsValue, Undefined, listing
 from probwork.facts.answering import answer as from_facts
 from probwork.facts.clashes import find_clash
 from probwork.facts.setting import Setting
@@ -16,10 +15,11 @@ from probwork.inference.summaries import OF_WHOLE_DISTRIBUTION
 from probwork.model.describe import describe
 from probwork.model.evaluate import settled
 from probwork.model.model import Fact
+from probwork.model.provisos import as_term
 from probwork.model.resolving.names import MOMENTS
-from probwork.model.terms import FALSE, TRUE, Apply, Measure, Term, both, const, probability
+from probwork.model.terms import FALSE, Measure, Term, both, const
 from probwork.model.values import spell
-from probwork.questions.outright import answer_outright, single_values
+from probwork.questions.outright import answer_outright, provisos_in_words, single_values
 from probwork.questions.pinning import with_plain_equations_solved, with_unknowns_solved
 from probwork.questions.searching import Answering
 from probwork.questions.sources import Sources
@@ -85,9 +85,16 @@ def _answer(setting: Setting, sources: Sources, term: Term) -> Answer:
             found = answer_outright(sources, term)
             if worked or not exact.unknowns_in(found.value) or not setting.about(const(found.value)).facts:
                 return found
+    worked = {measure: sources.work_in_full(measure) for measure in worked}
     known = single_values(worked) | {m: True for m in term.measures if m.name == "consistent"}
     rest = settled(term, known)
+    if has_value := [as_term(proviso) for each in worked.values() for proviso in each.where]:
+        setting = setting.with_facts((*setting.facts, Fact(both(*has_value), term.measures[0].span)))
     found = from_facts(setting, rest) if not worked or rest.measures else decide(setting, rest)
+    if found.status is Status.EXACT:
+        found = replace(
+            found, where=tuple(dict.fromkeys((*provisos_in_words(worked.values()), *found.where)))
+        )
     steps = tuple(step for each in worked.values() for step in each.steps)
     notes = tuple(note for each in worked.values() for note in each.notes)
     return replace(found, steps=(*steps, *found.steps), notes=(*notes, *found.notes))
@@ -96,28 +103,18 @@ def _answer(setting: Setting, sources: Sources, term: Term) -> Answer:
 def _with_numbers(sources: Sources, fact: Fact) -> Fact:
     """The fact with the values that the sources know put in."""
     try:
-        known = single_values({m: sources.work(m) for m in fact.term.measures if sources.can_work(m)})
+        worked = {m: sources.work_in_full(m) for m in fact.term.measures if sources.can_work(m)}
     except Undefined as reason:
         return replace(fact, term=FALSE, remark=str(reason))
-    if not known:
+    if not (known := single_values(worked)):
         return fact
     values = [
         f"{describe(measure)} is {spell(value)}" for measure, value in known.items() if exact.is_number(value)
     ]
-    remark = f"In fact {' and '.join(values)}." if values else "The model makes this false."
+    domain = f", where {listing(words)}" if (words := provisos_in_words(worked.values())) else ""
+    remark = f"In fact {' and '.join(values)}{domain}." if values else "The model makes this false."
     if isinstance(fact.term, Measure) and fact.term.name == "surely":
         remark = f"This is not certain. To condition on it, write `given {describe(fact.term.operands[0])}`."
-    possible = (test for measure in fact.term.measures for test in _condition_is_possible(sources, measure))
-    return replace(fact, term=both(settled(fact.term, known), *possible), remark=remark)
-
-
-def _condition_is_possible(sources: Sources, measure: Measure) -> Iterator[Term]:
-    """Stating P(A | B) says that P(B) > 0, which a formula in lowest terms may no longer show."""
-    if (
-        measure.given != TRUE
-        and sources.can_work(measure)
-        and sources.model.unknowns_behind((measure.given,))
-    ):
-        chance = sources.work(probability(measure.given)).value
-        if exact.unknowns_in(chance) and chance.is_rational_function():
-            yield Apply(">", (const(chance), const(0)))
+    # Stating a measure says that it has a value.
+    has_value = (as_term(proviso) for each in worked.values() for proviso in each.where)
+    return replace(fact, term=both(settled(fact.term, known), *has_value), remark=remark)

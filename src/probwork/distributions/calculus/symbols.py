@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import sympy
 
 from probwork import exact
+from probwork.exact.conditions import FractionalPart, is_whole_with_its_unknowns
 
 Expr: TypeAlias = Any
 
@@ -40,13 +41,14 @@ def unused_symbol(letters: str, *formulas: Expr) -> Expr:
 
 def is_whole(formula: Expr) -> bool:
     """Whether it takes whole values only. An unknown that stands beside a count is taken to be whole."""
-    if formula.is_Rational:
-        return bool(formula.is_Integer)
-    unknowns = (symbol for symbol in formula.free_symbols if not isinstance(symbol, Result))
-    return bool(formula.xreplace({symbol: sympy.Dummy(integer=True) for symbol in unknowns}).is_integer)
+    return bool(formula.is_Integer) if formula.is_Rational else is_whole_with_its_unknowns(formula)
 
 
 def floor(formula: Expr) -> Expr:
     if not formula.free_symbols:
         return formula if formula.is_infinite else sympy.Integer(exact.floor(formula))
+    for part in formula.atoms(FractionalPart):
+        for whole, shift in ((formula - part, 0), (formula + part, -1)):
+            if is_whole(whole):
+                return whole + shift
     return formula if is_whole(formula) else sympy.floor(formula)

@@ -7,7 +7,7 @@ Any other becomes the joint result of its statistics, which are counted and not 
 from itertools import combinations
 
 from probwork import exact
-from probwork.experiments.assumptions import Assumptions
+from probwork.exact.conditions import Provisos
 from probwork.experiments.budget import Budget
 from probwork.experiments.counting import rooks
 from probwork.experiments.counting.observing import drawn
@@ -40,7 +40,7 @@ _FEWEST_MATCHES = 5
 _MOST_SLICES = 3
 
 
-def reduce_lists(sheet: Sheet, staged: Staging, budget: Budget, assumptions: Assumptions) -> None:
+def reduce_lists(sheet: Sheet, staged: Staging, budget: Budget, provisos: Provisos) -> None:
     """Later lists go first, since what is asked of one may be a setting of the next."""
     while lists := [v for v, held in sheet.definitions.items() if is_list(held.term)]:
         source = max(lists, key=lambda variable: variable.version)
@@ -49,7 +49,7 @@ def reduce_lists(sheet: Sheet, staged: Staging, budget: Budget, assumptions: Ass
             continue
         _spell_out_slices(sheet, source)
         _pairs_by_pattern(sheet, source)
-        items = _items_used(sheet, source, trial, assumptions)
+        items = _items_used(sheet, source, trial, provisos)
         if items is None:
             unfoldings = (unfolding.from_least_upwards, unfolding.sort_by_sort)
             if not any(unfold(sheet, source, trial, budget) for unfold in unfoldings):
@@ -124,7 +124,7 @@ def _are_all_pairs(tests: list[Term], source: Variable, length: int) -> bool:
     return compared == set(map(frozenset, combinations(items, 2)))
 
 
-def _items_used(sheet: Sheet, source: Variable, trial: Term, assumptions: Assumptions) -> list[Term] | None:
+def _items_used(sheet: Sheet, source: Variable, trial: Term, provisos: Provisos) -> list[Term] | None:
     """The terms such as `x[2]`, if the list is used in no other way and has those places."""
     size, items = trial.parts[0], indexings(sheet.terms(), source)
     places = [0 if item == source else whole_number(item.parts[1]) or 0 for item in items]
@@ -132,7 +132,7 @@ def _items_used(sheet: Sheet, source: Variable, trial: Term, assumptions: Assump
         return None
     last = max(places, default=0)
     if isinstance(size, Const) and size.unknowns:
-        assumptions.add(size.value, last)
+        provisos.need(size.value >= last)
         return items
     return items if last <= _length(sheet, source) else None
 

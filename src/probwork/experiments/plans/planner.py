@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from probwork import exact
-from probwork.experiments.assumptions import Assumptions
+from probwork.exact.conditions import Provisos
 from probwork.experiments.budget import Budget, product_cost
 from probwork.experiments.counting.observing import picked
 from probwork.experiments.loops.looping import Explorations, Looping
@@ -34,7 +34,7 @@ class Planner:
     marginal: Callable[[Term], Term]
     budget: Budget
     explorations: Explorations
-    assumptions: Assumptions
+    provisos: Provisos
 
     def sheet(self, program: Program, terms: tuple[Term, ...]) -> Sheet:
         sheet = Sheet(self.marginal)
@@ -74,7 +74,7 @@ class Planner:
             dealing.fix_first_draw(sheet)
             dealing.fix_paired_shuffle(sheet)
         dealing.join_hands(sheet)
-        reduce_lists(sheet, self._staged, self.budget, self.assumptions)
+        reduce_lists(sheet, self._staged, self.budget, self.provisos)
         self._find_horizon(sheet, inputs, power)
         for targets, term in sheet.listed():
             if term.has_trial:

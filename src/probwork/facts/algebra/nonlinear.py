@@ -56,6 +56,10 @@ class Problem:
     def _solution(self, *conditions: Any) -> Any:
         """One order of the variables may take minutes where another takes no time, so several are tried in turn."""
         deadline, milliseconds = time.monotonic() + limits.SOLVING.most, _FIRST_MILLISECONDS
+        if not self.variables.keys().isdisjoint(self.whole):
+            # The method below branches for ever on a + b = 9/2, where z3's general one sees the remainder.
+            with suppress(LimitError):
+                return _solved(z3.Solver(), milliseconds, self.condition, *conditions)
         while True:
             for seed in self._seeds:
                 tactic = z3.With("qfnra-nlsat", shuffle_vars=seed > 0, seed=seed)

@@ -1,0 +1,86 @@
+"""Conditions on unknowns, as sympy's relations: where a formula holds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import sympy
+
+from probwork.exact.numbers import Number, to_sympy, unknowns_in
+
+# A relation, or `and` and `or` of relations.
+Proviso: TypeAlias = Any
+
+
+class FractionalPart(sympy.Dummy):  # type: ignore[misc]
+    """An unknown strictly between 0 and 1. A number that is not whole is a whole one plus this."""
+
+
+@dataclass
+class Provisos:
+    """What a solver takes for granted as it works. The fields become those of its `Worked`."""
+
+    where: dict[Proviso, None] = field(default_factory=dict)
+    only_for: dict[Proviso, None] = field(default_factory=dict)
+
+    def need(self, *provisos: Proviso) -> None:
+        """Elsewhere the measure has no finite value."""
+        self.where |= {proviso: None for proviso in provisos if proviso is not sympy.true}
+
+    def keep_to(self, *provisos: Proviso) -> None:
+        """Elsewhere the measure may have a value, which the formula does not give."""
+        self.only_for |= {proviso: None for proviso in provisos if proviso is not sympy.true}
+
+
+def being_whole(number: Number) -> Proviso:
+    return sympy.Eq(number, sympy.floor(number))
+
+
+def said_to_be_whole(proviso: Proviso) -> Number | None:
+    is_that = isinstance(proviso, sympy.Eq) and sympy.floor(proviso.lhs) == proviso.rhs
+    return proviso.lhs if is_that else None
+
+
+def is_whole_with_its_unknowns(number: Number) -> bool:
+    """Whether it is whole when its unknowns are, as `2k + 1` is and `k/2` is not."""
+    wholes = {
+        symbol: sympy.Dummy(integer=True)
+        for symbol in unknowns_in(number)
+        if type(symbol) in (sympy.Symbol, sympy.Dummy)
+    }
+    return bool(to_sympy(number).xreplace(wholes).is_integer)
+
+
+def being_nonzero(chance: Number) -> Iterator[Proviso]:
+    """What keeps a probability from 0, as far as its pieces and its polynomial factors show."""
+    if not unknowns_in(chance):
+        return
+    if chance.has(sympy.Piecewise):
+        yield sympy.Or(
+            *(sympy.And(when, *being_nonzero(piece)) for piece, when in pieces(chance) if piece != 0)
+        )
+    else:
+        yield from (sympy.Ne(factor, 0) for factor in vanishing_factors(chance))
+
+
+def pieces(formula: sympy.Expr) -> Iterator[tuple[sympy.Expr, Proviso]]:
+    """Each piece with the whole of its condition, which includes that no earlier piece applies."""
+    folded, earlier = sympy.piecewise_fold(formula), list[Proviso]()
+    for piece, when in folded.args if folded.is_Piecewise else ((folded, sympy.true),):
+        yield piece, sympy.And(when, *earlier)
+        earlier.append(sympy.Not(when).to_nnf())
+
+
+def vanishing_factors(formula: sympy.Expr) -> Iterator[sympy.Expr]:
+    """The polynomials that make the formula 0 by being 0."""
+    for factor in sympy.Mul.make_args(sympy.factor(formula) if formula.is_rational_function() else formula):
+        base, exponent = factor.as_base_exp()
+        if base.free_symbols and base.is_polynomial() and exponent.is_positive:
+            yield base
+
+
+def divisors(formula: sympy.Expr) -> Iterator[sympy.Expr]:
+    """The polynomials that the formula divides by."""
+    powers = sorted(formula.atoms(sympy.Pow), key=sympy.default_sort_key)
+    bases = (power.base for power in powers if power.exp.is_negative and power.base.free_symbols)
+    yield from dict.fromkeys(factor for base in bases for factor in vanishing_factors(base))

@@ -1,0 +1,70 @@
+"""Between a condition on unknowns as a term, which the facts use, and as sympy's, which the solvers use."""
+
+import sympy
+
+from probwork import exact
+from probwork.exact.conditions import Proviso, being_whole, said_to_be_whole
+from probwork.model.evaluate import evaluate
+from probwork.model.operations import COMPARISONS
+from probwork.model.terms import Apply, Const, Term, both, const, either, negation
+
+_JOINS = {"and": sympy.And, "or": sympy.Or, "not": sympy.Not, "implies": sympy.Implies}
+_SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
+
+
+def as_term(proviso: Proviso) -> Term:
+    if isinstance(proviso, sympy.And | sympy.Or):
+        return (both if isinstance(proviso, sympy.And) else either)(*map(as_term, proviso.args))
+    if isinstance(proviso, sympy.Ne | sympy.Not):
+        return negation(as_term(~proviso))
+    if (number := said_to_be_whole(proviso)) is not None:
+        return Apply("whole", (const(number),))
+    if not proviso.is_Relational:
+        return const(bool(proviso))
+    return Apply(proviso.rel_op.replace("==", "="), tuple(const(exact.tidy(side)) for side in proviso.args))
+
+
+def as_proviso(term: Term) -> Proviso | None:
+    """None unless the term only compares numbers and unknowns."""
+    if term.measures or term.is_random:
+        return None
+    match term:
+        case Const(bool() as truth):
+            return sympy.true if truth else sympy.false
+        case Apply(word, operands) if word in _JOINS:
+            parts = list(map(as_proviso, operands))
+            return None if None in parts else _JOINS[word](*parts).to_nnf(simplify=False)
+        case Apply("whole", (Const(number),)):
+            return being_whole(exact.to_sympy(number))
+        case Apply(sign, (Const(left), Const(right))) if sign in COMPARISONS:
+            if exact.is_number(left) and exact.is_number(right):
+                gap = exact.to_sympy(evaluate(Apply("-", term.operands)))
+                return sympy.Rel(gap, 0, "==" if sign == "=" else sign, evaluate=False)
+    return None
+
+
+def in_words(proviso: Proviso) -> str:
+    if isinstance(proviso, sympy.And):
+        parts = (f"({in_words(part)})" if part.func is sympy.Or else in_words(part) for part in proviso.args)
+        return " and ".join(parts)
+    if isinstance(proviso, sympy.Or):
+        return " or ".join(map(in_words, proviso.args))
+    if (number := said_to_be_whole(proviso)) is not None:
+        return f"{exact.spell(number)} is a whole number"
+    left, right = proviso.args
+    if (
+        isinstance(proviso, sympy.Ne)
+        and len(left.free_symbols) == 1
+        and (root := solved_for_one(left - right))
+    ):
+        ((left, right),) = root.items()
+    return f"{exact.spell(left)} {_SIGNS.get(proviso.rel_op, proviso.rel_op)} {exact.spell(right)}"
+
+
+def solved_for_one(formula: sympy.Expr) -> dict[sympy.Symbol, exact.Number]:
+    """The value of one unknown that makes the formula 0, if it is a line in that one with a plain slope."""
+    for unknown in sorted(formula.free_symbols, key=str, reverse=True):
+        line = formula.as_poly(unknown)
+        if line is not None and line.degree() == 1 and not line.LC().free_symbols:
+            return {unknown: exact.simplest(-line.TC() / line.LC())}
+    return {}

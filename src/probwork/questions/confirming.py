@@ -1,0 +1,133 @@
+"""The net under every formula: it is put back through the model as plain numbers before it is believed.
+
+With numbers the solvers take nothing for granted. A formula that fails at an ordinary point is refused. One that
+fails only at an edge, such as n = 0, has that edge taken out of its domain.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import sympy
+
+from probwork import exact
+from probwork.answers import Entries, Worked
+from probwork.errors import LimitError, NeedsValue, ProbworkError, Undefined, Unsolved
+from probwork.exact.conditions import Proviso, divisors, pieces
+from probwork.inference.tables import gathered
+from probwork.model.describe import describe
+from probwork.model.evaluate import bound_value
+from probwork.model.model import Model
+from probwork.model.provisos import as_term, solved_for_one
+from probwork.model.terms import Term, conjuncts, unknowns_in
+from probwork.model.values import Value, spell
+from probwork.questions.points import Point, bearing_on, edges, ordinary_point
+
+# What `tried` gives where there is surely no value.
+NO_VALUE = object()
+_MOST_PIECES = 4
+_MOST_EDGES = 8
+_BITS = 96
+
+
+def plain_facts(model: Model) -> list[Term]:
+    return [part for fact in model.facts for part in conjuncts(fact.term) if not part.measures]
+
+
+def spell_point(point: Point) -> str:
+    return ", ".join(f"{unknown} = {spell(value)}" for unknown, value in point.items())
+
+
+def failed_check(term: Term, point: Point) -> ProbworkError:
+    return ProbworkError(
+        f"The formula found for `{describe(term)}` fails its check at {spell_point(point)}, so it is not used.",
+        term.span,
+        "Give the unknowns values, or try some with `for`.",
+    )
+
+
+def confirmed(model: Model, term: Term, worked: Worked, value_at: Callable[[Point], Value]) -> Worked:
+    """The result with all of its domain, given the same question's value at any point. It raises if that is wrong."""
+    unknowns = model.unknowns_behind((term, *(part for measure in term.measures for part in measure.parts)))
+    formulas = _formulas(worked.value)
+    if not unknowns or not formulas or not unknowns_in(tuple(formulas)) <= unknowns:
+        return worked
+    worked = _without_zero_divisors(worked, formulas)
+    provisos = (part for proviso in (*worked.where, *worked.only_for) for part in conjuncts(as_term(proviso)))
+    domain = bearing_on((*plain_facts(model), *provisos), unknowns)
+    branches = [as_term(when) for _, when in islice(pieces(formulas[0]), _MOST_PIECES)]
+    for branch in branches:
+        point = ordinary_point([*domain, *conjuncts(branch)], unknowns)
+        if point is not None and differs(worked.value, point, tried(partial(value_at, point))):
+            raise failed_check(term, point)
+    for unknown, point in islice(edges(domain, unknowns, *branches), _MOST_EDGES):
+        elsewhere = sympy.Ne(unknown, exact.to_sympy(point[unknown]))
+        if (found := tried(partial(value_at, point))) is NO_VALUE:
+            worked = replace(worked, where=(*worked.where, elsewhere))
+        elif differs(worked.value, point, found):
+            worked = replace(worked, only_for=(*worked.only_for, elsewhere))
+    return worked
+
+
+def _formulas(value: Value) -> list[sympy.Expr]:
+    numbers = [chance for _, chance in value.rows] if isinstance(value, Entries) else [value]
+    return [exact.to_sympy(number) for number in numbers if exact.is_number(number)]
+
+
+def _without_zero_divisors(worked: Worked, formulas: list[sympy.Expr]) -> Worked:
+    """Where a - b divides, the measure may well have a value at a = b, which another formula gives."""
+    where, only_for = dict.fromkeys(worked.where), dict.fromkeys(worked.only_for)
+    for proviso, has_other_formula in (found for formula in formulas for found in _divisions(formula)):
+        if proviso not in where:
+            (only_for if has_other_formula else where)[proviso] = None
+    return replace(worked, where=tuple(where), only_for=tuple(only_for))
+
+
+def _divisions(formula: sympy.Expr) -> Iterator[tuple[Proviso, bool]]:
+    for piece, when in pieces(formula):
+        for divisor in divisors(piece):
+            is_plain = when is sympy.true and bool(solved_for_one(divisor))
+            yield sympy.Or((~when).to_nnf(), sympy.Ne(divisor, 0)), is_plain
+
+
+def tried(work: Callable[[], Any]) -> Any:
+    """What the work gives, or NO_VALUE. It is None if the work is only too much for the solver."""
+    try:
+        return work()
+    except (LimitError, NeedsValue, Unsolved):
+        return None
+    except (Undefined, ProbworkError):
+        return NO_VALUE
+
+
+def differs(formula: Value, point: Point, found: Value) -> bool:
+    """Whether the formula at this point is surely not the value that was found there."""
+
+    def is_apart() -> bool:
+        if isinstance(formula, Entries) and isinstance(found, Entries):
+            ours, theirs = gathered(bound_value(formula.rows, point)), dict(found.rows)
+            return any(
+                _are_apart(ours.get(key, 0), theirs.get(key, 0)) for key in ours.keys() | theirs.keys()
+            )
+        return (
+            exact.is_number(formula)
+            and exact.is_number(found)
+            and _are_apart(bound_value(formula, point), found)
+        )
+
+    return bool(tried(is_apart))
+
+
+def _are_apart(first: exact.Number, second: exact.Number) -> bool:
+    if first == second or exact.unknowns_in(first) or exact.unknowns_in(second):
+        return False
+    if exact.is_rational(first) and exact.is_rational(second):
+        return True
+    if any(
+        exact.to_sympy(side).has(sympy.nan, sympy.zoo) or side in (sympy.oo, -sympy.oo)
+        for side in (first, second)
+    ):
+        return True
+    return not exact.enclose(first, _BITS).overlaps(exact.enclose(second, _BITS))
