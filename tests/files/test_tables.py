@@ -1,6 +1,7 @@
 """Tables as people save them."""
 
 import datetime
+import gzip
 from fractions import Fraction
 from random import Random
 
@@ -17,6 +18,22 @@ from probwork.learning.tables.loading import from_file
 CLEAN = "town,size,café\nZürich,1.5,true\nBern,20,false\nZürich,?,true\n"
 ROWS = [("zürich", Fraction(3, 2), True), ("bern", 20, False), ("zürich", None, True)]
 SEMICOLONS = CLEAN.replace(",", ";")
+ARFF = """% Towns
+@RELATION towns
+@attribute town {Zürich, Bern}
+@attribute 'size' numeric % in km
+@attribute café{true,false}
+
+@data
+'Zürich', 1.5, true % the first
+
+{0 "Bern", 1 20, 2 false}
+{1 ?}
+"""
+
+
+def orange(types_and_roles):
+    return CLEAN.replace("\n", f"\n{types_and_roles}\n", 1).replace(",", "\t")
 
 
 @pytest.fixture
@@ -48,6 +65,12 @@ def rows_of(dataset):
         CLEAN.replace("ü", "u\u0308", 1),
         CLEAN.replace("?", "N/A").replace("true", "TRUE", 1),
         "Towns\nExported,today\n\n" + CLEAN + "\nSource: a survey\n",
+        ARFF,
+        ARFF.replace(", ", "\t").replace("\n", "\r\n").encode("utf-8-sig"),
+        *map(orange, ("d,c,d\n,,class", "string,continuous,true false\nmeta", "d,c,d\n,,")),
+        CLEAN.replace("town,size,café", "mS#town,C#size,cD#café"),
+        gzip.compress(CLEAN.encode()),
+        "town,size,,café\nZürich,1.5,,true\nBern,20,,false\nZürich,?,,true\n",
         "Towns,,\n" + CLEAN + "Total,21.5,\n",
     ],
 )
@@ -113,7 +136,14 @@ def test_a_quoted_cell_may_span_lines(read):
             "Row 2, column `b` of `table.csv` holds `1,234`, which may be 1234 or 1.234",
         ),
         ("gene,n\nAA,1\nAA,3\nAa,2\n", "Row 4, column `gene` .* `keep_case = true`"),
-        ("a,b,,c\nx,1,,2\ny,2,,3\n", "more than one table"),
+        ("a,b,,c,d\nx,1,,2,u\ny,2,,3,v\n", "more than one table"),
+        ("a,b,,c\nx,1,,2\ny,2,,\n", "more than one table"),
+        ("Q1,Q2\nYour pet?,Do you walk?\n" + "cat,no\ndog,yes\n" * 2, "Row 2 .* a second header"),
+        ("Who,,Result\nName,Sex,Passed\nAl,m,yes\nBo,f,no\nCy,m,yes\n", "Row 2 .* a second header"),
+        ("@relation r\n@attribute a real\n@data\n1,2\n", "Row 4 of `table.csv` has 2 cells"),
+        ("@relation r\n@attribute a real\n@data\n1,{2}\n", "Row 4 .* a weight in braces"),
+        ("@relation r\n@attribute a real\n@data\n{1 5}\n", "Row 4 .* no sparse row"),
+        ("@relation r\n@attribute a real\n1\n", "Row 3 .* no plain ARFF attribute"),
         ("a,b\nx,1\ny,2\n\nc,d\nz,3\n", "Row 5 of `table.csv` starts a second table"),
         (b"PK\x03\x04broken", "cannot be read as a workbook"),
     ],
@@ -121,6 +151,19 @@ def test_a_quoted_cell_may_span_lines(read):
 def test_what_cannot_be_read_is_named(read, saved, message):
     with pytest.raises(ProbworkError, match=message):
         read(saved)
+
+
+@pytest.mark.parametrize("title", [",Pets\n,\n", "A school,\n\n,Pets\n\n"])
+@pytest.mark.parametrize("margin", ["", ","])
+def test_a_title_may_stand_in_any_column(read, title, margin):
+    lines = (title + "pet,walks\ncat,no\ndog,yes").split("\n")
+    assert rows_of(read("\n".join(margin + line for line in lines))) == [("cat", "no"), ("dog", "yes")]
+
+
+def test_data_that_looks_like_a_header_can_be_read(read):
+    assert len(read("q1,q2\nc,d\nc,c\nd,d\n")) == 3
+    assert len(read("pet,walks\nfish,never\n" + "cat,no\ndog,yes\n" * 2, columns=["pet", "walks"])) == 5
+    assert list(read("a,b,,c,d\nx,1,,2,u\ny,2,,3,v\n", area="A1:E3").columns) == ["a", "b", "c", "d"]
 
 
 def test_years_may_head_columns_and_a_stray_word_is_noted(read):

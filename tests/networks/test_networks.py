@@ -1,3 +1,4 @@
+import gzip
 import math
 import random
 import re
@@ -144,6 +145,46 @@ def loaded(tmp_path, text, question="P(Rain | Grass = 2)"):
 )
 def test_a_file_reads_the_same_however_it_is_laid_out(tmp_path, text):
     assert loaded(tmp_path, text).value == Rational(15, 23)
+
+
+def test_names_may_hold_spaces_and_a_file_may_be_gzipped(tmp_path):
+    text = LAWN.replace("Rain", "Night rain").replace("Grass", "Front lawn")
+    (tmp_path / "lawn.bif.gz").write_bytes(gzip.compress(text.encode()))
+    assert last('network("lawn.bif.gz"); ask P(Night rain | Front lawn = 2)', tmp_path).value == Rational(
+        15, 23
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "form"),
+    [
+        ('<?xml version="1.0"?>\n<BIF VERSION="0.3"></BIF>', "XMLBIF"),
+        ('<?xml version="1.0"?>\n<smile version="1.0"></smile>', "XDSL"),
+        ("% lawn\nnet\n{\n}\nnode Rain { }", "Hugin's NET"),
+        ('belief network "lawn"\nnode Rain { }', "DSC"),
+    ],
+)
+def test_another_format_is_named_with_the_way_to_bif(tmp_path, text, form):
+    error = loaded(tmp_path, text).error
+    assert form in error.message
+    assert "my.bif" in error.mend
+
+
+@pytest.mark.parametrize(
+    ("row", "chance"),
+    [
+        ("0.33, 0.33, 0.33", Rational(1, 3)),
+        ("0.1667, 0.6667, 0.1667", Rational(6667, 10001)),
+        ("0.0313, 0.9688, 0", Rational(9688, 10001)),
+        ("0.3, 0.3, 0.3", None),
+        ("0.25, 0.74, 0", None),
+        ("0.4444, 0.3333, 0.2221", None),
+    ],
+)
+def test_a_row_may_miss_1_only_by_its_rounding(tmp_path, row, chance):
+    answer = loaded(tmp_path, LAWN.replace("0.8, 0.1, 0.1", row), 'P("<damp" | not Rain)')
+    assert answer.value == chance
+    assert chance or "adds up to" in answer.message
 
 
 def test_a_row_that_nearly_adds_up_is_rescaled_with_a_note(tmp_path):

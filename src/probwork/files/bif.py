@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from probwork.errors import ProbworkError
+from probwork.files.text import decode
 from probwork.source import Source, Span
 
 _IGNORED = re.compile(
@@ -18,6 +19,22 @@ _TYPE = re.compile(r"\s*type\s+discrete\s*\[\s*(\d{1,9})\s*\]\s*\{([^{}]*)\}\s*;
 _FAMILY = re.compile(r"\s*\(([^()]+)\)\s*")
 _ROW = re.compile(r"\s*(?:\((.*)\)|(table|default)\b)([^()]*)", re.IGNORECASE | re.DOTALL)
 _WORD = re.compile(r'"([^"]*)"|([^\s,|"]+)')
+
+_WITH_PYAGRUM = (
+    'Name a copy `my.{0}`, and in Python run `pyagrum.saveBN(pyagrum.loadBN("my.{0}"), "my.bif")`.'
+)
+_WITH_BNLEARN = 'In R, bnlearn\'s `write.bif("my.bif", {})` converts it.'
+# How each other format starts, its name, and the way from it to BIF.
+_OTHER_FORMATS = (
+    (rb"<smile\b", "GeNIe's XDSL", _WITH_PYAGRUM.format("xdsl")),
+    (rb"<bif\b", "XMLBIF", _WITH_PYAGRUM.format("bifxml")),
+    (rb"(?m)^\s*(?:net\s*\{|potential\s*\()", "Hugin's NET", _WITH_PYAGRUM.format("net")),
+    (rb"\A\s*bayes\s+\d", "UAI", _WITH_PYAGRUM.format("uai")),
+    (rb"\A\s*belief network\b", "Microsoft's DSC", _WITH_BNLEARN.format('read.dsc("my.dsc")')),
+    (rb"\AX\n\0", "R's RDS", _WITH_BNLEARN.format('readRDS("my.rds")')),
+    (rb"\ARDX\d\n", "R's RDA", _WITH_BNLEARN.format('get(load("my.rda"))')),
+)
+_HEAD = 5_000
 
 
 @dataclass(frozen=True)
@@ -41,17 +58,31 @@ class Table:
 class Bif:
     variables: list[tuple[str, list[str], Span]] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
+    notes: tuple[str, ...] = ()
 
 
 def fault(span: Span, message: str, mend: str = "") -> ProbworkError:
     return ProbworkError(f"{span.source.name}, line {span.line}: {message}", mend=mend)
 
 
-def read_bif(text: str, name: str) -> Bif:
+def read_bif(saved: bytes, name: str) -> Bif:
+    try:
+        text, notes = decode(saved, name)
+        return replace(_parsed(text, name), notes=notes)
+    except ProbworkError:
+        for start, form, mend in _OTHER_FORMATS:
+            if re.search(start, saved[:_HEAD], re.IGNORECASE):
+                raise ProbworkError(
+                    f"`{name}` is in {form} format, and only BIF is read.", mend=mend
+                ) from None
+        raise
+
+
+def _parsed(text: str, name: str) -> Bif:
     # What is ignored becomes blank, so that every line keeps its number.
     text = "\n".join(text.splitlines())
     text = _IGNORED.sub(lambda found: found[1] or re.sub(r"[^\n]", " ", found[0]), text).rstrip()
-    source, bif, place = Source(text, name), Bif(), 0
+    source, bif, place, tables = Source(text, name), Bif(), 0, []
     while place < len(text):
         if (block := _BLOCK.match(text, place)) is None:
             raise fault(
@@ -61,16 +92,27 @@ def read_bif(text: str, name: str) -> Bif:
             )
         span, place = _from(source, place), block.end()
         if block[1].casefold() == "variable":
-            bif.variables.append((block[2].strip().strip('"'), _states(block[3], span), span))
+            bif.variables.append((" ".join(block[2].replace('"', "").split()), _states(block[3], span), span))
         elif block[1].casefold() == "probability":
-            if (family := _FAMILY.fullmatch(block[2])) is None or not (names := _words(family[1])):
-                raise fault(
-                    span, "this table names no variable.", "Write `probability ( child | parent ) {`."
-                )
-            bif.tables.append(Table(names[0], names[1:], list(_rows(source, *block.span(3))), span))
+            tables.append((block, span))
     if not bif.variables:
         raise ProbworkError(f"{name} declares no variable.", mend="Check that it is a BIF file.")
+    declared = {word.casefold() for word, _, _ in bif.variables}
+    for block, span in tables:
+        if (family := _FAMILY.fullmatch(block[2])) is None or not (names := _names(family[1], declared)):
+            raise fault(span, "this table names no variable.", "Write `probability ( child | parent ) {`.")
+        bif.tables.append(Table(names[0], names[1:], list(_rows(source, *block.span(3))), span))
     return bif
+
+
+def _names(family: str, declared: set[str]) -> list[str]:
+    """A name may hold spaces, but older files part their names with nothing else."""
+    names = []
+    for quoted, plain in re.findall(r'"([^"]*)"|([^,|"]+)', family):
+        name = " ".join((quoted or plain).split())
+        is_several = name.casefold() not in declared and declared.issuperset(name.casefold().split())
+        names += name.split() if is_several and not quoted else [name]
+    return names
 
 
 def _from(source: Source, place: int) -> Span:

@@ -10,6 +10,7 @@ import polars as pl
 from probwork.errors import ProbworkError
 from probwork.files.cells import split_cells, tidied
 from probwork.files.columns import PLAIN_NUMBER, SAFE_LENGTH, Array, Cells, TextTable, are_measurements
+from probwork.files.declared import with_orange_header
 from probwork.files.layout import Layout, is_total, lay_out
 
 _HEAD, _PIECE = 50_000, 250_000
@@ -20,7 +21,7 @@ def plain_table(saved: bytes, name: str, names: Sequence[str] | None, keeps_text
     """The table, if it is UTF-8 with one whole row on each line and no separator inside quotes."""
     try:
         head = saved[: saved.rfind(b"\n", 0, _HEAD) + 1].decode()
-        sheet = split_cells(head, name)
+        sheet = with_orange_header(split_cells(head, name))
         layout = lay_out(sheet, names)
         if sheet.separator == " " or "\0" in head:
             return None
@@ -34,7 +35,8 @@ def plain_table(saved: bytes, name: str, names: Sequence[str] | None, keeps_text
     if len(columns) < frame.width or _has_odd_row(columns, layout.headings):
         return None
     numbers = np.arange(first, first + frame.height)
-    return TextTable(name, layout.headings, columns, numbers, sheet.separator, layout.notes)
+    is_declared = sheet.headings is not None
+    return TextTable(name, layout.headings, columns, numbers, sheet.separator, layout.notes, is_declared)
 
 
 def _frame(

@@ -43,12 +43,17 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Sheet:
-    """The rows that are not blank. Those of a text file may differ in length; a workbook has no separator."""
+    """The rows that are not blank. Those of a text file may differ in length; a workbook has no separator.
+
+    If its format declares the `headings`, every row is data. `is_range` says that the user chose its cells.
+    """
 
     name: str
     rows: list[Row]
     separator: str = ""
     notes: tuple[str, ...] = ()
+    headings: list[str] | None = None
+    is_range: bool = False
 
     def fault(self, row: int, message: str, mend: str) -> ProbworkError:
         return ProbworkError(f"Row {row} of {self.name} {message}", mend=mend)
@@ -192,7 +197,7 @@ def _within(sheet: Sheet, area: str) -> Sheet:
     left, right = sorted(_column_number(corners[group]) for group in (1, 3))
     top, bottom = sorted(int(corners[group]) for group in (2, 4))
     rows = (Row(number, cells[left - 1 : right]) for number, cells in sheet.rows if top <= number <= bottom)
-    return replace(sheet, rows=[row for row in rows if any(row.cells)])
+    return replace(sheet, rows=[row for row in rows if any(row.cells)], is_range=True)
 
 
 def _column_number(letters: str) -> int:

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Collection, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import numpy.typing as npt
 
+from probwork.errors import ProbworkError
 from probwork.files.cells import Sheet, is_workbook, saved_cells
+from probwork.files.declared import arff_cells, is_arff, with_orange_header
 from probwork.files.layout import lay_out
 from probwork.files.reading import read_bytes
+from probwork.files.text import decode
 
 Array: TypeAlias = npt.NDArray[Any]
 Cell = TypeVar("Cell", bound=Hashable)
@@ -42,6 +45,7 @@ class TextTable:
     row_numbers: Array
     separator: str
     notes: tuple[str, ...]
+    is_declared: bool = False
 
 
 def coded(cells: Iterable[Cell]) -> tuple[list[Cell], Array]:
@@ -67,12 +71,17 @@ def read_table(
     keeps_text: bool = False,
 ) -> TextTable:
     saved, name = read_bytes(path), f"`{path.name}`"
+    if is_arff(saved):
+        if sheet is not None or area is not None:
+            raise ProbworkError(f"{name} is an ARFF file.", mend="Leave out `sheet` and `range`.")
+        text, notes = decode(saved, path.name)
+        return by_column(replace(arff_cells(text, name), notes=notes), names)
     if len(saved) > BULK_SIZE and not is_workbook(saved) and sheet is None and area is None:
         from probwork.files.bulk import plain_table
 
         if table := plain_table(saved, name, names, keeps_text):
             return table
-    return by_column(saved_cells(saved, name, sheet, area), names)
+    return by_column(with_orange_header(saved_cells(saved, name, sheet, area)), names)
 
 
 def by_column(sheet: Sheet, names: Sequence[str] | None = None) -> TextTable:
@@ -80,4 +89,7 @@ def by_column(sheet: Sheet, names: Sequence[str] | None = None) -> TextTable:
     places = range(len(layout.headings))
     columns: list[Cells | Array] = [Cells(*coded([row.cells[at] for row in layout.body])) for at in places]
     numbers = np.array([row.number for row in layout.body])
-    return TextTable(sheet.name, layout.headings, columns, numbers, sheet.separator, layout.notes)
+    is_declared = sheet.headings is not None
+    return TextTable(
+        sheet.name, layout.headings, columns, numbers, sheet.separator, layout.notes, is_declared
+    )

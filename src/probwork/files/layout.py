@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from probwork.errors import ProbworkError, listing
 from probwork.files.cells import Row, Sheet
@@ -30,10 +30,14 @@ def lay_out(sheet: Sheet, names: Sequence[str] | None = None) -> Layout:
     """The sheet's table. With `names`, it has no header of its own. Each row that is left out is noted."""
     if not sheet.rows:
         raise ProbworkError(f"{sheet.name} is empty.", mend="Give it a header and some rows.")
+    if sheet.headings is not None:
+        headings = list(sheet.headings if names is None else names)
+        return Layout(headings, _squared(sheet, headings, sheet.rows, names is None), sheet.notes)
     width = Counter(_filled(row) for row in sheet.rows[-200:]).most_common(1)[0][0]
-    start, stop = _first_row(sheet.rows, width), _last_row(sheet.rows, width) + 1
+    start, stop = _first_row(_without_margin(sheet.rows), width), _last_row(sheet.rows, width) + 1
     rows = _without_margin(sheet.rows[start:stop])
-    _refuse_several_tables(sheet, rows)
+    spacer_notes = _across_empty_columns(sheet, rows)
+    _refuse_second_table(sheet, rows)
     has_header = names is None or _folded(rows[0].cells) == _folded(names)
     headings, body = list(rows[0].cells if names is None else names), rows[has_header:]
     if not body:
@@ -45,7 +49,9 @@ def lay_out(sheet: Sheet, names: Sequence[str] | None = None) -> Layout:
         for what, left in (("a title", sheet.rows[:start]), ("a footnote or total", sheet.rows[stop:]))
         if left
     ]
-    return Layout(headings, _squared(sheet, headings, body, names is None), (*sheet.notes, *notes))
+    return Layout(
+        headings, _squared(sheet, headings, body, names is None), (*sheet.notes, *notes, *spacer_notes)
+    )
 
 
 def _filled(row: Row) -> int:
@@ -58,13 +64,15 @@ def _folded(cells: Sequence[str]) -> list[str]:
 
 def _first_row(rows: list[Row], width: int) -> int:
     """Titles are rows of one cell, or short rows that a blank row sets apart from the table."""
-    start = 0
+    start, is_double_spaced = 0, all(b.number > a.number + 1 for a, b in pairwise(rows[:_MOST_TITLE_ROWS]))
     for place, (row, below) in enumerate(pairwise(rows[:_MOST_TITLE_ROWS])):
         is_lone = _filled(row) == 1 and (width > 2 or (width == 2 and row.cells[0] != ""))
         is_remark = row.cells[0].startswith("# ") and len(row.cells) != len(rows[-1].cells)
         if not (is_lone or is_remark or _filled(row) < width or len(row.cells) != len(rows[-1].cells)):
             break
-        is_apart = below.number > row.number + 1 and _filled(row) < width and (is_lone or row.cells[0] != "")
+        # A header may leave its corner empty, so such a row is a title only if the blank row is telling.
+        is_no_header = is_lone or row.cells[0] != "" or (_filled(row) == 1 and not is_double_spaced)
+        is_apart = below.number > row.number + 1 and _filled(row) < width and is_no_header
         if is_apart or (place == start and (is_lone or is_remark)):
             start = place + 1
     return start
@@ -93,10 +101,26 @@ def _used(rows: list[Row]) -> list[int]:
     return sorted({place for row in rows for place, cell in enumerate(row.cells) if cell})
 
 
-def _refuse_several_tables(sheet: Sheet, rows: list[Row]) -> None:
-    several = ProbworkError(f"{sheet.name} holds more than one table.", mend=_USE_RANGE)
-    if not all(rows[0].cells) and (used := _used(rows))[-1] >= len(used) and not _is_narrow(sheet, rows):
-        raise several
+def _across_empty_columns(sheet: Sheet, rows: list[Row]) -> list[str]:
+    """A note if an empty column is only a spacer. It may as well part two tables, whose rows are unrelated."""
+    if (
+        sheet.is_range
+        or all(rows[0].cells)
+        or (used := _used(rows))[-1] < len(used)
+        or _is_narrow(sheet, rows)
+    ):
+        return []
+    blocks = [[place for _, place in run] for _, run in groupby(enumerate(used), lambda at: at[1] - at[0])]
+    ends = (row.cells[block[0] : block[-1] + 1] for block in blocks for row in (rows[0], rows[-1]))
+    if sum(len(block) > 1 for block in blocks) > 1 or not all(map(any, ends)):
+        raise ProbworkError(
+            f"{sheet.name} seems to hold more than one table, with an empty column between.",
+            mend=f"{_USE_RANGE} A range that spans the empty column is read as one table.",
+        )
+    return [f"The columns of {sheet.name} on both sides of an empty one are read as one table."]
+
+
+def _refuse_second_table(sheet: Sheet, rows: list[Row]) -> None:
     gaps = [place for place in range(2, len(rows)) if rows[place].number > rows[place - 1].number + 1]
     for start, stop in pairwise([*gaps, len(rows)]):
         if stop > start + 1 and _starts_table(rows[1 : min(gaps[0], 200)], rows[start:stop]):

@@ -1,5 +1,6 @@
 """A network from a BIF file, with every table checked."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -11,7 +12,7 @@ from probwork import exact, limits
 from probwork.errors import ProbworkError, did_you_mean, listing
 from probwork.exact import Rational
 from probwork.files.bif import Row, Table, fault, read_bif
-from probwork.files.text import read_text
+from probwork.files.reading import read_bytes
 from probwork.model.kinds import kind_of_any
 from probwork.model.model import Domain, Model, Origin
 from probwork.model.network import Network, Node, parents_first
@@ -19,12 +20,13 @@ from probwork.model.terms import Variable
 from probwork.model.values import Label, Value, spell
 from probwork.source import Span
 
-# Published files round their entries, so a row may miss 1 by a little.
+# A program that computes in single precision may miss 1 by this much, however many digits it prints.
 _TOLERANCE = Fraction(1, 10**6)
+_DECIMAL = re.compile(r"0?\.([0-9]{1,30})")
 
 
 def with_file(model: Model, path: Path) -> Model:
-    network = _Reader(read_text(path), path.name).network()
+    network = _Reader(read_bytes(path), path.name).network()
     if taken := [variable.name for variable in network.nodes if variable.name in model.names]:
         raise ProbworkError(
             f"The network has a variable `{taken[0]}`, and that name is in use.",
@@ -44,8 +46,8 @@ def _state(text: str) -> Value:
 
 
 class _Reader:
-    def __init__(self, text: str, name: str) -> None:
-        self.bif = read_bif(text, name)
+    def __init__(self, saved: bytes, name: str) -> None:
+        self.bif = read_bif(saved, name)
         self.variables: dict[Label, Variable] = {}
         self.values: dict[Variable, tuple[Value, ...]] = {}
         self.rescaled: dict[Label, None] = {}
@@ -71,8 +73,9 @@ class _Reader:
             if self.variables[Label(word)] not in nodes:
                 raise fault(span, f"`{word}` has no table.", f"Add a block `probability ( {word} ) {{ … }}`.")
         order = parents_first({variable: node.parents for variable, node in nodes.items()})
-        note = f"Some rows of {listing(self.rescaled, most=4)} miss 1 by at most 1e-6, and were rescaled."
-        return Network({variable: nodes[variable] for variable in order}, notes=(note,) * bool(self.rescaled))
+        note = f"Some rows of {listing(self.rescaled, most=4)} miss 1 by their rounding, and were rescaled."
+        notes = (*self.bif.notes, note) if self.rescaled else self.bif.notes
+        return Network({variable: nodes[variable] for variable in order}, notes=notes)
 
     def _variable(self, name: str, span: Span) -> Variable:
         if Label(name) not in self.variables:
@@ -146,8 +149,19 @@ def _read_row(row: Row, variable: Variable) -> tuple[tuple[Rational, ...], bool]
             raise fault(row.span, f"the entry {text} for `{variable.name}` {what}.")
         chances.append(chance)
     total = exact.total(chances)
-    if abs(total - 1) > _TOLERANCE:
+    if abs(total - 1) > _TOLERANCE and not _is_rounding(abs(total - 1), row.numbers):
         raise fault(
             row.span, f"this row of `{variable.name}` adds up to {exact.decimal(total, 8)[0]}, not 1."
         )
     return tuple(chances if total == 1 else (exact.divide(chance, total) for chance in chances)), total != 1
+
+
+def _is_rounding(gap: Rational, numbers: list[str]) -> bool:
+    """Whether rounding to the row's decimal places can leave this gap, at half a unit for each entry.
+
+    With few places a slip is likelier, so `0.5, 0.4`, `0.25, 0.74` and `0.8, 0.1, 0.09` do not pass.
+    """
+    places = [len(decimal[1]) for decimal in map(_DECIMAL.fullmatch, numbers) if decimal]
+    finest = max(places, default=0)
+    most = Fraction(len(places), 2 * 10**finest)
+    return gap <= most if finest > 2 else set(places) == {2} and gap < most

@@ -1,5 +1,6 @@
 """Telling a header from a row of data. Taking either for the other would change every count."""
 
+import math
 import re
 
 import numpy as np
@@ -11,6 +12,8 @@ from probwork.learning.tables.numerals import marks_of
 
 _LONGEST_HEADING = 60
 _SAMPLE = 200
+# How rare a first row must be, as data, to be called a header. Less will do where a column has no name.
+_RARE, _RARE_UNDER_A_GAP = 0.1, 0.5
 _YEAR = re.compile("(?:18|19|20)[0-9]{2}")
 
 
@@ -27,6 +30,33 @@ def require_one_header(table: TextTable) -> None:
             f"`{words[0]}` is above numbers.",
             mend="Delete that row, or start below it with `range` and name the columns with `columns`.",
         )
+
+
+def require_one_saved_header(table: TextTable) -> None:
+    """A file's header may have a second row even above words, as a survey's or a merged one has."""
+    require_one_header(table)
+    if not all(map(_starts_unlike_the_rest, table.columns)):
+        return
+    columns = zip(table.headings, table.columns, strict=True)
+    worded = [
+        (cells, place > 0 and not heading)
+        for place, (heading, cells) in enumerate(columns)
+        if isinstance(cells, Cells) and cells.texts[cells.codes[0]] not in GAPS
+    ]
+    chance = math.prod(_share_seen_once(cells) for cells, _ in worded)
+    if chance < (_RARE_UNDER_A_GAP if any(is_unnamed for _, is_unnamed in worded) else _RARE):
+        cells = min((cells for cells, _ in worded), key=_share_seen_once)
+        raise ProbworkError(
+            f"Row {table.row_numbers[0]} of {table.name} looks like a second header: none of its cells, "
+            f"such as `{cells.texts[cells.codes[0]]}`, comes again below.",
+            mend="Keep one row of headings, or start below them with `range` and name the columns with "
+            "`columns`. If the row is data, repeat the header's names in `columns`.",
+        )
+
+
+def _share_seen_once(cells: Cells) -> float:
+    """The chance that a row picked at random has a value that no other row has."""
+    return int(np.count_nonzero(np.bincount(cells.codes) == 1)) / len(cells.codes)
 
 
 def require_no_header(table: TextTable) -> None:

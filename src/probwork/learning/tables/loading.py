@@ -15,7 +15,7 @@ from probwork.files.layout import is_total
 from probwork.learning.tables.arrays import integers
 from probwork.learning.tables.cells import typed
 from probwork.learning.tables.dataset import Dataset, Reading
-from probwork.learning.tables.headers import require_no_header, require_one_header
+from probwork.learning.tables.headers import require_no_header, require_one_header, require_one_saved_header
 from probwork.model.values import Label
 from probwork.source import Span
 
@@ -32,7 +32,8 @@ def from_file(
     area: str | None = None,
 ) -> Dataset:
     table = read_table(path, sheet, area, columns)
-    (require_one_header if columns is None else require_no_header)(table)
+    if not table.is_declared:
+        (require_one_saved_header if columns is None else require_no_header)(table)
     return replace(typed(table, reading), path=path)
 
 
