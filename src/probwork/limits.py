@@ -39,11 +39,14 @@ EXPONENT = Limit(10**15, "as a power of e", "Use smaller numbers.")
 DEGREE = Limit(10_000, "factors in one power of an unknown", "Give the unknown a value.")
 PRECISION = Limit(65_536, "bits to tell two numbers apart", "Simplify the expression by hand first.")
 ITEMS = Limit(1_000_000, "items in one list or bag", "Use a smaller one.")
+LIST_DIGITS = Limit(50_000_000, "digits in one list", "Use fewer items, or smaller ones.")
+CALCULATING = Limit(5, "seconds of plain calculation", "Use fewer terms, or smaller numbers.")
 
 # Questions
 LEAST = Limit(10_000, "tries", "Check that the condition can hold.")
 SEARCH_TIME = Limit(5, "seconds of searching", "Check that the condition can hold.")
 TABLE_ROWS = Limit(2_000, "rows in a `for` table", "Ask for fewer values.")
+TABLE_TIME = Limit(30, "seconds for a `for` table", "Ask for fewer values.")
 
 # Facts
 OUTCOMES = Limit(

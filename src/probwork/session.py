@@ -11,6 +11,7 @@ from probwork.model.model import Model
 from probwork.model.resolving import NotDefined
 from probwork.questions import answer_question, state
 from probwork.script import Entry, read_script
+from probwork.stopwatch import one_allowance
 from probwork.syntax import tree
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ class Session:
     def execute(self, entry: Entry) -> Result:
         """Carry out one statement."""
         try:
-            with located(entry.statement.span), own_faults():
+            with located(entry.statement.span), own_faults(), one_allowance():
                 return self._carry_out(entry)
         except ProbworkError as error:
             return self.fail(entry, error)

@@ -236,6 +236,25 @@ def test_a_partition_is_assumed_out_loud():
     assert value(f"{facts}; {answer.assuming}; P(A | F)") == answer.value
 
 
+@pytest.mark.parametrize(
+    "question", ["P(A and B)", "P(A or B)", "P(A | B)", "P(A and B | F)", "P(A and B and F)", "P(A | not B)"]
+)
+def test_an_assumption_does_not_answer_what_it_assumes(question):
+    assert last(f"P(A) = P(B) = 0.5; P(F | A) = 0.1; P(F | B) = 0.3; {question}").status == "range"
+
+
+@pytest.mark.parametrize("third", ["P(C) = 0.2; P(F | C) = 0.5", "P(not F | C) = 0.5"])
+@pytest.mark.parametrize("priors", ["P(A) = P(B) = 0.5", "P(A) : P(B) = 1 : 2"])
+def test_a_partition_is_not_assumed_of_some_of_the_causes(priors, third):
+    assert last(f"{priors}; P(F | A) = 0.2; P(F | B) = 0.1; {third}; P(F)").status == "range"
+
+
+def test_a_question_may_rest_on_the_effect_by_way_of_another():
+    facts = "P(A) = P(B) = 0.5; P(F | A) = 0.1; P(F | B) = 0.3; P(G) = 2 P(F)"
+    answer = last(f"{facts}; P(G)")
+    assert (answer.status, answer.value) == ("assumed", Rational(2, 5))
+
+
 def test_two_possible_partitions_assume_neither():
     facts = "P(A) = P(B) = P(C) = 0.5; P(F | A) = 0.1; P(F | B) = 0.2; P(F | C) = 0.3"
     assert last(f"{facts}; P(A | F)").status == "range"

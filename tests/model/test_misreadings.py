@@ -79,7 +79,7 @@ def test_the_value_that_was_meant(text, expected):
         ("ask 1 - e for e in [0.1]", "is a constant"),
         ("ask p for p in [1, 2] for p in [3]", "has a `for` already"),
         ("x ~ pick({W, 0}); E(x) = 3; P(x > 0)", "`unknown(W)`"),
-        ("x ~ pick({a, 2}); ask E(x) for a in [3]", "`unknown(a)`"),
+        ("x ~ pick({a, b}); ask E(x) for a in [3]", "`unknown(a)`"),
         ("x ~ pick({2, 2k}); median(x)", "depends on"),
         ("X ~ Normal(0, sd = 1); P(X in [-1, 1])", "`-1 <= X <= 1` or `X in {-1, 1}`"),
         ("P(A) = p; p in [0, 1]; P(not A)", "`0 <= p <= 1`"),
@@ -90,7 +90,7 @@ def test_the_value_that_was_meant(text, expected):
         ("x ~ die; y ~ die; P(2 < x < 5/y = 1)", "`2 < x < 5 | y = 1`"),
         ("x ~ die; y ~ die; E(x + y/y = 2)", "`x + y | y = 2`"),
         ("Var(X) = 4; Var(X + Y)", "`Y` is not defined"),
-        ("x ~ die; Cov(x, y)", "Nothing in `y`"),
+        ("x ~ die; Cov(x, k)", "Nothing in `k`"),
         ("P(pick({AaBb: 1, AABB: 3}) = AABB)", "case is ignored"),
         ("5C2 x 4C2", "`5C2 * 4C2`"),
         (

@@ -11,6 +11,7 @@ from probwork import limits
 from probwork.errors import ProbworkError
 from probwork.exact.certified import sign
 from probwork.exact.numbers import Number, is_rational, tidy, to_sympy, unknowns_in, whole
+from probwork.stopwatch import timed
 
 _DIGITS_PER_BIT = math.log10(2)
 
@@ -25,7 +26,7 @@ def _digits(number: Number) -> float:
 def total(numbers: Iterable[Number]) -> Number:
     rational: Number = 0
     others = []
-    for number in numbers:
+    for number in timed(numbers):
         if isinstance(number, sympy.Expr):
             others.append(number)
         else:
@@ -36,7 +37,7 @@ def total(numbers: Iterable[Number]) -> Number:
 
 def product(numbers: Iterable[Number]) -> Number:
     result: Number = 1
-    for number in numbers:
+    for number in timed(numbers):
         result *= number
         if type(result) is int:
             limits.DIGITS.check(result.bit_length() * _DIGITS_PER_BIT)
@@ -63,6 +64,8 @@ def power(base: Number, exponent: Number) -> Number:
         raise ProbworkError("This divides by zero.")
     if base == sympy.E:
         return exp(exponent)
+    if exponent in (sympy.oo, -sympy.oo) and sign(base) > 0:
+        return tidy(to_sympy(base) ** exponent)
     if base not in (0, 1, -1):
         limits.DIGITS.check(abs(exponent) * Fraction(_digits(base)), "This power")
     if type(exponent) is int:

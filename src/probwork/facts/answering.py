@@ -52,7 +52,7 @@ def _steps(setting: Setting, term: Term, found: Answer) -> tuple[Step, ...]:
 def _assumed(setting: Setting, term: Term, without: Answer) -> Answer | None:
     from probwork.facts.assuming import unsaid_partition
 
-    if (partition := unsaid_partition(setting)) is None:
+    if (partition := unsaid_partition(setting, term)) is None:
         return None
     setting = setting.with_facts((*setting.facts, Fact(partition, setting.facts[0].span)))
     try:

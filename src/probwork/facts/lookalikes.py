@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from itertools import combinations
 
 from probwork.model.model import EVENT, Model, Origin
 from probwork.model.terms import TRUE, Measure, Term, Variable
 from probwork.model.values import Label
+from probwork.syntax.words import look_alike
 
 _WHOLE = ("S", "U", "Ω", "total", "everyone", "everything", "sample space", "universe")
 _JOINED = re.compile(r" ?([uUn∩]?) ?")
@@ -74,28 +74,13 @@ def _joined(events: list[Variable]) -> Iterator[str]:
 
 def _alike(events: list[Label], values: list[Label]) -> Iterator[str]:
     for one, other in (*combinations(events, 2), *((event, value) for event in events for value in values)):
-        if _look_alike(one.casefold(), other.casefold()):
+        if look_alike(one, other):
             yield f"`{one}` and `{other}` are read as different things. If they are one, spell them alike."
         elif {one.casefold(), other.casefold()} in _OPPOSITES:
             yield f"Nothing says that `{other}` is the opposite of `{one}`. If it is, add `partition({one}, {other})`."
         elif any(other == prefix + one or one == prefix + other for prefix in ("non", "non ", "un", "not")):
             short, long = sorted((one, other), key=len)
             yield f"`{long}` is read as an event of its own. Did you mean `not {short}`?"
-
-
-def _look_alike(one: str, other: str) -> bool:
-    if re.sub(r"\d", "", one) == re.sub(r"\d", "", other):
-        return one.replace(" ", "") == other.replace(" ", "")
-    short, long = sorted((one, other), key=len)
-    if len(short) < 3 or long.endswith(short):
-        return False
-    # Two phrases that differ in a whole word, as `bag A` and `bag B` do, are meant to differ.
-    differing = [(a, b) for a, b in zip(one.split(), other.split(), strict=False) if a != b]
-    if len(differing) == 1 and len(one.split()) == len(other.split()) > 1:
-        return _look_alike(*differing[0])
-    return (long.startswith(short) and len(long) - len(short) < 4) or SequenceMatcher(
-        None, one, other
-    ).ratio() > 0.78
 
 
 def _network(model: Model) -> Iterator[str]:

@@ -1,14 +1,14 @@
 """The one evaluator: the value of a term once everything random in it has a value."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import TypeAlias
 
 import sympy
 
-from probwork import exact
-from probwork.errors import NeedsValue, ProbworkError
+from probwork import exact, limits
+from probwork.errors import NeedsValue, ProbworkError, located
 from probwork.exact import Number
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import (
@@ -24,11 +24,14 @@ from probwork.model.terms import (
     unknowns_in,
     with_free_parts,
 )
-from probwork.model.values import Bag, NamedBag, Value, as_list
+from probwork.model.values import Bag, NamedBag, Value, as_list, digits_in
+from probwork.stopwatch import OutOfTime, calculating, timed
 
 # The values of variables and locals, and of any other subterms that a solver has already found.
 Outcome: TypeAlias = Mapping[Term, Value]
 Evaluator: TypeAlias = Callable[[Outcome], Value]
+# The solvers go through lists as short as this for each outcome, and count that work themselves.
+_SHORT = 60
 
 
 def evaluate(term: Term, outcome: Outcome | None = None) -> Value:
@@ -62,7 +65,11 @@ def _applying(term: Apply, operands: list[Evaluator]) -> Evaluator:
 
     def apply(outcome: Outcome) -> Value:
         try:
-            return operation(*[operand(outcome) for operand in operands])
+            value = operation(*[operand(outcome) for operand in operands])
+            if value is sympy.nan:
+                text = f"`{term.span.text}`" if term.span else "This"
+                raise ProbworkError(f"{text} has no value.", mend="Use a finite number in place of infinity.")
+            return value
         except ProbworkError as error:
             error.span = error.span or term.span
             raise
@@ -71,11 +78,23 @@ def _applying(term: Apply, operands: list[Evaluator]) -> Evaluator:
 
 
 def _looping(term: For, source: Evaluator, body: Evaluator, condition: Evaluator) -> Evaluator:
-    def loop(outcome: Outcome) -> Value:
-        inner, results = dict(outcome), []
-        for inner[term.local] in as_list(source(outcome)):
+    is_nested = any(isinstance(part, For) for part in (*term.body.walk(), *term.condition.walk()))
+
+    def entries(outcome: Outcome, items: Iterable[Value]) -> Iterator[Value]:
+        inner = dict(outcome)
+        for inner[term.local] in items:
             if condition(inner):
-                results.append(body(inner))
+                yield body(inner)
+
+    def loop(outcome: Outcome) -> Value:
+        items = as_list(source(outcome))
+        if len(items) <= _SHORT and not is_nested:
+            return tuple(entries(outcome, items))
+        results, digits = [], 0.0
+        with located(term.span), calculating():
+            for entry in entries(outcome, timed(items)):
+                limits.LIST_DIGITS.check(digits := digits + digits_in(entry))
+                results.append(entry)
         return tuple(results)
 
     return loop
@@ -96,6 +115,8 @@ def folded(term: Term) -> Term:
         return term
     try:
         return Const(evaluate(term), kind=term.kind, span=term.span)
+    except OutOfTime:
+        raise
     except ProbworkError:
         return term
 

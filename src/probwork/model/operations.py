@@ -45,6 +45,11 @@ def looks_unknown(name: str) -> bool:
     return bool(_UNKNOWN.fullmatch(name))
 
 
+def may_be_number(name: str) -> bool:
+    """Whether arithmetic takes this label for an unknown or a constant."""
+    return looks_unknown(name) or name in CONSTANTS
+
+
 def unknown(name: Label) -> sympy.Expr:
     return CONSTANTS.get(name) or sympy.Symbol(str.__str__(name))
 
@@ -55,7 +60,7 @@ def _number(value: Value) -> Number:
         return value
     if isinstance(value, bool):
         return int(value)
-    if isinstance(value, Label) and looks_unknown(value):
+    if isinstance(value, Label) and may_be_number(value):
         return unknown(value)
     raise ProbworkError(f"{spell(value)} is not a number, so no arithmetic can be done on it.")
 

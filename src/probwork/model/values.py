@@ -117,6 +117,21 @@ def as_list(value: Value) -> tuple[Value, ...]:
     return tuple(item for item, count in counts.items() for _ in range(count))
 
 
+def digits_in(value: Value) -> float:
+    """Roughly how many digits would write the value. An item that is no whole number or fraction counts as a few."""
+    if isinstance(value, Bag):
+        value = (*value.counts, *value.counts.values())
+    if isinstance(value, tuple):
+        digits = 0.0
+        for item in value:
+            # One list may stand in another many times over, so the count must stop as soon as it is too high.
+            if (digits := digits + digits_in(item)) > limits.LIST_DIGITS.most:
+                break
+        return digits
+    bits = value.numerator.bit_length() + value.denominator.bit_length() if exact.is_rational(value) else 0
+    return 10 + 0.3 * bits
+
+
 def matches(left: Value, right: Value) -> bool:
     """The language's `=`. A card matches its suit, rank and colour; a named bag, its name."""
     if type(left) is type(right) and type(left) in (int, Label, bool):

@@ -11,6 +11,7 @@ from probwork.facts.clashes import find_clash
 from probwork.facts.setting import Setting
 from probwork.facts.solver import merged
 from probwork.facts.unknowns import Values, solutions
+from probwork.model.cancelling import is_uncancelled
 from probwork.model.model import Model, Origin
 from probwork.model.program import written_by
 from probwork.model.terms import Apply, Term, const
@@ -41,7 +42,9 @@ def _behind(model: Model, term: Term, *others: Term) -> frozenset[sympy.Symbol]:
     """The unknowns that a source would have to carry as symbols."""
     measured = tuple(part for measure in term.measures for part in measure.parts)
     is_for_sources = bool(measured) and Origin.STATED not in model.origins_of(*measured)
-    return model.unknowns_behind((*measured, *others)) | (term.unknowns if is_for_sources else frozenset())
+    return model.unknowns_behind((*measured, *others)) | (
+        term.unknowns if is_for_sources or is_uncancelled(term) else frozenset()
+    )
 
 
 def _in_equations(setting: Setting, unknowns: frozenset[sympy.Symbol]) -> frozenset[sympy.Symbol]:

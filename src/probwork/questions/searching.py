@@ -1,5 +1,6 @@
 """Questions that try values of an unknown, and the table of `… for p in [0.1, 0.5]`."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
@@ -21,6 +22,8 @@ from probwork.model.values import Label, as_list, spell
 from probwork.syntax import tree
 
 Answering: TypeAlias = Callable[[Model, Term], Answer]
+# After this many seconds, the rows so far say how long a whole table will take.
+_TIME_TO_JUDGE = 3
 
 
 def with_unknown(model: Model, name: tree.Name) -> tuple[Model, sympy.Symbol]:
@@ -53,10 +56,13 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
                 f"`{symbol}` has a `for` already.", clause.span, "List all its values in one."
             )
         choices[symbol] = values_of(model, clause)
-    limits.TABLE_ROWS.check(exact.product(map(len, choices.values())))
+    limits.TABLE_ROWS.check(rows := exact.product(map(len, choices.values())))
     model, term = resolve_question(model, question.expression)
     entries, notes = {}, list[str]()
-    for row in product(*choices.values()):
+    start = time.thread_time()
+    for done, row in enumerate(product(*choices.values())):
+        if done > 1 and (spent := time.thread_time() - start) > _TIME_TO_JUDGE:
+            limits.TABLE_TIME.check(spent * rows / done)
         found = answer_at(model.without_steps(), term, dict(zip(choices, row, strict=True)), answer)
         if found.status not in (Status.EXACT, Status.UNDEFINED):
             where = ", ".join(

@@ -3,6 +3,8 @@
 from contextlib import suppress
 from dataclasses import replace
 
+import sympy
+
 from probwork import exact
 from probwork.answers import Answer, Status, Worked
 from probwork.errors import NeedsValue, Undefined, listing
@@ -17,7 +19,7 @@ from probwork.model.evaluate import settled
 from probwork.model.model import Fact
 from probwork.model.provisos import as_term
 from probwork.model.resolving.names import MOMENTS
-from probwork.model.terms import FALSE, Measure, Term, both, const
+from probwork.model.terms import FALSE, Apply, Measure, Term, both, const
 from probwork.model.values import spell
 from probwork.questions.outright import answer_outright, provisos_in_words, single_values
 from probwork.questions.pinning import with_plain_equations_solved, with_unknowns_solved
@@ -83,7 +85,7 @@ def _answer(setting: Setting, sources: Sources, term: Term) -> Answer:
     if len(worked) == len(term.measures):
         with suppress(NeedsValue):
             found = answer_outright(sources, term)
-            if worked or not exact.unknowns_in(found.value) or not setting.about(const(found.value)).facts:
+            if worked or not exact.unknowns_in(found.value) or _is_own_answer(setting, found.value):
                 return found
     worked = {measure: sources.work_in_full(measure) for measure in worked}
     known = single_values(worked) | {m: True for m in term.measures if m.name == "consistent"}
@@ -98,6 +100,18 @@ def _answer(setting: Setting, sources: Sources, term: Term) -> Answer:
     steps = tuple(step for each in worked.values() for step in each.steps)
     notes = tuple(note for each in worked.values() for note in each.notes)
     return replace(found, steps=(*steps, *found.steps), notes=(*notes, *found.notes))
+
+
+def _is_own_answer(setting: Setting, formula: exact.Number) -> bool:
+    """Whether no fact bears on a formula but what trials need. That n is a count does not make n(n - 1) a range."""
+    facts = setting.about(const(formula)).facts
+    trials = {instruction.span for instruction in setting.model.program}
+    is_linear = formula.is_polynomial() and sympy.total_degree(formula) < 2
+    return not facts or (not is_linear and all(f.span in trials and not _is_equation(f.term) for f in facts))
+
+
+def _is_equation(term: Term) -> bool:
+    return any(isinstance(part, Apply) and part.operation == "=" for part in term.walk())
 
 
 def _with_numbers(sources: Sources, fact: Fact) -> Fact:

@@ -169,6 +169,7 @@ class Builder(Transformer[Any, Node]):
         if sign.type == "IMPLIED":
             readings.refuse_unclear_reach(span, left, right)
             readings.refuse_letter_as_times(span, left, right)
+            readings.refuse_function_as_factor(span, left, right)
         return tree.Binary(span, _SIGNS[sign.type], left, right)
 
     def suffix(self, span: Span, operand: Node, sign: Token) -> Node:

@@ -45,6 +45,28 @@ def _last_under_sign(node: Node) -> Node | None:
     return None
 
 
+def refuse_function_as_factor(span: Span, left: Node, right: Node) -> None:
+    """`Φ⁻¹(0.975)`, `F⁻¹(0.5)` and `χ²(3)` are functions in a book, and would be products here."""
+    power = left
+    while isinstance(power, tree.Binary | tree.Unary) and power.sign != "^":
+        power = power.right if isinstance(power, tree.Binary) else power.operand
+    if not (
+        isinstance(power, tree.Binary) and isinstance(power.left, tree.Name) and isinstance(right, tree.Group)
+    ):
+        return
+    name, exponent = power.left.text, tree.bare(power.right).span.text
+    is_inverse = exponent in ("⁻¹", "-1", "−1") and (
+        name in ("f", "g", "h", "phi", "φ") or not name.islower()
+    )
+    if is_inverse or name in ("Φ", "Phi", "Γ", "χ", "chi"):
+        variable = "Normal(0, sd = 1)" if name in ("Φ", "Phi") else "X"
+        mend = (
+            f"For a quantile, write `quantile({variable}, {right.inner.span.text})`. " if is_inverse else ""
+        )
+        mend += f"For a product, write `{power.span.text} * {right.span.text}`."
+        raise ProbworkError(f"There is no function `{power.span.text}`.", span, mend)
+
+
 def refuse_letter_as_times(span: Span, left: Node, right: Node) -> None:
     match left:
         case tree.Binary(sign="", left=first, right=tree.Name(text="x" | "X") as x):

@@ -1,4 +1,7 @@
-"""The words whose meaning the syntax depends on."""
+"""The words whose meaning the syntax depends on, and when two names are one."""
+
+import re
+from difflib import SequenceMatcher
 
 PROBABILITY = frozenset({"P", "p", "Pr", "PR", "pr"})
 # These cannot be redefined as functions, so `E(X) = 2` is always a fact.
@@ -24,3 +27,23 @@ def fold(name: str) -> str:
     name = " ".join(name.split())
     folded = name.casefold()
     return folded if len(name) > 2 or folded == "no" else name
+
+
+def look_alike(one: str, other: str) -> bool:
+    """Whether one name may be a slip of the pen for the other."""
+    # `HHT` and `HTH` are meant to differ, but `rde` is `red`.
+    is_jumbled = (
+        one.isalpha() and len(set(one)) > 2 and sorted(one) == sorted(other) and not str(one).isupper()
+    )
+    one, other = one.casefold(), other.casefold()
+    if re.sub(r"\d", "", one) == re.sub(r"\d", "", other):
+        return one.replace(" ", "") == other.replace(" ", "")
+    short, long = sorted((one, other), key=len)
+    if len(short) < 3 or long.endswith(short):
+        return False
+    # Two phrases that differ in a whole word, as `bag A` and `bag B` do, are meant to differ.
+    differing = [(a, b) for a, b in zip(one.split(), other.split(), strict=False) if a != b]
+    if len(differing) == 1 and len(one.split()) == len(other.split()) > 1:
+        return look_alike(*differing[0])
+    is_longer = long.startswith(short) and len(long) - len(short) < 4
+    return is_jumbled or is_longer or SequenceMatcher(None, one, other).ratio() > 0.78

@@ -12,6 +12,7 @@ from probwork.experiments.counting.observing import picked
 from probwork.experiments.loops.looping import Explorations, Looping
 from probwork.experiments.loops.rounds import Endless, Horizon, HorizonFinder
 from probwork.experiments.plans import dealing, stages
+from probwork.experiments.plans.gathering import gather_alike_picks
 from probwork.experiments.plans.lists import reduce_lists
 from probwork.experiments.plans.pooling import with_cards_pooled
 from probwork.experiments.plans.sheet import Action, Block, Inside, Sheet, fresh
@@ -74,6 +75,7 @@ class Planner:
             dealing.fix_first_draw(sheet)
             dealing.fix_paired_shuffle(sheet)
         dealing.join_hands(sheet)
+        gather_alike_picks(sheet)
         reduce_lists(sheet, self._staged, self.budget, self.provisos)
         self._find_horizon(sheet, inputs, power)
         for targets, term in sheet.listed():

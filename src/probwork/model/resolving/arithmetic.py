@@ -9,13 +9,17 @@ from probwork import exact
 from probwork.errors import ProbworkError, two_readings
 from probwork.model.kinds import NUMBER, Kind, bag_of, list_of
 from probwork.model.operations import looks_unknown
+from probwork.model.resolving.matching import refuse_absent
 from probwork.model.resolving.names import as_number, number
+from probwork.model.resolving.repeats import refuse_two_views
 from probwork.model.resolving.scope import Scope, Want, apply, resolve
+from probwork.model.resolving.slips import is_new_word, refuse_near_miss
 from probwork.model.terms import Apply, Const, Term, both, const, equals, negation
 from probwork.model.values import Label
 from probwork.source import Span
 from probwork.syntax import tree
 
+_FUNCTION_LETTERS = ("f", "g", "h", "z", "phi", "φ")
 _UNARY = {"-": "negative", "√": "sqrt", "!": "factorial", "+": "+"}
 
 
@@ -26,9 +30,9 @@ def on_numbers(scope: Scope, operation: str, operands: list[Term], span: Span) -
         if operation in ("+", "*") and isinstance(first, Apply) and first.operation == operation:
             numbers[:1] = first.operands
         result = apply(operation, *numbers, kind=NUMBER, span=span)
-        if isinstance(result, Const) and result.value is sympy.nan:
-            raise ProbworkError(f"`{span.text}` has no value.", span)
         scope.needs += _needs(operation, numbers, result)
+        if operation in ("C", "perm") and result.unknowns and scope.is_question and not scope.measuring:
+            return Apply(operation, tuple(numbers), kind=NUMBER, span=span)  # Its formula would take any n.
         return result
 
     if sum(operand.kind.list for operand in operands) > 1:
@@ -65,7 +69,7 @@ def is_product(scope: Scope, node: tree.Node) -> bool:
         return term.kind.number and looks_unknown(name)
     inside = (part.text for part in node.arguments[0].walk() if isinstance(part, tree.Name))
     # In `c(4x - 2x^2)` the c is a constant, but an f that was never defined is a slip.
-    is_constant = name.islower() and name not in ("f", "g", "h") and _is_sum(node.arguments[0])
+    is_constant = name.text.islower() and name not in _FUNCTION_LETTERS and _is_sum(node.arguments[0])
     return name in scope.model.unknowns or (looks_unknown(name) and (name in inside or is_constant))
 
 
@@ -205,6 +209,7 @@ def _combine(scope: Scope, left: Term, step: tree.Binary) -> Term:
             step.span,
             'For "given", write `|`.',
         )
+    refuse_two_views(left, right)
     return on_numbers(scope, step.sign or "*", [left, right], step.span)
 
 
@@ -218,16 +223,25 @@ def _serves_as_bag(scope: Scope, items: Term, change: tree.Node) -> bool:
 
 def _change_bag(scope: Scope, bag: Term, step: tree.Binary) -> Term:
     held = bag.kind.item
+    labels, is_letter = (
+        scope.model.labels,
+        isinstance(step.right, tree.Name) and looks_unknown(step.right.text),
+    )
     with scope.within(like=held):
-        change = scope.term(step.right, Want.ITEM)
+        change = scope.term(
+            step.right, Want.NUMBER if is_letter and (step.sign, held) == ("-", NUMBER) else Want.ITEM
+        )
+    if step.sign == "+" and is_new_word(scope, step.right, change, labels):
+        refuse_near_miss(scope, Label(step.right.span.text), step.right, held.labels)
     is_item = not change.kind.is_collection or (held.bag and bool(change.kind.labels))
     if is_item:
-        change = apply("list", change, kind=list_of(change.kind))
+        change = apply("list", change, kind=list_of(change.kind), span=step.right.span)
     moved = change.kind.item
     if held.card and (moved.labels or moved.number) and step.sign == "-":
         mend = "Name one card, as in `deck - ace of spades`, or filter: `[c for c in deck if c is not ace]`."
         raise ProbworkError(f"`{step.right.span.text}` is not one card.", step.right.span, mend)
     if step.sign == "-":
+        refuse_absent(scope, bag, change)
         return apply("take out", bag, change, kind=bag_of(held), span=step.span)
     return apply("put in", bag, change, kind=bag_of(held | moved), span=step.span)
 

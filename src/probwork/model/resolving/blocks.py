@@ -8,8 +8,9 @@ from probwork.model.model import Origin
 from probwork.model.program import Assign, Branch, Instruction, Loop, Program, terms_of
 from probwork.model.resolving.definitions import new_name, new_variable, not_part_of_experiment
 from probwork.model.resolving.names import number
+from probwork.model.resolving.repeats import refuse_trial_tested_and_used
 from probwork.model.resolving.scope import Scope, Want
-from probwork.model.terms import Variable
+from probwork.model.terms import Chance, Term, Variable
 from probwork.model.values import Label
 from probwork.syntax import tree
 
@@ -68,7 +69,9 @@ class _Block:
     def _instruction(self, statement: tree.Statement, in_loop: bool) -> Instruction:
         match statement:
             case tree.Define(target=tree.Name() as target):
-                with self.scope.within(like=Kind(labels=self.kinds.get(Label(target.text), Kind()).labels)):
+                with self.scope.within(
+                    like=Kind(labels=self.kinds.get(Label(target.text), Kind()).labels), is_defining=True
+                ):
                     term = self.scope.term(statement.value, Want.ITEM)
                 name = Label(target.text)
                 if not (in_loop and name in self.scope.model.names):
@@ -97,6 +100,7 @@ class _Block:
         otherwise = self._body(block.otherwise, in_loop)
         # A name that only one branch defines has no value on the other path, so it ends with its branch.
         self.scope.change(names={n: term for n, term in self.scope.model.names.items() if n in after_then})
+        refuse_trial_tested_and_used(condition, _assigned(then + otherwise))
         return Branch(condition, then, otherwise, block.span)
 
     def _loop(self, block: tree.LoopBlock) -> Loop:
@@ -106,7 +110,15 @@ class _Block:
             control = self.scope.event(block.control)
         body = self._body(block.body, in_loop=True)
         self.scope.change(names={**self.scope.model.names, ROUNDS: rounds})
-        return Loop(block.word, control or self.scope.event(block.control), body, rounds, block.span)
+        control = control or self.scope.event(block.control)
+        if block.word != "times":
+            refuse_trial_tested_and_used(control, _assigned(body))
+        return Loop(block.word, control, body, rounds, block.span)
+
+
+def _assigned(body: Program) -> list[Term]:
+    """What a block works out. A trial that it only names is plainly a new one."""
+    return [step.term for step in body if isinstance(step, Assign) and not isinstance(step.term, Chance)]
 
 
 def _changed_in_loops(block: tree.Statement) -> list[Label]:

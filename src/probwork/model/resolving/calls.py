@@ -29,6 +29,8 @@ def _call(node: tree.Call, scope: Scope, want: Want) -> Term:
     with scope.within(like=Kind()):
         if name in scope.model.functions:
             return _write_out(scope, node, scope.model.functions[name], want).at(node.span)
+        if name.text == "Exp":  # With its capital it is what books call the family, and no power of e.
+            return FAMILIES["exponential"](scope, node).at(node.span)
         if name in BUILT_IN:
             return BUILT_IN[name](scope, node).at(node.span)
     if name in DIRECTIVES:

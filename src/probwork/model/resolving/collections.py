@@ -1,15 +1,19 @@
 """Lists, bags and comprehensions."""
 
+import math
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 
-from probwork import limits
-from probwork.errors import ProbworkError
+from probwork import exact, limits
+from probwork.errors import ProbworkError, listing
 from probwork.model.evaluate import settled
 from probwork.model.kinds import NUMBER, Kind, bag_of, list_of, union
 from probwork.model.resolving.names import new_label, number
 from probwork.model.resolving.scope import NotDefined, Scope, Want, apply, resolve
+from probwork.model.resolving.slips import side_by_side
 from probwork.model.terms import TRUE, Const, For, Term, const
-from probwork.model.values import Label, as_list
+from probwork.model.values import Bag, Label, as_list
 from probwork.syntax import tree
 from probwork.syntax.words import FIXED_FUNCTIONS
 
@@ -32,26 +36,49 @@ def collection(scope: Scope, node: tree.Node, want: Want = Want.ITEM) -> Term:
 
 @resolve.register
 def _list(node: tree.ListOf, scope: Scope, want: Want) -> Term:
-    items = [
-        scope.term(item, want if isinstance(item, tree.Name) or want is not Want.EVENT else Want.ITEM)
-        for item in node.items
-    ]
+    def read(item: tree.Node) -> Term:
+        return scope.term(item, want if isinstance(item, tree.Name) or want is not Want.EVENT else Want.ITEM)
+
+    items = side_by_side(scope, node.items, read)
     _refuse_case_twins(items)
     return apply("list", *items, kind=list_of(union(item.kind for item in items)), span=node.span)
 
 
 @resolve.register
 def _bag(node: tree.BagOf, scope: Scope, want: Want) -> Term:
-    entries = [_entry(scope, item) for item in node.items]
-    _refuse_unclear_entries(scope, node, [item for item, _ in entries])
-    _refuse_case_twins([item for item, _ in entries])
-    kind = bag_of(union(item.kind for item, _ in entries))
+    entries = [_entry(item) for item in node.items]
+    items = side_by_side(scope, [item for item, _ in entries], partial(_item, scope))
+    counts = [number(scope, count) if count else const(1) for _, count in entries]
+    _refuse_unclear_entries(scope, node, items)
+    _refuse_case_twins(items)
+    kind = bag_of(union(item.kind for item in items))
     if kind.item.truth and kind.item.number:
         raise ProbworkError("A bag cannot hold both numbers and true or false.", node.span, "Write 1 and 0.")
-    return apply("bag", *(part for entry in entries for part in entry), kind=kind, span=node.span)
+    bag = apply("bag", *chain.from_iterable(zip(items, counts, strict=True)), kind=kind, span=node.span)
+    if isinstance(bag, Const) and scope.like == Kind():
+        _refuse_chances_that_miss(node, [count for _, count in entries if count], bag.value)
+    return bag
 
 
-def _entry(scope: Scope, node: tree.Node) -> tuple[Term, Term]:
+def _refuse_chances_that_miss(node: tree.BagOf, counts: list[tree.Node], bag: Bag) -> None:
+    """Percentages, and plain numbers that are all below 1, are meant as chances. Scaling them would hide a slip."""
+    weights = list(bag.counts.values())
+    if len(weights) < 2 or not all(map(exact.is_rational, weights)) or bag.size == 1:
+        return
+    are_percentages = any(count.span.text.endswith("%") for count in counts)
+    are_plain = all(exact.read_number(count.span.text) is not None for count in counts)
+    if are_percentages or (are_plain and max(weights) < 1):
+        total = (
+            f"{exact.decimal(bag.size * 100, 10)[0]}%, not 100%" if are_percentages else f"{bag.size}, not 1"
+        )
+        scale = math.lcm(*(weight.denominator for weight in weights))
+        whole = listing(weight * scale for weight in weights)
+        mend = f"Correct them, or add what is missing. To pick by mere weights, give whole numbers: {whole}."
+        raise ProbworkError(f"These chances add up to {total}.", node.span, mend)
+
+
+def _entry(node: tree.Node) -> tuple[tree.Node, tree.Node | None]:
+    """An item, and its count if it has one."""
     if (
         isinstance(node, tree.Comparison)
         and node.signs == ("=",)
@@ -68,10 +95,10 @@ def _entry(scope: Scope, node: tree.Node) -> tuple[Term, Term]:
         mend = f"Write `{node.right.text}: {node.left.span.text}`."
         raise ProbworkError("In a bag, a count comes after its item.", node.span, mend)
     if not isinstance(node, tree.Ratio):
-        return _item(scope, node), const(1)
+        return node, None
     if len(node.terms) > 2:
         raise ProbworkError("An item has one count.", node.span, "Put a comma between the entries.")
-    return _item(scope, node.terms[0]), number(scope, node.terms[1])
+    return node.terms[0], node.terms[1]
 
 
 def _item(scope: Scope, node: tree.Node) -> Term:

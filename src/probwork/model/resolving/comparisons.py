@@ -5,11 +5,19 @@ from typing import TypeAlias
 
 from probwork.errors import ProbworkError, two_readings
 from probwork.model.evaluate import folded
-from probwork.model.kinds import NUMBER, Kind, list_of
+from probwork.model.kinds import NUMBER, TRUTH, Kind, list_of
 from probwork.model.model import UNDECLARED, Domain
-from probwork.model.operations import MIRRORED, ORDERINGS
-from probwork.model.resolving.matching import is_unsettled, own_negative, test, value_for
-from probwork.model.resolving.names import NUMBER_TESTS, named_event, number, refuse_ended
+from probwork.model.operations import CONSTANTS, MIRRORED, ORDERINGS, may_be_number
+from probwork.model.resolving.declarations import reread_as_variable
+from probwork.model.resolving.matching import INFINITIES, is_unsettled, own_negative, test, value_for
+from probwork.model.resolving.names import (
+    NUMBER_TESTS,
+    named_event,
+    number,
+    only_said_independent,
+    refuse_ended,
+)
+from probwork.model.resolving.repeats import refuse_two_views
 from probwork.model.resolving.scope import Scope, Want, apply, resolve
 from probwork.model.resolving.slashes import refuse_slash_in_chain
 from probwork.model.terms import Const, Term, Variable, both, const, negation
@@ -41,7 +49,7 @@ def _comparison(node: tree.Comparison, scope: Scope, _: Want) -> Term:
 def _phrase(scope: Scope, node: tree.Comparison) -> Term | None:
     """`ball is red`, where `ball` is no variable, is simply an event's name."""
     subject, value = node.operands[0], node.operands[-1]
-    if node.signs != ("is",) or not isinstance(subject, tree.Name) or _is_trial(subject, value):
+    if node.signs != ("is",) or not isinstance(subject, tree.Name) or _is_trial(scope, subject, "is", value):
         return None
     known = scope.find(Label(subject.text))
     if known is not None and (not scope.is_stated_event(known) or _spells(known.kind, value)):
@@ -63,12 +71,16 @@ def _spells(kind: Kind, node: tree.Node) -> bool:
     return isinstance(node, tree.Name) and kind.own_value(node.text) is not None
 
 
-def _is_trial(subject: tree.Name, value: tree.Node) -> bool:
+def _is_trial(scope: Scope, subject: tree.Name, sign: str, value: tree.Node) -> bool:
     """`coin = heads` is about a fresh flip, but in `coin = fair` the coin is the user's own variable."""
     value = value.operand if isinstance(value, tree.Unary) else value
     if Label(subject.text) not in ("coin", "die") or subject.quoted:
         return False
-    return not isinstance(value, tree.Name) or len(value.text) < 3 or Label(value.text) in _TRIAL_WORDS
+    if sign in ORDERINGS or not isinstance(value, tree.Name) or len(word := Label(value.text)) < 3:
+        return True
+    known = scope.find(word)
+    is_number = known.kind.number if known else may_be_number(word) or word in scope.model.unknowns
+    return word in _TRIAL_WORDS or (is_number and Label(subject.text) == "die")
 
 
 def _proportion(scope: Scope, node: tree.Comparison) -> Term:
@@ -149,7 +161,10 @@ def _link(scope: Scope, left: Side, sign: str, right: Side, span: Span) -> Term:
     if sign == "=" and (word := _number_test(scope, subject, right)):
         return scope.item_by_item(lambda item: signed(apply(word, item)), [subject], span)
     other = right if isinstance(right, Term) else value_for(scope, subject, sign, right)
+    if scope.is_open(subject) and other in INFINITIES:
+        subject = const(0)  # Whatever number it is, it is finite.
     subject = _note_values(scope, subject, sign, other)
+    refuse_two_views(subject, other)
     is_sought_whole = other.kind.item.is_collection and not subject.kind.item.is_collection
     if sign == "in" and subject.kind.list and not is_sought_whole:
         return scope.once(
@@ -212,8 +227,9 @@ def _is_undefined(scope: Scope, node: Side) -> bool:
 
 def _is_subject(scope: Scope, node: Side) -> bool:
     if isinstance(node, tree.Name):
-        return (term := scope.find(Label(node.text))) is not None and term.is_random
-    return isinstance(node, tree.Index) or (isinstance(node, Term) and node.is_random)
+        term = scope.find(Label(node.text))
+        return term.is_random if term else Label(node.text) == "die"
+    return isinstance(node, tree.Index | tree.Dice) or (isinstance(node, Term) and node.is_random)
 
 
 def _subject(scope: Scope, left: Side, sign: str, right: Side) -> Term:
@@ -221,11 +237,29 @@ def _subject(scope: Scope, left: Side, sign: str, right: Side) -> Term:
         return left
     if sign in ("in", "not in") and (item := _item_of_random_bag(scope, left, right)):
         return item
-    if isinstance(left, tree.Name) and isinstance(right, tree.Node) and _starts_variable(scope, left, right):
+    if (
+        isinstance(left, tree.Name)
+        and isinstance(right, tree.Node)
+        and _starts_variable(scope, left, sign, right)
+    ):
         return _new_subject(scope, left, sign, right).at(left.span)
+    if isinstance(left, tree.Name) and isinstance(right, tree.Node) and scope.measuring == "P":
+        _reread_subject(scope, left, sign, right)
     holds_labels = isinstance(tree.bare(left), tree.ListOf | tree.BagOf | tree.Conditional)
     is_item = (holds_labels and sign not in ORDERINGS) or (isinstance(left, tree.Name) and left.quoted)
     return scope.term(left, Want.ITEM if is_item else Want.NUMBER)
+
+
+def _reread_subject(scope: Scope, subject: tree.Name, sign: str, value: tree.Node) -> None:
+    """Facts come in any order: `P(X = 1)` shows that the X of `independent(X, Y)` or of `X >= 0` is a variable."""
+    is_event = isinstance(value, tree.Name) and (_spells(TRUTH, value) or not _is_undefined(scope, value))
+    is_value = sign in ORDERINGS or not (
+        is_event or isinstance(tree.bare(value), tree.Logic | tree.Comparison)
+    )
+    if is_value and only_said_independent(scope, Label(subject.text)):
+        scope.state(Label(subject.text), UNDECLARED)
+    elif subject.text.isupper() and isinstance(value, tree.Numeral) and not scope.is_question:
+        reread_as_variable(scope, subject)
 
 
 def _item_of_random_bag(scope: Scope, item: tree.Node, bag: Side) -> Term | None:
@@ -241,12 +275,13 @@ def _item_of_random_bag(scope: Scope, item: tree.Node, bag: Side) -> Term | None
     return None if own is None else const(own, item.span)
 
 
-def _starts_variable(scope: Scope, left: tree.Name, right: tree.Node) -> bool:
+def _starts_variable(scope: Scope, left: tree.Name, sign: str, right: tree.Node) -> bool:
     """Inside P(…) or `given`, comparing an undefined name makes it a variable."""
     name = Label(left.text)
     is_free = scope.find(name) is None and name not in scope.model.unknowns and name != "deck"
-    is_trial = _is_trial(left, right) or (name == "die" and _is_subject(scope, right))
-    return bool(scope.measuring) and is_free and not is_trial
+    is_trial = _is_trial(scope, left, sign, right) or (name == "die" and _is_subject(scope, right))
+    is_constant = name in CONSTANTS and name != "e" and sign in ORDERINGS
+    return bool(scope.measuring) and is_free and not (is_trial or is_constant)
 
 
 def _new_subject(scope: Scope, left: tree.Name, sign: str, right: tree.Node) -> Term:

@@ -6,13 +6,13 @@ from itertools import product, starmap
 from probwork import limits
 from probwork.errors import ProbworkError
 from probwork.model.describe import describe
-from probwork.model.evaluate import refuse_certain_fault, settled
-from probwork.model.kinds import Kind
+from probwork.model.evaluate import evaluate, refuse_certain_fault, settled
+from probwork.model.kinds import NUMBER, TRUTH, Kind
 from probwork.model.model import UNDECLARED, Fact, Origin
 from probwork.model.program import Assign
 from probwork.model.resolving.collections import both_label_and_variable
 from probwork.model.resolving.scope import Scope, Want
-from probwork.model.terms import TRUE, Apply, If, Measure, Term, Variable, both, equals
+from probwork.model.terms import TRUE, Apply, Const, If, Measure, Term, Variable, both, equals, separate
 from probwork.model.values import Label, Value
 from probwork.source import Span
 from probwork.syntax import tree
@@ -40,7 +40,10 @@ def define_function(scope: Scope, statement: tree.Define, head: tree.Call) -> No
 
 
 def define_name(scope: Scope, statement: tree.Define, target: tree.Name) -> None:
-    term = scope.term(statement.value, Want.ITEM)
+    with scope.within(is_defining=True):
+        term = scope.term(statement.value, Want.ITEM)
+    if statement.sign == "~" and not term.is_random:
+        _refuse_constant_as_trial(scope, target, statement.value, term)
     name = new_name(scope, target)
     scope.change(defined_at={**scope.model.defined_at, name: statement.span})
     refuse_certain_fault(term)
@@ -51,6 +54,22 @@ def define_name(scope: Scope, statement: tree.Define, target: tree.Name) -> None
         term = _case_by_case(scope, name, term, statement.span)
     # Anything else is another name for its term.
     scope.change(names={**scope.model.names, name: term})
+
+
+def _refuse_constant_as_trial(scope: Scope, target: tree.Name, value: tree.Node, term: Term) -> None:
+    """`X ~ exp(0.5)` and `X ~ d6` are meant to be random, and would be one number and one label."""
+    is_call = (
+        isinstance(value, tree.Call) and term.kind.number and not any(m.variables for m in term.measures)
+    )
+    is_word = isinstance(value, tree.Name) and not value.quoted and Label(value.text) in term.kind.labels
+    if not (is_call or is_word):
+        return
+    trial = "a trial such as `die(6)` or `Poisson(3)`"
+    if isinstance(value, tree.Call) and value.function.text in ("exp", "EXP", "E"):
+        inside = value.arguments[0].span.text
+        trial = f"`Exponential(rate = {inside})` or `Exponential(mean = {inside})`"
+    mend = f"For a random result, write {trial}. For a fixed one, write `{target.span.text} = {value.span.text}`."
+    raise ProbworkError(f"`{value.span.text}` is not random.", value.span, mend)
 
 
 def _add_result(scope: Scope, name: Label, term: Term, span: Span) -> Variable:
@@ -68,6 +87,7 @@ def _case_by_case(scope: Scope, name: Label, term: Term, span: Span) -> Term:
     choices = [scope.model.domains[variable].values for variable in outside]
     limits.CASES.check(math.prod(map(len, choices)), f"`{name}`")
     cases: list[dict[Term, Value]] = [dict(zip(outside, values, strict=True)) for values in product(*choices)]
+    cases = _told_apart(term, cases) if len(outside) > 1 else cases
     results: list[Term] = []
     for case in cases:
         outcome = settled(term, case)
@@ -84,6 +104,20 @@ def _case_by_case(scope: Scope, name: Label, term: Term, span: Span) -> Term:
     for case, result in zip(cases[:-1], results, strict=False):
         chosen = If(both(*starmap(equals, case.items())), result, chosen, kind=term.kind)
     return chosen
+
+
+def _told_apart(term: Term, cases: list[dict[Term, Value]]) -> list[dict[Term, Value]]:
+    """The fewer cases that the term tells apart: `if A or B or D` has two, and not eight."""
+
+    def is_settled(part: Term) -> bool:
+        is_plain = isinstance(part, Variable) or part.kind in (TRUTH, NUMBER)
+        return is_plain and all(
+            isinstance(at := settled(part, case), Const) and not at.unknowns for case in cases
+        )
+
+    parts = separate((term,), is_settled)
+    rows = dict.fromkeys(tuple(evaluate(settled(part, case)) for part in parts) for case in cases)
+    return [dict(zip(parts, row, strict=True)) for row in rows]
 
 
 def not_part_of_experiment(variable: Variable, term: Term) -> ProbworkError:

@@ -3,16 +3,19 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from probwork.errors import ProbworkError
+from probwork.errors import ProbworkError, two_readings
 from probwork.model.kinds import NUMBER, TRUTH, Kind, list_of, union
 from probwork.model.model import Origin
+from probwork.model.operations import CONSTANTS, looks_unknown
 from probwork.model.resolving import trials
 from probwork.model.resolving.arguments import Function, arguments
 from probwork.model.resolving.arithmetic import on_numbers
 from probwork.model.resolving.collections import collection
 from probwork.model.resolving.matching import compared_with
 from probwork.model.resolving.names import as_number, number, numeral_value
+from probwork.model.resolving.repeats import refuse_repeated_trial
 from probwork.model.resolving.scope import Scope, Want, apply, resolve
+from probwork.model.resolving.slips import side_by_side
 from probwork.model.terms import FALSE, TRUE, Apply, Const, Copies, Term, Trial, const
 from probwork.model.values import SUITS, Bag, Label
 from probwork.syntax import tree
@@ -33,7 +36,9 @@ def _listed(scope: Scope, call: tree.Call, want: Want) -> Term:
     nodes = arguments(call, f"{call.function.text}(list)", 1, _MANY).positional
     if len(nodes) == 1 and want is not Want.EVENT:
         return collection(scope, nodes[0], want)
-    items = [scope.term(node, want) for node in nodes]
+    items = side_by_side(scope, nodes, lambda node: scope.term(node, want))
+    if want is Want.EVENT:
+        refuse_repeated_trial(dict.fromkeys(items))
     if len(items) == 1 and items[0].kind.is_collection:
         return items[0]
     return apply("list", *items, kind=list_of(union(item.kind for item in items)), span=call.span)
@@ -63,6 +68,41 @@ def _of_events(scope: Scope, call: tree.Call) -> Term:
 
 def _is_one_event(events: Term) -> bool:
     return isinstance(events, Apply) and events.operation == "list"
+
+
+def _series(scope: Scope, call: tree.Call) -> Term:
+    """`sum(k^2, k, 1, 10)` is `sum(k^2 for k in 1..10)`, and no total of four numbers."""
+
+    def is_unknown(node: tree.Node) -> bool:
+        name = Label(node.span.text)
+        is_free = isinstance(node, tree.Name) and scope.find(name) is None and name not in CONSTANTS
+        return is_free and (looks_unknown(name) or name in scope.model.unknowns)
+
+    match call.arguments:
+        case (body, tree.Name() as index, first, last) if is_unknown(index):
+            ends = tree.Binary(first.span.to(last.span), "..", first, last)
+            if any(isinstance(part, tree.Name) and part.text == index.text for part in body.walk()):
+                series = tree.Comprehension(call.span, body, (tree.ForClause(call.span, index, ends),))
+                return _of_numbers(scope, replace(call, arguments=(series,)))
+            over = f"{index.text} in {first.span.text}..{last.span.text}"
+        case (body, index, tree.Binary(sign="..") as ends) | (
+            body,
+            tree.Comparison(operands=(index, tree.Binary(sign="..") as ends)),
+        ) if is_unknown(index):
+            mend = (
+                f"Write `{call.function.text}({body.span.text} for {index.span.text} in {ends.span.text})`."
+            )
+            raise ProbworkError("A series is written with `for`.", call.span, mend)
+        case (body, tree.Numeral() as first, tree.Numeral() as last) if free := [
+            *filter(is_unknown, body.walk())
+        ]:
+            over = f"{free[0].span.text} in {first.text}..{last.text}"
+        case _:
+            return _of_numbers(scope, call)
+    items = ", ".join(node.span.text for node in call.arguments)
+    raise two_readings(
+        call.span, f"{call.function.text}({body.span.text} for {over})", f"{call.function.text}([{items}])"
+    )
 
 
 def _of_numbers(scope: Scope, call: tree.Call) -> Term:
@@ -241,7 +281,8 @@ FUNCTIONS: dict[str, Function] = {
         name: _arithmetic(name, f"{name}(x)") for name in ("sqrt", "exp", "abs", "floor", "ceil", "factorial")
     },
     **dict.fromkeys(("count", "any", "all"), _of_events),
-    **dict.fromkeys(("sum", "product", "min", "max", "mean"), _of_numbers),
+    **dict.fromkeys(("sum", "product"), _series),
+    **dict.fromkeys(("min", "max", "mean"), _of_numbers),
     **dict.fromkeys(("len", "distinct"), _of_items(NUMBER)),
     **dict.fromkeys(("sort", "reverse"), _of_items(None)),
     "pattern": _of_items(list_of(NUMBER)),

@@ -1,14 +1,14 @@
 """`and`, `or`, `implies` and `if`."""
 
-from collections.abc import Iterable, Iterator
-
-from probwork.errors import ProbworkError, two_readings
+from probwork.errors import two_readings
 from probwork.model.evaluate import folded
 from probwork.model.kinds import NUMBER, TRUTH
-from probwork.model.operations import looks_unknown
-from probwork.model.resolving.names import NUMBER_TESTS, as_number, number
+from probwork.model.operations import may_be_number
+from probwork.model.resolving.names import NUMBER_TESTS, as_number
+from probwork.model.resolving.repeats import refuse_repeated_trial, refuse_trial_tested_and_used
 from probwork.model.resolving.scope import Scope, Want, apply, resolve
-from probwork.model.terms import Chance, If, Measure, Term, both
+from probwork.model.resolving.slips import side_by_side
+from probwork.model.terms import If, Term, both
 from probwork.model.values import Label
 from probwork.syntax import tree
 
@@ -77,55 +77,27 @@ def _refuse_short_negation(scope: Scope, before: tree.Node | None, node: tree.No
                 raise two_readings(span, f"neither {first} nor {second}", f"not {first} or {second}")
 
 
-def refuse_repeated_trial(sides: Iterable[Term]) -> None:
-    """In `P(die = 6 | die is even)` each `die` is a new roll, which is hardly what was meant."""
-    seen: set[Term] = set()
-    for side in sides:
-        trials = list(_outermost_trials(side))
-        for trial in trials:
-            if trial in seen:
-                text = trial.span.text if trial.span else "this trial"
-                mend = f"Name the result first, as in `x ~ {text}`. For two results, use two names."
-                raise ProbworkError(f"Each `{text}` here would be a new trial.", trial.span, mend)
-        seen.update(trials)
-
-
-def _outermost_trials(term: Term) -> Iterator[Term]:
-    if isinstance(term, Chance):
-        yield term
-    elif term.has_trial and not isinstance(term, Measure):
-        for part in term.parts:
-            yield from _outermost_trials(part)
-
-
 @resolve.register
 def _conditional(node: tree.Conditional, scope: Scope, want: Want) -> Term:
     condition = scope.event(node.condition)
     want = Want.ITEM if want is Want.NUMBER and _is_word(scope, node.then) else want
     then, otherwise = _branches(scope, node, want)
+    refuse_trial_tested_and_used(condition, (then, otherwise))
     return folded(If(condition, then, otherwise, kind=then.kind | otherwise.kind, span=node.span)).at(
         node.span
     )
 
 
 def _branches(scope: Scope, node: tree.Conditional, want: Want) -> list[Term]:
-    """Beside a number, a small letter is an unknown. True is 1 there, as no table can tell the two apart."""
-    nodes, labels = (node.then, node.otherwise), scope.model.labels
-    branches = [scope.term(each, want) for each in nodes]
+    """Beside a number, true is 1, as no table can tell the two apart."""
+    branches = side_by_side(scope, (node.then, node.otherwise), lambda each: scope.term(each, want))
     if NUMBER not in (branch.kind for branch in branches):
         return branches
-    for place, (each, branch) in enumerate(zip(nodes, branches, strict=True)):
-        is_letter = isinstance(each, tree.Name) and each.text.islower() and looks_unknown(each.text)
-        if is_letter and each.span.text in scope.model.labels - labels:
-            scope.change(labels=labels)
-            branches[place] = number(scope, each)
-        elif branch.kind == TRUTH:
-            branches[place] = as_number(scope, branch)
-    return branches
+    return [as_number(scope, branch) if branch.kind == TRUTH else branch for branch in branches]
 
 
 def _is_word(scope: Scope, node: tree.Node) -> bool:
     """Whether a branch is a name that can only be a label."""
     if not isinstance(node, tree.Name) or scope.find(name := Label(node.text)) is not None:
         return False
-    return not (looks_unknown(name) or name in scope.model.unknowns or name in ("pi", "die"))
+    return not (may_be_number(name) or name in scope.model.unknowns or name == "die")

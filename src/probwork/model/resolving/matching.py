@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from probwork.errors import ProbworkError, did_you_mean, listing, two_readings
 from probwork.model.kinds import NUMBER, TRUTH, Kind, kind_of_any
-from probwork.model.operations import CONSTANTS, ORDERINGS, looks_unknown
+from probwork.model.operations import CONSTANTS, ORDERINGS, may_be_number
 from probwork.model.program import needed_for, terms_of
 from probwork.model.resolving.names import as_number, label_as_unknown, not_a_number
 from probwork.model.resolving.scope import Scope, Want, apply
@@ -12,7 +12,10 @@ from probwork.model.terms import Const, Term, Trial, Variable, const, equals
 from probwork.model.values import Label, Value, spell
 from probwork.source import Span
 from probwork.syntax import tree
+from probwork.syntax.words import look_alike
 
+INFINITIES = (const(CONSTANTS["inf"]), const(-CONSTANTS["inf"]))
+_FEW_PAIRS = 400
 _CONTINUOUS = ("Uniform", "Normal", "Exponential", "Beta", "Gamma", "density")
 
 
@@ -78,8 +81,7 @@ def is_unsettled(scope: Scope, term: Term) -> bool:
 
 
 def _may_be_number(scope: Scope, name: Label) -> bool:
-    is_known = name in scope.model.unknowns or name in CONSTANTS or scope.find(name) is not None
-    return is_known or looks_unknown(name.text)
+    return name in scope.model.unknowns or scope.find(name) is not None or may_be_number(name)
 
 
 def _holds_items(kind: Kind) -> bool:
@@ -108,7 +110,7 @@ def test(scope: Scope, left: Term, sign: str, right: Term, span: Span) -> Term:
     right = _respelt(right, left.kind)
     left = _respelt(left, right.kind) if not scope.is_open(left) else left
     if not scope.is_lenient:
-        _refuse_impossible(left, sign, right)
+        _refuse_impossible(scope, left, sign, right)
     if sign == "=" and isinstance(right, Const) and right.kind == TRUTH and not isinstance(left, Const):
         return equals(left, right.value)
     return apply(sign, left, right, span=span)
@@ -139,25 +141,31 @@ def _ordered(scope: Scope, term: Term) -> Term:
     return as_number(scope, term)
 
 
-def _refuse_impossible(subject: Term, sign: str, other: Term) -> None:
+def _refuse_impossible(scope: Scope, subject: Term, sign: str, other: Term) -> None:
     """A label that can never come up is a slip of the pen. An impossible number just has chance 0."""
-    kind, wanted = subject.kind, other.kind
-    if sign == "in":
-        wanted = wanted.item
-    elif kind.list and wanted.list:
+    kind, wanted = subject.kind, other.kind.item if sign == "in" else other.kind
+    while _holds_items(kind) and _holds_items(wanted):
         kind, wanted = kind.item, wanted.item
-    if kind.any_label or Kind() in (kind, wanted) or wanted.is_collection:
-        return
-    if isinstance(other, Const) and (kind.number or not isinstance(subject, Const)):
-        if value := _impossible_value(kind, other, wanted, one_will_do=sign == "in"):
-            raise _can_never_be(subject, kind, value, other.span)
-    elif sign == "=":
+    is_open = kind.number or not isinstance(subject, Const)
+    if is_open and (value := _impossible_value(scope, kind, other, wanted, is_set=sign == "in")):
+        raise _can_never("be", subject, kind, value, other.span)
+    if sign == "=" and not isinstance(other, Const):
         for event, rest in ((subject, other), (other, subject)):
             if (event.kind, rest.kind) == (TRUTH, NUMBER):
                 raise not_a_number(event)
 
 
-def _impossible_value(kind: Kind, other: Const, wanted: Kind, one_will_do: bool) -> str:
+def refuse_absent(scope: Scope, bag: Term, taken: Term) -> None:
+    """To take from a bag a label that it can never hold is a slip too."""
+    held, wanted = bag.kind.item, taken.kind.item
+    if not scope.is_lenient and (value := _impossible_value(scope, held, taken, wanted, is_set=True)):
+        raise _can_never("hold", bag, held, value, taken.span)
+
+
+def _impossible_value(scope: Scope, kind: Kind, other: Term, wanted: Kind, is_set: bool) -> str:
+    """What in `other`, whose values are `wanted`, is likely to be a slip for a value of this kind."""
+    if kind.any_label or Kind() in (kind, wanted) or wanted.is_collection:
+        return ""
     missing = sorted(label for label in wanted.labels if kind.own_value(label.text) is None)
     can_match = (
         len(missing) < len(wanted.labels)
@@ -165,15 +173,37 @@ def _impossible_value(kind: Kind, other: Const, wanted: Kind, one_will_do: bool)
         or (wanted.truth and kind.truth)
         or (wanted.card and kind.card)
     )
+    if not isinstance(other, Const):
+        is_label_to_number = wanted == NUMBER and kind == Kind(labels=kind.labels) and other.is_random
+        return "a number" if is_label_to_number else _misspelt(missing, kind.labels - wanted.labels)
+    if missing and is_set and can_match:
+        missing = [label for label in missing if not _is_known_value(scope, kind, label)]
     if missing:
-        return "" if can_match and one_will_do else missing[0].text
-    return spell(other.value) if not can_match and (kind.truth or wanted.truth) else ""
+        return missing[0].text
+    if can_match or not (kind.truth or wanted.truth or kind.labels):
+        return ""
+    return other.span.text if other.span else spell(other.value)
 
 
-def _can_never_be(subject: Term, kind: Kind, value: str, span: Span | None) -> ProbworkError:
+def _misspelt(missing: list[Label], unmatched: frozenset[Label]) -> str:
+    """Two results need not have the same values, so only a near miss among a few labels counts."""
+    if len(missing) * len(unmatched) > _FEW_PAIRS:
+        return ""
+    return next((word.text for word in missing if any(look_alike(word.text, v.text) for v in unmatched)), "")
+
+
+def _is_known_value(scope: Scope, kind: Kind, label: Label) -> bool:
+    """A set may hold more than a variable takes: all the vowels, or the values of another variable."""
+    if kind.labels and all(len(letter) == 1 for letter in (label, *kind.labels)):
+        return True
+    return any(label in _innermost(term.kind).labels for term in scope.model.names.values() if term.is_random)
+
+
+def _can_never(verb: str, subject: Term, kind: Kind, value: str, span: Span | None) -> ProbworkError:
     text = subject.span.text if subject.span else "This"
     if choices := sorted(map(str, kind.labels)):
-        mend = did_you_mean(value, choices) or f"Its values are {listing(choices)}."
+        near = (f"Did you mean `{choice}`?" for choice in choices[:_FEW_PAIRS] if look_alike(value, choice))
+        mend = did_you_mean(value, choices) or next(near, "") or f"Its values are {listing(choices)}."
     elif kind.card:
         mend = "A card matches a suit, a rank, a colour or `face`."
     else:
@@ -182,4 +212,4 @@ def _can_never_be(subject: Term, kind: Kind, value: str, span: Span | None) -> P
             if kind.truth
             else "It is a number."
         )
-    return ProbworkError(f"`{text}` can never be {value}.", span, mend)
+    return ProbworkError(f"`{text}` can never {verb} {value}.", span, mend)

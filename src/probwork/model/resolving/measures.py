@@ -2,12 +2,15 @@
 
 from itertools import pairwise
 
-from probwork.errors import ProbworkError, did_you_mean
+from probwork.errors import ProbworkError, did_you_mean, two_readings
 from probwork.model.kinds import NUMBER, TRUTH, Kind
+from probwork.model.model import Origin
+from probwork.model.operations import CONSTANTS, looks_unknown
 from probwork.model.resolving.arguments import Function
 from probwork.model.resolving.declarations import reread_as_variable
-from probwork.model.resolving.logic import joint_event, refuse_repeated_trial
-from probwork.model.resolving.names import number
+from probwork.model.resolving.logic import joint_event
+from probwork.model.resolving.names import VARIABLE_LETTERS, number
+from probwork.model.resolving.repeats import refuse_repeated_trial
 from probwork.model.resolving.scope import Scope, Want, apply
 from probwork.model.resolving.slashes import refuse_slash_in_moment
 from probwork.model.terms import TRUE, Measure, Term, both
@@ -19,8 +22,23 @@ def measure(scope: Scope, call: tree.Call, name: str, operands: list[Term], kind
     """The measure of these operands, given the call's own condition and, in a question, any `given` above."""
     with scope.within(measuring="P"):
         given = joint_event(scope, call.given) if call.given else TRUE
-    refuse_repeated_trial([both(*operands), given])
+    refuse_repeated_trial([*operands, given])
+    _refuse_event_or_variable(scope, call)
     return Measure(name, tuple(operands), both(given, standing_condition(scope)), kind=kind, span=call.span)
+
+
+def _refuse_event_or_variable(scope: Scope, call: tree.Call) -> None:
+    """In `Var(E(X | Y))` a true/false Y may be the event that it is true, or the variable."""
+    own = {condition.span.text for condition in call.given}
+    for inner in (part for argument in call.arguments for part in argument.walk()):
+        if not (isinstance(inner, tree.Call) and len(inner.given) == 1 and inner.arguments):
+            continue
+        name = inner.given[0].span.text
+        known = scope.find(Label(name))
+        if known and known.is_random and known.kind == TRUTH and name not in own:
+            start = f"{inner.function.text}({', '.join(node.span.text for node in inner.arguments)} | {name}"
+            true, false = f"{start} = true)", f"{start} = false)"
+            raise two_readings(inner.span, true, f"(if {name} then {true} else {false})")
 
 
 def standing_condition(scope: Scope) -> Term:
@@ -53,12 +71,12 @@ def _of_variable(name: str, usage: str, count: int = 1) -> Function:
         if not scope.is_question:
             for node in call.arguments:
                 reread_as_variable(scope, node)
-        with scope.within(measuring=name):
-            is_numeric = name not in ("dist", "mode")
-            operands = [
-                number(scope, node) if is_numeric else scope.term(node, Want.NUMBER)
-                for node in call.arguments
-            ]
+        operands = []
+        for node in call.arguments:
+            with scope.within(measuring=name, constants=_constants(scope, node)):
+                operands.append(
+                    scope.term(node, Want.NUMBER) if name in ("dist", "mode") else number(scope, node)
+                )
         for node, operand in zip(call.arguments[: 1 if name == "quantile" else 2], operands, strict=False):
             _refuse_undefined(scope, node, operand)
         if name == "quantile" and operands[1].is_random:
@@ -67,6 +85,37 @@ def _of_variable(name: str, usage: str, count: int = 1) -> Function:
         return measure(scope, call, name, operands, operands[0].kind if name == "mode" else NUMBER)
 
     return function
+
+
+def _constants(scope: Scope, operand: tree.Node) -> frozenset[Label]:
+    """In a fact about `E(x - c)` or `Var(a*X)`, the undefined small letters that are unknowns and no new variables.
+
+    They stand beside something random that is named in another way. So in `E(x + y)`, both are variables.
+    """
+    if scope.is_question:
+        return frozenset()
+    functions = [part.function for part in operand.walk() if isinstance(part, tree.Call)]
+    words = (part for part in operand.walk() if isinstance(part, tree.Name) and part not in functions)
+    names = {Label(word.text): scope.find(Label(word.text)) for word in words}
+    free = {
+        name for name, term in names.items() if not term and name not in (*scope.model.unknowns, *CONSTANTS)
+    }
+    letters = {name for name in free if looks_unknown(name) and name.text.islower()}
+    random = [name for name, term in names.items() if term and term.is_random] + sorted(free - letters)
+    if any(isinstance(part, tree.Dice) for part in operand.walk()) or any(f.text == "die" for f in functions):
+        random.append(Label("die"))
+
+    def is_fellow(letter: Label, name: Label) -> bool:
+        is_stated = (term := names.get(name)) and Origin.STATED in scope.model.origins_of(term)
+        if letter[0] in VARIABLE_LETTERS[0]:
+            return name[0] in VARIABLE_LETTERS[0] and looks_unknown(name)
+        return (
+            bool(is_stated) and looks_unknown(name) and name.islower() and name[0] not in VARIABLE_LETTERS[0]
+        )
+
+    return frozenset(
+        letter for letter in letters if random and not any(is_fellow(letter, name) for name in random)
+    )
 
 
 def _refuse_undefined(scope: Scope, node: tree.Node, operand: Term) -> None:
@@ -96,6 +145,7 @@ def _independence(scope: Scope, call: tree.Call) -> Term:
     with scope.within(measuring="P"):
         operands = tuple(_variable_or_event(scope, node) for node in call.arguments)
         across = tuple(_variable_or_event(scope, node) for node in call.given)
+    refuse_repeated_trial((*operands, *across))
     return Measure(name, operands, standing_condition(scope), across, kind=TRUTH, span=call.span)
 
 

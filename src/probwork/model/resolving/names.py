@@ -8,7 +8,7 @@ from probwork import exact
 from probwork.errors import ProbworkError, did_you_mean, listing, located, two_readings
 from probwork.model.kinds import NUMBER, Kind
 from probwork.model.model import UNDECLARED, Model, Origin
-from probwork.model.operations import CONSTANTS, looks_unknown, unknown
+from probwork.model.operations import CONSTANTS, looks_unknown, may_be_number, unknown
 from probwork.model.program import written_by
 from probwork.model.resolving.prose import prose_mend
 from probwork.model.resolving.scope import NotDefined, Scope, Want, apply, resolve
@@ -21,6 +21,8 @@ from probwork.syntax import tree
 NUMBER_TESTS = ("even", "odd", "prime")
 _OVERBAR = re.compile(r"(\w)[\u0304\u0305](\d*)")
 _TRUTHS = {"true": True, "false": False}
+# The letters that books keep for random variables.
+VARIABLE_LETTERS = ("xyz", "XYZ")
 MOMENTS = ("E", "Var", "SD", "Cov", "Corr")
 
 
@@ -50,7 +52,7 @@ def _name(node: tree.Name, scope: Scope, want: Want) -> Term:
         return const(own, node.span)
     if want is Want.EVENT:
         return named_event(scope, name, node.span, node.quoted).at(node.span)
-    if scope.measuring in MOMENTS and not scope.is_question and _only_said_independent(scope, name):
+    if scope.measuring in MOMENTS and not scope.is_question and only_said_independent(scope, name):
         scope.state(name, UNDECLARED)
     is_text = node.quoted and want is Want.ITEM and scope.like != Kind()
     term = None if is_text else scope.find(name) or _built_in(name, node)
@@ -61,7 +63,7 @@ def _name(node: tree.Name, scope: Scope, want: Want) -> Term:
     return term.at(node.span)
 
 
-def _only_said_independent(scope: Scope, name: Label) -> bool:
+def only_said_independent(scope: Scope, name: Label) -> bool:
     """`independent(X, Y)` takes X for an event, until `E(X) = 5` shows it to be a number."""
     variable = scope.model.names.get(name)
     measures = (measure for fact in scope.model.facts for measure in fact.term.measures)
@@ -102,18 +104,42 @@ def _undefined_number(scope: Scope, name: Label, node: tree.Name) -> Term:
     refuse_ended(scope, node)
     if name in scope.model.unknowns:
         return const(unknown(name))
-    if scope.measuring in MOMENTS and not scope.is_question:
+    if scope.measuring in MOMENTS and not scope.is_question and name not in scope.constants:
         return scope.state(name, UNDECLARED)
     if name in CONSTANTS:
         return const(CONSTANTS[name])
-    if scope.measuring in MOMENTS and scope.measuring != "E" and len(name) == 1 and name.isupper():
-        # Taken for a constant, the Y of `Var(X + Y)` would drop out of the answer unseen.
-        mend = f"Define it, or state facts about it. If it is a constant, first write `unknown({name})`."
-        raise NotDefined(f"`{name}` is not defined.", node.span, mend)
     if node.quoted or not looks_unknown(name):
         raise _not_defined(scope, node)
+    if (scope.measuring or scope.is_defining) and name not in scope.constants:
+        refuse_missing_variable(
+            scope, name, node.span, f"If it is a constant, first write `unknown({name})`."
+        )
     scope.change(unknowns=scope.model.unknowns | {name})
     return const(unknown(name))
+
+
+def refuse_missing_variable(scope: Scope, name: Label, span: Span, otherwise: str) -> None:
+    """Beside the variables X1 and X2 an undefined X3 is one that was forgotten, and so is a Y beside an X.
+
+    Taken for a constant, it would drop out of a variance unseen.
+    """
+    is_in_spread = scope.measuring in MOMENTS and scope.measuring != "E"
+    stem = _stem(name)
+    stems = {_stem(other) for other, term in scope.model.names.items() if term.is_random}
+    fellows = next((letters for letters in VARIABLE_LETTERS if stem in set(letters)), "")
+    if (
+        (stem != name and stem in stems)
+        or (is_in_spread and len(stem) == 1 and stem.isupper())
+        or (not stems.isdisjoint(fellows) and (is_in_spread or stem.isupper()))
+    ):
+        raise NotDefined(
+            f"`{name}` is not defined.", span, f"Define it, or state facts about it. {otherwise}"
+        )
+
+
+def _stem(name: Label) -> Label:
+    """The name without its number."""
+    return Label(name.text.rstrip("0123456789₀₁₂₃₄₅₆₇₈₉_ "))
 
 
 def with_unknown(model: Model, node: tree.Name) -> Model:
@@ -244,7 +270,7 @@ def as_number(scope: Scope, term: Term) -> Term:
         return term
     if scope.is_stated_event(term) and scope.measuring not in MOMENTS:
         raise not_a_number(term)
-    may_be_unknown = not kind.is_coin and not kind.bag and any(map(looks_unknown, kind.labels))
+    may_be_unknown = not kind.is_coin and not kind.bag and any(map(may_be_number, kind.labels))
     if not (kind.number or kind.truth or may_be_unknown or scope.is_lenient):
         mend = f"Use `rank({text})`." if kind.card else f"Use `sum({text})`." if kind.is_collection else ""
         raise ProbworkError(f"`{text}` is not a number.", term.span, mend or "Test it with `=`, or count it.")

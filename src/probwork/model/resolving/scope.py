@@ -7,13 +7,16 @@ from enum import Enum, auto
 from functools import singledispatch
 from typing import Any
 
+from probwork import limits
 from probwork.errors import ProbworkError
+from probwork.model.cancelling import hides_fault
 from probwork.model.evaluate import folded
 from probwork.model.kinds import TRUTH, Kind
 from probwork.model.model import EVENT, Domain, Model, Origin
-from probwork.model.terms import TRUE, Apply, For, Let, Local, Term, Variable
-from probwork.model.values import Label
+from probwork.model.terms import TRUE, Apply, Const, For, Let, Local, Term, Variable
+from probwork.model.values import Label, digits_in
 from probwork.source import Span
+from probwork.stopwatch import calculating
 from probwork.syntax import tree
 
 
@@ -38,6 +41,10 @@ class Scope:
     calling: tuple[Label, ...] = ()
     # The measure whose brackets these are, such as "P" or "E".
     measuring: str = ""
+    # Set while the right side of a definition is read.
+    is_defining: bool = False
+    # The undefined names that stand for constants inside the moment that a fact states.
+    constants: frozenset[Label] = frozenset()
     # The kind of value that is being compared with, whose own values win over any other meaning of a name.
     like: Kind = field(default_factory=Kind)
     # A loop is read until its kinds stop growing, and only then are impossible labels refused.
@@ -52,11 +59,12 @@ class Scope:
         return self.is_question and (self.model.dataset is not None or self.model.network is not None)
 
     def term(self, node: tree.Node, want: Want) -> Term:
-        return resolve(node, self, want)
+        with calculating():
+            return resolve(node, self, want)
 
     def event(self, node: tree.Node) -> Term:
         with self.within(like=Kind()):
-            term = resolve(node, self, Want.EVENT)
+            term = self.term(node, Want.EVENT)
         if term.kind.list and term.kind.item.truth:
             mend = f"Write `any({node.span.text})`, `all({node.span.text})` or `count({node.span.text}) = 1`."
             raise ProbworkError(
@@ -136,7 +144,15 @@ class Scope:
 
 
 def apply(operation: str, *operands: Term, kind: Kind = TRUTH, span: Span | None = None) -> Term:
-    return folded(Apply(operation, operands, kind=kind, span=span))
+    """The operation, carried out now if its operands are constants and no unknown's bad value would be hidden."""
+    result = folded(term := Apply(operation, operands, kind=kind, span=span))
+    if not isinstance(result, Const):
+        return result
+    if kind.list:
+        limits.LIST_DIGITS.check(digits_in(result.value))
+    return (
+        term if (kind.number or kind.truth) and term.unknowns and hides_fault(term, result.value) else result
+    )
 
 
 @singledispatch
