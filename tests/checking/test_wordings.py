@@ -29,6 +29,9 @@ FORMS = {
         *("30% of the time", "3 out of 10 people", r"The chance is $\frac{3}{10}$.", "We get 1 - 0.7 = 0.3"),
     ],
     (CHANCE, "wrong"): ["It is 0.3%", "The chance is 0.3 percent", "The chance of A is 0.7", "It is -0.3"],
+    ("ask 0.3", "correct"): ["0.3 is the answer", "a 30% chance", "On average 0.3 births", "£0.30 per game"],
+    ("ask 3", "correct"): ["3 cm^2", "3 (cm)", r"3\mathrm{exp}(0)", r"\text{The answer is }3"],
+    ("ask 3", "unreadable"): ["3 parts per million", "3 fifths", "3 hours and a half"],
     (CHANCE, "review"): ["It is 30"],
     (CHANCE, "unreadable"): [
         *(
@@ -74,13 +77,21 @@ FORMS = {
     (HEIGHT, "review"): ["1.79 m"],
     (HEIGHT, "wrong"): ["161 cm", "179%", "178.5"],
     (DEPENDENT, "correct"): [
-        *("No, they are dependent", "They are not independent.", "No. A and B aren't independent"),
+        *(
+            "No, they are dependent",
+            "They are not independent.",
+            "No they are not",
+            "No, 0.2 ≠ 0.1",
+            "They are dependent events",
+            "No. A and B aren't independent",
+        ),
         *("No, because P(A)P(B) = 0.2", "no, P(A and B) ≠ P(A)P(B)", "Dependent since 0.5 × 0.4 is not 0.1"),
     ],
     (DEPENDENT, "wrong"): ["Yes, they are independent", "They are independent because 0.5 × 0.4 = 0.2"],
     (DEPENDENT, "unreadable"): [
         *(
             "Yes, they are dependent",
+            "No, they are.",
             "No, they are independent",
             "No because they are independent",
             "yes or no",

@@ -114,8 +114,8 @@ def _words(row: Row) -> list[str]:
 
 def _is_summary(row: Row, headings: Headings) -> bool:
     """It has such a word for its whole name, and no address or number."""
-    who = (cell_at(row, at) for at in sorted(headings.who or {0}))
-    return _SUMMARY.fullmatch(" ".join(who).strip(" :").casefold()) is not None
+    who = " ".join(cell_at(row, at) for at in sorted(headings.who)).strip() or row.cells[0]
+    return _SUMMARY.fullmatch(who.strip(" :").casefold()) is not None
 
 
 @dataclass(frozen=True)
@@ -163,7 +163,8 @@ class _Layout:
 
     def student(self, row: Row) -> Student:
         identity = tuple(str(cell_at(row, at)) for at in self.identity)
-        name = next(filter(None, (*(self._name(row, places) for places in self.names), *identity)), "")
+        names = (self._name(row, places) for places in self.names)
+        name = next(filter(None, (*names, *sorted(identity, key=lambda cell: "@" not in cell))), "")
         given = {id: tuple(column.response(row) for column in each) for id, each in self.columns.items()}
         # An unquoted `0,45` in a CSV file makes two cells, and pushes the answers after it along.
         last = max(len(self.headings.texts) - 1, *self.answers, 0)

@@ -12,7 +12,9 @@ _WHOLE_NAME = r"(?:(?:student|pupil|full|your)(?:'s)? ?)*name(?: of student)?|st
 _FIRST_NAME = r"(?:first|given|fore) ?name|vorname|prénom|nombre|voornaam"
 _LAST_NAME = r"(?:last|family|sur) ?name|nachname|nom(?: de famille)?|apellido(?:s|\(s\))?|achternaam|cognome"
 # `Name the distribution` is a question.
-_ANY_NAME = r"(?!.*\bname (?:the|an?|one|of the)\b).*\b(?:name|naam|nome|navn|namn)\b.*"
+_ANY_NAME = (
+    r"(?!.*\b(?:name (?:the|an?|one|of the)|chance|probability)\b).*\b(?:name|naam|nome|navn|namn)\b.*"
+)
 _WHOSE = r"(?:(?:\S+ ){0,2}|.*\byour (?:\S+ )?)"
 _ADDRESS = rf"{_WHOSE}(?:e-?mail(?:[ -]ad+ress?e?)?|username)"
 _IDENTITY = rf"{_ADDRESS}|{_WHOSE}(?:id(?: number)?|sisid|(?:student|roll) n\w*\.?)"
@@ -25,9 +27,10 @@ _RECORDS = (
     r"timestamp|date|time|(?:start|completion|last modified|elapsed) ?time|time taken|started(?: on)?|completed"
     r"|submitted|duration|attempt|stat(?:e|us)|institution|department|section ?(?:sis)?(?:ids|names)?|class|group"
     r"|variant|version|item(?:id|type)|(?:n |numberof)(?:in)?correct|noresponse|pointspossible|question"
-    r"|feedback - .*|.*\[feedback\]|(?:\S+ ){0,2}\W*(?:feedback|comments?|notes|remarks)\W*"
+    r"|feedback - .*|.*\[feedback\]|notes|remarks"
+    r"|(?:(?:q?\d\S*|any|other|further|quiz|-) )*\(?(?:feedback|comments?)\)?"
 )
-_CANVAS_QUESTION = re.compile(r"(\d+): (.*)", re.DOTALL)
+_CANVAS_QUESTION = re.compile(r"^(\d+):\s")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _AFTER_ID = re.compile(r"$|\)|\s*[(\[]|\s*:(?!\d)|\s+[–—-]|\.\D|\.$")
 _SAYS_RESPONSE = re.compile(r"\b(?:response|answer|ans)\W*(?:q?\d|$)", re.IGNORECASE)
@@ -44,7 +47,7 @@ class Headings:
     def titles(self) -> list[str]:
         """The headings without the numbers that Canvas gives its questions."""
         return [
-            text.partition(": ")[2] if place + 1 in self._canvas_points else text
+            _CANVAS_QUESTION.sub("", text, 1) if place + 1 in self._canvas_points else text
             for place, text in enumerate(self.texts)
         ]
 
@@ -52,13 +55,15 @@ class Headings:
     def _canvas_points(self) -> list[int]:
         """Canvas heads a question `7001: text`, and the next column with what it is worth."""
         is_canvas = bool(self._matching("n correct|section id"))
-        return [
-            place
-            for place, (before, text) in enumerate(zip(self.texts, self.texts[1:], strict=False), 1)
-            if (question := _CANVAS_QUESTION.fullmatch(before))
-            and _NUMBER.fullmatch(text)
-            and (is_canvas or len(question[1]) > 2)
-        ]
+        # The pairs run up to `n correct`, so the points are found even where a question was renamed.
+        paired = range(next(iter(self._matching("n correct")), 0) - 1, 0, -2)
+
+        def follows_question(place: int) -> bool:
+            question = _CANVAS_QUESTION.match(self.texts[place - 1])
+            return question is not None and (is_canvas or len(question[1]) > 2)
+
+        numbered = (place for place, text in enumerate(self.texts) if place and _NUMBER.fullmatch(text))
+        return [place for place in numbered if place in paired or follows_question(place)]
 
     @cached_property
     def points(self) -> list[int]:
@@ -75,8 +80,8 @@ class Headings:
     @cached_property
     def responses(self) -> list[int]:
         """Moodle's. In any language its grade is followed by [the question,] the response [and the right answer]."""
-        if known := self._matching(rf"(?:{RESPONSE}) \d+"):
-            return known
+        if known := self._matching(rf"(?:{RESPONSE}) \d{{1,4}}"):
+            return sorted(known, key=lambda place: int(self._plain[place].split()[-1]))
         after = range(self._moodle_grade + 1, len(self.texts))
         series = defaultdict(list)
         for place in after if self._moodle_grade else ():
@@ -155,9 +160,10 @@ class Headings:
         return found if _AFTER_ID.match(found[1]) or (has_lead and found[1][0] in " -–—") else None
 
     def _personal(self, pattern: str) -> list[int]:
-        """A form may number what it asks about the student too."""
-        matching = self._matching(rf"(?:q?\d+[.:)] )?(?:{pattern})")
-        return [place for place in matching if place not in self.points and place not in self.records]
+        """A form may number what it asks about the student, as in `1. Email`. But `1. Spam email` is a problem."""
+        titles = self._matching(r"q?\d+\W+(?!.*\b(?:your|student|first|last|full|address)\b)\w\S* .+")
+        known = {*titles, *self.points, *self.records}
+        return [place for place in self._matching(rf"(?:q?\d+[.:)] )?(?:{pattern})") if place not in known]
 
     @cached_property
     def _plain(self) -> list[str]:

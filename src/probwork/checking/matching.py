@@ -24,7 +24,7 @@ _SAMPLE = 8
 _FEWEST_POINTS = 3
 _POINTS = re.compile(r"(?:10|\d)(?:[.,](?:0+|50*))?")
 _PLAIN_NUMBER = re.compile(r"\d{1,9}(?:[.,]\d{1,9})?")
-_HAS_VALUE = re.compile(r"(?:.*[=:\\]|\W*)\s*\W*\d|.*\d[./,]\d|.*\d ?%")
+_HAS_VALUE = re.compile(r"(?:.*[=:\\])?\W*\d|.*\d[./,]\d|.*\d ?%")
 _ANY_ID = re.compile(r"(?:[^\W\d]+\W{0,2})?\d+\w?(?:$|[.:)(])")
 _ASKING = re.compile(r"^(?:find|whatis|compute|calculate|workout)|[?.:=]+$")
 _RIGHT_REPORTS = (
@@ -106,7 +106,9 @@ class Matching:
         return [cell for row in self.rows if (cell := cell_at(row, place)).strip("-")]
 
     def _has_values(self, place: int) -> bool:
-        return place in self.headings.responses or any(map(_HAS_VALUE.match, self._filled(place)))
+        return place in self.headings.responses or any(
+            _HAS_VALUE.match(cell[:80]) for cell in self._filled(place)
+        )
 
     @cached_property
     def _candidates(self) -> list[int]:
@@ -166,7 +168,9 @@ class Matching:
         title = self.headings.titles[place]
         if not (found := self.headings.ids.at_start(title)):
             return bool(self._named and _ANY_ID.match(title))
-        return place in self.headings.claims or (found[0] != id and bool(re.match(r" [A-Z]", found[1])))
+        return place in self.headings.claims or (
+            found[0] != id and bool(re.match(r" [A-Z](?![A-Z])", found[1]))
+        )
 
     def _one_each(self, places: Sequence[int]) -> dict[str, Column]:
         """The questions and these columns side by side, if they are as many."""
