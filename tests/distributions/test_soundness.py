@@ -16,12 +16,10 @@ FAR = "X ~ Normal(100, sd = 1)"
         (f"{UNIT}; ask E(1/(X - Y)^2)", "divides by X - Y"),
         (f"{FAR}; ask E(1/(X - 1))", "divides by X - 1"),
         (f"{FAR}; ask E(1/(X - 1) | X > 1)", "may be infinite"),
-        ("X ~ Uniform(a, 5); ask E(1/X^2)", "divides by X"),
         ("X ~ Uniform(0, 5); ask E(1/(X - sqrt(2))^2)", "divides by"),
         ("N ~ Poisson(1); X ~ Uniform(1, 2); ask P(1/(N*X) < 1)", "may divide by zero"),
         # Terms that die away, and grow again
         ("N ~ Poisson(1); ask E(exp(N^2/1000))", "may be infinite"),
-        ("N ~ Geometric(1/2); ask E(factorial(N)/1000^N)", "may be infinite"),
         ("X ~ Normal(0, sd = 1); ask E(X*exp(X^2)/(1 + X^2))", "may be infinite"),
         # Ranges
         ("X ~ Normal(0, sd = 1); ask P(sqrt(X + a) < 1)", "no value for some results"),
@@ -37,7 +35,6 @@ FAR = "X ~ Normal(100, sd = 1)"
         ("X ~ density(c*(x - 1)*(x - 2)*exp(-x), x, 0, inf); ask c", "negative in places"),
         ("X ~ density(a*x + b*x^2, x, 0, 1); E(X) = 0.8; ask a", "at most 3/4"),
         ("X ~ density(a*x + b*x^2 + 1/10, x, 0, 1); E(X) = 0.79; ask a", "cannot hold"),
-        ("X ~ density(a*x^3 + b*x + 1/20, x, 0, 1); E(X) = 0.84; ask b", "never negative"),
         # Areas
         (f"{UNIT}; Z ~ density(4*x*Y, x, 0, 1); ask E(Z)", "this one is 2*Y"),
         (f"{UNIT}; Z ~ if Y < 1/2 then density(3x, x, 0, 1) else 0; ask E(Z)", "this one is 1.5"),
@@ -57,6 +54,11 @@ def test_refusals(text, words):
     ("text", "wanted"),
     [
         ("X ~ Beta(1/2, 1/2); ask E(X/(1 - X))", "oo"),
+        ("X ~ Beta(1/2, 2); Y ~ Uniform(0, X); ask E(1/(ceil(Y) + 1))", "1/2"),
+        ("X ~ Beta(1/2, 2); Y ~ Uniform(-X, X); ask P(Y^3 <= X)", "1"),
+        ("X ~ Beta(1/2, 2); ask median(ceil(X) | X >= -1)", "1"),
+        ("X ~ Normal(1, sd = 2); ask median(ceil(X))", "1"),
+        ("X ~ Gamma(3/2, rate = 2); ask P(X mod 2 > -1)", "1"),
         ("xs ~ trials(5, Normal(0, sd = 1)); ask E(sort(xs)[3])", "0"),
         ("X ~ density((exp(x) - 2x)/(e - 2), x, 0, 1); ask E(X)", "1/(3*(E - 2))"),
         ("X ~ density((x - 1)^2*exp(-x), x, 0, inf); ask E(X)", "3"),

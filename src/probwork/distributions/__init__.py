@@ -11,7 +11,9 @@ A question passes through these in turn:
   distribution (`profiles`), and its quantiles and modes (`landmarks`).
 - `steps/` words the moves that were made.
 
-`requiring` runs when a trial is stated, and turns the ranges of its parameters into facts.
+`conditioning` says whose density a condition of probability 0 uses, and `finiteness` finds the signs of unknowns
+that a total needs. `requiring` runs when a trial is stated, and turns the ranges of its parameters into facts, with
+those that keep a density `above_axis`.
 """
 
 from probwork.distributions.answering import joint, work

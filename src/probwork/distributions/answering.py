@@ -10,10 +10,12 @@ import sympy
 from probwork import exact, experiments
 from probwork.answers import Entries, Grid, Note, Step, Worked
 from probwork.distributions import independence
+from probwork.distributions.calculus.regions import SIGNS, Condition
 from probwork.distributions.calculus.symbols import Expr, Result, in_order
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.calculus.unevaluated import OpenIntegral, OpenSum, Solution
 from probwork.distributions.errors import Unsolved
+from probwork.distributions.finiteness import where_finite
 from probwork.distributions.laws.discrete import Binomial, Hypergeometric
 from probwork.distributions.laws.law import shown
 from probwork.distributions.moments import moment
@@ -21,18 +23,21 @@ from probwork.distributions.population import Population, Reader, Share, Total
 from probwork.distributions.probabilities import opening_steps, probability
 from probwork.distributions.profiles import plain_law
 from probwork.distributions.reading.scripts import FINITE, TABLES, Script, listed, running, without_copies
-from probwork.distributions.requiring import check_written_in
+from probwork.distributions.requiring import written_in
 from probwork.distributions.shapes import is_spread, shape
 from probwork.distributions.steps.moves import joined
 from probwork.distributions.updating import updated
 from probwork.errors import LimitError, NeedsValue, listing
 from probwork.exact import is_zero
+from probwork.exact.conditions import Proviso
 from probwork.inference.summaries import OF_WHOLE_DISTRIBUTION, summarise
 from probwork.inference.tables import WIDTH, Table, gathered
 from probwork.model.describe import describe, describe_condition
-from probwork.model.model import Model
+from probwork.model.model import Fact, Model
+from probwork.model.provisos import as_proviso
 from probwork.model.terms import TRUE, Measure, Term, unknowns_in
 from probwork.model.values import Value, spell
+from probwork.source import NOWHERE
 
 Found = TypeVar("Found")
 _MOST_ROWS = 30
@@ -47,7 +52,6 @@ def _either_way(
     model: Model, terms: tuple[Term, ...], ours: Callable[[Reader], Found], theirs: Callable[[Script], Found]
 ) -> Found:
     """By the distributions' own formulas if they serve, and otherwise with the finite ones as picks."""
-    check_written_in(Reader(model, work), terms)
     script = without_copies(Script.of(model.program, terms))
     names = {trial.name for trial in script.trials}
 
@@ -69,6 +73,8 @@ def _either_way(
 
 
 def joint(model: Model, terms: tuple[Term, ...]) -> Table:
+    model, _ = _with_needs(model, terms)
+
     def ours(reader: Reader) -> Table:
         totals = _rows(reader.population(TRUE, terms))
         return gathered(
@@ -97,12 +103,28 @@ def _sizes(population: Population) -> Table:
 
 
 def work(model: Model, measure: Measure) -> Worked:
+    model, needs = _with_needs(model, measure.parts)
+
     def theirs(script: Script) -> Worked:
         parts = iter(script.terms)
         found = experiments.work(running(model, script.program), measure.with_parts(lambda _: next(parts)))
         return replace(found, steps=(*_conventions(model, measure), *found.steps))
 
-    return _either_way(model, measure.parts, partial(_work, measure=measure), theirs)
+    found = _either_way(model, measure.parts, partial(where_finite, _work, measure), theirs)
+    return replace(found, where=(*needs, *found.where))
+
+
+def _with_needs(model: Model, terms: tuple[Term, ...]) -> tuple[Model, list[Proviso]]:
+    """The model with what the trials inside a question need of their unknowns, and those needs."""
+    needs = [need for need in dict.fromkeys(written_in(Reader(model, work), terms)) if need.unknowns]
+    provisos = [_as_bound(proviso) for proviso in map(as_proviso, needs) if proviso is not None]
+    return model.with_facts([Fact(need, NOWHERE) for need in needs]) if needs else model, provisos
+
+
+def _as_bound(proviso: Proviso) -> Proviso:
+    """`n ≥ 1` in place of `n − 1 ≥ 0`."""
+    is_inequality = proviso.is_Relational and proviso.rel_op in SIGNS
+    return Condition(proviso.lhs - proviso.rhs, SIGNS[proviso.rel_op]).relation if is_inequality else proviso
 
 
 def _conventions(model: Model, measure: Measure) -> list[Step]:
@@ -136,7 +158,9 @@ def _work(reader: Reader, measure: Measure) -> Worked:
     value = _with_digits(found.value) if exact.is_number(found.value) else found.value
     steps = joined((*updates, *found.steps)) if reader.model.wants_steps else ()
     notes = found.notes if measure.name == "dist" else (*found.notes, *_many_pieces(value))
-    return Worked(value, steps, notes, tuple(reader.provisos.where), tuple(reader.provisos.only_for))
+    return Worked(
+        value, steps, (*notes, *reader.notes), tuple(reader.provisos.where), tuple(reader.provisos.only_for)
+    )
 
 
 def _many_pieces(value: object) -> tuple[str, ...]:

@@ -7,14 +7,22 @@ import sympy
 from sympy import S
 
 from probwork import limits
+from probwork.distributions.calculus.confirming import value_at
 from probwork.distributions.calculus.integrals import integral
 from probwork.distributions.calculus.isolating import bound_of, isolated, sides, slices
-from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region
+from probwork.distributions.calculus.regions import POSITIVE, ZERO, Condition, Interval, Region
 from probwork.distributions.calculus.signs import added, decided
 from probwork.distributions.calculus.sums import summation
-from probwork.distributions.calculus.symbols import Expr, Result, is_endless, is_whole, results_in
+from probwork.distributions.calculus.symbols import (
+    Expr,
+    Result,
+    is_continuous,
+    is_endless,
+    is_whole,
+    results_in,
+)
 from probwork.distributions.calculus.tidying import has_high_power
-from probwork.distributions.errors import Unsolved
+from probwork.distributions.errors import Unsolved, infinite_density
 from probwork.distributions.laws.continuous import Continuous, Flat
 from probwork.distributions.laws.law import Law
 from probwork.distributions.mass import Mass
@@ -73,28 +81,36 @@ class Elimination:
         return mass if used >= mass.laws.keys() else mass.without(*(mass.laws.keys() - used))
 
     def _advance(self, mass: Mass) -> Iterator[Mass | None]:
-        alone = [point for point in mass.points if len(self._free(point)) <= 1]
         if size := _absolute(mass):
             for side, needs in sides(size.args[0], mass.known):
                 yield replace(mass, weight=mass.weight.xreplace({size: side * size.args[0]})).where(needs)
-        elif alone:
-            yield from self._at_point(mass, alone[0])
+        elif (place := self._lone_point(mass)) is not None:
+            yield from self._at_point(mass, place)
         elif len(mass.laws) > 1 and (moved := centred(mass)) is not mass:
             yield moved
         elif len(mass.laws) > 1 and (found := merged(mass)):
             self.moves.append(found[1])
             yield found[0]
         elif mass.points:
-            yield from self._at_point(mass, mass.points[0])
+            yield from self._at_point(mass, 0)
         else:
             yield from self._eliminate(mass)
 
     def _free(self, formula: Expr) -> list[Result]:
         return [x for x in results_in(formula) if x != self.kept]
 
-    def _at_point(self, mass: Mass, point: Expr) -> Iterator[Mass | None]:
+    def _lone_point(self, mass: Mass) -> int | None:
+        """The place of an equation in one result. It may not pass one that it could follow from."""
+        earlier = set[Result]()
+        for place, point in enumerate(mass.points):
+            if len(free := self._free(point.gap)) <= 1 and earlier.isdisjoint(free):
+                return place
+            earlier.update(free)
+        return None
+
+    def _at_point(self, mass: Mass, place: int) -> Iterator[Mass | None]:
         """Meet a continuous equation: the density at each root, over the slope there."""
-        place = mass.points.index(point)
+        point, factor = mass.points[place]
         mass = replace(mass, points=mass.points[:place] + mass.points[place + 1 :])
         x = next((x for x in reversed(list(mass.laws)) if x in self._free(point) and not x.is_integer), None)
         if x is None:
@@ -109,6 +125,7 @@ class Elimination:
             ) is None:
                 continue
             if roots:
+                part = replace(part, weight=part.weight * factor)
                 yield from self._at_root(part, x, roots[0], point.diff(x).xreplace({x: roots[0]}))
             elif all(s.is_integer for f, signs in way if signs == ZERO for s in self._free(f)):
                 if self.kept in point.free_symbols:
@@ -117,14 +134,15 @@ class Elimination:
 
     def _at_root(self, mass: Mass, x: Result, root: Expr, slope: Expr) -> Iterator[Mass | None]:
         law = mass.laws[x]
-        inside = mass.where(law.support.conditions(root))
+        inside = mass.where([*law.support.conditions(root), *_room_beside(mass, x, root)])
         if inside is None or (part := inside.given({x: root})) is None:
             return
         if _is_thin(part):
             return
-        if slope == 0:
-            raise Unsolved("The density is infinite at this value.", mend="Condition on an interval instead.")
-        height = law.density(root)
+        if slope == 0 or (height := _height(law, root)) is None:
+            raise infinite_density()
+        if slope.has(sympy.zoo):
+            return
         self.moves.append(Move(x, law, root, root, S.One, height, scale=1 / slope))
         for side, needs in sides(slope, mass.known):
             if side:
@@ -144,7 +162,8 @@ class Elimination:
             yield from (at_value(mass, x, sympy.Integer(value)) for value in values)
             return
         for interval, region in slices(mass.region, x, mass.laws[x].support, mass.known):
-            yield self._over(mass, x, interval, region)
+            if (part := _with_length(region, x, interval, mass.known)) is not None:
+                yield self._over(mass, x, interval, part)
 
     def _over(self, mass: Mass, x: Result, interval: Interval, region: Region) -> Mass | None:
         law, rest = mass.laws[x], replace(mass.without(x), region=region)
@@ -159,6 +178,30 @@ class Elimination:
         where = tuple(c for c in region.conditions() if c not in mass.region.conditions())
         self.moves.append(Move(x, law, low, high, factor, value, where, scale, mass.widths > 0))
         return replace(rest, weight=value * decided(scale, known) if is_endless(value) else scale * value)
+
+
+def _with_length(region: Region, x: Result, interval: Interval, known: Region) -> Region | None:
+    """Without the values of counts that leave a continuous x one point, where its formulas may have no value."""
+    length = interval.high.value - interval.low.value
+    if x.is_integer or is_continuous(length) or not results_in(length) or length.has(S.Infinity):
+        return region
+    return region.meet([Condition(length, POSITIVE)], known)
+
+
+def _height(law: Law, at: Expr) -> Expr | None:
+    """The density at a point, if it is finite."""
+    x = sympy.Dummy(real=True)
+    return None if at.is_number and law.density(x).xreplace({x: at}).has(sympy.zoo) else law.density(at)
+
+
+def _room_beside(mass: Mass, x: Result, root: Expr) -> Iterator[Condition]:
+    """At a step of a floor, only the side that the step leads to has a density. It must be in the support."""
+    if any(y.is_integer and mass.laws.get(y) == Flat() for y in results_in(root)):
+        for formula, signs in mass.region.split(x)[0].conditions():
+            if sympy.expand(formula.xreplace({x: root})) == 0 and (side := mass.known.sign(formula.diff(x))):
+                direction = side * sum(signs)
+                if direction and not is_endless(end := mass.laws[x].ends[direction > 0]):
+                    yield Condition(direction * (end - root), POSITIVE)
 
 
 def _absolute(mass: Mass) -> Expr | None:
@@ -192,7 +235,7 @@ def at_value(mass: Mass, x: Result, value: Expr) -> Mass | None:
 def _expectation(factor: Expr, x: Result, law: Law, low: Expr, high: Expr, known: Region) -> Expr:
     """The sum or integral of factor × the law, by the law's own formulas where it has them."""
     if low == high:
-        return factor.xreplace({x: low}) * law.density(low)
+        return value_at(factor, x, low) * law.density(low)
     # A likelihood such as x^500 (1 - x)^400 is quicker to integrate whole than to multiply out.
     is_likelihood = (low, high) == (0, 1) and has_high_power(factor)
     if (low, high) == law.ends and factor.is_polynomial(x) and not is_likelihood:

@@ -3,10 +3,21 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
+
+from sympy import S
 
 from probwork.distributions.calculus.regions import EVERYWHERE, Condition, Region
 from probwork.distributions.calculus.symbols import Expr, Result
 from probwork.distributions.laws.law import Law
+
+
+class Point(NamedTuple):
+    """That a continuous formula is 0."""
+
+    gap: Expr
+    # What its density is multiplied by, at a kink.
+    factor: Expr = S.One
 
 
 @dataclass(frozen=True)
@@ -19,8 +30,8 @@ class Mass:
     # A result comes after any that its parameters mention.
     laws: Mapping[Result, Law] = field(default_factory=dict)
     region: Region = EVERYWHERE
-    # Continuous formulas that must be 0. Once met, each adds a density to the weight and 1 to `widths`.
-    points: tuple[Expr, ...] = ()
+    # Once met, each adds a density to the weight and 1 to `widths`, unless it follows from those before it.
+    points: tuple[Point, ...] = ()
     widths: int = 0
     # -1 while a case is being built that is to be taken away.
     sign: int = 1
@@ -48,9 +59,14 @@ class Mass:
             weight=self.weight.xreplace(values),
             laws={x: law.given(values) for x, law in self.laws.items() if x not in values},
             region=others,
-            points=tuple(point.xreplace(values) for point in self.points),
+            points=tuple(Point(gap.xreplace(values), factor) for gap, factor in self.points),
         )
         return changed.where(Condition(f.xreplace(values), signs) for f, signs in about.conditions())
+
+    def unknowns_of(self, x: Result) -> set[Expr]:
+        """The unknowns in a result's law, and in its bounds."""
+        symbols = self.laws[x].symbols.union(*(form.free_symbols for form in self.region.split(x)[0].bounds))
+        return {symbol for symbol in symbols if not isinstance(symbol, Result)}
 
     @cached_property
     def parents(self) -> frozenset[Expr]:
@@ -59,4 +75,4 @@ class Mass:
 
     @property
     def formulas(self) -> list[Expr]:
-        return [self.weight, *self.region.bounds, *self.points]
+        return [self.weight, *self.region.bounds, *(point.gap for point in self.points)]

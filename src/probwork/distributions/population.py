@@ -13,7 +13,9 @@ from probwork.answers import Step, Worked
 from probwork.distributions.calculus.regions import EVERYWHERE, SIGNS, Condition, Region
 from probwork.distributions.calculus.symbols import Expr, Result, in_order, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
+from probwork.distributions.conditioning import density_notes
 from probwork.distributions.eliminating import Elimination, Move, at_value, fewest_values, links
+from probwork.distributions.errors import infinite_density
 from probwork.distributions.laws.continuous import Flat
 from probwork.distributions.mass import Mass
 from probwork.distributions.merging import Merger, merged
@@ -81,6 +83,8 @@ class Reader:
     work: Callable[[Model, Measure], Worked]
     lists: bool = False
     provisos: Provisos = field(default_factory=Provisos)
+    # What the answer rests on, in order and once each.
+    notes: dict[str, None] = field(default_factory=dict)
 
     def assume(self, condition: Proviso) -> None:
         """Go on as if this holds of the unknowns, since the measure has no finite value where it does not."""
@@ -107,7 +111,9 @@ class Reader:
         check(risk for case in found for risk in case.risks)
         found = tuple(part for case in found for part in _value_by_value(case))
         sources = {source.symbol: source for source in lifted.events if isinstance(source, Source)}
-        return Population(event, found, self.known, sources, tuple(dict.fromkeys(steps)), self.provisos)
+        return Population(
+            event, found, self.known, sources, tuple(dict.fromkeys(steps)), self.provisos, self.notes
+        )
 
 
 def _value_by_value(case: Case) -> list[Case]:
@@ -140,6 +146,7 @@ class Population:
     steps: tuple[Step, ...]
     # The reader's own, to add to.
     provisos: Provisos
+    notes: dict[str, None]
 
     @cached_property
     def whole(self) -> Total:
@@ -150,7 +157,13 @@ class Population:
         """How many continuous values the event holds fixed, where it is most likely."""
         self.refuse_impossible()
         sizes = {0: S.One} if self.event == TRUE else self.whole.by_widths
-        return next(widths for widths, size in sizes.items() if not is_zero(size))
+        widths = next(widths for widths, size in sizes.items() if not is_zero(size))
+        if widths:
+            if sizes[widths] is S.Infinity or sizes[widths].has(S.ComplexInfinity):
+                raise infinite_density()
+            shares = (share for share in self.whole.shares if any(p.widths == widths for p in share.parts))
+            self.notes.update(dict.fromkeys(density_notes(self.event, [share.case for share in shares])))
+        return widths
 
     def refuse_impossible(self) -> None:
         if self.event != TRUE and all(map(is_zero, self.whole.by_widths.values())):

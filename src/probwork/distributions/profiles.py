@@ -28,7 +28,7 @@ from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Beta, Exponential, Flat, Gamma, Normal, Uniform
 from probwork.distributions.laws.discrete import Geometric, Poisson
 from probwork.distributions.laws.law import Law
-from probwork.distributions.mass import Mass
+from probwork.distributions.mass import Mass, Point
 from probwork.distributions.merging import Merger, centred, merged
 from probwork.distributions.population import Population
 from probwork.errors import NeedsValue
@@ -133,7 +133,7 @@ def _aimed(mass: Mass, t: Result, value: Expr) -> Mass | None:
     mass = replace(mass, laws={t: Flat(), **mass.laws})
     if t.is_integer:
         return mass.where([Condition(value - t, ZERO)])
-    return replace(mass, points=(*mass.points, value - t))
+    return replace(mass, points=(*mass.points, Point(value - t)))
 
 
 def _spans(mass: Mass, t: Result) -> Iterator[Piece]:

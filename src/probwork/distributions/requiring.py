@@ -9,12 +9,14 @@ import sympy
 from sympy import S
 
 from probwork import exact
+from probwork.distributions.above_axis import above_axis, not_negative, stated
+from probwork.distributions.calculus.isolating import slices
 from probwork.distributions.calculus.regions import NEGATIVE, Condition, Region
-from probwork.distributions.calculus.signs import SignNeeded
 from probwork.distributions.calculus.symbols import Expr, Result, is_endless, results_in
-from probwork.distributions.calculus.tidying import has_high_power, neat, piecewise
+from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Elimination, links
 from probwork.distributions.errors import Unsolved
+from probwork.distributions.finiteness import by_signs
 from probwork.distributions.laws import FAMILIES, broken
 from probwork.distributions.laws.continuous import Density, Flat
 from probwork.distributions.laws.law import spelt
@@ -38,6 +40,7 @@ from probwork.model.terms import (
     For,
     If,
     Let,
+    Repeat,
     Term,
     Trial,
     both,
@@ -49,6 +52,14 @@ from probwork.model.values import as_bag
 from probwork.source import Span
 
 
+class _Unstated(Apply):
+    """A truism that stands for a need which no fact can state. That is checked once its unknowns have values."""
+
+    @classmethod
+    def of(cls, unknowns: set[Expr]) -> "_Unstated":
+        return cls("=", (const(sympy.Add(*unknowns)),) * 2)
+
+
 class _WrongTotal(ProbworkError):
     pass
 
@@ -57,18 +68,28 @@ def required(reader: Reader, added: Program) -> Iterator[Fact]:
     for term, guard, span in _reached(added, TRUE):
         for trial, closed, reached in _trials(term, guard):
             with located(trial.span):
-                yield from (
-                    Fact(fact, trial.span or span) for fact in _of_trial(reader, trial, closed, reached)
-                )
+                for need in _of_trial(reader, trial, closed, reached):
+                    if need != TRUE:
+                        yield Fact(need, trial.span or span, is_partial=isinstance(need, _Unstated))
 
 
-def check_written_in(reader: Reader, terms: tuple[Term, ...]) -> None:
-    """A trial that is written inside a question must be sound too. No fact can be taken from it."""
+def written_in(reader: Reader, terms: tuple[Term, ...]) -> Iterator[Term]:
+    """What the trials inside a question require. It holds for that question alone."""
     for term in terms:
+        yield from _of_lengths(term)
         for trial, closed, guard in _trials(term, TRUE):
             with located(trial.span):
-                if trial.name in ("pmf", "density"):
-                    list(_of_trial(reader, trial, closed, guard))
+                needs = list(_of_trial(reader, trial, closed, guard))
+            yield from (either(negation(guard), need) for need in needs if not guard.is_random)
+
+
+def _of_lengths(term: Term, least: int = 0) -> Iterator[Term]:
+    """A list of n trials has a whole n, and needs an item to have a largest one."""
+    if isinstance(term, Repeat) and isinstance(term.times, Const) and term.times.unknowns:
+        yield from (Apply("whole", (term.times,)), Apply(">=", (term.times, const(least))))
+    needs_item = isinstance(term, Apply) and term.operation in ("min", "max", "mean")
+    for part in term.parts[: 1 if isinstance(term, If) else None]:
+        yield from _of_lengths(part, int(needs_item))
 
 
 def _of_trial(reader: Reader, trial: Trial, closed: Term, guard: Term) -> Iterator[Term]:
@@ -162,17 +183,16 @@ def _corners(formula: Expr, mass: Mass, bound: Expr) -> list[Expr]:
     return found
 
 
-def _steady_slope(formula: Expr, x: Expr) -> Expr | None:
-    """Its slope but for a constant multiplier, if that is a polynomial with no unknown in it."""
-    slope = sympy.factor_terms(formula.diff(x)).as_independent(x, as_Add=False)[1]
-    return slope if slope.free_symbols <= {x} and slope.is_polynomial(x) else None
-
-
 def _extremes(formula: Expr, x: Expr, low: Expr, high: Expr) -> list[Expr]:
     """The ends of a range, and any turning points in it that stay put whatever the unknowns are."""
-    slope = None if x.is_integer or low.free_symbols | high.free_symbols else _steady_slope(formula, x)
+    slope = sympy.factor_terms(formula.diff(x)).as_independent(x, as_Add=False)[1]
+    is_steady = (
+        slope.free_symbols == {x} and slope.is_polynomial(x) and not low.free_symbols | high.free_symbols
+    )
     turning = (
-        sympy.roots(slope, x, filter="R", cubics=False, quartics=False) if slope and slope.has(x) else ()
+        sympy.roots(slope, x, filter="R", cubics=False, quartics=False)
+        if is_steady and not x.is_integer
+        else ()
     )
     return [low, high, *(at for at in turning if low < at < high)]
 
@@ -186,7 +206,7 @@ def _of_pmf(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
     bag = If(guard, _inside(closed), const((0,))) if guard != TRUE else _inside(closed)
     if isinstance(bag, Const):
         counts = as_bag(bag.value).counts.values()
-        yield from (_not_negative(p) for p in counts if exact.unknowns_in(p))
+        yield from (not_negative(p) for p in counts if exact.unknowns_in(p))
     for total in dict.fromkeys(case.values[0] for case in reader.population(TRUE, (_sized(bag),)).cases):
         yield from _is_one(
             exact.to_sympy(total), "The probabilities of a `pmf` must add up to 1, and these add up to"
@@ -215,23 +235,22 @@ def _is_one(total: Expr, complaint: str) -> Iterator[Term]:
 
 
 def _of_density(reader: Reader, closed: Term, guard: Term) -> list[Term]:
-    try:
-        return list(_of_area(reader, closed, guard))
-    except SignNeeded as doubt:
-        if results_in(doubt.formula):
-            raise
-        # The area under r e^(-r x) is finite for one sign of r only, so being a density says which.
-        possible = []
-        for sign in "<>":
-            fact = Fact(Apply(sign, (const(doubt.formula), const(0))), closed.span)  # type: ignore[arg-type]
-            with suppress(_WrongTotal):
-                supposing = replace(reader, model=reader.model.with_facts([fact]))
-                possible.append([fact.term, *_of_density(supposing, closed, guard)])
-        if not possible:
-            raise _WrongTotal("The area under this density cannot be 1.") from doubt
-        if len(possible) > 1:
-            raise
-        return possible[0]
+    # The area under r e^(-r x) is finite for one sign of r only, so being a density says which.
+    def needs(supposing: Reader) -> list[Term] | None:
+        try:
+            return list(_of_area(supposing, closed, guard))
+        except _WrongTotal:
+            if supposing is reader:
+                raise
+            return None
+
+    if not (ways := list(by_signs(reader, needs))):
+        raise _WrongTotal("The area under this density cannot be 1.")
+    choices = [[*map(stated, signs), *found] for signs, found in ways]
+    if len(choices) == 1:
+        return choices[0]
+    more = [need for choice in choices for need in choice if isinstance(need, _Unstated)]
+    return [either(*(both(*choice) for choice in choices)), *more]
 
 
 def _of_area(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
@@ -250,8 +269,7 @@ def _of_area(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
         yield from _is_one(area, "The area under a density must be 1, and this one is")
         for case in cases:
             _check_sign(case, area, closed.span)
-            if not case.mass.region.bounds:
-                yield from _above_axis(case)
+            yield from _above_axis(case)
 
 
 def _own_results(case: Case) -> list[Result]:
@@ -293,32 +311,20 @@ def _check_sign(case: Case, area: Expr, span: Span | None) -> None:
 
 
 def _above_axis(case: Case) -> Iterator[Term]:
-    """What keeps a density from being negative at its ends and turning points."""
+    """What keeps a density from being negative, on the part of its range that is this case's."""
     x, known = case.values[0], case.mass.known
-    law = case.mass.laws[x]
-    curve = law.density(x)
-    is_factorable = curve.is_polynomial() and not has_high_power(curve)
-    factors = sympy.Mul.make_args(sympy.factor(curve) if is_factorable else sympy.factor_terms(curve))
-    # A factor that keeps one sign counts as that sign.
-    height = sympy.Mul(*(known.sign(part) or part if part.has(x) else part for part in factors))
-    is_bounded = not any(map(is_endless, law.ends))
-    places = [*_extremes(height, x, *law.ends), *[sum(law.ends) / 2] * is_bounded]
-    heights = [height.xreplace({x: at}) for at in places if not is_endless(at)]
-    if any(results_in(h) or not h.is_polynomial() or h.has(sympy.zoo, sympy.nan) for h in heights):
+    law, (own, others) = case.mass.laws[x], _split(case)
+    if not (unknowns := case.mass.unknowns_of(x)):
         return
-    yield from (_not_negative(each) for each in heights if each.free_symbols)
-    has_several_unknowns = len(height.free_symbols - {x}) > 1
-    if is_bounded and has_several_unknowns and height.is_polynomial(x) and _steady_slope(height, x) is None:
-        if sympy.degree(height, x) > 2:
-            raise Unsolved(
-                "It cannot be told for which values of its unknowns this density is never negative.",
-                mend="Put numbers in place of all but one of them.",
+    if others.bounds or len(_own_results(case)) > 1:
+        yield _Unstated.of(unknowns)
+        return
+    for (low, high), rest in slices(own, x, law.support, known):
+        if low.value != high.value:
+            needs = above_axis(
+                law.density(x), x, low.value, high.value, known.meet(rest.conditions()) or known
             )
-        # As a Bézier curve, a parabola dips below 0 only if its control point lies too far below.
-        first, last, middle = heights
-        control = sympy.expand(2 * middle - (first + last) / 2)
-        yield either(_not_negative(control), _not_negative(sympy.expand(first * last - control**2)))
-
-
-def _not_negative(number: Expr) -> Term:
-    return folded(Apply(">=", (const(exact.tidy(number)), const(0))))
+            elsewhere = [negation(stated(condition)) for condition in rest.conditions()]
+            is_plain = not any(map(results_in, rest.bounds))
+            yield from (either(*elsewhere, need) for need in needs.conditions if is_plain)
+            yield from [] if needs.is_enough and is_plain else [_Unstated.of(unknowns)]

@@ -83,4 +83,5 @@ def divisors(formula: sympy.Expr) -> Iterator[sympy.Expr]:
     """The polynomials that the formula divides by."""
     powers = sorted(formula.atoms(sympy.Pow), key=sympy.default_sort_key)
     bases = (power.base for power in powers if power.exp.is_negative and power.base.free_symbols)
-    yield from dict.fromkeys(factor for base in bases for factor in vanishing_factors(base))
+    outer = (base for base in bases if base.free_symbols <= formula.free_symbols)
+    yield from dict.fromkeys(factor for base in outer for factor in vanishing_factors(base))

@@ -53,6 +53,7 @@ class System:
         self.setting = setting = replace(setting, model=model)
         asked = questions[0] if questions else None
         self.parameters = Parameters(asked.value if isinstance(asked, Const) else None, is_solving)
+        self.parameters.is_weakened = any(fact.is_partial for fact in setting.facts)
         self.region = self.parameters.region
         stated = [(part, fact.span) for fact in setting.facts for part in conjuncts(fact.term)]
         self._stated = terms = [term for term, _ in stated]

@@ -55,6 +55,8 @@ class Fact:
     rests_on: tuple[Span, ...] = field(default=(), compare=False)
     # What to say if it is false by itself.
     remark: str = field(default="", compare=False)
+    # Whether it stands for more than it can state, so that bounds from it may be too wide.
+    is_partial: bool = False
     # Set if it only says that the trials for the cases of some events are independent of which case holds.
     is_by_cases: bool = field(default=False, compare=False)
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 import sympy
 
 from probwork import exact
+from probwork.errors import ProbworkError
 from probwork.exact import Number
 from probwork.model.evaluate import bound
 from probwork.model.provisos import solved_for_one
@@ -80,6 +81,10 @@ def edges(
     for unknown in sorted(unknowns, key=str):
         is_whole = Apply("whole", (const(unknown),)) in conditions
         for value in dict.fromkeys((*cuts((*conditions, *joins), unknown), *((0, 1) if is_whole else (0,)))):
-            rest = [bound(condition, {unknown: value}) for condition in conditions]
+            try:
+                rest = [bound(condition, {unknown: value}) for condition in conditions]
+            except ProbworkError:
+                # A condition that has no value there does not hold there.
+                continue
             if FALSE not in rest and (point := ordinary_point(rest, unknowns - {unknown})) is not None:
                 yield unknown, {**point, unknown: value}

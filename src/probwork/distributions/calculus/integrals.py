@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import sympy
 from sympy import S, oo
 
 from probwork import exact
+from probwork.distributions.calculus.confirming import candidate, limit, signed
 from probwork.distributions.calculus.isolating import slices
 from probwork.distributions.calculus.regions import (
     AT_LEAST,
@@ -18,10 +20,12 @@ from probwork.distributions.calculus.regions import (
     Region,
     strictly_between,
 )
-from probwork.distributions.calculus.signs import added, decided, square_root
-from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
+from probwork.distributions.calculus.signs import SignNeeded, added, decided, square_root
+from probwork.distributions.calculus.symbols import Expr, is_endless, results_in, unused_symbol
 from probwork.distributions.calculus.unevaluated import OpenIntegral
-from probwork.distributions.errors import Unsolved
+from probwork.distributions.errors import Divergent, Unsolved
+
+_UNUSABLE = (sympy.Integral, sympy.Piecewise, sympy.I, sympy.RootSum, sympy.polylog, sympy.asinh, sympy.acosh)
 
 
 @dataclass(frozen=True)
@@ -86,7 +90,7 @@ def integral(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr:
     if low == high:
         return S.Zero
     _refuse_poles(body, x, low, high, known)
-    for method in (_term_by_term, _by_substitution):
+    for method in (_term_by_term, _by_substitution, _as_beta):
         if (found := method(body, x, low, high, known)) is not None:
             return found
     scale, core = body.as_independent(x, as_Add=False)
@@ -100,16 +104,39 @@ def integral(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr:
 
 def _refuse_poles(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> None:
     """Both an antiderivative and a numerical rule would step over a division by 0 between the ends."""
-    divisors = {power.base for power in body.atoms(sympy.Pow) if power.exp.is_negative and power.base.has(x)}
+    if (found := pole(body, x, low, high, known)) is None:
+        return
+    divisor, where = found
+    is_divergent = _diverges_at(
+        divisor, body, x, known.meet(strictly_between(low, high).conditions(x)) or known
+    )
+    if is_divergent and where.bounds and not any(map(results_in, where.bounds)):
+        raise SignNeeded(where.conditions()[0].formula)
+    raise (Divergent if is_divergent else Unsolved)(
+        f"This divides by {exact.spell(divisor)}, which may come as near 0 as you like.",
+        mend="Such an expectation is infinite or has no value. Keep the divisor away from 0.",
+    )
+
+
+def _diverges_at(divisor: Expr, body: Expr, x: Expr, known: Region) -> bool:
+    """Whether the body surely has no finite area about a zero of the divisor."""
+    powers = body.as_independent(x, as_Add=False)[1].as_powers_dict()
+    is_pole = divisor.is_polynomial(x) and S(powers.pop(divisor, 0) + 1).is_nonpositive
+    return bool(is_pole) and all(0 not in known.signs(base**power) for base, power in powers.items())
+
+
+def pole(formula: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> tuple[Expr, Region] | None:
+    """A divisor that may be 0 between the ends, and where the other symbols then lie."""
+    divisors = {
+        power.base for power in formula.atoms(sympy.Pow) if power.exp.is_negative and power.base.has(x)
+    }
     inside = strictly_between(low, high)
     # A divisor within an inner integral was judged with that integral.
-    for divisor in sympy.ordered(each for each in divisors if each.free_symbols <= body.free_symbols):
+    for divisor in sympy.ordered(each for each in divisors if each.free_symbols <= formula.free_symbols):
         at_zero = EVERYWHERE.meet([Condition(divisor, ZERO)], known.meet(inside.conditions(x)) or known)
-        if at_zero and any(slices(at_zero, x, inside, known)):
-            raise Unsolved(
-                f"This divides by {exact.spell(divisor)}, which may come as near 0 as you like.",
-                mend="Such an expectation is infinite or has no value. Keep the divisor away from 0.",
-            )
+        for _, where in slices(at_zero, x, inside, known) if at_zero else ():
+            return divisor, where
+    return None
 
 
 def _term_by_term(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
@@ -133,8 +160,8 @@ def _term_by_term(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> 
             left.append(term)
         else:
             parts.append(found)
-    infinite = [is_endless(part) for part in parts]
-    if sum(infinite) > 1 or (any(infinite) and left):
+    infinite = set(filter(is_endless, parts))
+    if len(infinite) > 1 or (infinite and left):
         # Infinite terms may cancel, so the whole is taken together.
         parts, left = [], [body]
     if left and (found := _by_antiderivative(sympy.Add(*left), x, low, high, known)) is None:
@@ -142,30 +169,51 @@ def _term_by_term(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> 
     return added([*parts, found] if left else parts)
 
 
+def _as_beta(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    """A polynomial times powers of x − a and b − x, such as 1/√(x(3 − x)), stretched from (a, b) to (0, 1)."""
+    powers = [p for p in sympy.Mul.make_args(body) if p.is_Pow and p.base.has(x) and not p.exp.is_Integer]
+    bases = sympy.Mul(*(power.base for power in powers))
+    if bases.free_symbols != {x} or not bases.is_polynomial(x) or sympy.degree(bases, x) != 2:
+        return None
+    roots = sympy.Poly(bases, x).ground_roots()
+    if len(roots) != 2 or sorted(roots) == [0, 1] or any(power.exp.has(x) for power in powers):
+        return None
+    (a, b), u = sorted(roots), sympy.Dummy(positive=True)
+    changed = (body / sympy.Mul(*powers)).xreplace({x: a + (b - a) * u}) * (b - a)
+    for power in powers:
+        ends = (u if power.base.subs(x, a) == 0 else 1, 1 - u if power.base.subs(x, b) == 0 else 1)
+        scale = sympy.cancel(power.base.xreplace({x: a + (b - a) * u}) / sympy.Mul(*ends))
+        if not scale.is_positive:
+            return None
+        changed *= sympy.Mul(*(S(part) ** power.exp for part in (scale, *ends)))
+    return _term_by_term(changed, u, (low - a) / (b - a), (high - a) / (b - a), known)
+
+
 def _by_parts(factor: Expr, curve: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
     """The integral of factor × erf(a line), where the factor's own integral is elementary."""
     t = sympy.Dummy(real=True)
     shape = kernel(factor.xreplace({x: t}), t)
-    is_plain = curve.args[0].diff(x).is_number and shape.power.is_Integer and shape.power >= 0
+    is_plain = not curve.args[0].diff(x).has(x) and shape.power.is_Integer and shape.power >= 0
     area = _of_kernel(shape, t, S.Zero, x, known) if is_plain and not shape.copower else None
     is_bounded = not is_endless(low) and not is_endless(high)
     if area is None or area.has(sympy.erf, sympy.uppergamma) or (area.is_polynomial(x) and not is_bounded):
         return None
-    edges = sympy.Add(
-        *(
-            by * _limit(area, x, end, side) * curve.subs(x, end)
-            for by, end, side in ((1, high, "-"), (-1, low, "+"))
-        )
-    )
+    if (ends := _at_ends(area, x, low, high, known)) is None or any(map(is_endless, ends)):
+        return None
+    if (heights := _at_ends(curve, x, low, high, known)) is None:
+        return None
+    first, last = (end * height for end, height in zip(ends, heights, strict=True))
     rest = _term_by_term(area * curve.diff(x), x, low, high, known)
-    return None if rest is None or edges.has(oo, -oo, sympy.nan, sympy.Limit) else edges - rest
+    return None if rest is None else last - first - rest
 
 
 def _by_substitution(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
     if known.signs(high) <= AT_MOST:
         body, low, high = body.xreplace({x: -x}), -high, -low
     for u, forward, back, direction in _substitutions(body, x, known.signs(low) <= AT_LEAST):
-        first, last = [_limit(forward, x, low, "+"), _limit(forward, x, high, "-")][::direction]
+        if (ends := _at_ends(forward, x, low, high, known)) is None:
+            continue
+        first, last = ends[::direction]
         changed = sympy.expand_log(body.xreplace({x: back})) * back.diff(u) * direction
         if (found := _term_by_term(changed, u, first, last, known)) is not None:
             return found
@@ -224,11 +272,18 @@ def beta_share(a: Expr, b: Expr, x: Expr) -> Expr:
     return 1 - (1 - x) ** b if a == 1 else sympy.betainc_regularized(a, b, 0, x)
 
 
+def with_plain_shares(formula: Expr) -> Expr:
+    """sympy leaves the share below 0 or 1 standing when a value is put in."""
+    if not formula.has(sympy.betainc_regularized):
+        return formula
+    return formula.replace(sympy.betainc_regularized, lambda a, b, _, x: beta_share(a, b, x))
+
+
 def _of_kernel(shape: Kernel, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
     if shape.copower:
         is_share = shape.rest == 1 and known.signs(low) <= AT_LEAST and known.signs(high - 1) <= AT_MOST
         powers_at_zero = [shape.power] * (low == 0) + [shape.copower] * (high == 1)
-        if is_share and any((power + 1).is_nonpositive for power in powers_at_zero):
+        if is_share and any(_is_too_steep(power, known) for power in powers_at_zero):
             return oo * decided(shape.scale, known)
         return _beta(shape, low, high, known)
     if shape.rest != 1 or not shape.exponent.is_polynomial(x):
@@ -249,6 +304,11 @@ def _of_kernel(shape: Kernel, x: Expr, low: Expr, high: Expr, known: Region) -> 
     return area * (decided(shape.scale, known) if is_endless(area) else shape.scale)
 
 
+def _is_too_steep(power: Expr, known: Region) -> bool:
+    """Whether x^power has no finite area beside 0. An integral in other results may be left to stand."""
+    return known.signs(power + 1) <= AT_MOST if results_in(power) else decided(power + 1, known) <= 0
+
+
 def _power_curve(raised: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
     """The integral of x^(raised - 1)."""
     if low.is_extended_negative and raised.is_Integer and known.signs(high) <= AT_MOST:
@@ -258,6 +318,8 @@ def _power_curve(raised: Expr, low: Expr, high: Expr, known: Region) -> Expr | N
         return oo if low == 0 or high == oo else sympy.log(high) - sympy.log(low)
     if low == -oo or (high == oo and decided(raised, known) > 0) or (low == 0 and decided(raised, known) < 0):
         return None if low == -oo else oo
+    if high == oo and not results_in(low) and decided(low, known) < 0:
+        raise Divergent("This divides by a power of a result that may be 0.")
     return (
         sympy.Add(*(side * end**raised for side, end in ((1, high), (-1, low)) if end not in (0, oo)))
         / raised
@@ -289,7 +351,11 @@ def gamma_tail(shape: Expr, x: Expr) -> Expr:
 
 def _normal_curve(power: Expr, slope: Expr, curve: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
     """The integral of x^power e^(slope x - curve x²), by parts from the two powers before it."""
-    if not (power.is_Integer and power >= 0) or known.sign(curve) != 1:
+    if not (power.is_Integer and power >= 0):
+        return None
+    if (is_endless(low) or is_endless(high)) and not results_in(curve) and decided(curve, known) < 0:
+        return added([side * oo for side, end in ((1, high), ((-1) ** power, low)) if is_endless(end)])
+    if known.sign(curve) != 1:
         return None
     centre, width = sympy.cancel(slope / (2 * curve)), square_root(curve, known)
     ends = [(side, end) for side, end in ((1, high), (-1, low)) if not is_endless(end)]
@@ -305,25 +371,33 @@ def _by_antiderivative(body: Expr, x: Expr, low: Expr, high: Expr, known: Region
     """sympy's antiderivative, for the few kinds on which it is quick, and only if it passes a check."""
     if sympy.count_ops(body) > 60 or not _is_tame(body, x):
         return None
-    signed = {s: sympy.Dummy(positive=True) for s in body.free_symbols - {x} if known.signs(s) <= AT_LEAST}
     t = sympy.Dummy(positive=True) if known.signs(low) <= AT_LEAST else sympy.Dummy(real=True)
-    curve = body.xreplace({**signed, x: t})
-    area = sympy.integrate(sympy.factor(curve), t, meijerg=False, heurisch=False, conds="none")
-    if area.has(
-        sympy.Integral, sympy.Piecewise, sympy.I, sympy.RootSum, sympy.polylog, sympy.asinh, sympy.acosh
-    ):
+    there = {**signed(body.free_symbols - {x}, known), x: t}
+    curve = body.xreplace(there)
+    area = candidate(
+        lambda: sympy.integrate(sympy.factor(curve), t, meijerg=False, heurisch=False, conds="none")
+    )
+    if area is None or area.has(*_UNUSABLE) or candidate(partial(sympy.simplify, area.diff(t) - curve)) != 0:
         return None
-    if sympy.simplify(area.diff(t) - curve) != 0:
+    area = area.xreplace({stand_in: s for s, stand_in in there.items()})
+    # An antiderivative such as atan(1/x) has the right slope on each side of a jump.
+    if _may_jump(area, x, low, high, known) or (ends := _at_ends(area, x, low, high, known)) is None:
         return None
-    ends = [_limit(area, t, end.xreplace(signed), side) for end, side in ((high, "-"), (low, "+"))]
-    found = sympy.expand_log(added([ends[0], -ends[1]])).xreplace({dummy: s for s, dummy in signed.items()})
-    return None if found.has(sympy.nan, sympy.zoo, sympy.I, sympy.Limit, sympy.AccumBounds) else found
+    found = sympy.expand_log(added([ends[1], -ends[0]]).xreplace(there))
+    found = found.xreplace({stand_in: s for s, stand_in in there.items()})
+    return None if found.has(sympy.nan, sympy.zoo, sympy.I) else found
 
 
-def _limit(formula: Expr, x: Expr, end: Expr, side: str) -> Expr:
-    if not is_endless(end) and not (at := formula.subs(x, end)).has(sympy.nan, sympy.zoo, oo, -oo):
-        return at
-    return sympy.limit(formula, x, end, side)
+def _may_jump(area: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> bool:
+    try:
+        return pole(area, x, low, high, known) is not None
+    except Unsolved:
+        return True
+
+
+def _at_ends(formula: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> list[Expr] | None:
+    ends = [limit(formula, x, low, 1, known), limit(formula, x, high, -1, known)]
+    return None if None in ends else ends
 
 
 def _is_tame(body: Expr, x: Expr) -> bool:

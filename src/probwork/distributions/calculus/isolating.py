@@ -1,5 +1,6 @@
 """Solving conditions for one variable, and cutting a region into slices that bound it on each side."""
 
+import math
 from collections.abc import Iterator
 from itertools import pairwise, product
 from typing import TypeAlias
@@ -48,11 +49,12 @@ def isolated(formula: Expr, signs: Signs, x: Expr, known: Region) -> Ways:
     elif formula.is_polynomial(x):
         yield from _polynomial(sympy.Poly(formula, x), signs, known)
     else:
-        yield from _curved(formula, core, rest, signs, x, known)
+        yield from _curved(core, rest, signs, x, known)
 
 
-def _curved(formula: Expr, core: Expr, rest: Expr, signs: Signs, x: Expr, known: Region) -> Ways:
+def _curved(core: Expr, rest: Expr, signs: Signs, x: Expr, known: Region) -> Ways:
     """The same for `core + rest` when it is no polynomial."""
+    formula = core + rest
     if formula.is_rational_function(x):
         top, bottom = sympy.together(formula).as_numer_denom()
         for side in (1, -1):
@@ -65,8 +67,10 @@ def _curved(formula: Expr, core: Expr, rest: Expr, signs: Signs, x: Expr, known:
             yield from _together([*needs, unsigned], x, known)
     elif not core.is_Pow and (root := _square_root_in(core, x)):
         yield from _squared(formula, root, signs, x, known)
-    elif not isinstance(core, sympy.exp) and (power := _common_exponential(core, x)):
+    elif not isinstance(core, sympy.exp) and (power := common_exponential(core, x)):
         yield from _in_exponential(formula, power, signs, x, known)
+    elif not core.is_Pow and (degree := _common_root(core, x)):
+        yield from _in_root(formula, degree, signs, x, known)
     elif core.is_Mul and rest == 0:
         first, others = core.as_two_terms()
         for side, needs in sides(first, known):
@@ -111,7 +115,7 @@ def _together(conditions: list[Condition], x: Expr, known: Region) -> Ways:
         yield [condition for way in ways for condition in way]
 
 
-def _common_exponential(formula: Expr, x: Expr) -> Expr | None:
+def common_exponential(formula: Expr, x: Expr) -> Expr | None:
     """The e^(cx) in which the formula is a polynomial of low degree, as e^-x - e^-2x is in e^-x."""
     rates = [part.exp / x for part in formula.atoms(sympy.exp) if x in part.free_symbols]
     if not rates or not all(rate.is_Rational for rate in rates):
@@ -129,6 +133,21 @@ def _in_exponential(formula: Expr, power: Expr, signs: Signs, x: Expr, known: Re
         raise _no_method(formula, x)
     for way in isolated(in_u, signs, u, known):
         yield from _together([Condition(f.xreplace({u: power}), each) for f, each in way], x, known)
+
+
+def _common_root(formula: Expr, x: Expr) -> int | None:
+    """The n for which the formula is a ratio of polynomials in the n-th root of x."""
+    powers = [part.exp for part in formula.atoms(sympy.Pow) if part.base == x and part.exp.is_Rational]
+    n, u = math.lcm(*(power.q for power in powers)), sympy.Dummy(positive=True)
+    return n if 1 < n <= _HIGHEST_DEGREE and formula.xreplace({x: u**n}).is_rational_function(u) else None
+
+
+def _in_root(formula: Expr, n: int, signs: Signs, x: Expr, known: Region) -> Ways:
+    u = sympy.Dummy(positive=True)
+    for way in isolated(formula.xreplace({x: u**n}), signs, u, known):
+        yield from _together(
+            [Condition(f.xreplace({u: sympy.root(x, n)}), each) for f, each in way], x, known
+        )
 
 
 def _no_method(formula: Expr, x: Expr) -> Unsolved:

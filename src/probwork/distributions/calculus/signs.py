@@ -11,18 +11,18 @@ from probwork.errors import NeedsValue, Undefined
 class SignNeeded(NeedsValue):
     """A sum or an integral that may be infinite, by the sign of a formula in unknowns."""
 
-    formula: Expr
+    def __init__(self, formula: Expr) -> None:
+        text = exact.spell(formula)
+        super().__init__(
+            f"The answer depends on the sign of {text}.", mend=f"State `{text} > 0` or `{text} < 0`."
+        )
+        self.formula = formula
 
 
 def decided(formula: Expr, known: Region) -> int:
     """The sign that a method needs to know, or an error that asks for it."""
     if (sign := known.sign(formula)) is None:
-        text = exact.spell(formula)
-        error = SignNeeded(
-            f"The answer depends on the sign of {text}.", mend=f"State `{text} > 0` or `{text} < 0`."
-        )
-        error.formula = formula
-        raise error
+        raise SignNeeded(formula)
     return sign
 
 

@@ -3,13 +3,15 @@
 import sympy
 from sympy import S, oo
 
-from probwork import limits
+from probwork import exact, limits
+from probwork.distributions.calculus.confirming import candidate, limit, samples, value_at
 from probwork.distributions.calculus.integrals import multiplied_out
 from probwork.distributions.calculus.regions import Region
 from probwork.distributions.calculus.signs import added, decided
 from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
 from probwork.distributions.calculus.unevaluated import OpenSum
-from probwork.distributions.errors import Unsolved
+from probwork.distributions.errors import Divergent, Unsolved
+from probwork.errors import ProbworkError
 
 _CHECKED_DIGITS = 25
 
@@ -20,15 +22,36 @@ def summation(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr
         return scale * summation(body.xreplace({k: -k}), k, -high, oo, known)
     if (high - low).is_Integer:
         limits.FORMULA_TERMS.check(high - low, "This sum")
-        return scale * sympy.Add(*(body.xreplace({k: low + step}) for step in range(high - low + 1)))
+        return scale * sympy.Add(*(value_at(body, k, low + step) for step in range(high - low + 1)))
     parts = [_closed(term, k, low, high, known) for term in multiplied_out(_as_factorials(body, k), k)]
-    if oo in parts and -oo in parts:
-        raise Unsolved("This sum has infinite parts of both signs.", mend="Ask for its terms one at a time.")
     if None not in parts:
+        if oo in parts and -oo in parts:
+            raise Unsolved(
+                "This sum has infinite parts of both signs.", mend="Ask for its terms one at a time."
+            )
         found = added(parts)
         return found * decided(scale, known) if is_endless(found) else scale * found
+    if (found := _telescoped(body, k, low, high, known)) is not None:
+        return scale * found
     index = unused_symbol("kjim", body.xreplace({k: sympy.Dummy()}), low, high)
-    return scale * _by_sympy(OpenSum(body.xreplace({k: index}), (index, low, high)))
+    return scale * _by_sympy(OpenSum(body.xreplace({k: index}), (index, low, high)), known)
+
+
+def _telescoped(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    """The sum of F(k + 1) − F(k), as the chance of each value of a floor is."""
+
+    def plain(term: Expr) -> Expr:
+        return sympy.factor_terms(sympy.expand(term, power_exp=False, power_base=False))
+
+    terms = set(map(plain, sympy.Add.make_args(sympy.Add(*multiplied_out(body, k)))))
+    later = {term: plain(-term.xreplace({k: k + 1})) for term in terms}
+    firsts = [term for term in terms if later[term] in terms]
+    if 2 * len(firsts) != len(terms) or {*firsts, *map(later.get, firsts)} != terms:
+        return None
+    t = sympy.Dummy(real=True)
+    curve = -sympy.Add(*firsts).xreplace({k: t})
+    first, last = limit(curve, t, low, 1, known), limit(curve, t, high + 1, -1, known)
+    return None if first is None or last is None else added([last, -first])
 
 
 def _as_factorials(body: Expr, k: Expr) -> Expr:
@@ -52,10 +75,12 @@ def _closed(term: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr |
         head = summation(polynomial * ratio**k / sympy.factorial(k + shift), k, -shift, low - 1, known)
         whole = _exponential_series(polynomial.xreplace({k: k - shift}), k, ratio) / ratio**shift
         return scale * (whole - head)
-    if high == oo and (decided(ratio - 1, known) >= 0 or decided(ratio + 1, known) <= 0):
-        return oo * decided(scale * sympy.LC(polynomial, k), known) if known.sign(ratio) == 1 else None
+    if high == oo and decided(ratio - 1, known) >= 0:
+        return oo * decided(scale * sympy.LC(polynomial, k), known)
+    if high == oo and known.sign(ratio) != 1 and decided(ratio + 1, known) <= 0:
+        raise Divergent("This sum has no value: its terms change sign and do not shrink.")
     if ratio == 1:
-        return scale * sympy.summation(polynomial, (k, low, high))
+        return scale * _polynomial_series(polynomial, k, low, high)
     beyond = 0 if high == oo else _geometric_series(polynomial, k, ratio, high + 1)
     return scale * (_geometric_series(polynomial, k, ratio, low) - beyond)
 
@@ -96,6 +121,15 @@ def _differences(polynomial: Expr, k: Expr) -> list[Expr]:
     return found
 
 
+def _polynomial_series(polynomial: Expr, k: Expr, low: Expr, high: Expr) -> Expr:
+    """The sum of C(k, n) over k below m is C(m, n + 1)."""
+    terms = (
+        by * (sympy.ff(high + 1, n) - sympy.ff(low, n)) / sympy.factorial(n)
+        for n, by in enumerate(_differences(polynomial, k), 1)
+    )
+    return sympy.expand(sympy.Add(*terms))
+
+
 def _exponential_series(polynomial: Expr, k: Expr, ratio: Expr) -> Expr:
     terms = (by * ratio**n / sympy.factorial(n) for n, by in enumerate(_differences(polynomial, k)))
     return sympy.exp(ratio) * sympy.Add(*terms)
@@ -108,7 +142,7 @@ def _geometric_series(polynomial: Expr, k: Expr, ratio: Expr, start: Expr) -> Ex
     )
 
 
-def _by_sympy(series: OpenSum) -> Expr:
+def _by_sympy(series: OpenSum, known: Region) -> Expr:
     """sympy's closed form for a hypergeometric series, if it is elementary and its digits agree."""
     body, *inner, (k, low, high) = series.args
     is_plain = all(isinstance(part, sympy.factorial | sympy.exp) for part in body.atoms(sympy.Function))
@@ -122,14 +156,37 @@ def _by_sympy(series: OpenSum) -> Expr:
         return series
     if inner or body.has(sympy.Sum, sympy.Integral) or not body.is_hypergeometric(k):
         return series
-    found = sympy.summation(body, (k, low, high)).rewrite(sympy.cosh, sympy.sinh, sympy.exp)
-    if found == oo:
-        return found
-    if found.has(sympy.Sum) or not all(
-        isinstance(f, sympy.exp | sympy.log) for f in found.atoms(sympy.Function)
-    ):
+    if (side := _divergence(body, k, low)) is not None:
+        return side * oo
+    found = candidate(
+        lambda: sympy.summation(body, (k, low, high)).rewrite(sympy.cosh, sympy.sinh, sympy.exp)
+    )
+    if found is None or found.has(sympy.Sum, oo, -oo, sympy.nan, sympy.zoo, sympy.I):
         return series
-    unknowns = sorted(series.free_symbols, key=str)
-    sample = {unknown: sympy.Rational(3, 7 + place) for place, unknown in enumerate(unknowns)}
-    ours, theirs = (side.xreplace(sample).evalf(_CHECKED_DIGITS + 5) for side in (series, found))
-    return sympy.expand(found) if abs(ours - theirs) * 10**_CHECKED_DIGITS < abs(ours) else series
+    if not all(isinstance(f, sympy.exp | sympy.log) for f in found.atoms(sympy.Function)):
+        return series
+    points = samples(series.free_symbols, known)
+    is_confirmed = points and all(_digits_agree(series.xreplace(at), found.xreplace(at)) for at in points)
+    return sympy.expand(found) if is_confirmed else series
+
+
+def _divergence(term: Expr, k: Expr, low: Expr) -> int | None:
+    """The sign of a hypergeometric series that is infinite, by Gauss's test on the ratio of its terms."""
+    ratio = sympy.hypersimp(term, k)
+    top, bottom = (sympy.Poly(part, k) for part in ratio.as_numer_denom())
+    if not all(by.is_Rational for part in (top, bottom) for by in part.coeffs()):
+        return None
+    # The terms are at least as large as those of the harmonic series, whose ratio is k/(k + 1).
+    excess = (top * (k + 1) - bottom * k) * sympy.sign(bottom.LC())
+    if top.LC() * bottom.LC() < 0 or (excess.LC() < 0 and excess.degree() >= bottom.degree()):
+        return None
+    settled = max([low, *(sympy.ceiling(root) + 1 for root in (top * bottom).real_roots())])
+    return exact.sign(far) if (far := term.xreplace({k: settled})).is_number else None
+
+
+def _digits_agree(series: Expr, closed: Expr) -> bool:
+    try:
+        ours, theirs = (side.evalf(_CHECKED_DIGITS + 5) for side in (series, closed))
+    except ProbworkError:
+        return False
+    return bool(theirs.is_real and abs(ours - theirs) * 10**_CHECKED_DIGITS < abs(ours))

@@ -32,6 +32,10 @@ def results_in(formula: Expr) -> list[Result]:
     return in_order(symbol for symbol in formula.free_symbols if isinstance(symbol, Result))
 
 
+def is_continuous(formula: Expr) -> bool:
+    return any(not symbol.is_integer for symbol in results_in(exact.to_sympy(formula)))
+
+
 def unused_symbol(letters: str, *formulas: Expr) -> Expr:
     """A plain symbol whose name none of these formulas has."""
     taken = {symbol.name for formula in formulas for symbol in formula.atoms(sympy.Symbol)}

@@ -9,6 +9,7 @@ import sympy
 from sympy import oo
 
 from probwork import exact
+from probwork.distributions.calculus.integrals import with_plain_shares
 from probwork.distributions.calculus.isolating import slices
 from probwork.distributions.calculus.regions import End, Interval, Region, compare, strictly_between
 from probwork.distributions.calculus.signs import added
@@ -35,6 +36,7 @@ def neat(formula: Expr) -> Expr:
     formula = sympy.piecewise_fold(formula) if formula.has(sympy.Piecewise) else formula
     if formula.is_Piecewise:
         return sympy.Piecewise(*((neat(part), condition) for part, condition in formula.args))
+    formula = with_plain_shares(formula)
     if has_high_power(formula):
         return formula
     formula = (

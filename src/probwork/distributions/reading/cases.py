@@ -1,8 +1,9 @@
 """The cases of a program: one for each finite outcome and each way that its comparisons can go."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cmp_to_key
+from functools import cmp_to_key, partial
 from typing import TypeVar
 
 import sympy
@@ -13,6 +14,7 @@ from probwork.distributions.calculus.regions import (
     ANY,
     AT_LEAST,
     AT_MOST,
+    EVERYWHERE,
     NEGATIVE,
     POSITIVE,
     SIGNS,
@@ -21,11 +23,20 @@ from probwork.distributions.calculus.regions import (
     Region,
     Signs,
 )
-from probwork.distributions.calculus.symbols import Expr, Result, is_endless, is_whole, result, results_in
+from probwork.distributions.calculus.symbols import (
+    Expr,
+    Result,
+    is_continuous,
+    is_endless,
+    is_whole,
+    result,
+    results_in,
+)
 from probwork.distributions.laws import FAMILIES, POOLS, broken
 from probwork.distributions.laws.continuous import Density, Flat
 from probwork.distributions.laws.law import Law, Need
-from probwork.distributions.mass import Mass
+from probwork.distributions.mass import Mass, Point
+from probwork.distributions.reading.kinks import Piece, kink_factor, tie
 from probwork.distributions.reading.lifting import (
     FALLIBLE,
     FORMULAS,
@@ -39,7 +50,7 @@ from probwork.errors import ProbworkError, located
 from probwork.model.describe import describe
 from probwork.model.evaluate import Outcome, evaluate
 from probwork.model.operations import OPERATIONS
-from probwork.model.terms import Apply, Const, If, Term, negation, separate, unknowns_in
+from probwork.model.terms import Apply, Const, If, Term, const, negation, separate, unknowns_in
 from probwork.model.values import Value, as_list, spell
 
 Way = TypeVar("Way")
@@ -55,6 +66,8 @@ class Case:
     values: tuple[Value, ...]
     # Where a parameter would be out of range, with the error if that has any probability.
     risks: tuple[tuple[Mass, ProbworkError], ...]
+    # The continuous equations that hold in it.
+    equations: tuple[Apply, ...] = ()
 
 
 def cases(lifted: Lifted, known: Region) -> Iterator[Case]:
@@ -108,6 +121,9 @@ class _Path:
     mass: Mass
     made: int = 0
     is_insisting: bool = False
+    equations: list[Apply] = field(default_factory=list)
+    # How many of the last points are there only to be taken away.
+    denied: int = 0
     risks: list[tuple[Mass, ProbworkError]] = field(default_factory=list)
     # A list of random length may be empty. That is a fault only where its largest, say, is read.
     faults_on_reading: dict[Expr, tuple[Condition, ProbworkError]] = field(default_factory=dict)
@@ -123,7 +139,7 @@ class _Path:
             return None
         sign, chance = self.mass.sign, self.mass.weight.xreplace(weights)
         mass = replace(self.mass, weight=sign * chance)
-        return Case(_label(self.outcome), chance, mass, values, tuple(self.risks))
+        return Case(_label(self.outcome), chance, mass, values, tuple(self.risks), tuple(self.equations))
 
     def _insist(self, event: Term) -> bool:
         """Whether a condition holds. A comparison's other ways are of no use, so they are not kept."""
@@ -171,13 +187,18 @@ class _Path:
             error = ProbworkError(
                 "A density cannot be negative, and this one is in places.", source.trial.span
             )
-            self._forbid(Condition(parameters[0], NEGATIVE), error)
+            # Where its range has unknowns, facts see to its sign.
+            if not self.mass.unknowns_of(x):
+                self._forbid(Condition(parameters[0], NEGATIVE), error)
             parameters[0] = sympy.Lambda(x, parameters[0])
         law: Law = FAMILIES[name].law(*parameters)
         if source.pool:
             count, place = self._count(source.pool[0]), map(self._number, source.pool[1:])
             law = POOLS[source.trial.name](count, law, *place)
             if source.trial.name != "sum":
+                if not results_in(count):
+                    known = self.mass.known.meet([Condition(count - 1, AT_LEAST)])
+                    self.mass = replace(self.mass, known=known or self.mass.known)
                 message = f"This list may be empty, and then it has no {source.trial.name}."
                 error = ProbworkError(
                     message, source.trial.span, "Say what happens then, with `if … then … else`."
@@ -208,10 +229,10 @@ class _Path:
         formula, signs = condition
         if not formula.free_symbols and exact.sign(formula) in signs:
             raise error
-        if 0 in signs and _is_continuous(formula):
+        if 0 in signs and is_continuous(formula):
             # It is 0 with a probability only through a factor that is a count, as in N × X.
             for factor in sympy.Mul.make_args(sympy.factor_terms(formula)):
-                if not _is_continuous(factor):
+                if not is_continuous(factor):
                     self._forbid(Condition(factor, ZERO), error)
             signs -= ZERO
         is_ours = results_in(formula) and not (has_facts and formula.free_symbols - set(results_in(formula)))
@@ -240,7 +261,8 @@ class _Path:
         with located(term.span):
             if term.operation in FALLIBLE and is_symbolic(term):
                 self._check_domain(term, *map(exact.to_sympy, operands))
-            if not unknowns_in(tuple(operands)) or _passes(term.operation, operands):
+            is_tie = term.operation == "=" and is_symbolic(term) and tie(self.mass.region) is not None
+            if not is_tie and (not unknowns_in(tuple(operands)) or _passes(term.operation, operands)):
                 return OPERATIONS[term.operation](*operands)
             return self._decide(term, *operands)
 
@@ -264,19 +286,19 @@ class _Path:
     def _decide(self, term: Apply, first: Value, second: Value = None) -> Value:
         match term.operation:
             case "=":
-                return self._equal(first, second)
+                return self._equal(term, first, second)
             case "<" | "<=" | ">" | ">=" if exact.is_number(first) and exact.is_number(second):
                 return self._holds(first - second, SIGNS[term.operation])
             case "in":
-                return self._member(first, as_list(second))
+                return self._member(term, first, as_list(second))
             case "abs":
                 return first if self._holds(first, AT_LEAST) else -first
             case "floor" | "ceil":
                 return self._floor(first) if term.operation == "floor" else -self._floor(-first)
             case "mod" if not unknowns_in(second):
                 return first - second * self._floor(exact.divide(first, second))
-            case "even" | "odd" if not _is_continuous(first):
-                return self._equal(first - 2 * self._floor(first / 2), int(term.operation == "odd"))
+            case "even" | "odd" if not is_continuous(first):
+                return self._equal(term, first - 2 * self._floor(first / 2), int(term.operation == "odd"))
             case "min" | "max":
                 return self._extreme(NEGATIVE if term.operation == "min" else POSITIVE, as_list(first))
             case "sort" | "highest" | "lowest":
@@ -302,30 +324,57 @@ class _Path:
             return ranked
         return tuple(ranked[place] for place in OPERATIONS[operation](tuple(range(len(items))), k))
 
-    def _member(self, item: Value, members: tuple[Value, ...]) -> bool:
+    def _member(self, term: Apply, item: Value, members: tuple[Value, ...]) -> bool:
         if members and all(type(member) is int for member in members) and exact.to_sympy(item).is_integer:
             first, last = min(members), max(members)
             if len(set(members)) == last - first + 1:
                 return self._holds(item - first, AT_LEAST) and self._holds(last - item, AT_LEAST)
-        return any(self._equal(item, member) for member in members)
+        return any(self._equal(term, item, member) for member in members)
 
-    def _equal(self, left: Value, right: Value) -> bool:
+    def _equal(self, term: Apply, left: Value, right: Value) -> bool:
         if isinstance(left, tuple) and isinstance(right, tuple):
-            return len(left) == len(right) and all(map(self._equal, left, right))
+            return len(left) == len(right) and all(map(partial(self._equal, term), left, right))
         if not (exact.is_number(left) and exact.is_number(right)):
             return bool(OPERATIONS["="](left, right))
         gap = exact.to_sympy(exact.tidy(left - right))
-        if not _is_continuous(gap):
-            ways = [
-                (signs == ZERO, self.mass.where([Condition(gap, signs)]))
-                for signs in (ZERO, NEGATIVE, POSITIVE)
-            ]
-            return self._choose(ways)
-        if gap in self.mass.points or -gap in self.mass.points:
+        pieces = partial(self._pieces, term, left, right)
+        if is_continuous(gap):
+            factor = kink_factor(gap, self.mass, pieces)
+            return self._at_point(term, Point(gap, S.One if factor is None else factor))
+        if gap == 0 and (edge := tie(self.mass.region)) and (factor := kink_factor(edge, self.mass, pieces)):
+            return self._at_point(term, Point(edge, factor))
+        ways = [
+            (signs == ZERO, self.mass.where([Condition(gap, signs)])) for signs in (ZERO, NEGATIVE, POSITIVE)
+        ]
+        return self._choose(ways)
+
+    def _at_point(self, term: Apply, point: Point) -> bool:
+        points = self.mass.points
+        if any(other.gap in (point.gap, -point.gap) for other in points):
             return True
+        held = len(points) - self.denied
+        # The first equation sets the scale of any that says the same, so those that hold come first.
+        at = replace(self.mass, points=(*points[:held], point, *points[held:]))
         # Not being at a point is being anywhere, less being at it.
-        at = replace(self.mass, points=(*self.mass.points, gap))
-        return self._choose([(True, at), (False, self.mass), (False, replace(at, sign=-at.sign))])
+        less = replace(self.mass, points=(*points, point), sign=-self.mass.sign)
+        holds = self._choose([(True, at), (False, self.mass), (False, less)])
+        self.denied += self.mass is less
+        self.equations += [term] if holds else []
+        return holds
+
+    def _pieces(self, term: Apply, left: Value, right: Value) -> list[Piece]:
+        """The gap of an equation on every path through its two sides, whatever has been chosen so far."""
+        if term.operation == "in":
+            term = Apply("=", (term.operands[0], const(right)))
+        pieces, waiting = list[Piece](), list[list[int]]([[]])
+        while waiting:
+            path = _Path(self.outcome, waiting.pop(), waiting, replace(self.mass, region=EVERYWHERE))
+            with suppress(_DeadEnd):
+                sides = [path.value(side) for side in term.operands]
+                if not all(map(exact.is_number, sides)):
+                    return [Piece(exact.to_sympy(left - right), EVERYWHERE)]
+                pieces.append(Piece(exact.to_sympy(sides[0] - sides[1]), path.mass.region))
+        return pieces
 
     def _holds(self, formula: Value, signs: Signs) -> bool:
         gap = exact.to_sympy(exact.tidy(formula))
@@ -367,7 +416,3 @@ def _passes(operation: str, operands: list[Value]) -> bool:
     return (operation in _PASSING and not (operation == "index" and has_result)) or (
         not has_result and operation not in SIGNS
     )
-
-
-def _is_continuous(formula: Expr) -> bool:
-    return any(not symbol.is_integer for symbol in results_in(exact.to_sympy(formula)))
