@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from probwork.locking import one_thread_at_a_time
+
 if TYPE_CHECKING:
     from probwork.answers import Answer
     from probwork.errors import ProbworkError
@@ -35,6 +37,7 @@ _HOMES = {
 }
 
 
+@one_thread_at_a_time
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'probwork' has no attribute {name!r}")

@@ -8,6 +8,7 @@ from typing import Any
 from probwork.answers import Answer
 from probwork.answers.figures import Figure
 from probwork.errors import ProbworkError, listing
+from probwork.locking import one_thread_at_a_time
 from probwork.render.export import html_fragment
 from probwork.render.lines import error_text, plain
 from probwork.repl.commands import COMMANDS, Outcome, obey
@@ -29,6 +30,7 @@ class _Cells:
         self._cell = ""
         shell.events.register("pre_run_cell", self._note_cell)
 
+    @one_thread_at_a_time
     def prob(self, line: str, cell: str | None = None) -> None:
         """Solve probwork statements. `%%prob --brief` leaves out the steps, and `%prob :help` says more."""
         is_brief = line.split()[:1] == ["--brief"]

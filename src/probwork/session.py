@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from probwork.answers import Answer
 from probwork.errors import ProbworkError, located
 from probwork.faults import own_faults
+from probwork.locking import one_thread_at_a_time
 from probwork.model.model import Model
 from probwork.model.resolving import NotDefined
 from probwork.questions import answer_question, state
@@ -39,6 +40,7 @@ class Session:
         self._before_parts: State | None = None
         self._next_line = 1
 
+    @one_thread_at_a_time
     def run(self, text: str) -> list[Answer]:
         """The answers to the questions in the text.
 
@@ -59,6 +61,7 @@ class Session:
         self._before_parts = self._before_parts and State(self._before_parts.model)
         return sorted([*answers, *unreported.values()], key=lambda answer: answer.line)
 
+    @one_thread_at_a_time
     def execute(self, entry: Entry) -> Result:
         """Carry out one statement."""
         try:

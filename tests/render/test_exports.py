@@ -145,6 +145,14 @@ def test_markdown_keeps_names_as_text(everything):
     assert len([ElementTree.fromstring(base64.b64decode(each)) for each in pictures]) == 10
 
 
+def test_markdown_keeps_its_latex_where_github_leaves_it_alone(everything):
+    page = MarkdownIt("commonmark").enable("table").render(export(everything, ".md"))
+    assert all(escape in page for escape in (r"\%", r"\,", r"\_", "\\\\\n"))
+    # GitHub sees no mathematics straight after a letter, a digit or most signs.
+    prose = re.sub(r"(?<=[\s(>])\$<code>.*?</code>\$(?!\w)|<pre>.*?</pre>", "", page, flags=re.S)
+    assert "$" not in re.sub(r'<code>.*?</code>|<span>\$</span>|alt="[^"]*"', "", prose)
+
+
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_each_format_has_the_facts_and_the_terminals_steps(suffix):
     *_, answer = found = results(DISEASE + "ask P(D | pos)")

@@ -7,6 +7,7 @@ from typing import Any
 from probwork import exact
 from probwork.answers.steps import Step, Steps
 from probwork.errors import ProbworkError
+from probwork.locking import one_thread_at_a_time
 from probwork.source import Span
 
 
@@ -22,6 +23,7 @@ class Status(StrEnum):
     CHECKED = "checked"
     ERROR = "error"
 
+    @one_thread_at_a_time
     def __repr__(self) -> str:
         return repr(self.value)
 
@@ -89,23 +91,30 @@ class Answer:
         return (said,) if self.assuming else ()
 
     @property
+    @one_thread_at_a_time
     def decimal(self) -> float | None:
-        """The value as a float, for display. None if it is not a finite number."""
+        """The nearest float, for display: infinite or 0 past a float's range. None if there is no finite number."""
         if not exact.is_number(self.value) or exact.unknowns_in(self.value) or self.value.is_infinite:
             return None
-        return float(exact.significant(exact.tidy(self.value), 20))
+        try:
+            return exact.nearest_float(self.value)
+        except ProbworkError:
+            return None
 
+    @one_thread_at_a_time
     def __str__(self) -> str:
         from probwork.render.lines import plain
         from probwork.render.text import answer_text
 
         return plain(answer_text(self))
 
+    @one_thread_at_a_time
     def __repr__(self) -> str:
         from probwork.render.text import headline
 
         return f"<Answer {self.status}: {headline(self)}>"
 
+    @one_thread_at_a_time
     def _repr_html_(self) -> str:
         from probwork.render.export import html_fragment
 

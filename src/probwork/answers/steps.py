@@ -7,6 +7,7 @@ from typing import TypeAlias
 from probwork import exact
 from probwork.answers.maths import Known, Math, Num, Spelling
 from probwork.exact import Number
+from probwork.locking import one_thread_at_a_time
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Equation:
     spelling: Spelling = field(default=Num, compare=False)
 
     @cached_property
+    @one_thread_at_a_time
     def result(self) -> Number:
         return exact.simplest(self.formula.value)
 
@@ -61,7 +63,7 @@ class Grid:
 Line: TypeAlias = Chain | Equation | Note | Grid
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Step:
     """`rule` is a stable name for programs, such as "bayes". `title` is what a student reads."""
 
@@ -69,19 +71,25 @@ class Step:
     title: str
     lines: tuple[Line, ...] = ()
 
+    @one_thread_at_a_time
     def __str__(self) -> str:
         return str(Steps((self,)))
+
+    def __repr__(self) -> str:
+        return f"<Step {self.rule}: {self.title}>"
 
 
 class Steps(tuple[Step, ...]):
     """The steps of an answer, which print as they do in the terminal."""
 
+    @one_thread_at_a_time
     def __str__(self) -> str:
         from probwork.render.lines import plain
         from probwork.render.text import steps_text
 
         return plain(steps_text(self))
 
+    @one_thread_at_a_time
     def _repr_html_(self) -> str:
         from probwork.render.export import html_fragment
 

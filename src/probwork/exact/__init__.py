@@ -25,7 +25,7 @@ from probwork.exact.numbers import (
     unknowns_in,
     whole,
 )
-from probwork.exact.rounding import decimal, round_half_up, significant
+from probwork.exact.rounding import decimal, has_digits, nearest_float, round_half_up, significant
 from probwork.exact.spelling import spell, spell_for_sympy
 
 __all__ = [
@@ -40,9 +40,11 @@ __all__ = [
     "exp",
     "factorial",
     "floor",
+    "has_digits",
     "is_number",
     "is_rational",
     "is_zero",
+    "nearest_float",
     "perm",
     "power",
     "product",

@@ -8,9 +8,12 @@ import flint
 import sympy
 from flint import fmpz
 
+from probwork import limits
+from probwork.errors import LimitError
 from probwork.exact.certified import floor, shrinking, sign
 from probwork.exact.numbers import Number, is_rational, tidy, to_sympy
 
+_PAST_FLOATS = 10**400
 _UNBOUNDED = decimals.Context(prec=decimals.MAX_PREC, Emin=decimals.MIN_EMIN, Emax=decimals.MAX_EMAX)
 
 
@@ -20,8 +23,23 @@ def _units(size: Number, places: int, nudge: Fraction) -> int:
         top = fmpz(size.numerator) * fmpz(10) ** max(places, 0)
         bottom = fmpz(size.denominator) * fmpz(10) ** max(-places, 0)
         return int((top * nudge.denominator + bottom * nudge.numerator) // (bottom * nudge.denominator))
+    if abs(places) > limits.DIGITS.most:
+        return _units_by_balls(size, places, nudge)
     shifted = sympy.Mul(size, sympy.Pow(10, places, evaluate=False), evaluate=False)
     return floor(sympy.Add(shifted, to_sympy(nudge), evaluate=False))
+
+
+def _units_by_balls(size: sympy.Expr, places: int, nudge: Fraction) -> int:
+    """For a power of 10 so vast that algebra, which would write it out, must not be tried."""
+
+    def whole_part(ball: flint.arb, bits: int) -> fmpz | None:
+        with flint.ctx.workprec(bits):
+            shifted = ball * flint.arb(10) ** places + flint.fmpq(nudge.numerator, nudge.denominator)
+            whole: fmpz | None = shifted.floor().unique_fmpz()
+            return whole
+
+    wholes = (whole_part(ball, bits) for bits, ball in shrinking(size))
+    return int(next(whole for whole in wholes if whole is not None))
 
 
 def round_half_up(number: Number, places: int) -> Decimal:
@@ -45,6 +63,25 @@ def significant(number: Number, figures: int) -> Decimal:
     near = round_half_up(number, places := figures - 1 - _magnitude(tidy(side * number)))
     # 0.99996 rounds up to 1.0000, which has one figure too many.
     return round_half_up(number, places - 1) if len(near.as_tuple().digits) > figures else near
+
+
+def has_digits(number: sympy.Expr) -> bool:
+    """Whether its leading digits can be found and written. Those of P(Z > 10^9) cannot."""
+    try:
+        return not (side := sign(number)) or abs(_magnitude(tidy(side * number))) < decimals.MAX_EMAX // 2
+    except LimitError:
+        return False
+
+
+def nearest_float(number: Number) -> float:
+    """Past a float's range this is infinite or 0, and no digits are looked for."""
+    if not is_rational(number := tidy(number)):
+        for _, ball in shrinking(number):
+            if abs(ball) * _PAST_FLOATS < 1 or abs(ball) > _PAST_FLOATS:
+                return float(ball.mid())
+            if ball > 0 or ball < 0:
+                break
+    return float(significant(number, 20))
 
 
 def decimal(number: Number, figures: int = 4) -> tuple[str, bool]:

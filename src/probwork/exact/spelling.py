@@ -3,6 +3,7 @@
 import builtins
 import keyword
 import re
+from collections.abc import Callable
 from typing import Any
 
 import flint
@@ -19,21 +20,30 @@ def _rational(top: int, bottom: int) -> str:
     return str(flint.fmpz(top)) if bottom == 1 else f"{flint.fmpz(top)}/{flint.fmpz(bottom)}"
 
 
-class _Printer(StrPrinter):  # type: ignore[misc]
-    def _print_Rational(self, number: Any) -> str:
-        return _rational(number.p, number.q)
+def _with_every_digit(plain: Callable[[Any, Any], str]) -> Callable[[Any, Any], str]:
+    def printed(printer: Any, number: Any) -> str:
+        try:
+            return plain(printer, number)
+        except ValueError:
+            return _rational(number.p, number.q)
 
-    _print_Integer = _print_Rational
+    return printed
 
 
-class _ForSympy(_Printer):
+# Answers are plain sympy, so `str` of one goes through sympy's own printer, which would raise on a long number.
+# Nothing that it could print before changes, and neither does the interpreter's limit.
+StrPrinter._print_Integer = _with_every_digit(StrPrinter._print_Integer)
+StrPrinter._print_Rational = _with_every_digit(StrPrinter._print_Rational)
+
+
+class _ForSympy(StrPrinter):  # type: ignore[misc]
     def _print_Symbol(self, symbol: Any) -> str:
         name: str = symbol.name
         taken = hasattr(sympy, name) or hasattr(builtins, name) or keyword.iskeyword(name)
         return f"Symbol({name!r})" if taken or not name.isidentifier() else name
 
 
-class _ForReader(_Printer):
+class _ForReader(StrPrinter):  # type: ignore[misc]
     def _print(self, number: Any, **options: Any) -> str:
         """A number whose formula runs to pages may give itself `in_words`."""
         return getattr(number, "in_words", None) or str(super()._print(number, **options))

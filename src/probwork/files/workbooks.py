@@ -9,6 +9,7 @@ import pickle
 import subprocess
 import sys
 import zipfile
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -91,9 +92,10 @@ def _chosen_page(book: "CalamineWorkbook", name: str, wanted: str | int | None) 
     # A cover sheet of a line or two is not the table.
     sheet = min(filled, key=lambda each: min(each.height, each.width) < 2)
     limits.SHEET_CELLS.check((sheet.total_height + 1) * (sheet.total_width + 1), name)
-    rows: dict[int, list[object]] = {
+    grid: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows = {
         number: [cell.value if isinstance(cell, CellError) else cell for cell in cells]
-        for number, cells in enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True), 1)
+        for number, cells in enumerate(grid, 1)
         if cells.count("") < len(cells)
     }
     has_others = wanted is None and bool(filled[1:] or hidden)

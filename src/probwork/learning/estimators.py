@@ -2,8 +2,9 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -15,17 +16,20 @@ from probwork.files.columns import Array
 from probwork.learning.bayes.classifier import Bayes
 from probwork.learning.bayes.scores import share
 from probwork.learning.bayes.working import Working
+from probwork.learning.examples import Verdicts
 from probwork.learning.fitting import Learner, fitted
 from probwork.learning.knn.distances import Distance
 from probwork.learning.knn.poll import Poll
 from probwork.learning.knn.questions import prediction
 from probwork.learning.knn.voting import Knn
 from probwork.learning.options import Options, bayes_options, knn_options
+from probwork.learning.scikit import Accuracy, ScikitEstimator
 from probwork.learning.tables.arrays import distinct_rows, ratio
 from probwork.learning.tables.columns import Column
 from probwork.learning.tables.dataset import Dataset
 from probwork.learning.tables.frames import as_cells, column_of, dataset_of, value_of
 from probwork.learning.wording import cell_text, counted, unseen_note
+from probwork.locking import one_thread_at_a_time
 from probwork.model.values import Bag, Label, Value
 
 
@@ -37,7 +41,7 @@ class Tie(tuple[Any, ...]):
 
 
 @dataclass(eq=False)
-class _Estimator:
+class _Estimator(ScikitEstimator):
     _fitted: Bayes | Knn | None = field(default=None, init=False, repr=False)
 
     def _options(self, dataset: Dataset, target: Label, settings: dict[str, Any]) -> Options:
@@ -46,6 +50,7 @@ class _Estimator:
     def _dataset(self, table: Any, names: Sequence[Label] | None = None) -> Dataset:
         return dataset_of(table, names)
 
+    @one_thread_at_a_time
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from X, a list of rows, an array or a data frame, and y, each row's target."""
         dataset, name = self._dataset(X), Label(str(getattr(y, "name", None) or "y"))
@@ -53,13 +58,16 @@ class _Estimator:
             name = Label(f"{name} target")
         cells = as_cells(y)
         target = self._target(name, cells, len(dataset))
-        settings = {each.name: getattr(self, each.name) for each in fields(self) if each.init}
         table = replace(dataset, columns={**dataset.columns, name: target})
         self._fitted = fitted(
-            table, self._options(table, name, {"features": list(dataset.columns), **settings})
+            table, self._options(table, name, {"features": list(dataset.columns), **self.get_params()})
         )
         self._remember(cells, target)
+        self.n_features_in_ = len(dataset.columns)
         return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._fitted is not None
 
     def _remember(self, cells: Array | list[Any], target: Column) -> None:
         """Keep whatever is needed to give results in the user's own terms."""
@@ -81,9 +89,10 @@ class _Estimator:
         features = self._learner.options.features
         asked = self._dataset(rows, features).only(features)
         if unseen := self._learner.unseen(asked):
-            warnings.warn(unseen_note(unseen), stacklevel=3)
+            warnings.warn(unseen_note(unseen), stacklevel=4)
         return asked
 
+    @one_thread_at_a_time
     def explain(self, row: Any) -> Answer:
         """One row's prediction, with its steps. A feature that is None, or that a dict leaves out, is not used."""
         learner = self._learner
@@ -118,7 +127,10 @@ def _explained(learner: Learner, cells: dict[Label, Value]) -> Worked:
 
 @dataclass(eq=False)
 class _Classifier(_Estimator):
+    _estimator_type: ClassVar[str] = "classifier"
     classes_: Array = field(init=False, repr=False)
+    # For each of `classes_`, its place among the learner's classes.
+    _places: Array = field(init=False, repr=False)
 
     def _remember(self, cells: Array | list[Any], target: Column) -> None:
         examples = self._learner.examples
@@ -126,24 +138,45 @@ class _Classifier(_Estimator):
         rows = examples.rows.row_numbers[firsts]
         originals = [cells[row] for row in rows.tolist()]
         is_uniform = len(set(map(type, originals))) == 1 and np.ndim(originals[0]) == 0
-        self.classes_ = (
+        classes = (
             cells[rows]
             if isinstance(cells, np.ndarray)
             else np.array(originals, None if is_uniform else object)
         )
+        try:
+            self._places = np.argsort(classes)
+        except TypeError:  # Python gives no order to a mixture of words and numbers.
+            self._places = np.arange(len(classes))
+        self.classes_ = classes[self._places]
 
-    def predict(self, rows: Any, break_ties: bool = False) -> Array:
+    def _verdicts(self, rows: Dataset) -> Verdicts:
+        """In the order of `classes_`."""
+        verdicts = self._learner.classify(rows)
+        classes = np.argsort(self._places)[verdicts.classes]
+        order = np.lexsort((classes, verdicts.rows))
+        return Verdicts(verdicts.size, verdicts.rows[order], classes[order])
+
+    @one_thread_at_a_time
+    def predict(self, rows: Any, break_ties: bool | None = None) -> Array:
         """Each row's class. It is a `Tie` where classes win equally, and None where every class scores 0.
 
-        With `break_ties`, the first of the tied `classes_` is taken, as scikit-learn takes it.
+        With `break_ties`, the first of the tied `classes_` is taken, as scikit-learn takes it. By default
+        its clones break every tie, even at 0, and no other model breaks any.
         """
         asked = self._rows(rows)
         if not len(asked):
             return self.classes_[:0]
-        verdicts = self._learner.classify(asked)
+        verdicts = self._verdicts(asked)
         firsts = np.zeros(len(asked), np.intp)
         firsts[verdicts.rows[::-1]] = verdicts.classes[::-1]
         predictions: Array = self.classes_[firsts]
+        if break_ties is None and self._is_clone:
+            if undecided := int(np.count_nonzero(verdicts.counts == 0)):
+                warnings.warn(
+                    f"Every class scores 0 in {counted(undecided, 'row')}, so the first is predicted. Set `smoothing`.",
+                    stacklevel=3,
+                )
+            return predictions
         is_odd = verdicts.counts == 0 if break_ties else verdicts.counts != 1
         if is_odd.any():
             predictions, winners = (
@@ -154,18 +187,20 @@ class _Classifier(_Estimator):
                 predictions[row] = Tie(winners[row]) or None
         return predictions
 
+    @one_thread_at_a_time
     def predict_proba(self, rows: Any, exact: bool = True) -> Array:
         """A column for each of `classes_`: exact numbers, or floats, which are quicker. Undefined is None or NaN."""
         asked = self._rows(rows)
         shares = np.full((len(asked), len(self.classes_)), None if exact else np.nan)
         if len(asked):
             self._fill(shares, asked, exact)
-        return shares
+        return shares[:, self._places]
 
     def _fill(self, shares: Array, rows: Dataset, is_exact: bool) -> None:
         raise NotImplementedError
 
-    def score(self, X: Any, y: Any) -> Rational:
+    @one_thread_at_a_time
+    def score(self, X: Any, y: Any) -> Fraction:
         """The exact accuracy on these rows. A tie earns its share."""
         rows, learner = self._rows(X), self._learner
         actual = self._target(learner.options.target, as_cells(y), len(rows))
@@ -173,7 +208,9 @@ class _Classifier(_Estimator):
             raise ProbworkError(
                 "Scoring needs rows, each with its target.", mend="Leave out those with none."
             )
-        return ratio(learner.classify(rows).credit(actual.codes_among(learner.examples.classes)), len(rows))
+        return Accuracy(
+            learner.classify(rows).credit(actual.codes_among(learner.examples.classes)), len(rows)
+        )
 
 
 def _column_names(columns: Any, names: list[Label]) -> list[str] | str:
@@ -272,6 +309,9 @@ class KNN(_Neighbours, _Classifier):
 class KNNRegressor(_Neighbours):
     """The options are those of `knn_regression`."""
 
+    _estimator_type: ClassVar[str] = "regressor"
+
+    @one_thread_at_a_time
     def predict(self, rows: Any, exact: bool = True) -> Array:
         """Each row's mean: an exact number, or a float, which is quicker."""
         asked, knn = self._rows(rows), self._knn
@@ -282,14 +322,28 @@ class KNNRegressor(_Neighbours):
             means[is_rough] = knn.means(asked.take(is_rough), knn.options.k)
         return np.asarray(means)
 
+    @one_thread_at_a_time
     def mse(self, X: Any, y: Any) -> Number:
         """The exact mean squared error on these rows."""
         means = self.predict(X)
-        actual = self._target(self._knn.options.target, as_cells(y), len(means))
-        if not (len(means) and actual.is_numeric and actual.present.all()):
-            raise ProbworkError(
-                "Scoring needs rows, each with a number as its target.", mend="Leave out the others."
-            )
+        actual = self._actual(y, len(means))
         return exact.divide(
             exact.total((mean - actual.value(row)) ** 2 for row, mean in enumerate(means)), len(means)
         )
+
+    @one_thread_at_a_time
+    def score(self, X: Any, y: Any) -> float:
+        """R² on these rows, as a float. If y is constant, it is 1 for a perfect fit and otherwise 0."""
+        means = self.predict(X, exact=False)
+        actual = self._actual(y, len(means)).floats
+        if (actual == actual[0]).all():
+            return float(exact.is_zero(self.mse(X, y)))
+        return float(1 - np.mean((actual - means) ** 2) / np.var(actual))
+
+    def _actual(self, y: Any, size: int) -> Column:
+        actual = self._target(self._knn.options.target, as_cells(y), size)
+        if not (size and actual.is_numeric and actual.present.all()):
+            raise ProbworkError(
+                "Scoring needs rows, each with a number as its target.", mend="Leave out the others."
+            )
+        return actual

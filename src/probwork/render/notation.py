@@ -49,7 +49,9 @@ def shown(math: Math) -> Math:
 
 
 def has_decimal(number: exact.Number) -> bool:
-    return exact.is_rational(number) or not (exact.unknowns_in(number) or number.is_infinite)
+    if exact.is_rational(number):
+        return True
+    return not (exact.unknowns_in(number) or number.is_infinite) and exact.has_digits(number)
 
 
 def is_rounded(math: object) -> bool:

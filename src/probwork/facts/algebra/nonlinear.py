@@ -21,6 +21,9 @@ from probwork.facts.algebra.conditions import Condition, Relation
 from probwork.facts.algebra.extent import Bound, Extent
 from probwork.facts.algebra.polynomials import Polynomial, Quotient
 
+# Python's collector may free z3's objects from any thread, even while this one is solving.
+z3.Z3_enable_concurrent_dec_ref(z3.main_ctx().ref())
+
 _FEW_VALUES = 12
 _HALVINGS = 40
 _VAST = 10**12

@@ -17,6 +17,7 @@ from probwork.exact import Number, Rational
 from probwork.learning.knn.voting import Knn
 from probwork.learning.tables.columns import Column
 from probwork.learning.tables.dataset import Dataset
+from probwork.locking import one_thread_at_a_time
 
 _SPARE_BITS = 32
 
@@ -112,6 +113,7 @@ class SquaredErrors(sympy.AtomicExpr):  # type: ignore[misc]
         ball: flint.arb = self.balls[bits]
         return ball
 
+    @one_thread_at_a_time
     def _eval_evalf(self, bits: int) -> sympy.Float:
         precision = 256
         while self._ball(precision).rel_accuracy_bits() < bits + _SPARE_BITS:

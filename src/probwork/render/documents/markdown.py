@@ -1,4 +1,4 @@
-"""Markdown with LaTeX between dollar signs, as GitHub, VS Code, Jupyter and pandoc read it."""
+"""GitHub's Markdown. Its LaTeX is marked as code, since between bare dollar signs GitHub unescapes it."""
 
 import re
 from base64 import b64encode
@@ -31,7 +31,9 @@ class Markdown(Document):
         return f"# {self.text(title)}\n\n" * bool(title) + body
 
     def text(self, text: str) -> str:
-        return _MARKUP.sub(r"\\\g<0>", escape(printable(text), quote=False))
+        escaped = _MARKUP.sub(r"\\\g<0>", escape(printable(text), quote=False))
+        # GitHub looks for mathematics after it has taken the backslashes off, but not across a tag.
+        return escaped.replace(r"\$", r"<span>\$</span>")
 
     def code(self, text: str) -> str:
         return f"`{text}`"
@@ -73,8 +75,8 @@ class Markdown(Document):
         return f"> {self.paragraph(words)}"
 
     def inline(self, rows: list[str]) -> str:
-        return f"${''.join(rows).strip()}$"
+        return f"$`{''.join(rows).strip()}`$"
 
     def display(self, rows: list[tuple[str, str]]) -> str:
         lines = " \\\\\n".join(f"{{}}{left} &{right}" for left, right in rows)
-        return f"$$\n\\begin{{aligned}}\n{lines}\n\\end{{aligned}}\n$$"
+        return f"```math\n\\begin{{aligned}}\n{lines}\n\\end{{aligned}}\n```"
