@@ -76,6 +76,13 @@ REGIONS = Limit(20_000, "separate cases", "Ask about fewer variables at once.")
 RESULTS = Limit(1_000, "separate results of named distributions", "Ask only about their sum, mean or count.")
 DECIMAL_BITS = Limit(1_500, "bits of a sum or integral with no closed form", "Ask for fewer digits.")
 
+# Simulation
+RUNS = Limit(1_000_000, "runs of one simulation", "Use fewer.")
+ROUNDS = Limit(
+    100_000, "rounds of a loop in one run", "It may never end. Give it a bound, as in `or rounds = 1000`."
+)
+SIMULATING = Limit(6, "seconds of simulating", "Use a smaller experiment.")
+
 # Networks
 NETWORK_TABLE = Limit(20_000_000, "entries in one table", "Observe more variables, or ask about fewer.")
 

@@ -16,6 +16,7 @@ class Status(StrEnum):
     SEVERAL = "several"
     RANGE = "range"
     ASSUMED = "assumed"
+    ESTIMATE = "estimate"
     UNDECIDED = "undecided"
     UNDEFINED = "undefined"
     CONTRADICTION = "contradiction"
@@ -29,8 +30,8 @@ class Status(StrEnum):
 
 
 def _public(value: Any) -> Any:
-    """A number as sympy's, a truth value as itself, a list as a tuple, and anything else as its text."""
-    if value is None or isinstance(value, bool):
+    """A number as sympy's, a truth value or a float as itself, a list as a tuple, and anything else as its text."""
+    if value is None or isinstance(value, bool | float):
         return value
     if isinstance(value, tuple):
         return tuple(map(_public, value))
@@ -55,7 +56,8 @@ class Answer:
     value: Any = None  # exact, assumed
     where: tuple[str, ...] = ()  # exact: what a formula needs of its unknowns
     values: tuple[Any, ...] = ()  # several
-    low: Any = None  # range, assumed
+    estimate: float | None = None  # estimate, which has no `value`
+    low: Any = None  # range, assumed; floats for an estimate
     high: Any = None
     low_open: bool = False
     high_open: bool = False
@@ -94,6 +96,8 @@ class Answer:
     @one_thread_at_a_time
     def decimal(self) -> float | None:
         """The nearest float, for display: infinite or 0 past a float's range. None if there is no finite number."""
+        if self.status is Status.ESTIMATE:
+            return self.estimate
         if not exact.is_number(self.value) or exact.unknowns_in(self.value) or self.value.is_infinite:
             return None
         try:

@@ -97,6 +97,7 @@ def _not_exact(entry: Entry, answer: Answer) -> ProbworkError:
     )
     mends = {
         Status.CHECKED: "Write `ask` and the question alone.",
+        Status.ESTIMATE: "Ask it without `simulate`.",
         Status.TABLE: "Ask for each entry on a line of its own.",
     }
     found = " ".join(plain(result_text(answer)).split())

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from probwork import limits
 from probwork.errors import LimitError, NeedsValue
 from probwork.experiments.budget import Budget
 from probwork.experiments.engine import Engine
@@ -45,15 +44,10 @@ def search_for_faults(engine: Engine, instruction: Instruction) -> None:
 
 
 def _search_loop(engine: Engine, loop: Loop) -> None:
-    try:
+    with suppress(LimitError, NeedsValue, EndlessRounds):
         looping, starts = engine.looping(loop, (), engine.planner())
         for values in starts.weights:
             looping.check_ends(*values)
-    except (NeedsValue, EndlessRounds):
-        pass
-    except LimitError as error:
-        if error.mend == limits.STATES.mend:
-            raise
 
 
 def _using(variable: Variable) -> Term:

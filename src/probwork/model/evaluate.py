@@ -15,6 +15,7 @@ from probwork.model.terms import (
     FALSE,
     TRUE,
     Apply,
+    Chance,
     Const,
     For,
     If,
@@ -38,16 +39,26 @@ def evaluate(term: Term, outcome: Outcome | None = None) -> Value:
     return evaluator(term, frozenset(outcome or ()))(outcome or {})
 
 
-def evaluator(term: Term, supplied: frozenset[Term] = frozenset()) -> Evaluator:
-    """A function from outcomes to the term's value, to run on many. The `supplied` subterms are looked up."""
+def evaluator(
+    term: Term,
+    supplied: frozenset[Term] = frozenset(),
+    operations: Mapping[str, Callable[..., Value]] = OPERATIONS,
+    at_random: Callable[[Chance], Evaluator] | None = None,
+) -> Evaluator:
+    """A function from outcomes to the term's value, to run on many. The `supplied` subterms are looked up.
+
+    So are trials, unless a simulation carries them out `at_random`.
+    """
+    if at_random and isinstance(term, Chance):
+        return at_random(term)
     if isinstance(term, Const):
         value = term.value
         return lambda _: value
     if term in supplied or not isinstance(term, Apply | If | Let | For):
         return lambda outcome: outcome[term]
-    parts = [evaluator(part, supplied) for part in term.parts]
+    parts = [evaluator(part, supplied, operations, at_random) for part in term.parts]
     if isinstance(term, Apply):
-        return _applying(term, parts)
+        return _applying(term, parts, operations)
     if isinstance(term, If):
         condition, then, otherwise = parts
         return lambda outcome: then(outcome) if condition(outcome) else otherwise(outcome)
@@ -57,11 +68,13 @@ def evaluator(term: Term, supplied: frozenset[Term] = frozenset()) -> Evaluator:
     return _looping(term, *parts[1:])
 
 
-def _applying(term: Apply, operands: list[Evaluator]) -> Evaluator:
+def _applying(
+    term: Apply, operands: list[Evaluator], operations: Mapping[str, Callable[..., Value]]
+) -> Evaluator:
     if term.operation in ("and", "or"):
         settle = all if term.operation == "and" else any
         return lambda outcome: settle(operand(outcome) for operand in operands)
-    operation = OPERATIONS[term.operation]
+    operation = operations[term.operation]
 
     def apply(outcome: Outcome) -> Value:
         try:

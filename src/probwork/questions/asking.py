@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from time import thread_time
+from typing import TYPE_CHECKING
 
 from probwork import exact
 from probwork.answers import Answer, Status, Step
@@ -13,12 +15,16 @@ from probwork.model.evaluate import settled
 from probwork.model.model import Fact, Model
 from probwork.model.program import terms_of, with_terms, written_by
 from probwork.model.resolving import resolve_question
+from probwork.model.resolving.simulations import SIMULATE, can_be_estimated, is_simulation
 from probwork.model.terms import If, Measure, Term
 from probwork.model.values import Value
 from probwork.questions.outright import answer_outright
 from probwork.questions.searching import tabulate
 from probwork.questions.sources import Sources, requirements
 from probwork.syntax import tree
+
+if TYPE_CHECKING:
+    from probwork.questions.estimating import Estimator
 
 
 def answer_question(model: Model, question: tree.Ask | tree.Least) -> Answer:
@@ -30,18 +36,43 @@ def answer_question(model: Model, question: tree.Ask | tree.Least) -> Answer:
             return least(model, question, answer_term)
         if question.clauses:
             return tabulate(model, question, answer_term)
-        return answer_term(*resolve_question(model, question.expression))
+        if is_simulation(question.expression, model):
+            return _estimator().estimate(model, question.expression)
+        return _answer_or_offer(model, question.expression)
+
+
+def _answer_or_offer(model: Model, question: tree.Node) -> Answer:
+    """The exact answer, or a refusal that offers a simulation if one would work."""
+    model, term = resolve_question(model, question)
+    start = thread_time()
+    try:
+        return answer_term(model, term)
+    except ProbworkError as refusal:
+        if can_be_estimated(term) and SIMULATE not in model.functions:
+            _estimator().offer(refusal, model, term, thread_time() - start)
+        raise
+
+
+def _estimator() -> "Estimator":
+    from probwork.questions.estimating import Estimator
+
+    return Estimator(answer_term, _with_numbers)
 
 
 def answer_term(model: Model, term: Term) -> Answer:
     try:
-        model = _with_numbers_in_facts(_with_numbers_in_program(model))
-        inner, steps = _with_inner_numbers(model, _with_choices_made(model, term))
+        model, inner, steps = _with_numbers(model, term)
         found = _answer(Sources(model), inner)
         found = replace(found, steps=(*steps, *found.steps))
     except Undefined as reason:
         found = Answer(Status.UNDEFINED, message=str(reason))
     return replace(found, question=found.question or describe(term))
+
+
+def _with_numbers(model: Model, term: Term) -> tuple[Model, Term, list[Step]]:
+    """The model and the question, with values for the measures that trials and other measures hold."""
+    model = _with_numbers_in_facts(_with_numbers_in_program(model))
+    return model, *_with_inner_numbers(model, _with_choices_made(model, term))
 
 
 def _answer(sources: Sources, term: Term) -> Answer:

@@ -42,6 +42,8 @@ def _further_keys(answer: Answer) -> dict[str, Any]:
             return {"values": list(map(value_json, answer.values))}
         case Status.RANGE:
             return _bounds(answer) | {"needs": list(answer.needs)}
+        case Status.ESTIMATE:
+            return {"decimal": answer.decimal, "low": answer.low, "high": answer.high}
         case Status.TABLE:
             return {"entries": {value_json(key): value_json(value) for key, value in answer.entries.items()}}
         case Status.CONTRADICTION:

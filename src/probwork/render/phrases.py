@@ -1,6 +1,8 @@
 """What an answer says, as words with mathematics among them. Every format sets these same phrases."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -94,9 +96,23 @@ def headline_phrase(answer: Answer, digits: int) -> Phrase:
             return (answer.question, " = ", *_joined(values, "  or  "))
         case Status.RANGE:
             return ("The facts leave it open: ", *_bounds(answer))
+        case Status.ESTIMATE:
+            return _estimate(answer)
         case Status.TABLE:
             return (answer.question,)
     return (f"{answer.question}: {answer.verdict or answer.status}".removeprefix(": "),)
+
+
+def _estimate(answer: Answer) -> Phrase:
+    """To the figures that the runs support, with the interval rounded outwards."""
+    estimate, low, high = (Decimal(number or 0) for number in (answer.decimal, answer.low, answer.high))
+    unit = Decimal(1).scaleb(((high - low) / 2).adjusted() - 1)
+    shown = [estimate.quantize(unit), low.quantize(unit, ROUND_FLOOR), high.quantize(unit, ROUND_CEILING)]
+    style = "f" if -12 < unit.adjusted() < 12 else "e"
+    about, start, end = (
+        maths.Num(Fraction(x), format(+x, style if x else ".0f").replace("-", "−")) for x in shown
+    )
+    return (answer.question, " ≈ ", about, ", an estimate (95% interval ", start, " to ", end, ")")
 
 
 def _equation(answer: Answer, digits: int) -> Phrase:

@@ -59,6 +59,12 @@ TOPICS = {
         "Normal, Exponential, Beta and Gamma, and `pmf` and `density` for your own.",
         "X ~ Binomial(10, 0.3)\nask P(X >= 2); ask Var(X)\nheight ~ Normal(170, sd = 8)\nask P(height > 180)",
     ),
+    "simulation": Topic(
+        "`simulate` estimates a `P`, `E`, `Var` or `SD` by carrying the model out at random, and gives a 95% "
+        "interval. It is a second opinion, or a first where there is no exact answer.",
+        "xs ~ trials(3, Uniform(0, 1))\nask simulate(P(sum(xs) < 1))\n"
+        "ask simulate(E(max(xs)), runs = 2000, seed = 1)",
+    ),
     "data": Topic(
         'Type a table in, or read one with `data("file.csv")`. Its columns become variables, and '
         "`naive_bayes` or `knn` fits a classifier to it.",

@@ -18,6 +18,7 @@ PICTURES = {
 
 _USAGES = """
 P(A | B); odds(A); n(A); E(X); Var(X); SD(X); Cov(X, Y); Corr(X, Y); median(X); mode(X); quantile(X, 0.95)
+simulate(P(A), runs = 10000)
 dist(X); exclusive(A, B); partition(A, B, C); equally_likely(A, B, C); independent(A, B)
 pairwise_independent(A, B, C); consistent(); unknown(rate); network("asia.bif")
 C(n, r); perm(n, r); factorial(n); sqrt(x); exp(x); log(x); ln(x); abs(x); floor(x); ceil(x)
@@ -51,6 +52,7 @@ _NEIGHBOURS = _COLUMNS | {
 # Each function's options, with the words that each can be set to.
 OPTIONS: dict[str, dict[str, tuple[str, ...]]] = {
     "draw": {"replace": _TRUTHS},
+    "simulate": {"runs": (), "seed": ()},
     "normal": {"mean": (), "sd": (), "var": ()},
     "exponential": {"rate": (), "mean": ()},
     "gamma": {"rate": (), "scale": ()},

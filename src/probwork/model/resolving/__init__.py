@@ -2,7 +2,7 @@
 
 `statements` is the door, with `declarations`, `definitions` and `blocks` behind it. A `Scope` resolves an expression
 by its kind of node: `names`, `arithmetic`, `logic`, `comparisons` (with `matching`), `collections` or `calls`. The
-functions that can be called are in `functions`, `measures`, `trials`, `families` and `learners`.
+functions that can be called are in `functions`, `measures`, `trials`, `families`, `learners` and `simulations`.
 """
 
 # Importing these registers their kinds of node with `resolve`.

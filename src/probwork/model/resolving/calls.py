@@ -11,12 +11,13 @@ from probwork.model.resolving.learners import LEARNERS
 from probwork.model.resolving.measures import MEASURES
 from probwork.model.resolving.prose import prose_mend
 from probwork.model.resolving.scope import Scope, Want, resolve
+from probwork.model.resolving.simulations import SIMULATIONS
 from probwork.model.terms import Local, Term
 from probwork.model.values import Label
 from probwork.syntax import tree
 from probwork.syntax.words import DIRECTIVES
 
-BUILT_IN = FUNCTIONS | MEASURES | FAMILIES | LEARNERS
+BUILT_IN = FUNCTIONS | MEASURES | FAMILIES | LEARNERS | SIMULATIONS
 
 
 @resolve.register

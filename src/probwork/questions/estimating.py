@@ -1,0 +1,146 @@
+"""`ask simulate(…)`, and the offer of it. Only what the facts force is taken from the exact solvers."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from probwork import exact, limits, simulation
+from probwork.answers import Answer, Note, Status, Step
+from probwork.errors import LimitError, NeedsValue, ProbworkError, Undefined, listing
+from probwork.model.describe import describe
+from probwork.model.evaluate import bound
+from probwork.model.model import Model, Origin
+from probwork.model.program import terms_of
+from probwork.model.resolving import resolve_question
+from probwork.model.resolving.simulations import SIMULATE, USUAL_RUNS, can_be_estimated, request
+from probwork.model.terms import (
+    TRUE,
+    Apply,
+    Measure,
+    Term,
+    Variable,
+    both,
+    const,
+    equals,
+    probability,
+    separate,
+)
+from probwork.model.values import Bag, Value, spell
+from probwork.questions.searching import Answering
+from probwork.syntax import tree
+
+_SLOW = 3
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """`answer` is the exact way, and `with_numbers` puts in the values of measures that stand inside others."""
+
+    answer: Answering
+    with_numbers: Callable[[Model, Term], tuple[Model, Term, list[Step]]]
+
+    def estimate(self, model: Model, call: tree.Call) -> Answer:
+        asked = request(model, call)
+        model, term = resolve_question(model, asked.question)
+        if not can_be_estimated(term):
+            raise ProbworkError(
+                "`simulate` takes one `P`, `E`, `Var` or `SD`.",
+                asked.question.span,
+                "Write it as `simulate(P(X > 3))` or `simulate(E(X))`.",
+            )
+        if model.facts and (clash := self.answer(model, const(0))).status is Status.CONTRADICTION:
+            return replace(clash, question=describe(term))
+        setup, steps = self._setup(model.without_steps(), term)
+        found = simulation.estimate(setup, asked.runs, asked.seed)
+        notes = model.network.notes if model.network and Origin.NODE in model.origins_of(*term.parts) else ()
+        return replace(found, question=describe(term), steps=(*steps, *found.steps), notes=notes)
+
+    def offer(self, refusal: ProbworkError, model: Model, measure: Measure, seconds: float) -> None:
+        """Add the line that simulates a question to its refusal, which took so many seconds, if that line works."""
+        from probwork.distributions.errors import Unsolved
+        from probwork.experiments.loops.looping import EndlessRounds
+
+        is_past_method = isinstance(refusal, LimitError | NeedsValue | Unsolved | EndlessRounds)
+        # Setting up asks the exact solvers about these, which may be the very thing that was slow to fail.
+        asks_again = model.facts or any(term.measures for term in (*measure.parts, *terms_of(model.program)))
+        if not is_past_method or measure.span is None or (asks_again and seconds > _SLOW):
+            return
+        with suppress(ProbworkError, Undefined):
+            runs = simulation.runs_to_offer(self._setup(model.without_steps(), measure)[0], USUAL_RUNS)
+            option = "" if runs == USUAL_RUNS else f", runs = {runs}"
+            line = f"ask {SIMULATE}({measure.span.text}{option})"
+            refusal.mend = f"{refusal.mend} For an estimate, write `{line}`.".lstrip()
+
+    def _setup(self, model: Model, measure: Term) -> tuple[simulation.Setup, list[Step]]:
+        model, measure, _ = self.with_numbers(model, measure)
+        if Origin.COLUMN in model.origins_of(*measure.parts):
+            raise ProbworkError(
+                "A table is counted, not carried out at random.", mend="Ask without `simulate`."
+            )
+        values = self._unknowns(model, measure)
+        model, measure = model.with_values(values), bound(measure, values)
+        assert isinstance(measure, Measure)
+        stated = separate(measure.parts, lambda part: _is_stated(model, part))
+        self._require_independence(model, measure, stated)
+        setup = simulation.Setup(model, measure, stated, self._cases(model, stated))
+        fixed = listing(f"{unknown} = {spell(value)}" for unknown, value in values.items())
+        return setup, [Step("solve", "The unknowns", (Note(f"The facts give {fixed}."),))] if values else []
+
+    def _forced(self, model: Model, term: Term) -> Value | None:
+        found = self.answer(model, term)
+        is_forced = found.status is Status.EXACT and not exact.unknowns_in(found.value)
+        return exact.tidy(found.value) if is_forced else None
+
+    def _unknowns(self, model: Model, measure: Term) -> dict[Value, Value]:
+        unknowns = sorted(model.unknowns_behind(measure.parts), key=str)
+        values = {unknown: self._forced(model, const(unknown)) for unknown in unknowns}
+        if free := [str(unknown) for unknown, value in values.items() if value is None]:
+            raise simulation.needs_numbers(free)
+        return values
+
+    def _cases(self, model: Model, stated: tuple[Term, ...]) -> Bag:
+        """The probability of each combination of the stated terms' values."""
+        cases: dict[tuple[Value, ...], Value] = {(): 1}
+        for term in stated:
+            values = model.domains[term].values if isinstance(term, Variable) else (True, False)
+            rows = [(*row, value) for row in cases for value in values]
+            limits.CASES.check(len(rows), "This simulation")
+            cases = Bag.of((row, self._chance(model, stated, row)) for row in rows).counts
+            if exact.compare(exact.total(cases.values()), 1):
+                raise _left_open(f"which values `{describe(term)}` takes")
+        return Bag(cases)
+
+    def _chance(self, model: Model, stated: tuple[Term, ...], row: tuple[Value, ...]) -> Value:
+        asked = probability(both(*map(equals, stated, row)))
+        if (chance := self._forced(model, asked)) is None:
+            raise _left_open(f"`{describe(asked)}`")
+        return chance
+
+    def _require_independence(self, model: Model, measure: Measure, stated: tuple[Term, ...]) -> None:
+        """Stated events are drawn apart from all else, so the facts must say that they are independent of it."""
+        causes = set(both(*stated).variables)
+        others = {v: None for part in measure.parts for v in part.variables if v not in causes}
+        for fact in model.facts:
+            if fact.is_by_cases and causes <= set((said := fact.term.measures[0]).operands[1].variables):
+                fresh = said.operands[0].variables
+                others = {v: None for v in others if v not in fresh or said.across}
+        if not (stated and others):
+            return
+        sides = (Apply("list", tuple(others)), Apply("list", stated))
+        with suppress(ProbworkError):
+            if self._forced(model, Measure("independent", sides, TRUE)) is True:
+                return
+        raise _left_open(
+            f"how {listing(f'`{describe(term)}`' for term in stated)} and the results are related"
+        )
+
+
+def _is_stated(model: Model, term: Term) -> bool:
+    return model.origins_of(term) == {Origin.STATED} and (isinstance(term, Variable) or term.kind.truth)
+
+
+def _left_open(what: str) -> ProbworkError:
+    return ProbworkError(
+        f"This cannot be carried out at random, as the facts do not fix {what}.",
+        mend="State more, or ask without `simulate`.",
+    )
