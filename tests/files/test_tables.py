@@ -248,6 +248,7 @@ def test_a_regular_table_is_read_in_bulk():
 @pytest.mark.parametrize("ending", ["csv", "tsv", "xlsx"])
 def test_written_text_comes_back_as_it_was(tmp_path, ending):
     rows = [["a", "b", "é"], ["=1+1", "3/5", "-2"], ["@x", Verbatim("5-Mar"), 'say "hi", twice']]
+    rows.append(["<r>x</r>", "a & b", "_x0041_"])
     write_cells(path := tmp_path / f"out.{ending}", rows)
     assert [row.cells for row in read_cells(path).rows] == rows
 

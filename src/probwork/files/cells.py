@@ -128,7 +128,8 @@ def _records(lines: list[str], sheet: Sheet, first_line: int) -> Iterator[tuple[
             if reader.line_num > start + 1 and _runs_on(lines[start : reader.line_num], sheet.separator):
                 stray = start
                 break
-            records.append((start, cells))
+            if cells:
+                records.append((start, cells))
             start = reader.line_num
     except csv.Error:
         stray = start
@@ -174,7 +175,7 @@ def _workbook_cells(saved: bytes, name: str, wanted: str | int | None) -> Sheet:
     from probwork.files.workbooks import read_page
 
     page = read_page(saved, name, wanted)
-    rows = (Row(number, list(map(_cell_text, cells))) for number, cells in page.rows.items())
+    rows = (Row(number, ["" if cell == "" else _cell_text(cell) for cell in cells]) for number, cells in page.rows.items())
     return Sheet(name, [row for row in rows if any(row.cells)], notes=page.notes)
 
 

@@ -15,7 +15,7 @@ from probwork.errors import ProbworkError, did_you_mean
 MEGABYTE = 10**6
 _GZIP_SIGNATURE = b"\x1f\x8b\x08"
 # Up to this size, a file may have been packed as tightly as it likes.
-_SMALL = 10 * MEGABYTE
+_SMALL = 2 * MEGABYTE
 
 
 def read_bytes(path: Path) -> bytes:
@@ -35,11 +35,12 @@ def read_bytes(path: Path) -> bytes:
 
 def read_stream(read: Callable[[int], bytes], name: str) -> bytes:
     """All that `read` gives, where its size is not known beforehand."""
-    gathered = io.BytesIO()
-    while piece := read(MEGABYTE):
-        gathered.write(piece)
-        limits.STREAM.check(gathered.tell() / MEGABYTE, name)
-    return gathered.getvalue()
+    # Closing the buffer frees it, where an error's traceback would keep it.
+    with io.BytesIO() as gathered:
+        while piece := read(MEGABYTE):
+            gathered.write(piece)
+            limits.STREAM.check(gathered.tell() / MEGABYTE, name)
+        return gathered.getvalue()
 
 
 def check_unpacked(size: int, packed_size: int, name: str) -> None:

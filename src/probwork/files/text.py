@@ -43,10 +43,14 @@ class Decoded(NamedTuple):
 def decode(saved: bytes, name: str) -> Decoded:
     from charset_normalizer import from_bytes
 
+    not_text = ProbworkError(f"`{name}` is not a text file.", mend="Save it as plain text, in UTF-8.")
+    # No encoding makes text of these, and trying each on a vast file would take all the memory.
+    if b"\0\0\0\0" in saved:
+        raise not_text
     readings = from_bytes(saved, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     reading = min(readings, key=_doubt, default=None)
     if reading is None or "\0" in (text := str(reading)):
-        raise ProbworkError(f"`{name}` is not a text file.", mend="Save it as plain text, in UTF-8.")
+        raise not_text
     if (encoding := _encoding(reading)) in _UNICODE or not (word := _WORD_BEYOND_ASCII.search(text)):
         return Decoded(text, ())
     note = (
