@@ -26,6 +26,9 @@ def own_faults() -> Iterator[None]:
     except MemoryError:
         raise ProbworkError("This ran out of memory.", mend="Try a smaller case.") from None
     except Exception as fault:
+        if isinstance(fault, ValueError) and "integer string conversion" in str(fault):
+            # Python would not print a number of thousands of digits, as a count or a place that is at fault.
+            raise ProbworkError("A number here is far too large.", mend="Use smaller numbers.") from None
         if is_debugging():
             raise
         detail = " ".join(f"{type(fault).__name__}: {fault}".split())[:120].rstrip(":.")

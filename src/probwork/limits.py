@@ -35,12 +35,13 @@ STATEMENT = Limit(200_000, "words and signs in one statement", "Split it into se
 # Numbers and values
 DIGITS = Limit(1_000_000, "digits in one number", "Use smaller numbers.")
 ROOT_DIGITS = Limit(5_000, "digits under a root", "Use smaller numbers.")
+PRIME_DIGITS = Limit(5_000, "digits in a number that is tested for being prime", "Use smaller numbers.")
 EXPONENT = Limit(10**15, "as a power of e", "Use smaller numbers.")
 DEGREE = Limit(10_000, "factors in one power of an unknown", "Give the unknown a value.")
 PRECISION = Limit(65_536, "bits to tell two numbers apart", "Simplify the expression by hand first.")
 ITEMS = Limit(1_000_000, "items in one list or bag", "Use a smaller one.")
 LIST_DIGITS = Limit(50_000_000, "digits in one list", "Use fewer items, or smaller ones.")
-CALCULATING = Limit(5, "seconds of plain calculation", "Use fewer terms, or smaller numbers.")
+CALCULATING = Limit(6, "seconds of plain calculation", "Use fewer terms, or smaller numbers.")
 
 # Questions
 LEAST = Limit(10_000, "tries", "Check that the condition can hold.")

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from time import thread_time
+from time import monotonic, thread_time
 from typing import TypeVar
 
 from probwork import limits
@@ -31,8 +31,11 @@ class _Stopwatch:
             raise OutOfTime(*limits.CALCULATING.passed().args)
 
     def while_time_lasts(self, items: Iterable[Item]) -> Iterator[Item]:
+        due = 0.0
         for item in items:
-            self.check()
+            if (now := monotonic()) > due:  # The processor's clock is too slow to read for each item.
+                self.check()
+                due = now + 0.01
             yield item
 
 

@@ -32,7 +32,12 @@ SIX = "repeat\n roll ~ die\nuntil roll = 6\n"
         ("x ~ dice(10^10)\nask 1", 1, "more than 1,000,000 items", "smaller"),
         (SIX.replace("6", "7") + "ask 1", 1, "can never end", "Change its condition"),
         (STUCK + "ask 1", 2, "for ever with chance 2/3", "Change its condition"),
-        ("m = 1\nwhile m > 0\n m = m + pick({1, -1})\nend\nask E(m)", 2, "without end", "Give the loop a bound"),
+        (
+            "m = 1\nwhile m > 0\n m = m + pick({1, -1})\nend\nask E(m)",
+            2,
+            "without end",
+            "Give the loop a bound",
+        ),
         (
             "x ~ die\nwhile x < 3\n y ~ die\n x = x + 1\nend\nask E(y)",
             2,

@@ -14,6 +14,7 @@ from probwork.exact.numbers import Number, is_rational, tidy, to_sympy, unknowns
 from probwork.stopwatch import timed
 
 _DIGITS_PER_BIT = math.log10(2)
+_MANY = 200
 
 
 def _digits(number: Number) -> float:
@@ -24,15 +25,28 @@ def _digits(number: Number) -> float:
 
 
 def total(numbers: Iterable[Number]) -> Number:
-    rational: Number = 0
-    others = []
-    for number in timed(numbers):
+    whole_part, fractions, others = 0, [], []
+    for number in numbers:
         if isinstance(number, sympy.Expr):
             others.append(number)
+        elif type(number) is Fraction:
+            fractions.append(number)
         else:
-            rational += number
+            whole_part += number
+    rational = whole_part + _total_of_fractions(fractions) if fractions else whole_part
     # One Add of many terms is linear; adding them one at a time is quadratic.
     return tidy(sympy.Add(to_sympy(rational), *others) if others else rational)
+
+
+def _total_of_fractions(fractions: list[Fraction]) -> Number:
+    """Many are added in pairs, so that few sums have a long denominator."""
+    if len(fractions) < _MANY:
+        return sum(fractions[1:], fractions[0])
+    sums = [flint.fmpq(part.numerator, part.denominator) for part in fractions]
+    while len(sums) > 1:
+        sums = [sum(sums[place : place + 2], flint.fmpq()) for place in timed(range(0, len(sums), 2))]
+        limits.DIGITS.check(sums[0].q.bit_length() * _DIGITS_PER_BIT)
+    return tidy(sums[0])
 
 
 def product(numbers: Iterable[Number]) -> Number:
@@ -55,6 +69,8 @@ def divide(top: Number, bottom: Number) -> Number:
 
 
 def power(base: Number, exponent: Number) -> Number:
+    if type(base) is int and type(exponent) is int and 0 <= exponent < _MANY and base.bit_length() < _MANY:
+        return base**exponent
     if unknowns_in(exponent):
         return tidy(to_sympy(base) ** exponent)
     if unknowns_in(base):

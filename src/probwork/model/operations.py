@@ -1,11 +1,13 @@
 """What each operation does to values. Every evaluator uses this one table."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import groupby
 from typing import Any
 
+import flint
 import sympy
 
 from probwork import exact, limits
@@ -21,6 +23,7 @@ from probwork.model.values import (
     Value,
     as_bag,
     as_list,
+    digits_in,
     in_order,
     matches,
     spell,
@@ -104,6 +107,11 @@ def _integer_test(test: Callable[[int], bool]) -> Callable[[Value], bool]:
     return holds
 
 
+def _is_prime(n: int) -> bool:
+    limits.PRIME_DIGITS.check(n.bit_length() * math.log10(2))
+    return n > 1 and bool(flint.fmpz(n).is_probable_prime())
+
+
 def _floor(number: Number) -> Number:
     return sympy.floor(number) if exact.unknowns_in(number) else exact.floor(number)
 
@@ -157,6 +165,7 @@ def _range(first: Number, last: Number) -> Bag:
     for end in (first, last):
         exact.whole(exact.absolute(end), "Each end of a range")
     limits.ITEMS.check(last - first + 1, "This range")
+    limits.LIST_DIGITS.check((last - first + 1) * int(digits_in(last)), "This range")
     return Bag(dict.fromkeys(range(first, last + 1), 1))
 
 
@@ -248,7 +257,7 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "in": _member,
     "even": _integer_test(lambda n: n % 2 == 0),
     "odd": _integer_test(lambda n: n % 2 == 1),
-    "prime": _integer_test(sympy.isprime),
+    "prime": _integer_test(_is_prime),
     "whole": _integer_test(lambda _: True),
     "proportional": _proportional,
     "respelt": _respelt,

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
+from itertools import chain, repeat, starmap
 from typing import Any, TypeAlias
 
 from probwork import exact, limits
@@ -112,24 +114,30 @@ def as_bag(value: Value) -> Bag:
 def as_list(value: Value) -> tuple[Value, ...]:
     if isinstance(value, tuple):
         return value
-    counts = {item: exact.whole(n, f"The count of {spell(item)}") for item, n in as_bag(value).counts.items()}
+    counts = as_bag(value).counts
+    for item, count in counts.items():
+        if type(count) is not int:
+            exact.whole(count, f"The count of {spell(item)}")
     limits.ITEMS.check(sum(counts.values()))
-    return tuple(item for item, count in counts.items() for _ in range(count))
+    return tuple(chain.from_iterable(starmap(repeat, counts.items())))
 
 
 def digits_in(value: Value) -> float:
     """Roughly how many digits would write the value. An item that is no whole number or fraction counts as a few."""
+    if type(value) is int:
+        return 10 + 0.3 * value.bit_length()
+    if type(value) is Fraction:
+        return digits_in(value.numerator) + digits_in(value.denominator)
     if isinstance(value, Bag):
         value = (*value.counts, *value.counts.values())
-    if isinstance(value, tuple):
-        digits = 0.0
-        for item in value:
-            # One list may stand in another many times over, so the count must stop as soon as it is too high.
-            if (digits := digits + digits_in(item)) > limits.LIST_DIGITS.most:
-                break
-        return digits
-    bits = value.numerator.bit_length() + value.denominator.bit_length() if exact.is_rational(value) else 0
-    return 10 + 0.3 * bits
+    if not isinstance(value, tuple):
+        return 10
+    digits = 10.0
+    for item in value:
+        # One list may stand in another many times over, so the count stops as soon as it is too high.
+        if (digits := digits + digits_in(item)) > limits.LIST_DIGITS.most:
+            break
+    return digits
 
 
 def matches(left: Value, right: Value) -> bool:

@@ -79,6 +79,7 @@ def observe(sample: Sample, readers: Sequence[Reader], budget: Budget) -> Spread
     kinds = [Kind(*kind) for kind in summed(zip(sights, sample.weights.values(), strict=True)).items()]
     if exact.unknowns_in(sample.length):
         return formulas.of_any_length(sample.length, readers, _prepared(readers, kinds), sample.is_replaced)
+    budget.check(8 * len(kinds) * len(readers))
     _refuse_listing(sample, readers, kinds, budget)
     parts = stretches(readers, sample.length, in_order=False)
     job = (readers, kinds, sample.is_replaced, budget)

@@ -34,6 +34,7 @@ from probwork.model.evaluate import evaluator
 from probwork.model.kinds import NUMBER, TRUTH, list_of
 from probwork.model.terms import TRUE, Const, For, Local, Repeat, Term, Variable, const
 from probwork.model.values import Value
+from probwork.stopwatch import calculating
 
 # With fewer tests than this, a rook polynomial saves nothing.
 _FEWEST_MATCHES = 5
@@ -43,22 +44,26 @@ _MOST_SLICES = 3
 def reduce_lists(sheet: Sheet, staged: Staging, budget: Budget, provisos: Provisos) -> None:
     """Later lists go first, since what is asked of one may be a setting of the next."""
     while lists := [v for v, held in sheet.definitions.items() if is_list(held.term)]:
-        source = max(lists, key=lambda variable: variable.version)
-        trial = sheet.definitions[source].term
-        if _draw_from_list(sheet, source, trial):
-            continue
-        _spell_out_slices(sheet, source)
-        _pairs_by_pattern(sheet, source)
-        items = _items_used(sheet, source, trial, provisos)
-        if items is None:
-            unfoldings = (unfolding.from_least_upwards, unfolding.sort_by_sort)
-            if not any(unfold(sheet, source, trial, budget) for unfold in unfoldings):
-                Observation(sheet, source, trial).define(staged, budget)
-        elif isinstance(trial, Repeat):
-            sheet.put({item: sheet.lowered(trial.body) for item in items})
-        elif not _count_matches(sheet, source, trial, items, budget):
-            unfolding.place_by_place(sheet, source, trial, items, budget)
-        del sheet.definitions[source]
+        with calculating():
+            _reduce_list(sheet, max(lists, key=lambda variable: variable.version), staged, budget, provisos)
+
+
+def _reduce_list(sheet: Sheet, source: Variable, staged: Staging, budget: Budget, provisos: Provisos) -> None:
+    trial = sheet.definitions[source].term
+    if _draw_from_list(sheet, source, trial):
+        return
+    _spell_out_slices(sheet, source)
+    _pairs_by_pattern(sheet, source)
+    items = _items_used(sheet, source, trial, provisos)
+    if items is None:
+        unfoldings = (unfolding.from_least_upwards, unfolding.sort_by_sort)
+        if not any(unfold(sheet, source, trial, budget) for unfold in unfoldings):
+            Observation(sheet, source, trial).define(staged, budget)
+    elif isinstance(trial, Repeat):
+        sheet.put({item: sheet.lowered(trial.body) for item in items})
+    elif not _count_matches(sheet, source, trial, items, budget):
+        unfolding.place_by_place(sheet, source, trial, items, budget)
+    del sheet.definitions[source]
 
 
 def _length(sheet: Sheet, items: Term) -> int:

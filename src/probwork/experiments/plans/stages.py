@@ -11,7 +11,7 @@ from typing import Any
 
 import flint
 
-from probwork import exact
+from probwork import exact, limits
 from probwork.errors import ProbworkError, located
 from probwork.experiments.budget import Budget
 from probwork.experiments.plans.sheet import Action
@@ -20,10 +20,13 @@ from probwork.inference.elimination import NOTHING, Row, Spread, Stage, Sure
 from probwork.model.evaluate import evaluator
 from probwork.model.operations import COMPARISONS, OPERATIONS
 from probwork.model.terms import Chance, Term, Variable
-from probwork.model.values import Value
+from probwork.model.values import Value, digits_in
+from probwork.stopwatch import OutOfTime
 
 # Below this many pairs of values, a convolution saves nothing.
 _FEWEST_PAIRS = 400
+# A value with more digits costs steps of its own to make and to keep.
+_LONG, _DIGITS_PER_STEP = 1_000, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +46,8 @@ def _function(term: Term, reads: tuple[Variable, ...]) -> Callable[[Row], Value]
             return evaluate(outcome)
         except KeyError as missing:
             return values[reads.index(missing.args[0])]
+        except OutOfTime:
+            raise
         except ProbworkError as error:
             return error
 
@@ -63,7 +68,15 @@ def stage(targets: tuple[Variable, ...], term: Term, budget: Budget) -> Stage:
     function, cost = _function(term, reads), sum(1 + bool(part.parts) for part in term.walk()) // 2
     is_pair = is_call(term, "+", "-", *COMPARISONS) and term.parts == reads
     combine = _convolution(term) if is_pair else None
-    return Sure(reads, targets, lambda values: (function(values),), term.span, cost=cost, combine=combine)
+
+    def outcome(values: Row) -> Row:
+        value = function(values)
+        if type(value) is not bool and (digits := digits_in(value)) > _LONG:
+            limits.LIST_DIGITS.check(digits)
+            budget.spend(int(digits) // _DIGITS_PER_STEP)
+        return (value,)
+
+    return Sure(reads, targets, outcome, term.span, cost=cost, combine=combine)
 
 
 def _carrying_out(term: Term, budget: Budget) -> Callable[[Row], Spread]:

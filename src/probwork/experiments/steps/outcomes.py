@@ -72,7 +72,7 @@ def _all_words(bag: Bag) -> str:
     if bag.size == 1:
         return "There is one outcome."
     contents = f": {_contents(bag.counts, bag)}" if len(bag.counts) <= 8 else ""
-    return f"There are {bag.size} equally likely outcomes{contents}."
+    return f"There are {spell(bag.size)} equally likely outcomes{contents}."
 
 
 def _contents(items: Iterable[Value], bag: Bag) -> str:

@@ -1,7 +1,10 @@
 """Statements that define a name or a function."""
 
 import math
-from itertools import product, starmap
+from collections.abc import Iterator
+from itertools import islice, product, starmap
+
+import sympy
 
 from probwork import limits
 from probwork.errors import ProbworkError
@@ -46,6 +49,7 @@ def define_name(scope: Scope, statement: tree.Define, target: tree.Name) -> None
         _refuse_constant_as_trial(scope, target, statement.value, term)
     name = new_name(scope, target)
     scope.change(defined_at={**scope.model.defined_at, name: statement.span})
+    limits.STATEMENT.check(sum(1 for _ in islice(_written_out(term), limits.STATEMENT.most + 1)), f"`{name}`")
     refuse_certain_fault(term)
     if term.is_random and scope.model.origins_of(term) == {Origin.RESULT}:
         _add_result(scope, name, term, statement.span)
@@ -54,6 +58,13 @@ def define_name(scope: Scope, statement: tree.Define, target: tree.Name) -> None
         term = _case_by_case(scope, name, term, statement.span)
     # Anything else is another name for its term.
     scope.change(names={**scope.model.names, name: term})
+
+
+def _written_out(term: Term) -> Iterator[object]:
+    """Its words and signs. In a chain of names that each use the last one twice, they double at each link."""
+    for part in term.walk():
+        value = part.value if isinstance(part, Const) else None
+        yield from sympy.preorder_traversal(value) if isinstance(value, sympy.Expr) else (part,)
 
 
 def _refuse_constant_as_trial(scope: Scope, target: tree.Name, value: tree.Node, term: Term) -> None:

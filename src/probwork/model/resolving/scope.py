@@ -148,7 +148,7 @@ def apply(operation: str, *operands: Term, kind: Kind = TRUTH, span: Span | None
     result = folded(term := Apply(operation, operands, kind=kind, span=span))
     if not isinstance(result, Const):
         return result
-    if kind.list:
+    if operation == "list":
         limits.LIST_DIGITS.check(digits_in(result.value))
     return (
         term if (kind.number or kind.truth) and term.unknowns and hides_fault(term, result.value) else result
