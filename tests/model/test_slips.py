@@ -3,7 +3,7 @@
 from itertools import permutations
 
 import pytest
-from sympy import Rational, exp, symbols
+from sympy import Rational, exp, oo, symbols
 
 from tests.helpers import last, value
 
@@ -64,6 +64,11 @@ def test_every_number_is_finite(facts, event):
         (EVENTS + "T ~ if A or B or D then die(3) else die(2); P(T = 1)", Rational(221, 600)),
         (EVENTS + "T ~ die(1 + count(A, B, D)); P(T = 1)", Rational(13, 24)),
         ("ask p/p", 1),
+        ("E(X) = 1; E(X*y) = 2; E(y) = 3; Cov(X, y)", -1),
+        ("independent(X, Y); X >= 0; E(X) = 2; P(X < 0)", 0),
+        ("0 < x < inf; x^2 = 4; ask x", 2),
+        ("E(X) = 1; Var(X) < inf; E(2X)", 2),
+        ("a ~ pick({red, black}); b ~ pick({red, blank}); P(a = b)", Rational(1, 4)),
         ("ask least n where (n - 1)/(n - 1) = 1", 2),
         ("p = m/n; X ~ Poisson(n*p); m = 2; E(X)", 2),
     ],
@@ -150,6 +155,9 @@ def test_a_forgotten_variable_is_no_constant(text, name):
         (BALL + "P(x = die)", "never be a number"),
         (BAG + "P(pick(bag - 1) is red)", "never hold 1"),
         ("P(pick(deck) in {king, quen})", "never be quen"),
+        ("P(coin in {H, t})", "never be t"),
+        ("bag1 = {red, blue}; b ~ pick({bag1, bag2}); P(b = bag1)", "`bag2` is not defined"),
+        ("x ~ die; E(x - fee) = 0; ask fee", "`unknown(fee)`"),
         ("P(die in {1, tow})", "never be tow"),
         ("Phi(1 - 0.5)", "no function"),
         ("χ²(3)", "no function"),
@@ -164,6 +172,9 @@ def test_a_refusal(text, said):
     ("formula", "bad"),
     [
         *((formula, 0) for formula in ("p/p", "0*(1/p)", "(1/p)^0", "1/(1/p)", "p^2/p", "sum([1/p, -1/p])")),
+        ("sum(i/p - i/p for i in 1..2)", 0),
+        ("p mod p", 0),
+        ("log(p, p)", 1),
         *((formula, -1) for formula in ("sqrt(p)^2", "exp(log(p))", "p!/p!", "C(p, 2)", "(p + 1)/(p + 1)")),
     ],
 )
@@ -172,6 +183,11 @@ def test_what_is_cancelled_still_fails_where_it_has_no_value(formula, bad):
     assert last(f"ask {formula} for p in [{bad}]").error.message == wanted
     assert last(f"2p = {2 * bad}; ask {formula}").status in ("error", "undefined")
     assert last(f"ask {formula} for p in [4]").entries[4] == value(f"p = 4; ask {formula}")
+
+
+def test_a_variable_that_is_only_said_to_be_independent_is_no_event():
+    answer = last("E(X) = 2; independent(X, Y); E(X*Y)")
+    assert (answer.status, answer.low, answer.high) == ("range", -oo, oo)
 
 
 @pytest.mark.parametrize("test", ["= 1", "> 1", "= red", "in {1, 2}"])

@@ -1,31 +1,41 @@
 """What algebra forgets: `p/p` is 1 and `sqrt(p)^2` is p, but the first has no value at 0 and the second none at -1."""
 
+from collections.abc import Iterator
+
 import sympy
 
 from probwork import exact
-from probwork.model.terms import Apply, Const, Term
+from probwork.model.evaluate import folded
+from probwork.model.terms import Apply, Const, For, Term
 from probwork.model.values import Value
 
 _Restriction = tuple[str, sympy.Expr]
 
 
-def hides_fault(term: Apply, value: Value) -> bool:
-    """Whether the value of an operation on constants no longer shows where the operation has none."""
-    operands = tuple(operand.value for operand in term.operands if isinstance(operand, Const))
-    if term.operation == "/" and exact.unknowns_in(operands[1]):
-        operands += (1 / operands[1],)
-    return bool((before := _restrictions(operands)) and before - _restrictions(value))
+def folded_safely(term: Term) -> Term:
+    """The term folded, unless its value would no longer show where the term has none."""
+    result = folded(term)
+    if not (isinstance(result, Const) and term.unknowns):
+        return result
+    before = _restrictions(tuple(formula for part in term.walk() for formula in _formulas(part)))
+    return term if before and before - _restrictions(result.value) else result
 
 
 def is_uncancelled(term: Term) -> bool:
     """Whether some arithmetic on unknowns was left as typed, to be done once they have values."""
-    return any(
-        isinstance(part, Apply)
-        and part.kind.number
-        and part.unknowns
-        and all(isinstance(x, Const) for x in part.parts)
-        for part in term.walk()
-    )
+    steps = (part for part in term.walk() if isinstance(part, Apply | For) and part.unknowns)
+    return any(not (step.is_random or step.measures or step.kind.truth) for step in steps)
+
+
+def _formulas(term: Term) -> Iterator[Value]:
+    """What must have a value for this one step to have one."""
+    match term:
+        case Const(value):
+            yield value
+        case Apply("/" | "mod", (_, Const(divisor))) if exact.unknowns_in(divisor):
+            yield 1 / divisor
+        case Apply("log", (_, Const(base))) if exact.unknowns_in(base):
+            yield 1 / sympy.log(base)
 
 
 def _restrictions(value: Value) -> set[_Restriction]:

@@ -32,6 +32,8 @@ class Kind:
     number: bool = False
     rank: bool = False
     card: bool = False
+    # One of the letters of a word, which may be sought among any letters.
+    letter: bool = False
     labels: frozenset[Label] = frozenset()
     any_label: bool = False
     list: bool = False
@@ -40,7 +42,7 @@ class Kind:
 
     def __or__(self, other: "Kind") -> "Kind":
         items = self.items | other.items if self.items and other.items else self.items or other.items
-        flags = ("truth", "number", "rank", "card", "any_label", "list", "bag")
+        flags = ("truth", "number", "rank", "card", "letter", "any_label", "list", "bag")
         either = {flag: getattr(self, flag) or getattr(other, flag) for flag in flags}
         return Kind(labels=self.labels | other.labels, items=items, **either)
 

@@ -6,7 +6,7 @@ from typing import TypeAlias
 from probwork.errors import ProbworkError, two_readings
 from probwork.model.evaluate import folded
 from probwork.model.kinds import NUMBER, TRUTH, Kind, list_of
-from probwork.model.model import UNDECLARED, Domain
+from probwork.model.model import UNDECLARED, Domain, Origin
 from probwork.model.operations import CONSTANTS, MIRRORED, ORDERINGS, may_be_number
 from probwork.model.resolving.declarations import reread_as_variable
 from probwork.model.resolving.matching import INFINITIES, is_unsettled, own_negative, test, value_for
@@ -20,7 +20,7 @@ from probwork.model.resolving.names import (
 from probwork.model.resolving.repeats import refuse_two_views
 from probwork.model.resolving.scope import Scope, Want, apply, resolve
 from probwork.model.resolving.slashes import refuse_slash_in_chain
-from probwork.model.terms import Const, Term, Variable, both, const, negation
+from probwork.model.terms import Const, Measure, Term, Variable, both, const, negation
 from probwork.model.values import Label, as_bag
 from probwork.source import Span
 from probwork.syntax import tree
@@ -161,8 +161,7 @@ def _link(scope: Scope, left: Side, sign: str, right: Side, span: Span) -> Term:
     if sign == "=" and (word := _number_test(scope, subject, right)):
         return scope.item_by_item(lambda item: signed(apply(word, item)), [subject], span)
     other = right if isinstance(right, Term) else value_for(scope, subject, sign, right)
-    if scope.is_open(subject) and other in INFINITIES:
-        subject = const(0)  # Whatever number it is, it is finite.
+    subject, other = _if_finite(scope, subject, other), _if_finite(scope, other, subject)
     subject = _note_values(scope, subject, sign, other)
     refuse_two_views(subject, other)
     is_sought_whole = other.kind.item.is_collection and not subject.kind.item.is_collection
@@ -175,6 +174,19 @@ def _link(scope: Scope, left: Side, sign: str, right: Side, span: Span) -> Term:
     elif sign != "in":
         return scope.item_by_item(build, [subject, other], span)
     return build(subject, other)
+
+
+def _if_finite(scope: Scope, side: Term, other: Term) -> Term:
+    """Beside infinity, 0 stands for any number that is sure to be finite, and that no solver could compare with it."""
+    if other not in INFINITIES:
+        return side
+    is_unknown = isinstance(side, Const) and getattr(side.value, "is_Symbol", False)
+    is_stated = (
+        isinstance(side, Measure)
+        and side.name != "odds"
+        and scope.model.origins_of(*side.parts) == {Origin.STATED}
+    )
+    return const(0) if is_unknown or is_stated or scope.is_open(side) else side
 
 
 def _is_backwards(scope: Scope, left: Side, sign: str, right: Side) -> bool:
@@ -243,7 +255,7 @@ def _subject(scope: Scope, left: Side, sign: str, right: Side) -> Term:
         and _starts_variable(scope, left, sign, right)
     ):
         return _new_subject(scope, left, sign, right).at(left.span)
-    if isinstance(left, tree.Name) and isinstance(right, tree.Node) and scope.measuring == "P":
+    if isinstance(left, tree.Name) and isinstance(right, tree.Node):
         _reread_subject(scope, left, sign, right)
     holds_labels = isinstance(tree.bare(left), tree.ListOf | tree.BagOf | tree.Conditional)
     is_item = (holds_labels and sign not in ORDERINGS) or (isinstance(left, tree.Name) and left.quoted)
@@ -256,9 +268,10 @@ def _reread_subject(scope: Scope, subject: tree.Name, sign: str, value: tree.Nod
     is_value = sign in ORDERINGS or not (
         is_event or isinstance(tree.bare(value), tree.Logic | tree.Comparison)
     )
+    is_stating = scope.measuring == "P" and not scope.is_question
     if is_value and only_said_independent(scope, Label(subject.text)):
         scope.state(Label(subject.text), UNDECLARED)
-    elif subject.text.isupper() and isinstance(value, tree.Numeral) and not scope.is_question:
+    elif subject.text.isupper() and isinstance(value, tree.Numeral) and is_stating:
         reread_as_variable(scope, subject)
 
 

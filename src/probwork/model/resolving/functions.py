@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from probwork.errors import ProbworkError, two_readings
-from probwork.model.kinds import NUMBER, TRUTH, Kind, list_of, union
+from probwork.model.kinds import NUMBER, TRUTH, Kind, bag_of, list_of, union
 from probwork.model.model import Origin
 from probwork.model.operations import CONSTANTS, looks_unknown
 from probwork.model.resolving import trials
@@ -169,7 +169,8 @@ def _letters(scope: Scope, call: tree.Call) -> Term:
         raise ProbworkError(
             "`letters` needs a word in quotes.", word.span, 'Write it as `letters("BANANA")`.'
         )
-    return const(Bag.of((Label(letter), 1) for letter in word.text if not letter.isspace()))
+    bag = const(Bag.of((Label(letter), 1) for letter in word.text if not letter.isspace()))
+    return replace(bag, kind=bag_of(bag.kind.item | Kind(letter=True)))
 
 
 def _numbers(scope: Scope, call: tree.Call, usage: str, least: int, most: int | None = None) -> list[Term]:

@@ -1,6 +1,7 @@
 """Matching a subject against a value: what the value's words mean there, and which values are slips of the pen."""
 
 from dataclasses import replace
+from itertools import product
 
 from probwork.errors import ProbworkError, did_you_mean, listing, two_readings
 from probwork.model.kinds import NUMBER, TRUTH, Kind, kind_of_any
@@ -175,7 +176,7 @@ def _impossible_value(scope: Scope, kind: Kind, other: Term, wanted: Kind, is_se
     )
     if not isinstance(other, Const):
         is_label_to_number = wanted == NUMBER and kind == Kind(labels=kind.labels) and other.is_random
-        return "a number" if is_label_to_number else _misspelt(missing, kind.labels - wanted.labels)
+        return "a number" if is_label_to_number else _misspelt(missing, kind.labels - wanted.labels, other)
     if missing and is_set and can_match:
         missing = [label for label in missing if not _is_known_value(scope, kind, label)]
     if missing:
@@ -185,16 +186,16 @@ def _impossible_value(scope: Scope, kind: Kind, other: Term, wanted: Kind, is_se
     return other.span.text if other.span else spell(other.value)
 
 
-def _misspelt(missing: list[Label], unmatched: frozenset[Label]) -> str:
-    """Two results need not have the same values, so only a near miss among a few labels counts."""
-    if len(missing) * len(unmatched) > _FEW_PAIRS:
-        return ""
-    return next((word.text for word in missing if any(look_alike(word.text, v.text) for v in unmatched)), "")
+def _misspelt(missing: list[Label], unmatched: frozenset[Label], other: Term) -> str:
+    """Two results need not have the same values, so only a near miss counts: in a named one, jumbled letters."""
+    pairs = product(missing, unmatched) if len(missing) * len(unmatched) <= _FEW_PAIRS else ()
+    near = (pair for pair in pairs if not other.variables or sorted(pair[0]) == sorted(pair[1]))
+    return next((word.text for word, value in near if look_alike(word.text, value.text)), "")
 
 
 def _is_known_value(scope: Scope, kind: Kind, label: Label) -> bool:
     """A set may hold more than a variable takes: all the vowels, or the values of another variable."""
-    if kind.labels and all(len(letter) == 1 for letter in (label, *kind.labels)):
+    if kind.letter and len(label) == 1:
         return True
     return any(label in _innermost(term.kind).labels for term in scope.model.names.values() if term.is_random)
 

@@ -90,7 +90,7 @@ def _of_variable(name: str, usage: str, count: int = 1) -> Function:
 def _constants(scope: Scope, operand: tree.Node) -> frozenset[Label]:
     """In a fact about `E(x - c)` or `Var(a*X)`, the undefined small letters that are unknowns and no new variables.
 
-    They stand beside something random that is named in another way. So in `E(x + y)`, both are variables.
+    They stand beside something random that is named in another way. An x, a y or a z is a variable.
     """
     if scope.is_question:
         return frozenset()
@@ -108,7 +108,7 @@ def _constants(scope: Scope, operand: tree.Node) -> frozenset[Label]:
     def is_fellow(letter: Label, name: Label) -> bool:
         is_stated = (term := names.get(name)) and Origin.STATED in scope.model.origins_of(term)
         if letter[0] in VARIABLE_LETTERS[0]:
-            return name[0] in VARIABLE_LETTERS[0] and looks_unknown(name)
+            return name != letter.upper()  # In `E(X - x)`, x is one of the values of X.
         return (
             bool(is_stated) and looks_unknown(name) and name.islower() and name[0] not in VARIABLE_LETTERS[0]
         )

@@ -52,8 +52,6 @@ def _name(node: tree.Name, scope: Scope, want: Want) -> Term:
         return const(own, node.span)
     if want is Want.EVENT:
         return named_event(scope, name, node.span, node.quoted).at(node.span)
-    if scope.measuring in MOMENTS and not scope.is_question and only_said_independent(scope, name):
-        scope.state(name, UNDECLARED)
     is_text = node.quoted and want is Want.ITEM and scope.like != Kind()
     term = None if is_text else scope.find(name) or _built_in(name, node)
     if term is None:
@@ -125,10 +123,11 @@ def refuse_missing_variable(scope: Scope, name: Label, span: Span, otherwise: st
     """
     is_in_spread = scope.measuring in MOMENTS and scope.measuring != "E"
     stem = _stem(name)
-    stems = {_stem(other) for other, term in scope.model.names.items() if term.is_random}
+    named = {other: term for other, term in scope.model.names.items() if term.is_random or term.kind.bag}
+    stems = {_stem(other) for other, term in named.items() if term.is_random}
     fellows = next((letters for letters in VARIABLE_LETTERS if stem in set(letters)), "")
     if (
-        (stem != name and stem in stems)
+        (stem != name and any(_stem(other) == stem != other for other in named))
         or (is_in_spread and len(stem) == 1 and stem.isupper())
         or (not stems.isdisjoint(fellows) and (is_in_spread or stem.isupper()))
     ):
@@ -268,6 +267,8 @@ def as_number(scope: Scope, term: Term) -> Term:
     kind, text = term.kind, term.span.text if term.span else "This"
     if kind.number and not (kind.truth or kind.labels or kind.card or kind.is_collection):
         return term
+    if isinstance(term, Variable) and only_said_independent(scope, term.name):
+        return scope.state(term.name, UNDECLARED).at(term.span)
     if scope.is_stated_event(term) and scope.measuring not in MOMENTS:
         raise not_a_number(term)
     may_be_unknown = not kind.is_coin and not kind.bag and any(map(may_be_number, kind.labels))

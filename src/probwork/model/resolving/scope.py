@@ -9,7 +9,7 @@ from typing import Any
 
 from probwork import limits
 from probwork.errors import ProbworkError
-from probwork.model.cancelling import hides_fault
+from probwork.model.cancelling import folded_safely
 from probwork.model.evaluate import folded
 from probwork.model.kinds import TRUTH, Kind
 from probwork.model.model import EVENT, Domain, Model, Origin
@@ -126,7 +126,9 @@ class Scope:
         local = Local(self.depth, kind=source.kind.item, span=source.span)
         with self.within(depth=self.depth + 1):
             body, condition = build(local)
-        return folded(For(local, source, body, condition, kind=Kind(list=True, items=body.kind), span=span))
+        return folded_safely(
+            For(local, source, body, condition, kind=Kind(list=True, items=body.kind), span=span)
+        )
 
     def item_by_item(self, build: Callable[..., Term], operands: list[Term], span: Span | None) -> Term:
         """`build(*operands)`, done for each item if exactly one operand is a list."""
@@ -144,15 +146,11 @@ class Scope:
 
 
 def apply(operation: str, *operands: Term, kind: Kind = TRUTH, span: Span | None = None) -> Term:
-    """The operation, carried out now if its operands are constants and no unknown's bad value would be hidden."""
-    result = folded(term := Apply(operation, operands, kind=kind, span=span))
-    if not isinstance(result, Const):
-        return result
-    if operation == "list":
+    term = Apply(operation, operands, kind=kind, span=span)
+    result = folded_safely(term) if kind.number or kind.truth else folded(term)
+    if operation == "list" and isinstance(result, Const):
         limits.LIST_DIGITS.check(digits_in(result.value))
-    return (
-        term if (kind.number or kind.truth) and term.unknowns and hides_fault(term, result.value) else result
-    )
+    return result
 
 
 @singledispatch

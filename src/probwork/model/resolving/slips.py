@@ -32,7 +32,7 @@ def side_by_side(scope: Scope, nodes: Sequence[tree.Node], read: Callable[[tree.
         if are_numbers and are_letters:
             scope.change(labels=scope.model.labels - {word})
             terms[place] = number(scope, node)
-        elif are_numbers or any(term.is_random for term in others):
+        elif are_numbers or any(term.is_random or term.kind.bag for term in others):
             refuse_near_miss(scope, word, node)
     return terms
 
@@ -48,10 +48,10 @@ def _reads_as_number(word: Label) -> bool:
 
 
 def refuse_near_miss(scope: Scope, word: Label, node: tree.Node, values: Iterable[Label] = ()) -> None:
-    """A new label that is nearly the name of a result, or one of these values, is likely to be a slip for it."""
+    """A new label that is nearly the name of a result, a bag or one of these values is likely to be a slip."""
     mend = f'For a new label, put it in quotes: "{word}".'
     refuse_missing_variable(scope, word, node.span, mend)
-    results = (name for name, term in scope.model.names.items() if term.is_random)
+    results = (name for name, term in scope.model.names.items() if term.is_random or term.kind.bag)
     for meant in (*sorted(values), *results):
         if look_alike(word.text, meant.text):
             raise ProbworkError(f"`{word}` is not defined.", node.span, f"Did you mean `{meant}`? {mend}")

@@ -51,17 +51,19 @@ def resolve_question(model: Model, node: tree.Node) -> tuple[Model, Term]:
         if isinstance(term, Apply) and term.operation == "implies" and term.is_random:
             term = surely(scope, term)
         if term.is_random:
-            raise _asks_for_an_outcome(node, term)
+            raise _asks_for_an_outcome(scope, node, term)
         return reconciled(model, scope.model, node.span), term
 
 
-def _asks_for_an_outcome(node: tree.Node, term: Term) -> ProbworkError:
+def _asks_for_an_outcome(scope: Scope, node: tree.Node, term: Term) -> ProbworkError:
     text = node.span.text
     mend = (
         f"Ask for `P({text})`."
         if term.kind.truth
         else f"Ask for `dist({text})`, or `E({text})` if it is a number."
     )
+    if scope.is_open(term):
+        mend += f" If it is a constant, write `unknown({text})` above its first mention."
     return ProbworkError(f"`{text}` is random, so it has no one value.", node.span, prose_mend(text) or mend)
 
 
