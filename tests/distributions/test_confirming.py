@@ -25,6 +25,12 @@ POSITIVE_A = EVERYWHERE.meet([Condition(a, POSITIVE)])
         ("X ~ Beta(1/2, 3); Y ~ Exponential(rate = 1); ask P(ceil(X) <= Y)", "exp(-1)"),
         ("X ~ density(1/(pi*sqrt(x*(3 - x))), x, 0, 3); ask Var(X)", "9/8"),
         ("N ~ Geometric(1/3); ask E(1/N)", "log(3)/2"),
+        ("N ~ Geometric(1/3); ask E(N/(N + 2))", "3 - 9*log(3)/4"),
+        ("N ~ Geometric(p); ask E(1/N)", "p*log(p)/(p - 1)"),
+        ("X ~ Uniform(0, 4); ask E(sqrt(X)/(1 + X))", "1 - atan(2)/2"),
+        ("X ~ Uniform(0, 2); ask E(floor(X^2))", "(5 - sqrt(2) - sqrt(3))/2"),
+        ("X ~ Uniform(0, 1); ask quantile((2X - 1)^3, 3/4)", "1/8"),
+        ("X ~ Uniform(-1, 1); ask median(X^6)", "1/64"),
         ("N ~ Geometric(1/2); ask E(2^N/N)", "oo"),
         ("N ~ Geometric(1/2); ask E(factorial(N)/1000^N)", "oo"),
     ],
@@ -54,7 +60,9 @@ def test_a_wrong_or_jumping_antiderivative_is_dropped(monkeypatch, wrong):
 @pytest.mark.parametrize("wrong", [sympy.log(3), oo])
 def test_a_wrong_sum_is_dropped(monkeypatch, wrong):
     monkeypatch.setattr(sympy, "summation", lambda *_: wrong)
-    assert isinstance(summation(1 / (k * 2**k), k, sympy.S.One, oo, EVERYWHERE), sympy.Sum)
+    assert isinstance(
+        summation(1 / ((k + 2) * sympy.factorial(k)), k, sympy.S.One, oo, EVERYWHERE), sympy.Sum
+    )
 
 
 def test_a_polynomial_is_summed_between_unknown_ends():

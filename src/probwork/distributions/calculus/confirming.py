@@ -19,8 +19,8 @@ _SAMPLES = 3
 _MOST_TRIED = 200
 _OFFSETS = (Rational(3, 7), Rational(37, 11), Rational(-5, 13), Rational(-47, 17))
 # How near an end a limit is looked at, as powers of 10, and with how many digits.
-_DEPTHS = (20, 60, 180)
-_DIGITS = 1_000
+_DEPTHS = (10, 30, 90)
+_DIGITS = 300
 _NEAR = Rational(1, 10**8)
 
 
@@ -91,8 +91,14 @@ def value_at(formula: Expr, k: Expr, at: Expr) -> Expr:
     return next((found for found in limits if found is not None), value)
 
 
+def _exponents(formula: Expr, x: Expr) -> list[Expr]:
+    return [power.exp for power in formula.atoms(sympy.Pow, sympy.exp) if power.exp.has(x)]
+
+
 def _tends_to(x: Expr, side: int, value: Expr, formula: Expr, end: Expr) -> bool:
-    sizes = (sympy.Float(10, _DIGITS) ** depth for depth in _DEPTHS)
+    # A power of a power is soon too large even for a float.
+    is_tower = any(_exponents(exponent, x) for exponent in _exponents(formula, x))
+    sizes = (sympy.Float(depth if is_tower else 10**depth, _DIGITS) for depth in _DEPTHS)
     places = [-side * size if is_endless(end) else end.evalf(_DIGITS) + side / size for size in sizes]
     heights = [formula.xreplace({x: place}).evalf(_DIGITS) for place in places]
     if is_endless(value):

@@ -10,7 +10,7 @@ from sympy import S, oo
 
 from probwork import exact
 from probwork.distributions.calculus.confirming import candidate, limit, signed
-from probwork.distributions.calculus.isolating import slices
+from probwork.distributions.calculus.isolating import common_root, slices
 from probwork.distributions.calculus.regions import (
     AT_LEAST,
     AT_MOST,
@@ -226,6 +226,8 @@ def _substitutions(body: Expr, x: Expr, is_positive: bool) -> Iterator[tuple[Exp
         u = sympy.Dummy(real=True)
         yield u, sympy.log(x), sympy.exp(u), 1
     u = sympy.Dummy(positive=True)
+    if is_positive and (n := common_root(body, x)):
+        yield u, sympy.root(x, n), u**n, 1
     exponents = sorted((part.exp for part in body.atoms(sympy.exp)), key=sympy.default_sort_key)
     terms = (term for exponent in exponents for term in sympy.Add.make_args(sympy.expand(exponent)))
     for rate, power in dict.fromkeys(term.as_coeff_exponent(x) for term in terms):
@@ -410,7 +412,7 @@ def _is_tame(body: Expr, x: Expr) -> bool:
     # sympy toils in vain over two different roots, and over a logarithm divided by another line.
     is_dilogarithm = bool(bent) and any(part.exp == -1 and part.base not in arguments for part in powers)
     return (
-        not (is_dilogarithm or len(radicands) > 1)
+        not (is_dilogarithm or len(radicands) > 1 or (radicands == {x} and (bent or common_root(body, x))))
         and all(isinstance(part, sympy.log) for part in bent)
         and all(x not in part.exp.free_symbols for part in powers)
         and all(inside.is_polynomial(x) and sympy.degree(inside, x) <= 2 for inside in insides)

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise, product
+from itertools import pairwise, permutations, product
 from typing import TypeAlias
 
 import sympy
-from sympy import S, oo
+from sympy import Rational, S, oo
 
 from probwork import exact
 from probwork.distributions.calculus.regions import (
@@ -55,7 +55,7 @@ def isolated(formula: Expr, signs: Signs, x: Expr, known: Region) -> Ways:
 def _curved(core: Expr, rest: Expr, signs: Signs, x: Expr, known: Region) -> Ways:
     """The same for `core + rest` when it is no polynomial."""
     formula = core + rest
-    if formula.is_rational_function(x):
+    if formula.is_rational_function(x) or (core.is_Pow and core.exp == -1):
         top, bottom = sympy.together(formula).as_numer_denom()
         for side in (1, -1):
             above = Condition(sympy.expand(top), scaled(signs, side))
@@ -65,11 +65,13 @@ def _curved(core: Expr, rest: Expr, signs: Signs, x: Expr, known: Region) -> Way
         for side, needs in sides(size.args[0], known):
             unsigned = Condition(formula.xreplace({size: side * size.args[0]}), signs)
             yield from _together([*needs, unsigned], x, known)
+    elif (gap := _inner_gap(formula)) is not None:
+        yield from isolated(gap, signs, x, known)
     elif not core.is_Pow and (root := _square_root_in(core, x)):
         yield from _squared(formula, root, signs, x, known)
     elif not isinstance(core, sympy.exp) and (power := common_exponential(core, x)):
         yield from _in_exponential(formula, power, signs, x, known)
-    elif not core.is_Pow and (degree := _common_root(core, x)):
+    elif not core.is_Pow and (degree := common_root(core, x)):
         yield from _in_root(formula, degree, signs, x, known)
     elif core.is_Mul and rest == 0:
         first, others = core.as_two_terms()
@@ -77,6 +79,17 @@ def _curved(core: Expr, rest: Expr, signs: Signs, x: Expr, known: Region) -> Way
             yield from _together([*needs, Condition(side * others, signs)], x, known)
     else:
         yield from _inverted(core, -rest, signs, x, known)
+
+
+def _inner_gap(formula: Expr) -> Expr | None:
+    """a − b, for f(a) − f(b) with a rising f. The ends of one step of floor(X^3) are two such values."""
+    for first, second in permutations(formula.args) if formula.is_Add and len(formula.args) == 2 else ():
+        (base, power), (other_base, other_power) = first.as_base_exp(), (-second).as_base_exp()
+        if base == other_base == sympy.E:
+            return power - other_power
+        if power == other_power and power.is_positive and power.is_Rational and power.q > 1:
+            return base - other_base
+    return None
 
 
 def _square_root_in(formula: Expr, x: Expr) -> Expr | None:
@@ -135,7 +148,7 @@ def _in_exponential(formula: Expr, power: Expr, signs: Signs, x: Expr, known: Re
         yield from _together([Condition(f.xreplace({u: power}), each) for f, each in way], x, known)
 
 
-def _common_root(formula: Expr, x: Expr) -> int | None:
+def common_root(formula: Expr, x: Expr) -> int | None:
     """The n for which the formula is a ratio of polynomials in the n-th root of x."""
     powers = [part.exp for part in formula.atoms(sympy.Pow) if part.base == x and part.exp.is_Rational]
     n, u = math.lcm(*(power.q for power in powers)), sympy.Dummy(positive=True)
@@ -183,8 +196,22 @@ def _polynomial(polynomial: sympy.Poly, signs: Signs, known: Region) -> Ways:
     elif polynomial.domain.is_QQ or polynomial.domain.is_ZZ:
         yield from _between_roots(x, polynomial.real_roots(), signs)
     else:
-        rest, core = polynomial.as_expr().as_independent(x, as_Add=True)
-        yield from _inverted(core, -rest, signs, x, known)
+        yield from _power_of_line(polynomial, signs, known)
+
+
+def _power_of_line(polynomial: sympy.Poly, signs: Signs, known: Region) -> Ways:
+    """Where a monic polynomial has these signs, if it is (x + c)^n + d."""
+    x, n = polynomial.gen, polynomial.degree()
+    line = x + polynomial.nth(n - 1) / n
+    if (rest := sympy.expand(polynomial.as_expr() - line**n)).has(x):
+        raise _no_method(polynomial.as_expr(), x)
+    if n % 2:
+        yield from _inverted(line**n, -rest, signs, x, known)
+        return
+    for side, needs in sides(-rest, known):
+        reach = side * (-rest) ** Rational(1, n)
+        roots = [x - line - reach, x - line + reach] * (side >= 0)
+        yield from ([*needs, *way] for way in _between_roots(x, roots, signs))
 
 
 def _between_roots(x: Expr, roots: list[Expr], signs: Signs) -> Ways:

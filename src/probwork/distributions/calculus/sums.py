@@ -6,7 +6,7 @@ from sympy import S, oo
 from probwork import exact, limits
 from probwork.distributions.calculus.confirming import candidate, limit, samples, value_at
 from probwork.distributions.calculus.integrals import multiplied_out
-from probwork.distributions.calculus.regions import Region
+from probwork.distributions.calculus.regions import POSITIVE, Region
 from probwork.distributions.calculus.signs import added, decided
 from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
 from probwork.distributions.calculus.unevaluated import OpenSum
@@ -14,6 +14,7 @@ from probwork.distributions.errors import Divergent, Unsolved
 from probwork.errors import ProbworkError
 
 _CHECKED_DIGITS = 25
+_MOST_OPERATIONS = 120
 
 
 def summation(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr:
@@ -39,9 +40,11 @@ def summation(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr
 
 def _telescoped(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
     """The sum of F(k + 1) − F(k), as the chance of each value of a floor is."""
+    if sympy.count_ops(body) > _MOST_OPERATIONS:
+        return None
 
     def plain(term: Expr) -> Expr:
-        return sympy.factor_terms(sympy.expand(term, power_exp=False, power_base=False))
+        return sympy.factor_terms(sympy.expand(term, power_exp=False, power_base=False, multinomial=False))
 
     terms = set(map(plain, sympy.Add.make_args(sympy.Add(*multiplied_out(body, k)))))
     later = {term: plain(-term.xreplace({k: k + 1})) for term in terms}
@@ -68,7 +71,8 @@ def _closed(term: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr |
     scale, ratio, rest = geometric_part(term, k)
     polynomial, shift = _over_factorial(rest, k)
     if not polynomial.is_polynomial(k):
-        return None
+        found = _logarithmic_series(rest, k, ratio, low, known) if high == oo else None
+        return None if found is None else scale * found
     if shift is not None:
         if high != oo or not (low + shift).is_Integer:
             return None
@@ -113,7 +117,7 @@ def _over_factorial(formula: Expr, k: Expr) -> tuple[Expr, Expr | None]:
 
 def _differences(polynomial: Expr, k: Expr) -> list[Expr]:
     """Newton's forward differences at 0: the polynomial's coefficients over C(k, 0), C(k, 1), …"""
-    row = [polynomial.xreplace({k: sympy.Integer(n)}) for n in range(sympy.degree(polynomial, k) + 1)]
+    row = [polynomial.xreplace({k: sympy.Integer(n)}) for n in range(max(0, sympy.degree(polynomial, k)) + 1)]
     found = []
     while row:
         found.append(sympy.expand(row[0]))
@@ -128,6 +132,24 @@ def _polynomial_series(polynomial: Expr, k: Expr, low: Expr, high: Expr) -> Expr
         for n, by in enumerate(_differences(polynomial, k), 1)
     )
     return sympy.expand(sympy.Add(*terms))
+
+
+def _logarithmic_series(fraction: Expr, k: Expr, ratio: Expr, low: Expr, known: Region) -> Expr | None:
+    """The endless sum of a fraction × ratio^k, by partial fractions and Σ r^j/j = −ln(1 − r)."""
+    is_shrinking = known.signs(1 - ratio) == POSITIVE == known.signs(1 + ratio)
+    if not (
+        is_shrinking and low.is_Integer and fraction.free_symbols == {k} and fraction.is_rational_function(k)
+    ):
+        return None
+    top, bottom = (sympy.Poly(part, k) for part in sympy.cancel(fraction).as_numer_denom())
+    poles = bottom.ground_roots()
+    if len(poles) != bottom.degree() or not all(pole.is_Integer and pole < low for pole in poles):
+        return None
+    total = _geometric_series(top.to_field().quo(bottom).as_expr(), k, ratio, low)
+    for pole in poles:
+        head = summation(ratio**k / k, k, S.One, low - pole - 1, known)
+        total -= top(pole) / bottom.diff()(pole) * ratio**pole * (sympy.log(1 - ratio) + head)
+    return total
 
 
 def _exponential_series(polynomial: Expr, k: Expr, ratio: Expr) -> Expr:
@@ -158,6 +180,9 @@ def _by_sympy(series: OpenSum, known: Region) -> Expr:
         return series
     if (side := _divergence(body, k, low)) is not None:
         return side * oo
+    if not body.has(sympy.factorial) and not body.is_rational_function(k):
+        # Any such series that is elementary has been summed already, and sympy is slow to give up on the others.
+        return series
     found = candidate(
         lambda: sympy.summation(body, (k, low, high)).rewrite(sympy.cosh, sympy.sinh, sympy.exp)
     )
