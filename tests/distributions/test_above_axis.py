@@ -22,6 +22,7 @@ def words(text):
         ("1 + k*(log(x) + 1), x, 0, 1", "−1 ≤ k ≤ 0"),
         ("1 + k*(abs(x) - 1/4), x, -1/2, 1/2", "−4 ≤ k ≤ 4"),
         ("if x < 1 then k else 1 - k, x, 0, 2", "0 ≤ k ≤ 1"),
+        ("1 + k*(floor(2x) - 1/2), x, 0, 1", "−2 ≤ k ≤ 2"),
         ("(k + 1)*x^k, x, 0, 1", "k > −1"),
         ("k/(k + x)^2, x, 0, inf", "k > 0"),
     ],
@@ -58,7 +59,7 @@ def test_a_parabola_in_an_exponential_against_a_grid(k, b):
 
 
 @pytest.mark.parametrize(
-    "density", ["1 + k*(floor(2x) - 1/2), x, 0, 1", "k*exp(-x) + (1 - k)*r*exp(-r*x), x, 0, inf"]
+    "density", ["1 + k*(floor(200x) - 199/2), x, 0, 1", "k*exp(-x) + (1 - k)*r*exp(-r*x), x, 0, inf"]
 )
 def test_a_range_is_not_called_tight_if_the_sign_could_not_be_stated(density):
     assert "could not be shown to be the tightest" in words(f"X ~ density({density}); ask k")

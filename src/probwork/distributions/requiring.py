@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
+from math import prod
 
 import sympy
 from sympy import S
@@ -11,7 +13,7 @@ from sympy import S
 from probwork import exact
 from probwork.distributions.above_axis import above_axis, not_negative, stated
 from probwork.distributions.calculus.isolating import slices
-from probwork.distributions.calculus.regions import NEGATIVE, Condition, Region
+from probwork.distributions.calculus.regions import EVERYWHERE, NEGATIVE, Condition, Interval, Region
 from probwork.distributions.calculus.symbols import Expr, Result, is_endless, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Elimination, links
@@ -50,6 +52,8 @@ from probwork.model.terms import (
 )
 from probwork.model.values import as_bag
 from probwork.source import Span
+
+_MOST_STEPS = 100
 
 
 class _Unstated(Apply):
@@ -313,18 +317,32 @@ def _check_sign(case: Case, area: Expr, span: Span | None) -> None:
 def _above_axis(case: Case) -> Iterator[Term]:
     """What keeps a density from being negative, on the part of its range that is this case's."""
     x, known = case.values[0], case.mass.known
-    law, (own, others) = case.mass.laws[x], _split(case)
+    own, others = _split(case)
     if not (unknowns := case.mass.unknowns_of(x)):
         return
-    if others.bounds or len(_own_results(case)) > 1:
+    if others.bounds or (pieces := _pieces(case, own)) is None:
         yield _Unstated.of(unknowns)
         return
-    for (low, high), rest in slices(own, x, law.support, known):
-        if low.value != high.value:
-            needs = above_axis(
-                law.density(x), x, low.value, high.value, known.meet(rest.conditions()) or known
-            )
-            elsewhere = [negation(stated(condition)) for condition in rest.conditions()]
-            is_plain = not any(map(results_in, rest.bounds))
-            yield from (either(*elsewhere, need) for need in needs.conditions if is_plain)
-            yield from [] if needs.is_enough and is_plain else [_Unstated.of(unknowns)]
+    for curve, low, high, rest in pieces:
+        needs = above_axis(curve, x, low, high, known.meet(rest.conditions()) or known)
+        elsewhere = [negation(stated(condition)) for condition in rest.conditions()]
+        is_plain = not any(map(results_in, rest.bounds))
+        yield from (either(*elsewhere, need) for need in needs.conditions if is_plain)
+        yield from [] if needs.is_enough and is_plain else [_Unstated.of(unknowns)]
+
+
+def _pieces(case: Case, own: Region) -> list[tuple[Expr, Expr, Expr, Region]] | None:
+    """The density's formula between each pair of ends, and where those are its ends. A floor goes step by step."""
+    x, *floors = _own_results(case)
+    law, pieces = case.mass.laws[x], []
+    for (low, high), rest in slices(own, x, law.support, case.mass.known):
+        ranges = [[end.value for end in rest.bounds.get(y, Interval()).whole] for y in floors]
+        if prod(last - first + 1 for first, last in ranges) > _MOST_STEPS:
+            return None
+        for values in product(*(range(first, last + 1) for first, last in ranges)):
+            step = dict(zip(floors, map(S, values), strict=True))
+            curve, start, stop = (part.xreplace(step) for part in (law.density(x), low.value, high.value))
+            where = EVERYWHERE.meet(Condition(f.xreplace(step), signs) for f, signs in rest.conditions())
+            if where is not None and start != stop:
+                pieces.append((curve, start, stop, where))
+    return pieces
