@@ -67,7 +67,9 @@ def rows_of(dataset):
         "Towns\nExported,today\n\n" + CLEAN + "\nSource: a survey\n",
         ARFF,
         ARFF.replace(", ", "\t").replace("\n", "\r\n").encode("utf-8-sig"),
-        *map(orange, ("d,c,d\n,,class", "string,continuous,true false\nmeta", "d,c,d\n,,")),
+        *map(
+            orange, ("d,c,d\n,,class", "string,continuous,true false\nmeta", "d,c,d\n,,", "d,c,d\n\n,,class")
+        ),
         CLEAN.replace("town,size,café", "mS#town,C#size,cD#café"),
         gzip.compress(CLEAN.encode()),
         "town,size,,café\nZürich,1.5,,true\nBern,20,,false\nZürich,?,,true\n",

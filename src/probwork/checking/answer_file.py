@@ -9,7 +9,7 @@ from pathlib import Path
 from probwork.checking.ids import Ids
 from probwork.checking.marks import Response
 from probwork.errors import ProbworkError, listing
-from probwork.files.text import read_text
+from probwork.files.text import read_decoded
 
 # After an id. A full stop needs its space, or `1.5` would be the answer 5 to question 1.
 _SEPARATOR = re.compile(r"\)?\s*[:：]|\.?\)\.?|\.(?=\s|$)|\t")
@@ -28,7 +28,8 @@ class AnswerFile:
 
 
 def read_answers(path: Path, ids: Sequence[str]) -> AnswerFile:
-    lines = [_COMMENT.sub("", line).rstrip() for line in read_text(path).removeprefix("\ufeff").splitlines()]
+    text, encoding_notes = read_decoded(path)
+    lines = [_COMMENT.sub("", line).rstrip() for line in text.removeprefix("\ufeff").splitlines()]
     answers: dict[str, list[list[str]]] = defaultdict(list)
     notes: list[str] = []
     current: list[str] = []
@@ -48,7 +49,7 @@ def read_answers(path: Path, ids: Sequence[str]) -> AnswerFile:
     if not answers:
         notes.append(f"`{path.name}` holds no answers.")
     given = {id: tuple(Response("\n".join(each).strip()) for each in tries) for id, tries in answers.items()}
-    return AnswerFile(given, tuple(notes))
+    return AnswerFile(given, (*encoding_notes, *notes))
 
 
 def _starts(lines: list[str], ids: Ids) -> list[tuple[str, str] | None]:

@@ -12,7 +12,7 @@ from probwork.cli.output import JsonOutput, Output
 from probwork.cli.reports import Failures, Look, Report, Text
 from probwork.errors import ProbworkError, listing
 from probwork.files.reading import read_stream
-from probwork.files.text import decode, read_text, writing
+from probwork.files.text import decode, read_decoded, writing
 from probwork.render import SUFFIXES
 from probwork.terminal import Screen
 from probwork.worker import Stopped, Worker
@@ -108,8 +108,12 @@ def _write(path: Path, worker: Worker, runs: dict[Text, Failures]) -> None:
 def _read(name: str) -> Text:
     if name == "-":
         saved = read_stream(sys.stdin.buffer.read, "Standard input") if sys.stdin else b""
-        return Text(decode(saved, "standard input").text)
-    return Text(read_text(Path(name)), name, Path(name).parent)
+        text, notes = decode(saved, "standard input")
+    else:
+        text, notes = read_decoded(Path(name))
+    for note in notes:
+        Screen(sys.stderr).say(f"Note: {note}")
+    return Text(text) if name == "-" else Text(text, name, Path(name).parent)
 
 
 def _parsed(text: Text) -> bytes:

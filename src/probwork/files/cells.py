@@ -175,7 +175,10 @@ def _workbook_cells(saved: bytes, name: str, wanted: str | int | None) -> Sheet:
     from probwork.files.workbooks import read_page
 
     page = read_page(saved, name, wanted)
-    rows = (Row(number, ["" if cell == "" else _cell_text(cell) for cell in cells]) for number, cells in page.rows.items())
+    rows = (
+        Row(number, ["" if cell == "" else _cell_text(cell) for cell in cells])
+        for number, cells in page.rows.items()
+    )
     return Sheet(name, [row for row in rows if any(row.cells)], notes=page.notes)
 
 

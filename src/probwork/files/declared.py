@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
+from probwork.errors import listing
 from probwork.files.cells import Row, Sheet
 
 _ARFF = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s++|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
@@ -84,21 +85,31 @@ def with_orange_header(sheet: Sheet) -> Sheet:
     """Orange gives each column's type and role in two rows below its name, or before it, as in `cD#ripe`."""
     if len(sheet.rows) < 3 or sheet.headings is not None:
         return sheet
-    names, types, *rest = sheet.rows
-    # A blank row of roles is not among the rows.
-    roles, body = (rest[0].cells, rest[1:]) if rest[0].number == types.number + 1 else ([], rest)
-    if types.number == names.number + 1 and _are_types_and_roles(types.cells, roles, body):
-        note = f"Left out of {sheet.name} as Orange's types and roles: rows {types.number} and {types.number + 1}."
-        return replace(sheet, rows=body, headings=names.cells, notes=(*sheet.notes, note))
+    if count := _orange_rows(sheet):
+        names, *declaring = sheet.rows[: count + 1]
+        rows = f"row{'s' if count > 1 else ''} {listing(row.number for row in declaring)}"
+        note = f"Left out of {sheet.name} as Orange's types and roles: {rows}."
+        return replace(sheet, rows=sheet.rows[count + 1 :], headings=names.cells, notes=(*sheet.notes, note))
+    names = sheet.rows[0]
     if any(map(_ORANGE_PREFIX.match, names.cells)):
         return replace(sheet, rows=sheet.rows[1:], headings=[_ORANGE_PREFIX.sub("", n) for n in names.cells])
     return sheet
 
 
-def _are_types_and_roles(types: list[str], roles: list[str], body: list[Row]) -> bool:
-    """A type is a word or a list of values. Letters such as `c` and `d` are data if they come again."""
-    words = {cell for cell in types if cell and " " not in cell}
-    if not all(map(_ORANGE_TYPE.fullmatch, words)) or not all(map(_ORANGE_ROLES.fullmatch, roles)):
-        return False
-    recurs = any(cell and cell == kind for row in body for cell, kind in zip(row.cells, types, strict=False))
-    return "class" in roles or (bool(words) and not recurs)
+def _orange_rows(sheet: Sheet) -> int:
+    """How many rows below the names give types and roles. A type is a word or a list of values."""
+    _, types, third, *rest = sheet.rows
+    words = {cell for cell in types.cells if cell and " " not in cell}
+    if not all(map(_ORANGE_TYPE.fullmatch, words)):
+        return 0
+    has_roles = all(map(_ORANGE_ROLES.fullmatch, third.cells))
+    if has_roles and "class" in third.cells:
+        return 2
+    # With less to go by, letters such as `c` and `d` are data if they come again, or stand between commas.
+    recurs = any(
+        cell and cell == kind for row in rest for cell, kind in zip(row.cells, types.cells, strict=False)
+    )
+    if not words or recurs or (sheet.separator != "\t" and all(len(word) == 1 for word in words)):
+        return 0
+    # A blank row of roles is not among the rows.
+    return 2 if has_roles else int(third.number > types.number + 1)

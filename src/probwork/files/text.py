@@ -73,8 +73,12 @@ def _doubt(reading: "CharsetMatch") -> tuple[float, int]:
     return mess - _WESTERN_HEAD_START if encoding == "cp1252" else mess, place
 
 
+def read_decoded(path: Path) -> Decoded:
+    return decode(read_bytes(path), str(path))
+
+
 def read_text(path: Path) -> str:
-    return decode(read_bytes(path), str(path)).text
+    return read_decoded(path).text
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from probwork.distributions.calculus import quadrature
 from probwork.distributions.calculus.quadrature import Ball, Curve
 from probwork.distributions.calculus.symbols import Expr, is_endless
 from probwork.distributions.errors import Unsolved
+from probwork.locking import one_thread_at_a_time
 
 _GUARD_BITS = 30
 _BITS_AT_A_TIME = 112
@@ -170,6 +171,7 @@ class _Unevaluated:
     # sympy must neither work these out nor ask for their digits to learn a sign.
     is_zero = is_positive = is_negative = is_extended_positive = is_extended_negative = None
 
+    @one_thread_at_a_time
     def _eval_evalf(self: Expr, bits: int) -> Expr:
         # A printer may put in a function of its own, such as Φ, and sympy asks for digits to sort terms.
         if self.free_symbols or self.atoms(AppliedUndef):
