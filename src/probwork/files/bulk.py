@@ -75,7 +75,7 @@ def _column(cells: pl.Series) -> Cells | Array | None:
             return floats.to_numpy()
         cells = cells.cast(pl.Categorical(pl.Categories.random()))
     assert isinstance(cells.dtype, pl.Categorical)
-    raw = [text or "" for text in cells.dtype.categories]
+    raw = [text or "" for text in cells.dtype.categories.to_series()]
     codes = cells.to_physical().fill_null(len(raw)).to_numpy()
     texts = []
     for text in raw + [""] * cells.has_nulls():
