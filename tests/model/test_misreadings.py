@@ -85,7 +85,6 @@ def test_the_value_that_was_meant(text, expected):
         ("P(A) = p; p in [0, 1]; P(not A)", "`0 <= p <= 1`"),
         ("X in [0, 1]; E(X) = 0.5; Var(X)", "`X in {0, 1}`"),
         ("n! = 120; ask n", "cannot be solved exactly"),
-        ("floor(p) = 2; ask p > 1", "cannot be solved exactly"),
         ("x ~ die; y ~ die; P(x > 4/x + y = 7)", "`x > 4 | x + y = 7` or `x > (4/x + y) = 7`"),
         ("x ~ die; y ~ die; P(2 < x < 5/y = 1)", "`2 < x < 5 | y = 1`"),
         ("x ~ die; y ~ die; E(x + y/y = 2)", "`x + y | y = 2`"),
@@ -106,6 +105,10 @@ def test_the_value_that_was_meant(text, expected):
 )
 def test_a_refusal_in_place_of_a_guess(text, said):
     assert said in str(last(text).error)
+
+
+def test_a_floor_bounds_its_unknown():
+    assert value("floor(p) = 2; ask p > 1") is True
 
 
 def test_items_are_told_apart_only_once_they_have_values():

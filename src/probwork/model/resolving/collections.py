@@ -65,16 +65,17 @@ def _refuse_chances_that_miss(node: tree.BagOf, counts: list[tree.Node], bag: Ba
     weights = list(bag.counts.values())
     if len(weights) < 2 or not all(map(exact.is_rational, weights)) or bag.size == 1:
         return
-    are_percentages = any(count.span.text.endswith("%") for count in counts)
-    are_plain = all(exact.read_number(count.span.text) is not None for count in counts)
-    if are_percentages or (are_plain and max(weights) < 1):
-        total = (
-            f"{exact.decimal(bag.size * 100, 10)[0]}%, not 100%" if are_percentages else f"{bag.size}, not 1"
-        )
-        scale = math.lcm(*(weight.denominator for weight in weights))
-        whole = listing(weight * scale for weight in weights)
-        mend = f"Correct them, or add what is missing. To pick by mere weights, give whole numbers: {whole}."
-        raise ProbworkError(f"These chances add up to {total}.", node.span, mend)
+    typed = [count.span.text for count in counts]
+    if any(text.endswith("%") for text in typed):
+        total = f"{exact.decimal(bag.size * 100, 10)[0]}%, not 100%"
+    elif max(weights) < 1 and all(exact.read_number(text) is not None for text in typed):
+        total = f"{bag.size if '/' in ''.join(typed) else exact.decimal(bag.size, 10)[0]}, not 1"
+    else:
+        return
+    scale = math.lcm(*(weight.denominator for weight in weights))
+    whole = listing(weight * scale for weight in weights)
+    mend = f"Correct them, or add what is missing. For mere weights, give `pick` whole numbers: {whole}."
+    raise ProbworkError(f"These chances add up to {total}.", node.span, mend)
 
 
 def _entry(node: tree.Node) -> tuple[tree.Node, tree.Node | None]:
