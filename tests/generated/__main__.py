@@ -17,7 +17,9 @@ from tests.generated.judging import VERDICTS, Verdict, judged
 _WARM_UP = "P(A) = p; X ~ Normal(0, sd = 1); x ~ die; P(A); P(X > 1); E(X^3 | X > 0); E(x); simulate(E(x))"
 
 
-def work(jobs, pipe, seconds):
+def work(jobs, reader, pipe, seconds):
+    reader.close()  # so that this process ends if the one that listens does
+
     def tell(text):
         """Start the clock on a text. A simulation has its own limit, so that no wrong answer passes as slow."""
         # This timer counts the processor's time, and kills the process even inside native code.
@@ -33,7 +35,7 @@ def verdicts(jobs, seconds):
     context, done = multiprocessing.get_context("fork"), 0
     while done < len(jobs):
         pipe, theirs = context.Pipe(duplex=False)
-        worker = context.Process(target=work, args=(jobs[done:], theirs, seconds), daemon=True)
+        worker = context.Process(target=work, args=(jobs[done:], pipe, theirs, seconds), daemon=True)
         worker.start()
         theirs.close()
         try:

@@ -27,8 +27,7 @@ class World:
     def ask(self, question):
         self._tell(self.text(question))
         answer = self.fault or self._session.run(f"ask {question}")[0]
-        if answer.steps:
-            answer_json(answer), str(answer)  # Showing it can crash too.
+        answer_json(answer), str(answer)  # Showing it can crash too.
         return answer
 
     def text(self, question):

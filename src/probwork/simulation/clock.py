@@ -2,11 +2,10 @@
 
 from time import monotonic, thread_time
 
+from probwork import limits
+from probwork.stopwatch import OutOfTime
+
 _GLANCE = 0.02
-
-
-class OutOfTime(Exception):
-    pass
 
 
 class Clock:
@@ -24,4 +23,7 @@ class Clock:
             self._next_glance = monotonic() + _GLANCE
             self.spent = thread_time() - self._start
             if self.spent > self.allowed:
-                raise OutOfTime
+                self.stop()
+
+    def stop(self) -> None:
+        raise OutOfTime(*limits.SIMULATING.passed().args)

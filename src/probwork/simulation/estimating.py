@@ -14,9 +14,10 @@ from probwork.model.describe import describe, describe_condition
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import Apply, Measure
 from probwork.simulation import intervals
-from probwork.simulation.clock import Clock, OutOfTime
+from probwork.simulation.clock import Clock
 from probwork.simulation.running import Runner, Setup
 from probwork.simulation.trials import as_fraction
+from probwork.stopwatch import OutOfTime
 
 _SUMMARIES = {
     "E": (intervals.mean, "mean"),
@@ -42,7 +43,7 @@ class _Sample:
                 self.values.append(float(as_fraction(OPERATIONS["number"](value))))
             self.runs += 1
             if self.clock.spent > _PATIENCE and runs > 4 * self.affordable:
-                raise OutOfTime
+                self.clock.stop()
 
     @property
     def affordable(self) -> float:
