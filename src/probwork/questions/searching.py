@@ -1,7 +1,7 @@
 """Questions that try values of an unknown, and the table of `… for p in [0.1, 0.5]`."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
 from typing import TypeAlias
@@ -22,8 +22,8 @@ from probwork.model.values import Label, as_list, spell
 from probwork.syntax import tree
 
 Answering: TypeAlias = Callable[[Model, Term], Answer]
-# After this many seconds, the rows so far say how long a whole table will take.
-_TIME_TO_JUDGE = 3
+# The seconds over which a table's pace is measured.
+_TIME_TO_JUDGE = 2
 
 
 def with_unknown(model: Model, name: tree.Name) -> tuple[Model, sympy.Symbol]:
@@ -56,13 +56,10 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
                 f"`{symbol}` has a `for` already.", clause.span, "List all its values in one."
             )
         choices[symbol] = values_of(model, clause)
-    limits.TABLE_ROWS.check(rows := exact.product(map(len, choices.values())))
+    limits.TABLE_ROWS.check(exact.product(map(len, choices.values())))
     model, term = resolve_question(model, question.expression)
     entries, notes = {}, list[str]()
-    start = time.thread_time()
-    for done, row in enumerate(product(*choices.values())):
-        if done > 1 and (spent := time.thread_time() - start) > _TIME_TO_JUDGE:
-            limits.TABLE_TIME.check(spent * rows / done)
+    for row in _in_time(list(product(*choices.values()))):
         found = answer_at(model.without_steps(), term, dict(zip(choices, row, strict=True)), answer)
         if found.status not in (Status.EXACT, Status.UNDEFINED):
             where = ", ".join(
@@ -83,6 +80,18 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
         steps=formula.steps if formula else (),
         notes=tuple(dict.fromkeys(notes)),
     )
+
+
+def _in_time(rows: list[tuple[Number, ...]]) -> Iterator[tuple[Number, ...]]:
+    """The rows, until the pace of the latest shows that the whole table would take too long."""
+    start = judged_at = time.thread_time()
+    judged = 0
+    for done, row in enumerate(rows):
+        if done > judged + 1 and (now := time.thread_time()) - judged_at > _TIME_TO_JUDGE:
+            pace = (now - judged_at) / (done - judged)
+            limits.TABLE_TIME.check(now - start + pace * (len(rows) - done))
+            judged, judged_at = done, now
+        yield row
 
 
 def values_of(model: Model, clause: tree.ForClause) -> tuple[Number, ...]:
