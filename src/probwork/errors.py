@@ -32,6 +32,10 @@ class Unsolved(ProbworkError):
     """A question that makes sense, and that the methods here cannot do. Another method may be tried."""
 
 
+class Unproved(Unsolved):
+    """Roots that could not be proved complete, or digits that could not be proved right."""
+
+
 class TwoReadings(ProbworkError):
     """Text that can be read two ways, with different answers."""
 

@@ -1,4 +1,9 @@
-"""Every solver's arithmetic: numbers from text, surds, certified comparison and rounding."""
+"""Every solver's arithmetic: numbers from text, surds, certified comparison and rounding.
+
+`balls` evaluates formulas, and `certified` decides with it. The rest is imported only when it is needed: `spans`
+and `germs` bound a formula over a range and towards its ends, `isolation` finds its zeros on each of its `pieces`
+for `roots`, and `quadrature` gives the digits of sums and integrals.
+"""
 
 from probwork.exact.arithmetic import (
     absolute,
@@ -12,7 +17,8 @@ from probwork.exact.arithmetic import (
     sqrt,
     total,
 )
-from probwork.exact.certified import compare, enclose, floor, is_zero, sign
+from probwork.exact.balls import enclose
+from probwork.exact.certified import compare, floor, is_zero, sign
 from probwork.exact.numbers import (
     Number,
     Rational,

@@ -7,67 +7,17 @@ show that a number is exactly zero, so that is proved by algebra. Failing both, 
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import reduce
-from typing import Any
 
-import flint
 import sympy
 from flint import arb
 
 from probwork import limits
-from probwork.errors import NeedsValue, ProbworkError
+from probwork.errors import NeedsValue
+from probwork.exact.balls import enclose
 from probwork.exact.numbers import Number, is_rational, over_one_divisor, tidy, unknowns_in
 
-_FUNCTIONS: dict[type, Any] = {
-    sympy.Add: lambda *terms: sum(terms, arb(0)),
-    sympy.Mul: lambda *factors: math.prod(factors, start=arb(1)),
-    sympy.Pow: lambda base, exponent: base**exponent,
-    sympy.Min: lambda *balls: reduce(arb.min, balls),
-    sympy.Max: lambda *balls: reduce(arb.max, balls),
-    sympy.Abs: abs,
-    sympy.exp: arb.exp,
-    sympy.log: arb.log,
-    sympy.erf: arb.erf,
-    sympy.erfc: arb.erfc,
-    sympy.erfinv: arb.erfinv,
-    sympy.erfcinv: arb.erfcinv,
-    sympy.gamma: arb.gamma,
-    sympy.atan: arb.atan,
-    sympy.uppergamma: lambda shape, x: x.gamma_upper(shape),
-    sympy.lowergamma: lambda shape, x: x.gamma_lower(shape),
-    type(sympy.pi): arb.pi,
-    type(sympy.E): arb.const_e,
-}
 # Past this many bits a number that is still near zero most likely is zero, and algebra is tried.
 _SUSPECT_ZERO = 256
-
-
-def enclose(number: Number, bits: int) -> arb:
-    """A ball that holds the number, computed at this precision."""
-    with flint.ctx.workprec(bits):
-        return _ball(number, bits)
-
-
-def _ball(number: Number, bits: int) -> arb:
-    number = tidy(number)
-    if is_rational(number):
-        return arb(flint.fmpz(number.numerator)) / flint.fmpz(number.denominator)
-    if function := _FUNCTIONS.get(type(number)):
-        ball: arb = function(*(_ball(part, bits) for part in number.args))
-        return ball
-    return _estimate(number, bits)
-
-
-def _estimate(number: sympy.Expr, bits: int) -> arb:
-    """A sum, integral or root that ball arithmetic lacks, under sympy's own error bound."""
-    try:
-        near = number.evalf(bits // 3 + 5, strict=True)
-    except sympy.PrecisionExhausted:
-        return arb.nan()
-    if not (near.is_Float or near.is_zero):
-        raise ProbworkError(f"{number} is not a finite real number.")
-    error: arb = arb(0, 1) / 2**bits
-    return _ball(sympy.Rational(near), bits) * (1 + error)
 
 
 def shrinking(number: sympy.Expr) -> Iterator[tuple[int, arb]]:
@@ -78,12 +28,14 @@ def shrinking(number: sympy.Expr) -> Iterator[tuple[int, arb]]:
     bits = 64
     while bits <= limits.PRECISION.most:
         yield bits, enclose(number, bits)
-        bits *= 4
+        bits *= 2 if bits < _SUSPECT_ZERO else 4
     raise limits.PRECISION.passed("This number")
 
 
-def _proves_zero(number: sympy.Expr) -> bool:
-    """True only when algebra proves it."""
+def proves_zero(number: sympy.Expr) -> bool:
+    """True only when algebra proves it. A root that has no closed form knows its own equation."""
+    if any(root._makes_zero(number) for root in number.atoms() if hasattr(root, "_makes_zero")):
+        return True
     if over_one_divisor(number) == 0 or sympy.expand(number) == 0:
         return True
     if number.has(sympy.Sum, sympy.Integral):
@@ -104,7 +56,7 @@ def sign(number: Number) -> int:
     decided = (
         ball
         for bits, ball in shrinking(number)
-        if ball > 0 or ball < 0 or (bits == _SUSPECT_ZERO and _proves_zero(number))
+        if ball > 0 or ball < 0 or (bits == _SUSPECT_ZERO and proves_zero(number))
     )
     ball = next(decided)
     return (ball > 0) - (ball < 0)

@@ -171,6 +171,10 @@ def _monomial(coefficient: int, factors: list[sympy.Expr]) -> Math:
 def _application(number: sympy.Expr) -> Math:
     if isinstance(number, sympy.UnevaluatedExpr):
         return _formula(number.args[0])
+    if type(number).__name__ == "Root":
+        low, high = map(as_typed, number.written_ends)
+        equation = Relation("=", (_formula(_with_phi(number.formula)), Digits("0")))
+        return maths.Call("root", (equation,), Relation("<", (low, _formula(number.x), high)))
     if isinstance(number, sympy.Sum | sympy.Integral) and all(len(ends) == 3 for ends in number.limits):
         body, sign = _formula(number.function), "Σ" if isinstance(number, sympy.Sum) else "∫"
         for index, low, high in number.limits:

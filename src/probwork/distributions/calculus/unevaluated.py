@@ -179,6 +179,9 @@ class _Unevaluated:
         # Rounding the precision up lets one calculation serve many small requests.
         return _digits(self, -(-bits // _BITS_AT_A_TIME) * _BITS_AT_A_TIME)
 
+    def _ball(self: Expr, bits: int) -> Ball:
+        return exact.enclose(sympy.Rational(self._eval_evalf(bits)), bits) * (1 + arb(0, 1) / 2**bits)
+
     def doit(self, **_: Any) -> Expr:
         return self
 
