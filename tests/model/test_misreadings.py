@@ -84,7 +84,7 @@ def test_the_value_that_was_meant(text, expected):
         ("X ~ Normal(0, sd = 1); P(X in [-1, 1])", "`-1 <= X <= 1` or `X in {-1, 1}`"),
         ("P(A) = p; p in [0, 1]; P(not A)", "`0 <= p <= 1`"),
         ("X in [0, 1]; E(X) = 0.5; Var(X)", "`X in {0, 1}`"),
-        ("n! = 120; ask n", "cannot be solved exactly"),
+        ("n! = m^m + exp(n); ask n", "cannot be solved exactly"),
         ("x ~ die; y ~ die; P(x > 4/x + y = 7)", "`x > 4 | x + y = 7` or `x > (4/x + y) = 7`"),
         ("x ~ die; y ~ die; P(2 < x < 5/y = 1)", "`2 < x < 5 | y = 1`"),
         ("x ~ die; y ~ die; E(x + y/y = 2)", "`x + y | y = 2`"),

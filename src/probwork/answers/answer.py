@@ -38,6 +38,15 @@ def _public(value: Any) -> Any:
     return exact.to_sympy(value) if exact.is_number(value) else str(value)
 
 
+def _nearest_float(value: Any) -> float | None:
+    if not exact.is_number(value) or exact.unknowns_in(value) or value.is_infinite:
+        return None
+    try:
+        return exact.nearest_float(value)
+    except ProbworkError:
+        return None
+
+
 class _PublicEntries(dict[Any, Any]):
     """A table that is converted already, so that a copy of its answer need not convert it again."""
 
@@ -98,12 +107,13 @@ class Answer:
         """The nearest float, for display: infinite or 0 past a float's range. None if there is no finite number."""
         if self.status is Status.ESTIMATE:
             return self.estimate
-        if not exact.is_number(self.value) or exact.unknowns_in(self.value) or self.value.is_infinite:
-            return None
-        try:
-            return exact.nearest_float(self.value)
-        except ProbworkError:
-            return None
+        return _nearest_float(self.value)
+
+    @property
+    @one_thread_at_a_time
+    def decimals(self) -> tuple[float | None, ...]:
+        """The same for each of `values`."""
+        return tuple(map(_nearest_float, self.values))
 
     @one_thread_at_a_time
     def __str__(self) -> str:

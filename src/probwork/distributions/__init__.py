@@ -16,13 +16,13 @@ that a total needs. `requiring` runs when a trial is stated, and turns the range
 those that keep a density `above_axis`.
 """
 
-from probwork.distributions.answering import joint, work
+from probwork.distributions.answering import by_cases, joint, work
 from probwork.distributions.population import Reader
 from probwork.distributions.requiring import required
 from probwork.model.model import Fact, Model
 from probwork.model.program import Program
 
-__all__ = ["joint", "requirements", "work"]
+__all__ = ["by_cases", "joint", "requirements", "work"]
 
 
 def requirements(model: Model, added: Program) -> tuple[Fact, ...]:

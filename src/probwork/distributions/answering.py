@@ -127,6 +127,11 @@ def _as_bound(proviso: Proviso) -> Proviso:
     return Condition(proviso.lhs - proviso.rhs, SIGNS[proviso.rel_op]).relation if is_inequality else proviso
 
 
+def by_cases(model: Model, measure: Measure) -> Worked:
+    """For an experiment with no named distribution in it, whose results are compared with unknowns."""
+    return _work(Reader(model, work), measure)
+
+
 def _conventions(model: Model, measure: Measure) -> list[Step]:
     trials = {trial.name: trial for trial in Script.of(model.program, measure.parts).trials}
     return [

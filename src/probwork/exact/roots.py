@@ -49,12 +49,19 @@ def real_roots(formula: Number, x: Expr, low: Number, high: Number) -> list[Numb
     return list(map(tidy, found))
 
 
+def signs_over(formula: Number, x: Expr, low: Number, high: Number) -> list[tuple[Number, Number, int]]:
+    """From left to right, the open ranges and the single points where the formula has a value, each with its sign."""
+    (formula, x), low, high = _over_the_reals(formula, x), to_sympy(low), to_sympy(high)
+    with _proving(formula):
+        parts = (part for piece in pieces(formula, x, low, high) for part in signs_along(piece, x))
+        return [(tidy(start), tidy(end), side) for start, end, side in parts]
+
+
 def sign_over(formula: Number, x: Expr, low: Number, high: Number) -> int | None:
     """The sign that the formula has at every x with low < x < high, if it is proved to have one."""
-    (formula, x), low, high = _over_the_reals(formula, x), to_sympy(low), to_sympy(high)
     try:
-        parts = [part for piece in pieces(formula, x, low, high) for part in signs_along(piece, x)]
-    except (Unproved, LimitError):
+        parts = signs_over(formula, x, low, high)
+    except Unproved:
         return None
     # With no gap, open pieces and points take turns from one end to the other.
     reached = [low, *(b for _, b, _ in parts)]

@@ -67,6 +67,17 @@ class _ForReader(StrPrinter):  # type: ignore[misc]
         )
         return f"({' else '.join(pieces)})"
 
+    def _print_Equality(self, test: Any) -> str:
+        if sympy.floor(test.lhs) == test.rhs:
+            return f"{self._print(test.lhs)} is whole"
+        return f"{self._print(test.lhs)} = {self._print(test.rhs)}"
+
+    def _print_Unequality(self, test: Any) -> str:
+        return f"{self._print(test.lhs)} != {self._print(test.rhs)}"
+
+    def _print_Or(self, test: Any) -> str:
+        return f"({' or '.join(map(self._print, test.args))})"
+
     def _print_And(self, test: Any) -> str:
         return " and ".join(map(self._print, test.args))
 

@@ -74,7 +74,9 @@ def _reason(clash: Setting) -> str:
             continue
     remarks = list(dict.fromkeys(fact.remark for fact in clash.facts if fact.remark))
     if len({fact.span for fact in clash.facts}) == 1:
-        return remarks[0] if remarks else "This cannot hold."
+        unknowns = sorted({str(unknown) for fact in clash.facts for unknown in fact.term.unknowns})
+        unsolved = [f"No value of {listing(unknowns)} makes this true."] if unknowns else []
+        return " ".join([*remarks[:1], *unsolved]) or "This cannot hold."
     return " ".join(["These cannot all hold.", *remarks[:1]])
 
 
@@ -90,6 +92,8 @@ def _demand(others: Setting, fact: Fact) -> str:
     start = "By the other facts, " if others.facts else ""
     try:
         found = decide(others, subject)
+        if exact.unknowns_in(found.value) and claimed.unknowns and not subject.measures:
+            return ""
         if exact.unknowns_in(found.value) and not claimed.unknowns:
             found = bounds(others, subject)  # That it must be 3k does not say why it cannot be 2.
     except Undefined as reason:

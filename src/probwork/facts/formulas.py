@@ -93,7 +93,7 @@ def _special_values(parameters: Parameters, quantity: Quotient, generic: _Generi
         parameters.quotient(side).top for side in sympy.fraction(sympy.together(generic.expression))
     )
     fails = opposite(relation(quantity.top * bottom - top * quantity.bottom, "="))
-    factors = dict.fromkeys(factor for pivot in generic.pivots for factor, _ in sympy.factor_list(pivot)[1])
+    factors = dict.fromkeys(factor for pivot in generic.pivots for factor in _factors(pivot))
     special = []
     for factor in (factor for factor in factors if factor.free_symbols):
         vanishes = relation(parameters.quotient(factor).top, "=")
@@ -102,6 +102,11 @@ def _special_values(parameters: Parameters, quantity: Quotient, generic: _Generi
         ):
             special.append(factor)
     return special
+
+
+def _factors(formula: sympy.Expr) -> list[sympy.Expr]:
+    top = sympy.numer(sympy.factor(formula))
+    return [part.base if part.is_Pow and part.exp.is_Integer else part for part in sympy.Mul.make_args(top)]
 
 
 def _tidied(parameters: Parameters, value: Number) -> Number:

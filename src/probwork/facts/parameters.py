@@ -199,11 +199,14 @@ class Parameters:
     def _piecewise(self, meaning: sympy.Piecewise, x: Quotient) -> Condition:
         tests = [self._test(test) for _, test in meaning.args]
         return any_of(
-            all_of(
-                [*map(opposite, tests[:place]), tests[place], relation((x - self.quotient(piece)).top, "=")]
-            )
+            all_of([*map(opposite, tests[:place]), tests[place], self._being(x, piece)])
             for place, (piece, _) in enumerate(meaning.args)
         )
+
+    def _being(self, x: Quotient, formula: sympy.Expr) -> Condition:
+        """A piece's divisor may well be 0 where another piece applies, so it is not ruled out for all."""
+        top, bottom = map(self.quotient, formula.as_numer_denom())
+        return all_of([relation((x * bottom - top).top, "="), opposite(relation(bottom.top, "="))])
 
     def _test(self, test: sympy.Basic) -> Condition:
         if isinstance(test, sympy.And | sympy.Or):

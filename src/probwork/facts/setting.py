@@ -32,7 +32,8 @@ class Setting:
 
     def with_values(self, values: Mapping[sympy.Symbol, Number]) -> "Setting":
         facts = tuple(replace(fact, term=bound(fact.term, values)) for fact in self.facts)
-        return replace(self, facts=facts, values={**self.values, **values})
+        earlier = {unknown: bound_value(value, values) for unknown, value in self.values.items()}
+        return replace(self, facts=facts, values={**earlier, **values})
 
     def subjects(self, term: Term) -> set[Hashable]:
         """What a term is about. Facts that share nothing here cannot bear on each other."""

@@ -7,7 +7,7 @@ import sympy
 
 from probwork import exact
 from probwork.answers import Answer, Status
-from probwork.errors import ProbworkError, Undefined, listing
+from probwork.errors import ProbworkError, Undefined, Unsolved, listing
 from probwork.facts.algebra.conditions import Condition, opposite, relation
 from probwork.facts.algebra.extent import Bound, Extent
 from probwork.facts.algebra.polynomials import Quotient
@@ -15,7 +15,7 @@ from probwork.facts.formulas import Formula, formula_for
 from probwork.facts.independence import is_independence
 from probwork.facts.setting import Setting
 from probwork.facts.system import System
-from probwork.facts.unknowns import Values, hidden_unknowns, solutions
+from probwork.facts.unknowns import Values, hidden_unknowns, solutions, stretches_of, with_stretches
 from probwork.inference.tables import impossible
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound
@@ -31,12 +31,27 @@ def decide(setting: Setting, term: Term) -> Answer:
     """The answer without its steps. The facts must be consistent."""
     setting = setting.about(term)
     system = System(setting, [term])
-    if (cases := solutions(setting, hidden_unknowns(system))) not in ([{}], []):
+    if (cases := solutions(setting, hidden := hidden_unknowns(system))) not in ([{}], []):
         return _case_by_case(setting, term, cases)
+    if (
+        hidden
+        and isinstance(term, Const)
+        and term.value in hidden
+        and (whole := _whole_range(setting, term.value))
+    ):
+        return whole
+    if plain := with_stretches(setting, hidden):
+        return decide(plain, term)
     if system.region.is_empty():
         raise _why_undefined(setting, term)
     (found,) = system.answers
     return _number(system, term, found) if isinstance(found, Quotient) else _truth(system, term, found)
+
+
+def _whole_range(setting: Setting, unknown: sympy.Symbol) -> Answer | None:
+    """The exact ends of an unknown's range, which the algebra could only come near."""
+    stretches = stretches_of(setting, unknown)
+    return from_extent(Extent.spanning([each.extent for each in stretches])) if stretches else None
 
 
 def _why_undefined(setting: Setting, term: Term) -> Exception:
@@ -118,7 +133,7 @@ def _refuse_unsolved(system: System, quantity: Quotient | Condition, only_equati
     if functions:
         names = listing(f"`{exact.spell(parameter.meaning)}`" for parameter in functions)
         mend = "Give the unknown a value, try some with `for`, or search with `least`."
-        raise ProbworkError(f"This cannot be solved exactly, because of {names}.", mend=mend)
+        raise Unsolved(f"This cannot be solved exactly, because of {names}.", mend=mend)
 
 
 def from_extent(extent: Extent) -> Answer:

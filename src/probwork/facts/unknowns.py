@@ -1,17 +1,22 @@
-"""Solving for unknowns, also where they stand inside `exp`, `log` or a normal probability."""
+"""Solving for unknowns, also where they stand inside `exp`, `log`, `floor` or a normal probability."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import sympy
 
 from probwork import exact
-from probwork.errors import LimitError, ProbworkError
+from probwork.errors import LimitError, ProbworkError, Unsolved
 from probwork.exact import Number
+from probwork.exact.conditions import Proviso, being_whole, said_to_be_whole
 from probwork.facts.formulas import equations_in_unknowns, formula_for
 from probwork.facts.parameters import Role
 from probwork.facts.setting import Setting
+from probwork.facts.solution_sets import Stretch, solution_set
 from probwork.facts.system import System
-from probwork.model.terms import const
+from probwork.model.evaluate import bound_value
+from probwork.model.provisos import as_proviso, as_term
+from probwork.model.terms import TRUE, Apply, Term, both, conjuncts, const, either
 
 Values = dict[sympy.Symbol, Number]
 
@@ -21,18 +26,22 @@ def _erfinv(value: sympy.Expr) -> sympy.Expr:
     return -sympy.erfinv(-value) if value.could_extract_minus_sign() else sympy.erfinv(value)
 
 
-_INVERSES: dict[type, Callable[[sympy.Expr], sympy.Expr]] = {
-    sympy.exp: sympy.log,
-    sympy.log: sympy.exp,
-    sympy.erf: _erfinv,
-    sympy.erfc: lambda value: _erfinv(1 - value),
+# Each function's inverse, with the ends of the open range that it is defined on.
+_INVERSES: dict[type, tuple[Callable[[sympy.Expr], sympy.Expr], Number, Number]] = {
+    sympy.exp: (sympy.log, 0, sympy.oo),
+    sympy.log: (sympy.exp, -sympy.oo, sympy.oo),
+    sympy.erf: (_erfinv, -1, 1),
+    sympy.erfc: (lambda value: _erfinv(1 - value), 0, 2),
 }
 
 
 def is_possible(setting: Setting) -> bool:
     """Whether the facts can all hold."""
     system = System(setting)
-    return not system.region.is_empty() and bool(solutions(setting, hidden_unknowns(system)))
+    if system.region.is_empty() or not (cases := solutions(setting, hidden := hidden_unknowns(system))):
+        return False
+    plain = with_stretches(setting, hidden) if cases == [{}] else None
+    return plain is None or is_possible(plain)
 
 
 def hidden_unknowns(system: System) -> set[sympy.Symbol]:
@@ -47,37 +56,127 @@ def hidden_unknowns(system: System) -> set[sympy.Symbol]:
 
 
 def solutions(setting: Setting, unknowns: Iterable[sympy.Symbol]) -> list[Values]:
-    """Each way to give values to those of the unknowns that have only a few. It is [{}] if none is like that."""
+    """Each way to give values to those of the unknowns that have only a few. It is [{}] if none is like that.
+
+    A value may be a formula in other unknowns, where that takes an unknown out of a function.
+    """
     unknowns = sorted(unknowns, key=str)
-    for unknown in unknowns:
-        if (values := _values_of(setting.about(const(unknown)), unknown)) is None:
-            continue
+    for unknown, values in _choices(setting, unknowns):
+        rest = {*unknowns, *(symbol for value in values for symbol in exact.unknowns_in(value))} - {unknown}
         cases = ((value, _given(setting, unknown, value)) for value in values)
-        rest = [other for other in unknowns if other != unknown]
-        return [{unknown: value, **more} for value, case in cases if case for more in solutions(case, rest)]
+        return [
+            {unknown: exact.simplest(bound_value(value, more)), **more}
+            for value, case in cases
+            if case
+            for more in solutions(case, rest)
+        ]
     return [{}]
+
+
+def _choices(
+    setting: Setting, unknowns: list[sympy.Symbol]
+) -> Iterator[tuple[sympy.Symbol, Sequence[Number]]]:
+    hidden = set()
+    for unknown in unknowns:
+        system = System(setting.about(const(unknown)), [const(unknown)])
+        if (values := _values_of(system, unknown)) is not None:
+            yield unknown, values
+        hidden |= hidden_unknowns(system)
+    yield from ((x, [formula]) for x, formula in in_terms_of_others(setting, sorted(hidden, key=str)).items())
 
 
 def _given(setting: Setting, unknown: sympy.Symbol, value: Number) -> Setting | None:
     try:
         case = setting.with_values({unknown: value})
         return case if all(map(is_possible, case.groups())) else None
-    except LimitError:
+    except (LimitError, Unsolved):
         raise
     except ProbworkError:
         return None  # A fact has no meaning at this value: it divides by zero, say.
 
 
-def _values_of(setting: Setting, unknown: sympy.Symbol) -> Sequence[Number] | None:
+def _values_of(system: System, unknown: sympy.Symbol) -> Sequence[Number] | None:
     """A few values among which are all that the unknown can take."""
-    system = System(setting, [const(unknown)])
     quantity = system.region.simplified(system.number(const(unknown)))
     formula = formula_for(system.parameters, quantity)
     if formula and not exact.unknowns_in(formula.value):
         return [formula.value]
-    if system.parameters.loose_in(quantity) or unknown in hidden_unknowns(system):
-        return _roots([_inverted(equation) for equation in equations_in_unknowns(system.parameters)], unknown)
-    return system.region.values(quantity) or None
+    if not (system.parameters.loose_in(quantity) or unknown in hidden_unknowns(system)):
+        return system.region.values(quantity) or None
+    own = list(_own_facts(system.setting, unknown).values())
+    equations = [each for each in equations_in_unknowns(system.parameters) if each.free_symbols == {unknown}]
+    if lines := [root for each in equations if (root := _root_of_line(_inverted(each), unknown)) is not None]:
+        return lines[:1]
+    if not any(map(_is_beyond_algebra, own)):
+        own += [sympy.Eq(equation, 0, evaluate=False) for equation in equations]
+    stretches = solution_set(sympy.And(*own), unknown)
+    return [each.low.value for each in stretches] if all(each.is_point for each in stretches) else None
+
+
+def _own_facts(setting: Setting, unknown: sympy.Symbol) -> dict[Term, Proviso]:
+    """The facts that are about this unknown and nothing else."""
+    parts = (part for fact in setting.facts for part in conjuncts(fact.term) if part.unknowns == {unknown})
+    return {part: proviso for part in parts if (proviso := as_proviso(part)) is not None}
+
+
+def _is_beyond_algebra(proviso: Proviso) -> bool:
+    sides = (each.lhs - each.rhs for each in proviso.atoms(sympy.Rel) if said_to_be_whole(each) is None)
+    return not all(side.is_rational_function() for side in sides if side.free_symbols)
+
+
+def stretches_of(setting: Setting, unknown: sympy.Symbol) -> tuple[Stretch, ...] | None:
+    """All the values of an unknown, if no fact ties it to anything else."""
+    own = _own_facts(setting, unknown)
+    is_alone = all(part in own for fact in setting.facts for part in conjuncts(fact.term) if part != TRUE)
+    return solution_set(sympy.And(*own.values()), unknown) if own and is_alone else None
+
+
+def with_stretches(setting: Setting, unknowns: Iterable[sympy.Symbol]) -> Setting | None:
+    """The facts with `exp(-k) > 1/2` restated as `k < log(2)`, which algebra can use. None if none is like that."""
+    for unknown in sorted(unknowns, key=str):
+        own = _own_facts(setting, unknown)
+        if hard := [part for part, proviso in own.items() if _is_beyond_algebra(proviso)]:
+            stretches = solution_set(sympy.And(*own.values()), unknown)
+            plain = dict.fromkeys(hard, either(*(_as_term(stretch, unknown) for stretch in stretches)))
+            restated = (
+                both(*(plain.get(part, part) for part in conjuncts(fact.term))) for fact in setting.facts
+            )
+            return setting.with_facts(
+                replace(f, term=t) for f, t in zip(setting.facts, restated, strict=True)
+            )
+    return None
+
+
+def _as_term(stretch: Stretch, unknown: sympy.Symbol) -> Term:
+    ends = ((stretch.low, ">"), (stretch.high, "<"))
+    bounds = [
+        Apply(sign if end.is_open else f"{sign}=", (const(unknown), const(end.value)))
+        for end, sign in ends
+        if end.value not in (sympy.oo, -sympy.oo)
+    ]
+    if stretch.is_whole is None:
+        return both(*bounds)
+    return both(*bounds, as_term(being_whole(unknown) if stretch.is_whole else ~being_whole(unknown)))
+
+
+def in_terms_of_others(setting: Setting, unknowns: Iterable[sympy.Symbol]) -> Values:
+    """The first of these that a fact gives as a formula: mu, from 2·mu = 3·sigma or from Φ(mu/sigma) = 0.86."""
+    for unknown in unknowns:
+        parameters = System(setting.about(const(unknown)), [const(unknown)]).parameters
+        solved = exact.to_sympy(parameters.formula(parameters.quotient(unknown))) - unknown
+        for equation in (solved, *map(_inverted, equations_in_unknowns(parameters))):
+            is_the_users = not any(symbol.is_Dummy for symbol in equation.free_symbols)
+            if is_the_users and (formula := _root_of_line(equation, unknown)) is not None:
+                return {unknown: formula}
+    return {}
+
+
+def _root_of_line(equation: sympy.Expr, unknown: sympy.Symbol) -> Number | None:
+    """The root, if with its fractions cleared the equation is a line whose slope is a number other than 0."""
+    top = sympy.numer(sympy.together(equation))
+    if not top.is_polynomial(unknown) or (slope := top.diff(unknown)).free_symbols or exact.is_zero(slope):
+        return None
+    return _neat(-top.xreplace({unknown: sympy.S.Zero}) / slope)
 
 
 def _inverted(equation: sympy.Expr) -> sympy.Expr:
@@ -90,32 +189,14 @@ def _inverted(equation: sympy.Expr) -> sympy.Expr:
     if line.free_symbols != {level} or (slope := line.diff(level)).has(level):
         return equation
     value = -line.subs(level, 0) / slope
-    if function.is_Pow:
-        return function.exp * sympy.log(function.base) - sympy.log(value)
-    return function.args[0] - _INVERSES[type(function)](value)
+    inverse, low, high = _INVERSES[sympy.exp if function.is_Pow else type(function)]
+    if not exact.compare(low, exact.tidy(value)) < 0 < exact.compare(high, exact.tidy(value)):
+        return equation
+    return (function.exp * sympy.log(function.base) if function.is_Pow else function.args[0]) - inverse(value)
 
 
 def _is_transcendental(part: sympy.Expr) -> bool:
     return bool(part.exp.free_symbols and part.base.is_positive) if part.is_Pow else bool(part.free_symbols)
-
-
-def _roots(equations: list[sympy.Expr], unknown: sympy.Symbol) -> list[Number] | None:
-    for equation in equations:
-        if equation.free_symbols == {unknown}:
-            roots = sympy.solveset(equation, unknown, sympy.Reals)
-            # sympy cannot always tell that a root is real or not excluded. Each is tried in the facts anyway.
-            while isinstance(roots, sympy.Intersection | sympy.Complement):
-                roots = next((part for part in roots.args if part.is_FiniteSet), None)
-            if roots is not None and (roots.is_FiniteSet or roots.is_empty):
-                return [_neat(root) for root in roots if root.is_real is not False]
-    symbols = sorted(set().union(*(equation.free_symbols for equation in equations)), key=str)
-    tops = [sympy.numer(sympy.together(equation)) for equation in equations]
-    if unknown in symbols and all(
-        top.is_polynomial(*symbols) and sympy.total_degree(top, *symbols) < 2 for top in tops
-    ):
-        found = [solution[symbols.index(unknown)] for solution in sympy.linsolve(tops, symbols)]
-        return None if any(value.free_symbols for value in found) else list(map(_neat, found))
-    return None
 
 
 def _neat(root: sympy.Expr) -> Number:

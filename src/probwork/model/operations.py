@@ -28,6 +28,7 @@ from probwork.model.values import (
     matches,
     spell,
 )
+from probwork.syntax.words import TRIGONOMETRY
 
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau phi chi psi omega"
@@ -133,6 +134,20 @@ def _natural_log(number: Number) -> Number:
     is_small = exact.is_rational(number) and max(number.numerator, number.denominator) < 10**24
     logarithm = sympy.log(exact.to_sympy(number))
     return sympy.expand_log(logarithm, factor=True) if is_small else logarithm
+
+
+def _trigonometric(name: str) -> Callable[[Number], Number]:
+    """In radians."""
+
+    def function(number: Number) -> Number:
+        value = getattr(sympy, name)(exact.to_sympy(number))
+        if not exact.unknowns_in(number):
+            is_outside = name in ("asin", "acos") and exact.compare(exact.absolute(number), 1) > 0
+            if is_outside or value.has(sympy.zoo, sympy.AccumBounds):
+                raise ProbworkError(f"{name}({spell(number)}) has no real value.")
+        return exact.tidy(value)
+
+    return function
 
 
 def _extreme(side: int, symbolic: Callable[..., Any]) -> Callable[[Value], Number]:
@@ -276,6 +291,7 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "sqrt": exact.sqrt,
     "exp": exact.exp,
     "log": _log,
+    **{name: _trigonometric(name) for name in TRIGONOMETRY},
     "abs": exact.absolute,
     "floor": _floor,
     "ceil": lambda number: -_floor(-number),

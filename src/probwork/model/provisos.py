@@ -52,11 +52,7 @@ def in_words(proviso: Proviso) -> str:
     if (number := said_to_be_whole(proviso)) is not None:
         return f"{exact.spell(number)} is a whole number"
     left, right = proviso.args
-    if (
-        isinstance(proviso, sympy.Ne)
-        and len(left.free_symbols) == 1
-        and (root := solved_for_one(left - right))
-    ):
+    if isinstance(proviso, sympy.Ne) and (root := solved_for_one(left - right)):
         ((left, right),) = root.items()
     return f"{exact.spell(left)} {_SIGNS.get(proviso.rel_op, proviso.rel_op)} {exact.spell(right)}"
 

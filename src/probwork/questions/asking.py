@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from time import thread_time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 from probwork import exact
 from probwork.answers import Answer, Status, Step
@@ -18,6 +18,7 @@ from probwork.model.resolving import resolve_question
 from probwork.model.resolving.simulations import SIMULATE, can_be_estimated, is_simulation
 from probwork.model.terms import If, Measure, Term
 from probwork.model.values import Value
+from probwork.questions.equations import solve
 from probwork.questions.outright import answer_outright
 from probwork.questions.searching import tabulate
 from probwork.questions.sources import Sources, requirements
@@ -60,6 +61,8 @@ def _estimator() -> "Estimator":
 
 
 def answer_term(model: Model, term: Term) -> Answer:
+    if _is_solving(term):
+        return solve(model, term, answer_term)
     try:
         model, inner, steps = _with_numbers(model, term)
         found = _answer(Sources(model), inner)
@@ -73,6 +76,10 @@ def _with_numbers(model: Model, term: Term) -> tuple[Model, Term, list[Step]]:
     """The model and the question, with values for the measures that trials and other measures hold."""
     model = _with_numbers_in_facts(_with_numbers_in_program(model))
     return model, *_with_inner_numbers(model, _with_choices_made(model, term))
+
+
+def _is_solving(term: Term) -> TypeGuard[Measure]:
+    return isinstance(term, Measure) and term.name == "solve"
 
 
 def _answer(sources: Sources, term: Term) -> Answer:
@@ -132,7 +139,11 @@ def _with_inner_numbers(model: Model, term: Term) -> tuple[Term, list[Step]]:
 
 
 def _inner_measures(term: Term) -> list[Measure]:
-    return [inner for outer in term.measures for part in outer.parts for inner in part.measures]
+    return [
+        inner
+        for outer in term.measures
+        for inner in ([outer] if _is_solving(outer) else (m for part in outer.parts for m in part.measures))
+    ]
 
 
 def _forced(model: Model, measures: Iterable[Measure], user: str) -> dict[Measure, Answer]:

@@ -18,10 +18,10 @@ from probwork.errors import LimitError, NeedsValue, ProbworkError, Undefined, Un
 from probwork.exact.conditions import Proviso, divisors, pieces
 from probwork.inference.tables import gathered
 from probwork.model.describe import describe
-from probwork.model.evaluate import bound_value
+from probwork.model.evaluate import bound, bound_value
 from probwork.model.model import Model
 from probwork.model.provisos import as_term, solved_for_one
-from probwork.model.terms import Term, conjuncts, unknowns_in
+from probwork.model.terms import FALSE, Term, conjuncts, unknowns_in
 from probwork.model.values import Value, spell
 from probwork.questions.points import Point, bearing_on, edges, ordinary_point
 
@@ -88,8 +88,10 @@ def _without_zero_divisors(worked: Worked, formulas: list[sympy.Expr]) -> Worked
 def _divisions(formula: sympy.Expr) -> Iterator[tuple[Proviso, bool]]:
     for piece, when in pieces(formula):
         for divisor in divisors(piece):
-            is_plain = when is sympy.true and bool(solved_for_one(divisor))
-            yield sympy.Or((~when).to_nnf(), sympy.Ne(divisor, 0)), is_plain
+            if not (special := solved_for_one(divisor)):
+                yield sympy.Or((~when).to_nnf(), sympy.Ne(divisor, 0)), False
+            elif bound(as_term(when), special) != FALSE:
+                yield sympy.Ne(divisor, 0), True
 
 
 def tried(work: Callable[[], Any]) -> Any:

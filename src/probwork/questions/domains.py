@@ -13,7 +13,6 @@ from probwork.exact.conditions import FractionalPart, Proviso, being_whole, piec
 from probwork.facts.setting import Setting
 from probwork.facts.solver import decide
 from probwork.model.describe import describe
-from probwork.model.evaluate import bound
 from probwork.model.model import Fact
 from probwork.model.provisos import as_term, in_words, solved_for_one
 from probwork.model.terms import Measure, conjuncts
@@ -99,18 +98,15 @@ def everywhere(sources: "Sources", measure: Measure, worked: Worked) -> Worked:
 
 def _outside(sources: "Sources", measure: Measure, proviso: Proviso) -> Worked | None:
     """The result where the proviso fails: at one special value, or between whole numbers."""
-    model = sources.model.without_steps()
     if isinstance(proviso, sympy.Ne) and (special := solved_for_one(proviso.lhs - proviso.rhs)):
-        return _in_full(
-            replace(sources, model=model.with_values(special), _worked={}), bound(measure, special)
-        )
+        return _in_full(*sources.at(measure, special))
     unknown = said_to_be_whole(proviso)
     if unknown is None or not unknown.is_Symbol:
         return None
     whole, part = sympy.Dummy("whole"), FractionalPart("part")
-    split = {unknown: whole + part}
-    model = model.with_values(split).with_facts(_as_facts((part > 0, part < 1, being_whole(whole))))
-    if (found := _in_full(replace(sources, model=model, _worked={}), bound(measure, split))) is None:
+    sources, measure = sources.at(measure, {unknown: whole + part})
+    sources.model = sources.model.with_facts(_as_facts((part > 0, part < 1, being_whole(whole))))
+    if (found := _in_full(sources, measure)) is None:
         return None
     back = {whole: sympy.floor(unknown), part: unknown - sympy.floor(unknown)}
     value = found.value if found.value is NO_VALUE else exact.to_sympy(found.value).xreplace(back)

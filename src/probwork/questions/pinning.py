@@ -10,7 +10,7 @@ from probwork.facts.answering import answer as from_facts
 from probwork.facts.clashes import find_clash
 from probwork.facts.setting import Setting
 from probwork.facts.solver import merged
-from probwork.facts.unknowns import Values, solutions
+from probwork.facts.unknowns import Values, in_terms_of_others, solutions
 from probwork.model.cancelling import is_uncancelled
 from probwork.model.model import Model, Origin
 from probwork.model.program import written_by
@@ -23,19 +23,30 @@ def with_plain_equations_solved(setting: Setting, term: Term, again: Answering) 
     """Facts such as `2p = 1` need no source, so they give values to the whole experiment before it is run."""
     measured = [part for fact in setting.facts for measure in fact.term.measures for part in measure.parts]
     setting = setting.with_facts(fact for fact in setting.facts if not fact.term.measures)
-    unknowns = _in_equations(
+    unknowns = in_equations(
         setting, _behind(setting.model, term, *measured, *written_by(setting.model.program))
     )
     if not unknowns or find_clash(setting):
         return None
     cases = solutions(setting, unknowns)
-    return _at_solutions(setting, term, cases, again) if len(cases) == 1 else None
+    return _at_solutions(setting.model, setting, term, cases, again) if len(cases) == 1 else None
 
 
 def with_unknowns_solved(setting: Setting, term: Term, again: Answering) -> Answer | None:
     """The facts must be consistent."""
-    cases = solutions(setting, _in_equations(setting, _behind(setting.model, term)))
-    return _at_solutions(setting, term, cases, again)
+    unknowns = in_equations(setting, _behind(setting.model, term))
+    if (cases := solutions(setting, unknowns)) == [{}]:
+        cases = [in_terms_of_others(setting, _least_wanted_first(setting.model, term, unknowns))]
+    # The facts go on as the formulas that were solved, which are known to hold at their own roots.
+    return _at_solutions(replace(setting.model, facts=setting.facts), setting, term, cases, again)
+
+
+def _least_wanted_first(model: Model, term: Term, unknowns: frozenset[sympy.Symbol]) -> list[sympy.Symbol]:
+    """A formula is best left in the unknowns that the question names, or that the user has bounded."""
+    typed = [fact.term for fact in model.facts if fact.term.span is not None and len(fact.term.unknowns) == 1]
+    bounded = frozenset().union(*(fact.unknowns for fact in typed))
+    ranked = sorted(unknowns, key=str, reverse=True)
+    return sorted(ranked, key=lambda x: (x in term.unknowns, x in bounded))
 
 
 def _behind(model: Model, term: Term, *others: Term) -> frozenset[sympy.Symbol]:
@@ -47,7 +58,7 @@ def _behind(model: Model, term: Term, *others: Term) -> frozenset[sympy.Symbol]:
     )
 
 
-def _in_equations(setting: Setting, unknowns: frozenset[sympy.Symbol]) -> frozenset[sympy.Symbol]:
+def in_equations(setting: Setting, unknowns: frozenset[sympy.Symbol]) -> frozenset[sympy.Symbol]:
     """Those that equations bear on. With bounds alone, a formula is the better answer."""
     found: set[Hashable] = set()
     for group in setting.groups() if unknowns else ():
@@ -57,10 +68,12 @@ def _in_equations(setting: Setting, unknowns: frozenset[sympy.Symbol]) -> frozen
     return unknowns & found
 
 
-def _at_solutions(setting: Setting, term: Term, cases: list[Values], again: Answering) -> Answer | None:
+def _at_solutions(
+    model: Model, setting: Setting, term: Term, cases: list[Values], again: Answering
+) -> Answer | None:
     if not any(cases):
         return None
-    answers = [answer_at(setting.model, term, case, again) for case in cases]
+    answers = [answer_at(model, term, case, again) for case in cases]
     first = answers[0]
     if first.status is Status.CONTRADICTION:
         solved_from = (fact.span for fact in setting.facts if not fact.term.unknowns.isdisjoint(cases[0]))

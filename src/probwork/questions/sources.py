@@ -13,7 +13,7 @@ import sympy
 
 from probwork import exact
 from probwork.answers import Worked
-from probwork.errors import ProbworkError, located
+from probwork.errors import NeedsValue, ProbworkError, located
 from probwork.exact.conditions import being_nonzero
 from probwork.inference.summaries import summarise
 from probwork.inference.tables import Table, gathered
@@ -113,15 +113,35 @@ class Sources:
             self, measure, confirmed(self.model, measure, worked, partial(self.value_at, measure))
         )
 
+    def at(self, measure: Measure, values: Mapping[sympy.Symbol, exact.Number]) -> tuple["Sources", Measure]:
+        """The sources and the measure, with values for some unknowns."""
+        sources = Sources(self.model.with_values(values).without_steps())
+        return sources, measure.with_parts(lambda part: bound(part, values))
+
     def value_at(self, measure: Measure, values: Mapping[sympy.Symbol, exact.Number]) -> Value:
-        return Sources(self.model.with_values(values).without_steps()).work(bound(measure, values)).value
+        sources, measure = self.at(measure, values)
+        return sources.work(measure).value
 
     def _work(self, measure: Measure) -> Worked:
         is_about_rows = measure.name in LEARNERS or measure.name == "n"
         origins = {Origin.COLUMN} if is_about_rows else self.model.origins_of(*measure.parts)
-        if len(origins) == 1:
-            return _source(self.model, origins.pop(), measure.parts).work(self.model, measure)
-        return Worked(summarise(measure, self.joint))
+        if len(origins) != 1:
+            return Worked(summarise(measure, self.joint))
+        try:
+            return _source(self.model, next(iter(origins)), measure.parts).work(self.model, measure)
+        except NeedsValue as refusal:
+            if origins != {Origin.RESULT} or _has_distribution(self.model, measure.parts):
+                raise
+            return self._by_cases(measure, refusal)
+
+    def _by_cases(self, measure: Measure, refusal: NeedsValue) -> Worked:
+        """Counting cannot compare a die with an unknown. The distributions' solver takes each way that it may go."""
+        from probwork import distributions
+
+        try:
+            return distributions.by_cases(self.model, measure)
+        except ProbworkError:
+            raise refusal from None
 
     def joint(self, terms: tuple[Term, ...]) -> Table:
         origins = [origin for origin in Origin if origin in self.model.origins_of(*terms)]

@@ -20,11 +20,15 @@ from probwork.model.model import Fact
 from probwork.model.provisos import as_term
 from probwork.model.resolving.names import MOMENTS
 from probwork.model.terms import FALSE, Apply, Measure, Term, both, const
-from probwork.model.values import spell
+from probwork.model.values import Value, spell
+from probwork.questions.confirming import differs, failed_check, plain_facts, tried
 from probwork.questions.outright import answer_outright, provisos_in_words, single_values
 from probwork.questions.pinning import with_plain_equations_solved, with_unknowns_solved
-from probwork.questions.searching import Answering
+from probwork.questions.points import bearing_on, ordinary_point
+from probwork.questions.refuting import without_false_solutions
+from probwork.questions.searching import Answering, answer_at
 from probwork.questions.sources import Sources
+from probwork.source import NOWHERE
 
 
 def answer_with_facts(sources: Sources, term: Term, again: Answering) -> Answer:
@@ -36,6 +40,8 @@ def answer_with_facts(sources: Sources, term: Term, again: Answering) -> Answer:
     setting = with_listed_values(setting, term)
     setting = setting.without_idle_cases(term)
     clash = find_clash(setting.without_idle_cases())
+    if not clash and (sound := without_false_solutions(setting, sources)):
+        setting, clash = sound, find_clash(sound.without_idle_cases())
     if isinstance(term, Measure) and term.name == "consistent":
         return replace(clash or Answer(Status.EXACT), status=Status.EXACT, value=clash is None)
     return (
@@ -43,8 +49,23 @@ def answer_with_facts(sources: Sources, term: Term, again: Answering) -> Answer:
         or _from_two_moments(setting, term)
         or with_unknowns_solved(setting, term, again)
         or _settle_single_measures(setting, sources, term)
-        or _answer(setting, sources, term)
+        or _confirmed(sources, term, _answer(setting, sources, term), again)
     )
+
+
+def _confirmed(sources: Sources, term: Term, found: Answer, again: Answering) -> Answer:
+    """A formula that the facts gave is tried with numbers, as each source's own formulas have been."""
+    unknowns = frozenset(exact.unknowns_in(found.value))
+    is_the_sources = bool(term.measures) and all(map(sources.can_work, term.measures))
+    if found.status is not Status.EXACT or not unknowns or is_the_sources:
+        return found
+    model = sources.model.without_steps()
+    if point := ordinary_point(bearing_on(plain_facts(model), unknowns), unknowns):
+        there = tried(lambda: answer_at(model, term, point, again))
+        is_one_value = isinstance(there, Answer) and there.status is Status.EXACT
+        if is_one_value and differs(found.value, point, exact.tidy(there.value)):
+            raise failed_check(term, point)
+    return found
 
 
 def _from_two_moments(setting: Setting, term: Term) -> Answer | None:
@@ -91,7 +112,7 @@ def _answer(setting: Setting, sources: Sources, term: Term) -> Answer:
     known = single_values(worked) | {m: True for m in term.measures if m.name == "consistent"}
     rest = settled(term, known)
     if has_value := [as_term(proviso) for each in worked.values() for proviso in each.where]:
-        setting = setting.with_facts((*setting.facts, Fact(both(*has_value), term.measures[0].span)))
+        setting = setting.with_facts((*setting.facts, Fact(both(*has_value), NOWHERE)))
     found = from_facts(setting, rest) if not worked or rest.measures else decide(setting, rest)
     if found.status is Status.EXACT:
         found = replace(
@@ -122,13 +143,17 @@ def _with_numbers(sources: Sources, fact: Fact) -> Fact:
         return replace(fact, term=FALSE, remark=str(reason))
     if not (known := single_values(worked)):
         return fact
-    values = [
-        f"{describe(measure)} is {spell(value)}" for measure, value in known.items() if exact.is_number(value)
-    ]
-    domain = f", where {listing(words)}" if (words := provisos_in_words(worked.values())) else ""
-    remark = f"In fact {' and '.join(values)}{domain}." if values else "The model makes this false."
+    remark = _what_the_model_says(known, provisos_in_words(worked.values()))
     if isinstance(fact.term, Measure) and fact.term.name == "surely":
         remark = f"This is not certain. To condition on it, write `given {describe(fact.term.operands[0])}`."
     # Stating a measure says that it has a value.
     has_value = (as_term(proviso) for each in worked.values() for proviso in each.where)
     return replace(fact, term=both(settled(fact.term, known), *has_value), remark=remark)
+
+
+def _what_the_model_says(known: dict[Term, Value], where: tuple[str, ...]) -> str:
+    numbers = {measure: value for measure, value in known.items() if exact.is_number(value)}
+    if not numbers or any(exact.to_sympy(number).has(sympy.Piecewise) for number in numbers.values()):
+        return "The model makes this false."
+    values = " and ".join(f"{describe(measure)} is {spell(number)}" for measure, number in numbers.items())
+    return f"In fact {values}, where {listing(where)}." if where else f"In fact {values}."

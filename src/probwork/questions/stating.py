@@ -1,11 +1,16 @@
 """Adding a statement to the model. Those that read a table or set up a solver belong to that solver."""
 
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import TypeGuard
 
 from probwork.errors import located
-from probwork.model.model import Model
+from probwork.model.model import Fact, Model
+from probwork.model.program import Loop, Program
 from probwork.model.resolving import extend
+from probwork.model.terms import const, equals, negation
+from probwork.model.values import spell
 from probwork.questions.sources import requirements
 from probwork.syntax import tree
 from probwork.syntax.words import fold
@@ -29,7 +34,25 @@ def state(model: Model, statement: tree.Statement, folder: Path) -> Model:
         extended = extend(model, statement)
         if added := extended.program[len(model.program) :]:
             extended = extended.with_facts(requirements(extended, added))
+            extended = extended.with_facts(_endless_loops_ruled_out(extended, added))
         return extended
+
+
+def _endless_loops_ruled_out(model: Model, added: Program) -> Iterator[Fact]:
+    """A loop that waits for heads needs p > 0. That shows only with the number put in."""
+    for loop in (step for step in added if isinstance(step, Loop) and step.word != "times"):
+        if unknowns := model.unknowns_behind((loop.rounds,)):
+            from probwork.questions.confirming import NO_VALUE, plain_facts, tried
+            from probwork.questions.points import bearing_on, edges
+
+            for unknown, point in edges(bearing_on(plain_facts(model), unknowns), unknowns):
+                numbers = model.with_values(point)
+                if (
+                    tried(partial(requirements, numbers, (numbers.program[model.program.index(loop)],)))
+                    is NO_VALUE
+                ):
+                    remark = f"At {unknown} = {spell(point[unknown])} this loop may never end."
+                    yield Fact(negation(equals(const(unknown), point[unknown])), loop.span, remark=remark)
 
 
 def _is_directive(statement: tree.Statement, *names: str) -> TypeGuard[tree.Directive]:

@@ -39,7 +39,11 @@ def _further_keys(answer: Answer) -> dict[str, Any]:
         case Status.ASSUMED:
             return _value(answer) | {"assuming": answer.assuming} | _bounds(answer)
         case Status.SEVERAL:
-            return {"values": list(map(value_json, answer.values))}
+            decimals = list(answer.decimals)
+            has_decimals = all(decimal is not None and math.isfinite(decimal) for decimal in decimals)
+            return {"values": list(map(value_json, answer.values))} | (
+                {"decimals": decimals} if has_decimals else {}
+            )
         case Status.RANGE:
             return _bounds(answer) | {"needs": list(answer.needs)}
         case Status.ESTIMATE:

@@ -6,8 +6,9 @@ from difflib import SequenceMatcher
 PROBABILITY = frozenset({"P", "p", "Pr", "PR", "pr"})
 # These cannot be redefined as functions, so `E(X) = 2` is always a fact.
 FIXED_FUNCTIONS = PROBABILITY | {"n", "E", "V", "var", "SD", "sd", "C", "odds"}
+TRIGONOMETRY = ("sin", "cos", "tan", "asin", "acos", "atan")
 # In `k sqrt(2)` the last word is a function, and the words before it are a factor.
-ARITHMETIC_FUNCTIONS = frozenset({"sqrt", "exp", "log", "ln", "abs", "floor", "ceil", "perm"})
+ARITHMETIC_FUNCTIONS = frozenset({"sqrt", "exp", "log", "ln", "abs", "floor", "ceil", "perm", *TRIGONOMETRY})
 RELATIONS = frozenset({"exclusive", "partition", "equally_likely", "independent", "pairwise_independent"})
 DIRECTIVES = frozenset({"unknown", "data", "network", "naive_bayes", "knn", "knn_regression"})
 STATEMENT_WORDS = {

@@ -21,7 +21,7 @@ from probwork.distributions.calculus.regions import (
     strictly_between,
 )
 from probwork.distributions.calculus.signs import SignNeeded, added, decided, square_root
-from probwork.distributions.calculus.symbols import Expr, is_endless, results_in, unused_symbol
+from probwork.distributions.calculus.symbols import Expr, Index, is_endless, results_in, unused_symbol
 from probwork.distributions.calculus.unevaluated import OpenIntegral
 from probwork.distributions.errors import Divergent, Unsolved
 
@@ -94,7 +94,7 @@ def integral(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr:
         if (found := method(body, x, low, high, known)) is not None:
             return found
     scale, core = body.as_independent(x, as_Add=False)
-    t = unused_symbol("xtuvw", core.xreplace({x: sympy.Dummy()}), low, high)
+    t = Index(unused_symbol("xtuvw", core.xreplace({x: sympy.Dummy()}), low, high).name)
     if low == -high and core.xreplace({x: -x}) == -core and core.free_symbols | high.free_symbols == {x}:
         # The halves of an odd curve cancel. Asking for the sign of one makes it show that it is finite.
         exact.sign(OpenIntegral(core.xreplace({x: t}), (t, S.Zero, high)))

@@ -8,7 +8,7 @@ from probwork.distributions.calculus.confirming import candidate, limit, samples
 from probwork.distributions.calculus.integrals import multiplied_out
 from probwork.distributions.calculus.regions import POSITIVE, Region
 from probwork.distributions.calculus.signs import added, decided
-from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
+from probwork.distributions.calculus.symbols import Expr, Index, is_endless, unused_symbol
 from probwork.distributions.calculus.unevaluated import OpenSum
 from probwork.distributions.errors import Divergent, Unsolved
 from probwork.errors import ProbworkError
@@ -34,7 +34,7 @@ def summation(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr
         return found * decided(scale, known) if is_endless(found) else scale * found
     if (found := _telescoped(body, k, low, high, known)) is not None:
         return scale * found
-    index = unused_symbol("kjim", body.xreplace({k: sympy.Dummy()}), low, high)
+    index = Index(unused_symbol("kjim", body.xreplace({k: sympy.Dummy()}), low, high).name)
     return scale * _by_sympy(OpenSum(body.xreplace({k: index}), (index, low, high)), known)
 
 

@@ -16,6 +16,10 @@ class Result(sympy.Symbol):  # type: ignore[misc]
     """The result of one trial. It never equals an unknown of the same name."""
 
 
+class Index(sympy.Symbol):  # type: ignore[misc]
+    """What a sum or an integral runs over. A value for an unknown of the same name never reaches it."""
+
+
 def result(name: str, discrete: bool) -> Result:
     return Result(name, integer=True) if discrete else Result(name, real=True)
 

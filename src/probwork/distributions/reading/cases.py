@@ -255,7 +255,7 @@ class _Path:
             return evaluate(term)
         if term.operation in ("and", "or"):
             return (all if term.operation == "and" else any)(map(self.value, term.operands))
-        return self._apply(term, [self.value(operand) for operand in term.operands])
+        return exact.tidy(self._apply(term, [self.value(operand) for operand in term.operands]))
 
     def _apply(self, term: Apply, operands: list[Value]) -> Value:
         with located(term.span):

@@ -18,6 +18,7 @@ from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate, folded
 from probwork.model.kinds import NUMBER, bag_of
 from probwork.model.model import Model
+from probwork.model.operations import COMPARISONS
 from probwork.model.program import (
     Assign,
     Branch,
@@ -91,7 +92,15 @@ class Weight:
 
 
 def is_symbolic(term: Term) -> bool:
-    return any(isinstance(symbol, Result) for symbol in term.unknowns)
+    """Whether listing outcomes cannot settle it: it holds a result, or compares something with an unknown."""
+    has_result = any(isinstance(symbol, Result) for symbol in term.unknowns)
+    return has_result or (bool(term.unknowns) and any(map(_compares_with_unknown, term.walk())))
+
+
+def _compares_with_unknown(term: Term) -> bool:
+    is_comparison = isinstance(term, Apply) and term.operation in COMPARISONS and term.is_random
+    fixed = (side for side in term.parts if isinstance(side, Const) and side.kind == NUMBER)
+    return is_comparison and any(side.unknowns for side in fixed)
 
 
 @dataclass

@@ -37,11 +37,11 @@ class Extent:
     def spanning(cls, extents: Sequence["Extent"]) -> "Extent":
         if all(extent.values for extent in extents):
             return cls.of([value for extent in extents for value in extent.values])
-        low, high = _highest([-extent.low for extent in extents]), _highest([e.high for e in extents])
+        low, high = highest([-extent.low for extent in extents]), highest([e.high for e in extents])
         return cls(-low, high, tight=all(extent.tight for extent in extents))
 
 
-def _highest(bounds: list[Bound]) -> Bound:
+def highest(bounds: list[Bound]) -> Bound:
     best = bounds[0]
     for bound in bounds:
         side = exact.compare(bound.value, best.value)

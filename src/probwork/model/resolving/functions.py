@@ -19,8 +19,10 @@ from probwork.model.resolving.slips import side_by_side
 from probwork.model.terms import FALSE, TRUE, Apply, Const, Copies, Term, Trial, const
 from probwork.model.values import SUITS, Bag, Label
 from probwork.syntax import tree
+from probwork.syntax.words import TRIGONOMETRY
 
 _MANY = 10**9
+_OF_ONE_NUMBER = ("sqrt", "exp", "abs", "floor", "ceil", "factorial", *TRIGONOMETRY)
 
 
 def _arithmetic(operation: str, usage: str, least: int = 1, most: int | None = None) -> Function:
@@ -278,9 +280,7 @@ FUNCTIONS: dict[str, Function] = {
     "perm": _arithmetic("perm", "perm(n, r)", 2),
     "log": _arithmetic("log", "log(x)", 1, 2),
     "ln": _arithmetic("log", "ln(x)"),
-    **{
-        name: _arithmetic(name, f"{name}(x)") for name in ("sqrt", "exp", "abs", "floor", "ceil", "factorial")
-    },
+    **{name: _arithmetic(name, f"{name}(x)") for name in _OF_ONE_NUMBER},
     **dict.fromkeys(("count", "any", "all"), _of_events),
     **dict.fromkeys(("sum", "product"), _series),
     **dict.fromkeys(("min", "max", "mean"), _of_numbers),

@@ -9,7 +9,7 @@ from probwork.model.operations import CONSTANTS, looks_unknown
 from probwork.model.resolving.arguments import Function
 from probwork.model.resolving.declarations import reread_as_variable
 from probwork.model.resolving.logic import joint_event
-from probwork.model.resolving.names import VARIABLE_LETTERS, number
+from probwork.model.resolving.names import VARIABLE_LETTERS, number, with_unknown
 from probwork.model.resolving.repeats import refuse_repeated_trial
 from probwork.model.resolving.scope import Scope, Want, apply
 from probwork.model.resolving.slashes import refuse_slash_in_moment
@@ -169,6 +169,27 @@ def _consistent(scope: Scope, call: tree.Call) -> Term:
     return Measure("consistent", (), TRUE, kind=TRUTH, span=call.span)
 
 
+def _solve(scope: Scope, call: tree.Call) -> Term:
+    _require(call, "solve(x^2 = 4, x)", 2, 2)
+    equation, name = call.arguments
+    if not isinstance(name, tree.Name) or call.given:
+        raise ProbworkError(
+            "`solve` needs an equation and an unknown.", call.span, "Write `solve(x^2 = 4, x)`."
+        )
+    if not scope.is_question:
+        raise ProbworkError(
+            "`solve` is a question.", call.span, f"State `{equation.span.text}` as a fact instead."
+        )
+    scope.model = with_unknown(scope.model, name)
+    condition, unknown = scope.term(equation, Want.NUMBER), number(scope, name)
+    if not condition.kind.truth or condition.is_random:
+        mend = "Compare numbers or measures, as in `solve(P(X > x) = 0.1, x)`."
+        raise ProbworkError(
+            f"`{equation.span.text}` is not an equation in `{name.text}`.", equation.span, mend
+        )
+    return Measure("solve", (condition, unknown), TRUE, kind=NUMBER, span=call.span)
+
+
 def surely(scope: Scope, event: Term) -> Measure:
     """That an event has probability 1, which is what `A implies B` says."""
     return Measure("surely", (event,), standing_condition(scope), kind=TRUTH, span=event.span)
@@ -189,4 +210,5 @@ MEASURES: dict[str, Function] = {
     **dict.fromkeys(("exclusive", "partition"), _overlap),
     "equally_likely": _equally_likely,
     "consistent": _consistent,
+    "solve": _solve,
 }
