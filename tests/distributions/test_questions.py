@@ -5,6 +5,7 @@ import sympy
 from scipy import integrate, stats
 
 from probwork import exact
+from probwork.exact.roots import Root
 from probwork.session import Session
 from tests.helpers import last, value
 
@@ -193,7 +194,9 @@ def test_a_u_shaped_count_has_two_modes():
     ],
 )
 def test_sympy_reads_back_a_quantile_with_no_closed_form(text, wanted):
-    assert float(sympy.sympify(exact.spell_for_sympy(value(text)))) == pytest.approx(wanted, rel=1e-12)
+    assert float(sympy.sympify(exact.spell_for_sympy(value(text)), {"Root": Root})) == pytest.approx(
+        wanted, rel=1e-12
+    )
 
 
 def _mean_of_largest(n):

@@ -13,7 +13,7 @@ from probwork.distributions import independence
 from probwork.distributions.calculus.regions import SIGNS, Condition
 from probwork.distributions.calculus.symbols import Expr, Result, in_order
 from probwork.distributions.calculus.tidying import neat
-from probwork.distributions.calculus.unevaluated import OpenIntegral, OpenSum, Solution
+from probwork.distributions.calculus.unevaluated import OpenIntegral, OpenSum
 from probwork.distributions.errors import Unsolved
 from probwork.distributions.finiteness import where_finite
 from probwork.distributions.laws.discrete import Binomial, Hypergeometric
@@ -186,7 +186,7 @@ def _with_digits(value: Expr) -> Expr:
     number = exact.to_sympy(value)
     if number.has(sympy.nan, sympy.zoo, sympy.I):
         raise Unsolved("This could not be worked out, as a part of it is infinite or has no value.")
-    if number.has(OpenSum, OpenIntegral, Solution) and not number.free_symbols:
+    if number.has(OpenSum, OpenIntegral) and not number.free_symbols:
         exact.significant(number, 20)
     return exact.tidy(number)
 

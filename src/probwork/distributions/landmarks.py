@@ -16,18 +16,17 @@ from probwork.distributions.calculus.regions import ZERO, Condition, Interval, R
 from probwork.distributions.calculus.signs import ordering
 from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
 from probwork.distributions.calculus.tidying import is_long, neat
-from probwork.distributions.calculus.unevaluated import OpenIntegral, Solution
+from probwork.distributions.calculus.unevaluated import OpenIntegral
 from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Beta
 from probwork.distributions.laws.discrete import Counting
 from probwork.distributions.profiles import Piece, Profile
 from probwork.errors import NeedsValue, Undefined
+from probwork.exact.roots import crossing, real_roots
 
 _SIMPLE_DENOMINATOR = 1_000
 _LONGEST_GAP = 150
 _LONGEST_DENSITY = 2_000
-_BRACKET_BITS = 80
-_MOST_DOUBLINGS = 200
 
 
 def cumulative(profile: Profile, x: Expr) -> Expr:
@@ -121,12 +120,8 @@ def _halves(profile: Profile, piece: Piece, at: Expr, area: Expr) -> bool:
 
 def _solution(gap: Expr, t: Expr, low: Expr, high: Expr) -> Expr:
     """Where a rising gap is 0."""
-    start = next(end for end in (low, high, S.Zero) if not is_endless(end))
-    first, last = (
-        _beyond_root(gap, t, start, side) if is_endless(end) else end for end, side in ((low, -1), (high, 1))
-    )
     x = unused_symbol("xtuv", gap.xreplace({t: sympy.Dummy()}))
-    return Solution(neat(gap).xreplace({t: x}), x, first, last)
+    return crossing(neat(gap).xreplace({t: x}), x, low, high)
 
 
 def _simplified(solution: Expr, is_root: Callable[[Expr], bool]) -> Expr:
@@ -134,15 +129,6 @@ def _simplified(solution: Expr, is_root: Callable[[Expr], bool]) -> Expr:
     near = sympy.Rational(solution.evalf())
     simple = near.limit_denominator(_SIMPLE_DENOMINATOR)
     return simple if abs(simple - near) * 10**12 < abs(near) and is_root(simple) else solution
-
-
-def _beyond_root(gap: Expr, t: Expr, start: Expr, side: int) -> Expr:
-    """A point to one side of the root. One too near the root to tell is passed over."""
-    for doubling in range(_MOST_DOUBLINGS):
-        at = start + side * 2**doubling
-        if exact.enclose(gap.xreplace({t: at}), _BRACKET_BITS) * side > 0:
-            return at
-    raise Unsolved("This quantile lies too far out in a tail to be found.")
 
 
 def _roots(formula: Expr, t: Expr, span: Interval, known: Region) -> Iterator[Expr]:
@@ -219,10 +205,7 @@ def _peaks(profile: Profile) -> Iterator[tuple[Expr, Expr]]:
             yield piece, formula
             continue
         slope = sympy.together(sympy.Add(*(part.diff(t) / part for part in sympy.Mul.make_args(formula))))
-        inside = profile.known.meet(closed(low, high).conditions(t)) or profile.known
-        turning = _roots(
-            sympy.expand(sympy.factor_terms(slope).as_numer_denom()[0]), t, closed(low, high), inside
-        )
+        turning = map(exact.to_sympy, real_roots(sympy.factor_terms(slope).as_numer_denom()[0], t, low, high))
         for at in (low, *turning, high):
             if not is_endless(at):
                 height = formula.xreplace({t: at})

@@ -10,11 +10,9 @@ import sympy
 
 from probwork import exact
 from probwork.distributions.calculus.isolating import sides
-from probwork.distributions.calculus.quadrature import Ball
 from probwork.distributions.calculus.regions import ANY, NEGATIVE, POSITIVE, Signs
 from probwork.distributions.calculus.symbols import Expr, in_order, is_endless, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
-from probwork.distributions.calculus.unevaluated import curve_of
 from probwork.distributions.eliminating import Elimination
 from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.combined import Summed
@@ -24,6 +22,7 @@ from probwork.distributions.laws.law import Law
 from probwork.distributions.mass import Mass
 from probwork.errors import ProbworkError
 from probwork.exact import is_zero
+from probwork.exact.balls import Ball, curve_of
 
 _MOST_CELLS = 2_000
 _BITS = 64

@@ -12,11 +12,13 @@ from probwork.exact.certified import compare, proves_zero, shrinking
 from probwork.exact.numbers import Number, over_one_divisor, to_sympy
 from probwork.exact.rounding import decimal
 from probwork.exact.spelling import spell
+from probwork.locking import one_thread_at_a_time
 
 _GUARD_BITS = 32
 _HIGHEST_DEGREE = 200
 
 
+@one_thread_at_a_time
 def as_float(number: Expr, bits: int) -> sympy.Float:
     """Proved digits, for when sympy asks for them."""
     near = next(value for _, value in shrinking(number) if value.rel_accuracy_bits() >= bits)
@@ -105,6 +107,22 @@ class Root(Constant):
             and compare(other.low, self) < 0 < compare(other.high, self)
             and proves_zero(other.formula.xreplace({other.x: self}))
         )
+
+
+class LongPower(Constant):
+    """A power of a fraction that has too many digits to be written out."""
+
+    is_positive = True
+
+    @property
+    def written(self) -> Expr:
+        return sympy.Pow(*self.parts, evaluate=False)
+
+    def _sympystr(self, printer: Any) -> str:
+        return "(({})**{})".format(*map(printer._print, self.parts))
+
+    def _ball(self, bits: int) -> Ball:
+        return enclose(self.written, bits + int(self.parts[1]).bit_length())
 
 
 def _ratios(top: Expr, bottom: Expr) -> Iterator[Expr]:

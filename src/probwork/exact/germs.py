@@ -17,9 +17,10 @@ from flint import arb
 from sympy import S
 
 from probwork.exact import growth
-from probwork.exact.balls import ANALYTIC, CHOICES, Ball, Expr, ball, chosen, middle, side_of
-from probwork.exact.certified import sign
+from probwork.exact.balls import ANALYTIC, CHOICES, Ball, Expr, ball, chosen, enclose, middle, side_of
+from probwork.exact.certified import floor, sign
 from probwork.exact.growth import STEADY, Order, power_of_t, times, trend
+from probwork.exact.majorants import separated
 from probwork.exact.numbers import Number, tidy, to_sympy
 from probwork.exact.spans import bounds_of, hull
 
@@ -253,6 +254,14 @@ def _beta_share(a: Expr, b: Expr, u: Germ) -> Germ:
     return u.through(sympy.betainc_regularized(a, b, 0, _Z))
 
 
+def _floor(u: Germ) -> Germ:
+    if not u.is_large and not isinstance(u.steady_part, arb):
+        for n in (floor(u.steady_part), floor(u.steady_part) - 1):
+            if (u - n).sign in (0, 1) and (u - (n + 1)).sign == -1:
+                return u.of([(STEADY, n)])
+    return u - _SHARE
+
+
 _FUNCTIONS: dict[type, Callable[[Germ], Germ]] = {
     sympy.exp: Germ.exp,
     sympy.log: Germ.log,
@@ -267,7 +276,7 @@ _FUNCTIONS: dict[type, Callable[[Germ], Germ]] = {
     sympy.cos: lambda u: _wave(sympy.cos, u),
     sympy.tan: lambda u: _wave(sympy.sin, u) * _wave(sympy.cos, u) ** -1,
     sympy.gamma: _gamma,
-    sympy.floor: lambda u: u - _SHARE,
+    sympy.floor: _floor,
 }
 
 
@@ -303,7 +312,21 @@ class _Expansion:
             return self(taken)
         if type(formula) in ANALYTIC:
             return self._with_shape(formula)
+        if isinstance(formula, sympy.Sum) and len(formula.limits) == 1:
+            return self._inner_sum(formula)
         raise _Unknown
+
+    def _inner_sum(self, formula: Expr) -> Germ:
+        """Its size is at most a formula in x, times a sum that has no x."""
+        term, (k, low, high) = formula.args
+        if self(low).sign not in (0, 1):
+            raise _Unknown
+        (self(self.x) - 1).needs(1)
+        outer, inner = separated(term, self.x, k)
+        ends = S.Zero if self._varies(low) else low, S.Infinity if self._varies(high) else high
+        if self._varies(high) and not inner.has(k):
+            return self(outer * inner * sympy.Abs(high + 1, evaluate=False)) * arb(0, 1)
+        return self(outer) * arb(0, enclose(formula.func(inner, (k, *ends)), 64).upper())
 
     def _power(self, base: Expr, exponent: Expr) -> Germ:
         if not self._varies(exponent):

@@ -133,6 +133,10 @@ def named(formula: Expr, x: Expr, before: Ball, near: Ball, after: Ball) -> Expr
             continue
         if at.overlaps(near) and before < at < after and vanishes(formula, x, guess):
             return guess
+    return with_short_ends(formula, x, before, near, after)
+
+
+def with_short_ends(formula: Expr, x: Expr, before: Ball, near: Ball, after: Ball) -> Root:
     if near.contains(0):
         raise unproved(formula)
     first = math.floor(float(abs(near).log_base(10).mid()))

@@ -7,15 +7,15 @@ import flint
 import sympy
 
 from probwork.errors import LimitError, Unproved
-from probwork.exact.balls import Expr, curve_of, in_basic_functions, middle
+from probwork.exact.balls import Ball, Expr, curve_of, enclose, in_basic_functions, middle
 from probwork.exact.certified import floor, sign
-from probwork.exact.constants import Root
+from probwork.exact.constants import Root, narrowed
 from probwork.exact.germs import End
-from probwork.exact.isolation import clear_of, order, unproved, zeros
+from probwork.exact.isolation import clear_of, end_ball, order, unproved, with_short_ends, zeros
 from probwork.exact.numbers import Number, tidy, to_sympy
 from probwork.exact.pieces import pieces, signs_along
 
-__all__ = ["Root", "Unproved", "real_roots", "sign_over", "whole_roots"]
+__all__ = ["Root", "Unproved", "crossing", "real_roots", "sign_over", "whole_roots"]
 
 _BITS = 128
 _FEW = 200
@@ -55,6 +55,20 @@ def signs_over(formula: Number, x: Expr, low: Number, high: Number) -> list[tupl
     with _proving(formula):
         parts = (part for piece in pieces(formula, x, low, high) for part in signs_along(piece, x))
         return [(tidy(start), tidy(end), side) for start, end, side in parts]
+
+
+def crossing(rising: Expr, x: Expr, low: Expr, high: Expr) -> Root:
+    """Where a formula passes 0, if it is known to be continuous and rising between the ends, and not 0 at 0."""
+    with flint.ctx.workprec(_BITS):
+        curve, ends = curve_of(rising, x), (End(low, -1, high), End(high, 1, low))
+        first, last = (next((at for at in _towards(end) if curve(at) * end.side > 0), None) for end in ends)
+        if first is None or last is None or not (found := narrowed(curve, first, last, _BITS // 4)):
+            raise Unproved("This quantile lies too far out in a tail to be found.")
+        return with_short_ends(rising, x, end_ball(low), found[0].union(found[1]), end_ball(high))
+
+
+def _towards(end: End) -> Iterator[Ball]:
+    return (enclose(end.place(t), _BITS + t.bit_length()).mid() for t in end.starts())
 
 
 def sign_over(formula: Number, x: Expr, low: Number, high: Number) -> int | None:

@@ -171,6 +171,8 @@ def _monomial(coefficient: int, factors: list[sympy.Expr]) -> Math:
 def _application(number: sympy.Expr) -> Math:
     if isinstance(number, sympy.UnevaluatedExpr):
         return _formula(number.args[0])
+    if type(number).__name__ == "LongPower":
+        return _formula(number.written)
     if type(number).__name__ == "Root":
         low, high = map(as_typed, number.written_ends)
         equation = Relation("=", (_formula(_with_phi(number.formula)), Digits("0")))
@@ -196,8 +198,6 @@ def _call(name: str, arguments: tuple[Math, ...]) -> Math:
             return maths.Factorial(n)
         case "betainc_regularized", (a, b, Digits(text="0"), x):
             return maths.Call("BetaCDF", (x, a, b))
-        case "Solution", (formula, x, low, high):
-            return maths.Call("root", (Relation("=", (formula, Digits("0"))),), Relation("<", (low, x, high)))
     return maths.Call(_FUNCTIONS.get(name, name), arguments)
 
 

@@ -14,7 +14,7 @@ from probwork.distributions.calculus.isolating import slices
 from probwork.distributions.calculus.regions import End, Interval, Region, compare, strictly_between
 from probwork.distributions.calculus.signs import added
 from probwork.distributions.calculus.symbols import Expr, in_order
-from probwork.distributions.calculus.unevaluated import OpenIntegral, OpenSum, Solution
+from probwork.distributions.calculus.unevaluated import OpenIntegral, OpenSum
 from probwork.model.values import in_order as by_size
 
 _MOST_PARTS = 600
@@ -45,7 +45,7 @@ def neat(formula: Expr) -> Expr:
         else formula
     )
     sealed = formula.atoms(
-        OpenSum, OpenIntegral, Solution, sympy.erf, sympy.erfc, sympy.erfinv, sympy.uppergamma, sympy.floor
+        OpenSum, OpenIntegral, sympy.erf, sympy.erfc, sympy.erfinv, sympy.uppergamma, sympy.floor
     )
     masks = {part: sympy.Dummy() for part in sorted(sealed, key=sympy.default_sort_key)}
     masked = formula.xreplace(masks)

@@ -13,6 +13,8 @@ from probwork.answers.maths import Factorial, Math, Minus, choose, minus, over, 
 from probwork.distributions.calculus.integrals import gamma_tail
 from probwork.distributions.calculus.symbols import Expr
 from probwork.distributions.laws.law import Law, e_to, named
+from probwork.errors import LimitError
+from probwork.exact.constants import LongPower
 
 
 def _fmpq(number: Expr) -> flint.fmpq:
@@ -89,7 +91,14 @@ class Binomial(Counting):
             return S.One
         ways = exact.choose(self.n, k) if self.n.is_Integer and k.is_Integer else sympy.binomial(self.n, k)
         powers = ((self.p, k), (1 - self.p, self.n - k))
-        return ways * sympy.Mul(*(exact.power(*map(exact.tidy, pair)) for pair in powers))
+        try:
+            return ways * sympy.Mul(*(exact.power(*map(exact.tidy, pair)) for pair in powers))
+        except LimitError:
+            if not (self.p.is_Rational and self.n.is_Integer and k.is_Integer):
+                raise
+        # One long power serves all the values near one end, so that it cancels in their ratios.
+        base, steps = (1 - self.p, k) if 2 * k < self.n else (self.p, self.n - k)
+        return ways * exact.power(exact.tidy((1 - base) / base), int(steps)) * LongPower(base, self.n)
 
     def ratio(self, k: int, *parameters: Expr) -> Expr:
         n, p = parameters

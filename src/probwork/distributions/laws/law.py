@@ -14,7 +14,7 @@ from probwork.answers import maths
 from probwork.answers.maths import Approximate, Math, Num
 from probwork.distributions.calculus.regions import Interval, closed
 from probwork.distributions.calculus.symbols import Expr
-from probwork.distributions.calculus.unevaluated import Solution
+from probwork.exact.constants import Constant
 
 _LONGEST = 24
 _FIGURES = 4
@@ -48,7 +48,7 @@ def is_readable(number: Expr) -> bool:
     is_special = any(not isinstance(f, sympy.exp | sympy.log) for f in number.atoms(sympy.Function))
     return (
         not is_special
-        and not number.has(sympy.Sum, sympy.Integral, Solution)
+        and not number.has(sympy.Sum, sympy.Integral, Constant)
         and len(exact.spell(number)) <= _LONGEST
     )
 
