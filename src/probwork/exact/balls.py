@@ -161,7 +161,7 @@ def ball(number: Number) -> Ball:
     raise Unproved(f"The digits of {type(number).__name__}(…) cannot be made certain.")
 
 
-def real_zeros(polynomial: flint.fmpz_poly) -> list[Ball]:
+def real_zeros(polynomial: Any) -> list[Ball]:
     """Disjoint balls around the real roots of a polynomial, least first."""
     return sorted(root.real for root, _ in polynomial.complex_roots() if root.imag.is_zero())
 
@@ -281,7 +281,9 @@ def curve_of(formula: Expr, x: Expr) -> Curve:
         lambda part: part.is_Pow and isinstance(part.base, sympy.gamma) and part.exp.is_negative,
         lambda part: _ReciprocalGamma(part.base.args[0]) ** -part.exp if part.has(x) else part,
     )
-    return compiled(over_poles, x, {**_REAL, _ReciprocalGamma: arb.rgamma}, lambda value: value, at_point)
+    # A floor's argument may be just whole, which only exact arithmetic can tell.
+    smooth = {kind: f for kind, f in _REAL.items() if kind not in (sympy.floor, sympy.ceiling)}
+    return compiled(over_poles, x, {**smooth, _ReciprocalGamma: arb.rgamma}, lambda value: value, at_point)
 
 
 class _ReciprocalGamma(sympy.Function):  # type: ignore[misc]

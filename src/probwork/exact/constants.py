@@ -52,6 +52,9 @@ class Constant(sympy.AtomicExpr):  # type: ignore[misc]
 class Root(Constant):
     """The one x between two rational ends at which a continuous formula is 0. Its signs at the ends differ."""
 
+    # The precision so far, and the ends that it gave.
+    narrowest: tuple[int, Any, Any]
+
     def __new__(cls, formula: Expr, x: Expr, low: Number, high: Number) -> Any:
         letter = sympy.Symbol(x.name, real=True)
         root = super().__new__(cls, formula.xreplace({x: letter}), letter, low, high)

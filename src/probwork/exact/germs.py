@@ -5,6 +5,9 @@ coefficient × order of growth. A coefficient is exact, or is a ball within whic
 the remainder of each series is kept. Such a sum gives the formula's sign there, and the area of its tail.
 """
 
+# A germ and a sympy number, which has no type, make a germ.
+# mypy: disable-error-code="no-any-return"
+
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -175,7 +178,8 @@ class Germ:
             # It falls faster than any order here, so e^-t bounds it.
             (self + self.of([(power_of_t(1), 1)])).needs(-1)
             return self.of([((((1, 0), -1),), _SHARE)])
-        exponent, scale = [], 1
+        exponent = []
+        scale: Any = 1
         for order, c in self.terms:
             if trend(order) > 0:
                 if (rate := growth.as_rate(order)) is None or (isinstance(c, arb) and not c.is_finite()):
@@ -310,6 +314,8 @@ class _Expansion:
             and (taken := chosen(formula, lambda gap: self(gap).sign)) is not None
         ):
             return self(taken)
+        if isinstance(formula, sympy.Abs):
+            return self(formula.args[0]) * arb(0, 1)
         if type(formula) in ANALYTIC:
             return self._with_shape(formula)
         if isinstance(formula, sympy.Sum) and len(formula.limits) == 1:
@@ -324,9 +330,9 @@ class _Expansion:
         (self(self.x) - 1).needs(1)
         outer, inner = separated(term, self.x, k)
         ends = S.Zero if self._varies(low) else low, S.Infinity if self._varies(high) else high
-        if self._varies(high) and not inner.has(k):
-            return self(outer * inner * sympy.Abs(high + 1, evaluate=False)) * arb(0, 1)
-        return self(outer) * arb(0, enclose(formula.func(inner, (k, *ends)), 64).upper())
+        if self._varies(high) and inner.expr.is_number:
+            return self(outer * inner.expr * sympy.Abs(high + 1, evaluate=False)) * arb(0, 1)
+        return self(outer) * arb(0, enclose(formula.func(inner.expr, (*inner.variables, *ends)), 64).upper())
 
     def _power(self, base: Expr, exponent: Expr) -> Germ:
         if not self._varies(exponent):
@@ -342,7 +348,9 @@ class _Expansion:
         if isinstance(formula, sympy.polygamma) or (is_beta and shape.pop() != 0):
             raise _Unknown
         if not self._varies(*shape):
-            return (_beta_share if is_beta else _upper_gamma)(*shape, self(last))  # type: ignore[operator, no-any-return]
+            return (
+                _beta_share(shape[0], shape[1], self(last)) if is_beta else _upper_gamma(shape[0], self(last))
+            )
         # Either is a probability, once it is scaled.
         for part in (*shape, last, *([1 - last] if is_beta else [])):
             self(part).needs(1)

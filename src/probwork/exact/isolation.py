@@ -136,7 +136,7 @@ def named(formula: Expr, x: Expr, before: Ball, near: Ball, after: Ball) -> Expr
     return with_short_ends(formula, x, before, near, after)
 
 
-def with_short_ends(formula: Expr, x: Expr, before: Ball, near: Ball, after: Ball) -> Root:
+def with_short_ends(formula: Expr, x: Expr, before: Ball, near: Ball, after: Ball) -> Expr:
     if near.contains(0):
         raise unproved(formula)
     first = math.floor(float(abs(near).log_base(10).mid()))

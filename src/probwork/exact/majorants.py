@@ -13,7 +13,7 @@ _ADDITIVE = (sympy.Add, sympy.Min, sympy.Max, sympy.Abs, sympy.floor)
 
 
 def separated(term: Expr, j: Expr, k: Expr) -> tuple[Expr, Expr]:
-    """A(j) and B(k) with |term| ≤ A × B, for whole j ≥ 1 and k ≥ 0."""
+    """A formula A in a real j, and a function B, with |term| ≤ A × B(k), for whole j ≥ 1 and k ≥ 0."""
     outer, inner = sympy.Dummy(integer=True, positive=True), sympy.Dummy(integer=True, nonnegative=True)
     term = term.xreplace({j: outer, k: inner})
     # An upper tail is a share of the whole, which the term may divide by.
@@ -21,7 +21,7 @@ def separated(term: Expr, j: Expr, k: Expr) -> tuple[Expr, Expr]:
         if isinstance(factor, sympy.uppergamma) and all(part.is_positive for part in factor.args):
             term = term / factor * sympy.gamma(factor.args[0])
     first, second = _bound(term, outer, inner)
-    return first.xreplace({outer: j}), second.xreplace({inner: k})
+    return first.xreplace({outer: j}), sympy.Lambda(inner, second)
 
 
 def _bound(term: Expr, j: Expr, k: Expr) -> tuple[Expr, Expr]:

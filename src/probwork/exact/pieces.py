@@ -129,7 +129,7 @@ def _where_defined(formula: Expr, parts: tuple[Expr, ...], sides: list[int]) -> 
     if least > 0 or (least < 0 and isinstance(formula, sympy.tan)):
         return formula if parts == formula.args else formula.func(*parts)
     if formula.is_Pow:
-        return _power(*parts, least)
+        return _power(parts[0], parts[1], least)
     if least < 0 and isinstance(formula, sympy.gamma | sympy.polygamma | sympy.uppergamma):
         raise _beyond_reach(formula)
     return formula.func(*parts) if least == 0 and isinstance(formula, _CLOSED) else None

@@ -160,6 +160,8 @@ def _series(body: Expr, k: Expr, low: Expr, high: Expr, goal: int) -> Ball:
         return above + _series(body.xreplace({k: -k}), k, -cut, oo, goal)
     if not (low.is_Integer and (high.is_Integer or high == oo)):
         raise _no_decimal()
+    real = sympy.Dummy(real=True)
+    body, k = body.xreplace({k: real}), real
     smooth = in_basic_functions(body, k)
     tail = _tail(End(oo, 1, low), smooth, k) if high == oo else None
     blocks = _Blocks(curve_of(body, k), bounds_of(smooth, k))

@@ -57,7 +57,7 @@ def signs_over(formula: Number, x: Expr, low: Number, high: Number) -> list[tupl
         return [(tidy(start), tidy(end), side) for start, end, side in parts]
 
 
-def crossing(rising: Expr, x: Expr, low: Expr, high: Expr) -> Root:
+def crossing(rising: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
     """Where a formula passes 0, if it is known to be continuous and rising between the ends, and not 0 at 0."""
     with flint.ctx.workprec(_BITS):
         curve, ends = curve_of(rising, x), (End(low, -1, high), End(high, 1, low))
