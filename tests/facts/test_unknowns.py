@@ -52,6 +52,7 @@ def test_a_formula_says_where_it_holds(text, where):
         ("X ~ Normal(mu, sd = s); 2mu = 3s; ask P(X < 2mu)", "erf(3*sqrt(2)/4)/2 + 1/2"),
         ("P(A) = exp(-k); P(not A) = 0.3; ask exp(k)", "10/7"),
         ("ask 2 * solve(2x = 3, x)", "3"),
+        ("n! = 120; ask n", "5"),
         (UNTIL_DIFFERENT + "ask 0 < p < 1", "True"),
     ],
 )
