@@ -9,8 +9,8 @@ import pytest
 
 from probwork import exact
 from probwork.answers import Equation, Several, maths
-from probwork.inference.summaries import summarise
-from probwork.inference.tables import gathered
+from probwork.measures.joint import gathered
+from probwork.measures.summaries import summarise
 from probwork.model.evaluate import evaluator
 from probwork.render.notation import written
 from tests.derivation.working import asked, derived, gap, model_of

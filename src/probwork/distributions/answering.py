@@ -30,8 +30,8 @@ from probwork.distributions.updating import updated
 from probwork.errors import LimitError, NeedsValue, listing
 from probwork.exact import is_zero
 from probwork.exact.conditions import Proviso
-from probwork.inference.summaries import OF_WHOLE_DISTRIBUTION, summarise
-from probwork.inference.tables import WIDTH, Table, gathered
+from probwork.measures.joint import WIDTH, Table, gathered
+from probwork.measures.summaries import OF_WHOLE_DISTRIBUTION, summarise
 from probwork.model.describe import describe, describe_condition
 from probwork.model.model import Fact, Model
 from probwork.model.provisos import as_proviso

@@ -12,8 +12,8 @@ from probwork.distributions.laws.law import shown
 from probwork.distributions.population import Reader
 from probwork.errors import Undefined
 from probwork.exact import is_zero
-from probwork.inference.tables import Table
 from probwork.inference.wording import name_of
+from probwork.measures.joint import Table
 from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.program import Program, needed_for, read_by, written_by

@@ -27,7 +27,7 @@ from probwork.distributions.soundness import check, infinite_parts
 from probwork.errors import ProbworkError
 from probwork.exact import is_zero
 from probwork.exact.conditions import FractionalPart, Proviso, Provisos, being_nonzero, being_whole
-from probwork.inference.tables import impossible
+from probwork.measures.joint import impossible
 from probwork.model.evaluate import bound_value
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, conjuncts

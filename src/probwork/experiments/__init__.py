@@ -14,7 +14,7 @@ from probwork.answers import Worked
 from probwork.experiments import steps
 from probwork.experiments.engine import Engine
 from probwork.experiments.requirements import requirements
-from probwork.inference.tables import Table
+from probwork.measures.joint import Table
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Measure, Term
 

@@ -12,6 +12,7 @@ from probwork.exact import Number
 from probwork.exact.conditions import Provisos
 from probwork.experiments.budget import Budget
 from probwork.experiments.closed_forms import ClosedForms
+from probwork.experiments.elimination import Spread
 from probwork.experiments.loops.chains import Chain, State
 from probwork.experiments.loops.looping import EndlessRounds, Explorations, Looping
 from probwork.experiments.moments import Moments
@@ -19,9 +20,8 @@ from probwork.experiments.plans.liveness import sliced
 from probwork.experiments.plans.planner import Planner
 from probwork.experiments.plans.sheet import Block
 from probwork.experiments.shapes import call, listed, variables_in
-from probwork.inference.elimination import Spread
-from probwork.inference.summaries import correlation, distribution, is_zero, summarise
-from probwork.inference.tables import Table, conditioned, gathered, impossible
+from probwork.measures.joint import Table, conditioned, gathered, impossible
+from probwork.measures.summaries import correlation, distribution, is_zero, summarise
 from probwork.model.evaluate import evaluate
 from probwork.model.model import Model
 from probwork.model.program import Loop, Program, flattened, written_by

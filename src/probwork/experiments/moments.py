@@ -10,6 +10,7 @@ import sympy
 
 from probwork import exact
 from probwork.exact import Number
+from probwork.experiments.elimination import Spread
 from probwork.experiments.plans.planner import Planner
 from probwork.experiments.plans.sheet import Sheet, fresh
 from probwork.experiments.shapes import (
@@ -22,7 +23,6 @@ from probwork.experiments.shapes import (
     unknown_range,
     whole_number,
 )
-from probwork.inference.elimination import Spread
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
 from probwork.model.terms import TRUE, Apply, For, If, Repeat, Term, Variable, const, separate, substitute

@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 
 from probwork import limits
 from probwork.facts.algebra.polynomials import ONE, Polynomial
-from probwork.inference.totals import TOTALS, as_total
 from probwork.model.evaluate import Outcome, evaluator
 from probwork.model.terms import Apply, Measure, Term, Variable
+from probwork.model.totals import TOTALS, as_total
 from probwork.model.values import Value
 
 Chances: TypeAlias = Callable[[Variable], Mapping[Value, Polynomial]]

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from probwork.facts.setting import Setting
-from probwork.inference.totals import as_total
 from probwork.model.model import EVENT, Fact, Origin
 from probwork.model.terms import TRUE, Apply, Measure, Term, Variable, substitute
+from probwork.model.totals import as_total
 from probwork.model.values import Label
 
 _WIDE = 9

@@ -10,8 +10,8 @@ from probwork.facts.outcomes import needing_values
 from probwork.facts.setting import Setting
 from probwork.facts.solver import decide
 from probwork.facts.system import System
-from probwork.inference.summaries import summarise
-from probwork.inference.tables import Table
+from probwork.measures.joint import Table
+from probwork.measures.summaries import summarise
 from probwork.model.describe import describe
 from probwork.model.terms import Measure, equals, probability
 from probwork.model.values import spell

@@ -9,7 +9,7 @@ from probwork.exact import Number
 from probwork.facts.algebra.conditions import opposite, relation
 from probwork.facts.algebra.polynomials import Polynomial, Quotient
 from probwork.facts.parameters import Parameters, Role
-from probwork.inference.tables import at_zero_width
+from probwork.measures.joint import at_zero_width
 
 # Past this many unsolved equations, sympy's elimination is too slow to be worth trying.
 _MOST_EQUATIONS = 40

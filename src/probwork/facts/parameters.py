@@ -23,7 +23,7 @@ from probwork.facts.algebra.conditions import (
 )
 from probwork.facts.algebra.polynomials import ONE, Polynomial, Quotient, cancelled, lowest_terms
 from probwork.facts.algebra.region import Region
-from probwork.inference.tables import WIDTH
+from probwork.measures.joint import WIDTH
 
 _TINY = Fraction(1, 10**60)
 

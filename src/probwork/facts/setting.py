@@ -7,7 +7,7 @@ import sympy
 
 from probwork.exact import Number
 from probwork.facts.grouping import connected
-from probwork.inference.tables import Chances, Table
+from probwork.measures.joint import Chances, Table
 from probwork.model.evaluate import bound, bound_value
 from probwork.model.model import Fact, Model, Origin
 from probwork.model.terms import Term, Variable

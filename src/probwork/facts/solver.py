@@ -16,7 +16,7 @@ from probwork.facts.independence import is_independence
 from probwork.facts.setting import Setting
 from probwork.facts.system import System
 from probwork.facts.unknowns import Values, hidden_unknowns, solutions, stretches_of, with_stretches
-from probwork.inference.tables import impossible
+from probwork.measures.joint import impossible
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound
 from probwork.model.terms import TRUE, Const, Measure, Term, both, const, probability

@@ -9,10 +9,10 @@ from typing import Any
 
 from probwork.answers import Worked
 from probwork.errors import ProbworkError
-from probwork.inference.tables import Table
 from probwork.learning.fitting import fitted
 from probwork.learning.options import BayesOptions, Options
 from probwork.learning.tables import counting
+from probwork.measures.joint import Table
 from probwork.model.model import Model
 from probwork.model.terms import Measure, Term, Variable
 

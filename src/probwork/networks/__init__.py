@@ -4,8 +4,8 @@ from pathlib import Path
 
 from probwork.answers import Worked
 from probwork.errors import ProbworkError
-from probwork.inference.summaries import summarise
-from probwork.inference.tables import Table
+from probwork.measures.joint import Table
+from probwork.measures.summaries import summarise
 from probwork.model.model import Model
 from probwork.model.resolving.arguments import arguments
 from probwork.model.terms import Measure, Term

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from probwork import exact, limits
-from probwork.inference.tables import Table, gathered
-from probwork.inference.totals import TOTALS, as_total
+from probwork.measures.joint import Table, gathered
 from probwork.model.evaluate import evaluator
 from probwork.model.network import Network, Node
 from probwork.model.terms import TRUE, Term, Variable, both, conjuncts
+from probwork.model.totals import TOTALS, as_total
 from probwork.model.values import Value
 from probwork.networks.factors import Factor, eliminate, plan
 

@@ -10,7 +10,7 @@ from probwork.answers.figures import OPEN
 from probwork.answers.maths import Math
 from probwork.errors import ProbworkError, listing
 from probwork.exact import Number
-from probwork.inference.tables import impossible
+from probwork.measures.joint import impossible
 from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.model import Model

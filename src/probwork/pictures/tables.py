@@ -7,7 +7,7 @@ from probwork import exact
 from probwork.answers import Grid, Step
 from probwork.answers.figures import Bars, Figure, Venn
 from probwork.errors import ProbworkError, listing
-from probwork.inference.tables import impossible
+from probwork.measures.joint import impossible
 from probwork.model.describe import describe
 from probwork.model.model import EVENT, Model, Origin
 from probwork.model.terms import TRUE, Term, both, negation

@@ -16,7 +16,7 @@ from probwork import exact
 from probwork.answers import Entries, Worked
 from probwork.errors import LimitError, NeedsValue, ProbworkError, Undefined, Unsolved
 from probwork.exact.conditions import Proviso, divisors, pieces
-from probwork.inference.tables import gathered
+from probwork.measures.joint import gathered
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound, bound_value
 from probwork.model.model import Model

@@ -15,8 +15,8 @@ from probwork import exact
 from probwork.answers import Worked
 from probwork.errors import NeedsValue, ProbworkError, located
 from probwork.exact.conditions import being_nonzero
-from probwork.inference.summaries import summarise
-from probwork.inference.tables import Table, gathered
+from probwork.measures.joint import Table, gathered
+from probwork.measures.summaries import summarise
 from probwork.model.evaluate import bound, evaluator
 from probwork.model.model import Fact, Model, Origin
 from probwork.model.program import Program, needed_for, terms_of

@@ -13,7 +13,7 @@ from probwork.facts.clashes import find_clash
 from probwork.facts.setting import Setting
 from probwork.facts.solver import decide
 from probwork.facts.undeclared import with_listed_values
-from probwork.inference.summaries import OF_WHOLE_DISTRIBUTION
+from probwork.measures.summaries import OF_WHOLE_DISTRIBUTION
 from probwork.model.describe import describe
 from probwork.model.evaluate import settled
 from probwork.model.model import Fact

@@ -17,8 +17,8 @@ from probwork.experiments.budget import Budget, product_cost
 from probwork.experiments.counting.folds import SKIP
 from probwork.experiments.counting.layers import Kind
 from probwork.experiments.counting.readers import Reader
-from probwork.inference.elimination import Spread, summed
-from probwork.inference.tables import gathered
+from probwork.experiments.elimination import Spread, summed
+from probwork.measures.joint import gathered
 from probwork.model.values import Value, as_list
 
 # A formula with more terms than this is no use to anyone.

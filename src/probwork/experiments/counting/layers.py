@@ -19,7 +19,7 @@ from probwork.experiments.budget import Budget, product_cost
 from probwork.experiments.counting.folds import SKIP
 from probwork.experiments.counting.readers import Reader
 from probwork.experiments.counting.series import Series, Weight, add
-from probwork.inference.elimination import summed
+from probwork.experiments.elimination import summed
 from probwork.model.values import Value
 
 States = tuple[Any, ...]

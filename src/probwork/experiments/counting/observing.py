@@ -12,7 +12,7 @@ from probwork.experiments.counting import formulas
 from probwork.experiments.counting.folds import SKIP
 from probwork.experiments.counting.layers import ByKind, ByPlace, Kind, stretches
 from probwork.experiments.counting.readers import Reader
-from probwork.inference.elimination import Spread, certain, summed
+from probwork.experiments.elimination import Spread, certain, summed
 from probwork.model.values import Bag, Value, as_bag, spell
 
 # With more stretches than this, sharing a kind among them costs more than going place by place.

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import flint
 
 from probwork.experiments.budget import Budget
-from probwork.inference.elimination import Spread
+from probwork.experiments.elimination import Spread
 
 # An item is known by the places that ask for it, as bits.
 Used = tuple[tuple[int, int], ...]

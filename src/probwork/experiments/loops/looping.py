@@ -9,12 +9,12 @@ from probwork import exact, limits
 from probwork.errors import ProbworkError
 from probwork.experiments.budget import Budget, product_cost
 from probwork.experiments.counting.series import add
+from probwork.experiments.elimination import Row, Spread, certain, mixture, summed
 from probwork.experiments.loops.chains import AbsorbingChain, Field, State, Trapped, Vector, stand_ins
 from probwork.experiments.loops.rounds import Endless, Horizon, HorizonFinder
 from probwork.experiments.plans.liveness import live_in_loop
 from probwork.experiments.plans.sheet import Inside, fresh
 from probwork.experiments.shapes import call, listed
-from probwork.inference.elimination import Row, Spread, certain, mixture, summed
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER, TRUTH
 from probwork.model.program import Assign, Loop, Program, terms_of, written_by

@@ -12,6 +12,7 @@ from probwork.experiments.budget import Budget
 from probwork.experiments.counting import rooks
 from probwork.experiments.counting.observing import drawn
 from probwork.experiments.counting.statistics import statistic_of
+from probwork.experiments.elimination import Spread
 from probwork.experiments.plans import unfolding
 from probwork.experiments.plans.observations import Observation, Staging
 from probwork.experiments.plans.sheet import Action, Sheet
@@ -29,7 +30,6 @@ from probwork.experiments.shapes import (
     tallies,
     whole_number,
 )
-from probwork.inference.elimination import Spread
 from probwork.model.evaluate import evaluator
 from probwork.model.kinds import NUMBER, TRUTH, list_of
 from probwork.model.terms import TRUE, Const, For, Local, Repeat, Term, Variable, const

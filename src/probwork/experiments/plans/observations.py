@@ -10,9 +10,9 @@ from probwork.experiments.budget import Budget
 from probwork.experiments.counting.observing import Sample, checked_length, drawn, observe
 from probwork.experiments.counting.readers import Reader, attempt
 from probwork.experiments.counting.statistics import ORDER_FREE, Statistic, bound_on, statistic_of
+from probwork.experiments.elimination import Spread
 from probwork.experiments.plans.sheet import Action, Sheet, fresh
 from probwork.experiments.shapes import call, is_call, variables_in
-from probwork.inference.elimination import Spread
 from probwork.model.terms import Apply, For, Repeat, Term, Trial, Variable, separate
 from probwork.model.values import Value
 

@@ -9,6 +9,7 @@ from probwork import exact
 from probwork.exact.conditions import Provisos
 from probwork.experiments.budget import Budget, product_cost
 from probwork.experiments.counting.observing import picked
+from probwork.experiments.elimination import Elimination, Row, Spread, Stage, certain, mixture
 from probwork.experiments.loops.looping import Explorations, Looping
 from probwork.experiments.loops.rounds import Endless, Horizon, HorizonFinder
 from probwork.experiments.plans import dealing, stages
@@ -18,7 +19,6 @@ from probwork.experiments.plans.pooling import with_cards_pooled
 from probwork.experiments.plans.sheet import Action, Block, Inside, Sheet, fresh
 from probwork.experiments.plans.splitting import Splitter, in_order
 from probwork.experiments.shapes import linear, listed
-from probwork.inference.elimination import Elimination, Row, Spread, Stage, certain, mixture
 from probwork.model.kinds import NUMBER
 from probwork.model.program import Branch, Loop, Program
 from probwork.model.terms import TRUE, Apply, Const, For, If, Term, Trial, Variable, conjuncts, separate

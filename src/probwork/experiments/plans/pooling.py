@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import Any
 
 from probwork.experiments.counting.readers import attempt
+from probwork.experiments.elimination import summed
 from probwork.experiments.shapes import holds_cards, is_call
-from probwork.inference.elimination import summed
 from probwork.model.evaluate import evaluator
 from probwork.model.kinds import Kind
 from probwork.model.program import (

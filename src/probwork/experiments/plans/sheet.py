@@ -10,10 +10,10 @@ from itertools import count, islice
 from typing import Any, NamedTuple
 
 from probwork.errors import ProbworkError
+from probwork.experiments.elimination import Spread
 from probwork.experiments.plans.liveness import Live, live_before, pruned, sliced
 from probwork.experiments.plans.simplifying import Simplifier
 from probwork.experiments.shapes import call, variables_in, whole_number
-from probwork.inference.elimination import Spread
 from probwork.model.kinds import NUMBER, Kind
 from probwork.model.program import Assign, Instruction, Program, terms_of, with_terms, written_by
 from probwork.model.terms import (

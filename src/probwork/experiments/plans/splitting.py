@@ -6,10 +6,10 @@ from functools import reduce
 from typing import Any
 
 from probwork.experiments.budget import Budget
+from probwork.experiments.elimination import Stage
 from probwork.experiments.plans import stages
 from probwork.experiments.plans.sheet import Action, Sheet
 from probwork.experiments.shapes import call, is_call, listed
-from probwork.inference.elimination import Stage
 from probwork.model.terms import Apply, Term, Variable
 
 _CHAINED = ("+", "*", "and", "or")

@@ -14,9 +14,9 @@ import flint
 from probwork import exact, limits
 from probwork.errors import ProbworkError, located
 from probwork.experiments.budget import Budget
+from probwork.experiments.elimination import NOTHING, Row, Spread, Stage, Sure
 from probwork.experiments.plans.sheet import Action
 from probwork.experiments.shapes import is_call
-from probwork.inference.elimination import NOTHING, Row, Spread, Stage, Sure
 from probwork.model.evaluate import evaluator
 from probwork.model.operations import COMPARISONS, OPERATIONS
 from probwork.model.terms import Chance, Term, Variable

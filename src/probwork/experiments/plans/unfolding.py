@@ -16,6 +16,7 @@ from probwork.errors import ProbworkError
 from probwork.experiments.budget import Budget
 from probwork.experiments.counting.observing import Sample, drawn, picked
 from probwork.experiments.counting.statistics import statistic_of
+from probwork.experiments.elimination import Spread, certain, summed
 from probwork.experiments.plans.pooling import lookalikes
 from probwork.experiments.plans.sheet import Action, Sheet, fresh
 from probwork.experiments.shapes import (
@@ -28,7 +29,6 @@ from probwork.experiments.shapes import (
     operands_of,
     whole_number,
 )
-from probwork.inference.elimination import Spread, certain, summed
 from probwork.model.evaluate import evaluator
 from probwork.model.kinds import NUMBER, Kind
 from probwork.model.operations import OPERATIONS

@@ -8,7 +8,7 @@ from probwork.answers import Grid, Note, Step, maths
 from probwork.exact import Number
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.working import Row, Working, grid, shown
-from probwork.inference.tables import Table
+from probwork.measures.joint import Table
 from probwork.model.evaluate import evaluate
 from probwork.model.program import Assign, Loop, Program, read_by, written_by
 from probwork.model.terms import TRUE, Const, Variable, const

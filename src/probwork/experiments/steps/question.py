@@ -19,7 +19,7 @@ from probwork.experiments.engine import Engine
 from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.words import opposite, words_for
 from probwork.experiments.steps.working import Working
-from probwork.inference.tables import Table
+from probwork.measures.joint import Table
 from probwork.model.describe import describe
 from probwork.model.evaluate import Evaluator, evaluator, folded
 from probwork.model.model import Model

@@ -9,8 +9,8 @@ from probwork.errors import listing
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.words import words_for
 from probwork.experiments.steps.working import Working, are_equal, combined, equation, merged, shown
-from probwork.inference.summaries import independent_groups
-from probwork.inference.tables import conditioned, gathered
+from probwork.measures.joint import conditioned, gathered
+from probwork.measures.summaries import independent_groups
 from probwork.model.kinds import TRUTH
 from probwork.model.terms import TRUE, Measure, Term, both, either, equals
 from probwork.model.values import NamedBag, in_order

@@ -28,7 +28,7 @@ from probwork.experiments.steps.working import (
     raised,
     shown,
 )
-from probwork.inference.summaries import distribution
+from probwork.measures.summaries import distribution
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import TRUTH
 from probwork.model.operations import OPERATIONS

@@ -19,7 +19,7 @@ from probwork.facts.derivation.search import Search
 from probwork.facts.derivation.sheet import DeadEnd, Sheet
 from probwork.facts.derivation.solving import work
 from probwork.facts.derivation.stated import Stated
-from probwork.inference.tables import Chances
+from probwork.measures.joint import Chances
 from probwork.model.model import Model
 from probwork.model.terms import Measure, Term
 from probwork.model.values import Value

@@ -15,7 +15,7 @@ from probwork.facts.derivation.events import Event
 from probwork.facts.derivation.naming import moment
 from probwork.facts.derivation.relations import INDEPENDENCE, Quantity, Relation, Rule, chance, equal, fixed
 from probwork.facts.derivation.stated import Stated
-from probwork.inference.tables import gathered
+from probwork.measures.joint import gathered
 from probwork.model.evaluate import Outcome, bound_value, evaluate
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import Term

@@ -16,7 +16,7 @@ from probwork.facts.derivation.algebra import Solution, value_at
 from probwork.facts.derivation.relations import GIVEN, OF_EVENTS, SOURCE, Quantity, Relation, Rule
 from probwork.facts.derivation.search import Plan
 from probwork.facts.derivation.stated import Stated
-from probwork.inference.tables import WIDTH, conditioned
+from probwork.measures.joint import WIDTH, conditioned
 from probwork.model.terms import TRUE, probability
 
 _DENSITY = Rule("density", "For one exact value, the density stands in for the probability")

@@ -24,8 +24,8 @@ from probwork.facts.derivation.relations import (
     fixed,
 )
 from probwork.facts.derivation.vocabulary import Vocabulary
-from probwork.inference.tables import Chances
 from probwork.inference.wording import as_typed
+from probwork.measures.joint import Chances
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, conjuncts, const
 

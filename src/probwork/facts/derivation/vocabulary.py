@@ -14,7 +14,7 @@ from probwork.facts.derivation.choices import Choice
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event
 from probwork.facts.derivation.phrases import Phrases
 from probwork.facts.outcomes import is_direct_test
-from probwork.inference.tables import Chances
+from probwork.measures.joint import Chances
 from probwork.model import terms
 from probwork.model.evaluate import evaluator, settled
 from probwork.model.kinds import NUMBER

@@ -11,8 +11,6 @@ from probwork.answers import Chain, Entries, Equation, Line, Note, Step, Worked,
 from probwork.answers.maths import Math
 from probwork.errors import ProbworkError
 from probwork.exact import Number
-from probwork.inference.summaries import summarise
-from probwork.inference.tables import Table, conditioned, gathered
 from probwork.inference.wording import name_of
 from probwork.learning.bayes.categorical import Categorical
 from probwork.learning.bayes.classifier import Bayes
@@ -22,6 +20,8 @@ from probwork.learning.bayes.working import Working
 from probwork.learning.evidence import classes_in, is_about, observed, one_row, require_features
 from probwork.learning.tables.counting import columns_in
 from probwork.learning.wording import cell_text, grid, measured, readable, with_decimal
+from probwork.measures.joint import Table, conditioned, gathered
+from probwork.measures.summaries import summarise
 from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluator
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, conjuncts

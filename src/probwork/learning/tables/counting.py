@@ -9,13 +9,13 @@ from probwork import exact
 from probwork.answers import Chain, Equation, Line, Note, Step, Worked, maths
 from probwork.errors import ProbworkError, Undefined
 from probwork.exact import Number
-from probwork.inference.summaries import summarise
-from probwork.inference.tables import Table, gathered, impossible
 from probwork.inference.wording import name_of
 from probwork.learning.tables.arrays import as_float, distinct_rows, tally
 from probwork.learning.tables.columns import Column
 from probwork.learning.tables.dataset import Dataset
 from probwork.learning.wording import cell, cell_text, counted, grid, measured, named, with_decimal
+from probwork.measures.joint import Table, gathered, impossible
+from probwork.measures.summaries import summarise
 from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate, evaluator
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, negation, separate

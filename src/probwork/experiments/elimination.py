@@ -14,7 +14,7 @@ import sympy
 
 from probwork import exact
 from probwork.exact import Number
-from probwork.inference.tables import gathered
+from probwork.measures.joint import gathered
 
 Row: TypeAlias = tuple[Any, ...]
 Rows: TypeAlias = list[tuple[Row, Number]]

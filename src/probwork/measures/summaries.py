@@ -9,7 +9,7 @@ from probwork import exact
 from probwork.answers import Entries, Several
 from probwork.errors import ProbworkError, Undefined
 from probwork.exact import Number
-from probwork.inference.tables import Joint, Table, conditioned, gathered
+from probwork.measures.joint import Joint, Table, conditioned, gathered
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate, folded
 from probwork.model.operations import known

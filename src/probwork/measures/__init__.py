@@ -1,0 +1,1 @@
+"""Each measure once, over any solver."""
