@@ -8,8 +8,8 @@ import pytest
 import probwork
 from probwork.answers import Equation, maths
 from probwork.experiments import steps
-from probwork.experiments.steps.working import are_equal
 from probwork.render.notation import written
+from probwork.steps.working import are_equal
 from tests.experiment_steps.programs import KINDS, program, symbols
 
 # The names of operations that a user never types.

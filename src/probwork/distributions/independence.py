@@ -12,13 +12,13 @@ from probwork.distributions.laws.law import shown
 from probwork.distributions.population import Reader
 from probwork.errors import Undefined
 from probwork.exact import is_zero
-from probwork.inference.wording import name_of
 from probwork.measures.joint import Table
 from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.program import Program, needed_for, read_by, written_by
 from probwork.model.resolving.scope import apply
 from probwork.model.terms import Apply, Measure, Term, Variable, both, conjuncts, const, equals
+from probwork.steps.terms import name_of
 
 
 def are_apart(program: Program, measure: Measure) -> bool:

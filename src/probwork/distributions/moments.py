@@ -20,9 +20,9 @@ from probwork.distributions.steps.moves import MOST_SHOWN
 from probwork.distributions.steps.totals import total_steps
 from probwork.errors import Undefined
 from probwork.exact import is_zero
-from probwork.inference.wording import name_of
 from probwork.model.describe import describe, describe_condition
 from probwork.model.terms import TRUE, Measure, Variable
+from probwork.steps.terms import name_of
 
 
 def moment(reader: Reader, measure: Measure) -> Worked:

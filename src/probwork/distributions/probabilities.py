@@ -8,9 +8,9 @@ from probwork.distributions.population import Population, Reader
 from probwork.distributions.steps.lines import equation, known
 from probwork.distributions.steps.moves import introductions
 from probwork.distributions.steps.totals import total_steps
-from probwork.inference.wording import name_of
 from probwork.model.describe import describe, describe_condition
 from probwork.model.terms import TRUE, Measure, both
+from probwork.steps.terms import name_of
 
 _SINGLE_VALUE = (
     "A continuous variable takes any one value with probability 0. Ask about an interval, or for `dist`."

@@ -22,10 +22,10 @@ from probwork.distributions.profiles import Profile, profile, stride
 from probwork.distributions.steps.lines import equation, letter, plain
 from probwork.distributions.steps.moves import MOST_SHOWN, reach, steps_of
 from probwork.errors import ProbworkError
-from probwork.inference.wording import name_of
 from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate
 from probwork.model.terms import Measure
+from probwork.steps.terms import name_of
 
 _LONGEST = 20
 

@@ -8,13 +8,13 @@ from probwork import exact
 from probwork.answers import Chain, Equation, Grid, Line, Note, Step, maths
 from probwork.answers.maths import Math, chance_of
 from probwork.errors import listing
-from probwork.inference.wording import name_of
 from probwork.model.describe import describe
 from probwork.model.evaluate import Outcome, evaluator
 from probwork.model.network import Node
 from probwork.model.terms import TRUE, Measure, Term, equals, negation
 from probwork.model.values import spell
 from probwork.networks.queries import Query
+from probwork.steps.terms import name_of
 
 _MOST_NODES = 8
 _MOST_CASES = 16

@@ -6,12 +6,12 @@ from probwork import exact
 from probwork.answers import Chain, Grid, Line, Note, Status, Step
 from probwork.answers.figures import OPEN, Figure
 from probwork.errors import ProbworkError, listing
-from probwork.inference.wording import name_of
 from probwork.model.describe import describe
 from probwork.model.model import EVENT, Model, Origin
 from probwork.model.resolving.arguments import arguments
 from probwork.model.terms import TRUE, equals, probability
 from probwork.pictures.asking import Asker, ask
+from probwork.steps.terms import name_of
 from probwork.syntax import tree
 
 _MOST_EVENTS = 24

@@ -7,13 +7,13 @@ import sympy
 from probwork import exact
 from probwork.answers import Answer, Chain, Entries, Equation, Several, Status, Step, Worked, maths
 from probwork.errors import ProbworkError
-from probwork.inference.wording import as_math
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate, settled
 from probwork.model.provisos import in_words
 from probwork.model.terms import Apply, Measure, Term
 from probwork.model.values import Bag, Value, spell
 from probwork.questions.sources import Sources
+from probwork.steps.terms import as_math
 
 
 def single_values(worked: dict[Measure, Worked]) -> dict[Term, Value]:

@@ -27,14 +27,14 @@ from probwork.experiments.steps.forms import forms_for
 from probwork.experiments.steps.markov import by_fixed_rounds
 from probwork.experiments.steps.question import OutOfBudget, Question, Search
 from probwork.experiments.steps.tally import tally
-from probwork.experiments.steps.working import Working, are_equal, combined, merged, said_once
-from probwork.inference.wording import name_of
 from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate
 from probwork.model.model import Model
 from probwork.model.program import Program, needed_for
 from probwork.model.terms import Measure, Term
 from probwork.model.values import Value
+from probwork.steps.terms import name_of
+from probwork.steps.working import Working, are_equal, combined, merged, said_once
 
 __all__ = ["explain"]
 

@@ -6,9 +6,9 @@ from probwork.experiments.shapes import holds_cards, operands_of
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import dealt_from
 from probwork.experiments.steps.words import traits_words
-from probwork.experiments.steps.working import Working
 from probwork.model.terms import Apply, Const, For, Term, Trial, const
 from probwork.model.values import Bag, Card, Label, Value, matches, spell
+from probwork.steps.working import Working
 
 # What may be done to cards, or lists of them, without looking at which they are.
 _BLIND = ("take out", "list", "index", "joined")

@@ -20,7 +20,13 @@ from probwork.experiments.steps.samples import (
     weight_of,
 )
 from probwork.experiments.steps.words import is_run, opposite, so_many, words_for
-from probwork.experiments.steps.working import (
+from probwork.model.describe import describe
+from probwork.model.evaluate import evaluate
+from probwork.model.kinds import NUMBER, TRUTH
+from probwork.model.terms import TRUE, Apply, Const, Term, Variable, const, equals, separate, substitute
+from probwork.model.values import Bag, Label, NamedBag, Value, as_bag, in_order, spell
+from probwork.steps.bayes import Hypothesis, Posterior
+from probwork.steps.working import (
     MOST_TERMS,
     Working,
     equation,
@@ -30,12 +36,6 @@ from probwork.experiments.steps.working import (
     shown,
     steps_for,
 )
-from probwork.inference.posterior import Hypothesis, Posterior
-from probwork.model.describe import describe
-from probwork.model.evaluate import evaluate
-from probwork.model.kinds import NUMBER, TRUTH
-from probwork.model.terms import TRUE, Apply, Const, Term, Variable, const, equals, separate, substitute
-from probwork.model.values import Bag, Label, NamedBag, Value, as_bag, in_order, spell
 
 _MOST_VALUES = 60
 _LONGEST_WORDS = 16

@@ -14,7 +14,10 @@ from probwork.exact import Number
 from probwork.experiments.steps.question import Question, event_test
 from probwork.experiments.steps.samples import TESTS, Survey, is_counted, share, survey_of
 from probwork.experiments.steps.words import so_many
-from probwork.experiments.steps.working import (
+from probwork.model.operations import OPERATIONS
+from probwork.model.terms import Apply, Const, Repeat, Term, const
+from probwork.model.values import Value, spell
+from probwork.steps.working import (
     FAVOURABLE_OVER_TOTAL,
     MOST_ROWS,
     PRODUCT_RULE,
@@ -25,9 +28,6 @@ from probwork.experiments.steps.working import (
     raised,
     shown,
 )
-from probwork.model.operations import OPERATIONS
-from probwork.model.terms import Apply, Const, Repeat, Term, const
-from probwork.model.values import Value, spell
 
 # How many items of each sort.
 Split: TypeAlias = tuple[int, ...]

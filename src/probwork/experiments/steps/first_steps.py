@@ -16,9 +16,9 @@ from probwork.experiments.loops.chains import State
 from probwork.experiments.shapes import holds_cards
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.words import words_for
-from probwork.experiments.steps.working import Working, equation, long_sum, shown
 from probwork.model.terms import Term
 from probwork.model.values import in_order, spell
+from probwork.steps.working import Working, equation, long_sum, shown
 
 MOST_SOLVED = 30
 MOST_EQUATIONS = 10

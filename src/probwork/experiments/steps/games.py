@@ -14,7 +14,6 @@ from probwork.experiments.steps.first_steps import MOST_SOLVED, Game
 from probwork.experiments.steps.question import Question, put_in
 from probwork.experiments.steps.samples import favourable_items, picked_from
 from probwork.experiments.steps.walks import length_of_game, ruin, sum_of_waits
-from probwork.experiments.steps.working import MOST_ROWS, Working, combined, shown
 from probwork.model.evaluate import evaluator
 from probwork.model.program import (
     Assign,
@@ -28,6 +27,7 @@ from probwork.model.program import (
 )
 from probwork.model.terms import TRUE, Const, Variable, both, const
 from probwork.model.values import Value, in_order, spell
+from probwork.steps.working import MOST_ROWS, Working, combined, shown
 
 _STATE_COST = 40
 

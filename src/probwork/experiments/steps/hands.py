@@ -9,10 +9,10 @@ from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import Reading, survey_of
-from probwork.experiments.steps.working import FAVOURABLE_OVER_TOTAL, Working
 from probwork.model.evaluate import evaluator
 from probwork.model.terms import TRUE, Apply, For, Term, Variable, separate
 from probwork.model.values import DECK, RANKS, SUITS, Value
+from probwork.steps.working import FAVOURABLE_OVER_TOTAL, Working
 
 Ranks = tuple[int, ...]
 _LARGEST_HAND = 5

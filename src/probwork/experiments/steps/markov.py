@@ -7,12 +7,12 @@ from probwork import exact
 from probwork.answers import Grid, Note, Step, maths
 from probwork.exact import Number
 from probwork.experiments.steps.question import Question
-from probwork.experiments.steps.working import Row, Working, grid, shown
 from probwork.measures.joint import Table
 from probwork.model.evaluate import evaluate
 from probwork.model.program import Assign, Loop, Program, read_by, written_by
 from probwork.model.terms import TRUE, Const, Variable, const
 from probwork.model.values import Value, in_order, spell
+from probwork.steps.working import Row, Working, grid, shown
 
 State = TypeVar("State")
 MOST_STATES = 6

@@ -13,9 +13,9 @@ from probwork.experiments.steps.places import Places
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import Sample, survey_of
 from probwork.experiments.steps.words import words_for
-from probwork.experiments.steps.working import MOST_TERMS, Working, combined, long_sum, steps_for
 from probwork.model.terms import TRUE, Apply, Const, Term, Variable
 from probwork.model.values import spell
+from probwork.steps.working import MOST_TERMS, Working, combined, long_sum, steps_for
 
 _LINEARITY = ("linearity", "Linearity of expectation")
 _MOST_ADDENDS = 1_000

@@ -13,7 +13,9 @@ from probwork.experiments.steps.places import Places
 from probwork.experiments.steps.question import Question, values_that_favour
 from probwork.experiments.steps.samples import dealt_from, favourable_items, is_uniform, sample_of, weight_of
 from probwork.experiments.steps.words import words_for
-from probwork.experiments.steps.working import (
+from probwork.model.terms import Apply, Const, For, Term, Variable, both, conjuncts
+from probwork.model.values import Bag, Card, Value
+from probwork.steps.working import (
     CHAIN_RULE,
     FAVOURABLE_OVER_TOTAL,
     INCLUSION_EXCLUSION,
@@ -22,8 +24,6 @@ from probwork.experiments.steps.working import (
     long_product,
     long_sum,
 )
-from probwork.model.terms import Apply, Const, For, Term, Variable, both, conjuncts
-from probwork.model.values import Bag, Card, Value
 
 _MOST_MATCHES = 400
 

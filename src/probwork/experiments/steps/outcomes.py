@@ -20,9 +20,9 @@ from probwork.experiments.steps.samples import (
     weight_of,
 )
 from probwork.experiments.steps.words import is_run, outcome_words, so_many, values_words
-from probwork.experiments.steps.working import FAVOURABLE_OVER_TOTAL, Working, by_counting_opposite, long_sum
 from probwork.model.terms import Const, Variable
 from probwork.model.values import Bag, Value, spell
+from probwork.steps.working import FAVOURABLE_OVER_TOTAL, Working, by_counting_opposite, long_sum
 
 _MOST_OUTCOMES = 1_296
 _MOST_LISTED = 30

@@ -10,9 +10,9 @@ from probwork.errors import listing
 from probwork.experiments.steps.question import Question, event_test
 from probwork.experiments.steps.samples import Sample, as_sample, picked_from, share
 from probwork.experiments.steps.words import outcome_words
-from probwork.experiments.steps.working import MOST_ROWS, Working, complement, grid, long_sum, shown
 from probwork.model.terms import Term
 from probwork.model.values import Value
+from probwork.steps.working import MOST_ROWS, Working, complement, grid, long_sum, shown
 
 _MOST_PATHS = 256
 _LONGEST = 6

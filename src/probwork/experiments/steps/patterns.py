@@ -15,7 +15,9 @@ from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.counts import orders
 from probwork.experiments.steps.question import Question, is_read_through, values_that_favour
 from probwork.experiments.steps.samples import Survey, is_uniform, survey_of
-from probwork.experiments.steps.working import (
+from probwork.model.evaluate import evaluator
+from probwork.model.terms import Apply, Const, Term
+from probwork.steps.working import (
     FAVOURABLE_OVER_TOTAL,
     INCLUSION_EXCLUSION,
     Working,
@@ -26,8 +28,6 @@ from probwork.experiments.steps.working import (
     raised,
     shown,
 )
-from probwork.model.evaluate import evaluator
-from probwork.model.terms import Apply, Const, Term
 
 # How many times each value that appears does so, largest first.
 Pattern: TypeAlias = tuple[int, ...]

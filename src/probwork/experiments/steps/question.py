@@ -18,7 +18,6 @@ from probwork.exact import Number
 from probwork.experiments.engine import Engine
 from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.words import opposite, words_for
-from probwork.experiments.steps.working import Working
 from probwork.measures.joint import Table
 from probwork.model.describe import describe
 from probwork.model.evaluate import Evaluator, evaluator, folded
@@ -40,6 +39,7 @@ from probwork.model.terms import (
     either,
 )
 from probwork.model.values import Label, Value
+from probwork.steps.working import Working
 
 Trials: TypeAlias = Mapping[Variable, Term]
 Form: TypeAlias = Callable[["Question"], Working | None]

@@ -8,12 +8,12 @@ from probwork.answers import Chain, Line, Note, Step, maths
 from probwork.errors import listing
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.words import words_for
-from probwork.experiments.steps.working import Working, are_equal, combined, equation, merged, shown
 from probwork.measures.joint import conditioned, gathered
 from probwork.measures.summaries import independent_groups
 from probwork.model.kinds import TRUTH
 from probwork.model.terms import TRUE, Measure, Term, both, either, equals
 from probwork.model.values import NamedBag, in_order
+from probwork.steps.working import Working, are_equal, combined, equation, merged, shown
 
 _MOST_EVENTS = 4
 

@@ -8,10 +8,10 @@ from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import sample_of, survey_of
 from probwork.experiments.steps.words import words_for
-from probwork.experiments.steps.working import Working, combined, complement
 from probwork.model.kinds import NUMBER, TRUTH, list_of
 from probwork.model.terms import TRUE, Apply, Const, For, Local, Term, Trial, const, substitute
 from probwork.model.values import Bag
+from probwork.steps.working import Working, combined, complement
 
 
 def _tests(listed: Term, operation: str, *settings: Term) -> Term:

@@ -11,7 +11,9 @@ from probwork.experiments.steps.cases import as_seen
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import favourable_items, picked_from, results_of, survey_of
 from probwork.experiments.steps.words import opposite, words_for
-from probwork.experiments.steps.working import (
+from probwork.model.terms import TRUE, Term, Trial, Variable, both, conjuncts, const, either
+from probwork.model.values import Bag
+from probwork.steps.working import (
     INCLUSION_EXCLUSION,
     PRODUCT_RULE,
     Working,
@@ -21,8 +23,6 @@ from probwork.experiments.steps.working import (
     long_product,
     raised,
 )
-from probwork.model.terms import TRUE, Term, Trial, Variable, both, conjuncts, const, either
-from probwork.model.values import Bag
 
 _MOST_NAMED = 3
 _LONGEST_WORDS = 30

@@ -15,7 +15,13 @@ from probwork.experiments.steps.cases import cases_for_evidence
 from probwork.experiments.steps.question import OutOfBudget, Question
 from probwork.experiments.steps.samples import is_uniform
 from probwork.experiments.steps.words import value_words
-from probwork.experiments.steps.working import (
+from probwork.measures.summaries import distribution
+from probwork.model.evaluate import evaluate
+from probwork.model.kinds import TRUTH
+from probwork.model.operations import OPERATIONS
+from probwork.model.terms import TRUE, Apply, const
+from probwork.model.values import Value, matches, spell
+from probwork.steps.working import (
     Row,
     Working,
     are_equal,
@@ -28,12 +34,6 @@ from probwork.experiments.steps.working import (
     raised,
     shown,
 )
-from probwork.measures.summaries import distribution
-from probwork.model.evaluate import evaluate
-from probwork.model.kinds import TRUTH
-from probwork.model.operations import OPERATIONS
-from probwork.model.terms import TRUE, Apply, const
-from probwork.model.values import Value, matches, spell
 
 _CELL = 11
 _MOST_WORKED = 4

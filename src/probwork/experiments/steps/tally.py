@@ -10,13 +10,13 @@ from probwork.exact import Number
 from probwork.experiments.steps.question import OutOfBudget, Question
 from probwork.experiments.steps.samples import is_counted, picked_from, readings_of, sample_of
 from probwork.experiments.steps.words import value_words, words_for
-from probwork.experiments.steps.working import Row, equation, grid, shown
-from probwork.inference.wording import name_of
 from probwork.model.evaluate import evaluator
 from probwork.model.kinds import TRUTH
 from probwork.model.program import Loop, Program, flattened
 from probwork.model.terms import TRUE, Measure, Term
 from probwork.model.values import Value, in_order
+from probwork.steps.terms import name_of
+from probwork.steps.working import Row, equation, grid, shown
 
 _MOST_TABULATED = 10**6
 

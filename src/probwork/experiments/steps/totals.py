@@ -8,8 +8,8 @@ from probwork.answers.maths import Math
 from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import is_uniform, sample_of
-from probwork.experiments.steps.working import INCLUSION_EXCLUSION, Working
 from probwork.model.terms import Apply, Const, Term, conjuncts
+from probwork.steps.working import INCLUSION_EXCLUSION, Working
 
 # The least and the greatest total that a comparison with 0 allows.
 _ALLOWED = {"=": (0, 0), "<": (-math.inf, -1), "<=": (-math.inf, 0), ">": (1, math.inf), ">=": (0, math.inf)}

@@ -10,7 +10,9 @@ from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.question import Question, values_that_favour
 from probwork.experiments.steps.samples import Sample, share, survey_of
 from probwork.experiments.steps.words import words_for
-from probwork.experiments.steps.working import (
+from probwork.model.terms import TRUE, Apply, Const, For, Term
+from probwork.model.values import matches
+from probwork.steps.working import (
     CHAIN_RULE,
     PRODUCT_RULE,
     Working,
@@ -20,8 +22,6 @@ from probwork.experiments.steps.working import (
     raised,
     shown,
 )
-from probwork.model.terms import TRUE, Apply, Const, For, Term
-from probwork.model.values import matches
 
 _LONGEST = 2_000
 

@@ -9,10 +9,10 @@ from probwork.exact import Number
 from probwork.experiments.loops.chains import State
 from probwork.experiments.steps.first_steps import MOST_EQUATIONS, Game, sorted_states
 from probwork.experiments.steps.markov import MOST_ROUNDS, MOST_STATES, stepped
-from probwork.experiments.steps.working import PRODUCT_RULE, Working, complement, long_sum, raised, shown
 from probwork.model.operations import COMPARISONS
 from probwork.model.terms import Apply, Const, Term
 from probwork.model.values import spell
+from probwork.steps.working import PRODUCT_RULE, Working, complement, long_sum, raised, shown
 
 
 def sum_of_waits(game: Game) -> Working | None:

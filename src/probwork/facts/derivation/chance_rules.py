@@ -12,7 +12,7 @@ from probwork.facts.derivation import effort, events, formulas
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event, Form
 from probwork.facts.derivation.relations import SOURCE, Quantity, Relation, Rule, chance, equal, fixed
 from probwork.facts.derivation.stated import Stated, total_of_one
-from probwork.inference.posterior import Hypothesis, Posterior
+from probwork.steps.bayes import Hypothesis, Posterior
 
 _SAME_EVENT = Rule("same_event", "The same event, put more simply", 1)
 _IMPOSSIBLE = Rule("impossible", "An impossible event", 1)

@@ -20,11 +20,11 @@ from probwork.facts.derivation.naming import filled
 from probwork.facts.derivation.relations import GIVEN, Quantity, Rule
 from probwork.facts.derivation.sheet import Sheet, putting_in
 from probwork.facts.derivation.stated import Stated, items_of
-from probwork.inference.wording import name_of
 from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.terms import Apply, Measure, Term, both, conjuncts, const, equals, probability
 from probwork.model.values import Value
+from probwork.steps.terms import name_of
 
 ARITHMETIC = Rule("arithmetic", "Put in the numbers")
 _COMPARISON = Rule("comparison", "Compare the two sides")

@@ -11,11 +11,11 @@ from probwork.facts.derivation import effort, events
 from probwork.facts.derivation.events import ALWAYS
 from probwork.facts.derivation.relations import AS_TYPED, OF_EVENTS, Quantity, chance
 from probwork.facts.derivation.vocabulary import Vocabulary
-from probwork.inference.wording import as_math, name_of
 from probwork.model.describe import describe
 from probwork.model.operations import OPERATIONS
 from probwork.model.resolving.names import MOMENTS
 from probwork.model.terms import Apply, Const, Measure, Term, Variable
+from probwork.steps.terms import as_math, name_of
 
 
 class Names:

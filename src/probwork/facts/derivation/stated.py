@@ -24,10 +24,10 @@ from probwork.facts.derivation.relations import (
     fixed,
 )
 from probwork.facts.derivation.vocabulary import Vocabulary
-from probwork.inference.wording import as_typed
 from probwork.measures.joint import Chances
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, conjuncts, const
+from probwork.steps.terms import as_typed
 
 _EQUATION = Rule("stated_equation", "From the facts", 3)
 _EXCLUSIVE = Rule("exclusive", "Exclusive events", 2)

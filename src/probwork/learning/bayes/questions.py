@@ -11,7 +11,6 @@ from probwork.answers import Chain, Entries, Equation, Line, Note, Step, Worked,
 from probwork.answers.maths import Math
 from probwork.errors import ProbworkError
 from probwork.exact import Number
-from probwork.inference.wording import name_of
 from probwork.learning.bayes.categorical import Categorical
 from probwork.learning.bayes.classifier import Bayes
 from probwork.learning.bayes.gaussian import Gaussian
@@ -26,6 +25,7 @@ from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluator
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, conjuncts
 from probwork.model.values import Label, Value, in_order
+from probwork.steps.terms import name_of
 
 _MOST_SHOWN = 24
 

@@ -7,13 +7,13 @@ from functools import cached_property
 from probwork.answers import Chain, Equation, Line, Note, Step, Worked, maths
 from probwork.answers.maths import Math
 from probwork.errors import ProbworkError, Undefined, did_you_mean, listing
-from probwork.inference.posterior import Hypothesis, Posterior
 from probwork.learning.bayes.classifier import Bayes
 from probwork.learning.bayes.likelihood import Factor
 from probwork.learning.bayes.scores import Score, highest, share
 from probwork.learning.examples import verdict
 from probwork.learning.wording import cell, cell_text, named, readable, remarks, with_decimal
 from probwork.model.values import Label, Value
+from probwork.steps.bayes import Hypothesis, Posterior
 
 _MOST_EVENTS = 6
 

@@ -8,7 +8,6 @@ from probwork.answers import Chain, Equation, Grid, Line, Note, Step, Worked, ma
 from probwork.answers.maths import Approximate, Math, Text
 from probwork.errors import ProbworkError, listing
 from probwork.exact import Number
-from probwork.inference.wording import name_of
 from probwork.learning.evidence import classes_in, one_row
 from probwork.learning.knn import warnings
 from probwork.learning.knn.distances import Distance
@@ -28,6 +27,7 @@ from probwork.learning.wording import (
 )
 from probwork.model.terms import Measure, both
 from probwork.model.values import Value
+from probwork.steps.terms import name_of
 
 _MOST_ROWS, _MOST_FEATURES, _MOST_TERMS = 20, 6, 12
 _LONGEST_EXACT = 16

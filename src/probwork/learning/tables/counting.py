@@ -9,7 +9,6 @@ from probwork import exact
 from probwork.answers import Chain, Equation, Line, Note, Step, Worked, maths
 from probwork.errors import ProbworkError, Undefined
 from probwork.exact import Number
-from probwork.inference.wording import name_of
 from probwork.learning.tables.arrays import as_float, distinct_rows, tally
 from probwork.learning.tables.columns import Column
 from probwork.learning.tables.dataset import Dataset
@@ -20,6 +19,7 @@ from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate, evaluator
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, negation, separate
 from probwork.model.values import Label, in_order
+from probwork.steps.terms import name_of
 
 _ORDERS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
 _COMPARISONS = {**_ORDERS, "=": np.equal}

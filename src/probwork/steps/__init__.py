@@ -1,0 +1,1 @@
+"""The textbook: its rules, and how their steps are written. It knows no solver."""
