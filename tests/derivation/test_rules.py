@@ -33,14 +33,14 @@ SEQUENCES = [
     (
         "P(A) = P(B) = P(C) = 1/4; P(A, B) = P(B, C) = 0; P(A, C) = 1/8",
         "P(A or B or C)",
-        "impossible addition",
+        "inside_impossible addition",
     ),
     ("A implies B; P(A) = 1/3; P(B) = 1/2", "P(A | B)", "implication conditional"),
-    ("P(A) = 0.6; P(B | A) = 0.5; P(C | A, B) = 0.2", "P(A, B, C)", "product"),
+    ("P(A) = 0.6; P(B | A) = 0.5; P(C | A, B) = 0.2", "P(A, B, C)", "multiplication"),
     (APPLICANTS, "P(A | no change)", "ratio complement total_probability bayes"),
     (APPLICANTS, "P(change)", "ratio total_probability"),
     (TEST, "P(D | pos)", "complement total_probability bayes"),
-    (TEST, "P(D and pos)", "product"),
+    (TEST, "P(D and pos)", "multiplication"),
     (TWICE, "P(D | S, T)", "complement conditional_independence total_probability bayes"),
     ("P(A) = a; P(B) = b; P(A | B) = c", "P(B | A)", "bayes"),
     ("partition(A, B, C); equally_likely(A, B, C)", "P(A or B)", "equally_likely complement"),
@@ -50,10 +50,10 @@ SEQUENCES = [
     (THREE, "P(count(A, B, C) = 1)", "complement independence exclusive_addition"),
     (THREE, "independent(A or B, C)", "independence"),
     ("independent(A, B, C, D); P(A) = P(B) = P(C) = P(D) = 0.9", "P(count(A, B, C, D) = 3)", "binomial"),
-    ("odds(not A) = 8 : 5", "P(A)", "odds complement"),
+    ("odds(not A) = 8 : 5", "P(A)", "from_odds complement"),
     ("n(all) = 50; n(A) = 30; n(B) = 20; n(A, B) = 5", "P(A or B)", "addition favourable_over_total"),
     ("P(T > 10) = 0.4; P(T > 20) = 0.1", "P(T > 20 | T > 10)", "conditional"),
-    ("2P(A) = P(B) = 5/13; P(A | B) = 2/5", "P(A or B)", "stated_equation product addition"),
+    ("2P(A) = P(B) = 5/13; P(A | B) = 2/5", "P(A or B)", "stated_equation multiplication addition"),
     (f"{ALIKE}; P(A or B) = 1/2", "p", "independence addition solve"),
     (f"{ALIKE}; P(A and B) = 1/9", "P(not A)", "independence solve substitute complement"),
     (
@@ -73,7 +73,7 @@ SEQUENCES = [
     (
         "SD(X) = 3; SD(Y) = 4; independent(X, Y)",
         "SD(X - Y)",
-        "standard_deviation variance_of_sum standard_deviation",
+        "from_standard_deviation variance_of_sum standard_deviation",
     ),
     ("Var(X) = 1; Var(Y) = 4; Cov(X, Y) = 1", "Corr(X, Y)", "standard_deviation correlation"),
     ("Var(X) = 1; Var(Y) = 4", "Cov(X + Y, X - Y)", "bilinearity"),
@@ -112,5 +112,5 @@ def test_a_density_serves_as_a_likelihood():
     facts = """D ~ chance(3/10); X ~ if D then Normal(0, sd = 1) else Normal(1, sd = 1)
     P(S | D) = 0.1; P(S | not D) = 0.4; independent(S, X | D)"""
     rules = [step.rule for step in last(f"{facts}; ask P(D | S, X = 1)").steps]
-    assert "density" in rules
+    assert "density_at" in rules
     assert rules[-3:] == ["conditional_independence", "total_probability", "bayes"]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from probwork import exact
-from probwork.answers import Answer, Grid, Status, Step, maths
+from probwork.answers import Answer, Grid, Status, maths
 from probwork.checking.marks import Mark, Rules, Verdict, too_slow
 from probwork.checking.mistakes import Misworking
 from probwork.checking.readings import Reading
@@ -17,6 +17,7 @@ from probwork.model.model import Model
 from probwork.model.resolving import resolve_question
 from probwork.model.values import Value, spell
 from probwork.questions import answer_term
+from probwork.steps import rules
 from probwork.syntax import tree
 
 _HAS_VALUE = (Status.EXACT, Status.ASSUMED)
@@ -41,7 +42,7 @@ def checked(model: Model, statement: tree.Check) -> Answer:
     mark = _mark(working, findings, faults, statement)
     if assumptions and mark.verdict.is_accepted:
         mark = mark._replace(verdict=Verdict.REVIEW, feedback=(_ASSUMED, *mark.feedback))
-    table = Step("check", "Each term against the first", (_grid(statement, findings, mark),))
+    table = rules.CHECK.step(_grid(statement, findings, mark))
     return Answer(
         Status.CHECKED,
         question=first.span.to(statement.span).text,

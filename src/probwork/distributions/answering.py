@@ -38,6 +38,7 @@ from probwork.model.provisos import as_proviso
 from probwork.model.terms import TRUE, Measure, Term, unknowns_in
 from probwork.model.values import Value, spell
 from probwork.source import NOWHERE
+from probwork.steps import rules
 
 Found = TypeVar("Found")
 _MOST_ROWS = 30
@@ -135,7 +136,7 @@ def by_cases(model: Model, measure: Measure) -> Worked:
 def _conventions(model: Model, measure: Measure) -> list[Step]:
     trials = {trial.name: trial for trial in Script.of(model.program, measure.parts).trials}
     return [
-        Step("distribution", describe(t), (Note(_MEANINGS[name]),))
+        rules.FAMILY.step(Note(_MEANINGS[name]), title=describe(t))
         for name, t in trials.items()
         if name != "pmf"
     ]
@@ -206,7 +207,11 @@ def _from_table(measure: Measure, population: Population) -> Worked:
         Grid(header, tuple(rows)) if len(sizes) <= _MOST_ROWS else Note(f"There are {len(sizes):,} values.")
     )
     given = describe_condition(measure)
-    steps.append(Step("table", f"The probability of each value{f', given {given}' * bool(given)}", (grid,)))
+    steps.append(
+        rules.DISTRIBUTION.step(
+            grid, title=f"The probability of each value{f', given {given}' * bool(given)}"
+        )
+    )
     return Worked(neat(value) if isinstance(value, sympy.Expr) else value, tuple(steps))
 
 

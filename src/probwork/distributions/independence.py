@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import combinations, product
 
 from probwork import exact
-from probwork.answers import Chain, Note, Step, Worked
+from probwork.answers import Chain, Note, Worked
 from probwork.distributions.calculus.symbols import Expr, results_in
 from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Normal
@@ -18,6 +18,7 @@ from probwork.model.kinds import NUMBER
 from probwork.model.program import Program, needed_for, read_by, written_by
 from probwork.model.resolving.scope import apply
 from probwork.model.terms import Apply, Measure, Term, Variable, both, conjuncts, const, equals
+from probwork.steps import rules
 from probwork.steps.terms import name_of
 
 
@@ -36,7 +37,7 @@ def are_apart(program: Program, measure: Measure) -> bool:
 def apart(measure: Measure) -> Worked:
     fixed = ", ".join(map(describe, measure.across))
     note = Note(f"{f'Once {fixed} is fixed, no' if fixed else 'No'} trial has a bearing on two of them.")
-    return Worked(True, (Step("independent", "They come from separate trials", (note,)),))
+    return Worked(True, (rules.SEPARATE_TRIALS.step(note),))
 
 
 def by_covariance(
@@ -62,13 +63,13 @@ def by_covariance(
                     Chain((name_of(covariance), shown(found))),
                     Note("For independent variables it would be 0."),
                 )
-                return Worked(False, (Step("covariance", "Look for a covariance that is not 0", lines),))
+                return Worked(False, (rules.COVARIANCE_TEST.step(*(lines)),))
             if found != 0:
                 break
         else:
             if view == 0 and all(_is_jointly_normal(reader, measure, given) for given in conditions):
                 note = Note("Every covariance is 0, and for sums of independent normals that is enough.")
-                return Worked(True, (Step("independent", "They are jointly normal", (note,)),))
+                return Worked(True, (rules.JOINTLY_NORMAL.step(note),))
     raise Unsolved(
         "These variables share a trial, and neither their independence nor a dependence could be shown.",
         mend="Ask about events, as in `independent(X > 1, Y > 2)`.",

@@ -22,6 +22,8 @@ from probwork.errors import Undefined
 from probwork.exact import is_zero
 from probwork.model.describe import describe, describe_condition
 from probwork.model.terms import TRUE, Measure, Variable
+from probwork.steps import rules
+from probwork.steps.rules import Rule
 from probwork.steps.terms import name_of
 
 
@@ -56,9 +58,9 @@ class _Moments:
         term = self.measure.operands[place]
         return f"({describe(term)})" if bracketed and not isinstance(term, Variable) else describe(term)
 
-    def _found(self, rule: str, title: str, name: Math, formula: Math, value: Expr) -> Known:
+    def _found(self, rule: Rule, name: Math, formula: Math, value: Expr) -> Known:
         if self.wants_steps:
-            self.steps.append(Step(rule, title, (equation(name, formula, value),)))
+            self.steps.append(rule.step(equation(name, formula, value)))
         return known(name, value)
 
     def _expectation(self, words: str, formula: Callable[..., Expr]) -> Known:
@@ -73,8 +75,7 @@ class _Moments:
             known(part, total.at(widths)), known(evidence_name(self.measure, widths), population.size)
         )
         return self._found(
-            "conditional",
-            "Divide by the chance of the condition",
+            rules.CONDITIONAL,
             name,
             ratio,
             population.share_of(total.at(widths)),
@@ -107,7 +108,9 @@ class _Moments:
         if not is_shown:
             return known(name, value)
         noun = "mean" if word == "E" else "variance"
-        return self._found(noun, f"The {noun} of the distribution", name, formula, value)
+        return self._found(
+            rules.FAMILY_MOMENT.titled(f"The {noun} of the distribution"), name, formula, value
+        )
 
     def _combined(
         self, word: str, name: Math, terms: list[tuple[Expr, Expr, Math | None]], shift: Expr
@@ -126,11 +129,9 @@ class _Moments:
             else shown(value)
         )
         if word == "E":
-            return self._found("linearity", "Expectation is linear", name, formula, value)
-        title = "Variances of independent results add, and a multiplier is squared"
-        if word == "Cov":
-            title = "Only a result in both counts: its variance, times its two multipliers"
-        return self._found("variance_of_sum", title, name, formula, value)
+            return self._found(rules.LINEARITY, name, formula, value)
+        rule = rules.BILINEARITY if word == "Cov" else rules.INDEPENDENT_VARIANCES
+        return self._found(rule, name, formula, value)
 
     def mean(self, place: int) -> Known:
         if place not in self._means and (linear := self._linear(place)):
@@ -159,9 +160,7 @@ class _Moments:
         )
         formula = maths.minus(crossed, maths.power(means[0], 2) if is_variance else maths.times(*means))
         value = worth(crossed) if is_endless(crossed.value) else neat(worth(formula))
-        return self._found(
-            *(("variance", "Variance") if is_variance else ("covariance", "Covariance")), name, formula, value
-        )
+        return self._found(rules.VARIANCE if is_variance else rules.COVARIANCE, name, formula, value)
 
     def deviation(self, place: int) -> Known:
         variance = self.covariance(place, place)
@@ -169,11 +168,11 @@ class _Moments:
             self._name("SD", self._words(place)),
             square_root(worth(variance), self.population.known),
         )
-        return self._found("standard_deviation", "Standard deviation", name, maths.Root(variance), value)
+        return self._found(rules.STANDARD_DEVIATION, name, maths.Root(variance), value)
 
     def correlation(self) -> Known:
         covariance, spreads = self.covariance(0, 1), [self.deviation(0), self.deviation(1)]
         if any(spread.value == oo or is_zero(worth(spread)) for spread in spreads):
             raise Undefined(f"`{describe(self.measure)}` needs both variables to vary, by a finite amount.")
         formula = maths.over(covariance, maths.times(*spreads))
-        return self._found("correlation", "Correlation", name_of(self.measure), formula, neat(worth(formula)))
+        return self._found(rules.CORRELATION, name_of(self.measure), formula, neat(worth(formula)))

@@ -10,6 +10,7 @@ from probwork.distributions.steps.moves import introductions
 from probwork.distributions.steps.totals import total_steps
 from probwork.model.describe import describe, describe_condition
 from probwork.model.terms import TRUE, Measure, both
+from probwork.steps import rules
 from probwork.steps.terms import name_of
 
 _SINGLE_VALUE = (
@@ -59,9 +60,5 @@ def _steps(measure: Measure, given: Population, together: Population, value: Exp
     ratio = maths.over(known(joint, together.whole.at(widths)), known(evidence, given.size))
     line = equation(name_of(measure), ratio, value)
     is_bayes = len({case.label for case in given.cases}) > 1
-    last = (
-        Step("bayes", "Bayes' theorem", (line,))
-        if is_bayes
-        else Step("conditional", "Conditional probability", (line,))
-    )
+    last = rules.BAYES.step(line) if is_bayes else rules.CONDITIONAL.step(line)
     return (*steps, *evidence_steps(measure, given), *total_steps(joint, together.whole, widths), last)

@@ -25,6 +25,7 @@ from probwork.errors import ProbworkError
 from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate
 from probwork.model.terms import Measure
+from probwork.steps import rules
 from probwork.steps.terms import name_of
 
 _LONGEST = 20
@@ -80,7 +81,7 @@ def _change_of_variable(changes: list[Move], t: Expr, words: str) -> Step:
         lines.append(
             Chain((maths.times(Call("f", (plain(move.x),)), rate), maths.times(plain(move.value), slope)))
         )
-    return Step("change_of_variable", "Change the variable", tuple(dict.fromkeys(lines)))
+    return rules.CHANGE_OF_VARIABLE.step(*dict.fromkeys(lines))
 
 
 def _formula_step(found: Profile, words: str, given: str) -> Step:
@@ -98,7 +99,7 @@ def _formula_step(found: Profile, words: str, given: str) -> Step:
     )
     if found.law and not isinstance(found.law, Density):
         lines.append(Note(f"This is {found.law}."))
-    return Step("density", f"The distribution of {words}", tuple(lines))
+    return rules.DENSITY.step(*lines, title=f"The distribution of {words}")
 
 
 def _dist(found: Profile, words: str, reader: Reader) -> Worked:
@@ -145,7 +146,9 @@ def _quantile(found: Profile, measure: Measure, words: str) -> tuple[Expr, Step]
     name, given = name_of(measure), describe_condition(measure)
     if found.law and level not in (0, 1) and (formula := found.law.quantile(named("q", level))):
         value = worth(formula)
-        return value, Step("quantile", f"Solve P({words} ≤ x) = q for x", (equation(name, formula, value),))
+        return value, rules.QUANTILE.step(
+            equation(name, formula, value), title=f"Solve P({words} ≤ x) = q for x"
+        )
     is_share = strictly_between(S.Zero, S.One).conditions(level)
     at = landmarks.quantile(replace(found, known=found.known.meet(is_share) or found.known), level)
     lines: list[Line] = []
@@ -160,8 +163,8 @@ def _quantile(found: Profile, measure: Measure, words: str) -> tuple[Expr, Step]
         sides = (area, *[plain(neat(below))] * (sympy.count_ops(below) < _LONGEST), shown(level))
         lines.append(Chain((maths.chance_of(f"{words} ≤ {x}", given), *sides)))
     lines.append(Chain((name, shown(at * found.unit))))
-    return at * found.unit, Step(
-        "quantile", f"Find the least x with P({words} ≤ x) ≥ {spelt(level)}", tuple(lines)
+    return at * found.unit, rules.QUANTILE.step(
+        *lines, title=f"Find the least x with P({words} ≤ x) ≥ {spelt(level)}"
     )
 
 
@@ -169,7 +172,7 @@ def _mode(found: Profile, measure: Measure) -> tuple[Expr, Step]:
     name = name_of(measure)
     if found.law and (formula := found.law.mode):
         value = neat(worth(formula))
-        return value, Step("mode", "The peak of the density", (equation(name, formula, value),))
+        return value, rules.PEAK.step(equation(name, formula, value))
     modes = sorted(landmarks.modes(found), key=lambda at: exact.significant(exact.tidy(at), 30))
     values = tuple(exact.tidy(at * found.unit) for at in modes)
     if found.t.is_integer:
@@ -184,8 +187,8 @@ def _mode(found: Profile, measure: Measure) -> tuple[Expr, Step]:
             Chain((maths.chance_of(spelt(k * found.unit)), maths.Approximate(exact.tidy(p))))
             for k, p in heights
         ]
-        step = Step("mode", "Find where the probabilities stop rising", tuple(lines))
+        step = rules.MODE.step(*lines)
     else:
         note = Note("The density is highest at an end or where its slope is 0. Compare those places.")
-        step = Step("mode", "The peak of the density", (note, *(Chain((name, shown(at))) for at in modes)))
+        step = rules.PEAK.step(note, *(Chain((name, shown(at))) for at in modes))
     return values[0] if len(values) == 1 else Several(values), step

@@ -23,6 +23,7 @@ from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.program import Assign, Program, needed_for, written_by
 from probwork.model.terms import Copies, Measure, Term, Trial, Variable, both, conjuncts, const
+from probwork.steps import rules
 
 _TRIALS: dict[type[Law], str] = {
     Beta: "Beta",
@@ -114,4 +115,4 @@ def _bayes(variable: Variable, data: list[Term], population: Population, posteri
         Chain((density, plain(after)), remark="the posterior"),
     ]
     note = Note(f"So, given {words}, {name} ~ {posterior.law}. The steps below use this posterior.")
-    return Step("posterior", f"Update {name} by Bayes' theorem", (*lines, note))
+    return rules.POSTERIOR.step(*lines, note, title=f"Update {name} by Bayes' theorem")

@@ -11,7 +11,7 @@ from itertools import groupby
 import sympy
 
 from probwork import exact
-from probwork.answers import Answer, Equation, Status, Step, maths
+from probwork.answers import Answer, Equation, Status, maths
 from probwork.exact import Number
 from probwork.facts.algebra.extent import Bound, Extent
 from probwork.facts.outcomes import cells, is_direct_test, is_undeclared
@@ -24,6 +24,7 @@ from probwork.model.model import Domain, Fact
 from probwork.model.operations import COMPARISONS
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, const, probability, substitute
 from probwork.model.values import in_order
+from probwork.steps import rules
 
 _X = sympy.Dummy("x", real=True)
 
@@ -92,7 +93,7 @@ def with_markov_step(setting: Setting, term: Term, found: Answer) -> Answer | No
         maths.Text(f"highest {describe(term)}"), maths.over(maths.known(describe(expected), mean), a.value)
     )
     return replace(
-        found, steps=(Step("markov", f"Markov's inequality, as {x.name} is never negative", (bound,)),)
+        found, steps=(rules.MARKOV.step(bound, title=f"Markov's inequality, as {x.name} is never negative"),)
     )
 
 
@@ -214,7 +215,7 @@ def _answer(interval: _Interval, is_inside: bool, name: str) -> Answer:
     least = maths.minus(1, most_against.formula)
     bounds = ((most_against, f"lowest {name}", least), (most, f"highest {name}", most.formula))
     steps = tuple(
-        Step("chebyshev", rule.title, (Equation(maths.Text(side), formula),))
+        rules.CHEBYSHEV.step(Equation(maths.Text(side), formula), title=rule.title)
         for rule, side, formula in bounds
         if rule.title
     )

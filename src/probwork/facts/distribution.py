@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from probwork import exact
-from probwork.answers import Grid, Status, Step, Worked, maths
+from probwork.answers import Grid, Status, Worked, maths
 from probwork.errors import ProbworkError
 from probwork.facts.derivation import derive
 from probwork.facts.outcomes import needing_values
@@ -15,6 +15,7 @@ from probwork.measures.summaries import summarise
 from probwork.model.describe import describe
 from probwork.model.terms import Measure, equals, probability
 from probwork.model.values import spell
+from probwork.steps import rules
 
 
 def from_every_value(setting: Setting, measure: Measure) -> Worked:
@@ -30,11 +31,7 @@ def from_every_value(setting: Setting, measure: Measure) -> Worked:
         if found.value != 0:
             table[value, True] = exact.tidy(found.value)
     rows = tuple((spell(value), maths.Num(chance)) for (value, _), chance in table.items())
-    step = Step(
-        "distribution",
-        "The distribution that the facts force",
-        (Grid((describe(quantity), "Probability"), rows),),
-    )
+    step = rules.DISTRIBUTION.step(Grid((describe(quantity), "Probability"), rows))
     value = summarise(measure, lambda _: table)
     if measure.name != "dist":
         return Worked(value, (step,))

@@ -18,6 +18,7 @@ from probwork.model.describe import describe
 from probwork.model.model import Model
 from probwork.model.terms import Apply, Term, Variable, conjuncts, equals
 from probwork.model.values import Value
+from probwork.steps import rules
 
 _MOST_NAMES = 24
 _SIGNS = {"=": "=", "<": "<", ">": ">", "<=": "≤", ">=": "≥"}
@@ -29,16 +30,16 @@ def by_equations(setting: Setting, term: Term) -> tuple[Step, ...]:
     if len(names) > _MOST_NAMES or len(set(names.values())) < len(names):
         facts = Grid((), tuple((fact.span.text,) for fact in setting.facts[:_MOST_NAMES]))
         count = sum(len(clique.weights) for clique in solved.space.cliques)
-        return (Step("equations", f"Solve these facts together, over {count:,} outcomes", (facts,)),)
+        return (rules.EQUATIONS.step(facts, title=f"Solve these facts together, over {count:,} outcomes"),)
     stated = _Written(System(setting, [term], is_solving=False))
     tables = tuple(stated.tables())
     solution = _Written(solved)
     found = (*solution.solutions(), *stated.question(term))
     steps = (
-        Step("outcomes", "Name the probability of each outcome", tables),
-        Step("equations", "What the facts say", tuple(stated.facts())),
-        Step("solve", "Solve" + ", with no probability below 0" * bool(tables), found),
-        Step("compare", "Compare", tuple(solution.comparisons(term))),
+        rules.OUTCOMES.step(*(tables)),
+        rules.EQUATIONS.step(*stated.facts()),
+        rules.SOLVE.step(*(found), title="Solve, with no probability below 0" if tables else ""),
+        rules.COMPARISON.step(*solution.comparisons(term)),
     )
     return tuple(step for step in steps if step.lines)
 

@@ -27,6 +27,7 @@ from probwork.learning.wording import (
 from probwork.model.evaluate import evaluate
 from probwork.model.terms import TRUE, Measure
 from probwork.model.values import as_bag
+from probwork.steps import rules
 
 _MOST_CLASSES = 12
 _TABLE_LENGTH = 17
@@ -68,16 +69,14 @@ def work(learner: Learner, measure: Measure, wants_steps: bool) -> Worked:
     if not wants_steps:
         return Worked(value, ())
     cautions = warnings.about_model(learner) if isinstance(learner, Knn) else ()
-    return Worked(
-        value, (*remarks("testing", "Testing", (*conventions, evaluation.description)), result, *cautions)
-    )
+    return Worked(value, (*remarks(rules.TESTING, (*conventions, evaluation.description)), result, *cautions))
 
 
 def _accuracy(evaluation: Evaluation) -> tuple[Number, Step]:
     confusion = evaluation.confusion()
     share = maths.over(maths.known("right", confusion.right), maths.known("tested", evaluation.size))
     lines = (*_confusion(evaluation, confusion), Equation(Text("accuracy"), share))
-    return share.value, Step("accuracy", "Predictions against the truth", lines)
+    return share.value, rules.ACCURACY.step(*(lines))
 
 
 def _confusion(evaluation: Evaluation, confusion: Confusion) -> Iterator[Line]:
@@ -101,7 +100,7 @@ def _mean_square(evaluation: Evaluation) -> tuple[Number, Step]:
         "Σ(predicted − actual)²", measured(evaluation.squared_error(evaluation.learner.options.k))
     )
     mean = maths.over(total, maths.known("tested", cell(evaluation.size)))
-    return mean.value, Step("mse", "Mean squared error", (with_decimal(Equation(Text("mse"), mean)),))
+    return mean.value, rules.MSE.step(with_decimal(Equation(Text("mse"), mean)))
 
 
 def error_curve(evaluation: Evaluation, measure: Measure) -> ErrorCurve:
@@ -131,4 +130,4 @@ def _curve(curve: ErrorCurve) -> Step:
     verdict = (
         f"The least {curve.name} is {'about ' * (not least[1])}{least[0]}, first reached at k = {curve.best}."
     )
-    return Step("best_k", f"The {curve.name} at each k", (table, Note(verdict)))
+    return rules.BEST_K.step(table, Note(verdict), title=f"The {curve.name} at each k")

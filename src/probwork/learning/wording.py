@@ -10,6 +10,7 @@ from probwork.answers.maths import Approximate, Math, Num, as_decimal
 from probwork.errors import listing
 from probwork.exact import Number
 from probwork.model.values import Value, spell
+from probwork.steps.rules import Rule
 
 _LONGEST_FRACTION = 10**12
 
@@ -68,7 +69,7 @@ def grid(header: Iterable[Any], rows: Iterable[Iterable[Any]], footer: Iterable[
     return Grid(tuple(header), tuple(map(tuple, rows)), tuple(footer))
 
 
-def remarks(rule: str, title: str, sentences: Iterable[str]) -> tuple[Step, ...]:
+def remarks(rule: Rule, sentences: Iterable[str]) -> tuple[Step, ...]:
     """A step of prose, or none if there is nothing to say."""
     lines = tuple(Note(sentence) for sentence in sentences if sentence)
-    return (Step(rule, title, lines),) if lines else ()
+    return (rule.step(*lines),) if lines else ()

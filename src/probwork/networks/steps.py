@@ -14,11 +14,11 @@ from probwork.model.network import Node
 from probwork.model.terms import TRUE, Measure, Term, equals, negation
 from probwork.model.values import spell
 from probwork.networks.queries import Query
+from probwork.steps import rules
 from probwork.steps.terms import name_of
 
 _MOST_NODES = 8
 _MOST_CASES = 16
-_DIVIDE = "Divide by the probability of the evidence"
 
 
 def explain(measure: Measure, query: Query) -> tuple[Step, ...]:
@@ -54,7 +54,7 @@ def _factorisation(query: Query) -> Step:
                 f"Left out: {listing(left_out)}. Only the variables in the question and their ancestors bear on it."
             )
         )
-    return Step("factorisation", "Each variable depends only on its parents", tuple(lines))
+    return rules.FACTORISATION.step(*lines)
 
 
 def _pruning(query: Query) -> Step:
@@ -62,7 +62,7 @@ def _pruning(query: Query) -> Step:
     lines = [Note(f"{kept} of the {count} variables are in the question or are their ancestors.")]
     if left_out := _left_out(query):
         lines.append(Note(f"The rest sum to 1 and are left out: {listing(left_out)}."))
-    return Step("pruning", "Keep what bears on the question", tuple(lines))
+    return rules.PRUNING.step(*lines)
 
 
 def _elimination(query: Query) -> Step:
@@ -72,11 +72,7 @@ def _elimination(query: Query) -> Step:
         if order
         else "Multiply the tables."
     )
-    return Step(
-        "elimination",
-        "Variable elimination",
-        (Note(f"{said} The largest table has {query.plan.largest:,} entries."),),
-    )
+    return rules.ELIMINATION.step(Note(f"{said} The largest table has {query.plan.largest:,} entries."))
 
 
 def _cases(query: Query) -> Iterator[Outcome]:
@@ -117,9 +113,7 @@ def _summed(measure: Measure, query: Query, cases: list[Outcome]) -> Iterator[St
         step, rest = _sum(_with_evidence(negation(event), query), query, [c for c in cases if not happens(c)])
         yield step
         evidence = Equation(chance_of("evidence"), maths.plus(joint, rest), spelling=_shown)
-        yield Step(
-            "bayes", _DIVIDE, (evidence, Equation(name_of(measure), maths.over(joint, evidence.known)))
-        )
+        yield rules.BAYES.step(evidence, Equation(name_of(measure), maths.over(joint, evidence.known)))
 
 
 def _sum(name: str, query: Query, cases: list[Outcome]) -> tuple[Step, Math]:
@@ -138,7 +132,7 @@ def _sum(name: str, query: Query, cases: list[Outcome]) -> tuple[Step, Math]:
         )
     )
     title = f"Sum over {listing(v.name for v in varying)}" if varying else "Multiply the tables' entries"
-    return Step("sum_out", title, tuple(lines)), maths.known(chance_of(name), _shown(total))
+    return rules.SUM_OUT.step(*lines, title=title), maths.known(chance_of(name), _shown(total))
 
 
 def _from_table(measure: Measure, query: Query) -> Step:
@@ -148,15 +142,13 @@ def _from_table(measure: Measure, query: Query) -> Step:
             (*map(spell, row), _near(exact.divide(weight, evidence)))
             for row, weight in islice(query.table.items(), 2 * _MOST_CASES)
         )
-        return Step(
-            "distribution", "What is left", (Grid((*map(describe, query.terms), "Probability"), tuple(rows)),)
-        )
+        return rules.REMAINING_FACTORS.step(Grid((*map(describe, query.terms), "Probability"), tuple(rows)))
     joint = query.table.get((True,), 0)
     if query.evidence == TRUE:
-        return Step("sum_out", "What is left", (Chain((name_of(measure), _near(joint))),))
+        return rules.REMAINING_FACTORS.step(Chain((name_of(measure), _near(joint))))
     top, bottom = chance_of(_with_evidence(measure.operands[0], query)), chance_of("evidence")
     quotient = Chain((name_of(measure), maths.over(top, bottom), _near(exact.divide(joint, evidence))))
-    return Step("bayes", _DIVIDE, (Chain((top, _near(joint))), Chain((bottom, _near(evidence))), quotient))
+    return rules.BAYES.step(Chain((top, _near(joint))), Chain((bottom, _near(evidence))), quotient)
 
 
 def _near(number: exact.Number) -> Math:

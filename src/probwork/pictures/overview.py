@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from probwork import exact
-from probwork.answers import Chain, Grid, Line, Note, Status, Step
+from probwork.answers import Chain, Grid, Line, Note, Status
 from probwork.answers.figures import OPEN, Figure
 from probwork.errors import ProbworkError, listing
 from probwork.model.describe import describe
@@ -11,6 +11,7 @@ from probwork.model.model import EVENT, Model, Origin
 from probwork.model.resolving.arguments import arguments
 from probwork.model.terms import TRUE, equals, probability
 from probwork.pictures.asking import Asker, ask
+from probwork.steps import rules
 from probwork.steps.terms import name_of
 from probwork.syntax import tree
 
@@ -32,10 +33,10 @@ def facts(model: Model, call: tree.Call) -> Figure:
     lines += [Note(f"Every question is given {describe(model.condition)}.")] * (model.condition != TRUE)
     if not lines:
         raise ProbworkError("Nothing has been stated yet.", call.span, "State a fact, such as `P(A) = 0.3`.")
-    steps = [Step("stated", "Stated", tuple(lines))]
+    steps = [rules.STATED.step(*lines)]
     try:
         if follows := tuple(_chances(model)):
-            steps.append(Step("follows", "So", follows))
+            steps.append(rules.FOLLOWS.step(*(follows)))
     except ProbworkError as error:
         return Figure("Facts", tuple(steps), (error.message.removeprefix("There is nothing to draw. "),))
     return Figure("Facts", tuple(steps))

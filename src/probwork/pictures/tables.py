@@ -13,6 +13,7 @@ from probwork.model.model import EVENT, Model, Origin
 from probwork.model.terms import TRUE, Term, both, negation
 from probwork.pictures.asking import Asker
 from probwork.pictures.stages import Stage, plan, subjects, suggested, wording
+from probwork.steps import rules
 from probwork.syntax import tree
 
 # With no evidence named, there is a table for each thing that could be seen, up to so many.
@@ -87,7 +88,7 @@ def _table(asker: Asker, cause: Stage, evidence: Term, name: str) -> list[Step |
         (label, *(cell if isinstance(cell, str) else asker.shown(cell) for cell in cells))
         for label, *cells in zip([*labels, "total"], *columns.values(), strict=True)
     )
-    table = Step("bayes_table", f"Given {name}", (Grid(("", *columns), tuple(rows), footer),))
+    table = rules.BAYES_TABLE.step(Grid(("", *columns), tuple(rows), footer), title=f"Given {name}")
     if any(posterior is None or exact.unknowns_in(posterior) for posterior in posteriors):
         return [table]
     return [table, Bars(cause.name, "posterior", tuple(zip(labels, posteriors, strict=True)))]

@@ -27,6 +27,7 @@ from probwork.model.terms import (
 )
 from probwork.model.values import Bag, Value, spell
 from probwork.questions.searching import Answering
+from probwork.steps import rules
 from probwork.syntax import tree
 
 _SLOW = 3
@@ -84,7 +85,7 @@ class Estimator:
         self._require_independence(model, measure, stated)
         setup = simulation.Setup(model, measure, stated, self._cases(model, stated))
         fixed = listing(f"{unknown} = {spell(value)}" for unknown, value in values.items())
-        return setup, [Step("solve", "The unknowns", (Note(f"The facts give {fixed}."),))] if values else []
+        return setup, [rules.SOLVE.step(Note(f"The facts give {fixed}."))] if values else []
 
     def _forced(self, model: Model, term: Term) -> Value | None:
         found = self.answer(model, term)

@@ -20,6 +20,7 @@ from probwork.model.resolving import resolve_question
 from probwork.model.terms import TRUE, Apply, Term
 from probwork.questions.searching import Answering, answer_at, in_general, with_unknown
 from probwork.source import NOWHERE
+from probwork.steps import rules
 from probwork.syntax import tree
 
 _SKIPPED = (Status.ERROR, Status.CONTRADICTION, Status.UNDEFINED)
@@ -104,7 +105,7 @@ class _Search:
             for n, values in rows
         )
         grid = Grid((str(self.symbol), *map(describe, self._sides), "holds?"), cells)
-        return Step("least", f"Try {self.symbol} = 1, 2, 3, … in turn", (grid, Note(reason)))
+        return rules.LEAST.step(grid, Note(reason), title=f"Try {self.symbol} = 1, 2, 3, … in turn")
 
     def _by_formula(self, failed: int) -> Answer | None:
         if not isinstance(self.test, Apply) or self.test.operation not in ORDERINGS:

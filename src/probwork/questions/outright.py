@@ -13,6 +13,7 @@ from probwork.model.provisos import in_words
 from probwork.model.terms import Apply, Measure, Term
 from probwork.model.values import Bag, Value, spell
 from probwork.questions.sources import Sources
+from probwork.steps import rules
 from probwork.steps.terms import as_math
 
 
@@ -60,16 +61,10 @@ def _put_together(term: Term, known: dict[Term, Value]) -> tuple[Step, ...]:
     if not isinstance(term, Apply) or not known or not all(map(exact.is_number, known.values())):
         return ()
     if term.kind.number:
-        return (
-            Step(
-                "substitute",
-                "Put the values in",
-                (Equation(maths.Text(describe(term)), as_math(term, known)),),
-            ),
-        )
+        return (rules.SUBSTITUTE.step(Equation(maths.Text(describe(term)), as_math(term, known))),)
     sides = [as_math(side, known) for side in term.operands if side.kind.number and side.measures]
     lines = tuple(
         Chain((side, side.with_numbers(), maths.Num(side.value), maths.Approximate(side.value)))
         for side in sides
     )
-    return (Step("compare", "Compare", lines),) if lines else ()
+    return (rules.COMPARISON.step(*(lines)),) if lines else ()

@@ -17,6 +17,7 @@ from probwork.simulation import intervals
 from probwork.simulation.clock import Clock
 from probwork.simulation.running import Runner, Setup
 from probwork.simulation.trials import as_fraction
+from probwork.steps import rules
 from probwork.stopwatch import OutOfTime
 
 _SUMMARIES = {
@@ -135,4 +136,4 @@ def _step(measure: Measure, sample: _Sample, seed: int) -> Step:
         said.append(f"`{asked}` happened in {int(sum(sample.values)):,} of the {kept:,}.")
     else:
         said.append(f"The estimate is the {_SUMMARIES[measure.name][1]} of the {kept:,} values of `{asked}`.")
-    return Step("simulation", "Simulation", tuple(map(Note, said)))
+    return rules.SIMULATION.step(*map(Note, said))

@@ -7,6 +7,7 @@ from functools import cached_property
 from probwork.answers import Equation, Step, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
+from probwork.steps import rules
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,6 @@ class Posterior:
 
     def steps(self, hypothesis: Hypothesis) -> tuple[Step, ...]:
         return (
-            Step("total_probability", "Total probability", (self.total_probability,)),
-            Step("bayes", "Bayes' theorem", (self.bayes(hypothesis),)),
+            rules.TOTAL_PROBABILITY.step(self.total_probability),
+            rules.BAYES.step(self.bayes(hypothesis)),
         )

@@ -10,12 +10,10 @@ from probwork import exact
 from probwork.answers import Chain, Equation, Grid, Line, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
+from probwork.steps import rules
+from probwork.steps.rules import Rule
 
 Row: TypeAlias = tuple[str | Math, ...]
-PRODUCT_RULE = ("product", "Product rule for independent trials")
-CHAIN_RULE = ("chain", "Multiplication rule, one draw after another")
-FAVOURABLE_OVER_TOTAL = ("favourable_over_total", "Favourable over total")
-INCLUSION_EXCLUSION = ("inclusion_exclusion", "Inclusion and exclusion")
 MOST_ROWS = 13
 MOST_TERMS = 6
 _LONGEST = 10**12
@@ -25,8 +23,7 @@ _LONGEST = 10**12
 class Working:
     """`formula` may name quantities found in the steps `before`. `inline` is the same with them written out."""
 
-    rule: str
-    title: str
+    rule: Rule
     name: Math
     formula: Math
     notes: tuple[Line, ...] = ()
@@ -51,7 +48,7 @@ class Working:
 
     @property
     def steps(self) -> tuple[Step, ...]:
-        return (*self.before, Step(self.rule, self.title, (*self.notes, equation(self.name, self.formula))))
+        return (*self.before, self.rule.step(*self.notes, equation(self.name, self.formula)))
 
     def opened_by(self, note: Note) -> "Working":
         """The same working, with a note before its first line."""
@@ -66,15 +63,15 @@ class Working:
 
 
 def combined(
-    rule: str, title: str, name: Math, build: Callable[..., Math], parts: Sequence[Working], *notes: Line
+    rule: Rule, name: Math, build: Callable[..., Math], parts: Sequence[Working], *notes: Line
 ) -> Working:
     """The working that `build`s a formula from the results of others."""
     formula, inline = build(*(part.known for part in parts)), build(*(part.written_out for part in parts))
-    return Working(rule, title, name, formula, notes, steps_for(parts), inline)
+    return Working(rule, name, formula, notes, steps_for(parts), inline)
 
 
 def complement(name: Math, opposite: Working) -> Working:
-    working = combined("complement", "Complement", name, lambda chance: maths.minus(1, chance), [opposite])
+    working = combined(rules.COMPLEMENT, name, rules.COMPLEMENT.formula, [opposite])
     return replace(working, remark=opposite.remark)
 
 

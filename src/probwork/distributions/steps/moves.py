@@ -20,6 +20,7 @@ from probwork.distributions.population import Population
 from probwork.distributions.steps.lines import equation, in_words, known, letter, plain, series
 from probwork.errors import listing
 from probwork.model.describe import describe
+from probwork.steps import rules
 
 MOST_SHOWN = 6
 _METHODS: dict[type[Law], str] = {
@@ -67,7 +68,7 @@ def introduction(name: str, x: Result, labels: dict[Law, str], typed: str = "") 
     laws = list(labels)
     is_own = isinstance(laws[0], Density)
     if is_own and len(laws) > 1:
-        return Step("distribution", f"{name} ~ {typed}")
+        return rules.FAMILY.step(title=f"{name} ~ {typed}")
     title = f"{name} has its own density" if is_own else f"{name} ~ {laws[0] if len(laws) == 1 else typed}"
     lines: list[Line] = []
     if 1 < len(laws) <= MOST_SHOWN:
@@ -79,7 +80,7 @@ def introduction(name: str, x: Result, labels: dict[Law, str], typed: str = "") 
         lines += [Note(law.convention)] if law.convention else []
         where = reach(at, *law.ends) if len(laws) == 1 else ""
         lines += [] if isinstance(law, Summed) else [Chain((heading, law.formula(plain(at))), remark=where)]
-    return Step("distribution", title, tuple(lines))
+    return rules.FAMILY.step(*lines, title=title)
 
 
 def reach(at: Expr, low: Expr, high: Expr) -> str:
@@ -96,7 +97,7 @@ def reach(at: Expr, low: Expr, high: Expr) -> str:
 def merger_step(merger: Merger) -> Step:
     law, lines = merger.law, list[Line]()
     if method := _METHODS.get(type(law)):
-        return Step("convolution", f"The distribution of {merger.total}", (Note(method),))
+        return rules.CONVOLUTION.step(Note(method), title=f"The distribution of {merger.total}")
     if isinstance(law, Normal) and len(merger.parts) <= MOST_SHOWN:
         means = [_multiple(by, f"E({x})", worth(own.mean)) for by, x, own in merger.parts if own.mean]
         spreads = [
@@ -109,7 +110,7 @@ def merger_step(merger: Merger) -> Step:
     if isinstance(merger.parts[0][2], Square):
         title = "A sum of squared normals is chi-squared"
         lines.append(Note(Square.convention))
-    return Step("sum_of_independent", title, (*lines, Note(f"{merger.total} ~ {law}")))
+    return rules.SUM_OF_INDEPENDENT.step(*lines, Note(f"{merger.total} ~ {law}"), title=title)
 
 
 def _multiple(by: Expr, name: str, value: Expr) -> Math:
@@ -144,19 +145,17 @@ def steps_of(moves: Iterable[Move | Merger], label: str = "") -> list[Step]:
 def _plain(move: Move, name: Math) -> Step:
     law, low, high = move.law, move.low, move.high
     if type(law) in _METHODS:
-        return Step("convolution", "Its probability", (Chain((name, shown(move.value))),))
+        return rules.PROBABILITY_AT.step(Chain((name, shown(move.value))))
     if low == high:
         line = equation(name, law.formula(named("k" if move.x.is_integer else "x", low)), move.value)
         if move.x.is_integer:
-            return Step("probability_at", "Put the numbers in the formula", (line,))
-        return Step("density_at", "A single value has probability 0, so use the density there", (line,))
+            return rules.PROBABILITY_AT.step(line)
+        return rules.DENSITY_AT.step(line)
     if isinstance(law, Normal):
         return _standardised(move, law, name)
     first, last = law.ends
     if formula := law.area(None if low == first else shown(low), None if high == last else shown(high)):
-        return Step(
-            "cumulative", "Use the cumulative probability", (equation(name, formula, neat(move.value)),)
-        )
+        return rules.DISTRIBUTION_FUNCTION.step(equation(name, formula, neat(move.value)))
     return _added_up(move, name) if move.x.is_integer else _general(move, name)
 
 
@@ -171,9 +170,7 @@ def _standardised(move: Move, law: Normal, name: Math) -> Step:
     areas: list[Math] = [known(Call("Φ", (_decimal(z),)), standard_below(z)) for z in scores]
     formula = maths.minus(1 if move.high == oo else areas[-1], *areas[: move.low != -oo])
     lines.append(equation(name, formula, move.value, "Φ(z) is the area to the left of z"))
-    return Step(
-        "standardise", "Standardise" if len(lines) > 1 else "Areas under the standard normal", tuple(lines)
-    )
+    return (rules.STANDARDISE if len(lines) > 1 else rules.NORMAL_AREAS).step(*lines)
 
 
 def _decimal(z: Expr) -> Math:
@@ -202,8 +199,8 @@ def _added_up(move: Move, name: Math) -> Step:
         total = series(k, low, high, law.formula(plain(k)).with_numbers(), value)
     lines.append(equation(name, maths.minus(1, total) if is_complement else total, neat(move.value)))
     if is_complement:
-        return Step("complement", "Take the other values from 1", tuple(lines))
-    return Step("add_probabilities", "Add up the probabilities", tuple(lines))
+        return rules.COMPLEMENT.step(*lines)
+    return rules.EXCLUSIVE_ADDITION.step(*lines)
 
 
 def _general(move: Move, name: Math | None = None, label: str = "") -> Step:
@@ -223,7 +220,7 @@ def _general(move: Move, name: Math | None = None, label: str = "") -> Step:
         weighted = heading if factor == 1 else maths.times(plain(factor.xreplace({x: move.low})), heading)
         filled = [law.formula(plain(move.low)).with_numbers()] if factor == 1 else []
         sides = tuple(dict.fromkeys((weighted, *filled, result)))
-        return Step("likelihood", f"Put in the value of {x}", (Chain(sides, remark=remark),))
+        return rules.SUBSTITUTE.step(Chain(sides, remark=remark), title=f"Put in the value of {x}")
     is_moment = (
         (move.low, move.high) == law.ends
         and law.mean
@@ -232,15 +229,15 @@ def _general(move: Move, name: Math | None = None, label: str = "") -> Step:
     )
     if is_moment and (given or isinstance(law, Summed) or sympy.degree(factor, x) == 1):
         heading = Call("E", (plain(factor),), Text(given) if given else None)
-        return Step("mean", f"Average over {x}", (Chain((heading, result), remark=remark),))
+        return rules.MEAN.step(Chain((heading, result), remark=remark), title=f"Average over {x}")
     at = letter(x, move.low, move.high, factor, *law.symbols)
     factors = [factor.xreplace({x: at}), S.One if isinstance(law, Flat) else law.density(at)]
     body = maths.times(*(plain(each) for each in factors if each != 1))
     sides = (*([name] if name else []), series(at, move.low, move.high, body, value), result)
-    rule, verb = ("sum", "Sum") if x.is_integer else ("integrate", "Integrate")
+    rule, verb = (rules.SUM, "Sum") if x.is_integer else (rules.INTEGRATE, "Integrate")
     is_tail = x.is_integer and value.has(sympy.uppergamma) and value.free_symbols
     notes = [Note("Γ(n, λ)/Γ(n) is the chance that a Poisson(λ) count is below n.")] * bool(is_tail)
-    return Step(rule, f"{verb} over {x}", (Chain(sides, remark=remark), *notes))
+    return rule.step(Chain(sides, remark=remark), *notes, title=f"{verb} over {x}")
 
 
 def joined(steps: Iterable[Step]) -> tuple[Step, ...]:
@@ -248,7 +245,7 @@ def joined(steps: Iterable[Step]) -> tuple[Step, ...]:
     kept: list[Step] = []
     said: set[Line] = set()
     for step in dict.fromkeys(steps):
-        if step.rule == "distribution":
+        if step.rule == rules.FAMILY.name:
             notes = [line for line in step.lines if isinstance(line, Note)]
             if notes and notes[-1] in said and step.lines[-1] is not notes[-1]:
                 step = replace(step, lines=tuple(notes[:-1]))

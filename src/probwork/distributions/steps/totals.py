@@ -13,6 +13,7 @@ from probwork.distributions.laws.law import shown
 from probwork.distributions.population import Share, Total
 from probwork.distributions.steps.lines import equation, known
 from probwork.distributions.steps.moves import MOST_SHOWN, is_plain, name_of, steps_of
+from probwork.steps import rules
 
 _MOST_MOVES = 12
 
@@ -22,7 +23,7 @@ def total_steps(name: Math, total: Total, widths: int) -> list[Step]:
     shares = [share for share in total.shares if any(part.widths == widths for part in share.parts)]
     value = total.at(widths)
     if not shares:
-        return [Step("no_outcome", "No outcome counts", (Chain((name, shown(value))),))]
+        return [rules.IMPOSSIBLE.step(Chain((name, shown(value))))]
     steps = []
     for share in shares[: MOST_SHOWN if len(shares) <= MOST_SHOWN else 1]:
         steps += steps_of(share.moves[:_MOST_MOVES], share.case.label)
@@ -31,13 +32,11 @@ def total_steps(name: Math, total: Total, widths: int) -> list[Step]:
             "The other cases go the same way." if len(shares) > 1 else "The other results go the same way."
         )
         title = f"Add up all {len(shares):,} cases" if len(shares) > 1 else "Put them together"
-        return [*steps, Step("total_probability", title, (note, Chain((name, shown(value)))))]
+        return [*steps, rules.TOTAL_PROBABILITY.step(note, Chain((name, shown(value))), title=title)]
     if len(shares) == 1 and len(parts := _last_parts(shares[0])) > 1 and neat(sympy.Add(*parts) - value) == 0:
         return [
             *steps,
-            Step(
-                "addition", "Add the separate parts", (equation(name, maths.plus(*map(shown, parts)), value),)
-            ),
+            rules.EXCLUSIVE_ADDITION.step(equation(name, maths.plus(*map(shown, parts)), value)),
         ]
     terms = [_term(share, name, total, widths) for share in shares]
     if len(terms) == 1 and not isinstance(terms[0], maths.Product):
@@ -49,10 +48,10 @@ def total_steps(name: Math, total: Total, widths: int) -> list[Step]:
         ]
     line = equation(name, maths.plus(*terms), value)
     if len(terms) == 1:
-        return [*steps, Step("multiply", "Multiply", (line,))]
+        return [*steps, rules.MULTIPLICATION.step(line)]
     is_mixture = any(share.case.label for share in shares)
-    title = "Total probability: weigh each case by its chance" if is_mixture else "Add the separate parts"
-    return [*steps, Step("total_probability" if is_mixture else "addition", title, (line,))]
+    rule = rules.TOTAL_PROBABILITY if is_mixture else rules.EXCLUSIVE_ADDITION
+    return [*steps, rule.step(line)]
 
 
 def _last_parts(share: Share) -> list[Expr]:
@@ -64,7 +63,7 @@ def _last_parts(share: Share) -> list[Expr]:
 def _concluded(last: list[Step], line: Chain) -> Step:
     """The last step, with the name of what it found."""
     if not last:
-        return Step("total", "The total", (line,))
+        return rules.TOTAL.step(line)
     *before, ending = last[0].lines or (None,)
     if (
         isinstance(ending, Chain)

@@ -33,6 +33,7 @@ from probwork.model.model import Model
 from probwork.model.program import Program, needed_for
 from probwork.model.terms import Measure, Term
 from probwork.model.values import Value
+from probwork.steps import rules
 from probwork.steps.terms import name_of
 from probwork.steps.working import Working, are_equal, combined, merged, said_once
 
@@ -102,7 +103,7 @@ def _working(question: Question, measure: Measure, program: Program, value: Valu
     if measure.name == "SD":
         return moments.standard_deviation(name, working)
     return combined(
-        "odds", "Odds", name, lambda p: maths.over(p, maths.minus(1, p)), [replace(working, is_plain=False)]
+        rules.ODDS, name, lambda p: maths.over(p, maths.minus(1, p)), [replace(working, is_plain=False)]
     )
 
 

@@ -25,6 +25,7 @@ from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER, TRUTH
 from probwork.model.terms import TRUE, Apply, Const, Term, Variable, const, equals, separate, substitute
 from probwork.model.values import Bag, Label, NamedBag, Value, as_bag, in_order, spell
+from probwork.steps import rules
 from probwork.steps.bayes import Hypothesis, Posterior
 from probwork.steps.working import (
     MOST_TERMS,
@@ -110,12 +111,8 @@ class Cases:
         adding = [case for case in self.cases if case.likelihood.result != 0]
         inline = long_sum([maths.times(case.prior, case.likelihood.written_out) for case in adding])
         name = self.question.named(self.evidence, self.question.measure)
-        rule = (
-            ("total_probability", "Total probability")
-            if self.is_of_event
-            else ("total_expectation", "Total expectation")
-        )
-        return Working(*rule, name, formula, (), before, inline)
+        rule = rules.TOTAL_PROBABILITY if self.is_of_event else rules.TOTAL_EXPECTATION
+        return Working(rule, name, formula, (), before, inline)
 
     @property
     def _naming(self) -> list[Line]:
@@ -134,8 +131,8 @@ class Cases:
             )
 
         header = ("Case", "P(case)", maths.chance_of(self.evidence, "case", self.question.measure), "Product")
-        return Step(
-            "cases", f"The cases for {self.stage.name}", (*self._naming, grid(header, len(self.cases), row))
+        return rules.CASES.step(
+            *self._naming, grid(header, len(self.cases), row), title=f"The cases for {self.stage.name}"
         )
 
     @property
@@ -148,19 +145,15 @@ class Cases:
             lines = [Chain((*names, first))]
         else:
             lines = [Note(f"These are {each}, each with probability {spell(first.value)}.")]
-        return Step("cases", f"The cases for {self.stage.name}, of which exactly one holds", tuple(lines))
+        return rules.CASES.step(*lines, title=f"The cases for {self.stage.name}, of which exactly one holds")
 
     def _case_by_case(self) -> tuple[Step, ...]:
         long = [case.likelihood for case in self.possible if not is_short(case.likelihood.written_out)]
         lines = [*self._naming, *map(self._likelihood_line, self.possible)]
         if never := [case.words for case in self.cases if case not in self.possible]:
             lines.append(Note(f"It cannot happen if {listing(never, 'or')}, so that adds nothing."))
-        title = (
-            ("likelihoods", "The likelihood in each case")
-            if self.is_of_event
-            else ("means", "The mean in each case")
-        )
-        return self._priors, *steps_for(long), Step(*title, tuple(lines))
+        rule = rules.LIKELIHOODS if self.is_of_event else rules.MEANS
+        return self._priors, *steps_for(long), rule.step(*lines)
 
     def _likelihood_line(self, case: Case) -> Line:
         worked = case.likelihood.written_out
@@ -174,7 +167,7 @@ class Cases:
             formula = self.posterior.bayes(self.hypothesis(chosen[0])).formula
         else:
             formula = maths.over(long_sum([self.hypothesis(case).score for case in chosen]), self.total.known)
-        return Working("bayes", "Bayes' theorem", name, formula, before=self.total.steps)
+        return Working(rules.BAYES, name, formula, before=self.total.steps)
 
 
 def _is_fraction(prior: Math) -> bool:
@@ -223,7 +216,7 @@ def _total(question: Question, stages: Sequence[Variable]) -> Working | None:
     (only,) = found.cases
     if found.is_of_event and only.likelihood.result in (0, 1):
         note = Note(f"It {'happens' if only.likelihood.result else 'fails'} whatever {stage.name} is.")
-        return Working("cases", f"The cases for {stage.name}", question.name, only.chance, (note,))
+        return Working(rules.CASES.titled(f"The cases for {stage.name}"), question.name, only.chance, (note,))
     first = spell(only.values[0])
     note = Note(f"The working is the same whichever value {stage.name} has here. Take {first}.")
     return replace(only.likelihood.opened_by(note), name=question.name)

@@ -17,10 +17,10 @@ from probwork.experiments.steps.words import so_many
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import Apply, Const, Repeat, Term, const
 from probwork.model.values import Value, spell
+from probwork.steps import rules
+from probwork.steps.rules import Rule
 from probwork.steps.working import (
-    FAVOURABLE_OVER_TOTAL,
     MOST_ROWS,
-    PRODUCT_RULE,
     Working,
     by_counting_opposite,
     complement,
@@ -65,15 +65,15 @@ def by_unknown_number_of_trials(question: Question) -> Working | None:
     )
     match question.term:
         case Apply("all"):
-            return Working(*PRODUCT_RULE, question.name, maths.power(hit, n), notes)
+            return Working(rules.PRODUCT, question.name, maths.power(hit, n), notes)
         case Apply("any"):
             none = question.opposite.name
-            return complement(question.name, Working(*PRODUCT_RULE, none, maths.power(miss, n), notes))
+            return complement(question.name, Working(rules.PRODUCT, none, maths.power(miss, n), notes))
         case Apply("=", (Apply("count"), Const(value=k))):
             formula = maths.times(
                 maths.choose(n, k), maths.power(hit, k), maths.power(miss, exact.tidy(n - k))
             )
-            return Working("binomial", "Binomial formula", question.name, formula, notes)
+            return Working(rules.BINOMIAL, question.name, formula, notes)
     return None
 
 
@@ -144,7 +144,7 @@ class _Sum:
         setting = self._setting()
         if not self.splits:
             note = Note(f"{setting} No sample is favourable.")
-            return Working("impossible", "An impossible event", name, maths.Num(0), (note,))
+            return Working(rules.IMPOSSIBLE, name, maths.Num(0), (note,))
         if len(self.splits) <= (
             _MOST_IN_A_LINE if self._is_of_tests or not self.survey.sample.is_replaced else 1
         ):
@@ -160,7 +160,7 @@ class _Sum:
         else:
             return None
         remark = "" if self.survey.sample.is_replaced else f"from {self._contents()}"
-        return Working(*self._rule(), name, formula, lines, remark=remark)
+        return Working(self._rule(), name, formula, lines, remark=remark)
 
     @property
     def _is_binomial(self) -> bool:
@@ -181,14 +181,14 @@ class _Sum:
         counts = [split[0] for split in self.splits]
         return f"{listing(counts, 'or')} success{'es' * (counts != [1])}"
 
-    def _rule(self) -> tuple[str, str]:
+    def _rule(self) -> Rule:
         if not self.survey.sample.is_replaced or not self._is_of_tests:
-            return FAVOURABLE_OVER_TOTAL
+            return rules.FAVOURABLE_OVER_TOTAL
         if len(self.splits) == 1 and max(self.splits[0]) == self.survey.sample.size:
-            return PRODUCT_RULE
+            return rules.PRODUCT
         if len(self.survey.sorts) == 2:
-            return "binomial", "Binomial formula"
-        return "multinomial", "Multinomial formula"
+            return rules.BINOMIAL
+        return rules.MULTINOMIAL
 
     def _contents(self) -> str:
         """A long list is cut short, so there the sorts that are favourable come first."""

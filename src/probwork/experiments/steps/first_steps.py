@@ -18,6 +18,7 @@ from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.words import words_for
 from probwork.model.terms import Term
 from probwork.model.values import in_order, spell
+from probwork.steps import rules
 from probwork.steps.working import Working, equation, long_sum, shown
 
 MOST_SOLVED = 30
@@ -115,7 +116,7 @@ class Game:
             )
         ]
         lines += [Note(f"… and so on, for {count:,} states in all.")] * (count > MOST_EQUATIONS)
-        return Step("first_step", "First-step equations", (self.meaning, *lines))
+        return rules.FIRST_STEP.step(self.meaning, *lines)
 
     @cached_property
     def solution(self) -> dict[State, Number]:
@@ -132,11 +133,11 @@ class Game:
 
     def solved(self) -> Working | None:
         """A system too large to show is not solved a second time: the engine's solution stands."""
-        name, rule = self.question.name, ("solve", "Solve the equations")
+        name, rule = self.question.name, rules.SOLVE
         if len(self.states) > MOST_SOLVED:
             told = self.question.search.told.get(name)
             note = Note(f"These are {len(self.states):,} linear equations, solved exactly by elimination.")
-            return None if told is None else Working(*rule, name, shown(told), (note,), (self.equations,))
+            return None if told is None else Working(rule, name, shown(told), (note,), (self.equations,))
         solution = self.solution
         formula = long_sum(
             self.after_a_round(self.chain.start, lambda s: maths.known(self.unknown(s), shown(solution[s])))
@@ -145,7 +146,7 @@ class Game:
             state for state in sorted_states(self.states[:MOST_EQUATIONS]) if self.chain.start.get(state) != 1
         ]
         lines = tuple(equation(self.unknown(state), shown(solution[state])) for state in listed)
-        return Working(*rule, name, formula, lines, (self.equations,), self._race)
+        return Working(rule, name, formula, lines, (self.equations,), self._race)
 
     @property
     def _race(self) -> Math | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from probwork.answers import Note, Step, maths
+from probwork.answers import Note, maths
 from probwork.exact import Number
 from probwork.experiments.engine import Engine
 from probwork.experiments.loops.chains import Chain, State
@@ -27,6 +27,7 @@ from probwork.model.program import (
 )
 from probwork.model.terms import TRUE, Const, Variable, both, const
 from probwork.model.values import Value, in_order, spell
+from probwork.steps import rules
 from probwork.steps.working import MOST_ROWS, Working, combined, shown
 
 _STATE_COST = 40
@@ -148,7 +149,7 @@ def _given_ending(question: Question, chain: Chain, loop: Loop) -> Working | Non
         f"Given that {question.condition_words} at the end, each move's chance is multiplied by {ending.letter} "
         f"after it over {ending.letter} before it, by Bayes' theorem. The chances below are these new ones."
     )
-    changed = Step("conditioned_game", "The game, given how it ends", (note,))
+    changed = rules.CONDITIONED_GAME.step(note)
     return replace(working, before=(*evidence.steps, changed, *working.before), inline=None)
 
 
@@ -158,4 +159,4 @@ def _by_quotient(question: Question, loop: Loop) -> Working | None:
     bottom = top and _played(plain.about(question.condition), loop)
     if not top or not bottom:
         return None
-    return combined("conditional", "Conditional probability", question.name, maths.over, [top, bottom])
+    return combined(rules.CONDITIONAL, question.name, maths.over, [top, bottom])

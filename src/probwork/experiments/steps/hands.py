@@ -12,7 +12,8 @@ from probwork.experiments.steps.samples import Reading, survey_of
 from probwork.model.evaluate import evaluator
 from probwork.model.terms import TRUE, Apply, For, Term, Variable, separate
 from probwork.model.values import DECK, RANKS, SUITS, Value
-from probwork.steps.working import FAVOURABLE_OVER_TOTAL, Working
+from probwork.steps import rules
+from probwork.steps.working import Working
 
 Ranks = tuple[int, ...]
 _LARGEST_HAND = 5
@@ -42,7 +43,7 @@ def by_ranks_then_suits(question: Question) -> Working | None:
         Note(f"Then give each rank a suit{words}."),
     )
     formula = maths.over(maths.times(len(sets), ways), survey.sample.all_ways)
-    return Working(*FAVOURABLE_OVER_TOTAL, question.name, formula, notes)
+    return Working(rules.FAVOURABLE_OVER_TOTAL, question.name, formula, notes)
 
 
 def _views(event: Term, trait: str) -> tuple[Term, ...]:

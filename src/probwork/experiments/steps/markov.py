@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from probwork import exact
-from probwork.answers import Grid, Note, Step, maths
+from probwork.answers import Grid, Note, maths
 from probwork.exact import Number
 from probwork.experiments.steps.question import Question
 from probwork.measures.joint import Table
@@ -12,6 +12,7 @@ from probwork.model.evaluate import evaluate
 from probwork.model.program import Assign, Loop, Program, read_by, written_by
 from probwork.model.terms import TRUE, Const, Variable, const
 from probwork.model.values import Value, in_order, spell
+from probwork.steps import rules
 from probwork.steps.working import Row, Working, grid, shown
 
 State = TypeVar("State")
@@ -65,13 +66,9 @@ def by_fixed_rounds(question: Question, program: Program) -> Working | None:
         if x is not False
     ]
     rows: tuple[Row, ...] = tuple((names[at], *(shown(moves[at].get(to, 0)) for to in names)) for at in names)
-    one_round = Step(
-        "transitions", "The chance of each move in one round", (Grid(("From, to", *names.values()), rows),)
-    )
+    one_round = rules.TRANSITIONS.step(Grid(("From, to", *names.values()), rows))
     note = Note("Each row comes from the one before, by total probability.")
-    return Working(
-        "round_by_round", "Round by round", question.name, maths.plus(*terms), (note, table), (one_round,)
-    )
+    return Working(rules.ROUND_BY_ROUND, question.name, maths.plus(*terms), (note, table), (one_round,))
 
 
 def _moves(

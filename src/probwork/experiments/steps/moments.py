@@ -15,9 +15,9 @@ from probwork.experiments.steps.samples import Sample, survey_of
 from probwork.experiments.steps.words import words_for
 from probwork.model.terms import TRUE, Apply, Const, Term, Variable
 from probwork.model.values import spell
+from probwork.steps import rules
 from probwork.steps.working import MOST_TERMS, Working, combined, long_sum, steps_for
 
-_LINEARITY = ("linearity", "Linearity of expectation")
 _MOST_ADDENDS = 1_000
 _MOST_UNLIKE = 60
 
@@ -46,7 +46,7 @@ def mean_of_sum(question: Question) -> Working | None:
     def build(*means: Math) -> Math:
         return maths.plus(*map(_signed, multiples.values(), means), *[_signed(constant)] * (constant != 0))
 
-    return combined(*_LINEARITY, question.name, build, parts)
+    return combined(rules.LINEARITY, question.name, build, parts)
 
 
 def variance_of_sum(question: Question) -> Working | None:
@@ -62,12 +62,8 @@ def variance_of_sum(question: Question) -> Working | None:
         scaled = zip(multiples.values(), variances, strict=True)
         return maths.plus(*(maths.times(*[maths.power(a, 2)] * (a != 1), variance) for a, variance in scaled))
 
-    title = (
-        "The variances of independent parts add"
-        if len(terms) > 1
-        else "A multiple scales the variance by its square, and a shift leaves it"
-    )
-    return combined("variance_of_sum", title, question.name, build, parts)
+    rule = rules.INDEPENDENT_VARIANCES if len(terms) > 1 else rules.VARIANCE_OF_MULTIPLE
+    return combined(rule, question.name, build, parts)
 
 
 def mean_of_product(question: Question) -> Working | None:
@@ -75,20 +71,14 @@ def mean_of_product(question: Question) -> Working | None:
     if question.condition != TRUE or not factors or len(question.unrelated_groups(factors)) < len(factors):
         return None
     parts = question.each_worked(factors, "E")
-    return (
-        combined("product", "The means of independent factors multiply", question.name, maths.times, parts)
-        if parts
-        else None
-    )
+    return combined(rules.MEAN_OF_PRODUCT, question.name, maths.times, parts) if parts else None
 
 
 def mean_of_indicator(question: Question) -> Working | None:
     events = [event for event in operands_of(question.term, "number") if event.kind.truth]
     if not events or not (parts := question.each_worked(events)):
         return None
-    return combined(
-        "indicator", "An event counts 1 if it happens and 0 if not", question.name, lambda p: p, parts
-    )
+    return combined(rules.INDICATOR, question.name, lambda p: p, parts)
 
 
 def _one_item(question: Question, measure: str) -> tuple[Sample, Working] | None:
@@ -117,7 +107,7 @@ def mean_over_sample(question: Question) -> Working | None:
     scale = [] if _is_mean(question) else [sample.size]
     why = "" if sample.is_replaced else ", though they are not independent"
     note = Note(f"Each of the {sample.size} items has the same distribution as the first{why}.")
-    return combined(*_LINEARITY, question.name, lambda mean: maths.times(*scale, mean), [one], note)
+    return combined(rules.LINEARITY, question.name, lambda mean: maths.times(*scale, mean), [one], note)
 
 
 def variance_over_sample(question: Question) -> Working | None:
@@ -133,15 +123,12 @@ def variance_over_sample(question: Question) -> Working | None:
         return maths.over(maths.times(*factors), size) if _is_mean(question) else maths.times(size, *factors)
 
     if sample.is_replaced:
-        title, words = (
-            "The variances of independent parts add",
-            f"There are {size} independent trials, all alike.",
-        )
+        rule, words = rules.INDEPENDENT_VARIANCES, f"There are {size} independent trials, all alike."
     else:
-        title = "Variance of a sample without replacement"
+        rule = rules.VARIANCE_OF_SAMPLE
         words = "With n drawn from N, the variance for independent draws shrinks by (N − n) / (N − 1)."
     words += " One with chance p has variance p (1 − p)." * is_count
-    return combined("variance_of_sum", title, question.name, build, [one], Note(words))
+    return combined(rule, question.name, build, [one], Note(words))
 
 
 def mean_by_places(question: Question) -> Working | None:
@@ -168,11 +155,13 @@ def _added(question: Question, parts: Sequence[Working]) -> Working:
         note = Note(
             f"Each of the {len(parts)} terms is worked as the first is. They need not be independent."
         )
-        return combined(*_LINEARITY, question.name, lambda one: maths.times(len(parts), one), parts[:1], note)
+        return combined(
+            rules.LINEARITY, question.name, lambda one: maths.times(len(parts), one), parts[:1], note
+        )
     if len(parts) <= MOST_TERMS:
-        return combined(*_LINEARITY, question.name, maths.plus, parts)
+        return combined(rules.LINEARITY, question.name, maths.plus, parts)
     formula = long_sum([part.known for part in parts])
-    return Working(*_LINEARITY, question.name, formula, before=steps_for([*parts[:3], parts[-1]]))
+    return Working(rules.LINEARITY, question.name, formula, before=steps_for([*parts[:3], parts[-1]]))
 
 
 def mean_number_of_values(question: Question) -> Working | None:
@@ -185,9 +174,11 @@ def mean_number_of_values(question: Question) -> Working | None:
     else:
         missed = maths.over(maths.choose((alike.values - 1) * alike.each, alike.size), alike.all_ways)
     name = maths.chance_of(f"a given {alike.noun} appears")
-    one = Working("complement", "Complement", name, maths.minus(1, missed), (Note(alike.setting),))
+    one = Working(rules.COMPLEMENT, name, maths.minus(1, missed), (Note(alike.setting),))
     note = Note(f"Each of the {alike.values} {alike.noun}s counts 1 if it appears.")
-    return combined(*_LINEARITY, question.name, lambda chance: maths.times(alike.values, chance), [one], note)
+    return combined(
+        rules.LINEARITY, question.name, lambda chance: maths.times(alike.values, chance), [one], note
+    )
 
 
 def moment_of_range(question: Question) -> Working | None:
@@ -205,18 +196,18 @@ def moment_of_range(question: Question) -> Working | None:
             maths.over(maths.minus(square, 1), 12),
         )
     note = Note(f"The whole numbers from {spell(low)} to {spell(high)} are equally likely. Their {fact}.")
-    return Working("uniform", "Equally likely whole numbers", question.name, formula, (note,))
+    return Working(rules.UNIFORM, question.name, formula, (note,))
 
 
 def moment_of_constant(question: Question) -> Working | None:
     if not isinstance(question.term, Const):
         return None
     value = question.term.value if question.measure == "E" else 0
-    return Working("constant", "A constant", question.name, maths.Num(value), is_plain=True)
+    return Working(rules.CONSTANT, question.name, maths.Num(value), is_plain=True)
 
 
 def standard_deviation(name: Math, variance: Working) -> Working:
-    return combined("standard_deviation", "Standard deviation", name, maths.Root, [variance])
+    return combined(rules.STANDARD_DEVIATION, name, maths.Root, [variance])
 
 
 def covariance(question: Question, name: Math, first: Term, second: Term) -> Working | None:
@@ -228,8 +219,7 @@ def covariance(question: Question, name: Math, first: Term, second: Term) -> Wor
     if not crossed or not (means := question.each_worked([first, second], "E")):
         return None
     return combined(
-        "covariance",
-        "Covariance",
+        rules.COVARIANCE,
         name,
         lambda xy, x, y: maths.minus(xy, maths.times(x, y)),
         [crossed, *means],
@@ -241,8 +231,7 @@ def correlation(question: Question, name: maths.Call, first: Term, second: Term)
     if not shared or not (spreads := question.each_worked([first, second], "Var")):
         return None
     return combined(
-        "correlation",
-        "Correlation",
+        rules.CORRELATION,
         name,
         lambda c, x, y: maths.over(c, maths.Root(maths.times(x, y))),
         [shared, *spreads],

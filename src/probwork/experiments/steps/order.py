@@ -15,10 +15,8 @@ from probwork.experiments.steps.samples import dealt_from, favourable_items, is_
 from probwork.experiments.steps.words import words_for
 from probwork.model.terms import Apply, Const, For, Term, Variable, both, conjuncts
 from probwork.model.values import Bag, Card, Value
+from probwork.steps import rules
 from probwork.steps.working import (
-    CHAIN_RULE,
-    FAVOURABLE_OVER_TOTAL,
-    INCLUSION_EXCLUSION,
     Working,
     complement,
     long_product,
@@ -79,7 +77,7 @@ def by_chain_of_fractions(question: Question) -> Working | None:
         return None
     order = listing(words_for(both(*events)) for events in tests.values())
     note = Note(f"In turn: {order}. Each fraction counts the items still in the bag.")
-    return Working(*CHAIN_RULE, question.name, long_product(fractions), (note,))
+    return Working(rules.CHAIN, question.name, long_product(fractions), (note,))
 
 
 def _fractions(allowed: Sequence[Sequence[Value]], bag: Bag) -> list[Math] | None:
@@ -109,7 +107,7 @@ def by_matching_whatever_comes(question: Question) -> Working | None:
     first, second = map(words_for, sides)
     note = Note(f"Whatever {second} is, just one of the equally likely outcomes for {first} matches it.")
     formula = maths.over(1, long_product(choices))
-    return Working(*FAVOURABLE_OVER_TOTAL, question.name, formula, (note,))
+    return Working(rules.FAVOURABLE_OVER_TOTAL, question.name, formula, (note,))
 
 
 def by_matches(question: Question) -> Working | None:
@@ -193,4 +191,4 @@ class _Sieve:
             Chain((maths.Text("S(j)"), added, *cancelled)),
             Note(f"Then add and take away these sums in turn, from j = {matches}."),
         )
-        return Working(*INCLUSION_EXCLUSION, name, long_sum(terms), notes)
+        return Working(rules.INCLUSION_EXCLUSION, name, long_sum(terms), notes)

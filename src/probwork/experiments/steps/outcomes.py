@@ -22,7 +22,8 @@ from probwork.experiments.steps.samples import (
 from probwork.experiments.steps.words import is_run, outcome_words, so_many, values_words
 from probwork.model.terms import Const, Variable
 from probwork.model.values import Bag, Value, spell
-from probwork.steps.working import FAVOURABLE_OVER_TOTAL, Working, by_counting_opposite, long_sum
+from probwork.steps import rules
+from probwork.steps.working import Working, by_counting_opposite, long_sum
 
 _MOST_OUTCOMES = 1_296
 _MOST_LISTED = 30
@@ -35,8 +36,8 @@ Outcome: TypeAlias = tuple[Value, ...]
 def settled(question: Question) -> Working | None:
     if not isinstance(question.term, Const):
         return None
-    rule = ("certain", "A certain event") if question.term.value else ("impossible", "An impossible event")
-    return Working(*rule, question.name, maths.Num(int(question.term.value)), is_plain=True)
+    rule = rules.CERTAIN if question.term.value else rules.IMPOSSIBLE
+    return Working(rule, question.name, maths.Num(int(question.term.value)), is_plain=True)
 
 
 def one_pick(question: Question) -> Working | None:
@@ -52,8 +53,9 @@ def one_pick(question: Question) -> Working | None:
             f"Favourable: {variable.name} is {values_words(items)}." if items else "None is favourable."
         )
         chances = long_sum([maths.Num(bag.counts[item]) for item in items])
-        rule = ("addition", "Add the chances of the favourable outcomes")
-        return Working(*rule, question.name, chances, (note,), inline=formula, is_plain=True)
+        return Working(
+            rules.EXCLUSIVE_ADDITION, question.name, chances, (note,), inline=formula, is_plain=True
+        )
     is_listed = len(items) <= _MOST_ITEMS or is_run(items)
     favourable = (
         f"Favourable: {_contents(items, bag)}."
@@ -63,7 +65,7 @@ def one_pick(question: Question) -> Working | None:
     contents = spell(bag) if bag.size == len(bag.counts) else _contents(bag.counts, bag)
     remark = f"from {contents}" * (len(bag.counts) <= 4)
     notes = Note(_all_words(bag)), Note(favourable)
-    return Working(*FAVOURABLE_OVER_TOTAL, question.name, formula, notes, remark=remark, is_plain=True)
+    return Working(rules.FAVOURABLE_OVER_TOTAL, question.name, formula, notes, remark=remark, is_plain=True)
 
 
 def _all_words(bag: Bag) -> str:
@@ -93,9 +95,7 @@ def few_outcomes(question: Question, most: int = _MOST_OUTCOMES) -> Working | No
     favourable = space.where(question, space.outcomes)
     total = len(space.outcomes)
     if len(favourable) == total:
-        return Working(
-            "certain", "A certain event", question.name, maths.Num(1), (Note("Every outcome is favourable."),)
-        )
+        return Working(rules.CERTAIN, question.name, maths.Num(1), (Note("Every outcome is favourable."),))
     is_direct = len(favourable) <= max(total, _MOST_LISTED) // 2
     name = question.name
     if not is_direct:
@@ -105,7 +105,9 @@ def few_outcomes(question: Question, most: int = _MOST_OUTCOMES) -> Working | No
         return None
     notes = space.note, Note(f"Favourable: {_listed(favourable)}.")
     remark = f"favourable: {_listed(favourable)}" if 0 < len(favourable) <= 4 and is_direct else ""
-    working = Working(*FAVOURABLE_OVER_TOTAL, name, maths.over(len(favourable), total), notes, remark=remark)
+    working = Working(
+        rules.FAVOURABLE_OVER_TOTAL, name, maths.over(len(favourable), total), notes, remark=remark
+    )
     return working if is_direct else by_counting_opposite(question.name, working)
 
 
@@ -122,8 +124,7 @@ def few_outcomes_left(question: Question) -> Working | None:
         Note(f"The condition leaves {len(left)}: {_listed(left)}."),
         Note(f"Favourable among them: {_listed(favourable)}."),
     )
-    title = "Favourable over total, among the outcomes that are left"
-    return Working("reduced_outcomes", title, question.name, maths.over(len(favourable), len(left)), notes)
+    return Working(rules.REDUCED_OUTCOMES, question.name, maths.over(len(favourable), len(left)), notes)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from probwork.experiments.steps.samples import Sample, as_sample, picked_from, s
 from probwork.experiments.steps.words import outcome_words
 from probwork.model.terms import Term
 from probwork.model.values import Value
+from probwork.steps import rules
 from probwork.steps.working import MOST_ROWS, Working, complement, grid, long_sum, shown
 
 _MOST_PATHS = 256
@@ -44,8 +45,7 @@ def by_paths(question: Question) -> Working | None:
         (question if is_direct else question.opposite).name,
         long_sum([chance for _, chance in rows]),
     )
-    title = "Multiply along each favourable path, and add"
-    working = Working("paths", title, name, long_sum(chances), (table,), inline=inline)
+    working = Working(rules.PATHS, name, long_sum(chances), (table,), inline=inline)
     return working if is_direct else complement(question.name, working)
 
 

@@ -17,9 +17,8 @@ from probwork.experiments.steps.question import Question, is_read_through, value
 from probwork.experiments.steps.samples import Survey, is_uniform, survey_of
 from probwork.model.evaluate import evaluator
 from probwork.model.terms import Apply, Const, Term
+from probwork.steps import rules
 from probwork.steps.working import (
-    FAVOURABLE_OVER_TOTAL,
-    INCLUSION_EXCLUSION,
     Working,
     by_counting_opposite,
     complement,
@@ -174,7 +173,7 @@ def _added_up(name: Math, alike: Alike, patterns: list[Pattern]) -> Working:
         )
         lines = (Note(how), table)
     formula = maths.over(favourable, alike.all_ways)
-    return Working(*FAVOURABLE_OVER_TOTAL, name, formula, (Note(alike.setting), *lines))
+    return Working(rules.FAVOURABLE_OVER_TOTAL, name, formula, (Note(alike.setting), *lines))
 
 
 def by_missing_values(question: Question) -> Working | None:
@@ -219,4 +218,4 @@ def _exactly(name: Math, alike: Alike, parts: int) -> Working:
     start = f"Choose the {parts} {alike.noun}s that appear." if chosen else f"Every {alike.noun} must appear."
     note = Note(f"{alike.setting} {start} Take away and add back, in turn, the samples that miss j of them.")
     formula = maths.over(maths.times(*chosen, series), alike.all_ways)
-    return Working(*INCLUSION_EXCLUSION, name, formula, (note,))
+    return Working(rules.INCLUSION_EXCLUSION, name, formula, (note,))

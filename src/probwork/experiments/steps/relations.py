@@ -1,5 +1,6 @@
 """Questions that are answered yes or no: independence, exclusion, partition and certainty."""
 
+from dataclasses import replace
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from probwork.measures.summaries import independent_groups
 from probwork.model.kinds import TRUTH
 from probwork.model.terms import TRUE, Measure, Term, both, either, equals
 from probwork.model.values import NamedBag, in_order
+from probwork.steps import rules
+from probwork.steps.rules import Rule
 from probwork.steps.working import Working, are_equal, combined, equation, merged, shown
 
 _MOST_EVENTS = 4
@@ -25,8 +28,8 @@ class Verdict(NamedTuple):
     steps: tuple[Step, ...]
 
 
-def _concluded(rule: str, title: str, parts: list[Working], *lines: Line) -> tuple[Step, ...]:
-    return (*merged(step for part in parts for step in part.steps), Step(rule, title, lines))
+def _concluded(rule: Rule, parts: list[Working], *lines: Line) -> tuple[Step, ...]:
+    return (*merged(step for part in parts for step in part.steps), rule.step(*lines))
 
 
 def _decided(differences: list[exact.Number]) -> bool | None:
@@ -80,9 +83,7 @@ def _product_test(
     said = _said(
         holds, f"The product is right, so they are {relation}.", "These differ, so they are not independent."
     )
-    return Verdict(
-        holds, _concluded("independence", "The product test for independence", parts, *lines, said)
-    )
+    return Verdict(holds, _concluded(rules.INDEPENDENCE_TEST, parts, *lines, said))
 
 
 def _of_variables(question: Question, measure: Measure) -> Verdict | None:
@@ -114,7 +115,7 @@ def _of_variables(question: Question, measure: Measure) -> Verdict | None:
     note = Note(
         f"The product is right for all {len(tried)} combinations of values, so {names} are {_relation(measure)}."
     )
-    return Verdict(True, (*earlier, Step(last.rule, last.title, (*last.lines[:-1], note))))
+    return Verdict(True, (*earlier, replace(last, lines=(*last.lines[:-1], note))))
 
 
 def overlap(question: Question, measure: Measure) -> Verdict | None:
@@ -130,14 +131,13 @@ def overlap(question: Question, measure: Measure) -> Verdict | None:
     said = _said(
         holds, "No two can happen together.", "These can happen together, so they are not exclusive."
     )
-    steps = _concluded("exclusive", "Exclusive events", pairs, said)
+    steps = _concluded(rules.EXCLUSION_TEST, pairs, said)
     if measure.name == "exclusive" or not holds:
         return Verdict(holds, steps)
     if not (each := question.each_worked(events)):
         return None
     total = combined(
-        "addition",
-        "Addition rule for events that exclude each other",
+        rules.EXCLUSIVE_ADDITION,
         question.about(either(*events)).name,
         maths.plus,
         each,
@@ -146,7 +146,7 @@ def overlap(question: Question, measure: Measure) -> Verdict | None:
     said = _said(
         holds, "Their chances add up to 1, so exactly one happens.", "Their chances do not add up to 1."
     )
-    return Verdict(holds, (*steps, *_concluded("partition", "A partition", [total], said)))
+    return Verdict(holds, (*steps, *_concluded(rules.PARTITION_TEST, [total], said)))
 
 
 def certainty(question: Question, _: Measure) -> Verdict | None:
@@ -156,4 +156,4 @@ def certainty(question: Question, _: Measure) -> Verdict | None:
     said = _said(
         holds, "Its probability is 1, so it surely holds.", "Its probability is below 1, so it can fail."
     )
-    return Verdict(holds, _concluded("certainty", "Is it certain?", [working], said))
+    return Verdict(holds, _concluded(rules.CERTAINTY_TEST, [working], said))

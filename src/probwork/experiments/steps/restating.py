@@ -11,6 +11,7 @@ from probwork.experiments.steps.words import words_for
 from probwork.model.kinds import NUMBER, TRUTH, list_of
 from probwork.model.terms import TRUE, Apply, Const, For, Local, Term, Trial, const, substitute
 from probwork.model.values import Bag
+from probwork.steps import rules
 from probwork.steps.working import Working, combined, complement
 
 
@@ -42,7 +43,7 @@ def by_bounding_all(question: Question) -> Working | None:
         return complement(question.name, found) if found else None
     if not (parts := question.each_worked([Apply(loose, sides), Apply(strict, sides)])):
         return None
-    return combined("difference", "One event less another inside it", question.name, maths.minus, parts)
+    return combined(rules.DIFFERENCE, question.name, maths.minus, parts)
 
 
 def by_parity(question: Question) -> Working | None:

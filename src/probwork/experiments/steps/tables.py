@@ -21,6 +21,7 @@ from probwork.model.kinds import TRUTH
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import TRUE, Apply, const
 from probwork.model.values import Value, matches, spell
+from probwork.steps import rules
 from probwork.steps.working import (
     Row,
     Working,
@@ -85,7 +86,7 @@ class Distribution:
         found = {}
         for place in places_shown(len(self.values), around):
             working = self.worked(self.values[place])
-            if not working or working.rule == "bayes" or not is_short(working.written_out, _CELL):
+            if not working or working.rule == rules.BAYES or not is_short(working.written_out, _CELL):
                 return {}
             found[place] = working.written_out
         return found
@@ -141,7 +142,7 @@ class Distribution:
                     if not are_equal(working.result, chance):
                         return ()
                     lines.append(equation(working.name, working.formula))
-                return (*found.total.steps, Step(working.rule, working.title, tuple(lines)))
+                return (*found.total.steps, working.rule.step(*lines))
         return ()
 
 
@@ -158,11 +159,11 @@ def by_table(question: Question) -> Working | None:
     squared = f"{question.words}²" if question.words.isidentifier() else f"({question.words})²"
     names = [question.named(words, "E") for words in (question.words, squared)]
     if len(found.values) > 2 and is_uniform(found.chances.values()):
-        title, tables = "The mean of equally likely values", list[Line]()
+        rule, tables = rules.EQUALLY_LIKELY_MEAN, list[Line]()
         sums = [long_sum(found.powers(power)) for power in powers]
         formulas = [maths.over(each, len(found.values)) for each in sums]
     else:
-        title, products = "Each value times its probability", [found.moment(power) for power in powers]
+        rule, products = rules.MEAN, [found.moment(power) for power in powers]
         formulas = list(map(long_sum, products))
         tables = [
             found.grid(
@@ -172,13 +173,12 @@ def by_table(question: Question) -> Working | None:
                 tuple(shown(exact.simplest(each.value)) for each in formulas),
             )
         ]
-    mean = Working("mean", title, names[0], formulas[0], tuple(tables), found.posterior_steps())
+    mean = Working(rule, names[0], formulas[0], tuple(tables), found.posterior_steps())
     if question.measure == "E":
         return mean
-    square = Working("mean", title, names[1], formulas[1])
+    square = Working(rule, names[1], formulas[1])
     return combined(
-        "variance",
-        "Variance",
+        rules.VARIANCE,
         question.name,
         lambda x, xx: maths.minus(xx, maths.power(x, 2)),
         [mean, square],
@@ -190,7 +190,7 @@ def distribution_steps(found: Distribution) -> tuple[Step, ...]:
     if steps := found.posterior_steps():
         return steps
     if formulas := found.formulas():
-        return (Step("distribution", "The probability of each value", (found.grid(formulas),)),)
+        return (rules.DISTRIBUTION.step(found.grid(formulas)),)
     values, (too_long, working) = found.values, list(found.tried.items())[-1]
     is_few = len(values) <= _MOST_WORKED
     examples = values if is_few else [too_long if working else values[len(values) // 2]]
@@ -201,7 +201,7 @@ def distribution_steps(found: Distribution) -> tuple[Step, ...]:
     if is_few:
         return steps
     table = found.grid({}, around=values.index(examples[0]))
-    return (*steps, Step("distribution", "The other values are worked in the same way", (table,)))
+    return (*steps, rules.OTHER_VALUES.step(table))
 
 
 def quantile_steps(found: Distribution, level: Number) -> tuple[Value, tuple[Step, ...]]:
@@ -211,7 +211,7 @@ def quantile_steps(found: Distribution, level: Number) -> tuple[Value, tuple[Ste
         found.formulas(place), ("Running total",), lambda at: (shown(exact.tidy(running[at])),), around=place
     )
     note = Note(f"The running total first reaches {spell(level)} at {spell(found.values[place])}.")
-    step = Step("cumulative", "Add up the probabilities in order", (table, note))
+    step = rules.CUMULATIVE.step(table, note)
     return found.values[place], (*found.posterior_steps(), step)
 
 
@@ -219,4 +219,4 @@ def mode_steps(found: Distribution, modes: tuple[Value, ...]) -> tuple[Step, ...
     place = found.values.index(modes[0])
     table = found.grid(found.formulas(place), around=place)
     note = Note(f"The probability is greatest at {listing(map(spell, modes))}.")
-    return (*found.posterior_steps(), Step("mode", "The likeliest value", (table, note)))
+    return (*found.posterior_steps(), rules.MODE.step(table, note))

@@ -15,6 +15,7 @@ from probwork.model.kinds import TRUTH
 from probwork.model.program import Loop, Program, flattened
 from probwork.model.terms import TRUE, Measure, Term
 from probwork.model.values import Value, in_order
+from probwork.steps import rules
 from probwork.steps.terms import name_of
 from probwork.steps.working import Row, equation, grid, shown
 
@@ -36,7 +37,7 @@ def tally(question: Question, measure: Measure, program: Program, value: Value) 
             with suppress(OutOfBudget, ProbworkError):
                 ending = _counted(question, tracked, value)
         lines += ending
-    return Step("tally", "An exact count", tuple(lines))
+    return rules.TALLY.step(*lines)
 
 
 def _tracked(term: Term) -> list[Term]:

@@ -9,7 +9,8 @@ from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import is_uniform, sample_of
 from probwork.model.terms import Apply, Const, Term, conjuncts
-from probwork.steps.working import INCLUSION_EXCLUSION, Working
+from probwork.steps import rules
+from probwork.steps.working import Working
 
 # The least and the greatest total that a comparison with 0 allows.
 _ALLOWED = {"=": (0, 0), "<": (-math.inf, -1), "<=": (-math.inf, 0), ">": (1, math.inf), ">=": (0, math.inf)}
@@ -46,7 +47,7 @@ def by_stars_and_bars(question: Question) -> Working | None:
         f"then take away and add back, in turn, those in which j chosen results pass {sides - 1}."
     )
     formula = maths.over(ways, sample.all_ways)
-    return Working(*INCLUSION_EXCLUSION, question.name, formula, (note,))
+    return Working(rules.INCLUSION_EXCLUSION, question.name, formula, (note,))
 
 
 def _bounds(event: Term, total: Term, low: float, high: float) -> tuple[int, int] | None:

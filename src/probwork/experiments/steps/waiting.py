@@ -12,9 +12,8 @@ from probwork.experiments.steps.samples import Sample, share, survey_of
 from probwork.experiments.steps.words import words_for
 from probwork.model.terms import TRUE, Apply, Const, For, Term
 from probwork.model.values import matches
+from probwork.steps import rules
 from probwork.steps.working import (
-    CHAIN_RULE,
-    PRODUCT_RULE,
     Working,
     complement,
     grid,
@@ -79,17 +78,17 @@ def by_first_place(question: Question) -> Working | None:
 def _misses_first(name: Math, sought: Sought, misses: int, then_hits: bool) -> Working:
     bag = sought.sample.bag
     if sought.sample.is_replaced:
-        rule = PRODUCT_RULE
+        rule = rules.PRODUCT
         factors = [raised(share(sought.misses, bag), misses)] * (misses > 0) + [
             share(sought.hits, bag)
         ] * then_hits
     else:
-        rule = CHAIN_RULE
+        rule = rules.CHAIN
         tops = [*(sought.misses - taken for taken in range(misses)), *[sought.hits] * then_hits]
         factors = [maths.over(top, bag.size - taken) for taken, top in enumerate(tops)]
     first = f"The first{f' {misses}' * (misses > 1)} must not be {sought.words}{', and the next must' * then_hits}."
     note = Note(first if misses else f"The first must be {sought.words}.")
-    return Working(*rule, name, long_product(factors), (note,))
+    return Working(rule, name, long_product(factors), (note,))
 
 
 def mean_first_place(question: Question) -> Working | None:
@@ -104,7 +103,7 @@ def mean_first_place(question: Question) -> Working | None:
         "all equally long on average. The first of them comes just after the first gap."
     )
     formula = maths.plus(maths.over(sought.misses, sought.hits + 1), 1)
-    return Working("symmetry", "Symmetry", question.name, formula, (note,))
+    return Working(rules.SYMMETRY, question.name, formula, (note,))
 
 
 def by_runs(question: Question) -> Working | None:
@@ -150,4 +149,4 @@ def _no_run(name: Math, sought: Sought, length: int) -> Working:
             ("n", "u(n)"), size - length + 1, lambda at: (maths.Num(length + at), shown(chances[length + at]))
         ),
     )
-    return Working("recurrence", "A recurrence", name, maths.known(u(str(size)), shown(chances[size])), notes)
+    return Working(rules.RECURRENCE, name, maths.known(u(str(size)), shown(chances[size])), notes)

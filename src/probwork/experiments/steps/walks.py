@@ -12,7 +12,8 @@ from probwork.experiments.steps.markov import MOST_ROUNDS, MOST_STATES, stepped
 from probwork.model.operations import COMPARISONS
 from probwork.model.terms import Apply, Const, Term
 from probwork.model.values import spell
-from probwork.steps.working import PRODUCT_RULE, Working, complement, long_sum, raised, shown
+from probwork.steps import rules
+from probwork.steps.working import Working, complement, long_sum, raised, shown
 
 
 def sum_of_waits(game: Game) -> Working | None:
@@ -29,7 +30,7 @@ def sum_of_waits(game: Game) -> Working | None:
     stages = f"The game passes through {len(terms)} states in turn, with an independent wait in each. "
     fact = "mean 1/p" if is_mean else "variance (1 − p) / p²"
     note = Note(f"{stages * (len(terms) > 1)}A wait that each round ends with chance p has {fact}.")
-    return Working("waiting_time", "Waiting times", game.question.name, long_sum(terms), (note,))
+    return Working(rules.WAITING_TIME, game.question.name, long_sum(terms), (note,))
 
 
 def ruin(game: Game) -> Working | None:
@@ -77,9 +78,7 @@ def _ruin_formula(game: Game, line: list[State], up: Number, down: Number) -> Wo
         f"The walk starts i = {start} steps above its lower end, and its ends are N = {goal} steps apart. "
         f"It goes up with chance p = {spell(up)} and down with chance q = {spell(down)}. {solution}"
     )
-    return Working(
-        "ruin", "The gambler's ruin solution", game.question.name, formula, (note,), (game.equations,)
-    )
+    return Working(rules.RUIN, game.question.name, formula, (note,), (game.equations,))
 
 
 def length_of_game(game: Game, rounds: Term) -> Working | None:
@@ -107,7 +106,7 @@ def _one_wait(game: Game, name: Math, survived: Number, then_ends: bool) -> Work
     (ending,) = game.waits
     formula = maths.times(maths.power(exact.tidy(1 - ending), survived), *[ending] * then_ends)
     words = f"Each round ends the game with chance {spell(ending)}. The first {spell(survived)} must not"
-    return Working(*PRODUCT_RULE, name, formula, (Note(f"{words}{', and the next must' * then_ends}."),))
+    return Working(rules.PRODUCT, name, formula, (Note(f"{words}{', and the next must' * then_ends}."),))
 
 
 def _taking_turns(game: Game, first: int, turns: int) -> Working:
@@ -120,7 +119,7 @@ def _taking_turns(game: Game, first: int, turns: int) -> Working:
     )
     earliest = maths.times(*[raised(going, first - 1)] * (first > 1), ending)
     formula = maths.over(earliest, maths.minus(1, raised(going, turns)))
-    return Working("geometric_series", "A geometric series", game.question.name, formula, (note,))
+    return Working(rules.GEOMETRIC_SERIES, game.question.name, formula, (note,))
 
 
 def _round_by_round(game: Game, name: Math, survived: int, then_ends: bool) -> Working | None:
@@ -140,4 +139,4 @@ def _round_by_round(game: Game, name: Math, survived: int, then_ends: bool) -> W
         "Each row holds the chance of being in each state with the game still going, from the row before."
     )
     then = Note("The next round must then end it." if then_ends else "Add up the last row.")
-    return Working("round_by_round", "Round by round", name, maths.plus(*terms), (note, table, then))
+    return Working(rules.ROUND_BY_ROUND, name, maths.plus(*terms), (note, table, then))

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from probwork.answers import Chain, Step
 from probwork.errors import ProbworkError
 from probwork.facts.derivation import effort, formulas, needs
-from probwork.facts.derivation.goals import ARITHMETIC, Goal, goals, stated_independence, worded
+from probwork.facts.derivation.goals import Goal, goals, stated_independence, worded
 from probwork.facts.derivation.relations import Quantity
 from probwork.facts.derivation.search import Search
 from probwork.facts.derivation.sheet import DeadEnd, Sheet
@@ -23,6 +23,7 @@ from probwork.measures.joint import Chances
 from probwork.model.model import Model
 from probwork.model.terms import Measure, Term
 from probwork.model.values import Value
+from probwork.steps import rules
 
 __all__ = ["Gap", "derive", "gap"]
 
@@ -101,6 +102,6 @@ def _gap(stated: Stated, term: Term) -> Gap:
             continue
         if not isinstance(term, Measure):
             formula = worded(sheet, term)
-            sheet.write(ARITHMETIC, [Chain((formula, formulas.so_far(formula)))])
+            sheet.write(rules.ARITHMETIC, [Chain((formula, formulas.so_far(formula)))])
         return Gap(tuple(sheet.steps), tuple(effort.abridged([stated.names.text(q) for q in lacking])))
     return Gap()

@@ -10,27 +10,28 @@ from probwork.answers.maths import Math, Num
 from probwork.exact import Number
 from probwork.facts.derivation import effort, events, formulas
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event, Form
-from probwork.facts.derivation.relations import SOURCE, Quantity, Relation, Rule, chance, equal, fixed
+from probwork.facts.derivation.relations import SOURCE, CostedRule, Quantity, Relation, chance, equal, fixed
 from probwork.facts.derivation.stated import Stated, total_of_one
+from probwork.steps import rules
 from probwork.steps.bayes import Hypothesis, Posterior
 
-_SAME_EVENT = Rule("same_event", "The same event, put more simply", 1)
-_IMPOSSIBLE = Rule("impossible", "An impossible event", 1)
-_INSIDE_NULL = Rule("impossible", "Part of an event with no chance", 3, reversible=False)
-_CERTAIN = Rule("certain", "A certain event", 1)
-_COMPLEMENT = Rule("complement", "Complement", 4, reversible=False)
-_DE_MORGAN = Rule("de_morgan", "De Morgan's law and the complement", 7, reversible=False)
-_ADDITION = Rule("addition", "Addition rule")
-_EXCLUSIVE_ADDITION = Rule("exclusive_addition", "Addition rule for exclusive events")
-_DIFFERENCE = Rule("difference", "Difference rule", reversible=False)
-_CONDITIONAL = Rule("conditional", "Conditional probability")
-_PRODUCT = Rule("product", "Product rule", 9, reversible=False)
-_TOTAL = Rule("total_probability", "Total probability")
-_BAYES = Rule("bayes", "Bayes' theorem")
-_BINOMIAL = Rule("binomial", "Binomial formula", 20, reversible=False)
-_FAVOURABLE = Rule("favourable_over_total", "Favourable over total", 8)
-_ODDS = Rule("odds", "Odds", reversible=False)
-_FROM_ODDS = Rule("odds", "From odds to probability", reversible=False)
+_SAME_EVENT = CostedRule(rules.SAME_EVENT, 1)
+_IMPOSSIBLE = CostedRule(rules.IMPOSSIBLE, 1)
+_INSIDE_NULL = CostedRule(rules.INSIDE_IMPOSSIBLE, 3, reversible=False)
+_CERTAIN = CostedRule(rules.CERTAIN, 1)
+_COMPLEMENT = CostedRule(rules.COMPLEMENT, 4, reversible=False)
+_DE_MORGAN = CostedRule(rules.DE_MORGAN, 7, reversible=False)
+_ADDITION = CostedRule(rules.ADDITION)
+_EXCLUSIVE_ADDITION = CostedRule(rules.EXCLUSIVE_ADDITION)
+_DIFFERENCE = CostedRule(rules.DIFFERENCE, reversible=False)
+_CONDITIONAL = CostedRule(rules.CONDITIONAL)
+_PRODUCT = CostedRule(rules.MULTIPLICATION, 9, reversible=False)
+_TOTAL = CostedRule(rules.TOTAL_PROBABILITY)
+_BAYES = CostedRule(rules.BAYES)
+_BINOMIAL = CostedRule(rules.BINOMIAL, 20, reversible=False)
+_FAVOURABLE = CostedRule(rules.FAVOURABLE_OVER_TOTAL, 8)
+_ODDS = CostedRule(rules.ODDS, reversible=False)
+_FROM_ODDS = CostedRule(rules.FROM_ODDS, reversible=False)
 
 
 def same_event(stated: Stated, typed: Quantity) -> Iterator[Relation]:
@@ -100,7 +101,7 @@ def _complement(stated: Stated, quantity: Quantity) -> Relation:
     # A book turns each stated likelihood round first, sooner than the total that they lead to.
     if given != ALWAYS and other in stated.leads.values and event not in stated.leads.cases:
         rule = rule._replace(cost=1)
-    return Relation(rule, quantity, (other,), partial(maths.minus, 1))
+    return Relation(rule, quantity, (other,), rules.COMPLEMENT.formula)
 
 
 def _is_typed_as_negation(stated: Stated, event: Event) -> bool:
@@ -151,7 +152,7 @@ def _inclusion_exclusion(quantity: Quantity, cases: Sequence[Event]) -> Relation
 
 
 def combination(
-    rule: Rule, quantity: Quantity, terms: Sequence[tuple[Number, Quantity]], constant: Number = 0
+    rule: CostedRule, quantity: Quantity, terms: Sequence[tuple[Number, Quantity]], constant: Number = 0
 ) -> Relation:
     """A quantity as a sum of multiples of others."""
 
@@ -233,7 +234,11 @@ def weighted_sum(*shown: Math) -> Math:
 
 
 def by_cases(
-    stated: Stated, rule: Rule, quantity: Quantity, cases: list[Event], within: Callable[[Event], Quantity]
+    stated: Stated,
+    rule: CostedRule,
+    quantity: Quantity,
+    cases: list[Event],
+    within: Callable[[Event], Quantity],
 ) -> Relation:
     """A probability or a mean as the average of those `within` each case."""
     given = quantity.given
@@ -302,5 +307,5 @@ def _zero(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
 
 def _odds(quantity: Quantity) -> Iterator[Relation]:
     probability = quantity._replace(name="P")
-    yield Relation(_ODDS, quantity, (probability,), lambda p: maths.over(p, maths.minus(1, p)))
-    yield Relation(_FROM_ODDS, probability, (quantity,), lambda odds: maths.over(odds, maths.plus(1, odds)))
+    yield Relation(_ODDS, quantity, (probability,), rules.ODDS.formula)
+    yield Relation(_FROM_ODDS, probability, (quantity,), rules.FROM_ODDS.formula)

@@ -17,23 +17,22 @@ from probwork.facts.derivation.algebra import Solution, value_at
 from probwork.facts.derivation.events import opposite
 from probwork.facts.derivation.independence import outcomes_of, strata_of
 from probwork.facts.derivation.naming import filled
-from probwork.facts.derivation.relations import GIVEN, Quantity, Rule
+from probwork.facts.derivation.relations import Quantity
 from probwork.facts.derivation.sheet import Sheet, putting_in
 from probwork.facts.derivation.stated import Stated, items_of
 from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.terms import Apply, Measure, Term, both, conjuncts, const, equals, probability
 from probwork.model.values import Value
+from probwork.steps import rules
+from probwork.steps.rules import Rule
 from probwork.steps.terms import name_of
 
-ARITHMETIC = Rule("arithmetic", "Put in the numbers")
-_COMPARISON = Rule("comparison", "Compare the two sides")
-_EACH_ROOT = Rule("substitute", "Put in each root")
 _SIGNS = {"=": (0,), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 _TESTS = {
-    "independent": Rule("independence_test", "Test for independence: the product rule must hold"),
-    "exclusive": Rule("exclusion_test", "Test for exclusive events: no two can happen together"),
-    "partition": Rule("partition_test", "Test for a partition: no overlap, and a total of 1"),
+    "independent": rules.INDEPENDENCE_TEST,
+    "exclusive": rules.EXCLUSION_TEST,
+    "partition": rules.PARTITION_TEST,
 }
 _TESTS["pairwise_independent"] = _TESTS["independent"]
 
@@ -74,7 +73,7 @@ class Goal(ABC):
             if exact.unknowns_in(number) and (not isinstance(formula, Num) or not number.is_Symbol):
                 for each in solutions:
                     line = Chain((formula, Num(number), Num(value_at(number, each))), remark=_case(each))
-                    sheet.write(_EACH_ROOT, [line])
+                    sheet.write(rules.SUBSTITUTE, [line])
 
 
 def _case(solution: Solution) -> str:
@@ -121,7 +120,7 @@ class Values(Goal):
                 continue
             number = exact.simplest(formula.value)
             if term.measures:
-                sheet.write(ARITHMETIC, [sheet.worked(formula, number)])
+                sheet.write(rules.ARITHMETIC, [sheet.worked(formula, number)])
             if (solved := value_at(formula.value, sheet.solution)) != number and not formula.value.is_Symbol:
                 sheet.write(putting_in(sheet.solution, formula.value), [Chain((Num(number), Num(solved)))])
 
@@ -131,7 +130,8 @@ class Values(Goal):
         known, name = sheet.shown(quantity), self.stated.names.name(quantity)
         if not sheet.steps or (name != name_of(measure) and "…" not in self.stated.names.text(quantity)):
             sheet.write(
-                GIVEN, [Equation(name_of(measure), known, spelling=sheet.spelling(known, is_chance=True))]
+                rules.GIVEN,
+                [Equation(name_of(measure), known, spelling=sheet.spelling(known, is_chance=True))],
             )
 
 
@@ -151,7 +151,7 @@ class Comparisons(Goal):
         for pair in zip(sides[::2], sides[1::2], strict=True):
             values = [value_at(side.value, sheet.solution) for side in pair]
             found = _difference(*values)
-            unequal = ("<" if found == -1 else ">") if self.rule is _COMPARISON else "≠"
+            unequal = ("<" if found == -1 else ">") if self.rule is rules.COMPARISON else "≠"
             lines += [
                 sheet.worked(side, value)
                 for side, value in zip(pair, values, strict=True)
@@ -181,7 +181,7 @@ def _verdicts(stated: Stated, claim: Term, holds: bool) -> list[Goal]:
         return _verdicts(stated, claim.operands[0], not holds)
     if isinstance(claim, Apply) and claim.operation == "or" and holds:
         return [goal for operand in claim.operands for goal in _verdicts(stated, operand, holds)]
-    rule = _TESTS.get(claim.name, _COMPARISON) if isinstance(claim, Measure) else _COMPARISON
+    rule = _TESTS.get(claim.name, rules.COMPARISON) if isinstance(claim, Measure) else rules.COMPARISON
     tests = list(islice((test for part in conjuncts(claim) for test in _tests(stated, part)), effort.CASES))
     if not holds:
         return [
@@ -249,5 +249,5 @@ def stated_independence(stated: Stated, claim: Term) -> tuple[Step, ...]:
     for independence in stated.independences:
         if strata and strata <= set(independence.strata) and independence.splits(outcomes):
             reason = Note(f"This follows from the fact `{describe(independence.measure)}`.")
-            return (Step("independence", "Independence", (reason,)),)
+            return (rules.INDEPENDENCE.step(reason),)
     return ()

@@ -7,9 +7,10 @@ from itertools import product
 from probwork.answers import maths
 from probwork.facts.derivation import effort, events
 from probwork.facts.derivation.events import ALWAYS, Event, Form
-from probwork.facts.derivation.relations import INDEPENDENCE, Quantity, Relation, chance, equal
+from probwork.facts.derivation.relations import INDEPENDENCE, CostedRule, Quantity, Relation, chance, equal
 from probwork.facts.derivation.vocabulary import Vocabulary
 from probwork.model.terms import Measure, Term
+from probwork.steps import rules
 
 
 def outcomes_of(vocabulary: Vocabulary, term: Term) -> list[Event]:
@@ -104,7 +105,7 @@ class Independence:
             return
         rule = INDEPENDENCE
         if stratum != ALWAYS:
-            rule = rule._replace(name="conditional_independence", title="Conditional independence")
+            rule = CostedRule(rules.CONDITIONAL_INDEPENDENCE)
         seen = events.without(given, stratum.conjuncts).conjuncts
         groups = self.groups([*event.conjuncts, *seen])
         unrelated = [part for group in groups if set(group).isdisjoint(event.conjuncts) for part in group]

@@ -13,37 +13,46 @@ from probwork.facts.derivation import effort, events, formulas
 from probwork.facts.derivation.chance_rules import by_cases, combination
 from probwork.facts.derivation.events import Event
 from probwork.facts.derivation.naming import moment
-from probwork.facts.derivation.relations import INDEPENDENCE, Quantity, Relation, Rule, chance, equal, fixed
+from probwork.facts.derivation.relations import (
+    INDEPENDENCE,
+    CostedRule,
+    Quantity,
+    Relation,
+    chance,
+    equal,
+    fixed,
+)
 from probwork.facts.derivation.stated import Stated
 from probwork.measures.joint import gathered
 from probwork.model.evaluate import Outcome, bound_value, evaluate
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import Term
+from probwork.steps import rules
 
-_LINEARITY = Rule("linearity", "Linearity of the mean")
-_MEAN = Rule("mean", "Mean: each value times its probability", 12)
-_INDICATOR = Rule("indicator", "An event counts 1 when it happens", 3)
-_TOTAL_MEAN = Rule("total_expectation", "Total expectation")
-_VARIANCE = Rule("variance", "Variance: the mean square less the squared mean", 12)
-_SCALING = Rule("variance_of_multiple", "Variance under a change of scale or origin")
-_SUM = Rule("variance_of_sum", "Variance of a sum")
-_INDEPENDENT_SUM = Rule("variance_of_sum", "Variance of a sum of independent variables")
-_DEVIATION = Rule("standard_deviation", "Standard deviation", 3, reversible=False)
-_FROM_DEVIATION = Rule("standard_deviation", "Variance from the standard deviation", 3, reversible=False)
-_COVARIANCE = Rule("covariance", "Covariance", 12)
-_BILINEARITY = Rule("bilinearity", "Covariance of sums")
-_CORRELATION = Rule("correlation", "Correlation")
+_LINEARITY = CostedRule(rules.LINEARITY)
+_MEAN = CostedRule(rules.MEAN, 12)
+_INDICATOR = CostedRule(rules.INDICATOR, 3)
+_TOTAL_MEAN = CostedRule(rules.TOTAL_EXPECTATION)
+_VARIANCE = CostedRule(rules.VARIANCE, 12)
+_SCALING = CostedRule(rules.VARIANCE_OF_MULTIPLE)
+_SUM = CostedRule(rules.VARIANCE_OF_SUM)
+_INDEPENDENT_SUM = CostedRule(rules.INDEPENDENT_VARIANCES)
+_DEVIATION = CostedRule(rules.STANDARD_DEVIATION, 3, reversible=False)
+_FROM_DEVIATION = CostedRule(rules.FROM_DEVIATION, 3, reversible=False)
+_COVARIANCE = CostedRule(rules.COVARIANCE, 12)
+_BILINEARITY = CostedRule(rules.BILINEARITY)
+_CORRELATION = CostedRule(rules.CORRELATION)
 
 
 def relations(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     name, operands, given = quantity
     if name == "SD":
         variance = moment("Var", *operands, given=given)
-        yield Relation(_DEVIATION, quantity, (variance,), maths.Root)
-        yield Relation(_FROM_DEVIATION, variance, (quantity,), lambda sd: maths.power(sd, 2))
+        yield Relation(_DEVIATION, quantity, (variance,), rules.STANDARD_DEVIATION.formula)
+        yield Relation(_FROM_DEVIATION, variance, (quantity,), rules.FROM_DEVIATION.formula)
     elif name == "Corr":
         parts = moment("Cov", *operands, given=given), *(moment("SD", x, given=given) for x in operands)
-        yield Relation(_CORRELATION, quantity, parts, lambda top, *sds: maths.over(top, maths.times(*sds)))
+        yield Relation(_CORRELATION, quantity, parts, rules.CORRELATION.formula)
     else:
         yield from {"E": _mean, "Var": _variance, "Cov": _covariance}[name](stated, quantity)
 
@@ -148,7 +157,7 @@ def _variance_from_means(quantity: Quantity) -> Relation:
 def _covariance_from_means(quantity: Quantity) -> Relation:
     _, (x, y), given = quantity
     means = [moment("E", operand, given=given) for operand in (sympy.expand(x * y), x, y)]
-    return Relation(_COVARIANCE, quantity, means, lambda both, *each: maths.minus(both, maths.times(*each)))
+    return Relation(_COVARIANCE, quantity, means, rules.COVARIANCE.formula)
 
 
 def _variance(stated: Stated, quantity: Quantity) -> Iterator[Relation]:

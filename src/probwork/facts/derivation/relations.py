@@ -8,6 +8,8 @@ from probwork.answers import maths
 from probwork.answers.maths import Math
 from probwork.facts.derivation import events
 from probwork.facts.derivation.events import ALWAYS, Event
+from probwork.steps import rules
+from probwork.steps.rules import Rule
 
 
 class Quantity(NamedTuple):
@@ -31,19 +33,18 @@ def chance(event: Event, given: Event = ALWAYS) -> Quantity:
     return Quantity("P", event if news == ALWAYS else news, given)
 
 
-class Rule(NamedTuple):
+class CostedRule(NamedTuple):
     """`cost` is how much a reader must take in. A rule that is not `reversible` only gives its subject."""
 
-    name: str
-    title: str
+    textbook: Rule
     cost: int = 10
     reversible: bool = True
 
 
-GIVEN = Rule("given", "Given", 0)
-SOURCE = Rule("source", "From the trials")
-TOTAL_OF_ONE = Rule("partition", "The probabilities add up to 1", 9)
-INDEPENDENCE = Rule("independence", "Independence")
+GIVEN = CostedRule(rules.GIVEN, 0)
+SOURCE = CostedRule(rules.SOURCE)
+TOTAL_OF_ONE = CostedRule(rules.PARTITION, 9)
+INDEPENDENCE = CostedRule(rules.INDEPENDENCE)
 
 
 @dataclass(eq=False, slots=True)
@@ -53,7 +54,7 @@ class Relation:
     `remark` is a template for the words of the events that it is `about`.
     """
 
-    rule: Rule
+    rule: CostedRule
     subject: Quantity | None
     parts: Sequence[Quantity]
     formula: Callable[..., Math]
@@ -70,9 +71,9 @@ class Relation:
         return self.left(*parts) if self.subject is None else shown(self.subject), self.formula(*parts)
 
 
-def fixed(rule: Rule, subject: Quantity, worth: Math, remark: str = "", *about: Event) -> Relation:
+def fixed(rule: CostedRule, subject: Quantity, worth: Math, remark: str = "", *about: Event) -> Relation:
     return Relation(rule, subject, (), lambda: worth, remark, about)
 
 
-def equal(rule: Rule, subject: Quantity, other: Quantity, remark: str = "", *about: Event) -> Relation:
+def equal(rule: CostedRule, subject: Quantity, other: Quantity, remark: str = "", *about: Event) -> Relation:
     return Relation(rule, subject, (other,), maths.plus, remark, about)

@@ -1,7 +1,7 @@
 """The page on which a plan is worked out, line by line."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import sympy
@@ -13,13 +13,13 @@ from probwork.errors import ProbworkError, Undefined, listing
 from probwork.exact import Number
 from probwork.facts.derivation import effort, formulas, numerals
 from probwork.facts.derivation.algebra import Solution, value_at
-from probwork.facts.derivation.relations import GIVEN, OF_EVENTS, SOURCE, Quantity, Relation, Rule
+from probwork.facts.derivation.relations import GIVEN, OF_EVENTS, SOURCE, Quantity, Relation
 from probwork.facts.derivation.search import Plan
 from probwork.facts.derivation.stated import Stated
 from probwork.measures.joint import WIDTH, conditioned
 from probwork.model.terms import TRUE, probability
-
-_DENSITY = Rule("density", "For one exact value, the density stands in for the probability")
+from probwork.steps import rules
+from probwork.steps.rules import Rule
 
 
 class DeadEnd(Exception):
@@ -47,7 +47,7 @@ class Sheet:
         self._entries: list[_Entry] = []
         if letters:
             lines = [Chain((stated.names.name(quantity), Num(x))) for quantity, x in letters.items()]
-            self.write(Rule("unknown", "Name what is not known"), lines)
+            self.write(rules.UNKNOWN, lines)
 
     def shown(self, quantity: Quantity) -> Math:
         """The quantity by name, with its number if it has one."""
@@ -64,8 +64,11 @@ class Sheet:
 
     def write(self, rule: Rule, lines: Iterable[Line]) -> None:
         """Add a step. Uses of one rule in a row share a step."""
-        kept = self.steps.pop().lines if self.steps and self.steps[-1].title == rule.title else ()
-        self.steps.append(Step(rule.name, rule.title, (*kept, *lines)))
+        self._add(rule.step(*lines))
+
+    def _add(self, step: Step) -> None:
+        kept = self.steps.pop().lines if self.steps and self.steps[-1].title == step.title else ()
+        self.steps.append(replace(step, lines=(*kept, *step.lines)))
 
     def follow(self, plan: Plan, goals: Iterable[Quantity]) -> None:
         """Work out the goals, and whatever they rest on that is not on the sheet yet."""
@@ -80,18 +83,18 @@ class Sheet:
         if relation.rule is SOURCE:
             self._fetch(quantity, relation)
             return
-        rule, name = relation.rule, self.stated.names.name(quantity)
+        rule, name = relation.rule.textbook, self.stated.names.name(quantity)
         left, right = relation.sides(self.shown)
         lines: tuple[Line, ...] = ()
         formula = right if quantity == relation.subject else formulas.isolated(name, left, right)
         if formula is None:
             raise DeadEnd(relation, quantity)
-        if rule is GIVEN:
+        if relation.rule is GIVEN:
             self.worths[quantity] = formula
             return
         if quantity != relation.subject and formula is not left:
             lines = (Chain((formulas.abridged(left), formulas.abridged(right))),)
-            rule = rule._replace(title=rule.title + ", rearranged" * (relation.subject is not None))
+            rule = rule if relation.subject is None else rule.titled(f"{rule.title}, rearranged")
         remark = relation.remark.format(*map(self.stated.phrases.words, relation.about))
         try:
             line = self._line(quantity, relation, formula, remark)
@@ -124,10 +127,10 @@ class Sheet:
         # The steps for a switched result would not say which case they are about.
         if density or switched or not worked.steps:
             line = Chain((self.stated.names.name(quantity), self.worths[quantity]))
-            self.write(_DENSITY if density else SOURCE, [line])
+            self.write(rules.DENSITY_AT if density else rules.SOURCE, [line])
             return
         for step in worked.steps:
-            self.write(Rule(step.rule, step.title), step.lines)
+            self._add(step)
 
     def _put_in(self, quantity: Quantity) -> None:
         formula = self.worths[quantity].value
@@ -155,7 +158,7 @@ class Sheet:
 
 def putting_in(solution: Solution, *numbers: Number) -> Rule:
     used = [x for x in solution if any(x in exact.unknowns_in(number) for number in numbers)]
-    return Rule("substitute", f"Put in the value{'s' * (len(used) > 1)} of {listing(map(str, used))}")
+    return rules.SUBSTITUTE.titled(f"Put in the value{'s' * (len(used) > 1)} of {listing(map(str, used))}")
 
 
 def _turn(latest: str, unfinished: set[str], batch: list[_Entry]) -> tuple[bool, ...]:

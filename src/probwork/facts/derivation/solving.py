@@ -19,13 +19,14 @@ from probwork.facts.derivation import algebra, effort
 from probwork.facts.derivation.algebra import Solution, value_at
 from probwork.facts.derivation.events import ALWAYS
 from probwork.facts.derivation.goals import Goal
-from probwork.facts.derivation.relations import GIVEN, TOTAL_OF_ONE, Quantity, Relation, Rule
+from probwork.facts.derivation.relations import GIVEN, TOTAL_OF_ONE, Quantity, Relation
 from probwork.facts.derivation.search import Plan, Search
 from probwork.facts.derivation.sheet import DeadEnd, Sheet, in_numbers
 from probwork.model.describe import describe
 from probwork.model.evaluate import Outcome, bound, bound_value, settled
 from probwork.model.terms import FALSE
 from probwork.model.values import Label
+from probwork.steps import rules
 
 _LETTERS = "xyzuvwabcd"
 _LEAST = {"P": 0, "n": 0, "odds": 0, "Var": 0, "SD": 0, "Corr": -1}
@@ -138,7 +139,7 @@ class _Attempt:
         cases = [[value_at(number, each) for number in numbers] for each in solutions]
         if not cases or not self.goal.is_met(cases):
             return None
-        sheet.write(Rule("solve", f"Solve for {listing(sorted(map(str, solutions[0])))}"), lines)
+        sheet.write(rules.SOLVE.titled(f"Solve for {listing(sorted(map(str, solutions[0])))}"), lines)
         sheet.worths |= {s.fact.quantities[0]: s.fact.formula() for s in used if s.fact.rule is GIVEN}
         sheet.solution = solutions[0] if len(solutions) == 1 else {}
         sheet.follow(self.plan, self.goal.quantities)

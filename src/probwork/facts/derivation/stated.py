@@ -17,8 +17,8 @@ from probwork.facts.derivation.relations import (
     GIVEN,
     INDEPENDENCE,
     TOTAL_OF_ONE,
+    CostedRule,
     Relation,
-    Rule,
     chance,
     equal,
     fixed,
@@ -27,12 +27,13 @@ from probwork.facts.derivation.vocabulary import Vocabulary
 from probwork.measures.joint import Chances
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, conjuncts, const
+from probwork.steps import rules
 from probwork.steps.terms import as_typed
 
-_EQUATION = Rule("stated_equation", "From the facts", 3)
-_EXCLUSIVE = Rule("exclusive", "Exclusive events", 2)
-_INSIDE = Rule("implication", "One event inside another", 2)
-_RATIO = Rule("ratio", "The stated ratio", 3)
+_EQUATION = CostedRule(rules.STATED_EQUATION, 3)
+_EXCLUSIVE = CostedRule(rules.EXCLUSIVE, 2)
+_INSIDE = CostedRule(rules.IMPLICATION, 2)
+_RATIO = CostedRule(rules.RATIO, 3)
 
 
 class Stated:
@@ -51,7 +52,8 @@ class Stated:
         self.has_unknowns = any(fact.term.unknowns for fact in model.facts)
         # Working that must have some fractions in it reads best with nothing else.
         self.has_fractions = any(
-            relation.rule.name in ("ratio", "equally_likely") for relation in self.relations
+            relation.rule.textbook.name in (rules.RATIO.name, rules.EQUALLY_LIKELY.name)
+            for relation in self.relations
         ) or any(_is_fraction(part) for fact in model.facts for part in fact.term.walk())
         for quantity in self.names.typed:
             if quantity.name != AS_TYPED:
@@ -128,11 +130,11 @@ class Stated:
         sizes = [formula_of(share)() for share in shares]
         title = f"Exactly one of {self.vocabulary.phrases.listed(cases)} happens, "
         if len(set(shares)) == 1:
-            rule = Rule("equally_likely", title + "and they are equally likely", 2)
+            rule = CostedRule(rules.EQUALLY_LIKELY.titled(title + "and they are equally likely"), 2)
             sizes, total = [Num(1)] * len(sizes), maths.plus(len(sizes))
         else:
             ratio = " : ".join(effort.abridged([exact.spell(size.value) for size in sizes]))
-            rule = Rule("ratio", f"{title}in the ratio {ratio}", 2)
+            rule = CostedRule(rules.RATIO.titled(f"{title}in the ratio {ratio}"), 2)
             total = formulas.abridged(maths.plus(*sizes))
         for quantity, size in zip(quantities, sizes, strict=True):
             yield fixed(rule, quantity, maths.over(size, total))

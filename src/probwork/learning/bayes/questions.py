@@ -25,6 +25,7 @@ from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluator
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, conjuncts
 from probwork.model.values import Label, Value, in_order
+from probwork.steps import rules
 from probwork.steps.terms import name_of
 
 _MOST_SHOWN = 24
@@ -110,7 +111,7 @@ def _of_curves(working: Working, measure: Measure, name: Label, condition: Term)
     if not working.wants_steps:
         return Worked(equations[-1].formula.value, ())
     lines = tuple(Chain((each.name, each.formula, measured(each.formula.value))) for each in equations)
-    step = Step("expectation", "Weighing each class's curve by its probability", lines)
+    step = rules.TOTAL_EXPECTATION.step(*(lines))
     return Worked(equations[-1].formula.value, (*_tables(working, Variable(name), condition), step))
 
 
@@ -121,7 +122,7 @@ def _summed(working: Working, measure: Measure, condition: Term) -> Worked:
     if not working.wants_steps:
         return Worked(value, ())
     lines = _sums(working, measure, condition) if measure.name == "P" else _listed(working, terms, condition)
-    adding = Step("total_probability", "Adding over the classes", tuple(lines))
+    adding = rules.TOTAL_PROBABILITY.step(*lines)
     return Worked(value, (*_tables(working, *terms, condition), adding))
 
 

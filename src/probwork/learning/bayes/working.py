@@ -13,6 +13,7 @@ from probwork.learning.bayes.scores import Score, highest, share
 from probwork.learning.examples import verdict
 from probwork.learning.wording import cell, cell_text, named, readable, remarks, with_decimal
 from probwork.model.values import Label, Value
+from probwork.steps import rules
 from probwork.steps.bayes import Hypothesis, Posterior
 
 _MOST_EVENTS = 6
@@ -89,8 +90,8 @@ class Working:
     def preamble(self, features: tuple[Label, ...], classes: dict[int, str]) -> tuple[Step, ...]:
         """The conventions, and the priors of these classes if there are any."""
         priors = tuple(Equation(maths.chance_of(name), self.priors[place]) for place, name in classes.items())
-        conventions = remarks("naive_bayes", "Naive Bayes", self.bayes.conventions(features))
-        return (*conventions, Step("prior", "Prior", priors)) if priors else conventions
+        conventions = remarks(rules.NAIVE_BAYES, self.bayes.conventions(features))
+        return (*conventions, rules.PRIOR.step(*(priors))) if priors else conventions
 
     def tables(self, places: Sequence[int] = (), has_prior: bool = True) -> tuple[Step, ...]:
         classes = {place: self.classes[place] for place in places or self.classes}
@@ -99,8 +100,8 @@ class Working:
 
     def table(self, name: Label, classes: dict[int, str], value: Value | None = None) -> Step:
         kind = "Normal curves" if name in self.bayes.options.gaussian else "Frequencies and likelihoods"
-        return Step(
-            "likelihood", f"{kind} of {name}", tuple(self.bayes.likelihood(name).working(classes, value))
+        return rules.LIKELIHOOD.step(
+            *self.bayes.likelihood(name).working(classes, value), title=f"{kind} of {name}"
         )
 
     def _zeros(self, places: Sequence[int]) -> Iterator[str]:
@@ -123,8 +124,8 @@ class Working:
         lines = tuple(with_decimal(equations[place]) for place in places)
         return (
             *self.tables(places),
-            Step("score", "Prior × likelihoods", lines),
-            *remarks("zero_likelihood", "A zero likelihood", self._zeros(places)),
+            rules.SCORE.step(*(lines)),
+            *remarks(rules.ZERO_LIKELIHOOD, self._zeros(places)),
         )
 
     def _normalising(self, places: Sequence[int]) -> tuple[Step, ...]:
@@ -133,8 +134,8 @@ class Working:
         total = posterior.total_probability
         lines = [with_decimal(posterior.bayes(hypotheses[place])) for place in places]
         return (
-            Step("total_probability", "Total probability", (with_decimal(total),)),
-            Step("bayes", "Bayes' theorem: normalise the scores", tuple(lines)),
+            rules.TOTAL_PROBABILITY.step(with_decimal(total)),
+            rules.BAYES.step(*lines),
         )
 
     def score(self, place: int) -> Worked:
@@ -152,8 +153,8 @@ class Working:
         line = with_decimal(Equation(maths.chance_of(self._posterior.evidence, name), product))
         return (
             *self.tables([place], has_prior=False),
-            Step("independence", "The likelihoods multiply", (line,)),
-            *remarks("zero_likelihood", "A zero likelihood", self._zeros([place])),
+            rules.CONDITIONAL_INDEPENDENCE.step(line),
+            *remarks(rules.ZERO_LIKELIHOOD, self._zeros([place])),
         )
 
     def _densities(self) -> tuple[str, ...]:
@@ -192,7 +193,7 @@ class Working:
             lines.append(Chain(tuple(sides), "=" if winners[1:] else ">"))
         names = listing(self.classes[place] for place in winners)
         outcome = "The highest score is shared by" if winners[1:] else "The highest score wins:"
-        return Step("verdict", "Verdict", (*lines, Note(f"{outcome} {names}.")))
+        return rules.VERDICT.step(*lines, Note(f"{outcome} {names}."))
 
 
 def _known(factor: Factor, class_name: str) -> Math:

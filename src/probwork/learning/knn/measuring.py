@@ -6,7 +6,7 @@ from fractions import Fraction
 import sympy
 
 from probwork import exact
-from probwork.answers import Chain, Step, Worked, maths
+from probwork.answers import Chain, Worked, maths
 from probwork.answers.maths import Call, Math, Num, Text
 from probwork.errors import ProbworkError
 from probwork.learning.knn.distances import Distance, no_direction
@@ -15,6 +15,7 @@ from probwork.model.evaluate import evaluate
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import Measure
 from probwork.model.values import Value, as_list, matches, spell
+from probwork.steps import rules
 
 
 def work(measure: Measure) -> Worked:
@@ -28,7 +29,7 @@ def work(measure: Measure) -> Worked:
     forms = formula(distance, first, second)
     value = exact.simplest(forms[-1].value)
     line = Chain((Text("d"), *forms, Num(value)))
-    return Worked(value, (Step("distance", f"{str(distance).capitalize()} distance", (line,)),))
+    return Worked(value, (rules.DISTANCE.step(line, title=f"{str(distance).capitalize()} distance"),))
 
 
 def formula(distance: Distance, first: Sequence[Value], second: Sequence[Value]) -> list[Math]:

@@ -27,6 +27,7 @@ from probwork.learning.wording import (
 )
 from probwork.model.terms import Measure, both
 from probwork.model.values import Value
+from probwork.steps import rules
 from probwork.steps.terms import name_of
 
 _MOST_ROWS, _MOST_FEATURES, _MOST_TERMS = 20, 6, 12
@@ -45,7 +46,7 @@ def work(knn: Knn, measure: Measure, wants_steps: bool) -> Worked:
     share = Equation(name_of(measure), maths.over(readable(votes), readable(exact.total(poll.tallies))))
     if not wants_steps:
         return Worked(share.formula.value, ())
-    vote = Step("vote", "The vote", (_tallies(poll), with_decimal(share)))
+    vote = rules.VOTE.step(_tallies(poll), with_decimal(share))
     return Worked(share.formula.value, (*_ranking(poll), vote, *warnings.about_poll(poll)))
 
 
@@ -57,15 +58,15 @@ def prediction(poll: Poll) -> Worked:
 def _vote(poll: Poll) -> Step:
     names = listing(cell_text(poll.knn.examples.classes[place]) for place in poll.winners)
     outcome = f"The vote is tied between {names}." if poll.winners[1:] else f"The most votes win: {names}."
-    return Step("vote", "The vote", (_tallies(poll), Note(outcome)))
+    return rules.VOTE.step(_tallies(poll), Note(outcome))
 
 
 def _ranking(poll: Poll) -> tuple[Step, ...]:
     return (
-        *remarks("knn", "Nearest neighbours", poll.knn.conventions(tuple(poll.cells))),
+        *remarks(rules.KNN, poll.knn.conventions(tuple(poll.cells))),
         *_scaling(poll),
-        Step("distances", "Distances, nearest first", tuple(_distances(poll))),
-        *remarks("tie", "A tie", _tie(poll)),
+        rules.DISTANCES.step(*_distances(poll)),
+        *remarks(rules.TIE, _tie(poll)),
     )
 
 
@@ -86,7 +87,7 @@ def _scaling(poll: Poll) -> tuple[Step, ...]:
         for name, c, s, x, z in parts
     )
     table = Grid(("feature", centre, spread, "query", "scaled"), rows)
-    return (Step("scaling", f"Scaling: x becomes (x − {centre}) / {spread}", (table,)),)
+    return (rules.SCALING.step(table, title=f"Scaling: x becomes (x − {centre}) / {spread}"),)
 
 
 def _distances(poll: Poll) -> Iterator[Line]:
@@ -179,4 +180,4 @@ def _mean(poll: Poll) -> Step:
     added = maths.plus(*terms)
     top = added if len(terms) <= _MOST_TERMS else maths.known("Σ weight × value", measured(added.value))
     mean = maths.over(top, readable(exact.total(voter.vote for voter in voters)))
-    return Step("mean", "The mean", (with_decimal(Equation(Text(str(target.name)), mean)),))
+    return rules.MEAN_OF_NEIGHBOURS.step(with_decimal(Equation(Text(str(target.name)), mean)))

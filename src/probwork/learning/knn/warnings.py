@@ -11,6 +11,7 @@ from probwork.learning.knn.poll import Poll
 from probwork.learning.knn.voting import Knn
 from probwork.learning.tables.arrays import ratio
 from probwork.learning.wording import cell_text, counted, named, remarks
+from probwork.steps import rules
 
 _PEERS = 4
 _MOST_EXAMINED = 30
@@ -25,15 +26,15 @@ _WILD = 3
 
 def about_model(knn: Knn) -> tuple[Step, ...]:
     return (
-        *remarks("imbalance", "Warning: k is too large for a small class", _hopeless_classes(knn)),
-        *remarks("unscaled", "Warning: the features are on different scales", _drowning(knn)),
+        *remarks(rules.SMALL_CLASS, _hopeless_classes(knn)),
+        *remarks(rules.UNSCALED, _drowning(knn)),
     )
 
 
 def about_poll(poll: Poll) -> tuple[Step, ...]:
     return (
-        *remarks("outlier", "Warning: an outlier decides this", _outliers(poll)),
-        *remarks("imbalance", "Warning: the classes are unbalanced", _outnumbered(poll)),
+        *remarks(rules.OUTLIER, _outliers(poll)),
+        *remarks(rules.IMBALANCE, _outnumbered(poll)),
         *about_model(poll.knn),
     )
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from probwork import exact
-from probwork.answers import Chain, Equation, Line, Note, Step, Worked, maths
+from probwork.answers import Chain, Equation, Line, Note, Worked, maths
 from probwork.errors import ProbworkError, Undefined
 from probwork.exact import Number
 from probwork.learning.tables.arrays import as_float, distinct_rows, tally
@@ -19,6 +19,7 @@ from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate, evaluator
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, negation, separate
 from probwork.model.values import Label, in_order
+from probwork.steps import rules
 from probwork.steps.terms import name_of
 
 _ORDERS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
@@ -122,12 +123,12 @@ def work(dataset: Dataset, measure: Measure, wants_steps: bool) -> Worked:
     if measure.name == "n":
         count = table.get((True,), 0)
         line = Chain((name_of(measure), cell(count)), remark=f"of {counted(_size(rows), 'row')}")
-        return Worked(count, (Step("count", "Counting rows", (line,)),), notes)
+        return Worked(count, (rules.COUNT.step(line),), notes)
     if not table:
         raise impossible(measure.given)
     shares = {(*row, True): share for row, share in _shares(table).items()}
     value = summarise(replace(measure, given=TRUE), lambda _: shares)
-    steps = (Step("count", "Counting rows", tuple(_lines(measure, terms, table))),) if wants_steps else ()
+    steps = (rules.COUNT.step(*_lines(measure, terms, table)),) if wants_steps else ()
     return Worked(value, steps, notes)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import combinations, groupby
 
-from probwork.answers import Note, Step, maths
+from probwork.answers import Note, maths
 from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.experiments.shapes import operands_of
@@ -13,9 +13,8 @@ from probwork.experiments.steps.samples import favourable_items, picked_from, re
 from probwork.experiments.steps.words import opposite, words_for
 from probwork.model.terms import TRUE, Term, Trial, Variable, both, conjuncts, const, either
 from probwork.model.values import Bag
+from probwork.steps import rules
 from probwork.steps.working import (
-    INCLUSION_EXCLUSION,
-    PRODUCT_RULE,
     Working,
     combined,
     complement,
@@ -39,7 +38,7 @@ def by_product(question: Question) -> Working | None:
     if len(groups) < 2 or not (parts := question.each_worked([both(*group) for group in groups])):
         return None
     parts = [replace(part, is_plain=True) if _is_simple(part) else part for part in parts]
-    working = combined(*PRODUCT_RULE, question.name, maths.times, parts)
+    working = combined(rules.PRODUCT, question.name, maths.times, parts)
     if len(parts) <= _MOST_NAMED or not all(part.is_plain for part in parts):
         return working
     runs = groupby(part.written_out for part in parts)
@@ -49,7 +48,7 @@ def by_product(question: Question) -> Working | None:
 
 
 def _is_simple(part: Working) -> bool:
-    return part.rule in ("product", "complement") and is_short(part.written_out, 5)
+    return part.rule in (rules.PRODUCT, rules.COMPLEMENT) and is_short(part.written_out, 5)
 
 
 def disjuncts(event: Term) -> tuple[Term, ...]:
@@ -89,10 +88,10 @@ def by_addition(question: Question) -> Working | None:
         )
 
     if len(kept) == len(events):
-        rule = ("addition", "Addition rule for events that exclude each other")
+        rule = rules.EXCLUSIVE_ADDITION
     else:
-        rule = ("addition", "Addition rule") if len(events) == 2 else INCLUSION_EXCLUSION
-    return combined(*rule, question.name, signed, [part for _, part in kept])
+        rule = rules.ADDITION if len(events) == 2 else rules.INCLUSION_EXCLUSION
+    return combined(rule, question.name, signed, [part for _, part in kept])
 
 
 def by_addition_for_one_card(question: Question) -> Working | None:
@@ -108,7 +107,7 @@ def by_ignoring_condition(question: Question) -> Working | None:
     if not (plain := question.unconditional.worked()):
         return None
     note = Note("The condition is about other trials, so it changes nothing.")
-    working = combined("independence", "Independence", question.name, lambda chance: chance, [plain], note)
+    working = combined(rules.INDEPENDENCE, question.name, lambda chance: chance, [plain], note)
     return replace(working, before=plain.steps)
 
 
@@ -158,9 +157,9 @@ def by_quotient(question: Question) -> Working | None:
         return None
     parts = [replace(part, is_plain=False) for part in (top, bottom)]
     name = maths.chance_of(event, condition) if is_long else question.name
-    working = combined("conditional", "Conditional probability", name, maths.over, parts)
+    working = combined(rules.CONDITIONAL, name, maths.over, parts)
     notes = tuple(Note(f"{letter}: {text}") for letter, text in zip((event, condition), texts, strict=True))
-    return replace(working, before=(*[Step("events", "Name the events", notes)] * is_long, *working.before))
+    return replace(working, before=(*[rules.EVENTS.step(*(notes))] * is_long, *working.before))
 
 
 def by_multiplying_stages(question: Question) -> Working | None:
@@ -178,9 +177,7 @@ def by_multiplication(question: Question) -> Working | None:
         if then := by_reduced_outcomes(
             replace(question.about(rest), condition=first, condition_words=words_for(first))
         ):
-            return combined(
-                "multiplication", "Multiplication rule", question.name, maths.times, [start, then]
-            )
+            return combined(rules.MULTIPLICATION, question.name, maths.times, [start, then])
     return None
 
 

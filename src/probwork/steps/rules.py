@@ -1,0 +1,198 @@
+"""Every rule that a step can apply. A name has one meaning and one title, whichever solver uses it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from probwork.answers import Line, Step, maths
+from probwork.answers.maths import Math
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`name` is stable, for programs. `title` is what a student reads."""
+
+    name: str
+    title: str
+
+    def step(self, *lines: Line, title: str = "") -> Step:
+        """A step by this rule. Give it a `title` only to bring in the problem's own words."""
+        return Step(self.name, title or self.title, lines)
+
+    def titled(self, title: str) -> "Rule":
+        """The same rule, in the problem's own words."""
+        return replace(self, title=title)
+
+
+@dataclass(frozen=True)
+class FormulaRule(Rule):
+    """A rule that is one formula, such as Var(X) from E(X²) and E(X)."""
+
+    formula: Callable[..., Math]
+
+
+# What the problem says
+GIVEN = Rule("given", "Given")
+STATED = Rule("stated", "Stated")
+FOLLOWS = Rule("follows", "So")
+EVENTS = Rule("events", "Name the events")
+SAME_EVENT = Rule("same_event", "The same event, put more simply")
+SOURCE = Rule("source", "From the trials")
+STATED_EQUATION = Rule("stated_equation", "From the facts")
+EXCLUSIVE = Rule("exclusive", "Exclusive events")
+IMPLICATION = Rule("implication", "One event inside another")
+RATIO = Rule("ratio", "The stated ratio")
+EQUALLY_LIKELY = Rule("equally_likely", "Equally likely cases")
+
+# The laws of probability
+CERTAIN = Rule("certain", "A certain event")
+IMPOSSIBLE = Rule("impossible", "An impossible event")
+INSIDE_IMPOSSIBLE = Rule("inside_impossible", "Part of an event with no chance")
+PARTITION = Rule("partition", "The probabilities add up to 1")
+COMPLEMENT = FormulaRule("complement", "Complement", lambda chance: maths.minus(1, chance))
+DE_MORGAN = Rule("de_morgan", "De Morgan's law and the complement")
+ADDITION = Rule("addition", "Addition rule")
+EXCLUSIVE_ADDITION = Rule("exclusive_addition", "Addition rule for exclusive events")
+INCLUSION_EXCLUSION = Rule("inclusion_exclusion", "Inclusion and exclusion")
+DIFFERENCE = FormulaRule("difference", "Difference rule", maths.minus)
+CONDITIONAL = FormulaRule("conditional", "Conditional probability", maths.over)
+MULTIPLICATION = FormulaRule("multiplication", "Multiplication rule", maths.times)
+INDEPENDENCE = Rule("independence", "Independence")
+CONDITIONAL_INDEPENDENCE = Rule("conditional_independence", "Conditional independence")
+CASES = Rule("cases", "The cases")
+LIKELIHOODS = Rule("likelihoods", "The likelihood in each case")
+TOTAL_PROBABILITY = Rule("total_probability", "Total probability")
+BAYES = Rule("bayes", "Bayes' theorem")
+BAYES_TABLE = Rule("bayes_table", "Bayes' theorem as a table")
+ODDS = FormulaRule("odds", "Odds", lambda chance: maths.over(chance, maths.minus(1, chance)))
+FROM_ODDS = FormulaRule(
+    "from_odds", "From odds to probability", lambda odds: maths.over(odds, maths.plus(1, odds))
+)
+
+# Tests of a claim
+COMPARISON = Rule("comparison", "Compare the two sides")
+INDEPENDENCE_TEST = Rule("independence_test", "Test for independence: the product rule must hold")
+EXCLUSION_TEST = Rule("exclusion_test", "Test for exclusive events: no two can happen together")
+PARTITION_TEST = Rule("partition_test", "Test for a partition: no overlap, and a total of 1")
+CERTAINTY_TEST = Rule("certainty", "Is it certain?")
+SEPARATE_TRIALS = Rule("separate_trials", "They come from separate trials")
+COVARIANCE_TEST = Rule("covariance_test", "Look for a covariance that is not 0")
+JOINTLY_NORMAL = Rule("jointly_normal", "They are jointly normal")
+CHECK = Rule("check", "Each term against the first")
+
+# Counting and trials
+FAVOURABLE_OVER_TOTAL = Rule("favourable_over_total", "Favourable over total")
+REDUCED_OUTCOMES = Rule("reduced_outcomes", "Favourable over total, among the outcomes that are left")
+PRODUCT = Rule("product", "Product rule for independent trials")
+CHAIN = Rule("chain", "Multiplication rule, one draw after another")
+PATHS = Rule("paths", "Multiply along each favourable path, and add")
+BINOMIAL = Rule("binomial", "Binomial formula")
+MULTINOMIAL = Rule("multinomial", "Multinomial formula")
+SYMMETRY = Rule("symmetry", "Symmetry")
+RECURRENCE = Rule("recurrence", "A recurrence")
+TALLY = Rule("tally", "An exact count")
+SIMULATION = Rule("simulation", "Simulation")
+
+# Games and chains
+FIRST_STEP = Rule("first_step", "First-step equations")
+WAITING_TIME = Rule("waiting_time", "Waiting times")
+RUIN = Rule("ruin", "The gambler's ruin solution")
+GEOMETRIC_SERIES = Rule("geometric_series", "A geometric series")
+TRANSITIONS = Rule("transitions", "The chance of each move in one round")
+ROUND_BY_ROUND = Rule("round_by_round", "Round by round")
+CONDITIONED_GAME = Rule("conditioned_game", "The game, given how it ends")
+
+# Means and spreads
+CONSTANT = Rule("constant", "A constant")
+MEAN = Rule("mean", "Mean: each value times its probability")
+EQUALLY_LIKELY_MEAN = Rule("equally_likely_mean", "The mean of equally likely values")
+MEANS = Rule("means", "The mean in each case")
+FAMILY_MOMENT = Rule("family_moment", "The distribution's own formula")
+UNIFORM = Rule("uniform", "Equally likely whole numbers")
+INDICATOR = Rule("indicator", "An event counts 1 if it happens and 0 if not")
+LINEARITY = Rule("linearity", "Linearity of expectation")
+MEAN_OF_PRODUCT = FormulaRule("mean_of_product", "The means of independent factors multiply", maths.times)
+TOTAL_EXPECTATION = Rule("total_expectation", "Total expectation")
+VARIANCE = FormulaRule(
+    "variance",
+    "Variance: the mean square less the squared mean",
+    lambda mean_square, mean: maths.minus(mean_square, maths.power(mean, 2)),
+)
+VARIANCE_OF_MULTIPLE = Rule("variance_of_multiple", "Variance under a change of scale or origin")
+VARIANCE_OF_SUM = Rule("variance_of_sum", "Variance of a sum")
+INDEPENDENT_VARIANCES = Rule("independent_variances", "Variance of a sum of independent variables")
+VARIANCE_OF_SAMPLE = Rule("variance_of_sample", "Variance of a sample without replacement")
+STANDARD_DEVIATION = FormulaRule("standard_deviation", "Standard deviation", maths.Root)
+FROM_DEVIATION = FormulaRule(
+    "from_standard_deviation", "Variance from the standard deviation", lambda sd: maths.power(sd, 2)
+)
+COVARIANCE = FormulaRule(
+    "covariance", "Covariance", lambda of_product, *means: maths.minus(of_product, maths.times(*means))
+)
+BILINEARITY = Rule("bilinearity", "Covariance of sums")
+CORRELATION = FormulaRule(
+    "correlation", "Correlation", lambda covariance, *sds: maths.over(covariance, maths.times(*sds))
+)
+MARKOV = Rule("markov", "Markov's inequality")
+CHEBYSHEV = Rule("chebyshev", "Chebyshev's inequality")
+
+# Distributions
+FAMILY = Rule("family", "The distribution")
+DISTRIBUTION = Rule("distribution", "The probability of each value")
+OTHER_VALUES = Rule("other_values", "The other values are worked in the same way")
+CUMULATIVE = Rule("cumulative", "Add up the probabilities in order")
+QUANTILE = Rule("quantile", "Quantile")
+MODE = Rule("mode", "The likeliest value")
+PEAK = Rule("peak", "The peak of the density")
+PROBABILITY_AT = Rule("probability_at", "Put the numbers in the formula")
+DENSITY_AT = Rule("density_at", "A single value has probability 0, so use the density there")
+DISTRIBUTION_FUNCTION = Rule("distribution_function", "Use the cumulative probability")
+STANDARDISE = Rule("standardise", "Standardise")
+NORMAL_AREAS = Rule("normal_areas", "Areas under the standard normal")
+SUM = Rule("sum", "Sum over the values")
+INTEGRATE = Rule("integrate", "Integrate")
+SUM_OF_INDEPENDENT = Rule("sum_of_independent", "A sum of independent variables")
+CONVOLUTION = Rule("convolution", "The distribution of a sum")
+CHANGE_OF_VARIABLE = Rule("change_of_variable", "Change the variable")
+DENSITY = Rule("density", "The density")
+POSTERIOR = Rule("posterior", "Update by Bayes' theorem")
+TOTAL = Rule("total", "The total")
+
+# Algebra
+ARITHMETIC = Rule("arithmetic", "Put in the numbers")
+UNKNOWN = Rule("unknown", "Name what is not known")
+OUTCOMES = Rule("outcomes", "Name the probability of each outcome")
+EQUATIONS = Rule("equations", "What the facts say")
+SOLVE = Rule("solve", "Solve the equations")
+SUBSTITUTE = Rule("substitute", "Put the values in")
+LEAST = Rule("least", "Try each number in turn")
+
+# Networks
+FACTORISATION = Rule("factorisation", "Each variable depends only on its parents")
+PRUNING = Rule("pruning", "Keep what bears on the question")
+ELIMINATION = Rule("elimination", "Variable elimination")
+SUM_OUT = Rule("sum_out", "Sum out a variable")
+REMAINING_FACTORS = Rule("remaining_factors", "What is left")
+
+# Learning from rows
+COUNT = Rule("count", "Counting rows")
+NAIVE_BAYES = Rule("naive_bayes", "Naive Bayes")
+PRIOR = Rule("prior", "Prior")
+LIKELIHOOD = Rule("likelihood", "Likelihood")
+SCORE = Rule("score", "Prior × likelihoods")
+ZERO_LIKELIHOOD = Rule("zero_likelihood", "A zero likelihood")
+VERDICT = Rule("verdict", "Verdict")
+KNN = Rule("knn", "Nearest neighbours")
+SCALING = Rule("scaling", "Scaling")
+DISTANCE = Rule("distance", "Distance")
+DISTANCES = Rule("distances", "Distances, nearest first")
+TIE = Rule("tie", "A tie")
+VOTE = Rule("vote", "The vote")
+MEAN_OF_NEIGHBOURS = Rule("mean_of_neighbours", "The mean")
+SMALL_CLASS = Rule("small_class", "Warning: k is too large for a small class")
+IMBALANCE = Rule("imbalance", "Warning: the classes are unbalanced")
+UNSCALED = Rule("unscaled", "Warning: the features are on different scales")
+OUTLIER = Rule("outlier", "Warning: an outlier decides this")
+TESTING = Rule("testing", "Testing")
+ACCURACY = Rule("accuracy", "Predictions against the truth")
+MSE = Rule("mse", "Mean squared error")
+BEST_K = Rule("best_k", "The score at each k")
