@@ -1,0 +1,206 @@
+"""What is wrong with the steps of a program's answers."""
+
+import operator
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations, pairwise, product
+
+import mpmath
+from sympy import Rational
+
+import probwork
+from probwork import exact
+from probwork.answers import Answer, Chain, Equation, Grid, maths
+from probwork.render.notation import is_rounded, written
+from probwork.render.phrases import cell_text
+from probwork.script import read_script
+from tests.truth.asking import VARIANTS, World
+from tests.truth.evaluating import NoValue, Reading, is_measure, letters_in
+
+_INTERNAL = re.compile(
+    r"\b(Eq|Ne|And|Or|Not|ITE|Piecewise|Abs|Max|Min|Mod|Sum|Integral|Open\w+|Rational|Fraction|Lambda|Interval"
+    r"|(upper|lower)gamma|betainc\w*|erfc?(inv)?|binomial|ceiling|FractionalPart"
+    r"|index|list|joined|negative|number|respelt|take out|put in|even|odd)\("
+    r"|, true\)|\*\*|\b(oo|zoo|nan|None|Dummy\w*|x\d+)\b|(?<![\w)\]])_\w+| [&~] \(|<\w+ "
+)
+_SIGNS = {"<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge, "≠": operator.ne}
+_SAME, _ROUNDING = 1e-8, 0.02
+_REALS = (Rational(3, 11), Rational(17, 13), Rational(6, 7), Rational(-3, 7), Rational(19, 7))
+_WHOLES = tuple(map(Rational, (2, 3, 1, 0, 5, -1)))
+_MOST_POINTS = 30
+
+
+@dataclass
+class Report:
+    """The false lines, each with why, and the labels that the solver was and was not able to give."""
+
+    false: list = field(default_factory=list)
+    asked: int = 0
+    unasked: list = field(default_factory=list)
+
+
+def checked(text, folder="."):
+    """Each answer of a program, with the report on its steps."""
+    session = probwork.Session(folder)
+    for entry in read_script(text):
+        if isinstance(answer := session.execute(entry), Answer):
+            yield answer, report_on(answer, session, text)
+
+
+def report_on(answer, session, text):
+    internal = (found[0] for found in _INTERNAL.finditer(str(answer.steps)))
+    report = Report([f"internal text: {words}" for words in dict.fromkeys(internal) if words not in text])
+    # The steps of a clash or of a student's working show equations in order to refute them.
+    if answer.status in ("contradiction", "checked", "error", "estimate"):
+        return report
+    model, chains = _model(session, answer), list(dict.fromkeys(_chains(answer)))
+    # A formula may hold for some values of the unknowns only, so a line that fails is tried at others.
+    checkers = [_Checker(World(model, variant), answer, chains) for variant in VARIANTS]
+    for chain in chains:
+        fault, answered = checkers[0].check(chain)
+        if fault and all(other.check(chain)[0] for other in checkers[1:] if other.fixed != checkers[0].fixed):
+            report.false.append(f"{cell_text(chain)}\n    but {fault}")
+        report.asked += len(answered)
+        report.unasked += sorted(_labels(chain).keys() - answered)
+    return report
+
+
+def _model(session, answer):
+    """With what the answer assumes, or the value that a search found."""
+    own = probwork.Session(session.folder)
+    own.state = session.state
+    found = re.match(r"least (\w+) where", answer.question)
+    own.run(f"{found[1]} = {answer.value}" if found else answer.assuming)
+    return own.state.model
+
+
+def _chains(answer):
+    for step in answer.steps:
+        for line in step.lines:
+            cells = [cell for row in line.rows for cell in row] if isinstance(line, Grid) else [line]
+            chains = (cell.chain if isinstance(cell, Equation) else cell for cell in cells)
+            yield from (c for c in chains if isinstance(c, Chain) and not _is_candidate(step, c))
+
+
+def _is_candidate(step, chain):
+    """A root of an equation, such as `m = 0`, claims nothing: the next line may rule it out."""
+    is_root = len(chain.sides) == 2 and written(chain.sides[0]) in letters_in(chain.sides[0])
+    rivals = [line for line in step.lines if isinstance(line, Chain) and line.sides[0] == chain.sides[0]]
+    return is_root and (len(rivals) > 1 or step.rule == "change_of_variable")
+
+
+def _labels(chain):
+    return {written(piece): piece for side in chain.sides for piece in side.walk() if is_measure(piece)}
+
+
+class _Checker:
+    def __init__(self, world, answer, chains):
+        self.world, self.answer, self.chains = world, answer, chains
+
+    @cached_property
+    def fixed(self):
+        """The unknowns' values, and those that a line such as `P(A) = x` gives to a letter of the working."""
+        fixed = {x.name: exact.to_sympy(value) for x, value in self.world.unknowns.items()}
+        for chain in self.chains:
+            for side, other in product(chain.sides, repeat=2):
+                name = written(side)
+                is_new = name in letters_in(side) and name not in fixed and not self.world.has_name(name)
+                if is_new and chain.sign == "=" and not chain.remark.startswith("for "):
+                    with suppress(NoValue):
+                        if (value := Reading(self.world, fixed).formula(other)).is_number:
+                            fixed[name] = value
+        return fixed
+
+    @cached_property
+    def results(self):
+        """The numbers that lines end in. An equation to solve holds only at one of these."""
+        ends = (chain.sides[-1] for chain in reversed(self.chains))
+        numbers = [
+            exact.to_sympy(end.value) for end in ends if isinstance(end, maths.Num | maths.Approximate)
+        ]
+        return [Rational(str(n.evalf(20))) for n in numbers if n.is_number and n.is_finite is not False][:3]
+
+    def _points(self, chain):
+        """Where to try a line. Its remark may limit its letters, so the numbers there suggest more places."""
+        free = {
+            name: x for side in chain.sides for name, x in letters_in(side).items() if name not in self.fixed
+        }
+        if any(name in self.world.model.unknowns for name in free):
+            return []
+        ends = [Rational(end) for end in re.findall(r"-?\d+(?:\.\d+|/\d+)?", chain.remark.replace("−", "-"))]
+        wholes = (*(end + 1 for end in ends[:1]), *_WHOLES, *ends)
+        reals = (
+            *(a + (b - a) * _REALS[0] for a, b in pairwise(ends)),
+            *_REALS,
+            *(end + _REALS[0] for end in ends),
+        )
+        solved = self.results if len(free) == 1 else []
+        choices = [dict.fromkeys((*(wholes if x.is_integer else reals), *solved)) for x in free.values()]
+        points = sorted(product(*map(enumerate, choices)), key=lambda point: sum(rank for rank, _ in point))
+        return [
+            self.fixed | {name: value for name, (_, value) in zip(free, point, strict=True)}
+            for point in points[:_MOST_POINTS]
+        ]
+
+    def check(self, chain):
+        """What is wrong with a line, and which of its labels the solver gave.
+
+        A line with free letters holds on a range only, so it is false if it fails somewhere and holds nowhere.
+        """
+        labels = _labels(chain)
+        fault, answered = "", set()
+        for point in self._points(chain):
+            reading = Reading(self.world, point)
+            given = {name for name, label in labels.items() if _values(reading, [label])}
+            values = _values(reading, chain.sides)
+            if found := self._fault(chain, reading, values):
+                fault = fault or found + "".join(f", {x} = {at}" for x, at in point.items())
+            elif len(values) > 1 and given >= answered and any(value for _, value in values):
+                fault, answered = "", given
+                if len(given) == len(labels):
+                    break
+            answered |= given
+        return fault, answered
+
+    def _fault(self, chain, reading, values):
+        if chain.sign in _SIGNS:
+            wrong = [pair for pair in pairwise(values) if not _is_ordered(chain.sign, *pair)]
+        else:
+            wrong = _unequal(values, _SAME if chain.sign == "=" else _ROUNDING)
+        named = [piece for side in chain.sides for piece in side.walk() if isinstance(piece, maths.Known)]
+        for known in named:
+            wrong += _unequal(_values(reading, [self._meaning(known.name, reading), known.worth]), _SAME)
+        if not wrong and chain.sign == "=" and is_rounded(tuple(side.with_numbers() for side in chain.sides)):
+            printed = _values(Reading(self.world, reading.letters, as_printed=True), chain.sides)
+            wrong = _unequal(printed, _ROUNDING) if all(value for _, value in values) else []
+        return " and ".join(f"{written(m)} is {mpmath.nstr(v, 6)}" for m, v in wrong[0]) if wrong else ""
+
+    def _meaning(self, name, reading):
+        """A formula's letter that is also one of the user's unknowns will be read as theirs."""
+        is_theirs = isinstance(name, maths.Text) and name.text in self.world.model.unknowns
+        return maths.Num(reading.letters[name.text]) if is_theirs and name.text in reading.letters else name
+
+
+def _values(reading, sides):
+    """Each side that has a value, with it."""
+    values = []
+    for side in sides:
+        with suppress(NoValue):
+            values.append((side, reading.number(side)))
+    return values
+
+
+def _are_close(first, second, error):
+    return first == second or abs(first - second) <= error * min(abs(first), abs(second)) + (
+        0 if first and second else 1e-15
+    )
+
+
+def _unequal(values, error):
+    return [(a, b) for a, b in combinations(values, 2) if not _are_close(a[1], b[1], error)]
+
+
+def _is_ordered(sign, left, right):
+    return sign in "≤≥" if _are_close(left[1], right[1], 1e-15) else _SIGNS[sign](left[1], right[1])
