@@ -73,7 +73,7 @@ SEQUENCES = [
     (
         "SD(X) = 3; SD(Y) = 4; independent(X, Y)",
         "SD(X - Y)",
-        "from_standard_deviation variance_of_sum standard_deviation",
+        "from_standard_deviation independent_variances standard_deviation",
     ),
     ("Var(X) = 1; Var(Y) = 4; Cov(X, Y) = 1", "Corr(X, Y)", "standard_deviation correlation"),
     ("Var(X) = 1; Var(Y) = 4", "Cov(X + Y, X - Y)", "bilinearity"),

@@ -28,7 +28,7 @@ straight = (ranks = [1, 10, 11, 12, 13] or (distinct(ranks) = 5 and max(ranks) -
 # The program, the rules that its steps apply in order, and something that they must say.
 FORMS = [
     ("x ~ pick({red: 3, blue: 6}); ask P(x is red)", "favourable_over_total", "= 3/9 = 1/3"),
-    ("x ~ pick({a: 0.2, b: 0.3, c: 0.5}); ask P(x != c)", "addition", "= 0.2 + 0.3"),
+    ("x ~ pick({a: 0.2, b: 0.3, c: 0.5}); ask P(x != c)", "exclusive_addition", "= 0.2 + 0.3"),
     ("c ~ pick(deck); ask P(c is king or c is heart)", "addition", "4/52 + 13/52 − 1/52"),
     (TWO_DICE + "ask P(a + b = 10)", "favourable_over_total", "(4, 6), (5, 5) and (6, 4)"),
     (TWO_DICE + "ask P(a = 6 | a + b >= 11)", "reduced_outcomes", "leaves 3: (5, 6), (6, 5) and (6, 6)"),
@@ -46,7 +46,7 @@ FORMS = [
     (HAND + "ask P(hand[4] is ace)", "favourable_over_total", "By symmetry"),
     (HAND + "ask P(position(hand, ace) = 3)", "chain", "48/52 × 47/51 × 4/50"),
     (HAND + "ask E(count(hand is ace))", "linearity", "5 × 4/52"),
-    (HAND + "ask Var(count(hand is ace))", "variance_of_sum", "(52 − 5) / (52 − 1)"),
+    (HAND + "ask Var(count(hand is ace))", "variance_of_sample", "(52 − 5) / (52 − 1)"),
     (
         "b ~ dice(30, 365); ask P(distinct(b) < 30)",
         "favourable_over_total complement",
@@ -82,19 +82,19 @@ FORMS = [
     ("x ~ dice(n); ask P(any(x = 6))", "product complement", "1 − (5/6)^n"),
     ("k ~ die; x ~ coins(k); ask E(count(x = H))", "cases means total_expectation", "3 × 1/2"),
     ("g ~ pick({-1: 3, 5: 1}); ask E(g)", "mean", "(−1) × 3/4 + 5 × 1/4"),
-    ("x ~ die; ask SD(x)", "mean variance standard_deviation", "91/6 − (7/2)²"),
-    ("x ~ die; ask Var(3x + 1)", "mean variance variance_of_sum", "3² × 35/12"),
-    (TWO_DICE + "ask Cov(a, b)", "mean product covariance", "49/4 − 7/2 × 7/2"),
+    ("x ~ die; ask SD(x)", "equally_likely_mean variance standard_deviation", "91/6 − (7/2)²"),
+    ("x ~ die; ask Var(3x + 1)", "equally_likely_mean variance variance_of_multiple", "3² × 35/12"),
+    (TWO_DICE + "ask Cov(a, b)", "equally_likely_mean mean_of_product covariance", "49/4 − 7/2 × 7/2"),
     (TWO_DICE + "ask median(a + b)", "cumulative", "first reaches 1/2 at 7"),
     (TWO_DICE + "ask mode(a + b)", "mode", "greatest at 7"),
     ("x ~ coins(3); ask dist(count(x = H))", "distribution", "C(3, 1)"),
     (
         TWO_DICE + "ask independent(a + b = 7, a = 3)",
-        "favourable_over_total independence",
+        "favourable_over_total independence_test",
         "1/6 × 1/6 = 1/36",
     ),
-    (TWO_DICE + "ask independent(a, a + b)", "favourable_over_total independence", "not independent"),
-    ("x ~ die; ask exclusive(x < 3, x > 4)", "favourable_over_total exclusive", "No two can happen"),
+    (TWO_DICE + "ask independent(a, a + b)", "favourable_over_total independence_test", "not independent"),
+    ("x ~ die; ask exclusive(x < 3, x > 4)", "favourable_over_total exclusion_test", "No two can happen"),
     ("x ~ die; ask odds(x > 4)", "favourable_over_total odds", "(1/3) / (1 − 1/3)"),
     (
         "w = 1\nrepeat 20\n w = pick({1: w, 2: 1})\nend\nask P(w = 1)",

@@ -302,7 +302,7 @@ def test_without_a_rule_the_steps_show_outcomes_and_equations():
 
 def test_a_verdict_from_inequalities_shows_how_far_apart_the_sides_can_be():
     steps = last("P(A) = 0.3; P(B) = 0.5; ask P(A and B) <= P(A)").steps
-    assert steps[-1].rule == "compare"
+    assert steps[-1].rule == "comparison"
     assert "the left side is at least 0 and at most 3/10" in " ".join(str(steps).split())
 
 

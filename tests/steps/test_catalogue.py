@@ -13,7 +13,9 @@ SOURCES = {path: path.read_text(encoding="utf-8") for path in PATHS}
 
 def test_no_step_or_rule_is_made_elsewhere():
     assert [
-        path for path, source in SOURCES.items() if re.search(r"(?<![\w\\])(Step|Rule|FormulaRule)\(", source)
+        path
+        for path, source in SOURCES.items()
+        if re.search(r"(?<!case )\b(Step|Rule|FormulaRule)\(", source)
     ] == []
 
 
