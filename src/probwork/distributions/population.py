@@ -85,6 +85,8 @@ class Reader:
     provisos: Provisos = field(default_factory=Provisos)
     # What the answer rests on, in order and once each.
     notes: dict[str, None] = field(default_factory=dict)
+    # The working behind each equation that a trial requires of its unknowns.
+    workings: dict[Term, tuple[Step, ...]] = field(default_factory=dict)
 
     def assume(self, condition: Proviso) -> None:
         """Go on as if this holds of the unknowns, since the measure has no finite value where it does not."""

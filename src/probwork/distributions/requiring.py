@@ -11,6 +11,7 @@ import sympy
 from sympy import S
 
 from probwork import exact
+from probwork.answers import Chain, Step, maths
 from probwork.distributions.above_axis import above_axis, not_negative, stated
 from probwork.distributions.calculus.isolating import slices
 from probwork.distributions.calculus.regions import EVERYWHERE, NEGATIVE, Condition, Interval, Region
@@ -27,6 +28,7 @@ from probwork.distributions.population import Reader
 from probwork.distributions.reading.cases import Case
 from probwork.distributions.reading.scripts import Script, is_named
 from probwork.distributions.soundness import check
+from probwork.distributions.steps.lines import integral_of, plain
 from probwork.errors import LimitError, NeedsValue, ProbworkError, located
 from probwork.exact import is_zero
 from probwork.model.evaluate import evaluate, folded
@@ -52,6 +54,7 @@ from probwork.model.terms import (
 )
 from probwork.model.values import as_bag
 from probwork.source import Span
+from probwork.steps import rules
 
 _MOST_STEPS = 100
 
@@ -74,7 +77,8 @@ def required(reader: Reader, added: Program) -> Iterator[Fact]:
             with located(trial.span):
                 for need in _of_trial(reader, trial, closed, reached):
                     if need != TRUE:
-                        yield Fact(need, trial.span or span, is_partial=isinstance(need, _Unstated))
+                        is_partial, steps = isinstance(need, _Unstated), reader.workings.get(need, ())
+                        yield Fact(need, trial.span or span, is_partial=is_partial, steps=steps)
 
 
 def written_in(reader: Reader, terms: tuple[Term, ...]) -> Iterator[Term]:
@@ -212,9 +216,12 @@ def _of_pmf(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
         counts = as_bag(bag.value).counts.values()
         yield from (not_negative(p) for p in counts if exact.unknowns_in(p))
     for total in dict.fromkeys(case.values[0] for case in reader.population(TRUE, (_sized(bag),)).cases):
-        yield from _is_one(
-            exact.to_sympy(total), "The probabilities of a `pmf` must add up to 1, and these add up to"
-        )
+        complaint = "The probabilities of a `pmf` must add up to 1, and these add up to"
+        for need in _is_one(exact.to_sympy(total), complaint):
+            if isinstance(bag, Const):
+                added = maths.plus(*as_bag(bag.value).counts.values())
+                reader.workings[need] = (rules.PARTITION.step(Chain((added, maths.Num(total)))),)
+            yield need
 
 
 def _sized(bag: Term) -> Term:
@@ -242,7 +249,7 @@ def _of_density(reader: Reader, closed: Term, guard: Term) -> list[Term]:
     # The area under r e^(-r x) is finite for one sign of r only, so being a density says which.
     def needs(supposing: Reader) -> list[Term] | None:
         try:
-            return list(_of_area(supposing, closed, guard))
+            return list(_of_area(replace(supposing, workings=reader.workings), closed, guard))
         except _WrongTotal:
             if supposing is reader:
                 raise
@@ -270,10 +277,22 @@ def _of_area(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
         fixed = {form: held.low.value for form, held in others.bounds.items() if held.is_point}
         parts = (part for case in cases for part in _areas(case, known))
         area = neat(piecewise([(part.region, part.weight.xreplace(fixed)) for part in parts], known))
-        yield from _is_one(area, "The area under a density must be 1, and this one is")
+        for need in _is_one(area, "The area under a density must be 1, and this one is"):
+            reader.workings[need] = _area_steps(cases, area)
+            yield need
         for case in cases:
             _check_sign(case, area, closed.span)
             yield from _above_axis(case)
+
+
+def _area_steps(cases: list[Case], area: Expr) -> tuple[Step, ...]:
+    """The integrals that make up the area, where their ends do not depend on anything else."""
+    x, integrals = cases[0].values[0], []
+    for pieces in (_pieces(case, _split(case)[0]) for case in cases):
+        if pieces is None or any(rest.bounds for *_, rest in pieces):
+            return ()
+        integrals += [integral_of(curve, x, low, high) for curve, low, high, _ in pieces if curve != 0]
+    return (rules.UNIT_AREA.step(Chain((maths.plus(*integrals), plain(area)))),)
 
 
 def _own_results(case: Case) -> list[Result]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sympy
 
@@ -16,6 +16,9 @@ from probwork.model.terms import TRUE, Term, Variable
 from probwork.model.values import Label, Value
 from probwork.source import Span
 from probwork.syntax import tree
+
+if TYPE_CHECKING:
+    from probwork.answers import Step
 
 
 class Origin(Enum):
@@ -59,6 +62,8 @@ class Fact:
     is_partial: bool = False
     # Set if it only says that the trials for the cases of some events are independent of which case holds.
     is_by_cases: bool = field(default=False, compare=False)
+    # The working that gave its equation, such as the integral of a density. Show it before the equation is used.
+    steps: tuple["Step", ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, eq=False)

@@ -154,6 +154,7 @@ SUM_OF_INDEPENDENT = Rule("sum_of_independent", "A sum of independent variables"
 CONVOLUTION = Rule("convolution", "The distribution of a sum")
 CHANGE_OF_VARIABLE = Rule("change_of_variable", "Change the variable")
 DENSITY = Rule("density", "The density")
+UNIT_AREA = Rule("unit_area", "The area under a density is 1")
 POSTERIOR = Rule("posterior", "Update by Bayes' theorem")
 TOTAL = Rule("total", "The total")
 

@@ -43,6 +43,11 @@ def series(x: Expr, low: Expr, high: Expr, body: Math, value: Expr) -> Math:
     return maths.Series(sign, x.name.strip(), shown(low), shown(high), body, exact.tidy(value))
 
 
+def integral_of(height: Expr, x: Expr, low: Expr, high: Expr) -> Math:
+    at = letter(x, height, low, high)
+    return maths.Series("∫", at.name, shown(low), shown(high), plain(height.xreplace({x: at})))
+
+
 def letter(x: Expr, *formulas: Expr) -> Expr:
     """The letter for a value of x: its own name, if other results stand beside it."""
     if not _is_compound(x) and any(set(results_in(formula)) - {x} for formula in formulas):
