@@ -95,6 +95,7 @@ SIMULATION = Rule("simulation", "Simulation")
 # Games and chains
 FIRST_STEP = Rule("first_step", "First-step equations")
 WAITING_TIME = Rule("waiting_time", "Waiting times")
+MEMORYLESS = Rule("memoryless", "Lack of memory")
 RUIN = Rule("ruin", "The gambler's ruin solution")
 GEOMETRIC_SERIES = Rule("geometric_series", "A geometric series")
 TRANSITIONS = Rule("transitions", "The chance of each move in one round")

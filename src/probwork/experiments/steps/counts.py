@@ -12,10 +12,10 @@ from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.exact import Number
 from probwork.experiments.steps.question import Question, event_test
-from probwork.experiments.steps.samples import TESTS, Survey, is_counted, share, survey_of
-from probwork.experiments.steps.words import so_many
+from probwork.experiments.steps.samples import TESTS, Sort, Survey, is_counted, share, survey_of
+from probwork.experiments.steps.words import so_many, words_for
 from probwork.model.operations import OPERATIONS
-from probwork.model.terms import Apply, Const, Repeat, Term, const
+from probwork.model.terms import Apply, Const, Repeat, Term, conjuncts, const
 from probwork.model.values import Value, spell
 from probwork.steps import rules
 from probwork.steps.rules import Rule
@@ -31,6 +31,7 @@ from probwork.steps.working import (
 
 # How many items of each sort.
 Split: TypeAlias = tuple[int, ...]
+_MOST_SORTS = 60
 _MOST_SPLITS = 1_500
 _MOST_ROWS = 150
 _MOST_IN_A_LINE = 4
@@ -84,33 +85,62 @@ def by_few_combinations(question: Question) -> Working | None:
 def by_combinations(question: Question, most_rows: int = _MOST_ROWS) -> Working | None:
     """Any other event that ignores order, by the combinations of values that favour it."""
     survey = survey_of(question)
-    if survey and not survey.reads_only(*TESTS, "=") and survey.sample.size <= 20:
-        return _counted(question, survey, most_rows)
-    return None
+    if not survey or survey.reads_only(*TESTS, "="):
+        return None
+    is_binomial = survey.reads_only(*TESTS, "sum") and len(survey.sorts) == 2
+    return _counted(question, survey, most_rows) if is_binomial or survey.sample.size <= 20 else None
 
 
 def _counted(question: Question, survey: Survey, most_rows: int = _MOST_ROWS) -> Working | None:
     size, sorts = survey.sample.size, len(survey.sorts)
+    if sorts > _MOST_SORTS:
+        return None
     is_limited = not survey.sample.is_replaced
     most = [
         min(sort.weight, size) if is_limited and type(sort.weight) is int else size for sort in survey.sorts
     ]
-    how_many = min(math.comb(size + sorts - 1, size), math.prod(n + 1 for n in sorted(most)[:-1]))
-    if sorts > 60 or how_many > (question.search.left // 3 if sorts == 2 else _MOST_SPLITS):
+    # Where there are too many splits to try, those that the event rules out at once are left out.
+    is_pruned = sorts > 2 and _splits_at_most(size, most) > _MOST_SPLITS
+    if is_pruned:
+        most = [
+            min(n, _most_allowed(question.term, survey, sort))
+            for n, sort in zip(most, survey.sorts, strict=True)
+        ]
+    how_many = _splits_at_most(size, most)
+    if how_many > (question.search.left * 2 if sorts == 2 else _MOST_SPLITS):
         return None
-    happens = event_test(question, how_many, (reading.term for reading in survey.readings))
+    cost = how_many // 4 if sorts == 2 else how_many
+    happens = event_test(question, cost, (reading.term for reading in survey.readings))
     sides: dict[bool, list[Split]] = {True: [], False: []}
     for split in _splits(size, most):
         sides[happens(_read(survey, split))].append(split)
-    if 0 < len(sides[False]) < len(sides[True]):
+    # A long sum is no easier to write for being the shorter one, but a much shorter one is quicker to add.
+    is_worth_it = sorts > 2 or len(sides[False]) <= max(MOST_ROWS, len(sides[True]) // 4)
+    if not is_pruned and is_worth_it and 0 < len(sides[False]) < len(sides[True]):
         other = _Sum(survey, sides[False], most_rows).working(question.opposite.name)
         return by_counting_opposite(question.name, other) if other else None
     return _Sum(survey, sides[True], most_rows).working(question.name)
 
 
+def _most_allowed(event: Term, survey: Survey, sort: Sort) -> int:
+    """The most items of a sort that leave room for each part of the event such as `count(x is red) = 2`."""
+    passed = [r.term for r, seen in zip(survey.readings, sort.seen, strict=True) if seen and seen[0] is True]
+    limits = [survey.sample.size]
+    for part in conjuncts(event):
+        match part:
+            case Apply("=" | "<" | "<=", (Apply("count") as count, Const(int(limit)))) if count in passed:
+                limits.append(max(limit, 0))
+    return min(limits)
+
+
+def _splits_at_most(size: int, most: Sequence[int]) -> int:
+    return min(math.comb(size + len(most) - 1, size), math.prod(n + 1 for n in sorted(most)[:-1]))
+
+
 def _splits(size: int, most: Sequence[int]) -> Iterator[Split]:
     if len(most) == 1 or size == 0:
-        yield from [(size,) * len(most)] * (size <= most[0])
+        if size <= most[0]:
+            yield (size,) * len(most)
         return
     for first in range(max(0, size - sum(most[1:])), min(size, most[0]) + 1):
         yield from ((first, *rest) for rest in _splits(size - first, most[1:]))
@@ -122,8 +152,9 @@ def _read(survey: Survey, split: Split) -> dict[Term, Value]:
     present = [(sort, n) for sort, n in zip(survey.sorts, split, strict=True) if n]
     for place, reading in enumerate(survey.readings):
         operation, already = reading.term.operation, survey.seen_already[place]
-        if operation == "count":
-            outcome[reading.term] = sum(already) + sum(n * sum(sort.seen[place]) for sort, n in present)
+        if operation in ("count", "sum"):
+            add = OPERATIONS[operation]
+            outcome[reading.term] = add(already) + sum(n * add(sort.seen[place]) for sort, n in present)
             continue
         # `any` and `all` need only one item of a sort, however large the sample is.
         items = sum((sort.seen[place] * (1 if operation in TESTS else n) for sort, n in present), already)
@@ -145,15 +176,21 @@ class _Sum:
         if not self.splits:
             note = Note(f"{setting} No sample is favourable.")
             return Working(rules.IMPOSSIBLE, name, maths.Num(0), (note,))
-        if len(self.splits) <= (
+        if self._rule() == rules.PRODUCT and self.survey.sample.size > 1:
+            formula, lines = self._term(self.splits[0]), self._all_alike()
+        elif len(self.splits) <= (
             _MOST_IN_A_LINE if self._is_of_tests or not self.survey.sample.is_replaced else 1
         ):
             formula = self._over_all(maths.plus(*map(self._term, self.splits)))
-            lines: tuple[Line, ...] = (Note(setting), Note(f"Favourable: {self._wanted()}."))
+            lines = (Note(setting), Note(f"Favourable: {self._wanted()}."))
         elif self._is_run() and len(self.splits) > _MOST_IN_A_LINE:
             first = f"those that are {self.survey.name_of(self.survey.sorts[0])}"
             first = "the successes" if self._is_binomial else first
-            formula, lines = (self._over_all(self._series()), (Note(f"{setting} Let k count {first}."),))
+            favourable = Note(f"Favourable: k from {self.splits[0][0]} to {self.splits[-1][0]}.")
+            formula, lines = (
+                self._over_all(self._series()),
+                (Note(f"{setting} Let k count {first}."), favourable),
+            )
         elif len(self.splits) <= self.most_rows:
             formula, table = self._tabulated()
             lines = (Note(setting), table)
@@ -165,7 +202,7 @@ class _Sum:
     @property
     def _is_binomial(self) -> bool:
         survey = self.survey
-        return survey.sample.is_replaced and len(survey.sorts) == 2 and survey.reads_only(*TESTS)
+        return survey.sample.is_replaced and len(survey.sorts) == 2 and survey.reads_only(*TESTS, "sum")
 
     @cached_property
     def _is_each_once(self) -> bool:
@@ -173,7 +210,20 @@ class _Sum:
 
     @property
     def _is_of_tests(self) -> bool:
-        return self.survey.reads_only(*TESTS, "=")
+        return self._is_binomial or self.survey.reads_only(*TESTS, "=")
+
+    def _all_alike(self) -> tuple[Line, ...]:
+        survey, size = self.survey, self.survey.sample.size
+        sort = survey.sorts[self.splits[0].index(size)]
+        what = f"give “{survey.name_of(sort)}”"
+        if isinstance(sort.items[0], bool):
+            what = "succeed" if sort.items[0] else "fail"
+        elif self._is_binomial and sort is survey.sorts[1]:
+            what = f"avoid “{survey.name_of(survey.sorts[0])}”"
+        chance = spell(exact.divide(sort.weight, survey.sample.bag.size))
+        return Note(f"There are {size} independent trials."), Note(
+            f"Each must {what}, which has probability {chance}."
+        )
 
     def _wanted(self) -> str:
         if not self._is_binomial:
@@ -207,15 +257,25 @@ class _Sum:
         if self._is_binomial:
             success, chance = survey.sorts[0], spell(exact.divide(survey.sorts[0].weight, sample.bag.size))
             what = (
-                "Each succeeds" if success.items == (True,) else f"A success is “{survey.name_of(success)}”,"
+                "Each succeeds" if success.items[0] is True else f"A success is “{survey.name_of(success)}”,"
             )
-            return f"There are {sample.size} independent trials. {what} with probability {chance}."
+            return f"There are {sample.size} independent trials. {what} with probability {chance}.{self._totals()}"
         chances = (
             f"{survey.name_of(sort)} with probability {spell(exact.divide(sort.weight, sample.bag.size))}"
             for sort in survey.sorts
         )
         trials = "One trial gives" if sample.size == 1 else f"Each of {sample.size} independent trials gives"
         return f"{trials} {listing(chances, 'or')}."
+
+    def _totals(self) -> str:
+        """How the number of successes settles each sum that the event reads."""
+        said = []
+        for place, reading in enumerate(self.survey.readings):
+            if reading.term.operation == "sum" and not self.survey.known:
+                hit, miss = (spell(exact.total(sort.seen[place])) for sort in self.survey.sorts)
+                total = f"{hit} × k + {miss} × ({self.survey.sample.size} − k)".replace("+ -", "− ")
+                said.append(f" With k successes, {words_for(reading.term)} is {total}.")
+        return "".join(said)
 
     def _so_many(self, count: Number, place: int) -> str:
         return so_many(count, self.survey.name_of(self.survey.sorts[place]))

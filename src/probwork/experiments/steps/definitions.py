@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.question import Search, put_in
+from probwork.experiments.steps.words import worded
 from probwork.model.describe import describe
 from probwork.model.evaluate import folded
 from probwork.model.program import Assign, Branch, Loop, Program, flattened, written_by
@@ -24,7 +25,6 @@ from probwork.model.terms import (
     const,
 )
 from probwork.model.values import Bag, as_list
-from probwork.source import Source, Span
 
 Current: TypeAlias = dict[Term, Term]
 _MOST_ROUNDS = 8
@@ -87,7 +87,7 @@ class _Writer:
             choice = If(
                 condition, then.get(variable, FALSE), otherwise.get(variable, FALSE), kind=variable.kind
             )
-            chosen[variable] = self._named(name, folded(_worded(choice, name)))
+            chosen[variable] = self._named(name, folded(worded(choice, name)))
         return {**current, **chosen}
 
     def _loop(self, step: Loop, current: Current, when: str) -> Current:
@@ -102,10 +102,10 @@ class _Writer:
     def _read(self, term: Term, current: Current, when: str) -> Term:
         def dated(part: Term) -> Term:
             if isinstance(part, Variable):
-                return _worded(part, describe(current[part])) if when and part in current else part
+                return worded(part, describe(current[part])) if when and part in current else part
             part = part.with_parts(dated)
             return (
-                _worded(part, f"({part.span.text}){when}") if when and part.span and part.is_random else part
+                worded(part, f"({part.span.text}){when}") if when and part.span and part.is_random else part
             )
 
         return put_in(dated(plainly(self.search, term)), current)
@@ -114,10 +114,6 @@ class _Writer:
         variable = self.search.new_variable(name, term)
         self.found[variable] = term
         return variable
-
-
-def _worded(term: Term, words: str) -> Term:
-    return term.at(Span(Source(words), 0, len(words)))
 
 
 def plainly(search: Search, term: Term) -> Term:

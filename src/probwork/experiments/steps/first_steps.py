@@ -16,6 +16,7 @@ from probwork.experiments.loops.chains import State
 from probwork.experiments.shapes import holds_cards
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.words import words_for
+from probwork.model.program import Assign, flattened
 from probwork.model.terms import Term
 from probwork.model.values import in_order, spell
 from probwork.steps import rules
@@ -63,8 +64,17 @@ class Game:
         values = tuple(maths.Text(spell(state.values[at])) for at in self.varying)
         return maths.Call(self.letter, values) if values else maths.Text(self.letter)
 
+    def _name_at(self, place: int) -> str:
+        """A variable that the planner made has no name, but was typed where the user's variable was set."""
+        variable = self.chain.carried[place]
+        settings = (
+            step for step in flattened(self.question.search.model.program) if isinstance(step, Assign)
+        )
+        named = (step.variable.name for step in settings if step.term.span == variable.span)
+        return variable.name or next(named, words_for(variable))
+
     def words(self, state: State) -> str:
-        said = (f"{words_for(self.chain.carried[at])} = {spell(state.values[at])}" for at in self.varying)
+        said = (f"{self._name_at(at)} = {spell(state.values[at])}" for at in self.varying)
         return ", ".join(said) or "playing"
 
     @property
@@ -80,7 +90,7 @@ class Game:
             return Note(
                 f"Let {self.letter} be {what}. A round that does not end the game leaves it as it began."
             )
-        names = ", ".join(words_for(self.chain.carried[at]) for at in self.varying)
+        names = ", ".join(self._name_at(at) for at in self.varying)
         has_cards = any(holds_cards(self.chain.carried[at].kind) for at in self.varying)
         pooling = " One card may stand for all that the game cannot tell from it." * has_cards
         return Note(f"Let {self.letter}({names}) be {what}, from each state.{pooling} Look one round ahead.")

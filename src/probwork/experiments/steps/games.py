@@ -13,7 +13,13 @@ from probwork.experiments.steps.definitions import definitions
 from probwork.experiments.steps.first_steps import MOST_SOLVED, Game
 from probwork.experiments.steps.question import Question, put_in
 from probwork.experiments.steps.samples import favourable_items, picked_from
-from probwork.experiments.steps.walks import length_of_game, ruin, sum_of_waits
+from probwork.experiments.steps.walks import (
+    by_ways_to_end,
+    length_of_game,
+    ruin,
+    sum_of_waits,
+    without_memory,
+)
 from probwork.model.evaluate import evaluator
 from probwork.model.program import (
     Assign,
@@ -114,7 +120,9 @@ def _played(question: Question, loop: Loop) -> Working | None:
         return None
     if question.condition == TRUE:
         return _worked(_game(question, chain, loop), loop)
-    return None if loop.rounds in question.condition.variables else _given_ending(question, chain, loop)
+    if loop.rounds in question.condition.variables:
+        return without_memory(_game(question, chain, loop), loop.rounds)
+    return _given_ending(question, chain, loop)
 
 
 def _game(question: Question, chain: Chain, loop: Loop) -> Game:
@@ -135,7 +143,7 @@ def _worked(game: Game, loop: Loop) -> Working | None:
         return length_of_game(game, loop.rounds)
     if game.question.measure == "Var":
         return sum_of_waits(game)
-    return sum_of_waits(game) or ruin(game) or game.solved()
+    return sum_of_waits(game) or ruin(game) or by_ways_to_end(game) or game.solved()
 
 
 def _given_ending(question: Question, chain: Chain, loop: Loop) -> Working | None:

@@ -8,6 +8,7 @@ from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.cases import as_seen
+from probwork.experiments.steps.order import by_chain_of_fractions
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import favourable_items, picked_from, results_of, survey_of
 from probwork.experiments.steps.words import opposite, words_for
@@ -21,6 +22,7 @@ from probwork.steps.working import (
     is_short,
     long_product,
     raised,
+    steps_for,
 )
 
 _MOST_NAMED = 3
@@ -57,13 +59,16 @@ def disjuncts(event: Term) -> tuple[Term, ...]:
 
 
 def by_none_happening(question: Question) -> Working | None:
-    """At least one of some independent events happens."""
-    groups = question.unrelated_groups(disjuncts(question.term))
-    if len(groups) < 2:
+    """At least one of some events happens, which are independent or are about draws in turn."""
+    events = disjuncts(question.term)
+    groups = question.unrelated_groups(events)
+    is_independent = len(groups) > 1
+    parts = [either(*group) for group in groups] if is_independent else events
+    if len(parts) < 2:
         return None
-    none = both(*(opposite(either(*group)) for group in groups))
-    words = words_for(none) if len(groups) <= _MOST_NAMED else "none of them"
-    working = question.about(none, words).worked()
+    none = both(*map(opposite, parts))
+    other = question.about(none, words_for(none) if len(parts) <= _MOST_NAMED else "none of them")
+    working = other.worked() if is_independent else by_chain_of_fractions(other)
     return complement(question.name, working) if working else None
 
 
@@ -177,8 +182,17 @@ def by_multiplication(question: Question) -> Working | None:
         if then := by_reduced_outcomes(
             replace(question.about(rest), condition=first, condition_words=words_for(first))
         ):
-            return combined(rules.MULTIPLICATION, question.name, maths.times, [start, then])
+            return _multiplied(question.name, start, then)
     return None
+
+
+def _multiplied(name: Math, start: Working, then: Working) -> Working:
+    """Three or more stages make one long product."""
+    working = combined(rules.MULTIPLICATION, name, maths.times, [start, then])
+    if then.rule != working.rule or then.notes or not isinstance(then.formula, maths.Product):
+        return working
+    formula = maths.times(start.known, *then.formula.factors)
+    return replace(working, formula=formula, before=(*steps_for([start]), *then.before))
 
 
 def by_one_missing(question: Question) -> Working | None:

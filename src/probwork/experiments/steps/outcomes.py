@@ -85,7 +85,9 @@ def _contents(items: Iterable[Value], bag: Bag) -> str:
 
 def very_few_outcomes(question: Question) -> Working | None:
     """So few, as with two dice, that listing them is plainer than any formula."""
-    return few_outcomes(question, 36)
+    samples = [as_sample(question, variable) for variable in question.trials]
+    is_pair = sum(sample.size for sample in samples if sample) == 2
+    return few_outcomes(question, 12 * 12 if is_pair else 36)
 
 
 def few_outcomes(question: Question, most: int = _MOST_OUTCOMES) -> Working | None:

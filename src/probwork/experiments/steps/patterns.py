@@ -1,7 +1,7 @@
 """Events about which items are alike: poker hands by their multiplicities, shared birthdays, full sets."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import TypeAlias
@@ -16,7 +16,8 @@ from probwork.experiments.steps.counts import orders
 from probwork.experiments.steps.question import Question, is_read_through, values_that_favour
 from probwork.experiments.steps.samples import Survey, is_uniform, survey_of
 from probwork.model.evaluate import evaluator
-from probwork.model.terms import Apply, Const, Term
+from probwork.model.terms import Apply, Const, Term, conjuncts
+from probwork.model.values import spell
 from probwork.steps import rules
 from probwork.steps.working import (
     Working,
@@ -33,6 +34,7 @@ Pattern: TypeAlias = tuple[int, ...]
 _LARGEST_SAMPLE = 500
 _LARGEST_LISTED = 16
 _MOST_PATTERNS = 50
+_SIEVE = "Take away and add back, in turn, the samples that miss j of them."
 
 
 @dataclass(frozen=True)
@@ -203,19 +205,50 @@ def by_missing_values(question: Question) -> Working | None:
 
 
 def _exactly(name: Math, alike: Alike, parts: int) -> Working:
-    def term(missed: Math) -> Math:
+    def missing(missed: Math) -> Math:
         left = maths.minus(parts, missed)
-        within = (
-            maths.choose(maths.times(alike.each, left), alike.size)
-            if alike.each
-            else maths.power(left, alike.size)
-        )
-        return maths.times(maths.power(-1, missed), maths.choose(parts, missed), within)
+        if alike.each:
+            return maths.choose(maths.times(alike.each, left), alike.size)
+        return maths.power(left, alike.size)
 
-    total = exact.total(term(maths.Num(missed)).value for missed in range(parts + 1))
-    series = maths.Series("Σ", "j", maths.Num(0), maths.Num(parts), term(maths.Text("j")), total)
-    chosen = [maths.choose(alike.values, parts)] * (parts < alike.values)
-    start = f"Choose the {parts} {alike.noun}s that appear." if chosen else f"Every {alike.noun} must appear."
-    note = Note(f"{alike.setting} {start} Take away and add back, in turn, the samples that miss j of them.")
-    formula = maths.over(maths.times(*chosen, series), alike.all_ways)
-    return Working(rules.INCLUSION_EXCLUSION, name, formula, (note,))
+    ways, start = _none_missing(parts, missing), f"Every {alike.noun} must appear."
+    if parts < alike.values:
+        ways = maths.times(maths.choose(alike.values, parts), ways)
+        start = f"Choose the {parts} {alike.noun}s that appear."
+    note = Note(f"{alike.setting} {start} {_SIEVE}")
+    return Working(rules.INCLUSION_EXCLUSION, name, maths.over(ways, alike.all_ways), (note,))
+
+
+def by_each_appearing(question: Question) -> Working | None:
+    """Each of many sorts appears, where they are equally likely and share no item."""
+    events, survey = conjuncts(question.term), survey_of(question)
+    if not survey or survey.known or not all(operands_of(event, "any") for event in events):
+        return None
+    sample, wanted = survey.sample, [sort for sort in survey.sorts if (True,) in sort.seen]
+    if not 3 < len(events) == len(wanted) < sample.size or not is_uniform(sort.weight for sort in wanted):
+        return None
+    if any(sort.seen.count((True,)) > 1 for sort in wanted):
+        return None
+    each, total = wanted[0].weight, sample.bag.size
+
+    def missing(missed: Math) -> Math:
+        left = maths.minus(total, missed if each == 1 else maths.times(each, missed))
+        return maths.power(left, sample.size) if sample.is_replaced else maths.choose(left, sample.size)
+
+    how = "with" if sample.is_replaced else "without"
+    note = Note(
+        f"Draw {sample.size} {how} replacement. Each of {len(wanted)} sorts must appear, and each makes up "
+        f"{spell(each)} in {spell(total)}. {_SIEVE}"
+    )
+    formula = maths.over(_none_missing(len(wanted), missing), sample.all_ways)
+    return Working(rules.INCLUSION_EXCLUSION, question.name, formula, (note,))
+
+
+def _none_missing(sorts: int, missing: Callable[[Math], Math]) -> Math:
+    """The samples that hold each of the sorts, from those that are `missing` j given ones."""
+
+    def term(missed: Math) -> Math:
+        return maths.times(maths.power(-1, missed), maths.choose(sorts, missed), missing(missed))
+
+    total = exact.total(term(maths.Num(missed)).value for missed in range(sorts + 1))
+    return maths.Series("Σ", "j", maths.Num(0), maths.Num(sorts), term(maths.Text("j")), total)

@@ -95,7 +95,8 @@ class Places:
                 return short_circuited((both if word == "all" else either)(*events))
             case Apply("=", (left, right)) if (lefts := self._few(left)) and (rights := self._few(right)):
                 if len(lefts) == len(rights):
-                    pairs = zip(lefts, rights, strict=True)
+                    sides = zip(lefts, rights, strict=True)
+                    pairs = {frozenset(pair): pair for pair in sides if pair[0] != pair[1]}.values()
                     return short_circuited(both(*(folded(Apply("=", pair)) for pair in pairs)))
             case Apply("count" | "sum" | "product" | "min" | "max", (listed,)) if not readings_of(term):
                 if items_listed := self._few(listed):
@@ -114,6 +115,8 @@ class Places:
             like = replace(variable, kind=variable.kind.item)
             is_named = variable.name in self.question.search.model.names
             name = f"{variable.name}[{place + 1}]" if is_named else f"result {place + 1} of {variable.name}"
+            if names := self.question.search.place_names.get(variable):
+                name = names[place]
             places[place] = self.question.search.new_variable(name, like)
         return places[place]
 

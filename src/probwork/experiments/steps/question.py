@@ -37,6 +37,7 @@ from probwork.model.terms import (
     Variable,
     both,
     either,
+    substitute,
 )
 from probwork.model.values import Label, Value
 from probwork.steps.working import Working
@@ -71,6 +72,8 @@ class Search:
     as_asked: dict[Term, Term] = field(default_factory=dict)
     # What has been found out about a trial, for the many forms and rows that ask again.
     remembered: dict[Hashable, Any] = field(default_factory=dict)
+    # The user's names for the picks that have been gathered into each sample.
+    place_names: dict[Variable, Sequence[str]] = field(default_factory=dict)
 
     def spend(self, work: int) -> None:
         self.left -= work
@@ -113,6 +116,11 @@ class Question:
     def assuming(self, words: str, changes: Trials) -> "Question":
         """The question inside a case, where some trials have new definitions."""
         return replace(self, trials={**self.trials, **changes}, cases=(*self.cases, words))
+
+    def rewritten(self, changes: Mapping[Term, Term], trials: Trials) -> "Question":
+        """The same question in the same words, with some of its parts said by way of new trials."""
+        term, condition = (substitute(term, changes) for term in (self.term, self.condition))
+        return replace(self, trials={**self.trials, **trials}, term=term, condition=condition)
 
     @property
     def opposite(self) -> "Question":

@@ -1,23 +1,41 @@
-"""Events that a book first puts another way: extremes, parity, and where named items land in a shuffle."""
+"""Events that a book first puts another way: by what each item must be, or by symmetry."""
 
 from dataclasses import replace
+
+import sympy
 
 from probwork.answers import Note, maths
 from probwork.errors import listing
 from probwork.experiments.shapes import operands_of
-from probwork.experiments.steps.question import Question
-from probwork.experiments.steps.samples import sample_of, survey_of
-from probwork.experiments.steps.words import words_for
+from probwork.experiments.steps.question import Question, values_that_favour
+from probwork.experiments.steps.samples import is_uniform, sample_of, survey_of
+from probwork.experiments.steps.words import worded, words_for
 from probwork.model.kinds import NUMBER, TRUTH, list_of
-from probwork.model.terms import TRUE, Apply, Const, For, Local, Term, Trial, const, substitute
-from probwork.model.values import Bag
+from probwork.model.terms import (
+    TRUE,
+    Apply,
+    Const,
+    For,
+    Local,
+    Repeat,
+    Term,
+    Trial,
+    Variable,
+    both,
+    const,
+    substitute,
+)
+from probwork.model.values import Bag, Label, spell
 from probwork.steps import rules
 from probwork.steps.working import Working, combined, complement
+
+_BOUNDS = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
+_MATCHING = Label("matching")
 
 
 def _tests(listed: Term, operation: str, *settings: Term) -> Term:
     """The list that says, of each item, whether it passes a test."""
-    item = Local(-1, kind=NUMBER, span=listed.span)
+    item = Local(-1, kind=listed.kind.item, span=listed.span)
     return For(item, listed, Apply(operation, (item, *settings)), TRUE, kind=list_of(TRUTH))
 
 
@@ -37,7 +55,7 @@ def by_bounding_all(question: Question) -> Working | None:
             return None
     if sign in (strict, loose):
         every = Apply("all", (_tests(listed, sign, sides[1]),))
-        return _restated(question, every, f"Every item must be {sign} {words_for(sides[1])}.")
+        return _restated(question, every, f"Every item must be {_BOUNDS[sign]} {words_for(sides[1])}.")
     if sign != "=":
         found = question.opposite.worked()
         return complement(question.name, found) if found else None
@@ -46,23 +64,103 @@ def by_bounding_all(question: Question) -> Working | None:
     return combined(rules.DIFFERENCE, question.name, maths.minus, parts)
 
 
+def _is_of_whole_numbers(question: Question) -> bool:
+    survey = survey_of(question)
+    return bool(
+        survey and not survey.known and all(type(x) is int for sort in survey.sorts for x in sort.seen[0])
+    )
+
+
 def by_parity(question: Question) -> Working | None:
-    """Whether a sum or a product of whole numbers is even depends only on which of them are."""
+    """Whether a sum of whole numbers is even depends only on how many of them are odd."""
     match question.term:
-        case Apply("even" | "odd" as parity, (Apply("sum" | "product" as operation, (listed,)),)):
-            survey = survey_of(question)
+        case Apply("even" | "odd" as parity, (Apply("sum", (listed,)),)) if _is_of_whole_numbers(question):
+            event = Apply(parity, (Apply("count", (_tests(listed, "odd"),), kind=NUMBER),))
+            return _restated(
+                question, event, f"The sum is {parity} when an {parity} number of the items are odd."
+            )
+    return None
+
+
+def by_prime_factor(question: Question) -> Working | None:
+    """A prime divides a product of whole numbers when it divides one of them."""
+    match question.term:
+        case Apply("even" | "odd" as trait, (Apply("product", (listed,)),)):
+            tests = _tests(listed, trait)
+        case Apply("=", (Apply("mod", (Apply("product", (listed,)), Const(int(p)))), Const(0))) if (
+            sympy.isprime(p)
+        ):
+            trait, item = f"a multiple of {p}", Local(-1, kind=NUMBER)
+            test = Apply("=", (Apply("mod", (item, const(p)), kind=NUMBER), const(0)))
+            tests = For(item, listed, worded(test, trait), TRUE, kind=list_of(TRUTH))
         case _:
             return None
-    if not survey or survey.known or any(type(x) is not int for sort in survey.sorts for x in sort.seen[0]):
+    if not _is_of_whole_numbers(question):
         return None
-    if operation == "sum":
-        event = Apply(parity, (Apply("count", (_tests(listed, "odd"),), kind=NUMBER),))
-        return _restated(
-            question, event, f"The sum is {parity} when an {parity} number of the items are odd."
-        )
-    word, how_many = ("any", "at least one") if parity == "even" else ("all", "every")
-    event = Apply(word, (_tests(listed, parity),))
-    return _restated(question, event, f"The product is {parity} when {how_many} item is.")
+    word, how_many = ("all", "every") if trait == "odd" else ("any", "at least one")
+    return _restated(question, Apply(word, (tests,)), f"The product is {trait} when {how_many} item is.")
+
+
+def by_membership(question: Question) -> Working | None:
+    """`3 in x` says that some item of x is 3."""
+    changes: dict[Term, Term] = {}
+    for part in (*question.term.walk(), *question.condition.walk()):
+        match operands_of(part, "in"):
+            case (Const() as item, listed) if (
+                listed.kind.list and listed.variables and not item.kind.is_collection
+            ):
+                changes[part] = Apply("any", (_tests(listed, "=", item),))
+    return question.rewritten(changes, {}).worked() if changes else None
+
+
+def by_every_value(question: Question) -> Working | None:
+    """A sample has as many different values as its bag when each of them appears."""
+    survey = survey_of(question)
+    if not survey or survey.known or not survey.reads_only("distinct") or len(survey.readings) != 1:
+        return None
+    (reading,), values = survey.readings, list(survey.sample.bag.counts)
+    if reading.view != reading.base or not 2 <= len(values) <= 3 or survey.sample.size <= len(values) + 1:
+        return None
+    if values_that_favour(question, reading.term, range(1, len(values) + 1)) != [len(values)]:
+        return None
+    name = words_for(reading.view)
+    appearing = (
+        worded(Apply("any", (_tests(reading.view, "=", const(value)),)), f"any({name} = {spell(value)})")
+        for value in values
+    )
+    return _restated(question, both(*appearing), f"Each of {listing(map(spell, values))} must appear.")
+
+
+def by_fixing_one_set(question: Question) -> Working | None:
+    """Where two independent samples overlap, all that matters of one is how many items it marks."""
+    for part in question.term.walk():
+        match part:
+            case For(item, Variable() as listed, Apply("in", (tested, Variable() as fixed)), condition) if (
+                tested == item and condition == TRUE and listed != fixed
+            ):
+                break
+    else:
+        return None
+    sample, marked = sample_of(question, listed), sample_of(question, fixed)
+    if not sample or not marked or marked.is_replaced or sample.bag != marked.bag:
+        return None
+    bag, trial = sample.bag, question.trials[listed]
+    if bag.size != len(bag.counts) or not is_uniform(bag.counts.values()) or marked.size == bag.size:
+        return None
+    sorts = const(Bag({_MATCHING: marked.size, Label("other"): bag.size - marked.size}))
+    size, kind = const(sample.size), list_of(sorts.kind.item)
+    if isinstance(trial, Repeat):
+        trial = Repeat(size, Trial("pick", (sorts,), kind=kind.item), kind=kind)
+    else:
+        trial = Trial("draw", (size, sorts), kind=kind)
+    relabelled = question.search.new_variable(listed.name, trial)
+    restated = question.rewritten({part: _tests(relabelled, "=", const(_MATCHING))}, {relabelled: trial})
+    if {listed, fixed} & set(restated.behind(restated.term, restated.condition)) or not (
+        working := restated.worked()
+    ):
+        return None
+    why = f"Whatever {fixed.name} is, {marked.size} of the {bag.size} items are in it. Call those matching."
+    return replace(working.opened_by(Note(why)), is_plain=False)
 
 
 def by_places_of_items(question: Question) -> Working | None:

@@ -245,7 +245,8 @@ def _test_words(view: Term) -> str:
         return test.operation
     words = words_for(test)
     subject, _, trait = words.partition(" is " if " is " in words else " = ")
-    return trait if trait and subject.isidentifier() and "=" not in trait and " is " not in trait else words
+    is_of_item = subject.isidentifier() or any(isinstance(side, Local) for side in operands_of(test, "=")[:1])
+    return trait if trait and is_of_item and "=" not in trait and " is " not in trait else words
 
 
 def survey_of(question: Question) -> Survey | None:

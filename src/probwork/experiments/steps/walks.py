@@ -1,19 +1,32 @@
 """Games whose equations have a known solution, and the chance that a game lasts so many rounds."""
 
 import math
+from collections import Counter
 
 from probwork import exact
-from probwork.answers import Note, maths
+from probwork.answers import Grid, Note, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
 from probwork.experiments.loops.chains import State
+from probwork.experiments.shapes import call, linear
 from probwork.experiments.steps.first_steps import MOST_EQUATIONS, Game, sorted_states
 from probwork.experiments.steps.markov import MOST_ROUNDS, MOST_STATES, stepped
 from probwork.model.operations import COMPARISONS
-from probwork.model.terms import Apply, Const, Term
-from probwork.model.values import spell
+from probwork.model.terms import TRUE, Apply, Const, Term, const
+from probwork.model.values import Bag, spell
 from probwork.steps import rules
-from probwork.steps.working import Working, complement, long_sum, raised, shown
+from probwork.steps.working import (
+    Row,
+    Working,
+    combined,
+    complement,
+    long_sum,
+    raised,
+    shown,
+)
+
+_MOST_KINDS = 100
+_MOST_ENDINGS = 8
 
 
 def sum_of_waits(game: Game) -> Working | None:
@@ -79,6 +92,65 @@ def _ruin_formula(game: Game, line: list[State], up: Number, down: Number) -> Wo
         f"It goes up with chance p = {spell(up)} and down with chance q = {spell(down)}. {solution}"
     )
     return Working(rules.RUIN, game.question.name, formula, (note,), (game.equations,))
+
+
+def by_ways_to_end(game: Game) -> Working | None:
+    """A game that never comes back to a state, such as a best of seven, by its paths of each kind."""
+    if game.question.measure != "P" or len(game.states) < 2 or len(game.chain.start) != 1:
+        return None
+    # A kind of path is known by how many of its moves have each chance.
+    playing = Counter({(game.states[0], Bag({})): 1})
+    favourable: Counter[tuple[int, Bag]] = Counter()
+    for played in range(1, min(len(game.states), MOST_ROUNDS) + 1):
+        before, playing = playing, Counter()
+        for (state, moves), paths in before.items():
+            for after, chance in game.chain.moves[state].items():
+                longer = Bag.of([*moves.counts.items(), (chance, 1)])
+                if not after.is_end:
+                    playing[after, longer] += paths
+                elif game.payoff(after):
+                    favourable[played, longer] += paths
+        if not playing or len(playing) > _MOST_KINDS or len(favourable) > _MOST_ENDINGS:
+            break
+    if playing or not 0 < len(favourable) <= _MOST_ENDINGS:
+        return None
+    rows: list[Row] = []
+    chances = []
+    for (played, moves), paths in favourable.items():
+        each = maths.times(*(raised(maths.Num(p), n) for p, n in moves.counts.items()))
+        chances.append(shown(exact.simplest(paths * each.value)))
+        rows.append((maths.Num(played), maths.Num(paths), each, chances[-1]))
+    note = Note(f"Count the sequences of rounds that end with {game.question.words}, by how long they are.")
+    table = Grid(("Rounds", "Sequences", "Chance of each", "Product"), tuple(rows))
+    return Working(rules.PATHS, game.question.name, maths.plus(*chances), (note, table))
+
+
+def without_memory(game: Game, rounds: Term) -> Working | None:
+    """Where every round is like the first, a game that has lasted so many rounds starts afresh."""
+    question = game.question
+    match question.condition:
+        case Apply(">" | ">=" as sign, (left, Const(int(limit)))) if left == rounds and limit > 0:
+            played = limit - (sign == ">=")
+        case _:
+            return None
+    if len(game.states) != 1 or not game.waits:
+        return None
+    match question.term:
+        case Apply(sign, (left, Const(int(limit)))) if (
+            sign in COMPARISONS and left == rounds and limit > played
+        ):
+            term: Term = Apply(sign, (rounds, const(limit - played)))
+        case _ if question.measure == "E" and (multiples := linear(question.term)).keys() <= {rounds, TRUE}:
+            scale = multiples.get(rounds, 0)
+            shift = exact.tidy(multiples.get(TRUE, 0) + scale * played)
+            term = rounds if scale == 1 else call("*", const(scale), rounds)
+            term = call("+", term, const(shift)) if shift else term
+        case _:
+            return None
+    if not (fresh := question.unconditional.about(term, measure=question.measure).worked()):
+        return None
+    note = Note(f"Every round is like the first, so after {played} rounds the game starts afresh.")
+    return combined(rules.MEMORYLESS, question.name, lambda same: same, [fresh], note)
 
 
 def length_of_game(game: Game, rounds: Term) -> Working | None:

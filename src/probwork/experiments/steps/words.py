@@ -11,6 +11,7 @@ from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.terms import Apply, Term, negation
 from probwork.model.values import Value, spell
+from probwork.source import Source, Span
 
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
@@ -21,6 +22,11 @@ def opposite(event: Term) -> Term:
         assert isinstance(event, Apply)
         return Apply(_OPPOSITES[event.operation], sides)
     return negation(event)
+
+
+def worded(term: Term, words: str) -> Term:
+    """The term as if it had been typed in these words."""
+    return term.at(Span(Source(words), 0, len(words)))
 
 
 def words_for(event: Term) -> str:
