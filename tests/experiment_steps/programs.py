@@ -91,6 +91,29 @@ def numbers(rng):
     return f"x ~ {trial}; y ~ {rng.choice(('die(4)', '2d3', 'pick({1: 0.3, 2: 0.7})'))}", about
 
 
+def named_picks(rng):
+    bag = rng.choice(("(1..5)", "(1..7)", "{1: 2, 2: 1, 4: 3}"))
+    taken = rng.choice((("", ""), (" - a", " - a - b")))
+    text = f"a ~ pick({bag}); b ~ pick({bag}{taken[0]}); c ~ pick({bag}{taken[1]}); x = [c, a, b]"
+
+    def about():
+        number = rng.choice(("a + b + c", "max(x) - min(x)", "count(x is even)", "distinct(x)", "min(a, b)"))
+        ordered = f"a {rng.choice(SIGNS)} b {rng.choice(SIGNS)} c"
+        return rng.choice((compared(rng, number, 5), ordered, "2 in x", "a = 1 or b = 1 or c = 1")), number
+
+    return text, about
+
+
+def overlaps(rng):
+    first = rng.choice(("draw(4, 1..6)", "dice(4)"))
+
+    def about():
+        number = rng.choice(("count(x in y)", "count(y in x)", "count(x[1..2] > 2)", "count(x[3..4] is odd)"))
+        return compared(rng, number, 2), number
+
+    return f"x ~ {first}; y ~ draw({rng.randint(1, 3)}, 1..6)", about
+
+
 def stages(rng):
     first, second = urn(rng), urn(rng)
     text = rng.choice(
@@ -149,7 +172,7 @@ def symbols(rng):
     return f"x ~ {trial}", lambda: of_items(rng, "x", 3, COLOURS[:2])
 
 
-KINDS = (balls, hands, numbers, stages, games, rounds, unnamed, symbols)
+KINDS = (named_picks, overlaps, balls, hands, numbers, stages, games, rounds, unnamed, symbols)
 
 
 def program(rng, kind):

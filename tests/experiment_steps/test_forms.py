@@ -5,6 +5,7 @@ import pytest
 from tests.helpers import last, rules
 
 TWO_DICE = "a ~ die; b ~ die; "
+DEALT = "a ~ pick(deck); b ~ pick(deck - a); c ~ pick(deck - a - b); "
 HAND = "hand ~ draw(5, deck); "
 WALK = "s = {start}\nwhile 0 < s < {goal}\n s = s + pick({{1: 2, -1: 1}})\nend\n"
 SIX = "repeat\n roll ~ die\nuntil roll = 6\n"
@@ -27,6 +28,40 @@ straight = (ranks = [1, 10, 11, 12, 13] or (distinct(ranks) = 5 and max(ranks) -
 
 # The program, the rules that its steps apply in order, and something that they must say.
 FORMS = [
+    (
+        DEALT + "ask P(count([a, b, c] is heart) = 2)",
+        "favourable_over_total",
+        "(C(13, 2) × C(39, 1)) / C(52, 3)",
+    ),
+    (DEALT + "ask P(a is ace or b is ace or c is ace)", "chain complement", "48/52 × 47/51 × 46/50"),
+    (TWO_DICE + "c ~ die; ask P(count([a, b, c] = 1) = 2)", "binomial", "A success is “1”"),
+    (TWO_DICE + "c ~ die; ask P(a <= b < c)", "favourable_over_total", "C(7, 3) / 6³"),
+    ("x ~ trials(6000, chance(1/900)); ask P(count(x) > 1)", "binomial complement", "C(6000, 1)"),
+    ("x ~ trials(90, pick({3: 1, -1: 4})); ask P(sum(x) > 0)", "binomial", "k from 23 to 90"),
+    ("x ~ draw(4, 1..30); y ~ draw(7, 1..30); ask P(count(x in y) = 1)", "favourable_over_total", "C(23, 3)"),
+    ("x ~ draw(6, 1..30); ask P(1 in x and 2 in x)", "favourable_over_total", "C(28, 4)"),
+    ("x ~ draw(4, 1..30); ask P(x[1] > x[2] > x[3])", "symmetry", "1 / 3!"),
+    ("x ~ draw(4, 1..30); ask P(x[1] < x[2] and x[2] > x[3] > x[4])", "symmetry", "1 / (4 × 2)"),
+    ("x ~ draw(5, 1..25); ask P(max(x) - min(x) = 8)", "favourable_over_total", "17 × C(7, 3)"),
+    ("x ~ dice(7); ask P(max(x) - min(x) = 3)", "favourable_over_total", "4^7 − 2 × 3^7 + 2^7"),
+    ("x ~ dice(4); ask P(product(x) mod 3 = 0)", "product complement", "(4/6)^4"),
+    (
+        "x ~ dice(20); ask P(any(x = 1) and any(x = 2) and any(x = 3) and any(x = 4))",
+        "inclusion_exclusion",
+        "C(4, j) × (6 − j)^20",
+    ),
+    (
+        "x ~ shuffle({red: 4, blue: 16}); ask P(count(x[1..10] is red) = 2 and count(x[11..15] is red) = 1)",
+        "favourable_over_total multiplication",
+        "(C(2, 1) × C(8, 4)) / C(10, 5)",
+    ),
+    (SIX + "ask P(rounds > 9 | rounds >= 5)", "product memoryless", "(5/6)^5"),
+    (
+        "a = 0; b = 0\nrepeat\n w ~ chance(2/3)\n a = a + w; b = b + 1 - w\nuntil a = 3 or b = 3\nask P(a = 3)",
+        "paths",
+        "(2/3)³ × (1/3)²",
+    ),
+    ("goal ~ die(4)\nrepeat\n r ~ die\nuntil r > goal\nask E(rounds)", "first_step solve", "m(goal)"),
     ("x ~ pick({red: 3, blue: 6}); ask P(x is red)", "favourable_over_total", "= 3/9 = 1/3"),
     ("x ~ pick({a: 0.2, b: 0.3, c: 0.5}); ask P(x != c)", "exclusive_addition", "= 0.2 + 0.3"),
     ("c ~ pick(deck); ask P(c is king or c is heart)", "addition", "4/52 + 13/52 − 1/52"),

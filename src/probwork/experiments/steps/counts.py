@@ -222,7 +222,7 @@ class _Sum:
             what = f"avoid “{survey.name_of(survey.sorts[0])}”"
         chance = spell(exact.divide(sort.weight, survey.sample.bag.size))
         return Note(f"There are {size} independent trials."), Note(
-            f"Each must {what}, which has probability {chance}."
+            f"Each must {what}, and does so with probability {chance}."
         )
 
     def _wanted(self) -> str:

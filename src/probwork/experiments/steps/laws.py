@@ -202,5 +202,7 @@ def by_one_missing(question: Question) -> Working | None:
         return None
     if not all(operands_of(event, "any") for event in events):
         return None
+    if not survey.sample.is_replaced and all(sort.weight == 1 for sort in survey.sorts[: len(events)]):
+        return None  # Named items are simply chosen first.
     missing = by_addition(question.about(either(*map(opposite, events))))
     return complement(question.name, missing) if missing else None
