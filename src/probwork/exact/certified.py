@@ -36,6 +36,8 @@ def proves_zero(number: sympy.Expr) -> bool:
     """True only when algebra proves it. A root that has no closed form knows its own equation."""
     if any(root._makes_zero(number) for root in number.atoms() if hasattr(root, "_makes_zero")):
         return True
+    if len(roots := number.atoms(sympy.CRootOf)) == 1 and _is_multiple(number, *roots):
+        return True
     if over_one_divisor(number) == 0 or sympy.expand(number) == 0:
         return True
     if number.has(sympy.Sum, sympy.Integral):
@@ -44,6 +46,13 @@ def proves_zero(number: sympy.Expr) -> bool:
         x = sympy.Dummy()
         return bool(sympy.minimal_polynomial(number, x) == x)
     return bool(sympy.simplify(number.rewrite(sympy.erf) if number.has(sympy.erfc) else number) == 0)
+
+
+def _is_multiple(number: sympy.Expr, root: sympy.Expr) -> bool:
+    """Whether, as a polynomial in the root, it is a multiple of the root's own. sympy's general test takes minutes."""
+    x = root.poly.gen
+    top = number.xreplace({root: x}).as_numer_denom()[0].as_poly(x)
+    return top is not None and bool(top.rem(sympy.Poly(root.expr, x)).is_zero)
 
 
 def sign(number: Number) -> int:

@@ -52,6 +52,9 @@ def hidden_unknowns(system: System) -> set[sympy.Symbol]:
         inside = [parameters.all[variable] for variable in equation.variables]
         if any(parameter.is_loose for parameter in inside):
             found += [parameter.meaning for parameter in inside]
+        elif len(inside) == 1 and inside[0].role in (Role.SOUGHT, Role.UNKNOWN):
+            own = _own_facts(system.setting, inside[0].meaning).values()
+            found += [inside[0].meaning] if any(map(_is_beyond_algebra, own)) else []
     return {symbol for meaning in found for symbol in exact.unknowns_in(meaning) if not symbol.is_Dummy}
 
 
@@ -120,8 +123,14 @@ def _own_facts(setting: Setting, unknown: sympy.Symbol) -> dict[Term, Proviso]:
 
 
 def _is_beyond_algebra(proviso: Proviso) -> bool:
+    """Whether it holds a function, or is an equation of high degree, whose roots are far quicker to isolate."""
     sides = (each.lhs - each.rhs for each in proviso.atoms(sympy.Rel) if said_to_be_whole(each) is None)
-    return not all(side.is_rational_function() for side in sides if side.free_symbols)
+    if not all(side.is_rational_function() for side in sides if side.free_symbols):
+        return True
+    return isinstance(proviso, sympy.Eq) and any(
+        power.exp.is_Integer and abs(power.exp) > 2 and power.free_symbols
+        for power in proviso.atoms(sympy.Pow)
+    )
 
 
 def stretches_of(setting: Setting, unknown: sympy.Symbol) -> tuple[Stretch, ...] | None:
