@@ -77,8 +77,19 @@ def zeros(formula: Expr, x: Expr, low: Expr, high: Expr) -> list[Expr]:
             return in_order([root for factor in factors for root in zeros(factor, x, low, high)])
         if (polynomial := _numerator(formula, x)) is not None:
             found = [root for factor, _ in polynomial.factor()[1] for root in _of_irreducible(factor, x)]
-            return in_order([root for root in found if order(low, root) < 0 < order(high, root)])
+            inside = in_order([root for root in found if order(low, root) < 0 < order(high, root)])
+            return [_as_given(root, formula, x) for root in inside]
         return _Search(formula, x).zeros(low, high)
+
+
+def _as_given(root: Expr, formula: Expr, x: Expr) -> Expr:
+    """A root of 220p³(1 − p)⁹ − 1/10 is named by that, and not by the thirteen terms that it multiplies out to."""
+    is_same = (
+        isinstance(root, Root)
+        and formula.is_polynomial(x)
+        and sympy.degree(formula, x) == sympy.degree(root.formula)
+    )
+    return Root(formula, x, root.low, root.high) if is_same else root
 
 
 def _factors(formula: Expr, x: Expr) -> list[Expr]:

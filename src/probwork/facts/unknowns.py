@@ -127,10 +127,12 @@ def _is_beyond_algebra(proviso: Proviso) -> bool:
     sides = (each.lhs - each.rhs for each in proviso.atoms(sympy.Rel) if said_to_be_whole(each) is None)
     if not all(side.is_rational_function() for side in sides if side.free_symbols):
         return True
-    return isinstance(proviso, sympy.Eq) and any(
-        power.exp.is_Integer and abs(power.exp) > 2 and power.free_symbols
-        for power in proviso.atoms(sympy.Pow)
+    top = (
+        sympy.numer(sympy.together(proviso.lhs - proviso.rhs))
+        if isinstance(proviso, sympy.Eq)
+        else sympy.S.Zero
     )
+    return bool(top.free_symbols and top.is_polynomial() and sympy.total_degree(top, *top.free_symbols) > 2)
 
 
 def stretches_of(setting: Setting, unknown: sympy.Symbol) -> tuple[Stretch, ...] | None:

@@ -7,7 +7,7 @@ from probwork.errors import ProbworkError, two_readings
 from probwork.model.evaluate import folded
 from probwork.model.kinds import NUMBER, TRUTH, Kind, list_of
 from probwork.model.model import UNDECLARED, Domain, Origin
-from probwork.model.operations import CONSTANTS, MIRRORED, ORDERINGS, may_be_number
+from probwork.model.operations import CONSTANTS, MIRRORED, ORDERINGS, looks_unknown, may_be_number
 from probwork.model.resolving.declarations import reread_as_variable
 from probwork.model.resolving.matching import INFINITIES, is_unsettled, own_negative, test, value_for
 from probwork.model.resolving.names import (
@@ -294,7 +294,17 @@ def _starts_variable(scope: Scope, left: tree.Name, sign: str, right: tree.Node)
     is_free = scope.find(name) is None and name not in scope.model.unknowns and name != "deck"
     is_trial = _is_trial(scope, left, sign, right) or (name == "die" and _is_subject(scope, right))
     is_constant = name in CONSTANTS and name != "e" and sign in ORDERINGS
-    return bool(scope.measuring) and is_free and not (is_trial or is_constant)
+    return (
+        bool(scope.measuring) and is_free and not (is_trial or is_constant or _is_level(scope, name, right))
+    )
+
+
+def _is_level(scope: Scope, name: Label, right: tree.Node) -> bool:
+    """In `t < X^2`, where X is a result, the small letter is an unknown."""
+    named = (scope.find(Label(part.text)) for part in right.walk() if isinstance(part, tree.Name))
+    results = (term for term in named if isinstance(term, Variable) and term.kind == NUMBER)
+    is_beside_result = any(scope.model.origins[term] is Origin.RESULT for term in results)
+    return is_beside_result and looks_unknown(name) and name.islower()
 
 
 def _new_subject(scope: Scope, left: tree.Name, sign: str, right: tree.Node) -> Term:
