@@ -129,8 +129,9 @@ def _as_bound(proviso: Proviso) -> Proviso:
 
 
 def by_cases(model: Model, measure: Measure) -> Worked:
-    """For an experiment with no named distribution in it, whose results are compared with unknowns."""
-    return _work(Reader(model, work), measure)
+    """Where results with few values are compared with unknowns: each value in turn, which holds for any unknown."""
+    reader = Reader(model, work, lists=True)
+    return _work(reader, measure)
 
 
 def _conventions(model: Model, measure: Measure) -> list[Step]:

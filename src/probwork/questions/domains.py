@@ -76,6 +76,8 @@ def everywhere(sources: "Sources", measure: Measure, worked: Worked) -> Worked:
     """A formula for all the values at which the measure has one, which is what solving a fact needs."""
     if not worked.only_for:
         return worked
+    if listed := _value_by_value(sources, measure, worked):
+        return listed
     proviso, *others = worked.only_for
     inside = everywhere(sources, measure, replace(worked, only_for=tuple(others)))
     if (outside := _outside(sources, measure, proviso)) is None or not exact.is_number(inside.value):
@@ -94,6 +96,16 @@ def everywhere(sources: "Sources", measure: Measure, worked: Worked) -> Worked:
     )
     both = sympy.Piecewise((exact.to_sympy(inside.value), proviso), (exact.to_sympy(outside.value), True))
     return replace(inside, value=exact.tidy(both), where=where)
+
+
+def _value_by_value(sources: "Sources", measure: Measure, worked: Worked) -> Worked | None:
+    """A sum up to an unknown cannot be solved for it, but a count with few values can be gone through."""
+    if not (isinstance(worked.value, sympy.Expr) and worked.value.has(sympy.Sum)):
+        return None
+    from probwork import distributions
+
+    listed = tried(lambda: distributions.by_cases(sources.model.without_steps(), measure))
+    return replace(listed, steps=worked.steps) if isinstance(listed, Worked) and not listed.only_for else None
 
 
 def _outside(sources: "Sources", measure: Measure, proviso: Proviso) -> Worked | None:
