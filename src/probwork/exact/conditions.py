@@ -1,6 +1,6 @@
 """Conditions on unknowns, as sympy's relations: where a formula holds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -30,6 +30,19 @@ class Provisos:
     def keep_to(self, *provisos: Proviso) -> None:
         """Elsewhere the measure may have a value, which the formula does not give."""
         self.only_for |= {proviso: None for proviso in provisos if proviso is not sympy.true}
+
+
+def one_by_one(provisos: Iterable[Proviso]) -> list[Proviso]:
+    """The parts that must all hold, in a steady order, with `a ≤ 1` and `a ≠ 1` made into `a < 1`."""
+    parts = dict.fromkeys(
+        part for each in provisos for part in (each.args if each.func is sympy.And else (each,))
+    )
+    unequal = {
+        sign * (part.lhs - part.rhs): part for part in parts if part.func is sympy.Ne for sign in (1, -1)
+    }
+    weak = (part for part in parts if part.func in (sympy.Le, sympy.Ge))
+    strict = {part: unequal[gap] for part in weak if (gap := part.lhs - part.rhs) in unequal}
+    return [part.strict if part in strict else part for part in parts if part not in strict.values()]
 
 
 def being_whole(number: Number) -> Proviso:

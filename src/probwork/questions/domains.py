@@ -9,7 +9,14 @@ import sympy
 from probwork import exact
 from probwork.answers import Status, Worked
 from probwork.errors import NeedsValue, ProbworkError, Undefined, listing
-from probwork.exact.conditions import FractionalPart, Proviso, being_whole, pieces, said_to_be_whole
+from probwork.exact.conditions import (
+    FractionalPart,
+    Proviso,
+    being_whole,
+    one_by_one,
+    pieces,
+    said_to_be_whole,
+)
 from probwork.facts.setting import Setting
 from probwork.facts.solver import decide
 from probwork.model.describe import describe
@@ -43,7 +50,7 @@ def _as_facts(provisos: Iterable[Proviso]) -> list[Fact]:
 
 def within_facts(sources: "Sources", measure: Measure, worked: Worked) -> Worked:
     """The result with only the conditions, and only the pieces, that the facts leave open."""
-    where = list(dict.fromkeys(part for each in worked.where for part in sympy.And.make_args(each)))
+    where = one_by_one(worked.where)
     for proviso in reversed(where[:]):
         verdict = _verdict(sources, proviso, (other for other in where if other != proviso))
         if verdict is False:

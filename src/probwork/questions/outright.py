@@ -7,6 +7,7 @@ import sympy
 from probwork import exact
 from probwork.answers import Answer, Chain, Entries, Equation, Several, Status, Step, Worked, maths
 from probwork.errors import ProbworkError
+from probwork.exact.conditions import one_by_one
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate, settled
 from probwork.model.provisos import in_words
@@ -29,9 +30,7 @@ def single_values(worked: dict[Measure, Worked]) -> dict[Term, Value]:
 
 def provisos_in_words(worked: Iterable[Worked]) -> tuple[str, ...]:
     provisos = (proviso for each in worked for proviso in (*each.only_for, *each.where))
-    return tuple(
-        dict.fromkeys(in_words(part) for proviso in provisos for part in sympy.And.make_args(proviso))
-    )
+    return tuple(map(in_words, one_by_one(provisos)))
 
 
 def answer_outright(sources: Sources, term: Term) -> Answer:
