@@ -3,15 +3,12 @@
 import pytest
 
 from probwork.gallery import examples
-from probwork.model.resolving.calls import BUILT_IN
 from probwork.render.lines import plain
 from probwork.repl.completion import suggestions
 from probwork.repl.desk import Desk
 from probwork.repl.help import TOPICS, help_text
 from probwork.repl.highlighting import highlighted
 from probwork.repl.messages import Command, Contents
-from probwork.repl.vocabulary import USAGES
-from probwork.syntax.words import DIRECTIVES
 
 MODEL = 'P(has flu) = 0.1; P("in debt") = rate; Outlook in {sunny, rainy}; urn = {red: 1, blue: 2}'
 
@@ -95,12 +92,6 @@ def test_highlighting():
         "comment",
     ]
     assert styles["ask"] == ""
-
-
-def test_every_function_has_its_usage():
-    other_spellings = {"p", "Pr", "PR", "pr", "prob", "V", "sd", "negative_binomial"}
-    assert (BUILT_IN.keys() | DIRECTIVES) - other_spellings - USAGES.keys() == set()
-    assert all(help_text(name) for name in USAGES)
 
 
 def test_a_command_may_be_cut_short():

@@ -35,7 +35,7 @@ from probwork.model.evaluate import evaluate, folded
 from probwork.model.kinds import NUMBER
 from probwork.model.model import Fact
 from probwork.model.program import Branch, Program, terms_of
-from probwork.model.resolving.trials import pick
+from probwork.model.resolving.picks import pick
 from probwork.model.terms import (
     FALSE,
     TRUE,

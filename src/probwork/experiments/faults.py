@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from probwork.builtins import Trait, names_with
 from probwork.errors import LimitError, NeedsValue
 from probwork.experiments.budget import Budget
 from probwork.experiments.engine import Engine
@@ -9,18 +10,12 @@ from probwork.experiments.loops.looping import EndlessRounds
 from probwork.experiments.plans.simplifying import Simplifier
 from probwork.experiments.shapes import call, is_item, whole_number
 from probwork.model.kinds import TRUTH
-from probwork.model.operations import COMPARISONS
 from probwork.model.program import Assign, Instruction, Loop, terms_of, written_by
 from probwork.model.terms import TRUE, Apply, Const, Copies, For, Local, Repeat, Term, Trial, Variable
 from probwork.model.values import as_bag
 
 # The steps that a search for faults may take. A larger one is left to the questions that need the result.
 _SEARCH = 150_000
-# The operations that cannot fail on operands of the right kind.
-_SAFE = {"and", "or", "not", "implies", "in", "even", "odd", "prime", *COMPARISONS}
-_SAFE |= {"+", "-", "*", "negative", "abs", "floor", "ceil", "exp", "rank", "suit"}
-_SAFE |= {"list", "joined", "count", "any", "all", "len", "sort", "reverse", "distinct", "pattern"}
-_SAFE |= {"position", "longest_run", "put in", "take out", "named"}
 
 
 def search_for_faults(engine: Engine, instruction: Instruction) -> None:
@@ -84,7 +79,7 @@ def _is_safe(term: Term, simplifier: Simplifier) -> bool:
         case Apply("/" | "mod", (_, divisor)):
             return bool(whole_number(divisor))
         case Apply(operation, _):
-            return operation in _SAFE
+            return operation in names_with(Trait.SAFE)
         case Trial(name, operands):
             bag = operands[-1]
             return name == "pick" and isinstance(bag, Const) and bool(as_bag(bag.value).counts)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from probwork import exact
+from probwork.builtins import Trait, names_with
 from probwork.exact import Number
 from probwork.model.evaluate import folded
 from probwork.model.kinds import NUMBER, TRUTH, Kind, bag_of, list_of
@@ -88,7 +89,7 @@ def indexings(terms: Iterable[Term], source: Variable) -> list[Term]:
 
 def tallies(terms: Iterable[Term], source: Variable) -> list[Term]:
     """The largest `count`, `any` and `all` that mention the list, and the list itself where there are none."""
-    return list(mentions(terms, source, lambda term: is_call(term, "count", "any", "all")))
+    return list(mentions(terms, source, lambda term: is_call(term, *names_with(Trait.TALLY))))
 
 
 def from_count(tally: Term, count: Term, tests: int = 0) -> Term:

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from probwork import exact
+from probwork.builtins import BUILT_INS, Trait, names_with
 from probwork.errors import ProbworkError, did_you_mean, listing
 from probwork.exact import Rational
 from probwork.learning.knn.distances import Distance
@@ -16,13 +17,12 @@ from probwork.learning.tables.dataset import Dataset
 from probwork.learning.wording import cell_text, named
 from probwork.model.values import Bag, Label, spell
 
+# The options that are set to one of a few words. A distance may have a power too, and is read apart.
 CHOICES = {
-    "prior": ("counts", "uniform"),
-    "variance": ("sample", "population"),
-    "words": ("counts", "presence"),
-    "scale": ("none", "minmax", "zscore"),
-    "weights": ("uniform", "distance", "balanced"),
-    "ties": ("share", "first", "all"),
+    option: words
+    for learner in names_with(Trait.LEARNER)
+    for option, words in BUILT_INS[learner].options.items()
+    if words and option != "distance"
 }
 _IDENTIFIER = re.compile(r"(?i:(?:^|[\W_])id$|^id[\W_]|^(?:index|no\.?|#|row|unnamed: \d+)$)|[a-z](?:Id|ID)$")
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from probwork.builtins import BUILT_INS
 from probwork.errors import ProbworkError, located
 from probwork.learning.knn.distances import Distance
 from probwork.learning.options import bayes_options, chosen, knn_options
@@ -17,7 +18,7 @@ from probwork.model.kinds import NUMBER, Kind, kind_of_any
 from probwork.model.model import Domain, Model, Origin
 from probwork.model.program import terms_of
 from probwork.model.resolving import Scope, Want
-from probwork.model.resolving.arguments import arguments
+from probwork.model.resolving.arguments import arguments, arguments_of
 from probwork.model.resolving.learners import metric
 from probwork.model.resolving.names import number
 from probwork.model.terms import Term, Variable
@@ -25,9 +26,6 @@ from probwork.model.values import Label, Value, as_bag
 from probwork.syntax import tree
 
 _TABLE = ("weight", "keep_case", "decimal")
-_DATA = ("columns", "sheet", "range", *_TABLE)
-_BAYES = ("smoothing", "prior", "categorical", "gaussian", "variance", "variance_floor", "text", "words")
-_KNN = ("k", "distance", "scale", "weights", "ties")
 # A bare number such as the 1 of `P(1)` looks for its column among those with no more values than this.
 _MOST_LISTED = 200
 
@@ -105,10 +103,10 @@ def _typed(scope: Scope, table: tree.TypedTable) -> Dataset:
 
 
 def _read(scope: Scope, call: tree.Call, folder: Path) -> Dataset:
-    found = arguments(call, 'data("golf.csv")', 1, named=_DATA)
+    found = arguments_of(call, BUILT_INS["data"])
     (name,), settings = found.positional, _settings(scope, found.named)
     if not isinstance(name, tree.Name) or not name.quoted:
-        raise ProbworkError("A file's name goes in quotes.", name.span, 'Write it as `data("golf.csv")`.')
+        raise ProbworkError("A file's name goes in quotes.", name.span, BUILT_INS["data"].mend)
     dataset = loading.from_file(
         folder / Path(name.span.typed[1:-1]).expanduser(),
         _reading(settings),
@@ -160,8 +158,7 @@ def _with_learner(model: Model, call: tree.Call, word: str) -> Model:
     if model.dataset is None:
         mend = 'First read one, as in `data("golf.csv")`, or type one between `table` and `end`.'
         raise ProbworkError(f"`{word}` needs a table.", mend=mend)
-    own, example = (_BAYES, "smoothing = 1") if word == "naive_bayes" else (_KNN, "k = 3")
-    found = arguments(call, f"{word}(Target, {example})", 1, named=("features", "ignore", *own))
+    found = arguments_of(call, BUILT_INS[word])
     scope = Scope(model)
     with located(found.positional[0].span):
         target = model.dataset.column(_word(scope, found.positional[0])).name

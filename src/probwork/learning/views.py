@@ -6,6 +6,7 @@ import numpy as np
 
 from probwork import exact
 from probwork.answers import Several, Step
+from probwork.builtins import BUILT_INS
 from probwork.errors import ProbworkError, listing
 from probwork.exact import Rational
 from probwork.learning.assessing import ErrorCurve, error_curve, evaluation_of
@@ -20,7 +21,7 @@ from probwork.learning.tables.arrays import as_float
 from probwork.learning.wording import cell_text
 from probwork.model.model import Model
 from probwork.model.resolving import Scope
-from probwork.model.resolving.learners import of_row, of_split
+from probwork.model.resolving.learners import of_row, on_held_out_rows
 from probwork.model.terms import Measure, both
 from probwork.model.values import Value
 from probwork.syntax import tree
@@ -50,7 +51,7 @@ def measure_of(model: Model, call: tree.Call) -> tuple[Model, Measure]:
     if word.startswith("neighbo"):
         measure = of_row(scope, call)
     else:
-        measure = of_split(scope, call, "accuracy" if word == "confusion" else "best_k", word != "confusion")
+        measure = on_held_out_rows(scope, call, BUILT_INS["accuracy" if word == "confusion" else "best_k"])
     return scope.model, measure
 
 

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from probwork.answers import Worked
+from probwork.builtins import BUILT_INS
 from probwork.errors import ProbworkError
 from probwork.measures.joint import Table
 from probwork.measures.summaries import summarise
 from probwork.model.model import Model
-from probwork.model.resolving.arguments import arguments
+from probwork.model.resolving.arguments import arguments_of
 from probwork.model.terms import Measure, Term
 from probwork.networks.loaded import with_file
 from probwork.networks.queries import Query
@@ -17,7 +18,7 @@ from probwork.syntax import tree
 
 
 def state(model: Model, statement: tree.Directive, folder: Path) -> Model:
-    named = arguments(statement.call, 'network() or network("asia.bif")', 0, 1).positional
+    named = arguments_of(statement.call, BUILT_INS["network"]).positional
     if model.network is not None:
         raise ProbworkError("There is a network already.", mend="Start a new `problem` for another.")
     if not named:

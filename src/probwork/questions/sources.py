@@ -13,6 +13,7 @@ import sympy
 
 from probwork import exact
 from probwork.answers import Worked
+from probwork.builtins import Trait, names_with
 from probwork.errors import NeedsValue, ProbworkError, located
 from probwork.exact.conditions import being_nonzero
 from probwork.measures.joint import Table, gathered
@@ -20,7 +21,6 @@ from probwork.measures.summaries import summarise
 from probwork.model.evaluate import bound, evaluator
 from probwork.model.model import Fact, Model, Origin
 from probwork.model.program import Program, needed_for, terms_of
-from probwork.model.resolving.learners import LEARNERS
 from probwork.model.terms import TRUE, Chance, For, Measure, Term, Trial, probability, separate
 from probwork.model.values import Value
 
@@ -105,7 +105,7 @@ class Sources:
         from probwork.questions.confirming import confirmed
         from probwork.questions.domains import within_facts
 
-        if measure.given != TRUE and not worked.where and measure.name not in LEARNERS:
+        if measure.given != TRUE and not worked.where and measure.name not in names_with(Trait.OF_LEARNER):
             # A formula in lowest terms may no longer show that its condition must be possible.
             evidence = Sources(self.model.without_steps())._work(probability(measure.given)).value
             worked = replace(worked, where=tuple(being_nonzero(evidence)))
@@ -123,7 +123,7 @@ class Sources:
         return sources.work(measure).value
 
     def _work(self, measure: Measure) -> Worked:
-        is_about_rows = measure.name in LEARNERS or measure.name == "n"
+        is_about_rows = measure.name in names_with(Trait.OF_LEARNER) or measure.name == "n"
         origins = {Origin.COLUMN} if is_about_rows else self.model.origins_of(*measure.parts)
         if len(origins) != 1:
             return Worked(summarise(measure, self.joint))

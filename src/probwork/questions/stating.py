@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeGuard
 
+from probwork.builtins import Trait, names_with
 from probwork.errors import located
 from probwork.model.model import Fact, Model
 from probwork.model.program import Loop, Program
@@ -15,7 +16,7 @@ from probwork.questions.sources import requirements
 from probwork.syntax import tree
 from probwork.syntax.words import fold
 
-_OF_LEARNING = ("data", "naive_bayes", "knn", "knn_regression")
+_OF_LEARNING = ("data", *names_with(Trait.LEARNER))
 
 
 def state(model: Model, statement: tree.Statement, folder: Path) -> Model:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from probwork.builtins import BUILT_INS
 from probwork.gallery import examples
 from probwork.render import SUFFIXES
 from probwork.repl import vocabulary
@@ -45,8 +46,13 @@ def _for_command(typed: str) -> Iterable[Suggestion]:
     argument = argument.lstrip()
     if not space:
         return _starting(name, ((command, does) for command, (_, does) in COMMANDS.items()))
-    choices = {"steps": ("on", "off"), "help": TOPICS, "examples": examples(), "load": examples()}
-    words = _starting(argument, _noted(choices.get(name, ()), "example" * (name == "load")))
+    choices = {
+        "steps": ("on", "off"),
+        "help": [*TOPICS, *BUILT_INS],
+        "examples": examples(),
+        "load": examples(),
+    }
+    words = _starting(argument, _noted(choices.get(name, ()), "example" if name == "load" else ""))
     return [*_paths(argument, _WRITTEN_AS[name]), *words] if name in _WRITTEN_AS else words
 
 
@@ -55,7 +61,7 @@ def _for_statement(before: str, contents: Contents) -> Iterator[Suggestion]:
     code = re.sub(r'"[^"]*"', '""', line)
     if code.count('"') % 2:
         typed = line.rpartition('"')[2]
-        if endings := _READ_BY.get(_function(before.rpartition('"')[0])):
+        if endings := _READ_BY.get(fold(_function(before.rpartition('"')[0]))):
             yield from (
                 s if s.text.endswith("/") else s._replace(text=f'{s.text}"') for s in _paths(typed, endings)
             )
@@ -80,7 +86,7 @@ def _for_words(statement: str, function: str, contents: Contents) -> Iterator[Su
 
 def _expected(lead: str, function: str, contents: Contents) -> Iterator[tuple[str, str]]:
     """What this very place calls for: a picture, an option, or a value of what stands before `=`."""
-    options = vocabulary.OPTIONS.get(function, {})
+    options = vocabulary.options_of(function)
     yield from _noted(vocabulary.PICTURES.get(lead.casefold(), ()), "picture")
     if lead.endswith(("(", ",")):
         yield from ((f"{option} = ", "option") for option in options)
@@ -99,19 +105,21 @@ def _own(contents: Contents) -> Iterator[tuple[str, str]]:
 
 def _built_in(is_first: bool) -> Iterator[tuple[str, str]]:
     yield from _noted(vocabulary.STATEMENT_WORDS if is_first else vocabulary.KEYWORDS, "")
-    yield from ((usage.partition("(")[0], usage) for usage in vocabulary.USAGES.values())
+    yield from (
+        (name, f"{built_in.usages[0]}: {built_in.description}") for name, built_in in BUILT_INS.items()
+    )
     yield from _noted(vocabulary.CONSTANTS, "")
 
 
 def _function(before: str) -> str:
-    """The folded name of the function whose brackets the cursor is in."""
+    """The name of the function whose brackets the cursor is in."""
     open_calls: list[str] = []
     for name, bracket in re.findall(r"((?<!\w)\w+)?([][(){}])", re.sub(r'"[^"\n]*"', "", before)):
         if bracket in "([{":
             open_calls.append(name)
         else:
             del open_calls[-1:]
-    return fold(open_calls[-1]) if open_calls else ""
+    return open_calls[-1] if open_calls else ""
 
 
 def _paths(typed: str, endings: tuple[str, ...]) -> list[Suggestion]:
@@ -122,7 +130,7 @@ def _paths(typed: str, endings: tuple[str, ...]) -> list[Suggestion]:
         for path in sorted(Path(folder).expanduser().iterdir()):
             is_wanted = path.is_dir() or path.suffix.lower() in endings
             if is_wanted and (stem or not path.name.startswith(".")):
-                found.append((path.name + "/" * path.is_dir(), ""))
+                found.append((f"{path.name}/" if path.is_dir() else path.name, ""))
     return _starting(stem, found)
 
 

@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-from probwork.errors import ProbworkError, did_you_mean
+from probwork.builtins import BUILT_INS, BuiltIn
+from probwork.errors import ProbworkError, did_you_mean, listing
 from probwork.render.lines import Lines, indented, prose
 from probwork.repl.messages import COMMANDS
-from probwork.repl.vocabulary import OPTIONS, USAGES
-from probwork.syntax.words import fold
+from probwork.syntax.words import built_in_named
 
 
 class Topic(NamedTuple):
@@ -102,11 +102,11 @@ def help_text(topic: str) -> Lines:
         return [_command(name)]
     if found := TOPICS.get(name) or TOPICS.get(f"{name}s"):
         return _topic(found)
-    if (function := fold(topic.removesuffix("()"))) in USAGES:
-        return _function(function)
+    if built_in := built_in_named(topic.removesuffix("()")):
+        return _function(built_in)
     if name in COMMANDS:
         return [_command(name)]
-    mend = did_you_mean(name, [*TOPICS, *USAGES, *COMMANDS]) or "`:help` lists the topics."
+    mend = did_you_mean(name, [*TOPICS, *BUILT_INS, *COMMANDS]) or "`:help` lists the topics."
     raise ProbworkError(f"There is no help on `{topic}`.", mend=mend)
 
 
@@ -116,7 +116,7 @@ def _overview() -> Lines:
         [],
         *indented([_command(name) for name in COMMANDS]),
         [],
-        *prose(f"Topics: {', '.join(TOPICS)}."),
+        *prose(f"Topics: {', '.join(TOPICS)}. `:help draw` explains one function."),
         [],
         *prose(_KEYS, "faint"),
     ]
@@ -131,12 +131,20 @@ def _topic(topic: Topic) -> Lines:
     return [*prose(topic.words), [], *indented([[("rule", line)] for line in topic.example.split("\n")])]
 
 
-def _function(name: str) -> Lines:
-    options = [f"{option} = {', '.join(words) or '…'}" for option, words in OPTIONS.get(name, {}).items()]
-    usage = USAGES[name]
-    lines: Lines = [[("strong", usage)], *indented([[("", option)] for option in options])]
-    called = re.escape(usage.partition("(")[0])
+def _function(built_in: BuiltIn) -> Lines:
+    options = (f"{option} = {', '.join(words) or '…'}" for option, words in built_in.options.items())
+    aliases = f" Also written {listing(built_in.aliases, 'or')}." if built_in.aliases else ""
+    called = re.escape(built_in.name)
     # A small word such as `mean` may stand in a sentence without naming the function.
     mention = re.compile(rf"\b{called}\(|`{called}`|\b(?=[A-Z][a-z]){called}\b")
     topics = [title for title, topic in TOPICS.items() if mention.search(topic.words + topic.example)]
-    return [*lines, *prose(f"See `:help {topics[0]}`.", "faint")] if topics else lines
+    see = f"See `:help {topics[0]}`. " if topics else ""
+    return [
+        [("strong", " or ".join(built_in.usages))],
+        *indented([[("", option)] for option in options]),
+        *prose(f"{built_in.name}: {built_in.description}.{aliases}"),
+        [],
+        *indented([[("rule", built_in.example), ("faint", f"  # → {built_in.answer}")]]),
+        [],
+        *prose(f"{see}The manual has more in docs/{built_in.page}.md.", "faint"),
+    ]

@@ -10,11 +10,12 @@ from pathlib import Path
 from textwrap import indent
 from typing import NamedTuple, TypeAlias
 
+from probwork.builtins import Trait, names_with
 from probwork.syntax import parse, tree
 from probwork.syntax.words import fold
 
 _READERS = ("data", "network")
-_LEARNERS = ("naive_bayes", "knn", "knn_regression")
+_LEARNERS = names_with(Trait.LEARNER)
 _OUTDATED = "Asked before the statements above were changed:"
 
 

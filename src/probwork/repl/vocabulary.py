@@ -1,6 +1,8 @@
 """The language's words, for completion and for help."""
 
-from probwork.syntax.words import fold
+from collections.abc import Mapping
+
+from probwork.syntax.words import built_in_named, fold
 
 _words = str.split
 
@@ -16,58 +18,11 @@ PICTURES = {
     "plot": ("dist", "error", "neighbours"),
 }
 
-_USAGES = """
-P(A | B); odds(A); n(A); E(X); Var(X); SD(X); Cov(X, Y); Corr(X, Y); median(X); mode(X); quantile(X, 0.95)
-simulate(P(A), runs = 10000)
-dist(X); exclusive(A, B); partition(A, B, C); equally_likely(A, B, C); independent(A, B)
-pairwise_independent(A, B, C); consistent(); unknown(rate); network("asia.bif")
-C(n, r); perm(n, r); factorial(n); sqrt(x); exp(x); log(x); ln(x); abs(x); floor(x); ceil(x)
-min(list); max(list); sin(x); cos(x); tan(x); asin(x); acos(x); atan(x); solve(x^2 = 4, x)
-coin(p); die(sides); chance(p); pick(bag); letters("BANANA"); coins(n); dice(n, sides); trials(n, trial)
-copies(n, X); draw(k, bag); shuffle(bag); count(list); any(list); all(list); sum(list); product(list)
-mean(list); len(list); sort(list); reverse(list); distinct(list); pattern(list); position(list, value)
-longest_run(list, value); highest(list, k); lowest(list, k); rank(card); suit(card)
-Bernoulli(p); Binomial(n, p); Hypergeometric(N, K, n); Geometric(p); NegativeBinomial(r, p); Poisson(mean)
-pmf({0: k, 1: 2k}); Uniform(a, b); Normal(mean, sd = s); Exponential(rate = r); Beta(a, b)
-Gamma(shape, rate = r); density(2x, x, 0, 1)
-data("golf.csv"); naive_bayes(Target); knn(Target, k = 5); knn_regression(Target, k = 5)
-score(class | features); predict(features); vote(class | features); accuracy(); mse(); best_k(1..50)
-distance([1, 2], [4, 6]); minkowski(3)
-"""
-# How each function is written, by its folded name.
-USAGES = {
-    fold(usage.partition("(")[0]): usage for line in _USAGES.strip().split("\n") for usage in line.split("; ")
-}
+# The pictures that take the options of a measure.
+_OPTIONS_AS = {"confusion": "accuracy", "error": "best_k"}
 
-_TRUTHS = ("true", "false")
-_COLUMNS: dict[str, tuple[str, ...]] = {"features": (), "ignore": ()}
-_SPLITS: dict[str, tuple[str, ...]] = {"folds": (), "test": (), "seed": ()}
-_NEIGHBOURS = _COLUMNS | {
-    "k": (),
-    "distance": ("euclidean", "manhattan", "chebyshev", "hamming", "cosine", "minkowski"),
-    "scale": ("none", "minmax", "zscore"),
-    "weights": ("uniform", "distance", "balanced"),
-    "ties": ("share", "first", "all"),
-}
-# Each function's options, with the words that each can be set to.
-OPTIONS: dict[str, dict[str, tuple[str, ...]]] = {
-    "draw": {"replace": _TRUTHS},
-    "simulate": {"runs": (), "seed": ()},
-    "normal": {"mean": (), "sd": (), "var": ()},
-    "exponential": {"rate": (), "mean": ()},
-    "gamma": {"rate": (), "scale": ()},
-    "data": {"columns": (), "weight": (), "sheet": (), "range": (), "keep_case": _TRUTHS},
-    "naive_bayes": _COLUMNS
-    | {
-        "smoothing": (),
-        "prior": ("counts", "uniform"),
-        "categorical": (),
-        "gaussian": (),
-        "variance": ("sample", "population"),
-        "variance_floor": (),
-        "text": (),
-        "words": ("counts", "presence"),
-    },
-    **dict.fromkeys(("knn", "knn_regression"), _NEIGHBOURS),
-    **dict.fromkeys(("accuracy", "mse", "best_k", "confusion", "error"), _SPLITS),
-}
+
+def options_of(function: str) -> Mapping[str, tuple[str, ...]]:
+    """What a call may give by name, with the words that each can be set to."""
+    built_in = built_in_named(_OPTIONS_AS.get(fold(function), function))
+    return {**dict.fromkeys(built_in.named_parameters, ()), **built_in.options} if built_in else {}

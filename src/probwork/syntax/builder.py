@@ -7,12 +7,13 @@ from typing import Any
 
 from lark import Transformer, v_args
 
+from probwork.builtins import Trait
 from probwork.errors import ProbworkError
 from probwork.source import Span
 from probwork.syntax import readings, tree
 from probwork.syntax.tokens import Token
 from probwork.syntax.tree import Node
-from probwork.syntax.words import DIRECTIVES, RELATIONS, fold
+from probwork.syntax.words import has_trait
 
 _SIGNS = {"PLUS": "+", "MINUS": "-", "TIMES": "*", "SLASH": "/", "POWER": "^", "MOD": "mod", "DOTS": ".."}
 _SIGNS |= {"IMPLIED": "", "ROOT": "√", "NOT": "not", "PRIME": "not", "FACTORIAL": "!", "IN": "in", "IS": "is"}
@@ -47,7 +48,7 @@ def _is_claim(node: Node) -> bool:
             return all(map(_is_claim, node.operands))
         case tree.Group(inner=inner) | tree.Unary(sign="not", operand=inner):
             return _is_claim(inner)
-    return isinstance(node, tree.Call) and fold(node.function.text) in RELATIONS
+    return isinstance(node, tree.Call) and has_trait(node.function.text, Trait.RELATION)
 
 
 @v_args(wrapper=_with_span)
@@ -97,7 +98,7 @@ class Builder(Transformer[Any, Node]):
         return tree.Define(span, named, "=" if sign.is_equals or sign.type == "DEFINE" else "~", value)
 
     def bare(self, span: Span, expression: Node, *clauses: tree.ForClause) -> Node:
-        if isinstance(expression, tree.Call) and fold(expression.function.text) in DIRECTIVES:
+        if isinstance(expression, tree.Call) and has_trait(expression.function.text, Trait.DIRECTIVE):
             return tree.Directive(span, expression)
         if _is_claim(expression) and not clauses:
             return tree.Claim(span, expression)

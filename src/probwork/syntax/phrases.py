@@ -13,7 +13,7 @@ from probwork.syntax.tokens import (
     at_top_level,
     type_at,
 )
-from probwork.syntax.words import ARITHMETIC_FUNCTIONS, FIXED_FUNCTIONS, PROBABILITY, fold
+from probwork.syntax.words import ARITHMETIC_FUNCTIONS, NEVER_DEFINED, NOTATION, PROBABILITY, fold
 
 
 def refine(clause: list[Token]) -> list[Token]:
@@ -73,7 +73,7 @@ def _starts_event(tokens: list[Token], place: int) -> bool:
 def _continues_name(tokens: list[Token], place: int) -> bool:
     token, after = tokens[place], type_at(tokens, place + 1)
     if token.type == "WORD":
-        return after != "LPAR" or fold(token.text) not in FIXED_FUNCTIONS | ARITHMETIC_FUNCTIONS
+        return after != "LPAR" or fold(token.text) not in NOTATION | ARITHMETIC_FUNCTIONS
     if token.type == "NOT":
         return token.text.isalpha() and after == "WORD"
     return token.type == "NUMBER" and token.text.isdecimal()
@@ -185,7 +185,7 @@ def _mark_equals(tokens: list[Token]) -> list[Token]:
 def _is_function_head(tokens: list[Token], top: list[int]) -> bool:
     return (
         tokens[0].type == "FUNCTION"
-        and fold(tokens[0].text) not in FIXED_FUNCTIONS | ARITHMETIC_FUNCTIONS | {"cov", "corr"}
+        and fold(tokens[0].text) not in NEVER_DEFINED
         and len(top) > 3
         and all(token.type in ("NAME", "COMMA") for token in tokens[2 : top[2]])
     )

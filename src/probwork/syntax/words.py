@@ -1,16 +1,11 @@
 """The words whose meaning the syntax depends on, and when two names are one."""
 
 import re
+from collections.abc import Collection
 from difflib import SequenceMatcher
 
-PROBABILITY = frozenset({"P", "p", "Pr", "PR", "pr"})
-# These cannot be redefined as functions, so `E(X) = 2` is always a fact.
-FIXED_FUNCTIONS = PROBABILITY | {"n", "E", "V", "var", "SD", "sd", "C", "odds"}
-TRIGONOMETRY = ("sin", "cos", "tan", "asin", "acos", "atan")
-# In `k sqrt(2)` the last word is a function, and the words before it are a factor.
-ARITHMETIC_FUNCTIONS = frozenset({"sqrt", "exp", "log", "ln", "abs", "floor", "ceil", "perm", *TRIGONOMETRY})
-RELATIONS = frozenset({"exclusive", "partition", "equally_likely", "independent", "pairwise_independent"})
-DIRECTIVES = frozenset({"unknown", "data", "network", "naive_bayes", "knn", "knn_regression"})
+from probwork.builtins import BUILT_INS, BuiltIn, Trait, names_with
+
 STATEMENT_WORDS = {
     "ask": "ASK",
     "check": "CHECK",
@@ -28,6 +23,34 @@ def fold(name: str) -> str:
     name = " ".join(name.split())
     folded = name.casefold()
     return folded if len(name) > 2 or folded == "no" else name
+
+
+_SPELLINGS = {name: record for record in BUILT_INS.values() for name in (record.name, *record.aliases)}
+_FOLDED = {fold(name): record for name, record in reversed(_SPELLINGS.items())}
+
+
+def built_in_named(name: str) -> BuiltIn | None:
+    """Where two names differ only in case, as `exp` and `Exp` do, each is its own built-in."""
+    return _SPELLINGS.get(name) or _FOLDED.get(fold(name))
+
+
+def has_trait(name: str, traits: Trait) -> bool:
+    """Whether the name is that of a built-in with any of these traits."""
+    built_in = built_in_named(name)
+    return built_in is not None and bool(built_in.traits & traits)
+
+
+def _reserved(names: Collection[str]) -> frozenset[str]:
+    """These built-ins' folded names and their symbols, such as `V`. Longer aliases stay free for users."""
+    symbols = (alias for name in names for alias in BUILT_INS[name].aliases if len(alias) <= 2)
+    return frozenset(map(fold, (*names, *symbols)))
+
+
+PROBABILITY = _reserved(["P"])
+NOTATION = _reserved(names_with(Trait.NOTATION))
+ARITHMETIC_FUNCTIONS = _reserved(names_with(Trait.ARITHMETIC))
+# `Cov(X, Y) = 2` is a fact, where `f(x, y) = 2` defines a function.
+NEVER_DEFINED = NOTATION | ARITHMETIC_FUNCTIONS | _reserved(names_with(Trait.MOMENT))
 
 
 def look_alike(one: str, other: str) -> bool:

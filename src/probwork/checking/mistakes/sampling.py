@@ -6,7 +6,7 @@ from probwork.checking.mistakes.variants import Variant, arithmetic
 from probwork.model.evaluate import folded
 from probwork.model.kinds import NUMBER
 from probwork.model.model import Model
-from probwork.model.resolving.trials import pick, repeat
+from probwork.model.resolving.picks import pick, repeat
 from probwork.model.terms import Apply, Const, Measure, Repeat, Term, Trial
 from probwork.model.values import as_bag
 

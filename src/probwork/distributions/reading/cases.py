@@ -10,6 +10,7 @@ import sympy
 from sympy import S
 
 from probwork import exact, experiments, limits
+from probwork.builtins import Trait, names_with
 from probwork.distributions.calculus.regions import (
     ANY,
     AT_LEAST,
@@ -38,8 +39,6 @@ from probwork.distributions.laws.law import Law, Need
 from probwork.distributions.mass import Mass, Point
 from probwork.distributions.reading.kinks import Piece, kink_factor, tie
 from probwork.distributions.reading.lifting import (
-    FALLIBLE,
-    FORMULAS,
     Lifted,
     Source,
     Weight,
@@ -54,7 +53,7 @@ from probwork.model.terms import Apply, Const, If, Term, const, negation, separa
 from probwork.model.values import Value, as_list, spell
 
 Way = TypeVar("Way")
-_PASSING = {*FORMULAS, "not", "implies", "count", "any", "all"}
+_PASSING = names_with(Trait.FORMULA | Trait.TALLY) | {"not", "implies"}
 
 
 @dataclass(frozen=True)
@@ -259,7 +258,7 @@ class _Path:
 
     def _apply(self, term: Apply, operands: list[Value]) -> Value:
         with located(term.span):
-            if term.operation in FALLIBLE and is_symbolic(term):
+            if term.operation in names_with(Trait.FALLIBLE) and is_symbolic(term):
                 self._check_domain(term, *map(exact.to_sympy, operands))
             is_tie = term.operation == "=" and is_symbolic(term) and tie(self.mass.region) is not None
             if not is_tie and (not unknowns_in(tuple(operands)) or _passes(term.operation, operands)):

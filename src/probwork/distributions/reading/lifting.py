@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 import sympy
 
 from probwork import exact, experiments, limits
+from probwork.builtins import Trait, names_with
 from probwork.distributions.calculus.symbols import Expr, Result, result
 from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws import FAMILIES, POOLS
@@ -29,8 +30,8 @@ from probwork.model.program import (
     with_terms,
     written_by,
 )
+from probwork.model.resolving.picks import pick
 from probwork.model.resolving.scope import apply
-from probwork.model.resolving.trials import pick
 from probwork.model.terms import (
     TRUE,
     Apply,
@@ -50,12 +51,6 @@ from probwork.model.terms import (
 )
 from probwork.model.values import Label, as_list
 
-# The operations that treat a symbol as they would any number.
-FORMULAS = {
-    *("+", "-", "*", "/", "^", "negative", "number", "sqrt", "exp", "log", "factorial", "C"),
-    *("list", "joined", "sum", "product", "mean", "len", "reverse", "index"),
-}
-FALLIBLE = {"/", "^", "sqrt", "log"}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -333,7 +328,7 @@ class Lifted:
 
 def _opened(term: Apply) -> Term:
     """The operation in a form that needs few cases: `max(X, Y) < 3` is `X < 3 and Y < 3`."""
-    if term.operation in FORMULAS - FALLIBLE or not is_symbolic(term):
+    if term.operation in names_with(Trait.FORMULA) - names_with(Trait.FALLIBLE) or not is_symbolic(term):
         return folded(term)
     if term.operation in ("any", "all") and (events := _written_out(term.operands[0])):
         return (either if term.operation == "any" else both)(*events)

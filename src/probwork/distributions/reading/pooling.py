@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from probwork import limits
+from probwork.builtins import Trait, names_with
 from probwork.distributions.laws import FAMILIES, POOLS
 from probwork.distributions.reading.scripts import Script
 from probwork.exact import Number
@@ -30,7 +31,7 @@ from probwork.model.terms import (
 from probwork.model.values import Label
 
 Solve: TypeAlias = Callable[[Measure], Number]
-_COUNTS = ("count", "any", "all")
+_COUNTS = names_with(Trait.TALLY)
 _MOST_WRITTEN_OUT = 3
 
 

@@ -10,8 +10,8 @@ from probwork.model.evaluate import folded
 from probwork.model.kinds import NUMBER, bag_of, list_of
 from probwork.model.model import Model, Origin
 from probwork.model.program import Assign, Program, needed_for, terms_of, with_terms, written_by
+from probwork.model.resolving.picks import pick, repeat
 from probwork.model.resolving.scope import apply
-from probwork.model.resolving.trials import pick, repeat
 from probwork.model.terms import Apply, Copies, For, Let, Local, Measure, Term, Trial, Variable, const
 
 # Deeper than any local that a user's text makes.

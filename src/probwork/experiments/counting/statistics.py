@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from probwork import exact
+from probwork.builtins import Trait, names_with
 from probwork.exact import Rational
 from probwork.experiments.shapes import is_call, is_item, mentions
 from probwork.model.operations import COMPARISONS
 from probwork.model.terms import TRUE, Apply, Const, For, Term, Variable, substitute
 from probwork.model.values import Bag
 
-ORDER_FREE = ("count", "any", "all", "sum", "product", "min", "max", "len", "distinct")
-ARRANGEMENTS = ("sort", "pattern", "highest", "lowest")
+ORDER_FREE = names_with(Trait.ORDER_FREE)
+ARRANGEMENTS = names_with(Trait.ARRANGEMENT)
 _IN_ORDER = ("position", "longest_run", "=", "list")
 
 

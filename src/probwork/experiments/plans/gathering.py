@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+from probwork.builtins import Trait, names_with
 from probwork.experiments.plans.sheet import Sheet
 from probwork.experiments.shapes import call, is_call, item_at, listed
 from probwork.model.kinds import TRUTH, list_of
@@ -9,7 +10,7 @@ from probwork.model.terms import Const, Repeat, Term, Trial, const
 from probwork.model.values import Bag
 
 _MOST_LISTED = 100_000
-_ORDERLESS = ("distinct", "pattern", "sort", "highest", "lowest")
+_ORDERLESS = ("distinct", *names_with(Trait.ARRANGEMENT))
 
 
 def gather_alike_picks(sheet: Sheet) -> None:

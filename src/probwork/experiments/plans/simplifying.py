@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
+from probwork.builtins import BUILT_INS
 from probwork.experiments.shapes import call, is_item, item_at, listed, whole_number
 from probwork.model.evaluate import folded
 from probwork.model.kinds import NUMBER
@@ -27,7 +28,7 @@ from probwork.model.values import Bag, as_list
 # A longer comprehension is left whole.
 _MOST_UNROLLED = 10_000
 # What an item that is filtered out is as good as, for each function that adds items up.
-_NEUTRAL = {"count": FALSE, "any": FALSE, "all": TRUE, "sum": const(0), "product": const(1)}
+_NEUTRAL = {name: const(record.neutral) for name, record in BUILT_INS.items() if record.neutral is not None}
 
 
 @dataclass(frozen=True)

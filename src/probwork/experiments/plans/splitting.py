@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
+from probwork.builtins import Trait, names_with
 from probwork.experiments.budget import Budget
 from probwork.experiments.elimination import Stage
 from probwork.experiments.plans import stages
@@ -13,7 +14,7 @@ from probwork.experiments.shapes import call, is_call, listed
 from probwork.model.terms import Apply, Term, Variable
 
 _CHAINED = ("+", "*", "and", "or")
-_CHAINED_LISTS = ("sum", "product", "max", "min", "any", "all")
+_ASSOCIATIVE = names_with(Trait.ASSOCIATIVE)
 
 
 class Splitter:
@@ -55,7 +56,7 @@ class Splitter:
                 return self._split(
                     replace(term, operation="+", operands=tuple(call("count", listed(x)) for x in events))
                 )
-            case Apply(name, (Apply("list", items),)) if name in _CHAINED_LISTS and len(items) > 2:
+            case Apply(name, (Apply("list", items),)) if name in _ASSOCIATIVE and len(items) > 2:
                 return reduce(lambda a, b: self.variable(replace(term, operands=(listed(a, b),))), items)
             case Apply(name, items) if name in _CHAINED and len(items) > 2:
                 return reduce(lambda a, b: self.variable(replace(term, operands=(a, b))), items)

@@ -1,16 +1,11 @@
 """Matching a call's arguments to a function's parameters."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
 
+from probwork.builtins import BuiltIn
 from probwork.errors import ProbworkError, did_you_mean, listing
-from probwork.model.resolving.scope import Scope
-from probwork.model.terms import Term
 from probwork.syntax import tree
 from probwork.syntax.words import fold
-
-Function: TypeAlias = Callable[[Scope, tree.Call], Term]
 
 
 @dataclass(frozen=True)
@@ -19,10 +14,18 @@ class Arguments:
     named: dict[str, tree.Node]
 
 
-def arguments(
-    call: tree.Call, usage: str, least: int, most: int | None = None, named: tuple[str, ...] = ()
-) -> Arguments:
-    """Split a call's arguments, or refuse it and show its `usage`. Only a function with options has any."""
+def arguments_of(call: tree.Call, built_in: BuiltIn) -> Arguments:
+    """Split a call's arguments as the built-in's record says, or refuse it and show the usage."""
+    return split_arguments(call, built_in.mend, *built_in.arity, tuple(built_in.options))
+
+
+def arguments(call: tree.Call, usage: str, count: int, named: tuple[str, ...] = ()) -> Arguments:
+    """The same for a call that has no record: a user's function, a picture or a typed table."""
+    return split_arguments(call, f"Write it as `{usage}`.", count, count, named)
+
+
+def split_arguments(call: tree.Call, mend: str, least: int, most: float, named: tuple[str, ...]) -> Arguments:
+    """Only in a function with `named` options is `x = 1` an option, and not an event."""
     positional: list[tree.Node] = []
     options: dict[str, tree.Node] = {}
     for argument in call.arguments:
@@ -32,14 +35,10 @@ def arguments(
             case _:
                 positional.append(argument)
     if call.given:
-        raise ProbworkError(
-            f"`{call.function.text}` takes no condition.", call.span, f"Write it as `{usage}`."
-        )
-    if not least <= len(positional) <= (least if most is None else most):
-        count = f"{len(positional)} argument{'s' * (len(positional) != 1)}"
-        raise ProbworkError(
-            f"`{call.function.text}` cannot take {count}.", call.span, f"Write it as `{usage}`."
-        )
+        raise ProbworkError(f"`{call.function.text}` takes no condition.", call.span, mend)
+    if not least <= len(positional) <= most:
+        count = f"{len(positional)} argument{'' if len(positional) == 1 else 's'}"
+        raise ProbworkError(f"`{call.function.text}` cannot take {count}.", call.span, mend)
     return Arguments(tuple(positional), options)
 
 

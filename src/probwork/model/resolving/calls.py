@@ -1,23 +1,24 @@
-"""Calls: to the user's own functions, which are written out in place, and to the built-in ones."""
+"""Calls: to the user's own functions, which are written out in place, and to the built-in ones. The user's win."""
+
+from collections.abc import Callable
+from functools import cache
+from pkgutil import resolve_name
+from typing import TypeAlias
 
 from probwork import limits
+from probwork.builtins import BUILT_INS, BuiltIn
 from probwork.errors import ProbworkError, did_you_mean
 from probwork.model.kinds import Kind
 from probwork.model.resolving.arguments import arguments
 from probwork.model.resolving.arithmetic import as_product, is_product
-from probwork.model.resolving.families import FAMILIES
-from probwork.model.resolving.functions import FUNCTIONS
-from probwork.model.resolving.learners import LEARNERS
-from probwork.model.resolving.measures import MEASURES
 from probwork.model.resolving.prose import prose_mend
 from probwork.model.resolving.scope import Scope, Want, resolve
-from probwork.model.resolving.simulations import SIMULATIONS
 from probwork.model.terms import Local, Term
 from probwork.model.values import Label
 from probwork.syntax import tree
-from probwork.syntax.words import DIRECTIVES
+from probwork.syntax.words import built_in_named
 
-BUILT_IN = FUNCTIONS | MEASURES | FAMILIES | LEARNERS | SIMULATIONS
+Reader: TypeAlias = Callable[[Scope, tree.Call, BuiltIn], Term]
 
 
 @resolve.register
@@ -30,19 +31,23 @@ def _call(node: tree.Call, scope: Scope, want: Want) -> Term:
     with scope.within(like=Kind()):
         if name in scope.model.functions:
             return _write_out(scope, node, scope.model.functions[name], want).at(node.span)
-        if name.text == "Exp":  # With its capital it is what books call the family, and no power of e.
-            return FAMILIES["exponential"](scope, node).at(node.span)
-        if name in BUILT_IN:
-            return BUILT_IN[name](scope, node).at(node.span)
-    if name in DIRECTIVES:
-        raise ProbworkError(
-            f"`{name}` is a statement, not a value.", node.span, "Put it on a line of its own."
-        )
-    mend = prose_mend(name) or did_you_mean(
-        name.text, map(str, [*scope.model.functions, *BUILT_IN, *DIRECTIVES])
-    )
+        if built_in := built_in_named(name.text):
+            return reader_named(built_in.reader)(scope, node, built_in).at(node.span)
+    mend = prose_mend(name) or did_you_mean(name.text, map(str, [*scope.model.functions, *BUILT_INS]))
     raise ProbworkError(
         f"There is no function `{name}`.", node.function.span, mend or f"For a product, write `{name} * (…)`."
+    )
+
+
+@cache
+def reader_named(path: str) -> Reader:
+    reader: Reader = resolve_name(f"{__package__}.{path.replace('.', ':')}")
+    return reader
+
+
+def misplaced_directive(_: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    raise ProbworkError(
+        f"`{built_in.name}` is a statement, not a value.", call.span, "Put it on a line of its own."
     )
 
 

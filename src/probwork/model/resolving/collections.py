@@ -15,7 +15,7 @@ from probwork.model.resolving.slips import side_by_side
 from probwork.model.terms import TRUE, Const, For, Term, const
 from probwork.model.values import Bag, Label, as_list
 from probwork.syntax import tree
-from probwork.syntax.words import FIXED_FUNCTIONS
+from probwork.syntax.words import NOTATION
 
 
 def collection(scope: Scope, node: tree.Node, want: Want = Want.ITEM) -> Term:
@@ -170,7 +170,7 @@ def _index(node: tree.Index, scope: Scope, want: Want) -> Term:
     if (
         isinstance(node.target, tree.Name)
         and scope.find(name := Label(node.target.text)) is None
-        and name in FIXED_FUNCTIONS
+        and name in NOTATION
     ):
         # Many books write E[X] and P[A].
         return scope.term(tree.Call(node.span, node.target, (node.place,)), want)

@@ -19,7 +19,7 @@ from probwork.model.terms import TRUE, Apply, Const, If, Measure, Term, Variable
 from probwork.model.values import Label, Value
 from probwork.source import Span
 from probwork.syntax import tree
-from probwork.syntax.words import FIXED_FUNCTIONS
+from probwork.syntax.words import NOTATION
 
 
 def is_mentioned(scope: Scope, name: Label) -> bool:
@@ -28,7 +28,7 @@ def is_mentioned(scope: Scope, name: Label) -> bool:
 
 def define_function(scope: Scope, statement: tree.Define, head: tree.Call) -> None:
     name = Label(head.function.text)
-    if name in FIXED_FUNCTIONS or name in scope.model.functions:
+    if name in NOTATION or name in scope.model.functions:
         raise ProbworkError(f"The function `{name}` is already defined.", head.span, "Choose another name.")
     used = {Label(node.text) for node in statement.value.walk() if isinstance(node, tree.Name)}
     for parameter in head.arguments:

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from probwork.builtins import BUILT_INS, BuiltIn
 from probwork.errors import ProbworkError, listing
 from probwork.model.kinds import NUMBER
 from probwork.model.model import Origin
-from probwork.model.resolving.arguments import Function, arguments
+from probwork.model.resolving.arguments import arguments_of, split_arguments
 from probwork.model.resolving.collections import collection
 from probwork.model.resolving.logic import joint_event
 from probwork.model.resolving.measures import measure, standing_condition
@@ -75,8 +76,8 @@ def _of_class(scope: Scope, call: tree.Call, name: str) -> Measure:
         return measure(scope, call, name, [joint_event(scope, call.arguments)])
 
 
-def _score(scope: Scope, call: tree.Call) -> Term:
-    asked = _of_class(scope, call, "score")
+def score(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    asked = _of_class(scope, call, built_in.name)
     if scope.model.origins_of(*asked.parts) == {Origin.COLUMN}:
         _require_learner(scope, call)
         return asked
@@ -85,9 +86,9 @@ def _score(scope: Scope, call: tree.Call) -> Term:
     return Measure("P", (event,), standing_condition(scope), kind=NUMBER, span=call.span)
 
 
-def _vote(scope: Scope, call: tree.Call) -> Term:
+def vote(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
     _require_learner(scope, call)
-    return _of_class(scope, call, "vote")
+    return _of_class(scope, call, built_in.name)
 
 
 def of_row(scope: Scope, call: tree.Call) -> Measure:
@@ -105,31 +106,44 @@ def of_row(scope: Scope, call: tree.Call) -> Measure:
     return Measure("predict", row, standing_condition(scope), kind=target.kind, span=call.span)
 
 
-def of_split(scope: Scope, call: tree.Call, name: str, has_range: bool = False) -> Measure:
-    """A measure of the model on held-out rows."""
+def predict(scope: Scope, call: tree.Call, _: BuiltIn) -> Term:
+    return of_row(scope, call)
+
+
+def on_held_out_rows(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Measure:
     _require_learner(scope, call)
-    usage = f"{call.function.text}({'1..50, ' * has_range}folds = 5)"
-    found = arguments(call, usage, int(has_range), named=("folds", "test", "seed"))
+    mend = built_in.mend.replace(built_in.name, call.function.text)  # A picture takes the same arguments.
+    found = split_arguments(call, mend, *built_in.arity, tuple(built_in.options))
     operands = tuple(collection(scope, node, Want.NUMBER) for node in found.positional)
     options = []
     for option, node in found.named.items():
         whole = next(argument for argument in call.arguments if any(part is node for part in argument.walk()))
         options.append(Option(option, number(scope, node), span=whole.span))
     return Measure(
-        name, operands, standing_condition(scope), options=tuple(options), kind=NUMBER, span=call.span
+        built_in.name,
+        operands,
+        standing_condition(scope),
+        options=tuple(options),
+        kind=NUMBER,
+        span=call.span,
     )
 
 
 def metric(scope: Scope, node: tree.Node) -> Term:
     """`manhattan` or `minkowski(3)`, as a list of its name and any power."""
     if isinstance(node, tree.Call):
-        powers = [number(scope, power) for power in arguments(node, "minkowski(3)", 1).positional]
+        powers = [number(scope, power) for power in arguments_of(node, BUILT_INS["minkowski"]).positional]
         return apply("list", const(Label(node.function.text)), *powers, span=node.span)
     return const((Label(node.text if isinstance(node, tree.Name) else node.span.text),), node.span)
 
 
-def _distance(scope: Scope, call: tree.Call) -> Term:
-    found = arguments(call, "distance([1, 2], [4, 6], manhattan)", 2, 3, named=("distance",))
+def misplaced_metric(_: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    mend = f"Write it as `{built_in.example}`."
+    raise ProbworkError(f"`{call.span.text}` is a kind of distance, and has no value.", call.span, mend)
+
+
+def distance(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    found = arguments_of(call, built_in)
     first, second, *named = (*found.positional, *found.named.values())
     if len(named) > 1:
         raise ProbworkError("This names two distances.", call.span, "Keep one.")
@@ -150,14 +164,3 @@ def _as_list(point: tree.Node) -> tree.Node:
     if isinstance(inner, tree.Logic) and "," in inner.span.text:
         return tree.ListOf(point.span, inner.operands)
     return point
-
-
-LEARNERS: dict[str, Function] = {
-    "score": _score,
-    "vote": _vote,
-    "predict": of_row,
-    "accuracy": lambda scope, call: of_split(scope, call, "accuracy"),
-    "mse": lambda scope, call: of_split(scope, call, "mse"),
-    "best_k": lambda scope, call: of_split(scope, call, "best_k", has_range=True),
-    "distance": _distance,
-}

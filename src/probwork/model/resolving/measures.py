@@ -1,12 +1,15 @@
 """The functions that ask a solver for something: `P`, `E`, `dist`, `independent` and the rest."""
 
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
+from math import inf
 
+from probwork.builtins import BuiltIn
 from probwork.errors import ProbworkError, did_you_mean, two_readings
 from probwork.model.kinds import NUMBER, TRUTH, Kind
 from probwork.model.model import Origin
 from probwork.model.operations import CONSTANTS, looks_unknown
-from probwork.model.resolving.arguments import Function
 from probwork.model.resolving.declarations import reread_as_variable
 from probwork.model.resolving.logic import joint_event
 from probwork.model.resolving.names import VARIABLE_LETTERS, number, with_unknown
@@ -45,46 +48,63 @@ def standing_condition(scope: Scope) -> Term:
     return scope.model.condition if scope.is_question else TRUE
 
 
-def _require(call: tree.Call, usage: str, least: int, most: int | None = None) -> None:
-    if len(call.arguments) < least or (most is not None and len(call.arguments) > most):
+def _require(call: tree.Call, built_in: BuiltIn, most: float | None = None) -> None:
+    least, usual_most = built_in.arity
+    if not least <= len(call.arguments) <= (most or usual_most):
         raise ProbworkError(
-            f"`{call.span.text}` has the wrong number of arguments.", call.span, f"Write it as `{usage}`."
+            f"`{call.span.text}` has the wrong number of arguments.", call.span, built_in.mend
         )
 
 
-def _of_event(name: str) -> Function:
-    def function(scope: Scope, call: tree.Call) -> Term:
-        _require(call, f"{name}(A)", 1)
-        first = call.arguments[0]
-        if name == "n" and isinstance(first, tree.Name) and Label(first.text) == "all":
-            return measure(scope, call, name, [TRUE])
-        with scope.within(measuring="P"):
-            return measure(scope, call, name, [joint_event(scope, call.arguments)])
-
-    return function
+def of_event(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    _require(call, built_in, most=inf)  # A comma means `and`.
+    first = call.arguments[0]
+    if built_in.name == "n" and isinstance(first, tree.Name) and Label(first.text) == "all":
+        return measure(scope, call, "n", [TRUE])
+    with scope.within(measuring="P"):
+        return measure(scope, call, built_in.name, [joint_event(scope, call.arguments)])
 
 
-def _of_variable(name: str, usage: str, count: int = 1) -> Function:
-    def function(scope: Scope, call: tree.Call) -> Term:
-        _require(call, usage, count, count)
-        refuse_slash_in_moment(scope, call.arguments[-1])
-        if not scope.is_question:
-            for node in call.arguments:
-                reread_as_variable(scope, node)
-        operands = []
+def of_variables(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    """A measure of random numbers, such as `Var(X)` or `Cov(X, Y)`."""
+    operands = _operands(scope, call, built_in, partial(number, scope))
+    for node, operand in zip(call.arguments, operands, strict=True):
+        _refuse_undefined(scope, node, operand)
+    return measure(scope, call, built_in.name, operands)
+
+
+def of_any_variable(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    """A measure of one variable, whose values may be labels or lists too."""
+    (variable,) = _operands(scope, call, built_in, partial(scope.term, want=Want.NUMBER))
+    _refuse_undefined(scope, call.arguments[0], variable)
+    return measure(
+        scope, call, built_in.name, [variable], variable.kind if built_in.name == "mode" else NUMBER
+    )
+
+
+def quantile(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    variable, level = _operands(scope, call, built_in, partial(number, scope))
+    _refuse_undefined(scope, call.arguments[0], variable)
+    if level.is_random:
+        raise ProbworkError(
+            "The level of a quantile cannot be random.", call.arguments[1].span, built_in.mend
+        )
+    return measure(scope, call, built_in.name, [variable, level])
+
+
+def _operands(
+    scope: Scope, call: tree.Call, built_in: BuiltIn, read: Callable[[tree.Node], Term]
+) -> list[Term]:
+    _require(call, built_in)
+    refuse_slash_in_moment(scope, call.arguments[-1])
+    if not scope.is_question:
         for node in call.arguments:
-            with scope.within(measuring=name, constants=_constants(scope, node)):
-                operands.append(
-                    scope.term(node, Want.NUMBER) if name in ("dist", "mode") else number(scope, node)
-                )
-        for node, operand in zip(call.arguments[: 1 if name == "quantile" else 2], operands, strict=False):
-            _refuse_undefined(scope, node, operand)
-        if name == "quantile" and operands[1].is_random:
-            mend = f"Write it as `{usage}`."
-            raise ProbworkError("The level of a quantile cannot be random.", call.arguments[1].span, mend)
-        return measure(scope, call, name, operands, operands[0].kind if name == "mode" else NUMBER)
-
-    return function
+            reread_as_variable(scope, node)
+    operands = []
+    for node in call.arguments:
+        with scope.within(measuring=built_in.name, constants=_constants(scope, node)):
+            operands.append(read(node))
+    return operands
 
 
 def _constants(scope: Scope, operand: tree.Node) -> frozenset[Label]:
@@ -139,43 +159,40 @@ def _variable_or_event(scope: Scope, node: tree.Node) -> Term:
     return scope.term(node, Want.NUMBER if is_arithmetic else Want.EVENT)
 
 
-def _independence(scope: Scope, call: tree.Call) -> Term:
-    name = call.function.text.casefold()
-    _require(call, f"{name}(A, B)", 2)
+def independence(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    _require(call, built_in)
     with scope.within(measuring="P"):
         operands = tuple(_variable_or_event(scope, node) for node in call.arguments)
         across = tuple(_variable_or_event(scope, node) for node in call.given)
     refuse_repeated_trial((*operands, *across))
-    return Measure(name, operands, standing_condition(scope), across, kind=TRUTH, span=call.span)
+    return Measure(built_in.name, operands, standing_condition(scope), across, kind=TRUTH, span=call.span)
 
 
-def _events(scope: Scope, call: tree.Call) -> list[Term]:
-    _require(call, f"{call.function.text}(A, B)", 2)
+def _events(scope: Scope, call: tree.Call, built_in: BuiltIn) -> list[Term]:
+    _require(call, built_in)
     with scope.within(measuring="P"):
         return [scope.event(node) for node in call.arguments]
 
 
-def _overlap(scope: Scope, call: tree.Call) -> Term:
-    return measure(scope, call, call.function.text.casefold(), _events(scope, call), TRUTH)
+def overlap(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    return measure(scope, call, built_in.name, _events(scope, call, built_in), TRUTH)
 
 
-def _equally_likely(scope: Scope, call: tree.Call) -> Term:
-    chances = [measure(scope, call, "P", [event]).at(None) for event in _events(scope, call)]
+def equally_likely(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    chances = [measure(scope, call, "P", [event]).at(None) for event in _events(scope, call, built_in)]
     return both(*(apply("=", first, second) for first, second in pairwise(chances))).at(call.span)
 
 
-def _consistent(scope: Scope, call: tree.Call) -> Term:
-    _require(call, "consistent()", 0, 0)
+def consistent(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    _require(call, built_in)
     return Measure("consistent", (), TRUE, kind=TRUTH, span=call.span)
 
 
-def _solve(scope: Scope, call: tree.Call) -> Term:
-    _require(call, "solve(x^2 = 4, x)", 2, 2)
+def solve(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    _require(call, built_in)
     equation, name = call.arguments
     if not isinstance(name, tree.Name) or call.given:
-        raise ProbworkError(
-            "`solve` needs an equation and an unknown.", call.span, "Write `solve(x^2 = 4, x)`."
-        )
+        raise ProbworkError("`solve` needs an equation and an unknown.", call.span, built_in.mend)
     if not scope.is_question:
         raise ProbworkError(
             "`solve` is a question.", call.span, f"State `{equation.span.text}` as a fact instead."
@@ -193,22 +210,3 @@ def _solve(scope: Scope, call: tree.Call) -> Term:
 def surely(scope: Scope, event: Term) -> Measure:
     """That an event has probability 1, which is what `A implies B` says."""
     return Measure("surely", (event,), standing_condition(scope), kind=TRUTH, span=event.span)
-
-
-MEASURES: dict[str, Function] = {
-    **dict.fromkeys(("P", "p", "Pr", "PR", "pr", "prob"), _of_event("P")),
-    "odds": _of_event("odds"),
-    "n": _of_event("n"),
-    "E": _of_variable("E", "E(X)"),
-    **dict.fromkeys(("var", "V"), _of_variable("Var", "Var(X)")),
-    **dict.fromkeys(("SD", "sd"), _of_variable("SD", "SD(X)")),
-    "cov": _of_variable("Cov", "Cov(X, Y)", 2),
-    "corr": _of_variable("Corr", "Corr(X, Y)", 2),
-    "quantile": _of_variable("quantile", "quantile(X, 0.95)", 2),
-    **{name: _of_variable(name, f"{name}(X)") for name in ("median", "mode", "dist")},
-    **dict.fromkeys(("independent", "pairwise_independent"), _independence),
-    **dict.fromkeys(("exclusive", "partition"), _overlap),
-    "equally_likely": _equally_likely,
-    "consistent": _consistent,
-    "solve": _solve,
-}

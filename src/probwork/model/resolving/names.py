@@ -5,14 +5,15 @@ import unicodedata
 from dataclasses import replace
 
 from probwork import exact
+from probwork.builtins import Trait, names_with
 from probwork.errors import ProbworkError, did_you_mean, listing, located, two_readings
 from probwork.model.kinds import NUMBER, Kind
 from probwork.model.model import UNDECLARED, Model, Origin
 from probwork.model.operations import CONSTANTS, looks_unknown, may_be_number, unknown
 from probwork.model.program import written_by
+from probwork.model.resolving.picks import plain_coin, plain_die
 from probwork.model.resolving.prose import prose_mend
 from probwork.model.resolving.scope import NotDefined, Scope, Want, apply, resolve
-from probwork.model.resolving.trials import plain_coin, plain_die
 from probwork.model.terms import Term, Variable, const, equals, negation
 from probwork.model.values import DECK, NO, YES, Label, Value, spell
 from probwork.source import Span
@@ -23,7 +24,7 @@ _OVERBAR = re.compile(r"(\w)[\u0304\u0305](\d*)")
 _TRUTHS = {"true": True, "false": False}
 # The letters that books keep for random variables.
 VARIABLE_LETTERS = ("xyz", "XYZ")
-MOMENTS = ("E", "Var", "SD", "Cov", "Corr")
+MOMENTS = names_with(Trait.MOMENT)
 
 
 def numeral_value(node: tree.Numeral) -> exact.Rational:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import TypeGuard
 
 from probwork import limits
+from probwork.builtins import BUILT_INS, BuiltIn, Trait, names_with
 from probwork.errors import ProbworkError, located
 from probwork.model.model import Model
-from probwork.model.resolving.arguments import Function, arguments
+from probwork.model.resolving.arguments import arguments_of
 from probwork.model.resolving.scope import Scope, Want
 from probwork.model.terms import Const, Measure, Term
 from probwork.model.values import Label
@@ -14,7 +15,7 @@ from probwork.syntax import tree
 
 SIMULATE = Label("simulate")
 USUAL_RUNS = 10_000
-_USAGE = "simulate(P(A), runs = 10000, seed = 0)"
+_BUILT_IN = BUILT_INS["simulate"]
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,11 @@ def is_simulation(node: tree.Node, model: Model) -> TypeGuard[tree.Call]:
 
 
 def can_be_estimated(term: Term) -> TypeGuard[Measure]:
-    return isinstance(term, Measure) and term.name in ("P", "E", "Var", "SD")
+    return isinstance(term, Measure) and term.name in names_with(Trait.ESTIMABLE)
 
 
 def request(model: Model, call: tree.Call) -> Request:
-    given = arguments(call, _USAGE, 1, named=("runs", "seed"))
+    given = arguments_of(call, _BUILT_IN)
     runs, seed = given.named.get("runs"), given.named.get("seed")
     count = _whole(model, runs, "runs", 1) if runs else USUAL_RUNS
     with located(runs.span if runs else None):
@@ -49,16 +50,13 @@ def _whole(model: Model, node: tree.Node, option: str, least: int) -> int:
     term = Scope(model, is_question=True).term(node, Want.NUMBER)
     if not isinstance(term, Const) or type(term.value) is not int or not least <= term.value < 10**100:
         message = f"`{option}` must be a whole number, {least} or more, of at most 100 digits."
-        raise ProbworkError(message, node.span, f"Write it as `{_USAGE}`.")
+        raise ProbworkError(message, node.span, _BUILT_IN.mend)
     return term.value
 
 
-def _misplaced(scope: Scope, call: tree.Call) -> Term:
+def misplaced(scope: Scope, call: tree.Call, _: BuiltIn) -> Term:
     raise ProbworkError(
         "An estimate is not exact, so it cannot stand in a fact, a definition, a check, a table or arithmetic.",
         call.span,
         f"Ask for it on its own: `ask {call.span.text}`.",
     )
-
-
-SIMULATIONS: dict[str, Function] = {SIMULATE: _misplaced}

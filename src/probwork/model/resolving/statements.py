@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
+from probwork.builtins import BUILT_INS, Trait
 from probwork.errors import ProbworkError, located
 from probwork.model.evaluate import refuse_certain_fault
 from probwork.model.model import Fact, Model
-from probwork.model.resolving.arguments import arguments
+from probwork.model.resolving.arguments import arguments_of
 from probwork.model.resolving.blocks import add_block
 from probwork.model.resolving.declarations import declare, reconciled
 from probwork.model.resolving.definitions import define_function, define_name, is_mentioned
-from probwork.model.resolving.measures import MEASURES, surely
+from probwork.model.resolving.measures import surely
 from probwork.model.resolving.names import with_unknown
 from probwork.model.resolving.prose import prose_mend
 from probwork.model.resolving.scope import Scope, Want
@@ -17,6 +18,7 @@ from probwork.model.terms import Apply, If, Term, both
 from probwork.model.values import Label
 from probwork.source import Span
 from probwork.syntax import tree
+from probwork.syntax.words import has_trait
 
 
 def extend(model: Model, statement: tree.Statement) -> Model:
@@ -70,7 +72,7 @@ def _asks_for_an_outcome(scope: Scope, node: tree.Node, term: Term) -> ProbworkE
 def _is_measure(scope: Scope, head: tree.Call) -> bool:
     """`median(X) = 5` is a fact if X is known, and does not define a function."""
     known = (Label(argument.span.text) in scope.model.names for argument in head.arguments)
-    return Label(head.function.text) in MEASURES and any(known)
+    return has_trait(head.function.text, Trait.MEASURE) and any(known)
 
 
 def _is_fact(scope: Scope, statement: tree.Define, name: tree.Name) -> bool:
@@ -121,7 +123,7 @@ def _add_condition(scope: Scope, node: tree.Node) -> None:
 
 
 def _add_unknowns(scope: Scope, call: tree.Call) -> None:
-    for node in arguments(call, "unknown(rate)", 1, len(call.arguments)).positional:
+    for node in arguments_of(call, BUILT_INS["unknown"]).positional:
         if not isinstance(node, tree.Name):
             raise ProbworkError(
                 f"`{node.span.text}` cannot be an unknown.", node.span, "Give a name that is not in use."

@@ -1,36 +1,115 @@
-"""The terms for coins, dice and the other ways to pick at random."""
+"""Reading a call that carries out a trial."""
 
-from probwork.model.kinds import NUMBER, TRUTH, Kind, bag_of, list_of
-from probwork.model.resolving.scope import apply
-from probwork.model.terms import Repeat, Term, Trial, const
-from probwork.model.values import HEADS, TAILS, Bag
+from collections.abc import Callable
 
-_SIDES = Kind(labels=frozenset({HEADS, TAILS}))
-
-
-def pick(bag: Term) -> Term:
-    return Trial("pick", (bag,), kind=bag.kind.item)
-
-
-def repeat(times: Term, trial: Term) -> Term:
-    return Repeat(times, trial, kind=list_of(trial.kind))
-
-
-def plain_coin() -> Term:
-    return pick(const(Bag({HEADS: 1, TAILS: 1})))
+from probwork.builtins import BuiltIn
+from probwork.errors import ProbworkError
+from probwork.model.kinds import NUMBER, TRUTH, list_of
+from probwork.model.model import Origin
+from probwork.model.resolving import picks
+from probwork.model.resolving.arguments import arguments_of
+from probwork.model.resolving.collections import collection
+from probwork.model.resolving.names import number, numeral_value
+from probwork.model.resolving.scope import Scope, Want, resolve
+from probwork.model.terms import FALSE, TRUE, Apply, Copies, Term, Trial, const
+from probwork.syntax import tree
 
 
-def plain_die() -> Term:
-    return die(const(6))
+def _numbers(scope: Scope, call: tree.Call, built_in: BuiltIn) -> list[Term]:
+    return [number(scope, node) for node in arguments_of(call, built_in).positional]
 
 
-def coin(heads: Term) -> Term:
-    return pick(apply("coin", heads, kind=bag_of(_SIDES), span=heads.span))
+def coin(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    heads = _numbers(scope, call, built_in)
+    return picks.coin(*heads) if heads else picks.plain_coin()
 
 
-def die(sides: Term) -> Term:
-    return pick(apply("faces", sides, kind=bag_of(NUMBER), span=sides.span))
+def die(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    sides = _numbers(scope, call, built_in)
+    return picks.die(*sides) if sides else picks.plain_die()
 
 
-def chance(p: Term) -> Term:
-    return pick(apply("chance", p, kind=bag_of(TRUTH), span=p.span))
+def chance(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    return picks.chance(*_numbers(scope, call, built_in))
+
+
+def coins(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    times, *heads = _numbers(scope, call, built_in)
+    return _repeated(scope, times, heads[0], picks.coin) if heads else picks.repeat(times, picks.plain_coin())
+
+
+def dice(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    times, *sides = _numbers(scope, call, built_in)
+    return _repeated(scope, times, sides[0], picks.die) if sides else picks.repeat(times, picks.plain_die())
+
+
+def _repeated(scope: Scope, times: Term, setting: Term, trial: Callable[[Term], Term]) -> Term:
+    return scope.once(setting, lambda fixed: picks.repeat(times, trial(fixed)))
+
+
+@resolve.register
+def _total_of_dice(node: tree.Dice, scope: Scope, _: Want) -> Term:
+    rolls = picks.repeat(
+        const(numeral_value(node.count)), picks.die(const(numeral_value(node.sides), node.span))
+    )
+    return Apply("sum", (rolls.at(node.span),), kind=NUMBER, span=node.span)
+
+
+def _bag(scope: Scope, node: tree.Node) -> Term:
+    """What a trial takes from. If `b` is a list of numbers, `b - x` has x taken off each one, and not out."""
+    bag = collection(scope, node)
+    match tree.bare(node):
+        case tree.Binary(sign="+" | "-" as sign, left=left, right=right) if bag.kind.list:
+            mend = (
+                f"To change each item, write `[i {sign} {right.span.text} for i in {left.span.text}]`. "
+                f"For a bag with one item more or less, write `{{}} + {node.span.text}`."
+            )
+            raise ProbworkError(f"`{node.span.text}` can be read two ways.", node.span, mend)
+    return bag
+
+
+def pick(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    return picks.pick(_bag(scope, arguments_of(call, built_in).positional[0]))
+
+
+def shuffle(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    bag = _bag(scope, arguments_of(call, built_in).positional[0])
+    return Trial("shuffle", (bag,), kind=list_of(bag.kind.item))
+
+
+def draw(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    given = arguments_of(call, built_in)
+    times, bag = number(scope, given.positional[0]), _bag(scope, given.positional[1])
+    with scope.within(like=TRUTH):
+        replaced = scope.term(given.named["replace"], Want.ITEM) if given.named else FALSE
+    if replaced not in (TRUE, FALSE):
+        raise ProbworkError("`replace` is true or false.", replaced.span, "Write `replace = true`.")
+    if replaced == TRUE:
+        return _repeated(scope, times, bag, picks.pick)
+    return Trial("draw", (times, bag), kind=list_of(bag.kind.item))
+
+
+def trials(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    times, node = arguments_of(call, built_in).positional
+    body = scope.term(node, Want.ITEM)
+    if not body.has_trial:
+        fault = "is one result, so every trial would be the same" if body.is_random else "is not random"
+        mend = f"For fresh results distributed alike, write `copies({times.span.text}, {node.span.text})`."
+        raise ProbworkError(
+            f"`{node.span.text}` {fault}.",
+            node.span,
+            mend if body.is_random else "Repeat a trial, such as `pick(bag)`.",
+        )
+    return picks.repeat(number(scope, times), body)
+
+
+def copies(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    times, node = arguments_of(call, built_in).positional
+    body = scope.term(node, Want.NUMBER)
+    if stated := [v for v in body.variables if scope.model.origins[v] is not Origin.RESULT]:
+        example = f"chance(P({node.span.text}))" if body.kind.truth else "Normal(10, sd = 2)"
+        mend = f"Name the trial that each copy is, as in `trials({times.span.text}, {example})`."
+        raise ProbworkError(
+            f"`{stated[0].name}` is no result of a trial, so it has no copies.", node.span, mend
+        )
+    return Copies(number(scope, times), body, kind=list_of(body.kind))
