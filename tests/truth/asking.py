@@ -19,6 +19,7 @@ from probwork.script import read_script
 _SAMPLES = (
     (Rational(3, 11), Rational(7, 13), Rational(1, 37), 4, 3, Rational(17, 7), 12, Rational(-5, 7)),
     (4, 3, Rational(7, 13), 2, 12, Rational(3, 11), 1),
+    (2, 5, Rational(11, 13), 12, Rational(1, 37)),
     (7, Rational(11, 13), 12, 2, Rational(1, 37)),
 )
 VARIANTS = range(len(_SAMPLES))
@@ -76,9 +77,15 @@ class World:
     def _resolved(self, question):
         try:
             (entry,) = read_script(f"ask {question}")
-            return resolve_question(self.model, entry.statement.expression)
+            model, term = resolve_question(self.model, entry.statement.expression)
         except (ProbworkError, AttributeError, ValueError):
             return None  # It is not one question in the language.
+        # In a step, `| coin = H` is about the program's own unnamed coin. In a question it would toss a new one.
+        has_trial = any(measure.given.has_trial for measure in term.measures)
+        has_new_name = any(
+            variable not in self.model.origins for m in term.measures for variable in m.variables
+        )
+        return None if has_trial or has_new_name else (model, term)
 
 
 def _answer(model, term, values):

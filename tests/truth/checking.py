@@ -59,6 +59,8 @@ def report_on(answer, session, text):
     # A formula may hold for some values of the unknowns only, so a line that fails is tried at others.
     checkers = [_Checker(World(model, variant), answer, chains) for variant in VARIANTS]
     for chain in chains:
+        if getattr(chain.sides[-1], "number", None) in answer.values:
+            continue  # Each of several answers holds in a world of its own.
         fault, answered = checkers[0].check(chain)
         if fault and all(other.check(chain)[0] for other in checkers[1:] if other.fixed != checkers[0].fixed):
             report.false.append(f"{cell_text(chain)}\n    but {fault}")
@@ -120,14 +122,20 @@ class _Checker:
         numbers = [
             exact.to_sympy(end.value) for end in ends if isinstance(end, maths.Num | maths.Approximate)
         ]
-        return [Rational(str(n.evalf(20))) for n in numbers if n.is_number and n.is_finite is not False][:3]
+        numbers = [
+            n for n in (self.answer.value, *self.answer.values, *numbers) if getattr(n, "is_number", False)
+        ]
+        return [Rational(str(n.evalf(20))) for n in dict.fromkeys(numbers) if n.is_finite is not False][:3]
 
     def _points(self, chain):
         """Where to try a line. Its remark may limit its letters, so the numbers there suggest more places."""
         free = {
             name: x for side in chain.sides for name, x in letters_in(side).items() if name not in self.fixed
         }
-        if any(name in self.world.model.unknowns for name in free):
+        # Nothing gives values to the letters of a system that has many solutions.
+        if any(
+            name in self.world.model.unknowns or re.fullmatch(r"x\d+|(P|E|Var)\(.*", name) for name in free
+        ):
             return []
         ends = [Rational(end) for end in re.findall(r"-?\d+(?:\.\d+|/\d+)?", chain.remark.replace("−", "-"))]
         wholes = (*(end + 1 for end in ends[:1]), *_WHOLES, *ends)
@@ -136,8 +144,15 @@ class _Checker:
             *_REALS,
             *(end + _REALS[0] for end in ends),
         )
+        if (pinned := re.fullmatch(r"(?:for|where) (\w) = (-?\d+)", chain.remark)) and set(free) == {
+            pinned[1]
+        }:
+            return [self.fixed | {pinned[1]: Rational(pinned[2])}]
         solved = self.results if len(free) == 1 else []
-        choices = [dict.fromkeys((*(wholes if x.is_integer else reals), *solved)) for x in free.values()]
+        choices = [
+            dict.fromkeys((*(wholes if x.is_integer else (*reals, *wholes[:2])), *solved))
+            for x in free.values()
+        ]
         points = sorted(product(*map(enumerate, choices)), key=lambda point: sum(rank for rank, _ in point))
         return [
             self.fixed | {name: value for name, (_, value) in zip(free, point, strict=True)}

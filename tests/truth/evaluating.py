@@ -124,7 +124,7 @@ class Reading:
                     _integral(term, low, high) if series.sign == "∫" else _sum(series.sign, term, low, high)
                 )
                 return sympy.Float(mpmath.mpf(found), 20)
-        except (ArithmeticError, TypeError, ValueError, NameError, NotImplementedError):
+        except (ArithmeticError, TypeError, ValueError, NameError, NotImplementedError, SyntaxError):
             raise NoValue from None
 
 

@@ -25,7 +25,7 @@ from probwork.distributions.profiles import plain_law
 from probwork.distributions.reading.scripts import FINITE, TABLES, Script, listed, running, without_copies
 from probwork.distributions.requiring import written_in
 from probwork.distributions.shapes import is_spread, shape
-from probwork.distributions.steps.moves import joined
+from probwork.distributions.steps.finishing import joined
 from probwork.distributions.updating import updated
 from probwork.errors import LimitError, NeedsValue, listing
 from probwork.exact import is_zero

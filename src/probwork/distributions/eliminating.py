@@ -143,12 +143,15 @@ class Elimination:
             raise infinite_density()
         if slope.has(sympy.zoo):
             return
-        self.moves.append(Move(x, law, root, root, S.One, height, scale=1 / slope))
-        for side, needs in sides(slope, mass.known):
-            if side:
-                yield replace(part, weight=part.weight * height * side / slope, widths=part.widths + 1).where(
-                    needs
-                )
+        parts = [
+            replace(part, weight=part.weight * height * side / slope, widths=part.widths + 1).where(needs)
+            for side, needs in sides(slope, mass.known)
+            if side
+        ]
+        # A root outside the support adds nothing, so it is no part of the working.
+        if any(part and not _is_thin(part) for part in parts):
+            self.moves.append(Move(x, law, root, root, S.One, height, scale=1 / slope))
+        yield from parts
 
     def _eliminate(self, mass: Mass) -> Iterator[Mass | None]:
         leaves = [x for x in reversed(list(mass.laws)) if x not in mass.parents and x != self.kept]

@@ -33,10 +33,15 @@ def centred(mass: Mass) -> Mass | None:
     """A normal about a random mean, as that mean plus an independent normal about 0."""
     for x, law in mass.laws.items():
         if isinstance(law, Normal) and results_in(law.mu):
-            noise = result(f"({x} - {exact.spell(law.mu)})", discrete=False)
+            noise = noise_of(x)
             moved = _in_place_of(mass, x, noise, Normal(S.Zero, law.sigma)).given({x: law.mu + noise})
             return moved and centred(moved)
     return mass
+
+
+def noise_of(x: Result) -> Result:
+    """How far a normal lies from its random mean."""
+    return result(f"ε_{x}", discrete=False)
 
 
 def _in_place_of(mass: Mass, old: Result, new: Result, law: Law) -> Mass:

@@ -15,8 +15,7 @@ from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.laws.law import Law, shown, worth
 from probwork.distributions.population import Population, Reader
 from probwork.distributions.probabilities import evidence_name, opening_steps
-from probwork.distributions.steps.lines import equation, known
-from probwork.distributions.steps.moves import MOST_SHOWN
+from probwork.distributions.steps.lines import MOST_SHOWN, equation, known
 from probwork.distributions.steps.totals import total_steps
 from probwork.errors import Undefined
 from probwork.exact import is_zero

@@ -5,8 +5,8 @@ from dataclasses import replace
 from probwork.answers import Step, Worked, maths
 from probwork.distributions.calculus.symbols import Expr
 from probwork.distributions.population import Population, Reader
+from probwork.distributions.steps.families import introductions
 from probwork.distributions.steps.lines import equation, known
-from probwork.distributions.steps.moves import introductions
 from probwork.distributions.steps.totals import total_steps
 from probwork.model.describe import describe, describe_condition
 from probwork.model.terms import TRUE, Measure, both
@@ -39,7 +39,8 @@ def probability(reader: Reader, measure: Measure) -> Worked:
     widths = given.widths
     together = reader.population(both(measure.given, event))
     size = together.whole.at(widths)
-    notes = (_SINGLE_VALUE,) * (size == 0 and any(more > widths for more in together.whole.by_widths))
+    is_single_value = size == 0 and any(more > widths for more in together.whole.by_widths)
+    notes = (_SINGLE_VALUE,) if is_single_value else ()
     value = size if measure.given == TRUE else given.share_of(size)
     return Worked(value, _steps(measure, given, together, value) if reader.model.wants_steps else (), notes)
 

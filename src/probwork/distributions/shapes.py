@@ -19,8 +19,8 @@ from probwork.distributions.laws.law import named, shown, spelt, worth
 from probwork.distributions.population import Population, Reader
 from probwork.distributions.probabilities import opening_steps
 from probwork.distributions.profiles import Profile, profile, stride
-from probwork.distributions.steps.lines import equation, letter, plain
-from probwork.distributions.steps.moves import MOST_SHOWN, reach, steps_of
+from probwork.distributions.steps.lines import MOST_SHOWN, equation, letter, plain, reach
+from probwork.distributions.steps.moves import steps_of
 from probwork.errors import ProbworkError
 from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate
@@ -59,7 +59,8 @@ def _profile_steps(found: Profile, measure: Measure, population: Population) -> 
     moves = [
         m for m in found.moves if not (m in changes or (isinstance(m, Move) and m.low == m.high == found.t))
     ]
-    steps += steps_of(moves[: 2 * MOST_SHOWN])
+    if len(population.cases) == 1 or not any(case.label for case in population.cases):
+        steps += steps_of(moves[: 2 * MOST_SHOWN], population.cases[0])
     if found.law is None or found.moves or not is_named:
         steps.append(_formula_step(found, words, describe_condition(measure)))
     return steps
@@ -74,14 +75,13 @@ def _change_of_variable(changes: list[Move], t: Expr, words: str) -> Step:
     lines: list[Line] = [
         Note(f"Solve {words} = {t}. Each solution adds the density there, times its rate of change with {t}.")
     ]
-    for move in changes[:MOST_SHOWN]:
-        rate, size = maths.Text(f"|d{letter(move.x, t)}/d{t}|"), neat(move.scale)
-        slope = plain(abs(size)) if size.is_number else Call("abs", (plain(size),))
+    for move in list(dict.fromkeys(changes))[:MOST_SHOWN]:
+        rate, slope = maths.Text(f"|d{move.x}/d{t}|"), neat(move.scale)
+        size = plain(slope) if slope.is_positive else Call("abs", (plain(slope),))
+        term = maths.times(Call("f", (plain(move.x),)), rate)
         lines.append(Chain((plain(move.x), plain(move.low))))
-        lines.append(
-            Chain((maths.times(Call("f", (plain(move.x),)), rate), maths.times(plain(move.value), slope)))
-        )
-    return rules.CHANGE_OF_VARIABLE.step(*dict.fromkeys(lines))
+        lines.append(Chain((term, maths.times(plain(move.value), size))))
+    return rules.CHANGE_OF_VARIABLE.step(*lines)
 
 
 def _formula_step(found: Profile, words: str, given: str) -> Step:
@@ -130,7 +130,8 @@ def _dist(found: Profile, words: str, reader: Reader) -> Worked:
     choices: list[tuple[Expr, Expr]] = []
     for piece, formula, following in zip(pieces, formulas, pieces[1:], strict=False):
         choices.append((formula, x <= piece.high))
-        choices += [(S.Zero, x < following.low)] * (following.low != piece.high + stride(t))
+        if following.low != piece.high + stride(t):
+            choices.append((S.Zero, x < following.low))
     meaning = f"P({words} = {spelt(x * found.unit)})" if t.is_integer else f"the density of {words} at {x}"
     where = reach(type(t)(x.name, **t.assumptions0), pieces[0].low, pieces[-1].high)
     elsewhere = "" if (pieces[0].low, pieces[-1].high) == (-oo, oo) else " It is 0 elsewhere."
@@ -160,8 +161,10 @@ def _quantile(found: Profile, measure: Measure, words: str) -> tuple[Expr, Step]
         (piece,), x = found.pieces, letter(found.t, *found.pieces[0])
         area = maths.Series("∫", "t", shown(piece.low), plain(x), Call("f", (maths.Text("t"),)))
         below = found.within(piece, x)
-        sides = (area, *[plain(neat(below))] * (sympy.count_ops(below) < _LONGEST), shown(level))
-        lines.append(Chain((maths.chance_of(f"{words} ≤ {x}", given), *sides)))
+        name_below = maths.chance_of(f"{words} ≤ {x}", given)
+        formula = [plain(neat(below))] if sympy.count_ops(below) < _LONGEST else []
+        lines.append(Chain((name_below, area, *formula)))
+        lines.append(Chain((*(formula or [name_below]), shown(level)), remark="the equation to solve"))
     lines.append(Chain((name, shown(at * found.unit))))
     return at * found.unit, rules.QUANTILE.step(
         *lines, title=f"Find the least x with P({words} ≤ x) ≥ {spelt(level)}"
@@ -169,7 +172,7 @@ def _quantile(found: Profile, measure: Measure, words: str) -> tuple[Expr, Step]
 
 
 def _mode(found: Profile, measure: Measure) -> tuple[Expr, Step]:
-    name = name_of(measure)
+    name, words, given = name_of(measure), describe(measure.operands[0]), describe_condition(measure)
     if found.law and (formula := found.law.mode):
         value = neat(worth(formula))
         return value, rules.PEAK.step(equation(name, formula, value))
@@ -184,7 +187,12 @@ def _mode(found: Profile, measure: Measure) -> tuple[Expr, Step]:
             if p.low <= k <= p.high
         ]
         lines = [
-            Chain((maths.chance_of(spelt(k * found.unit)), maths.Approximate(exact.tidy(p))))
+            Chain(
+                (
+                    maths.chance_of(f"{words} = {spelt(k * found.unit)}", given),
+                    maths.Approximate(exact.tidy(p)),
+                )
+            )
             for k, p in heights
         ]
         step = rules.MODE.step(*lines)

@@ -16,8 +16,8 @@ from probwork.distributions.laws.law import Law, shown
 from probwork.distributions.population import Population, Reader
 from probwork.distributions.profiles import Profile, profile
 from probwork.distributions.reading.scripts import Script
+from probwork.distributions.steps.families import introductions
 from probwork.distributions.steps.lines import plain
-from probwork.distributions.steps.moves import introductions
 from probwork.errors import NeedsValue
 from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER

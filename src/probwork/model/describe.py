@@ -2,7 +2,7 @@
 
 import re
 
-from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, conjuncts
+from probwork.model.terms import TRUE, Apply, Const, Let, Measure, Term, Variable, conjuncts
 from probwork.model.values import spell
 
 _COMPARISONS = ("=", "<", "<=", ">", ">=", "in")
@@ -37,14 +37,22 @@ def describe(term: Term) -> str:
         return str(term.name)
     if isinstance(term, Const):
         return spell(term.value)
+    if isinstance(term, Let):
+        return describe(term.body)
     if not isinstance(term, Apply):
         return ", ".join(map(describe, term.parts))
+    return _applied(term)
+
+
+def _applied(term: Apply) -> str:
     if term.operation == "not":
         return _negated(term.operands[0])
     if term.operation in ("number", "respelt"):
         return describe(term.operands[0])
     if term.operation in _NUMBER_TESTS:
         return f"{_inside(term.operands[0], '=')} is {term.operation}"
+    if term.operation == "and" and len(set(map(describe, term.operands))) == 1:
+        return describe(term.operands[0])  # the two halves of `1 < x < 2`
     if term.operation in _BINDING:
         return f" {term.operation} ".join(_inside(operand, term.operation) for operand in term.operands)
     return f"{term.operation}({', '.join(map(describe, term.operands))})"

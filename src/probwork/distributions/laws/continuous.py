@@ -6,11 +6,25 @@ import sympy
 from sympy import S, oo
 
 from probwork import exact
-from probwork.answers.maths import Call, Math, Minus, Num, Root, minus, over, plus, power, times
+from probwork.answers.maths import (
+    Call,
+    Known,
+    Math,
+    Minus,
+    Num,
+    Root,
+    Text,
+    known,
+    minus,
+    over,
+    plus,
+    power,
+    times,
+)
 from probwork.distributions.calculus.integrals import beta_function, beta_share, gamma_tail
 from probwork.distributions.calculus.symbols import Expr
 from probwork.distributions.laws.discrete import Binomial
-from probwork.distributions.laws.law import Law, e_to, named, spelt, worth
+from probwork.distributions.laws.law import Law, e_to, named, shown, spelt, worth
 
 _FAR_TAIL = 8
 
@@ -79,13 +93,18 @@ class Normal(Continuous):
     convention = "A bell curve with mean μ and standard deviation σ."
 
     def __str__(self) -> str:
-        is_root = any(part.exp == S.Half for part in self.sigma.atoms(sympy.Pow))
-        spread = f"var = {spelt(self.sigma**2)}" if is_root else f"sd = {spelt(self.sigma)}"
+        spread = f"var = {spelt(self.sigma**2)}" if self._is_root else f"sd = {spelt(self.sigma)}"
         return f"Normal({spelt(self.mu)}, {spread})"
 
     @property
+    def _is_root(self) -> bool:
+        """Whether the variance is the tidier of the two."""
+        return any(part.exp == S.Half for part in self.sigma.atoms(sympy.Pow))
+
+    @property
     def sd(self) -> Math:
-        return named("σ", self.sigma)
+        is_surd = self._is_root and (self.sigma**2).is_Rational
+        return known("σ", Root(shown(self.sigma**2))) if is_surd else named("σ", self.sigma)
 
     def standardised(self, x: Math) -> Math:
         return over(minus(x, self.mean), self.sd)
@@ -109,6 +128,8 @@ class Normal(Continuous):
 
     @property
     def variance(self) -> Math:
+        if self._is_root and (self.sigma**2).is_Rational:
+            return Known(power(Text("σ"), 2), shown(self.sigma**2))
         return power(self.sd, 2)
 
     @property
@@ -208,6 +229,10 @@ class Exponential(Gamma):
     @property
     def variance(self) -> Math:
         return over(1, power(self._rate, 2))
+
+    @property
+    def mode(self) -> Math:
+        return Num(0)
 
     def quantile(self, level: Math) -> Math:
         odds = over(1, minus(1, level))

@@ -1,5 +1,9 @@
 """Numbers, events and equations as the steps show them."""
 
+import re
+
+from sympy import oo
+
 from probwork import exact
 from probwork.answers import Chain, Equation, Line, maths
 from probwork.answers.maths import Approximate, Known, Math, Num
@@ -8,6 +12,7 @@ from probwork.distributions.calculus.tidying import is_long
 from probwork.distributions.laws.law import Law, is_readable, shown, spelt
 from probwork.errors import listing
 
+MOST_SHOWN = 6
 _MOST_PARTS = 150
 
 
@@ -38,6 +43,20 @@ def in_words(x: object, law: Law, low: Expr, high: Expr, is_count: bool) -> str:
     return f"{spelt(low)} {less} {x} {less} {spelt(high)}"
 
 
+def reach(at: Expr, low: Expr, high: Expr) -> str:
+    """Where a formula holds."""
+    if low == high:
+        return f"for {at} = {spelt(low)}"
+    if at.is_integer and low != -oo:
+        if (high - low).is_Integer and high - low < 4:
+            return f"for {at} = {', '.join(spelt(low + step) for step in range(high - low + 1))}"
+        start = f"for {at} = {spelt(low)}, {spelt(low + 1)}, …"
+        return start if high == oo else f"{start}, {spelt(high)}"
+    if low == -oo:
+        return f"for every {at}" if high == oo else f"for {at} ≤ {spelt(high)}"
+    return f"for {at} ≥ {spelt(low)}" if high == oo else f"for {spelt(low)} ≤ {at} ≤ {spelt(high)}"
+
+
 def series(x: Expr, low: Expr, high: Expr, body: Math, value: Expr) -> Math:
     sign = "Σ" if x.is_integer else "∫"
     return maths.Series(sign, x.name.strip(), shown(low), shown(high), body, exact.tidy(value))
@@ -50,7 +69,7 @@ def integral_of(height: Expr, x: Expr, low: Expr, high: Expr) -> Math:
 
 def letter(x: Expr, *formulas: Expr) -> Expr:
     """The letter for a value of x: its own name, if other results stand beside it."""
-    if not _is_compound(x) and any(set(results_in(formula)) - {x} for formula in formulas):
+    if x.name.isidentifier() and any(set(results_in(formula)) - {x} for formula in formulas):
         return x
     taken = {symbol.name for formula in formulas for symbol in formula.free_symbols if symbol != x}
     name = next((each for each in ("kji" if x.is_integer else "xtu") if each not in taken), x.name)
@@ -69,4 +88,4 @@ def plain(number: Expr) -> Math:
 
 def _is_compound(x: Expr) -> bool:
     """Whether a result is named by the sum that it stands for."""
-    return not x.name.endswith(")") and (" + " in x.name or " - " in x.name)
+    return bool(re.search(" [-+] ", re.sub(r"\(.*\)", "", x.name)))
