@@ -27,6 +27,7 @@ from probwork.experiments.steps.forms import forms_for
 from probwork.experiments.steps.markov import by_fixed_rounds
 from probwork.experiments.steps.question import OutOfBudget, Question, Search
 from probwork.experiments.steps.tally import tally
+from probwork.faults import is_debugging
 from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate
 from probwork.model.model import Model
@@ -48,6 +49,8 @@ def explain(model: Model, measure: Measure, value: Value, engine: Engine) -> tup
     try:
         steps = textbook_steps(model, measure, value, engine)
     except Disagreement:
+        if is_debugging():
+            raise
         steps = ()
     return steps or (tally(*_asked(model, measure, engine), value),)
 
