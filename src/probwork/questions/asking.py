@@ -18,6 +18,7 @@ from probwork.model.resolving import resolve_question
 from probwork.model.resolving.simulations import SIMULATE, can_be_estimated, is_simulation
 from probwork.model.terms import If, Measure, Term
 from probwork.model.values import Value
+from probwork.questions.counting import counting_steps
 from probwork.questions.equations import solve
 from probwork.questions.outright import answer_outright
 from probwork.questions.searching import tabulate
@@ -39,7 +40,10 @@ def answer_question(model: Model, question: tree.Ask | tree.Least) -> Answer:
             return tabulate(model, question, answer_term)
         if is_simulation(question.expression, model):
             return _estimator().estimate(model, question.expression)
-        return _answer_or_offer(model, question.expression)
+        found = _answer_or_offer(model, question.expression)
+        if found.status is Status.EXACT and model.wants_steps and not found.steps:
+            return replace(found, steps=counting_steps(model, question.expression, found))
+        return found
 
 
 def _answer_or_offer(model: Model, question: tree.Node) -> Answer:

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import sympy
 
 from probwork import exact, limits
-from probwork.answers import Answer, Status
+from probwork.answers import Answer, Note, Status, Step
 from probwork.errors import ProbworkError
 from probwork.exact import Number
 from probwork.model.describe import describe
@@ -19,6 +19,7 @@ from probwork.model.operations import unknown
 from probwork.model.resolving import Scope, Want, names, resolve_question
 from probwork.model.terms import Term
 from probwork.model.values import Label, as_list, spell
+from probwork.steps import rules
 from probwork.syntax import tree
 
 Answering: TypeAlias = Callable[[Model, Term], Answer]
@@ -62,9 +63,7 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
     for row in _in_time(list(product(*choices.values()))):
         found = answer_at(model.without_steps(), term, dict(zip(choices, row, strict=True)), answer)
         if found.status not in (Status.EXACT, Status.UNDEFINED):
-            where = ", ".join(
-                f"{symbol} = {spell(value)}" for symbol, value in zip(choices, row, strict=True)
-            )
+            where = _values_words(dict(zip(choices, row, strict=True)))
             return replace(
                 found, notes=(f"The table stops at {where}, and this is the answer there.", *found.notes)
             )
@@ -72,14 +71,32 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
             found.value if found.status is Status.EXACT else "undefined"
         )
         notes += found.notes
-    formula = in_general(model, term, answer)
+    first = dict(zip(choices, next(product(*choices.values()), ()), strict=False))
     return Answer(
         Status.TABLE,
         question=f"{describe(term)} for each {', '.join(map(str, choices))}",
         entries=entries,
-        steps=formula.steps if formula else (),
+        steps=_table_steps(model, term, first, answer) if model.wants_steps else (),
         notes=tuple(dict.fromkeys(notes)),
     )
+
+
+def _table_steps(
+    model: Model, term: Term, first: dict[sympy.Symbol, Number], answer: Answering
+) -> tuple[Step, ...]:
+    """The working for every row at once, or else for the first."""
+    formula = in_general(model, term, answer)
+    steps = formula.steps if formula else ()
+    if not first or (steps and all(step.rule != rules.TALLY.name for step in steps)):
+        return steps
+    if not (example := answer_at(model, term, first, answer).steps):
+        return steps
+    note = Note(f"Take {_values_words(first)}. The other rows are worked in the same way.")
+    return (rules.EXAMPLE_ROW.step(note), *example)
+
+
+def _values_words(values: dict[sympy.Symbol, Number]) -> str:
+    return ", ".join(f"{symbol} = {spell(value)}" for symbol, value in values.items())
 
 
 def _in_time(rows: list[tuple[Number, ...]]) -> Iterator[tuple[Number, ...]]:

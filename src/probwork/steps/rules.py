@@ -80,6 +80,8 @@ JOINTLY_NORMAL = Rule("jointly_normal", "They are jointly normal")
 CHECK = Rule("check", "Each term against the first")
 
 # Counting and trials
+COUNTING = Rule("counting", "The counting principle")
+SHARE_OF_CHOICES = Rule("share_of_choices", "From the share to the count")
 FAVOURABLE_OVER_TOTAL = Rule("favourable_over_total", "Favourable over total")
 REDUCED_OUTCOMES = Rule("reduced_outcomes", "Favourable over total, among the outcomes that are left")
 PRODUCT = Rule("product", "Product rule for independent trials")
@@ -166,6 +168,7 @@ OUTCOMES = Rule("outcomes", "Name the probability of each outcome")
 EQUATIONS = Rule("equations", "What the facts say")
 SOLVE = Rule("solve", "Solve the equations")
 SUBSTITUTE = Rule("substitute", "Put the values in")
+EXAMPLE_ROW = Rule("example_row", "One row of the table")
 LEAST = Rule("least", "Try each number in turn")
 
 # Networks
