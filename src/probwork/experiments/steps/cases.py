@@ -311,6 +311,8 @@ def _group_words(question: Question, stage: Variable, wanted: Term, alike: list[
         if passed == results.counts.keys() - set(alike):
             return words_for(opposite(test))
     name = describe(as_seen(question, stage, wanted))
+    if len(alike) == 1:
+        return f"{name} is {spell(alike[0])}"
     if is_run(alike):
         return f"{name} in {alike[0]}..{alike[-1]}"
     return f"{name} in {{{', '.join(map(spell, alike[:8]))}{', …' * (len(alike) > 8)}}}"

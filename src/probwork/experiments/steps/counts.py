@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import add
 from typing import TypeAlias
 
 from probwork import exact
@@ -12,7 +13,7 @@ from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.exact import Number
 from probwork.experiments.steps.question import Question, event_test
-from probwork.experiments.steps.samples import TESTS, Sort, Survey, is_counted, share, survey_of
+from probwork.experiments.steps.samples import TESTS, Survey, is_counted, share, survey_of
 from probwork.experiments.steps.words import so_many, words_for
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import Apply, Const, Repeat, Term, conjuncts, const
@@ -101,18 +102,20 @@ def _counted(question: Question, survey: Survey, most_rows: int = _MOST_ROWS) ->
     ]
     # Where there are too many splits to try, those that the event rules out at once are left out.
     is_pruned = sorts > 2 and _splits_at_most(size, most) > _MOST_SPLITS
-    if is_pruned:
-        most = [
-            min(n, _most_allowed(question.term, survey, sort))
-            for n, sort in zip(most, survey.sorts, strict=True)
-        ]
-    how_many = _splits_at_most(size, most)
+    least = [0] * sorts
+    for place, (low, high) in enumerate(_limits(question.term, survey) if is_pruned else ()):
+        least[place], most[place] = low, min(most[place], high)
+    spare, room = size - sum(least), [high - low for low, high in zip(least, most, strict=True)]
+    if min(spare, *room) < 0:
+        return _Sum(survey, [], most_rows).working(question.name)
+    how_many = _splits_at_most(spare, room)
     if how_many > (question.search.left * 2 if sorts == 2 else _MOST_SPLITS):
         return None
     cost = how_many // 4 if sorts == 2 else how_many
     happens = event_test(question, cost, (reading.term for reading in survey.readings))
     sides: dict[bool, list[Split]] = {True: [], False: []}
-    for split in _splits(size, most):
+    for extra in _splits(spare, room):
+        split = tuple(map(add, least, extra))
         sides[happens(_read(survey, split))].append(split)
     # A long sum is no easier to write for being the shorter one, but a much shorter one is quicker to add.
     is_worth_it = sorts > 2 or len(sides[False]) <= max(MOST_ROWS, len(sides[True]) // 4)
@@ -122,15 +125,23 @@ def _counted(question: Question, survey: Survey, most_rows: int = _MOST_ROWS) ->
     return _Sum(survey, sides[True], most_rows).working(question.name)
 
 
-def _most_allowed(event: Term, survey: Survey, sort: Sort) -> int:
-    """The most items of a sort that leave room for each part of the event such as `count(x is red) = 2`."""
-    passed = [r.term for r, seen in zip(survey.readings, sort.seen, strict=True) if seen and seen[0] is True]
-    limits = [survey.sample.size]
+def _limits(event: Term, survey: Survey) -> list[tuple[int, int]]:
+    """The fewest and the most items of each sort, by the parts of the event such as `count(x is red) = 2`."""
+    limits = [(0, survey.sample.size)] * len(survey.sorts)
+    readings = [reading.term for reading in survey.readings]
     for part in conjuncts(event):
         match part:
-            case Apply("=" | "<" | "<=", (Apply("count") as count, Const(int(limit)))) if count in passed:
-                limits.append(max(limit, 0))
-    return min(limits)
+            case Apply("=" | "<" | "<=" as sign, (Apply("count") as count, Const(int(n)))) if (
+                count in readings
+            ):
+                passing = [
+                    at for at, sort in enumerate(survey.sorts) if sort.seen[readings.index(count)] == (True,)
+                ]
+                is_settled = sign == "=" and len(passing) == 1 and not survey.known
+                for at in passing:
+                    low, high = limits[at]
+                    limits[at] = (max(low, n) if is_settled else low), min(high, n)
+    return limits
 
 
 def _splits_at_most(size: int, most: Sequence[int]) -> int:
@@ -153,8 +164,8 @@ def _read(survey: Survey, split: Split) -> dict[Term, Value]:
     for place, reading in enumerate(survey.readings):
         operation, already = reading.term.operation, survey.seen_already[place]
         if operation in ("count", "sum"):
-            add = OPERATIONS[operation]
-            outcome[reading.term] = add(already) + sum(n * add(sort.seen[place]) for sort, n in present)
+            total = OPERATIONS[operation]
+            outcome[reading.term] = total(already) + sum(n * total(sort.seen[place]) for sort, n in present)
             continue
         # `any` and `all` need only one item of a sort, however large the sample is.
         items = sum((sort.seen[place] * (1 if operation in TESTS else n) for sort, n in present), already)

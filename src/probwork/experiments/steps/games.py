@@ -1,5 +1,6 @@
 """Questions about how an open-ended loop ends, or how long it runs."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -13,6 +14,7 @@ from probwork.experiments.steps.definitions import definitions
 from probwork.experiments.steps.first_steps import MOST_SOLVED, Game
 from probwork.experiments.steps.question import Question, put_in
 from probwork.experiments.steps.samples import favourable_items, picked_from
+from probwork.experiments.steps.totals import bounds_of
 from probwork.experiments.steps.walks import (
     by_ways_to_end,
     length_of_game,
@@ -31,7 +33,7 @@ from probwork.model.program import (
     with_terms,
     written_by,
 )
-from probwork.model.terms import TRUE, Const, Variable, both, const
+from probwork.model.terms import TRUE, Apply, Const, Term, Variable, both, conjuncts, const
 from probwork.model.values import Value, in_order, spell
 from probwork.steps import rules
 from probwork.steps.working import MOST_ROWS, Working, combined, shown
@@ -113,6 +115,13 @@ def _played(question: Question, loop: Loop) -> Working | None:
     is_about_rounds = any(loop.rounds in term.variables for term in terms)
     if question.condition != TRUE and question.measure == "P" and not is_about_rounds:
         return _by_quotient(question, loop)
+    if (
+        question.measure == "P"
+        and len(conjuncts(question.term)) > 1
+        and is_about_rounds
+        and question.condition == TRUE
+    ):
+        return _between(question, loop.rounds)
     chain = question.search.engine.chain(loop, terms)
     # It is paid for after the fact, so that one large game is shown and no second is explored.
     question.search.left -= len(chain.moves) * _STATE_COST
@@ -121,8 +130,24 @@ def _played(question: Question, loop: Loop) -> Working | None:
     if question.condition == TRUE:
         return _worked(_game(question, chain, loop), loop)
     if loop.rounds in question.condition.variables:
-        return without_memory(_game(question, chain, loop), loop.rounds)
+        fresh = without_memory(_game(question, chain, loop), loop.rounds)
+        return fresh or (_by_quotient(question, loop) if question.measure == "P" else None)
     return _given_ending(question, chain, loop)
+
+
+def _between(question: Question, rounds: Variable) -> Working | None:
+    """Several limits on the length of a game come to one or two."""
+    if not (ends := bounds_of(question.term, rounds, 0, sys.maxsize)):
+        return None
+    low, high = ends
+
+    def lasts(sign: str, limit: int) -> Term:
+        return Apply(sign, (rounds, const(limit)))
+
+    if low == high or high == sys.maxsize:
+        return question.about(lasts("=" if low == high else ">=", low), question.words).worked()
+    parts = question.each_worked([lasts(">=", low), lasts(">", high)])
+    return combined(rules.DIFFERENCE, question.name, maths.minus, parts) if parts else None
 
 
 def _game(question: Question, chain: Chain, loop: Loop) -> Game:

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from itertools import combinations, groupby
 
-from probwork.answers import Note, maths
+from probwork.answers import Grid, Note, maths
 from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.cases import as_seen
+from probwork.experiments.steps.counts import by_counts
 from probwork.experiments.steps.order import by_chain_of_fractions
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import favourable_items, picked_from, results_of, survey_of
@@ -103,6 +104,13 @@ def by_addition_for_one_card(question: Question) -> Working | None:
     """One pick from many items is counted by the addition rule, as one from a few is by listing them."""
     bags = [picked_from(trial) for trial in question.trials.values()]
     return by_addition(question) if len(bags) == 1 and bags[0] and len(bags[0].counts) > 12 else None
+
+
+def by_counts_or_addition(question: Question) -> Working | None:
+    """The addition rule is plainer than a table of every way for one of two counts to come out right."""
+    counted = by_counts(question)
+    is_tabulated = counted and any(isinstance(line, Grid) for step in counted.steps for line in step.lines)
+    return (is_tabulated and len(disjuncts(question.term)) == 2 and by_addition(question)) or counted
 
 
 def by_ignoring_condition(question: Question) -> Working | None:

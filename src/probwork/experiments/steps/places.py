@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from probwork.experiments.shapes import item_at
 from probwork.experiments.steps.question import Question, put_in, short_circuited
-from probwork.experiments.steps.samples import Sample, ignores_order, readings_of, sample_of
+from probwork.experiments.steps.samples import Sample, ignores_order, left_after, readings_of, sample_of
 from probwork.model.evaluate import folded
 from probwork.model.terms import (
     TRUE,
@@ -158,22 +158,21 @@ class Places:
             self.moved_up += named
         trials = dict(question.trials)
         for count, place in enumerate(named):
-            drawn = Trial("pick", (_left(sample, named[:count] * (not sample.is_replaced)),), kind=place.kind)
+            drawn = Trial(
+                "pick",
+                (left_after(sample.bag, [] if sample.is_replaced else named[:count]),),
+                kind=place.kind,
+            )
             trials[place] = trial.body if isinstance(trial, Repeat) else drawn
         whole: Term = Apply("list", tuple(named), kind=variable.kind)
         if is_used_whole and len(named) < sample.size:
             others = question.search.new_variable(f"the other {variable.name}", variable)
             size = const(sample.size - len(named))
-            drawn = Trial("draw", (size, _left(sample, named)), kind=trial.kind)
+            drawn = Trial("draw", (size, left_after(sample.bag, named)), kind=trial.kind)
             trials[others] = replace(trial, times=size) if isinstance(trial, Repeat) else drawn
             whole = Apply("joined", (Apply("list", (whole, others)),), kind=variable.kind)
         term, condition = (put_in(term, {variable: whole}) if is_used_whole else term for term in terms)
         return replace(question, trials=trials, term=term, condition=condition)
-
-
-def _left(sample: Sample, taken: list[Variable]) -> Term:
-    bag = const(sample.bag)
-    return Apply("take out", (bag, Apply("list", tuple(taken))), kind=bag.kind) if taken else bag
 
 
 def _for_item(body: Term, local: Term, item: Term) -> Term:

@@ -8,7 +8,7 @@ from probwork.answers import Note, maths
 from probwork.errors import listing
 from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.question import Question, values_that_favour
-from probwork.experiments.steps.samples import is_uniform, sample_of, survey_of
+from probwork.experiments.steps.samples import sample_of, survey_of
 from probwork.experiments.steps.words import worded, words_for
 from probwork.model.kinds import NUMBER, TRUTH, list_of
 from probwork.model.terms import (
@@ -17,26 +17,25 @@ from probwork.model.terms import (
     Const,
     For,
     Local,
-    Repeat,
     Term,
     Trial,
-    Variable,
     both,
     const,
     substitute,
 )
-from probwork.model.values import Bag, Label, spell
+from probwork.model.values import Bag, spell
 from probwork.steps import rules
 from probwork.steps.working import Working, combined, complement
 
 _BOUNDS = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
-_MATCHING = Label("matching")
 
 
 def _tests(listed: Term, operation: str, *settings: Term) -> Term:
     """The list that says, of each item, whether it passes a test."""
     item = Local(-1, kind=listed.kind.item, span=listed.span)
-    return For(item, listed, Apply(operation, (item, *settings)), TRUE, kind=list_of(TRUTH))
+    test = Apply(operation, (item, *settings))
+    words = words_for(Apply(operation, (listed, *settings)))
+    return worded(For(item, listed, test, TRUE, kind=list_of(TRUTH)), words)
 
 
 def _restated(question: Question, event: Term, why: str) -> Working | None:
@@ -92,7 +91,8 @@ def by_prime_factor(question: Question) -> Working | None:
         ):
             trait, item = f"a multiple of {p}", Local(-1, kind=NUMBER)
             test = Apply("=", (Apply("mod", (item, const(p)), kind=NUMBER), const(0)))
-            tests = For(item, listed, worded(test, trait), TRUE, kind=list_of(TRUTH))
+            each = For(item, listed, worded(test, trait), TRUE, kind=list_of(TRUTH))
+            tests = worded(each, f"{words_for(listed)} mod {p} = 0")
         case _:
             return None
     if not _is_of_whole_numbers(question):
@@ -123,44 +123,32 @@ def by_every_value(question: Question) -> Working | None:
         return None
     if values_that_favour(question, reading.term, range(1, len(values) + 1)) != [len(values)]:
         return None
-    name = words_for(reading.view)
-    appearing = (
-        worded(Apply("any", (_tests(reading.view, "=", const(value)),)), f"any({name} = {spell(value)})")
-        for value in values
-    )
+    appearing = (Apply("any", (_tests(reading.view, "=", const(value)),)) for value in values)
     return _restated(question, both(*appearing), f"Each of {listing(map(spell, values))} must appear.")
 
 
-def by_fixing_one_set(question: Question) -> Working | None:
-    """Where two independent samples overlap, all that matters of one is how many items it marks."""
-    for part in question.term.walk():
-        match part:
-            case For(item, Variable() as listed, Apply("in", (tested, Variable() as fixed)), condition) if (
-                tested == item and condition == TRUE and listed != fixed
-            ):
-                break
-    else:
+def by_order_statistic(question: Question) -> Working | None:
+    """Where the k-th smallest item lies is a matter of how many items lie on each side."""
+    match question.term:
+        case Apply(sign, (Apply("index", (Apply("sort", (listed,)), Const(int(k)))), Const() as value)) if (
+            sample := sample_of(question, listed)
+        ):
+            words = words_for(value)
+        case _:
+            return None
+
+    def how_many(test: str, comparison: str, count: int) -> Term:
+        return Apply(comparison, (Apply("count", (_tests(listed, test, value),), kind=NUMBER), const(count)))
+
+    if sign in _BOUNDS:
+        needed = k if "<" in sign else sample.size - k + 1
+        return _restated(
+            question, how_many(sign, ">=", needed), f"At least {needed} must be {_BOUNDS[sign]} {words}."
+        )
+    if sign != "=" or sample.is_replaced or sample.bag.counts.get(value.value) != 1:
         return None
-    sample, marked = sample_of(question, listed), sample_of(question, fixed)
-    if not sample or not marked or marked.is_replaced or sample.bag != marked.bag:
-        return None
-    bag, trial = sample.bag, question.trials[listed]
-    if bag.size != len(bag.counts) or not is_uniform(bag.counts.values()) or marked.size == bag.size:
-        return None
-    sorts = const(Bag({_MATCHING: marked.size, Label("other"): bag.size - marked.size}))
-    size, kind = const(sample.size), list_of(sorts.kind.item)
-    if isinstance(trial, Repeat):
-        trial = Repeat(size, Trial("pick", (sorts,), kind=kind.item), kind=kind)
-    else:
-        trial = Trial("draw", (size, sorts), kind=kind)
-    relabelled = question.search.new_variable(listed.name, trial)
-    restated = question.rewritten({part: _tests(relabelled, "=", const(_MATCHING))}, {relabelled: trial})
-    if {listed, fixed} & set(restated.behind(restated.term, restated.condition)) or not (
-        working := restated.worked()
-    ):
-        return None
-    why = f"Whatever {fixed.name} is, {marked.size} of the {bag.size} items are in it. Call those matching."
-    return replace(working.opened_by(Note(why)), is_plain=False)
+    event = both(how_many("<", "=", k - 1), how_many("=", "=", 1))
+    return _restated(question, event, f"One item must be {words}, and {k - 1} must be less.")
 
 
 def by_places_of_items(question: Question) -> Working | None:
@@ -178,6 +166,7 @@ def by_places_of_items(question: Question) -> Working | None:
     trial = Trial("draw", (const(len(sought)), seats), kind=list_of(NUMBER))
     places = question.search.new_variable(f"the places of {listing(map(words_for, sought.values()))}", trial)
     picked = {part: Apply("index", (places, const(at)), kind=NUMBER) for at, part in enumerate(sought, 1)}
+    question.search.place_names[places] = list(map(words_for, sought))
     event = substitute(question.term, picked)
     if event.variables != (places,):
         return None

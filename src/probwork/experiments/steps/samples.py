@@ -9,12 +9,12 @@ from probwork.answers import maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
 from probwork.experiments.counting.statistics import ORDER_FREE
-from probwork.experiments.shapes import operands_of
+from probwork.experiments.shapes import listed, operands_of
 from probwork.experiments.steps.question import Question, event_test
 from probwork.experiments.steps.words import is_run, traits_words, values_words, words_for
 from probwork.model.evaluate import evaluator
 from probwork.model.kinds import TRUTH
-from probwork.model.terms import Apply, Const, For, Local, Repeat, Term, Trial, Variable
+from probwork.model.terms import Apply, Const, For, Local, Repeat, Term, Trial, Variable, const
 from probwork.model.values import Bag, Card, Value, as_bag, as_list, spell
 
 TESTS = ("count", "any", "all")
@@ -84,6 +84,14 @@ def as_sample(question: Question, variable: Variable) -> Sample | None:
     """A pick is a sample of one."""
     bag = picked_from(question.trials[variable])
     return Sample(bag, 1, is_replaced=True) if bag else sample_of(question, variable)
+
+
+def left_after(bag: Bag, taken: Sequence[Variable]) -> Term:
+    """The bag without some picks or draws."""
+    left: Term = const(bag)
+    for variable in taken:
+        left = Apply("take out", (left, variable if variable.kind.list else listed(variable)), kind=left.kind)
+    return left
 
 
 def dealt_from(question: Question, dealt: Sequence[Variable]) -> Bag | None:
@@ -170,8 +178,8 @@ def _parts_of(base: Term) -> tuple[Variable, int | None, tuple[Value, ...]] | No
         case Variable():
             return base, None, ()
         case Apply("index", (Variable() as variable, Const(value=Bag() | tuple() as places))):
-            listed = as_list(places)
-            return (variable, len(listed), ()) if len(set(listed)) == len(listed) else None
+            used = as_list(places)
+            return (variable, len(used), ()) if len(set(used)) == len(used) else None
         case Apply("joined", (Apply("list", (Const(value=known), Variable() as variable)),)):
             return variable, None, as_list(known)
     return None

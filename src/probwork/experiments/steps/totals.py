@@ -28,7 +28,7 @@ def by_stars_and_bars(question: Question) -> Working | None:
     if faces != list(range(faces[0], faces[0] + sides)) or not 1 < dice <= _MOST_DICE or sides > _MOST_SIDES:
         return None
     most = dice * (sides - 1)
-    if not (bounds := _bounds(question.term, Apply("sum", tuple(question.trials)), least, least + most)):
+    if not (bounds := bounds_of(question.term, Apply("sum", tuple(question.trials)), least, least + most)):
         return None
     low, high = (bound - least for bound in bounds)
     said = f"Count each of the {dice} results from 0 to {sides - 1}, as its excess over {faces[0]}."
@@ -50,8 +50,8 @@ def by_stars_and_bars(question: Question) -> Working | None:
     return Working(rules.INCLUSION_EXCLUSION, question.name, formula, (note,))
 
 
-def _bounds(event: Term, total: Term, low: float, high: float) -> tuple[int, int] | None:
-    """The totals between which an event happens."""
+def bounds_of(event: Term, total: Term, low: float, high: float) -> tuple[int, int] | None:
+    """The least and the greatest whole number for which an event, made of comparisons with the total, happens."""
     for comparison in conjuncts(event):
         match operands_of(comparison, *_ALLOWED):
             case (left, Const(value=int(limit))) if left == total:

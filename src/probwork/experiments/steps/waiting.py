@@ -126,6 +126,38 @@ def by_runs(question: Question) -> Working | None:
     return complement(question.name, _no_run(question.opposite.name, sought, favourable[0]))
 
 
+def by_gaps(question: Question) -> Working | None:
+    """In a whole shuffle, the items sought are all together, or else all apart."""
+    sought = _sought(question, "longest_run")
+    if (
+        not sought
+        or sought.sample.is_replaced
+        or sought.sample.size != sought.sample.bag.size
+        or sought.hits < 2
+    ):
+        return None
+    hits, gaps = sought.hits, sought.misses + 1
+    lengths = range(1, hits + 1)
+    favourable = values_that_favour(question, sought.reading, lengths)
+    is_direct = len(favourable) == 1
+    wanted = favourable if is_direct else [length for length in lengths if length not in favourable]
+    if wanted == [hits]:
+        ways, how = maths.choose(gaps, 1), "To be together, they must all go in one gap."
+    elif wanted == [1]:
+        ways, how = maths.choose(gaps, hits), "To be apart, each must go in a gap of its own."
+    else:
+        return None
+    note = Note(
+        f"Every choice of {hits} places for “{sought.words}” is equally likely. "
+        f"The other {sought.misses} items leave {gaps} gaps, counting both ends. {how}"
+    )
+    formula = maths.over(ways, maths.choose(sought.sample.size, hits))
+    working = Working(
+        rules.FAVOURABLE_OVER_TOTAL, (question if is_direct else question.opposite).name, formula, (note,)
+    )
+    return working if is_direct else complement(question.name, working)
+
+
 def _no_run(name: Math, sought: Sought, length: int) -> Working:
     bag, size = sought.sample.bag, sought.sample.size
     run = maths.power(share(sought.hits, bag), length)

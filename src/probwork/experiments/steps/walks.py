@@ -177,7 +177,8 @@ def length_of_game(game: Game, rounds: Term) -> Working | None:
 def _one_wait(game: Game, name: Math, survived: Number, then_ends: bool) -> Working | None:
     (ending,) = game.waits
     formula = maths.times(maths.power(exact.tidy(1 - ending), survived), *[ending] * then_ends)
-    words = f"Each round ends the game with chance {spell(ending)}. The first {spell(survived)} must not"
+    first = "The first" if survived == 1 else f"The first {spell(survived)}"
+    words = f"Each round ends the game with chance {spell(ending)}. {first} must not"
     return Working(rules.PRODUCT, name, formula, (Note(f"{words}{', and the next must' * then_ends}."),))
 
 

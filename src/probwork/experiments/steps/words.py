@@ -40,6 +40,11 @@ def words_for(event: Term) -> str:
             and text.count(" is ") == 1
         ):
             return text.replace(" is ", " is not ")
+        if operands_of(inner, "in") and text.count(" in ") == 1 and " not " not in text:
+            return text.replace(" in ", " not in ")
+    parts = operands_of(event, "and") if event.span is None else ()
+    if parts and all(operands_of(part, "not") and part.span is None for part in parts):
+        return " and ".join(map(words_for, parts))
     return describe(event)
 
 
