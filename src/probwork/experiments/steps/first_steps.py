@@ -71,7 +71,7 @@ class Game:
             step for step in flattened(self.question.search.model.program) if isinstance(step, Assign)
         )
         named = (step.variable.name for step in settings if step.term.span == variable.span)
-        return variable.name or next(named, words_for(variable))
+        return words_for(variable.at(None)) or next(named, words_for(variable))
 
     def words(self, state: State) -> str:
         said = (f"{self._name_at(at)} = {spell(state.values[at])}" for at in self.varying)

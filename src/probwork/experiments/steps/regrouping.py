@@ -32,7 +32,7 @@ def by_gathering_picks(question: Question) -> Working | None:
             name = words_for(part) if part.kind.list else listing(pick.name for pick in picks)
             sample = question.search.new_variable(name, trial)
             question.search.place_names[sample] = [pick.name for pick in picks]
-            changes = {pick: item_at(sample, place) for place, pick in enumerate(picks, 1)}
+            changes: dict[Term, Term] = {pick: item_at(sample, place) for place, pick in enumerate(picks, 1)}
             whole = sample if part.kind.list else Apply("sum", (sample,), kind=NUMBER)
             return question.rewritten({part: whole, **changes}, {sample: trial}).worked()
     return None
@@ -70,6 +70,7 @@ def by_skipping_unseen_draws(question: Question) -> Working | None:
     trials: dict[Variable, Term] = {}
     for pick in seen:
         trial = question.trials[pick]
+        assert isinstance(trial, Trial)
         trials[pick] = replace(trial, operands=(*trial.parts[:-1], left_after(bag, list(trials))))
     if not (working := replace(question, trials=trials).worked()):
         return None

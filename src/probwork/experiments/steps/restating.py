@@ -85,8 +85,8 @@ def by_parity(question: Question) -> Working | None:
 def by_prime_factor(question: Question) -> Working | None:
     """A prime divides a product of whole numbers when it divides one of them."""
     match question.term:
-        case Apply("even" | "odd" as trait, (Apply("product", (listed,)),)):
-            tests = _tests(listed, trait)
+        case Apply("even" | "odd" as parity, (Apply("product", (listed,)),)):
+            trait, tests = str(parity), _tests(listed, parity)
         case Apply("=", (Apply("mod", (Apply("product", (listed,)), Const(int(p)))), Const(0))) if (
             sympy.isprime(p)
         ):

@@ -129,8 +129,8 @@ def without_memory(game: Game, rounds: Term) -> Working | None:
     """Where every round is like the first, a game that has lasted so many rounds starts afresh."""
     question = game.question
     match question.condition:
-        case Apply(">" | ">=" as sign, (left, Const(int(limit)))) if left == rounds and limit > 0:
-            played = limit - (sign == ">=")
+        case Apply(">" | ">=" as bound, (left, Const(int(limit)))) if left == rounds and limit > 0:
+            played = limit - (bound == ">=")
         case _:
             return None
     if len(game.states) != 1 or not game.waits:
