@@ -73,3 +73,24 @@ def test_a_function_of_the_users_wins(built_in):
 def test_the_prompt_needs_no_sympy():
     program = "import sys, probwork.repl.prompt, probwork.repl.completion; print('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "False\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "round(2.5)  # → 3",
+        "round(-2.5)  # → −3",
+        "round(1.005, 2)  # → 1.01",
+        "round(1250, -2)  # → 1300",
+        "round(pi, 3)  # → 3.142",
+        "round(1, 1/2)  # → error",
+        "round(1, 10^9)  # → error",
+        "E(round(die/2))  # → 2",
+        "digits(0)  # → [0]",
+        "digits(1.5)  # → error",
+        "len(digits(10^5000))  # → 5001",
+        "P(sum(digits(pick(100..999))) = 10)  # → 3/50",
+    ],
+)
+def test_round_and_digits(text):
+    assert_as_marked(text)

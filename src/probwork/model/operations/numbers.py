@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable
+from fractions import Fraction
 
+import flint
 import sympy
 
 from probwork import exact
-from probwork.errors import ProbworkError
+from probwork.errors import NeedsValue, ProbworkError
 from probwork.exact import Number
 from probwork.model.values import Label, Value, spell
 
@@ -71,6 +73,22 @@ def floor(number: Number) -> Number:
 
 def ceil(number: Number) -> Number:
     return -floor(-number)
+
+
+def rounded(number: Number, places: Number = 0) -> Number:
+    for each in (number, places):
+        if exact.unknowns_in(each):
+            raise NeedsValue(f"This depends on how large {spell(each)} is.", mend="Give it a value.")
+    if type(places) is not int:
+        raise ProbworkError(f"The number of places must be a whole number, not {spell(places)}.")
+    scale = exact.power(10, places)
+    units = floor(exact.tidy(exact.absolute(number) * scale + Fraction(1, 2)))
+    return exact.divide(exact.sign(number) * units, scale)
+
+
+def digits(number: Number) -> tuple[int, ...]:
+    # Python's own `str` refuses a long number.
+    return tuple(map(int, str(flint.fmpz(exact.whole(number, "A number that is split into digits")))))
 
 
 def mod(number: Number, modulus: Number) -> Number:
