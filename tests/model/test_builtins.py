@@ -86,6 +86,8 @@ def test_the_prompt_needs_no_sympy():
         "round(1, 1/2)  # → error",
         "round(1, 10^9)  # → error",
         "E(round(die/2))  # → 2",
+        "X ~ Uniform(-1, 2); E(round(X))  # → 1/2",
+        "X ~ Uniform(0, 2); P(round(X, 1) = 0.5)  # → 1/20",
         "digits(0)  # → [0]",
         "digits(1.5)  # → error",
         "len(digits(10^5000))  # → 5001",

@@ -294,6 +294,8 @@ class _Path:
                 return first if self._holds(first, AT_LEAST) else -first
             case "floor" | "ceil":
                 return self._floor(first) if term.operation == "floor" else -self._floor(-first)
+            case "round" if second is None or type(second) is int:
+                return self._rounded(first, exact.to_sympy(exact.power(10, second or 0)))
             case "mod" if not unknowns_in(second):
                 return first - second * self._floor(exact.divide(first, second))
             case "even" | "odd" if not is_continuous(first):
@@ -303,6 +305,10 @@ class _Path:
             case "sort" | "highest" | "lowest":
                 return self._ranked(term.operation, as_list(first), second)
         raise cannot_use(term)
+
+    def _rounded(self, formula: Expr, scale: Expr) -> Expr:
+        side = 1 if self._holds(formula, AT_LEAST) else -1
+        return side * self._floor(side * formula * scale + S.Half) / scale
 
     def _extreme(self, side: Signs, items: tuple[Value, ...]) -> Value:
         """The item that lies to this side of all the others. A tie goes to the first."""
