@@ -23,7 +23,7 @@ _INTERNAL = re.compile(
     r"\b(Eq|Ne|And|Or|Not|ITE|Piecewise|Abs|Max|Min|Mod|Sum|Integral|Open\w+|Rational|Fraction|Lambda|Interval"
     r"|(upper|lower)gamma|betainc\w*|erfc?(inv)?|binomial|ceiling|FractionalPart"
     r"|index|list|joined|negative|number|respelt|take out|put in|even|odd)\("
-    r"|, true\)|\*\*|\b(oo|zoo|nan|None|Dummy\w*|x\d+)\b|(?<![\w)\]])_\w+| [&~] \(|<\w+ "
+    r"|\w\([^()]*, true\)|\*\*|\b(oo|zoo|nan|None(?! [a-z])|Dummy\w*|x\d+)\b|(?<![\w)\]])_\w+| [&~] \(|<\w+ "
 )
 _SIGNS = {"<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge, "≠": operator.ne}
 _SAME, _ROUNDING = 1e-8, 0.02

@@ -7,6 +7,7 @@ import sympy
 
 from probwork import exact
 from probwork.answers import maths
+from probwork.errors import ProbworkError
 from probwork.render.notation import has_decimal, written
 from tests.truth.asking import with_letters
 
@@ -60,7 +61,7 @@ def _name(symbol):
 def as_float(formula):
     try:
         number = formula.evalf(20)
-    except (ArithmeticError, TypeError, ValueError):
+    except (ArithmeticError, TypeError, ValueError, ProbworkError):
         raise NoValue from None
     if not number.is_Number or number is sympy.nan:
         raise NoValue

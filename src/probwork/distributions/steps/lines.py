@@ -22,14 +22,19 @@ def known(name: Math, number: Expr) -> Known:
 
 def equation(name: Math, formula: Math, value: Expr, remark: str = "") -> Line:
     """Formula, numbers and result. A result that is long, or known in a tidier form, is shown that way."""
-    if is_readable(value) and exact.is_rational(exact.tidy(value)) and not _has_decimals(formula):
+    if is_readable(value) and exact.is_rational(exact.tidy(value)) and _is_arithmetic(formula):
         return Equation(name, formula, remark)
     sides = dict.fromkeys((name, formula, formula.with_numbers(), shown(value)))
     return Chain(tuple(sides), remark=remark)
 
 
-def _has_decimals(math: Math) -> bool:
-    return any(isinstance(piece, maths.Series | Approximate) for piece in math.walk())
+def _is_arithmetic(math: Math) -> bool:
+    """Whether it holds exact numbers only, so that working it out gives the result in its tidiest form."""
+    return not any(
+        isinstance(piece, maths.Series | Approximate)
+        or (isinstance(piece, Num) and exact.unknowns_in(piece.number))
+        for piece in math.walk()
+    )
 
 
 def in_words(x: object, law: Law, low: Expr, high: Expr, is_count: bool) -> str:
