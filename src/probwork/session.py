@@ -12,6 +12,8 @@ from probwork.model.model import Model
 from probwork.model.resolving import NotDefined
 from probwork.questions import answer_question, state
 from probwork.script import Entry, read_script
+from probwork.steps.finishing import finished
+from probwork.steps.repeats import Shown
 from probwork.stopwatch import one_allowance
 from probwork.syntax import tree
 
@@ -39,6 +41,7 @@ class Session:
         self.state = State(Model())
         self._before_parts: State | None = None
         self._next_line = 1
+        self._shown = Shown()
 
     @one_thread_at_a_time
     def run(self, text: str) -> list[Answer]:
@@ -47,6 +50,8 @@ class Session:
         A faulty statement changes nothing, and the questions below it in this text get its error. If there
         are none, its error is an answer of its own, so that it is never lost.
         """
+        # Each text numbers its questions afresh, so its steps cannot point back to another text.
+        self.forget_steps()
         answers: list[Answer] = []
         unreported: dict[ProbworkError | None, Answer] = {}
         for entry in read_script(text, first_line=self._next_line):
@@ -91,24 +96,31 @@ class Session:
             case tree.FaultyQuestion(error=error):
                 raise error
             case tree.Ask() | tree.Least() | tree.Check() as question:
-                return _labelled(Answer.failed(fault) if fault else self._answer(model, question), entry)
+                return _labelled(Answer.failed(fault), entry) if fault else self._answer(question, entry)
             case tree.Draw() as draw:
                 return None if fault else _figure(model, draw)
         self.state = State(state(model, entry.statement, self.folder), fault)
         return None
 
-    def _answer(self, model: Model, question: tree.Ask | tree.Least | tree.Check) -> Answer:
-        model = model if self._wants_steps else model.without_steps()
-        answer = (
+    def _answer(self, question: tree.Ask | tree.Least | tree.Check, entry: Entry) -> Answer:
+        model = self.state.model if self._wants_steps else self.state.model.without_steps()
+        is_check = isinstance(question, tree.Check)
+        found = (
             _checked(model, question)
             if isinstance(question, tree.Check)
             else answer_question(model, question)
         )
-        return answer if self._wants_steps else replace(answer, steps=())
+        answer = _labelled(found if self._wants_steps else replace(found, steps=()), entry)
+        return answer if is_check else finished(answer, model, self._shown)
+
+    def forget_steps(self) -> None:
+        """Let the next answer show all its working, whatever earlier answers have shown."""
+        self._shown = Shown()
 
     def _begin(self, heading: tree.Heading) -> None:
         if heading.word == "problem":
             self.state, self._before_parts = State(Model()), None
+            self.forget_steps()
         else:
             self.state = self._before_parts = self._before_parts or self.state
 

@@ -24,17 +24,17 @@ def test_the_six_exercises():
           P(B) = 2 / (1 + 2 + 4) = 2/7
           P(C) = 4 / (1 + 2 + 4) = 4/7
         Complement
-          P(no change | A) = 1 − P(change | A) = 1 − 0.8 = 1/5
-          P(no change | B) = 1 − P(change | B) = 1 − 0.5 = 1/2
-          P(no change | C) = 1 − P(change | C) = 1 − 0.3 = 7/10
+          P(no change | A) = 1 − P(change | A) = 1 − 0.8 = 0.2
+          P(no change | B) = 1 − P(change | B) = 1 − 0.5 = 0.5
+          P(no change | C) = 1 − P(change | C) = 1 − 0.3 = 0.7
         Total probability
           P(no change) = P(A) P(no change | A) + P(B) P(no change | B) + P(C) P(no change | C)
-                       = 1/7 × 1/5 + 2/7 × 1/2 + 4/7 × 7/10
+                       = 1/7 × 0.2 + 2/7 × 0.5 + 4/7 × 0.7
                        = 4/7
         Bayes' theorem
           P(C | no change) = P(C) P(no change | C) / P(no change)
-                           = (4/7 × 7/10) / (4/7)
-                           = 7/10
+                           = (4/7 × 0.7) / (4/7)
+                           = 0.7
         """.split()  # noqa: SIM905
     )
 
@@ -74,8 +74,8 @@ def test_the_steps_say(problem, words):
         ("P(D) = 0.01; P(T | D) = 0.9; P(T | not D) = 0.05", "= (0.01 × 0.9) / 0.0585 = 2/13"),
         ("P(D) = 1%; P(T | D) = 0.9; P(T | not D) = 0.05", "= 1% × 0.9 + 99% × 0.05 = 0.0585"),
         ("P(D) = 1e-3; P(T | D) = 1; P(T | not D) = 0.5", "= 1 − 1e-3 = 0.999"),
-        ("P(D) = 1/3; P(T | D) = 0.9; P(not T | not D) = 0.8", "= 1 − 0.8 = 1/5"),
-        ("P(D) = P(not D); P(T | D) = 0.9; P(not T | not D) = 0.8", "= 1 − 0.8 = 1/5"),
+        ("P(D) = 1/3; P(T | D) = 0.9; P(not T | not D) = 0.8", "= 1 − 0.8 = 0.2"),
+        ("P(D) = P(not D); P(T | D) = 0.9; P(not T | not D) = 0.8", "= 1 − 0.8 = 0.2"),
         ("P(D and T) = 0.1; P(T) = 0.3", "= 0.1 / 0.3 = 1/3"),
     ],
 )

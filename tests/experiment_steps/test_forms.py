@@ -141,7 +141,7 @@ FORMS = [
     (
         "a ~ chance(0.9); b ~ chance(0.8); c ~ chance(0.7); ask P(count(a, b, c) = 2)",
         "paths",
-        "9/10 × 4/5 × 3/10",
+        "0.9 × 0.8 × 0.3",
     ),
     ("x ~ coins(3, p); ask P(count(x = H) = 2)", "binomial", "C(3, 2)"),
     (

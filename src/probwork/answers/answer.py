@@ -79,6 +79,8 @@ class Answer:
     mistakes: tuple[str, ...] = ()
     message: str = ""  # any but exact, several and table
     error: ProbworkError | None = None  # error
+    # Whether the problem was told in decimals, which says how the value is best shown.
+    is_in_decimals: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         public = {name: _public(getattr(self, name)) for name in ("value", "values", "low", "high")}

@@ -5,7 +5,7 @@ One tree gives a line of working all three of its forms. With its `Known` parts 
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -19,20 +19,31 @@ class Math:
     def value(self) -> Number:
         raise TypeError(f"{self} has no value")
 
-    def with_numbers(self) -> "Math":
+    @property
+    def parts(self) -> list["Math"]:
+        """The pieces directly inside it."""
+        held = (getattr(self, name) for name in self.__match_args__)
+        pieces = (piece for each in held for piece in (each if isinstance(each, tuple) else (each,)))
+        return [piece for piece in pieces if isinstance(piece, Math)]
+
+    def with_parts(self, change: Callable[["Math"], "Math"]) -> "Math":
+        """The same form, with each of its `parts` changed."""
+
         def changed(held: Any) -> Any:
             if isinstance(held, tuple):
                 return tuple(map(changed, held))
-            return held.with_numbers() if isinstance(held, Math) else held
+            return change(held) if isinstance(held, Math) else held
 
-        return replace(self, **{part.name: changed(getattr(self, part.name)) for part in fields(self)})
+        return type(self)(*(changed(getattr(self, name)) for name in self.__match_args__))
+
+    def with_numbers(self) -> "Math":
+        return self.with_parts(lambda part: part.with_numbers())
 
     def walk(self) -> Iterator["Math"]:
         """This, and every piece inside it."""
         yield self
-        for held in (getattr(self, part.name) for part in fields(self)):
-            for piece in held if isinstance(held, tuple) else (held,):
-                yield from piece.walk() if isinstance(piece, Math) else ()
+        for part in self.parts:
+            yield from part.walk()
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from probwork.model.resolving import resolve_question
 from probwork.model.values import Value, spell
 from probwork.questions import answer_term
 from probwork.steps import rules
+from probwork.steps.finishing import finished
 from probwork.syntax import tree
 
 _HAS_VALUE = (Status.EXACT, Status.ASSUMED)
@@ -51,7 +52,10 @@ def checked(model: Model, statement: tree.Check) -> Answer:
         mistakes=mark.mistakes,
         message=" ".join(mark.feedback),
         notes=(*assumptions, *right.notes, *too_slow(misworking.given_up)),
-        steps=(*(right.steps if mark.verdict is Verdict.WRONG and term.measures else ()), table),
+        steps=(
+            *(finished(right, model).steps if mark.verdict is Verdict.WRONG and term.measures else ()),
+            table,
+        ),
     )
 
 

@@ -35,6 +35,7 @@ class Marker:
         session = Session(self._key.folder)
         for entry in self._entries if only is None else self._needed_for(only):
             yield entry.statement.span.line
+            session.forget_steps()  # A hint names every step of its own question.
             result = None if isinstance(entry.statement, tree.Draw) else session.execute(entry)
             if isinstance(result, ProbworkError):
                 raise result

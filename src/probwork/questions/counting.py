@@ -11,7 +11,7 @@ from probwork.model.resolving import Scope, Want
 from probwork.model.terms import Const, Term, Trial, Variable, both, const, probability
 from probwork.model.values import Label, as_bag
 from probwork.steps import rules
-from probwork.steps.working import long_product
+from probwork.steps.shorten import long_product
 from probwork.syntax import tree
 
 _MOST_FACTORS = 1_000

@@ -3,20 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
-from typing import TypeAlias
 
 from probwork import exact
-from probwork.answers import Chain, Equation, Grid, Line, Note, Step, maths
+from probwork.answers import Equation, Line, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
 from probwork.steps import rules
+from probwork.steps.repeats import merged
 from probwork.steps.rules import Rule
-
-Row: TypeAlias = tuple[str | Math, ...]
-MOST_ROWS = 13
-MOST_TERMS = 6
-_LONGEST = 10**12
 
 
 @dataclass(frozen=True)
@@ -40,7 +34,7 @@ class Working:
 
     @property
     def known(self) -> Math:
-        return maths.known(self.name, self.written_out if self.is_plain else shown(self.result))
+        return maths.known(self.name, self.written_out if self.is_plain else self.result)
 
     @property
     def written_out(self) -> Math:
@@ -48,7 +42,7 @@ class Working:
 
     @property
     def steps(self) -> tuple[Step, ...]:
-        return (*self.before, self.rule.step(*self.notes, equation(self.name, self.formula)))
+        return (*self.before, self.rule.step(*self.notes, Equation(self.name, self.formula)))
 
     def opened_by(self, note: Note) -> "Working":
         """The same working, with a note before its first line."""
@@ -85,77 +79,8 @@ def steps_for(parts: Iterable[Working]) -> tuple[Step, ...]:
     return merged(step for part in parts if not part.is_plain for step in part.steps)
 
 
-def merged(steps: Iterable[Step]) -> tuple[Step, ...]:
-    """The steps with nothing worked twice, and with neighbours that apply one rule under one title."""
-    kept: list[Step] = []
-    seen: set[tuple[Line, ...]] = set()
-    for step in steps:
-        fresh = [passage for passage in _passages(step.lines) if passage[-1:] not in seen]
-        seen.update(passage[-1:] for passage in fresh)
-        lines = tuple(line for passage in fresh for line in passage)
-        if lines and kept and kept[-1].title == step.title:
-            kept[-1] = replace(step, lines=kept[-1].lines + lines)
-        elif lines:
-            kept.append(replace(step, lines=lines))
-    return tuple(kept)
-
-
-def said_once(step: Step) -> Step:
-    """The step without a setting that only repeats that of the equation before."""
-    passages = _passages(step.lines)
-    lines = list(passages[0])
-    for before, passage in pairwise(passages):
-        lines += passage[1:] if len(passage) > 2 and passage[0] == before[0] else passage
-    return replace(step, lines=tuple(lines))
-
-
-def _passages(lines: Sequence[Line]) -> list[tuple[Line, ...]]:
-    """Each equation with the notes and tables that lead up to it."""
-    ends = [at for at, line in enumerate(lines, 1) if isinstance(line, Equation | Chain) or at == len(lines)]
-    return [tuple(lines[start:end]) for start, end in pairwise([0, *ends])]
-
-
-def shown(number: Number) -> Math:
-    """A number as it is, or as a decimal if it is a fraction too long to copy."""
-    is_long = exact.is_rational(number) and max(abs(number.numerator), number.denominator) >= _LONGEST
-    return maths.Approximate(number, 6) if is_long else maths.Num(number)
-
-
-def equation(name: Math, formula: Math, remark: str = "") -> Line:
-    return Equation(name, formula, remark, shown)
-
-
 def raised(base: Math, exponent: int) -> Math:
     return base if exponent == 1 else maths.power(base, exponent)
-
-
-def long_sum(terms: Sequence[Math]) -> Math:
-    return maths.plus(*_elided(terms, exact.total))
-
-
-def long_product(factors: Sequence[Math]) -> Math:
-    return maths.times(*_elided(factors, exact.product))
-
-
-def _elided(parts: Sequence[Math], join: Callable[[Iterable[Number]], Number]) -> Sequence[Math]:
-    """The first few and the last. The dots between them are worth all that they stand for."""
-    if len(parts) <= MOST_TERMS:
-        return parts
-    return [*parts[:3], maths.Num(join(part.value for part in parts[3:-1]), "…"), parts[-1]]
-
-
-def places_shown(count: int, around: int = 0) -> list[int]:
-    """A long table keeps both its ends, and the rows `around` one place."""
-    if count <= MOST_ROWS:
-        return list(range(count))
-    return sorted({0, 1, 2, *range(max(around - 2, 0), min(around + 3, count)), count - 2, count - 1})
-
-
-def grid(header: Row, count: int, row: Callable[[int], Row], footer: Row = (), around: int = 0) -> Grid:
-    rows: list[Row] = []
-    for before, place in pairwise([-1, *places_shown(count, around)]):
-        rows += [("…",) * len(header)] * (place > before + 1) + [row(place)]
-    return Grid(header, tuple(rows), footer)
 
 
 def is_short(math: Math, most: int = 20) -> bool:

@@ -21,7 +21,6 @@ from probwork.answers import Several, Step, maths
 from probwork.errors import ProbworkError
 from probwork.experiments.engine import Engine
 from probwork.experiments.steps import moments, relations, tables
-from probwork.experiments.steps.decimals import with_decimals
 from probwork.experiments.steps.definitions import NotStraight, definitions, plainly
 from probwork.experiments.steps.forms import forms_for
 from probwork.experiments.steps.markov import by_fixed_rounds
@@ -36,7 +35,7 @@ from probwork.model.terms import Measure, Term
 from probwork.model.values import Value
 from probwork.steps import rules
 from probwork.steps.terms import name_of
-from probwork.steps.working import Working, are_equal, combined, merged, said_once
+from probwork.steps.working import Working, are_equal, combined
 
 __all__ = ["explain"]
 
@@ -60,7 +59,7 @@ def textbook_steps(model: Model, measure: Measure, value: Value, engine: Engine)
     question, measure, program = _asked(model, measure, engine)
     try:
         steps = _STEPS.get(measure.name, _number_steps)(question, measure, program, value)
-        return with_decimals(tuple(map(said_once, merged(steps))), program)
+        return tuple(steps)
     except (OutOfBudget, ProbworkError):
         return ()
 

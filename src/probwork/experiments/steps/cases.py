@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from probwork.answers import Chain, Line, Note, Step, maths
+from probwork.answers import Chain, Equation, Line, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.experiments.shapes import operands_of
@@ -27,16 +27,8 @@ from probwork.model.terms import TRUE, Apply, Const, Term, Variable, const, equa
 from probwork.model.values import Bag, Label, NamedBag, Value, as_bag, in_order, spell
 from probwork.steps import rules
 from probwork.steps.bayes import Hypothesis, Posterior
-from probwork.steps.working import (
-    MOST_TERMS,
-    Working,
-    equation,
-    grid,
-    is_short,
-    long_sum,
-    shown,
-    steps_for,
-)
+from probwork.steps.shorten import MOST_TERMS, grid, long_sum
+from probwork.steps.working import Working, is_short, steps_for
 
 _MOST_VALUES = 60
 _LONGEST_WORDS = 16
@@ -58,7 +50,7 @@ class Case:
 
     @property
     def chance(self) -> Math:
-        return shown(self.likelihood.result)
+        return maths.Num(self.likelihood.result)
 
 
 @dataclass(frozen=True)
@@ -89,7 +81,7 @@ class Cases:
     def hypothesis(self, case: Case) -> Hypothesis:
         prior = maths.known(
             self.question.named(case.words),
-            case.prior if _is_fraction(case.prior) else shown(case.prior.value),
+            case.prior if _is_fraction(case.prior) else maths.Num(case.prior.value),
         )
         return Hypothesis(case.words, prior, (maths.known(self._likelihood_name(case), case.chance),))
 
@@ -127,7 +119,7 @@ class Cases:
                 case.words,
                 case.prior,
                 worked if is_short(worked) else case.chance,
-                shown(case.score.value),
+                maths.Num(case.score.value),
             )
 
         header = ("Case", "P(case)", maths.chance_of(self.evidence, "case", self.question.measure), "Product")
@@ -140,7 +132,7 @@ class Cases:
         names, first = [self.question.named(case.words) for case in self.cases], self.cases[0].prior
         each = listing((case.words for case in self.cases), "or")
         if len(names) == 1 or not is_uniform(case.prior for case in self.cases):
-            lines = [equation(name, case.prior) for name, case in zip(names, self.cases, strict=True)]
+            lines = [Equation(name, case.prior) for name, case in zip(names, self.cases, strict=True)]
         elif len(each) + 5 * len(names) <= _WIDEST_PRIORS:
             lines = [Chain((*names, first))]
         else:
@@ -158,8 +150,8 @@ class Cases:
     def _likelihood_line(self, case: Case) -> Line:
         worked = case.likelihood.written_out
         if not is_short(worked):
-            return equation(self._likelihood_name(case), case.chance)
-        return equation(self._likelihood_name(case), worked, case.likelihood.remark)
+            return Equation(self._likelihood_name(case), case.chance)
+        return Equation(self._likelihood_name(case), worked, case.likelihood.remark)
 
     def bayes(self, name: Math, chosen: Sequence[Case]) -> Working:
         """The chance of some of the cases, given the evidence."""

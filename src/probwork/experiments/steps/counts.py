@@ -20,15 +20,8 @@ from probwork.model.terms import Apply, Const, Repeat, Term, conjuncts, const
 from probwork.model.values import Value, spell
 from probwork.steps import rules
 from probwork.steps.rules import Rule
-from probwork.steps.working import (
-    MOST_ROWS,
-    Working,
-    by_counting_opposite,
-    complement,
-    grid,
-    raised,
-    shown,
-)
+from probwork.steps.shorten import MOST_ROWS, grid
+from probwork.steps.working import Working, by_counting_opposite, complement, raised
 
 # How many items of each sort.
 Split: TypeAlias = tuple[int, ...]
@@ -327,10 +320,10 @@ class _Sum:
             table = grid(
                 ("Favourable", "Ways" if in_ways else "Probability", ""),
                 len(terms),
-                lambda place: (self._words(splits[place]), terms[place], shown(terms[place].value)),
-                ("Total", "", shown(total.value)),
+                lambda place: (self._words(splits[place]), terms[place], maths.Num(terms[place].value)),
+                ("Total", "", maths.Num(total.value)),
             )
-        favourable = shown(total.value)
+        favourable = maths.Num(total.value)
         return (maths.over(favourable, self.survey.sample.all_ways) if in_ways else favourable), table
 
     def _is_run(self) -> bool:

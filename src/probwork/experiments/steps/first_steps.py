@@ -8,7 +8,7 @@ import sympy
 from sympy.polys.matrices import DomainMatrix
 
 from probwork import exact
-from probwork.answers import Chain, Line, Note, Step, maths
+from probwork.answers import Chain, Equation, Line, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
 from probwork.experiments.loops import chains
@@ -20,7 +20,8 @@ from probwork.model.program import Assign, flattened
 from probwork.model.terms import Term
 from probwork.model.values import in_order, spell
 from probwork.steps import rules
-from probwork.steps.working import Working, equation, long_sum, shown
+from probwork.steps.shorten import long_sum
+from probwork.steps.working import Working
 
 MOST_SOLVED = 30
 MOST_EQUATIONS = 10
@@ -147,15 +148,17 @@ class Game:
         if len(self.states) > MOST_SOLVED:
             told = self.question.search.told.get(name)
             note = Note(f"These are {len(self.states):,} linear equations, solved exactly by elimination.")
-            return None if told is None else Working(rule, name, shown(told), (note,), (self.equations,))
+            return None if told is None else Working(rule, name, maths.Num(told), (note,), (self.equations,))
         solution = self.solution
         formula = long_sum(
-            self.after_a_round(self.chain.start, lambda s: maths.known(self.unknown(s), shown(solution[s])))
+            self.after_a_round(
+                self.chain.start, lambda s: maths.known(self.unknown(s), maths.Num(solution[s]))
+            )
         )
         listed = [
             state for state in sorted_states(self.states[:MOST_EQUATIONS]) if self.chain.start.get(state) != 1
         ]
-        lines = tuple(equation(self.unknown(state), shown(solution[state])) for state in listed)
+        lines = tuple(Equation(self.unknown(state), maths.Num(solution[state])) for state in listed)
         return Working(rule, name, formula, lines, (self.equations,), self._race)
 
     @property

@@ -36,7 +36,8 @@ from probwork.model.program import (
 from probwork.model.terms import TRUE, Apply, Const, Term, Variable, both, conjuncts, const
 from probwork.model.values import Value, in_order, spell
 from probwork.steps import rules
-from probwork.steps.working import MOST_ROWS, Working, combined, shown
+from probwork.steps.shorten import MOST_ROWS
+from probwork.steps.working import Working, combined
 
 _STATE_COST = 40
 
@@ -72,7 +73,7 @@ def by_opening(question: Question) -> Working | None:
         words = f"{stage.name} = {spell(value)}"
         if not (working := _knowing(question, stage, value, words).worked()):
             return None
-        cases.append(Case((value,), words, shown(table[value,]), working))
+        cases.append(Case((value,), words, maths.Num(table[value,]), working))
     return replace(Cases(question, stage, tuple(cases)).total, name=question.name)
 
 

@@ -16,15 +16,8 @@ from probwork.experiments.steps.words import opposite, words_for
 from probwork.model.terms import TRUE, Term, Trial, Variable, both, conjuncts, const, either
 from probwork.model.values import Bag
 from probwork.steps import rules
-from probwork.steps.working import (
-    Working,
-    combined,
-    complement,
-    is_short,
-    long_product,
-    raised,
-    steps_for,
-)
+from probwork.steps.shorten import long_product
+from probwork.steps.working import Working, combined, complement, is_short, raised, steps_for
 
 _MOST_NAMED = 3
 _LONGEST_WORDS = 30

@@ -13,7 +13,8 @@ from probwork.model.program import Assign, Loop, Program, read_by, written_by
 from probwork.model.terms import TRUE, Const, Variable, const
 from probwork.model.values import Value, in_order, spell
 from probwork.steps import rules
-from probwork.steps.working import Row, Working, grid, shown
+from probwork.steps.shorten import Row, grid
+from probwork.steps.working import Working
 
 State = TypeVar("State")
 MOST_STATES = 6
@@ -35,7 +36,7 @@ def stepped(
         rows.append({to: exact.simplest(exact.total(chances)) for to, chances in arriving.items()})
     header = ("Rounds played", *names.values())
     return grid(
-        header, len(rows), lambda played: (maths.Num(played), *map(shown, rows[played].values()))
+        header, len(rows), lambda played: (maths.Num(played), *map(maths.Num, rows[played].values()))
     ), rows[-1]
 
 
@@ -61,11 +62,13 @@ def by_fixed_rounds(question: Question, program: Program) -> Working | None:
     table, last = stepped(question, start, moves, names, rounds)
     worth = {state: evaluate(question.term, dict(zip(carried, state, strict=True))) for state in names}
     terms = [
-        maths.times(*[x] * (x is not True), shown(last[state]))
+        maths.times(*[x] * (x is not True), maths.Num(last[state]))
         for state, x in worth.items()
         if x is not False
     ]
-    rows: tuple[Row, ...] = tuple((names[at], *(shown(moves[at].get(to, 0)) for to in names)) for at in names)
+    rows: tuple[Row, ...] = tuple(
+        (names[at], *(maths.Num(moves[at].get(to, 0)) for to in names)) for at in names
+    )
     one_round = rules.TRANSITIONS.step(Grid(("From, to", *names.values()), rows))
     note = Note("Each row comes from the one before, by total probability.")
     return Working(rules.ROUND_BY_ROUND, question.name, maths.plus(*terms), (note, table), (one_round,))

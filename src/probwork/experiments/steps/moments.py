@@ -16,7 +16,8 @@ from probwork.experiments.steps.words import words_for
 from probwork.model.terms import TRUE, Apply, Const, Term, Variable
 from probwork.model.values import spell
 from probwork.steps import rules
-from probwork.steps.working import MOST_TERMS, Working, combined, long_sum, steps_for
+from probwork.steps.shorten import MOST_TERMS, long_sum
+from probwork.steps.working import Working, combined, steps_for
 
 _MOST_ADDENDS = 1_000
 _MOST_UNLIKE = 60

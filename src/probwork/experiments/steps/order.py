@@ -16,12 +16,8 @@ from probwork.experiments.steps.words import words_for
 from probwork.model.terms import Apply, Const, For, Term, Variable, both, conjuncts
 from probwork.model.values import Bag, Card, Value
 from probwork.steps import rules
-from probwork.steps.working import (
-    Working,
-    complement,
-    long_product,
-    long_sum,
-)
+from probwork.steps.shorten import long_product, long_sum
+from probwork.steps.working import Working, complement
 
 _MOST_MATCHES = 400
 

@@ -23,7 +23,8 @@ from probwork.experiments.steps.words import is_run, outcome_words, so_many, val
 from probwork.model.terms import Const, Variable
 from probwork.model.values import Bag, Value, spell
 from probwork.steps import rules
-from probwork.steps.working import Working, by_counting_opposite, long_sum
+from probwork.steps.shorten import long_sum
+from probwork.steps.working import Working, by_counting_opposite
 
 _MOST_OUTCOMES = 1_296
 _MOST_LISTED = 30

@@ -13,7 +13,8 @@ from probwork.experiments.steps.words import outcome_words
 from probwork.model.terms import Term
 from probwork.model.values import Value
 from probwork.steps import rules
-from probwork.steps.working import MOST_ROWS, Working, complement, grid, long_sum, shown
+from probwork.steps.shorten import MOST_ROWS, grid, long_sum
+from probwork.steps.working import Working, complement
 
 _MOST_PATHS = 256
 _LONGEST = 6
@@ -38,7 +39,7 @@ def by_paths(question: Question) -> Working | None:
     is_direct = len(sides[True]) <= len(sides[False]) or not sides[False]
     if not 0 < len(rows := sides[is_direct]) <= MOST_ROWS:
         return None
-    chances = [shown(exact.simplest(chance.value)) for _, chance in rows]
+    chances = [maths.Num(exact.simplest(chance.value)) for _, chance in rows]
     header = (listing(variable.name for variable in samples), "Probability", "")
     table = grid(header, len(rows), lambda place: (*rows[place], chances[place]))
     name, inline = (

@@ -19,15 +19,8 @@ from probwork.model.evaluate import evaluator
 from probwork.model.terms import Apply, Const, Term, conjuncts
 from probwork.model.values import spell
 from probwork.steps import rules
-from probwork.steps.working import (
-    Working,
-    by_counting_opposite,
-    complement,
-    grid,
-    long_product,
-    raised,
-    shown,
-)
+from probwork.steps.shorten import grid, long_product
+from probwork.steps.working import Working, by_counting_opposite, complement, raised
 
 # How many times each value that appears does so, largest first.
 Pattern: TypeAlias = tuple[int, ...]
@@ -166,11 +159,11 @@ def _added_up(name: Math, alike: Alike, patterns: list[Pattern]) -> Working:
         favourable = ways[0]
         lines: tuple[Line, ...] = (Note(f"Favourable: {alike.words(patterns[0])}. {how}"),)
     else:
-        favourable = shown(exact.total(each.value for each in ways))
+        favourable = maths.Num(exact.total(each.value for each in ways))
         table = grid(
             ("Favourable", "Ways", ""),
             len(ways),
-            lambda place: (alike.words(patterns[place]), ways[place], shown(ways[place].value)),
+            lambda place: (alike.words(patterns[place]), ways[place], maths.Num(ways[place].value)),
             ("Total", "", favourable),
         )
         lines = (Note(how), table)

@@ -14,7 +14,8 @@ from probwork.experiments.steps.samples import Sample, dealt_from, is_uniform, p
 from probwork.model.terms import Apply, Term, Variable, conjuncts
 from probwork.model.values import Bag
 from probwork.steps import rules
-from probwork.steps.working import Working, grid, shown
+from probwork.steps.shorten import grid
+from probwork.steps.working import Working
 
 _MOST_VALUES = 100
 
@@ -161,8 +162,8 @@ def _between_ends(name: Math, sample: Sample, rows: list[tuple[int, list[str]]])
     favourable = terms[0]
     table: Line = Note(f"Favourable (least, greatest): {ends[0]}.")
     if len(rows) > 1:
-        favourable = shown(maths.plus(*terms).value)
+        favourable = maths.Num(maths.plus(*terms).value)
         header, total = ("Least, greatest", "Ways", ""), ("Total", "", favourable)
-        table = grid(header, len(rows), lambda at: (ends[at], terms[at], shown(terms[at].value)), total)
+        table = grid(header, len(rows), lambda at: (ends[at], terms[at], maths.Num(terms[at].value)), total)
     formula = maths.over(favourable, sample.all_ways)
     return Working(rules.FAVOURABLE_OVER_TOTAL, name, formula, (Note(setting), Note(how), table))

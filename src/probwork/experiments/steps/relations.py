@@ -5,7 +5,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from probwork import exact
-from probwork.answers import Chain, Line, Note, Step, maths
+from probwork.answers import Chain, Equation, Line, Note, Step, maths
 from probwork.errors import listing
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.words import words_for
@@ -15,8 +15,9 @@ from probwork.model.kinds import TRUTH
 from probwork.model.terms import TRUE, Measure, Term, both, either, equals
 from probwork.model.values import NamedBag, in_order
 from probwork.steps import rules
+from probwork.steps.repeats import merged
 from probwork.steps.rules import Rule
-from probwork.steps.working import Working, are_equal, combined, equation, merged, shown
+from probwork.steps.working import Working, are_equal, combined
 
 _MOST_EVENTS = 4
 
@@ -74,8 +75,8 @@ def _product_test(
         parts, lines = ([], []) if fails else (parts, lines)
         parts += found
         lines += [
-            Chain((multiplied, multiplied.with_numbers(), shown(exact.simplest(multiplied.value)))),
-            equation(together.name, shown(together.result)),
+            Chain((multiplied, multiplied.with_numbers(), maths.Num(exact.simplest(multiplied.value)))),
+            Equation(together.name, maths.Num(together.result)),
         ]
         if fails:
             break

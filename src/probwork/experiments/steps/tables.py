@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from probwork import exact
-from probwork.answers import Grid, Line, Note, Step, maths
+from probwork.answers import Equation, Grid, Line, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.exact import Number
@@ -22,19 +22,8 @@ from probwork.model.operations import OPERATIONS
 from probwork.model.terms import TRUE, Apply, const
 from probwork.model.values import Value, matches, spell
 from probwork.steps import rules
-from probwork.steps.working import (
-    Row,
-    Working,
-    are_equal,
-    combined,
-    equation,
-    grid,
-    is_short,
-    long_sum,
-    places_shown,
-    raised,
-    shown,
-)
+from probwork.steps.shorten import Row, grid, long_sum, places_shown
+from probwork.steps.working import Working, are_equal, combined, is_short, raised
 
 _CELL = 11
 _MOST_WORKED = 4
@@ -103,7 +92,7 @@ class Distribution:
         has_formulas = not all(map(_is_number, found.values()))
 
         def row(place: int) -> Row:
-            chance = shown(self.chances[self.values[place]])
+            chance = maths.Num(self.chances[self.values[place]])
             chances = (found[place], chance) if has_formulas else (found.get(place, chance),)
             return (value_words(self.values[place]), *chances, *cells(place))
 
@@ -117,7 +106,7 @@ class Distribution:
         return [raised(maths.Num(OPERATIONS["number"](x)), power) for x in self.values]
 
     def moment(self, power: int) -> list[Math]:
-        return list(map(maths.times, self.powers(power), map(shown, self.chances.values())))
+        return list(map(maths.times, self.powers(power), map(maths.Num, self.chances.values())))
 
     def posterior_steps(self) -> tuple[Step, ...]:
         """Bayes' theorem for each value, if the term is a stage and the condition is evidence about it."""
@@ -141,7 +130,7 @@ class Distribution:
                     )
                     if not are_equal(working.result, chance):
                         return ()
-                    lines.append(equation(working.name, working.formula))
+                    lines.append(Equation(working.name, working.formula))
                 return (*found.total.steps, working.rule.step(*lines))
         return ()
 
@@ -169,8 +158,8 @@ def by_table(question: Question) -> Working | None:
             found.grid(
                 found.formulas(),
                 ("Value × probability", "Value² × probability")[: len(powers)],
-                lambda place: tuple(shown(exact.simplest(column[place].value)) for column in products),
-                tuple(shown(exact.simplest(each.value)) for each in formulas),
+                lambda place: tuple(maths.Num(exact.simplest(column[place].value)) for column in products),
+                tuple(maths.Num(exact.simplest(each.value)) for each in formulas),
             )
         ]
     mean = Working(rule, names[0], formulas[0], tuple(tables), found.posterior_steps())
@@ -208,7 +197,10 @@ def quantile_steps(found: Distribution, level: Number) -> tuple[Value, tuple[Ste
     running = list(accumulate(found.chances.values()))
     place = next(place for place, so_far in enumerate(running) if exact.compare(so_far, level) >= 0)
     table = found.grid(
-        found.formulas(place), ("Running total",), lambda at: (shown(exact.tidy(running[at])),), around=place
+        found.formulas(place),
+        ("Running total",),
+        lambda at: (maths.Num(exact.tidy(running[at])),),
+        around=place,
     )
     note = Note(f"The running total first reaches {spell(level)} at {spell(found.values[place])}.")
     step = rules.CUMULATIVE.step(table, note)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from probwork import exact
-from probwork.answers import Line, Note, Step, maths
+from probwork.answers import Equation, Line, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.errors import ProbworkError, listing
 from probwork.exact import Number
@@ -16,8 +16,8 @@ from probwork.model.program import Loop, Program, flattened
 from probwork.model.terms import TRUE, Measure, Term
 from probwork.model.values import Value, in_order
 from probwork.steps import rules
+from probwork.steps.shorten import Row, grid
 from probwork.steps.terms import name_of
-from probwork.steps.working import Row, equation, grid, shown
 
 _MOST_TABULATED = 10**6
 
@@ -32,7 +32,7 @@ def tally(question: Question, measure: Measure, program: Program, value: Value) 
     by = f", by the value{'s' * (len(names) > 1)} of {listing(names)}" * bool(names)
     lines: list[Line] = [Note(f"No textbook formula was found for this. {how}{by}.")]
     if exact.is_number(value):
-        ending = [equation(name_of(measure), shown(value))]
+        ending = [Equation(name_of(measure), maths.Num(value))]
         if measure.name == "P" and measure.given == TRUE and not is_game:
             with suppress(OutOfBudget, ProbworkError):
                 ending = _counted(question, tracked, value)
@@ -55,11 +55,11 @@ def _counted(question: Question, tracked: tuple[Term, ...], chance: Number) -> l
     ways = _equally_likely_outcomes(question.prepared())
     # The table of a large experiment would cost as much again as its answer.
     lines = _favourable_values(question, tracked) if ways is None or ways.value <= _MOST_TABULATED else []
-    favourable = shown(exact.tidy(chance * ways.value)) if ways else None
+    favourable = maths.Num(exact.tidy(chance * ways.value)) if ways else None
     if not ways or not isinstance(favourable, maths.Num) or type(favourable.number) is not int:
-        return [*lines, equation(question.name, shown(chance))]
+        return [*lines, Equation(question.name, maths.Num(chance))]
     note = Note("Every outcome is equally likely, so this is favourable over total.")
-    return [*lines, note, equation(question.name, maths.over(favourable, ways))]
+    return [*lines, note, Equation(question.name, maths.over(favourable, ways))]
 
 
 def _favourable_values(question: Question, tracked: tuple[Term, ...]) -> list[Line]:
@@ -72,8 +72,14 @@ def _favourable_values(question: Question, tracked: tuple[Term, ...]) -> list[Li
     if len(rows) < 2:
         return []
     header = (*map(words_for, tracked), "Probability")
-    total: Row = ("Favourable", *[""] * (len(tracked) - 1), shown(exact.total(table[row] for row in rows)))
-    return [grid(header, len(rows), lambda at: (*map(value_words, rows[at]), shown(table[rows[at]])), total)]
+    total: Row = (
+        "Favourable",
+        *[""] * (len(tracked) - 1),
+        maths.Num(exact.total(table[row] for row in rows)),
+    )
+    return [
+        grid(header, len(rows), lambda at: (*map(value_words, rows[at]), maths.Num(table[rows[at]])), total)
+    ]
 
 
 def _equally_likely_outcomes(question: Question) -> Math | None:

@@ -13,14 +13,8 @@ from probwork.experiments.steps.words import words_for
 from probwork.model.terms import TRUE, Apply, Const, For, Term
 from probwork.model.values import matches
 from probwork.steps import rules
-from probwork.steps.working import (
-    Working,
-    complement,
-    grid,
-    long_product,
-    raised,
-    shown,
-)
+from probwork.steps.shorten import grid, long_product
+from probwork.steps.working import Working, complement, raised
 
 _LONGEST = 2_000
 
@@ -178,7 +172,9 @@ def _no_run(name: Math, sought: Sought, length: int) -> Working:
         Chain((u(str(length)), maths.minus(1, run))),
         Chain((u("n"), maths.minus(u("n − 1"), maths.times(new_run, u(f"n − {length + 1}"))))),
         grid(
-            ("n", "u(n)"), size - length + 1, lambda at: (maths.Num(length + at), shown(chances[length + at]))
+            ("n", "u(n)"),
+            size - length + 1,
+            lambda at: (maths.Num(length + at), maths.Num(chances[length + at])),
         ),
     )
-    return Working(rules.RECURRENCE, name, maths.known(u(str(size)), shown(chances[size])), notes)
+    return Working(rules.RECURRENCE, name, maths.known(u(str(size)), maths.Num(chances[size])), notes)

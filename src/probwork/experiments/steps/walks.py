@@ -15,15 +15,8 @@ from probwork.model.operations import COMPARISONS
 from probwork.model.terms import TRUE, Apply, Const, Term, const
 from probwork.model.values import Bag, spell
 from probwork.steps import rules
-from probwork.steps.working import (
-    Row,
-    Working,
-    combined,
-    complement,
-    long_sum,
-    raised,
-    shown,
-)
+from probwork.steps.shorten import Row, long_sum
+from probwork.steps.working import Working, combined, complement, raised
 
 _MOST_KINDS = 100
 _MOST_ENDINGS = 8
@@ -118,7 +111,7 @@ def by_ways_to_end(game: Game) -> Working | None:
     chances = []
     for (played, moves), paths in favourable.items():
         each = maths.times(*(raised(maths.Num(p), n) for p, n in moves.counts.items()))
-        chances.append(shown(exact.simplest(paths * each.value)))
+        chances.append(maths.Num(exact.simplest(paths * each.value)))
         rows.append((maths.Num(played), maths.Num(paths), each, chances[-1]))
     note = Note(f"Count the sequences of rounds that end with {game.question.words}, by how long they are.")
     table = Grid(("Rounds", "Sequences", "Chance of each", "Product"), tuple(rows))
@@ -204,7 +197,7 @@ def _round_by_round(game: Game, name: Math, survived: int, then_ends: bool) -> W
     )
     endings = [exact.total(p for to, p in moves[state].items() if to.is_end) for state in states]
     terms = [
-        maths.times(shown(chance), *[ending] * then_ends)
+        maths.times(maths.Num(chance), *[ending] * then_ends)
         for chance, ending in zip(last.values(), endings, strict=True)
         if chance != 0 and (ending != 0 or not then_ends)
     ]

@@ -1,0 +1,27 @@
+"""The one last pass over an answer's steps. Solvers give exact numbers in full formulas, and leave the rest to this."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from probwork.answers import Answer, Chain, Equation, Line, Step
+from probwork.model.model import Model
+from probwork.steps.numbers import Style, spelt
+from probwork.steps.repeats import Shown, merged, said_once
+from probwork.steps.rounding import with_enough_figures
+from probwork.steps.shorten import abridged
+
+
+def finished(answer: Answer, model: Model, shown: Shown | None = None) -> Answer:
+    """The answer with its steps merged, shortened and spelt, and without what has been `shown` already."""
+    style = Style.of(model, answer.question)
+    steps: Iterable[Step] = (replace(step, lines=tuple(map(_shortened, step.lines))) for step in answer.steps)
+    steps = (shown or Shown()).only_new(merged(steps), model, answer.id)
+    steps = with_enough_figures(spelt([said_once(step) for step in merged(steps)], style))
+    return replace(answer, steps=tuple(steps), is_in_decimals=style.in_decimals)
+
+
+def _shortened(line: Line) -> Line:
+    if isinstance(line, Equation):
+        formula = abridged(line.formula)
+        return Chain((line.name, formula, formula.with_numbers(), line.known.worth), remark=line.remark)
+    return replace(line, sides=tuple(map(abridged, line.sides))) if isinstance(line, Chain) else line

@@ -1,0 +1,173 @@
+"""Numbers as the working writes them: in the user's own notation, and short enough to copy."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+import sympy
+
+from probwork import exact
+from probwork.answers import Chain, Grid, Line, Step, maths
+from probwork.answers.maths import Approximate, Math, Num, as_decimal
+from probwork.exact import Number
+from probwork.exact.constants import Constant
+from probwork.model.describe import describe
+from probwork.model.model import Model
+from probwork.model.program import flattened
+
+_DECIMAL = re.compile(r"(?<![\w.])(?:\d{0,9}\.\d{1,12}%?|\d{1,3}%|\d(?:\.\d{1,9})?[eE]-\d\d?)(?![\w.])")
+_FRACTION = re.compile(r"(?<![\w.^])\d+ ?/ ?\d+(?![\w.])")
+# The digits of a fraction that is still copied whole: among other fractions, and among decimals.
+_FRACTION_DIGITS, _FRACTION_DIGITS_AMONG_DECIMALS = 16, 6
+# The significant figures, and the places, of a decimal that is still written in full.
+_FIGURES, _PLACES = 9, 30
+# The characters of a closed form, such as 1 − 3e^−2, that is still copied whole.
+_CLOSED_FORM = 40
+_MOST_SIGNS_TO_FACTOR = 36
+
+
+@dataclass(frozen=True)
+class Style:
+    """How the problem was told. `typed` has each of its decimals, and what each chance leaves of 1."""
+
+    in_decimals: bool = False
+    in_percentages: bool = False
+    typed: Mapping[Number, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, model: Model, question: str) -> "Style":
+        """The statements set the style. Where they have only whole numbers, the question does."""
+        stated = "\n".join(_statements(model))
+        text = stated if _DECIMAL.search(stated) or _FRACTION.search(stated) else question
+        decimals = list(dict.fromkeys(_DECIMAL.findall(text)))
+        in_decimals = (bool(decimals) or model.network is not None) and not _FRACTION.search(text)
+        in_percentages = in_decimals and bool(decimals) and all("%" in decimal for decimal in decimals)
+        return cls(in_decimals, in_percentages, dict(_with_complements(decimals)))
+
+
+def _statements(model: Model) -> Iterator[str]:
+    yield from (each.span.text for each in (*model.facts, *flattened(model.program)))
+    yield from (definition.span.text for definition in model.functions.values())
+    yield from (describe(term) for term in model.names.values() if term.span)
+
+
+def _with_complements(decimals: Iterable[str]) -> Iterator[tuple[Number, str]]:
+    for text in decimals:
+        if (number := exact.read_number(text)) is not None:
+            for each in (number, 1 - number) if 0 < number < 1 else (number,):
+                yield each, as_decimal(each, _PLACES, "%" in text).typed
+
+
+def spelt(steps: Sequence[Step], style: Style) -> list[Step]:
+    """The steps with each number spelt in one way throughout. Its value stays exact."""
+    speller = _Speller(style, [line for step in steps for line in step.lines if isinstance(line, Chain)])
+    return [replace(step, lines=tuple(map(speller.line, step.lines))) for step in steps]
+
+
+class _Speller:
+    def __init__(self, style: Style, chains: Iterable[Chain]) -> None:
+        self.style = style
+        named = [pair for chain in chains for pair in _named_numbers(chain)] if style.in_decimals else []
+        # A result may be rounded, where a constant of a formula, such as π, may not.
+        self.results = {number for _, number in named}
+        self.chances = {number for name, number in named if isinstance(name, maths.Call) and name.name == "P"}
+
+    def line(self, line: Line) -> Line:
+        if isinstance(line, Chain):
+            return self.chain(line)
+        return self.grid(line) if isinstance(line, Grid) else line
+
+    def chain(self, chain: Chain) -> Chain:
+        *sides, last = map(self.math, chain.sides)
+        if chain.sign == "=" and len(sides) > 1 and _is_rounding_of(last, sides[-1]):
+            last = sides.pop()
+        return replace(chain, sides=(*sides, last))
+
+    def math(self, math: Math) -> Math:
+        if isinstance(math, Num):
+            return math if math.typed else self.number(math.number)
+        return math.with_parts(self.math)
+
+    def number(self, number: Number, as_fraction: bool = False) -> Math:
+        number, in_decimals = exact.tidy(number), self.style.in_decimals and not as_fraction
+        if type(number) is int:
+            return Num(number)
+        if not exact.is_rational(number):
+            return _formula(number, is_rounded=in_decimals and number in self.results)
+        if number in self.style.typed and not as_fraction:
+            return Num(number, self.style.typed[number])
+        if in_decimals and _is_short_decimal(number):
+            return as_decimal(number, _PLACES, self.style.in_percentages and number in self.chances)
+        most = _FRACTION_DIGITS_AMONG_DECIMALS if self.style.in_decimals else _FRACTION_DIGITS
+        return Num(number) if _has_at_most(number, most) else Approximate(number)
+
+    def grid(self, grid: Grid) -> Grid:
+        """A column does not mix decimals with fractions: if one of its numbers needs a fraction, all have one."""
+        rows = (*grid.rows, grid.footer)
+        bare = ((at, cell.number) for row in rows for at, cell in enumerate(row) if isinstance(cell, Num))
+        in_fractions = {at for at, number in bare if self._stays_a_fraction(number)}
+
+        def cell(held: str | Math, at: int) -> str | Math:
+            if isinstance(held, Num) and not held.typed:
+                return self.number(held.number, as_fraction=at in in_fractions)
+            return self.math(held) if isinstance(held, Math) else held
+
+        *body, footer = (tuple(cell(held, at) for at, held in enumerate(row)) for row in rows)
+        return Grid(grid.header, tuple(body), footer)
+
+    def _stays_a_fraction(self, number: Number) -> bool:
+        spelling = self.number(number) if type(number) is Fraction else None
+        return isinstance(spelling, Num) and not spelling.typed
+
+
+def _named_numbers(chain: Chain) -> Iterator[tuple[Math, Number]]:
+    """The chain's result and the quantities that it uses, each with its name."""
+    pairs = [(part.name, part.worth) for part in parts_of(chain) if isinstance(part, maths.Known)]
+    for name, worth in [(chain.sides[0], chain.sides[-1]), *pairs]:
+        if isinstance(worth, Num | Approximate):
+            yield name, exact.tidy(worth.number)
+
+
+def parts_of(line: Line) -> Iterator[Math]:
+    """Every piece of mathematics in a chain or a table."""
+    rows = line.rows if isinstance(line, Grid) else [line.sides] if isinstance(line, Chain) else []
+    return (part for row in rows for cell in row if isinstance(cell, Math) for part in cell.walk())
+
+
+def _is_rounding_of(last: Math, before: Math) -> bool:
+    """Whether a side only rounds a number that is a decimal already."""
+    is_decimal = isinstance(before, Approximate) or (isinstance(before, Num) and "." in before.typed)
+    return is_decimal and isinstance(last, Approximate) and last.number == before.value
+
+
+def _has_at_most(fraction: Fraction, digits: int) -> bool:
+    top, bottom = abs(fraction.numerator), fraction.denominator
+    return max(top, bottom) < 10**digits and len(f"{top}{bottom}") <= digits
+
+
+def _is_short_decimal(fraction: Fraction) -> bool:
+    if pow(10, _PLACES, fraction.denominator) or abs(fraction) >= 10**_FIGURES:
+        return False
+    return len(str(abs(fraction) * 10**_PLACES).rstrip("0")) <= _FIGURES
+
+
+def _formula(number: sympy.Expr, is_rounded: bool) -> Math:
+    if number.free_symbols:
+        return Num(sympy.factor(number) if _has_stacked_fraction(number) else number)
+    return Approximate(number) if is_rounded or not _is_elementary(number) else Num(number)
+
+
+def _is_elementary(number: sympy.Expr) -> bool:
+    """Whether a student is better served by a constant's exact form than by its decimal."""
+    familiar = (sympy.exp, sympy.log, sympy.factorial, sympy.binomial)
+    is_special = any(not isinstance(call, familiar) for call in number.atoms(sympy.Function))
+    if is_special or number.has(sympy.Sum, sympy.Integral, sympy.CRootOf, Constant):
+        return False
+    return len(exact.spell(number)) <= _CLOSED_FORM
+
+
+def _has_stacked_fraction(formula: sympy.Expr) -> bool:
+    bottoms = (power.base for power in formula.atoms(sympy.Pow) if power.exp == -1)
+    terms = (term for bottom in bottoms for term in sympy.Add.make_args(bottom))
+    return any(sympy.denom(term) != 1 for term in terms) and formula.count_ops() <= _MOST_SIGNS_TO_FACTOR

@@ -1,0 +1,89 @@
+"""Enough figures that a student who works with the rounded numbers gets the rounded result."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+
+import sympy
+
+from probwork import exact
+from probwork.answers import Chain, Line, Step, maths
+from probwork.answers.maths import Approximate, Math
+from probwork.errors import ProbworkError
+from probwork.exact import Number
+
+# The figures to which a result that is shown exactly must be reached, and the most that an operand is given.
+_FIGURES, _MOST_FIGURES = 4, 12
+_MOST_PLACES = 1_000
+
+
+def with_enough_figures(steps: Sequence[Step]) -> list[Step]:
+    """Works backwards, so that a number is found to as many figures as a later line uses."""
+    figures: dict[Number, int] = {}
+    backwards = [
+        replace(step, lines=tuple([_line(line, figures) for line in step.lines[::-1]][::-1]))
+        for step in steps[::-1]
+    ]
+    return backwards[::-1]
+
+
+def _line(line: Line, figures: dict[Number, int]) -> Line:
+    """A side that no number of figures makes true, such as 1 − 1.000 for 10^−50, is left out."""
+    if not isinstance(line, Chain) or line.sign != "=" or not any(map(_rounded_in, line.sides[1:])):
+        return line
+    name, *middle, result = line.sides
+    if isinstance(result, Approximate):
+        result = _with_figures(result, figures.get(result.number, 0))
+    elif not isinstance(result, maths.Num) or exact.unknowns_in(result.number):
+        return line
+    sides = [side for side in (_reaching(side, result) for side in middle) if side]
+    for number in (number for side in sides for number in _rounded_in(side)):
+        figures[number.number] = max(number.figures, figures.get(number.number, 0))
+    return replace(line, sides=(name, *sides, result))
+
+
+def _reaching(side: Math, result: Math) -> Math | None:
+    """The side with the fewest figures that give the result as it is shown."""
+    if not (rounded := _rounded_in(side)):
+        return side
+    wanted = result.figures if isinstance(result, Approximate) else _FIGURES
+    for figures in range(min(number.figures for number in rounded), max(_MOST_FIGURES, wanted + 3) + 1):
+        trial = _with_figures(side, figures)
+        try:
+            if _rounding(_as_read(trial), wanted) == _rounding(result, wanted):
+                return trial
+        except (TypeError, ValueError, ArithmeticError, ProbworkError):
+            # It has an unknown or a name with no number, so no student could put it into a calculator.
+            return side
+    return None
+
+
+def _rounding(math: Math, figures: int) -> Decimal:
+    return Decimal(exact.decimal(math.value, figures)[0])
+
+
+def _rounded_in(math: Math) -> list[Approximate]:
+    """The rounded numbers that stand on the page. A named quantity shows its name, not its number."""
+    if isinstance(math, Approximate):
+        return [math]
+    parts = [math.name] if isinstance(math, maths.Known) else math.parts
+    return [number for part in parts for number in _rounded_in(part)]
+
+
+def _with_figures(math: Math, least: int) -> Math:
+    if isinstance(math, Approximate):
+        return replace(math, figures=max(math.figures, least))
+    return math.with_parts(lambda part: _with_figures(part, least))
+
+
+def _as_read(math: Math) -> Math:
+    """The mathematics with each rounded number worth just the figures that it shows."""
+    match math:
+        case Approximate() if abs((decimal := _rounding(math, math.figures)).adjusted()) < _MOST_PLACES:
+            return maths.Num(exact.tidy(Fraction(decimal)))
+        case maths.Known(name=maths.Call(name="Φ", arguments=(z,))) if _rounded_in(z):
+            return maths.Num((1 + sympy.erf(exact.to_sympy(_as_read(z).value) / sympy.sqrt(2))) / 2)
+        case maths.Known():
+            return math
+    return math.with_parts(_as_read)
