@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from probwork import exact
-from probwork.answers import Answer, Several, Status, Step
+from probwork.answers import Answer, Status
 from probwork.errors import Undefined
-from probwork.facts import derivation
 from probwork.facts.setting import Setting
 from probwork.facts.solver import decide
 from probwork.facts.unknowns import is_possible
+from probwork.facts.working import steps_to
 from probwork.model.describe import describe
 from probwork.model.model import Fact
 from probwork.model.terms import Term
@@ -19,7 +18,7 @@ def answer(setting: Setting, term: Term) -> Answer:
     relevant = setting.about(term)
     found = decide(relevant, term)
     if found.status in (Status.EXACT, Status.SEVERAL):
-        return replace(found, steps=_steps(relevant, term, found))
+        return replace(found, steps=steps_to(relevant, term, found))
     if found.status is Status.RANGE and (assumed := _assumed(relevant, term, found)):
         return assumed
     if found.status is Status.UNDEFINED:
@@ -29,24 +28,9 @@ def answer(setting: Setting, term: Term) -> Answer:
     found = replace(found, notes=(*found.notes, *hints(setting.model, term)))
     if found.status is not Status.RANGE:
         return found
-    from probwork.facts.chebyshev import with_markov_step
+    from probwork.facts.ranges import with_reasons
 
-    if explained := with_markov_step(relevant, term, found):
-        return explained
-    gap = derivation.gap(replace(relevant.model, facts=relevant.facts), term, relevant.chances)
-    return replace(found, steps=gap.steps, needs=gap.needs)
-
-
-def _steps(setting: Setting, term: Term, found: Answer) -> tuple[Step, ...]:
-    if not setting.model.wants_steps:
-        return ()
-    value = Several(tuple(map(exact.tidy, found.values))) if found.values else exact.tidy(found.value)
-    steps = derivation.derive(replace(setting.model, facts=setting.facts), term, value, setting.chances)
-    if steps is not None or not (setting.facts or term.measures):
-        return steps or ()
-    from probwork.facts.equations import by_equations
-
-    return by_equations(setting, term)
+    return with_reasons(relevant, term, found)
 
 
 def _assumed(setting: Setting, term: Term, without: Answer) -> Answer | None:
@@ -66,7 +50,7 @@ def _assumed(setting: Setting, term: Term, without: Answer) -> Answer | None:
         without,
         status=Status.ASSUMED,
         value=found.value,
-        steps=_steps(setting, term, found),
+        steps=steps_to(setting, term, found),
         assuming=describe(partition),
         message=f"if exactly one of {events} happens",
     )

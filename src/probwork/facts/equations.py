@@ -13,6 +13,7 @@ from probwork.facts.algebra.polynomials import Polynomial, Quotient
 from probwork.facts.outcomes import OTHER, cuts
 from probwork.facts.parameters import Role
 from probwork.facts.setting import Setting
+from probwork.facts.space import Clique
 from probwork.facts.system import SHARE_OF_ONE, System
 from probwork.model.describe import describe
 from probwork.model.model import Model
@@ -69,9 +70,8 @@ class _Written:
         return Num(exact.tidy(formula.xreplace(self._symbols)))
 
     def tables(self) -> Iterator[Line]:
-        model = self.system.setting.model
         for clique in (clique for clique in self.system.space.cliques if len(clique.weights) > 1):
-            outcomes = (_outcome(clique.outcomes.coordinates, row, model) for row in clique.outcomes.rows)
+            outcomes = outcome_names(clique, self.system)
             rows = zip(outcomes, (self._math(Quotient(weight)) for weight in clique.weights), strict=True)
             yield Grid(("Outcome", "Probability"), tuple(rows), ("total", "1"))
 
@@ -130,6 +130,10 @@ def _span(extent: Extent) -> str:
         if exact.is_rational(end.value)
     ]
     return listing(finite) or "any number"
+
+
+def outcome_names(clique: Clique, system: System) -> list[str]:
+    return [_outcome(clique.outcomes.coordinates, row, system.setting.model) for row in clique.outcomes.rows]
 
 
 def _outcome(coordinates: tuple[Term, ...], row: tuple[Value, ...], model: Model) -> str:

@@ -1,16 +1,17 @@
 """Some facts, with what is needed to read them."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import sympy
 
+from probwork.answers import Step
 from probwork.exact import Number
 from probwork.facts.grouping import connected
 from probwork.measures.joint import Chances, Table
 from probwork.model.evaluate import bound, bound_value
 from probwork.model.model import Fact, Model, Origin
-from probwork.model.terms import Term, Variable
+from probwork.model.terms import Measure, Term, Variable
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class Setting:
     facts: tuple[Fact, ...]
     # Values already given to unknowns, which the tables from outside still hold as symbols.
     values: Mapping[sympy.Symbol, Number] = field(default_factory=dict)
+    # The steps by which the trials give a measure, where a condition on the unknowns holds.
+    working: Callable[[Measure, Term], Sequence[Step]] = field(default=lambda *_: (), compare=False)
 
     def is_stated(self, term: Term) -> bool:
         return isinstance(term, Variable) and self.model.origins[term] is Origin.STATED

@@ -159,7 +159,7 @@ def _cut(stretch: Stretch, cuts: Iterable[Number]) -> list[Stretch]:
     return [found for part in parts for found in _keeping_to(part, stretch.is_whole)]
 
 
-def _inside(stretch: Stretch) -> Number:
+def value_inside(stretch: Stretch) -> Number:
     """A short rational number in it, or the one value of a point."""
     low, high = stretch.low.value, stretch.high.value
     if stretch.is_point:
@@ -197,7 +197,7 @@ def _between_jumps(
         signs = [{exact.sign(bound_value(guide, height)) for guide in each} for each in guides]
         jumps = _wholes_in(stairs.levels(part), _MOST_JUMPS)
         if jumps != range(0) and guides and all(len(each) == 1 for each in signs):
-            yield part, exact.to_sympy(bound_value(gap, {x: _inside(part)}))
+            yield part, exact.to_sympy(bound_value(gap, {x: value_inside(part)}))
         elif jumps is None:
             raise _no_method(step, x)
         else:
@@ -218,7 +218,7 @@ class _Stairs:
         return exact.tidy((level - line.xreplace({self.x: sympy.S.Zero})) / line.diff(self.x))
 
     def height(self, stretch: Stretch) -> int:
-        return exact.floor(bound_value(self.step.args[0], {self.x: _inside(stretch)}))
+        return exact.floor(bound_value(self.step.args[0], {self.x: value_inside(stretch)}))
 
     def levels(self, stretch: Stretch) -> Stretch:
         ends = (self.step.args[0].xreplace({self.x: exact.to_sympy(end.value)}) for end in stretch[:2])

@@ -1,6 +1,6 @@
 """Solving for unknowns, also where they stand inside `exp`, `log`, `floor` or a normal probability."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import sympy
@@ -10,6 +10,7 @@ from probwork.errors import LimitError, ProbworkError, Unsolved
 from probwork.exact import Number
 from probwork.exact.conditions import Proviso, being_whole, said_to_be_whole
 from probwork.facts.formulas import equations_in_unknowns, formula_for
+from probwork.facts.inverting import inverted, root_of_line
 from probwork.facts.parameters import Role
 from probwork.facts.setting import Setting
 from probwork.facts.solution_sets import Stretch, solution_set
@@ -19,20 +20,6 @@ from probwork.model.provisos import as_proviso, as_term
 from probwork.model.terms import TRUE, Apply, Term, both, conjuncts, const, either
 
 Values = dict[sympy.Symbol, Number]
-
-
-def _erfinv(value: sympy.Expr) -> sympy.Expr:
-    """sympy does not know that it is odd, and then cannot cancel erfinv(-x) against erfinv(x)."""
-    return -sympy.erfinv(-value) if value.could_extract_minus_sign() else sympy.erfinv(value)
-
-
-# Each function's inverse, with the ends of the open range that it is defined on.
-_INVERSES: dict[type, tuple[Callable[[sympy.Expr], sympy.Expr], Number, Number]] = {
-    sympy.exp: (sympy.log, 0, sympy.oo),
-    sympy.log: (sympy.exp, -sympy.oo, sympy.oo),
-    sympy.erf: (_erfinv, -1, 1),
-    sympy.erfc: (lambda value: _erfinv(1 - value), 0, 2),
-}
 
 
 def is_possible(setting: Setting) -> bool:
@@ -108,7 +95,7 @@ def _values_of(system: System, unknown: sympy.Symbol) -> Sequence[Number] | None
         return system.region.values(quantity) or None
     own = list(_own_facts(system.setting, unknown).values())
     equations = [each for each in equations_in_unknowns(system.parameters) if each.free_symbols == {unknown}]
-    if lines := [root for each in equations if (root := _root_of_line(_inverted(each), unknown)) is not None]:
+    if lines := [root for each in equations if (root := root_of_line(inverted(each), unknown)) is not None]:
         return lines[:1]
     if not any(map(_is_beyond_algebra, own)):
         own += [sympy.Eq(equation, 0, evaluate=False) for equation in equations]
@@ -148,7 +135,7 @@ def with_stretches(setting: Setting, unknowns: Iterable[sympy.Symbol]) -> Settin
         own = _own_facts(setting, unknown)
         if hard := [part for part, proviso in own.items() if _is_beyond_algebra(proviso)]:
             stretches = solution_set(sympy.And(*own.values()), unknown)
-            plain = dict.fromkeys(hard, either(*(_as_term(stretch, unknown) for stretch in stretches)))
+            plain = dict.fromkeys(hard, either(*(stretch_as_term(stretch, unknown) for stretch in stretches)))
             restated = (
                 both(*(plain.get(part, part) for part in conjuncts(fact.term))) for fact in setting.facts
             )
@@ -158,7 +145,7 @@ def with_stretches(setting: Setting, unknowns: Iterable[sympy.Symbol]) -> Settin
     return None
 
 
-def _as_term(stretch: Stretch, unknown: sympy.Symbol) -> Term:
+def stretch_as_term(stretch: Stretch, unknown: sympy.Symbol) -> Term:
     ends = ((stretch.low, ">"), (stretch.high, "<"))
     bounds = [
         Apply(sign if end.is_open else f"{sign}=", (const(unknown), const(end.value)))
@@ -175,42 +162,8 @@ def in_terms_of_others(setting: Setting, unknowns: Iterable[sympy.Symbol]) -> Va
     for unknown in unknowns:
         parameters = System(setting.about(const(unknown)), [const(unknown)]).parameters
         solved = exact.to_sympy(parameters.formula(parameters.quotient(unknown))) - unknown
-        for equation in (solved, *map(_inverted, equations_in_unknowns(parameters))):
+        for equation in (solved, *map(inverted, equations_in_unknowns(parameters))):
             is_the_users = not any(symbol.is_Dummy for symbol in equation.free_symbols)
-            if is_the_users and (formula := _root_of_line(equation, unknown)) is not None:
+            if is_the_users and (formula := root_of_line(equation, unknown)) is not None:
                 return {unknown: formula}
     return {}
-
-
-def _root_of_line(equation: sympy.Expr, unknown: sympy.Symbol) -> Number | None:
-    """The root, if with its fractions cleared the equation is a line whose slope is a number other than 0."""
-    top = sympy.numer(sympy.together(equation))
-    if not top.is_polynomial(unknown) or (slope := top.diff(unknown)).free_symbols or exact.is_zero(slope):
-        return None
-    return _neat(-top.xreplace({unknown: sympy.S.Zero}) / slope)
-
-
-def _inverted(equation: sympy.Expr) -> sympy.Expr:
-    """From 1 - exp(-2k) = 0.3, the equation -2k = log(0.7)."""
-    functions = [part for part in equation.atoms(*_INVERSES, sympy.Pow) if _is_transcendental(part)]
-    if len(functions) != 1:
-        return equation
-    function, level = functions[0], sympy.Dummy()
-    line = equation.subs(function, level)
-    if line.free_symbols != {level} or (slope := line.diff(level)).has(level):
-        return equation
-    value = -line.subs(level, 0) / slope
-    inverse, low, high = _INVERSES[sympy.exp if function.is_Pow else type(function)]
-    if not exact.compare(low, exact.tidy(value)) < 0 < exact.compare(high, exact.tidy(value)):
-        return equation
-    return (function.exp * sympy.log(function.base) if function.is_Pow else function.args[0]) - inverse(value)
-
-
-def _is_transcendental(part: sympy.Expr) -> bool:
-    return bool(part.exp.free_symbols and part.base.is_positive) if part.is_Pow else bool(part.free_symbols)
-
-
-def _neat(root: sympy.Expr) -> Number:
-    """log(4) / log(2) is 2."""
-    plain = sympy.cancel(sympy.expand_log(root, factor=True)) if root.has(sympy.log) else root
-    return exact.simplest(plain if plain.is_Rational else root)

@@ -12,7 +12,7 @@ from probwork.model.evaluate import bound
 from probwork.model.kinds import Kind, kind_of_any
 from probwork.model.network import Network
 from probwork.model.program import Program, needed_for, terms_of, with_terms
-from probwork.model.terms import TRUE, Term, Variable
+from probwork.model.terms import TRUE, Measure, Term, Variable
 from probwork.model.values import Label, Value
 from probwork.source import Span
 from probwork.syntax import tree
@@ -58,6 +58,8 @@ class Fact:
     rests_on: tuple[Span, ...] = field(default=(), compare=False)
     # What to say if it is false by itself.
     remark: str = field(default="", compare=False)
+    # The measures that the trials have put their values in for, whose working comes before the fact's own.
+    measured: tuple[Measure, ...] = field(default=(), compare=False)
     # Whether it stands for more than it can state, so that bounds from it may be too wide.
     is_partial: bool = False
     # Set if it only says that the trials for the cases of some events are independent of which case holds.

@@ -79,7 +79,9 @@ def _at_solutions(
         solved_from = (fact.span for fact in setting.facts if not fact.term.unknowns.isdisjoint(cases[0]))
         lines = sorted({*first.clashing, *solved_from}, key=lambda span: (span.line, span.column))
         return replace(first, clashing=tuple(lines))
-    solving = tuple(step for unknown in cases[0] for step in from_facts(setting, const(unknown)).steps)
+    solving = dict.fromkeys(
+        step for unknown in cases[0] for step in from_facts(setting, const(unknown)).steps
+    )
     working = first.steps if len(cases) == 1 else _each_solution(cases, answers)
     return replace(merged(answers), steps=(*solving, *working))
 

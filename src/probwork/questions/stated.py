@@ -2,12 +2,13 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import sympy
 
 from probwork import exact
-from probwork.answers import Answer, Status, Worked
-from probwork.errors import NeedsValue, Undefined, listing
+from probwork.answers import Answer, Status, Step, Worked
+from probwork.errors import NeedsValue, ProbworkError, Undefined, listing
 from probwork.facts.answering import answer as from_facts
 from probwork.facts.clashes import find_clash
 from probwork.facts.setting import Setting
@@ -19,7 +20,7 @@ from probwork.model.evaluate import settled
 from probwork.model.model import Fact
 from probwork.model.provisos import as_term
 from probwork.model.resolving.names import MOMENTS
-from probwork.model.terms import FALSE, Apply, Measure, Term, both, const
+from probwork.model.terms import FALSE, TRUE, Apply, Measure, Term, both, const
 from probwork.model.values import Value, spell
 from probwork.questions.confirming import differs, failed_check, plain_facts, tried
 from probwork.questions.outright import answer_outright, provisos_in_words, single_values
@@ -29,11 +30,12 @@ from probwork.questions.refuting import without_false_solutions
 from probwork.questions.searching import Answering, answer_at
 from probwork.questions.sources import Sources
 from probwork.source import NOWHERE
+from probwork.steps import rules
 
 
 def answer_with_facts(sources: Sources, term: Term, again: Answering) -> Answer:
     """`again` answers a term afresh, for when unknowns have been given values."""
-    setting = Setting(sources.model, sources, sources.model.facts)
+    setting = Setting(sources.model, sources, sources.model.facts, working=partial(_working, sources))
     if solved := with_plain_equations_solved(setting, term, again):
         return solved
     setting = setting.with_facts(_with_numbers(sources, fact) for fact in setting.facts)
@@ -148,7 +150,21 @@ def _with_numbers(sources: Sources, fact: Fact) -> Fact:
         remark = f"This is not certain. To condition on it, write `given {describe(fact.term.operands[0])}`."
     # Stating a measure says that it has a value.
     has_value = (as_term(proviso) for each in worked.values() for proviso in each.where)
-    return replace(fact, term=both(settled(fact.term, known), *has_value), remark=remark)
+    return replace(
+        fact, term=both(settled(fact.term, known), *has_value), remark=remark, measured=tuple(known)
+    )
+
+
+def _working(sources: Sources, measure: Measure, where: Term) -> tuple[Step, ...]:
+    """A formula in pieces has steps only for one piece at a time. A bare count adds nothing to its fact."""
+    with suppress(ProbworkError):
+        if (where := both(where, *map(as_term, sources.work(measure).where))) != TRUE:
+            sources = Sources(sources.model.with_facts([Fact(where, NOWHERE)]))
+        worked = sources.work(measure)
+        has_pieces = exact.is_number(worked.value) and exact.to_sympy(worked.value).has(sympy.Piecewise)
+        if not (has_pieces or worked.only_for or any(step.rule == rules.TALLY.name for step in worked.steps)):
+            return worked.steps
+    return ()
 
 
 def _what_the_model_says(known: dict[Term, Value], where: tuple[str, ...]) -> str:

@@ -13,7 +13,9 @@ from dataclasses import dataclass
 from probwork.answers import Chain, Step
 from probwork.errors import ProbworkError
 from probwork.facts.derivation import effort, formulas, needs
+from probwork.facts.derivation.ends import Ends, why_ends_hold
 from probwork.facts.derivation.goals import Goal, goals, stated_independence, worded
+from probwork.facts.derivation.naming import moment
 from probwork.facts.derivation.relations import Quantity
 from probwork.facts.derivation.search import Search
 from probwork.facts.derivation.sheet import DeadEnd, Sheet
@@ -34,6 +36,8 @@ class Gap:
 
     steps: tuple[Step, ...] = ()
     needs: tuple[str, ...] = ()
+    # Whether the steps also show why the range ends where it does.
+    explains_ends: bool = False
 
 
 def derive(model: Model, term: Term, value: Value, chances: Chances) -> tuple[Step, ...] | None:
@@ -76,20 +80,39 @@ def _attempts(search: Search, options: list[Goal]) -> Iterator[tuple[Goal, Seque
             return
 
 
-def gap(model: Model, term: Term, chances: Chances) -> Gap:
+def gap(model: Model, term: Term, ends: Ends, chances: Chances) -> Gap:
     """How far the rules get with a question that the facts leave open."""
     try:
-        return _gap(Stated(model, chances), term)
+        return _gap(Stated(model, chances), term, ends)
     except ProbworkError:
         return Gap()
 
 
-def _gap(stated: Stated, term: Term) -> Gap:
+def _gap(stated: Stated, term: Term, ends: Ends) -> Gap:
     asked = list(dict.fromkeys(map(stated.names.quantity, term.measures)))
     for quantity in asked:
         needs.invite_product_rule(stated, quantity)
     search = Search(stated, asked)
     search.widen(effort.MIDDLING_GRAPH)
+    steps, lacking = _so_far(search, term, asked)
+    words = tuple(effort.abridged([stated.names.text(q) for q in lacking]))
+    free = [*lacking[:1], *asked[:1]] if ends and len(lacking) <= 1 else []
+    explained = why_ends_hold(_with_correlations(search, asked), term, ends, free) if free else ()
+    return Gap(explained or steps, words, bool(explained))
+
+
+def _with_correlations(search: Search, asked: list[Quantity]) -> Search:
+    """What bounds the moments of two variables is that their correlation lies between -1 and 1."""
+    if len(atoms := list(search.stated.names.atoms)) != 2:
+        return search
+    wider = Search(search.stated, [*asked, moment("Corr", *atoms, given=asked[0].given)])
+    wider.widen(effort.SMALL_GRAPH)
+    return wider
+
+
+def _so_far(search: Search, term: Term, asked: list[Quantity]) -> tuple[tuple[Step, ...], list[Quantity]]:
+    """The working as far as it goes, and the quantities that it lacks."""
+    stated = search.stated
     barred = needs.restatements(stated, asked[0]) if isinstance(term, Measure) else []
     for _ in range(effort.TRIES):
         if not (lacking := needs.needs(search, asked, needs.candidates(search, barred))):
@@ -103,5 +126,5 @@ def _gap(stated: Stated, term: Term) -> Gap:
         if not isinstance(term, Measure):
             formula = worded(sheet, term)
             sheet.write(rules.ARITHMETIC, [Chain((formula, formulas.so_far(formula)))])
-        return Gap(tuple(sheet.steps), tuple(effort.abridged([stated.names.text(q) for q in lacking])))
-    return Gap()
+        return tuple(sheet.steps), lacking
+    return (), []

@@ -1,18 +1,20 @@
-"""Small systems of equations, solved by substitution as a student would."""
+"""Small systems of equations, solved as a student would: undo a function, substitute, then factorise."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
+from typing import NamedTuple
 
 import sympy
 
 from probwork import exact
-from probwork.answers import Chain, maths
-from probwork.answers.maths import Num
+from probwork.answers import Chain, Line, maths
+from probwork.answers.maths import Call, Num
 from probwork.exact import Number
-from probwork.facts.derivation import effort
+from probwork.exact.conditions import Proviso, being_whole
+from probwork.facts.derivation import effort, trials
+from probwork.facts.inverting import Inversion, inversion, root_of_line
+from probwork.facts.solution_sets import solution_set
 from probwork.model.evaluate import bound_value
-from probwork.model.values import in_order
 
 Solution = Mapping[sympy.Symbol, Number]
 
@@ -21,11 +23,35 @@ def value_at(formula: Number, solution: Solution) -> Number:
     return exact.simplest(bound_value(formula, solution))
 
 
+class Sides(NamedTuple):
+    """An equation."""
+
+    left: sympy.Expr
+    right: sympy.Expr
+
+    @classmethod
+    def of(cls, left: Number, right: Number) -> "Sides":
+        return cls(exact.to_sympy(left), exact.to_sympy(right))
+
+    @property
+    def cleared(self) -> sympy.Expr:
+        """The side of `… = 0` with no fractions in it. It is 0 if the equation says nothing."""
+        top = sympy.expand(sympy.numer(sympy.together(self.left - self.right)))
+        return top.as_content_primitive()[1]
+
+    @property
+    def is_one_normal_area(self) -> bool:
+        """Whether it says Φ(z) = p or 1 − Φ(z) = p, which the line for its z-value will say more plainly."""
+        found = inversion(gap := self.left - self.right)
+        is_normal = found is not None and isinstance(found.function, sympy.erf | sympy.erfc)
+        return bool(found and is_normal and abs(2 * gap.coeff(found.function)) == 1)
+
+
 @dataclass
 class Solved:
     """Each unknown that was eliminated, as a formula in those left, and the roots for the last one."""
 
-    lines: list[Chain] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
     formulas: dict[sympy.Symbol, Number] = field(default_factory=dict)
     unknown: sympy.Symbol | None = None
     roots: list[Number] = field(default_factory=list)
@@ -35,108 +61,135 @@ class Solved:
         return found | {x: value_at(formula, found) for x, formula in self.formulas.items()}
 
 
-def cleared(difference: Number) -> sympy.Expr:
-    """The side of `… = 0` with no fractions in it. It is 0 if the equation says nothing."""
-    top = sympy.expand(sympy.numer(sympy.together(exact.to_sympy(difference))))
-    return top.as_content_primitive()[1]
+@dataclass
+class Algebra:
+    """`bounds` are what the facts say of the unknowns, and `parameters` are those that the trials hold."""
+
+    bounds: Sequence[Proviso]
+    parameters: Collection[sympy.Symbol]
+
+    def solve(self, equations: Sequence[Sides], order: Sequence[sympy.Symbol]) -> Solved | None:
+        """Unknowns are eliminated in this order of preference. None if some equation is of no use."""
+        solved = Solved()
+        waiting = [self._undone(equation, solved) for equation in equations]
+        while found := _linear(waiting, order):
+            equation, unknown, formula = found
+            waiting.remove(equation)
+            solved.lines.append(trials.solution_line(Num(unknown), formula))
+            waiting = [self._undone(_put_in(other, unknown, formula, solved), solved) for other in waiting]
+            latest = {unknown: formula}
+            solved.formulas = {
+                x: value_at(earlier, latest) for x, earlier in solved.formulas.items()
+            } | latest
+        if not waiting:
+            return solved
+        last = waiting[0].cleared
+        if len(waiting) > 1 or len(last.free_symbols) != 1 or sympy.count_ops(last) > effort.EQUATION:
+            return None
+        (solved.unknown,) = last.free_symbols
+        self._find_roots(waiting[0], solved)
+        return solved if solved.roots else None
+
+    def bounds_on(self, x: sympy.Symbol) -> list[Proviso]:
+        return [bound for bound in self.bounds if bound.free_symbols == {x}]
+
+    def _undone(self, equation: Sides, solved: Solved) -> Sides:
+        """The equation with its unknowns taken out of the one function that holds them, if it is like that."""
+        if not (found := inversion(equation.left - equation.right)):
+            return equation
+        if isinstance(found.function, sympy.erf | sympy.erfc):
+            return self._z_value(found, solved)
+        if found.function != equation.left:
+            solved.lines.append(Chain((Num(found.function), Num(found.level))))
+        if not found.inside.is_Symbol:
+            reason = "" if isinstance(found.function, sympy.log) else "take logarithms"
+            solved.lines.append(Chain((Num(found.inside), Num(found.inverse)), remark=reason))
+        return Sides(found.inside, found.inverse)
+
+    def _z_value(self, found: Inversion, solved: Solved) -> Sides:
+        z, value = (sympy.factor(sympy.sqrt(2) * side) for side in (found.inside, found.inverse))
+        area = (1 + found.level if isinstance(found.function, sympy.erf) else 2 - found.level) / 2
+        top = sympy.expand(sympy.numer(z))
+        if top.is_Add and any(top.coeff(mean).is_positive for mean in self.parameters):
+            # A book has x − μ, where sympy may have μ − x.
+            z, value, area = sympy.expand(-top) / sympy.denom(z), -value, 1 - area
+        solved.lines.append(Chain((Call("Φ", (Num(z),)), Num(exact.tidy(area)))))
+        solved.lines.append(trials.solution_line(Num(z), exact.tidy(value)))
+        return Sides(z, value)
+
+    def _find_roots(self, equation: Sides, solved: Solved) -> None:
+        x, cleared = solved.unknown, equation.cleared
+        polynomial = cleared.as_poly(x)
+        if polynomial is not None and (lines := _by_factors(polynomial)):
+            # Every root is given, so that those which the facts rule out can be shown with the reason.
+            solved.lines += lines
+            solved.roots = _roots(cleared, x, ())
+            return
+        bounds = self.bounds_on(x)
+        solved.roots = roots = _roots(equation.left - equation.right, x, bounds)
+        if being_whole(x) in bounds:
+            solved.lines += trials.by_trial(x, equation, roots)
+        elif (equation.left - equation.right).count(x) > 1 or not all(map(trials.has_closed_form, roots)):
+            solved.lines += trials.by_sign_change(x, equation, roots)
 
 
-def solve(equations: Sequence[sympy.Expr], order: Sequence[sympy.Symbol]) -> Solved | None:
-    """Unknowns are eliminated in this order of preference. None if some equation is of no use."""
-    solved, waiting = Solved(), list(equations)
-    while found := _linear(waiting, order):
-        equation, unknown, formula = found
-        waiting.remove(equation)
-        waiting = [cleared(other.subs(unknown, exact.to_sympy(formula))) for other in waiting]
-        solved.lines.append(Chain((Num(unknown), Num(formula))))
-        latest = {unknown: formula}
-        solved.formulas = {x: value_at(earlier, latest) for x, earlier in solved.formulas.items()} | latest
-    if not waiting:
-        return solved
-    if len(waiting) > 1 or len(waiting[0].free_symbols) != 1 or sympy.count_ops(waiting[0]) > effort.EQUATION:
-        return None
-    (solved.unknown,) = waiting[0].free_symbols
-    equation = waiting[0]
-    if polynomial := equation.as_poly(solved.unknown):
-        equation = -equation if exact.sign(polynomial.LC()) < 0 else equation
-        if polynomial.degree() > 2 and _solve_power(solved, equation.as_poly(solved.unknown)):
-            return solved if solved.roots else None
-    factored = sympy.factor(equation)
-    if polynomial and (polynomial.degree() <= 3 or factored.is_Add):
-        solved.lines.append(Chain((Num(equation), Num(0))))
-    if polynomial and not factored.is_Add:
-        solved.lines.append(Chain((Num(factored), Num(0))))
-    solved.roots = _roots(factored, solved.unknown)
-    return solved if solved.roots else None
+def _roots(formula: sympy.Expr, x: sympy.Symbol, bounds: Sequence[Proviso]) -> list[Number]:
+    """Every real root within the bounds in order, or none if a whole stretch fits."""
+    found = solution_set(sympy.And(sympy.Eq(formula, 0, evaluate=False), *bounds), x)
+    return [exact.simplest(each.low.value) for each in found] if all(each.is_point for each in found) else []
 
 
-def _solve_power(solved: Solved, polynomial: sympy.Poly) -> bool:
-    """Take the root if all that the equation says is `(1 − p)^n = c`, as with "at least one of n"."""
+def _put_in(equation: Sides, unknown: sympy.Symbol, formula: Number, solved: Solved) -> Sides:
+    changed = Sides.of(*(value_at(side, {unknown: formula}) for side in equation))
+    if any(side.has(unknown) for side in equation):
+        solved.lines.append(Chain(tuple(map(Num, changed)), remark=f"put {unknown} in the other equation"))
+    return changed
+
+
+def _by_factors(polynomial: sympy.Poly) -> list[Line]:
+    """The polynomial as a power or as a product, if its roots can be read from that. A quadratic will do."""
+    polynomial = -polynomial if exact.sign(polynomial.LC()) < 0 else polynomial
+    if polynomial.degree() > 2 and (power := _as_power(polynomial)):
+        return [power]
+    expanded = polynomial.as_expr()
+    factored = sympy.factor(expanded)
+    bases = (factor.as_base_exp()[0] for factor in sympy.Mul.make_args(factored))
+    if polynomial.degree() > effort.DEGREE or all(
+        sympy.degree(b, polynomial.gen) not in (1, 2) for b in bases
+    ):
+        return []
+    forms = (expanded, factored) if polynomial.degree() <= 3 else (factored,)
+    return [Chain((Num(form), Num(0))) for form in dict.fromkeys(forms)]
+
+
+def _as_power(polynomial: sympy.Poly) -> Chain | None:
+    """`(1 − p)^n = c`, if that is all that the equation says, as with "at least one of n"."""
     n, (lead, second) = polynomial.degree(), polynomial.all_coeffs()[:2]
     centre = -second / (n * lead)
     power = polynomial.to_field().shift(centre)
     if power.monoms() != [(n,), (0,)]:
-        return False
+        return None
     direction = -1 if centre.is_positive else 1
     size = exact.tidy(-power.TC() / lead * direction**n)
-    base = direction * (polynomial.gen - centre)
-    solved.lines.append(Chain((maths.power(base, n), Num(size))))
-    if n % 2 or exact.sign(size) > 0:
-        root = exact.power(size, Fraction(1, n))
-        roots = [root] if n % 2 else [root, -root]
-        solved.roots = in_order(exact.tidy(centre + direction * each) for each in roots)
-    return True
+    return Chain((maths.power(direction * (polynomial.gen - centre), n), Num(size)))
 
 
 def _linear(
-    equations: Sequence[sympy.Expr], order: Sequence[sympy.Symbol]
-) -> tuple[sympy.Expr, sympy.Symbol, Number] | None:
+    equations: Sequence[Sides], order: Sequence[sympy.Symbol]
+) -> tuple[Sides, sympy.Symbol, Number] | None:
     """The easiest equation to solve outright: it has few unknowns, and a plain number in front of one."""
     options = []
     for equation in equations:
+        cleared = equation.cleared
         for place, unknown in enumerate(order):
-            line = equation.as_poly(unknown) if unknown in equation.free_symbols else None
+            line = cleared.as_poly(unknown) if unknown in cleared.free_symbols else None
             if line is not None and line.degree() == 1:
                 slope, rest = line.all_coeffs()
-                ease = len(equation.free_symbols) > 1, bool(slope.free_symbols), place
+                ease = len(cleared.free_symbols) > 1, bool(slope.free_symbols), place
                 options.append((ease, equation, unknown, -rest / slope))
     if not options:
         return None
     _, equation, unknown, formula = min(options, key=lambda option: option[0])
-    return equation, unknown, exact.simplest(formula)
-
-
-def _roots(factored: sympy.Expr, unknown: sympy.Symbol) -> list[Number]:
-    """Every real root in order, or none if they have no closed form."""
-    roots: list[Number] = []
-    for factor in sympy.Mul.make_args(factored):
-        base = factor.base if factor.is_Pow and factor.exp.is_Integer else factor
-        polynomial = base.as_poly(unknown)
-        if polynomial is not None and polynomial.degree() > effort.DEGREE:
-            return []
-        if polynomial is not None and polynomial.degree() <= 2:
-            roots += [root for root in sympy.roots(polynomial) if root.is_real]
-        elif polynomial is not None and polynomial.domain.is_ZZ:
-            plain = [root for root in sympy.roots(polynomial, cubics=False, quartics=False) if root.is_real]
-            roots += plain if len(plain) == polynomial.count_roots() else polynomial.real_roots()
-        elif not isinstance(base, sympy.exp):
-            if not (found := _by_inverting(base, unknown)):
-                return []
-            roots += found
-    return in_order(dict.fromkeys(map(exact.simplest, roots)))
-
-
-def _by_inverting(equation: sympy.Expr, unknown: sympy.Symbol) -> list[Number]:
-    """The roots of an equation such as `e^k − 4 = 0`, in which the unknown occurs just once."""
-    if equation.count(unknown) > 1:
-        return []
-    try:
-        roots = sympy.solve(equation, unknown, check=False, simplify=False)
-    except NotImplementedError:
-        return []
-    return [root.replace(sympy.erfinv, _erfinv) for root in roots if not root.has(sympy.I)]
-
-
-def _erfinv(level: sympy.Expr) -> sympy.Expr:
-    """sympy does not know that this function is odd, so it could not tell that two equal roots are equal."""
-    return -sympy.erfinv(-level) if level.is_negative else sympy.erfinv(level)
+    # Clearing the fractions splits a logarithm, so the root is taken from the equation as it stands if it can be.
+    root = root_of_line(equation.left - equation.right, unknown)
+    return equation, unknown, exact.simplest(formula) if root is None else root

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice, pairwise, product
+from itertools import combinations, islice, pairwise, permutations, product
 
 import sympy
 
@@ -22,7 +22,7 @@ from probwork.facts.derivation.sheet import Sheet, putting_in
 from probwork.facts.derivation.stated import Stated, items_of
 from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
-from probwork.model.terms import Apply, Measure, Term, both, conjuncts, const, equals, probability
+from probwork.model.terms import Apply, Measure, Term, both, conjuncts, const, equals, negation, probability
 from probwork.model.values import Value
 from probwork.steps import rules
 from probwork.steps.rules import Rule
@@ -157,7 +157,12 @@ class Comparisons(Goal):
                 for side, value in zip(pair, values, strict=True)
                 if not isinstance(side, Num) or exact.unknowns_in(side.number)
             ]
-            if found != 0 or not any(isinstance(side, Num) for side in pair):
+            if found != 0 and not any(isinstance(side, Num) for side in pair):
+                numbers = (
+                    sheet.worked(side, value).sides[-1] for side, value in zip(pair, values, strict=True)
+                )
+                lines.append(Chain(tuple(numbers), unequal))
+            elif found != 0 or not any(isinstance(side, Num) for side in pair):
                 lines.append(Chain(pair, "=" if found == 0 else unequal))
         sheet.write(self.rule, dict.fromkeys(lines))
 
@@ -182,6 +187,28 @@ def _verdicts(stated: Stated, claim: Term, holds: bool) -> list[Goal]:
     if isinstance(claim, Apply) and claim.operation == "or" and holds:
         return [goal for operand in claim.operands for goal in _verdicts(stated, operand, holds)]
     rule = _TESTS.get(claim.name, rules.COMPARISON) if isinstance(claim, Measure) else rules.COMPARISON
+    by_condition = list(_conditional_tests(stated, claim, holds))
+    return [*by_condition, *_by_tests(stated, claim, holds, rule)]
+
+
+def _conditional_tests(stated: Stated, claim: Term, holds: bool) -> Iterator[Goal]:
+    """If the facts state P(A | B), independence is tested by comparing it with P(A), or with P(A | not B)."""
+    if not (isinstance(claim, Measure) and claim.name == "independent" and len(claim.operands) == 2):
+        return
+    if claim.across or not all(map(stated.vocabulary.is_event, claim.operands)):
+        return
+    rule = rules.INDEPENDENCE_TEST.titled(
+        "Test for independence: knowing one must not change the other's chance"
+    )
+    for event, other in permutations(claim.operands):
+        when, otherwise = (probability(event, both(case, claim.given)) for case in (other, negation(other)))
+        is_stated = {m: stated.names.plain(m) in stated.leads.values for m in (when, otherwise)}
+        pairs = [(when, otherwise)] if all(is_stated.values()) else []
+        pairs += [(measure, probability(event, claim.given)) for measure in is_stated if is_stated[measure]]
+        yield from (Comparisons(stated, pair, [(0,) if holds else (-1, 1)], rule) for pair in pairs)
+
+
+def _by_tests(stated: Stated, claim: Term, holds: bool, rule: Rule) -> list[Goal]:
     tests = list(islice((test for part in conjuncts(claim) for test in _tests(stated, part)), effort.CASES))
     if not holds:
         return [

@@ -25,6 +25,12 @@ class Quantity(NamedTuple):
 
 AS_TYPED = ""
 OF_EVENTS = ("P", "n", "odds")
+# The least value (-1) and the greatest (1) that a kind of quantity can have.
+LIMITS = {(name, -1): 0 for name in (*OF_EVENTS, "Var", "SD")} | {
+    ("Corr", -1): -1,
+    ("P", 1): 1,
+    ("Corr", 1): 1,
+}
 
 
 def chance(event: Event, given: Event = ALWAYS) -> Quantity:

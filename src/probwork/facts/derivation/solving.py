@@ -6,6 +6,7 @@ A fact that the other facts can also work out is spare. The two ways of reaching
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 import sympy
@@ -15,38 +16,40 @@ from probwork.answers import Chain, Line, Note
 from probwork.answers.maths import Num
 from probwork.errors import ProbworkError, listing
 from probwork.exact import Number
-from probwork.facts.derivation import algebra, effort
+from probwork.facts.derivation import algebra, effort, trials
 from probwork.facts.derivation.algebra import Solution, value_at
 from probwork.facts.derivation.events import ALWAYS
 from probwork.facts.derivation.goals import Goal
-from probwork.facts.derivation.relations import GIVEN, TOTAL_OF_ONE, Quantity, Relation
+from probwork.facts.derivation.relations import GIVEN, LIMITS, TOTAL_OF_ONE, Quantity, Relation
 from probwork.facts.derivation.search import Plan, Search
 from probwork.facts.derivation.sheet import DeadEnd, Sheet, in_numbers
+from probwork.facts.derivation.stated import Stated
+from probwork.facts.solution_sets import solution_set
+from probwork.facts.unknowns import stretch_as_term
 from probwork.model.describe import describe
 from probwork.model.evaluate import Outcome, bound, bound_value, settled
-from probwork.model.terms import FALSE
+from probwork.model.program import written_by
+from probwork.model.provisos import as_proviso
+from probwork.model.terms import FALSE, Apply, Term, either
 from probwork.model.values import Label
 from probwork.steps import rules
 
 _LETTERS = "xyzuvwabcd"
-_LEAST = {"P": 0, "n": 0, "odds": 0, "Var": 0, "SD": 0, "Corr": -1}
-_MOST = {"P": 1, "Corr": 1}
 
 
 @dataclass(frozen=True)
 class _Spare:
-    """A fact, the plan that does without it, and the `equation = 0` that comes of comparing them."""
+    """A fact, the plan that does without it, and the equation that comes of comparing them."""
 
     fact: Relation
     plan: Plan
-    equation: sympy.Expr
+    equation: algebra.Sides
+    unknowns: set[sympy.Symbol]
 
 
 def work(search: Search, goal: Goal, named: Sequence[Quantity] = ()) -> Sheet | None:
     """The working for a goal, with a letter for each quantity that is `named`."""
-    model = search.stated.vocabulary.model
-    free = [x for x in _LETTERS if x not in model.unknowns and Label(x) not in model.names]
-    letters = dict(zip(named, map(sympy.Symbol, free), strict=False))
+    letters = letters_for(search.stated, named)
     for _ in range(effort.TRIES):
         try:
             return _Attempt(search, goal, letters).sheet()
@@ -55,6 +58,13 @@ def work(search: Search, goal: Goal, named: Sequence[Quantity] = ()) -> Sheet | 
         except ProbworkError:
             break
     return None
+
+
+def letters_for(stated: Stated, named: Sequence[Quantity]) -> dict[Quantity, sympy.Symbol]:
+    """Letters that the problem does not use."""
+    model = stated.vocabulary.model
+    free = [x for x in _LETTERS if x not in model.unknowns and Label(x) not in model.names]
+    return dict(zip(named, map(sympy.Symbol, free), strict=False))
 
 
 class _Attempt:
@@ -73,11 +83,18 @@ class _Attempt:
             return direct
         used: list[_Spare] = []
         for spare in self._equations({x for number in numbers for x in exact.unknowns_in(number)}):
-            if solved := algebra.solve([each.equation for each in (*used, spare)], self._order(*used, spare)):
+            equations = [each.equation for each in (*used, spare)]
+            if solved := self._algebra.solve(equations, self._order(*used, spare)):
                 used.append(spare)
                 if sheet := self._by_solving(used, solved, numbers):
                     return sheet
         return None
+
+    @cached_property
+    def _algebra(self) -> algebra.Algebra:
+        model = self.stated.vocabulary.model
+        bounds = [proviso for fact in self.stated.bounds if (proviso := as_proviso(fact)) is not None]
+        return algebra.Algebra(bounds, model.unknowns_behind(tuple(written_by(model.program))))
 
     def _worked(self, plan: Plan, quantities: Sequence[Quantity]) -> Sheet:
         sheet = Sheet(self.stated, self.letters)
@@ -86,7 +103,7 @@ class _Attempt:
 
     def _order(self, *spares: _Spare) -> list[sympy.Symbol]:
         """Our own letters are eliminated first, and the unknowns that the answer is to be in last."""
-        unknowns = {x for spare in spares for x in spare.equation.free_symbols}
+        unknowns = {x for spare in spares for x in spare.unknowns}
         return sorted(unknowns, key=lambda x: (x not in self.letters.values(), x in self.goal.kept, x.name))
 
     def _equations(self, wanted: set[sympy.Symbol]) -> Iterator[_Spare]:
@@ -95,14 +112,15 @@ class _Attempt:
         for fact, plan in self._spare_facts() if wanted else ():
             with suppress(DeadEnd):
                 left, right = fact.sides(self._worked(plan, fact.quantities).shown)
-                spare = _Spare(fact, plan, algebra.cleared(left.value - right.value))
-                if spare.equation.free_symbols - wanted:
+                equation = algebra.Sides.of(left.value, right.value)
+                spare = _Spare(fact, plan, equation, equation.cleared.free_symbols)
+                if spare.unknowns - wanted:
                     later.append(spare)
-                elif spare.equation.free_symbols:
+                elif spare.unknowns:
                     yield spare
-        while linked := next((spare for spare in later if spare.equation.free_symbols & wanted), None):
+        while linked := next((spare for spare in later if spare.unknowns & wanted), None):
             later.remove(linked)
-            wanted = wanted | linked.equation.free_symbols
+            wanted = wanted | linked.unknowns
             yield linked
 
     def _spare_facts(self) -> list[tuple[Relation, Plan]]:
@@ -134,7 +152,8 @@ class _Attempt:
         lines: list[Line] = []
         for spare in used:
             sheet.follow(spare.plan, spare.fact.quantities)
-            lines += in_numbers(*spare.fact.sides(sheet.shown))
+            by_name, *with_numbers = in_numbers(*spare.fact.sides(sheet.shown))
+            lines += [by_name] if spare.equation.is_one_normal_area else [by_name, *with_numbers]
         solutions = self._solutions(solved, sheet, lines)
         cases = [[value_at(number, each) for number in numbers] for each in solutions]
         if not cases or not self.goal.is_met(cases):
@@ -155,10 +174,11 @@ class _Attempt:
             lines.pop()
         lines += solved.lines
         if solved.unknown is None:
-            final = (Chain((Num(x), Num(value))) for x, value in solved.formulas.items())
+            final = (trials.solution_line(Num(x), value) for x, value in solved.formulas.items())
             lines += [line for line in final if line not in solved.lines]
             return [solved.formulas]
-        lines += [Note("Its roots are:")] * (len(solved.roots) > 1)
+        if len(solved.roots) > 1:
+            lines.append(Note("Its roots are:"))
         solutions: list[Solution] = []
         for root in solved.roots:
             try:
@@ -166,8 +186,10 @@ class _Attempt:
             except ProbworkError:
                 objection = "it would divide by zero"
             remark = f"ruled out: {objection}" if objection else ""
-            lines.append(Chain((Num(solved.unknown), Num(root)), remark=remark))
+            lines.append(trials.solution_line(Num(solved.unknown), root, remark))
             solutions += [] if objection else [solved.at(root)]
+        if len(solutions) == 1:
+            lines += [trials.solution_line(Num(x), solutions[0][x]) for x in solved.formulas]
         return solutions
 
     def _objection(self, solution: Solution, sheet: Sheet) -> str:
@@ -175,18 +197,32 @@ class _Attempt:
         for quantity, formula in (self.stated.leads.values | worked).items():
             if not exact.unknowns_in(formula) or exact.unknowns_in(value := bound_value(formula, solution)):
                 continue
-            for edges, side, word in ((_LEAST, -1, "below"), (_MOST, 1, "above")):
-                if quantity.name in edges and exact.compare(value, edges[quantity.name]) == side:
-                    return f"{self.stated.names.text(quantity)} would be {word} {edges[quantity.name]}"
+            for side, word in ((-1, "below"), (1, "above")):
+                limit = LIMITS.get((quantity.name, side))
+                if limit is not None and exact.compare(value, limit) == side:
+                    return f"{self.stated.names.text(quantity)} would be {word} {limit}"
         for fact in self.stated.bounds:
             quantities = {measure: self.stated.names.quantity(measure) for measure in fact.measures}
             if self.plan.reaches(quantities.values()):
                 worths = self._worked(self.plan, list(quantities.values())).worths
                 known: Outcome = {measure: worths[quantity].value for measure, quantity in quantities.items()}
                 if bound(settled(fact, known), solution) == FALSE:
-                    return f"the facts need {describe(fact)}"
+                    return f"the facts need {describe(self._plainly(fact))}"
         return ""
 
+    def _plainly(self, fact: Term) -> Term:
+        """Alternatives for one unknown are easier to read as the values that all its bounds leave."""
+        if (
+            not (isinstance(fact, Apply) and fact.operation == "or")
+            or len(fact.unknowns) != 1
+            or fact.measures
+        ):
+            return fact
+        (x,) = fact.unknowns
+        allowed = solution_set(sympy.And(*self._algebra.bounds_on(x)), x)
+        return either(*(stretch_as_term(stretch, x) for stretch in allowed))
 
-def _reads_as(line: Chain, other: Chain) -> bool:
-    return [Num(side.value) if isinstance(side, Num) else side for side in line.sides] == list(other.sides)
+
+def _reads_as(line: Chain, other: Line) -> bool:
+    sides = [Num(side.value) if isinstance(side, Num) else side for side in line.sides]
+    return isinstance(other, Chain) and sides == list(other.sides[:2])

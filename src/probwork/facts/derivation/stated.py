@@ -25,8 +25,9 @@ from probwork.facts.derivation.relations import (
 )
 from probwork.facts.derivation.vocabulary import Vocabulary
 from probwork.measures.joint import Chances
+from probwork.model.kinds import NUMBER
 from probwork.model.model import Model
-from probwork.model.terms import TRUE, Apply, Const, Measure, Term, conjuncts, const
+from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, conjuncts, const
 from probwork.steps import rules
 from probwork.steps.terms import as_typed
 
@@ -150,6 +151,9 @@ class Stated:
                 factors = [chance(event, given) for event in pair]
                 if len(independence.groups(events.all_of(*pair).conjuncts)) != 2:
                     yield Relation(INDEPENDENCE, chance(events.all_of(*pair), given), factors, maths.times)
+        elif len(claim.operands) == 2 and not claim.across and _are_combinations(claim.operands):
+            covariance = self.names.plain(Measure("Cov", claim.operands, claim.given, kind=NUMBER))
+            yield fixed(INDEPENDENCE, covariance, Num(0))
 
     def _overlap(self, claim: Measure) -> Iterator[Relation]:
         """What `exclusive`, `partition` or `implies` says of events that could not be made one variable."""
@@ -191,6 +195,11 @@ def _is_fraction(term: Term) -> bool:
     return (
         isinstance(term, Const) and type(term.value) is Fraction and not numerals.is_decimal(as_typed(term))
     )
+
+
+def _are_combinations(terms: Sequence[Term]) -> bool:
+    """Numbers such as 2X − Y and X + Y. The rules for moments see the independence of plain variables."""
+    return all(term.kind.number for term in terms) and not all(isinstance(term, Variable) for term in terms)
 
 
 def _is_fixed(items: Sequence[Term]) -> bool:
