@@ -14,6 +14,7 @@ from probwork.errors import Undefined
 from probwork.exact import is_zero
 from probwork.measures.joint import Table
 from probwork.model.describe import describe
+from probwork.model.graphs import linked_to
 from probwork.model.kinds import NUMBER
 from probwork.model.program import Program, needed_for, read_by, written_by
 from probwork.model.resolving.scope import apply
@@ -27,10 +28,8 @@ def are_apart(program: Program, measure: Measure) -> bool:
     fixed = {term for term in measure.across if isinstance(term, Variable)}
     links = [set(term.variables) for term in (*conjuncts(measure.given), *measure.across)]
     links += ({*written_by((step,)), *read_by((step,))} for step in needed_for(program, measure.parts))
-    groups = [set(operand.variables) - fixed for operand in measure.operands]
-    for group in groups:
-        while joining := [link - fixed for link in links if link & group and not link - fixed <= group]:
-            group.update(*joining)
+    ties = [link - fixed for link in links]
+    groups = [linked_to(set(operand.variables) - fixed, ties) for operand in measure.operands]
     return all(first.isdisjoint(second) for first, second in combinations(groups, 2))
 
 

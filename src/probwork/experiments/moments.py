@@ -13,19 +13,11 @@ from probwork.exact import Number
 from probwork.experiments.elimination import Spread
 from probwork.experiments.plans.planner import Planner
 from probwork.experiments.plans.sheet import Sheet, fresh
-from probwork.experiments.shapes import (
-    call,
-    is_call,
-    is_item,
-    is_list,
-    item_at,
-    linear,
-    unknown_range,
-    whole_number,
-)
+from probwork.experiments.shapes import call, is_call, is_item, is_list, item_at, unknown_range, whole_number
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
-from probwork.model.terms import TRUE, Apply, For, If, Repeat, Term, Variable, const, separate, substitute
+from probwork.model.rewrite import linear_form, substitute
+from probwork.model.terms import TRUE, Apply, For, If, Repeat, Term, Variable, const, separate
 from probwork.model.values import as_bag
 
 _ARITHMETIC = ("+", "-", "*", "/", "^", "negative", "number")
@@ -63,7 +55,7 @@ class Moments:
 
     def by_parts(self, terms: tuple[Term, ...]) -> Number:
         """The same, from the parts that each term adds up. Those that differ only in place count as one."""
-        forms = [linear(term, self._opened) for term in terms]
+        forms = [linear_form(term, self._opened) for term in terms]
         self.planner.budget.spend(10 * math.prod(map(len, forms)))
         parts = list(dict.fromkeys(part for form in forms for part in form))
         if sum(part.is_random for part in parts) == 1 and not any(map(self._is_summed, parts)):

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from probwork import exact
 from probwork.builtins import Trait, names_with
 from probwork.exact import Number
 from probwork.model.evaluate import folded
 from probwork.model.kinds import NUMBER, TRUTH, Kind, bag_of, list_of
-from probwork.model.terms import TRUE, Apply, Const, Repeat, Term, Trial, Variable, const
+from probwork.model.terms import Apply, Const, Repeat, Term, Trial, Variable, const
 from probwork.model.values import Bag
 
 
@@ -97,35 +96,3 @@ def from_count(tally: Term, count: Term, tests: int = 0) -> Term:
     if is_call(tally, "count"):
         return count
     return call(">=", count, const(tests if is_call(tally, "all") else 1), kind=TRUTH)
-
-
-def linear(term: Term, opened: Callable[[Term], Term] = lambda term: term) -> dict[Term, Number]:
-    """The term as a sum of multiples of other terms, with TRUE standing for 1. Some may be `opened` first."""
-    form: dict[Term, Number] = {}
-    waiting: list[tuple[Term, Number]] = [(term, 1)]
-    while waiting:
-        term, factor = waiting.pop()
-        if parts := _multiples(term := opened(term)):
-            waiting.extend((part, exact.tidy(factor * more)) for part, more in reversed(parts))
-        else:
-            form[term] = exact.tidy(form.get(term, 0) + factor)
-    return form
-
-
-def _multiples(term: Term) -> list[tuple[Term, Number]]:
-    match term:
-        case Const(value) if exact.is_number(value):
-            return [(TRUE, value)]
-        case Apply("+", parts):
-            return [(part, 1) for part in parts]
-        case Apply("sum" | "count", (Apply("list", parts),)):
-            return [(part if part.kind == NUMBER else call("number", part), 1) for part in parts]
-        case Apply("-", (left, right)):
-            return [(left, 1), (right, -1)]
-        case Apply("negative", (part,)):
-            return [(part, -1)]
-        case Apply("/", (part, Const(divisor))) if divisor != 0:
-            return [(part, exact.divide(1, divisor))]
-        case Apply("*", parts) if len(varying := [x for x in parts if not isinstance(x, Const)]) == 1:
-            return [(varying[0], exact.product(part.value for part in parts if isinstance(part, Const)))]
-    return []

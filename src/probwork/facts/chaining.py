@@ -9,7 +9,8 @@ from dataclasses import replace
 
 from probwork.facts.setting import Setting
 from probwork.model.model import EVENT, Fact, Origin
-from probwork.model.terms import TRUE, Apply, Measure, Term, Variable, substitute
+from probwork.model.rewrite import substitute
+from probwork.model.terms import TRUE, Apply, Measure, Term, Variable
 from probwork.model.totals import as_total
 from probwork.model.values import Label
 

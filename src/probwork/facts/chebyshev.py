@@ -22,7 +22,8 @@ from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
 from probwork.model.model import Domain, Fact
 from probwork.model.operations import COMPARISONS
-from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, const, probability, substitute
+from probwork.model.rewrite import substitute
+from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, const, probability
 from probwork.model.values import in_order
 from probwork.steps import rules
 

@@ -7,9 +7,9 @@ import sympy
 
 from probwork.answers import Step
 from probwork.exact import Number
-from probwork.facts.grouping import connected
 from probwork.measures.joint import Chances, Table
 from probwork.model.evaluate import bound, bound_value
+from probwork.model.graphs import connected
 from probwork.model.model import Fact, Model, Origin
 from probwork.model.terms import Measure, Term, Variable
 

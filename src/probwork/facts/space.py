@@ -8,7 +8,7 @@ from probwork.errors import ProbworkError
 from probwork.facts.algebra.conditions import relation
 from probwork.facts.algebra.polynomials import ONE, Polynomial, Quotient
 from probwork.facts.apart import Spread, is_mutual_independence, standing_apart
-from probwork.facts.grouping import connected, junction_tree
+from probwork.facts.grouping import junction_tree
 from probwork.facts.moments import Moments
 from probwork.facts.outcomes import (
     LOGIC,
@@ -23,6 +23,7 @@ from probwork.facts.parameters import Parameters
 from probwork.facts.setting import Setting
 from probwork.model.describe import describe
 from probwork.model.evaluate import Outcome, evaluate
+from probwork.model.graphs import connected
 from probwork.model.resolving.names import MOMENTS
 from probwork.model.terms import TRUE, Apply, If, Measure, Term, Variable, both, const, equals, separate
 from probwork.model.values import Value

@@ -9,6 +9,7 @@ import sympy
 from probwork.errors import ProbworkError
 from probwork.exact import Number
 from probwork.model.evaluate import bound_value
+from probwork.model.graphs import ancestors
 from probwork.model.terms import Variable
 from probwork.model.values import Value
 
@@ -33,10 +34,9 @@ class Network:
 
     def ancestry(self, variables: Iterable[Variable]) -> list[Node]:
         """These variables' nodes and their ancestors', in order. No other node bears on them."""
-        wanted = set(variables)
-        for node in reversed(list(self.nodes.values())):
-            if node.variable in wanted:
-                wanted.update(node.parents)
+        wanted = ancestors(
+            variables, lambda variable: self.nodes[variable].parents if variable in self.nodes else ()
+        )
         return [node for variable, node in self.nodes.items() if variable in wanted]
 
     def bound(self, values: Mapping[sympy.Symbol, Number]) -> "Network":

@@ -259,13 +259,6 @@ def unknowns_in(value: Value) -> set[sympy.Symbol]:
     return exact.unknowns_in(value)
 
 
-def substitute(term: Term, replacements: Mapping[Any, Term]) -> Term:
-    """The term with whole subterms replaced. Nothing is folded."""
-    if term in replacements:
-        return replacements[term].at(term.span)
-    return with_free_parts(term, replacements, substitute)
-
-
 def with_free_parts(term: Term, known: Mapping[Any, Any], change: Callable[[Term, Any], Term]) -> Term:
     """The term with `change(part, known)` for each part. A local of its own hides a known one of that depth."""
     if not (isinstance(term, For | Let) and term.local in known):

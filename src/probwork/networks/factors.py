@@ -1,6 +1,5 @@
 """Variable elimination over dense tables of whole numbers, with one division at the end."""
 
-import heapq
 import math
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from probwork import limits
+from probwork.model.graphs import Neighbourhoods, elimination_order
 
 
 @dataclass(frozen=True)
@@ -40,33 +40,19 @@ def plan(factors: Sequence[Factor], kept: Sequence[Hashable]) -> Plan:
     }
     axes = list(sizes)
     numbers = {axis: number for number, axis in enumerate(axes)}
-    around: list[set[int]] = [set() for _ in axes]
-    for factor in factors:
-        for axis in factor.axes:
-            around[numbers[axis]].update(map(numbers.__getitem__, factor.axes))
     widths = list(sizes.values())
 
-    def cost(vertex: int) -> tuple[int, int]:
+    def cost(vertex: int, around: Neighbourhoods) -> tuple[int, int]:
         near = around[vertex]
         new_ties = sum(widths[one] * widths[other] for one in near for other in near - around[one])
         return new_ties, math.prod(widths[other] for other in near)
 
-    costs = {vertex: cost(vertex) for vertex, axis in enumerate(axes) if axis not in kept}
-    queue = sorted((own, vertex) for vertex, own in costs.items())
+    scopes = [[numbers[axis] for axis in factor.axes] for factor in factors]
     order, largest = [], math.prod(sizes[axis] for axis in kept)
-    while queue:
-        own, vertex = heapq.heappop(queue)
-        if costs.get(vertex) != own:
-            continue
-        del costs[vertex]
+    for vertex, neighbours in elimination_order(scopes, len(axes), cost, {numbers[axis] for axis in kept}):
         order.append(axes[vertex])
-        largest = max(largest, own[1])
+        largest = max(largest, math.prod(widths[other] for other in (vertex, *neighbours)))
         limits.NETWORK_TABLE.check(largest, "This question")
-        for other in (near := around[vertex] - {vertex}):
-            around[other] = (around[other] | near) - {vertex}
-        for other in sorted(near.union(*(around[n] for n in near if own[0])) & costs.keys()):
-            costs[other] = cost(other)
-            heapq.heappush(queue, (costs[other], other))
     limits.NETWORK_TABLE.check(largest, "This question")
     return Plan(order, largest)
 

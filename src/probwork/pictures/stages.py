@@ -11,6 +11,7 @@ from probwork import exact, limits
 from probwork.answers import Status
 from probwork.errors import ProbworkError, did_you_mean, listing
 from probwork.model.describe import describe
+from probwork.model.graphs import linked_to
 from probwork.model.kinds import NUMBER
 from probwork.model.model import Model, Origin
 from probwork.model.program import Assign, flattened
@@ -145,9 +146,7 @@ def _linked(model: Model, stages: list[Stage]) -> list[Stage]:
     ties = [
         {variable for part in each.parts for variable in part.variables} for each in stated_measures(model)
     ]
-    reached = stages[0].variables
-    while more := set().union(*(tie for tie in ties if tie & reached)) - reached:
-        reached |= more
+    reached = linked_to(stages[0].variables, ties)
     linked = [stage for stage in stages if stage.variables & reached]
     return linked if len(linked) > 1 else stages[:2]
 

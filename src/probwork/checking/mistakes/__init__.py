@@ -14,7 +14,8 @@ from probwork.errors import ProbworkError
 from probwork.faults import own_faults
 from probwork.model.evaluate import evaluate
 from probwork.model.model import Model
-from probwork.model.terms import Measure, Term, substitute
+from probwork.model.rewrite import substitute
+from probwork.model.terms import Measure, Term
 from probwork.model.values import Value
 from probwork.questions import answer_term
 

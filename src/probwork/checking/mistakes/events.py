@@ -7,7 +7,8 @@ from probwork.checking.mistakes.variants import Variant, arithmetic, one_minus, 
 from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.model import Model, Origin
-from probwork.model.terms import TRUE, Apply, Measure, Term, const, negation, substitute
+from probwork.model.rewrite import substitute
+from probwork.model.terms import TRUE, Apply, Measure, Term, const, negation
 
 _MOST_EVENTS = 12
 _OTHER_BOUNDARY = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}

@@ -14,7 +14,7 @@ from probwork.builtins import Trait, names_with
 from probwork.distributions.calculus.symbols import Expr, Result, result
 from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws import FAMILIES, POOLS
-from probwork.distributions.reading.scripts import Script, has_named, is_named, put, running
+from probwork.distributions.reading.scripts import Script, has_named, is_named, running
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate, folded
 from probwork.model.kinds import NUMBER, bag_of
@@ -32,6 +32,7 @@ from probwork.model.program import (
 )
 from probwork.model.resolving.picks import pick
 from probwork.model.resolving.scope import apply
+from probwork.model.rewrite import put
 from probwork.model.terms import (
     TRUE,
     Apply,

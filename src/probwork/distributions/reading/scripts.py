@@ -1,6 +1,6 @@
 """A question's terms with the instructions that bear on them, and the rewriting of finite distributions."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -12,7 +12,8 @@ from probwork.model.model import Model, Origin
 from probwork.model.program import Assign, Program, needed_for, terms_of, with_terms, written_by
 from probwork.model.resolving.picks import pick, repeat
 from probwork.model.resolving.scope import apply
-from probwork.model.terms import Apply, Copies, For, Let, Local, Measure, Term, Trial, Variable, const
+from probwork.model.rewrite import put
+from probwork.model.terms import Apply, Copies, Let, Local, Term, Trial, const
 
 # Deeper than any local that a user's text makes.
 _SPARE_DEPTH = 1_000
@@ -64,18 +65,6 @@ def running(model: Model, program: Program) -> Model:
     """The model with another program."""
     origins = {**model.origins, **dict.fromkeys(written_by(program), Origin.RESULT)}
     return replace(model, program=program, origins=origins)
-
-
-def put(term: Term, values: Mapping[Term, Term]) -> Term:
-    """The term with these variables and free locals replaced. Nothing is folded."""
-    if isinstance(term, Variable | Local):
-        return values[term].at(term.span) if term in values else term
-    if isinstance(term, Measure) or not any(name in values for name in (*term.variables, *term.free_locals)):
-        return term
-    if not isinstance(term, For | Let):
-        return term.with_parts(lambda part: put(part, values))
-    inner = {name: value for name, value in values.items() if name != term.local}
-    return replace(term.with_parts(lambda part: put(part, inner)), source=put(term.source, values))
 
 
 def without_copies(script: Script) -> Script:

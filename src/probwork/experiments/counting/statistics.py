@@ -9,7 +9,8 @@ from probwork.builtins import Trait, names_with
 from probwork.exact import Rational
 from probwork.experiments.shapes import is_call, is_item, mentions
 from probwork.model.operations import COMPARISONS
-from probwork.model.terms import TRUE, Apply, Const, For, Term, Variable, substitute
+from probwork.model.rewrite import substitute
+from probwork.model.terms import TRUE, Apply, Const, For, Term, Variable
 from probwork.model.values import Bag
 
 ORDER_FREE = names_with(Trait.ORDER_FREE)

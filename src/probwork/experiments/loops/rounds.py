@@ -7,8 +7,9 @@ from fractions import Fraction
 
 from probwork import exact
 from probwork.exact import Number
-from probwork.experiments.shapes import linear, whole_number
+from probwork.experiments.shapes import whole_number
 from probwork.model.operations import COMPARISONS
+from probwork.model.rewrite import linear_form
 from probwork.model.terms import TRUE, Apply, Const, If, Term, Variable
 from probwork.model.values import Value, as_bag
 
@@ -85,7 +86,7 @@ class HorizonFinder:
         return 0
 
     def _slopes(self, number: Term) -> tuple[list[Number], dict[Term, Number]]:
-        form = linear(number)
+        form = linear_form(number)
         slopes = [form.pop(counter) for counter in list(form) if counter in self.counters]
         is_linear = all(self.counters.isdisjoint(term.variables) for term in form)
         if not is_linear or not all(map(exact.is_rational, slopes)):

@@ -19,19 +19,8 @@ from probwork.experiments.shapes import (
 )
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import list_of
-from probwork.model.terms import (
-    Apply,
-    Const,
-    For,
-    If,
-    Local,
-    Repeat,
-    Term,
-    Trial,
-    Variable,
-    const,
-    substitute,
-)
+from probwork.model.rewrite import substitute
+from probwork.model.terms import Apply, Const, For, If, Local, Repeat, Term, Trial, Variable, const
 from probwork.model.values import Bag, as_list
 
 # Among more lists than this, no pair is looked for.

@@ -18,9 +18,10 @@ from probwork.experiments.plans.lists import reduce_lists
 from probwork.experiments.plans.pooling import with_cards_pooled
 from probwork.experiments.plans.sheet import Action, Block, Inside, Sheet, fresh
 from probwork.experiments.plans.splitting import Splitter, in_order
-from probwork.experiments.shapes import linear, listed
+from probwork.experiments.shapes import listed
 from probwork.model.kinds import NUMBER
 from probwork.model.program import Branch, Loop, Program
+from probwork.model.rewrite import linear_form
 from probwork.model.terms import TRUE, Apply, Const, For, If, Term, Trial, Variable, conjuncts, separate
 from probwork.model.values import Bag, Value, as_list
 
@@ -188,7 +189,7 @@ def _aim(sheet: Sheet, condition: Term) -> None:
         return
     if any(side.kind != NUMBER for side in condition.operands):
         return
-    form = linear(Apply("-", condition.operands))
+    form = linear_form(Apply("-", condition.operands))
     trials = [
         t for t in form if isinstance(t, Variable) and isinstance(sheet.definition(t), Action) and form[t]
     ]

@@ -14,6 +14,7 @@ from probwork.experiments.elimination import Spread
 from probwork.experiments.plans.liveness import Live, live_before, pruned, sliced
 from probwork.experiments.plans.simplifying import Simplifier
 from probwork.experiments.shapes import call, variables_in, whole_number
+from probwork.model.graphs import ancestors
 from probwork.model.kinds import NUMBER, Kind
 from probwork.model.program import Assign, Instruction, Program, terms_of, with_terms, written_by
 from probwork.model.terms import (
@@ -113,13 +114,9 @@ class Sheet:
 
     def upstream(self, terms: Iterable[Term]) -> set[Variable]:
         """Every variable that the terms depend on."""
-        found, waiting = set(), list(variables_in(terms))
-        while waiting:
-            if (variable := waiting.pop()) not in found:
-                found.add(variable)
-                if held := self.definitions.get(variable):
-                    waiting.extend(held.term.variables)
-        return found
+        return ancestors(
+            variables_in(terms), lambda v: held.term.variables if (held := self.definitions.get(v)) else ()
+        )
 
     def trials_behind(self, terms: Iterable[Term]) -> set[Variable]:
         """The definitions that the terms rest on, each by its first target. Terms that share none are independent."""

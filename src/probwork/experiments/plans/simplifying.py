@@ -7,6 +7,7 @@ from probwork.builtins import BUILT_INS
 from probwork.experiments.shapes import call, is_item, item_at, listed, whole_number
 from probwork.model.evaluate import folded
 from probwork.model.kinds import NUMBER
+from probwork.model.rewrite import substitute
 from probwork.model.terms import (
     FALSE,
     TRUE,
@@ -21,7 +22,6 @@ from probwork.model.terms import (
     Trial,
     both,
     const,
-    substitute,
 )
 from probwork.model.values import Bag, as_list
 

@@ -32,20 +32,8 @@ from probwork.experiments.shapes import (
 from probwork.model.evaluate import evaluator
 from probwork.model.kinds import NUMBER, Kind
 from probwork.model.operations import OPERATIONS
-from probwork.model.terms import (
-    TRUE,
-    Apply,
-    Const,
-    For,
-    Repeat,
-    Term,
-    Trial,
-    Variable,
-    both,
-    const,
-    negation,
-    substitute,
-)
+from probwork.model.rewrite import substitute
+from probwork.model.terms import TRUE, Apply, Const, For, Repeat, Term, Trial, Variable, both, const, negation
 from probwork.model.values import Bag, Value, in_order
 
 # From a state, the spread of a result together with the next state.

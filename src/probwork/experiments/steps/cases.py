@@ -23,7 +23,8 @@ from probwork.experiments.steps.words import is_run, opposite, so_many, words_fo
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER, TRUTH
-from probwork.model.terms import TRUE, Apply, Const, Term, Variable, const, equals, separate, substitute
+from probwork.model.rewrite import substitute
+from probwork.model.terms import TRUE, Apply, Const, Term, Variable, const, equals, separate
 from probwork.model.values import Bag, Label, NamedBag, Value, as_bag, in_order, spell
 from probwork.steps import rules
 from probwork.steps.bayes import Hypothesis, Posterior

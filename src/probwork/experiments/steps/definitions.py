@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from probwork.experiments.shapes import operands_of
-from probwork.experiments.steps.question import Search, put_in
+from probwork.experiments.steps.question import Search
 from probwork.experiments.steps.words import worded
 from probwork.model.describe import describe
 from probwork.model.evaluate import folded
 from probwork.model.program import Assign, Branch, Loop, Program, flattened, written_by
+from probwork.model.rewrite import put_and_fold
 from probwork.model.terms import (
     FALSE,
     TRUE,
@@ -108,7 +109,7 @@ class _Writer:
                 worded(part, f"({part.span.text}){when}") if when and part.span and part.is_random else part
             )
 
-        return put_in(dated(plainly(self.search, term)), current)
+        return put_and_fold(dated(plainly(self.search, term)), current)
 
     def _named(self, name: str, term: Term) -> Variable:
         variable = self.search.new_variable(name, term)

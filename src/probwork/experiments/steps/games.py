@@ -12,7 +12,7 @@ from probwork.experiments.loops.chains import Chain, State
 from probwork.experiments.steps.cases import Case, Cases
 from probwork.experiments.steps.definitions import definitions
 from probwork.experiments.steps.first_steps import MOST_SOLVED, Game
-from probwork.experiments.steps.question import Question, put_in
+from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import favourable_items, picked_from
 from probwork.experiments.steps.totals import bounds_of
 from probwork.experiments.steps.walks import (
@@ -33,6 +33,7 @@ from probwork.model.program import (
     with_terms,
     written_by,
 )
+from probwork.model.rewrite import put_and_fold
 from probwork.model.terms import TRUE, Apply, Const, Term, Variable, both, conjuncts, const
 from probwork.model.values import Value, in_order, spell
 from probwork.steps import rules
@@ -83,7 +84,7 @@ def _is_set_once(variable: Variable, program: Program) -> bool:
 
 def _knowing(question: Question, variable: Variable, value: Value, words: str) -> Question:
     """The question about the program in which one result is fixed, and the blocks that it decides are gone."""
-    knowing = partial(put_in, replacements={variable: const(value)})
+    knowing = partial(put_and_fold, replacements={variable: const(value)})
     program = with_terms(question.search.model.program, knowing)
     model = replace(question.search.model, program=tuple(_decided(program)))
     search, term = replace(question.search, model=model, engine=Engine(model)), knowing(question.term)

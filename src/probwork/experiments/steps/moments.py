@@ -7,12 +7,13 @@ from probwork import exact
 from probwork.answers import Note, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
-from probwork.experiments.shapes import linear, operands_of, unknown_range
+from probwork.experiments.shapes import operands_of, unknown_range
 from probwork.experiments.steps.patterns import Alike
 from probwork.experiments.steps.places import Places
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import Sample, survey_of
 from probwork.experiments.steps.words import words_for
+from probwork.model.rewrite import linear_form
 from probwork.model.terms import TRUE, Apply, Const, Term, Variable
 from probwork.model.values import spell
 from probwork.steps import rules
@@ -25,7 +26,7 @@ _MOST_UNLIKE = 60
 
 def _parts(question: Question) -> tuple[dict[Term, Number], Number] | None:
     """The multiple of each random part and the constant, unless the term is just one part."""
-    multiples = linear(question.term)
+    multiples = linear_form(question.term)
     if multiples == {question.term: 1}:
         return None
     constant = multiples.pop(TRUE, 0)

@@ -5,23 +5,11 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from probwork.experiments.shapes import item_at
-from probwork.experiments.steps.question import Question, put_in, short_circuited
+from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import Sample, ignores_order, left_after, readings_of, sample_of
 from probwork.model.evaluate import folded
-from probwork.model.terms import (
-    TRUE,
-    Apply,
-    Const,
-    For,
-    Repeat,
-    Term,
-    Trial,
-    Variable,
-    both,
-    const,
-    either,
-    substitute,
-)
+from probwork.model.rewrite import put_and_fold, short_circuited, substitute
+from probwork.model.terms import TRUE, Apply, Const, For, Repeat, Term, Trial, Variable, both, const, either
 from probwork.model.values import Bag, as_list
 
 _MOST_PLACES = 120
@@ -171,7 +159,7 @@ class Places:
             drawn = Trial("draw", (size, left_after(sample.bag, named)), kind=trial.kind)
             trials[others] = replace(trial, times=size) if isinstance(trial, Repeat) else drawn
             whole = Apply("joined", (Apply("list", (whole, others)),), kind=variable.kind)
-        term, condition = (put_in(term, {variable: whole}) if is_used_whole else term for term in terms)
+        term, condition = (put_and_fold(term, {variable: whole}) if is_used_whole else term for term in terms)
         return replace(question, trials=trials, term=term, condition=condition)
 
 

@@ -16,28 +16,25 @@ from probwork.answers.maths import Math
 from probwork.errors import ProbworkError
 from probwork.exact import Number
 from probwork.experiments.engine import Engine
-from probwork.experiments.shapes import operands_of
+from probwork.experiments.shapes import variables_in
 from probwork.experiments.steps.words import opposite, words_for
 from probwork.measures.joint import Table
 from probwork.model.describe import describe
-from probwork.model.evaluate import Evaluator, evaluator, folded
+from probwork.model.evaluate import Evaluator, evaluator
+from probwork.model.graphs import ancestors, connected
 from probwork.model.model import Model
 from probwork.model.program import Assign
+from probwork.model.rewrite import put_and_fold, substitute
 from probwork.model.terms import (
-    FALSE,
     TRUE,
     Apply,
     Chance,
-    Const,
     For,
     If,
     Let,
     Term,
     Trial,
     Variable,
-    both,
-    either,
-    substitute,
 )
 from probwork.model.values import Label, Value
 from probwork.steps.working import Working
@@ -176,10 +173,10 @@ class Question:
 
     def behind(self, *terms: Term, stopping_at: Term | None = None) -> list[Variable]:
         """The variables that the terms depend on, in the order of the experiment."""
-        wanted = {variable for term in terms for variable in term.variables}
-        for variable in reversed(list(self.trials)):
-            if variable in wanted and variable != stopping_at:
-                wanted.update(self.trials[variable].variables)
+        wanted = ancestors(
+            variables_in(terms),
+            lambda v: self.trials[v].variables if v in self.trials and v != stopping_at else (),
+        )
         return [variable for variable in self.trials if variable in wanted]
 
     def is_separated_by(self, stage: Variable) -> bool:
@@ -188,14 +185,9 @@ class Question:
 
     def unrelated_groups(self, terms: Sequence[Term]) -> list[list[Term]]:
         """The terms in groups that share no trial, and so are independent."""
-        groups: list[tuple[set[Variable], list[int]]] = []
-        for place, term in enumerate(terms):
-            variables, places = set(self.behind(term)), [place]
-            for group in [group for group in groups if not variables.isdisjoint(group[0])]:
-                groups.remove(group)
-                variables, places = variables | group[0], group[1] + places
-            groups.append((variables, sorted(places)))
-        return [[terms[place] for place in places] for places in sorted(places for _, places in groups)]
+        return [
+            [terms[place] for place in group] for group in connected([self.behind(term) for term in terms])
+        ]
 
     @cached_property
     def stages(self) -> list[Variable]:
@@ -208,7 +200,7 @@ class Question:
         trials: dict[Variable, Term] = {}
         written_out: dict[Term, Term] = {}
         for variable, typed in needed.trials.items():
-            term = put_in(typed, written_out)
+            term = put_and_fold(typed, written_out)
             if isinstance(term, Chance | If) and term.has_trial:
                 trials[variable] = self._naming_inner_trials(term, trials)
             elif variable in needed.stages and term.is_random:
@@ -216,7 +208,8 @@ class Question:
             else:
                 written_out[variable] = self._naming_trials(term, trials)
         term, condition = (
-            self._naming_trials(put_in(term, written_out), trials) for term in (self.term, self.condition)
+            self._naming_trials(put_and_fold(term, written_out), trials)
+            for term in (self.term, self.condition)
         )
         question = replace(self, trials=trials, term=term, condition=condition)
         return replace(question, trials={v: trials[v] for v in question.behind(term, condition)})
@@ -229,7 +222,7 @@ class Question:
             return term.with_parts(lambda part: self._naming_trials(part, trials))
         if isinstance(term, Let):
             source = self._naming_trials(term.source, trials)
-            return self._naming_trials(put_in(term.body, {term.local: source}), trials).at(term.span)
+            return self._naming_trials(put_and_fold(term.body, {term.local: source}), trials).at(term.span)
         term = self._naming_inner_trials(term, trials)
         if not term.has_trial:
             return term
@@ -273,28 +266,3 @@ def values_that_favour(question: Question, reading: Term, values: Sequence[Value
         return []
     happens = event_test(question, len(values) // 2, [reading])
     return [value for value in values if happens({reading: value})]
-
-
-def put_in(term: Term, replacements: Mapping[Term, Term]) -> Term:
-    """The term with variables or locals replaced, and whatever that settles folded away. It keeps its words."""
-    if term in replacements:
-        return replacements[term].at(term.span) if term.span else replacements[term]
-    if not any(part in replacements for part in (*term.variables, *term.free_locals)):
-        return term
-    if isinstance(term, For | Let):
-        # An inner loop may reuse the number of a local that is being replaced.
-        inner = {old: new for old, new in replacements.items() if old != term.local}
-        changed = term.with_parts(lambda part: put_in(part, replacements if part is term.source else inner))
-        return folded(changed)
-    return short_circuited(folded(term.with_parts(lambda part: put_in(part, replacements))))
-
-
-def short_circuited(term: Term) -> Term:
-    """An `and` or an `or` without its constant operands."""
-    for word, join, settles in (("and", both, FALSE), ("or", either, TRUE)):
-        operands = operands_of(term, word)
-        if any(isinstance(operand, Const) for operand in operands):
-            return (
-                settles if settles in operands else join(*(o for o in operands if not isinstance(o, Const)))
-            )
-    return term

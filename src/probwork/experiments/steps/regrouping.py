@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from probwork.answers import Note
 from probwork.errors import listing
-from probwork.experiments.shapes import indexings, item_at, linear, operands_of, tallies
+from probwork.experiments.shapes import indexings, item_at, operands_of, tallies
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import (
     dealt_from,
@@ -18,7 +18,8 @@ from probwork.experiments.steps.samples import (
 )
 from probwork.experiments.steps.words import worded, words_for
 from probwork.model.kinds import NUMBER, list_of
-from probwork.model.terms import Apply, Const, Repeat, Term, Trial, Variable, const, substitute
+from probwork.model.rewrite import linear_form, substitute
+from probwork.model.terms import Apply, Const, Repeat, Term, Trial, Variable, const
 from probwork.model.values import as_list
 from probwork.steps.working import Working
 
@@ -41,7 +42,7 @@ def by_gathering_picks(question: Question) -> Working | None:
 def _picks_in(term: Term) -> Sequence[Variable]:
     """The user's own variables that a list holds, or that a sum adds, once each."""
     items = operands_of(term, "list")
-    if operands_of(term, "+") and set((addends := linear(term)).values()) == {1}:
+    if operands_of(term, "+") and set((addends := linear_form(term)).values()) == {1}:
         items = tuple(addends)
     picks = {item: None for item in items if isinstance(item, Variable) and item.version >= 0}
     return list(picks) if len(picks) == len(items) > 1 else ()

@@ -11,19 +11,8 @@ from probwork.experiments.steps.question import Question, values_that_favour
 from probwork.experiments.steps.samples import sample_of, survey_of
 from probwork.experiments.steps.words import worded, words_for
 from probwork.model.kinds import NUMBER, TRUTH, list_of
-from probwork.model.terms import (
-    TRUE,
-    Apply,
-    Const,
-    For,
-    Local,
-    Term,
-    Trial,
-    both,
-    conjuncts,
-    const,
-    substitute,
-)
+from probwork.model.rewrite import substitute
+from probwork.model.terms import TRUE, Apply, Const, For, Local, Term, Trial, both, conjuncts, const
 from probwork.model.values import Bag, spell
 from probwork.steps import rules
 from probwork.steps.working import Working, combined, complement

@@ -8,10 +8,11 @@ from probwork.answers import Grid, Note, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
 from probwork.experiments.loops.chains import State
-from probwork.experiments.shapes import call, linear
+from probwork.experiments.shapes import call
 from probwork.experiments.steps.first_steps import MOST_EQUATIONS, Game, sorted_states
 from probwork.experiments.steps.markov import MOST_ROUNDS, MOST_STATES, stepped
 from probwork.model.operations import COMPARISONS
+from probwork.model.rewrite import linear_form
 from probwork.model.terms import TRUE, Apply, Const, Term, const
 from probwork.model.values import Bag, spell
 from probwork.steps import rules
@@ -133,7 +134,10 @@ def without_memory(game: Game, rounds: Term) -> Working | None:
             sign in COMPARISONS and left == rounds and limit > played
         ):
             term: Term = Apply(sign, (rounds, const(limit - played)))
-        case _ if question.measure == "E" and (multiples := linear(question.term)).keys() <= {rounds, TRUE}:
+        case _ if question.measure == "E" and (multiples := linear_form(question.term)).keys() <= {
+            rounds,
+            TRUE,
+        }:
             scale = multiples.get(rounds, 0)
             shift = exact.tidy(multiples.get(TRUE, 0) + scale * played)
             term = rounds if scale == 1 else call("*", const(scale), rounds)

@@ -12,7 +12,7 @@ from probwork.facts.algebra import conditions, corners, linear
 from probwork.facts.algebra.conditions import NEVER, Condition, Relation, all_of, conjuncts, relation
 from probwork.facts.algebra.extent import Extent
 from probwork.facts.algebra.polynomials import Polynomial, Quotient, lowest_terms
-from probwork.facts.grouping import connected
+from probwork.model.graphs import connected
 
 if TYPE_CHECKING:
     from probwork.facts.algebra.nonlinear import Problem
