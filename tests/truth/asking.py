@@ -29,8 +29,8 @@ VARIANTS = range(len(_SAMPLES))
 class World:
     """A model in which the unknowns have values that fit the facts. Each variant takes other values."""
 
-    def __init__(self, model, variant):
-        self.variant = variant
+    def __init__(self, model, variant, events):
+        self.variant, self.events = variant, events
         # Steps write out the condition of a `given` line wherever they use it.
         self.model = replace(model, condition=TRUE).without_steps()
         self._answers = {}
@@ -69,11 +69,14 @@ class World:
     def value(self, question):
         """The solver's number for a question, or None if it cannot be asked or has no one number."""
         if question not in self._answers:
-            asked = self._resolved(question)
+            asked = self._resolved(re.sub(r"\b[A-Z]\b(?!\()", self._spelt_out, question))
             answer = asked and _answer(*asked, self.unknowns)
             value = answer.value if answer and answer.status == "exact" else None
             self._answers[question] = value if isinstance(value, sympy.Expr) and value.is_number else None
         return self._answers[question]
+
+    def _spelt_out(self, letter):
+        return f"({self.events[letter[0]]})" if letter[0] in self.events else letter[0]
 
     def _resolved(self, question):
         try:

@@ -12,10 +12,11 @@ from sympy import Rational
 
 import probwork
 from probwork import exact
-from probwork.answers import Answer, Chain, Equation, Grid, maths
+from probwork.answers import Answer, Chain, Equation, Grid, Note, maths
 from probwork.render.notation import is_rounded, written
 from probwork.render.phrases import cell_text
 from probwork.script import read_script
+from probwork.steps import rules
 from tests.truth.asking import VARIANTS, World
 from tests.truth.evaluating import NoValue, Reading, is_measure, letters_in
 
@@ -26,6 +27,7 @@ _INTERNAL = re.compile(
     r"|\w\([^()]*, true\)|\*\*|\b(oo|zoo|nan|None(?! [a-z])|Dummy\w*|x\d+)\b|(?<![\w)\]])_\w+| [&~] \(|<\w+ "
 )
 _SIGNS = {"<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge, "≠": operator.ne}
+_SOLVING = (rules.EQUATIONS.name, rules.SOLVE.name)
 _SAME, _ROUNDING = 1e-8, 0.02
 _REALS = (Rational(3, 11), Rational(17, 13), Rational(6, 7), Rational(-3, 7), Rational(19, 7))
 _WHOLES = tuple(map(Rational, (2, 3, 1, 0, 5, -1)))
@@ -55,9 +57,11 @@ def report_on(answer, session, text):
     # The steps of a clash or of a student's working show equations in order to refute them.
     if answer.status in ("contradiction", "checked", "error", "estimate"):
         return report
-    model, chains = _model(session, answer), list(dict.fromkeys(_chains(answer)))
+    model, chains = _model(session, answer), dict(_chains(answer))
     # A formula may hold for some values of the unknowns only, so a line that fails is tried at others.
-    checkers = [_Checker(World(model, variant), answer, chains) for variant in VARIANTS]
+    checkers = [
+        _Checker(World(model, variant, _named_events(answer)), answer, chains) for variant in VARIANTS
+    ]
     for chain in chains:
         if getattr(chain.sides[-1], "number", None) in answer.values:
             continue  # Each of several answers holds in a world of its own.
@@ -78,12 +82,19 @@ def _model(session, answer):
     return own.state.model
 
 
+def _named_events(answer):
+    """What the steps' own letters for events stand for."""
+    notes = (line.text for step in answer.steps for line in step.lines if isinstance(line, Note))
+    return dict(found.groups() for note in notes if (found := re.fullmatch(r"([A-Z]): (.*)", note)))
+
+
 def _chains(answer):
+    """Each line of mathematics, with the rule of its step."""
     for step in answer.steps:
         for line in step.lines:
             cells = [cell for row in line.rows for cell in row] if isinstance(line, Grid) else [line]
             chains = (cell.chain if isinstance(cell, Equation) else cell for cell in cells)
-            yield from (c for c in chains if isinstance(c, Chain) and not _is_candidate(step, c))
+            yield from ((c, step.rule) for c in chains if isinstance(c, Chain) and not _is_candidate(step, c))
 
 
 def _is_candidate(step, chain):
@@ -148,7 +159,8 @@ class _Checker:
             pinned[1]
         }:
             return [self.fixed | {pinned[1]: Rational(pinned[2])}]
-        solved = self.results if len(free) == 1 else []
+        is_to_solve = self.chains[chain] in _SOLVING or "to solve" in chain.remark
+        solved = self.results if is_to_solve and len(free) == 1 else []
         choices = [
             dict.fromkeys((*(wholes if x.is_integer else (*reals, *wholes[:2])), *solved))
             for x in free.values()
