@@ -93,7 +93,7 @@ def compare(path, rng):
         """The peers' own work: from a query that needs no reading to its value."""
         (statement,) = parse(question(*query))
         model, term = resolve_question(session.state.model.without_steps(), statement.expression)
-        return clocked(networks.work, model, term)[1]
+        return clocked(networks.NetworkSolver(model).work, term)[1]
 
     seconds = defaultdict(list)
     asked = list(queries(agrum, rng))

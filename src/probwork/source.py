@@ -56,5 +56,10 @@ class Span:
         return f"<{self.line}:{self.column} {self.text!r}>"
 
 
+def spanning(text: str) -> Span:
+    """Words for a term that a solver made."""
+    return Span(Source(text), 0, len(text))
+
+
 # The place of a fact that a solver supposes, and that nobody typed.
 NOWHERE = Span(Source(""), 0, 0)

@@ -9,9 +9,10 @@ import pytest
 
 from probwork import exact
 from probwork.answers import Equation, Several, maths
-from probwork.measures.joint import gathered
-from probwork.measures.summaries import summarise
+from probwork.measures.joint import gathered, where_last_holds
+from probwork.measures.solver import Solver
 from probwork.model.evaluate import evaluator
+from probwork.model.terms import TRUE
 from probwork.render.notation import written
 from tests.derivation.working import asked, derived, gap, model_of
 from tests.helpers import last
@@ -24,15 +25,19 @@ def shares(rng, count):
     return [Fraction(weight, sum(weights)) for weight in weights]
 
 
-class World:
+class World(Solver):
     """Outcomes with their probabilities, and the statements that say how its variables are tied."""
 
     def __init__(self, structure, outcomes, events):
+        super().__init__(wants_steps=False)
         self.structure, self.outcomes, self.events = structure, outcomes, events
         self.model = model_of(structure)
 
     def measure(self, question):
-        return summarise(asked(self.model, question)[1], self._joint)
+        return self.work(asked(self.model, question)[1]).value
+
+    def joint(self, terms, given=TRUE):
+        return where_last_holds(self._joint((*terms, given)))
 
     def _joint(self, terms):
         def row(outcome):

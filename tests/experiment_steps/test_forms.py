@@ -152,7 +152,7 @@ FORMS = [
     ("x ~ pick(1..n); ask Var(x)", "uniform", "(n² − 1) / 12"),
     ("x ~ dice(n); ask P(any(x = 6))", "product complement", "1 − (5/6)^n"),
     ("k ~ die; x ~ coins(k); ask E(count(x = H))", "cases means total_expectation", "3 × 1/2"),
-    ("g ~ pick({-1: 3, 5: 1}); ask E(g)", "mean", "(−1) × 3/4 + 5 × 1/4"),
+    ("g ~ pick({-1: 3, 5: 1}); ask E(g)", "distribution mean", "(−1) × 3/4 + 5 × 1/4"),
     ("x ~ die; ask SD(x)", "equally_likely_mean variance standard_deviation", "91/6 − (7/2)²"),
     ("x ~ die; ask Var(3x + 1)", "equally_likely_mean variance variance_of_multiple", "3² × 35/12"),
     (TWO_DICE + "ask Cov(a, b)", "equally_likely_mean mean_of_product covariance", "49/4 − 7/2 × 7/2"),

@@ -8,7 +8,7 @@ import pytest
 
 from probwork import Session
 from probwork.errors import ProbworkError
-from probwork.experiments import engine
+from probwork.experiments import ExperimentSolver, engine
 from probwork.experiments.counting import observing
 from probwork.experiments.plans import lists, sheet, simplifying, stages, unfolding
 from probwork.model.model import Model
@@ -101,6 +101,10 @@ BLOCKS = [
     "@ = 0\nrepeat\nif rounds is odd\n@ = @ + 1\nelse\n@ = @ + die(2)\nend\nuntil @ >= 3\n@r = rounds",
     "@ = 0\nrepeat 2\n@r = 0\nwhile @r < 2\n@r = @r + die(2)\nend\n@ = @ + @r * rounds\nend",
 ]
+
+
+def _value(model, measure):
+    return ExperimentSolver(model.without_steps(), measure.parts).work(measure).value
 
 
 class Writer:
@@ -212,7 +216,7 @@ def test_moments_by_parts(seed, question, monkeypatch):
             held = [(x, y, Fraction(p) / evidence) for (x, y, holds), p in rows.items() if holds]
             crossed = sum(x * y * p for x, y, p in held)
             means = sum(x * p for x, _, p in held) * sum(y * p for _, y, p in held)
-            assert engine.Engine(model).value(measure) == crossed - means, text
+            assert _value(model, measure) == crossed - means, text
 
 
 @pytest.mark.parametrize("seed", range(6, 9))

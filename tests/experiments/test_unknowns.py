@@ -4,8 +4,7 @@ import pytest
 import sympy
 
 from probwork import exact
-from probwork.experiments import requirements
-from probwork.experiments.engine import Engine
+from probwork.experiments import ExperimentSolver, requirements
 from probwork.model.evaluate import bound, bound_value, evaluate
 from tests.experiments.test_against_listing import resolved
 from tests.helpers import last
@@ -54,20 +53,24 @@ QUESTIONS = {
 }
 
 
+def _value(model, measure):
+    return ExperimentSolver(model.without_steps(), measure.parts).work(measure).value
+
+
 @pytest.mark.parametrize(("text", "question"), [(t, q) for t, each in QUESTIONS.items() for q in each])
 def test_formulas(text, question):
     model, measure = resolved(text, question)
-    formula = Engine(model).value(measure)
+    formula = _value(model, measure)
     assert not sympy.S(formula).atoms(sympy.Float)
     for values in ({n: 1, k: 1, p: 1 - THIRD, r: 1}, {n: 5, k: 2, p: THIRD, r: 6}):
         values = {symbol: exact.tidy(number) for symbol, number in values.items()}
         fixed = model.with_terms(lambda term, values=values: bound(term, values))
-        assert bound_value(formula, values) == Engine(fixed).value(bound(measure, values))
+        assert bound_value(formula, values) == _value(fixed, bound(measure, values))
 
 
 def test_a_formula_keeps_the_books_form():
     model, measure = resolved("flips ~ coins(100, p)", "P(count(flips = H) = 30)")
-    assert Engine(model).value(measure) == sympy.binomial(100, 30) * p**30 * (1 - p) ** 70
+    assert _value(model, measure) == sympy.binomial(100, 30) * p**30 * (1 - p) ** 70
 
 
 @pytest.mark.parametrize(

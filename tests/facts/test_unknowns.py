@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 import sympy
 
-from probwork import distributions
+from probwork.distributions import answering
 from probwork.facts.solution_sets import solution_set
 from probwork.render.json import answer_json
 from tests.helpers import last, value
@@ -136,11 +136,11 @@ def test_refusals(text, words):
 
 @pytest.mark.parametrize("text", ["ask E(X^2)", "E(X^2) = 3; ask t"])
 def test_a_wrong_formula_is_never_shown(text, monkeypatch):
-    def work(model, measure, right=distributions.work):
+    def work(model, measure, right=answering.work):
         found = right(model, measure)
         return replace(found, value=found.value + 1) if model.unknowns_behind(measure.parts) else found
 
-    monkeypatch.setattr(distributions, "work", work)
+    monkeypatch.setattr(answering, "work", work)
     assert "fails its check at t =" in last(f"X ~ Uniform(0, t); {text}").message
 
 

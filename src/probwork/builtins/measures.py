@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from probwork.builtins.formulas import SD, A, Cov, E, P, Var, X, Y, sqrt
 from probwork.builtins.records import BuiltIn, Trait
 
 _measure = partial(BuiltIn, page="language", reader="measures.of_variables", traits=Trait.MEASURE)
@@ -22,6 +23,8 @@ MEASURES = (
         "P(A) / P(not A)",
         "odds(die = 6)",
         "1/5",
+        definition=P(A) / (1 - P(A)),
+        needs="an event that is not certain",
         reader="measures.of_event",
         traits=Trait.MEASURE | Trait.NOTATION,
     ),
@@ -45,6 +48,7 @@ MEASURES = (
         "the variance",
         "Var(die)",
         "35/12",
+        definition=E(X**2) - E(X) ** 2,
         aliases=("V",),
         traits=Trait.MEASURE | Trait.MOMENT | Trait.NOTATION | Trait.ESTIMABLE,
     ),
@@ -53,6 +57,7 @@ MEASURES = (
         "the standard deviation",
         "SD(pick({0, 4}))",
         "2",
+        definition=sqrt(Var(X)),
         aliases=("sd",),
         traits=Trait.MEASURE | Trait.MOMENT | Trait.NOTATION | Trait.ESTIMABLE,
     ),
@@ -61,10 +66,17 @@ MEASURES = (
         "the covariance",
         "x ~ die; y ~ die; Cov(x, x + y)",
         "35/12",
+        definition=E(X * Y) - E(X) * E(Y),
         traits=Trait.MEASURE | Trait.MOMENT,
     ),
     _measure(
-        "Corr(X, Y)", "the correlation", "x ~ die; Corr(x, 7 - x)", "−1", traits=Trait.MEASURE | Trait.MOMENT
+        "Corr(X, Y)",
+        "the correlation",
+        "x ~ die; Corr(x, 7 - x)",
+        "−1",
+        definition=Cov(X, Y) / (SD(X) * SD(Y)),
+        needs="both variables to vary, by a finite amount",
+        traits=Trait.MEASURE | Trait.MOMENT,
     ),
     _measure("median(X)", "the least x with P(X ≤ x) ≥ 1/2", "median(2d6)", "7", page="experiments"),
     _measure(

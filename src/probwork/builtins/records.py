@@ -7,6 +7,8 @@ from enum import Flag, auto
 from functools import cached_property
 from math import inf
 
+from probwork.builtins.formulas import Formula
+
 _INNER_BRACKETS = re.compile(r"[([{][^()[\]{}]*[)\]}]")
 _NAMED = re.compile(r"(\w+) = ")
 
@@ -62,6 +64,10 @@ class BuiltIn:
     reader: str
     # The function in `model.operations` or `exact` that gives its value. A trial or a measure has none.
     evaluation: str = ""
+    # For a measure, its formula in other measures, which is all that a solver needs to work it.
+    definition: Formula | None = None
+    # What the formula's divisor needs, to say why there is no value when that is 0 or infinite.
+    needs: str = ""
     aliases: tuple[str, ...] = ()
     # Each `name = …` that it takes, with the words that it can be set to.
     options: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -7,8 +7,8 @@ A question passes through these in turn:
   a region, with one of the `laws/` for each symbol.
 - `population` totals the cases. `eliminating` sums or integrates one symbol at a time with `calculus/`, after
   `merging` has joined those whose sum has a name. `soundness` looks for faults and for infinities that cancel.
-- `probabilities`, `moments`, `independence` and `shapes` answer the measures. The last needs a variable's whole
-  distribution (`profiles`), and its quantiles and modes (`landmarks`).
+- `solver` gives the measures, from `probabilities`, `moments`, `independence` and `shapes`. The last needs a
+  variable's whole distribution (`profiles`), and its quantiles and modes (`landmarks`).
 - `steps/` words the moves that were made.
 
 `conditioning` says whose density a condition of probability 0 uses, and `finiteness` finds the signs of unknowns
@@ -16,13 +16,13 @@ that a total needs. `requiring` runs when a trial is stated, and turns the range
 those that keep a density `above_axis`.
 """
 
-from probwork.distributions.answering import by_cases, joint, work
+from probwork.distributions.answering import DistributionSolver, by_cases, work
 from probwork.distributions.population import Reader
 from probwork.distributions.requiring import required
 from probwork.model.model import Fact, Model
 from probwork.model.program import Program
 
-__all__ = ["by_cases", "joint", "requirements", "work"]
+__all__ = ["DistributionSolver", "by_cases", "requirements"]
 
 
 def requirements(model: Model, added: Program) -> tuple[Fact, ...]:

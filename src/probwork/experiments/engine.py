@@ -1,12 +1,11 @@
 """Exact answers about an experiment, each by the cheapest way."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
 from probwork import exact
-from probwork.answers import Entries
 from probwork.errors import LimitError, NeedsValue, ProbworkError
 from probwork.exact import Number
 from probwork.exact.conditions import Provisos
@@ -20,9 +19,9 @@ from probwork.experiments.plans.liveness import sliced
 from probwork.experiments.plans.planner import Planner
 from probwork.experiments.plans.sheet import Block
 from probwork.experiments.shapes import call, listed, variables_in
-from probwork.measures.joint import Table, conditioned, gathered, impossible
-from probwork.measures.summaries import correlation, distribution, is_zero, summarise
-from probwork.model.evaluate import evaluate
+from probwork.measures.joint import Table, gathered, impossible, is_zero
+from probwork.measures.quantiles import level_of
+from probwork.measures.tables import Distribution
 from probwork.model.model import Model
 from probwork.model.program import Loop, Program, flattened, written_by
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, both, conjuncts, const
@@ -95,31 +94,7 @@ class Engine:
             raise impossible(given)
         return evidence
 
-    def _given(self, terms: tuple[Term, ...]) -> Table:
-        """A joint table without the rows where its last term, the condition, fails."""
-        return {(*row, True): chance for row, chance in self.joint(terms[:-1], terms[-1]).items()}
-
-    def value(self, measure: Measure) -> Value:
-        operands, given = measure.operands, measure.given
-        match measure.name:
-            case "P":
-                return self._probability(operands[0], given)
-            case "E" | "Cov":
-                return self._moment(operands, given)
-            case "Var":
-                return self._moment(operands * 2, given)
-            case "SD":
-                return exact.sqrt(self._moment(operands * 2, given))
-            case "Corr":
-                return correlation(measure, lambda a, b: self._moment((operands[a], operands[b]), given))
-        try:
-            return summarise(measure, self._given)
-        except EndlessRounds:
-            if measure.name not in ("dist", "median", "quantile", "mode"):
-                raise
-        return self._from_first_values(measure)
-
-    def _probability(self, event: Term, given: Term) -> Number:
+    def probability(self, event: Term, given: Term) -> Number:
         evidence = self._evidence(given)
         try:
             return exact.divide(self._chance(both(given, event)), evidence)
@@ -131,7 +106,7 @@ class Engine:
                 raise
         return formula
 
-    def _moment(self, terms: tuple[Term, ...], given: Term) -> Number:
+    def moment(self, terms: tuple[Term, ...], given: Term) -> Number:
         """The mean of one term or the covariance of two: from the spread if it is small, or by parts."""
         evidence, is_variance = self._evidence(given), len(terms) == 2 and terms[0] is terms[1]
         sheet = self.planner().sheet(self.model.program, (*terms[is_variance:], given))
@@ -149,28 +124,27 @@ class Engine:
             )
         return exact.simplest(value)
 
-    def _from_first_values(self, measure: Measure) -> Value:
-        """List the values below a bound, and double it until what lies beyond cannot change the answer."""
-        term, *levels = measure.operands
-        level = evaluate(levels[0]) if levels else Fraction(1, 2)
-        bound = 4
+    def first_values(self, measure: Measure) -> Table | None:
+        """The table of an endless term as far as the measure needs it, with one last row for all the rest."""
+        term, bound = measure.operands[0], 4
         while True:
-            capped = call("min", listed(term, const(bound + 1)))
-            chances = distribution(conditioned(self._given, (capped,), measure.given))
-            beyond = chances.pop(bound + 1, 0)
+            weights = self.joint((call("min", listed(term, const(bound + 1))),), measure.given)
+            table = Distribution((term,), measure.given, weights)
+            chances = dict(table.chances)
+            beyond = chances.pop((bound + 1,), 0)
             if measure.name == "dist":
-                if bound >= _MOST_ROWS or exact.unknowns_in(beyond) or exact.compare(beyond, _TAIL) < 0:
-                    rest = {Label(f"{bound + 1} or more"): beyond} if beyond != 0 else {}
-                    return Entries(tuple((chances | rest).items()))
+                is_enough = (
+                    bound >= _MOST_ROWS or bool(exact.unknowns_in(beyond)) or exact.compare(beyond, _TAIL) < 0
+                )
             elif measure.name == "mode":
-                if any(exact.compare(chance, beyond) > 0 for chance in chances.values()):
-                    break
-            elif exact.compare(1 - beyond, level) >= 0:
-                break
-            elif exact.compare(level, 1) >= 0 and bound >= _MOST_ROWS:
-                return summarise(measure, self._given)
+                is_enough = any(exact.compare(chance, beyond) > 0 for chance in chances.values())
+            else:
+                is_enough = exact.compare(1 - beyond, level_of(measure)) >= 0
+                if not is_enough and level_of(measure) == 1 and bound >= _MOST_ROWS:
+                    return None
+            if is_enough:
+                return chances if beyond == 0 else chances | {(Label(f"{bound + 1} or more"),): beyond}
             bound *= 2
-        return summarise(replace(measure, operands=(capped, *levels)), self._given)
 
     def looping(self, loop: Loop, terms: tuple[Term, ...], planner: Planner) -> tuple[Looping, Spread]:
         """An outermost loop that keeps what the terms need, and the spread of its starting values."""

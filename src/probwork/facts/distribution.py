@@ -1,9 +1,9 @@
-"""The whole distribution of a stated variable, which `dist`, `median`, `mode` and `quantile` need."""
+"""The whole distribution of a stated variable, which measures such as `dist` and `median` need."""
 
 from dataclasses import replace
 
 from probwork import exact
-from probwork.answers import Grid, Status, Worked, maths
+from probwork.answers import Status, Worked
 from probwork.errors import ProbworkError
 from probwork.facts.derivation import derive
 from probwork.facts.outcomes import needing_values
@@ -11,33 +11,47 @@ from probwork.facts.setting import Setting
 from probwork.facts.solver import decide
 from probwork.facts.system import System
 from probwork.measures.joint import Table
-from probwork.measures.summaries import summarise
+from probwork.measures.quantiles import OF_WHOLE_DISTRIBUTION
+from probwork.measures.solver import Solver
+from probwork.model.definitions import DEFINITIONS
 from probwork.model.describe import describe
-from probwork.model.terms import Measure, equals, probability
-from probwork.model.values import spell
-from probwork.steps import rules
+from probwork.model.resolving.names import MOMENTS
+from probwork.model.terms import TRUE, Measure, Term, both, equals, probability
+
+
+def needs_every_value(measure: Measure) -> bool:
+    """Facts can bound the measures that they have algebra for. Any other needs the whole distribution."""
+    return measure.name in (*OF_WHOLE_DISTRIBUTION, *DEFINITIONS) and measure.name not in (*MOMENTS, "odds")
 
 
 def from_every_value(setting: Setting, measure: Measure) -> Worked:
-    quantity = measure.operands[0]
-    for variable in needing_values(quantity, setting.model):
-        raise _open(measure, f"every value of `{variable.name}` has a probability")
-    table: Table = {}
-    for (value,) in System(setting.about(measure), tabled=[measure]).space.joint([quantity]):
-        entry = probability(equals(quantity, value), measure.given)
-        found = decide(setting, entry)
-        if found.status is not Status.EXACT:
-            raise _open(measure, f"`{describe(entry)}` is known")
-        if found.value != 0:
-            table[value, True] = exact.tidy(found.value)
-    rows = tuple((spell(value), maths.Num(chance)) for (value, _), chance in table.items())
-    step = rules.DISTRIBUTION.step(Grid((describe(quantity), "Probability"), rows))
-    value = summarise(measure, lambda _: table)
+    worked = _Forced(setting, measure).work(measure)
     if measure.name != "dist":
-        return Worked(value, (step,))
-    return Worked(
-        value, derive(replace(setting.model, facts=setting.facts), measure, value, setting.chances) or ()
-    )
+        return worked
+    model = replace(setting.model, facts=setting.facts)
+    return Worked(worked.value, derive(model, measure, worked.value, setting.chances) or ())
+
+
+class _Forced(Solver):
+    """The facts as a solver, which refuses unless they force every row of a table."""
+
+    def __init__(self, setting: Setting, asked: Measure) -> None:
+        super().__init__(setting.model.wants_steps)
+        self.setting, self.asked = setting, asked
+
+    def joint(self, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
+        """The rows are divided by the condition's probability, which the facts may leave open."""
+        setting, table = self.setting, Table()
+        for variable in needing_values(both(*terms), setting.model):
+            raise _open(self.asked, f"every value of `{variable.name}` has a probability")
+        for row in System(setting.about(self.asked), tabled=[self.asked]).space.joint(list(terms)):
+            entry = probability(both(*map(equals, terms, row)), given)
+            found = decide(setting, entry)
+            if found.status is not Status.EXACT:
+                raise _open(self.asked, f"`{describe(entry)}` is known")
+            if found.value != 0:
+                table[row] = exact.tidy(found.value)
+        return table
 
 
 def _open(measure: Measure, until: str) -> ProbworkError:

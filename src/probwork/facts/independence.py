@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from probwork.facts.algebra.conditions import Condition, relation
 from probwork.facts.algebra.polynomials import ONE, ZERO, Polynomial, cancelled
-from probwork.measures.summaries import independent_groups
+from probwork.measures.events import independent_groups
 from probwork.model.terms import Measure, Term
 from probwork.model.values import Value
 

@@ -7,7 +7,8 @@ import sympy
 
 from probwork.answers import Step
 from probwork.exact import Number
-from probwork.measures.joint import Chances, Table
+from probwork.measures.joint import Table
+from probwork.measures.solver import Solver
 from probwork.model.evaluate import bound, bound_value
 from probwork.model.graphs import connected
 from probwork.model.model import Fact, Model, Origin
@@ -17,7 +18,7 @@ from probwork.model.terms import Measure, Term, Variable
 @dataclass(frozen=True)
 class Setting:
     model: Model
-    chances: Chances
+    chances: Solver
     facts: tuple[Fact, ...]
     # Values already given to unknowns, which the tables from outside still hold as symbols.
     values: Mapping[sympy.Symbol, Number] = field(default_factory=dict)

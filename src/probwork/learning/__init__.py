@@ -14,13 +14,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from probwork.learning.estimators import KNN, KNNRegressor, NaiveBayes, Tie
-    from probwork.learning.questions import joint, work
     from probwork.learning.statements import state
 
-__all__ = ["KNN", "KNNRegressor", "NaiveBayes", "Tie", "joint", "state", "work"]
+__all__ = ["KNN", "KNNRegressor", "NaiveBayes", "Tie", "state"]
 
 # Loaded on first use: a question needs none of the Python classes, and they need no parser.
-_HOMES = {"joint": "questions", "work": "questions", "state": "statements"}
+_HOMES = {"state": "statements"}
 
 
 def __getattr__(name: str) -> object:

@@ -13,22 +13,35 @@ from probwork.learning.fitting import fitted
 from probwork.learning.options import BayesOptions, Options
 from probwork.learning.tables import counting
 from probwork.measures.joint import Table
+from probwork.measures.solver import Solver
+from probwork.model.definitions import DEFINITIONS
 from probwork.model.model import Model
-from probwork.model.terms import Measure, Term, Variable
+from probwork.model.terms import TRUE, Measure, Term, Variable
 
 _HELD_OUT = ("accuracy", "mse", "best_k")
 
 
-def joint(model: Model, terms: tuple[Term, ...]) -> Table:
-    counting.require_order(model.dataset, terms)
-    if not isinstance(model.learner, BayesOptions):
-        return counting.joint(model.dataset, terms)
-    from probwork.learning.bayes import questions
+class TableSolver(Solver):
+    """It hands each measure whole to the rows or to the model, so that no answer mixes the two."""
 
-    return questions.joint(fitted(model.dataset, model.learner), terms)
+    def __init__(self, model: Model) -> None:
+        super().__init__(model.wants_steps)
+        self.model = model
+
+    def joint(self, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
+        dataset, options, parts = self.model.dataset, self.model.learner, (*terms, given)
+        counting.require_order(dataset, parts)
+        if not isinstance(options, BayesOptions):
+            return counting.RowSolver(dataset, parts, wants_steps=False).joint(terms, given)
+        from probwork.learning.bayes.questions import BayesSolver
+
+        return BayesSolver(fitted(dataset, options), wants_steps=False).joint(terms, given)
+
+    def work(self, measure: Measure) -> Worked:
+        return _work(self.model, measure)
 
 
-def work(model: Model, measure: Measure) -> Worked:
+def _work(model: Model, measure: Measure) -> Worked:
     if measure.name == "distance":
         from probwork.learning.knn import measuring
 
@@ -41,8 +54,8 @@ def work(model: Model, measure: Measure) -> Worked:
     if measure.name == "vote" and is_bayes:
         raise ProbworkError("`vote` belongs to `knn`.", mend="For a class's probability, ask `P(…)`.")
     if not _is_for_model(options, measure):
-        worked = counting.work(model.dataset, measure, model.wants_steps)
-        aside = ("This counts rows, and does not use the model.",) * (is_bayes and measure.name != "n")
+        worked = counting.RowSolver(model.dataset, measure.parts, model.wants_steps).work(measure)
+        aside = ("This counts rows, and does not use the model.",) if is_bayes and measure.name != "n" else ()
         return replace(worked, notes=(*worked.notes, *aside))
     learner = fitted(model.dataset, options)
     worked = _worker(options, measure)(learner, measure, model.wants_steps)
@@ -55,7 +68,8 @@ def _is_for_model(options: Options | None, measure: Measure) -> bool:
     """Naive Bayes answers for every probability, and so for the means that it can work out from them."""
     if not isinstance(options, BayesOptions):
         return measure.name in ("predict", "vote", *_HELD_OUT)
-    if measure.name not in ("E", "Var", "SD", "Cov", "Corr", "median", "quantile"):
+    is_of_variables = measure.name in DEFINITIONS and measure.name != "odds"
+    if not is_of_variables and measure.name not in ("E", "median", "quantile"):
         return measure.name != "n"
     if not set(counting.columns_in(*measure.parts)) <= {options.target, *options.features}:
         return False
@@ -72,9 +86,9 @@ def _worker(options: Options, measure: Measure) -> Callable[[Any, Measure, bool]
 
         return assessing.work
     if isinstance(options, BayesOptions):
-        from probwork.learning.bayes import questions as bayes
+        from probwork.learning.bayes.questions import BayesSolver
 
-        return bayes.work
+        return lambda bayes, asked, wants_steps: BayesSolver(bayes, wants_steps).work(asked)
     from probwork.learning.knn import questions as knn
 
     return knn.work

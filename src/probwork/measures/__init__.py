@@ -1,1 +1,7 @@
-"""Each measure once, over any solver."""
+"""Each measure once, with its steps, over any solver.
+
+- `solver` is what a source of probabilities must offer, and takes each measure to its definition.
+- `joint` has plain tables of weights, and `tables` a `Distribution`: such a table, with the steps to it.
+- `formulas` works the measures whose records in `builtins` define them by others, such as `Var` and `odds`.
+- `quantiles` and `events` read the rest from a distribution: `median` and `mode`; `independent` and `exclusive`.
+"""

@@ -1,33 +1,23 @@
 """A joint table: the probability of each combination of some terms' values."""
 
-from collections.abc import Callable, Iterable
-from typing import Protocol, TypeAlias, TypeVar
+from collections.abc import Iterable
+from typing import TypeAlias, TypeVar
 
 import sympy
 
 from probwork import exact
-from probwork.answers import Worked
 from probwork.errors import Undefined
 from probwork.exact import Number
 from probwork.model.describe import describe
-from probwork.model.terms import Measure, Term
+from probwork.model.terms import Term
 from probwork.model.values import Value
 
 # Rows with probability 0 are left out. A probability may be a formula in unknowns.
 Table: TypeAlias = dict[tuple[Value, ...], Number]
-Joint: TypeAlias = Callable[[tuple[Term, ...]], Table]
 Key = TypeVar("Key")
 
 # In a table, `X = 170` for a continuous X has its density times this width, which tends to 0.
 WIDTH = sympy.Dummy("dx")
-
-
-class Chances(Protocol):
-    """Whatever is not a stated fact: the experiment, the data and the network."""
-
-    def joint(self, terms: tuple[Term, ...]) -> Table: ...
-
-    def work(self, measure: Measure) -> Worked: ...
 
 
 def gathered(entries: Iterable[tuple[Key, Number]]) -> dict[Key, Number]:
@@ -45,13 +35,22 @@ def impossible(condition: Term) -> Undefined:
     )
 
 
-def conditioned(joint: Joint, terms: tuple[Term, ...], given: Term) -> Table:
-    """The table of these terms, given an event."""
-    kept = {row[:-1]: weight for row, weight in joint((*terms, given)).items() if row[-1]}
-    evidence = exact.simplest(exact.total(kept.values()))
-    if not exact.unknowns_in(evidence) and exact.sign(evidence) == 0:
+def is_zero(number: Number) -> bool:
+    """A formula counts if it cancels to 0."""
+    return exact.is_zero(exact.simplest(number))
+
+
+def where_last_holds(table: Table) -> Table:
+    """The rows in which the last term, a condition, is true, without its column."""
+    return {row[:-1]: weight for row, weight in table.items() if row[-1]}
+
+
+def total_weight(table: Table, given: Term) -> Number:
+    """The total of the rows in which a condition holds, which must be possible."""
+    total = exact.simplest(exact.total(table.values()))
+    if exact.is_zero(total):
         raise impossible(given)
-    return kept if evidence == 1 else {row: exact.divide(weight, evidence) for row, weight in kept.items()}
+    return total
 
 
 def at_zero_width(number: Number) -> Number:

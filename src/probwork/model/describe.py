@@ -2,7 +2,7 @@
 
 import re
 
-from probwork.model.terms import TRUE, Apply, Const, Let, Measure, Term, Variable, conjuncts
+from probwork.model.terms import TRUE, Apply, Const, Let, Measure, Term, Variable, conjuncts, const
 from probwork.model.values import spell
 
 _COMPARISONS = ("=", "<", "<=", ">", ">=", "in")
@@ -10,6 +10,7 @@ _BINDING = {"implies": 0, "or": 1, "and": 2, "not": 3, **dict.fromkeys(_COMPARIS
 _BINDING |= {"+": 5, "-": 5, "*": 6, "/": 6, "mod": 6, "^": 7}
 _NUMBER_TESTS = ("even", "odd", "prime", "whole")
 _TIGHTEST = 9
+_SUPERSCRIPTS: dict[Term, str] = {const(power): sign for power, sign in enumerate("²³⁴⁵⁶⁷⁸⁹", 2)}
 _OPPOSITES = {
     "<=": ">",
     ">=": "<",
@@ -53,6 +54,10 @@ def _applied(term: Apply) -> str:
         return f"{_inside(term.operands[0], '=')} is {term.operation}"
     if term.operation == "and" and len(set(map(describe, term.operands))) == 1:
         return describe(term.operands[0])  # the two halves of `1 < x < 2`
+    if term.operation == "^" and term.operands[0].is_random and term.operands[1] in _SUPERSCRIPTS:
+        return _as_factor(term.operands[0]) + _SUPERSCRIPTS[term.operands[1]]
+    if term.operation == "*" and all(operand.is_random for operand in term.operands):
+        return " × ".join(map(_as_factor, term.operands))
     if term.operation in _BINDING:
         return f" {term.operation} ".join(_inside(operand, term.operation) for operand in term.operands)
     return f"{term.operation}({', '.join(map(describe, term.operands))})"
@@ -82,6 +87,16 @@ def _negated(event: Term) -> str:
     if operation in (*_NUMBER_TESTS, "=") and not rest and left.count(" is ") == 1 and " not " not in left:
         return left.replace(" is ", " is not ")
     return f"not {_inside(event, 'not')}"
+
+
+def _as_factor(term: Term) -> str:
+    """In brackets, unless it is a name, a call or an item."""
+    text = describe(term)
+    return (
+        text
+        if re.fullmatch(r"[^\W\d]\w*(\([^()]*\)|\[[^][]*\])?", text) and text[-1] not in "²³"
+        else f"({text})"
+    )
 
 
 def _inside(operand: Term, operation: str) -> str:

@@ -300,6 +300,10 @@ def probability(event: Term, given: Term = TRUE) -> Measure:
     return Measure("P", (event,), given, kind=Kind(number=True))
 
 
+def expectation(term: Term, given: Term = TRUE) -> Measure:
+    return Measure("E", (term,), given, kind=Kind(number=True))
+
+
 def separate(terms: tuple[Term, ...], is_wanted: Callable[[Term], bool]) -> tuple[Term, ...]:
     """The largest random subterms that `is_wanted`, each once. It is how one solver hands part to another."""
     found: list[Term] = []

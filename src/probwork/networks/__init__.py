@@ -6,13 +6,14 @@ from probwork.answers import Worked
 from probwork.builtins import BUILT_INS
 from probwork.errors import ProbworkError
 from probwork.measures.joint import Table
-from probwork.measures.summaries import summarise
+from probwork.measures.solver import Solver
+from probwork.measures.tables import Distribution
 from probwork.model.model import Model
 from probwork.model.resolving.arguments import arguments_of
-from probwork.model.terms import Measure, Term
+from probwork.model.terms import TRUE, Term, probability
 from probwork.networks.loaded import with_file
 from probwork.networks.queries import Query
-from probwork.networks.steps import explain
+from probwork.networks.steps import probability_steps, table_steps
 from probwork.networks.typed import with_typed_tables
 from probwork.syntax import tree
 
@@ -28,19 +29,20 @@ def state(model: Model, statement: tree.Directive, folder: Path) -> Model:
     return with_file(model, folder / named[0].text)
 
 
-def joint(model: Model, terms: tuple[Term, ...]) -> Table:
-    assert model.network is not None
-    return Query(model.network, terms).table
+class NetworkSolver(Solver):
+    def __init__(self, model: Model) -> None:
+        super().__init__(model.wants_steps)
+        assert model.network is not None
+        self.network, self.notes = model.network, model.network.notes
 
+    def joint(self, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
+        return Query(self.network, terms, given).table
 
-def work(model: Model, measure: Measure) -> Worked:
-    assert model.network is not None
-    network, queries = model.network, []
+    def table(self, terms: tuple[Term, ...], given: Term) -> Distribution:
+        query = Query(self.network, terms, given)
+        return Distribution(terms, given, query.table, table_steps(query) if self.wants_steps else ())
 
-    def given_evidence(terms: tuple[Term, ...]) -> Table:
-        """`summarise` asks for its condition last, and keeps only the rows where that holds."""
-        queries.append(Query(network, terms[:-1], terms[-1]))
-        return {(*row, True): weight for row, weight in queries[-1].table.items()}
-
-    value = summarise(measure, given_evidence)
-    return Worked(value, explain(measure, queries[-1]) if model.wants_steps else (), network.notes)
+    def probability(self, event: Term, given: Term) -> Worked:
+        query = Query(self.network, (event,), given)
+        value = Distribution((event,), given, query.table).chance(bool)
+        return Worked(value, probability_steps(probability(event, given), query) if self.wants_steps else ())

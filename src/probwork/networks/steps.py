@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice, product
+from itertools import product
 
 from probwork import exact
 from probwork.answers import Chain, Equation, Grid, Line, Note, Step, maths
@@ -11,8 +11,8 @@ from probwork.errors import listing
 from probwork.model.describe import describe
 from probwork.model.evaluate import Outcome, evaluator
 from probwork.model.network import Node
-from probwork.model.terms import TRUE, Measure, Term, equals, negation
-from probwork.model.values import spell
+from probwork.model.terms import TRUE, Measure, Term, both, equals, negation
+from probwork.model.values import Value, in_order
 from probwork.networks.queries import Query
 from probwork.steps import rules
 from probwork.steps.terms import name_of
@@ -21,15 +21,42 @@ _MOST_NODES = 8
 _MOST_CASES = 16
 
 
-def explain(measure: Measure, query: Query) -> tuple[Step, ...]:
-    is_small = len(query.nodes) <= _MOST_NODES
-    cases = list(islice(_cases(query), _MOST_CASES + 1)) if is_small else []
-    first = _factorisation(query) if is_small else _pruning(query)
+def probability_steps(measure: Measure, query: Query) -> tuple[Step, ...]:
+    if (cases := _few_cases(query)) is None:
+        return (_opening(query), _elimination(query), _from_factors(measure, query))
+    return (_opening(query), *_summed(measure, query, cases))
+
+
+def table_steps(query: Query) -> tuple[Step, ...]:
+    """The steps to the probability of each row and the evidence together."""
+    if len(query.nodes) <= 1:
+        # The rows are those that were stated.
+        return ()
+    if (cases := _few_cases(query)) is None:
+        return (_opening(query), _elimination(query))
+    evaluators, by_row = list(map(evaluator, query.terms)), dict[tuple[Value, ...], list[Outcome]]()
+    for case in cases:
+        by_row.setdefault(tuple(value_of(case) for value_of in evaluators), []).append(case)
+    sums = [
+        Equation(
+            chance_of(_with_evidence(both(*map(equals, query.terms, row)), query)),
+            maths.plus(*(_product(query, case) for case in by_row[row])),
+        )
+        for row in in_order(by_row)
+    ]
     if query.evidence != TRUE:
-        first = replace(first, lines=(*first.lines, Note(f"The evidence is: {describe(query.evidence)}.")))
-    if is_small and len(cases) <= _MOST_CASES and measure.name == "P":
-        return (first, *_summed(measure, query, cases))
-    return (first, _elimination(query), _from_table(measure, query))
+        sums.append(Equation(chance_of("evidence"), maths.plus(*(line.known for line in sums))))
+    return (
+        _opening(query),
+        rules.SUM_OUT.step(*sums, title="Multiply the tables' entries, and add the cases"),
+    )
+
+
+def _opening(query: Query) -> Step:
+    step = _factorisation(query) if len(query.nodes) <= _MOST_NODES else _pruning(query)
+    if query.evidence == TRUE:
+        return step
+    return replace(step, lines=(*step.lines, Note(f"The evidence is: {describe(query.evidence)}.")))
 
 
 def _left_out(query: Query) -> list[str]:
@@ -75,19 +102,23 @@ def _elimination(query: Query) -> Step:
     return rules.ELIMINATION.step(Note(f"{said} The largest table has {query.plan.largest:,} entries."))
 
 
-def _cases(query: Query) -> Iterator[Outcome]:
-    """Each way for the variables to turn out that fits the evidence and can happen."""
+def _few_cases(query: Query) -> list[Outcome] | None:
+    """Each way for the variables to turn out that fits the evidence and can happen, if they are few."""
     variables, holds = [node.variable for node in query.nodes], evaluator(query.evidence)
     choices = [
         [query.observed[n.variable]] if n.variable in query.observed else n.values for n in query.nodes
     ]
-    if exact.product(map(len, choices)) > 8 * _MOST_CASES:
-        yield from [{}] * (_MOST_CASES + 1)
-        return
-    for values in product(*choices):
-        outcome: Outcome = dict(zip(variables, values, strict=True))
-        if holds(outcome) and all(_entry(node, outcome) != 0 for node in query.nodes):
-            yield outcome
+    if len(choices) > _MOST_NODES or exact.product(map(len, choices)) > 8 * _MOST_CASES:
+        return None
+    outcomes: Iterator[Outcome] = (dict(zip(variables, values, strict=True)) for values in product(*choices))
+    cases = [
+        case for case in outcomes if holds(case) and all(_entry(node, case) != 0 for node in query.nodes)
+    ]
+    return cases if len(cases) <= _MOST_CASES else None
+
+
+def _product(query: Query, case: Outcome) -> Math:
+    return maths.times(*(_shown(_entry(node, case)) for node in query.nodes))
 
 
 def _entry(node: Node, outcome: Outcome) -> exact.Number:
@@ -102,7 +133,7 @@ def _shown(number: exact.Number) -> Math:
 
 
 def _with_evidence(event: Term, query: Query) -> str:
-    return describe(event) + ", evidence" * (query.evidence != TRUE)
+    return describe(event) if query.evidence == TRUE else f"{describe(event)}, evidence"
 
 
 def _summed(measure: Measure, query: Query, cases: list[Outcome]) -> Iterator[Step]:
@@ -118,7 +149,7 @@ def _summed(measure: Measure, query: Query, cases: list[Outcome]) -> Iterator[St
 
 def _sum(name: str, query: Query, cases: list[Outcome]) -> tuple[Step, Math]:
     varying = [node.variable for node in query.nodes if len({case[node.variable] for case in cases}) > 1]
-    products = [maths.times(*(_shown(_entry(node, case)) for node in query.nodes)) for case in cases]
+    products = [_product(query, case) for case in cases]
     total = exact.simplest(maths.plus(*products).value)
     rows = (
         (", ".join(describe(equals(v, case[v])) for v in varying), each, _shown(exact.simplest(each.value)))
@@ -128,21 +159,15 @@ def _sum(name: str, query: Query, cases: list[Outcome]) -> tuple[Step, Math]:
     lines.append(
         Chain(
             (chance_of(name), *(products if len(cases) == 1 else ()), _shown(total)),
-            remark="their sum" * bool(varying),
+            remark="their sum" if varying else "",
         )
     )
     title = f"Sum over {listing(v.name for v in varying)}" if varying else "Multiply the tables' entries"
     return rules.SUM_OUT.step(*lines, title=title), maths.known(chance_of(name), _shown(total))
 
 
-def _from_table(measure: Measure, query: Query) -> Step:
+def _from_factors(measure: Measure, query: Query) -> Step:
     evidence = exact.total(query.table.values())
-    if measure.name != "P":
-        rows: Iterator[tuple[str | Math, ...]] = (
-            (*map(spell, row), _near(exact.divide(weight, evidence)))
-            for row, weight in islice(query.table.items(), 2 * _MOST_CASES)
-        )
-        return rules.REMAINING_FACTORS.step(Grid((*map(describe, query.terms), "Probability"), tuple(rows)))
     joint = query.table.get((True,), 0)
     if query.evidence == TRUE:
         return rules.REMAINING_FACTORS.step(Chain((name_of(measure), _near(joint))))

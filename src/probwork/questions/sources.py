@@ -1,13 +1,12 @@
 """The solvers that know probabilities outright: experiments, distributions, data and networks.
 
-Each is a package with the functions of `Source`, imported only when a question needs it.
+Each package has a `Solver`, and is imported only when a question needs it.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import product
-from typing import Protocol
 
 import sympy
 
@@ -16,8 +15,8 @@ from probwork.answers import Worked
 from probwork.builtins import Trait, names_with
 from probwork.errors import NeedsValue, ProbworkError, located
 from probwork.exact.conditions import being_nonzero
-from probwork.measures.joint import Table, gathered
-from probwork.measures.summaries import summarise
+from probwork.measures.joint import Table, gathered, where_last_holds
+from probwork.measures.solver import Solver
 from probwork.model.evaluate import bound, evaluator
 from probwork.model.model import Fact, Model, Origin
 from probwork.model.program import Program, needed_for, terms_of
@@ -25,35 +24,30 @@ from probwork.model.terms import TRUE, Chance, For, Measure, Term, Trial, probab
 from probwork.model.values import Value
 
 
-class Source(Protocol):
-    def joint(self, model: Model, terms: tuple[Term, ...]) -> Table:
-        """The probability of each combination of the terms' values."""
-
-    def work(self, model: Model, measure: Measure) -> Worked:
-        """The measure's value, with its steps. It raises Undefined for an impossible condition."""
-
-
 def _has_distribution(model: Model, terms: tuple[Term, ...]) -> bool:
     parts = (part for term in (*terms, *terms_of(needed_for(model.program, terms))) for part in term.walk())
     return any(isinstance(part, Trial) and part.name not in ("pick", "draw", "shuffle") for part in parts)
 
 
-def _source(model: Model, origin: Origin, terms: tuple[Term, ...]) -> Source:
-    if origin is Origin.COLUMN:
-        from probwork import learning
+def _solver(model: Model, origins: Collection[Origin], terms: tuple[Term, ...]) -> Solver:
+    """A new solver, for one question about these terms."""
+    if len(origins) != 1:
+        return _Mixed(model)
+    if Origin.COLUMN in origins:
+        from probwork.learning.questions import TableSolver
 
-        return learning
-    if origin is Origin.NODE:
-        from probwork import networks
+        return TableSolver(model)
+    if Origin.NODE in origins:
+        from probwork.networks import NetworkSolver
 
-        return networks
+        return NetworkSolver(model)
     if _has_distribution(model, terms):
-        from probwork import distributions
+        from probwork.distributions import DistributionSolver
 
-        return distributions
-    from probwork import experiments
+        return DistributionSolver(model)
+    from probwork.experiments import ExperimentSolver
 
-    return experiments
+    return ExperimentSolver(model, terms)
 
 
 def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
@@ -68,12 +62,12 @@ def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
     return (*facts, *distributions.requirements(model, added))
 
 
-@dataclass
-class Sources:
-    """A model's `Chances`. Different sources are independent of each other."""
+class Sources(Solver):
+    """Takes each measure to the solver that it belongs to, and checks any formula that comes back."""
 
-    model: Model
-    _worked: dict[Measure, Worked] = field(default_factory=dict)
+    def __init__(self, model: Model) -> None:
+        super().__init__(model.wants_steps)
+        self.model = model
 
     def can_work(self, measure: Measure) -> bool:
         """Whether the measure needs no stated fact."""
@@ -125,10 +119,8 @@ class Sources:
     def _work(self, measure: Measure) -> Worked:
         is_about_rows = measure.name in names_with(Trait.OF_LEARNER) or measure.name == "n"
         origins = {Origin.COLUMN} if is_about_rows else self.model.origins_of(*measure.parts)
-        if len(origins) != 1:
-            return Worked(summarise(measure, self.joint))
         try:
-            return _source(self.model, next(iter(origins)), measure.parts).work(self.model, measure)
+            return _solver(self.model, origins, measure.parts).work(measure)
         except NeedsValue as refusal:
             if origins != {Origin.RESULT} or _has_distribution(self.model, measure.parts):
                 raise
@@ -143,10 +135,21 @@ class Sources:
         except ProbworkError:
             raise refusal from None
 
-    def joint(self, terms: tuple[Term, ...]) -> Table:
+    def joint(self, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
+        parts = (*terms, given)
+        return _solver(self.model, self.model.origins_of(*parts), parts).joint(terms, given)
+
+
+class _Mixed(Solver):
+    """For terms about several sources, or about none. Different sources are independent of each other."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model.wants_steps)
+        self.model = model
+
+    def joint(self, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
+        terms = (*terms, given)
         origins = [origin for origin in Origin if origin in self.model.origins_of(*terms)]
-        if len(origins) == 1:
-            return _source(self.model, origins[0], terms).joint(self.model, terms)
         self._refuse_mixed_trials(terms)
         shares = [self._share(terms, origin) for origin in origins]
         supplied = [part for share in shares for part in share]
@@ -158,9 +161,8 @@ class Sources:
                 weight for _, weight in entries
             )
 
-        return gathered(
-            row(*entries) for entries in product(*(self.joint(share).items() for share in shares))
-        )
+        tables = (Sources(self.model).joint(share).items() for share in shares)
+        return where_last_holds(gathered(row(*entries) for entries in product(*tables)))
 
     def _refuse_mixed_trials(self, terms: tuple[Term, ...]) -> None:
         """A trial, or a loop that repeats one, cannot be shared out among the sources."""

@@ -11,10 +11,10 @@ from probwork.answers import Answer, Status, Step, Worked
 from probwork.errors import NeedsValue, ProbworkError, Undefined, listing
 from probwork.facts.answering import answer as from_facts
 from probwork.facts.clashes import find_clash
+from probwork.facts.distribution import from_every_value, needs_every_value
 from probwork.facts.setting import Setting
 from probwork.facts.solver import decide
 from probwork.facts.undeclared import with_listed_values
-from probwork.measures.summaries import OF_WHOLE_DISTRIBUTION
 from probwork.model.describe import describe
 from probwork.model.evaluate import settled
 from probwork.model.model import Fact
@@ -91,9 +91,7 @@ def _settle_single_measures(setting: Setting, sources: Sources, term: Term) -> A
     for measure in (measure for measure in term.measures if not sources.can_work(measure)):
         if worked := _as_experiment(setting, measure):
             sources.remember(measure, worked)
-        elif measure.name in OF_WHOLE_DISTRIBUTION:
-            from probwork.facts.distribution import from_every_value
-
+        elif needs_every_value(measure):
             sources.remember(measure, from_every_value(setting, measure))
         elif not (term.kind.number or term.kind.truth):
             # A list or a label has no bounds.

@@ -41,7 +41,11 @@ def added(parts: list[Expr]) -> Expr:
     return endless.pop() if endless else sympy.Add(*parts)
 
 
+def with_known_signs(formula: Expr, known: Region) -> Expr:
+    """The formula, with the factors that are known not to be negative taken outside its square roots."""
+    positive = {s: sympy.Dummy(positive=True) for s in formula.free_symbols if known.signs(s) <= AT_LEAST}
+    return formula.xreplace(positive).xreplace({dummy: s for s, dummy in positive.items()})
+
+
 def square_root(square: Expr, known: Region) -> Expr:
-    """The square root, with the factors that are known not to be negative taken outside it."""
-    positive = {s: sympy.Dummy(positive=True) for s in square.free_symbols if known.signs(s) <= AT_LEAST}
-    return sympy.sqrt(square.xreplace(positive)).xreplace({dummy: s for s, dummy in positive.items()})
+    return with_known_signs(sympy.sqrt(square), known)

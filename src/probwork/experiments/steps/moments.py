@@ -1,7 +1,6 @@
 """Means and variances of sums, from those of their parts."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from probwork import exact
 from probwork.answers import Note, maths
@@ -14,7 +13,7 @@ from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import Sample, survey_of
 from probwork.experiments.steps.words import words_for
 from probwork.model.rewrite import linear_form
-from probwork.model.terms import TRUE, Apply, Const, Term, Variable
+from probwork.model.terms import TRUE, Const, Term, Variable
 from probwork.model.values import spell
 from probwork.steps import rules
 from probwork.steps.shorten import MOST_TERMS, long_sum
@@ -36,7 +35,7 @@ def _parts(question: Question) -> tuple[dict[Term, Number], Number] | None:
 def _signed(scale: Number, *factors: Math) -> Math:
     is_negative = exact.is_rational(scale) and scale < 0
     size = -scale if is_negative else scale
-    product = maths.times(*[size] * (size != 1 or not factors), *factors)
+    product = maths.times(*factors) if size == 1 and factors else maths.times(size, *factors)
     return maths.Minus(product) if is_negative else product
 
 
@@ -46,7 +45,8 @@ def mean_of_sum(question: Question) -> Working | None:
     multiples, constant = found
 
     def build(*means: Math) -> Math:
-        return maths.plus(*map(_signed, multiples.values(), means), *[_signed(constant)] * (constant != 0))
+        terms = list(map(_signed, multiples.values(), means))
+        return maths.plus(*terms) if constant == 0 else maths.plus(*terms, _signed(constant))
 
     return combined(rules.LINEARITY, question.name, build, parts)
 
@@ -62,7 +62,7 @@ def variance_of_sum(question: Question) -> Working | None:
 
     def build(*variances: Math) -> Math:
         scaled = zip(multiples.values(), variances, strict=True)
-        return maths.plus(*(maths.times(*[maths.power(a, 2)] * (a != 1), variance) for a, variance in scaled))
+        return maths.plus(*(each if a == 1 else maths.times(maths.power(a, 2), each) for a, each in scaled))
 
     rule = rules.INDEPENDENT_VARIANCES if len(terms) > 1 else rules.VARIANCE_OF_MULTIPLE
     return combined(rule, question.name, build, parts)
@@ -129,7 +129,8 @@ def variance_over_sample(question: Question) -> Working | None:
     else:
         rule = rules.VARIANCE_OF_SAMPLE
         words = "With n drawn from N, the variance for independent draws shrinks by (N − n) / (N − 1)."
-    words += " One with chance p has variance p (1 − p)." * is_count
+    if is_count:
+        words += " One with chance p has variance p (1 − p)."
     return combined(rule, question.name, build, [one], Note(words))
 
 
@@ -206,35 +207,3 @@ def moment_of_constant(question: Question) -> Working | None:
         return None
     value = question.term.value if question.measure == "E" else 0
     return Working(rules.CONSTANT, question.name, maths.Num(value), is_plain=True)
-
-
-def standard_deviation(name: Math, variance: Working) -> Working:
-    return combined(rules.STANDARD_DEVIATION, name, maths.Root, [variance])
-
-
-def covariance(question: Question, name: Math, first: Term, second: Term) -> Working | None:
-    words = " × ".join(
-        text if text.isidentifier() or (text.endswith((")", "]")) and " " not in text) else f"({text})"
-        for text in map(words_for, (first, second))
-    )
-    crossed = question.about(Apply("*", (first, second), kind=first.kind), words, "E").worked()
-    if not crossed or not (means := question.each_worked([first, second], "E")):
-        return None
-    return combined(
-        rules.COVARIANCE,
-        name,
-        lambda xy, x, y: maths.minus(xy, maths.times(x, y)),
-        [crossed, *means],
-    )
-
-
-def correlation(question: Question, name: maths.Call, first: Term, second: Term) -> Working | None:
-    shared = covariance(question, replace(name, name="Cov"), first, second)
-    if not shared or not (spreads := question.each_worked([first, second], "Var")):
-        return None
-    return combined(
-        rules.CORRELATION,
-        name,
-        lambda c, x, y: maths.over(c, maths.Root(maths.times(x, y))),
-        [shared, *spreads],
-    )

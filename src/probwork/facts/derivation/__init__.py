@@ -21,7 +21,7 @@ from probwork.facts.derivation.search import Search
 from probwork.facts.derivation.sheet import DeadEnd, Sheet
 from probwork.facts.derivation.solving import work
 from probwork.facts.derivation.stated import Stated
-from probwork.measures.joint import Chances
+from probwork.measures.solver import Solver
 from probwork.model.model import Model
 from probwork.model.terms import Measure, Term
 from probwork.model.values import Value
@@ -40,7 +40,7 @@ class Gap:
     explains_ends: bool = False
 
 
-def derive(model: Model, term: Term, value: Value, chances: Chances) -> tuple[Step, ...] | None:
+def derive(model: Model, term: Term, value: Value, chances: Solver) -> tuple[Step, ...] | None:
     """Steps that reach the solver's `value`, or None if the rules find none."""
     try:
         return _derivation(Stated(model, chances), term, value)
@@ -80,7 +80,7 @@ def _attempts(search: Search, options: list[Goal]) -> Iterator[tuple[Goal, Seque
             return
 
 
-def gap(model: Model, term: Term, ends: Ends, chances: Chances) -> Gap:
+def gap(model: Model, term: Term, ends: Ends, chances: Solver) -> Gap:
     """How far the rules get with a question that the facts leave open."""
     try:
         return _gap(Stated(model, chances), term, ends)

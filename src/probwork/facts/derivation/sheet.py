@@ -16,7 +16,7 @@ from probwork.facts.derivation.algebra import Solution, value_at
 from probwork.facts.derivation.relations import GIVEN, OF_EVENTS, SOURCE, Quantity, Relation
 from probwork.facts.derivation.search import Plan
 from probwork.facts.derivation.stated import Stated
-from probwork.measures.joint import WIDTH, conditioned
+from probwork.measures.joint import WIDTH
 from probwork.model.terms import TRUE, probability
 from probwork.steps import rules
 from probwork.steps.rules import Rule
@@ -120,7 +120,7 @@ class Sheet:
         event, given = (switched, TRUE) if switched else map(vocabulary.phrases.term, quantity[1:])
         try:
             worked = chances.work(probability(event, given))
-            density = conditioned(chances.joint, (event,), given).get((True,), 0) if worked.value == 0 else 0
+            density = chances.table((event,), given).chance(bool) if worked.value == 0 else 0
         except Undefined:
             raise DeadEnd(relation, quantity) from None
         self.worths[quantity] = numerals.readable(exact.tidy(density / WIDTH) if density else worked.value)

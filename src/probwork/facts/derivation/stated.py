@@ -24,7 +24,7 @@ from probwork.facts.derivation.relations import (
     fixed,
 )
 from probwork.facts.derivation.vocabulary import Vocabulary
-from probwork.measures.joint import Chances
+from probwork.measures.solver import Solver
 from probwork.model.kinds import NUMBER
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, conjuncts, const
@@ -38,7 +38,7 @@ _RATIO = CostedRule(rules.RATIO, 3)
 
 
 class Stated:
-    def __init__(self, model: Model, chances: Chances) -> None:
+    def __init__(self, model: Model, chances: Solver) -> None:
         self.vocabulary = Vocabulary(model, chances)
         self.phrases, self.names = self.vocabulary.phrases, Names(self.vocabulary)
         self.relations: list[Relation] = []

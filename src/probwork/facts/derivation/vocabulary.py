@@ -14,7 +14,7 @@ from probwork.facts.derivation.choices import Choice
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event
 from probwork.facts.derivation.phrases import Phrases
 from probwork.facts.outcomes import is_direct_test
-from probwork.measures.joint import Chances
+from probwork.measures.solver import Solver
 from probwork.model import terms
 from probwork.model.evaluate import evaluator, settled
 from probwork.model.kinds import NUMBER
@@ -27,7 +27,7 @@ _STRICT_OPPOSITES = {"<=": ">", ">=": "<"}
 
 
 class Vocabulary:
-    def __init__(self, model: Model, chances: Chances) -> None:
+    def __init__(self, model: Model, chances: Solver) -> None:
         self.model, self.chances = model, chances
         self.choices: dict[int, Choice] = {}
         self.phrases = Phrases(self.choices)

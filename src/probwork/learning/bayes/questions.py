@@ -18,40 +18,73 @@ from probwork.learning.bayes.scores import share
 from probwork.learning.bayes.working import Working
 from probwork.learning.evidence import classes_in, is_about, observed, one_row, require_features
 from probwork.learning.tables.counting import columns_in
-from probwork.learning.wording import cell_text, grid, measured, readable, with_decimal
-from probwork.measures.joint import Table, conditioned, gathered
-from probwork.measures.summaries import summarise
+from probwork.learning.wording import measured, readable, with_decimal
+from probwork.measures.joint import Table, gathered, where_last_holds
+from probwork.measures.solver import Solver
+from probwork.measures.tables import Distribution
 from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluator
-from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, conjuncts
+from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, conjuncts, probability
 from probwork.model.values import Label, Value, in_order
 from probwork.steps import rules
 from probwork.steps.terms import name_of
 
-_MOST_SHOWN = 24
 
+class BayesSolver(Solver):
+    def __init__(self, bayes: Bayes, wants_steps: bool) -> None:
+        super().__init__(wants_steps)
+        self.bayes, self.options = bayes, bayes.options
+        self._workings: dict[Term, tuple[Working, Term]] = {}
 
-def work(bayes: Bayes, measure: Measure, wants_steps: bool) -> Worked:
-    options, asked = bayes.options, both(*measure.operands[:1])
-    if measure.name == "score":
-        place = _one_class(bayes, asked)
-        return Working(bayes, one_row(options, measure.given), wants_steps).score(place)
-    if measure.name == "predict":
-        cells, rest = observed(options, both(asked, measure.given))
-        if not rest:
-            return Working(bayes, cells, wants_steps).prediction()
-        measure = Measure("mode", (Variable(options.target),), both(asked, measure.given))
-    require_features(options, measure.parts)
-    cells, rest = observed(options, measure.given)
-    working = Working(bayes, cells, wants_steps)
-    if not rest and measure.name == "P" and asked.variables and is_about(asked, options.target):
-        return working.posterior(classes_in(bayes.examples, asked))
-    if not rest and measure.name == "dist" and asked == Variable(options.target):
-        rows = ((bayes.examples.classes[at], share(working.scores, [at])) for at in working.classes)
-        return Worked(Entries(tuple(row for row in rows if row[1] != 0)), working.posteriors())
-    if measure.name in ("E", "Var", "SD") and isinstance(asked, Variable) and asked.name in options.gaussian:
-        return _of_curves(working, measure, asked.name, both(*rest))
-    return _likelihood(working, measure) or _summed(working, measure, both(*rest))
+    def _given(self, condition: Term) -> tuple[Working, Term]:
+        """The working for the features whose values a condition gives, and the rest of the condition."""
+        if condition not in self._workings:
+            cells, rest = observed(self.options, condition)
+            self._workings[condition] = Working(self.bayes, cells, self.wants_steps), both(*rest)
+        return self._workings[condition]
+
+    def joint(self, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
+        require_features(self.options, (*terms, given))
+        return where_last_holds(_joint(Working(self.bayes, {}), (*terms, given)))
+
+    def table(self, terms: tuple[Term, ...], given: Term) -> Distribution:
+        working, rest = self._given(given)
+        table = Distribution(terms, given, where_last_holds(_joint(working, (*terms, rest))))
+        if not self.wants_steps:
+            return table
+        note = Note("Each entry adds up, over the classes, the class's probability times the likelihoods.")
+        return replace(table, steps=(*_tables(working, *terms, rest), rules.TOTAL_PROBABILITY.step(note)))
+
+    def probability(self, event: Term, given: Term) -> Worked:
+        (working, rest), measure = self._given(given), probability(event, given)
+        if rest == TRUE and event.variables and is_about(event, self.options.target):
+            return working.posterior(classes_in(self.bayes.examples, event))
+        if found := _likelihood(working, measure):
+            return found
+        value = Distribution((event,), rest, where_last_holds(_joint(working, (event, rest)))).chance(bool)
+        if not self.wants_steps:
+            return Worked(value)
+        adding = rules.TOTAL_PROBABILITY.step(*_sums(working, measure, rest))
+        return Worked(value, (*_tables(working, event, rest), adding))
+
+    def shortcut(self, measure: Measure) -> Worked | None:
+        bayes, options, asked = self.bayes, self.options, both(*measure.operands[:1])
+        if measure.name == "score":
+            place = _one_class(bayes, asked)
+            return Working(bayes, one_row(options, measure.given), self.wants_steps).score(place)
+        if measure.name == "predict":
+            evidence = both(asked, measure.given)
+            working, rest = self._given(evidence)
+            likeliest = Measure("mode", (Variable(options.target),), evidence)
+            return working.prediction() if rest == TRUE else self.work(likeliest)
+        require_features(options, measure.parts)
+        working, rest = self._given(measure.given)
+        if rest == TRUE and measure.name == "dist" and asked == Variable(options.target):
+            rows = ((bayes.examples.classes[at], share(working.scores, [at])) for at in working.classes)
+            return Worked(Entries(tuple(row for row in rows if row[1] != 0)), working.posteriors())
+        if measure.name in ("E", "Var") and isinstance(asked, Variable) and asked.name in options.gaussian:
+            return _of_curves(working, measure, asked.name, rest)
+        return None
 
 
 def _one_class(bayes: Bayes, event: Term) -> int:
@@ -66,7 +99,7 @@ def _one_class(bayes: Bayes, event: Term) -> int:
 def _likelihood(working: Working, measure: Measure) -> Worked | None:
     """P(features | class), if that is what is asked."""
     bayes, given = working.bayes, measure.given
-    if measure.name != "P" or not given.variables or not is_about(given, bayes.options.target):
+    if not given.variables or not is_about(given, bayes.options.target):
         return None
     if len(columns_in(measure.operands[0])) != len(conjuncts(measure.operands[0])):
         return None
@@ -88,10 +121,12 @@ def _tables(working: Working, *terms: Term) -> list[Step]:
 
 def _of_curves(working: Working, measure: Measure, name: Label, condition: Term) -> Worked:
     """The mean or spread of a Gaussian feature, which is a mixture of its classes' normal curves."""
-    bayes = working.bayes
+    bayes, target = working.bayes, Variable(working.bayes.options.target)
     curves = bayes.likelihood(name)
     assert isinstance(curves, Gaussian)
-    classes = conditioned(lambda terms: _joint(working, terms), (Variable(bayes.options.target),), condition)
+    classes = Distribution(
+        (target,), condition, where_last_holds(_joint(working, (target, condition)))
+    ).chances
     chances = {bayes.examples.classes.place(value): chance for (value,), chance in classes.items()}
     given = describe_condition(measure)
 
@@ -106,8 +141,6 @@ def _of_curves(working: Working, measure: Measure, name: Label, condition: Term)
 
     mean = mixed("E", lambda place: measured(curves.moments[place].mean))
     equations = [mean] if measure.name == "E" else [mean, mixed("Var", spread)]
-    if measure.name == "SD":
-        equations.append(Equation(name_of(measure), maths.Root(measured(equations[-1].formula.value))))
     if not working.wants_steps:
         return Worked(equations[-1].formula.value, ())
     lines = tuple(Chain((each.name, each.formula, measured(each.formula.value))) for each in equations)
@@ -115,22 +148,12 @@ def _of_curves(working: Working, measure: Measure, name: Label, condition: Term)
     return Worked(equations[-1].formula.value, (*_tables(working, Variable(name), condition), step))
 
 
-def _summed(working: Working, measure: Measure, condition: Term) -> Worked:
-    """Any other question, from the model's probability of each combination of the values that it names."""
-    terms = measure.operands[:1] if measure.name == "quantile" else (*measure.operands, *measure.across)
-    value = summarise(replace(measure, given=condition), lambda parts: _joint(working, parts))
-    if not working.wants_steps:
-        return Worked(value, ())
-    lines = _sums(working, measure, condition) if measure.name == "P" else _listed(working, terms, condition)
-    adding = rules.TOTAL_PROBABILITY.step(*lines)
-    return Worked(value, (*_tables(working, *terms, condition), adding))
-
-
 def _sums(working: Working, measure: Measure, condition: Term) -> Iterator[Line]:
     """The law of total probability for the event, and for its condition if it has one."""
     evidence = ", ".join(working.bayes.examples.event(name, value) for name, value in working.cells.items())
     totals = []
-    for event in (both(measure.operands[0], condition), *[condition] * (condition != TRUE)):
+    together = both(measure.operands[0], condition)
+    for event in [together] if condition == TRUE else [together, condition]:
         addends = []
         for place, name in working.classes.items():
             chance = exact.total(
@@ -145,20 +168,6 @@ def _sums(working: Working, measure: Measure, condition: Term) -> Iterator[Line]
         yield with_decimal(total)
     if totals[1:]:
         yield with_decimal(Equation(name_of(measure), maths.over(*totals)))
-
-
-def _listed(working: Working, terms: tuple[Term, ...], condition: Term) -> Iterator[Line]:
-    table = {row[:-1]: chance for row, chance in _joint(working, (*terms, condition)).items() if row[-1]}
-    yield Note("Each entry adds up, over the classes, the class's probability times the likelihoods.")
-    if len(table) <= _MOST_SHOWN:
-        heading = "probability" if condition == TRUE else f"P(· and {describe(condition)})"
-        rows = tuple((*map(cell_text, row), readable(table[row])) for row in in_order(table))
-        yield grid((*map(describe, terms), heading), rows)
-
-
-def joint(bayes: Bayes, terms: tuple[Term, ...]) -> Table:
-    require_features(bayes.options, terms)
-    return _joint(Working(bayes, {}), terms)
 
 
 def _joint(working: Working, terms: tuple[Term, ...]) -> Table:

@@ -1,41 +1,33 @@
 """Questions about a row picked at random, answered by counting the rows."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from probwork import exact
-from probwork.answers import Chain, Equation, Line, Note, Worked, maths
+from probwork.answers import Chain, Equation, Note, Step, Worked, maths
+from probwork.answers.maths import Math
 from probwork.errors import ProbworkError, Undefined
 from probwork.exact import Number
 from probwork.learning.tables.arrays import as_float, distinct_rows, tally
 from probwork.learning.tables.columns import Column
 from probwork.learning.tables.dataset import Dataset
-from probwork.learning.wording import cell, cell_text, counted, grid, measured, named, with_decimal
-from probwork.measures.joint import Table, gathered, impossible
-from probwork.measures.summaries import summarise
-from probwork.model.describe import describe, describe_condition
+from probwork.learning.wording import cell, counted, named
+from probwork.measures.joint import Table, gathered, where_last_holds
+from probwork.measures.solver import Solver
+from probwork.measures.tables import Cells, Distribution, Powers
+from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate, evaluator
-from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, negation, separate
-from probwork.model.values import Label, in_order
+from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, separate
+from probwork.model.values import Label
 from probwork.steps import rules
+from probwork.steps.shorten import MOST_ROWS
 from probwork.steps.terms import name_of
+from probwork.steps.working import Working
 
 _ORDERS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
 _COMPARISONS = {**_ORDERS, "=": np.equal}
-_MOST_SHOWN = 24
 _BY_N = "The row is picked from these very rows, so this divides by n, not n − 1."
-_DEFINITIONS = {
-    "Var": _BY_N,
-    "Cov": _BY_N,
-    "SD": f"The SD is the square root of the variance. {_BY_N}",
-    "Corr": "The correlation is the covariance over the square root of the two variances' product.",
-    "median": "The median is the least value that at least half of the rows do not exceed.",
-    "quantile": "A quantile is the least value that at least that share of the rows do not exceed.",
-    "mode": "The mode is the value with the most rows.",
-    "dist": "Each value's probability is its rows over the total.",
-}
 
 
 def columns_in(*terms: Term) -> list[Label]:
@@ -106,110 +98,65 @@ def _blame_stray_word(rows: Dataset) -> None:
             rows.require_numbers(name, "Mend the cell, or empty it to leave the row out.")
 
 
-def _shares(table: Table) -> Table:
-    total = exact.total(table.values())
-    return {row: exact.divide(count, total) for row, count in table.items()}
+class RowSolver(Solver):
+    """A row is picked from those that have a value for each of the terms."""
+
+    def __init__(self, dataset: Dataset, terms: tuple[Term, ...], wants_steps: bool) -> None:
+        super().__init__(wants_steps)
+        self.rows = _rows_for(dataset, terms)
+        self.notes = self.rows.notes_on(self.rows.columns)
+
+    @property
+    def size(self) -> Number:
+        return len(self.rows) if self.rows.weights is None else exact.total(self.rows.weights.tolist())
+
+    def _counts(self, terms: tuple[Term, ...], given: Term) -> Table:
+        return where_last_holds(counts(self.rows, (*terms, given)))
+
+    def joint(self, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
+        size = self.size
+        return {row: exact.divide(count, size) for row, count in self._counts(terms, given).items()}
+
+    def table(self, terms: tuple[Term, ...], given: Term) -> Distribution:
+        return _Counts(terms, given, self._counts(terms, given))
+
+    def shortcut(self, measure: Measure) -> Worked | None:
+        if measure.name == "n":
+            count = self._counts(measure.operands, measure.given).get((True,), 0)
+            line = Chain((name_of(measure), cell(count)), remark=f"of {counted(self.size, 'row')}")
+            return Worked(count, (rules.COUNT.step(line),))
+        if measure.name in ("Var", "Cov") and self.wants_steps:
+            worked = self.by_definition(measure)
+            *earlier, last = worked.steps
+            return replace(worked, steps=(*earlier, replace(last, lines=(*last.lines, Note(_BY_N)))))
+        return None
 
 
-def joint(dataset: Dataset, terms: tuple[Term, ...]) -> Table:
-    return _shares(counts(_rows_for(dataset, terms), terms))
+class _Counts(Distribution):
+    """A distribution whose weights are numbers of rows."""
 
+    def before(self) -> tuple[Step, ...]:
+        which = "" if self.given == TRUE else f" with {describe(self.given)}"
+        said = f"Each value's probability is its share of the {counted(self.total, 'row')}{which}."
+        return (rules.COUNT.step(Note(said)),)
 
-def work(dataset: Dataset, measure: Measure, wants_steps: bool) -> Worked:
-    rows = _rows_for(dataset, measure.parts)
-    notes = rows.notes_on(rows.columns)
-    terms = (measure.operands[:1] if measure.name == "quantile" else measure.operands) + measure.across
-    table = {row[:-1]: count for row, count in counts(rows, (*terms, measure.given)).items() if row[-1]}
-    if measure.name == "n":
-        count = table.get((True,), 0)
-        line = Chain((name_of(measure), cell(count)), remark=f"of {counted(_size(rows), 'row')}")
-        return Worked(count, (rules.COUNT.step(line),), notes)
-    if not table:
-        raise impossible(measure.given)
-    shares = {(*row, True): share for row, share in _shares(table).items()}
-    value = summarise(replace(measure, given=TRUE), lambda _: shares)
-    steps = (rules.COUNT.step(*_lines(measure, terms, table)),) if wants_steps else ()
-    return Worked(value, steps, notes)
+    def steps_to(self, event: Cells, within: Cells) -> tuple[Step, ...]:
+        measure = self.measure(event, within)
+        part, whole = (exact.total(self.rows_with(cells).values()) for cells in ({**event, **within}, within))
+        favourable = _count_of(both(*measure.operands, measure.given), part)
+        line = Equation(name_of(measure), maths.over(favourable, _count_of(measure.given, whole)))
+        return (rules.COUNT.step(line),)
 
-
-def _size(rows: Dataset) -> Number:
-    return len(rows) if rows.weights is None else exact.total(rows.weights.tolist())
+    def mean_working(self, name: Math, powers: Powers) -> Working:
+        """With many different values, it is the column's total over the number of rows."""
+        if len(self.weights) <= MOST_ROWS:
+            return super().mean_working(name, powers)
+        assert isinstance(name, maths.Call)
+        added = maths.known(
+            replace(name, name="sum", given=None), cell(exact.tidy(self.mean(powers) * self.total))
+        )
+        return Working(rules.EQUALLY_LIKELY_MEAN, name, maths.over(added, _count_of(self.given, self.total)))
 
 
 def _count_of(event: Term, count: Number) -> maths.Known:
     return maths.known(name_of(Measure("n", (event,), TRUE)), cell(count))
-
-
-def _lines(measure: Measure, terms: tuple[Term, ...], table: Table) -> Iterator[Line]:
-    total, given = _count_of(measure.given, exact.total(table.values())), measure.given
-    if measure.name in ("P", "odds"):
-        event = measure.operands[0]
-        if measure.name == "odds":
-            total = _count_of(both(negation(event), given), table[(False,)])
-        yield Equation(
-            name_of(measure), maths.over(_count_of(both(event, given), table.get((True,), 0)), total)
-        )
-        return
-    if len(table) <= _MOST_SHOWN:
-        body = tuple((*map(cell_text, row), cell(table[row])) for row in in_order(table))
-        footer = ("total", *[""] * (len(terms) - 1), total.worth)
-        yield grid((*map(describe, terms), "rows"), body, footer)
-    else:
-        yield Note(f"The {counted(total.value, 'row')} hold {len(table):,} different values.")
-    if measure.name in ("E", "Var", "SD", "Cov", "Corr"):
-        yield from _moments(measure, table, total)
-    elif "independent" in measure.name and len(terms) == 2:
-        yield from _independence(terms, table, total.value)
-    if measure.name in _DEFINITIONS:
-        yield Note(_DEFINITIONS[measure.name])
-
-
-def _moments(measure: Measure, table: Table, total: maths.Known) -> Iterator[Line]:
-    names, given = list(map(describe, measure.operands)), describe_condition(measure)
-    factors = [name if name.isidentifier() else f"({name})" for name in names]
-    means: dict[tuple[int, ...], maths.Math] = {}
-
-    def mean(text: str, *places: int) -> Line:
-        added = exact.total(
-            exact.product((count, *(row[at] for at in places))) for row, count in table.items()
-        )
-        top = maths.known(maths.chance_of(text, name="sum"), cell(added))
-        equation = Equation(maths.chance_of(text, given, "E"), maths.over(top, total))
-        means[places] = maths.known(equation.name, measured(equation.formula.value))
-        return with_decimal(equation)
-
-    yield from (mean(name, place) for place, name in enumerate(names))
-    if measure.name in ("Cov", "Corr"):
-        yield mean(" × ".join(factors), 0, 1)
-        product = maths.minus(means[0, 1], maths.times(means[(0,)], means[(1,)]))
-        yield with_decimal(Equation(maths.chance_of(", ".join(names), given, "Cov"), product))
-    for place, name in enumerate(names if measure.name in ("Var", "SD", "Corr") else ()):
-        yield mean(f"{factors[place]}²", place, place)
-        variance = maths.minus(means[place, place], maths.power(means[(place,)], 2))
-        yield with_decimal(Equation(maths.chance_of(name, given, "Var"), variance))
-
-
-def _independence(terms: tuple[Term, ...], table: Table, total: Number) -> Iterator[Line]:
-    """The first pair of values whose share is not the product of their shares, or else the first pair."""
-    margins = [gathered((row[side], count) for row, count in table.items()) for side in (0, 1)]
-    rows = in_order(table)
-    row = next((r for r in rows if table[r] * total != margins[0][r[0]] * margins[1][r[1]]), rows[0])
-    events = [
-        describe(term if value else negation(term))
-        if isinstance(value, bool)
-        else f"{describe(term)} = {cell_text(value)}"
-        for term, value in zip(terms, row, strict=True)
-    ]
-    chances = (
-        maths.known(maths.chance_of(event), maths.over(cell(margin[value]), cell(total)))
-        for event, margin, value in zip(events, margins, row, strict=True)
-    )
-    together = Equation(maths.chance_of(", ".join(events)), maths.over(cell(table[row]), cell(total)))
-    product = maths.times(*chances)
-    yield together
-    yield Equation(product, product.with_numbers())
-    yield Note(
-        "These agree, as they do for every pair of values."
-        if together.result == product.value
-        else "These differ."
-    )

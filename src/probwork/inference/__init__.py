@@ -1,1 +1,0 @@
-"""Tables of weights, and what every solver computes from one."""

@@ -1,0 +1,57 @@
+"""The measures that need the probability of every value: `dist`, `median`, `quantile` and `mode`."""
+
+from fractions import Fraction
+from functools import cmp_to_key
+from itertools import accumulate
+
+from probwork import exact
+from probwork.answers import Entries, Note, Several, Worked, maths
+from probwork.errors import ProbworkError, listing
+from probwork.exact import Number
+from probwork.measures.tables import Distribution
+from probwork.model.evaluate import evaluate
+from probwork.model.operations import known
+from probwork.model.terms import Measure
+from probwork.model.values import spell
+from probwork.steps import rules
+
+OF_WHOLE_DISTRIBUTION = ("dist", "median", "mode", "quantile")
+
+
+def work(measure: Measure, table: Distribution, wants_steps: bool) -> Worked:
+    if measure.name == "dist":
+        entries = Entries(tuple((value, chance) for (value,), chance in table.chances.items()))
+        return table.worked(entries, table.in_full() if wants_steps else ())
+    if measure.name == "mode":
+        return _mode(table, wants_steps)
+    return _quantile(table, level_of(measure), wants_steps)
+
+
+def level_of(measure: Measure) -> Number:
+    level = evaluate(measure.operands[1]) if measure.name == "quantile" else Fraction(1, 2)
+    if exact.sign(level) < 0 or exact.compare(level, 1) > 0:
+        raise ProbworkError("The level of a quantile lies between 0 and 1.", mend="Write 0.95 or 95%.")
+    return level
+
+
+def _quantile(table: Distribution, level: Number, wants_steps: bool) -> Worked:
+    """The least x with P(X ≤ x) ≥ level."""
+    values, running = known([value for (value,) in table.chances]), list(accumulate(table.chances.values()))
+    place = next(place for place, so_far in enumerate(running) if exact.compare(so_far, level) >= 0)
+    if not wants_steps:
+        return table.worked(values[place])
+    grid = table.grid(place, {"Running total": lambda at: maths.Num(exact.tidy(running[at]))})
+    note = Note(f"The running total first reaches {spell(level)} at {spell(values[place])}.")
+    return table.worked(values[place], (*table.before(), rules.CUMULATIVE.step(grid, note)))
+
+
+def _mode(table: Distribution, wants_steps: bool) -> Worked:
+    values, chances = known([value for (value,) in table.chances]), list(table.chances.values())
+    highest = max(chances, key=cmp_to_key(exact.compare))
+    places = [place for place, chance in enumerate(chances) if exact.compare(chance, highest) == 0]
+    modes = tuple(values[place] for place in places)
+    value = modes[0] if len(modes) == 1 else Several(modes)
+    if not wants_steps:
+        return table.worked(value)
+    note = Note(f"The probability is greatest at {listing(map(spell, modes))}.")
+    return table.worked(value, (*table.before(), rules.MODE.step(table.grid(places[0]), note)))
