@@ -68,6 +68,8 @@ class World:
 
     def value(self, question):
         """The solver's number for a question, or None if it cannot be asked or has no one number."""
+        if partial := re.fullmatch(r"E\((.*); ((?:(?! = | \| ).)*)\)", question):
+            question = f"E(if {partial[2].replace(', ', ' and ')} then {partial[1]} else 0)"
         if question not in self._answers:
             asked = self._resolved(re.sub(r"\b[A-Z]\b(?!\()", self._spelt_out, question))
             answer = asked and _answer(*asked, self.unknowns)

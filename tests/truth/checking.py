@@ -29,7 +29,14 @@ _INTERNAL = re.compile(
 _SIGNS = {"<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge, "≠": operator.ne}
 _SOLVING = (rules.EQUATIONS.name, rules.SOLVE.name)
 _SAME, _ROUNDING = 1e-8, 0.02
-_REALS = (Rational(3, 11), Rational(17, 13), Rational(6, 7), Rational(-3, 7), Rational(19, 7))
+_REALS = (
+    Rational(3, 11),
+    Rational(17, 13),
+    Rational(6, 7),
+    Rational(-3, 7),
+    Rational(19, 7),
+    Rational(1, 13),
+)
 _WHOLES = tuple(map(Rational, (2, 3, 1, 0, 5, -1)))
 _MOST_POINTS = 30
 
@@ -99,7 +106,7 @@ def _chains(answer):
 
 def _is_candidate(step, chain):
     """A root of an equation, such as `m = 0`, claims nothing: the next line may rule it out."""
-    is_root = len(chain.sides) == 2 and written(chain.sides[0]) in letters_in(chain.sides[0])
+    is_root = written(chain.sides[0]) in letters_in(chain.sides[0])
     rivals = [line for line in step.lines if isinstance(line, Chain) and line.sides[0] == chain.sides[0]]
     return is_root and (len(rivals) > 1 or step.rule == "change_of_variable")
 
@@ -177,19 +184,19 @@ class _Checker:
         A line with free letters holds on a range only, so it is false if it fails somewhere and holds nowhere.
         """
         labels = _labels(chain)
-        fault, answered = "", set()
+        fault, answered, held_with = "", set(), None
         for point in self._points(chain):
             reading = Reading(self.world, point)
             given = {name for name, label in labels.items() if _values(reading, [label])}
             values = _values(reading, chain.sides)
             if found := self._fault(chain, reading, values):
                 fault = fault or found + "".join(f", {x} = {at}" for x, at in point.items())
-            elif len(values) > 1 and given >= answered and any(value for _, value in values):
-                fault, answered = "", given
-                if len(given) == len(labels):
-                    break
+            elif len(values) > 1 and any(value for _, value in values) and given >= answered:
+                held_with = given
             answered |= given
-        return fault, answered
+            if held_with is not None and len(held_with) == len(labels):
+                break
+        return "" if held_with is not None else fault, answered
 
     def _fault(self, chain, reading, values):
         if chain.sign in _SIGNS:
