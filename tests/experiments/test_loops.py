@@ -9,7 +9,9 @@ import sympy
 from probwork import Session
 from probwork.experiments.budget import Budget
 from probwork.experiments.engine import Engine
-from probwork.experiments.loops.chains import AbsorbingChain, Field, State
+from probwork.experiments.loops.chains import State
+from probwork.markov.absorbing import AbsorbingChain
+from probwork.markov.vectors import Field
 from tests.helpers import last, value
 
 SIX = "repeat\n roll ~ die\nuntil roll = 6\n"
@@ -112,7 +114,7 @@ def test_visits_against_a_matrix_inverse(seed):
         moves[state] = dict.fromkeys([*targets, "end"], field.of(Fraction(1, len(targets) + 1)))
         for target in targets:
             matrix[state, target] -= sympy.Rational(1, len(targets) + 1)
-    visits, ends = AbsorbingChain(moves, Budget()).visits({0: field.of(1)})
+    visits, ends = AbsorbingChain(moves, Budget().spend).visits({0: field.of(1)})
     assert [field.number(visits.get(state, 0)) for state in range(size)] == list(matrix.inv().row(0))
     assert ends == {"end": 1}
 

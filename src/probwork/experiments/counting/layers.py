@@ -18,8 +18,9 @@ from probwork.exact import Number
 from probwork.experiments.budget import Budget, product_cost
 from probwork.experiments.counting.folds import SKIP
 from probwork.experiments.counting.readers import Reader
-from probwork.experiments.counting.series import Series, Weight, add
+from probwork.experiments.counting.series import Series, Weight
 from probwork.experiments.elimination import summed
+from probwork.markov.vectors import add
 from probwork.model.values import Value
 
 States = tuple[Any, ...]

@@ -13,10 +13,6 @@ from probwork.exact import Number
 Weight = Any
 
 
-def add(weights: dict[Any, Weight], key: Any, weight: Weight) -> None:
-    weights[key] = weights[key] + weight if key in weights else weight
-
-
 class Series:
     """Polynomials with one indeterminate for each total, and one for each weight that is a formula.
 

@@ -8,13 +8,14 @@ from typing import Any, TypeAlias
 from probwork import exact, limits
 from probwork.errors import ProbworkError
 from probwork.experiments.budget import Budget, product_cost
-from probwork.experiments.counting.series import add
 from probwork.experiments.elimination import Row, Spread, certain, mixture, summed
-from probwork.experiments.loops.chains import AbsorbingChain, Field, State, Trapped, Vector, stand_ins
+from probwork.experiments.loops.chains import State
 from probwork.experiments.loops.rounds import Endless, Horizon, HorizonFinder
 from probwork.experiments.plans.liveness import live_in_loop
 from probwork.experiments.plans.sheet import Inside, fresh
 from probwork.experiments.shapes import call, listed
+from probwork.markov.absorbing import AbsorbingChain, Trapped, stand_ins
+from probwork.markov.vectors import Field, Vector, add
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER, TRUTH
 from probwork.model.program import Assign, Loop, Program, terms_of, written_by
@@ -85,7 +86,7 @@ class Looping:
         start, moves = self.explored(values)
         field = Field.holding([*start.values(), *(p for row in moves.values() for p in row.values())])
         chain = AbsorbingChain(
-            {s: {to: field.of(p) for to, p in row.items()} for s, row in moves.items()}, self.budget
+            {s: {to: field.of(p) for to, p in row.items()} for s, row in moves.items()}, self.budget.spend
         )
         begun = {state: field.of(chance) for state, chance in start.items()}
         if chain.has_trap:
@@ -116,7 +117,7 @@ class Looping:
 
     def check_ends(self, *values: Value) -> None:
         """Raise the error for a loop that may never end, without solving one that does."""
-        if AbsorbingChain(self.explored(values)[1], self.budget).has_trap:
+        if AbsorbingChain(self.explored(values)[1], self.budget.spend).has_trap:
             self(*values)
 
     def _never_ending(self, chain: AbsorbingChain, start: Vector, field: Field) -> ProbworkError:
@@ -154,7 +155,7 @@ class Looping:
             for state, row in chain.moves.items()
             for phase in range(period)
         }
-        moments = list(AbsorbingChain(clocked, self.budget).moments(going, horizon.degree))
+        moments = list(AbsorbingChain(clocked, self.budget.spend).moments(going, horizon.degree))
         for end, phase in moments[0]:
             nodes = [(phase or period) + period * k for k in range(horizon.degree + 1)]
             weights = stand_ins([moment[end, phase] for moment in moments], nodes, field)

@@ -1,12 +1,13 @@
 """A few states that a fixed number of rounds move between: a Markov chain, stepped round by round."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import TypeVar
 
-from probwork import exact
 from probwork.answers import Grid, Note, maths
 from probwork.exact import Number
 from probwork.experiments.steps.question import Question
+from probwork.markov.stepping import round_by_round
 from probwork.measures.joint import Table
 from probwork.model.evaluate import evaluate
 from probwork.model.program import Assign, Loop, Program, read_by, written_by
@@ -29,11 +30,8 @@ def stepped(
     rounds: int,
 ) -> tuple[Grid, dict[State, Number]]:
     """The table of each named state's chance after each round, and its last row."""
-    rows = [{state: start.get(state, 0) for state in names}]
-    for _ in range(rounds):
-        question.search.spend(len(names) * 10)
-        arriving = {to: [chance * moves[at].get(to, 0) for at, chance in rows[-1].items()] for to in names}
-        rows.append({to: exact.simplest(exact.total(chances)) for to, chances in arriving.items()})
+    question.search.spend(rounds * len(names) * 10)
+    rows = list(islice(round_by_round(start, moves, list(names)), rounds + 1))
     header = ("Rounds played", *names.values())
     return grid(
         header, len(rows), lambda played: (maths.Num(played), *map(maths.Num, rows[played].values()))

@@ -1,0 +1,36 @@
+"""Sparse vectors of chances, and quick exact arithmetic for their entries."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import flint
+import sympy
+
+from probwork import exact
+from probwork.exact import Number
+
+Vector: TypeAlias = dict[Any, Any]
+
+
+def add(vector: Vector, key: Any, weight: Any) -> None:
+    vector[key] = vector[key] + weight if key in vector else weight
+
+
+@dataclass(frozen=True)
+class Field:
+    """Quick exact arithmetic that holds some numbers, with the ways in and out."""
+
+    of: Callable[[Number], Any]
+    number: Callable[[Any], Number]
+
+    @classmethod
+    def holding(cls, numbers: list[Number]) -> "Field":
+        formulas = list(dict.fromkeys(number for number in numbers if not exact.is_rational(number)))
+        if not formulas:
+            return cls(lambda number: flint.fmpq(number.numerator, number.denominator), exact.tidy)
+        domain, _ = sympy.construct_domain(formulas, field=True)
+        return cls(
+            lambda number: domain.from_sympy(exact.to_sympy(number)),
+            lambda element: exact.tidy(domain.to_sympy(domain.convert(element))),
+        )
