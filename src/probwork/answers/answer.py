@@ -73,6 +73,7 @@ class Answer:
     needs: tuple[str, ...] = ()  # range: the terms that would settle it
     assuming: str = ""  # assumed: the line to add
     entries: dict[Any, Any] = field(default_factory=dict)  # table
+    headings: tuple[str, ...] = ()  # table: what its outcomes and its values are
     clashing: tuple[Span, ...] = ()  # contradiction
     verdict: str = ""  # checked
     slips: tuple[int, ...] = ()

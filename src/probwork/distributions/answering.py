@@ -19,7 +19,7 @@ from probwork.distributions.population import Reader
 from probwork.distributions.reading.scripts import FINITE, TABLES, Script, listed, running, without_copies
 from probwork.distributions.requiring import written_in
 from probwork.distributions.solver import FamilySolver, rows_of
-from probwork.distributions.steps.finishing import joined
+from probwork.distributions.steps.finishing import unambiguous
 from probwork.distributions.updating import updated
 from probwork.errors import LimitError, NeedsValue, listing
 from probwork.exact.conditions import Proviso
@@ -135,7 +135,7 @@ def _work(reader: Reader, measure: Measure) -> Worked:
     reader, measure, updates = updated(reader, measure)
     found = FamilySolver(reader, measure).work(measure)
     value = _with_digits(found.value) if exact.is_number(found.value) else found.value
-    steps = joined((*updates, *found.steps)) if reader.model.wants_steps else ()
+    steps = unambiguous((*updates, *found.steps)) if reader.model.wants_steps else ()
     notes = found.notes if measure.name == "dist" else (*found.notes, *_many_pieces(value))
     return Worked(
         value, steps, (*notes, *reader.notes), tuple(reader.provisos.where), tuple(reader.provisos.only_for)

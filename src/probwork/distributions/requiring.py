@@ -22,7 +22,6 @@ from probwork.distributions.errors import Unsolved
 from probwork.distributions.finiteness import by_signs
 from probwork.distributions.laws import FAMILIES, broken
 from probwork.distributions.laws.continuous import Density, Flat
-from probwork.distributions.laws.law import spelt
 from probwork.distributions.mass import Mass
 from probwork.distributions.population import Reader
 from probwork.distributions.reading.cases import Case
@@ -55,6 +54,7 @@ from probwork.model.terms import (
 from probwork.model.values import as_bag
 from probwork.source import Span
 from probwork.steps import rules
+from probwork.steps.numbers import spelt
 
 _MOST_STEPS = 100
 

@@ -15,7 +15,7 @@ from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.eliminating import Move
 from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Density
-from probwork.distributions.laws.law import named, shown, spelt, worth
+from probwork.distributions.laws.law import named, shown, worth
 from probwork.distributions.population import Population, Reader
 from probwork.distributions.probabilities import opening_steps
 from probwork.distributions.profiles import Profile, profile, stride
@@ -26,6 +26,7 @@ from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate
 from probwork.model.terms import Measure
 from probwork.steps import rules
+from probwork.steps.numbers import spelt
 from probwork.steps.terms import name_of
 
 _LONGEST = 20

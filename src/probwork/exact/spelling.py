@@ -72,8 +72,12 @@ class _ForReader(StrPrinter):  # type: ignore[misc]
             return f"{self._print(test.lhs)} is whole"
         return f"{self._print(test.lhs)} = {self._print(test.rhs)}"
 
-    def _print_Unequality(self, test: Any) -> str:
-        return f"{self._print(test.lhs)} != {self._print(test.rhs)}"
+    def _print_Relational(self, test: Any) -> str:
+        sign = {"<=": "≤", ">=": "≥", "!=": "≠"}.get(test.rel_op, test.rel_op)
+        return f"{self._print(test.lhs)} {sign} {self._print(test.rhs)}"
+
+    def _print_Not(self, test: Any) -> str:
+        return f"not ({self._print(test.args[0])})"
 
     def _print_Or(self, test: Any) -> str:
         return f"({' or '.join(map(self._print, test.args))})"

@@ -8,7 +8,7 @@ from probwork import exact
 from probwork.answers import Answer, Chain, Entries, Equation, Several, Status, Step, Worked, maths
 from probwork.errors import ProbworkError
 from probwork.exact.conditions import one_by_one
-from probwork.model.describe import describe
+from probwork.model.describe import describe, describe_operands
 from probwork.model.evaluate import evaluate, settled
 from probwork.model.provisos import in_words
 from probwork.model.terms import Apply, Measure, Term
@@ -42,7 +42,10 @@ def answer_outright(sources: Sources, term: Term) -> Answer:
     if isinstance(found, Several):
         return Answer(Status.SEVERAL, values=found.values, steps=steps, notes=notes, where=where)
     if isinstance(found, Entries):
-        return Answer(Status.TABLE, entries=dict(found.rows), steps=steps, notes=notes, where=where)
+        headings = (describe_operands(term) if isinstance(term, Measure) else "", "Probability")
+        return Answer(
+            Status.TABLE, entries=dict(found.rows), headings=headings, steps=steps, notes=notes, where=where
+        )
     known = single_values(worked)
     value = evaluate(settled(term, known))
     if isinstance(value, sympy.Add) and value.has(sympy.Sum, sympy.Integral) and not value.free_symbols:

@@ -76,6 +76,7 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
         Status.TABLE,
         question=f"{describe(term)} for each {', '.join(map(str, choices))}",
         entries=entries,
+        headings=(", ".join(map(str, choices)), describe(term)),
         steps=_table_steps(model, term, first, answer) if model.wants_steps else (),
         notes=tuple(dict.fromkeys(notes)),
     )

@@ -208,4 +208,4 @@ def _test(test: sympy.Basic) -> Math:
     test = sympy.to_dnf(test)
     if isinstance(test, sympy.And | sympy.Or):
         return Relation(type(test).__name__.lower(), tuple(map(_test, test.args)))
-    return maths.Text(str(test))
+    return maths.Text(exact.spell(test))

@@ -22,6 +22,8 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\
 _SPACING = re.compile("[\t\n\r\u2028\u2029]")
 # A short stretch in brackets or backticks is kept on one row, as a word is.
 _WORD = re.compile(r"((?:\([^()]{1,28}\)|`[^`]{1,36}`|[^ ])*+) ")
+_SIGNS = {">=": "≥", "<=": "≤", "!=": "≠", "==": "=", "**": "^"}
+_TYPED_SIGN = re.compile(r'"[^"]*"|[<>!=]=|(?<=[\w)] )\*\*(?= [\w(])|(?<=[\w)])\*\*(?=[\w(])')
 # Where a line of mathematics would best be broken: before the loosest sign.
 _LOOSENESS = {"=": 4, "≈": 4, "|": 4, "or": 4, "and": 3, "+": 3, "−": 3, "of": 2, "/": 2, "×": 1}
 
@@ -29,6 +31,11 @@ _LOOSENESS = {"=": 4, "≈": 4, "|": 4, "or": 4, "and": 3, "+": 3, "−": 3, "of
 def printable(text: str) -> str:
     """The text on one line, with nothing in it that a terminal would obey."""
     return text if text.isprintable() else _UNPRINTABLE.sub("\ufffd", _SPACING.sub(" ", text))
+
+
+def with_signs(text: str) -> str:
+    """Typed words as a book prints them, with ≥ for `>=`. What is in quotation marks is the user's own."""
+    return _TYPED_SIGN.sub(lambda found: _SIGNS.get(found[0], found[0]), text)
 
 
 def width_of(text: str) -> int:

@@ -163,7 +163,7 @@ class Notation:
             case Letter(name=name):
                 return self.letter(name)
             case maths.Text(text=text):
-                return self.words(text)
+                return self.phrase(text)
             case maths.Minus(term=term):
                 return self.negative(self.inside(term, Binding.DIVISION))
             case maths.Call(name=name, arguments=arguments, given=given):
@@ -209,6 +209,10 @@ class Notation:
 
     def words(self, text: str) -> str:
         return printable(text)
+
+    def phrase(self, text: str) -> str:
+        """An event or a variable, as the user typed it."""
+        return self.words(text)
 
     def sign(self, sign: str) -> str:
         return f" {sign} "

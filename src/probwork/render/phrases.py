@@ -17,6 +17,10 @@ from probwork.render.notation import has_decimal, is_rounded, written
 Phrase: TypeAlias = tuple[str | Math, ...]
 DIGITS = 4
 _LONGEST_LABEL = 28
+# The characters of an exact value that an answer still leads with: a fraction, one among decimals, and a formula.
+_LONGEST_FRACTION, _LONGEST_AMONG_DECIMALS, _LONGEST_FORMULA = 17, 8, 60
+# The significant figures of a decimal that is given in full, in place of its fraction.
+_FULL_DECIMAL = 9
 
 
 def phrase_text(phrase: Phrase) -> str:
@@ -74,6 +78,28 @@ def value_phrase(value: Any, digits: int) -> Phrase:
     return exact_phrase(value) + decimal_phrase(value, digits)
 
 
+def _leading_decimal(answer: Answer, value: Any, digits: int) -> Phrase:
+    """`≈ 0.03000`, if the answer should lead with that because the exact value is too long to take in."""
+    if not (decimal := decimal_phrase(value, digits)) or isinstance(value := exact.tidy(value), int):
+        return ()
+    if not exact.is_rational(value):
+        return decimal if len(phrase_text(exact_phrase(value))) > _LONGEST_FORMULA else ()
+    if len(exact.spell(abs(value))) <= (
+        _LONGEST_AMONG_DECIMALS if answer.is_in_decimals else _LONGEST_FRACTION
+    ):
+        return ()
+    in_full = decimal_phrase(value, max(digits, _FULL_DECIMAL))
+    return in_full if in_full[0] == " = " and answer.is_in_decimals else decimal
+
+
+def _exactly(answer: Answer) -> list[Phrase]:
+    """The exact value that the headline has rounded, unless that has too many digits to print."""
+    is_rounded = _leading_decimal(answer, answer.value, DIGITS)[:1] == (" ≈ ",)
+    if not is_rounded or "digits)" in phrase_text(exact_phrase(answer.value)):
+        return []
+    return [("Exactly: ", *exact_phrase(answer.value))]
+
+
 def _bounds(answer: Answer) -> Phrase:
     low, high = (None if end is None or end.is_infinite else end for end in (answer.low, answer.high))
     if low is None and high is None:
@@ -119,6 +145,8 @@ def _equation(answer: Answer, digits: int) -> Phrase:
     question, value = answer.question, value_phrase(answer.value, digits)
     if isinstance(answer.value, bool) or question.startswith("least "):
         return (f"{question}: ", *value)
+    if decimal := _leading_decimal(answer, answer.value, digits):
+        return (question, *decimal) if question != phrase_text(decimal[1:]) else decimal[1:]
     if len(value) > 1 and question in (phrase_text(value[:1]), phrase_text(value[2:])):
         return value if question == phrase_text(value[:1]) else (question, " = ", value[0])
     return value if question == phrase_text(value) else (question, " = ", *value)
@@ -131,16 +159,27 @@ def remark_phrases(answer: Answer) -> list[Phrase]:
         said = [("Without that, ", *_bounds(answer), "."), (f"To say so, add the line `{answer.assuming}`.",)]
     if answer.needs:
         said.append((f"To settle it, state {listing(answer.needs)}.",))
-    return [*said, *((f"Note: {note}",) for note in answer.notes)]
+    return [*_exactly(answer), *said, *((f"Note: {note}",) for note in answer.notes)]
 
 
 def entry_rows(answer: Answer, digits: int) -> list[list[Phrase]]:
-    """A table's entries: the outcome, its value and that value's decimal."""
+    """A table's entries: the outcome, its value and that value's decimal. If any value is long, none is shown."""
+    values = answer.entries.values()
+    only_decimals = any(_leading_decimal(answer, value, digits) for value in values)
     rows = []
     for outcome, value in answer.entries.items():
         sign, *decimal = decimal_phrase(value, digits) or ("",)
-        rows.append([exact_phrase(outcome), exact_phrase(value), (str(sign).lstrip(), *decimal)])
+        cells = [exact_phrase(value), (str(sign).lstrip(), *decimal)]
+        rows.append(
+            [exact_phrase(outcome), *([cells[1] if decimal else cells[0]] if only_decimals else cells)]
+        )
     return rows
+
+
+def entry_table(answer: Answer, digits: int) -> tuple[list[Phrase], list[list[Phrase]]]:
+    """A table's headings and rows for a document, with each value and its decimal in one cell."""
+    rows = [[outcome, _joined(filter(any, cells), " ")] for outcome, *cells in entry_rows(answer, digits)]
+    return [(heading,) for heading in answer.headings], rows
 
 
 def bar_labels(bars: Sequence[tuple[Any, Number]], digits: int) -> list[tuple[str, str]]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from probwork.answers import Answer, Chain, Equation, Line, Step
 from probwork.model.model import Model
-from probwork.steps.numbers import Style, spelt
+from probwork.steps.numbers import Style, in_style
 from probwork.steps.repeats import Shown, merged, said_once
 from probwork.steps.rounding import with_enough_figures
 from probwork.steps.shorten import abridged
@@ -16,7 +16,7 @@ def finished(answer: Answer, model: Model, shown: Shown | None = None) -> Answer
     style = Style.of(model, answer.question)
     steps: Iterable[Step] = (replace(step, lines=tuple(map(_shortened, step.lines))) for step in answer.steps)
     steps = (shown or Shown()).only_new(merged(steps), model, answer.id)
-    steps = with_enough_figures(spelt([said_once(step) for step in merged(steps)], style))
+    steps = with_enough_figures(in_style([said_once(step) for step in merged(steps)], style))
     return replace(answer, steps=tuple(steps), is_in_decimals=style.in_decimals)
 
 

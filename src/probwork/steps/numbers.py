@@ -23,7 +23,7 @@ _FRACTION_DIGITS, _FRACTION_DIGITS_AMONG_DECIMALS = 16, 6
 # The significant figures, and the places, of a decimal that is still written in full.
 _FIGURES, _PLACES = 9, 30
 # The characters of a closed form, such as 1 − 3e^−2, that is still copied whole.
-_CLOSED_FORM = 40
+_CLOSED_FORM = 28
 _MOST_SIGNS_TO_FACTOR = 36
 
 
@@ -59,7 +59,20 @@ def _with_complements(decimals: Iterable[str]) -> Iterator[tuple[Number, str]]:
                 yield each, as_decimal(each, _PLACES, "%" in text).typed
 
 
-def spelt(steps: Sequence[Step], style: Style) -> list[Step]:
+def spelt(number: Number) -> str:
+    """A number for a title or a sentence. Books write 0.697 and 2.5, but 1/4."""
+    math = _Speller(Style(), ()).number(number)
+    if isinstance(math, Approximate):
+        return f"{exact.decimal(math.number)[0]}…"
+    if type(number := math.value) is Fraction and (
+        number > 1 or (number.denominator > 5 and number.denominator % 5 == 0)
+    ):
+        text, is_exact = exact.decimal(number)
+        return text.replace("-", "−") if is_exact else exact.spell(number)
+    return exact.spell(number)
+
+
+def in_style(steps: Sequence[Step], style: Style) -> list[Step]:
     """The steps with each number spelt in one way throughout. Its value stays exact."""
     speller = _Speller(style, [line for step in steps for line in step.lines if isinstance(line, Chain)])
     return [replace(step, lines=tuple(map(speller.line, step.lines))) for step in steps]

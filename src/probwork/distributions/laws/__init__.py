@@ -23,8 +23,9 @@ from probwork.distributions.laws.discrete import (
     NegativeBinomial,
     Poisson,
 )
-from probwork.distributions.laws.law import Law, Need, chance_needs, count_needs, spelt
+from probwork.distributions.laws.law import Law, Need, chance_needs, count_needs
 from probwork.errors import ProbworkError
+from probwork.steps.numbers import spelt
 
 
 @dataclass(frozen=True)

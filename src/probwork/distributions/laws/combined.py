@@ -15,7 +15,8 @@ from probwork.distributions.calculus.symbols import Expr
 from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Beta, Continuous, Gamma
 from probwork.distributions.laws.discrete import Binomial, Counting
-from probwork.distributions.laws.law import Law, named, shown, spelt, worth
+from probwork.distributions.laws.law import Law, named, shown, worth
+from probwork.steps.numbers import spelt
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,8 @@ from probwork.answers.maths import (
 from probwork.distributions.calculus.integrals import beta_function, beta_share, gamma_tail
 from probwork.distributions.calculus.symbols import Expr
 from probwork.distributions.laws.discrete import Binomial
-from probwork.distributions.laws.law import Law, e_to, named, shown, spelt, worth
+from probwork.distributions.laws.law import Law, e_to, named, shown, worth
+from probwork.steps.numbers import spelt
 
 _FAR_TAIL = 8
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -11,13 +10,10 @@ from sympy import oo
 
 from probwork import exact
 from probwork.answers import maths
-from probwork.answers.maths import Approximate, Math, Num
+from probwork.answers.maths import Math, Num
 from probwork.distributions.calculus.regions import Interval, closed
 from probwork.distributions.calculus.symbols import Expr
-from probwork.exact.constants import Constant
-
-_LONGEST = 24
-_FIGURES = 4
+from probwork.steps.numbers import spelt
 
 
 class Need(NamedTuple):
@@ -38,30 +34,8 @@ def count_needs(place: int, least: int = 0) -> tuple[Need, ...]:
     return Need(place, "whole"), Need(place, ">=", least)
 
 
-def is_readable(number: Expr) -> bool:
-    """Whether a student is better served by the exact form than by a decimal."""
-    number = exact.to_sympy(number)
-    if number.free_symbols or number.is_infinite:
-        return True
-    if number.is_Rational:
-        return bool(max(abs(number.p), number.q) < 10**9)
-    is_special = any(not isinstance(f, sympy.exp | sympy.log) for f in number.atoms(sympy.Function))
-    return (
-        not is_special
-        and not number.has(sympy.Sum, sympy.Integral, Constant)
-        and len(exact.spell(number)) <= _LONGEST
-    )
-
-
-def shown(number: Expr) -> Num | Approximate:
-    """A number for a step. A short decimal stays one: books write 0.697, not 697/1000."""
-    number = exact.tidy(number)
-    if not is_readable(number):
-        return Approximate(number)
-    if type(number) is Fraction and (number > 1 or (number.denominator > 5 and number.denominator % 5 == 0)):
-        text, is_exact = exact.decimal(number, _FIGURES)
-        return Num(number, text.replace("-", "−") if is_exact else "")
-    return Num(number)
+def shown(number: Expr) -> Num:
+    return Num(exact.tidy(number))
 
 
 def named(name: str, number: Expr) -> Math:
@@ -156,10 +130,3 @@ class Law:
     def total(self, count: Expr) -> "Law":
         """The law of the sum of so many independent results, for the families that have one."""
         raise NotImplementedError
-
-
-def spelt(number: Expr) -> str:
-    math = shown(number)
-    if isinstance(math, Approximate):
-        return f"{exact.decimal(math.number)[0]}…"
-    return math.typed or exact.spell(math.number)

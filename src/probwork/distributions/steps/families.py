@@ -9,7 +9,7 @@ from probwork.answers import Chain, Line, Note, Step, maths
 from probwork.distributions.calculus.symbols import Result, results_in
 from probwork.distributions.laws.combined import Summed
 from probwork.distributions.laws.continuous import Density, Flat, Normal
-from probwork.distributions.laws.law import Law, named, spelt
+from probwork.distributions.laws.law import Law, named
 from probwork.distributions.merging import noise_of
 from probwork.distributions.population import Population
 from probwork.distributions.reading.lifting import Source
@@ -17,6 +17,7 @@ from probwork.distributions.steps.lines import MOST_SHOWN, equation, letter, pla
 from probwork.model.describe import describe
 from probwork.model.terms import TRUE, Const
 from probwork.steps import rules
+from probwork.steps.numbers import spelt
 
 _LONGEST_TITLE = 64
 _POOLED = {

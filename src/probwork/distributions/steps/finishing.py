@@ -15,21 +15,9 @@ _MEASURES = ("P", "f", "E", "Var", "SD", "Cov", "Corr", "median", "quantile", "m
 _PLACEHOLDERS = set("kjixtu")
 
 
-def joined(steps: Iterable[Step]) -> tuple[Step, ...]:
-    """Each step and each convention once, with neighbours that have one title run together."""
-    kept: list[Step] = []
-    said: set[Line] = set()
-    for step in dict.fromkeys(_with_letters_apart(_after_updates(list(steps)))):
-        if step.rule == rules.FAMILY.name:
-            notes = [line for line in step.lines if isinstance(line, Note)]
-            if notes and notes[-1] in said and step.lines[-1] is not notes[-1]:
-                step = replace(step, lines=tuple(notes[:-1]))
-            said.update(notes)
-        if kept and (kept[-1].rule, kept[-1].title) == (step.rule, step.title):
-            kept[-1] = replace(kept[-1], lines=tuple(dict.fromkeys(kept[-1].lines + step.lines)))
-        else:
-            kept.append(step)
-    return tuple(kept)
+def unambiguous(steps: Iterable[Step]) -> tuple[Step, ...]:
+    """The steps with each letter and each measure in one meaning."""
+    return tuple(_with_letters_apart(_after_updates(list(steps))))
 
 
 def _after_updates(steps: list[Step]) -> list[Step]:

@@ -9,8 +9,9 @@ from probwork.answers import Chain, Equation, Line, maths
 from probwork.answers.maths import Approximate, Known, Math, Num
 from probwork.distributions.calculus.symbols import Expr, in_order, results_in
 from probwork.distributions.calculus.tidying import is_long
-from probwork.distributions.laws.law import Law, is_readable, shown, spelt
+from probwork.distributions.laws.law import Law, shown
 from probwork.errors import listing
+from probwork.steps.numbers import spelt
 
 MOST_SHOWN = 6
 _MOST_PARTS = 150
@@ -21,8 +22,8 @@ def known(name: Math, number: Expr) -> Known:
 
 
 def equation(name: Math, formula: Math, value: Expr, remark: str = "") -> Line:
-    """Formula, numbers and result. A result that is long, or known in a tidier form, is shown that way."""
-    if is_readable(value) and exact.is_rational(exact.tidy(value)) and _is_arithmetic(formula):
+    """Formula, numbers and result. A result that is known in a tidier form is shown that way."""
+    if exact.is_rational(exact.tidy(value)) and _is_arithmetic(formula):
         return Equation(name, formula, remark)
     sides = dict.fromkeys((name, formula, formula.with_numbers(), shown(value)))
     return Chain(tuple(sides), remark=remark)

@@ -15,7 +15,7 @@ from probwork.distributions.calculus.tidying import has_high_power, neat
 from probwork.distributions.eliminating import Move
 from probwork.distributions.laws.combined import BetaBinomial, Convolution, Square, Summed, UniformSum
 from probwork.distributions.laws.continuous import Density, Flat, Normal, Uniform, standard_below
-from probwork.distributions.laws.law import Law, named, shown, spelt, worth
+from probwork.distributions.laws.law import Law, named, shown, worth
 from probwork.distributions.merging import Merger
 from probwork.distributions.reading.cases import Case
 from probwork.distributions.steps.lines import (
@@ -30,6 +30,7 @@ from probwork.distributions.steps.lines import (
 )
 from probwork.errors import listing
 from probwork.steps import rules
+from probwork.steps.numbers import spelt
 
 _LONGEST_NAME = 20
 _MOST_WRITTEN_OUT = 12

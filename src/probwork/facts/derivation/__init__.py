@@ -26,6 +26,7 @@ from probwork.model.model import Model
 from probwork.model.terms import Measure, Term
 from probwork.model.values import Value
 from probwork.steps import rules
+from probwork.steps.shorten import long_list
 
 __all__ = ["Gap", "derive", "gap"]
 
@@ -95,7 +96,7 @@ def _gap(stated: Stated, term: Term, ends: Ends) -> Gap:
     search = Search(stated, asked)
     search.widen(effort.MIDDLING_GRAPH)
     steps, lacking = _so_far(search, term, asked)
-    words = tuple(effort.abridged([stated.names.text(q) for q in lacking]))
+    words = tuple(long_list([stated.names.text(q) for q in lacking]))
     free = [*lacking[:1], *asked[:1]] if ends and len(lacking) <= 1 else []
     explained = why_ends_hold(_with_correlations(search, asked), term, ends, free) if free else ()
     return Gap(explained or steps, words, bool(explained))

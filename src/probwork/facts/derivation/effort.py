@@ -1,15 +1,11 @@
 """How far the search goes and how much it shows. Past these, the steps are only plainer."""
 
-from collections.abc import Sequence
-
-# Terms of a sum, or lines of a step, that are all shown.
+# Events that are few enough to name one by one.
 SHOWN = 10
 # Cases that one event is split into, unless they are the values of one variable.
 CASES = 36
 # Ways that are listed for so many of some events to happen.
 WAYS = 64
-# A number that needs more digits, or has more signs in it, is rounded to so many figures.
-DIGITS, SIGNS, FIGURES = 9, 5, 6
 # Values of a variable that are listed.
 VALUES = 1_000
 # Quantities in all the relations that are tried, and as many again for each one in the facts.
@@ -26,7 +22,3 @@ TRIES = 10
 LETTERS = 3
 # The degree of an equation that is solved, and the signs in it.
 DEGREE, EQUATION = 12, 200
-
-
-def abridged(words: Sequence[str]) -> list[str]:
-    return list(words) if len(words) <= SHOWN else [*words[:2], "…", words[-1]]

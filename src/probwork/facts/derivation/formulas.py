@@ -1,12 +1,11 @@
-"""Formulas rearranged, cut short, and built from coefficients."""
+"""Formulas rearranged, and built from coefficients."""
 
 from collections.abc import Callable, Iterable, Sequence
 
 from probwork import exact
 from probwork.answers import maths
-from probwork.answers.maths import Known, Math, Minus, Num, Over, Product, Root, Sum, Text
+from probwork.answers.maths import Math, Minus, Num, Over, Product, Root, Sum
 from probwork.exact import Number
-from probwork.facts.derivation import effort
 
 
 def _pieces(math: Math) -> tuple[Math, ...]:
@@ -83,21 +82,6 @@ def rebuilt(math: Math, change: Callable[[Sequence[Math], Callable[..., Math]], 
     if isinstance(math, Sum | Product):
         return change(pieces, maths.plus if isinstance(math, Sum) else maths.times)
     return type(math)(*pieces) if pieces else math
-
-
-def abridged(math: Math) -> Math:
-    """The formula with the middle of each long sum or product shown as `…`. Its value stays the same."""
-
-    def cut(pieces: Sequence[Math], join: Callable[..., Math]) -> Math:
-        if len(pieces) <= effort.SHOWN:
-            return join(*pieces)
-        hidden = pieces[2:-1]
-        is_taken = all(isinstance(piece, Minus) for piece in hidden)
-        middle = join(*(map(_negated, hidden) if is_taken else hidden))
-        dots: Math = Known(Text("…"), Num(middle.value, "…")) if _is_known(middle) else Text("…")
-        return join(*pieces[:2], Minus(dots) if is_taken else dots, pieces[-1])
-
-    return rebuilt(math, cut)
 
 
 def so_far(math: Math) -> Math:

@@ -12,7 +12,7 @@ from probwork.answers import Chain, Entries, Equation, Line, Note, Several, Step
 from probwork.answers.maths import Known, Math, Num
 from probwork.errors import listing
 from probwork.exact import Number
-from probwork.facts.derivation import effort, formulas
+from probwork.facts.derivation import effort
 from probwork.facts.derivation.algebra import Solution, value_at
 from probwork.facts.derivation.events import opposite
 from probwork.facts.derivation.independence import outcomes_of, strata_of
@@ -87,7 +87,7 @@ def worded(sheet: Sheet, term: Term) -> Math:
         worth = sheet.worths.get(sheet.stated.names.quantity(measure))
         return name_of(measure) if worth is None else Known(name_of(measure), worth)
 
-    return formulas.abridged(filled(term, shown))
+    return filled(term, shown)
 
 
 def _difference(left: Number, right: Number) -> int | None:
@@ -131,7 +131,9 @@ class Values(Goal):
         if not sheet.steps or (name != name_of(measure) and "…" not in self.stated.names.text(quantity)):
             sheet.write(
                 rules.GIVEN,
-                [Equation(name_of(measure), known, spelling=sheet.spelling(known, is_chance=True))],
+                [
+                    Equation(name_of(measure), known),
+                ],
             )
 
 

@@ -9,6 +9,7 @@ from probwork.model import terms
 from probwork.model.describe import describe
 from probwork.model.terms import Apply, Term
 from probwork.model.values import Bag, Value, spell
+from probwork.steps.shorten import long_list
 
 
 class Phrases:
@@ -55,7 +56,7 @@ class Phrases:
             return f"count({self.listed(event.parts)}) {sign} {spell(counts)}"
         if len(event.parts) > effort.SHOWN or (event.conjuncts[1:] and event not in self.typed):
             parts = [self._part(part, joint) for part in event.parts]
-            return (joint if event.form is Form.ALL else " or ").join(effort.abridged(parts))
+            return (joint if event.form is Form.ALL else " or ").join(long_list(parts))
         return describe(self.term(event))
 
     def _part(self, event: Event, joint: str) -> str:
@@ -63,7 +64,7 @@ class Phrases:
         return f"({text})" if " or " in text or (event.parts and joint != ", ") else text
 
     def listed(self, members: Sequence[Event]) -> str:
-        return ", ".join(effort.abridged([self.words(member) for member in members]))
+        return ", ".join(long_list([self.words(member) for member in members]))
 
 
 def _count_test(event: Event) -> tuple[str, Value]:

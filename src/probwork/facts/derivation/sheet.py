@@ -1,17 +1,17 @@
 """The page on which a plan is worked out, line by line."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import sympy
 
 from probwork import exact
 from probwork.answers import Chain, Equation, Line, Note, Step, maths
-from probwork.answers.maths import Approximate, Known, Math, Num, Spelling
+from probwork.answers.maths import Known, Math, Num
 from probwork.errors import ProbworkError, Undefined, listing
 from probwork.exact import Number
-from probwork.facts.derivation import effort, formulas, numerals
+from probwork.facts.derivation import formulas
 from probwork.facts.derivation.algebra import Solution, value_at
 from probwork.facts.derivation.relations import GIVEN, OF_EVENTS, SOURCE, Quantity, Relation
 from probwork.facts.derivation.search import Plan
@@ -20,6 +20,7 @@ from probwork.measures.joint import WIDTH
 from probwork.model.terms import TRUE, probability
 from probwork.steps import rules
 from probwork.steps.rules import Rule
+from probwork.steps.shorten import MOST_ROWS
 
 
 class DeadEnd(Exception):
@@ -54,21 +55,12 @@ class Sheet:
         name = self.stated.names.name(quantity)
         return Known(name, self.worths[quantity]) if quantity in self.worths else name
 
-    def spelling(self, formula: Math, is_chance: bool = False) -> Spelling:
-        """How to write what a formula comes to."""
-        return Num if self.stated.has_fractions else numerals.like_those_in(formula, is_chance)
-
     def worked(self, formula: Math, value: Number) -> Chain:
         """A formula that has no name, with its numbers and its value."""
-        return Chain((formula, formula.with_numbers(), self.spelling(formula)(value)))
+        return Chain((formula, formula.with_numbers(), Num(value)))
 
     def write(self, rule: Rule, lines: Iterable[Line]) -> None:
-        """Add a step. Uses of one rule in a row share a step."""
-        self._add(rule.step(*lines))
-
-    def _add(self, step: Step) -> None:
-        kept = self.steps.pop().lines if self.steps and self.steps[-1].title == step.title else ()
-        self.steps.append(replace(step, lines=(*kept, *step.lines)))
+        self.steps.append(rule.step(*lines))
 
     def follow(self, plan: Plan, goals: Iterable[Quantity]) -> None:
         """Work out the goals, and whatever they rest on that is not on the sheet yet."""
@@ -93,7 +85,7 @@ class Sheet:
             self.worths[quantity] = formula
             return
         if quantity != relation.subject and formula is not left:
-            lines = (Chain((formulas.abridged(left), formulas.abridged(right))),)
+            lines = (Chain((left, right)),)
             rule = rule if relation.subject is None else rule.titled(f"{rule.title}, rearranged")
         remark = relation.remark.format(*map(self.stated.phrases.words, relation.about))
         try:
@@ -103,13 +95,10 @@ class Sheet:
         self._entries.append(_Entry(quantity, rule, (*lines, line), relation.quantities))
 
     def _line(self, quantity: Quantity, relation: Relation, formula: Math, remark: str) -> Line:
-        name, short = self.stated.names.name(quantity), formulas.abridged(formula)
-        spelling = self.spelling(formula, is_chance=quantity.name == "P")
+        name = self.stated.names.name(quantity)
         if any(part not in self.worths and part != quantity for part in relation.quantities):
-            return Chain((name, short, formulas.so_far(short)), remark=remark)
-        is_rounded = any(isinstance(self.worths.get(part), Approximate) for part in relation.quantities)
-        readable = partial(numerals.readable, spelling=spelling, is_rounded=is_rounded)
-        equation = Equation(name, short, remark, readable)
+            return Chain((name, formula, formulas.so_far(formula)), remark=remark)
+        equation = Equation(name, formula, remark)
         self.worths[quantity] = equation.known.worth
         return equation
 
@@ -123,14 +112,13 @@ class Sheet:
             density = chances.table((event,), given).chance(bool) if worked.value == 0 else 0
         except Undefined:
             raise DeadEnd(relation, quantity) from None
-        self.worths[quantity] = numerals.readable(exact.tidy(density / WIDTH) if density else worked.value)
+        self.worths[quantity] = Num(exact.tidy(density / WIDTH) if density else worked.value)
         # The steps for a switched result would not say which case they are about.
         if density or switched or not worked.steps:
             line = Chain((self.stated.names.name(quantity), self.worths[quantity]))
             self.write(rules.DENSITY_AT if density else rules.SOURCE, [line])
             return
-        for step in worked.steps:
-            self._add(step)
+        self.steps += worked.steps
 
     def _put_in(self, quantity: Quantity) -> None:
         formula = self.worths[quantity].value
@@ -153,7 +141,7 @@ class Sheet:
             batch = min(ready.values(), key=partial(_turn, latest, unfinished))
             written = set(map(id, batch))
             self._entries = [entry for entry in self._entries if id(entry) not in written]
-            self.write(batch[0].rule, _abridged(sorted(batch, key=_place)))
+            self.write(batch[0].rule, _first_and_last(sorted(batch, key=_place)))
 
 
 def putting_in(solution: Solution, *numbers: Number) -> Rule:
@@ -172,8 +160,8 @@ def _place(entry: _Entry) -> tuple[object, ...]:
     return (0, given.scope, given.form, subject, given) if name in OF_EVENTS else (1,)
 
 
-def _abridged(entries: list[_Entry]) -> list[Line]:
-    if len(entries) <= effort.SHOWN:
+def _first_and_last(entries: list[_Entry]) -> list[Line]:
+    if len(entries) <= MOST_ROWS:
         return [line for entry in entries for line in entry.lines]
     first, second, *hidden, last = entries
     return [*first.lines, *second.lines, Note(f"… and {len(hidden):,} more in the same way …"), *last.lines]
@@ -181,5 +169,5 @@ def _abridged(entries: list[_Entry]) -> list[Line]:
 
 def in_numbers(left: Math, right: Math) -> list[Line]:
     """An equation by names, and then in numbers."""
-    sides = tuple(formulas.abridged(maths.plus(side)) for side in (left, right))
+    sides = maths.plus(left), maths.plus(right)
     return list(dict.fromkeys((Chain(sides), Chain(tuple(side.with_numbers() for side in sides)))))

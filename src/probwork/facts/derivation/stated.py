@@ -1,13 +1,12 @@
 """The facts as relations between quantities."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from itertools import combinations, pairwise
 
 from probwork import exact
 from probwork.answers import maths
 from probwork.answers.maths import Num
-from probwork.facts.derivation import effort, events, formulas, numerals
+from probwork.facts.derivation import effort, events
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event, Form
 from probwork.facts.derivation.independence import Independence
 from probwork.facts.derivation.leads import Leads
@@ -29,7 +28,7 @@ from probwork.model.kinds import NUMBER
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, conjuncts, const
 from probwork.steps import rules
-from probwork.steps.terms import as_typed
+from probwork.steps.shorten import long_list
 
 _EQUATION = CostedRule(rules.STATED_EQUATION, 3)
 _EXCLUSIVE = CostedRule(rules.EXCLUSIVE, 2)
@@ -51,11 +50,6 @@ class Stated:
         for fact in claims:
             self._read([claim for claim in fact if claim not in united])
         self.has_unknowns = any(fact.term.unknowns for fact in model.facts)
-        # Working that must have some fractions in it reads best with nothing else.
-        self.has_fractions = any(
-            relation.rule.textbook.name in (rules.RATIO.name, rules.EQUALLY_LIKELY.name)
-            for relation in self.relations
-        ) or any(_is_fraction(part) for fact in model.facts for part in fact.term.walk())
         for quantity in self.names.typed:
             if quantity.name != AS_TYPED:
                 self.leads.mention(quantity)
@@ -134,9 +128,9 @@ class Stated:
             rule = CostedRule(rules.EQUALLY_LIKELY.titled(title + "and they are equally likely"), 2)
             sizes, total = [Num(1)] * len(sizes), maths.plus(len(sizes))
         else:
-            ratio = " : ".join(effort.abridged([exact.spell(size.value) for size in sizes]))
+            ratio = " : ".join(long_list([exact.spell(size.value) for size in sizes]))
             rule = CostedRule(rules.RATIO.titled(f"{title}in the ratio {ratio}"), 2)
-            total = formulas.abridged(maths.plus(*sizes))
+            total = maths.plus(*sizes)
         for quantity, size in zip(quantities, sizes, strict=True):
             yield fixed(rule, quantity, maths.over(size, total))
 
@@ -189,12 +183,6 @@ def total_of_one(cases: Sequence[Event], given: Event) -> Relation:
 
 def items_of(listed: Term) -> Sequence[Term]:
     return [const(value) for value in listed.value] if isinstance(listed, Const) else listed.parts
-
-
-def _is_fraction(term: Term) -> bool:
-    return (
-        isinstance(term, Const) and type(term.value) is Fraction and not numerals.is_decimal(as_typed(term))
-    )
 
 
 def _are_combinations(terms: Sequence[Term]) -> bool:

@@ -12,12 +12,12 @@ from probwork.answers import Answer, Chain, Equation, Grid, Line, Note, Step
 from probwork.answers.figures import Drawing, Figure
 from probwork.errors import ProbworkError
 from probwork.render.grids import Cells
-from probwork.render.lines import ROOM, heading_words, printable, width_of
+from probwork.render.lines import ROOM, heading_words, printable, width_of, with_signs
 from probwork.render.notation import written
 from probwork.render.phrases import (
     Phrase,
     cell_text,
-    entry_rows,
+    entry_table,
     headline_phrase,
     mood,
     remark_phrases,
@@ -81,13 +81,14 @@ class Document(ABC):
             yield self.paragraph(self.phrase((error.mend,)))
 
     def _answer(self, answer: Answer) -> Iterator[str]:
-        if answer.steps:
-            yield self.question(self.text(answer.id), self.text(answer.question))
+        if answer.steps or answer.entries:
+            yield self.question(self.text(answer.id), self.text(with_signs(answer.question)))
         yield from (block for step in answer.steps for block in self._blocks(step))
         label = f"({answer.id}) " * bool(answer.id and not answer.steps)
-        yield self.result(mood(answer), self.phrase((label, *headline_phrase(answer, self.digits))))
         if answer.entries:
-            yield self.table(Cells((), entry_rows(answer, self.digits)))
+            yield self.table(Cells(*entry_table(answer, self.digits)))
+        else:
+            yield self.result(mood(answer), self.phrase((label, *headline_phrase(answer, self.digits))))
         if answer.clashing:
             yield self.listing([printable(f"line {span.line}: {span.text}") for span in answer.clashing])
         yield from (self.paragraph(self.phrase(said)) for said in remark_phrases(answer))
@@ -142,7 +143,7 @@ class Document(ABC):
     def _prose(self, text: str) -> str:
         """What a message puts in backticks is something to type."""
         runs = enumerate(re.split("`([^`]+)`", printable(text)))
-        return "".join(self.code(run) if place % 2 else self.text(run) for place, run in runs)
+        return "".join(self.code(run) if place % 2 else self.text(with_signs(run)) for place, run in runs)
 
     # These take users' text, and must keep it text.
 

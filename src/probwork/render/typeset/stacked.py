@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from probwork.answers import maths
 from probwork.answers.maths import Math
 from probwork.render.formulas import Cases, Digits
-from probwork.render.lines import width_of
+from probwork.render.lines import width_of, with_signs
 from probwork.render.notation import Binding, Notation, Part, shown, written
 
 _SCIENTIFIC = re.compile(r"([\d.]+)[eE]([-−]?)\+?(\d+)")
@@ -35,6 +35,9 @@ class Stacked(Notation, ABC):
     @abstractmethod
     def braced(self, rows: list[tuple[str, str]]) -> str:
         """Values with their conditions, behind one tall brace."""
+
+    def phrase(self, text: str) -> str:
+        return self.words(with_signs(text))
 
     def rows(self, math: Math, room: int) -> list[str]:
         """The mathematics in rows of about so many characters, since neither format breaks a display."""
