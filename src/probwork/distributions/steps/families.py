@@ -1,5 +1,6 @@
 """Introducing each variable's family: its name, its convention and its formula."""
 
+import re
 from dataclasses import replace
 
 import sympy
@@ -20,6 +21,8 @@ from probwork.steps import rules
 from probwork.steps.numbers import spelt
 
 _LONGEST_TITLE = 64
+# A family typed with plain numbers for the parameters that its formula uses.
+_IN_NUMBERS = re.compile(r"[A-Z]\w+\(([-\d./%, ]|sd =|rate =)+\)")
 _POOLED = {
     "mean": "It has the same mean as one result, and the standard deviation of one divided by √n.",
     "sum": "Their means add, and so do their variances.",
@@ -62,7 +65,8 @@ def _introduction(name: str, source: Source, labels: dict[Law, str]) -> Step:
             for law, label in labels.items()
         )
     else:
-        title = f"{name} ~ {describe(source.trial) if others else first}"
+        typed = describe(source.trial)
+        title = f"{name} ~ {typed if others or _IN_NUMBERS.fullmatch(typed) else first}"
     if len(title) > _LONGEST_TITLE:
         title, lines = "", [Note(f"{title}."), *lines]
     if isinstance(first, Normal) and results_in(first.mu) and not others:

@@ -208,7 +208,7 @@ def _standardised(move: Move, law: Normal, name: Math) -> Step:
         formula = _area(scores[0])
     else:
         formula = maths.minus(1 if move.high == oo else _area(scores[1]), _area(scores[0]))
-    lines.append(equation(name, formula, move.value, remark))
+    lines.append(equation(name, formula, move.value, _where(move) or remark))
     return (rules.STANDARDISE if len(lines) > 1 else rules.NORMAL_AREAS).step(*lines)
 
 
@@ -237,12 +237,16 @@ def _added_up(move: Move, given: str) -> Step:
     else:
         k = letter(x, low, high, *law.symbols)
         forms = [series(k, low, high, law.formula(plain(k)).with_numbers(), value)]
-        forms += [maths.plus(*terms).with_numbers()] if terms else []
+        forms += [maths.plus(*(_as_in_a_table(term.value) for term in terms))] if terms else []
     forms = [maths.minus(1, form) for form in forms] if is_complement else forms
     lines.append(Chain((name_of(move, given), *forms, shown(neat(move.value))), remark=_where(move)))
     if is_complement:
         return rules.COMPLEMENT.step(*lines)
     return rules.EXCLUSIVE_ADDITION.step(*lines, title="Add the probabilities of the values")
+
+
+def _as_in_a_table(chance: Expr) -> Math:
+    return shown(chance) if exact.is_rational(chance) or exact.unknowns_in(chance) else Approximate(chance)
 
 
 def _is_easier_from_one(move: Move) -> bool:
