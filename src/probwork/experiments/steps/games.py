@@ -84,7 +84,7 @@ def _is_set_once(variable: Variable, program: Program) -> bool:
 
 def _knowing(question: Question, variable: Variable, value: Value, words: str) -> Question:
     """The question about the program in which one result is fixed, and the blocks that it decides are gone."""
-    knowing = partial(put_and_fold, replacements={variable: const(value)})
+    knowing = partial(put_and_fold, values={variable: const(value)})
     program = with_terms(question.search.model.program, knowing)
     model = replace(question.search.model, program=tuple(_decided(program)))
     search, term = replace(question.search, model=model, engine=Engine(model)), knowing(question.term)
