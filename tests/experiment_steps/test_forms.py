@@ -91,6 +91,14 @@ FORMS = [
         "example_row first_step solve",
         "Take k = 3",
     ),
+    (DEALT + "ask P(c is ace | a is ace)", "favourable_over_total", "3/51"),
+    (DEALT + "ask P(rank(a) > rank(b))", "cases total_probability", "rank(a) = 2"),
+    (TWO_DICE + "c ~ die; ask P(a = b or a = c or b = c)", "favourable_over_total complement", "6 × 5 × 4"),
+    (
+        "a ~ chance(0.2); b ~ chance(0.3); c ~ chance(0.6); ask P(count(a, b, c) = 1)",
+        "paths",
+        "a, not b, not c",
+    ),
     (SIX + "ask P(rounds > 9 | rounds >= 5)", "product memoryless", "(5/6)^5"),
     (
         "a = 0; b = 0\nrepeat\n w ~ chance(2/3)\n a = a + w; b = b + 1 - w\nuntil a = 3 or b = 3\nask P(a = 3)",

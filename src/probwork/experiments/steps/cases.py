@@ -273,11 +273,15 @@ def _merged(
     if len(singles) <= MOST_TERMS and len(groups) * 2 > len(singles) and stage in question.stages:
         yield from singles
         return
-    for first, *rest in groups.values():
+    # Of a list's many values, those that rule the event out are lumped together at the end.
+    ruled_out = (True, 0) if stage.kind.list and wanted == TRUE and question.measure == "P" else None
+    for key, (first, *rest) in sorted(groups.items(), key=lambda group: group[0] == ruled_out):
         values = [case.values[0] for case in (first, *rest)]
         is_said_alike = all(case.likelihood.remark == first.likelihood.remark for case in rest)
         working = first.likelihood if is_said_alike else replace(first.likelihood, remark="")
-        words = _group_words(question, stage, wanted, values, results) if rest else first.words
+        words = (
+            _group_words(question, stage, wanted, values, results, key == ruled_out) if rest else first.words
+        )
         yield (
             Case(tuple(values), words, share(weight_of(values, results), results), working) if rest else first
         )
@@ -296,13 +300,17 @@ def _value_words(stage: Variable, value: Value, is_unordered: bool) -> str:
     return describe(equals(stage.at(None), value.name if isinstance(value, NamedBag) else value))
 
 
-def _group_words(question: Question, stage: Variable, wanted: Term, alike: list[Value], results: Bag) -> str:
-    for test in _tests_of(question, stage, wanted):
+def _group_words(
+    question: Question, stage: Variable, wanted: Term, alike: list[Value], results: Bag, is_last: bool = False
+) -> str:
+    for test in _tests_of(question, stage, wanted, alike[0]):
         passed = set(favourable_items(question, test, stage, results))
         if passed == set(alike):
             return words_for(test)
         if passed == results.counts.keys() - set(alike):
             return words_for(opposite(test))
+    if is_last:
+        return f"{stage.name} holds anything else"
     name = describe(as_seen(question, stage, wanted))
     if len(alike) == 1:
         return f"{name} is {spell(alike[0])}"
@@ -311,10 +319,17 @@ def _group_words(question: Question, stage: Variable, wanted: Term, alike: list[
     return f"{name} in {{{', '.join(map(spell, alike[:8]))}{', …' * (len(alike) > 8)}}}"
 
 
-def _tests_of(question: Question, stage: Variable, wanted: Term) -> Iterator[Term]:
-    """Events that may describe a case: the user's own about the stage, then that it is a value they name."""
+def _tests_of(question: Question, stage: Variable, wanted: Term, example: Value) -> Iterator[Term]:
+    """Events that may describe a case: the user's own about the stage, then the value of it or of a trait."""
     parts = [part for term in (wanted, question.term) for part in term.walk()]
     yield from (p for p in parts if p.variables == (stage,) and p.kind == TRUTH and not p.free_locals)
     for part in parts:
         if (sides := operands_of(part, "=")) and isinstance(sides[1], Const):
             yield Apply("=", (as_seen(question, stage, wanted), sides[1].at(None)))
+    for trait in parts:
+        if (
+            operands_of(trait, "rank", "suit", "count", "sum")
+            and trait.variables == (stage,)
+            and not trait.free_locals
+        ):
+            yield Apply("=", (trait, const(evaluate(trait, {stage: example}))))

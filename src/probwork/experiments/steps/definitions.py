@@ -72,7 +72,8 @@ class _Writer:
 
     def _assign(self, step: Assign, current: Current, when: str) -> Current:
         term = self._read(step.term, current, when)
-        if not when and self.times_set[step.variable] == 1:
+        is_latest = self.search.model.names.get(step.variable.name, step.variable) == step.variable
+        if not when and is_latest and self.times_set[step.variable] == 1:
             self.found[step.variable] = term
             return current
         return {**current, step.variable: self._named(f"{step.variable.name}{when or ' at first'}", term)}

@@ -9,8 +9,8 @@ from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.experiments.steps.question import Question, event_test
 from probwork.experiments.steps.samples import Sample, as_sample, picked_from, share
-from probwork.experiments.steps.words import outcome_words
-from probwork.model.terms import Term
+from probwork.experiments.steps.words import outcome_words, words_for
+from probwork.model.terms import Term, equals
 from probwork.model.values import Value
 from probwork.steps import rules
 from probwork.steps.shorten import MOST_ROWS, grid, long_sum
@@ -35,6 +35,8 @@ def by_paths(question: Question) -> Working | None:
             for variable, (items, _) in zip(samples, path, strict=True)
         }
         words = outcome_words([item for items, _ in path for item in items])
+        if all(isinstance(value, bool) for value in outcome.values()):
+            words = ", ".join(words_for(equals(variable, value)) for variable, value in outcome.items())
         sides[happens(outcome)].append((words, maths.times(*(p for _, chances in path for p in chances))))
     is_direct = len(sides[True]) <= len(sides[False]) or not sides[False]
     if not 0 < len(rows := sides[is_direct]) <= MOST_ROWS:

@@ -154,7 +154,7 @@ def _added_up(name: Math, alike: Alike, patterns: list[Pattern]) -> Working:
         how = "Each must differ from all those before it."
     else:
         then = f"which items of each {alike.noun}" if alike.each else "the places that they fill"
-        how = f"Choose the {alike.noun}s that come each number of times, and then {then}."
+        how = f"Choose which {alike.noun}s these are, and then {then}."
     if len(patterns) == 1:
         favourable = ways[0]
         lines: tuple[Line, ...] = (Note(f"Favourable: {alike.words(patterns[0])}. {how}"),)

@@ -1,18 +1,34 @@
 """Events that a book first puts another way: by what each item must be, or by symmetry."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import sympy
 
 from probwork.answers import Note, maths
 from probwork.errors import listing
+from probwork.experiments import shapes
 from probwork.experiments.shapes import operands_of
+from probwork.experiments.steps.laws import disjuncts
 from probwork.experiments.steps.question import Question, values_that_favour
+from probwork.experiments.steps.regrouping import by_gathering_picks
 from probwork.experiments.steps.samples import sample_of, survey_of
 from probwork.experiments.steps.words import worded, words_for
 from probwork.model.kinds import NUMBER, TRUTH, list_of
 from probwork.model.rewrite import substitute
-from probwork.model.terms import TRUE, Apply, Const, For, Local, Term, Trial, both, conjuncts, const
+from probwork.model.terms import (
+    TRUE,
+    Apply,
+    Const,
+    For,
+    Local,
+    Term,
+    Trial,
+    both,
+    conjuncts,
+    const,
+    negation,
+)
 from probwork.model.values import Bag, spell
 from probwork.steps import rules
 from probwork.steps.working import Working, combined, complement
@@ -101,6 +117,23 @@ def by_membership(question: Question) -> Working | None:
             ):
                 changes[part] = Apply("any", (_tests(listed, "=", item),))
     return question.rewritten(changes, {}).worked() if changes else None
+
+
+def by_all_different(question: Question) -> Working | None:
+    """`a != b and a != c and b != c` says that there are three different values. Its opposite says fewer."""
+    alike = operands_of(question.term, "or") and disjuncts(question.term)
+    pairs = [operands_of(event, "=") for event in alike or map(negation, conjuncts(question.term))]
+    picks = question.term.variables
+    if len(picks) < 3 or set(map(frozenset, pairs)) != set(map(frozenset, combinations(picks, 2))):
+        return None
+    names = ", ".join(pick.name for pick in picks)
+    values = worded(
+        Apply("distinct", (worded(shapes.listed(*picks), f"[{names}]"),), kind=NUMBER), f"distinct([{names}])"
+    )
+    event = Apply("<" if alike else "=", (values, const(len(picks))))
+    why = "Some two must be alike." if alike else "All must differ."
+    working = by_gathering_picks(question.about(event, question.words))
+    return working.opened_by(Note(why)) if working else None
 
 
 def by_every_value(question: Question) -> Working | None:

@@ -252,6 +252,8 @@ def _test_words(view: Term) -> str:
     ):
         return test.operation
     words = words_for(test)
+    if operands_of(test, "in") and words.count(" in ") == 1:
+        return words[words.index(" in ") + 1 :]
     subject, _, trait = words.partition(" is " if " is " in words else " = ")
     is_of_item = subject.isidentifier() or any(isinstance(side, Local) for side in operands_of(test, "=")[:1])
     return trait if trait and is_of_item and "=" not in trait and " is " not in trait else words
