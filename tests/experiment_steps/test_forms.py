@@ -99,6 +99,7 @@ FORMS = [
         "paths",
         "a, not b, not c",
     ),
+    ("x ~ dice(n); ask E(count(x > 4))", "linearity", "n × 2/6"),
     (SIX + "ask P(rounds > 9 | rounds >= 5)", "product memoryless", "(5/6)^5"),
     (
         "a = 0; b = 0\nrepeat\n w ~ chance(2/3)\n a = a + w; b = b + 1 - w\nuntil a = 3 or b = 3\nask P(a = 3)",

@@ -13,10 +13,10 @@ from probwork.answers.maths import Math
 from probwork.errors import listing
 from probwork.exact import Number
 from probwork.experiments.steps.question import Question, event_test
-from probwork.experiments.steps.samples import TESTS, Survey, is_counted, share, survey_of
+from probwork.experiments.steps.samples import TESTS, Survey, as_one_trial, is_counted, share, survey_of
 from probwork.experiments.steps.words import so_many, words_for
 from probwork.model.operations import OPERATIONS
-from probwork.model.terms import Apply, Const, Repeat, Term, conjuncts, const
+from probwork.model.terms import Apply, Const, Term, conjuncts
 from probwork.model.values import Value, spell
 from probwork.steps import rules
 from probwork.steps.rules import Rule
@@ -40,11 +40,10 @@ def by_counts(question: Question) -> Working | None:
 
 def by_unknown_number_of_trials(question: Question) -> Working | None:
     """All, any or exactly k of n trials succeed, where n is an unknown."""
-    match list(question.trials.items()):
-        case [(variable, Repeat(Const(value=n)) as trial)] if exact.unknowns_in(n):
-            survey = survey_of(replace(question, trials={variable: replace(trial, times=const(1))}))
-        case _:
-            return None
+    if not (found := as_one_trial(question)):
+        return None
+    (variable,), (one, n) = question.trials, found
+    survey = survey_of(one)
     if (
         not survey
         or len(survey.sorts) != 2

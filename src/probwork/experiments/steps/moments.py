@@ -1,6 +1,7 @@
 """Means and variances of sums, from those of their parts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from probwork import exact
 from probwork.answers import Note, maths
@@ -10,7 +11,7 @@ from probwork.experiments.shapes import operands_of, unknown_range
 from probwork.experiments.steps.patterns import Alike
 from probwork.experiments.steps.places import Places
 from probwork.experiments.steps.question import Question
-from probwork.experiments.steps.samples import Sample, survey_of
+from probwork.experiments.steps.samples import Sample, as_one_trial, survey_of
 from probwork.experiments.steps.words import words_for
 from probwork.model.rewrite import linear_form
 from probwork.model.terms import TRUE, Const, Term, Variable
@@ -85,6 +86,9 @@ def mean_of_indicator(question: Question) -> Working | None:
 
 def _one_item(question: Question, measure: str) -> tuple[Sample, Working] | None:
     """For a count, sum or mean over a sample: the chance, or else the `measure`, of its first item."""
+    if unknown_size := as_one_trial(question):
+        found = _one_item(unknown_size[0], measure)
+        return (replace(found[0], size=unknown_size[1]), found[1]) if found else None
     listed = operands_of(question.term, "count", "sum", "mean")
     survey = survey_of(question) if listed and question.condition == TRUE else None
     places = Places(question)
@@ -108,7 +112,7 @@ def mean_over_sample(question: Question) -> Working | None:
     sample, one = found
     scale = [] if _is_mean(question) else [sample.size]
     why = "" if sample.is_replaced else ", though they are not independent"
-    note = Note(f"Each of the {sample.size} items has the same distribution as the first{why}.")
+    note = Note(f"Each of the {spell(sample.size)} items has the same distribution as the first{why}.")
     return combined(rules.LINEARITY, question.name, lambda mean: maths.times(*scale, mean), [one], note)
 
 
@@ -125,7 +129,7 @@ def variance_over_sample(question: Question) -> Working | None:
         return maths.over(maths.times(*factors), size) if _is_mean(question) else maths.times(size, *factors)
 
     if sample.is_replaced:
-        rule, words = rules.INDEPENDENT_VARIANCES, f"There are {size} independent trials, all alike."
+        rule, words = rules.INDEPENDENT_VARIANCES, f"There are {spell(size)} independent trials, all alike."
     else:
         rule = rules.VARIANCE_OF_SAMPLE
         words = "With n drawn from N, the variance for independent draws shrinks by (N − n) / (N − 1)."

@@ -86,6 +86,14 @@ def as_sample(question: Question, variable: Variable) -> Sample | None:
     return Sample(bag, 1, is_replaced=True) if bag else sample_of(question, variable)
 
 
+def as_one_trial(question: Question) -> tuple[Question, Number] | None:
+    """For a question about an unknown number of trials: the same question about one, and that number."""
+    match list(question.trials.items()):
+        case [(variable, Repeat(Const(value=n)) as trial)] if exact.unknowns_in(n):
+            return replace(question, trials={variable: replace(trial, times=const(1))}), n
+    return None
+
+
 def left_after(bag: Bag, taken: Sequence[Variable]) -> Term:
     """The bag without some picks or draws."""
     left: Term = const(bag)
