@@ -84,6 +84,11 @@ FORMS = [
     ),
     (SIX + "ask P(3 <= rounds < 7)", "product difference", "P(rounds >= 3) − P(rounds > 6)"),
     ("ask C(9, 3)", "counting", "(9 × 8 × 7) / 3!"),
+    (
+        "ask count(a < b for a in 1..20 for b in 1..20)",
+        "counting favourable_over_total share_of_choices",
+        "C(20, 2)",
+    ),
     ("ask perm(9, 3)", "counting", "9 × 8 × 7"),
     ("ask count(k is even or k > 50 for k in 1..60)", "counting addition share_of_choices", "60 × 7/12"),
     (
@@ -294,6 +299,7 @@ def test_the_steps_of_a_large_question_stay_short(text):
 
 
 def test_a_form_that_disagrees_with_the_engine_is_not_shown(monkeypatch):
+    monkeypatch.delenv("PROBWORK_DEBUG")
     monkeypatch.setattr("probwork.experiments.steps.outcomes.weight_of", lambda *_: 5)
     assert rules("x ~ die; ask P(x > 4)") == ["tally"]
 

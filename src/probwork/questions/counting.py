@@ -10,6 +10,7 @@ from probwork.model.program import Assign
 from probwork.model.resolving import Scope, Want
 from probwork.model.terms import Const, Term, Trial, Variable, both, const, probability
 from probwork.model.values import Label, as_bag
+from probwork.questions.sources import Sources
 from probwork.steps import rules
 from probwork.steps.shorten import long_product
 from probwork.syntax import tree
@@ -65,12 +66,15 @@ def _share_of_choices(scope: Scope, listed: tree.Comprehension, count: object) -
         event = both(
             *(scope.event(each) for each in (*(c.condition for c in listed.clauses), listed.body) if each)
         )
-    if event.measures or event.unknowns or not set(event.variables) <= set(picks.values()):
+    if (
+        not event.variables
+        or event.measures
+        or event.unknowns
+        or not set(event.variables) <= set(picks.values())
+    ):
         return ()
-    from probwork import experiments
-
     origins = dict.fromkeys(picks.values(), Origin.RESULT)
-    worked = experiments.work(Model(names=picks, origins=origins, program=tuple(program)), probability(event))
+    worked = Sources(Model(names=picks, origins=origins, program=tuple(program))).work(probability(event))
     total = maths.times(*sizes)
     formula = maths.times(total.value, maths.known(maths.chance_of(describe(event)), worked.value))
     if formula.value != count or any(step.rule == rules.TALLY.name for step in worked.steps):

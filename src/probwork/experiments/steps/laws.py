@@ -102,8 +102,10 @@ def by_addition_for_one_card(question: Question) -> Working | None:
 def by_counts_or_addition(question: Question) -> Working | None:
     """The addition rule is plainer than a table of every way for one of two counts to come out right."""
     counted = by_counts(question)
-    is_tabulated = counted and any(isinstance(line, Grid) for step in counted.steps for line in step.lines)
-    return (is_tabulated and len(disjuncts(question.term)) == 2 and by_addition(question)) or counted
+    if not counted or len(disjuncts(question.term)) != 2:
+        return counted
+    is_tabulated = any(isinstance(line, Grid) for step in counted.steps for line in step.lines)
+    return (by_addition(question) if is_tabulated else None) or counted
 
 
 def by_ignoring_condition(question: Question) -> Working | None:

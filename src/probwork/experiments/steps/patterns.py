@@ -214,8 +214,9 @@ def _exactly(name: Math, alike: Alike, parts: int) -> Working:
 
 def by_each_appearing(question: Question) -> Working | None:
     """Each of many sorts appears, where they are equally likely and share no item."""
-    events, survey = conjuncts(question.term), survey_of(question)
-    if not survey or survey.known or not all(operands_of(event, "any") for event in events):
+    events = conjuncts(question.term)
+    survey = survey_of(question) if all(operands_of(event, "any") for event in events) else None
+    if not survey or survey.known:
         return None
     sample, wanted = survey.sample, [sort for sort in survey.sorts if (True,) in sort.seen]
     if not 3 < len(events) == len(wanted) < sample.size or not is_uniform(sort.weight for sort in wanted):

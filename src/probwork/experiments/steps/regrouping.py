@@ -26,6 +26,8 @@ from probwork.steps.working import Working
 
 def by_gathering_picks(question: Question) -> Working | None:
     """Picks that have a name each, but are listed or added up together, are one sample."""
+    if len(question.trials) < 2:
+        return None
     for part in (*question.term.walk(), *question.condition.walk()):
         if (picks := _picks_in(part)) and (trial := _as_one_trial(question, picks)):
             if isinstance(trial, Repeat) and len(picks) == 2 and not part.kind.list:
