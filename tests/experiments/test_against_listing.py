@@ -10,7 +10,8 @@ from probwork import Session
 from probwork.errors import ProbworkError
 from probwork.experiments import ExperimentSolver, engine
 from probwork.experiments.counting import observing
-from probwork.experiments.plans import lists, sheet, simplifying, stages, unfolding
+from probwork.experiments.plans import flat_program as flat
+from probwork.experiments.plans import lists, simplifying, stages, unfolding
 from probwork.model.model import Model
 from probwork.model.resolving import extend, resolve_question
 from probwork.script import read_script
@@ -198,7 +199,7 @@ def test_the_ways_for_large_programs_on_small_ones(question, is_by_kind, monkeyp
     monkeypatch.setattr(lists, "_FEWEST_MATCHES", 1)
     monkeypatch.setattr(lists, "_MOST_SLICES", 0)
     monkeypatch.setattr(stages, "_FEWEST_PAIRS", 0)
-    monkeypatch.setattr(sheet, "_LARGEST", {False: 3, True: 5})
+    monkeypatch.setattr(flat, "_LARGEST", {False: 3, True: 5})
     monkeypatch.setattr(simplifying, "_MOST_UNROLLED", 1 if is_by_kind else 100)
     for seed in (12, 13):
         for text, model, measure, rows in cases(seed, question):

@@ -5,17 +5,17 @@ import pytest
 from probwork.gallery import examples
 from probwork.render.lines import plain
 from probwork.repl.completion import suggestions
-from probwork.repl.desk import Desk
 from probwork.repl.help import TOPICS, help_text
 from probwork.repl.highlighting import highlighted
 from probwork.repl.messages import Command, Contents
+from probwork.repl.responder import Responder
 
 MODEL = 'P(has flu) = 0.1; P("in debt") = rate; Outlook in {sunny, rainy}; urn = {red: 1, blue: 2}'
 
 
 @pytest.fixture(scope="module")
 def contents():
-    replies = Desk().reply(f"unknown(rate); {MODEL}", b"", has_steps=True)
+    replies = Responder().reply(f"unknown(rate); {MODEL}", b"", has_steps=True)
     return next(reply.contents for reply in replies if reply.contents)
 
 

@@ -6,9 +6,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from probwork.checking.brackets import bracketings
-from probwork.checking.leeway import is_within_rounding, worked_out
 from probwork.checking.marks import Mark, Verdict
 from probwork.checking.readings import Reading, Valuer
+from probwork.checking.rounded_terms import is_within_rounding, worked_out
 from probwork.checking.standard import Standard
 from probwork.checking.targets import Target, Undecided
 

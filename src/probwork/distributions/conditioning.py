@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from probwork.distributions.calculus.symbols import Result, results_in
+from probwork.distributions.reading.as_symbols import is_symbolic
 from probwork.distributions.reading.cases import Case
-from probwork.distributions.reading.lifting import is_symbolic
 from probwork.errors import ProbworkError, listing
 from probwork.model.describe import describe
 from probwork.model.terms import Apply, Const, Term

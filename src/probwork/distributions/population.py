@@ -19,8 +19,8 @@ from probwork.distributions.errors import infinite_density
 from probwork.distributions.laws.continuous import Flat
 from probwork.distributions.mass import Mass
 from probwork.distributions.merging import Merger, merged
+from probwork.distributions.reading.as_symbols import Lifted, Source
 from probwork.distributions.reading.cases import Case, cases
-from probwork.distributions.reading.lifting import Lifted, Source
 from probwork.distributions.reading.pooling import pooled
 from probwork.distributions.reading.scripts import FINITE, TABLES, Script, listed, without_copies
 from probwork.distributions.soundness import check, infinite_parts

@@ -3,7 +3,7 @@
 For `solver`, `engine` finds each value, and `steps` then looks for a textbook's way to the same value.
 
 - `plans` turns a program and a question into small stages for `elimination`.
-- `counting` gives the joint spread of a random list's statistics, without listing its outcomes.
+- `counting` gives the joint distribution of a random list's statistics, without listing its outcomes.
 - `loops` solves a loop as an absorbing chain.
 - `moments` takes means and covariances part by part, and `closed_forms` has the formulas that no table gives.
 - `requirements` and `faults` check each instruction as it is stated.

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from probwork import exact
 from probwork.exact import Number
 from probwork.exact.conditions import being_whole, is_whole_with_its_unknowns
-from probwork.experiments.loops.chains import Chain, side_by_side
+from probwork.experiments.loops.chains import LoopChain, side_by_side
 from probwork.experiments.moments import Moments
-from probwork.experiments.plans.sheet import Block
+from probwork.experiments.plans.flat_program import Block
 from probwork.model.evaluate import evaluate
 from probwork.model.operations import COMPARISONS, OPERATIONS
 from probwork.model.program import Loop, Program
@@ -18,11 +18,11 @@ from probwork.model.values import Bag, Value
 
 @dataclass(frozen=True)
 class ClosedForms:
-    """For the events of the sheet that `moments` has. Each method gives None where its formula does not apply."""
+    """For the events of the program that `moments` has. Each method gives None where its formula does not apply."""
 
     moments: Moments
     program: Program
-    chain_of: Callable[[Loop], Chain]
+    chain_of: Callable[[Loop], LoopChain]
 
     def chance(self, event: Term) -> Number | None:
         match event:
@@ -46,7 +46,7 @@ class ClosedForms:
 
     def _all_different(self, items: Term, length: Term) -> Number | None:
         """That n picks from k equally likely items all differ: C(k, n)·n!/k^n."""
-        match self.moments.sheet.definition(items):
+        match self.moments.flat.definition(items):
             case Repeat(times, Trial("pick", (Const(Bag() as bag),))) if times == length:
                 kinds, n = len(bag.counts), evaluate(length)
                 if len(set(bag.counts.values())) == 1:
@@ -67,17 +67,17 @@ class ClosedForms:
         good = exact.simplest(p * size)
         return exact.divide(exact.choose(good, k) * exact.choose(size - good, n - k), exact.choose(size, n))
 
-    def _chain_behind(self, rounds: Variable) -> Chain | None:
+    def _chain_behind(self, rounds: Variable) -> LoopChain | None:
         """The chain of the open-ended loop whose rounds the variable counts, if it counts any."""
-        targets, block = self.moments.sheet.definitions[rounds]
+        targets, block = self.moments.flat.definitions[rounds]
         counter = block.inside.outputs[targets.index(rounds)] if isinstance(block, Block) else None
         loops = [x for x in self.program if isinstance(x, Loop) and x.rounds == counter and x.word != "times"]
         return self.chain_of(loops[0]) if loops else None
 
     def _race(self, first: Variable, sign: str, second: Variable) -> Number | None:
         """Two independent loops, played side by side, are one chain that stops when either does."""
-        sheet, chains = self.moments.sheet, [self._chain_behind(first), self._chain_behind(second)]
-        if not (chains[0] and chains[1]) or sheet.trials_behind([first]) & sheet.trials_behind([second]):
+        flat, chains = self.moments.flat, [self._chain_behind(first), self._chain_behind(second)]
+        if not (chains[0] and chains[1]) or flat.trials_behind([first]) & flat.trials_behind([second]):
             return None
         ends = side_by_side(chains[0], chains[1], self.moments.planner.budget)
         return exact.total(chance for going, chance in ends.items() if OPERATIONS[sign](*map(int, going)))

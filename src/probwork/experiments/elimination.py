@@ -22,14 +22,14 @@ Rows: TypeAlias = list[tuple[Row, Number]]
 Meter: TypeAlias = Callable[["Stage", int, int], None]
 
 
-class Spread(NamedTuple):
+class WeightTable(NamedTuple):
     """Each value's probability is its weight over the total. A weight is an `int`, or else a formula."""
 
     weights: dict[Any, Number]
     total: int = 1
 
     @classmethod
-    def of(cls, chances: Mapping[Any, Number]) -> "Spread":
+    def of(cls, chances: Mapping[Any, Number]) -> "WeightTable":
         if not all(map(exact.is_rational, chances.values())):
             return cls({value: exact.to_sympy(chance) for value, chance in chances.items()})
         total = math.lcm(*{chance.denominator for chance in chances.values()})
@@ -42,15 +42,17 @@ class Spread(NamedTuple):
     def chances(self) -> dict[Any, Number]:
         return {value: exact.divide(weight, self.total) for value, weight in self.weights.items()}
 
-    def mapped(self, change: Callable[[Any], Any]) -> "Spread":
-        return Spread(summed((change(value), weight) for value, weight in self.weights.items()), self.total)
+    def mapped(self, change: Callable[[Any], Any]) -> "WeightTable":
+        return WeightTable(
+            summed((change(value), weight) for value, weight in self.weights.items()), self.total
+        )
 
 
-NOTHING = Spread({})
+NOTHING = WeightTable({})
 
 
-def certain(value: Any) -> Spread:
-    return Spread({value: 1})
+def certain(value: Any) -> WeightTable:
+    return WeightTable({value: 1})
 
 
 def summed(entries: Iterable[tuple[Any, Number]]) -> dict[Any, Number]:
@@ -73,36 +75,38 @@ def _terms(weight: Number) -> Sequence[Number]:
     return weight.args if is_long else (weight,)
 
 
-def mixture(cases: list[tuple[Row, Number, Spread]], total: int, keep: Callable[[Row], Any]) -> Spread:
-    """The law of total probability. Each case is a row, its weight and the spread of what follows it."""
-    totals = {spread.total for _, _, spread in cases}
+def mixture(
+    cases: list[tuple[Row, Number, WeightTable]], total: int, keep: Callable[[Row], Any]
+) -> WeightTable:
+    """The law of total probability. Each case is a row, its weight and the distribution of what follows it."""
+    totals = {weight_table.total for _, _, weight_table in cases}
     common = math.lcm(*totals)
     scales = {each: common // each for each in totals}
     entries = (
         (keep(row + values), scaled * chance)
-        for row, weight, spread in cases
+        for row, weight, weight_table in cases
         for term in _terms(weight)
-        for scaled in (term * scales[spread.total],)
-        for values, chance in spread.weights.items()
+        for scaled in (term * scales[weight_table.total],)
+        for values, chance in weight_table.weights.items()
     )
-    return Spread(summed(entries), total * common)
+    return WeightTable(summed(entries), total * common)
 
 
 @dataclass(eq=False)
 class Stage:
-    """One step of a calculation: the spread of what it `writes`, for each value of what it `reads`."""
+    """One step of a calculation: the distribution of what it `writes`, for each value of what it `reads`."""
 
     reads: tuple[Hashable, ...]
     writes: tuple[Hashable, ...]
     outcomes: Callable[[Row], Any]
     name: Any = None
-    known: dict[Row, Spread] = field(default_factory=dict)
+    known: dict[Row, WeightTable] = field(default_factory=dict)
 
-    def after(self, rows: Rows, total: int, move: "Move", meter: Meter) -> Spread:
+    def after(self, rows: Rows, total: int, move: "Move", meter: Meter) -> WeightTable:
         keys = [move.read(row) for row, _ in rows]
         self.known |= {key: self.outcomes(key) for key in dict.fromkeys(keys) if key not in self.known}
         cases = [(row, weight, self.known[key]) for (row, weight), key in zip(rows, keys, strict=True)]
-        size = sum(len(spread.weights) for _, _, spread in cases)
+        size = sum(len(weight_table.weights) for _, _, weight_table in cases)
         meter(self, size, total.bit_length() * (cases[-1][2].total.bit_length() if cases else 0))
         return mixture(cases, total, move.keep)
 
@@ -113,9 +117,9 @@ class Sure(Stage):
 
     cost: int = 1
     # A quicker way for a stage that reads two independent variables, which may decline with None.
-    combine: Callable[[Spread, Spread], Spread | None] | None = None
+    combine: Callable[[WeightTable, WeightTable], WeightTable | None] | None = None
 
-    def after(self, rows: Rows, total: int, move: "Move", meter: Meter) -> Spread:
+    def after(self, rows: Rows, total: int, move: "Move", meter: Meter) -> WeightTable:
         read, keep = move.read, move.keep
         keys = dict.fromkeys(read(row) for row, _ in rows)
         meter(self, len(keys) * self.cost, 0)
@@ -123,7 +127,7 @@ class Sure(Stage):
         entries = (
             (keep(row + more), weight) for row, weight in rows if (more := found[read(row)]) is not None
         )
-        return Spread(summed(entries), total)
+        return WeightTable(summed(entries), total)
 
 
 class Move(NamedTuple):
@@ -163,13 +167,13 @@ class Elimination:
             tables[turn] = kept
             homes |= dict.fromkeys(kept, turn)
 
-    def run(self, inputs: Row = ()) -> Spread:
-        tables: dict[int, Spread] = {}
+    def run(self, inputs: Row = ()) -> WeightTable:
+        tables: dict[int, WeightTable] = {}
         for turn, move in enumerate(self.moves):
             result = tables[turn] = self._advance(move, inputs, [tables.pop(table) for table in move.joined])
         return result
 
-    def _advance(self, move: Move, inputs: Row, tables: list[Spread]) -> Spread:
+    def _advance(self, move: Move, inputs: Row, tables: list[WeightTable]) -> WeightTable:
         stage = move.stage
         if (
             move.can_combine

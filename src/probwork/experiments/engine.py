@@ -11,13 +11,13 @@ from probwork.exact import Number
 from probwork.exact.conditions import Provisos
 from probwork.experiments.budget import Budget
 from probwork.experiments.closed_forms import ClosedForms
-from probwork.experiments.elimination import Spread
-from probwork.experiments.loops.chains import Chain, State
+from probwork.experiments.elimination import WeightTable
+from probwork.experiments.loops.chains import LoopChain, State
 from probwork.experiments.loops.looping import EndlessRounds, Explorations, Looping
 from probwork.experiments.moments import Moments
+from probwork.experiments.plans.flat_program import Block
 from probwork.experiments.plans.liveness import sliced
 from probwork.experiments.plans.planner import Planner
-from probwork.experiments.plans.sheet import Block
 from probwork.experiments.shapes import call, listed, variables_in
 from probwork.measures.joint import Table, gathered, impossible, is_zero
 from probwork.measures.quantiles import level_of
@@ -40,7 +40,7 @@ class Engine:
     """It remembers the tables and chains that it has made, so it serves one question and its working."""
 
     model: Model
-    _spreads: dict[Any, Spread] = field(default_factory=dict)
+    _weight_tables: dict[Any, WeightTable] = field(default_factory=dict)
     _explorations: Explorations = field(default_factory=dict)
     provisos: Provisos = field(default_factory=Provisos)
 
@@ -54,11 +54,11 @@ class Engine:
         self, program: Program, terms: tuple[Term, ...], given: Term, budget: Budget | None = None
     ) -> Table:
         key = (terms, given, None if program is self.model.program else program)
-        if key not in self._spreads:
+        if key not in self._weight_tables:
             planner = self.planner(budget)
-            sheet = planner.sheet(program, (*terms, given))
-            self._spreads[key] = planner.spread(sheet, sheet.outputs[:-1], sheet.outputs[-1])
-        return self._spreads[key].chances()
+            flat = planner.flat(program, (*terms, given))
+            self._weight_tables[key] = planner.weight_table(flat, flat.outputs[:-1], flat.outputs[-1])
+        return self._weight_tables[key].chances()
 
     def joint(self, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
         """The chance that the terms take each combination of values and `given` holds too."""
@@ -100,26 +100,28 @@ class Engine:
             return exact.divide(self._chance(both(given, event)), evidence)
         except (NeedsValue, EndlessRounds):
             planner = self.planner()
-            sheet = planner.sheet(self.model.program, (event,))
-            forms = ClosedForms(Moments(planner, sheet, TRUE, 1), self.model.program, self.chain)
-            if given != TRUE or (formula := forms.chance(*sheet.outputs)) is None:
+            flat = planner.flat(self.model.program, (event,))
+            forms = ClosedForms(Moments(planner, flat, TRUE, 1), self.model.program, self.chain)
+            if given != TRUE or (formula := forms.chance(*flat.outputs)) is None:
                 raise
         return formula
 
     def moment(self, terms: tuple[Term, ...], given: Term) -> Number:
-        """The mean of one term or the covariance of two: from the spread if it is small, or by parts."""
+        """The mean of one term or the covariance of two: from the table if it is small, or by parts."""
         evidence, is_variance = self._evidence(given), len(terms) == 2 and terms[0] is terms[1]
-        sheet = self.planner().sheet(self.model.program, (*terms[is_variance:], given))
-        outputs = sheet.outputs[:-1] * (1 + is_variance)
-        moments = Moments(self.planner(Budget(_FIRST_TRY)), sheet, sheet.outputs[-1], evidence)
+        flat = self.planner().flat(self.model.program, (*terms[is_variance:], given))
+        outputs = flat.outputs[:-1] * (1 + is_variance)
+        moments = Moments(self.planner(Budget(_FIRST_TRY)), flat, flat.outputs[-1], evidence)
         try:
             value = moments.whole(outputs)
         except (LimitError, NeedsValue, EndlessRounds):
             moments.planner = self.planner()
             value = moments.by_parts(outputs)
         # The working may want the table. One with `rounds` in it is true only on average.
-        if outputs in moments.spreads and not any(isinstance(x, Loop) for x in flattened(self.model.program)):
-            self._spreads[terms[is_variance:], given, None] = moments.spreads[outputs].mapped(
+        if outputs in moments.weight_tables and not any(
+            isinstance(x, Loop) for x in flattened(self.model.program)
+        ):
+            self._weight_tables[terms[is_variance:], given, None] = moments.weight_tables[outputs].mapped(
                 lambda row: row[is_variance:]
             )
         return exact.simplest(value)
@@ -146,20 +148,22 @@ class Engine:
                 return chances if beyond == 0 else chances | {(Label(f"{bound + 1} or more"),): beyond}
             bound *= 2
 
-    def looping(self, loop: Loop, terms: tuple[Term, ...], planner: Planner) -> tuple[Looping, Spread]:
-        """An outermost loop that keeps what the terms need, and the spread of its starting values."""
+    def looping(self, loop: Loop, terms: tuple[Term, ...], planner: Planner) -> tuple[Looping, WeightTable]:
+        """An outermost loop that keeps what the terms need, and the distribution of its starting values."""
         program = self.model.program[: self.model.program.index(loop) + 1]
         later = self.model.program[len(program) :]
         live = sliced(later, variables_in(terms))[1]
-        sheet = planner.sheet(program, (loop.rounds, *(v for v in live if v in written_by((loop,)))))
-        block = sheet.definition(sheet.outputs[0])
+        flat = planner.flat(program, (loop.rounds, *(v for v in live if v in written_by((loop,)))))
+        block = flat.definition(flat.outputs[0])
         assert isinstance(block, Block)
         looping = planner.looping(block)
         unset = {place: x.value for place, x in enumerate(block.operands) if isinstance(x, Const)}
-        starts = planner.spread(sheet, tuple(TRUE if isinstance(x, Const) else x for x in block.operands))
+        starts = planner.weight_table(
+            flat, tuple(TRUE if isinstance(x, Const) else x for x in block.operands)
+        )
         return looping, starts.mapped(lambda row: tuple(unset.get(place, x) for place, x in enumerate(row)))
 
-    def chain(self, loop: Loop, terms: tuple[Term, ...] = ()) -> Chain:
+    def chain(self, loop: Loop, terms: tuple[Term, ...] = ()) -> LoopChain:
         """The chain of an outermost `until` or `while` loop, whose ends keep the variables in `terms`."""
         looping, starts = self.looping(loop, terms, self.planner(Budget(_CHAIN)))
         entries, every_move = [], {}
@@ -169,7 +173,7 @@ class Engine:
             entries += [(_widened(state, settings), chance * p) for state, p in start.items()]
             for state, row in moves.items():
                 every_move[_widened(state, settings)] = {_widened(to, settings): p for to, p in row.items()}
-        return Chain(looping.carried + looping.settings, looping.kept, gathered(entries), every_move)
+        return LoopChain(looping.carried + looping.settings, looping.kept, gathered(entries), every_move)
 
 
 def _widened(state: State, settings: tuple[Value, ...]) -> State:

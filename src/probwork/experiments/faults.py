@@ -34,8 +34,8 @@ def search_for_faults(engine: Engine, instruction: Instruction) -> None:
         planner = engine.planner(Budget(_SEARCH))
         for variable in written_by((instruction,)):
             if variable in engine.model.names.values():
-                sheet = planner.sheet(engine.model.program, (_using(variable),))
-                planner.spread(sheet, sheet.outputs)
+                flat = planner.flat(engine.model.program, (_using(variable),))
+                planner.weight_table(flat, flat.outputs)
 
 
 def _search_loop(engine: Engine, loop: Loop) -> None:

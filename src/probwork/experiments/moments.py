@@ -10,9 +10,9 @@ import sympy
 
 from probwork import exact
 from probwork.exact import Number
-from probwork.experiments.elimination import Spread
+from probwork.experiments.elimination import WeightTable
+from probwork.experiments.plans.flat_program import FlatProgram, fresh
 from probwork.experiments.plans.planner import Planner
-from probwork.experiments.plans.sheet import Sheet, fresh
 from probwork.experiments.shapes import call, is_call, is_item, is_list, item_at, unknown_range, whole_number
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
@@ -35,16 +35,16 @@ class ListSum(NamedTuple):
 
 
 class Moments:
-    """The moments of some terms of a sheet, given an event whose chance is `evidence`."""
+    """The moments of some terms of a flat program, given an event whose chance is `evidence`."""
 
-    def __init__(self, planner: Planner, sheet: Sheet, given: Term, evidence: Number) -> None:
-        self.planner, self.sheet, self.given, self.evidence = planner, sheet, given, evidence
-        self.spreads: dict[tuple[Term, ...], Spread] = {}
+    def __init__(self, planner: Planner, flat: FlatProgram, given: Term, evidence: Number) -> None:
+        self.planner, self.flat, self.given, self.evidence = planner, flat, given, evidence
+        self.weight_tables: dict[tuple[Term, ...], WeightTable] = {}
 
-    def whole(self, terms: tuple[Term, ...], sheet: Sheet | None = None) -> Number:
-        """The mean of one term, or the covariance of two, from their joint spread."""
-        weights, total = self.spreads[terms] = self.planner.spread(
-            sheet or self.sheet, terms, self.given, len(terms)
+    def whole(self, terms: tuple[Term, ...], flat: FlatProgram | None = None) -> Number:
+        """The mean of one term, or the covariance of two, from their joint distribution."""
+        weights, total = self.weight_tables[terms] = self.planner.weight_table(
+            flat or self.flat, terms, self.given, len(terms)
         )
 
         def mean(*places: int) -> Number:
@@ -75,7 +75,7 @@ class Moments:
         if len(terms) == 1:
             return exact.total(factor * mean(part) for part, factor in forms[0].items())
         means = {part: mean(part) for part in parts}
-        sources = {part: self.sheet.trials_behind([part, self.given]) for part in parts}
+        sources = {part: self.flat.trials_behind([part, self.given]) for part in parts}
         return exact.total(
             a * b * (mean(first, second) - means[first] * means[second])
             for (first, a), (second, b) in product(forms[0].items(), forms[1].items())
@@ -83,8 +83,8 @@ class Moments:
         )
 
     def _is_summed(self, part: Term) -> bool:
-        """Whether its mean has a way of its own, which needs no spread."""
-        return bool(self.as_sum(part)) or any(unknown_range(self.sheet.definition(x)) for x in part.variables)
+        """Whether its mean has a way of its own, which needs no distribution."""
+        return bool(self.as_sum(part)) or any(unknown_range(self.flat.definition(x)) for x in part.variables)
 
     def _shapes(self, parts: list[Term]) -> dict[Term, tuple[int, list[Term]]]:
         """For each part, the places of lists that it looks at, after a number for all the rest of it."""
@@ -98,8 +98,8 @@ class Moments:
             shapes.append(substitute(part, dict(zip(items, slots, strict=True))))
             places.append(items)
         lists = {items for items, _ in blanks}
-        trials = filter(None, map(self.sheet.definition, lists))
-        if not lists.isdisjoint(self.sheet.upstream([self.given, *shapes, *trials])):
+        trials = filter(None, map(self.flat.definition, lists))
+        if not lists.isdisjoint(self.flat.upstream([self.given, *shapes, *trials])):
             return {part: (number, []) for number, part in enumerate(parts)}
         numbers = {shape: number for number, shape in enumerate(shapes)}
         return {
@@ -107,12 +107,12 @@ class Moments:
         }
 
     def _is_place(self, term: Term) -> bool:
-        trial = self.sheet.definition(term.parts[0]) if is_item(term) else None
+        trial = self.flat.definition(term.parts[0]) if is_item(term) else None
         length = whole_number(trial.parts[0]) if trial and is_list(trial) else None
         return length is not None and 1 <= (whole_number(term.parts[1]) or 0) <= length
 
     def _opened(self, term: Term) -> Term:
-        definition = self.sheet.definition(term)
+        definition = self.flat.definition(term)
         return term if definition is None or definition.has_trial else definition
 
     def mean(self, *factors: Term) -> Number:
@@ -135,7 +135,7 @@ class Moments:
         """The mean of a polynomial in picks such as `pick(1..n)`, or in the first items of `lists` of them."""
         picks, ranges = separate((term,), lambda part: not is_call(part, *_ARITHMETIC)), {}
         for pick in picks:
-            trial = self.sheet.definition(pick.parts[0] if is_item(pick) and pick.parts[0] in lists else pick)
+            trial = self.flat.definition(pick.parts[0] if is_item(pick) and pick.parts[0] in lists else pick)
             if ends := unknown_range(trial.body if isinstance(trial, Repeat) else trial):
                 ranges[pick] = ends
         if not ranges or len(ranges) < len(picks) or self.given != TRUE:
@@ -150,20 +150,20 @@ class Moments:
 
     def settings(self, sums: list[ListSum], *others: Term) -> set[Variable]:
         """The variables that sums, other terms and the condition depend on, but for the items summed."""
-        trials = [self.sheet.definitions[each.source].term for each in sums]
+        trials = [self.flat.definitions[each.source].term for each in sums]
         return (
-            self.sheet.upstream([self.given, *others, *trials, *(each.of(fresh(NUMBER)) for each in sums)])
-            & self.sheet.definitions.keys()
+            self.flat.upstream([self.given, *others, *trials, *(each.of(fresh(NUMBER)) for each in sums)])
+            & self.flat.definitions.keys()
         )
 
     def _at_first_places(self, sources: set[Variable], *factors: Term) -> Number:
         term = call("*", *factors)
         if (by_algebra := self._over_unknown_ranges(term, sources)) is not None:
             return by_algebra
-        sheet = self.sheet.about((term, self.given))
-        for source in sources & sheet.definitions.keys():
-            sheet.define(_shortened(sheet.definitions[source].term), source)
-        return self.whole((term,), sheet)
+        flat = self.flat.about((term, self.given))
+        for source in sources & flat.definitions.keys():
+            flat.define(_shortened(flat.definitions[source].term), source)
+        return self.whole((term,), flat)
 
     def _mean_of_two_sums(self, first: ListSum, second: ListSum) -> Number:
         """Of the products of their terms, n are at one place and n(n - 1) at two different ones."""
@@ -180,7 +180,7 @@ class Moments:
 
     def bag_size(self, each: ListSum) -> Number | None:
         """How many items a fixed bag has, if the list is drawn from it without replacement."""
-        trial = self.sheet.definitions[each.source].term
+        trial = self.flat.definitions[each.source].term
         return None if isinstance(trial, Repeat) else as_bag(evaluate(trial.parts[1])).size
 
     def as_sum(self, term: Term) -> ListSum | None:
@@ -190,7 +190,7 @@ class Moments:
         while isinstance(source, For):
             views.append(source)
             source = source.source
-        trial = self.sheet.definition(source)
+        trial = self.flat.definition(source)
         if trial is None or not is_list(trial) or not isinstance(source, Variable):
             return None
         length = trial.parts[0]
@@ -203,9 +203,9 @@ class Moments:
             return call("number", item)
         view, *later = views
         passes, body = (
-            self.sheet.simplifier.simplified(x, {view.local: item}) for x in (view.condition, view.body)
+            self.flat.simplifier.simplified(x, {view.local: item}) for x in (view.condition, view.body)
         )
-        return self.sheet.simplifier.rewritten(If(passes, self._through(later, body), const(0), kind=NUMBER))
+        return self.flat.simplifier.rewritten(If(passes, self._through(later, body), const(0), kind=NUMBER))
 
 
 def _shortened(trial: Term) -> Term:

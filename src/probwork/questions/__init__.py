@@ -2,7 +2,7 @@
 
 `stating` adds a statement, and `asking` answers a question. Each measure goes to one of the `sources`, and is
 answered `outright` if no fact is needed. Otherwise `stated` takes it to the facts, after `pinning` has solved for
-unknowns and `lifting` has handed back what is really an experiment. `searching` and `least` try many values.
+unknowns and `stated_causes` has handed back what is really an experiment. `searching` and `least` try many values.
 `estimating` sets up a simulation, or offers one.
 """
 

@@ -81,7 +81,7 @@ def _from_two_moments(setting: Setting, term: Term) -> Answer | None:
 def _as_experiment(setting: Setting, measure: Measure) -> Worked | None:
     if not any(fact.is_by_cases for fact in setting.facts):
         return None
-    from probwork.questions.lifting import as_experiment
+    from probwork.questions.stated_causes import as_experiment
 
     return as_experiment(setting, measure)
 

@@ -30,7 +30,7 @@ def converse() -> int:
     """Run the prompt. The engine loads in the worker while the user types."""
     screen = Screen(sys.stdout)
     prompt = Prompt(screen.has_unicode)
-    with closing(Bar()) as bar, Worker("probwork.repl.desk:Desk", listener=bar) as worker:
+    with closing(Bar()) as bar, Worker("probwork.repl.responder:Responder", listener=bar) as worker:
         Conversation(prompt, screen, worker, bar).run()
     return 0
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from probwork.answers import Answer, Status
 from probwork.checking.marks import MOST_SLOW_MISTAKES
 from probwork.checking.mistakes import conditioning, conventions, events, sampling
-from probwork.checking.mistakes.effort import Spent, at_most
+from probwork.checking.mistakes.call_limit import TooManyCalls, at_most
 from probwork.checking.mistakes.variants import Mistake, Variant
 from probwork.checking.targets import Target, Undecided, value_of
 from probwork.errors import ProbworkError
@@ -83,7 +83,7 @@ class Misworking:
             try:
                 with at_most(_MOST_CALLS):
                     found += self.by(name)
-            except Spent:
+            except TooManyCalls:
                 self.given_up.append(name)
         return found
 

@@ -37,14 +37,14 @@ from probwork.distributions.laws import FAMILIES, POOLS, broken
 from probwork.distributions.laws.continuous import Density, Flat
 from probwork.distributions.laws.law import Law, Need
 from probwork.distributions.mass import Mass, Point
-from probwork.distributions.reading.kinks import Piece, kink_factor, tie
-from probwork.distributions.reading.lifting import (
+from probwork.distributions.reading.as_symbols import (
     Lifted,
     Source,
     Weight,
     cannot_use,
     is_symbolic,
 )
+from probwork.distributions.reading.kinks import Piece, kink_factor, tie
 from probwork.errors import ProbworkError, located
 from probwork.model.describe import describe
 from probwork.model.evaluate import Outcome, evaluate

@@ -13,7 +13,7 @@ from probwork.distributions.laws.continuous import Density, Flat, Normal
 from probwork.distributions.laws.law import Law, named
 from probwork.distributions.merging import noise_of
 from probwork.distributions.population import Population
-from probwork.distributions.reading.lifting import Source
+from probwork.distributions.reading.as_symbols import Source
 from probwork.distributions.steps.lines import MOST_SHOWN, equation, letter, plain, reach
 from probwork.model.describe import describe
 from probwork.model.terms import TRUE, Const

@@ -17,7 +17,7 @@ from probwork.experiments.budget import Budget, product_cost
 from probwork.experiments.counting.folds import SKIP
 from probwork.experiments.counting.layers import Kind
 from probwork.experiments.counting.readers import Reader
-from probwork.experiments.elimination import Spread, summed
+from probwork.experiments.elimination import WeightTable, summed
 from probwork.measures.joint import gathered
 from probwork.model.values import Value, as_list
 
@@ -131,8 +131,10 @@ def longest_runs(
     return {(run,): int(within - below) for run, (below, within) in enumerate(steps)}
 
 
-def of_any_length(length: Number, readers: Sequence[Reader], kinds: list[Kind], is_replaced: bool) -> Spread:
-    """The spread for n trials, as formulas in n, when each fold stops changing after a few of any kind.
+def of_any_length(
+    length: Number, readers: Sequence[Reader], kinds: list[Kind], is_replaced: bool
+) -> WeightTable:
+    """The table for n trials, as formulas in n, when each fold stops changing after a few of any kind.
 
     A weight is a sum of terms c·x^a·e^(rx) of an exponential generating function, each held as (a, r): c.
     Such a term counts c·perm(n, a)·r^(n - a) lists of length n.
@@ -171,7 +173,7 @@ def of_any_length(length: Number, readers: Sequence[Reader], kinds: list[Kind], 
         )
         for (values, a, r), weight in terms.items()
     )
-    return Spread(gathered(chances))
+    return WeightTable(gathered(chances))
 
 
 def _power(base: Number, exponent: Number) -> Number:

@@ -1,4 +1,4 @@
-"""The joint spread of some statistics of a random list, by whichever way of counting suits them."""
+"""The joint distribution of some statistics of a random list, by whichever way of counting suits them."""
 
 import math
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from probwork.experiments.counting import formulas
 from probwork.experiments.counting.folds import SKIP
 from probwork.experiments.counting.layers import ByKind, ByPlace, Kind, stretches
 from probwork.experiments.counting.readers import Reader
-from probwork.experiments.elimination import Spread, certain, summed
+from probwork.experiments.elimination import WeightTable, certain, summed
 from probwork.model.values import Bag, Value, as_bag, spell
 
 # With more stretches than this, sharing a kind among them costs more than going place by place.
@@ -28,7 +28,7 @@ class Sample(NamedTuple):
     is_replaced: bool
 
 
-def picked(collection: Value) -> Spread:
+def picked(collection: Value) -> WeightTable:
     if isinstance(collection, ProbworkError):
         raise collection
     bag = as_bag(collection)
@@ -37,9 +37,9 @@ def picked(collection: Value) -> Spread:
             "This bag is empty, so nothing can be picked.", mend="Guard the pick with an `if`."
         )
     if not all(map(exact.is_rational, bag.counts.values())):
-        return Spread({item: exact.divide(count, bag.size) for item, count in bag.counts.items()})
-    weights = Spread.of(bag.counts).weights
-    return Spread(weights, sum(weights.values()))
+        return WeightTable({item: exact.divide(count, bag.size) for item, count in bag.counts.items()})
+    weights = WeightTable.of(bag.counts).weights
+    return WeightTable(weights, sum(weights.values()))
 
 
 def drawn(length: Number, collection: Value) -> Sample:
@@ -70,7 +70,7 @@ def checked_length(length: Number) -> Number:
     return length
 
 
-def observe(sample: Sample, readers: Sequence[Reader], budget: Budget) -> Spread:
+def observe(sample: Sample, readers: Sequence[Reader], budget: Budget) -> WeightTable:
     if not readers:
         return certain(())
     items = list(sample.weights)
@@ -94,8 +94,8 @@ def observe(sample: Sample, readers: Sequence[Reader], budget: Budget) -> Spread
     size, seen = exact.total(sample.weights.values()), sum(part.length for part in parts)
     total = exact.power(size, seen) if sample.is_replaced else exact.perm(size, seen)
     if type(total) is int:
-        return Spread(weights, total)
-    return Spread({values: exact.divide(weight, total) for values, weight in weights.items()})
+        return WeightTable(weights, total)
+    return WeightTable({values: exact.divide(weight, total) for values, weight in weights.items()})
 
 
 def _is_by_kind(sample: Sample, readers: Sequence[Reader], kinds: int, parts: int) -> bool:

@@ -1,4 +1,4 @@
-"""Statistics at work: each sees only so much of an item, and items that all see alike are one kind."""
+"""What each statistic reads of an item. Items that no statistic can tell apart are counted as one kind."""
 
 import math
 from bisect import bisect_left

@@ -11,13 +11,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import flint
 
 from probwork.experiments.budget import Budget
-from probwork.experiments.elimination import Spread
+from probwork.experiments.elimination import WeightTable
 
 # An item is known by the places that ask for it, as bits.
 Used = tuple[tuple[int, int], ...]
 
 
-def matches(board: Sequence[Sequence[bool]], counts: Sequence[int], budget: Budget) -> Spread:
+def matches(board: Sequence[Sequence[bool]], counts: Sequence[int], budget: Budget) -> WeightTable:
     """`board` has a row for each place, and in it a column for each item. `counts` are the items' copies."""
     if 2 * sum(map(sum, board)) > len(board) * len(counts):
         misses = matches([[not cell for cell in row] for row in board], counts, budget)
@@ -26,7 +26,7 @@ def matches(board: Sequence[Sequence[bool]], counts: Sequence[int], budget: Budg
     rooks = _rook_polynomial(sorted(board, key=lambda row: (sum(row), tuple(row))), counts, budget)
     at_least = flint.fmpz_poly([n * math.perm(size - j, places - j) for j, n in enumerate(rooks.coeffs())])
     exactly = at_least(flint.fmpz_poly([-1, 1])).coeffs()
-    return Spread({j: int(ways) for j, ways in enumerate(exactly) if ways}, math.perm(size, places))
+    return WeightTable({j: int(ways) for j, ways in enumerate(exactly) if ways}, math.perm(size, places))
 
 
 def _rook_polynomial(

@@ -21,7 +21,7 @@ class State(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Chain:
+class LoopChain:
     """A loop as an absorbing chain. Each move is one round.
 
     `carried` are the variables that one round hands to the next, then any random terms that the loop only
@@ -36,7 +36,7 @@ class Chain:
     moves: dict[State, dict[State, Number]]
 
 
-def side_by_side(first: Chain, second: Chain, budget: Budget) -> dict[tuple[bool, bool], Number]:
+def side_by_side(first: LoopChain, second: LoopChain, budget: Budget) -> dict[tuple[bool, bool], Number]:
     """The chances of which of two independent chains are still going, as soon as one is not."""
     rows = [[*chain.moves.values(), chain.start] for chain in (first, second)]
     budget.spend(20 * math.prod(sum(map(len, each)) for each in rows))

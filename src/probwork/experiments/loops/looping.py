@@ -8,11 +8,11 @@ from typing import Any, TypeAlias
 from probwork import exact, limits
 from probwork.errors import ProbworkError
 from probwork.experiments.budget import Budget, product_cost
-from probwork.experiments.elimination import Row, Spread, certain, mixture, summed
+from probwork.experiments.elimination import Row, WeightTable, certain, mixture, summed
 from probwork.experiments.loops.chains import State
 from probwork.experiments.loops.rounds import Endless, Horizon, HorizonFinder
+from probwork.experiments.plans.flat_program import Inside, fresh
 from probwork.experiments.plans.liveness import live_in_loop
-from probwork.experiments.plans.sheet import Inside, fresh
 from probwork.experiments.shapes import call, listed
 from probwork.markov.absorbing import AbsorbingChain, Trapped, stand_ins
 from probwork.markov.vectors import Field, Vector, add
@@ -22,8 +22,8 @@ from probwork.model.program import Assign, Loop, Program, terms_of, written_by
 from probwork.model.terms import FALSE, If, Term, const, negation
 from probwork.model.values import Value
 
-# From a program, its inputs and its outputs, the function from the inputs' values to the outputs' spread.
-Planning: TypeAlias = Callable[[Program, tuple[Term, ...], tuple[Term, ...]], Callable[[Row], Spread]]
+# From a program, its inputs and its outputs, the function from the inputs' values to the outputs' distribution.
+Planning: TypeAlias = Callable[[Program, tuple[Term, ...], tuple[Term, ...]], Callable[[Row], WeightTable]]
 # For each loop and what it keeps, and then for each of its starting values, its first states and its moves.
 Explorations: TypeAlias = dict[Any, dict[Row, tuple[Vector, dict[State, Vector]]]]
 
@@ -80,7 +80,7 @@ class Looping:
             *loop.body,
         )
 
-    def __call__(self, *values: Value) -> Spread:
+    def __call__(self, *values: Value) -> WeightTable:
         if self.loop.word == "times":
             return self._repeated(values)
         start, moves = self.explored(values)
@@ -92,12 +92,12 @@ class Looping:
         if chain.has_trap:
             raise self._never_ending(chain, begun, field)
         if self.loop.rounds not in self.outputs:
-            return Spread.of({end.values: field.number(p) for end, p in chain.visits(begun)[1].items()})
+            return WeightTable.of({end.values: field.number(p) for end, p in chain.visits(begun)[1].items()})
         if self.horizon is None and not chain.is_acyclic:
             raise _endless_rounds(self.loop)
 
         timed = self._timed(chain, start, moves, self.horizon or Horizon(len(moves)), field)
-        return Spread.of(summed((self._outputs(end, rounds), p) for end, rounds, p in timed if p != 0))
+        return WeightTable.of(summed((self._outputs(end, rounds), p) for end, rounds, p in timed if p != 0))
 
     def explored(self, values: Row) -> tuple[Vector, dict[State, Vector]]:
         """The chances of each first state, and of each move from every state that can be reached."""
@@ -162,18 +162,20 @@ class Looping:
             for node, weight in zip(nodes, weights, strict=True):
                 yield end.values, horizon.last + node, field.number(weight)
 
-    def _repeated(self, values: Row) -> Spread:
+    def _repeated(self, values: Row) -> WeightTable:
         settings, entered, cases = values[self.first_setting :], self._enter(values), []
         for (state, times), weight in entered.weights.items():
             self.budget.check(5 * exact.whole(times, "The number of rounds"))
-            spread = certain(state)
+            weight_table = certain(state)
             for done in range(1, times + 1):
                 step = self._last_round if done == times else self._round
-                rounds = [((), chance, step(before + settings)) for before, chance in spread.weights.items()]
+                rounds = [
+                    ((), chance, step(before + settings)) for before, chance in weight_table.weights.items()
+                ]
                 size = sum(len(after.weights) for _, _, after in rounds)
-                self.budget.spend(5 + size * (1 + spread.total.bit_length() // 4000))
-                spread = mixture(rounds, spread.total, tuple)
-            cases.append(((times,), weight, spread))
+                self.budget.spend(5 + size * (1 + weight_table.total.bit_length() // 4000))
+                weight_table = mixture(rounds, weight_table.total, tuple)
+            cases.append(((times,), weight, weight_table))
         return mixture(cases, entered.total, lambda row: self._outputs(row[1:], row[0]))
 
     def _outputs(self, kept: Row, rounds: int) -> Row:
@@ -193,11 +195,11 @@ class _Stepper:
         chances, self.scale = self._scaled(flat)
         self.moves = {state: [(to, chances[state, to]) for to in row] for state, row in moves.items()}
 
-    def _scaled(self, chances: Vector) -> Spread:
+    def _scaled(self, chances: Vector) -> WeightTable:
         return (
-            Spread({key: self.field.of(p) for key, p in chances.items()})
+            WeightTable({key: self.field.of(p) for key, p in chances.items()})
             if self.field
-            else Spread.of(chances)
+            else WeightTable.of(chances)
         )
 
     def _chance(self, weight: Any) -> Any:
@@ -221,8 +223,8 @@ class _Stepper:
         return {state: self._chance(weight) for state, weight in self.weights.items()}
 
 
-def _states(spread: Spread) -> Vector:
-    chances = ((State(*row), exact.simplest(chance)) for row, chance in spread.chances().items())
+def _states(weight_table: WeightTable) -> Vector:
+    chances = ((State(*row), exact.simplest(chance)) for row, chance in weight_table.chances().items())
     return {state: chance for state, chance in chances if chance != 0}
 
 

@@ -1,4 +1,4 @@
-"""`rounds` may have endlessly many values, but a question can only tell so much about them."""
+"""How much of the endless distribution of `rounds` a question needs: its first few values, and its moments."""
 
 import math
 from collections.abc import Callable, Iterable

@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from probwork.builtins import Trait, names_with
-from probwork.experiments.plans.sheet import Sheet
+from probwork.experiments.plans.flat_program import FlatProgram
 from probwork.experiments.shapes import call, is_call, item_at, listed
 from probwork.model.kinds import TRUTH, list_of
 from probwork.model.terms import Const, Repeat, Term, Trial, const
@@ -13,24 +13,24 @@ _MOST_LISTED = 100_000
 _ORDERLESS = ("distinct", *names_with(Trait.ARRANGEMENT))
 
 
-def gather_alike_picks(sheet: Sheet) -> None:
+def gather_alike_picks(flat: FlatProgram) -> None:
     """`distinct([a, b, c])` and `a = b or b = c or a = c`, of three birthdays, are about a list of three."""
-    for term in [part for whole in sheet.terms() for part in whole.walk() if len(part.variables) > 2]:
+    for term in [part for whole in flat.terms() for part in whole.walk() if len(part.variables) > 2]:
         is_of_list = is_call(term, *_ORDERLESS) and term.parts[0] == listed(*term.variables)
-        if not (is_of_list or _tests_every_pair(term)) or (trial := _common_pick(sheet, term)) is None:
+        if not (is_of_list or _tests_every_pair(term)) or (trial := _common_pick(flat, term)) is None:
             continue
         count = const(len(term.variables))
-        source = sheet.define(Repeat(count, trial, kind=list_of(trial.kind), span=term.span))
+        source = flat.define(Repeat(count, trial, kind=list_of(trial.kind), span=term.span))
         known: dict[Term, Term] = {
             result: item_at(source, place) for place, result in enumerate(term.variables, 1)
         }
         if is_of_list:
-            sheet.put({term.parts[0]: source, **known})
+            flat.put({term.parts[0]: source, **known})
         else:
             sign = "<" if is_call(term, "or") else "="
-            sheet.put({term: call(sign, call("distinct", source), count, kind=TRUTH), **known})
+            flat.put({term: call(sign, call("distinct", source), count, kind=TRUTH), **known})
         for result in term.variables:
-            del sheet.definitions[result]
+            del flat.definitions[result]
 
 
 def _tests_every_pair(term: Term) -> bool:
@@ -45,9 +45,9 @@ def _tests_every_pair(term: Term) -> bool:
     return {frozenset(test.parts) for test in tests} == set(map(frozenset, combinations(term.variables, 2)))
 
 
-def _common_pick(sheet: Sheet, term: Term) -> Term | None:
+def _common_pick(flat: FlatProgram, term: Term) -> Term | None:
     """The pick from a fixed bag that each of the term's variables is, if they have many outcomes together."""
-    match [*{sheet.definition(variable) for variable in term.variables}]:
+    match [*{flat.definition(variable) for variable in term.variables}]:
         case [Trial("pick", (Const(Bag() as bag) as fixed,)) as trial] if not fixed.unknowns:
             is_plain = not (trial.kind.is_collection or trial.kind.card)
             return trial if is_plain and len(bag.counts) ** len(term.variables) > _MOST_LISTED else None

@@ -1,4 +1,4 @@
-"""Replacing each random list by just what the question can tell of it.
+"""Replacing each random list by the few items or statistics of it that the question uses.
 
 A list that is only ever indexed becomes one variable for each place, and some others unfold in a like way.
 Any other becomes the joint result of its statistics, which are counted and not listed.
@@ -12,10 +12,10 @@ from probwork.experiments.budget import Budget
 from probwork.experiments.counting import rooks
 from probwork.experiments.counting.observing import drawn
 from probwork.experiments.counting.statistics import statistic_of
-from probwork.experiments.elimination import Spread
+from probwork.experiments.elimination import WeightTable
 from probwork.experiments.plans import unfolding
+from probwork.experiments.plans.flat_program import Action, FlatProgram
 from probwork.experiments.plans.observations import Observation, Staging
-from probwork.experiments.plans.sheet import Action, Sheet
 from probwork.experiments.shapes import (
     call,
     from_count,
@@ -41,69 +41,69 @@ _FEWEST_MATCHES = 5
 _MOST_SLICES = 3
 
 
-def reduce_lists(sheet: Sheet, staged: Staging, budget: Budget, provisos: Provisos) -> None:
+def reduce_lists(flat: FlatProgram, staged: Staging, budget: Budget, provisos: Provisos) -> None:
     """Later lists go first, since what is asked of one may be a setting of the next."""
-    while lists := [v for v, held in sheet.definitions.items() if is_list(held.term)]:
+    while lists := [v for v, held in flat.definitions.items() if is_list(held.term)]:
         with calculating():
-            _reduce_list(sheet, max(lists, key=lambda variable: variable.version), staged, budget, provisos)
+            _reduce_list(flat, max(lists, key=lambda variable: variable.version), staged, budget, provisos)
 
 
-def _reduce_list(sheet: Sheet, source: Variable, staged: Staging, budget: Budget, provisos: Provisos) -> None:
-    trial = sheet.definitions[source].term
-    if _draw_from_list(sheet, source, trial):
+def _reduce_list(
+    flat: FlatProgram, source: Variable, staged: Staging, budget: Budget, provisos: Provisos
+) -> None:
+    trial = flat.definitions[source].term
+    if _draw_from_list(flat, source, trial):
         return
-    _spell_out_slices(sheet, source)
-    _pairs_by_pattern(sheet, source)
-    items = _items_used(sheet, source, trial, provisos)
+    _spell_out_slices(flat, source)
+    _pairs_by_pattern(flat, source)
+    items = _items_used(flat, source, trial, provisos)
     if items is None:
         unfoldings = (unfolding.from_least_upwards, unfolding.sort_by_sort)
-        if not any(unfold(sheet, source, trial, budget) for unfold in unfoldings):
-            Observation(sheet, source, trial).define(staged, budget)
+        if not any(unfold(flat, source, trial, budget) for unfold in unfoldings):
+            Observation(flat, source, trial).define(staged, budget)
     elif isinstance(trial, Repeat):
-        sheet.put({item: sheet.lowered(trial.body) for item in items})
-    elif not _count_matches(sheet, source, trial, items, budget):
-        unfolding.place_by_place(sheet, source, trial, items, budget)
-    del sheet.definitions[source]
+        flat.put({item: flat.lowered(trial.body) for item in items})
+    elif not _count_matches(flat, source, trial, items, budget):
+        unfolding.place_by_place(flat, source, trial, items, budget)
+    del flat.definitions[source]
 
 
-def _length(sheet: Sheet, items: Term) -> int:
-    return whole_number(sheet.simplifier.size(items)) or 0
+def _length(flat: FlatProgram, items: Term) -> int:
+    return whole_number(flat.simplifier.size(items)) or 0
 
 
-def _draw_from_list(sheet: Sheet, source: Variable, trial: Term) -> bool:
+def _draw_from_list(flat: FlatProgram, source: Variable, trial: Term) -> bool:
     """A draw from a random list may as well be its first items, if nothing else looks at its order."""
-    length, earlier = _length(sheet, source), trial.parts[-1]
-    if not (is_call(trial, "draw") and isinstance(earlier, Variable) and is_list(sheet.definition(earlier))):
+    length, earlier = _length(flat, source), trial.parts[-1]
+    if not (is_call(trial, "draw") and isinstance(earlier, Variable) and is_list(flat.definition(earlier))):
         return False
 
     def ignores_order(term: Term) -> bool:
         statistic = statistic_of(term, earlier, lambda part: earlier not in part.variables)
         return statistic is not None and not (statistic.needs_order or statistic.windows)
 
-    others = (term for term in sheet.terms() if term is not trial)
-    if not 0 < length <= _length(sheet, earlier) or earlier in mentions(others, earlier, ignores_order):
+    others = (term for term in flat.terms() if term is not trial)
+    if not 0 < length <= _length(flat, earlier) or earlier in mentions(others, earlier, ignores_order):
         return False
-    del sheet.definitions[source]
-    sheet.put({source: part_of(earlier, 1, length)})
+    del flat.definitions[source]
+    flat.put({source: part_of(earlier, 1, length)})
     return True
 
 
-def _spell_out_slices(sheet: Sheet, source: Variable) -> None:
+def _spell_out_slices(flat: FlatProgram, source: Variable) -> None:
     """Many slices that overlap, as in `x[i..i + 2]`, are better taken item by item."""
-    slices = {use: _length(sheet, use) for use in indexings(sheet.terms(), source) if not is_item(use)}
+    slices = {use: _length(flat, use) for use in indexings(flat.terms(), source) if not is_item(use)}
     are_plain = source not in slices and all(slices.values())
-    if are_plain and len(slices) > _MOST_SLICES and sum(slices.values()) > _length(sheet, source):
-        item = sheet.simplifier.rewritten
-        sheet.put(
-            {use: listed(*(item(item_at(use, at + 1)) for at in range(n))) for use, n in slices.items()}
-        )
+    if are_plain and len(slices) > _MOST_SLICES and sum(slices.values()) > _length(flat, source):
+        item = flat.simplifier.rewritten
+        flat.put({use: listed(*(item(item_at(use, at + 1)) for at in range(n))) for use, n in slices.items()})
 
 
-def _pairs_by_pattern(sheet: Sheet, source: Variable) -> None:
+def _pairs_by_pattern(flat: FlatProgram, source: Variable) -> None:
     """Every pair of places, tested for being alike: a value that comes m times makes C(m, 2) such pairs."""
-    length = _length(sheet, source)
+    length = _length(flat, source)
     pairs = length * (length - 1) // 2
-    for tally in tallies(sheet.terms(), source) if length > 2 else ():
+    for tally in tallies(flat.terms(), source) if length > 2 else ():
         tests = tally.parts[0].parts if tally.parts and is_call(tally.parts[0], "list") else ()
         are_unlike = all(is_call(test, "not") for test in tests)
         if len(tests) != pairs or not _are_all_pairs(
@@ -114,11 +114,11 @@ def _pairs_by_pattern(sheet: Sheet, source: Variable) -> None:
         pattern = call("pattern", source, kind=list_of(NUMBER))
         alike = call("sum", For(times, pattern, call("C", times, const(2)), TRUE, kind=pattern.kind))
         if is_call(tally, "all" if are_unlike else "any"):
-            sheet.put(
+            flat.put(
                 {tally: call("=" if are_unlike else "<", call("distinct", source), const(length), kind=TRUTH)}
             )
         else:
-            sheet.put(
+            flat.put(
                 {tally: from_count(tally, call("-", const(pairs), alike) if are_unlike else alike, pairs)}
             )
 
@@ -129,9 +129,9 @@ def _are_all_pairs(tests: list[Term], source: Variable, length: int) -> bool:
     return compared == set(map(frozenset, combinations(items, 2)))
 
 
-def _items_used(sheet: Sheet, source: Variable, trial: Term, provisos: Provisos) -> list[Term] | None:
+def _items_used(flat: FlatProgram, source: Variable, trial: Term, provisos: Provisos) -> list[Term] | None:
     """The terms such as `x[2]`, if the list is used in no other way and has those places."""
-    size, items = trial.parts[0], indexings(sheet.terms(), source)
+    size, items = trial.parts[0], indexings(flat.terms(), source)
     places = [0 if item == source else whole_number(item.parts[1]) or 0 for item in items]
     if min(places, default=1) < 1:
         return None
@@ -139,14 +139,16 @@ def _items_used(sheet: Sheet, source: Variable, trial: Term, provisos: Provisos)
     if isinstance(size, Const) and size.unknowns:
         provisos.need(size.value >= last)
         return items
-    return items if last <= _length(sheet, source) else None
+    return items if last <= _length(flat, source) else None
 
 
-def _count_matches(sheet: Sheet, source: Variable, trial: Term, items: list[Term], budget: Budget) -> bool:
+def _count_matches(
+    flat: FlatProgram, source: Variable, trial: Term, items: list[Term], budget: Budget
+) -> bool:
     """Use a rook polynomial if all that is asked is how many places pass a test of their own."""
     if len(items) < _FEWEST_MATCHES or trial.unknowns:
         return False
-    used = tallies(sheet.terms(), source)
+    used = tallies(flat.terms(), source)
     tests, *others = dict.fromkeys(tally.parts[0] if tally.parts else tally for tally in used)
     if others or not is_call(tests, "list") or tests.variables != (source,):
         return False
@@ -157,12 +159,12 @@ def _count_matches(sheet: Sheet, source: Variable, trial: Term, items: list[Term
         (evaluator(test, frozenset(each)), each[0]) for test, each in zip(tests.parts, subjects, strict=True)
     ]
 
-    def matched(length: Value, bag: Value) -> Spread:
+    def matched(length: Value, bag: Value) -> WeightTable:
         counts = {item: exact.whole(n, "A count") for item, n in drawn(length, bag).weights.items()}
         budget.spend(3 * len(rows) * len(counts))
         board = [[test({subject: item}) for item in counts] for test, subject in rows]
         return rooks.matches(board, list(counts.values()), budget).mapped(lambda count: (count,))
 
-    count = sheet.define(Action(trial.parts, matched, kind=NUMBER, span=trial.span))
-    sheet.put({tally: from_count(tally, count, len(items)) for tally in used})
+    count = flat.define(Action(trial.parts, matched, kind=NUMBER, span=trial.span))
+    flat.put({tally: from_count(tally, count, len(items)) for tally in used})
     return True

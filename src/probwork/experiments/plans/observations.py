@@ -10,14 +10,14 @@ from probwork.experiments.budget import Budget
 from probwork.experiments.counting.observing import Sample, checked_length, drawn, observe
 from probwork.experiments.counting.readers import Reader, attempt
 from probwork.experiments.counting.statistics import ORDER_FREE, Statistic, bound_on, statistic_of
-from probwork.experiments.elimination import Spread
-from probwork.experiments.plans.sheet import Action, Sheet, fresh
+from probwork.experiments.elimination import WeightTable
+from probwork.experiments.plans.flat_program import Action, FlatProgram, fresh
 from probwork.experiments.shapes import call, is_call, variables_in
 from probwork.model.terms import Apply, For, Repeat, Term, Trial, Variable, separate
 from probwork.model.values import Value
 
-# Turns a term with trials into its operands, and the function from their values to its spread.
-Staging = Callable[[Term], tuple[tuple[Term, ...], Callable[..., Spread]]]
+# Turns a term with trials into its operands, and the function from their values to its distribution.
+Staging = Callable[[Term], tuple[tuple[Term, ...], Callable[..., WeightTable]]]
 
 
 @dataclass
@@ -43,12 +43,12 @@ class _Slot:
 class Observation:
     """Finds the statistics of one list, and puts a variable in place of each."""
 
-    def __init__(self, sheet: Sheet, source: Variable, trial: Term) -> None:
-        self.sheet, self.source, self.trial = sheet, source, trial
+    def __init__(self, flat: FlatProgram, source: Variable, trial: Term) -> None:
+        self.flat, self.source, self.trial = flat, source, trial
         self.slots: dict[Term, _Slot] = {}
-        self.depends = cache(lambda variable: source in sheet.upstream([variable]))
+        self.depends = cache(lambda variable: source in flat.upstream([variable]))
         # What depends on the list must be known before any term is changed.
-        for variable in variables_in(sheet.terms()):
+        for variable in variables_in(flat.terms()):
             self.depends(variable)
 
     def _is_free(self, term: Term) -> bool:
@@ -69,7 +69,7 @@ class Observation:
         return slot.variable
 
     def define(self, staged: Staging, budget: Budget) -> None:
-        self.sheet.change([self.source], self._replaced)
+        self.flat.change([self.source], self._replaced)
         slots = list(self.slots.values())
         settings = tuple(dict.fromkeys(setting for slot in slots for setting in slot.settings))
         if isinstance(self.trial, Repeat):
@@ -79,7 +79,7 @@ class Observation:
         else:
             operands, sample = self.trial.parts, drawn
 
-        def outcomes(*values: Value) -> Spread:
+        def outcomes(*values: Value) -> WeightTable:
             outcome = dict(zip(settings, values[len(operands) :], strict=True))
             return _observed(sample(*values[: len(operands)]), slots, outcome, budget)
 
@@ -89,27 +89,27 @@ class Observation:
             len(self.trial.parts) if sample is drawn else 1,
             span=self.trial.span,
         )
-        self.sheet.define(action, *(slot.variable for slot in slots))
+        self.flat.define(action, *(slot.variable for slot in slots))
 
 
-def _repeated(one: Callable[..., Spread], length: Value, *settings: Value) -> Sample:
+def _repeated(one: Callable[..., WeightTable], length: Value, *settings: Value) -> Sample:
     if checked_length(length) == 0:
         return Sample(0, {}, is_replaced=True)
     return Sample(length, one(*settings).weights, is_replaced=True)
 
 
-def _observed(sample: Sample, slots: list[_Slot], outcome: dict[Term, Value], budget: Budget) -> Spread:
+def _observed(sample: Sample, slots: list[_Slot], outcome: dict[Term, Value], budget: Budget) -> WeightTable:
     """A statistic that cannot be set up, such as item 3 of two, has its error for a value."""
     readers = [attempt(slot.reader, outcome, sample.length) for slot in slots]
-    spread = observe(sample, [each for each in readers if isinstance(each, Reader)], budget)
+    weight_table = observe(sample, [each for each in readers if isinstance(each, Reader)], budget)
     if all(isinstance(each, Reader) for each in readers):
-        return spread
+        return weight_table
 
     def with_errors(values: tuple[Value, ...]) -> tuple[Value, ...]:
         found = iter(values)
         return tuple(next(found) if isinstance(each, Reader) else each for each in readers)
 
-    return spread.mapped(with_errors)
+    return weight_table.mapped(with_errors)
 
 
 def _bound_within(part: Term, term: Term, parent: Term | None, bound: Rational | None) -> Rational | None:

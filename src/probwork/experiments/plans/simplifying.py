@@ -33,7 +33,7 @@ _NEUTRAL = {name: const(record.neutral) for name, record in BUILT_INS.items() if
 
 @dataclass(frozen=True)
 class Simplifier:
-    """`size_of` gives the length of a variable's list, where it is known. `marginal` is as in `Sheet`."""
+    """`size_of` gives the length of a variable's list, where it is known. `marginal` is as in `FlatProgram`."""
 
     size_of: Callable[[Term], Term | None]
     marginal: Callable[[Term], Term]

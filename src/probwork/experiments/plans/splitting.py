@@ -9,7 +9,7 @@ from probwork.builtins import Trait, names_with
 from probwork.experiments.budget import Budget
 from probwork.experiments.elimination import Stage
 from probwork.experiments.plans import stages
-from probwork.experiments.plans.sheet import Action, Sheet
+from probwork.experiments.plans.flat_program import Action, FlatProgram
 from probwork.experiments.shapes import call, is_call, listed
 from probwork.model.terms import Apply, Term, Variable
 
@@ -20,20 +20,20 @@ _ASSOCIATIVE = names_with(Trait.ASSOCIATIVE)
 class Splitter:
     """Gives a variable to each part of a term that depends on fewer variables than the whole does."""
 
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
-        self.defined = sheet.listed()
+    def __init__(self, flat: FlatProgram) -> None:
+        self.flat = flat
+        self.defined = flat.listed()
         self.named: dict[Term, Variable] = {}
 
     def split_definitions(self) -> None:
         for targets, term in self.defined:
-            self.sheet.define(self._operands_named(term) if term.has_trial else self._split(term), *targets)
+            self.flat.define(self._operands_named(term) if term.has_trial else self._split(term), *targets)
 
     def variable(self, term: Term) -> Variable:
         if isinstance(term, Variable):
             return term
         if term not in self.named:
-            self.named[term] = self.sheet.define(self._split(term))
+            self.named[term] = self.flat.define(self._split(term))
         return self.named[term]
 
     def _operands_named(self, term: Term) -> Term:
@@ -71,14 +71,14 @@ class Splitter:
         return self._split(part) if is_whole else self.variable(part)
 
 
-def _as_needed(sheet: Sheet, wanted: list[Variable]) -> dict[Variable, int]:
+def _as_needed(flat: FlatProgram, wanted: list[Variable]) -> dict[Variable, int]:
     """The first target of each definition, numbered depth first: each comes just after those that it reads."""
     needed: dict[Variable, int] = {}
     waiting = [(variable, False) for variable in reversed(wanted)]
     seen = set()
     while waiting:
         variable, is_ready = waiting.pop()
-        if (held := sheet.definitions.get(variable)) is None:
+        if (held := flat.definitions.get(variable)) is None:
             continue
         if is_ready:
             needed[held.targets[0]] = len(needed)
@@ -88,14 +88,16 @@ def _as_needed(sheet: Sheet, wanted: list[Variable]) -> dict[Variable, int]:
     return needed
 
 
-def in_order(sheet: Sheet, wanted: list[Variable], conditions: list[Variable], budget: Budget) -> list[Stage]:
+def in_order(
+    flat: FlatProgram, wanted: list[Variable], conditions: list[Variable], budget: Budget
+) -> list[Stage]:
     """A trial waits until it is needed. Anything certain goes at once, since it can only merge rows."""
-    needed = _as_needed(sheet, wanted)
+    needed = _as_needed(flat, wanted)
     readers: dict[Variable, list[Variable]] = {}
     missing, ready = {}, list[tuple[bool, int, Any]]()
     for variable, place in needed.items():
-        term = sheet.definitions[variable].term
-        reads = [part for part in term.variables if part in sheet.definitions]
+        term = flat.definitions[variable].term
+        reads = [part for part in term.variables if part in flat.definitions]
         missing[variable] = len(reads)
         for part in reads:
             readers.setdefault(part, []).append(variable)
@@ -103,11 +105,11 @@ def in_order(sheet: Sheet, wanted: list[Variable], conditions: list[Variable], b
             heapq.heappush(ready, (term.has_trial, place, variable))
     ordered = []
     while ready:
-        targets, term = sheet.definitions[heapq.heappop(ready)[2]]
+        targets, term = flat.definitions[heapq.heappop(ready)[2]]
         ordered.append(stages.stage(targets, term, budget))
         ordered += [stages.requiring(target) for target in targets if target in conditions]
         for reader in (reader for target in targets for reader in readers.get(target, ())):
             missing[reader] -= 1
             if not missing[reader]:
-                heapq.heappush(ready, (sheet.definitions[reader].term.has_trial, needed[reader], reader))
+                heapq.heappush(ready, (flat.definitions[reader].term.has_trial, needed[reader], reader))
     return ordered

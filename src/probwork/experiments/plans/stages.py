@@ -14,8 +14,8 @@ import flint
 from probwork import exact, limits
 from probwork.errors import ProbworkError, located
 from probwork.experiments.budget import Budget
-from probwork.experiments.elimination import NOTHING, Row, Spread, Stage, Sure
-from probwork.experiments.plans.sheet import Action
+from probwork.experiments.elimination import NOTHING, Row, Stage, Sure, WeightTable
+from probwork.experiments.plans.flat_program import Action
 from probwork.experiments.shapes import is_call
 from probwork.model.evaluate import evaluator
 from probwork.model.operations import COMPARISONS, OPERATIONS
@@ -79,39 +79,43 @@ def stage(targets: tuple[Variable, ...], term: Term, budget: Budget) -> Stage:
     return Sure(reads, targets, outcome, term.span, cost=cost, combine=combine)
 
 
-def _carrying_out(term: Term, budget: Budget) -> Callable[[Row], Spread]:
+def _carrying_out(term: Term, budget: Budget) -> Callable[[Row], WeightTable]:
     if isinstance(term, Aimed):
         return _aiming(term, budget)
     assert isinstance(term, Action)
     operands = [_function(operand, term.variables) for operand in term.operands]
 
-    def outcomes(values: Row) -> Spread:
+    def outcomes(values: Row) -> WeightTable:
         settings = tuple(operand(values) for operand in operands)
         budget.span = term.span or budget.span
         budget.spend(40)
         _sound(settings[: term.needed])
         with located(term.span):
-            spread = term.outcomes(*settings)
-        budget.spend(len(spread.weights))
-        return spread
+            weight_table = term.outcomes(*settings)
+        budget.spend(len(weight_table.weights))
+        return weight_table
 
     return outcomes
 
 
-def _aiming(term: Aimed, budget: Budget) -> Callable[[Row], Spread]:
+def _aiming(term: Aimed, budget: Budget) -> Callable[[Row], WeightTable]:
     wanted, count = _function(term.wanted, term.variables), len(term.action.variables)
     whole = _carrying_out(term.action, budget)
 
     @cache
-    def known(values: Row) -> tuple[Spread, bool]:
-        spread = whole(values)
-        return spread, all(exact.is_rational(value) for (value,) in spread.weights)
+    def known(values: Row) -> tuple[WeightTable, bool]:
+        weight_table = whole(values)
+        return weight_table, all(exact.is_rational(value) for (value,) in weight_table.weights)
 
-    def outcomes(values: Row) -> Spread:
-        (spread, is_rational), row = known(values[:count]), (wanted(values),)
+    def outcomes(values: Row) -> WeightTable:
+        (weight_table, is_rational), row = known(values[:count]), (wanted(values),)
         if not (is_rational and exact.is_rational(row[0])):
-            return spread
-        return Spread({row: spread.weights[row]}, spread.total) if row in spread.weights else NOTHING
+            return weight_table
+        return (
+            WeightTable({row: weight_table.weights[row]}, weight_table.total)
+            if row in weight_table.weights
+            else NOTHING
+        )
 
     return outcomes
 
@@ -126,30 +130,34 @@ def result(outputs: list[Variable], conditions: list[Variable]) -> Stage:
     return Sure((*outputs, *conditions), writes, lambda values: _sound(values)[: len(outputs)])
 
 
-def _convolution(term: Any) -> Callable[[Spread, Spread], Spread | None]:
+def _convolution(term: Any) -> Callable[[WeightTable, WeightTable], WeightTable | None]:
     """The sum or the difference of two independent whole numbers is a product of polynomials."""
 
-    def combine(left: Spread, right: Spread) -> Spread | None:
+    def combine(left: WeightTable, right: WeightTable) -> WeightTable | None:
         if len(left.weights) * len(right.weights) < _FEWEST_PAIRS:
             return None
         first, second = _polynomial(left, 1), _polynomial(right, 1 if term.operation == "+" else -1)
         if first is None or second is None:
             return None
         weights = enumerate((first[1] * second[1]).coeffs(), first[0] + second[0])
-        spread = Spread(
+        weight_table = WeightTable(
             {(value,): int(weight) for value, weight in weights if weight}, left.total * right.total
         )
         test = OPERATIONS[term.operation]
-        return spread.mapped(lambda row: (test(row[0], 0),)) if term.operation in COMPARISONS else spread
+        return (
+            weight_table.mapped(lambda row: (test(row[0], 0),))
+            if term.operation in COMPARISONS
+            else weight_table
+        )
 
     return combine
 
 
-def _polynomial(spread: Spread, sign: int) -> tuple[int, flint.fmpz_poly] | None:
+def _polynomial(weight_table: WeightTable, sign: int) -> tuple[int, flint.fmpz_poly] | None:
     """The least value, and the weights from there on, if the values are whole and close together."""
-    if not (spread.is_rational and all(type(value) is int for (value,) in spread.weights)):
+    if not (weight_table.is_rational and all(type(value) is int for (value,) in weight_table.weights)):
         return None
-    weights = {sign * value: weight for (value,), weight in spread.weights.items()}
+    weights = {sign * value: weight for (value,), weight in weight_table.weights.items()}
     values = range(min(weights), max(weights) + 1)
     if values.stop - values.start > 50 * len(weights):
         return None

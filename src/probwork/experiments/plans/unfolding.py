@@ -16,9 +16,9 @@ from probwork.errors import ProbworkError
 from probwork.experiments.budget import Budget
 from probwork.experiments.counting.observing import Sample, drawn, picked
 from probwork.experiments.counting.statistics import statistic_of
-from probwork.experiments.elimination import Spread, certain, summed
+from probwork.experiments.elimination import WeightTable, certain, summed
+from probwork.experiments.plans.flat_program import Action, FlatProgram, fresh
 from probwork.experiments.plans.pooling import lookalikes
-from probwork.experiments.plans.sheet import Action, Sheet, fresh
 from probwork.experiments.shapes import (
     from_count,
     indexings,
@@ -36,8 +36,8 @@ from probwork.model.rewrite import substitute
 from probwork.model.terms import TRUE, Apply, Const, For, Repeat, Term, Trial, Variable, both, const, negation
 from probwork.model.values import Bag, Value, in_order
 
-# From a state, the spread of a result together with the next state.
-Move = Callable[[Any], Spread]
+# From a state, the distribution of a result together with the next state.
+Move = Callable[[Any], WeightTable]
 # With fewer of these, counting all of a list's statistics together is quicker.
 _FEWEST_SORTED = 4
 _FEWEST_SORTS = 9
@@ -45,12 +45,14 @@ _MOST_ITEMS = 1_000
 _MOST_MOVES = 1_000_000
 
 
-def _chain(sheet: Sheet, source: Variable, state: Term, moves: Sequence[Move], kind: Kind) -> list[Variable]:
+def _chain(
+    flat: FlatProgram, source: Variable, state: Term, moves: Sequence[Move], kind: Kind
+) -> list[Variable]:
     results = [fresh(kind, source.span) for _ in moves]
     for result, move in zip(results[:-1], moves, strict=False):
         before, state = state, fresh(Kind())
-        sheet.define(Action((before,), move, span=source.span), result, state)
-    sheet.define(
+        flat.define(Action((before,), move, span=source.span), result, state)
+    flat.define(
         Action((state,), lambda x: moves[-1](x).mapped(lambda row: row[:1]), span=source.span), results[-1]
     )
     return results
@@ -63,7 +65,9 @@ class _Pile:
     bag: Bag
 
 
-def place_by_place(sheet: Sheet, source: Variable, trial: Term, items: list[Term], budget: Budget) -> None:
+def place_by_place(
+    flat: FlatProgram, source: Variable, trial: Term, items: list[Term], budget: Budget
+) -> None:
     """Any places of a draw are distributed as its first few are. Items that look alike are pooled."""
     held, pile_of = fresh(source.kind.item), cache(_Pile)
 
@@ -71,27 +75,27 @@ def place_by_place(sheet: Sheet, source: Variable, trial: Term, items: list[Term
         is_fixed = term.variables == (source,) and not (term.free_locals or term.has_trial)
         return is_fixed and len(indexings([term], source)) == 1
 
-    seen = mentions(sheet.terms(), source, is_view)
+    seen = mentions(flat.terms(), source, is_view)
     views = dict.fromkeys(substitute(term, dict.fromkeys(indexings([term], source), held)) for term in seen)
     alike = lookalikes([(view, held) for view in views])
 
-    def pooled(length: Value, bag: Value) -> Spread:
+    def pooled(length: Value, bag: Value) -> WeightTable:
         counts = summed((alike(item), n) for item, n in drawn(length, bag).weights.items())
         return certain((pile_of(Bag(counts)),))
 
-    def deal(pile: _Pile) -> Spread:
+    def deal(pile: _Pile) -> WeightTable:
         kinds = len(pile.bag.counts)
         budget.spend(kinds * (60 + kinds))
         return picked(pile.bag).mapped(
             lambda item: (item, pile_of(OPERATIONS["take out"](pile.bag, (item,))))
         )
 
-    def deal_last(pile: _Pile) -> Spread:
+    def deal_last(pile: _Pile) -> WeightTable:
         return picked(pile.bag).mapped(lambda item: (item, None))
 
-    start = sheet.define(Action(trial.parts, pooled, kind=Kind(), span=trial.span))
+    start = flat.define(Action(trial.parts, pooled, kind=Kind(), span=trial.span))
     moves = [*[deal] * (len(items) - 1), deal_last]
-    sheet.put(dict(zip(items, _chain(sheet, source, start, moves, held.kind), strict=False)))
+    flat.put(dict(zip(items, _chain(flat, source, start, moves, held.kind), strict=False)))
 
 
 def _fixed_sample(trial: Term) -> Sample | None:
@@ -121,11 +125,9 @@ def _shares(sample: Sample, weight: int, rest: int, places: int) -> Iterator[tup
             yield copies, math.comb(places, copies) * _ways(sample, weight, copies) * others
 
 
-def from_least_upwards(sheet: Sheet, source: Variable, trial: Term, budget: Budget) -> bool:
+def from_least_upwards(flat: FlatProgram, source: Variable, trial: Term, budget: Budget) -> bool:
     """For a list that is used only through many of its order statistics, as in `sort(x)[2] - sort(x)[1]`."""
-    uses = dict.fromkeys(
-        mentions(sheet.terms(), source, lambda x: is_item(x) and is_call(x.parts[0], "sort"))
-    )
+    uses = dict.fromkeys(mentions(flat.terms(), source, lambda x: is_item(x) and is_call(x.parts[0], "sort")))
     if len(uses) < _FEWEST_SORTED or source in uses or not (sample := _fixed_sample(trial)):
         return False
     (view,), places = next(iter(uses)).parts[0].parts, [whole_number(use.parts[1]) or 0 for use in uses]
@@ -143,7 +145,7 @@ def from_least_upwards(sheet: Sheet, source: Variable, trial: Term, budget: Budg
         return False
     rests = list(accumulate((counts[value] for value in reversed(values)), initial=0))[::-1]
 
-    def next_up(state: tuple[int, int, int]) -> Spread:
+    def next_up(state: tuple[int, int, int]) -> WeightTable:
         """How many values are behind, how many more copies of the last will come, and how many larger items."""
         passed, waiting, larger = state
         if waiting:
@@ -155,14 +157,14 @@ def from_least_upwards(sheet: Sheet, source: Variable, trial: Term, budget: Budg
             for copies, ways in _shares(sample, counts[values[at]], rests[at + 1], larger)
             if copies
         }
-        return Spread(weights, _ways(sample, rests[passed], larger))
+        return WeightTable(weights, _ways(sample, rests[passed], larger))
 
-    results = _chain(sheet, source, Const((0, 0, sample.length)), [next_up] * max(places), view.kind.item)
-    sheet.put({use: results[place - 1] for use, place in zip(uses, places, strict=True)})
+    results = _chain(flat, source, Const((0, 0, sample.length)), [next_up] * max(places), view.kind.item)
+    flat.put({use: results[place - 1] for use, place in zip(uses, places, strict=True)})
     return True
 
 
-def sort_by_sort(sheet: Sheet, source: Variable, trial: Term, budget: Budget) -> bool:
+def sort_by_sort(flat: FlatProgram, source: Variable, trial: Term, budget: Budget) -> bool:
     """For a list that is asked only how many it holds of each of many sorts, as in `k + 1 in x for k in x`."""
 
     def is_tally(term: Term) -> bool:
@@ -177,11 +179,11 @@ def sort_by_sort(sheet: Sheet, source: Variable, trial: Term, budget: Budget) ->
                 return source in test.variables and not (term.has_trial or term.free_locals)
         return False
 
-    uses = dict.fromkeys(mentions(sheet.terms(), source, lambda term: is_tally(term) or is_search(term)))
+    uses = dict.fromkeys(mentions(flat.terms(), source, lambda term: is_tally(term) or is_search(term)))
     searches = [use for use in uses if is_search(use)]
     if source in uses or (len(uses) < _FEWEST_SORTS and not searches) or not (sample := _fixed_sample(trial)):
         return False
-    spelt_out = {search: _item_by_item(sheet, search, sample) for search in searches}
+    spelt_out = {search: _item_by_item(flat, search, sample) for search in searches}
     tallies = list(dict.fromkeys(mentions((spelt_out.get(use, use) for use in uses), source, is_tally)))
     if source in tallies or not (sort_of := _sorts(tallies, sample, budget)):
         return False
@@ -193,20 +195,20 @@ def sort_by_sort(sheet: Sheet, source: Variable, trial: Term, budget: Budget) ->
         weight = sum(sample.weights[item] for item in sort)
         rest -= weight
         moves.append(partial(_count_sort, sample, weight, rest, budget))
-    counts = dict(zip(sorts, _chain(sheet, source, const(sample.length), moves, NUMBER), strict=True))
-    sheet.put(spelt_out)
-    sheet.put({tally: from_count(tally, counts[sort]) for tally, sort in sort_of.items()})
+    counts = dict(zip(sorts, _chain(flat, source, const(sample.length), moves, NUMBER), strict=True))
+    flat.put(spelt_out)
+    flat.put({tally: from_count(tally, counts[sort]) for tally, sort in sort_of.items()})
     return True
 
 
-def _item_by_item(sheet: Sheet, search: Term, sample: Sample) -> Term:
+def _item_by_item(flat: FlatProgram, search: Term, sample: Sample) -> Term:
     """`any` or `all` over a list, as the same over every item that the list may hold."""
     tests, events = search.parts[0], []
     assert isinstance(tests, For)
     for item in map(const, sample.weights):
         is_held, passes = (
             Apply("in", (item, tests.source)),
-            sheet.simplifier.simplified(tests.body, {tests.local: item}),
+            flat.simplifier.simplified(tests.body, {tests.local: item}),
         )
         events.append(
             both(is_held, passes) if is_call(search, "any") else Apply("or", (negation(is_held), passes))
@@ -227,9 +229,9 @@ def _sorts(tallies: list[Term], sample: Sample, budget: Budget) -> dict[Term, tu
     return found if are_apart and len(sorts) >= _FEWEST_SORTS else {}
 
 
-def _count_sort(sample: Sample, weight: int, rest: int, budget: Budget, places: int) -> Spread:
+def _count_sort(sample: Sample, weight: int, rest: int, budget: Budget, places: int) -> WeightTable:
     budget.spend(places * (4 + places // 50))
     weights = {
         (copies, places - copies): ways for copies, ways in _shares(sample, weight, rest, places) if ways
     }
-    return Spread(weights, _ways(sample, weight + rest, places))
+    return WeightTable(weights, _ways(sample, weight + rest, places))

@@ -11,8 +11,7 @@ from probwork import exact
 from probwork.answers import Chain, Equation, Line, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
-from probwork.experiments.loops import chains
-from probwork.experiments.loops.chains import State
+from probwork.experiments.loops.chains import LoopChain, State
 from probwork.experiments.shapes import holds_cards
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.words import words_for
@@ -32,7 +31,7 @@ class Game:
     """What is expected from each state: `per_round` for every round played, and the `payoff` of the end."""
 
     question: Question
-    chain: chains.Chain
+    chain: LoopChain
     per_round: int
     payoff: Callable[[State], Number]
 
@@ -172,7 +171,7 @@ class Game:
         )
         return maths.over(wins, maths.plus(wins, losses))
 
-    def given_success(self) -> chains.Chain:
+    def given_success(self) -> LoopChain:
         """The chain as it runs when the event is known to happen, by Bayes' theorem for each move."""
 
         def weighted(chances: dict[State, Number]) -> dict[State, Number]:

@@ -8,7 +8,7 @@ from functools import partial
 from probwork.answers import Note, maths
 from probwork.exact import Number
 from probwork.experiments.engine import Engine
-from probwork.experiments.loops.chains import Chain, State
+from probwork.experiments.loops.chains import LoopChain, State
 from probwork.experiments.steps.cases import Case, Cases
 from probwork.experiments.steps.definitions import definitions
 from probwork.experiments.steps.first_steps import MOST_SOLVED, Game
@@ -152,7 +152,7 @@ def _between(question: Question, rounds: Variable) -> Working | None:
     return combined(rules.DIFFERENCE, question.name, maths.minus, parts) if parts else None
 
 
-def _game(question: Question, chain: Chain, loop: Loop) -> Game:
+def _game(question: Question, chain: LoopChain, loop: Loop) -> Game:
     ending, is_about_rounds = evaluator(question.term), loop.rounds in question.term.variables
 
     def payoff(end: State) -> Number:
@@ -173,7 +173,7 @@ def _worked(game: Game, loop: Loop) -> Working | None:
     return sum_of_waits(game) or ruin(game) or by_ways_to_end(game) or game.solved()
 
 
-def _given_ending(question: Question, chain: Chain, loop: Loop) -> Working | None:
+def _given_ending(question: Question, chain: LoopChain, loop: Loop) -> Working | None:
     """Knowing how a game ends changes the chances of its moves, and it is then worked like any other."""
     ending = _game(question.unconditional.about(question.condition, question.condition_words), chain, loop)
     if not 0 < len(ending.states) <= MOST_SOLVED or not (evidence := ending.solved()):

@@ -1,4 +1,4 @@
-"""Lifting the named distributions out of a program.
+"""A program with its named distributions lifted out, as symbols.
 
 Each of their results becomes a symbol, and each term that depends on one is written out in those symbols.
 What is left is a finite program for the experiments, to which a random chance is just another unknown.

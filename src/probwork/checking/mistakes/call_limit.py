@@ -1,4 +1,4 @@
-"""A bound on side work that runs in this process, where no time-out could stop it and keep the verdict."""
+"""A limit on the search for known mistakes. A time-out would kill the process, and lose the verdict too."""
 
 import sys
 from collections.abc import Iterator
@@ -10,13 +10,13 @@ from types import FrameType
 _BETWEEN_LOOKS = 10_000
 
 
-class Spent(BaseException):
+class TooManyCalls(BaseException):
     """Like Ctrl-C, it is no Exception, so that no library takes it for a fault of its own and carries on."""
 
 
 @contextmanager
 def at_most(calls: int) -> Iterator[None]:
-    """Raise Spent after so many function calls and returns. Unlike seconds, they do not depend on the load."""
+    """Raise TooManyCalls after so many function calls and returns. Unlike seconds, they do not depend on the load."""
     if sys.getprofile() is not None:
         yield
         return
@@ -25,7 +25,7 @@ def at_most(calls: int) -> Iterator[None]:
     def watch(frame: FrameType, *_: object) -> None:
         made = next(counter)
         if made > calls and made % _BETWEEN_LOOKS == 0 and not _is_importing(frame):
-            raise Spent
+            raise TooManyCalls
 
     sys.setprofile(watch)
     try:

@@ -1,4 +1,4 @@
-"""The worker's half of the prompt: a workbook, whose events it renders."""
+"""The worker's half of the prompt: it carries out each entry on a workbook, and renders the replies."""
 
 import pickle
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from probwork.repl.showing import event_text
 from probwork.repl.workbook import Workbook
 
 
-class Desk:
+class Responder:
     def __init__(self) -> None:
         self._workbook = Workbook()
         self._memory = b""

@@ -1,4 +1,4 @@
-"""Whether a term would have a value if its decimals had not been rounded."""
+"""Whether a term of a student's working is right but for the rounding of its decimals."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace

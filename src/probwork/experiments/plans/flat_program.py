@@ -1,4 +1,4 @@
-"""A program as a sheet of definitions: each trial has a variable of its own, which is defined just once.
+"""A program as a flat list of definitions: each trial has a variable of its own, which is defined just once.
 
 Whatever is certain once the trials are known is written out where it is used, so that later passes see all
 that a question does with a result.
@@ -10,7 +10,7 @@ from itertools import count, islice
 from typing import Any, NamedTuple
 
 from probwork.errors import ProbworkError
-from probwork.experiments.elimination import Spread
+from probwork.experiments.elimination import WeightTable
 from probwork.experiments.plans.liveness import Live, live_before, pruned, sliced
 from probwork.experiments.plans.simplifying import Simplifier
 from probwork.experiments.shapes import call, variables_in, whole_number
@@ -45,13 +45,13 @@ _LARGEST = {False: 80, True: 20_000}
 
 @dataclass(frozen=True, eq=False)
 class Action(Chance):
-    """A trial in its final form: a function from its operands' values to the spread of its targets' values.
+    """A trial in its final form: a function from its operands' values to the distribution of its targets' values.
 
     It may be sure to use only the first few operands, which are `needed`. The others may be errors.
     """
 
     operands: tuple[Term, ...]
-    outcomes: Callable[..., Spread]
+    outcomes: Callable[..., WeightTable]
     needed: int | None = None
 
 
@@ -80,7 +80,7 @@ def fresh(kind: Kind, span: Span | None = None) -> Variable:
 
 
 @dataclass
-class Sheet:
+class FlatProgram:
     """`current` says what each variable of the program, or each input, stands for now.
 
     `marginal` gives a bag that is distributed as a term of the program is, for `copies`.
@@ -106,11 +106,11 @@ class Sheet:
                 self._block(instruction, live)
         self.outputs = tuple(map(self.term, terms))
 
-    def about(self, outputs: tuple[Term, ...]) -> "Sheet":
+    def about(self, outputs: tuple[Term, ...]) -> "FlatProgram":
         """A copy that holds only what these outputs need."""
         needed = self.upstream(outputs)
         definitions = {v: held for v, held in self.definitions.items() if not needed.isdisjoint(held.targets)}
-        return Sheet(self.marginal, {}, definitions, outputs)
+        return FlatProgram(self.marginal, {}, definitions, outputs)
 
     def upstream(self, terms: Iterable[Term]) -> set[Variable]:
         """Every variable that the terms depend on."""
