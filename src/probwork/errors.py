@@ -36,6 +36,10 @@ class Unproved(Unsolved):
     """Roots that could not be proved complete, or digits that could not be proved right."""
 
 
+class Divergent(Unsolved):
+    """A sum or an integral that is infinite or has no value."""
+
+
 class TwoReadings(ProbworkError):
     """Text that can be read two ways, with different answers."""
 

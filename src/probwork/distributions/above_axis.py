@@ -23,7 +23,7 @@ from probwork.distributions.calculus.regions import (
 )
 from probwork.distributions.calculus.symbols import Expr, is_endless, results_in
 from probwork.distributions.calculus.tidying import has_high_power, neat
-from probwork.distributions.errors import Unsolved
+from probwork.errors import Unsolved
 from probwork.model.evaluate import folded
 from probwork.model.terms import Apply, Const, Term, const, either, negation
 

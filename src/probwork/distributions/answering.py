@@ -12,7 +12,6 @@ from probwork.answers import Note, Step, Worked
 from probwork.distributions.calculus.regions import SIGNS, Condition
 from probwork.distributions.calculus.symbols import Expr, in_order
 from probwork.distributions.calculus.unevaluated import OpenIntegral, OpenSum
-from probwork.distributions.errors import Unsolved
 from probwork.distributions.finiteness import where_finite
 from probwork.distributions.laws.discrete import Binomial, Hypergeometric
 from probwork.distributions.population import Reader
@@ -21,7 +20,7 @@ from probwork.distributions.requiring import written_in
 from probwork.distributions.solver import FamilySolver, rows_of
 from probwork.distributions.steps.finishing import unambiguous
 from probwork.distributions.updating import updated
-from probwork.errors import LimitError, NeedsValue, listing
+from probwork.errors import LimitError, NeedsValue, Unsolved, listing
 from probwork.exact.conditions import Proviso
 from probwork.measures.joint import WIDTH, Table, gathered, where_last_holds
 from probwork.measures.solver import Solver

@@ -22,11 +22,11 @@ from probwork.distributions.calculus.symbols import (
     results_in,
 )
 from probwork.distributions.calculus.tidying import has_high_power
-from probwork.distributions.errors import Unsolved, infinite_density
 from probwork.distributions.laws.continuous import Continuous, Flat
 from probwork.distributions.laws.law import Law
-from probwork.distributions.mass import Mass
+from probwork.distributions.mass import Mass, infinite_density
 from probwork.distributions.merging import Merger, centred, merged
+from probwork.errors import Unsolved
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,8 @@ from probwork.distributions.above_axis import stated
 from probwork.distributions.calculus.regions import ZERO, Condition
 from probwork.distributions.calculus.signs import SignNeeded
 from probwork.distributions.calculus.symbols import Expr, in_order, is_endless, results_in
-from probwork.distributions.errors import Divergent
 from probwork.distributions.population import Reader
-from probwork.errors import ProbworkError, Undefined
+from probwork.errors import Divergent, ProbworkError, Undefined
 from probwork.model.evaluate import bound
 from probwork.model.model import Fact
 from probwork.model.terms import Measure

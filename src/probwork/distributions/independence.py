@@ -6,11 +6,10 @@ from itertools import combinations, product
 from probwork import exact
 from probwork.answers import Chain, Note, Worked
 from probwork.distributions.calculus.symbols import Expr, results_in
-from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Normal
 from probwork.distributions.laws.law import shown
 from probwork.distributions.population import Reader
-from probwork.errors import Undefined
+from probwork.errors import Undefined, Unsolved
 from probwork.exact import is_zero
 from probwork.measures.joint import Table
 from probwork.model.describe import describe

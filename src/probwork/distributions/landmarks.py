@@ -17,11 +17,10 @@ from probwork.distributions.calculus.signs import ordering
 from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
 from probwork.distributions.calculus.tidying import is_long, neat
 from probwork.distributions.calculus.unevaluated import OpenIntegral
-from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Beta
 from probwork.distributions.laws.discrete import Counting
 from probwork.distributions.profiles import Piece, Profile
-from probwork.errors import NeedsValue, Undefined
+from probwork.errors import NeedsValue, Undefined, Unsolved
 from probwork.exact.roots import crossing, real_roots
 
 _SIMPLE_DENOMINATOR = 1_000

@@ -10,6 +10,7 @@ from sympy import S
 from probwork.distributions.calculus.regions import EVERYWHERE, Condition, Region
 from probwork.distributions.calculus.symbols import Expr, Result
 from probwork.distributions.laws.law import Law
+from probwork.errors import Unsolved
 
 
 class Point(NamedTuple):
@@ -76,3 +77,7 @@ class Mass:
     @property
     def formulas(self) -> list[Expr]:
         return [self.weight, *self.region.bounds, *(point.gap for point in self.points)]
+
+
+def infinite_density() -> Unsolved:
+    return Unsolved("The density is infinite at this value.", mend="Condition on an interval instead.")

@@ -15,9 +15,8 @@ from probwork.distributions.calculus.symbols import Expr, Result, in_order, resu
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.conditioning import density_notes
 from probwork.distributions.eliminating import Elimination, Move, at_value, fewest_values, links
-from probwork.distributions.errors import infinite_density
 from probwork.distributions.laws.continuous import Flat
-from probwork.distributions.mass import Mass
+from probwork.distributions.mass import Mass, infinite_density
 from probwork.distributions.merging import Merger, merged
 from probwork.distributions.reading.as_symbols import Lifted, Source
 from probwork.distributions.reading.cases import Case, cases

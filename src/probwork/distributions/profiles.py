@@ -24,14 +24,13 @@ from probwork.distributions.calculus.symbols import (
 )
 from probwork.distributions.calculus.tidying import has_high_power, neat, piecewise
 from probwork.distributions.eliminating import Elimination, Move
-from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Beta, Exponential, Flat, Gamma, Normal, Uniform
 from probwork.distributions.laws.discrete import Geometric, Poisson
 from probwork.distributions.laws.law import Law
 from probwork.distributions.mass import Mass, Point
 from probwork.distributions.merging import Merger, centred, merged
 from probwork.distributions.population import Population
-from probwork.errors import NeedsValue
+from probwork.errors import NeedsValue, Unsolved
 
 
 def stride(t: Result) -> int:

@@ -18,7 +18,6 @@ from probwork.distributions.calculus.regions import EVERYWHERE, NEGATIVE, Condit
 from probwork.distributions.calculus.symbols import Expr, Result, is_endless, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Elimination, links
-from probwork.distributions.errors import Unsolved
 from probwork.distributions.finiteness import by_signs
 from probwork.distributions.laws import FAMILIES, broken
 from probwork.distributions.laws.continuous import Density, Flat
@@ -28,7 +27,7 @@ from probwork.distributions.reading.cases import Case
 from probwork.distributions.reading.scripts import Script, is_named
 from probwork.distributions.soundness import check
 from probwork.distributions.steps.lines import integral_of, plain
-from probwork.errors import LimitError, NeedsValue, ProbworkError, located
+from probwork.errors import LimitError, NeedsValue, ProbworkError, Unsolved, located
 from probwork.exact import is_zero
 from probwork.model.evaluate import evaluate, folded
 from probwork.model.kinds import NUMBER

@@ -13,7 +13,6 @@ from probwork.distributions.calculus.regions import strictly_between
 from probwork.distributions.calculus.symbols import Expr, is_endless, results_in, unused_symbol
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.eliminating import Move
-from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Density
 from probwork.distributions.laws.law import named, shown, worth
 from probwork.distributions.population import Population, Reader
@@ -21,7 +20,7 @@ from probwork.distributions.probabilities import opening_steps
 from probwork.distributions.profiles import Profile, profile, stride
 from probwork.distributions.steps.lines import MOST_SHOWN, equation, letter, plain, reach
 from probwork.distributions.steps.moves import steps_of
-from probwork.errors import ProbworkError
+from probwork.errors import ProbworkError, Unsolved
 from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate
 from probwork.model.terms import Measure

@@ -12,12 +12,11 @@ from probwork.distributions import independence, moments, probabilities
 from probwork.distributions.calculus.signs import with_known_signs
 from probwork.distributions.calculus.symbols import Result
 from probwork.distributions.calculus.tidying import neat
-from probwork.distributions.errors import Unsolved
 from probwork.distributions.population import Population, Reader, Share, Total
 from probwork.distributions.profiles import plain_law
 from probwork.distributions.reading.scripts import Script
 from probwork.distributions.shapes import is_spread, shape
-from probwork.errors import ProbworkError
+from probwork.errors import ProbworkError, Unsolved
 from probwork.exact import Number, is_zero
 from probwork.exact.conditions import Provisos
 from probwork.measures.joint import Table

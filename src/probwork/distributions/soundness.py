@@ -14,13 +14,12 @@ from probwork.distributions.calculus.regions import ANY, NEGATIVE, POSITIVE, Sig
 from probwork.distributions.calculus.symbols import Expr, in_order, is_endless, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Elimination
-from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.combined import Summed
 from probwork.distributions.laws.continuous import Density, Normal, Uniform
 from probwork.distributions.laws.discrete import Binomial, Poisson
 from probwork.distributions.laws.law import Law
 from probwork.distributions.mass import Mass
-from probwork.errors import ProbworkError
+from probwork.errors import ProbworkError, Unsolved
 from probwork.exact import is_zero
 from probwork.exact.balls import Ball, curve_of
 

@@ -9,7 +9,6 @@ from probwork.answers import Chain, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.eliminating import Move
-from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws import FAMILIES
 from probwork.distributions.laws.continuous import Beta, Exponential, Gamma, Normal
 from probwork.distributions.laws.law import Law, shown
@@ -18,7 +17,7 @@ from probwork.distributions.profiles import Profile, profile
 from probwork.distributions.reading.scripts import Script
 from probwork.distributions.steps.families import introductions
 from probwork.distributions.steps.lines import plain
-from probwork.errors import NeedsValue
+from probwork.errors import NeedsValue, Unsolved
 from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.program import Assign, Program, needed_for, written_by

@@ -31,7 +31,7 @@ def describe(term: Term) -> str:
         return describe(term.operands[0])
     if isinstance(term, Measure):
         given = describe_condition(term)
-        return f"{term.name}({describe_operands(term)}{' | ' * bool(given)}{given})"
+        return f"{term.name}({describe_operands(term)}{f' | {given}' if given else ''})"
     if term.span is not None:
         return term.span.text
     if isinstance(term, Variable):

@@ -50,7 +50,7 @@ class Card:
         """Everything that the card matches."""
         colour = RED if self.suit in ("diamond", "heart") else BLACK
         return frozenset(
-            {self, self.rank, RANKS[self.rank - 1], self.suit, colour, *[FACE] * (self.rank > 10)}
+            {self, self.rank, RANKS[self.rank - 1], self.suit, colour, *([FACE] if self.rank > 10 else [])}
         )
 
     def __repr__(self) -> str:

@@ -58,7 +58,7 @@ class Estimator:
 
     def offer(self, refusal: ProbworkError, model: Model, measure: Measure, seconds: float) -> None:
         """Add the line that simulates a question to its refusal, which took so many seconds, if that line works."""
-        from probwork.distributions.errors import Unsolved
+        from probwork.errors import Unsolved
         from probwork.experiments.loops.looping import EndlessRounds
 
         is_past_method = isinstance(refusal, LimitError | NeedsValue | Unsolved | EndlessRounds)

@@ -23,7 +23,7 @@ from probwork.distributions.calculus.regions import (
 from probwork.distributions.calculus.signs import SignNeeded, added, decided, square_root
 from probwork.distributions.calculus.symbols import Expr, Index, is_endless, results_in, unused_symbol
 from probwork.distributions.calculus.unevaluated import OpenIntegral
-from probwork.distributions.errors import Divergent, Unsolved
+from probwork.errors import Divergent, Unsolved
 
 _UNUSABLE = (sympy.Integral, sympy.Piecewise, sympy.I, sympy.RootSum, sympy.polylog, sympy.asinh, sympy.acosh)
 

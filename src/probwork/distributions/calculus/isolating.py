@@ -26,7 +26,7 @@ from probwork.distributions.calculus.regions import (
 )
 from probwork.distributions.calculus.signs import square_root
 from probwork.distributions.calculus.symbols import Expr
-from probwork.distributions.errors import Unsolved
+from probwork.errors import Unsolved
 
 # Ways for a condition to hold, no two of which overlap. Each is some conditions that hold together.
 Ways: TypeAlias = Iterator[list[Condition]]

@@ -10,8 +10,7 @@ from probwork.distributions.calculus.regions import POSITIVE, Region
 from probwork.distributions.calculus.signs import added, decided
 from probwork.distributions.calculus.symbols import Expr, Index, is_endless, unused_symbol
 from probwork.distributions.calculus.unevaluated import OpenSum
-from probwork.distributions.errors import Divergent, Unsolved
-from probwork.errors import ProbworkError
+from probwork.errors import Divergent, ProbworkError, Unsolved
 
 _CHECKED_DIGITS = 25
 _MOST_OPERATIONS = 120

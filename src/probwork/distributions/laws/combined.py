@@ -12,10 +12,10 @@ from probwork import exact, limits
 from probwork.answers.maths import Call, Choose, Known, Math, Num, Series, minus, power, times
 from probwork.distributions.calculus.integrals import beta_function
 from probwork.distributions.calculus.symbols import Expr
-from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws.continuous import Beta, Continuous, Gamma
 from probwork.distributions.laws.discrete import Binomial, Counting
 from probwork.distributions.laws.law import Law, named, shown, worth
+from probwork.errors import Unsolved
 from probwork.steps.numbers import spelt
 
 

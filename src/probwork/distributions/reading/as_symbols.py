@@ -12,9 +12,9 @@ import sympy
 from probwork import exact, experiments, limits
 from probwork.builtins import Trait, names_with
 from probwork.distributions.calculus.symbols import Expr, Result, result
-from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws import FAMILIES, POOLS
 from probwork.distributions.reading.scripts import Script, has_named, is_named, running
+from probwork.errors import Unsolved
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate, folded
 from probwork.model.kinds import NUMBER, bag_of

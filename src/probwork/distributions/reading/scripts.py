@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 
-from probwork.distributions.errors import Unsolved
 from probwork.distributions.laws import FAMILIES, POOLS
+from probwork.errors import Unsolved
 from probwork.model.evaluate import folded
 from probwork.model.kinds import NUMBER, bag_of, list_of
 from probwork.model.model import Model, Origin

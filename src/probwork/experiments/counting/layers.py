@@ -114,7 +114,7 @@ class ByPlace(Counting):
 
     def count(self, parts: list[Stretch]) -> None:
         self.length, self.filled = sum(part.length for part in parts), 0
-        layer: Layer = {(self.start, (0,) * len(self.kinds) * (not self.is_replaced)): self.series.one}
+        layer: Layer = {(self.start, () if self.is_replaced else (0,) * len(self.kinds)): self.series.one}
         for turn, part in enumerate(parts):
             layer = self._stretch(layer, part)
             are_over = [not any(p.looking[at] for p in parts[turn + 1 :]) for at in range(len(self.readers))]

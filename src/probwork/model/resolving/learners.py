@@ -19,7 +19,7 @@ from probwork.syntax import tree
 
 def _require_learner(scope: Scope, call: tree.Call) -> None:
     if scope.model.learner is None:
-        table = 'a table, as in `data("golf.csv")`, and then ' * (scope.model.dataset is None)
+        table = 'a table, as in `data("golf.csv")`, and then ' if scope.model.dataset is None else ""
         mend = f"First give {table}`naive_bayes(Target)`, `knn(Target)` or `knn_regression(Target)`."
         raise ProbworkError(f"`{call.function.text}` needs a model.", call.span, mend)
 
