@@ -23,14 +23,19 @@ _LONGEST_FRACTION, _EXACT_FIGURES = 11, 6
 _MOST_NOTES = 3
 
 
+class NothingToDraw(ProbworkError):
+    def __init__(self, reason: str, mend: str) -> None:
+        super().__init__(f"There is nothing to draw. {reason}", mend=mend)
+        self.reason = reason
+        self.args = (reason, mend)  # So that it can be sent from the worker.
+
+
 def ask(model: Model, term: Term) -> Answer:
     """The answer. Facts that clash leave nothing to draw."""
     answer = answer_term(model.without_steps(), term)
     if answer.status is Status.CONTRADICTION:
-        lines = f"line{'s' * (len(answer.lines) > 1)} {listing(answer.lines)}"
-        raise ProbworkError(
-            f"There is nothing to draw. The facts on {lines} cannot hold.", mend=answer.message
-        )
+        lines = f"{'lines' if len(answer.lines) > 1 else 'line'} {listing(answer.lines)}"
+        raise NothingToDraw(f"The facts on {lines} cannot hold.", answer.message)
     return answer
 
 

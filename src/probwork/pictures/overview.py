@@ -10,7 +10,7 @@ from probwork.model.describe import describe
 from probwork.model.model import EVENT, Model, Origin
 from probwork.model.resolving.arguments import arguments
 from probwork.model.terms import TRUE, equals, probability
-from probwork.pictures.asking import Asker, ask
+from probwork.pictures.asking import Asker, NothingToDraw, ask
 from probwork.steps import rules
 from probwork.steps.terms import name_of
 from probwork.syntax import tree
@@ -38,7 +38,8 @@ def facts(model: Model, call: tree.Call) -> Figure:
         if follows := tuple(_chances(model)):
             steps.append(rules.FOLLOWS.step(*(follows)))
     except ProbworkError as error:
-        return Figure("Facts", tuple(steps), (error.message.removeprefix("There is nothing to draw. "),))
+        reason = error.reason if isinstance(error, NothingToDraw) else error.message
+        return Figure("Facts", tuple(steps), (reason,))
     return Figure("Facts", tuple(steps))
 
 

@@ -44,7 +44,7 @@ def obey(workbook: Workbook, command: Command) -> Iterator[Outcome]:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def _held(workbook: Workbook) -> str:

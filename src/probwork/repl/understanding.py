@@ -39,7 +39,9 @@ def grouped(names: dict[str, str], most: int = 8) -> list[str]:
     kinds: dict[str, list[str]] = {}
     for name, noun in names.items():
         kinds.setdefault(noun, []).append(name)
-    return [f"{noun}{'s' * (len(held) > 1)} {listing(held, most=most)}" for noun, held in kinds.items()]
+    return [
+        f"{noun}{'s' if len(held) > 1 else ''} {listing(held, most=most)}" for noun, held in kinds.items()
+    ]
 
 
 def understood(statement: tree.Statement, before: Model, after: Model) -> tuple[str, str]:

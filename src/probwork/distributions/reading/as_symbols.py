@@ -19,7 +19,7 @@ from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate, folded
 from probwork.model.kinds import NUMBER, bag_of
 from probwork.model.model import Model
-from probwork.model.operations import COMPARISONS
+from probwork.model.operations import COMPARISONS, MIRRORED, ORDERINGS
 from probwork.model.program import (
     Assign,
     Branch,
@@ -51,8 +51,6 @@ from probwork.model.terms import (
     negation,
 )
 from probwork.model.values import Label, as_list
-
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 @dataclass(frozen=True)
@@ -333,11 +331,11 @@ def _opened(term: Apply) -> Term:
         return folded(term)
     if term.operation in ("any", "all") and (events := _written_out(term.operands[0])):
         return (either if term.operation == "any" else both)(*events)
-    if term.operation not in _MIRRORED:
+    if term.operation not in ORDERINGS:
         return term
     for sign, (left, right) in (
         (term.operation, term.operands),
-        (_MIRRORED[term.operation], term.operands[::-1]),
+        (MIRRORED[term.operation], term.operands[::-1]),
     ):
         if isinstance(left, Apply) and left.operation == "floor" and not is_symbolic(right):
             edge = (

@@ -137,7 +137,7 @@ class ByPlace(Counting):
             for node, factor in self._successors(nodes[number], part.looking):
                 if (target := numbers.setdefault(node, len(nodes))) == len(nodes):
                     nodes.append(node)
-                    done.extend([target] * self.is_done(node[0]))
+                    done.extend([target] if self.is_done(node[0]) else [])
                 add(factors, target, factor)
             moves[number] = list(factors.items())
             return moves[number]
@@ -276,7 +276,7 @@ class ByKind(Counting):
         most = weight if type(weight) is int and not self.is_replaced else left
         cost = 5 + product_cost((left * self.bits) ** 2 // 16)
         if rest == 0:
-            yield from [(empty, self.ways(weight, left), cost)] * (left <= most)
+            yield from [(empty, self.ways(weight, left), cost)] if left <= most else []
         elif len(empty) == 1:
             choices = flint.fmpz(1)
             for count in range(min(left, most) + 1):
