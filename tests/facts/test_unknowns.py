@@ -55,6 +55,7 @@ def test_a_formula_says_where_it_holds(text, where):
         ("X ~ Binomial(3, 1/2); 0 < k < 1; ask P(k < 2 - X)", "1/2"),
         ("Z ~ Binomial(2, 1/4); y ~ die(3); ask P(max(Z, y) is even)", "17/48"),
         ("X ~ Binomial(n, 1/5); P(X <= 1) = 512/625; ask n", "4"),
+        ("X ~ Binomial(3, 1/5); Y ~ pick({0: X, 2: 5}); ask P(Y = 0 and X is even)", "24/875"),
         ("n! = 120; ask n", "5"),
         (UNTIL_DIFFERENT + "ask 0 < p < 1", "True"),
     ],
@@ -76,6 +77,7 @@ def test_one_value(text, expected):
         ("exp(2*(q - 1)) = q; q < 1; ask q", [0.203188]),
         ("ask solve(x*exp(-x) = 0.367879, x)", [0.998452, 1.00155]),
         ("X ~ Uniform(1, 5/2); Y ~ Exponential(rate = X); P(Y <= t) = 0.9; ask t", [1.41997]),
+        ("x ~ trials(4, Normal(a, sd = 2)); P(max(x) < 1) = 0.228599055; ask 1 + a", [1]),
         ("ask solve(cos(x) = x, x)", [0.739085]),
     ],
 )

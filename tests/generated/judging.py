@@ -1,5 +1,6 @@
 """Second opinions on one program: a simulation, identities, and the same program with numbers put in."""
 
+import re
 import traceback
 from fractions import Fraction
 from typing import NamedTuple
@@ -11,6 +12,7 @@ VERDICTS = ("answered", "refused", "slow", "wrong", "crashed")
 # Runs, and how many times as wide as the 95% interval the net is. Only a value that is outside all three is wrong,
 # and the last is 7 standard errors wide.
 _NETS = ((400, 1.2), (5_000, 2), (30_000, 3.6))
+_BINOMIAL = re.compile(r"\bBinomial\(([^()]*)\)")
 _NUDGE = Fraction(1, 1000)
 
 
@@ -57,6 +59,7 @@ class _Judge:
         self.check_by_simulation(world, truth)
         if is_plain and (value := finite(truth)) is not None:
             self.check_identity(world, value)
+            self.check_by_coins(value)
         if not is_plain and not world.fault:
             world = World(
                 [*program.declarations, *program.lines, *facts, *self.given], self.tell, program.wants_steps
@@ -137,6 +140,15 @@ class _Judge:
         found = finite(world.ask(same))
         if found is not None and not are_close(found, value):
             raise Wrong(world, same, f"It is {found}, but {program.question} is {value}.")
+
+    def check_by_coins(self, value):
+        """A binomial is a count of heads, which the other solver finds. That shows errors too small to simulate."""
+        lines = [_BINOMIAL.sub(r"count(coins(\1) = H)", line) for line in self.program.lines]
+        if lines != list(self.program.lines):
+            world = World([*lines, *self.given], self.tell, False)
+            found = finite(world.ask(self.program.question))
+            if found is not None and not are_close(found, value):
+                raise Wrong(world, self.program.question, f"It is {found}, but {value} with `Binomial`.")
 
     def check_open(self, world, answer, truth):
         """What is said of the program with unknowns must allow for the values that were planted."""

@@ -133,7 +133,8 @@ def _value_by_value(case: Case) -> list[Case]:
             values = tuple(bound_value(each, {x: exact.tidy(value)}) for each in case.values)
             # The law stays, to be named in the steps.
             part = replace(part, laws={y: part.laws.get(y, law) for y, law in mass.laws.items()})
-            parts.append(Case(label, case.chance * mass.laws[x].density(value), part, values, ()))
+            chance = exact.to_sympy(case.chance).xreplace({x: value}) * mass.laws[x].density(value)
+            parts.append(Case(label, chance, part, values, ()))
     return parts
 
 

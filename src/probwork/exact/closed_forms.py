@@ -59,7 +59,10 @@ def _undone(formula: Expr, x: Expr, value: Expr) -> Iterator[Expr]:
     waves = [wave for wave in formula.atoms(*_INVERSES) if wave.has(x)]
     inner = max(waves, key=sympy.count_ops, default=x)
     y = sympy.Dummy(real=True)
-    left, found = invert_real(formula.xreplace({inner: y}), value, y)
+    try:
+        left, found = invert_real(formula.xreplace({inner: y}), value, y)
+    except (ValueError, TypeError):
+        return  # sympy tried a branch that does not exist, such as erfinv(2).
     listed = found.atoms(sympy.FiniteSet) if left == y else ()
     for each in sympy.ordered(each for values in listed for each in values):
         if inner == x:
