@@ -12,11 +12,11 @@ from probwork.answers import Note, Step, Worked
 from probwork.distributions.calculus.regions import SIGNS, Condition
 from probwork.distributions.calculus.symbols import Expr, in_order
 from probwork.distributions.calculus.unevaluated import OpenIntegral, OpenSum
+from probwork.distributions.constraints import written_in
 from probwork.distributions.finiteness import where_finite
 from probwork.distributions.laws.discrete import Binomial, Hypergeometric
-from probwork.distributions.population import Reader
+from probwork.distributions.outcomes import Reader
 from probwork.distributions.reading.scripts import FINITE, TABLES, Script, listed, running, without_copies
-from probwork.distributions.requiring import written_in
 from probwork.distributions.solver import FamilySolver, rows_of
 from probwork.distributions.steps.finishing import unambiguous
 from probwork.distributions.updating import updated
@@ -76,7 +76,7 @@ class DistributionSolver(Solver):
         model, _ = _with_needs(self.model, terms)
 
         def ours(reader: Reader) -> Table:
-            totals = rows_of(reader.population(TRUE, terms))
+            totals = rows_of(reader.outcomes(TRUE, terms))
             return gathered(
                 (row, p * WIDTH**n) for row, total in totals.items() for n, p in total.by_widths.items()
             )

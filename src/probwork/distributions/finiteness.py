@@ -13,7 +13,7 @@ from probwork.distributions.above_axis import stated
 from probwork.distributions.calculus.regions import ZERO, Condition
 from probwork.distributions.calculus.signs import SignNeeded
 from probwork.distributions.calculus.symbols import Expr, in_order, is_endless, results_in
-from probwork.distributions.population import Reader
+from probwork.distributions.outcomes import Reader
 from probwork.errors import Divergent, ProbworkError, Undefined
 from probwork.model.evaluate import bound
 from probwork.model.model import Fact

@@ -8,7 +8,7 @@ from probwork.answers import Chain, Note, Worked
 from probwork.distributions.calculus.symbols import Expr, results_in
 from probwork.distributions.laws.continuous import Normal
 from probwork.distributions.laws.law import shown
-from probwork.distributions.population import Reader
+from probwork.distributions.outcomes import Reader
 from probwork.errors import Undefined, Unsolved
 from probwork.exact import is_zero
 from probwork.measures.joint import Table
@@ -84,7 +84,7 @@ def _viewed(term: Term, view: int, given: Term, value: Callable[[Measure], Expr]
 
 
 def _is_jointly_normal(reader: Reader, measure: Measure, given: Term) -> bool:
-    cases = reader.population(given, measure.operands).cases
+    cases = reader.outcomes(given, measure.operands).cases
     if len(cases) != 1 or cases[0].mass.region.bounds or cases[0].mass.points or results_in(cases[0].chance):
         return False
     laws = cases[0].mass.laws

@@ -13,7 +13,7 @@ from probwork.answers.maths import Math
 from probwork.distributions.calculus.symbols import Expr, results_in
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.laws.law import Law, shown, worth
-from probwork.distributions.population import Population
+from probwork.distributions.outcomes import Outcomes
 from probwork.distributions.probabilities import evidence_name, opening_steps
 from probwork.distributions.steps.lines import MOST_SHOWN, equation, known
 from probwork.distributions.steps.totals import total_steps
@@ -36,37 +36,37 @@ class _Multiple(NamedTuple):
 
 @dataclass
 class Moments:
-    """The moments that one question needs. The population holds the values of `factors`."""
+    """The moments that one question needs. The outcomes hold the values of `factors`."""
 
     asked: Measure
     factors: tuple[Term, ...]
-    population: Population
+    outcomes: Outcomes
     wants_steps: bool
 
     @cached_property
     def _opening(self) -> list[Step]:
-        return opening_steps(self.asked, self.population)
+        return opening_steps(self.asked, self.outcomes)
 
     def _worked(self, value: Expr, steps: Callable[[], list[Step]]) -> Worked:
         return Worked(value, (*self._opening, *steps()) if self.wants_steps else ())
 
     def mean(self, term: Term) -> Worked:
-        measure, population = expectation(term, self.asked.given), self.population
+        measure, outcomes = expectation(term, self.asked.given), self.outcomes
         if linear := self._linear(term):
             shift, parts = linear
             return self._of_sum(
                 measure, [_Multiple(by, x, law.mean) for x, (by, law) in parts.items()], shift
             )
         powers = {self.factors.index(factor): power for factor, power in powers_in(term).items()}
-        total = population.total(lambda *values: sympy.Mul(*(values[at] ** n for at, n in powers.items())))
+        total = outcomes.total(lambda *values: sympy.Mul(*(values[at] ** n for at, n in powers.items())))
         if measure.given == TRUE:
             return self._worked(total.at(0), lambda: total_steps(name_of(measure), total, 0))
-        widths = population.widths
-        value = population.share_of(total.at(widths))
+        widths = outcomes.widths
+        value = outcomes.share_of(total.at(widths))
 
         def steps() -> list[Step]:
             part = maths.chance_of(f"{describe(term)}; {describe_condition(measure)}", name="E")
-            evidence = known(evidence_name(measure, widths), population.size)
+            evidence = known(evidence_name(measure, widths), outcomes.size)
             line = equation(name_of(measure), maths.over(known(part, total.at(widths)), evidence), value)
             return [*total_steps(part, total, widths), rules.CONDITIONAL.step(line)]
 
@@ -87,9 +87,9 @@ class Moments:
 
     def _linear(self, of: Term) -> tuple[Expr, dict[Expr, tuple[Expr, Law]]] | None:
         """The term as a constant plus multiples of independent results that have a known mean and variance."""
-        if len(self.population.cases) != 1 or self.asked.given != TRUE or of not in self.factors:
+        if len(self.outcomes.cases) != 1 or self.asked.given != TRUE or of not in self.factors:
             return None
-        (case,) = self.population.cases
+        (case,) = self.outcomes.cases
         if case.mass.region.bounds or case.mass.points or case.mass.weight != 1:
             return None
         value = exact.to_sympy(case.values[self.factors.index(of)])

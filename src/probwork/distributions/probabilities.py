@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from probwork.answers import Step, Worked, maths
 from probwork.distributions.calculus.symbols import Expr
-from probwork.distributions.population import Population, Reader
+from probwork.distributions.outcomes import Outcomes, Reader
 from probwork.distributions.steps.families import introductions
 from probwork.distributions.steps.lines import equation, known
 from probwork.distributions.steps.totals import total_steps
@@ -22,22 +22,22 @@ def evidence_name(measure: Measure, widths: int) -> maths.Call:
     return maths.chance_of(describe_condition(measure), name="f" if widths else "P")
 
 
-def evidence_steps(measure: Measure, given: Population) -> list[Step]:
+def evidence_steps(measure: Measure, given: Outcomes) -> list[Step]:
     if measure.given == TRUE:
         return []
     return total_steps(evidence_name(measure, given.widths), given.whole, given.widths)
 
 
-def opening_steps(measure: Measure, population: Population) -> list[Step]:
+def opening_steps(measure: Measure, outcomes: Outcomes) -> list[Step]:
     """The distributions by name, and the chance of the measure's condition."""
-    return [*population.steps, *introductions(population), *evidence_steps(measure, population)]
+    return [*outcomes.steps, *introductions(outcomes), *evidence_steps(measure, outcomes)]
 
 
 def probability(reader: Reader, measure: Measure) -> Worked:
     (event,) = measure.operands
-    given = reader.population(measure.given)
+    given = reader.outcomes(measure.given)
     widths = given.widths
-    together = reader.population(both(measure.given, event))
+    together = reader.outcomes(both(measure.given, event))
     size = together.whole.at(widths)
     is_single_value = size == 0 and any(more > widths for more in together.whole.by_widths)
     notes = (_SINGLE_VALUE,) if is_single_value else ()
@@ -45,7 +45,7 @@ def probability(reader: Reader, measure: Measure) -> Worked:
     return Worked(value, _steps(measure, given, together, value) if reader.model.wants_steps else (), notes)
 
 
-def _steps(measure: Measure, given: Population, together: Population, value: Expr) -> tuple[Step, ...]:
+def _steps(measure: Measure, given: Outcomes, together: Outcomes, value: Expr) -> tuple[Step, ...]:
     (event,), widths = measure.operands, given.widths
     steps = [
         *given.steps,

@@ -8,16 +8,16 @@ from sympy import S, oo
 from probwork import exact, limits
 from probwork.answers import Chain, Entries, Line, Note, Several, Step, Worked, maths
 from probwork.answers.maths import Call
-from probwork.distributions import landmarks
+from probwork.distributions import quantiles_and_modes
 from probwork.distributions.calculus.regions import strictly_between
 from probwork.distributions.calculus.symbols import Expr, is_endless, results_in, unused_symbol
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.eliminating import Move
 from probwork.distributions.laws.continuous import Density
 from probwork.distributions.laws.law import named, shown, worth
-from probwork.distributions.population import Population, Reader
+from probwork.distributions.marginals import Marginal, marginal_of, stride
+from probwork.distributions.outcomes import Outcomes, Reader
 from probwork.distributions.probabilities import opening_steps
-from probwork.distributions.profiles import Profile, profile, stride
 from probwork.distributions.steps.lines import MOST_SHOWN, equation, letter, plain, reach
 from probwork.distributions.steps.moves import steps_of
 from probwork.errors import ProbworkError, Unsolved
@@ -31,27 +31,27 @@ from probwork.steps.terms import name_of
 _LONGEST = 20
 
 
-def is_spread(population: Population) -> bool:
+def is_spread(outcomes: Outcomes) -> bool:
     """Whether the term's value holds results, so that a table of the finite outcomes does not list it."""
-    values = (case.values[0] for case in population.cases)
+    values = (case.values[0] for case in outcomes.cases)
     return any(exact.is_number(value) and results_in(exact.to_sympy(value)) for value in values)
 
 
-def shape(reader: Reader, measure: Measure, population: Population) -> Worked:
-    if not all(exact.is_number(case.values[0]) for case in population.cases):
+def shape(reader: Reader, measure: Measure, outcomes: Outcomes) -> Worked:
+    if not all(exact.is_number(case.values[0]) for case in outcomes.cases):
         raise Unsolved(f"`{describe(measure.operands[0])}` is a number in some cases only.")
     words = describe(measure.operands[0])
-    found = profile(population)
-    steps = _profile_steps(found, measure, population) if reader.model.wants_steps else []
+    found = marginal_of(outcomes)
+    steps = _marginal_steps(found, measure, outcomes) if reader.model.wants_steps else []
     if measure.name == "dist":
         return replace(_dist(found, words, reader), steps=tuple(steps))
     value, step = _mode(found, measure) if measure.name == "mode" else _quantile(found, measure, words)
     return Worked(value, (*steps, step))
 
 
-def _profile_steps(found: Profile, measure: Measure, population: Population) -> list[Step]:
-    words, steps = describe(measure.operands[0]), opening_steps(measure, population)
-    is_named = words in map(str, population.sources)
+def _marginal_steps(found: Marginal, measure: Measure, outcomes: Outcomes) -> list[Step]:
+    words, steps = describe(measure.operands[0]), opening_steps(measure, outcomes)
+    is_named = words in map(str, outcomes.sources)
     changes = [move for move in found.moves if isinstance(move, Move) and _is_change_of_variable(move, found)]
     if changes and not is_named:
         steps.append(_change_of_variable(changes, found.t, words))
@@ -59,14 +59,14 @@ def _profile_steps(found: Profile, measure: Measure, population: Population) -> 
     moves = [
         m for m in found.moves if not (m in changes or (isinstance(m, Move) and m.low == m.high == found.t))
     ]
-    if len(population.cases) == 1 or not any(case.label for case in population.cases):
-        steps += steps_of(moves[: 2 * MOST_SHOWN], population.cases[0])
+    if len(outcomes.cases) == 1 or not any(case.label for case in outcomes.cases):
+        steps += steps_of(moves[: 2 * MOST_SHOWN], outcomes.cases[0])
     if found.law is None or found.moves or not is_named:
         steps.append(_formula_step(found, words, describe_condition(measure)))
     return steps
 
 
-def _is_change_of_variable(move: Move, found: Profile) -> bool:
+def _is_change_of_variable(move: Move, found: Marginal) -> bool:
     is_point = move.low == move.high and found.t in move.low.free_symbols
     return is_point and not found.t.is_integer
 
@@ -84,7 +84,7 @@ def _change_of_variable(changes: list[Move], t: Expr, words: str) -> Step:
     return rules.CHANGE_OF_VARIABLE.step(*lines)
 
 
-def _formula_step(found: Profile, words: str, given: str) -> Step:
+def _formula_step(found: Marginal, words: str, given: str) -> Step:
     at = letter(found.t, *(part for piece in found.pieces for part in piece))
     scaled = words if found.unit == 1 else f"{1 / found.unit} × ({words})"
     name = (
@@ -102,7 +102,7 @@ def _formula_step(found: Profile, words: str, given: str) -> Step:
     return rules.DENSITY.step(*lines, title=f"The distribution of {words}")
 
 
-def _dist(found: Profile, words: str, reader: Reader) -> Worked:
+def _dist(found: Marginal, words: str, reader: Reader) -> Worked:
     t, pieces = found.t, found.pieces
     if not pieces:
         return Worked(
@@ -140,7 +140,7 @@ def _dist(found: Profile, words: str, reader: Reader) -> Worked:
     return Worked(sympy.Piecewise(*choices, (formulas[-1], True)), notes=(" ".join(notes),))
 
 
-def _quantile(found: Profile, measure: Measure, words: str) -> tuple[Expr, Step]:
+def _quantile(found: Marginal, measure: Measure, words: str) -> tuple[Expr, Step]:
     level = exact.to_sympy(evaluate(measure.operands[1])) if measure.name == "quantile" else S.Half
     if not level.free_symbols and (exact.sign(level) < 0 or exact.compare(level, 1) > 0):
         raise ProbworkError("The level of a quantile lies between 0 and 1.", mend="Write 0.95 or 95%.")
@@ -151,12 +151,14 @@ def _quantile(found: Profile, measure: Measure, words: str) -> tuple[Expr, Step]
             equation(name, formula, value), title=f"Solve P({words} ≤ x) = q for x"
         )
     is_share = strictly_between(S.Zero, S.One).conditions(level)
-    at = landmarks.quantile(replace(found, known=found.known.meet(is_share) or found.known), level)
+    at = quantiles_and_modes.quantile(replace(found, known=found.known.meet(is_share) or found.known), level)
     lines: list[Line] = []
     if found.t.is_integer and not is_endless(at):
         for k in (at - 1, at):
             below = maths.chance_of(f"{words} ≤ {spelt(k * found.unit)}", given)
-            lines.append(Chain((below, maths.Approximate(exact.tidy(landmarks.cumulative(found, k))))))
+            lines.append(
+                Chain((below, maths.Approximate(exact.tidy(quantiles_and_modes.cumulative(found, k)))))
+            )
     elif len(found.pieces) == 1 and not found.atoms and level not in (0, 1):
         (piece,), x = found.pieces, letter(found.t, *found.pieces[0])
         area = maths.Series("∫", "t", shown(piece.low), plain(x), Call("f", (maths.Text("t"),)))
@@ -171,12 +173,12 @@ def _quantile(found: Profile, measure: Measure, words: str) -> tuple[Expr, Step]
     )
 
 
-def _mode(found: Profile, measure: Measure) -> tuple[Expr, Step]:
+def _mode(found: Marginal, measure: Measure) -> tuple[Expr, Step]:
     name, words, given = name_of(measure), describe(measure.operands[0]), describe_condition(measure)
     if found.law and (formula := found.law.mode):
         value = neat(worth(formula))
         return value, rules.PEAK.step(equation(name, formula, value))
-    modes = sorted(landmarks.modes(found), key=lambda at: exact.significant(exact.tidy(at), 30))
+    modes = sorted(quantiles_and_modes.modes(found), key=lambda at: exact.significant(exact.tidy(at), 30))
     values = tuple(exact.tidy(at * found.unit) for at in modes)
     if found.t.is_integer:
         near = (k for k in range(modes[0] - 1, modes[0] + len(modes) + 1))

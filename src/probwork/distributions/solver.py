@@ -12,8 +12,8 @@ from probwork.distributions import independence, moments, probabilities
 from probwork.distributions.calculus.signs import with_known_signs
 from probwork.distributions.calculus.symbols import Result
 from probwork.distributions.calculus.tidying import neat
-from probwork.distributions.population import Population, Reader, Share, Total
-from probwork.distributions.profiles import plain_law
+from probwork.distributions.marginals import plain_law
+from probwork.distributions.outcomes import Outcomes, Reader, Share, Total
 from probwork.distributions.reading.scripts import Script
 from probwork.distributions.shapes import is_spread, shape
 from probwork.errors import ProbworkError, Unsolved
@@ -33,29 +33,29 @@ class FamilySolver(Solver):
     def __init__(self, reader: Reader, asked: Measure) -> None:
         super().__init__(reader.model.wants_steps)
         self.reader, self.asked = reader, asked
-        self._populations: dict[tuple[tuple[Term, ...], Term], Population] = {}
+        self._found_outcomes: dict[tuple[tuple[Term, ...], Term], Outcomes] = {}
 
-    def _population(self, terms: tuple[Term, ...], given: Term) -> Population:
-        if (terms, given) not in self._populations:
-            self._populations[terms, given] = self.reader.population(given, terms)
-        return self._populations[terms, given]
+    def _outcomes(self, terms: tuple[Term, ...], given: Term) -> Outcomes:
+        if (terms, given) not in self._found_outcomes:
+            self._found_outcomes[terms, given] = self.reader.outcomes(given, terms)
+        return self._found_outcomes[terms, given]
 
     @cached_property
     def _moments(self) -> moments.Moments:
         factors = tuple(dict.fromkeys(x for operand in self.asked.operands for x in powers_in(operand)))
         return moments.Moments(
-            self.asked, factors, self._population(factors, self.asked.given), self.wants_steps
+            self.asked, factors, self._outcomes(factors, self.asked.given), self.wants_steps
         )
 
     def joint(self, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
         """Where the condition fixes a continuous value, these are densities."""
-        population = self._population(terms, given)
-        sizes = ((row, total.at(population.widths)) for row, total in rows_of(population).items())
+        outcomes = self._outcomes(terms, given)
+        sizes = ((row, total.at(outcomes.widths)) for row, total in rows_of(outcomes).items())
         return {row: exact.tidy(size) for row, size in sizes if not is_zero(size)}
 
     def table(self, terms: tuple[Term, ...], given: Term) -> Distribution:
-        weights, population = self.joint(terms, given), self._population(terms, given)
-        steps = probabilities.opening_steps(probability(TRUE, given), population) if self.wants_steps else ()
+        weights, outcomes = self.joint(terms, given), self._outcomes(terms, given)
+        steps = probabilities.opening_steps(probability(TRUE, given), outcomes) if self.wants_steps else ()
         return _FamilyTable(terms, given, weights, tuple(steps), reader=self.reader)
 
     def probability(self, event: Term, given: Term) -> Worked:
@@ -79,23 +79,23 @@ class FamilySolver(Solver):
         return neat(formula.replace(lambda part: part.is_Add and sympy.oo in part.args, lambda _: sympy.oo))
 
     def _from_formula(self, measure: Measure) -> Worked | None:
-        reader, population = self.reader, self._population(measure.operands[:1], measure.given)
-        population.refuse_impossible()
-        if not is_spread(population):
+        reader, outcomes = self.reader, self._outcomes(measure.operands[:1], measure.given)
+        outcomes.refuse_impossible()
+        if not is_spread(outcomes):
             return None
         # A table of several finite counts is the experiments' work, and they are quicker at it.
         is_theirs = not reader.lists and Script.of(reader.model.program, measure.parts).is_finite
-        if is_theirs and not plain_law(population) and not _has_unknown_ends(population):
+        if is_theirs and not plain_law(outcomes) and not _has_unknown_ends(outcomes):
             return None
-        return shape(reader, measure, population)
+        return shape(reader, measure, outcomes)
 
     def _independence(self, measure: Measure) -> Worked | None:
         """Variables whose values can be listed are left to the definition."""
         if independence.are_apart(self.reader.model.program, measure):
-            self._population((), measure.given).refuse_impossible()
+            self._outcomes((), measure.given).refuse_impossible()
             apart = independence.apart(measure)
             return replace(apart, steps=(*apart.steps, *self._comparison(measure)))
-        if _can_be_listed(self._population(measure.operands + measure.across, measure.given)):
+        if _can_be_listed(self._outcomes(measure.operands + measure.across, measure.given)):
             return None
         return independence.by_covariance(
             self.reader,
@@ -131,22 +131,22 @@ def _aside(reader: Reader) -> Reader:
     return replace(reader, provisos=Provisos(), notes={})
 
 
-def _can_be_listed(population: Population) -> bool:
-    return not any(isinstance(s, Result) for case in population.cases for s in unknowns_in(case.values))
+def _can_be_listed(outcomes: Outcomes) -> bool:
+    return not any(isinstance(s, Result) for case in outcomes.cases for s in unknowns_in(case.values))
 
 
-def rows_of(population: Population) -> dict[tuple[Value, ...], Total]:
-    if not _can_be_listed(population):
+def rows_of(outcomes: Outcomes) -> dict[tuple[Value, ...], Total]:
+    if not _can_be_listed(outcomes):
         raise Unsolved(
             "This needs a list of a variable's values, and an endless or continuous one has none.",
             mend="Use an event, such as `X > 3`, in its place.",
         )
     rows: dict[tuple[Value, ...], list[Share]] = {}
-    for share in population.whole.shares:
+    for share in outcomes.whole.shares:
         rows.setdefault(tuple(map(exact.tidy, share.case.values)), []).append(share)
-    return {row: Total(tuple(shares), population.known) for row, shares in rows.items()}
+    return {row: Total(tuple(shares), outcomes.known) for row, shares in rows.items()}
 
 
-def _has_unknown_ends(population: Population) -> bool:
-    laws = (law for case in population.cases for law in case.mass.laws.values())
+def _has_unknown_ends(outcomes: Outcomes) -> bool:
+    laws = (law for case in outcomes.cases for law in case.mass.laws.values())
     return any(not isinstance(s, Result) for law in laws for end in law.ends for s in end.free_symbols)

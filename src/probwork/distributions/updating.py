@@ -12,8 +12,8 @@ from probwork.distributions.eliminating import Move
 from probwork.distributions.laws import FAMILIES
 from probwork.distributions.laws.continuous import Beta, Exponential, Gamma, Normal
 from probwork.distributions.laws.law import Law, shown
-from probwork.distributions.population import Population, Reader
-from probwork.distributions.profiles import Profile, profile
+from probwork.distributions.marginals import Marginal, marginal_of
+from probwork.distributions.outcomes import Outcomes, Reader
 from probwork.distributions.reading.scripts import Script
 from probwork.distributions.steps.families import introductions
 from probwork.distributions.steps.lines import plain
@@ -46,8 +46,8 @@ def updated(reader: Reader, measure: Measure) -> tuple[Reader, Measure, list[Ste
             continue
         evidence = both(*data)
         try:
-            population = reader.population(evidence, (step.variable,))
-            posterior = profile(population)
+            outcomes = reader.outcomes(evidence, (step.variable,))
+            posterior = marginal_of(outcomes)
         except (Unsolved, NeedsValue):
             # The general method may yet manage without the whole posterior.
             continue
@@ -59,8 +59,8 @@ def updated(reader: Reader, measure: Measure) -> tuple[Reader, Measure, list[Ste
             reader = replace(reader, model=replace(reader.model, program=program))
             measure = replace(measure, given=both(*rest))
             if reader.model.wants_steps:
-                steps += [*population.steps, *introductions(population)]
-                steps.append(_bayes(step.variable, data, population, posterior))
+                steps += [*outcomes.steps, *introductions(outcomes)]
+                steps.append(_bayes(step.variable, data, outcomes, posterior))
     return reader, measure, steps
 
 
@@ -90,27 +90,27 @@ def _evidence(program: Program, prior: Variable, measure: Measure) -> tuple[list
         data = [condition for condition in data if shared.isdisjoint(behind(condition))]
 
 
-def _bayes(variable: Variable, data: list[Term], population: Population, posterior: Profile) -> Step:
+def _bayes(variable: Variable, data: list[Term], outcomes: Outcomes, posterior: Marginal) -> Step:
     name, words = str(variable.name), ", ".join(map(describe, data))
-    x = population.cases[0].values[0]
-    prior = population.cases[0].mass.laws[x]
+    x = outcomes.cases[0].values[0]
+    prior = outcomes.cases[0].mass.laws[x]
     after = posterior.pieces[0].formula.xreplace({posterior.t: x})
-    kind = "f" if population.widths else "P"
+    kind = "f" if outcomes.widths else "P"
     before, likelihood = maths.chance_of(name, name="f"), maths.chance_of(words, name, kind)
     evidence, density = maths.chance_of(words, name=kind), maths.chance_of(name, words, "f")
     lines = [Chain((density, maths.over(maths.times(before, likelihood), evidence)))]
-    moves = [m for share in population.whole.shares for m in share.moves if isinstance(m, Move) and m.x == x]
+    moves = [m for share in outcomes.whole.shares for m in share.moves if isinstance(m, Move) and m.x == x]
     lines.append(Chain((before, plain(prior.density(x))), remark="the prior"))
-    is_direct = len(population.cases) == len(moves) == 1 and population.cases[0].chance == 1
+    is_direct = len(outcomes.cases) == len(moves) == 1 and outcomes.cases[0].chance == 1
     if is_direct and (moves[0].low, moves[0].high) == prior.ends:
         chance = moves[0].scale * moves[0].factor
     else:
-        chance = neat(sympy.powsimp(after * population.size / prior.density(x)))
+        chance = neat(sympy.powsimp(after * outcomes.size / prior.density(x)))
     lines.append(Chain((likelihood, plain(chance)), remark="the likelihood"))
     product: Math = maths.times(before, likelihood)
     area = maths.Series("∫", name, plain(prior.ends[0]), plain(prior.ends[1]), product)
     lines += [
-        Chain((evidence, area, shown(population.size))),
+        Chain((evidence, area, shown(outcomes.size))),
         Chain((density, plain(after)), remark="the posterior"),
     ]
     note = Note(f"So, given {words}, {name} ~ {posterior.law}. The steps below use this posterior.")

@@ -12,7 +12,7 @@ from probwork.distributions.laws.combined import Summed
 from probwork.distributions.laws.continuous import Density, Flat, Normal
 from probwork.distributions.laws.law import Law, named
 from probwork.distributions.merging import noise_of
-from probwork.distributions.population import Population
+from probwork.distributions.outcomes import Outcomes
 from probwork.distributions.reading.as_symbols import Source
 from probwork.distributions.steps.lines import MOST_SHOWN, equation, letter, plain, reach
 from probwork.model.describe import describe
@@ -29,23 +29,21 @@ _POOLED = {
 }
 
 
-def introductions(population: Population) -> list[Step]:
+def introductions(outcomes: Outcomes) -> list[Step]:
     """A step for each variable, or one for all the trials of a list."""
     laws: dict[Result, dict[Law, str]] = {}
-    for case in population.cases:
+    for case in outcomes.cases:
         for x, law in case.mass.laws.items():
             if not isinstance(law, Flat):
                 laws.setdefault(x, {}).setdefault(law, case.label)
     steps, seen = [], set()
     for x, labels in laws.items():
-        source = population.sources[x]
+        source = outcomes.sources[x]
         if (place := (source.trial.span, source.trial)) in seen and len(labels) == 1:
             continue
         seen.add(place)
         alike = [
-            y
-            for y in laws
-            if laws[y].keys() == labels.keys() and population.sources[y].trial.span == place[0]
+            y for y in laws if laws[y].keys() == labels.keys() and outcomes.sources[y].trial.span == place[0]
         ]
         name = f"each of {alike[0]}, …, {alike[-1]}" if len(alike) > 1 else str(x)
         steps.append(_introduction(name, source, labels))

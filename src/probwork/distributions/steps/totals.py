@@ -10,7 +10,7 @@ from probwork.distributions.calculus.symbols import Expr, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Move
 from probwork.distributions.laws.law import shown
-from probwork.distributions.population import Share, Total
+from probwork.distributions.outcomes import Share, Total
 from probwork.distributions.steps.lines import MOST_SHOWN, equation, known, plain
 from probwork.distributions.steps.moves import conditions_of, is_plain, name_of, steps_of
 from probwork.steps import rules

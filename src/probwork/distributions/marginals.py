@@ -29,7 +29,7 @@ from probwork.distributions.laws.discrete import Geometric, Poisson
 from probwork.distributions.laws.law import Law
 from probwork.distributions.mass import Mass, Point
 from probwork.distributions.merging import Merger, centred, merged
-from probwork.distributions.population import Population
+from probwork.distributions.outcomes import Outcomes
 from probwork.errors import NeedsValue, Unsolved
 
 
@@ -47,7 +47,9 @@ class Piece(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Profile:
+class Marginal:
+    """The density or the probability at each value `t` of a variable, and its family if it has one."""
+
     t: Result
     pieces: tuple[Piece, ...]
     known: Region
@@ -69,11 +71,11 @@ class Profile:
         return total(piece.formula.xreplace({self.t: dummy}), dummy, piece.low, high, known)
 
 
-def plain_law(population: Population) -> tuple[Law, tuple[Merger, ...]] | None:
+def plain_law(outcomes: Outcomes) -> tuple[Law, tuple[Merger, ...]] | None:
     """The law of a term that is just one result, or one named sum of them, with nothing given."""
-    if len(population.cases) != 1:
+    if len(outcomes.cases) != 1:
         return None
-    (case,) = population.cases
+    (case,) = outcomes.cases
     if case.mass.region.bounds or case.mass.points or results_in(case.mass.weight):
         return None
     mass, mergers = centred(replace(case.mass, weight=exact.to_sympy(case.values[0]))), []
@@ -88,32 +90,30 @@ def plain_law(population: Population) -> tuple[Law, tuple[Merger, ...]] | None:
     return (multiple, tuple(mergers)) if is_plain and (multiple := law.times(by)) else None
 
 
-def profile(population: Population) -> Profile:
-    """The distribution of the population's one term."""
-    values = [exact.to_sympy(case.values[0]) for case in population.cases]
+def marginal_of(outcomes: Outcomes) -> Marginal:
+    """The distribution of the one term whose values these outcomes hold, given their event."""
+    values = [exact.to_sympy(case.values[0]) for case in outcomes.cases]
     is_count = all(x.is_integer for value in values for x in results_in(value))
-    t = result(unused_symbol("kjim" if is_count else "xtuv", *population.sources).name, is_count)
-    if plain := plain_law(population):
+    t = result(unused_symbol("kjim" if is_count else "xtuv", *outcomes.sources).name, is_count)
+    if plain := plain_law(outcomes):
         own, mergers = plain
-        return Profile(t, (Piece(*own.ends, own.density(t)),), population.known, own, moves=mergers)
+        return Marginal(t, (Piece(*own.ends, own.density(t)),), outcomes.known, own, moves=mergers)
     unit = _unit(values) if is_count else S.One
     elimination, spans, atoms = Elimination(t), list[Piece](), dict[Expr, Expr]()
-    for case, value, share in zip(population.cases, values, population.whole.shares, strict=True):
+    for case, value, share in zip(outcomes.cases, values, outcomes.whole.shares, strict=True):
         if not is_count and not results_in(value):
-            parts = [(part.region, part.weight) for part in share.parts if part.widths == population.widths]
-            atoms[value] = atoms.get(value, 0) + piecewise(parts, population.known) / population.size
+            parts = [(part.region, part.weight) for part in share.parts if part.widths == outcomes.widths]
+            atoms[value] = atoms.get(value, 0) + piecewise(parts, outcomes.known) / outcomes.size
         elif mass := _aimed(case.mass, t, value / unit):
-            wanted = population.widths + (not is_count)
+            wanted = outcomes.widths + (not is_count)
             spans += (s for part in elimination.run(mass) if part.widths == wanted for s in _spans(part, t))
-    population.note_whole([*elimination.count_ends, *(end for span in spans for end in span[:2] if is_count)])
-    pieces = tuple(_pieces(spans, t, population))
+    outcomes.note_whole([*elimination.count_ends, *(end for span in spans for end in span[:2] if is_count)])
+    pieces = tuple(_pieces(spans, t, outcomes))
     atoms = {value: neat(chance) for value, chance in atoms.items() if neat(chance) != 0}
-    law = (
-        _recognised(pieces[0], t, population.known) if len(pieces) == 1 and not atoms and unit == 1 else None
-    )
+    law = _recognised(pieces[0], t, outcomes.known) if len(pieces) == 1 and not atoms and unit == 1 else None
     if law:
         pieces = (Piece(*law.ends, law.density(t)),)
-    return Profile(t, pieces, population.known, law, unit, atoms, tuple(elimination.moves))
+    return Marginal(t, pieces, outcomes.known, law, unit, atoms, tuple(elimination.moves))
 
 
 def _unit(values: list[Expr]) -> Expr:
@@ -145,13 +145,13 @@ def _spans(mass: Mass, t: Result) -> Iterator[Piece]:
         yield Piece(low.value, high.value + stride(t), mass.weight)
 
 
-def _pieces(spans: list[Piece], t: Result, population: Population) -> list[Piece]:
-    order = partial(ordering, known=population.known)
+def _pieces(spans: list[Piece], t: Result, outcomes: Outcomes) -> list[Piece]:
+    order = partial(ordering, known=outcomes.known)
     cuts = sorted(dict.fromkeys(end for span in spans for end in span[:2]), key=cmp_to_key(order))
     pieces: list[Piece] = []
     for low, high in pairwise(cuts):
         inside = (s.formula for s in spans if order(s.low, low) <= 0 <= order(s.high, high))
-        formula, last = neat(sympy.Add(*inside) / population.size), high - stride(t)
+        formula, last = neat(sympy.Add(*inside) / outcomes.size), high - stride(t)
         if pieces and pieces[-1].high + stride(t) == low and _also_fits(formula, pieces[-1], t):
             pieces[-1] = Piece(pieces[-1].low, last, formula)
         elif order(low, high) and neat(formula.xreplace({t: low} if low == last else {})) != 0:

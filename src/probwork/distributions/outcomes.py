@@ -95,7 +95,7 @@ class Reader:
     def known(self) -> Region:
         return known_signs(self.model)
 
-    def population(self, event: Term, terms: tuple[Term, ...] = ()) -> "Population":
+    def outcomes(self, event: Term, terms: tuple[Term, ...] = ()) -> "Outcomes":
         steps: list[Step] = []
 
         def solve(measure: Measure) -> Expr:
@@ -112,7 +112,7 @@ class Reader:
         check(risk for case in found for risk in case.risks)
         found = tuple(part for case in found for part in _value_by_value(case))
         sources = {source.symbol: source for source in lifted.events if isinstance(source, Source)}
-        return Population(
+        return Outcomes(
             event, found, self.known, sources, tuple(dict.fromkeys(steps)), self.provisos, self.notes
         )
 
@@ -139,7 +139,9 @@ def _value_by_value(case: Case) -> list[Case]:
 
 
 @dataclass(frozen=True)
-class Population:
+class Outcomes:
+    """The cases in which `event` happens, each with the values that some terms take there."""
+
     event: Term
     cases: tuple[Case, ...]
     known: Region

@@ -1,4 +1,4 @@
-"""What new trials require: of numbers, which is checked at once, and of unknowns, which becomes facts."""
+"""The constraints on a family's parameters. Numbers are checked at once, and those on unknowns become facts."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ from probwork.distributions.finiteness import by_signs
 from probwork.distributions.laws import FAMILIES, broken
 from probwork.distributions.laws.continuous import Density, Flat
 from probwork.distributions.mass import Mass
-from probwork.distributions.population import Reader
+from probwork.distributions.outcomes import Reader
 from probwork.distributions.reading.cases import Case
 from probwork.distributions.reading.scripts import Script, is_named
 from probwork.distributions.soundness import check
@@ -163,7 +163,7 @@ def _at_extremes(reader: Reader, trial: Trial, guard: Term) -> Iterator[Term]:
         if need.sign == "whole" or need.other is not None or not parameter.is_random or parameter.free_locals:
             continue
         with suppress(Unsolved, NeedsValue, LimitError):
-            for case in reader.population(guard, (parameter,)).cases:
+            for case in reader.outcomes(guard, (parameter,)).cases:
                 value = exact.to_sympy(case.values[0])
                 # A continuous result only comes near its ends.
                 sign = need.sign[0] + "=" if results_in(value) else need.sign
@@ -214,7 +214,7 @@ def _of_pmf(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
     if isinstance(bag, Const):
         counts = as_bag(bag.value).counts.values()
         yield from (not_negative(p) for p in counts if exact.unknowns_in(p))
-    for total in dict.fromkeys(case.values[0] for case in reader.population(TRUE, (_sized(bag),)).cases):
+    for total in dict.fromkeys(case.values[0] for case in reader.outcomes(TRUE, (_sized(bag),)).cases):
         complaint = "The probabilities of a `pmf` must add up to 1, and these add up to"
         for need in _is_one(exact.to_sympy(total), complaint):
             if isinstance(bag, Const):
@@ -266,7 +266,7 @@ def _of_density(reader: Reader, closed: Term, guard: Term) -> list[Term]:
 def _of_area(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
     """The area must be 1 whatever the other results are. An `if` in the formula makes several cases of one."""
     alike: dict[object, list[Case]] = defaultdict(list)
-    for case in reader.population(guard, (closed,)).cases:
+    for case in reader.outcomes(guard, (closed,)).cases:
         if not case.mass.points:
             alike[case.label, _split(case)[1].key].append(case)
     for cases in alike.values():

@@ -1,4 +1,4 @@
-"""Quantiles and modes of a profile."""
+"""The quantiles and the modes of a variable, from the formulas for its density or its probabilities."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
@@ -19,7 +19,7 @@ from probwork.distributions.calculus.tidying import is_long, neat
 from probwork.distributions.calculus.unevaluated import OpenIntegral
 from probwork.distributions.laws.continuous import Beta
 from probwork.distributions.laws.discrete import Counting
-from probwork.distributions.profiles import Piece, Profile
+from probwork.distributions.marginals import Marginal, Piece
 from probwork.errors import NeedsValue, Undefined, Unsolved
 from probwork.exact.roots import crossing, real_roots
 
@@ -28,12 +28,12 @@ _LONGEST_GAP = 150
 _LONGEST_DENSITY = 2_000
 
 
-def cumulative(profile: Profile, x: Expr) -> Expr:
+def cumulative(marginal: Marginal, x: Expr) -> Expr:
     """P(t ≤ x), for an x whose place among the pieces is known."""
-    order = partial(ordering, known=profile.known)
-    reached = (piece for piece in profile.pieces if order(piece.low, x) <= 0)
-    parts = [profile.within(piece, x if order(x, piece.high) < 0 else piece.high) for piece in reached]
-    return sympy.Add(*parts, *(chance for at, chance in profile.atoms.items() if order(at, x) <= 0))
+    order = partial(ordering, known=marginal.known)
+    reached = (piece for piece in marginal.pieces if order(piece.low, x) <= 0)
+    parts = [marginal.within(piece, x if order(x, piece.high) < 0 else piece.high) for piece in reached]
+    return sympy.Add(*parts, *(chance for at, chance in marginal.atoms.items() if order(at, x) <= 0))
 
 
 def _least(test: Callable[[int], bool], low: Expr, high: Expr) -> int:
@@ -43,57 +43,59 @@ def _least(test: Callable[[int], bool], low: Expr, high: Expr) -> int:
     return start + bisect_left(range(start, int(min(stop, high))), True, key=test)
 
 
-def _need_numbers(profile: Profile, what: str) -> None:
-    symbols = {s for piece in profile.pieces for part in piece for s in part.free_symbols} - {profile.t}
+def _need_numbers(marginal: Marginal, what: str) -> None:
+    symbols = {s for piece in marginal.pieces for part in piece for s in part.free_symbols} - {marginal.t}
     if symbols:
         names = ", ".join(sorted(map(str, symbols)))
         raise NeedsValue(f"This {what} depends on {names} in no simple way.", mend=f"Give {names} a value.")
 
 
-def quantile(profile: Profile, level: Expr) -> Expr:
+def quantile(marginal: Marginal, level: Expr) -> Expr:
     """The least t with P(T ≤ t) ≥ level."""
-    order = partial(ordering, known=profile.known)
-    marks = [*(end for piece in profile.pieces for end in piece[:2]), *profile.atoms]
-    marks = sorted(marks, key=cmp_to_key(order)) if profile.atoms else marks
+    order = partial(ordering, known=marginal.known)
+    marks = [*(end for piece in marginal.pieces for end in piece[:2]), *marginal.atoms]
+    marks = sorted(marks, key=cmp_to_key(order)) if marginal.atoms else marks
     first, last = marks[0], marks[-1]
     if level in (0, 1) or first == last:
         return last if level else first
-    if profile.t.is_integer:
-        _need_numbers(profile, "quantile")
-        return S(_least(lambda k: compare(cumulative(profile, S(k)), level) >= 0, first, last))
-    if len(profile.pieces) == 1 and not profile.atoms:
-        return _crossing(profile, profile.pieces[0], level, first, last)
+    if marginal.t.is_integer:
+        _need_numbers(marginal, "quantile")
+        return S(_least(lambda k: compare(cumulative(marginal, S(k)), level) >= 0, first, last))
+    if len(marginal.pieces) == 1 and not marginal.atoms:
+        return _crossing(marginal, marginal.pieces[0], level, first, last)
     cuts = list(dict.fromkeys([-oo, *marks]))
-    low, high = next(ends for ends in pairwise(cuts) if order(neat(cumulative(profile, ends[1])), level) >= 0)
-    if order(neat(cumulative(profile, high) - profile.atoms.get(high, 0)), level) <= 0:
+    low, high = next(
+        ends for ends in pairwise(cuts) if order(neat(cumulative(marginal, ends[1])), level) >= 0
+    )
+    if order(neat(cumulative(marginal, high) - marginal.atoms.get(high, 0)), level) <= 0:
         return high
-    piece = next(piece for piece in profile.pieces if order(high, piece.high) <= 0)
-    before = S.Zero if low == -oo else cumulative(profile, low) - profile.within(piece, low)
-    return _crossing(profile, piece, level - before, low, high)
+    piece = next(piece for piece in marginal.pieces if order(high, piece.high) <= 0)
+    before = S.Zero if low == -oo else cumulative(marginal, low) - marginal.within(piece, low)
+    return _crossing(marginal, piece, level - before, low, high)
 
 
-def _crossing(profile: Profile, piece: Piece, area: Expr, low: Expr, high: Expr) -> Expr:
+def _crossing(marginal: Marginal, piece: Piece, area: Expr, low: Expr, high: Expr) -> Expr:
     """The point between the ends up to which the piece holds this area."""
-    t, law = profile.t, profile.law
+    t, law = marginal.t, marginal.law
     if is_long(piece.formula, _LONGEST_DENSITY):
         raise Unsolved(
             "This density has too many terms for a quantile to be found.",
             mend="Ask for the mean, or for probabilities at a few values.",
         )
-    inside = profile.known.meet(closed(low, high).conditions(t)) or profile.known
+    inside = marginal.known.meet(closed(low, high).conditions(t)) or marginal.known
     if isinstance(law, Beta) and 1 not in law.parameters:
         gap = beta_share(law.a, law.b, t) - area
     else:
-        gap = replace(profile, known=inside).within(piece, t) - area
+        gap = replace(marginal, known=inside).within(piece, t) - area
     is_bounded = not is_endless(piece.low) and not is_endless(piece.high)
-    if is_bounded and _halves(profile, piece, middle := (piece.low + piece.high) / 2, area):
+    if is_bounded and _halves(marginal, piece, middle := (piece.low + piece.high) / 2, area):
         return middle
     # Factoring finds the power in an area such as (x - 1)³.
     forms = [gap, sympy.factor(gap + area) - area] if gap.is_polynomial(t) and not is_long(gap) else [gap]
     for formula in forms:
         if len(found := _simple_roots(formula, t, closed(low, high), inside)) == 1:
             return neat(found[0])
-    _need_numbers(profile, "quantile")
+    _need_numbers(marginal, "quantile")
     if area.free_symbols:
         raise NeedsValue("This quantile has no formula.", mend="Give its level a value.")
     if is_long(gap, _LONGEST_GAP) and not is_long(piece.formula, _LONGEST_GAP):
@@ -103,18 +105,18 @@ def _crossing(profile: Profile, piece: Piece, area: Expr, low: Expr, high: Expr)
 
     def is_root(at: Expr) -> bool:
         is_inside = compare(low, at) < 0 < compare(high, at)
-        return is_inside and (neat(gap.xreplace({t: at})) == 0 or _halves(profile, piece, at, area))
+        return is_inside and (neat(gap.xreplace({t: at})) == 0 or _halves(marginal, piece, at, area))
 
     return S.Zero if is_root(S.Zero) else _simplified(_solution(gap, t, low, high), is_root)
 
 
-def _halves(profile: Profile, piece: Piece, at: Expr, area: Expr) -> bool:
+def _halves(marginal: Marginal, piece: Piece, at: Expr, area: Expr) -> bool:
     """Whether the piece is its own mirror image about this point, and the area is half of its own."""
     low, high, formula = piece
-    if neat(2 * at - low) != high or neat(formula.xreplace({profile.t: 2 * at - profile.t}) - formula) != 0:
+    if neat(2 * at - low) != high or neat(formula.xreplace({marginal.t: 2 * at - marginal.t}) - formula) != 0:
         return False
-    is_all = len(profile.pieces) == 1 and not profile.atoms
-    return bool(neat(2 * area - (1 if is_all else profile.within(piece, high))) == 0)
+    is_all = len(marginal.pieces) == 1 and not marginal.atoms
+    return bool(neat(2 * area - (1 if is_all else marginal.within(piece, high))) == 0)
 
 
 def _solution(gap: Expr, t: Expr, low: Expr, high: Expr) -> Expr:
@@ -154,19 +156,19 @@ def _simple_roots(formula: Expr, t: Expr, span: Interval, known: Region) -> list
         return []
 
 
-def modes(profile: Profile) -> list[Expr]:
-    if not profile.pieces:
-        return _highest(list(profile.atoms.items()))
-    if profile.atoms:
+def modes(marginal: Marginal) -> list[Expr]:
+    if not marginal.pieces:
+        return _highest(list(marginal.atoms.items()))
+    if marginal.atoms:
         raise Unsolved("This variable has both a density and single values with a probability, so no mode.")
-    _need_numbers(profile, "mode")
-    if isinstance(law := profile.law, Counting) and law.has_one_peak:
+    _need_numbers(marginal, "mode")
+    if isinstance(law := marginal.law, Counting) and law.has_one_peak:
         low, high = law.ends
         if low == high:
             return [low]
         k = _least(lambda n: compare(S(law.ratio(n, *law.parameters)), S.One) <= 0, low, high)
         return [S(k), S(k + 1)] if k < high and law.ratio(k, *law.parameters) == 1 else [S(k)]
-    return _highest(list(_likeliest_counts(profile) if profile.t.is_integer else _peaks(profile)))
+    return _highest(list(_likeliest_counts(marginal) if marginal.t.is_integer else _peaks(marginal)))
 
 
 def _highest(heights: list[tuple[Expr, Expr]]) -> list[Expr]:
@@ -180,14 +182,14 @@ def _highest(heights: list[tuple[Expr, Expr]]) -> list[Expr]:
     return found
 
 
-def _likeliest_counts(profile: Profile) -> Iterator[tuple[Expr, Expr]]:
+def _likeliest_counts(marginal: Marginal) -> Iterator[tuple[Expr, Expr]]:
     """Values with their probabilities, outward from the median until none of the rest can be the highest."""
-    middle, left, top = quantile(profile, S.Half), S.One, S.Zero
+    middle, left, top = quantile(marginal, S.Half), S.One, S.Zero
     for step in count():
         limits.FORMULA_TERMS.check(step, "This mode")
         for k in dict.fromkeys((middle - step, middle + step)):
             chance = sum(
-                (p.formula.xreplace({profile.t: k}) for p in profile.pieces if p.low <= k <= p.high), S.Zero
+                (p.formula.xreplace({marginal.t: k}) for p in marginal.pieces if p.low <= k <= p.high), S.Zero
             )
             left, top = left - chance, chance if compare(chance, top) > 0 else top
             yield k, chance
@@ -195,10 +197,10 @@ def _likeliest_counts(profile: Profile) -> Iterator[tuple[Expr, Expr]]:
             return
 
 
-def _peaks(profile: Profile) -> Iterator[tuple[Expr, Expr]]:
+def _peaks(marginal: Marginal) -> Iterator[tuple[Expr, Expr]]:
     """The ends and the turning points of each piece, with the density there."""
-    t = profile.t
-    for piece in profile.pieces:
+    t = marginal.t
+    for piece in marginal.pieces:
         low, high, formula = piece
         if t not in formula.free_symbols:
             yield piece, formula
