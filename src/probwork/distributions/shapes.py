@@ -164,9 +164,9 @@ def _quantile(found: Marginal, measure: Measure, words: str) -> tuple[Expr, Step
         area = maths.Series("∫", "t", shown(piece.low), plain(x), Call("f", (maths.Text("t"),)))
         below = found.within(piece, x)
         name_below = maths.chance_of(f"{words} ≤ {x}", given)
-        formula = [plain(neat(below))] if sympy.count_ops(below) < _LONGEST else []
-        lines.append(Chain((name_below, area, *formula)))
-        lines.append(Chain((*(formula or [name_below]), shown(level)), remark="the equation to solve"))
+        closed = [plain(neat(below))] if sympy.count_ops(below) < _LONGEST else []
+        lines.append(Chain((name_below, area, *closed)))
+        lines.append(Chain((*(closed or [name_below]), shown(level)), remark="the equation to solve"))
     lines.append(Chain((name, shown(at * found.unit))))
     return at * found.unit, rules.QUANTILE.step(
         *lines, title=f"Find the least x with P({words} ≤ x) ≥ {spelt(level)}"

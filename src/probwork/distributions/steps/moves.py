@@ -300,8 +300,9 @@ def _by_moments(move: Move, factor: Expr, given: str) -> list[Math] | None:
         return None
     if has_high_power(factor) or not factor.is_polynomial(x):
         return None
-    *higher, square, slope, constant = [S.Zero, S.Zero, *sympy.Poly(factor, x).all_coeffs()]
-    if any(higher) or not law.variance:
+    polynomial = sympy.Poly(factor, x)
+    constant, slope, square = map(polynomial.nth, range(3))
+    if polynomial.degree() > 2 or not law.variance:
         return [] if given or isinstance(law, Summed) else None
     mean = known(maths.chance_of(str(x), given, "E"), neat(worth(law.mean)))
     variance = known(maths.chance_of(str(x), given, "Var"), neat(worth(law.variance)))
