@@ -78,6 +78,14 @@ MEASURES = (
         needs="both variables to vary, by a finite amount",
         traits=Trait.MEASURE | Trait.MOMENT,
     ),
+    _measure(
+        "skewness(X)",
+        "the skewness",
+        "skewness(pick({0: 4, 1: 1}))",
+        "3/2",
+        definition=(E(X**3) - 3 * E(X) * Var(X) - E(X) ** 3) / SD(X) ** 3,
+        needs="the variable to vary, by a finite amount",
+    ),
     _measure("median(X)", "the least x with P(X ≤ x) ≥ 1/2", "median(2d6)", "7", page="experiments"),
     _measure(
         "mode(X)",
