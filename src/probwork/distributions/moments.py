@@ -1,6 +1,6 @@
 """Means, by a sum or an integral, and the moments of a sum of named distributions, by their own formulas."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from probwork.answers import Step, Worked, maths
 from probwork.answers.maths import Math
 from probwork.distributions.calculus.symbols import Expr, results_in
 from probwork.distributions.calculus.tidying import neat
-from probwork.distributions.laws.law import Law, shown, worth
+from probwork.distributions.laws.law import shown, worth
 from probwork.distributions.outcomes import Outcomes
 from probwork.distributions.probabilities import evidence_name, opening_steps
 from probwork.distributions.steps.lines import MOST_SHOWN, equation, known
@@ -27,11 +27,18 @@ _RULES_FOR_SUMS = {"E": rules.LINEARITY, "Var": rules.INDEPENDENT_VARIANCES, "Co
 
 
 class _Multiple(NamedTuple):
-    """A term of a sum: `by` times a moment of a result, which has this formula."""
+    """A term of a sum: `by` times a result, whose mean and variance have these formulas."""
 
     by: Expr
-    result: Expr
-    formula: Math
+    mean: Math
+    variance: Math
+
+
+class _Sum(NamedTuple):
+    """A constant plus multiples of independent results."""
+
+    constant: Expr
+    multiples: dict[Expr, _Multiple]
 
 
 @dataclass
@@ -52,11 +59,8 @@ class Moments:
 
     def mean(self, term: Term) -> Worked:
         measure, outcomes = expectation(term, self.asked.given), self.outcomes
-        if linear := self._linear(term):
-            shift, parts = linear
-            return self._of_sum(
-                measure, [_Multiple(by, x, law.mean) for x, (by, law) in parts.items()], shift
-            )
+        if linear := self._as_sum(term):
+            return self._of_sum(measure, linear)
         powers = {self.factors.index(factor): power for factor, power in powers_in(term).items()}
         total = outcomes.total(lambda *values: sympy.Mul(*(values[at] ** n for at, n in powers.items())))
         if measure.given == TRUE:
@@ -74,26 +78,24 @@ class Moments:
 
     def covariance_of_sums(self, measure: Measure) -> Worked | None:
         """Only a result that is in both sums counts: its variance, times its two multipliers."""
-        if not (left := self._linear(measure.operands[0])) or not (
-            right := self._linear(measure.operands[-1])
-        ):
+        left = self._as_sum(measure.operands[0])
+        if not left or not (right := self._as_sum(measure.operands[-1])):
             return None
-        shared = [
-            _Multiple(by * right[1][x][0], x, law.variance)
-            for x, (by, law) in left[1].items()
-            if x in right[1]
-        ]
-        return self._of_sum(measure, shared, sympy.S.Zero)
+        shared = {
+            x: each._replace(by=each.by * right.multiples[x].by)
+            for x, each in left.multiples.items()
+            if x in right.multiples
+        }
+        return self._of_sum(measure, _Sum(sympy.S.Zero, shared))
 
-    def _linear(self, of: Term) -> tuple[Expr, dict[Expr, tuple[Expr, Law]]] | None:
-        """The term as a constant plus multiples of independent results that have a known mean and variance."""
+    def _as_sum(self, of: Term) -> _Sum | None:
         if len(self.outcomes.cases) != 1 or self.asked.given != TRUE or of not in self.factors:
             return None
         (case,) = self.outcomes.cases
         if case.mass.region.bounds or case.mass.points or case.mass.weight != 1:
             return None
         value = exact.to_sympy(case.values[self.factors.index(of)])
-        constant, parts = sympy.S.Zero, dict[Expr, tuple[Expr, Law]]()
+        constant, parts = sympy.S.Zero, dict[Expr, _Multiple]()
         for term in sympy.Add.make_args(sympy.expand_mul(value)):
             inside = results_in(term)
             if not inside:
@@ -103,29 +105,39 @@ class Moments:
             law = case.mass.laws.get(x)
             if not (law and law.mean and law.variance and law.symbols.isdisjoint(case.mass.laws)):
                 return None
-            parts[x] = (parts.get(x, (0,))[0] + by, law)
-        return constant, {x: parts[x] for x in case.mass.laws if x in parts}
+            parts[x] = _Multiple(parts[x].by + by if x in parts else by, law.mean, law.variance)
+        return _Sum(constant, {x: parts[x] for x in case.mass.laws if x in parts})
 
-    def _of_sum(self, measure: Measure, multiples: list[_Multiple], shift: Expr) -> Worked:
-        values = [neat(worth(each.formula)) for each in multiples]
-        value = neat(shift + sympy.Add(*(each.by * own for each, own in zip(multiples, values, strict=True))))
-        return self._worked(
-            value, lambda: _sum_steps(measure, list(zip(multiples, values, strict=True)), shift, value)
+    def _of_sum(self, measure: Measure, linear: _Sum) -> Worked:
+        formulas = {
+            x: each.mean if measure.name == "E" else each.variance for x, each in linear.multiples.items()
+        }
+        moments = {x: neat(worth(formula)) for x, formula in formulas.items()}
+        value = neat(
+            linear.constant + sympy.Add(*(each.by * moments[x] for x, each in linear.multiples.items()))
         )
 
+        def steps() -> list[Step]:
+            word, noun = ("E", "mean") if measure.name == "E" else ("Var", "variance")
+            rule = rules.FAMILY_MOMENT.titled(f"The {noun} of the distribution")
+            own = {x: known(maths.chance_of(str(x), name=word), moment) for x, moment in moments.items()}
+            first = [
+                rule.step(equation(own[x].name, formulas[x], moments[x])) for x in list(own)[:MOST_SHOWN]
+            ]
+            if [each.name for each in own.values()] == [name_of(measure)]:
+                return first
+            line = equation(name_of(measure), _added(linear, own) or shown(value), value)
+            return [*first, _RULES_FOR_SUMS[measure.name].step(line)]
 
-def _sum_steps(
-    measure: Measure, multiples: list[tuple[_Multiple, Expr]], shift: Expr, value: Expr
-) -> list[Step]:
-    word, noun = ("E", "mean") if measure.name == "E" else ("Var", "variance")
-    rule, steps, terms = rules.FAMILY_MOMENT.titled(f"The {noun} of the distribution"), [], list[Math]()
-    for (by, x, formula), moment in multiples:
-        own = known(maths.chance_of(str(x), name=word), moment)
-        if len(steps) < MOST_SHOWN:
-            steps.append(rule.step(equation(own.name, formula, moment)))
-        if len(multiples) == 1 and own.name == name_of(measure):
-            return steps
-        terms.append(own if by == 1 else maths.times(shown(by), own))
-    shifted = terms if shift == 0 else [*terms, shown(shift)]
-    formula = maths.plus(*shifted) if len(terms) <= 2 * MOST_SHOWN else shown(value)
-    return [*steps, _RULES_FOR_SUMS[measure.name].step(equation(name_of(measure), formula, value))]
+        return self._worked(value, steps)
+
+
+def _added(linear: _Sum, moments: Mapping[Expr, Math]) -> Math | None:
+    """The sum with a moment in place of each result, unless it is too long to write."""
+    if len(moments) > 2 * MOST_SHOWN:
+        return None
+    terms = [
+        moments[x] if each.by == 1 else maths.times(shown(each.by), moments[x])
+        for x, each in linear.multiples.items()
+    ]
+    return maths.plus(*terms) if linear.constant == 0 else maths.plus(*terms, shown(linear.constant))

@@ -19,6 +19,7 @@ from probwork.model.terms import FALSE, TRUE, Apply, Measure, Term, both, const,
 from probwork.model.values import Value
 from probwork.steps import rules
 from probwork.steps.terms import name_of
+from probwork.steps.working import are_equal
 
 RELATIONS = ("independent", "pairwise_independent", "exclusive", "partition", "surely")
 # Up to so many events, the steps go through every group of them.
@@ -34,13 +35,15 @@ def work(measure: Measure, table: Distribution, wants_steps: bool) -> Worked:
 
 
 def _equal(left: Number, right: Number) -> Term:
+    if exact.unknowns_in(left) and are_equal(left, right):
+        return TRUE
     return folded(Apply("=", (const(exact.simplest(left)), const(exact.simplest(right)))))
 
 
 def _verdict(holds: Term, yes: str, no: str) -> Note:
-    return Note(
-        {TRUE: yes, FALSE: no}.get(holds, "It holds just for the values of the unknowns that make this so.")
-    )
+    if holds in (TRUE, FALSE):
+        return Note(yes if holds == TRUE else no)
+    return Note("It holds just for the values of the unknowns that make this so.")
 
 
 def _known(table: Distribution, event: Cells, within: Cells) -> Known:

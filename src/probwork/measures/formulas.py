@@ -1,20 +1,22 @@
 """Working a measure from the formula that defines it, such as Var(X) = E(X²) − E(X)²."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import TypeVar
 
 import sympy
 
 from probwork import exact
 from probwork.answers import Chain, Equation, Line, Worked
-from probwork.answers.maths import Math, Num
+from probwork.answers.maths import Math, Num, Over
 from probwork.builtins import BUILT_INS
 from probwork.errors import Undefined
 from probwork.exact import Number
 from probwork.measures.joint import is_zero
 from probwork.model.definitions import formula_for
 from probwork.model.describe import describe
-from probwork.model.terms import Apply, Measure
+from probwork.model.terms import TRUE, Apply, Measure, Variable
+from probwork.model.values import Label
 from probwork.steps import rules
 from probwork.steps.rules import Rule
 from probwork.steps.terms import as_math, name_of
@@ -45,7 +47,11 @@ def work(
     known = {part: worked.value for part, worked in parts.items()}
     _require_divisors(measure, known)
     formula = as_math(formula_for(measure), known)
-    value = simplest(formula.value)
+    if isinstance(formula, Over):
+        # A top that cancels would go unseen above a square root.
+        value = simplest(exact.divide(simplest(formula.top.value), formula.bottom.value))
+    else:
+        value = simplest(formula.value)
     last = [rule_for(measure).step(_line(name_of(measure), formula, value))] if wants_steps else []
     return Worked(
         value,
@@ -54,6 +60,13 @@ def work(
         _once(worked.where for worked in parts.values()),
         _once(worked.only_for for worked in parts.values()),
     )
+
+
+@cache
+def formula_of(name: str) -> Callable[..., Math]:
+    """A measure's definition as a function of the measures in it, in the order in which they stand there."""
+    term = formula_for(Measure(name, tuple(Variable(Label(x)) for x in BUILT_INS[name].parameters), TRUE))
+    return lambda *parts: as_math(term, dict(zip(term.measures, parts, strict=True)))
 
 
 def rule_for(measure: Measure) -> Rule:

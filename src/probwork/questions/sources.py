@@ -32,7 +32,7 @@ def _has_distribution(model: Model, terms: tuple[Term, ...]) -> bool:
 def _solver(model: Model, origins: Collection[Origin], terms: tuple[Term, ...]) -> Solver:
     """A new solver, for one question about these terms."""
     if len(origins) != 1:
-        return _Mixed(model)
+        return _Mixed(model if origins else model.without_steps())
     if Origin.COLUMN in origins:
         from probwork.learning.questions import TableSolver
 

@@ -25,7 +25,7 @@ class Rule:
 
 @dataclass(frozen=True)
 class FormulaRule(Rule):
-    """A rule that is one formula, such as Var(X) from E(X²) and E(X)."""
+    """A rule that is one formula, such as P(not A) from P(A). A measure's own definition is in its record."""
 
     formula: Callable[..., Math]
 
@@ -64,7 +64,7 @@ LIKELIHOODS = Rule("likelihoods", "The likelihood in each case")
 TOTAL_PROBABILITY = Rule("total_probability", "Total probability")
 BAYES = Rule("bayes", "Bayes' theorem")
 BAYES_TABLE = Rule("bayes_table", "Bayes' theorem as a table")
-ODDS = FormulaRule("odds", "Odds", lambda chance: maths.over(chance, maths.minus(1, chance)))
+ODDS = Rule("odds", "Odds")
 FROM_ODDS = FormulaRule(
     "from_odds", "From odds to probability", lambda odds: maths.over(odds, maths.plus(1, odds))
 )
@@ -116,26 +116,18 @@ INDICATOR = Rule("indicator", "An event counts 1 if it happens and 0 if not")
 LINEARITY = Rule("linearity", "Linearity of expectation")
 MEAN_OF_PRODUCT = FormulaRule("mean_of_product", "The means of independent factors multiply", maths.times)
 TOTAL_EXPECTATION = Rule("total_expectation", "Total expectation")
-VARIANCE = FormulaRule(
-    "variance",
-    "Variance: the mean square less the squared mean",
-    lambda mean_square, mean: maths.minus(mean_square, maths.power(mean, 2)),
-)
+VARIANCE = Rule("variance", "Variance: the mean square less the squared mean")
 VARIANCE_OF_MULTIPLE = Rule("variance_of_multiple", "Variance under a change of scale or origin")
 VARIANCE_OF_SUM = Rule("variance_of_sum", "Variance of a sum")
 INDEPENDENT_VARIANCES = Rule("independent_variances", "Variance of a sum of independent variables")
 VARIANCE_OF_SAMPLE = Rule("variance_of_sample", "Variance of a sample without replacement")
-STANDARD_DEVIATION = FormulaRule("standard_deviation", "Standard deviation", maths.Root)
+STANDARD_DEVIATION = Rule("standard_deviation", "Standard deviation")
 FROM_DEVIATION = FormulaRule(
     "from_standard_deviation", "Variance from the standard deviation", lambda sd: maths.power(sd, 2)
 )
-COVARIANCE = FormulaRule(
-    "covariance", "Covariance", lambda of_product, *means: maths.minus(of_product, maths.times(*means))
-)
+COVARIANCE = Rule("covariance", "Covariance")
 BILINEARITY = Rule("bilinearity", "Covariance of sums")
-CORRELATION = FormulaRule(
-    "correlation", "Correlation", lambda covariance, *sds: maths.over(covariance, maths.times(*sds))
-)
+CORRELATION = Rule("correlation", "Correlation")
 DEFINITION = Rule("definition", "The definition")
 BOUNDS = Rule("bounds", "The ends of the range")
 EXTREME_CASES = Rule("extreme_cases", "A case that reaches each end")

@@ -26,7 +26,9 @@ def as_typed(constant: Const) -> Num:
 
 
 def as_math(term: Term, known: Mapping[Any, Number]) -> Math:
-    """Arithmetic on measures as a formula. A measure that is not known has a name and no value."""
+    """Arithmetic on measures as a formula. A measure is `known` as a number or a formula, or else is only named."""
+    if isinstance(term, Measure) and isinstance(written := known.get(term), Math):
+        return written
     if isinstance(term, Measure):
         return maths.known(name_of(term), known[term]) if term in known else name_of(term)
     if isinstance(term, Const) and exact.is_number(term.value):

@@ -12,6 +12,7 @@ from probwork.facts.derivation import effort, events, formulas
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event, Form
 from probwork.facts.derivation.relations import SOURCE, CostedRule, Quantity, Relation, chance, equal, fixed
 from probwork.facts.derivation.stated import Stated, total_of_one
+from probwork.measures.formulas import formula_of
 from probwork.steps import rules
 from probwork.steps.bayes import Hypothesis, Posterior
 
@@ -307,5 +308,5 @@ def _zero(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
 
 def _odds(quantity: Quantity) -> Iterator[Relation]:
     probability = quantity._replace(name="P")
-    yield Relation(_ODDS, quantity, (probability,), rules.ODDS.formula)
+    yield Relation(_ODDS, quantity, (probability,), formula_of("odds"))
     yield Relation(_FROM_ODDS, probability, (quantity,), rules.FROM_ODDS.formula)

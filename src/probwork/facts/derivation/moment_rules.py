@@ -23,6 +23,7 @@ from probwork.facts.derivation.relations import (
     fixed,
 )
 from probwork.facts.derivation.stated import Stated
+from probwork.measures.formulas import formula_of
 from probwork.measures.joint import gathered
 from probwork.model.evaluate import Outcome, bound_value, evaluate
 from probwork.model.operations import OPERATIONS
@@ -48,11 +49,11 @@ def relations(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     name, operands, given = quantity
     if name == "SD":
         variance = moment("Var", *operands, given=given)
-        yield Relation(_DEVIATION, quantity, (variance,), rules.STANDARD_DEVIATION.formula)
+        yield Relation(_DEVIATION, quantity, (variance,), formula_of("SD"))
         yield Relation(_FROM_DEVIATION, variance, (quantity,), rules.FROM_DEVIATION.formula)
     elif name == "Corr":
         parts = moment("Cov", *operands, given=given), *(moment("SD", x, given=given) for x in operands)
-        yield Relation(_CORRELATION, quantity, parts, rules.CORRELATION.formula)
+        yield Relation(_CORRELATION, quantity, parts, formula_of("Corr"))
     else:
         yield from {"E": _mean, "Var": _variance, "Cov": _covariance}[name](stated, quantity)
 
@@ -149,15 +150,13 @@ def _mean_from_values(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
 def _variance_from_means(quantity: Quantity) -> Relation:
     _, (x,), given = quantity
     means = moment("E", sympy.expand(x**2), given=given), moment("E", x, given=given)
-    return Relation(
-        _VARIANCE, quantity, means, lambda square, mean: maths.minus(square, maths.power(mean, 2))
-    )
+    return Relation(_VARIANCE, quantity, means, formula_of("Var"))
 
 
 def _covariance_from_means(quantity: Quantity) -> Relation:
     _, (x, y), given = quantity
     means = [moment("E", operand, given=given) for operand in (sympy.expand(x * y), x, y)]
-    return Relation(_COVARIANCE, quantity, means, rules.COVARIANCE.formula)
+    return Relation(_COVARIANCE, quantity, means, formula_of("Cov"))
 
 
 def _variance(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
