@@ -122,7 +122,13 @@ def test_neighbours_are_worked_as_a_book_works_them():
 def test_each_warning_comes_only_where_it_applies():
     answers = probwork.solve((PROBLEMS / "knn.prob").read_text("utf-8"), PROBLEMS)
     warnings = {(a.id, step.rule) for a in answers for step in a.steps if step.title.startswith("Warning")}
-    assert warnings == {("5a", "outlier"), ("6b", "imbalance"), ("6d", "small_class"), ("7a", "unscaled")}
+    assert warnings == {
+        ("5a", "outlier"),
+        ("6b", "imbalance"),
+        ("6d", "small_class"),
+        ("6d", "imbalance"),
+        ("7a", "unscaled"),
+    }
 
 
 def test_a_wild_value_is_an_outlier_in_regression():

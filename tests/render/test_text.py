@@ -122,7 +122,8 @@ def test_control_characters_do_not_reach_the_terminal():
 
 def test_a_long_fraction_is_short_on_screen_and_whole_in_json():
     answer = last("ask 3^200 / 2^400")
-    assert "(96 digits)" in str(answer)
+    assert str(answer) == "3^200 / 2^400 ≈ 1.029e-25"
+    assert "(96 digits)" in str(last("ask 3^200"))
     assert sympy.Rational(answer_json(answer)["value"]) == sympy.Rational(3**200, 2**400)
 
 

@@ -7,7 +7,7 @@ One tree gives a line of working all three of its forms. With its `Known` parts 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 from probwork import exact
 from probwork.exact import Number
@@ -199,10 +199,6 @@ class Approximate(Math):
     @property
     def value(self) -> Number:
         return self.number
-
-
-# A way to write a number, such as `Num`.
-Spelling: TypeAlias = Callable[[Number], Math]
 
 
 def _math(given: Math | Number) -> Math:

@@ -1,11 +1,11 @@
 """Worked steps. Each applies one named rule, in a few lines."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
 from probwork import exact
-from probwork.answers.maths import Known, Math, Num, Spelling
+from probwork.answers.maths import Known, Math, Num
 from probwork.exact import Number
 from probwork.locking import one_thread_at_a_time
 
@@ -26,8 +26,6 @@ class Equation:
     name: Math
     formula: Math
     remark: str = ""
-    # How to write the result, if not as it is: as a decimal, say.
-    spelling: Spelling = field(default=Num, compare=False)
 
     @cached_property
     @one_thread_at_a_time
@@ -37,7 +35,7 @@ class Equation:
     @property
     def known(self) -> Known:
         """The result, for a later formula to use."""
-        return Known(self.name, self.spelling(self.result))
+        return Known(self.name, Num(self.result))
 
     @property
     def chain(self) -> Chain:

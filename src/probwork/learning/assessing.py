@@ -15,10 +15,10 @@ from probwork.learning.fitting import Learner
 from probwork.learning.knn import warnings
 from probwork.learning.knn.voting import Knn
 from probwork.learning.wording import (
+    as_grid,
     cell,
     cell_text,
     counted,
-    grid,
     measured,
     remarks,
     unseen_note,
@@ -85,7 +85,9 @@ def _confusion(evaluation: Evaluation, confusion: Confusion) -> Iterator[Line]:
         rows = tuple(
             (name, *map(maths.Num, row)) for name, row in zip(classes, confusion.counts, strict=True)
         )
-        yield grid(("actual", *(f"predicted {name}" if len(classes) < 4 else name for name in classes)), rows)
+        yield as_grid(
+            ("actual", *(f"predicted {name}" if len(classes) < 4 else name for name in classes)), rows
+        )
     if confusion.ties:
         yield Note(f"Tied, and shared among the classes that tie: {counted(confusion.ties, 'row')}.")
     if undecided := sum(confusion.undecided):
@@ -125,7 +127,7 @@ def _curve(curve: ErrorCurve) -> Step:
         for start in range(min(length, len(pairs)))
     )
     width = len(rows[0])
-    table = grid(("k", "error") * (width // 2), tuple((*row, *[""] * (width - len(row))) for row in rows))
+    table = as_grid(("k", "error") * (width // 2), tuple((*row, *[""] * (width - len(row))) for row in rows))
     least = exact.decimal(dict(curve.points)[curve.best])
     verdict = (
         f"The least {curve.name} is {'about ' * (not least[1])}{least[0]}, first reached at k = {curve.best}."

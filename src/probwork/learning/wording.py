@@ -12,8 +12,6 @@ from probwork.exact import Number
 from probwork.model.values import Value, spell
 from probwork.steps.rules import Rule
 
-_LONGEST_FRACTION = 10**12
-
 
 def counted(count: Number, thing: str) -> str:
     """`1 row`, `1,500 rows`."""
@@ -38,17 +36,8 @@ def cell(number: Number) -> Num:
     return as_decimal(number, 40)
 
 
-def is_short(number: Number) -> bool:
-    return exact.is_rational(number) and max(abs(number.numerator), number.denominator) < _LONGEST_FRACTION
-
-
 def is_brief_decimal(number: Number) -> bool:
-    return is_short(number) and pow(10, 6, number.denominator) == 0
-
-
-def readable(number: Number) -> Math:
-    """The number itself if it is a short fraction, and otherwise its decimal."""
-    return Num(number) if is_short(number) else Approximate(number)
+    return exact.is_rational(number) and abs(number) < 10**12 and pow(10, 6, number.denominator) == 0
 
 
 def measured(number: Number) -> Math:
@@ -57,14 +46,12 @@ def measured(number: Number) -> Math:
 
 
 def with_decimal(equation: Equation) -> Chain:
-    """An equation that ends in its decimal. An exact result that is too long to read is passed over."""
-    value = equation.formula.value
-    ends: list[Math] = [Num(value)] if is_short(value) else []
-    ends += [Approximate(value)] if type(value) is not int or not ends else []
-    return Chain((equation.name, equation.formula, equation.formula.with_numbers(), *ends))
+    """An equation that ends in its decimal."""
+    decimal = () if type(equation.result) is int else (Approximate(equation.result),)
+    return Chain((*equation.chain.sides, *decimal))
 
 
-def grid(header: Iterable[Any], rows: Iterable[Iterable[Any]], footer: Iterable[Any] = ()) -> Grid:
+def as_grid(header: Iterable[Any], rows: Iterable[Iterable[Any]], footer: Iterable[Any] = ()) -> Grid:
     """A table whose cells are words or mathematics."""
     return Grid(tuple(header), tuple(map(tuple, rows)), tuple(footer))
 

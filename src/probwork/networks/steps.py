@@ -118,18 +118,13 @@ def _few_cases(query: Query) -> list[Outcome] | None:
 
 
 def _product(query: Query, case: Outcome) -> Math:
-    return maths.times(*(_shown(_entry(node, case)) for node in query.nodes))
+    return maths.times(*(maths.Num(_entry(node, case)) for node in query.nodes))
 
 
 def _entry(node: Node, outcome: Outcome) -> exact.Number:
     return node.rows[tuple(outcome[parent] for parent in node.parents)][
         node.values.index(outcome[node.variable])
     ]
-
-
-def _shown(number: exact.Number) -> Math:
-    """Tables are typed in decimals, so a number with a short one is shown that way."""
-    return maths.as_decimal(number, 16)
 
 
 def _with_evidence(event: Term, query: Query) -> str:
@@ -143,7 +138,7 @@ def _summed(measure: Measure, query: Query, cases: list[Outcome]) -> Iterator[St
     if query.evidence != TRUE:
         step, rest = _sum(_with_evidence(negation(event), query), query, [c for c in cases if not happens(c)])
         yield step
-        evidence = Equation(chance_of("evidence"), maths.plus(joint, rest), spelling=_shown)
+        evidence = Equation(chance_of("evidence"), maths.plus(joint, rest))
         yield rules.BAYES.step(evidence, Equation(name_of(measure), maths.over(joint, evidence.known)))
 
 
@@ -152,29 +147,29 @@ def _sum(name: str, query: Query, cases: list[Outcome]) -> tuple[Step, Math]:
     products = [_product(query, case) for case in cases]
     total = exact.simplest(maths.plus(*products).value)
     rows = (
-        (", ".join(describe(equals(v, case[v])) for v in varying), each, _shown(exact.simplest(each.value)))
+        (
+            ", ".join(describe(equals(v, case[v])) for v in varying),
+            each,
+            maths.Num(exact.simplest(each.value)),
+        )
         for case, each in zip(cases, products, strict=True)
     )
     lines: list[Line] = [Grid(("Case", "Product of the entries", "Value"), tuple(rows))] if varying else []
     lines.append(
         Chain(
-            (chance_of(name), *(products if len(cases) == 1 else ()), _shown(total)),
+            (chance_of(name), *(products if len(cases) == 1 else ()), maths.Num(total)),
             remark="their sum" if varying else "",
         )
     )
     title = f"Sum over {listing(v.name for v in varying)}" if varying else "Multiply the tables' entries"
-    return rules.SUM_OUT.step(*lines, title=title), maths.known(chance_of(name), _shown(total))
+    return rules.SUM_OUT.step(*lines, title=title), maths.known(chance_of(name), maths.Num(total))
 
 
 def _from_factors(measure: Measure, query: Query) -> Step:
     evidence = exact.total(query.table.values())
     joint = query.table.get((True,), 0)
     if query.evidence == TRUE:
-        return rules.REMAINING_FACTORS.step(Chain((name_of(measure), _near(joint))))
+        return rules.REMAINING_FACTORS.step(Chain((name_of(measure), maths.Num(joint))))
     top, bottom = chance_of(_with_evidence(measure.operands[0], query)), chance_of("evidence")
-    quotient = Chain((name_of(measure), maths.over(top, bottom), _near(exact.divide(joint, evidence))))
-    return rules.BAYES.step(Chain((top, _near(joint))), Chain((bottom, _near(evidence))), quotient)
-
-
-def _near(number: exact.Number) -> Math:
-    return maths.Approximate(number, 6)
+    quotient = Chain((name_of(measure), maths.over(top, bottom), maths.Num(exact.divide(joint, evidence))))
+    return rules.BAYES.step(Chain((top, maths.Num(joint))), Chain((bottom, maths.Num(evidence))), quotient)

@@ -1,12 +1,11 @@
 """From priors and likelihoods to a posterior: the one routine behind Bayes' theorem and naive Bayes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from probwork.answers import Equation, Step, maths
 from probwork.answers.maths import Math
-from probwork.exact import Number
 from probwork.steps import rules
 
 
@@ -29,8 +28,6 @@ class Posterior:
 
     hypotheses: Sequence[Hypothesis]
     evidence: str
-    # How a result is written when a later line uses it. A density reads best as a decimal.
-    shown: Callable[[Number], Math] | None = None
 
     @cached_property
     def total_probability(self) -> Equation:
@@ -38,12 +35,7 @@ class Posterior:
 
     def bayes(self, hypothesis: Hypothesis) -> Equation:
         name = maths.chance_of(hypothesis.name, self.evidence)
-        return Equation(name, maths.over(hypothesis.score, self._known(self.total_probability)))
-
-    def _known(self, equation: Equation) -> Math:
-        return (
-            maths.known(equation.name, self.shown(equation.formula.value)) if self.shown else equation.known
-        )
+        return Equation(name, maths.over(hypothesis.score, self.total_probability.known))
 
     @cached_property
     def scores(self) -> tuple[Equation, ...]:
@@ -55,7 +47,7 @@ class Posterior:
     def of_scores(self) -> "Posterior":
         """The same posterior, with each product worked out already, so that only normalising is left."""
         scored = (
-            Hypothesis(each.name, self._known(score), ())
+            Hypothesis(each.name, score.known, ())
             for each, score in zip(self.hypotheses, self.scores, strict=True)
         )
         return replace(self, hypotheses=tuple(scored))

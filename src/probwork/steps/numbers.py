@@ -29,10 +29,14 @@ _MOST_SIGNS_TO_FACTOR = 36
 
 @dataclass(frozen=True)
 class Style:
-    """How the problem was told. `typed` has each of its decimals, and what each chance leaves of 1."""
+    """How the problem was told. `typed` has each of its decimals, and what each chance leaves of 1.
+
+    Among decimals and among data, a result such as √301/10 is rounded.
+    """
 
     in_decimals: bool = False
     in_percentages: bool = False
+    rounds_results: bool = False
     typed: Mapping[Number, str] = field(default_factory=dict)
 
     @classmethod
@@ -43,7 +47,8 @@ class Style:
         decimals = list(dict.fromkeys(_DECIMAL.findall(text)))
         in_decimals = (bool(decimals) or model.network is not None) and not _FRACTION.search(text)
         in_percentages = in_decimals and bool(decimals) and all("%" in decimal for decimal in decimals)
-        return cls(in_decimals, in_percentages, dict(_with_complements(decimals)))
+        rounds_results = in_decimals or model.dataset is not None
+        return cls(in_decimals, in_percentages, rounds_results, dict(_with_complements(decimals)))
 
 
 def _statements(model: Model) -> Iterator[str]:
@@ -81,7 +86,7 @@ def in_style(steps: Sequence[Step], style: Style) -> list[Step]:
 class _Speller:
     def __init__(self, style: Style, chains: Iterable[Chain]) -> None:
         self.style = style
-        named = [pair for chain in chains for pair in _named_numbers(chain)] if style.in_decimals else []
+        named = [pair for chain in chains for pair in _named_numbers(chain)] if style.rounds_results else []
         # A result may be rounded, where a constant of a formula, such as π, may not.
         self.results = {number for _, number in named}
         self.chances = {number for name, number in named if isinstance(name, maths.Call) and name.name == "P"}
@@ -107,7 +112,7 @@ class _Speller:
         if type(number) is int:
             return Num(number)
         if not exact.is_rational(number):
-            return _formula(number, is_rounded=in_decimals and number in self.results)
+            return _formula(number, is_rounded=number in self.results)
         if number in self.style.typed and not as_fraction:
             return Num(number, self.style.typed[number])
         if in_decimals and _is_short_decimal(number):
@@ -121,13 +126,19 @@ class _Speller:
         bare = ((at, cell.number) for row in rows for at, cell in enumerate(row) if isinstance(cell, Num))
         in_fractions = {at for at, number in bare if self._stays_a_fraction(number)}
 
-        def cell(held: str | Math, at: int) -> str | Math:
-            if isinstance(held, Num) and not held.typed:
-                return self.number(held.number, as_fraction=at in in_fractions)
-            return self.math(held) if isinstance(held, Math) else held
-
-        *body, footer = (tuple(cell(held, at) for at, held in enumerate(row)) for row in rows)
+        *body, footer = (tuple(self._cells(row, in_fractions)) for row in rows)
         return Grid(grid.header, tuple(body), footer)
+
+    def _cells(self, row: Sequence[str | Math], in_fractions: set[int]) -> Iterator[str | Math]:
+        for at, cell in enumerate(row):
+            if not isinstance(cell, Num) or cell.typed:
+                yield self.math(cell) if isinstance(cell, Math) else cell
+            elif exact.is_rational(number := exact.tidy(cell.number)):
+                yield self.number(number, as_fraction=at in in_fractions)
+            else:
+                yield _formula(
+                    number, is_rounded=self.style.rounds_results and Approximate(number) not in row
+                )
 
     def _stays_a_fraction(self, number: Number) -> bool:
         spelling = self.number(number) if type(number) is Fraction else None

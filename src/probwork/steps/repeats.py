@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import TypeAlias
 
 import sympy
@@ -78,8 +78,8 @@ class Shown:
                 kept.append(replace(step, lines=lines))
         if not recalled:
             return kept
-        opening = [step for step in kept if step.rule == rules.FAMILY.name]
-        rest = [step for step in kept if step.rule != rules.FAMILY.name]
+        opening = list(takewhile(lambda step: step.rule == rules.FAMILY.name, kept))
+        rest = kept[len(opening) :]
         return [*opening, rules.FOUND_EARLIER.step(*_used(recalled, rest)), *rest]
 
     def _new_lines(self, step: Step, model: Model, question: str, recalled: list[Chain]) -> Iterator[Line]:
@@ -93,7 +93,7 @@ class Shown:
                 yield from passage
             elif isinstance(last, Chain) and _is_result(last):
                 recalled.append(Chain((last.sides[0], last.sides[-1]), remark=f"question {where}"))
-            elif isinstance(last, Grid) or (len(passage) > 2 and not is_divisible):
+            elif isinstance(last, Grid) or _is_worth_passing_over(passage):
                 yield Note(f"As in question {where}.")
                 yield from (line for line in passage if isinstance(line, Chain) and _is_solution(line))
             else:
@@ -108,6 +108,12 @@ class Shown:
             if isinstance(sentence, Note) and isinstance(formula, Chain):
                 self._introductions.add(sentence)
         return replace(step, lines=tuple(lines))
+
+
+def _is_worth_passing_over(passage: Passage) -> bool:
+    """A line or two is quicker to read again than to look up, unless it solves for an unknown."""
+    chains = [line for line in passage if isinstance(line, Chain)]
+    return bool(chains) and (len(passage) > 2 or _is_solution(chains[-1]))
 
 
 def _is_result(chain: Chain) -> bool:

@@ -1,9 +1,11 @@
 """Enough figures that a student who works with the rounded numbers gets the rounded result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from itertools import pairwise
 
 import sympy
 
@@ -15,7 +17,9 @@ from probwork.exact import Number
 
 # The figures to which a result that is shown exactly must be reached, and the most that an operand is given.
 _FIGURES, _MOST_FIGURES = 4, 12
-_MOST_PLACES = 1_000
+_MOST_FIGURES_COMPARED, _MOST_PLACES = 30, 1_000
+# What comes of a side with an unknown or a bare name, which no student could put into a calculator.
+_NO_NUMBER = (TypeError, ValueError, ArithmeticError, ProbworkError)
 
 
 def with_enough_figures(steps: Sequence[Step]) -> list[Step]:
@@ -30,7 +34,11 @@ def with_enough_figures(steps: Sequence[Step]) -> list[Step]:
 
 def _line(line: Line, figures: dict[Number, int]) -> Line:
     """A side that no number of figures makes true, such as 1 − 1.000 for 10^−50, is left out."""
-    if not isinstance(line, Chain) or line.sign != "=" or not any(map(_rounded_in, line.sides[1:])):
+    if not isinstance(line, Chain) or not any(map(_rounded_in, line.sides)):
+        return line
+    if line.sign != "=":
+        return _told_apart(line)
+    if len(line.sides) == 1:
         return line
     name, *middle, result = line.sides
     if isinstance(result, Approximate):
@@ -43,6 +51,21 @@ def _line(line: Line, figures: dict[Number, int]) -> Line:
     return replace(line, sides=(name, *sides, result))
 
 
+def _told_apart(comparison: Chain) -> Chain:
+    """A comparison with enough figures that sides which differ are seen to."""
+    with suppress(*_NO_NUMBER):
+        wanted = _order_of(comparison.sides)
+        for figures in range(_FIGURES, _MOST_FIGURES_COMPARED):
+            sides = tuple(_with_figures(side, figures) for side in comparison.sides)
+            if _order_of(map(_as_read, sides)) == wanted:
+                return replace(comparison, sides=sides)
+    return comparison
+
+
+def _order_of(sides: Iterable[Math]) -> list[int | None]:
+    return [exact.compare(left.value, right.value) for left, right in pairwise(sides)]
+
+
 def _reaching(side: Math, result: Math) -> Math | None:
     """The side with the fewest figures that give the result as it is shown."""
     if not (rounded := _rounded_in(side)):
@@ -53,8 +76,7 @@ def _reaching(side: Math, result: Math) -> Math | None:
         try:
             if _rounding(_as_read(trial), wanted) == _rounding(result, wanted):
                 return trial
-        except (TypeError, ValueError, ArithmeticError, ProbworkError):
-            # It has an unknown or a name with no number, so no student could put it into a calculator.
+        except _NO_NUMBER:
             return side
     return None
 

@@ -22,7 +22,7 @@ from probwork.learning.bayes.scores import Score
 from probwork.learning.examples import Examples
 from probwork.learning.tables.arrays import tally
 from probwork.learning.tables.columns import MISSING, Column, Levels
-from probwork.learning.wording import cell, cell_text, grid
+from probwork.learning.wording import as_grid, cell, cell_text
 from probwork.model.values import Label, Value, in_order
 
 _MOST_SHOWN = 12
@@ -89,7 +89,7 @@ class Categorical:
             )
             for each in shown
         )
-        yield grid(
+        yield as_grid(
             header, body, ("total", *(cell(self._totals.item(at)) for at in classes), *[""] * len(classes))
         )
         if len(shown) < len(self.seen):

@@ -8,7 +8,7 @@ from itertools import pairwise, product
 
 from probwork import exact, limits
 from probwork.answers import Chain, Entries, Equation, Line, Note, Step, Worked, maths
-from probwork.answers.maths import Math
+from probwork.answers.maths import Math, Num
 from probwork.errors import ProbworkError
 from probwork.exact import Number
 from probwork.learning.bayes.categorical import Categorical
@@ -18,7 +18,7 @@ from probwork.learning.bayes.scores import share
 from probwork.learning.bayes.working import Working
 from probwork.learning.evidence import classes_in, is_about, observed, one_row, require_features
 from probwork.learning.tables.counting import columns_in
-from probwork.learning.wording import measured, readable, with_decimal
+from probwork.learning.wording import measured, with_decimal
 from probwork.measures.joint import Table, gathered, where_last_holds
 from probwork.measures.solver import Solver
 from probwork.measures.tables import Distribution
@@ -131,7 +131,7 @@ def _of_curves(working: Working, measure: Measure, name: Label, condition: Term)
     given = describe_condition(measure)
 
     def mixed(label: str, part: Callable[[int], Math]) -> Equation:
-        terms = (part(at) if p == 1 else maths.times(readable(p), part(at)) for at, p in chances.items())
+        terms = (part(at) if p == 1 else maths.times(Num(p), part(at)) for at, p in chances.items())
         return Equation(maths.chance_of(str(name), given, label), maths.plus(*terms))
 
     def spread(place: int) -> Math:
@@ -159,12 +159,12 @@ def _sums(working: Working, measure: Measure, condition: Term) -> Iterator[Line]
             chance = exact.total(
                 weight for (happens,), weight in _given_class(working, (event,), place) if happens
             )
-            prior = maths.known(maths.chance_of(name, evidence), readable(share(working.scores, [place])))
+            prior = maths.known(maths.chance_of(name, evidence), Num(share(working.scores, [place])))
             addends.append(
-                maths.times(prior, maths.known(maths.chance_of(describe(event), name), readable(chance)))
+                maths.times(prior, maths.known(maths.chance_of(describe(event), name), Num(chance)))
             )
         total = Equation(maths.chance_of(describe(event), evidence), maths.plus(*addends))
-        totals.append(maths.known(total.name, readable(total.formula.value)))
+        totals.append(maths.known(total.name, Num(total.formula.value)))
         yield with_decimal(total)
     if totals[1:]:
         yield with_decimal(Equation(name_of(measure), maths.over(*totals)))

@@ -13,7 +13,7 @@ import numpy as np
 
 from probwork import exact
 from probwork.answers import Grid, Line, Note
-from probwork.answers.maths import Math
+from probwork.answers.maths import Math, Num
 from probwork.exact import Rational
 from probwork.files.columns import Array
 from probwork.learning.bayes.likelihood import (
@@ -28,7 +28,7 @@ from probwork.learning.bayes.scores import Score
 from probwork.learning.examples import Examples
 from probwork.learning.tables.arrays import ROUNDING, multiplied, tally
 from probwork.learning.tables.columns import Column, Levels
-from probwork.learning.wording import cell, cell_text, counted, named, readable
+from probwork.learning.wording import cell, cell_text, counted, named
 from probwork.model.values import Label, Value
 
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
@@ -239,7 +239,7 @@ class Presence(Words):
             ]
         else:
             powers = (self._chance(count, place).value ** times for count, times in Counter(lacking).items())
-            rest = [Factor(f"none of the other {len(absent):,} words", readable(exact.product(powers)))]
+            rest = [Factor(f"none of the other {len(absent):,} words", Num(exact.product(powers)))]
         return super().factors(event, value, place) + rest
 
     def logs(self, column: Column, places: Array, held_out: bool, own: int) -> Logs:

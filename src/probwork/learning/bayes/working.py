@@ -11,7 +11,7 @@ from probwork.learning.bayes.classifier import Bayes
 from probwork.learning.bayes.likelihood import Factor
 from probwork.learning.bayes.scores import Score, highest, share
 from probwork.learning.examples import verdict
-from probwork.learning.wording import cell, cell_text, named, readable, remarks, with_decimal
+from probwork.learning.wording import cell, cell_text, named, remarks, with_decimal
 from probwork.model.values import Label, Value
 from probwork.steps import rules
 from probwork.steps.bayes import Hypothesis, Posterior
@@ -73,7 +73,7 @@ class Working:
             for place, name in self.classes.items()
         ]
         is_long = len(self.cells) > _MOST_EVENTS
-        return Posterior(hypotheses, "evidence" if is_long else ", ".join(self._events.values()), readable)
+        return Posterior(hypotheses, "evidence" if is_long else ", ".join(self._events.values()))
 
     @cached_property
     def _scores(self) -> list[Score]:

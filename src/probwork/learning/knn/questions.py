@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from probwork import exact
 from probwork.answers import Chain, Equation, Grid, Line, Note, Step, Worked, maths
-from probwork.answers.maths import Approximate, Math, Text
+from probwork.answers.maths import Approximate, Math, Num, Text
 from probwork.errors import ProbworkError, listing
 from probwork.exact import Number
 from probwork.learning.evidence import classes_in, one_row
@@ -15,13 +15,12 @@ from probwork.learning.knn.measuring import formula
 from probwork.learning.knn.poll import Poll
 from probwork.learning.knn.voting import Knn
 from probwork.learning.wording import (
+    as_grid,
     cell,
     cell_text,
     counted,
-    grid,
     is_brief_decimal,
     measured,
-    readable,
     remarks,
     with_decimal,
 )
@@ -43,7 +42,7 @@ def work(knn: Knn, measure: Measure, wants_steps: bool) -> Worked:
         raise ProbworkError("Regression takes a mean, and has no vote.", mend="Ask `predict(…)`.")
     poll = Poll.of(knn, one_row(knn.options, measure.given))
     votes = exact.total(poll.tallies[place] for place in classes_in(knn.examples, measure.operands[0]))
-    share = Equation(name_of(measure), maths.over(readable(votes), readable(exact.total(poll.tallies))))
+    share = Equation(name_of(measure), maths.over(Num(votes), Num(exact.total(poll.tallies))))
     if not wants_steps:
         return Worked(share.formula.value, ())
     vote = rules.VOTE.step(_tallies(poll), with_decimal(share))
@@ -110,7 +109,7 @@ def _distances(poll: Poll) -> Iterator[Line]:
         *_votes(poll, rows),
     ]
     headings, cells = zip(*columns, strict=True)
-    yield grid(headings, zip(*cells, strict=True))
+    yield as_grid(headings, zip(*cells, strict=True))
     if len(rows) < len(knn.examples):
         yield Note(f"These are the nearest {len(rows)} of {counted(len(knn.examples), 'row')}.")
     if knn.options.weights == "distance":
@@ -141,7 +140,7 @@ def _lengths(distance: Distance, keys: list[Number], distances: list[Number]) ->
 
 
 def _votes(poll: Poll, rows: list[int]) -> Iterator[_Column]:
-    target, votes = poll.knn.examples.target, {voter.row: readable(voter.vote) for voter in poll.voters}
+    target, votes = poll.knn.examples.target, {voter.row: Num(voter.vote) for voter in poll.voters}
     yield str(target.name), [cell_text(target.value(row)) for row in rows]
     yield "weight" if poll.knn.options.regression else "vote", [votes.get(row, "") for row in rows]
 
@@ -164,20 +163,18 @@ def _tie(poll: Poll) -> Iterator[str]:
 def _tallies(poll: Poll) -> Grid:
     classes, total = poll.knn.examples.classes, exact.total(poll.tallies)
     rows = tuple(
-        (cell_text(value), readable(votes), Approximate(exact.divide(votes, total)))
+        (cell_text(value), Num(votes), Approximate(exact.divide(votes, total)))
         for value, votes in zip(classes, poll.tallies, strict=True)
         if votes != 0 or len(classes) <= _MOST_FEATURES
     )
-    return Grid((str(poll.knn.options.target), "votes", "share"), rows, ("total", readable(total), "1"))
+    return Grid((str(poll.knn.options.target), "votes", "share"), rows, ("total", Num(total), "1"))
 
 
 def _mean(poll: Poll) -> Step:
     target, voters = poll.knn.examples.target, [voter for voter in poll.voters if voter.weight]
     values = [cell(target.value(voter.row)) for voter in voters]
-    terms = [
-        y if v.vote == 1 else maths.times(readable(v.vote), y) for v, y in zip(voters, values, strict=True)
-    ]
+    terms = [y if v.vote == 1 else maths.times(Num(v.vote), y) for v, y in zip(voters, values, strict=True)]
     added = maths.plus(*terms)
     top = added if len(terms) <= _MOST_TERMS else maths.known("Σ weight × value", measured(added.value))
-    mean = maths.over(top, readable(exact.total(voter.vote for voter in voters)))
+    mean = maths.over(top, Num(exact.total(voter.vote for voter in voters)))
     return rules.MEAN_OF_NEIGHBOURS.step(with_decimal(Equation(Text(str(target.name)), mean)))
