@@ -83,7 +83,7 @@ def test_elimination_agrees_with_enumeration(seed):
 
 def test_a_small_network_shows_its_sums():
     text = f"{ALARM}ask P(B | J, M)"
-    assert rules(text) == ["factorisation", "sum_out", "sum_out", "bayes"]
+    assert rules(text) == ["factorisation", "sum_out", "bayes"]
     assert "0.001 × 0.998 × 0.94 × 0.9 × 0.7" in str(last(text).steps)
 
 
