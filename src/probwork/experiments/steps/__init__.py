@@ -6,7 +6,7 @@ is the same.
 A form is a function from a `question` to its `working`, or to None where it does not apply. `forms` lists
 them in the order to try, and a form may ask smaller questions. `tally` is the fallback.
 
-- Any event: `rules`, `cases`, `outcomes`, `paths` and `restating`, `regrouping`.
+- Any event: `laws`, `cases`, `outcomes`, `paths`, `restating` and `regrouping`.
 - Samples: `counts`, `patterns`, `hands`, `cards`, `order`, `ranking`, `overlaps`, `totals` and `waiting`,
   read by `samples` and `places`.
 - Variables: `moments` and `tables`.

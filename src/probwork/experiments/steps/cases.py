@@ -24,7 +24,7 @@ from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER, TRUTH
 from probwork.model.rewrite import substitute
-from probwork.model.terms import TRUE, Apply, Const, Term, Variable, const, equals, separate
+from probwork.model.terms import TRUE, Apply, Const, If, Term, Variable, const, equals, separate
 from probwork.model.values import Bag, Label, NamedBag, Value, as_bag, in_order, spell
 from probwork.steps import rules
 from probwork.steps.bayes import Hypothesis, Posterior
@@ -110,7 +110,7 @@ class Cases:
     @property
     def _naming(self) -> list[Line]:
         words = self.question.words
-        return [Note(f"Let {self.evidence} be the event that {words}.")] * (self.evidence != words)
+        return [] if self.evidence == words else [Note(f"Let {self.evidence} be the event that {words}.")]
 
     def _table(self) -> Step:
         def row(place: int) -> tuple[str | Math, ...]:
@@ -133,7 +133,9 @@ class Cases:
         names, first = [self.question.named(case.words) for case in self.cases], self.cases[0].prior
         each = listing((case.words for case in self.cases), "or")
         if len(names) == 1 or not is_uniform(case.prior for case in self.cases):
-            lines = [Equation(name, case.prior) for name, case in zip(names, self.cases, strict=True)]
+            lines: list[Line] = [
+                Equation(name, case.prior) for name, case in zip(names, self.cases, strict=True)
+            ]
         elif len(each) + 5 * len(names) <= _WIDEST_PRIORS:
             lines = [Chain((*names, first))]
         else:
@@ -170,6 +172,15 @@ def _is_fraction(prior: Math) -> bool:
 def by_stages(question: Question) -> Working | None:
     """Total probability over a stage on which later trials depend."""
     return _total(question, question.stages)
+
+
+def by_deciding_trial(question: Question) -> Working | None:
+    """Total probability over a pick that decides which other trials count."""
+    for choice in question.term.walk():
+        if isinstance(choice, If) and len(choice.variables) > 1 and len(choice.condition.variables) == 1:
+            (decider,) = choice.condition.variables
+            return _total(question, [decider]) if picked_from(question.trials[decider]) else None
+    return None
 
 
 def mean_by_stages(question: Question) -> Working | None:
@@ -316,7 +327,7 @@ def _group_words(
         return f"{name} is {spell(alike[0])}"
     if is_run(alike):
         return f"{name} in {alike[0]}..{alike[-1]}"
-    return f"{name} in {{{', '.join(map(spell, alike[:8]))}{', …' * (len(alike) > 8)}}}"
+    return f"{name} in {{{', '.join(map(spell, alike[:8]))}{', …' if len(alike) > 8 else ''}}}"
 
 
 def _tests_of(question: Question, stage: Variable, wanted: Term, example: Value) -> Iterator[Term]:

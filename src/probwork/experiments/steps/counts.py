@@ -232,7 +232,7 @@ class _Sum:
         if not self._is_binomial:
             return "; or ".join(map(self._words, self.splits))
         counts = [split[0] for split in self.splits]
-        return f"{listing(counts, 'or')} success{'es' * (counts != [1])}"
+        return f"{listing(counts, 'or')} success{'' if counts == [1] else 'es'}"
 
     def _rule(self) -> Rule:
         if not self.survey.sample.is_replaced or not self._is_of_tests:

@@ -92,7 +92,7 @@ class Game:
             )
         names = ", ".join(self._name_at(at) for at in self.varying)
         has_cards = any(holds_cards(self.chain.carried[at].kind) for at in self.varying)
-        pooling = " One card may stand for all that the game cannot tell from it." * has_cards
+        pooling = " One card may stand for all that the game cannot tell from it." if has_cards else ""
         return Note(f"Let {self.letter}({names}) be {what}, from each state.{pooling} Look one round ahead.")
 
     def after_a_round(self, chances: dict[State, Number], worth: Callable[[State], Math]) -> list[Math]:
@@ -109,12 +109,12 @@ class Game:
         ways += [
             (chances[state], worth(state)) for state in sorted_states(s for s in chances if not s.is_end)
         ]
-        return [maths.times(*[chance] * (chance != 1), then) for chance, then in ways]
+        return [then if chance == 1 else maths.times(chance, then) for chance, then in ways]
 
     def first_step(self, state: State) -> Line:
         terms = self.after_a_round(self.chain.moves[state], self.unknown)
         terms = terms if len(terms) <= 8 else [*terms[:3], maths.Text("…"), terms[-1]]
-        return Chain((self.unknown(state), maths.plus(*[1] * self.per_round, *terms)))
+        return Chain((self.unknown(state), maths.plus(1, *terms) if self.per_round else maths.plus(*terms)))
 
     @property
     def equations(self) -> Step:
@@ -125,7 +125,8 @@ class Game:
                 sorted_states(self.states) if count <= MOST_EQUATIONS else sorted_states(self.states[:3])
             )
         ]
-        lines += [Note(f"… and so on, for {count:,} states in all.")] * (count > MOST_EQUATIONS)
+        if count > MOST_EQUATIONS:
+            lines.append(Note(f"… and so on, for {count:,} states in all."))
         return rules.FIRST_STEP.step(self.meaning, *lines)
 
     @cached_property

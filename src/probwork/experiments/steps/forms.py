@@ -65,6 +65,7 @@ _PROBABILITY: Sequence[Form] = (
     restating.by_places_of_items,
     counts.by_few_combinations,
     totals.by_stars_and_bars,
+    cases.by_deciding_trial,
     laws.by_addition,
     regrouping.by_dealing_in_parts,
     outcomes.few_outcomes,

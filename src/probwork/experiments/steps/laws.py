@@ -148,7 +148,7 @@ def by_reduced_outcomes(question: Question) -> Working | None:
         return None
     left = replace(question, condition=rest, condition_words="" if rest == TRUE else words_for(rest))
     working = left.assuming(words, {variable: trial}).worked()
-    note = Note(f"Take it as known that {words}{', and count what is left' * (rest == TRUE)}.")
+    note = Note(f"Take it as known that {words}{', and count what is left' if rest == TRUE else ''}.")
     return working.opened_by(note) if working else None
 
 
@@ -167,7 +167,7 @@ def by_quotient(question: Question) -> Working | None:
     name = maths.chance_of(event, condition) if is_long else question.name
     working = combined(rules.CONDITIONAL, name, maths.over, parts)
     notes = tuple(Note(f"{letter}: {text}") for letter, text in zip((event, condition), texts, strict=True))
-    return replace(working, before=(*[rules.EVENTS.step(*(notes))] * is_long, *working.before))
+    return replace(working, before=(rules.EVENTS.step(*notes), *working.before)) if is_long else working
 
 
 def by_multiplying_stages(question: Question) -> Working | None:

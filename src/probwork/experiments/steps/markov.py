@@ -60,7 +60,7 @@ def by_fixed_rounds(question: Question, program: Program) -> Working | None:
     table, last = stepped(question, start, moves, names, rounds)
     worth = {state: evaluate(question.term, dict(zip(carried, state, strict=True))) for state in names}
     terms = [
-        maths.times(*[x] * (x is not True), maths.Num(last[state]))
+        maths.Num(last[state]) if x is True else maths.times(x, last[state])
         for state, x in worth.items()
         if x is not False
     ]

@@ -164,7 +164,7 @@ class _Sieve:
     def all_match(self, j: Math) -> Math:
         """The chance that j chosen places all match."""
         left = maths.Num(self.size - j.number) if isinstance(j, maths.Num) else maths.minus(self.size, j)
-        ways = [maths.power(self.each, j)] * (self.each != 1)
+        ways = [] if self.each == 1 else [maths.power(self.each, j)]
         return maths.over(maths.times(*ways, maths.Factorial(left)), maths.Factorial(maths.Num(self.size)))
 
     def sum_for(self, j: Math) -> Math:
@@ -176,7 +176,7 @@ class _Sieve:
     def working(self, name: Math, matches: int, or_more: bool) -> Working:
         terms = []
         for j in range(matches, self.places + 1):
-            overcount = [maths.choose(j - or_more, matches - or_more)] * (matches > or_more)
+            overcount = [maths.choose(j - or_more, matches - or_more)] if matches > or_more else []
             term = maths.times(*overcount, self.sum_for(maths.Num(j)))
             terms.append(maths.Minus(term) if (j - matches) % 2 else term)
         index = maths.Text("j")

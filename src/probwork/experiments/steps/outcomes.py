@@ -64,7 +64,7 @@ def one_pick(question: Question) -> Working | None:
         else f"Of these, {weight_of(items, bag)} are favourable."
     )
     contents = spell(bag) if bag.size == len(bag.counts) else _contents(bag.counts, bag)
-    remark = f"from {contents}" * (len(bag.counts) <= 4)
+    remark = f"from {contents}" if len(bag.counts) <= 4 else ""
     notes = Note(_all_words(bag)), Note(favourable)
     return Working(rules.FAVOURABLE_OVER_TOTAL, question.name, formula, notes, remark=remark, is_plain=True)
 
@@ -159,7 +159,7 @@ class Space:
     @property
     def note(self) -> Note:
         factors = _choices(*self.samples.values())
-        count = f"{' × '.join(map(str, factors))} = " * (len(factors) > 1)
+        count = f"{' × '.join(map(str, factors))} = " if len(factors) > 1 else ""
         names = listing(variable.name for variable in self.samples)
         return Note(f"There are {count}{len(self.outcomes)} equally likely outcomes for {names}.")
 

@@ -86,7 +86,9 @@ class Alike:
 
     def words(self, pattern: Pattern) -> str:
         return listing(
-            f"{how_many} {self.noun}{'s' * (how_many > 1)} {_times(times)}{' each' * (how_many > 1)}"
+            f"{how_many} {self.noun}s {_times(times)} each"
+            if how_many > 1
+            else f"1 {self.noun} {_times(times)}"
             for times, how_many in Counter(pattern).items()
         )
 

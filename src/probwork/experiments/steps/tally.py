@@ -29,10 +29,10 @@ def tally(question: Question, measure: Measure, program: Program, value: Value) 
     )
     names = list(dict.fromkeys(map(words_for, tracked)))
     how = "The game was followed round by round" if is_game else "The outcomes were counted exactly"
-    by = f", by the value{'s' * (len(names) > 1)} of {listing(names)}" * bool(names)
+    by = f", by the value{'s' if len(names) > 1 else ''} of {listing(names)}" if names else ""
     lines: list[Line] = [Note(f"No textbook formula was found for this. {how}{by}.")]
     if exact.is_number(value):
-        ending = [Equation(name_of(measure), maths.Num(value))]
+        ending: list[Line] = [Equation(name_of(measure), maths.Num(value))]
         if measure.name == "P" and measure.given == TRUE and not is_game:
             with suppress(OutOfBudget, ProbworkError):
                 ending = _counted(question, tracked, value)
@@ -95,6 +95,6 @@ def _equally_likely_outcomes(question: Question) -> Math | None:
         elif sample.is_replaced or is_unordered:
             factors.append(sample.all_ways)
         else:
-            chosen = [sample.all_ways] * (sample.size < sample.bag.size)
+            chosen = [sample.all_ways] if sample.size < sample.bag.size else []
             factors += [*chosen, maths.Factorial(maths.Num(sample.size))]
     return maths.times(*factors) if factors else None

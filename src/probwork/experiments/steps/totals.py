@@ -69,10 +69,9 @@ def bounds_of(event: Term, total: Term, low: float, high: float) -> tuple[int, i
 def _ways(dice: int, sides: int, stars: int, bars: int) -> Math:
     last = min(stars // sides, dice)
     if last <= 3:
-        terms = [
-            maths.times(*[maths.choose(dice, j)] * (j > 0), maths.choose(stars - sides * j + bars, bars))
-            for j in range(last + 1)
-        ]
+        terms = [maths.choose(stars + bars, bars)]
+        for j in range(1, last + 1):
+            terms.append(maths.times(maths.choose(dice, j), maths.choose(stars - sides * j + bars, bars)))
         return maths.plus(*(maths.Minus(term) if j % 2 else term for j, term in enumerate(terms)))
     term, total = exact.choose(stars + bars, bars), 0
     for j in range(last + 1):

@@ -73,15 +73,19 @@ def _misses_first(name: Math, sought: Sought, misses: int, then_hits: bool) -> W
     bag = sought.sample.bag
     if sought.sample.is_replaced:
         rule = rules.PRODUCT
-        factors = [raised(share(sought.misses, bag), misses)] * (misses > 0) + [
-            share(sought.hits, bag)
-        ] * then_hits
+        factors = [raised(share(sought.misses, bag), misses)] if misses else []
+        last = share(sought.hits, bag)
     else:
         rule = rules.CHAIN
-        tops = [*(sought.misses - taken for taken in range(misses)), *[sought.hits] * then_hits]
-        factors = [maths.over(top, bag.size - taken) for taken, top in enumerate(tops)]
-    first = f"The first{f' {misses}' * (misses > 1)} must not be {sought.words}{', and the next must' * then_hits}."
-    note = Note(first if misses else f"The first must be {sought.words}.")
+        factors = [maths.over(sought.misses - taken, bag.size - taken) for taken in range(misses)]
+        last = maths.over(sought.hits, bag.size - misses)
+    if then_hits:
+        factors.append(last)
+    first = f"The first {misses}" if misses > 1 else "The first"
+    then = ", and the next must" if then_hits else ""
+    note = Note(
+        f"{first} must not be {sought.words}{then}." if misses else f"The first must be {sought.words}."
+    )
     return Working(rule, name, long_product(factors), (note,))
 
 

@@ -79,7 +79,7 @@ def _ruin_formula(game: Game, line: list[State], up: Number, down: Number) -> Wo
     else:
         ways = [(high, top), (low, maths.minus(1, top))]
         formula = maths.plus(
-            *(maths.times(*[payoff] * (payoff != 1), p) for payoff, p in ways if payoff != 0)
+            *(p if payoff == 1 else maths.times(payoff, p) for payoff, p in ways if payoff != 0)
         )
     note = Note(
         f"The walk starts i = {start} steps above its lower end, and its ends are N = {goal} steps apart. "
@@ -173,10 +173,13 @@ def length_of_game(game: Game, rounds: Term) -> Working | None:
 
 def _one_wait(game: Game, name: Math, survived: Number, then_ends: bool) -> Working | None:
     (ending,) = game.waits
-    formula = maths.times(maths.power(exact.tidy(1 - ending), survived), *[ending] * then_ends)
+    going = maths.power(exact.tidy(1 - ending), survived)
+    formula = maths.times(going, ending) if then_ends else going
     first = "The first" if survived == 1 else f"The first {spell(survived)}"
     words = f"Each round ends the game with chance {spell(ending)}. {first} must not"
-    return Working(rules.PRODUCT, name, formula, (Note(f"{words}{', and the next must' * then_ends}."),))
+    return Working(
+        rules.PRODUCT, name, formula, (Note(f"{words}{', and the next must' if then_ends else ''}."),)
+    )
 
 
 def _taking_turns(game: Game, first: int, turns: int) -> Working:
@@ -187,7 +190,7 @@ def _taking_turns(game: Game, first: int, turns: int) -> Working:
         f"{first + turns}, {first + 2 * turns}, … make a geometric series, whose ratio is the chance of "
         f"{turns} more rounds with no end. Its sum is the first term over (1 − ratio)."
     )
-    earliest = maths.times(*[raised(going, first - 1)] * (first > 1), ending)
+    earliest = maths.times(raised(going, first - 1), ending) if first > 1 else maths.Num(ending)
     formula = maths.over(earliest, maths.minus(1, raised(going, turns)))
     return Working(rules.GEOMETRIC_SERIES, game.question.name, formula, (note,))
 
@@ -201,7 +204,7 @@ def _round_by_round(game: Game, name: Math, survived: int, then_ends: bool) -> W
     )
     endings = [exact.total(p for to, p in moves[state].items() if to.is_end) for state in states]
     terms = [
-        maths.times(maths.Num(chance), *[ending] * then_ends)
+        maths.times(chance, ending) if then_ends else maths.Num(chance)
         for chance, ending in zip(last.values(), endings, strict=True)
         if chance != 0 and (ending != 0 or not then_ends)
     ]

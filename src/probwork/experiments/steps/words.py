@@ -51,7 +51,8 @@ def words_for(event: Term) -> str:
 def traits_words(traits: Sequence[str], of_each_sort: Iterable[Sequence[str]]) -> str:
     """`heart and king`. The rest of the hearts are then `other heart`."""
     is_remainder = any(set(traits) < set(others) for others in of_each_sort)
-    return " ".join(filter(None, ("other" * (is_remainder or not traits), " and ".join(traits))))
+    words = " and ".join(traits)
+    return f"other {words}".strip() if is_remainder or not traits else words
 
 
 def so_many(count: Number, name: str) -> str:
