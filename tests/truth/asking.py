@@ -20,7 +20,7 @@ _SAMPLES = (
     (Rational(3, 11), Rational(7, 13), Rational(1, 37), 4, 3, Rational(17, 7), 12, Rational(-5, 7)),
     (4, 3, Rational(7, 13), 2, 12, Rational(3, 11), 1),
     (2, 5, Rational(11, 13), 12, Rational(1, 37)),
-    (7, Rational(11, 13), 12, 2, Rational(1, 37)),
+    (12, Rational(11, 13), 7, 2, Rational(1, 37)),
     (Rational(-5, 7), Rational(17, 13), Rational(3, 11), 3),
 )
 VARIANTS = range(len(_SAMPLES))

@@ -81,11 +81,15 @@ def report_on(answer, session, text):
 
 
 def _model(session, answer):
-    """With what the answer assumes, or the value that a search found."""
+    """With what the answer assumes, the value that a search found, or that of a table's first row."""
     own = probwork.Session(session.folder)
     own.state = session.state
-    found = re.match(r"least (\w+) where", answer.question)
-    own.run(f"{found[1]} = {answer.value}" if found else answer.assuming)
+    if least := re.match(r"least (\w+) where", answer.question):
+        own.run(f"{least[1]} = {answer.value}")
+    elif (row := re.search(r" for each (\w+)$", answer.question)) and answer.entries:
+        is_general = any(row[1] in letters_in(side) for chain, _ in _chains(answer) for side in chain.sides)
+        own.run("" if is_general else f"{row[1]} = {next(iter(answer.entries))}")
+    own.run(answer.assuming)
     return own.state.model
 
 
