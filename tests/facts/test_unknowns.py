@@ -14,6 +14,7 @@ from tests.helpers import last, value
 
 GEOMETRIC = "N ~ Geometric(1/2); "
 MIXTURE = "X ~ density(k*exp(-x) + (1 - k)*2*exp(-2x), x, 0, inf); "
+CAUSED = "P(A) = 1/3; X ~ if A then Poisson(2) else Poisson(r); P(X = 0) = 0.2; "
 UNTIL_DIFFERENT = "repeat\n x ~ coin(p); y ~ coin(p)\nuntil x != y\n"
 
 
@@ -57,6 +58,9 @@ def test_a_formula_says_where_it_holds(text, where):
         ("X ~ Binomial(n, 1/5); P(X <= 1) = 512/625; ask n", "4"),
         ("X ~ Binomial(3, 1/5); Y ~ pick({0: X, 2: 5}); ask P(Y = 0 and X is even)", "24/875"),
         ("n! = 120; ask n", "5"),
+        ("X ~ Binomial(10, p); P(X >= 1) = 0.9; ask p", "1 - 10**(-Rational(1, 10))"),
+        (CAUSED + "ask r", "-log(Rational(3, 10) - exp(-2)/2)"),
+        (CAUSED + "ask P(A | X = 0)", "5*exp(-2)/3"),
         (UNTIL_DIFFERENT + "ask 0 < p < 1", "True"),
     ],
 )

@@ -125,8 +125,23 @@ def _of_irreducible(polynomial: flint.fmpz_poly, x: Expr) -> list[Expr]:
     if formula.degree() <= 2:
         is_real = formula.degree() == 1 or formula.discriminant() > 0
         return list(sympy.roots(formula)) if is_real else []
+    if power := as_power(formula):
+        (centre, size), n = power, formula.degree()
+        signs = (sympy.sign(size),) if n % 2 else (-1, 1) if size > 0 else ()
+        return [centre + sign * sympy.root(abs(size), n) for sign in signs]
     found = real_zeros(polynomial)
     return _named(formula.as_expr(), x, found, -INFINITY, INFINITY)
+
+
+def as_power(polynomial: sympy.Poly) -> tuple[Expr, Expr] | None:
+    """The c and the s for which the polynomial is 0 just where (x − c)^n = s, if it is like that."""
+    n, (lead, second) = polynomial.degree(), polynomial.all_coeffs()[:2]
+    centre = -second / (n * lead)
+    # One more coefficient rules most polynomials out, before the costly shift.
+    if sympy.expand(polynomial.nth(n - 2) - lead * math.comb(n, 2) * centre**2) != 0:
+        return None
+    shifted = polynomial.to_field().shift(centre)
+    return (centre, -shifted.TC() / lead) if shifted.monoms() == [(n,), (0,)] else None
 
 
 def _named(formula: Expr, x: Expr, found: list[Ball], low: Ball, high: Ball) -> list[Expr]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import sympy
 
 from probwork import exact
-from probwork.answers import Chain, Grid, Line, Note, Step
+from probwork.answers import Chain, Grid, Line, Note, Step, maths
 from probwork.answers.maths import Math, Num, Text
 from probwork.errors import listing
 from probwork.facts.algebra.extent import Extent
@@ -16,8 +16,9 @@ from probwork.facts.setting import Setting
 from probwork.facts.space import Clique
 from probwork.facts.system import SHARE_OF_ONE, System
 from probwork.model.describe import describe
+from probwork.model.kinds import NUMBER
 from probwork.model.model import Model
-from probwork.model.terms import Apply, Term, Variable, conjuncts, equals
+from probwork.model.terms import TRUE, Apply, Measure, Term, Variable, both, conjuncts, equals, probability
 from probwork.model.values import Value
 from probwork.steps import rules
 
@@ -28,33 +29,32 @@ _SIGNS = {"=": "=", "<": "<", ">": ">", "<=": "≤", ">=": "≥"}
 def by_equations(setting: Setting, term: Term) -> tuple[Step, ...]:
     solved = System(setting, [term])
     names = _names(solved)
-    if len(names) > _MOST_NAMES or len(set(names.values())) < len(names):
+    if len(names) > _MOST_NAMES:
         facts = Grid((), tuple((fact.span.text,) for fact in setting.facts[:_MOST_NAMES]))
         count = sum(len(clique.weights) for clique in solved.space.cliques)
         return (rules.EQUATIONS.step(facts, title=f"Solve these facts together, over {count:,} outcomes"),)
     stated = _Written(System(setting, [term], is_solving=False))
-    tables = tuple(stated.tables())
     solution = _Written(solved)
+    totals = tuple(stated.totals())
     found = (*solution.solutions(), *stated.question(term))
     steps = (
-        rules.OUTCOMES.step(*(tables)),
-        rules.EQUATIONS.step(*stated.facts()),
-        rules.SOLVE.step(*(found), title="Solve, with no probability below 0" if tables else ""),
+        rules.EQUATIONS.step(*stated.facts(), *totals),
+        rules.SOLVE.step(*found, title="Solve, with no probability below 0" if totals else ""),
         rules.COMPARISON.step(*solution.comparisons(term)),
     )
     return tuple(step for step in steps if step.lines)
 
 
 def _names(system: System) -> dict[int, sympy.Expr]:
-    taken = {name[0] for name in system.setting.model.unknowns}
-    letter = next((letter for letter in "xwvuz" if letter not in taken), "outcome")
-    inner = [
-        (v, p) for v, p in enumerate(system.parameters.all) if p.role is Role.INNER and not p.is_function
-    ]
-    names = {
-        v: sympy.Symbol(parameter.name or f"{letter}{place}") for place, (v, parameter) in enumerate(inner, 1)
-    }
-    return {v: 1 / sympy.Symbol("n(all)") if name.name == SHARE_OF_ONE else name for v, name in names.items()}
+    """The unknown numbers that a student would name: the probabilities of outcomes, and moments."""
+    parameters = enumerate(system.parameters.all)
+    names = {v: sympy.Symbol(p.name) for v, p in parameters if p.role is Role.INNER and p.name}
+    for clique in system.space.cliques:
+        for outcome, weight in zip(outcome_names(clique, system), clique.weights, strict=True):
+            for variable in (v for v in weight.variables if weight == Polynomial.variable(v)):
+                names[variable] = sympy.Symbol(f"P({outcome})") if len(clique.weights) > 1 else sympy.S.One
+    share = sympy.Symbol(SHARE_OF_ONE)
+    return {v: 1 / sympy.Symbol("n(all)") if name == share else name for v, name in sorted(names.items())}
 
 
 class _Written:
@@ -69,19 +69,29 @@ class _Written:
         formula = exact.to_sympy(self.system.parameters.formula(quantity))
         return Num(exact.tidy(formula.xreplace(self._symbols)))
 
-    def tables(self) -> Iterator[Line]:
-        for clique in (clique for clique in self.system.space.cliques if len(clique.weights) > 1):
-            outcomes = outcome_names(clique, self.system)
-            rows = zip(outcomes, (self._math(Quotient(weight)) for weight in clique.weights), strict=True)
-            yield Grid(("Outcome", "Probability"), tuple(rows), ("total", "1"))
+    def _is_named(self, *quantities: Quotient) -> bool:
+        """Whether they are free of the solver's own helpers, which mean nothing to a reader."""
+        parameters = ((v, self.system.parameters.all[v]) for each in quantities for v in each.variables)
+        return all(v in self.names or parameter.meaning is not None for v, parameter in parameters)
+
+    def totals(self) -> Iterator[Line]:
+        for clique in self.system.space.cliques:
+            weights = list(map(Quotient, clique.weights))
+            if len(weights) > 1 and self._is_named(*weights):
+                yield Chain((maths.plus(*map(self._math, weights)), Num(1)), remark="all the outcomes")
 
     def facts(self) -> Iterator[Line]:
         for part in (part for fact in self.system.setting.facts for part in conjuncts(fact.term)):
-            if isinstance(part, Apply) and part.operation in _SIGNS and part.operands[0].kind.number:
-                sides = tuple(self._math(self.system.number(side)) for side in part.operands)
-                yield Chain(sides, _SIGNS[part.operation], describe(part) if self._is_renamed(part) else "")
-            elif part not in self.system.space.logic:
+            sides = [self.system.number(side) for side in part.parts] if _is_comparison(part) else []
+            if isinstance(part, Apply) and sides and self._is_named(*sides):
+                remark = describe(part) if self._is_renamed(part) else ""
+                yield Chain(tuple(map(self._math, sides)), _SIGNS[part.operation], remark)
+            elif part != TRUE and part not in self.system.space.logic:
                 yield Note(describe(part))
+
+    def _is_plain(self, term: Term, quantity: Quotient) -> bool:
+        """Whether the formula for a term would only repeat its name."""
+        return str(self._math(quantity).value) == describe(term)
 
     def _is_renamed(self, fact: Term) -> bool:
         """Whether the fact's equation no longer reads as the fact does."""
@@ -91,33 +101,50 @@ class _Written:
     def comparisons(self, question: Term) -> Iterator[Line]:
         """The sides of a yes/no question in what is left unknown, and how far apart they can be."""
         region = self.system.region
-        for part in conjuncts(question):
-            if not (isinstance(part, Apply) and part.operation in _SIGNS and part.operands[0].kind.number):
+        for part in map(_as_comparison, conjuncts(question)):
+            if not (isinstance(part, Apply) and _is_comparison(part)):
                 continue
             left, right = (region.simplified(self.system.number(side)) for side in part.operands)
             for side, quantity in zip(part.operands, (left, right), strict=True):
-                if side.measures:
+                if side.measures and self._is_named(quantity) and not self._is_plain(side, quantity):
                     yield Chain((Text(describe(side)), self._math(quantity)))
             gap = region.simplified(left - right) if right.variables else left
             if gap.variables and gap.top.is_linear and gap.bottom.is_linear and not region.equations:
-                yield Note(
-                    f"So the left side{' minus the right' * bool(right.variables)} is {_span(region.extent(gap))}."
-                )
+                first, second = map(describe, part.operands)
+                subject = f"the gap, {first} less {second}," if right.variables else first
+                yield Note(f"So {subject} is {_span(region.extent(gap))}.")
 
     def solutions(self) -> Iterator[Line]:
         region = self.system.region
-        for variable in self.names:
+        for variable in (variable for variable, name in self.names.items() if name != 1):
             unknown = Quotient(Polynomial.variable(variable))
             solution = region.simplified(unknown)
             values = region.values(solution) if solution.variables and not region.equations else ()
-            if len(values) == 1 or solution != unknown:
+            if len(values) == 1 or (solution != unknown and self._is_named(solution)):
                 yield Chain(
                     (self._math(unknown), Num(values[0]) if len(values) == 1 else self._math(solution))
                 )
 
     def question(self, term: Term) -> Iterator[Line]:
-        if isinstance(answer := self.system.answers[0], Quotient) and term.measures:
-            yield Chain((Text(describe(term)), self._math(answer)))
+        answer = self.system.answers[0]
+        if isinstance(answer, Quotient) and term.measures and self._is_named(answer):
+            formula = self._math(answer)
+            is_short = sympy.count_ops(formula.value) <= _MOST_NAMES
+            if is_short and not self._is_plain(term, answer):
+                yield Chain((Text(describe(term)), formula))
+
+
+def _is_comparison(term: Term) -> bool:
+    return isinstance(term, Apply) and term.operation in _SIGNS and term.operands[0].kind.number
+
+
+def _as_comparison(claim: Term) -> Term:
+    """That two events are independent says that P(A and B) = P(A) P(B)."""
+    match claim:
+        case Measure("independent", (first, second), given, ()) if first.kind.truth and second.kind.truth:
+            product = Apply("*", (probability(first, given), probability(second, given)), kind=NUMBER)
+            return Apply("=", (probability(both(first, second), given), product))
+    return claim
 
 
 def _span(extent: Extent) -> str:

@@ -10,11 +10,14 @@ from probwork.exact.conditions import Proviso, pieces
 from probwork.facts.setting import Setting
 from probwork.facts.solution_sets import solution_set
 from probwork.facts.unknowns import Values, stretch_as_term
+from probwork.model.describe import describe
 from probwork.model.evaluate import bound, bound_value
 from probwork.model.model import Fact
 from probwork.model.provisos import as_proviso, as_term
-from probwork.model.terms import TRUE, Const, Term, both, conjuncts
+from probwork.model.terms import TRUE, Apply, Const, Term, both, conjuncts
 from probwork.source import NOWHERE
+
+_SIGNS = {">": "<", "<": "<", ">=": "≤", "<=": "≤"}
 
 
 def unknowns_in_pieces(setting: Setting) -> set[sympy.Symbol]:
@@ -49,6 +52,14 @@ def narrowed(setting: Setting, point: Values) -> tuple[Setting, Term]:
     ]
     where = _simplified(sympy.And(*conditions), point)
     return setting.with_facts((Fact(where, NOWHERE), *facts)), where
+
+
+def bounds_in_words(bounds: Term) -> str:
+    """`0 < k ≤ 10`, for `k > 0 and k <= 10`."""
+    match conjuncts(bounds):
+        case (Apply(">" | ">=" as above, (x, low)), Apply("<" | "<=" as below, (same, high))) if x == same:
+            return f"{describe(low)} {_SIGNS[above]} {describe(x)} {_SIGNS[below]} {describe(high)}"
+    return describe(bounds)
 
 
 def _on_levels(levels: dict[sympy.Expr, sympy.Expr]) -> Iterator[Proviso]:

@@ -58,7 +58,7 @@ def verdict_by_range(setting: Setting, claim: Term, holds: Value) -> tuple[Step,
     """A comparison with a number that one end of a range settles, as P(A and B) ≥ 0.3 refutes `exclusive(A, B)`."""
     match claim:
         case Measure("exclusive", (_, _) as pair, given) if not claim.across:
-            measure, number = probability(both(*pair), given), const(0)
+            sign, measure, number = "=", probability(both(*pair), given), const(0)
         case Apply(sign, (Measure() as measure, Const() as number)) if sign in COMPARISONS:
             pass
         case _:
@@ -70,7 +70,8 @@ def verdict_by_range(setting: Setting, claim: Term, holds: Value) -> tuple[Step,
     ):
         return ()
     ends = {s: end for s, end in _finite_ends(found).items() if exact.compare(number.value, end) in (0, s)}
-    if not ends:
+    # At the end itself, the bound settles only a claim that has the same truth there.
+    if not ends or (number.value in ends.values() and (sign in ("=", "<=", ">=")) != holds):
         return ()
     steps, _ = _to_ends(setting, measure, ends)
     if all(step.rule != rules.BOUNDS.name for step in steps):

@@ -7,11 +7,10 @@ from probwork import exact
 from probwork.answers import Answer, Note, Several, Step
 from probwork.errors import ProbworkError
 from probwork.facts import derivation
-from probwork.facts.narrowing import narrowed, unknowns_in_pieces
+from probwork.facts.narrowing import bounds_in_words, narrowed, unknowns_in_pieces
 from probwork.facts.setting import Setting
 from probwork.facts.solver import decide
 from probwork.facts.unknowns import solutions
-from probwork.model.describe import describe
 from probwork.model.terms import TRUE, Term
 from probwork.steps import rules
 
@@ -25,7 +24,7 @@ def steps_to(setting: Setting, term: Term, found: Answer) -> tuple[Step, ...]:
     steps: list[Step] = []
     for where, piece in pieces.items():
         others = "There is no solution elsewhere." if len(pieces) == 1 else ""
-        steps.append(rules.PIECE.step(Note(f"Take {describe(where)}. {others}".strip())))
+        steps.append(rules.PIECE.step(Note(f"Take {bounds_in_words(where)}. {others}".strip())))
         steps += behind_facts(setting, where)
         steps += _derived(piece, term, found if len(pieces) == 1 else decide(piece, term))
     return tuple(steps)

@@ -34,11 +34,12 @@ def with_plain_equations_solved(setting: Setting, term: Term, again: Answering) 
 
 def with_unknowns_solved(setting: Setting, term: Term, again: Answering) -> Answer | None:
     """The facts must be consistent."""
+    # The facts go on as the formulas that were solved, which are known to hold at their own roots.
+    model, setting = replace(setting.model, facts=setting.facts), setting.without_idle_cases()
     unknowns = in_equations(setting, _behind(setting.model, term))
     if (cases := solutions(setting, unknowns)) == [{}]:
         cases = [in_terms_of_others(setting, _least_wanted_first(setting.model, term, unknowns))]
-    # The facts go on as the formulas that were solved, which are known to hold at their own roots.
-    return _at_solutions(replace(setting.model, facts=setting.facts), setting, term, cases, again)
+    return _at_solutions(model, setting, term, cases, again)
 
 
 def _least_wanted_first(model: Model, term: Term, unknowns: frozenset[sympy.Symbol]) -> list[sympy.Symbol]:

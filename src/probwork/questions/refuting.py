@@ -13,12 +13,12 @@ from probwork.questions.sources import Sources, requirements
 
 def without_false_solutions(setting: Setting, sources: Sources) -> Setting | None:
     """The facts, and that each solution at which the model breaks down is none. None if there is no such one."""
-    model = sources.model
-    stated = {m: fact for fact in model.facts for m in fact.term.measures if sources.can_work(m)}
+    model, solved = sources.model, setting.without_idle_cases()
+    stated = {m: fact for fact in model.facts for m in fact.term.measures if Sources(model).can_work(m)}
     behind = model.unknowns_behind((*terms_of(model.program), *(part for m in stated for part in m.parts)))
     refusals = [
         refusal
-        for case in solutions(setting, in_equations(setting, behind))
+        for case in solutions(solved, in_equations(solved, behind))
         if case and not unknowns_in(tuple(case.values())) and (refusal := _refusal(sources, stated, case))
     ]
     return setting.with_facts((*setting.facts, *refusals)) if refusals else None

@@ -17,7 +17,7 @@ from probwork.facts.solver import decide
 from probwork.facts.undeclared import with_listed_values
 from probwork.model.describe import describe
 from probwork.model.evaluate import settled
-from probwork.model.model import Fact
+from probwork.model.model import Fact, Origin
 from probwork.model.provisos import as_term
 from probwork.model.resolving.names import MOMENTS
 from probwork.model.terms import FALSE, TRUE, Apply, Measure, Term, both, const
@@ -38,6 +38,10 @@ def answer_with_facts(sources: Sources, term: Term, again: Answering) -> Answer:
     setting = Setting(sources.model, sources, sources.model.facts, working=partial(_working, sources))
     if solved := with_plain_equations_solved(setting, term, again):
         return solved
+    if any(fact.is_by_cases for fact in setting.facts):
+        from probwork.questions.stated_causes import work_facts_on_trials
+
+        work_facts_on_trials(setting, sources)
     setting = setting.with_facts(_with_numbers(sources, fact) for fact in setting.facts)
     setting = with_listed_values(setting, term)
     setting = setting.without_idle_cases(term)
@@ -156,7 +160,8 @@ def _with_numbers(sources: Sources, fact: Fact) -> Fact:
 def _working(sources: Sources, measure: Measure, where: Term) -> tuple[Step, ...]:
     """A formula in pieces has steps only for one piece at a time. A bare count adds nothing to its fact."""
     with suppress(ProbworkError):
-        if (where := both(where, *map(as_term, sources.work(measure).where))) != TRUE:
+        where = both(where, *map(as_term, sources.work(measure).where))
+        if where != TRUE and Origin.STATED not in sources.model.origins_of(*measure.parts):
             sources = Sources(sources.model.with_facts([Fact(where, NOWHERE)]))
         worked = sources.work(measure)
         has_pieces = exact.is_number(worked.value) and exact.to_sympy(worked.value).has(sympy.Piecewise)

@@ -8,7 +8,9 @@ from dataclasses import replace
 
 from probwork import exact
 from probwork.answers import Status, Step, Worked
+from probwork.errors import ProbworkError
 from probwork.facts.answering import answer as from_facts
+from probwork.facts.clashes import find_clash
 from probwork.facts.setting import Setting
 from probwork.model.kinds import bag_of
 from probwork.model.model import Fact, Model, Origin
@@ -32,6 +34,29 @@ def as_experiment(setting: Setting, measure: Measure) -> Worked | None:
         steps += [step for step in found.steps if step.rule not in ("given", "complement")]
     worked = Sources(_picking_first(setting.model, cause, Bag.of(chances.items()))).work(measure)
     return replace(worked, steps=(*dict.fromkeys(steps), *worked.steps))
+
+
+def work_facts_on_trials(setting: Setting, sources: Sources) -> None:
+    """Work each stated measure of a trial whose values are too many to list. Its fact is then an equation."""
+    on_trials = [f for f in setting.facts if not f.is_by_cases and Origin.RESULT in setting.subjects(f.term)]
+    on_causes = setting.with_facts(fact for fact in setting.facts if fact not in on_trials)
+    for measure in (measure for fact in on_trials for measure in fact.term.measures):
+        if (
+            sources.can_work(measure)
+            or _can_list(setting, measure)
+            or find_clash(on_causes.without_idle_cases())
+        ):
+            continue
+        if (worked := as_experiment(on_causes, measure)) and not worked.only_for:
+            sources.remember(measure, worked)
+
+
+def _can_list(setting: Setting, measure: Measure) -> bool:
+    try:
+        setting.joint(tuple(variable for variable in measure.variables if not setting.is_stated(variable)))
+    except ProbworkError:
+        return False
+    return True
 
 
 def _other_facts(setting: Setting, measure: Measure, cause: Variable) -> Setting | None:

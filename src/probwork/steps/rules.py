@@ -161,7 +161,6 @@ TOTAL = Rule("total", "The total")
 # Algebra
 ARITHMETIC = Rule("arithmetic", "Put in the numbers")
 UNKNOWN = Rule("unknown", "Name what is not known")
-OUTCOMES = Rule("outcomes", "Name the probability of each outcome")
 EQUATIONS = Rule("equations", "What the facts say")
 PIECE = Rule("piece", "The formula comes in pieces")
 TRY_VALUES = Rule("try_values", "Try values on each side")

@@ -164,14 +164,15 @@ def _by_factors(polynomial: sympy.Poly) -> list[Line]:
 
 def _as_power(polynomial: sympy.Poly) -> Chain | None:
     """`(1 − p)^n = c`, if that is all that the equation says, as with "at least one of n"."""
-    n, (lead, second) = polynomial.degree(), polynomial.all_coeffs()[:2]
-    centre = -second / (n * lead)
-    power = polynomial.to_field().shift(centre)
-    if power.monoms() != [(n,), (0,)]:
+    from probwork.exact.isolation import as_power
+
+    if not (found := as_power(polynomial)):
         return None
+    (centre, size), n = found, polynomial.degree()
     direction = -1 if centre.is_positive else 1
-    size = exact.tidy(-power.TC() / lead * direction**n)
-    return Chain((maths.power(direction * (polynomial.gen - centre), n), Num(size)))
+    return Chain(
+        (maths.power(direction * (polynomial.gen - centre), n), Num(exact.tidy(size * direction**n)))
+    )
 
 
 def _linear(

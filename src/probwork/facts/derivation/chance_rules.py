@@ -38,7 +38,7 @@ _FROM_ODDS = CostedRule(rules.FROM_ODDS, reversible=False)
 def same_event(stated: Stated, typed: Quantity) -> Iterator[Relation]:
     if (plain := stated.names.plain(typed.subject)) != typed:
         rivals = stated.vocabulary.rivals_in(typed.subject.parts)
-        yield equal(_SAME_EVENT, typed, plain, "{0} and {1} exclude each other" * bool(rivals), *rivals)
+        yield equal(_SAME_EVENT, typed, plain, "{0} and {1} exclude each other" if rivals else "", *rivals)
 
 
 def from_source(stated: Stated, quantity: Quantity) -> Relation | None:
@@ -78,6 +78,8 @@ def relations(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     if given == ALWAYS or given in stated.leads.cases:
         for rule in (_addition, _difference, _splits):
             yield from rule(stated, quantity)
+    if name == "n" and event != ALWAYS and stated.vocabulary.is_sourced(event.scope):
+        yield from _favourable(stated, chance(event))
     if name == "P":
         for rule in (_bayes, _conditional, _product, _total, _binomial, _favourable, _zero):
             yield from rule(stated, quantity)
@@ -159,7 +161,7 @@ def combination(
 
     def formula(*shown: Math) -> Math:
         multiples = [(coefficient, part) for (coefficient, _), part in zip(terms, shown, strict=True)]
-        return formulas.combination([*multiples, *[(constant, None)] * (constant != 0)])
+        return formulas.combination([*multiples, (constant, None)] if constant != 0 else multiples)
 
     return Relation(rule, quantity, [part for _, part in terms], formula)
 

@@ -190,7 +190,19 @@ def _verdicts(stated: Stated, claim: Term, holds: bool) -> list[Goal]:
         return [goal for operand in claim.operands for goal in _verdicts(stated, operand, holds)]
     rule = _TESTS.get(claim.name, rules.COMPARISON) if isinstance(claim, Measure) else rules.COMPARISON
     by_condition = list(_conditional_tests(stated, claim, holds))
-    return [*by_condition, *_by_tests(stated, claim, holds, rule)]
+    by_covariance = [] if holds else _covariance_test(stated, claim)
+    return [*by_condition, *_by_tests(stated, claim, holds, rule), *by_covariance]
+
+
+def _covariance_test(stated: Stated, claim: Term) -> list[Goal]:
+    """Independent variables would have a covariance of 0."""
+    match claim:
+        case Measure("independent", (x, y), given, ()) if x.kind.number and y.kind.number:
+            tested = (Measure(name, (x, y), given, kind=NUMBER) for name in ("Cov", "Corr"))
+            return [
+                Comparisons(stated, (each, const(0)), [(-1, 1)], rules.COVARIANCE_TEST) for each in tested
+            ]
+    return []
 
 
 def _conditional_tests(stated: Stated, claim: Term, holds: bool) -> Iterator[Goal]:

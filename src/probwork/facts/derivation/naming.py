@@ -1,6 +1,7 @@
 """Measures as quantities, and quantities by the names that the user gave them."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import sympy
 
@@ -28,6 +29,8 @@ class Names:
         self.typed: dict[Quantity, Measure] = {}
         self._quantities: dict[Measure, Quantity] = {}
         self._names: dict[Quantity, Call] = {}
+        # Events that give a continuous variable one exact value. They have a density, which a book calls f.
+        self.exact_values: set[events.Event] = set()
 
     def quantity(self, measure: Measure) -> Quantity:
         """A measure of an event that has a plainer name is kept as typed, so that a step can say so."""
@@ -84,7 +87,8 @@ class Names:
     def name(self, quantity: Quantity) -> Call:
         if quantity not in self._names:
             self._names[quantity] = self._name(quantity)
-        return self._names[quantity]
+        is_density = quantity.name == "P" and not self.exact_values.isdisjoint(quantity.subject.conjuncts)
+        return replace(self._names[quantity], name="f") if is_density else self._names[quantity]
 
     def _name(self, quantity: Quantity) -> Call:
         name, subject, given = quantity

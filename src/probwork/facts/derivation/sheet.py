@@ -113,6 +113,8 @@ class Sheet:
         except Undefined:
             raise DeadEnd(relation, quantity) from None
         self.worths[quantity] = Num(exact.tidy(density / WIDTH) if density else worked.value)
+        if density:
+            self.stated.names.exact_values.update(quantity.subject.conjuncts)
         # The steps for a switched result would not say which case they are about.
         if density or switched or not worked.steps:
             line = Chain((self.stated.names.name(quantity), self.worths[quantity]))

@@ -24,9 +24,9 @@ from probwork.facts.derivation.relations import GIVEN, LIMITS, TOTAL_OF_ONE, Qua
 from probwork.facts.derivation.search import Plan, Search
 from probwork.facts.derivation.sheet import DeadEnd, Sheet, in_numbers
 from probwork.facts.derivation.stated import Stated
+from probwork.facts.narrowing import bounds_in_words
 from probwork.facts.solution_sets import solution_set
 from probwork.facts.unknowns import stretch_as_term
-from probwork.model.describe import describe
 from probwork.model.evaluate import Outcome, bound, bound_value, settled
 from probwork.model.program import written_by
 from probwork.model.provisos import as_proviso
@@ -207,7 +207,7 @@ class _Attempt:
                 worths = self._worked(self.plan, list(quantities.values())).worths
                 known: Outcome = {measure: worths[quantity].value for measure, quantity in quantities.items()}
                 if bound(settled(fact, known), solution) == FALSE:
-                    return f"the facts need {describe(self._plainly(fact))}"
+                    return f"the facts need {bounds_in_words(self._plainly(fact))}"
         return ""
 
     def _plainly(self, fact: Term) -> Term:
