@@ -84,16 +84,19 @@ def test_a_sum_past_the_limit_suggests_the_normal(text):
 @pytest.mark.parametrize(
     ("text", "wanted"),
     [
-        ("X ~ Binomial(10, 0.3); ask P(X = 2)", ["distribution", "probability_at"]),
-        ("X ~ Poisson(2); ask P(X >= 2)", ["distribution", "complement"]),
-        ("X ~ Exponential(mean = 5); ask P(X > 9 | X > 3)", ["distribution", "cumulative", "conditional"]),
+        ("X ~ Binomial(10, 0.3); ask P(X = 2)", ["family", "probability_at"]),
+        ("X ~ Poisson(2); ask P(X >= 2)", ["family", "complement"]),
+        (
+            "X ~ Exponential(mean = 5); ask P(X > 9 | X > 3)",
+            ["family", "distribution_function", "conditional"],
+        ),
         (
             "X ~ Normal(1, sd = 2); Y ~ Normal(3, var = 5); ask P(X > Y)",
-            ["distribution", "distribution", "sum_of_independent", "standardise"],
+            ["family", "family", "sum_of_independent", "standardise"],
         ),
         (
             "d ~ chance(0.1); X ~ if d then Normal(5, sd = 1) else Normal(2, sd = 1); ask P(d | X = 4)",
-            ["distribution", "density_at", "total_probability", "multiply", "bayes"],
+            ["family", "density_at", "total_probability", "multiplication", "bayes"],
         ),
     ],
 )
