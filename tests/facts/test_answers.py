@@ -297,7 +297,7 @@ def test_an_open_answer_points_out_a_likely_slip(text, said):
 def test_without_a_rule_the_steps_show_outcomes_and_equations():
     text = "P(A) >= 0.6; P(B) >= 0.7; P(A and B) <= 0.3; P(A or B)"
     assert rules(text) == ["equations", "solve"]
-    assert "x1 + x2 ≥ 3/5" in str(last(text).steps)
+    assert "P(A, B) + P(A, not B) ≥ 0.6" in str(last(text).steps)
 
 
 def test_a_verdict_from_inequalities_shows_how_far_apart_the_sides_can_be():
