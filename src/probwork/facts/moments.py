@@ -21,7 +21,7 @@ _LARGEST_MINOR = 4
 
 
 class Moments:
-    """The moments within each case. A case is a joint outcome, or a stratum of a variable that stands apart."""
+    """The moments within each case. A case is a joint outcome, or a stratum of a variable that is factored out."""
 
     def __init__(self, model: Model, parameters: Parameters) -> None:
         self.model, self.parameters = model, parameters

@@ -44,7 +44,7 @@ def _finite_ends(found: Answer) -> dict[int, Number]:
 def _to_ends(
     setting: Setting, term: Term, ends: dict[int, Number]
 ) -> tuple[tuple[Step, ...], tuple[str, ...]]:
-    gap = derivation.gap(replace(setting.model, facts=setting.facts), term, ends, setting.chances)
+    gap = derivation.gap(replace(setting.model, facts=setting.facts), term, setting.chances, ends)
     if gap.explains_ends or not ends or not term.measures:
         return gap.steps, gap.needs
     from probwork.facts.extremes import extreme_cases

@@ -7,7 +7,7 @@ from functools import cache, partial, reduce
 from probwork.errors import ProbworkError
 from probwork.facts.algebra.conditions import relation
 from probwork.facts.algebra.polynomials import ONE, Polynomial, Quotient
-from probwork.facts.apart import Spread, is_mutual_independence, standing_apart
+from probwork.facts.factoring import FactoredDistribution, factored_out, is_mutual_independence
 from probwork.facts.grouping import junction_tree
 from probwork.facts.moments import Moments
 from probwork.facts.outcomes import (
@@ -40,7 +40,7 @@ class Clique:
 
 @dataclass(frozen=True)
 class Case:
-    """Some outcomes of a clique that give some terms the same values, given what the variables apart do."""
+    """Some outcomes of a clique that give some terms the same values, given the factored variables."""
 
     clique: Clique
     places: list[int]
@@ -67,8 +67,10 @@ class Space:
         )
         statements = [term for term in stated if isinstance(term, Measure)]
         separating = [s for s in statements if is_mutual_independence(s) and not self.undeclared(s.across)]
-        self.apart = standing_apart(separating, measures, self._may_stand_apart)
-        self.logic = [s for s in statements if s.name in LOGIC and self.apart.keys().isdisjoint(s.variables)]
+        self.factored = factored_out(separating, measures, self._may_factor_out)
+        self.logic = [
+            s for s in statements if s.name in LOGIC and self.factored.keys().isdisjoint(s.variables)
+        ]
         for statement in self.logic:
             refuse_undeclared(statement, self.model)
         self._chances: dict[tuple[Variable, tuple[Value, ...]], dict[Value, Polynomial]] = {}
@@ -82,7 +84,7 @@ class Space:
         """The variables that may take values which their cells do not tell apart."""
         return [variable for term in terms for variable in needing_values(term, self.model)]
 
-    def _may_stand_apart(self, term: Term) -> bool:
+    def _may_factor_out(self, term: Term) -> bool:
         has_cuts = (
             isinstance(term, Variable) and term in self._amounts and bool(self.model.domains[term].values)
         )
@@ -90,7 +92,7 @@ class Space:
 
     def _tabled(self, measure: Measure) -> tuple[Term, ...]:
         """The terms whose joint table a measure needs."""
-        if measure not in self.apart.values():
+        if measure not in self.factored.values():
             return measure.parts
         tied = self.tied_operands(measure)
         return (*tied, *measure.across) if len(tied) > 1 else measure.across
@@ -98,7 +100,7 @@ class Space:
     def tied_operands(self, statement: Measure) -> tuple[Term, ...]:
         """The operands whose independence must still be said by equations."""
         return tuple(
-            o for o in statement.operands if not isinstance(o, Variable) or self.apart.get(o) != statement
+            o for o in statement.operands if not isinstance(o, Variable) or self.factored.get(o) != statement
         )
 
     def _outside_parts(self, terms: tuple[Term, ...]) -> tuple[Term, ...]:
@@ -117,9 +119,9 @@ class Space:
         outside = separate((term,), self._outside.__contains__)
         stated = [variable for variable in term.variables if self.setting.is_stated(variable)]
         strata = self._coordinates(
-            [across for v in stated if v in self.apart for across in self.apart[v].across]
+            [across for v in stated if v in self.factored for across in self.factored[v].across]
         )
-        return tuple(dict.fromkeys((*outside, *(v for v in stated if v not in self.apart), *strata)))
+        return tuple(dict.fromkeys((*outside, *(v for v in stated if v not in self.factored), *strata)))
 
     def _coordinates(self, terms: Sequence[Term]) -> tuple[Term, ...]:
         return tuple(dict.fromkeys(coordinate for term in terms for coordinate in self.coordinates_of(term)))
@@ -172,20 +174,21 @@ class Space:
 
     def _cases(self, terms: Sequence[Term]) -> Iterator[Case]:
         coordinates = self._coordinates(terms)
-        clique, spread = self._home(coordinates), Spread(terms, self.apart, frozenset(coordinates))
+        clique = self._home(coordinates)
+        distribution = FactoredDistribution(terms, self.factored, frozenset(coordinates))
         for values, places in clique.outcomes.grouped(coordinates).items():
             outcome = dict(zip(coordinates, values, strict=True))
-            for row, share in spread.rows(outcome, partial(self._chances_of, outcome=outcome)):
+            for row, share in distribution.rows(outcome, partial(self._chances_of, outcome=outcome)):
                 yield Case(clique, places, outcome, row, share)
 
     def _stratum(self, variable: Variable, outcome: Outcome) -> tuple[Variable, tuple[Value, ...]]:
-        return variable, tuple(evaluate(across, outcome) for across in self.apart[variable].across)
+        return variable, tuple(evaluate(across, outcome) for across in self.factored[variable].across)
 
     def _chances_of(self, variable: Variable, outcome: Outcome) -> dict[Value, Polynomial]:
         stratum = self._stratum(variable, outcome)
         if stratum not in self._chances:
             *values, last = cells(self.model.domains[variable])
-            given = describe(both(*map(equals, self.apart[variable].across, stratum[1])))
+            given = describe(both(*map(equals, self.factored[variable].across, stratum[1])))
             bar = f" | {given}" if stratum[1] else ""
             chances = {
                 v: self.parameters.chance(f"P({describe(equals(variable.at(None), v))}{bar})") for v in values
@@ -225,20 +228,20 @@ class Space:
         return total
 
     def _moment(self, product: tuple[Variable, ...], case: Case) -> Polynomial:
-        tied = tuple(variable for variable in product if variable not in self.apart)
+        tied = tuple(variable for variable in product if variable not in self.factored)
         within = (
             self.parameters.region.reduced(case.clique.weights[at])
             * self.moments.mean_of(tied, (case.clique, at), case.outcome)
             for at in case.places
         )
-        apart = (
+        factored = (
             self.moments.mean_of(
                 (variable,) * product.count(variable), self._stratum(variable, case.outcome), {}
             )
             for variable in dict.fromkeys(product)
-            if variable in self.apart
+            if variable in self.factored
         )
-        return reduce(Polynomial.__mul__, apart, Polynomial.total(within) * case.share)
+        return reduce(Polynomial.__mul__, factored, Polynomial.total(within) * case.share)
 
     def is_amount(self, term: Term) -> bool:
         """Whether the term is a number that only its moments describe."""

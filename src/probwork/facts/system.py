@@ -70,7 +70,7 @@ class System:
     def _state(self, term: Term) -> None:
         if isinstance(term, Apply) and term.operation == "whole":
             self.parameters.require_whole(self.number(term.operands[0]))
-        elif isinstance(term, Measure) and term in self.space.apart.values():
+        elif isinstance(term, Measure) and term in self.space.factored.values():
             self.region.add(self._independent(self.space.tied_operands(term), term))
         elif term not in self.space.logic:
             self.region.add(self.condition(term))

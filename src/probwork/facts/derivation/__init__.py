@@ -4,7 +4,9 @@ The constraint solver decides every answer. These steps work their own numbers o
 come to the same.
 
 `stated` reads the facts as relations between quantities, `chance_rules` and `moment_rules` offer more, `search`
-finds the cheapest way through them, and `sheet` works that way out. `solving` brings in an unknown if it must.
+finds the cheapest way through them, and `writeup` works that way out.
+`solving` brings in an unknown if it must, for `algebra` or `trials` to find. When the facts leave a question open,
+`missing` says what would settle it, and `ends` says why its range ends where it does.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,15 +14,15 @@ from dataclasses import dataclass
 
 from probwork.answers import Chain, Step
 from probwork.errors import ProbworkError
-from probwork.facts.derivation import effort, formulas, needs
+from probwork.facts.derivation import formulas, missing, search_limits
 from probwork.facts.derivation.ends import Ends, why_ends_hold
 from probwork.facts.derivation.goals import Goal, goals, stated_independence, worded
 from probwork.facts.derivation.naming import moment
 from probwork.facts.derivation.relations import Quantity
 from probwork.facts.derivation.search import Search
-from probwork.facts.derivation.sheet import DeadEnd, Sheet
 from probwork.facts.derivation.solving import work
 from probwork.facts.derivation.stated import Stated
+from probwork.facts.derivation.writeup import DeadEnd, Writeup
 from probwork.measures.solver import Solver
 from probwork.model.model import Model
 from probwork.model.terms import Measure, Term
@@ -56,8 +58,8 @@ def _derivation(stated: Stated, term: Term, value: Value) -> tuple[Step, ...] | 
     if not (options := goals(stated, term, value)):
         return None
     search = Search(stated, [quantity for goal in options for quantity in goal.quantities])
-    sheets = (work(search, goal, named) for goal, named in _attempts(search, options))
-    return next((tuple(sheet.steps) for sheet in sheets if sheet), None)
+    writeups = (work(search, goal, named) for goal, named in _attempts(search, options))
+    return next((tuple(writeup.steps) for writeup in writeups if writeup), None)
 
 
 def _attempts(search: Search, options: list[Goal]) -> Iterator[tuple[Goal, Sequence[Quantity]]]:
@@ -65,23 +67,23 @@ def _attempts(search: Search, options: list[Goal]) -> Iterator[tuple[Goal, Seque
     search.grow_until([goal.quantities for goal in options])
     if search.stated.has_unknowns:
         # The way to an equation matters as much as the way to the goal.
-        search.widen(effort.SMALL_GRAPH)
+        search.widen(search_limits.SMALL_GRAPH)
     yield from ((goal, ()) for goal in options)
-    for size in (effort.MIDDLING_GRAPH, effort.GRAPH):
+    for size in (search_limits.MIDDLING_GRAPH, search_limits.GRAPH):
         if search.widen(size):
             yield from ((goal, ()) for goal in options)
-        costs = needs.for_letters(search)
-        for goal in options[: effort.TRIES]:
+        costs = missing.for_letters(search)
+        for goal in options[: search_limits.TRIES]:
             yield from (
                 (goal, named)
-                for named in needs.namings(search, goal.quantities, costs)
+                for named in missing.namings(search, goal.quantities, costs)
                 if not search.is_spent
             )
         if search.is_spent or search.is_whole:
             return
 
 
-def gap(model: Model, term: Term, ends: Ends, chances: Solver) -> Gap:
+def gap(model: Model, term: Term, chances: Solver, ends: Ends = {}) -> Gap:
     """How far the rules get with a question that the facts leave open."""
     try:
         return _gap(Stated(model, chances), term, ends)
@@ -92,9 +94,9 @@ def gap(model: Model, term: Term, ends: Ends, chances: Solver) -> Gap:
 def _gap(stated: Stated, term: Term, ends: Ends) -> Gap:
     asked = list(dict.fromkeys(map(stated.names.quantity, term.measures)))
     for quantity in asked:
-        needs.invite_product_rule(stated, quantity)
+        missing.invite_product_rule(stated, quantity)
     search = Search(stated, asked)
-    search.widen(effort.MIDDLING_GRAPH)
+    search.widen(search_limits.MIDDLING_GRAPH)
     steps, lacking = _so_far(search, term, asked)
     words = tuple(long_list([stated.names.text(q) for q in lacking]))
     free = [*lacking[:1], *asked[:1]] if ends and len(lacking) <= 1 else []
@@ -107,25 +109,25 @@ def _with_correlations(search: Search, asked: list[Quantity]) -> Search:
     if len(atoms := list(search.stated.names.atoms)) != 2:
         return search
     wider = Search(search.stated, [*asked, moment("Corr", *atoms, given=asked[0].given)])
-    wider.widen(effort.SMALL_GRAPH)
+    wider.widen(search_limits.SMALL_GRAPH)
     return wider
 
 
 def _so_far(search: Search, term: Term, asked: list[Quantity]) -> tuple[tuple[Step, ...], list[Quantity]]:
     """The working as far as it goes, and the quantities that it lacks."""
     stated = search.stated
-    barred = needs.restatements(stated, asked[0]) if isinstance(term, Measure) else []
-    for _ in range(effort.TRIES):
-        if not (lacking := needs.needs(search, asked, needs.candidates(search, barred))):
+    barred = missing.restatements(stated, asked[0]) if isinstance(term, Measure) else []
+    for _ in range(search_limits.TRIES):
+        if not (lacking := missing.fewest_missing(search, asked, missing.candidates(search, barred))):
             break
-        sheet = Sheet(stated)
+        writeup = Writeup(stated)
         try:
-            sheet.follow(search.plan(dict.fromkeys(lacking, 0)), asked)
+            writeup.follow(search.plan(dict.fromkeys(lacking, 0)), asked)
         except DeadEnd as dead_end:
             search.failed.add(dead_end.way)
             continue
         if not isinstance(term, Measure):
-            formula = worded(sheet, term)
-            sheet.write(rules.ARITHMETIC, [Chain((formula, formulas.so_far(formula)))])
-        return tuple(sheet.steps), lacking
+            formula = worded(writeup, term)
+            writeup.write(rules.ARITHMETIC, [Chain((formula, formulas.so_far(formula)))])
+        return tuple(writeup.steps), lacking
     return (), []

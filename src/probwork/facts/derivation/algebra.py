@@ -11,7 +11,7 @@ from probwork.answers import Chain, Line, maths
 from probwork.answers.maths import Call, Num
 from probwork.exact import Number
 from probwork.exact.conditions import Proviso, being_whole
-from probwork.facts.derivation import effort, trials
+from probwork.facts.derivation import search_limits, trials
 from probwork.facts.inverting import Inversion, inversion, root_of_line
 from probwork.facts.solution_sets import solution_set
 from probwork.model.evaluate import bound_value
@@ -84,7 +84,7 @@ class Algebra:
         if not waiting:
             return solved
         last = waiting[0].cleared
-        if len(waiting) > 1 or len(last.free_symbols) != 1 or sympy.count_ops(last) > effort.EQUATION:
+        if len(waiting) > 1 or len(last.free_symbols) != 1 or sympy.count_ops(last) > search_limits.EQUATION:
             return None
         (solved.unknown,) = last.free_symbols
         self._find_roots(waiting[0], solved)
@@ -154,7 +154,7 @@ def _by_factors(polynomial: sympy.Poly) -> list[Line]:
     expanded = polynomial.as_expr()
     factored = sympy.factor(expanded)
     bases = (factor.as_base_exp()[0] for factor in sympy.Mul.make_args(factored))
-    if polynomial.degree() > effort.DEGREE or all(
+    if polynomial.degree() > search_limits.DEGREE or all(
         sympy.degree(b, polynomial.gen) not in (1, 2) for b in bases
     ):
         return []

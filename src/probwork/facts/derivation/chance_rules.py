@@ -8,7 +8,7 @@ from itertools import combinations, starmap
 from probwork.answers import maths
 from probwork.answers.maths import Math, Num
 from probwork.exact import Number
-from probwork.facts.derivation import effort, events, formulas
+from probwork.facts.derivation import events, formulas, search_limits
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event, Form
 from probwork.facts.derivation.relations import SOURCE, CostedRule, Quantity, Relation, chance, equal, fixed
 from probwork.facts.derivation.stated import Stated, total_of_one
@@ -75,7 +75,7 @@ def relations(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
         return
     if event != ALWAYS:
         yield _complement(stated, quantity)
-    if given == ALWAYS or given in stated.leads.cases:
+    if given == ALWAYS or given in stated.outline.cases:
         for rule in (_addition, _difference, _splits):
             yield from rule(stated, quantity)
     if name == "n" and event != ALWAYS and stated.vocabulary.is_sourced(event.scope):
@@ -102,7 +102,7 @@ def _complement(stated: Stated, quantity: Quantity) -> Relation:
     if name == "n":
         return Relation(rule, quantity, (Quantity("n", ALWAYS), other), maths.minus)
     # A book turns each stated likelihood round first, sooner than the total that they lead to.
-    if given != ALWAYS and other in stated.leads.values and event not in stated.leads.cases:
+    if given != ALWAYS and other in stated.outline.values and event not in stated.outline.cases:
         rule = rule._replace(cost=1)
     return Relation(rule, quantity, (other,), rules.COMPLEMENT.formula)
 
@@ -127,15 +127,15 @@ def _addition(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
 
 def _alternatives(stated: Stated, event: Event) -> Iterator[tuple[Sequence[Event], bool]]:
     """Lists of events whose union is this one, and whether they are sure to exclude each other."""
-    if event.form is Form.ANY and len(event.parts) <= effort.CASES:
+    if event.form is Form.ANY and len(event.parts) <= search_limits.CASES:
         yield event.parts, False
     elif event.form is Form.COUNT:
-        if _count_of_ways(event) <= effort.WAYS:
+        if _count_of_ways(event) <= search_limits.WAYS:
             yield list(events.ways(event)), True
     elif event.form is Form.IS and (size := event.values.bit_count()) > 1:
-        if size <= effort.SHOWN or event.others.bit_count() > 1:
+        if size <= search_limits.SHOWN or event.others.bit_count() > 1:
             yield [events.narrowed(event, bit) for bit in events.bits(event.values)], True
-        for inner in stated.leads.ranges.get(event.scope, ()):
+        for inner in stated.outline.ranges.get(event.scope, ()):
             if inner.values & event.others == 0 and inner != event:
                 yield (inner, events.narrowed(event, event.values & inner.others)), True
 
@@ -181,7 +181,7 @@ def _splits(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     scope = event.scope | given.scope
     if not event.is_cell or event == ALWAYS:
         return
-    for table, cases in stated.leads.tables.items():
+    for table, cases in stated.outline.tables.items():
         if scope & ~table == 0 and table.bit_count() <= 4:
             for variable in events.bits(table & ~scope):
                 cells = [
@@ -199,7 +199,7 @@ def whole(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     if name == "n":
         counts = [_like(quantity, case) for case in choice.outcomes]
         yield Relation(_EXCLUSIVE_ADDITION, _like(quantity, ALWAYS), counts, maths.plus)
-    elif given == ALWAYS or given in stated.leads.cases:
+    elif given == ALWAYS or given in stated.outline.cases:
         yield total_of_one(choice.outcomes, given)
 
 
@@ -210,7 +210,7 @@ def _conditional(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     both = events.all_of(event, given)
     remark = "{0} lies inside {1}" if both == event else ""
     yield Relation(_CONDITIONAL, quantity, (chance(both), chance(given)), maths.over, remark, (event, given))
-    if quantity in stated.leads.values:
+    if quantity in stated.outline.values:
         yield Relation(_PRODUCT, chance(both), (chance(given), quantity), maths.times, remark, (event, given))
 
 
@@ -218,11 +218,11 @@ def _product(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     _, event, given = quantity
     if event.form is not Form.ALL:
         return
-    for condition in stated.leads.conditions:
+    for condition in stated.outline.conditions:
         first = events.all_of(*(part for part in event.parts if part.scope & ~condition.scope == 0))
         if first not in (ALWAYS, event) and condition.affects & event.scope & ~first.scope:
             so_far = events.all_of(given, first)
-            if so_far in stated.leads.cases:
+            if so_far in stated.outline.cases:
                 rule = _PRODUCT._replace(cost=_PRODUCT.cost + (given != ALWAYS))
                 yield Relation(rule, quantity, (chance(first, given), chance(event, so_far)), maths.times)
 
@@ -246,7 +246,7 @@ def by_cases(
     """A probability or a mean as the average of those `within` each case."""
     given = quantity.given
     inside = (case for case in cases if events.all_of(case, given) == case)
-    kept = stated.leads.possible(cases) if given == ALWAYS else list(inside)
+    kept = stated.outline.possible(cases) if given == ALWAYS else list(inside)
     parts = [part for case in kept for part in (chance(case, given), within(case))]
     remark = "no other case has any chance" if given == ALWAYS and kept != cases else ""
     return Relation(rule, quantity, parts, weighted_sum, remark)
@@ -254,14 +254,14 @@ def by_cases(
 
 def _total(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     _, event, given = quantity
-    for condition in stated.leads.conditions:
+    for condition in stated.outline.conditions:
         if condition.affects & event.scope and not condition.scope & event.scope and condition.refines(given):
             yield by_cases(stated, _TOTAL, quantity, condition.cases, partial(chance, event))
 
 
 def _bayes(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     _, cause, evidence = quantity
-    if evidence != ALWAYS and cause in stated.leads.cases and not cause.scope & evidence.scope:
+    if evidence != ALWAYS and cause in stated.outline.cases and not cause.scope & evidence.scope:
         parts = chance(cause), chance(evidence, cause), chance(evidence)
         yield Relation(
             _BAYES, quantity, parts, lambda p, like, total: maths.over(_hypothesis(p, like).score, total)
@@ -272,7 +272,7 @@ def _binomial(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     _, event, given = quantity
     if event.form is not Form.COUNT or len(event.parts) < 4:
         return
-    n, chances = len(event.parts), {stated.leads.values.get(chance(part, given)) for part in event.parts}
+    n, chances = len(event.parts), {stated.outline.values.get(chance(part, given)) for part in event.parts}
     are_independent = any(
         i.stratum_in(given) == given and len(i.groups(event.parts)) == n for i in stated.independences
     )
@@ -293,17 +293,17 @@ def _binomial(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
 
 def _favourable(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     _, event, given = quantity
-    if stated.leads.has_counts:
+    if stated.outline.has_counts:
         counts = Quantity("n", events.all_of(event, given)), Quantity("n", given)
         yield Relation(_FAVOURABLE, quantity, counts, maths.over)
 
 
 def _zero(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     _, event, given = quantity
-    is_lone = event.form is Form.IS and given == ALWAYS and quantity not in stated.leads.values
-    if is_lone and event.values & stated.leads.possible_values(event.scope) == 0:
+    is_lone = event.form is Form.IS and given == ALWAYS and quantity not in stated.outline.values
+    if is_lone and event.values & stated.outline.possible_values(event.scope) == 0:
         yield fixed(_IMPOSSIBLE, quantity, Num(0), "the other values take up all the probability")
-    for null in stated.leads.nulls if event.form is Form.ALL else ():
+    for null in stated.outline.nulls if event.form is Form.ALL else ():
         if event != null and events.all_of(event, null) == event:
             yield Relation(_INSIDE_NULL, quantity, (chance(null),), maths.plus, "it lies inside {0}", (null,))
 

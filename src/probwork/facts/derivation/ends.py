@@ -16,14 +16,14 @@ from probwork.answers import Chain, Line, Step, maths
 from probwork.answers.maths import Num
 from probwork.errors import ProbworkError
 from probwork.exact import Number
-from probwork.facts.derivation import effort, events
+from probwork.facts.derivation import events, search_limits
 from probwork.facts.derivation.algebra import value_at
 from probwork.facts.derivation.events import ALWAYS, NEVER
 from probwork.facts.derivation.goals import worded
 from probwork.facts.derivation.relations import LIMITS, Quantity
 from probwork.facts.derivation.search import Search
-from probwork.facts.derivation.sheet import DeadEnd, Sheet
 from probwork.facts.derivation.solving import letters_for
+from probwork.facts.derivation.writeup import DeadEnd, Writeup
 from probwork.facts.inverting import root_of_line
 from probwork.model.terms import Term
 from probwork.steps import rules
@@ -64,15 +64,15 @@ class _InTermsOf:
         self.stated, self.free = search.stated, free
         self.letters = letters_for(search.stated, [free])
         self.x, self.plan = self.letters[free], search.plan({free: 0})
-        self.scratch = Sheet(self.stated, self.letters)
+        self.scratch = Writeup(self.stated, self.letters)
 
     def working(self, term: Term, ends: Ends) -> Iterator[_Working]:
         asked = [self.stated.names.quantity(measure) for measure in term.measures]
         if not self.plan.reaches(asked):
             return
-        sheet = Sheet(self.stated, self.letters)
-        sheet.follow(self.plan, asked)
-        formula = exact.to_sympy(exact.simplest(worded(sheet, term).value))
+        writeup = Writeup(self.stated, self.letters)
+        writeup.follow(self.plan, asked)
+        formula = exact.to_sympy(exact.simplest(worded(writeup, term).value))
         if not (direction := self._direction(formula)):
             return
         places = {side: root_of_line(formula - end, self.x) for side, end in ends.items()}
@@ -81,16 +81,16 @@ class _InTermsOf:
             return
         lines: list[Line] = []
         for side, reason in zip(ends, found, strict=True):
-            lines += self._shown(reason, sheet)
+            lines += self._shown(reason, writeup)
             if reason.quantity != self.free:
                 lines.append(Chain((Num(self.x), Num(places[side])), _SIGNS[side * direction]))
             if formula != self.x:
                 at_end = f"its value at {self.x} = {exact.spell(places[side])}"
-                lines.append(Chain((worded(sheet, term), Num(ends[side])), _SIGNS[side], at_end))
-        sheet.write(rules.BOUNDS, lines)
+                lines.append(Chain((worded(writeup, term), Num(ends[side])), _SIGNS[side], at_end))
+        writeup.write(rules.BOUNDS, lines)
         needs_others = any(reason.quantity != self.free for reason in found)
-        size = sum(len(step.lines) for step in sheet.steps)
-        yield _Working((needs_others, size), tuple(sheet.steps))
+        size = sum(len(step.lines) for step in writeup.steps)
+        yield _Working((needs_others, size), tuple(writeup.steps))
 
     def _direction(self, formula: sympy.Expr) -> int:
         """1 if the formula rises with x, and -1 if it falls. It is 0 unless it is one line over another."""
@@ -105,11 +105,11 @@ class _InTermsOf:
         """What keeps x from going past a place, downwards if `side` is -1 and upwards if it is 1."""
         if LIMITS.get((self.free.name, side)) == place:
             return _Reason(self.free, side, place)
-        for other, value in self.stated.leads.values.items():
+        for other, value in self.stated.outline.values.items():
             if value == place and _is_inside(*(self.free, other)[::side]):
                 return _Reason(self.free, side, other)
         plain_first = sorted(self.plan.ways, key=lambda q: (q.given != ALWAYS, self.plan.costs[q]))
-        for quantity in islice((q for q in plain_first if q.name in _NOUNS), effort.WAYS):
+        for quantity in islice((q for q in plain_first if q.name in _NOUNS), search_limits.WAYS):
             with suppress(DeadEnd):
                 self.scratch.follow(self.plan, [quantity])
                 formula = exact.to_sympy(self.scratch.worths[quantity].value)
@@ -119,19 +119,19 @@ class _InTermsOf:
                         return _Reason(quantity, side * direction, limit)
         return None
 
-    def _shown(self, reason: _Reason, sheet: Sheet) -> Iterator[Line]:
+    def _shown(self, reason: _Reason, writeup: Writeup) -> Iterator[Line]:
         quantity, side, limit = reason.quantity, reason.side, reason.limit
-        sheet.follow(self.plan, [quantity, limit] if isinstance(limit, Quantity) else [quantity])
+        writeup.follow(self.plan, [quantity, limit] if isinstance(limit, Quantity) else [quantity])
         if isinstance(limit, Quantity):
             inner, outer = (self.stated.phrases.words(q.subject) for q in (quantity, limit)[::side])
-            because, edge = f"“{inner}” lies inside “{outer}”", sheet.shown(limit)
+            because, edge = f"“{inner}” lies inside “{outer}”", writeup.shown(limit)
         else:
             word = "below" if side < 0 else "above"
             because, edge = (
                 f"{_NOUNS.get(quantity.name, 'it')} is never {word} {exact.spell(limit)}",
                 maths.plus(limit),
             )
-        by_name = Chain((sheet.shown(quantity), edge), _SIGNS[side], because)
+        by_name = Chain((writeup.shown(quantity), edge), _SIGNS[side], because)
         yield by_name
         yield Chain(tuple(each.with_numbers() for each in by_name.sides), _SIGNS[side])
 

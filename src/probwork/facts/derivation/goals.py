@@ -12,14 +12,14 @@ from probwork.answers import Chain, Entries, Equation, Line, Note, Several, Step
 from probwork.answers.maths import Known, Math, Num
 from probwork.errors import listing
 from probwork.exact import Number
-from probwork.facts.derivation import effort
+from probwork.facts.derivation import search_limits
 from probwork.facts.derivation.algebra import Solution, value_at
 from probwork.facts.derivation.events import opposite
 from probwork.facts.derivation.independence import outcomes_of, strata_of
 from probwork.facts.derivation.naming import filled
 from probwork.facts.derivation.relations import Quantity
-from probwork.facts.derivation.sheet import Sheet, putting_in
 from probwork.facts.derivation.stated import Stated, items_of
+from probwork.facts.derivation.writeup import Writeup, putting_in
 from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.terms import Apply, Measure, Term, both, conjuncts, const, equals, negation, probability
@@ -53,38 +53,38 @@ class Goal(ABC):
         """The unknowns that the answer is a formula in."""
         return set()
 
-    def formulas(self, sheet: Sheet) -> list[Math]:
-        return [worded(sheet, term) for term in self.terms]
+    def formulas(self, writeup: Writeup) -> list[Math]:
+        return [worded(writeup, term) for term in self.terms]
 
-    def numbers(self, sheet: Sheet) -> list[Number]:
-        return [formula.value for formula in self.formulas(sheet)]
+    def numbers(self, writeup: Writeup) -> list[Number]:
+        return [formula.value for formula in self.formulas(writeup)]
 
     @abstractmethod
     def is_met(self, cases: list[list[Number]]) -> bool:
         """Whether the numbers give the solver's answer. There is a case for each solution of the unknowns."""
 
     @abstractmethod
-    def finish(self, sheet: Sheet) -> None:
+    def finish(self, writeup: Writeup) -> None:
         """Write the last lines."""
 
-    def finish_each(self, sheet: Sheet, solutions: Sequence[Solution]) -> None:
-        for formula in self.formulas(sheet):
+    def finish_each(self, writeup: Writeup, solutions: Sequence[Solution]) -> None:
+        for formula in self.formulas(writeup):
             number = exact.simplest(formula.value)
             if exact.unknowns_in(number) and (not isinstance(formula, Num) or not number.is_Symbol):
                 for each in solutions:
                     line = Chain((formula, Num(number), Num(value_at(number, each))), remark=_case(each))
-                    sheet.write(rules.SUBSTITUTE, [line])
+                    writeup.write(rules.SUBSTITUTE, [line])
 
 
 def _case(solution: Solution) -> str:
     return "if " + listing(f"{x} = {exact.spell(value)}" for x, value in solution.items())
 
 
-def worded(sheet: Sheet, term: Term) -> Math:
-    """Arithmetic on measures in the words of the question, with the numbers that are on the sheet."""
+def worded(writeup: Writeup, term: Term) -> Math:
+    """Arithmetic on measures in the words of the question, with the numbers that are in the write-up."""
 
     def shown(measure: Measure) -> Math:
-        worth = sheet.worths.get(sheet.stated.names.quantity(measure))
+        worth = writeup.worths.get(writeup.stated.names.quantity(measure))
         return name_of(measure) if worth is None else Known(name_of(measure), worth)
 
     return filled(term, shown)
@@ -113,23 +113,27 @@ class Values(Goal):
             for ones, others in ((found, wanted), (wanted, found))
         )
 
-    def finish(self, sheet: Sheet) -> None:
-        for term, formula in zip(self.terms, self.formulas(sheet), strict=True):
+    def finish(self, writeup: Writeup) -> None:
+        for term, formula in zip(self.terms, self.formulas(writeup), strict=True):
             if isinstance(term, Measure):
-                self._restate(sheet, term)
+                self._restate(writeup, term)
                 continue
             number = exact.simplest(formula.value)
             if term.measures:
-                sheet.write(rules.ARITHMETIC, [sheet.worked(formula, number)])
-            if (solved := value_at(formula.value, sheet.solution)) != number and not formula.value.is_Symbol:
-                sheet.write(putting_in(sheet.solution, formula.value), [Chain((Num(number), Num(solved)))])
+                writeup.write(rules.ARITHMETIC, [writeup.worked(formula, number)])
+            if (
+                solved := value_at(formula.value, writeup.solution)
+            ) != number and not formula.value.is_Symbol:
+                writeup.write(
+                    putting_in(writeup.solution, formula.value), [Chain((Num(number), Num(solved)))]
+                )
 
-    def _restate(self, sheet: Sheet, measure: Measure) -> None:
+    def _restate(self, writeup: Writeup, measure: Measure) -> None:
         """Say so if the question is a fact, or was worked out under another name."""
         quantity = self.stated.names.quantity(measure)
-        known, name = sheet.shown(quantity), self.stated.names.name(quantity)
-        if not sheet.steps or (name != name_of(measure) and "…" not in self.stated.names.text(quantity)):
-            sheet.write(
+        known, name = writeup.shown(quantity), self.stated.names.name(quantity)
+        if not writeup.steps or (name != name_of(measure) and "…" not in self.stated.names.text(quantity)):
+            writeup.write(
                 rules.GIVEN,
                 [
                     Equation(name_of(measure), known),
@@ -148,25 +152,25 @@ class Comparisons(Goal):
         pairs = (zip(case[::2], case[1::2], self.signs, strict=True) for case in cases)
         return all(_difference(left, right) in signs for case in pairs for left, right, signs in case)
 
-    def finish(self, sheet: Sheet) -> None:
-        sides, lines = self.formulas(sheet), list[Line]()
+    def finish(self, writeup: Writeup) -> None:
+        sides, lines = self.formulas(writeup), list[Line]()
         for pair in zip(sides[::2], sides[1::2], strict=True):
-            values = [value_at(side.value, sheet.solution) for side in pair]
+            values = [value_at(side.value, writeup.solution) for side in pair]
             found = _difference(*values)
             unequal = ("<" if found == -1 else ">") if self.rule is rules.COMPARISON else "≠"
             lines += [
-                sheet.worked(side, value)
+                writeup.worked(side, value)
                 for side, value in zip(pair, values, strict=True)
                 if not isinstance(side, Num) or exact.unknowns_in(side.number)
             ]
             if found != 0 and not any(isinstance(side, Num) for side in pair):
                 numbers = (
-                    sheet.worked(side, value).sides[-1] for side, value in zip(pair, values, strict=True)
+                    writeup.worked(side, value).sides[-1] for side, value in zip(pair, values, strict=True)
                 )
                 lines.append(Chain(tuple(numbers), unequal))
             elif found != 0 or not any(isinstance(side, Num) for side in pair):
                 lines.append(Chain(pair, "=" if found == 0 else unequal))
-        sheet.write(self.rule, dict.fromkeys(lines))
+        writeup.write(self.rule, dict.fromkeys(lines))
 
 
 def goals(stated: Stated, term: Term, value: Value) -> list[Goal]:
@@ -216,21 +220,23 @@ def _conditional_tests(stated: Stated, claim: Term, holds: bool) -> Iterator[Goa
     )
     for event, other in permutations(claim.operands):
         when, otherwise = (probability(event, both(case, claim.given)) for case in (other, negation(other)))
-        is_stated = {m: stated.names.plain(m) in stated.leads.values for m in (when, otherwise)}
+        is_stated = {m: stated.names.plain(m) in stated.outline.values for m in (when, otherwise)}
         pairs = [(when, otherwise)] if all(is_stated.values()) else []
         pairs += [(measure, probability(event, claim.given)) for measure in is_stated if is_stated[measure]]
         yield from (Comparisons(stated, pair, [(0,) if holds else (-1, 1)], rule) for pair in pairs)
 
 
 def _by_tests(stated: Stated, claim: Term, holds: bool, rule: Rule) -> list[Goal]:
-    tests = list(islice((test for part in conjuncts(claim) for test in _tests(stated, part)), effort.CASES))
+    tests = list(
+        islice((test for part in conjuncts(claim) for test in _tests(stated, part)), search_limits.CASES)
+    )
     if not holds:
         return [
             Comparisons(stated, test.parts, [[sign for sign in (-1, 0, 1) if sign not in signs]], rule)
             for test in tests
             if (signs := _signs(test))
         ]
-    if not 0 < len(tests) < effort.CASES or not all(map(_signs, tests)):
+    if not 0 < len(tests) < search_limits.CASES or not all(map(_signs, tests)):
         return []
     return [
         Comparisons(stated, [side for test in tests for side in test.parts], list(map(_signs, tests)), rule)

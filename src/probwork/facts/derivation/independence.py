@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from probwork.answers import maths
-from probwork.facts.derivation import effort, events
+from probwork.facts.derivation import events, search_limits
 from probwork.facts.derivation.events import ALWAYS, Event, Form
 from probwork.facts.derivation.relations import INDEPENDENCE, CostedRule, Quantity, Relation, chance, equal
 from probwork.facts.derivation.vocabulary import Vocabulary
@@ -26,7 +26,7 @@ def strata_of(vocabulary: Vocabulary, measure: Measure) -> list[Event]:
     """The conditions under each of which `independent(… | D)` holds, if they can be listed."""
     given = vocabulary.event(measure.given)
     across = [outcomes_of(vocabulary, term) for term in measure.across]
-    if math.prod(map(len, across)) > effort.VALUES:
+    if math.prod(map(len, across)) > search_limits.VALUES:
         return []
     return [events.all_of(given, *cases) for cases in product(*across)]
 

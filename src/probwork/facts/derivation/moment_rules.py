@@ -9,7 +9,7 @@ import sympy
 from probwork.answers import maths
 from probwork.answers.maths import Math, Num
 from probwork.exact import Number
-from probwork.facts.derivation import effort, events, formulas
+from probwork.facts.derivation import events, formulas, search_limits
 from probwork.facts.derivation.chance_rules import by_cases, combination
 from probwork.facts.derivation.events import Event
 from probwork.facts.derivation.naming import moment
@@ -95,9 +95,9 @@ def _mean(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     # A variance in each case gives the mean square in each.
     is_square = polynomial.is_Pow and polynomial.exp == 2
     clues = [quantity, moment("Var", polynomial.base, given=given)] if is_square else [quantity]
-    for condition in stated.leads.conditions:
+    for condition in stated.outline.conditions:
         in_cases = (clue._replace(given=case) for clue in clues for case in condition.cases)
-        if condition.refines(given) and any(clue in stated.leads.values for clue in in_cases):
+        if condition.refines(given) and any(clue in stated.outline.values for clue in in_cases):
             yield by_cases(
                 stated, _TOTAL_MEAN, quantity, condition.cases, lambda c: quantity._replace(given=c)
             )
@@ -125,11 +125,14 @@ def _mean_from_values(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     if len(variables) > 2 or any(map(stated.vocabulary.is_event, variables)):
         return
     choices = [choice for variable in variables if (choice := stated.vocabulary.choice_of(variable))]
-    if len(choices) < len(variables) or math.prod(len(choice.values) for choice in choices) > effort.VALUES:
+    if (
+        len(choices) < len(variables)
+        or math.prod(len(choice.values) for choice in choices) > search_limits.VALUES
+    ):
         return
     listed = [dict(zip(c.outcomes[: len(c.names)], c.values, strict=False)) for c in choices]
     possible = [
-        stated.leads.possible(choice.outcomes) if choice.rest else choice.outcomes for choice in choices
+        stated.outline.possible(choice.outcomes) if choice.rest else choice.outcomes for choice in choices
     ]
     if any(case not in values for cases, values in zip(possible, listed, strict=True) for case in cases):
         return
@@ -168,7 +171,7 @@ def _variance(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
         return
     pairs = combinations([(term, _variables(stated, term[1])) for term in terms], 2)
     linked = [(a, b) for (a, first), (b, second) in pairs if not _are_separate(stated, first, second, given)]
-    if len(linked) > effort.CASES:
+    if len(linked) > search_limits.CASES:
         return
     crossed = [(2 * a * b, moment("Cov", x, y, given=given)) for (a, x), (b, y) in linked]
 
@@ -193,7 +196,7 @@ def _covariance(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     pairs = list(product(_terms(stated, first)[0], _terms(stated, second)[0]))
     if pairs == [((1, first), (1, second))] and first != second:
         yield _covariance_from_means(quantity)
-    elif len(pairs) <= effort.CASES:
+    elif len(pairs) <= search_limits.CASES:
         terms = gathered(
             (moment("Var", x, given=given) if x == y else moment("Cov", x, y, given=given), a * b)
             for (a, x), (b, y) in pairs

@@ -8,7 +8,7 @@ import sympy
 from probwork import exact
 from probwork.answers import maths
 from probwork.answers.maths import Call, Known, Math, Num
-from probwork.facts.derivation import effort, events
+from probwork.facts.derivation import events, search_limits
 from probwork.facts.derivation.events import ALWAYS
 from probwork.facts.derivation.relations import AS_TYPED, OF_EVENTS, Quantity, chance
 from probwork.facts.derivation.vocabulary import Vocabulary
@@ -92,7 +92,9 @@ class Names:
 
     def _name(self, quantity: Quantity) -> Call:
         name, subject, given = quantity
-        is_long = len(given.parts) > effort.SHOWN or (name in OF_EVENTS and len(subject.parts) > effort.SHOWN)
+        is_long = len(given.parts) > search_limits.SHOWN or (
+            name in OF_EVENTS and len(subject.parts) > search_limits.SHOWN
+        )
         if quantity in self.typed and not is_long:
             return name_of(self.typed[quantity])
         if name in OF_EVENTS:

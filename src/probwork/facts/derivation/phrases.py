@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from probwork.facts.derivation import effort, events
+from probwork.facts.derivation import events, search_limits
 from probwork.facts.derivation.choices import Choice
 from probwork.facts.derivation.events import Event, Form
 from probwork.model import terms
@@ -51,10 +51,10 @@ class Phrases:
 
     def words(self, event: Event, joint: str = " and ") -> str:
         """The event in words, with the middle of a long list left out."""
-        if event.form is Form.COUNT and len(event.parts) > effort.SHOWN:
+        if event.form is Form.COUNT and len(event.parts) > search_limits.SHOWN:
             sign, counts = _count_test(event)
             return f"count({self.listed(event.parts)}) {sign} {spell(counts)}"
-        if len(event.parts) > effort.SHOWN or (event.conjuncts[1:] and event not in self.typed):
+        if len(event.parts) > search_limits.SHOWN or (event.conjuncts[1:] and event not in self.typed):
             parts = [self._part(part, joint) for part in event.parts]
             return (joint if event.form is Form.ALL else " or ").join(long_list(parts))
         return describe(self.term(event))

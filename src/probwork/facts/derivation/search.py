@@ -9,7 +9,7 @@ import heapq
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from probwork.facts.derivation import chance_rules, effort, moment_rules
+from probwork.facts.derivation import chance_rules, moment_rules, search_limits
 from probwork.facts.derivation.events import Event, Form
 from probwork.facts.derivation.relations import AS_TYPED, OF_EVENTS, Quantity, Relation
 from probwork.facts.derivation.stated import Stated
@@ -54,7 +54,7 @@ class Search:
         self._members: list[tuple[int, ...]] = []
         self._uses: list[list[int]] = []
         self._awkwardness: list[int] = []
-        self._size = self._effort = self._rounds = 0
+        self._size = self._visits = self._rounds = 0
         for relation in stated.relations:
             self._add(relation)
         self._facts_size = self._size
@@ -64,7 +64,7 @@ class Search:
 
     @property
     def is_spent(self) -> bool:
-        return self._effort > effort.EFFORT
+        return self._visits > search_limits.VISITS
 
     @property
     def is_whole(self) -> bool:
@@ -72,11 +72,11 @@ class Search:
 
     def grow_until(self, goals: Sequence[Sequence[Quantity]]) -> None:
         """Gather relations until one of the goals is in reach, and a shorter way to it is unlikely."""
-        while not self._has_reached(effort.MIDDLING_GRAPH):
+        while not self._has_reached(search_limits.MIDDLING_GRAPH):
             self._grow()
             plan = self.plan()
             costs = [sum(plan.costs[quantity] for quantity in goal) for goal in goals if plan.reaches(goal)]
-            if costs and (min(costs) <= _ROUND * self._rounds or self._size > effort.SMALL_GRAPH):
+            if costs and (min(costs) <= _ROUND * self._rounds or self._size > search_limits.SMALL_GRAPH):
                 return
 
     def widen(self, size: int) -> bool:
@@ -87,18 +87,20 @@ class Search:
         return self._size > before
 
     def _has_reached(self, size: int) -> bool:
-        return self.is_whole or self._size >= size + effort.GRAPH_PER_FACT * self._facts_size
+        return self.is_whole or self._size >= size + search_limits.GRAPH_PER_FACT * self._facts_size
 
     def _grow(self) -> None:
         """One round: the relations of each quantity that the last round brought in."""
         # Working outwards from many facts is slow and seldom needed, so then the question gets a head start.
-        if len(self._facts) <= 2 * effort.SHOWN or self._rounds == _HEAD_START:
+        if len(self._facts) <= 2 * search_limits.SHOWN or self._rounds == _HEAD_START:
             self._frontier, self._facts = self._frontier + self._facts, []
         found: list[Quantity] = []
         for quantity in self._frontier:
-            if self._has_reached(effort.GRAPH):
+            if self._has_reached(search_limits.GRAPH):
                 break
-            if quantity not in self._expanded and not (self._facts and quantity in self.stated.leads.values):
+            if quantity not in self._expanded and not (
+                self._facts and quantity in self.stated.outline.values
+            ):
                 self._expanded.add(quantity)
                 for relation in self._offered(quantity):
                     self._add(relation)
@@ -179,6 +181,6 @@ class Search:
                 spent[place] += cost
                 if lacking[place] == 1:
                     offer(place)
-            self._effort += len(self._uses[number])
-        self._effort += len(lacking)
+            self._visits += len(self._uses[number])
+        self._visits += len(lacking)
         return plan

@@ -16,14 +16,14 @@ from probwork.answers import Chain, Line, Note
 from probwork.answers.maths import Num
 from probwork.errors import ProbworkError, listing
 from probwork.exact import Number
-from probwork.facts.derivation import algebra, effort, trials
+from probwork.facts.derivation import algebra, search_limits, trials
 from probwork.facts.derivation.algebra import Solution, value_at
 from probwork.facts.derivation.events import ALWAYS
 from probwork.facts.derivation.goals import Goal
 from probwork.facts.derivation.relations import GIVEN, LIMITS, TOTAL_OF_ONE, Quantity, Relation
 from probwork.facts.derivation.search import Plan, Search
-from probwork.facts.derivation.sheet import DeadEnd, Sheet, in_numbers
 from probwork.facts.derivation.stated import Stated
+from probwork.facts.derivation.writeup import DeadEnd, Writeup, in_numbers
 from probwork.facts.narrowing import bounds_in_words
 from probwork.facts.solution_sets import solution_set
 from probwork.facts.unknowns import stretch_as_term
@@ -47,12 +47,12 @@ class _Spare:
     unknowns: set[sympy.Symbol]
 
 
-def work(search: Search, goal: Goal, named: Sequence[Quantity] = ()) -> Sheet | None:
+def work(search: Search, goal: Goal, named: Sequence[Quantity] = ()) -> Writeup | None:
     """The working for a goal, with a letter for each quantity that is `named`."""
     letters = letters_for(search.stated, named)
-    for _ in range(effort.TRIES):
+    for _ in range(search_limits.TRIES):
         try:
-            return _Attempt(search, goal, letters).sheet()
+            return _Attempt(search, goal, letters).writeup()
         except DeadEnd as dead_end:
             search.failed.add(dead_end.way)
         except ProbworkError:
@@ -73,7 +73,7 @@ class _Attempt:
         self.assumed = dict.fromkeys(letters, 0)
         self.plan = search.plan(self.assumed)
 
-    def sheet(self) -> Sheet | None:
+    def writeup(self) -> Writeup | None:
         if not self.plan.reaches(self.goal.quantities):
             return None
         direct = self._worked(self.plan, self.goal.quantities)
@@ -86,8 +86,8 @@ class _Attempt:
             equations = [each.equation for each in (*used, spare)]
             if solved := self._algebra.solve(equations, self._order(*used, spare)):
                 used.append(spare)
-                if sheet := self._by_solving(used, solved, numbers):
-                    return sheet
+                if writeup := self._by_solving(used, solved, numbers):
+                    return writeup
         return None
 
     @cached_property
@@ -96,10 +96,10 @@ class _Attempt:
         bounds = [proviso for fact in self.stated.bounds if (proviso := as_proviso(fact)) is not None]
         return algebra.Algebra(bounds, model.unknowns_behind(tuple(written_by(model.program))))
 
-    def _worked(self, plan: Plan, quantities: Sequence[Quantity]) -> Sheet:
-        sheet = Sheet(self.stated, self.letters)
-        sheet.follow(plan, quantities)
-        return sheet
+    def _worked(self, plan: Plan, quantities: Sequence[Quantity]) -> Writeup:
+        writeup = Writeup(self.stated, self.letters)
+        writeup.follow(plan, quantities)
+        return writeup
 
     def _order(self, *spares: _Spare) -> list[sympy.Symbol]:
         """Our own letters are eliminated first, and the unknowns that the answer is to be in last."""
@@ -131,7 +131,7 @@ class _Attempt:
         ]
         facts.sort(key=self._promise)
         found: list[tuple[tuple[int, int], Relation, Plan]] = []
-        for fact in islice(facts, 2 * effort.TRIES):
+        for fact in islice(facts, 2 * search_limits.TRIES):
             if self.search.is_spent:
                 break
             is_used = any(self.plan.ways[quantity] is fact for quantity in fact.quantities)
@@ -147,28 +147,30 @@ class _Attempt:
         is_given = fact.rule is GIVEN
         return is_given, is_given and bool(exact.unknowns_in(fact.formula().value))
 
-    def _by_solving(self, used: list[_Spare], solved: algebra.Solved, numbers: list[Number]) -> Sheet | None:
-        sheet = Sheet(self.stated, self.letters)
+    def _by_solving(
+        self, used: list[_Spare], solved: algebra.Solved, numbers: list[Number]
+    ) -> Writeup | None:
+        writeup = Writeup(self.stated, self.letters)
         lines: list[Line] = []
         for spare in used:
-            sheet.follow(spare.plan, spare.fact.quantities)
-            by_name, *with_numbers = in_numbers(*spare.fact.sides(sheet.shown))
+            writeup.follow(spare.plan, spare.fact.quantities)
+            by_name, *with_numbers = in_numbers(*spare.fact.sides(writeup.shown))
             lines += [by_name] if spare.equation.is_one_normal_area else [by_name, *with_numbers]
-        solutions = self._solutions(solved, sheet, lines)
+        solutions = self._solutions(solved, writeup, lines)
         cases = [[value_at(number, each) for number in numbers] for each in solutions]
         if not cases or not self.goal.is_met(cases):
             return None
-        sheet.write(rules.SOLVE.titled(f"Solve for {listing(sorted(map(str, solutions[0])))}"), lines)
-        sheet.worths |= {s.fact.quantities[0]: s.fact.formula() for s in used if s.fact.rule is GIVEN}
-        sheet.solution = solutions[0] if len(solutions) == 1 else {}
-        sheet.follow(self.plan, self.goal.quantities)
+        writeup.write(rules.SOLVE.titled(f"Solve for {listing(sorted(map(str, solutions[0])))}"), lines)
+        writeup.worths |= {s.fact.quantities[0]: s.fact.formula() for s in used if s.fact.rule is GIVEN}
+        writeup.solution = solutions[0] if len(solutions) == 1 else {}
+        writeup.follow(self.plan, self.goal.quantities)
         if len(solutions) == 1:
-            self.goal.finish(sheet)
+            self.goal.finish(writeup)
         else:
-            self.goal.finish_each(sheet, solutions)
-        return sheet
+            self.goal.finish_each(writeup, solutions)
+        return writeup
 
-    def _solutions(self, solved: algebra.Solved, sheet: Sheet, lines: list[Line]) -> list[Solution]:
+    def _solutions(self, solved: algebra.Solved, writeup: Writeup, lines: list[Line]) -> list[Solution]:
         """The solutions that fit the facts. Each root is added to the lines, with any reason against it."""
         if solved.lines and isinstance(last := lines[-1], Chain) and _reads_as(last, solved.lines[0]):
             lines.pop()
@@ -182,7 +184,7 @@ class _Attempt:
         solutions: list[Solution] = []
         for root in solved.roots:
             try:
-                objection = self._objection(solved.at(root), sheet)
+                objection = self._objection(solved.at(root), writeup)
             except ProbworkError:
                 objection = "it would divide by zero"
             remark = f"ruled out: {objection}" if objection else ""
@@ -192,9 +194,9 @@ class _Attempt:
             lines += [trials.solution_line(Num(x), solutions[0][x]) for x in solved.formulas]
         return solutions
 
-    def _objection(self, solution: Solution, sheet: Sheet) -> str:
-        worked = {quantity: worth.value for quantity, worth in sheet.worths.items()}
-        for quantity, formula in (self.stated.leads.values | worked).items():
+    def _objection(self, solution: Solution, writeup: Writeup) -> str:
+        worked = {quantity: worth.value for quantity, worth in writeup.worths.items()}
+        for quantity, formula in (self.stated.outline.values | worked).items():
             if not exact.unknowns_in(formula) or exact.unknowns_in(value := bound_value(formula, solution)):
                 continue
             for side, word in ((-1, "below"), (1, "above")):

@@ -6,11 +6,11 @@ from itertools import combinations, pairwise
 from probwork import exact
 from probwork.answers import maths
 from probwork.answers.maths import Num
-from probwork.facts.derivation import effort, events
+from probwork.facts.derivation import events, search_limits
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event, Form
 from probwork.facts.derivation.independence import Independence
-from probwork.facts.derivation.leads import Leads
 from probwork.facts.derivation.naming import Names, formula_of
+from probwork.facts.derivation.outline import Outline
 from probwork.facts.derivation.relations import (
     AS_TYPED,
     GIVEN,
@@ -44,7 +44,7 @@ class Stated:
         self.independences: list[Independence] = []
         # Facts that give no equation, such as `0 < p < 1`. They can rule out a root.
         self.bounds: list[Term] = []
-        self.leads = Leads(self.vocabulary)
+        self.outline = Outline(self.vocabulary)
         claims = [conjuncts(fact.term) for fact in model.facts]
         united = self._unite([claim for fact in claims for claim in fact])
         for fact in claims:
@@ -52,7 +52,7 @@ class Stated:
         self.has_unknowns = any(fact.term.unknowns for fact in model.facts)
         for quantity in self.names.typed:
             if quantity.name != AS_TYPED:
-                self.leads.mention(quantity)
+                self.outline.mention(quantity)
 
     def _unite(self, claims: list[Term]) -> set[Term]:
         overlaps = [c for c in claims if isinstance(c, Measure) and c.name in ("partition", "exclusive")]
@@ -95,7 +95,7 @@ class Stated:
         if not isinstance(left, Measure):
             return Relation(_EQUATION, None, parts, formula_of(right, both), left=formula_of(left, both))
         if isinstance(right, Const):
-            self.leads.values.setdefault(parts[0], right.value)
+            self.outline.values.setdefault(parts[0], right.value)
         return Relation(
             _EQUATION if right.measures else GIVEN, parts[0], parts[1:], formula_of(right, both[1:])
         )
@@ -138,7 +138,7 @@ class Stated:
         independence = Independence(self.vocabulary, claim)
         self.independences.append(independence)
         for stratum in independence.strata:
-            self.leads.condition_on(stratum, independence.scope)
+            self.outline.condition_on(stratum, independence.scope)
         if len(claim.operands) == 2 and all(map(self.vocabulary.is_event, claim.operands)):
             pair = [self.vocabulary.event(operand) for operand in claim.operands]
             for given in independence.strata:
@@ -152,20 +152,20 @@ class Stated:
     def _overlap(self, claim: Measure) -> Iterator[Relation]:
         """What `exclusive`, `partition` or `implies` says of events that could not be made one variable."""
         members = [self.vocabulary.event(operand) for operand in claim.operands]
-        if claim.given != TRUE or len(members) > effort.SHOWN:
+        if claim.given != TRUE or len(members) > search_limits.SHOWN:
             return
         if claim.name == "surely":
             yield from self._surely(claim.operands[0], members[0])
         for pair in combinations(members, 2):
             if (both := events.all_of(*pair)) != NEVER:
-                self.leads.ruled_out.append(both)
+                self.outline.ruled_out.append(both)
                 yield fixed(_EXCLUSIVE, chance(both), Num(0), "they cannot both happen")
         if claim.name == "partition":
-            self.leads.partitions.append(members)
+            self.outline.partitions.append(members)
             yield total_of_one(members, ALWAYS)
 
     def _surely(self, term: Term, event: Event) -> Iterator[Relation]:
-        self.leads.ruled_out.append(events.opposite(event))
+        self.outline.ruled_out.append(events.opposite(event))
         if not (isinstance(term, Apply) and term.operation == "implies"):
             yield fixed(GIVEN, chance(event), Num(1))
             return

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from itertools import compress, pairwise, product, starmap
 
 from probwork.errors import ProbworkError
-from probwork.facts.derivation import effort, events
+from probwork.facts.derivation import events, search_limits
 from probwork.facts.derivation.choices import Choice
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event
 from probwork.facts.derivation.phrases import Phrases
@@ -78,7 +78,9 @@ class Vocabulary:
             rows = self.chances.joint((subject,))
         except ProbworkError:  # It has endlessly many values.
             return None
-        return Domain(tuple(in_order(value for (value,) in rows))) if len(rows) <= effort.VALUES else None
+        return (
+            Domain(tuple(in_order(value for (value,) in rows))) if len(rows) <= search_limits.VALUES else None
+        )
 
     @property
     def _next_scope(self) -> int:
@@ -175,7 +177,7 @@ class Vocabulary:
             return None
         if (place := choices[0].places.get(term)) is not None:
             return choices[0].taking(1 << place)
-        if choices[1:] and math.prod(len(choice.values) for choice in choices) > effort.VALUES:
+        if choices[1:] and math.prod(len(choice.values) for choice in choices) > search_limits.VALUES:
             return None
         holds = evaluator(term, frozenset(subjects))
         cells = product(*(choice.outcomes for choice in choices))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from probwork.facts.derivation import effort, events
+from probwork.facts.derivation import events, search_limits
 from probwork.facts.derivation.events import ALWAYS
 from probwork.facts.derivation.relations import AS_TYPED, OF_EVENTS, Quantity
 from probwork.facts.derivation.search import Search
@@ -27,16 +27,16 @@ def _oddness(stated: Stated, quantity: Quantity) -> int | None:
     oddness += sum(20 for part in parts if part.values.bit_count() > 1)
     if parts[1:] and not stated.phrases.is_typed(subject):
         oddness += sum(150 for part in parts if stated.phrases.is_negation(part))
-    oddness += 10 * any(r.subject == quantity for r in stated.relations[: effort.CASES])
+    oddness += 10 * any(r.subject == quantity for r in stated.relations[: search_limits.CASES])
     if given == ALWAYS:
-        return oddness + 20 * len(parts[1:]) + (name == "P" and stated.leads.has_counts)
-    conditions = [condition for condition in stated.leads.conditions if condition.affects & subject.scope]
+        return oddness + 20 * len(parts[1:]) + (name == "P" and stated.outline.has_counts)
+    conditions = [condition for condition in stated.outline.conditions if condition.affects & subject.scope]
     if not any(given in condition.cases for condition in conditions):
         return None
     # A likelihood that completes the one tree in the facts is the likeliest thing to have been left out.
     is_begun = any(
         other.name == "P" and other.subject.scope & subject.scope and other.given.scope == given.scope
-        for other in stated.leads.mentioned
+        for other in stated.outline.mentioned
     )
     return oddness + 5 * len(parts[1:]) + (-25 if is_begun and len(conditions) == 1 else 5)
 
@@ -63,13 +63,13 @@ def namings(
     search: Search, goals: Sequence[Quantity], costs: dict[Quantity, int]
 ) -> list[Sequence[Quantity]]:
     """What to name by letters: all that the goals lack, or any one quantity, or what they lack and one more."""
-    lacking = tuple(needs(search, goals, costs))
-    simple = [lacking, *((quantity,) for quantity in (*goals, *costs))][: effort.TRIES]
+    lacking = tuple(fewest_missing(search, goals, costs))
+    simple = [lacking, *((quantity,) for quantity in (*goals, *costs))][: search_limits.TRIES]
     wider = [(*lacking, quantity) for quantity in list(costs)[:4] if quantity not in lacking]
-    return [named for named in dict.fromkeys(simple + wider) if 0 < len(named) <= effort.LETTERS]
+    return [named for named in dict.fromkeys(simple + wider) if 0 < len(named) <= search_limits.LETTERS]
 
 
-def needs(search: Search, goals: Sequence[Quantity], costs: dict[Quantity, int]) -> list[Quantity]:
+def fewest_missing(search: Search, goals: Sequence[Quantity], costs: dict[Quantity, int]) -> list[Quantity]:
     likelihoods = {quantity: cost for quantity, cost in costs.items() if cost < _NEED}
     options = [found for some in (likelihoods, costs) if some and (found := _fewest(search, goals, some))]
     return min(options, key=len, default=[])
@@ -81,10 +81,10 @@ def _fewest(search: Search, goals: Sequence[Quantity], costs: dict[Quantity, int
         return []
     found = [quantity for quantity in plan.route(goals) if plan.ways[quantity] is None]
     # The plan pays for a quantity each time that it is used, so it may have asked for more than it must.
-    for quantity in reversed(found[: effort.TRIES] if found[1:] else []):
+    for quantity in reversed(found[: search_limits.TRIES] if found[1:] else []):
         fewer = [other for other in found if other != quantity]
         found = fewer if search.plan(dict.fromkeys(fewer, 0)).reaches(goals) else found
-    for quantity in list(costs)[: effort.TRIES] if found[1:] else ():
+    for quantity in list(costs)[: search_limits.TRIES] if found[1:] else ():
         if search.plan({quantity: 0}).reaches(goals):
             return [quantity]
     return found
@@ -107,4 +107,4 @@ def invite_product_rule(stated: Stated, asked: Quantity) -> None:
     if name == "P" and subject.is_cell and len(subject.parts) <= 4:
         for parts in (subject.parts, subject.parts[::-1]):
             for size in range(1, len(parts)):
-                stated.leads.condition_on(events.all_of(given, *parts[:size]), parts[size].scope)
+                stated.outline.condition_on(events.all_of(given, *parts[:size]), parts[size].scope)

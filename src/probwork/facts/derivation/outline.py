@@ -1,4 +1,7 @@
-"""What the shape of the facts shows of which rules are worth trying. It keeps the search small."""
+"""An outline of the facts: the values that they state, and the events that they condition on or rule out.
+
+The rules read it to offer only relations that could be of use, which keeps the search small.
+"""
 
 import math
 from dataclasses import dataclass
@@ -7,7 +10,7 @@ from itertools import product
 
 from probwork import exact
 from probwork.exact import Number
-from probwork.facts.derivation import effort, events
+from probwork.facts.derivation import events, search_limits
 from probwork.facts.derivation.events import ALWAYS, NEVER, Event, Form
 from probwork.facts.derivation.relations import OF_EVENTS, Quantity, chance
 from probwork.facts.derivation.vocabulary import Vocabulary
@@ -33,7 +36,7 @@ class Condition:
         return all(events.all_of(case, given) in (case, NEVER) for case in self.cases)
 
 
-class Leads:
+class Outline:
     """It is filled in as the facts are read, and asked only after that."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
@@ -96,7 +99,7 @@ class Leads:
             if name in OF_EVENTS and subject.form is Form.IS:
                 found.setdefault(subject.scope, []).extend((subject, events.opposite(subject)))
         return {
-            scope: sides[: 2 * effort.SHOWN]
+            scope: sides[: 2 * search_limits.SHOWN]
             for scope, sides in found.items()
             if any(side.values.bit_count() > 1 for side in sides[::2])
         }
@@ -109,7 +112,7 @@ class Leads:
             for (name, subject, given), worth in self.values.items()
             if name == "P" and worth in (0, 1)
         ]
-        return [*self.ruled_out, *found][: effort.CASES]
+        return [*self.ruled_out, *found][: search_limits.CASES]
 
     @cached_property
     def has_counts(self) -> bool:
@@ -138,6 +141,6 @@ def _cases_by_variable(literals: set[Event]) -> list[list[Event]]:
 def _condition(group: list[tuple[Event, int]]) -> Condition:
     first, affects = group[0][0], events.union(affects for _, affects in group)
     each = _cases_by_variable({part for given, _ in group for part in given.literals()})
-    if not first.is_cell or (len(each) > 1 and math.prod(map(len, each)) > effort.CASES):
+    if not first.is_cell or (len(each) > 1 and math.prod(map(len, each)) > search_limits.CASES):
         return Condition([first, events.opposite(first)], affects)
     return Condition([events.all_of(*cases) for cases in product(*each)], affects)

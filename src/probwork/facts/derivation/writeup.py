@@ -1,4 +1,4 @@
-"""The page on which a plan is worked out, line by line."""
+"""A plan written up: each quantity is worked out by its rule, and the lines are gathered into steps."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class _Entry:
     after: Sequence[Quantity] = ()
 
 
-class Sheet:
+class Writeup:
     def __init__(self, stated: Stated, letters: Mapping[Quantity, sympy.Symbol] = {}) -> None:
         self.stated = stated
         self.worths: dict[Quantity, Math] = {quantity: Num(x) for quantity, x in letters.items()}
@@ -63,7 +63,7 @@ class Sheet:
         self.steps.append(rule.step(*lines))
 
     def follow(self, plan: Plan, goals: Iterable[Quantity]) -> None:
-        """Work out the goals, and whatever they rest on that is not on the sheet yet."""
+        """Work out the goals, and whatever they rest on that is not in the write-up yet."""
         for quantity in plan.route(goals, self.worths):
             if quantity not in self.worths and (relation := plan.ways[quantity]):
                 self._work(quantity, relation)

@@ -1,4 +1,4 @@
-"""How far the search goes and how much it shows. Past these, the steps are only plainer."""
+"""Limits on the search for a derivation. Past them the answer is the same, and only its steps are plainer."""
 
 # Events that are few enough to name one by one.
 SHOWN = 10
@@ -15,7 +15,7 @@ SMALL_GRAPH = 250
 # Up to this size it looks for a plain derivation before it tries to solve for an unknown.
 MIDDLING_GRAPH = 1_000
 # Quantities visited in all the passes over those relations.
-EFFORT = 250_000
+VISITS = 250_000
 # Choices of what to call x, and facts that are tried as its equation.
 TRIES = 10
 # Letters that are brought in at once.

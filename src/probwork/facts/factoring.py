@@ -1,7 +1,7 @@
-"""Variables that independence lets us keep out of every joint table.
+"""Variables whose independence lets them be factored out of every joint table.
 
 Take `independent(T1, …, T30 | D)`. If nothing ties T1 to anything but its fellows and D, then all there is
-to know of it is P(T1 | D) and P(T1 | not D). Such a variable stands *apart*, and 30 of them cost 60 numbers.
+to know of it is P(T1 | D) and P(T1 | not D). Such a variable is *factored out*, and 30 of them cost 60 numbers.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -24,28 +24,28 @@ def is_mutual_independence(term: Term) -> bool:
     return term.name == "independent" or (term.name == "pairwise_independent" and len(term.operands) == 2)
 
 
-def standing_apart(
-    statements: Sequence[Measure], measures: Iterable[Measure], may_stand_apart: Callable[[Term], bool]
+def factored_out(
+    statements: Sequence[Measure], measures: Iterable[Measure], may_factor_out: Callable[[Term], bool]
 ) -> dict[Variable, Measure]:
-    """Each variable that can stand apart, with the statement of independence that lets it."""
+    """Each variable that can be factored out, with the statement of independence that lets it."""
     mentions: dict[Variable, list[Measure]] = {}
     for measure in measures:
         for variable in measure.variables:
             mentions.setdefault(variable, []).append(measure)
-    apart: dict[Variable, Measure] = {}
+    factored: dict[Variable, Measure] = {}
     for statement in sorted(statements, key=lambda each: -len(each.operands)):
-        if any(variable in apart for variable in statement.variables):
+        if any(variable in factored for variable in statement.variables):
             continue
         pieces = (*statement.operands, *statement.across)
         fellows = frozenset(pieces)
         related = {measure for variable in statement.variables for measure in mentions[variable]}
         covered = {measure for measure in related if _is_made_of(measure, fellows)}
         for operand in statement.operands:
-            if not isinstance(operand, Variable) or not may_stand_apart(operand):
+            if not isinstance(operand, Variable) or not may_factor_out(operand):
                 continue
             if covered.issuperset(mentions[operand]) and sum(operand in p.variables for p in pieces) == 1:
-                apart[operand] = statement
-    return apart
+                factored[operand] = statement
+    return factored
 
 
 def _is_made_of(term: Term, pieces: frozenset[Term]) -> bool:
@@ -56,23 +56,23 @@ def _is_made_of(term: Term, pieces: frozenset[Term]) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class _Total(Term):
-    """Stands for the total of some terms that each mention one variable that is apart."""
+    """Stands for the total of some terms that each mention one factored variable."""
 
     operation: str
     operands: tuple[Term, ...]
 
 
-class Spread:
-    """The distribution of some terms over the variables that stand apart.
+class FactoredDistribution:
+    """The distribution of some terms over the variables that are factored out.
 
     The variables are taken one at a time, and only running totals are kept. So "at least 30 of these 60"
     has 61 states and not 2^60.
     """
 
     def __init__(
-        self, terms: Sequence[Term], apart: Mapping[Variable, Measure], supplied: frozenset[Term]
+        self, terms: Sequence[Term], factored: Mapping[Variable, Measure], supplied: frozenset[Term]
     ) -> None:
-        self.apart = apart
+        self.factored = factored
         self.totals: dict[_Total, None] = {}
         rewritten = [self._with_totals(term) for term in terms]
         self.terms = [evaluator(term, supplied) for term in rewritten]
@@ -83,7 +83,7 @@ class Spread:
                 self.updates.setdefault(self._own(operand)[0], []).append(update)
 
     def _own(self, term: Term) -> list[Variable]:
-        return [variable for variable in term.variables if variable in self.apart]
+        return [variable for variable in term.variables if variable in self.factored]
 
     def _total(self, operation: str, operands: Sequence[Term]) -> Term:
         total = _Total(operation, tuple(operands))
