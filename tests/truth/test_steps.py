@@ -1,6 +1,5 @@
 """No printed step is false, and the checker notices the faults that it is there for."""
 
-import re
 from dataclasses import replace
 
 import pytest
@@ -14,8 +13,6 @@ from tests.helpers import PROBLEMS
 from tests.truth.checking import checked, report_on
 from tests.truth.programs import generated, problems_in
 
-# The facts' last resort names each outcome x1, x2, … in a table. That is true, but no book's, so it may not spread.
-_NUMBERED, _MOST_NUMBERED = re.compile(r"internal text: x\d+"), 4
 # Each source of programs, with the largest share of its labels that the solver may be unable to give.
 SOURCES = {
     "expected": (lambda: map(program_in, FILES), 0.2),
@@ -31,10 +28,7 @@ SOURCES = {
 def test_every_step_is_true(source):
     programs, most_unasked = SOURCES[source]
     reports = [(text, report) for text in programs() for _, report in checked(text, PROBLEMS)]
-    false = [(text, line) for text, report in reports for line in report.false]
-    numbered = {text for text, line in false if _NUMBERED.fullmatch(line)}
-    assert not [f"{text}\n{line}" for text, line in false if not _NUMBERED.fullmatch(line)]
-    assert len(numbered) <= _MOST_NUMBERED, numbered
+    assert not [f"{text}\n{line}" for text, report in reports for line in report.false]
     asked = sum(report.asked for _, report in reports)
     unasked = sum(len(report.unasked) for _, report in reports)
     assert unasked <= most_unasked * (asked + unasked)
