@@ -16,13 +16,17 @@ from probwork.exact import Number
 @dataclass(frozen=True)
 class Math:
     @property
+    def _fields(self) -> tuple[str, ...]:
+        return self.__match_args__
+
+    @property
     def value(self) -> Number:
         raise TypeError(f"{self} has no value")
 
     @property
     def parts(self) -> list["Math"]:
         """The pieces directly inside it."""
-        held = (getattr(self, name) for name in self.__match_args__)
+        held = (getattr(self, name) for name in self._fields)
         pieces = (piece for each in held for piece in (each if isinstance(each, tuple) else (each,)))
         return [piece for piece in pieces if isinstance(piece, Math)]
 
@@ -34,7 +38,7 @@ class Math:
                 return tuple(map(changed, held))
             return change(held) if isinstance(held, Math) else held
 
-        return type(self)(*(changed(getattr(self, name)) for name in self.__match_args__))
+        return type(self)(*(changed(getattr(self, name)) for name in self._fields))
 
     def with_numbers(self) -> "Math":
         return self.with_parts(lambda part: part.with_numbers())

@@ -37,7 +37,9 @@ def cell(number: Number) -> Num:
 
 
 def is_brief_decimal(number: Number) -> bool:
-    return exact.is_rational(number) and abs(number) < 10**12 and pow(10, 6, number.denominator) == 0
+    return (
+        exact.is_rational(number) and abs(number.numerator) < 10**12 and pow(10, 6, number.denominator) == 0
+    )
 
 
 def measured(number: Number) -> Math:

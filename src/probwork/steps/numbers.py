@@ -115,8 +115,13 @@ class _Speller:
             return _formula(number, is_rounded=number in self.results)
         if number in self.style.typed and not as_fraction:
             return Num(number, self.style.typed[number])
-        if in_decimals and _is_short_decimal(number):
-            return as_decimal(number, _PLACES, self.style.in_percentages and number in self.chances)
+        if in_decimals and pow(10, _PLACES, number.denominator) == 0:
+            is_percentage = self.style.in_percentages and number in self.chances
+            return (
+                as_decimal(number, _PLACES, is_percentage)
+                if _is_short_decimal(number)
+                else Approximate(number)
+            )
         most = _FRACTION_DIGITS_AMONG_DECIMALS if self.style.in_decimals else _FRACTION_DIGITS
         return Num(number) if _has_at_most(number, most) else Approximate(number)
 
@@ -165,13 +170,13 @@ def _is_rounding_of(last: Math, before: Math) -> bool:
     return is_decimal and isinstance(last, Approximate) and last.number == before.value
 
 
-def _has_at_most(fraction: Fraction, digits: int) -> bool:
+def _has_at_most(fraction: int | Fraction, digits: int) -> bool:
     top, bottom = abs(fraction.numerator), fraction.denominator
     return max(top, bottom) < 10**digits and len(f"{top}{bottom}") <= digits
 
 
-def _is_short_decimal(fraction: Fraction) -> bool:
-    if pow(10, _PLACES, fraction.denominator) or abs(fraction) >= 10**_FIGURES:
+def _is_short_decimal(fraction: int | Fraction) -> bool:
+    if abs(fraction) >= 10**_FIGURES:
         return False
     return len(str(abs(fraction) * 10**_PLACES).rstrip("0")) <= _FIGURES
 

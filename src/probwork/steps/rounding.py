@@ -34,11 +34,11 @@ def with_enough_figures(steps: Sequence[Step]) -> list[Step]:
 
 def _line(line: Line, figures: dict[Number, int]) -> Line:
     """A side that no number of figures makes true, such as 1 − 1.000 for 10^−50, is left out."""
-    if not isinstance(line, Chain) or not any(map(_rounded_in, line.sides)):
+    if not isinstance(line, Chain):
         return line
     if line.sign != "=":
-        return _told_apart(line)
-    if len(line.sides) == 1:
+        return _told_apart(line, figures)
+    if not any(map(_rounded_in, line.sides[1:])):
         return line
     name, *middle, result = line.sides
     if isinstance(result, Approximate):
@@ -46,20 +46,30 @@ def _line(line: Line, figures: dict[Number, int]) -> Line:
     elif not isinstance(result, maths.Num) or exact.unknowns_in(result.number):
         return line
     sides = [side for side in (_reaching(side, result) for side in middle) if side]
-    for number in (number for side in sides for number in _rounded_in(side)):
-        figures[number.number] = max(number.figures, figures.get(number.number, 0))
+    _require(sides, figures)
     return replace(line, sides=(name, *sides, result))
 
 
-def _told_apart(comparison: Chain) -> Chain:
-    """A comparison with enough figures that sides which differ are seen to."""
+def _told_apart(comparison: Chain, figures: dict[Number, int]) -> Chain:
+    """A comparison with enough figures that sides which differ are seen to, here and where they were found."""
+    # A side that is a formula, such as P(A)³, was worked out above, so its whole value is what a reader compares.
     with suppress(*_NO_NUMBER):
+        if any(exact.unknowns_in(side.value) for side in comparison.sides):
+            return comparison
         wanted = _order_of(comparison.sides)
-        for figures in range(_FIGURES, _MOST_FIGURES_COMPARED):
-            sides = tuple(_with_figures(side, figures) for side in comparison.sides)
-            if _order_of(map(_as_read, sides)) == wanted:
+        for least in range(_FIGURES, _MOST_FIGURES_COMPARED):
+            sides = tuple(_with_figures(side, least) for side in comparison.sides)
+            in_numbers = [side if _rounded_in(side) else Approximate(side.value, least) for side in sides]
+            if _order_of(map(_as_read, in_numbers)) == wanted:
+                _require(in_numbers, figures)
                 return replace(comparison, sides=sides)
     return comparison
+
+
+def _require(sides: Iterable[Math], figures: dict[Number, int]) -> None:
+    """Have the earlier lines give each rounded number to as many figures as these sides do."""
+    for rounded in (rounded for side in sides for rounded in _rounded_in(side)):
+        figures[rounded.number] = max(rounded.figures, figures.get(rounded.number, 0))
 
 
 def _order_of(sides: Iterable[Math]) -> list[int | None]:
