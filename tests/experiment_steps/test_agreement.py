@@ -6,7 +6,7 @@ import re
 import pytest
 
 import probwork
-from probwork.answers import Equation, maths
+from probwork.answers import Chain, maths
 from probwork.experiments import steps
 from probwork.render.notation import written
 from probwork.steps.working import are_equal
@@ -32,13 +32,14 @@ def answers(kind, seeds):
 def false_lines(text, answer):
     """Each quantity that the steps name is asked as a question of its own, if it can be typed as one."""
     experiment = text.rpartition("\nask ")[0]
-    lines = (line for step in answer.steps for line in step.lines if isinstance(line, Equation))
-    for line in lines:
-        name = written(line.name)
-        is_typable = isinstance(line.name, maths.Call) and line.name.name in ("P", "E", "Var", "Cov")
+    lines = (line for step in answer.steps for line in step.lines if isinstance(line, Chain))
+    for first, *_, result in (line.sides for line in lines if line.sign == "=" and len(line.sides) > 2):
+        name = written(first)
+        is_number = isinstance(result, maths.Num | maths.Approximate)
+        is_typable = is_number and isinstance(first, maths.Call) and first.name in ("P", "E", "Var", "Cov")
         if is_typable and not re.search(r"[(| ][A-GK][) ]|other|result|round \d| (if|unless) ", name):
             asked = probwork.solve(f"{experiment}\nask {name}")[-1]
-            if asked.status == "exact" and not are_equal(asked.value, line.result):
+            if asked.status == "exact" and not are_equal(asked.value, result.value):
                 yield name
 
 

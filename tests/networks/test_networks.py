@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 from sympy import Rational, Symbol
 
-from probwork.answers import Equation
+from probwork.answers import Chain
 from tests.helpers import last, rules, value
 
 ALARM = """
@@ -76,7 +76,8 @@ def test_elimination_agrees_with_enumeration(seed):
     assert (
         answer.value == sum(weight for row, weight in joint.items() if given(row) and happens(row)) / evidence
     )
-    assert not isinstance(final := answer.steps[-1].lines[-1], Equation) or final.result == answer.value
+    final = answer.steps[-1].lines[-1]
+    assert not isinstance(final, Chain) or final.sides[-1].value == answer.value
     mean = sum(weight * (row[0] + row[1]) for row, weight in joint.items() if given(row)) / evidence
     assert value(f"{facts}\nask E(X0 + X1 | {condition})") == mean
 
