@@ -84,13 +84,13 @@ SEQUENCES = [
         "P(A | x = 1)",
         "cases likelihoods total_probability bayes",
     ),
-    ("X ~ Normal(mu, sd = 2); P(X < 10) = 0.975", "mu", "solve"),
+    ("X ~ Normal(mu, sd = 2); P(X < 10) = 0.975", "mu", "family standardise solve"),
     ("P(A)^2 = 1/4", "P(A)", "unknown solve substitute"),
     ("P(A) : P(B) = 0 : 1; P(B) = 0.2", "P(A)", "ratio"),
     (PAIR, "P(A) : P(B) = 3 : 5", "comparison"),
     (PAIR, "P(A) > 0.2 or P(C) > 0.5", "comparison"),
     (PAIR, "A implies B", "difference comparison"),
-    ("X ~ Poisson(m); P(X = 1) = P(X = 2); m > 0", "m", "solve"),
+    ("X ~ Poisson(m); P(X = 1) = P(X = 2); m > 0", "m", "family probability_at solve"),
 ]
 
 

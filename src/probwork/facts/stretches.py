@@ -59,7 +59,9 @@ def _needs_solving(part: Term) -> bool:
 
 def _boundary(setting: Setting, fact: Fact, comparison: Apply, x: sympy.Symbol) -> tuple[Step, ...]:
     """An inequality is first solved as an equation."""
-    parts = (replace(part, operation="=") if part == comparison else part for part in conjuncts(fact.term))
+    parts = (
+        replace(comparison, operation="=") if part == comparison else part for part in conjuncts(fact.term)
+    )
     equation = replace(fact, term=both(*parts))
     setting = setting.with_facts(equation if each is fact else each for each in setting.facts)
     found: Answer | None = None

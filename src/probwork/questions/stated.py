@@ -153,7 +153,10 @@ def _with_numbers(sources: Sources, fact: Fact) -> Fact:
     # Stating a measure says that it has a value.
     has_value = (as_term(proviso) for each in worked.values() for proviso in each.where)
     return replace(
-        fact, term=both(settled(fact.term, known), *has_value), remark=remark, measured=tuple(known)
+        fact,
+        term=both(settled(fact.term, known), *has_value),
+        remark=remark,
+        measured=tuple(m for m in worked if m in known),
     )
 
 

@@ -37,7 +37,7 @@ _NOUNS = {"P": "a probability", "n": "a count", "Var": "a variance", "Corr": "a 
 
 def why_ends_hold(search: Search, term: Term, ends: Ends, free: Sequence[Quantity]) -> tuple[Step, ...]:
     """The plainest working, with one of the `free` quantities as x. It is empty if none explains every end."""
-    found = []
+    found: list[_Working] = []
     for quantity in dict.fromkeys(free):
         with suppress(DeadEnd, ProbworkError):
             found += _InTermsOf(search, quantity).working(term, ends)
