@@ -15,7 +15,7 @@ from probwork.errors import ProbworkError, Unproved
 from probwork.exact.numbers import Number, is_rational, to_sympy
 
 Ball: TypeAlias = Any
-Expr: TypeAlias = Any
+Expr: TypeAlias = sympy.Expr
 Curve: TypeAlias = Callable[[Any], Any]
 Operations: TypeAlias = Mapping[type, Callable[..., Any]]
 

@@ -7,7 +7,7 @@ formula in unknowns, is a sympy expression. `tidy` restores that rule after a ca
 import re
 import unicodedata
 from fractions import Fraction
-from typing import Any, TypeAlias, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, overload
 
 import flint
 import sympy
@@ -15,24 +15,33 @@ import sympy
 from probwork import limits
 from probwork.errors import NeedsValue, ProbworkError
 
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
+Held = TypeVar("Held")
 Rational: TypeAlias = int | Fraction
-# int | Fraction | sympy.Expr. sympy ships no types, so the union says no more than this.
-Number: TypeAlias = Any
+Number: TypeAlias = int | Fraction | sympy.Expr
 
 _DECIMAL = re.compile(r"(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([-+]?[0-9]+))?")
 _FRACTION = re.compile(r"(?:([0-9]+) +)?([0-9]+) */ *([0-9]+)")
 _VULGAR = re.compile(r"([0-9]*) ?([¼-¾⅐-⅞])")
 
 
-def is_rational(value: object) -> TypeGuard[Rational]:
+def is_rational(value: object) -> "TypeIs[Rational]":
     return type(value) in (int, Fraction)
 
 
-def is_number(value: object) -> bool:
+def is_number(value: object) -> "TypeIs[Number]":
     return is_rational(value) or isinstance(value, sympy.Expr)
 
 
-def tidy(number: Number) -> Number:
+@overload
+def tidy(number: Rational | flint.fmpq | flint.fmpz) -> Rational: ...
+@overload
+def tidy(number: Number) -> Number: ...
+@overload
+def tidy(number: Held) -> Held: ...
+def tidy(number: Any) -> Any:
     """The same number, as an `int` or a `Fraction` if it is rational."""
     if type(number) is int:
         return number

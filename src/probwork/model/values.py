@@ -1,5 +1,7 @@
 """What an expression can be worth: a number, a truth value, a label, a card, a list (a tuple) or a bag."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,15 +14,13 @@ from probwork.errors import ProbworkError
 from probwork.exact import Number
 from probwork.syntax.words import fold
 
-Value: TypeAlias = Any
-
 
 class Label(str):
     """A name or a value such as `red`. It compares by its folded form and prints as it was first typed."""
 
     text: str
 
-    def __new__(cls, text: str) -> "Label":
+    def __new__(cls, text: str) -> Label:
         label = super().__new__(cls, fold(text))
         label.text = str(text)
         return label
@@ -67,7 +67,7 @@ class Bag:
     counts: dict[Value, Number]
 
     @classmethod
-    def of(cls, entries: Iterable[tuple[Value, Number]]) -> "Bag":
+    def of(cls, entries: Iterable[tuple[Value, Number]]) -> Bag:
         counts: dict[Value, Number] = {}
         for item, count in entries:
             if not exact.unknowns_in(count) and exact.sign(count) < 0:
@@ -99,6 +99,9 @@ class NamedBag:
 
     name: Label
     bag: Bag
+
+
+Value: TypeAlias = Number | bool | Label | Card | tuple["Value", ...] | Bag | NamedBag
 
 
 def as_bag(value: Value) -> Bag:

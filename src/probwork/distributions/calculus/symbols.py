@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from itertools import chain, count
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import sympy
 
 from probwork import exact
 from probwork.exact.conditions import FractionalPart, is_whole_with_its_unknowns
 
-Expr: TypeAlias = Any
+Expr: TypeAlias = sympy.Expr
 
 
 class Result(sympy.Symbol):  # type: ignore[misc]
