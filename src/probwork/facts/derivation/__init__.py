@@ -9,11 +9,12 @@ finds the cheapest way through them, and `writeup` works that way out.
 `missing` says what would settle it, and `ends` says why its range ends where it does.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from probwork.answers import Chain, Step
 from probwork.errors import ProbworkError
+from probwork.exact import Number
 from probwork.facts.derivation import formulas, missing, search_limits
 from probwork.facts.derivation.ends import Ends, why_ends_hold
 from probwork.facts.derivation.goals import Goal, goals, stated_independence, worded
@@ -83,7 +84,7 @@ def _attempts(search: Search, options: list[Goal]) -> Iterator[tuple[Goal, Seque
             return
 
 
-def gap(model: Model, term: Term, chances: Solver, ends: Ends = {}) -> Gap:
+def gap(model: Model, term: Term, chances: Solver, ends: Mapping[int, Number] = {}) -> Gap:
     """How far the rules get with a question that the facts leave open."""
     try:
         return _gap(Stated(model, chances), term, ends)

@@ -4,7 +4,7 @@ Call that number x, and work other quantities out in terms of it. An end is wher
 limit, as P(A or B) = 1.3 − x meets 1, or where one event would outgrow another that holds it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -29,7 +29,7 @@ from probwork.model.terms import Term
 from probwork.steps import rules
 
 # The ends to explain: -1 for the least value, and 1 for the greatest.
-Ends = dict[int, Number]
+Ends = Mapping[int, Number]
 
 _SIGNS = {-1: "≥", 1: "≤"}
 _NOUNS = {"P": "a probability", "n": "a count", "Var": "a variance", "Corr": "a correlation"}
