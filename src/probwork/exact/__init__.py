@@ -22,6 +22,7 @@ from probwork.exact.certified import compare, floor, is_zero, sign
 from probwork.exact.numbers import (
     Number,
     Rational,
+    has_unknowns,
     is_number,
     is_rational,
     read_number,
@@ -47,6 +48,7 @@ __all__ = [
     "factorial",
     "floor",
     "has_digits",
+    "has_unknowns",
     "is_number",
     "is_rational",
     "is_zero",

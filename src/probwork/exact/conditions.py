@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import sympy
 
 from probwork.exact.numbers import Number, to_sympy, unknowns_in
 
 # A relation, or `and` and `or` of relations.
-Proviso: TypeAlias = Any
+Proviso: TypeAlias = sympy.Basic
 
 
 class FractionalPart(sympy.Dummy):  # type: ignore[misc]

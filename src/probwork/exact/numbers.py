@@ -7,7 +7,7 @@ formula in unknowns, is a sympy expression. `tidy` restores that rule after a ca
 import re
 import unicodedata
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, TypeVar, overload
 
 import flint
 import sympy
@@ -63,6 +63,10 @@ def to_sympy(number: Number) -> sympy.Expr:
 
 def unknowns_in(number: object) -> set[sympy.Symbol]:
     return set(number.free_symbols) if isinstance(number, sympy.Basic) else set()
+
+
+def has_unknowns(number: object) -> TypeGuard[sympy.Expr]:
+    return isinstance(number, sympy.Basic) and bool(number.free_symbols)
 
 
 def simplest(number: Number) -> Number:

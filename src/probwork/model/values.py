@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, repeat, starmap
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from probwork import exact, limits
 from probwork.errors import ProbworkError
@@ -102,6 +102,11 @@ class NamedBag:
 
 
 Value: TypeAlias = Number | bool | Label | Card | tuple["Value", ...] | Bag | NamedBag
+
+
+def as_number(value: Value) -> Number:
+    """The value of a term whose kind is a number. Kinds are checked when names are resolved, not here."""
+    return cast("Number", value)
 
 
 def as_bag(value: Value) -> Bag:
