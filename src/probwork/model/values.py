@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, repeat, starmap
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias, TypeVar, cast
 
 from probwork import exact, limits
 from probwork.errors import ProbworkError
@@ -102,11 +102,17 @@ class NamedBag:
 
 
 Value: TypeAlias = Number | bool | Label | Card | tuple["Value", ...] | Bag | NamedBag
+SomeValue = TypeVar("SomeValue", bound=Value)
 
 
 def as_number(value: Value) -> Number:
     """The value of a term whose kind is a number. Kinds are checked when names are resolved, not here."""
     return cast("Number", value)
+
+
+def as_whole(value: Value) -> int:
+    """A value that was already found to be a whole number. `exact.whole` is the one that checks."""
+    return cast("int", value)
 
 
 def as_bag(value: Value) -> Bag:
@@ -165,7 +171,7 @@ def matches(left: Value, right: Value) -> bool:
     return type(left) is type(right) and bool(left == right)
 
 
-def in_order(values: Iterable[Value]) -> list[Value]:
+def in_order(values: Iterable[SomeValue]) -> list[SomeValue]:
     """Sorted: numbers by size, then truth values, cards, labels and lists."""
     return sorted(values, key=_order)
 
