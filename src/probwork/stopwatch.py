@@ -15,6 +15,7 @@ from probwork import limits
 from probwork.errors import LimitError
 
 Item = TypeVar("Item")
+_BRIEF = 0.01
 
 
 class OutOfTime(LimitError):
@@ -25,17 +26,29 @@ class OutOfTime(LimitError):
 class _Stopwatch:
     spent: float = 0
     started: float | None = None
+    # The processor's clock is slow to read, so it takes over from the wall clock only in a long calculation.
+    on_processor: float | None = None
+
+    def elapsed(self) -> float:
+        if self.started is None:
+            return self.spent
+        if self.on_processor is not None:
+            return self.spent + thread_time() - self.on_processor
+        if (wall := monotonic() - self.started) < _BRIEF:
+            return self.spent + wall
+        self.spent, self.on_processor = self.spent + wall, thread_time()
+        return self.spent
 
     def check(self) -> None:
-        if self.started is not None and self.spent + thread_time() - self.started > limits.CALCULATING.most:
+        if self.elapsed() > limits.CALCULATING.most:
             raise OutOfTime(*limits.CALCULATING.passed().args)
 
     def while_time_lasts(self, items: Iterable[Item]) -> Iterator[Item]:
         due = 0.0
         for item in items:
-            if (now := monotonic()) > due:  # The processor's clock is too slow to read for each item.
+            if (now := monotonic()) > due:
                 self.check()
-                due = now + 0.01
+                due = now + _BRIEF
             yield item
 
 
@@ -60,12 +73,12 @@ def calculating() -> Iterator[None]:
             watch.check()
             yield
             return
-        watch.started = thread_time()
+        watch.started = monotonic()
         try:
             watch.check()
             yield
         finally:
-            watch.spent, watch.started = watch.spent + thread_time() - watch.started, None
+            watch.spent, watch.started, watch.on_processor = watch.elapsed(), None, None
 
 
 def timed(items: Iterable[Item]) -> Iterable[Item]:

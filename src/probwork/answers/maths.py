@@ -6,10 +6,10 @@ One tree gives a line of working all three of its forms. With its `Known` parts 
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from probwork import exact
+from probwork.caching import cached_property
 from probwork.exact import Number
 
 

@@ -6,12 +6,12 @@ unless they hold a trial: each `Trial` is carried out afresh each time that it i
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self
 
 import sympy
 
 from probwork import exact
+from probwork.caching import cached_property
 from probwork.errors import ProbworkError
 from probwork.model.kinds import TRUTH, Kind, kind_of
 from probwork.model.values import Bag, Label, NamedBag, Value
