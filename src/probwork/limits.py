@@ -1,8 +1,12 @@
 """Every limit on the size of a job, and the one check that enforces them."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from probwork.errors import LimitError
+
+if TYPE_CHECKING:
+    from probwork.exact import Number
 
 
 @dataclass(frozen=True)
@@ -11,7 +15,7 @@ class Limit:
     what: str
     mend: str
 
-    def check(self, size: float, cause: str = "This") -> None:
+    def check(self, size: "float | Number", cause: str = "This") -> None:
         """Refuse a job whose size, known or estimated, is past the limit."""
         if size > self.most:
             raise self.passed(cause)

@@ -39,7 +39,7 @@ def _public(value: Any) -> Any:
 
 
 def _nearest_float(value: Any) -> float | None:
-    if not exact.is_number(value) or exact.unknowns_in(value) or value.is_infinite:
+    if not exact.is_number(value) or exact.unknowns_in(value) or exact.to_sympy(value).is_infinite:
         return None
     try:
         return exact.nearest_float(value)

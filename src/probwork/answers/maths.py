@@ -76,7 +76,7 @@ class Call(Math):
     name: str
     arguments: tuple[Math, ...]
     given: Math | None = None
-    result: Number = None
+    result: Number | None = None
 
     @property
     def value(self) -> Number:
@@ -186,7 +186,7 @@ class Series(Math):
     low: Math
     high: Math
     body: Math
-    result: Number = None
+    result: Number | None = None
 
     @property
     def value(self) -> Number:

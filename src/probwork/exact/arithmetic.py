@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import overload
 
 import flint
 import sympy
@@ -10,7 +11,7 @@ import sympy
 from probwork import limits
 from probwork.errors import ProbworkError
 from probwork.exact.certified import sign
-from probwork.exact.numbers import Number, is_rational, tidy, to_sympy, unknowns_in, whole
+from probwork.exact.numbers import Number, Rational, is_rational, tidy, to_sympy, unknowns_in, whole
 from probwork.stopwatch import timed
 
 _DIGITS_PER_BIT = math.log10(2)
@@ -24,8 +25,18 @@ def _digits(number: Number) -> float:
     return max((_digits(tidy(part)) for part in number.atoms(sympy.Rational)), default=0) + 1
 
 
+def _size(number: Number) -> Number:
+    """|number|, to compare with a limit. Unlike `absolute`, it needs no proof of the sign."""
+    return absolute(number) if is_rational(number) else abs(number)
+
+
+@overload
+def total(numbers: Iterable[Rational]) -> Rational: ...
+@overload
+def total(numbers: Iterable[Number]) -> Number: ...
 def total(numbers: Iterable[Number]) -> Number:
-    whole_part, fractions, others = 0, [], []
+    whole_part: Rational = 0
+    fractions, others = [], []
     for number in numbers:
         if isinstance(number, sympy.Expr):
             others.append(number)
@@ -49,6 +60,10 @@ def _total_of_fractions(fractions: list[Fraction]) -> Number:
     return tidy(sums[0])
 
 
+@overload
+def product(numbers: Iterable[Rational]) -> Rational: ...
+@overload
+def product(numbers: Iterable[Number]) -> Number: ...
 def product(numbers: Iterable[Number]) -> Number:
     result: Number = 1
     for number in timed(numbers):
@@ -60,6 +75,10 @@ def product(numbers: Iterable[Number]) -> Number:
     return tidy(result)
 
 
+@overload
+def divide(top: Rational, bottom: Rational) -> Rational: ...
+@overload
+def divide(top: Number, bottom: Number) -> Number: ...
 def divide(top: Number, bottom: Number) -> Number:
     if not unknowns_in(bottom) and sign(bottom) == 0:
         raise ProbworkError("This divides by zero.")
@@ -70,11 +89,12 @@ def divide(top: Number, bottom: Number) -> Number:
 
 def power(base: Number, exponent: Number) -> Number:
     if type(base) is int and type(exponent) is int and 0 <= exponent < _MANY and base.bit_length() < _MANY:
-        return base**exponent
+        whole_power: int = base**exponent
+        return whole_power
     if unknowns_in(exponent):
         return tidy(to_sympy(base) ** exponent)
     if unknowns_in(base):
-        limits.DEGREE.check(abs(exponent))
+        limits.DEGREE.check(_size(exponent))
         return tidy(base ** to_sympy(exponent))
     if sign(base) == 0 and sign(exponent) < 0:
         raise ProbworkError("This divides by zero.")
@@ -83,7 +103,7 @@ def power(base: Number, exponent: Number) -> Number:
     if exponent in (sympy.oo, -sympy.oo) and sign(base) > 0:
         return tidy(to_sympy(base) ** exponent)
     if base not in (0, 1, -1):
-        limits.DIGITS.check(abs(exponent) * Fraction(_digits(base)), "This power")
+        limits.DIGITS.check(_size(exponent) * Fraction(_digits(base)), "This power")
     if type(exponent) is int:
         return tidy(Fraction(base) ** exponent if is_rational(base) else base**exponent)
     limits.ROOT_DIGITS.check(_digits(base))
@@ -98,13 +118,19 @@ def sqrt(number: Number) -> Number:
     return power(number, Fraction(1, 2))
 
 
+@overload
+def absolute(number: Rational) -> Rational: ...
+@overload
+def absolute(number: Number) -> Number: ...
 def absolute(number: Number) -> Number:
+    if is_rational(number):
+        return -number if number.numerator < 0 else number
     return sympy.Abs(number) if unknowns_in(number) else number * sign(number)
 
 
 def exp(number: Number) -> Number:
     if not unknowns_in(number) and number not in (sympy.oo, -sympy.oo):
-        limits.EXPONENT.check(abs(number))
+        limits.EXPONENT.check(_size(number))
     return tidy(sympy.exp(to_sympy(number)))
 
 
@@ -113,7 +139,7 @@ def factorial(n: Number) -> Number:
         return sympy.factorial(n)
     n = whole(n, "The number before `!`")
     limits.DIGITS.check(n * Fraction(math.log10(max(n // 3, 1))), "This factorial")
-    return int(flint.fmpz.fac_ui(n))
+    return int(flint.fmpz.fac_ui(flint.fmpz(n)))
 
 
 def choose(n: Number, r: Number) -> Number:

@@ -191,17 +191,20 @@ def chosen(choice: Expr, sign: Callable[[Expr], int | None]) -> Expr | None:
     signs = {gap: sign(gap) for gap in switches(choice)}
     if None in signs.values():
         return None
-    first, *others = choice.args
+    first: Expr = choice.args[0]
+    others: tuple[Expr, ...] = choice.args[1:]
     if isinstance(choice, sympy.Piecewise):
         tests = first.cond.atoms(sympy.core.relational.Relational)
         holds = first.cond.xreplace({test: test.func(signs[test.lhs - test.rhs], 0) for test in tests})
         if holds not in (sympy.true, sympy.false):
             return None
-        return first.expr if holds else sympy.Piecewise(*others) if others else sympy.nan
+        left: Expr = first.expr if holds else sympy.Piecewise(*others) if others else sympy.nan
+        return left
     (side,) = map(sympy.Integer, signs.values())
     if not others:
         return side * first if isinstance(choice, sympy.Abs) else side
-    return choice.func(first if bool(side > 0) == isinstance(choice, sympy.Max) else others[0], *others[1:])
+    winner = first if bool(side > 0) == isinstance(choice, sympy.Max) else others[0]
+    return to_sympy(choice.func(winner, *others[1:]))
 
 
 def _gamma_ratio(top: Expr, *bottom: Expr) -> Expr:
@@ -243,7 +246,7 @@ def _without_cancelling(total: Expr) -> Expr:
     constant, rest = total.as_coeff_Add()
     scale, core = rest.as_coeff_Mul()
     if isinstance(core, sympy.erf) and abs(scale) == abs(constant):
-        return constant * sympy.erfc(-scale / constant * core.args[0], evaluate=False)
+        return to_sympy(constant * sympy.erfc(-scale / constant * core.args[0], evaluate=False))
     return total
 
 

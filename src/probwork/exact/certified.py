@@ -20,7 +20,7 @@ from probwork.exact.numbers import Number, is_rational, over_one_divisor, tidy, 
 _SUSPECT_ZERO = 256
 
 
-def shrinking(number: sympy.Expr) -> Iterator[tuple[int, arb]]:
+def shrinking(number: Number) -> Iterator[tuple[int, arb]]:
     """Ever smaller balls around the number, each with its precision, up to the limit."""
     if unknowns := unknowns_in(number):
         names = ", ".join(sorted(map(str, unknowns)))

@@ -6,13 +6,13 @@ from typing import TypeAlias
 
 import sympy
 
-from probwork.exact.numbers import Number, to_sympy, unknowns_in
+from probwork.exact.numbers import Number, has_unknowns, to_sympy, unknowns_in
 
 # A relation, or `and` and `or` of relations.
 Proviso: TypeAlias = sympy.Basic
 
 
-class FractionalPart(sympy.Dummy):  # type: ignore[misc]
+class FractionalPart(sympy.Dummy):
     """An unknown strictly between 0 and 1. A number that is not whole is a whole one plus this."""
 
 
@@ -46,7 +46,8 @@ def one_by_one(provisos: Iterable[Proviso]) -> list[Proviso]:
 
 
 def being_whole(number: Number) -> Proviso:
-    return sympy.Eq(number, sympy.floor(number))
+    proviso: Proviso = sympy.Eq(number, sympy.floor(number))
+    return proviso
 
 
 def said_to_be_whole(proviso: Proviso) -> Number | None:
@@ -66,7 +67,7 @@ def is_whole_with_its_unknowns(number: Number) -> bool:
 
 def being_nonzero(chance: Number) -> Iterator[Proviso]:
     """What keeps a probability from 0, as far as its pieces and its polynomial factors show."""
-    if not unknowns_in(chance):
+    if not has_unknowns(chance):
         return
     if chance.has(sympy.Piecewise):
         yield sympy.Or(

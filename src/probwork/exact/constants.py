@@ -119,7 +119,8 @@ class LongPower(Constant):
 
     @property
     def written(self) -> Expr:
-        return sympy.Pow(*self.parts, evaluate=False)
+        power: Expr = sympy.Pow(*self.parts, evaluate=False)
+        return power
 
     def _sympystr(self, printer: Any) -> str:
         return "(({})**{})".format(*map(printer._print, self.parts))

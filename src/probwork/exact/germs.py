@@ -162,7 +162,9 @@ class Germ:
         order, c, rest = self._over_lead()
         # A high power of a fraction would be too long to write out.
         scale = (
-            ball(c) ** ball(p) if isinstance(c, arb) or (abs(p) > 1000 and abs(c) != 1) else to_sympy(c) ** p
+            ball(c) ** ball(p)
+            if isinstance(c, arb) or (not -1000 <= p <= 1000 and abs(c) != 1)
+            else to_sympy(c) ** p
         )
         return self.of([(times(STEADY, order, p), tidy(scale))]) * rest.through(_Z**p)
 
@@ -227,7 +229,7 @@ def _asin(u: Germ) -> Germ:
     return u.through(sympy.asin(_Z))
 
 
-def _wave(kind: Expr, u: Germ) -> Germ:
+def _wave(kind: Callable[[Expr], Expr], u: Germ) -> Germ:
     return u.of([(STEADY, arb(0, 1))]) if u.is_large else u.through(kind(_Z))
 
 
@@ -386,7 +388,7 @@ class End:
         return starts
 
     def germ(self, formula: Expr, x: Expr, start: int, length: int) -> Germ | None:
-        steps = [(power_of_t(1), self.side)]
+        steps: list[tuple[Order, Number]] = [(power_of_t(1), self.side)]
         if not self.at.is_infinite:
             steps = [(STEADY, tidy(self.at)), (power_of_t(-1), tidy(-self.side * self._reach))]
         try:

@@ -31,8 +31,8 @@ def power_of_t(p: Number, logs: Number = 0) -> Order:
 
 def as_rate(order: Order) -> Rate | None:
     powers = dict(order)
-    is_rate = powers.keys() <= {LOG, LOG_LOG} and all(map(is_rational, powers.values()))
-    return (powers.get(LOG, 0), powers.get(LOG_LOG, 0)) if is_rate else None
+    p, logs = powers.pop(LOG, 0), powers.pop(LOG_LOG, 0)
+    return (p, logs) if not powers and is_rational(p) and is_rational(logs) else None
 
 
 @lru_cache(maxsize=4096)

@@ -171,7 +171,8 @@ def with_short_ends(formula: Expr, x: Expr, before: Ball, near: Ball, after: Bal
         scaled = near / ball(unit)
         low, high = middle(scaled.lower().ceil() - 1) * unit, middle(scaled.upper().floor() + 1) * unit
         if before < ball(low) and ball(high) < after:
-            return Root(formula, x, low, high)
+            root: Expr = Root(formula, x, low, high)
+            return root
     raise unproved(formula)
 
 

@@ -33,7 +33,9 @@ def _bound(term: Expr, j: Expr, k: Expr) -> tuple[Expr, Expr]:
     if term.is_Mul or isinstance(term, _ADDITIVE):
         firsts, seconds = zip(*(_bound(part, j, k) for part in term.args), strict=True)
         return (
-            (sympy.Mul(*firsts), sympy.Mul(*seconds)) if term.is_Mul else (1 + sum(firsts), 1 + sum(seconds))
+            (sympy.Mul(*firsts), sympy.Mul(*seconds))
+            if term.is_Mul
+            else (sum(firsts, S.One), sum(seconds, S.One))
         )
     if isinstance(term, sympy.log):
         return _bound(term.args[0] + 1 / term.args[0], j, k)

@@ -57,7 +57,8 @@ def tidy(number: Any) -> Any:
 
 def to_sympy(number: Number) -> sympy.Expr:
     if is_rational(number):
-        return sympy.Rational.from_coprime_ints(number.numerator, number.denominator)
+        fraction: sympy.Expr = sympy.Rational.from_coprime_ints(number.numerator, number.denominator)
+        return fraction
     return number
 
 
@@ -83,10 +84,8 @@ def simplest(number: Number) -> Number:
     elif not number.free_symbols:
         forms = [number] if _divides_by_many_roots(number) else [sympy.expand(sympy.radsimp(number)), number]
     elif number.is_rational_function():
-        forms = [number] * (not _has_fraction_in_divisor(number)) + [
-            sympy.factor(number),
-            sympy.cancel(number),
-        ]
+        forms = [] if _has_fraction_in_divisor(number) else [number]
+        forms += [sympy.factor(number), sympy.cancel(number)]
     else:
         forms = [number]
     return tidy(min(forms, key=sympy.count_ops))

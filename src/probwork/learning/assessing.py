@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from probwork import exact, limits
 from probwork.answers import Equation, Line, Note, Step, Worked, maths
@@ -45,9 +45,8 @@ def evaluation_of(learner: Learner, measure: Measure) -> Evaluation:
         raise ProbworkError(
             f"`{measure.name}` is over the whole table.", mend="Ask it above the `given` line."
         )
-    evaluation = Evaluation(
-        learner, Split(**{option.name: evaluate(option.setting) for option in measure.options})
-    )
+    settings: dict[str, Any] = {option.name: evaluate(option.setting) for option in measure.options}
+    evaluation = Evaluation(learner, Split(**settings))
     if measure.name == "accuracy" and evaluation.is_regression:
         raise ProbworkError("Regression has no classes to get right.", mend="Ask `mse()`.")
     if measure.name == "mse" and not evaluation.is_regression:

@@ -1,10 +1,10 @@
 """Naive Bayes and KNN for Python, with scikit-learn's `fit` and `predict`, and exact results."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 
@@ -30,7 +30,7 @@ from probwork.learning.tables.dataset import Dataset
 from probwork.learning.tables.frames import as_cells, column_of, dataset_of, value_of
 from probwork.learning.wording import cell_text, counted, unseen_note
 from probwork.locking import one_thread_at_a_time
-from probwork.model.values import Bag, Label, Value
+from probwork.model.values import Bag, Label, Value, as_rational
 
 
 class Tie(tuple[Any, ...]):
@@ -240,7 +240,9 @@ class NaiveBayes(_Classifier):
             elif option in ("smoothing", "variance_floor"):
                 settings[option] = value_of(setting)
             elif isinstance(setting, Mapping):
-                settings[option] = Bag.of((value_of(key), value_of(n)) for key, n in setting.items())
+                settings[option] = Bag.of(
+                    (cast("Value", value_of(key)), as_rational(value_of(n))) for key, n in setting.items()
+                )
         if self.words == "counts":
             settings.pop("words", None)
         return bayes_options(dataset, target, **settings)
@@ -274,7 +276,7 @@ class _Neighbours(_Estimator):
         """False and True are 0 and 1, as in the columns that `pandas.get_dummies` makes."""
         dataset = dataset_of(table, names)
         numbered = {
-            name: Column(name, map(int, column.values), column.codes)
+            name: Column(name, map(int, cast("Iterable[bool]", column.values)), column.codes)
             for name, column in dataset.columns.items()
             if not column.is_numeric and all(isinstance(value, bool) for value in column.values)
         }
@@ -327,9 +329,8 @@ class KNNRegressor(_Neighbours):
         """The exact mean squared error on these rows."""
         means = self.predict(X)
         actual = self._actual(y, len(means))
-        return exact.divide(
-            exact.total((mean - actual.value(row)) ** 2 for row, mean in enumerate(means)), len(means)
-        )
+        errors: list[Number] = [mean - actual.value(row) for row, mean in enumerate(means)]
+        return exact.divide(exact.total(error**2 for error in errors), len(means))
 
     @one_thread_at_a_time
     def score(self, X: Any, y: Any) -> float:

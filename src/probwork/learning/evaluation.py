@@ -23,6 +23,7 @@ from probwork.learning.tables.arrays import ROUNDING, ratio
 from probwork.learning.tables.columns import Column
 from probwork.learning.tables.dataset import Dataset
 from probwork.learning.wording import cell_text, counted
+from probwork.model.values import as_rational
 from probwork.progress import tracked
 
 # For more rows than this, nobody would read the surds of a mean squared error.
@@ -185,7 +186,7 @@ class Evaluation:
         if self._weighs_distance:
             limits.WEIGHTED_MEANS.check(self.size)
         return exact.total(
-            (mean - each.actual.value(row)) ** 2
+            (mean - as_rational(each.actual.value(row))) ** 2
             for each in self.rounds()
             for row, mean in enumerate(each.knn.means(each.rows, k))
         )

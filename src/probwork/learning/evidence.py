@@ -43,7 +43,7 @@ def observed(options: Options, condition: Term) -> tuple[dict[Label, Value], lis
     rest = []
     for event in conjuncts(condition):
         name, value = _observation(event) or (options.target, None)
-        if name == options.target:
+        if value is None or name == options.target:
             rest.append(event)
         elif unknowns := exact.unknowns_in(value):
             names = ", ".join(sorted(map(str, unknowns)))

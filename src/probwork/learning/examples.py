@@ -88,7 +88,7 @@ def greatest(tallies: Sequence[Any], compare: Callable[[Any, Any], int] = exact.
     return best
 
 
-def verdict(winners: list[Value]) -> Value:
+def verdict(winners: list[Value]) -> Value | Several:
     return winners[0] if len(winners) == 1 else Several(tuple(winners))
 
 

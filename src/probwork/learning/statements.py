@@ -22,7 +22,7 @@ from probwork.model.resolving.arguments import arguments, arguments_of
 from probwork.model.resolving.learners import metric
 from probwork.model.resolving.names import number
 from probwork.model.terms import Term, Variable
-from probwork.model.values import Label, Value, as_bag
+from probwork.model.values import Label, Value, as_bag, as_list
 from probwork.syntax import tree
 
 _TABLE = ("weight", "keep_case", "decimal")
@@ -61,7 +61,7 @@ def _number(scope: Scope, node: tree.Node) -> Value:
     return _fixed(number(scope, node))
 
 
-def _prior(scope: Scope, node: tree.Node) -> Value:
+def _prior(scope: Scope, node: tree.Node) -> str | Value:
     if isinstance(node, tree.Name) and scope.find(Label(node.text)) is None:
         return node.text
     return as_bag(_fixed(scope.term(node, Want.ITEM)))
@@ -71,7 +71,7 @@ _READERS: dict[str, Callable[[Scope, tree.Node], Any]] = {
     **dict.fromkeys(("columns", "features", "ignore", "categorical", "gaussian", "text"), _words),
     **dict.fromkeys(("k", "smoothing", "variance_floor"), _number),
     "prior": _prior,
-    "distance": lambda scope, node: Distance.named(*_fixed(metric(scope, node))),
+    "distance": lambda scope, node: Distance.named(*as_list(_fixed(metric(scope, node)))),
     "sheet": lambda scope, node: (
         _number(scope, node) if isinstance(node, tree.Numeral) else _word(scope, node)
     ),

@@ -23,7 +23,7 @@ from probwork.model.model import Model
 from probwork.model.resolving import Scope
 from probwork.model.resolving.learners import of_row, on_held_out_rows
 from probwork.model.terms import Measure, both
-from probwork.model.values import Value
+from probwork.model.values import Value, as_rational
 from probwork.syntax import tree
 
 _MOST_POINTS = 2_000
@@ -96,7 +96,7 @@ def scatter(model: Model, measure: Measure) -> Scatter:
     value = poll.prediction
     outcome = listing(map(cell_text, value.values), "or") if isinstance(value, Several) else cell_text(value)
     sample = f" Of {len(examples):,} rows, {len(rows):,} are drawn." * (len(rows) < len(examples))
-    query = tuple(map(as_float, poll.cells.values()))
+    query = tuple(as_float(as_rational(x)) for x in poll.cells.values())
     return Scatter(tuple(map(str, poll.cells)), points, query, f"The prediction is {outcome}.{sample}")
 
 

@@ -26,8 +26,10 @@ def unseen_note(cells: int) -> str:
     return f"Left out, for a category that no training row has: {counted(cells, 'cell')}."
 
 
-def cell_text(value: Value) -> str:
-    """A value as a table holds it: a number is a decimal, where one is exact."""
+def cell_text(value: Value | None) -> str:
+    """A value as a table holds it: a number is a decimal, where one is exact. A missing cell is blank."""
+    if value is None:
+        return ""
     decimal = cell(value).typed if type(value) is Fraction else ""
     return decimal.replace("−", "-") or spell(value)
 

@@ -163,7 +163,7 @@ def _exclusion_steps(table: Distribution, holds: Term) -> tuple[Step, ...]:
     )
     places = range(len(table.terms))
     if holds == FALSE:
-        row = next(row for row in table.chances if sum(row) > 1)
+        row = next(row for row in table.chances if row.count(True) > 1)
         pairs = [tuple(place for place in places if row[place])[:2]]
     elif len(places) <= _MOST_EVENTS:
         pairs = list(combinations(places, 2))

@@ -12,7 +12,7 @@ from probwork.measures.tables import Distribution
 from probwork.model.evaluate import evaluate
 from probwork.model.operations import known
 from probwork.model.terms import Measure
-from probwork.model.values import spell
+from probwork.model.values import as_number, spell
 from probwork.steps import rules
 
 OF_WHOLE_DISTRIBUTION = ("dist", "median", "mode", "quantile")
@@ -28,7 +28,7 @@ def work(measure: Measure, table: Distribution, wants_steps: bool) -> Worked:
 
 
 def level_of(measure: Measure) -> Number:
-    level = evaluate(measure.operands[1]) if measure.name == "quantile" else Fraction(1, 2)
+    level = as_number(evaluate(measure.operands[1])) if measure.name == "quantile" else Fraction(1, 2)
     if exact.sign(level) < 0 or exact.compare(level, 1) > 0:
         raise ProbworkError("The level of a quantile lies between 0 and 1.", mend="Write 0.95 or 95%.")
     return level

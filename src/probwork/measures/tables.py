@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from probwork import exact
-from probwork.answers import Equation, Grid, Step, Worked, maths
+from probwork.answers import Entries, Equation, Grid, Several, Step, Worked, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
 from probwork.exact.conditions import Proviso
@@ -15,7 +15,7 @@ from probwork.measures.joint import Table, gathered, total_weight
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, both, const, equals, probability
-from probwork.model.values import NamedBag, Value, in_order, spell
+from probwork.model.values import NamedBag, Value, as_number, in_order, spell
 from probwork.steps import rules
 from probwork.steps.shorten import Row, grid, long_sum, places_shown
 from probwork.steps.terms import name_of
@@ -54,7 +54,7 @@ class Distribution:
     def __post_init__(self) -> None:
         self.total = total_weight(self.weights, self.given)
 
-    def worked(self, value: Value, steps: tuple[Step, ...] = ()) -> Worked:
+    def worked(self, value: Value | Several | Entries | Term, steps: tuple[Step, ...] = ()) -> Worked:
         """A result that was read from this table, and so holds where the table does."""
         return Worked(value, steps, where=self.where, only_for=self.only_for)
 
@@ -90,7 +90,7 @@ class Distribution:
     def mean(self, powers: Powers) -> Number:
         exponents = list(powers.values())
         terms = (
-            exact.product((weight, *map(pow, map(_as_number, row), exponents)))
+            exact.product((weight, *map(pow, map(_in_arithmetic, row), exponents)))
             for row, weight in self.weights.items()
         )
         return self.share(exact.total(terms))
@@ -141,7 +141,7 @@ class Distribution:
     def mean_working(self, name: Math, powers: Powers) -> Working:
         exponents = list(powers.values())
         values = [
-            [raised(maths.Num(_as_number(x)), power) for x, power in zip(row, exponents, strict=True)]
+            [raised(maths.Num(_in_arithmetic(x)), power) for x, power in zip(row, exponents, strict=True)]
             for row in self.chances
         ]
         if len(values) > 2 and len(set(self.chances.values())) == 1:
@@ -155,9 +155,9 @@ def _by_name(value: Value) -> Value:
     return value.name if isinstance(value, NamedBag) else value
 
 
-def _as_number(value: Value) -> Number:
+def _in_arithmetic(value: Value) -> Number:
     """In arithmetic, true is 1, and a label such as `k` is an unknown."""
-    return value if exact.is_number(value) else evaluate(Apply("number", (const(value),)))
+    return value if exact.is_number(value) else as_number(evaluate(Apply("number", (const(value),))))
 
 
 def _as_cell(value: Value) -> str | Math:

@@ -32,7 +32,7 @@ def _formulas(term: Term) -> Iterator[Value]:
     match term:
         case Const(value):
             yield value
-        case Apply("/" | "mod", (_, Const(divisor))) if exact.unknowns_in(divisor):
+        case Apply("/" | "mod", (_, Const(divisor))) if exact.has_unknowns(divisor):
             yield 1 / divisor
         case Apply("log", (_, Const(base))) if exact.unknowns_in(base):
             yield 1 / sympy.log(base)
@@ -41,7 +41,7 @@ def _formulas(term: Term) -> Iterator[Value]:
 def _restrictions(value: Value) -> set[_Restriction]:
     if isinstance(value, tuple):
         return {found for item in value if type(item) is not int for found in _restrictions(item)}
-    if not exact.unknowns_in(value):
+    if not exact.has_unknowns(value):
         return set()
     powers = [power for power in value.atoms(sympy.Pow) if power.base.free_symbols]
     return {

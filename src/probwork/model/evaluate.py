@@ -25,7 +25,7 @@ from probwork.model.terms import (
     unknowns_in,
     with_free_parts,
 )
-from probwork.model.values import Bag, NamedBag, Value, as_list, digits_in
+from probwork.model.values import Bag, NamedBag, Value, as_bag, as_list, as_number, digits_in
 from probwork.stopwatch import OutOfTime, calculating, timed
 
 # The values of variables and locals, and of any other subterms that a solver has already found.
@@ -166,22 +166,25 @@ def bound_value(value: Value, values: Mapping[sympy.Symbol, Number]) -> Value:
     if unknowns_in(value).isdisjoint(values):
         return value
     if isinstance(value, NamedBag):
-        return NamedBag(value.name, bound_value(value.bag, values))
+        return NamedBag(value.name, as_bag(bound_value(value.bag, values)))
     if isinstance(value, Bag):
-        return Bag.of(bound_value(entry, values) for entry in value.counts.items())
+        return Bag.of(
+            (bound_value(item, values), as_number(bound_value(count, values)))
+            for item, count in value.counts.items()
+        )
     if isinstance(value, tuple):
         return tuple(bound_value(item, values) for item in value)
-    return _bound_number(value, values)
+    return _bound_number(exact.to_sympy(as_number(value)), values)
 
 
 def _bound_number(formula: sympy.Expr, values: Mapping[sympy.Symbol, Number]) -> Number:
     """Powers and factorials go through the exact core, which refuses what is undefined or too large."""
     if formula.free_symbols.isdisjoint(values):
         return exact.tidy(formula)
-    if formula.is_Symbol:
+    if isinstance(formula, sympy.Symbol):
         return values[formula]
     if operation := _CHECKED.get(type(formula)):
-        return OPERATIONS[operation](*(_bound_number(part, values) for part in formula.args))
+        return as_number(OPERATIONS[operation](*(_bound_number(part, values) for part in formula.args)))
     return exact.tidy(formula.subs({symbol: exact.to_sympy(value) for symbol, value in values.items()}))
 
 

@@ -74,7 +74,7 @@ class Kind:
             return trait
         return RANKS.index(trait) + 1 if self.rank and trait in RANKS else None
 
-    def _yes_or_no(self, truth: bool) -> Label | None:
+    def _yes_or_no(self, truth: bool) -> Value | None:
         label = YES if truth else NO
         return self.own_value(label) if label in self.labels else None
 

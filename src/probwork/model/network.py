@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
+from typing import cast
 
 import sympy
 
@@ -43,7 +44,13 @@ class Network:
         if self.unknowns.isdisjoint(values):
             return self
         nodes = {
-            variable: replace(node, rows={key: bound_value(row, values) for key, row in node.rows.items()})
+            variable: replace(
+                node,
+                rows={
+                    key: cast("tuple[Number, ...]", bound_value(row, values))
+                    for key, row in node.rows.items()
+                },
+            )
             for variable, node in self.nodes.items()
         }
         return replace(self, nodes=nodes, unknowns=self.unknowns.difference(values))

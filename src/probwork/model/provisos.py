@@ -7,6 +7,7 @@ from probwork.exact.conditions import Proviso, being_whole, said_to_be_whole
 from probwork.model.evaluate import evaluate
 from probwork.model.operations import COMPARISONS
 from probwork.model.terms import Apply, Const, Term, both, const, either, negation
+from probwork.model.values import as_number
 
 _JOINS = {"and": sympy.And, "or": sympy.Or, "not": sympy.Not, "implies": sympy.Implies}
 _SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
@@ -30,16 +31,18 @@ def as_proviso(term: Term) -> Proviso | None:
         return None
     match term:
         case Const(bool() as truth):
-            return sympy.true if truth else sympy.false
+            known: Proviso = sympy.true if truth else sympy.false
+            return known
         case Apply(word, operands) if word in _JOINS:
             parts = list(map(as_proviso, operands))
             return None if None in parts else _JOINS[word](*parts).to_nnf(simplify=False)
         case Apply("whole", (Const(number),)):
-            return being_whole(exact.to_sympy(number))
+            return being_whole(exact.to_sympy(as_number(number)))
         case Apply(sign, (Const(left), Const(right))) if sign in COMPARISONS:
             if exact.is_number(left) and exact.is_number(right):
-                gap = exact.to_sympy(evaluate(Apply("-", term.operands)))
-                return sympy.Rel(gap, 0, "==" if sign == "=" else sign, evaluate=False)
+                gap = exact.to_sympy(as_number(evaluate(Apply("-", term.operands))))
+                relation: Proviso = sympy.Rel(gap, 0, "==" if sign == "=" else sign, evaluate=False)
+                return relation
     return None
 
 

@@ -20,6 +20,7 @@ from probwork.model.terms import (
     either,
     with_free_parts,
 )
+from probwork.model.values import as_number
 
 
 def substitute(term: Term, replacements: Mapping[Any, Term]) -> Term:
@@ -86,7 +87,12 @@ def _multiples(term: Term) -> list[tuple[Term, Number]]:
         case Apply("negative", (part,)):
             return [(part, -1)]
         case Apply("/", (part, Const(divisor))) if divisor != 0:
-            return [(part, exact.divide(1, divisor))]
+            return [(part, exact.divide(1, as_number(divisor)))]
         case Apply("*", parts) if len(varying := [x for x in parts if not isinstance(x, Const)]) == 1:
-            return [(varying[0], exact.product(part.value for part in parts if isinstance(part, Const)))]
+            return [
+                (
+                    varying[0],
+                    exact.product(as_number(part.value) for part in parts if isinstance(part, Const)),
+                )
+            ]
     return []

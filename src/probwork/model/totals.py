@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 
 from probwork import exact
 from probwork.model.terms import Apply, Term
-from probwork.model.values import Value
+from probwork.model.values import Value, as_number
 
 # What each total starts from, and how it takes in one more value.
 TOTALS: dict[str, tuple[Value, Callable[[Value, Value], Value]]] = {
     "and": (True, lambda so_far, value: so_far and value),
     "or": (False, lambda so_far, value: so_far or value),
-    "+": (0, lambda so_far, value: exact.tidy(so_far + value)),
-    "only": (None, lambda _, value: value),
+    "+": (0, lambda so_far, value: exact.tidy(as_number(so_far) + as_number(value))),
+    "only": (False, lambda _, value: value),
 }
 _OVER_LISTS = {"all": "and", "any": "or", "count": "+", "sum": "+"}
 

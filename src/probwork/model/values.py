@@ -11,7 +11,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 from probwork import exact, limits
 from probwork.errors import ProbworkError
-from probwork.exact import Number
+from probwork.exact import Number, Rational
 from probwork.syntax.words import fold
 
 
@@ -115,6 +115,11 @@ def as_whole(value: Value) -> int:
     return cast("int", value)
 
 
+def as_rational(value: Value | None) -> Rational:
+    """A value that is already known to be rational, such as a cell of a column of numbers with no gaps."""
+    return cast("Rational", value)
+
+
 def as_bag(value: Value) -> Bag:
     if isinstance(value, Bag):
         return value
@@ -132,7 +137,7 @@ def as_list(value: Value) -> tuple[Value, ...]:
     for item, count in counts.items():
         if type(count) is not int:
             exact.whole(count, f"The count of {spell(item)}")
-    limits.ITEMS.check(sum(counts.values()))
+    limits.ITEMS.check(sum(cast("Iterable[int]", counts.values())))
     return tuple(chain.from_iterable(starmap(repeat, counts.items())))
 
 
@@ -158,8 +163,10 @@ def matches(left: Value, right: Value) -> bool:
     """The language's `=`. A card matches its suit, rank and colour; a named bag, its name."""
     if type(left) is type(right) and type(left) in (int, Label, bool):
         return bool(left == right)
-    if isinstance(left, Card) or isinstance(right, Card):
-        return right in left.traits if isinstance(left, Card) else left in right.traits
+    if isinstance(left, Card):
+        return right in left.traits
+    if isinstance(right, Card):
+        return left in right.traits
     if isinstance(left, tuple) and isinstance(right, tuple):
         return len(left) == len(right) and all(map(matches, left, right))
     if exact.is_number(left) and exact.is_number(right):

@@ -149,7 +149,8 @@ def _read_row(row: Row, variable: Variable) -> tuple[tuple[Rational, ...], bool]
             raise fault(row.span, f"the entry {text} for `{variable.name}` {what}.")
         chances.append(chance)
     total = exact.total(chances)
-    if abs(total - 1) > _TOLERANCE and not _is_rounding(abs(total - 1), row.numbers):
+    gap = exact.absolute(total - 1)
+    if gap > _TOLERANCE and not _is_rounding(gap, row.numbers):
         raise fault(
             row.span, f"this row of `{variable.name}` adds up to {exact.decimal(total, 8)[0]}, not 1."
         )

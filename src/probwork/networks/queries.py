@@ -45,7 +45,7 @@ class Query:
         for event in (event for event in conjuncts(evidence) if len(event.variables) != 1):
             axis = self._axis(event)
             self._factors.append(
-                Factor((axis,), np.array([int(holds) for holds in self._values[axis]], dtype=object))
+                Factor((axis,), np.array([1 if holds else 0 for holds in self._values[axis]], dtype=object))
             )
         parts = [
             part for term in terms for part in (term.variables if len(term.variables) <= _FEW else (term,))

@@ -24,7 +24,7 @@ from probwork.model.terms import (
     equals,
     probability,
 )
-from probwork.model.values import NO, YES, Value
+from probwork.model.values import NO, YES, Value, as_number
 from probwork.source import Span
 
 
@@ -86,9 +86,9 @@ def _entry(model: Model, fact: Fact) -> tuple[Variable, Entry] | None:
     if None in literals or len(dict(filter(None, literals))) < len(literals):
         return None
     (child, value), *given = filter(None, literals)
-    return child, Entry(
-        value, dict(given), number if measure.name == "P" else exact.divide(number, 1 + number), fact
-    )
+    number = as_number(number)
+    chance = number if measure.name == "P" else exact.divide(number, 1 + number)
+    return child, Entry(value, dict(given), chance, fact)
 
 
 def _literal(model: Model, event: Term) -> tuple[Variable, Value] | None:
@@ -125,7 +125,7 @@ class _Rows:
     def node(self, entries: list[Entry], is_listed: bool) -> Node:
         for entry in entries:
             row = (
-                self.entries[tuple(map(entry.given.get, self.parents))]
+                self.entries[tuple(entry.given[parent] for parent in self.parents)]
                 if len(entry.given) == len(self.parents)
                 else None
             )

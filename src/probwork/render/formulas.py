@@ -93,7 +93,8 @@ def _with_phi(number: sympy.Expr) -> sympy.Expr:
 def _phi(z: sympy.Expr) -> sympy.Expr:
     """Φ at √2 z. A standard score with unknowns is one fraction, as in (x − mu)/sigma."""
     score = sympy.expand_mul(sympy.sqrt(2) * z)
-    return sympy.Function("Φ")(sympy.together(score) if score.free_symbols else score)
+    area: sympy.Expr = sympy.Function("Φ")(sympy.together(score) if score.free_symbols else score)
+    return area
 
 
 def _formula(number: sympy.Expr) -> Math:
@@ -118,7 +119,7 @@ def _formula(number: sympy.Expr) -> Math:
     return _application(number)
 
 
-def _sum(number: sympy.Add) -> Math:
+def _sum(number: sympy.Expr) -> Math:
     # A book writes 1 − p and 2p − 1, where sympy may start with the minus sign.
     terms = [_formula(term) for term in number.as_ordered_terms()]
     if isinstance(terms[0], maths.Minus):

@@ -84,7 +84,7 @@ def _leading_decimal(answer: Answer, value: Any, digits: int) -> Phrase:
         return ()
     if not exact.is_rational(value):
         return decimal if len(phrase_text(exact_phrase(value))) > _LONGEST_FORMULA else ()
-    if len(exact.spell(abs(value))) <= (
+    if len(exact.spell(exact.absolute(value))) <= (
         _LONGEST_AMONG_DECIMALS if answer.is_in_decimals else _LONGEST_FRACTION
     ):
         return ()

@@ -15,7 +15,7 @@ import sympy
 from probwork import exact
 from probwork.exact import Number, Rational
 from probwork.model.operations import COMPARISONS, OPERATIONS
-from probwork.model.values import Value
+from probwork.model.values import Value, as_rational
 from probwork.simulation.clock import Clock
 
 Operation: TypeAlias = Callable[..., Value]
@@ -118,7 +118,7 @@ class Arithmetic:
                 if in_floats and (result := in_floats(*operands)) is not None:
                     self._has_rounded = True
                     return exact.tidy(result)
-                if is_comparison and abs(operands[0] - operands[1]) < abs(operands[0]) * _ROUNDING_ERROR:
+                if is_comparison and _are_within_rounding(*map(as_rational, operands)):
                     return operation(0, 0)
             return operation(*operands)
 
@@ -132,9 +132,13 @@ class Arithmetic:
         return tuple(values)
 
 
+def _are_within_rounding(left: Rational, right: Rational) -> bool:
+    return exact.absolute(left - right) < exact.absolute(left) * _ROUNDING_ERROR
+
+
 def _keeping_last(operation: Operation) -> Operation:
     """`sort(xs)[i] for i in …` sorts one list many times over."""
-    last: tuple[Value, Value] = (None, None)
+    last: tuple[Value | None, Value] = (None, ())
 
     def kept(items: Value) -> Value:
         nonlocal last

@@ -19,7 +19,7 @@ from probwork.exact import Number
 from probwork.model.evaluate import Evaluator, Outcome, evaluator
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import Apply, Const, If, Let, Local, Term, Trial
-from probwork.model.values import Value
+from probwork.model.values import Value, as_number
 from probwork.simulation.arithmetic import rounded
 
 # A float, or an array of them.
@@ -88,8 +88,8 @@ def _areas(height: Callable[[Floats], Floats], low: float, high: float, sizes: t
     )
 
 
-def _as_float(value: Value) -> Value:
-    return np.float64(rounded(value)) if exact.is_number(value) else value
+def _as_float(value: Value) -> Floats:
+    return np.float64(as_number(rounded(value))) if exact.is_number(value) else value
 
 
 def _without_choices(term: Term, parameters: tuple[Term, ...]) -> Term:
@@ -112,7 +112,7 @@ def _parameters(term: Term, variable: Local) -> tuple[Term, ...]:
 
 
 def _point_by_point(operation: Callable[..., Value]) -> Callable[..., Floats]:
-    def at_one(*operands: Value) -> Value:
+    def at_one(*operands: Value) -> Floats:
         return _as_float(
             operation(*(exact.tidy(Fraction(x)) if isinstance(x, float) else x for x in operands))
         )

@@ -11,7 +11,7 @@ from probwork.model.model import Model
 from probwork.model.network import Node
 from probwork.model.program import Assign, Branch, Instruction, Loop, Program, needed_for
 from probwork.model.terms import Chance, Copies, Measure, Repeat, Term, Trial, both
-from probwork.model.values import Bag, Value
+from probwork.model.values import Bag, Value, as_list
 from probwork.simulation.arithmetic import Arithmetic
 from probwork.simulation.clock import Clock
 from probwork.simulation.densities import density
@@ -45,7 +45,9 @@ class Runner:
         """The value that is asked about, or None if this run does not meet the condition."""
         self._tick()
         stated = self._setup.stated
-        outcome = dict(zip(stated, self._chooser.pick(self._setup.cases), strict=True)) if stated else {}
+        outcome = (
+            dict(zip(stated, as_list(self._chooser.pick(self._setup.cases)), strict=True)) if stated else {}
+        )
         for action in self._actions:
             action(outcome)
         return self._value(outcome) if self._condition(outcome) else None

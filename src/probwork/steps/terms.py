@@ -10,6 +10,7 @@ from probwork.exact import Number
 from probwork.model.describe import describe, describe_condition, describe_operands
 from probwork.model.evaluate import evaluate
 from probwork.model.terms import Apply, Const, Measure, Term
+from probwork.model.values import as_number
 
 
 def name_of(measure: Measure) -> Call:
@@ -21,7 +22,8 @@ def as_typed(constant: Const) -> Num:
     """A number as the user wrote it, if they wrote it as one: `0.8`, `90%` or `3/9`."""
     typed = constant.span.text if constant.span else ""
     return Num(
-        constant.value, typed if exact.read_number(typed) == constant.value and " " not in typed else ""
+        as_number(constant.value),
+        typed if exact.read_number(typed) == constant.value and " " not in typed else "",
     )
 
 
@@ -45,7 +47,7 @@ def as_math(term: Term, known: Mapping[Any, Number]) -> Math:
 def _value(term: Term, known: Mapping[Any, Number]) -> Number | None:
     if term.is_random or any(measure not in known for measure in term.measures):
         return None
-    return evaluate(term, {measure: known[measure] for measure in term.measures})
+    return as_number(evaluate(term, {measure: known[measure] for measure in term.measures}))
 
 
 _FORMS: dict[str, Callable[..., Math]] = {

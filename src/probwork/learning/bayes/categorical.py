@@ -23,7 +23,7 @@ from probwork.learning.examples import Examples
 from probwork.learning.tables.arrays import tally
 from probwork.learning.tables.columns import MISSING, Column, Levels
 from probwork.learning.wording import as_grid, cell, cell_text
-from probwork.model.values import Label, Value, in_order
+from probwork.model.values import Label, Value, as_rational, in_order
 
 _MOST_SHOWN = 12
 
@@ -74,7 +74,7 @@ class Categorical:
         return [Factor(event, self.chance(value, place))]
 
     def score(self, value: Value, place: int) -> Score:
-        return Score(self.chance(value, place).value)
+        return Score(as_rational(self.chance(value, place).value))
 
     def working(self, classes: dict[int, str], value: Value | None) -> Iterator[Line]:
         shown = (

@@ -20,7 +20,7 @@ from probwork.learning.options import BayesOptions
 from probwork.learning.tables.arrays import ROUNDING, batches, distinct_rows
 from probwork.learning.tables.dataset import Dataset
 from probwork.learning.wording import cell, cell_text, counted, named
-from probwork.model.values import Bag, Label, Value
+from probwork.model.values import Bag, Label, Value, as_rational
 from probwork.progress import tracked
 
 _BATCH = 2**17
@@ -74,7 +74,9 @@ class Bayes:
         known = [(likelihood, value) for likelihood, value in likelihoods if likelihood.knows(value)]
         scores = [Score(0)] * len(sizes)
         for place, prior in self.priors(sizes).items():
-            scores[place] = Score.product([Score(prior.value), *(each.score(v, place) for each, v in known)])
+            scores[place] = Score.product(
+                [Score(as_rational(prior.value)), *(each.score(v, place) for each, v in known)]
+            )
         return scores
 
     def row_scores(self, rows: Dataset, row: int, without: int | None = None) -> list[Score]:
@@ -163,9 +165,8 @@ class Bayes:
         if set(features) & set(options.gaussian):
             divisor = "n − 1" if options.variance == "sample" else "n"
             settings.append(f"variance = {options.variance} (divide by {divisor})")
-            settings += [f"variance_floor = {cell_text(options.variance_floor)}"] * bool(
-                options.variance_floor
-            )
+            if options.variance_floor:
+                settings.append(f"variance_floor = {cell_text(options.variance_floor)}")
         if set(features) & set(options.text):
             settings.append(f"words = {options.words}")
         yield f"Conventions: {', '.join(settings)}."

@@ -22,7 +22,7 @@ from probwork.learning.tables.arrays import ROUNDING, as_float, ratio
 from probwork.learning.tables.columns import MISSING, Column, Levels
 from probwork.learning.tables.moments import Moments, float_moments, moments
 from probwork.learning.wording import cell, cell_text, measured
-from probwork.model.values import Label, Value
+from probwork.model.values import Label, Value, as_rational
 
 
 def _coded(column: Column, coding: Levels | None) -> Column:
@@ -93,7 +93,7 @@ class Gaussian:
             raise ProbworkError(
                 f"`{self.name}` is a number, not `{value}`.", mend="Give a decimal or a fraction."
             )
-        return value if self.coding is None else self.coding.place(value)
+        return as_rational(value) if self.coding is None else self.coding.place(value)
 
     def knows(self, value: Value) -> bool:
         return self.coding is None or self.coding.place(value) != MISSING
@@ -107,7 +107,8 @@ class Gaussian:
     def below(self, bound: Number, place: int) -> Number:
         """P(feature < bound | class)."""
         z = exact.divide(bound - self.moments[place].mean, exact.sqrt(2 * self.variance(place)))
-        return exact.tidy(sympy.erfc(exact.to_sympy(-z)) / 2)
+        area: Number = sympy.erfc(exact.to_sympy(-z)) / 2
+        return exact.tidy(area)
 
     def factors(self, event: str, value: Value, place: int) -> list[Factor]:
         return [Factor(event, Approximate(self.score(value, place).shown))]

@@ -82,7 +82,7 @@ def log_smoothed(counts: Array, smoothing: Rational, times: Array | int = 1) -> 
 LOG_ERROR = 2.0**-39
 
 
-def nothing_to_count(name: Label, class_name: Value, what: str = "a value") -> ProbworkError:
+def nothing_to_count(name: Label, class_name: Value | str, what: str = "a value") -> ProbworkError:
     return ProbworkError(
         f"No training row of class `{class_name}` has {what} for `{name}`.",
         mend=f"Leave it out with `ignore = [{name}]`.",

@@ -25,7 +25,7 @@ from probwork.measures.tables import Distribution
 from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluator
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, conjuncts, probability
-from probwork.model.values import Label, Value, in_order
+from probwork.model.values import Label, Value, as_number, in_order
 from probwork.steps import rules
 from probwork.steps.terms import name_of
 
@@ -217,7 +217,7 @@ def _cuts(term: Term, variable: Variable) -> Iterator[Number]:
     if term == variable:
         raise _needs_one_value(variable.name)
     if isinstance(term, Apply) and term.operation in ("<", "<=", ">", ">=") and variable in term.operands:
-        bounds = [side.value for side in term.operands if isinstance(side, Const)]
+        bounds = [as_number(side.value) for side in term.operands if isinstance(side, Const)]
         if bounds:
             yield from bounds
             return

@@ -39,7 +39,7 @@ class Score:
         if not self.variances:
             return self.chance
         normals = len(self.variances)
-        constant = sympy.pi ** sympy.Rational(-normals, 2)
+        constant: sympy.Expr = sympy.pi ** sympy.Rational(-normals, 2)
         return exact.tidy(_scaled(self.chance, 1 / (self._spread * 2**normals), self.exponent) * constant)
 
     @property
@@ -71,7 +71,8 @@ class _Unfactored(sympy.UnevaluatedExpr):  # type: ignore[misc]
     is_commutative = is_positive = True
 
     def _eval_evalf(self, bits: int) -> sympy.Expr:
-        return self.args[0]._eval_evalf(bits)
+        digits: sympy.Expr = self.args[0]._eval_evalf(bits)
+        return digits
 
 
 def _scaled(chance: Rational, square: Fraction, exponent: Rational) -> Number:

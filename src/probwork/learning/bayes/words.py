@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, cast
 
 import numpy as np
 
@@ -29,13 +29,13 @@ from probwork.learning.examples import Examples
 from probwork.learning.tables.arrays import ROUNDING, multiplied, tally
 from probwork.learning.tables.columns import Column, Levels
 from probwork.learning.wording import cell, cell_text, counted, named
-from probwork.model.values import Label, Value
+from probwork.model.values import Label, Value, as_rational
 
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _MOST_SHOWN = 15
 
 
-def words_in(value: Value) -> Counter[str]:
+def words_in(value: Value | None) -> Counter[str]:
     """Lower-case runs of letters and digits of any script. A vowel sign or an accent stays with its letter."""
     text = unicodedata.normalize("NFC", cell_text(value)).lower()
     if text.isascii():
@@ -70,7 +70,8 @@ class _Texts:
 @lru_cache(maxsize=2)
 def _split(texts: Levels) -> _Texts:
     bags = [*map(words_in, texts), Counter[str]()]
-    words = Column.of(Label(""), (word for bag in bags for word in bag))
+    # The words stay plain text, since a label would fold their case.
+    words = Column.of(Label(""), cast("Iterator[Value]", (word for bag in bags for word in bag)))
     counts = np.array([count for bag in bags for count in bag.values()], np.int64)
     return _Texts(words.values, np.array(list(map(len, bags))), words.codes, counts)
 
@@ -144,13 +145,15 @@ class Words:
 
     def factors(self, event: str, value: Value, place: int) -> list[Factor]:
         return [
-            Factor(self.vocabulary[word], self._chance(self.counts.item(place, word), place), times)
+            Factor(str(self.vocabulary[word]), self._chance(self.counts.item(place, word), place), times)
             for word, times in self._known(value).items()
         ]
 
     def score(self, value: Value, place: int) -> Score:
         return Score(
-            exact.product(chance.value**times for _, chance, times in self.factors("", value, place))
+            exact.product(
+                as_rational(chance.value) ** times for _, chance, times in self.factors("", value, place)
+            )
         )
 
     def working(self, classes: dict[int, str], value: Value | None) -> Iterator[Line]:
@@ -159,7 +162,7 @@ class Words:
         header = ("word", *classes.values(), *(f"P(· | {name})" for name in classes.values()))
         body = tuple(
             (
-                self.vocabulary[word],
+                str(self.vocabulary[word]),
                 *(cell(self.counts.item(place, word)) for place in classes),
                 *(self._chance(self.counts.item(place, word), place) for place in classes),
             )
@@ -168,7 +171,7 @@ class Words:
         totals = (cell(self._totals.item(place)) for place in classes)
         yield Grid(header, body, (self._TOTAL, *totals, *[""] * len(classes)))
         yield Note(f"The vocabulary has {counted(self._size, 'word')}.")
-        unknown = [w for w in words_in(value or "") if not self._occurrences[self.vocabulary.place(w)]]
+        unknown = [w for w in words_in(value or None) if not self._occurrences[self.vocabulary.place(w)]]
         if unknown:
             yield Note(f"Dropped as unknown: {named(unknown)}.")
 

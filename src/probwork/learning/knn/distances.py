@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import cast
 
 from probwork import exact, limits
 from probwork.errors import ProbworkError, did_you_mean, listing
@@ -23,7 +24,7 @@ class Distance:
     minkowski_power: Rational = 2
 
     @classmethod
-    def named(cls, word: str, power: Value | None = None) -> "Distance":
+    def named(cls, word: str | Value, power: Value | None = None) -> "Distance":
         name = str(word).casefold()
         if name not in _NAMES:
             mend = did_you_mean(name, _NAMES) or f"It may be {listing(_NAMES, 'or')}(3)."
@@ -49,22 +50,25 @@ class Distance:
         """The p of (Σ|difference|^p)^(1/p), for the distances of that form."""
         return self.minkowski_power if self.name == "minkowski" else _POWERS.get(self.name)
 
-    def key(self, first: Sequence[Value], second: Sequence[Value], spreads: Sequence[Rational]) -> Number:
+    def key(
+        self, first: Sequence[Value | None], second: Sequence[Value | None], spreads: Sequence[Rational]
+    ) -> Number:
         """Each feature is divided by the root of its `spread`. A missing cell, None, matches nothing."""
         triples = list(zip(first, second, spreads, strict=True))
         if self.name == "hamming":
             return sum(a is None or b is None or not matches(a, b) for a, b, _ in triples)
+        numbers = cast("list[tuple[Rational, Rational, Rational]]", triples)
         if self.name == "cosine":
-            return _cosine_key(triples)
+            return _cosine_key(numbers)
         if self.power is None:
-            return exact.tidy(max(Fraction((a - b) ** 2, spread) for a, b, spread in triples))
-        return exact.total(_raised(abs(a - b), spread, self.power) for a, b, spread in triples)
+            return exact.tidy(max(Fraction((a - b) ** 2, spread) for a, b, spread in numbers))
+        return exact.total(_raised(exact.absolute(a - b), spread, self.power) for a, b, spread in numbers)
 
     def from_key(self, key: Number) -> Number:
         if self.name == "hamming":
             return key
         if self.name == "cosine":
-            return exact.tidy(1 + exact.sign(key) * exact.sqrt(abs(key)))
+            return exact.tidy(1 + exact.sign(key) * exact.sqrt(exact.absolute(key)))
         return key if self.power == 1 else exact.power(key, Fraction(1) / (self.power or 2))
 
 
@@ -74,7 +78,7 @@ def _raised(gap: Rational, spread: Rational, power: Rational) -> Number:
     return exact.power(exact.divide(gap, exact.sqrt(spread)), power)
 
 
-def _cosine_key(triples: list[tuple[Value, Value, Rational]]) -> Number:
+def _cosine_key(triples: list[tuple[Rational, Rational, Rational]]) -> Number:
     """−cos × |cos|."""
     dot, first, second = (
         exact.total(Fraction(pair[one] * pair[other], pair[2]) for pair in triples)
@@ -82,7 +86,7 @@ def _cosine_key(triples: list[tuple[Value, Value, Rational]]) -> Number:
     )
     if not (first and second):
         raise no_direction()
-    return exact.divide(-dot * abs(dot), first * second)
+    return exact.divide(-dot * exact.absolute(dot), first * second)
 
 
 def no_direction(where: str = "A point") -> ProbworkError:

@@ -9,12 +9,13 @@ from probwork import exact
 from probwork.answers import Chain, Worked, maths
 from probwork.answers.maths import Call, Math, Num, Text
 from probwork.errors import ProbworkError
+from probwork.exact import Number
 from probwork.learning.knn.distances import Distance, no_direction
 from probwork.learning.wording import cell
 from probwork.model.evaluate import evaluate
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import Measure
-from probwork.model.values import Value, as_list, matches, spell
+from probwork.model.values import Value, as_list, as_number, matches, spell
 from probwork.steps import rules
 
 
@@ -38,9 +39,10 @@ def formula(distance: Distance, first: Sequence[Value], second: Sequence[Value])
     if distance.name == "hamming":
         tests = [(f"[{spell(a)} ≠ {spell(b)}]", int(not matches(a, b))) for a, b in pairs]
         return [count := maths.plus(*(maths.known(*test) for test in tests)), count.with_numbers()]
+    numbers = [(as_number(a), as_number(b)) for a, b in pairs]
     if distance.name == "cosine":
-        return _cosine(pairs)
-    gaps = [maths.minus(cell(b), cell(a)) for a, b in pairs]
+        return _cosine(numbers)
+    gaps = [maths.minus(cell(b), cell(a)) for a, b in numbers]
     sizes = [Call("abs", (gap,), result=exact.absolute(gap.value)) for gap in gaps]
     if distance.power is None:
         greatest = exact.tidy(sympy.Max(*(exact.to_sympy(size.value) for size in sizes)))
@@ -60,7 +62,7 @@ def formula(distance: Distance, first: Sequence[Value], second: Sequence[Value])
     ]
 
 
-def _cosine(pairs: list[tuple[Value, Value]]) -> list[Math]:
+def _cosine(pairs: list[tuple[Number, Number]]) -> list[Math]:
     dot = maths.plus(*(maths.times(cell(a), cell(b)) for a, b in pairs))
     squares = [maths.plus(*(maths.power(cell(pair[side]), 2) for pair in pairs)) for side in (0, 1)]
     if any(square.value == 0 for square in squares):

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from probwork import exact
+from probwork.answers import Several
 from probwork.errors import ProbworkError
 from probwork.exact import Number
 from probwork.learning.examples import greatest, verdict
@@ -68,7 +69,7 @@ class Poll:
         return greatest(self.tallies)
 
     @cached_property
-    def prediction(self) -> Value:
+    def prediction(self) -> Value | Several:
         if self.knn.options.regression:
             return self.knn.mean(self.voters)
         return verdict([self.knn.examples.classes[place] for place in self.winners])

@@ -1,7 +1,7 @@
 """Nearest neighbours as they are worked by hand: the distances, the ranking, any tie, the vote or the mean."""
 
 from collections.abc import Iterator, Sequence
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from probwork import exact
 from probwork.answers import Chain, Equation, Grid, Line, Note, Step, Worked, maths
@@ -25,7 +25,7 @@ from probwork.learning.wording import (
     with_decimal,
 )
 from probwork.model.terms import Measure, both
-from probwork.model.values import Value
+from probwork.model.values import Value, as_number, as_rational
 from probwork.steps import rules
 from probwork.steps.terms import name_of
 
@@ -69,10 +69,10 @@ def _ranking(poll: Poll) -> tuple[Step, ...]:
     )
 
 
-def _scaled(poll: Poll, cells: Sequence[Value]) -> list[Number]:
+def _scaled(poll: Poll, cells: Sequence[Value | None]) -> list[Number]:
     scaling = poll.knn.space.scaling
     triples = zip(cells, scaling.centres, scaling.spreads, strict=True)
-    return [exact.divide(x - centre, exact.sqrt(spread)) for x, centre, spread in triples]
+    return [exact.divide(as_rational(x) - centre, exact.sqrt(spread)) for x, centre, spread in triples]
 
 
 def _scaling(poll: Poll) -> tuple[Step, ...]:
@@ -82,7 +82,7 @@ def _scaling(poll: Poll) -> tuple[Step, ...]:
     scaling, query = poll.knn.space.scaling, list(poll.cells.values())
     parts = zip(poll.cells, scaling.centres, scaling.spreads, query, _scaled(poll, query), strict=True)
     rows = tuple(
-        (str(name), measured(c), measured(exact.sqrt(s)), cell(x), Approximate(z))
+        (str(name), measured(c), measured(exact.sqrt(s)), cell(as_number(x)), Approximate(z))
         for name, c, s, x, z in parts
     )
     table = Grid(("feature", centre, spread, "query", "scaled"), rows)
@@ -98,7 +98,7 @@ def _distances(poll: Poll) -> Iterator[Line]:
     nearest = knn.space.cells(rows[0])
     if is_narrow and knn.options.scale == "none" and None not in nearest:
         name = Text(f"d to row {knn.examples.rows.row_numbers[rows[0]]}")
-        forms = formula(knn.options.distance, list(poll.cells.values()), nearest)
+        forms = formula(knn.options.distance, list(poll.cells.values()), cast("Sequence[Value]", nearest))
         yield Chain((name, *forms, Approximate(distances[0])))
     ranks = ranking.ranks[0].tolist()
     columns: list[_Column] = [
@@ -172,7 +172,7 @@ def _tallies(poll: Poll) -> Grid:
 
 def _mean(poll: Poll) -> Step:
     target, voters = poll.knn.examples.target, [voter for voter in poll.voters if voter.weight]
-    values = [cell(target.value(voter.row)) for voter in voters]
+    values = [cell(as_rational(target.value(voter.row))) for voter in voters]
     terms = [y if v.vote == 1 else maths.times(Num(v.vote), y) for v, y in zip(voters, values, strict=True)]
     added = maths.plus(*terms)
     top = added if len(terms) <= _MOST_TERMS else maths.known("Σ weight × value", measured(added.value))

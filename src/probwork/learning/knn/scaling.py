@@ -10,7 +10,7 @@ from probwork.learning.tables.arrays import as_float, ratio
 from probwork.learning.tables.columns import Column
 from probwork.learning.tables.dataset import Dataset
 from probwork.learning.tables.moments import Moments, moments
-from probwork.model.values import Value
+from probwork.model.values import Value, as_rational
 
 
 @dataclass(frozen=True)
@@ -36,16 +36,18 @@ class Scaling:
         spreads = tuple(ratio(each.scatter, each.size) or 1 for each in found)
         return cls(tuple(each.mean for each in found), spreads, found)
 
-    def without(self, cells: tuple[Value, ...]) -> "Scaling":
+    def without(self, cells: tuple[Value | None, ...]) -> "Scaling":
         """The scaling with one row held out. A range stays as it is, unless the row is `pivotal`."""
         if not self.moments:
             return self
-        return self._of_moments(tuple(each.without(x) for each, x in zip(self.moments, cells, strict=True)))
+        return self._of_moments(
+            tuple(each.without(as_rational(x)) for each, x in zip(self.moments, cells, strict=True))
+        )
 
 
 def _ends(column: Column) -> tuple[Rational, Rational]:
     extreme = column.take(_at_an_end(column.floats))
-    values = [extreme.values[code] for code in np.unique(extreme.codes)]
+    values = [as_rational(extreme.values[code]) for code in np.unique(extreme.codes)]
     return min(values), max(values)
 
 

@@ -99,14 +99,14 @@ class Space:
     rows: Dataset
     distance: Distance
     scaling: Scaling
-    _cells: dict[int, tuple[Value, ...]] = field(default_factory=dict, init=False)
+    _cells: dict[int, tuple[Value | None, ...]] = field(default_factory=dict, init=False)
 
-    def cells(self, row: int) -> tuple[Value, ...]:
+    def cells(self, row: int) -> tuple[Value | None, ...]:
         if row not in self._cells:
             self._cells[row] = self.rows.cells(row)
         return self._cells[row]
 
-    def key(self, query: tuple[Value, ...], row: int, scaling: Scaling) -> Number:
+    def key(self, query: tuple[Value | None, ...], row: int, scaling: Scaling) -> Number:
         cells = self.cells(row)
         if self.distance.name == "cosine":
             query, cells = (tuple(map(operator.sub, p, scaling.centres)) for p in (query, cells))

@@ -19,7 +19,7 @@ from probwork.learning.options import KnnOptions
 from probwork.learning.tables.arrays import ROUNDING, distinct_rows, multiplied, ratio, tally
 from probwork.learning.tables.dataset import Dataset
 from probwork.learning.wording import counted, named
-from probwork.model.values import Label
+from probwork.model.values import Label, as_rational
 from probwork.progress import tracked
 
 _TIES = {
@@ -144,7 +144,9 @@ class Knn:
         return list(map(exact.total, votes))
 
     def mean(self, voters: list[Voter]) -> Number:
-        added = exact.total(voter.vote * self.examples.target.value(voter.row) for voter in voters)
+        added = exact.total(
+            voter.vote * as_rational(self.examples.target.value(voter.row)) for voter in voters
+        )
         return exact.divide(added, exact.total(voter.vote for voter in voters))
 
     def _votes(self, ranking: Ranking, k: int) -> tuple[Array, Array, Array]:

@@ -11,6 +11,7 @@ from probwork.learning.knn.poll import Poll
 from probwork.learning.knn.voting import Knn
 from probwork.learning.tables.arrays import ratio
 from probwork.learning.wording import cell_text, counted, named, remarks
+from probwork.model.values import as_rational
 from probwork.steps import rules
 
 _PEERS = 4
@@ -64,7 +65,9 @@ def _outnumbered(poll: Poll) -> Iterator[str]:
         return
     sizes, classes = knn.examples.class_sizes.tolist(), knn.examples.classes
     winner = poll.winners[0]
-    rival = max(range(len(sizes)), key=lambda place: ratio(poll.tallies[place], sizes[place] or 1))
+    rival = max(
+        range(len(sizes)), key=lambda place: ratio(as_rational(poll.tallies[place]), sizes[place] or 1)
+    )
     if rival not in poll.winners and sizes[winner] >= _UNBALANCED * sizes[rival] and knn.options.k > 1:
         large, small = cell_text(classes[winner]), cell_text(classes[rival])
         yield (

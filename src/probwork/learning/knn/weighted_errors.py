@@ -7,7 +7,7 @@ plain numbers, inside one sympy atom that can give its digits and its formula.
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import flint
 import sympy
@@ -18,6 +18,7 @@ from probwork.learning.knn.voting import Knn
 from probwork.learning.tables.columns import Column
 from probwork.learning.tables.dataset import Dataset
 from probwork.locking import one_thread_at_a_time
+from probwork.model.values import as_rational
 
 _SPARE_BITS = 32
 
@@ -39,8 +40,11 @@ def row_errors(knn: Knn, rows: Dataset | None, actual: Column, k: int) -> Iterat
     for batch, ranking in knn.rankings(rows, [k]):
         for at, row in enumerate(batch.tolist()):
             shares = knn.shares(ranking, at, k)
-            errors = [target.values[target.codes[voter]] - actual.value(row) for voter in shares]
-            squares = ranking.query.keys(ranking.places[at], list(shares))
+            errors = [
+                as_rational(target.values[target.codes[voter]]) - as_rational(actual.value(row))
+                for voter in shares
+            ]
+            squares = cast("list[Rational]", ranking.query.keys(ranking.places[at], list(shares)))
             yield _like_surds_gathered(errors, shares.values(), squares)
 
 

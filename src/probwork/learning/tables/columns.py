@@ -39,11 +39,13 @@ class Levels(tuple[Value, ...]):
         return in_units([value if exact.is_rational(value) else 0 for value in self] + [0])
 
     @cached_property
-    def _places(self) -> dict[Value, int]:
-        spelt = {Label(spell(v).casefold()): place for place, v in enumerate(self) if isinstance(v, bool)}
+    def _places(self) -> dict[Value | str, int]:
+        spelt: dict[Value | str, int] = {
+            Label(spell(v).casefold()): place for place, v in enumerate(self) if isinstance(v, bool)
+        }
         return {value: place for place, value in enumerate(self)} | spelt
 
-    def place(self, value: Value) -> int:
+    def place(self, value: Value | str) -> int:
         """Where a value stands, or MISSING. One file's `true` may be a truth value and another's a label."""
         if isinstance(value, bool):
             value = Label(spell(value))

@@ -19,7 +19,7 @@ from probwork.measures.tables import Cells, Distribution, Powers
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate, evaluator
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, separate
-from probwork.model.values import Label
+from probwork.model.values import Label, as_rational
 from probwork.steps import rules
 from probwork.steps.shorten import MOST_ROWS
 from probwork.steps.terms import name_of
@@ -62,7 +62,7 @@ def _supplied(rows: Dataset, term: Term) -> Column:
     column = rows.columns[term.variables[0].name]
     if not isinstance(term, Apply):
         return column
-    threshold = as_float(evaluate(term.operands[1]))
+    threshold = as_float(as_rational(evaluate(term.operands[1])))
     holds = _COMPARISONS[term.operation](column.floats, threshold)
     # Rounding keeps order, so only the numbers that round to the threshold's own float are in doubt.
     doubtful = column.floats == threshold

@@ -48,7 +48,7 @@ class Dataset:
             raise ProbworkError(f"There is no column `{name}` in {self.name}.", mend=mend)
         return self.columns[Label(name)]
 
-    def cells(self, row: int) -> tuple[Value, ...]:
+    def cells(self, row: int) -> tuple[Value | None, ...]:
         """A row's values, with None for a missing one."""
         return tuple(column.value(row) for column in self.columns.values())
 

@@ -16,7 +16,7 @@ from probwork.learning.tables.arrays import integers
 from probwork.learning.tables.cells import typed
 from probwork.learning.tables.dataset import Dataset, Reading
 from probwork.learning.tables.headers import require_no_header, require_one_header, require_one_saved_header
-from probwork.model.values import Label
+from probwork.model.values import Label, as_rational
 from probwork.source import Span
 
 # A remark is a line of its own, or is set off by two spaces, so that a cell may hold `#1` or `item # 3`.
@@ -101,11 +101,13 @@ def weighted(dataset: Dataset, heading: str | None) -> Dataset:
     dataset.require_numbers(column.name, mend)
     weights = [column.value(row) for row in range(len(dataset))]
     for row, weight in enumerate(weights):
-        if weight is None or weight < 0:
+        if weight is None or as_rational(weight) < 0:
             raise dataset.fault(column.name, row, "is empty." if weight is None else "is negative.", mend)
     if not any(weights):
         raise ProbworkError(f"Every weight in {dataset.name} is 0.", mend=mend)
     others = dataset.only(name for name in dataset.columns if name != Label(heading))
     notes = tuple((None if name == column.name else name, note) for name, note in dataset.notes)
-    others = replace(others, weights=integers(column.values).take(column.codes), notes=notes)
+    others = replace(
+        others, weights=integers([*map(as_rational, column.values)]).take(column.codes), notes=notes
+    )
     return others.take(np.flatnonzero(column.units.counts))

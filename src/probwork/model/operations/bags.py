@@ -6,12 +6,23 @@ from probwork import exact, limits
 from probwork.errors import ProbworkError
 from probwork.exact import Number
 from probwork.model.operations.events import known
-from probwork.model.values import HEADS, TAILS, Bag, Label, NamedBag, Value, as_bag, digits_in, spell
+from probwork.model.values import (
+    HEADS,
+    TAILS,
+    Bag,
+    Label,
+    NamedBag,
+    Value,
+    as_bag,
+    as_number,
+    digits_in,
+    spell,
+)
 
 
 def bag_of(*entries: Value) -> Bag:
     """The entries are an item, its count, the next item, and so on."""
-    return Bag.of(zip(entries[::2], entries[1::2], strict=True))
+    return Bag.of(zip(entries[::2], map(as_number, entries[1::2]), strict=True))
 
 
 def named(name: Label, bag: Value) -> NamedBag:
@@ -21,6 +32,7 @@ def named(name: Label, bag: Value) -> NamedBag:
 def whole_numbers(first: Number, last: Number) -> Bag:
     for end in (first, last):
         exact.whole(exact.absolute(end), "Each end of a range")
+    first, last = int(first), int(last)
     limits.ITEMS.check(last - first + 1, "This range")
     limits.LIST_DIGITS.check((last - first + 1) * int(digits_in(last)), "This range")
     return Bag(dict.fromkeys(range(first, last + 1), 1))
@@ -60,7 +72,7 @@ def take_out(bag: Value, unwanted: Value) -> Bag:
     return Bag({item: count for item, count in counts.items() if count != 0})
 
 
-def respelt(value: Value, changes: tuple[tuple[Label, Value], ...]) -> Value:
+def respelt(value: Value, changes: tuple[tuple[Value, Value], ...]) -> Value:
     if isinstance(value, tuple):
         return tuple(respelt(item, changes) for item in value)
     if isinstance(value, Bag):

@@ -8,7 +8,7 @@ import flint
 from probwork import exact, limits
 from probwork.errors import NeedsValue, ProbworkError
 from probwork.exact import Number
-from probwork.model.values import Value, as_bag, matches, spell
+from probwork.model.values import SomeValue, Value, as_bag, matches, spell
 
 
 def as_truth(value: Value) -> bool:
@@ -55,7 +55,7 @@ def is_member(item: Value, collection: Value) -> bool:
     return (item in counts and not isinstance(item, bool)) or any(matches(item, other) for other in counts)
 
 
-def known(items: Iterable[Value]) -> list[Value]:
+def known(items: Iterable[SomeValue]) -> list[SomeValue]:
     """Items that are to be ranked or told apart, which cannot be done while one depends on an unknown."""
     items = list(items)
     if len(set(items)) > 1 and (formulas := [item for item in items if exact.unknowns_in(item)]):

@@ -19,7 +19,7 @@ def list_of(*items: Value) -> tuple[Value, ...]:
     return items
 
 
-def joined(lists: Value) -> tuple[Value, ...]:
+def joined(lists: tuple[Value, ...]) -> tuple[Value, ...]:
     return tuple(item for items in lists for item in as_list(items))
 
 
@@ -27,7 +27,7 @@ def index(items: Value, place: Value) -> Value:
     items = as_list(items)
     if isinstance(place, Bag | tuple):
         return tuple(index(items, one) for one in as_list(place))
-    if exact.whole(place, "A place in a list", 1) > len(items):
+    if (place := exact.whole(place, "A place in a list", 1)) > len(items):
         raise ProbworkError(f"This list has {len(items)} items, so it has no item {place}.")
     return items[place - 1]
 
@@ -72,7 +72,8 @@ def _extreme(side: int, symbolic: Callable[..., Any]) -> Callable[[Value], Numbe
         if not numbers:
             raise ProbworkError("An empty list has no largest or smallest item.")
         if any(map(exact.unknowns_in, numbers)):
-            return exact.tidy(symbolic(*map(exact.to_sympy, numbers)))
+            formula: Number = symbolic(*map(exact.to_sympy, numbers))
+            return exact.tidy(formula)
         return in_order(numbers)[side]
 
     return extreme
@@ -117,7 +118,7 @@ def lowest(items: Value, k: Number) -> tuple[Number, ...]:
 
 def _kept(items: Value, k: Number, from_top: bool) -> tuple[Number, ...]:
     ranked = in_order(known(_numbers(as_list(items))))
-    if exact.whole(k, "The number of items to keep") > len(ranked):
+    if (k := exact.whole(k, "The number of items to keep")) > len(ranked):
         raise ProbworkError(f"This list has {len(ranked)} items, so {k} cannot be kept.")
     return tuple(ranked[::-1][:k] if from_top else ranked[:k])
 

@@ -114,7 +114,7 @@ def _trigonometric(name: str) -> Callable[[Number], Number]:
     """In radians."""
 
     def function(number: Number) -> Number:
-        value = getattr(sympy, name)(exact.to_sympy(number))
+        value: sympy.Expr = getattr(sympy, name)(exact.to_sympy(number))
         if not exact.unknowns_in(number):
             is_outside = name in ("asin", "acos") and exact.compare(exact.absolute(number), 1) > 0
             if is_outside or value.has(sympy.zoo, sympy.AccumBounds):

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import sympy
 
-from probwork import exact
 from probwork.errors import ProbworkError, two_readings
 from probwork.model.kinds import NUMBER, Kind, bag_of, list_of
 from probwork.model.operations import looks_unknown
@@ -48,7 +47,7 @@ def _needs(operation: str, numbers: list[Term], result: Term) -> Iterator[Term]:
         yield from (both(Apply("whole", (count,)), Apply(">=", (count, const(0)))) for count in formulas)
     elif operation == "/" and isinstance(result, Const) and numbers[1] in formulas:
         divisor = formulas[-1]
-        if sympy.denom(sympy.denom(exact.to_sympy(result.value)) / sympy.numer(divisor.value)).free_symbols:
+        if sympy.denom(sympy.denom(result.value) / sympy.numer(divisor.value)).free_symbols:
             yield negation(equals(divisor, 0))
 
 

@@ -13,7 +13,7 @@ from probwork.model.resolving.names import new_label, number
 from probwork.model.resolving.scope import NotDefined, Scope, Want, apply, resolve
 from probwork.model.resolving.slips import side_by_side
 from probwork.model.terms import TRUE, Const, For, Term, const
-from probwork.model.values import Bag, Label, as_list
+from probwork.model.values import Bag, Label, as_bag, as_list
 from probwork.syntax import tree
 from probwork.syntax.words import NOTATION
 
@@ -56,7 +56,7 @@ def _bag(node: tree.BagOf, scope: Scope, want: Want) -> Term:
         raise ProbworkError("A bag cannot hold both numbers and true or false.", node.span, "Write 1 and 0.")
     bag = apply("bag", *chain.from_iterable(zip(items, counts, strict=True)), kind=kind, span=node.span)
     if isinstance(bag, Const) and scope.like == Kind():
-        _refuse_chances_that_miss(node, [count for _, count in entries if count], bag.value)
+        _refuse_chances_that_miss(node, [count for _, count in entries if count], as_bag(bag.value))
     return bag
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import replace
+from typing import cast
 
 from probwork import exact
 from probwork.builtins import Trait, names_with
@@ -76,7 +77,7 @@ def _built_in(name: Label, node: tree.Name) -> Term | None:
         return None
     if name in ("coin", "die"):
         return plain_coin() if name == "coin" else plain_die()
-    fixed = {"deck": DECK, "pi": CONSTANTS["pi"], "π": CONSTANTS["pi"], **_TRUTHS}
+    fixed: dict[str, Value] = {"deck": DECK, "pi": CONSTANTS["pi"], "π": CONSTANTS["pi"], **_TRUTHS}
     return const(fixed[name]) if name in fixed else None
 
 
@@ -219,7 +220,7 @@ def _value_of_one_variable(scope: Scope, name: Label, span: Span) -> Term | None
     owners = owners or [v for v in variables if _spells_own_value(scope, v, name)]
     if owners:
         owner = _only(owners, name.text, span)
-        return equals(owner, owner.kind.own_value(name.text))
+        return equals(owner, cast("Value", owner.kind.own_value(name.text)))
     numbers = [v for v in variables if v.kind.number and not scope.is_open(v)] if name in NUMBER_TESTS else []
     return apply(name, _only(numbers, name.text, span)) if numbers else None
 
