@@ -8,11 +8,12 @@ from probwork.checking.readings import Reading, recurring_value
 from probwork.checking.tables import normal_area
 from probwork.checking.targets import Target
 from probwork.errors import LimitError, ProbworkError, TwoReadings
+from probwork.exact import Number
 from probwork.model.evaluate import evaluate
 from probwork.model.model import Model
 from probwork.model.operations import OPERATIONS
 from probwork.model.resolving import resolve_question
-from probwork.model.values import Value
+from probwork.model.values import Value, as_number
 from probwork.syntax import parse_expression, tree
 
 _VALUE = r"([\d./]+ ?%?)"
@@ -76,11 +77,13 @@ def _without_restatement(text: str) -> str:
     """`7/10 (70%)` and `0.43 or 43%` give one value twice. Neither is a product or a hedge."""
     if not (match := _RESTATED.fullmatch(text)):
         return text
-    first, second = (
-        Reading(each.strip(), exact.read_number(each)) for each in (match[2], match[3] or match[4])
-    )
-    if first.value is None or second.value is None:
+    texts = (match[2], match[3] or match[4])
+    readings = [
+        Reading(each.strip(), value) for each in texts if (value := exact.read_number(each)) is not None
+    ]
+    if len(readings) < 2:
         return text
+    first, second = readings
     for fine, coarse in ((first, second), (second, first)):
         if Target(fine.value).verdict(coarse).is_accepted:
             # Two of one form, as in `1/2 (2/4)`, may as well be a product.
@@ -112,7 +115,7 @@ def value_without_model(unknowns: frozenset[str], node: tree.Node) -> Value:
     return _resolved_value(unknowns, node) if value is None else value
 
 
-def _plain_value(node: tree.Node) -> Value | None:
+def _plain_value(node: tree.Node) -> Number | None:
     """Most working is the four operations on numerals, which have no names to resolve."""
     match node:
         case tree.Numeral(text=text):
@@ -129,7 +132,7 @@ def _plain_value(node: tree.Node) -> Value | None:
             node.span.end - node.span.start < _LONGEST_PLAIN
         ):
             left, right = _plain_value(node.left), _plain_value(node.right)
-            return None if left is None or right is None else OPERATIONS[sign or "*"](left, right)
+            return None if left is None or right is None else as_number(OPERATIONS[sign or "*"](left, right))
     return None
 
 

@@ -10,7 +10,7 @@ from probwork.checking.standard import Standard
 from probwork.errors import ProbworkError, TwoReadings
 from probwork.model.resolving import resolve_question
 from probwork.model.terms import Apply, Const, Term
-from probwork.model.values import spell
+from probwork.model.values import Label, as_list, spell
 from probwork.syntax import parse_expression
 
 _ITEM_END = re.compile(r"[,;] ?and |[,;]| and ")
@@ -36,7 +36,7 @@ def read_list(standard: Standard, typed: str) -> Reading:
 
 
 def _item(standard: Standard, text: str) -> Reading:
-    labels = [item for item in standard.target.value if isinstance(item, str | bool)]
+    labels = [item for item in as_list(standard.target.value) if isinstance(item, Label | bool)]
     label = read_label(text, labels[0], standard.term.kind.item) if labels else None
     return label or read_term(text, standard.unknowns)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from probwork import exact
 from probwork.model.kinds import Kind
-from probwork.model.values import Label, Value, spell
+from probwork.model.values import Label, Value, as_number, spell
 from probwork.syntax import tree
 
 # The value of an expression. It raises ProbworkError where there is none.
@@ -60,7 +60,7 @@ class Reading:
     @cached_property
     def units(self) -> int:
         """A decimal in units of its last place."""
-        assert self.precision is not None
+        assert self.precision is not None and exact.is_rational(self.value)
         places, top, bottom = self.precision.places, self.value.numerator, self.value.denominator
         units: int = top * 10**places // bottom if places >= 0 else top // 10**-places
         return units
@@ -87,7 +87,7 @@ class Reading:
         if _PLAIN.fullmatch(self.text) or (value := spell(self.value)) == self.text.strip("()"):
             return self.text
         if self.precision:
-            value = exact.decimal(self.value, max(self.precision.figures, 1))[0]
+            value = exact.decimal(as_number(self.value), max(self.precision.figures, 1))[0]
         return f"{self.text}, which is {value}"
 
 
@@ -103,7 +103,7 @@ def recurring_value(text: str) -> exact.Rational | None:
     return value * (-1 if sign else 1) / (100 if percent else 1)
 
 
-def read_label(text: str, right: Value, kind: Kind) -> Reading | None:
+def read_label(text: str, right: Label | bool, kind: Kind) -> Reading | None:
     """The label or truth value that the text names, if the question can have it as its answer."""
     word = text.strip().strip("\"'“”‘’`").strip()
     if isinstance(right, bool):

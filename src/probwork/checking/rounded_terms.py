@@ -8,7 +8,8 @@ from probwork import exact
 from probwork.checking.readings import Reading, Valuer
 from probwork.checking.targets import Target
 from probwork.errors import ProbworkError
-from probwork.model.values import Value
+from probwork.exact import Number, Rational
+from probwork.model.values import Value, as_number
 from probwork.syntax import tree
 from probwork.syntax.words import ARITHMETIC_FUNCTIONS
 
@@ -26,7 +27,7 @@ def is_within_rounding(reading: Reading, target: Target, valuer: Valuer, exactly
     if not (target.is_finite_number and Target(reading.value).is_finite_number):
         return False
     try:
-        return _can_reach(reading, target.value, valuer, exactly)
+        return _can_reach(reading, target.number, valuer, exactly)
     except ProbworkError:
         return False
 
@@ -37,9 +38,11 @@ def worked_out(reading: Reading, exactly: Collection[Value]) -> Reading | None:
     if reading.node is None or reading.precision or not (rounded and Target(reading.value).is_finite_number):
         return None
     if all(map(_is_part_of_sum, reading.node.walk())):
-        decimal = exact.round_half_up(reading.value, max(each.places for each in reading.decimals.values()))
+        decimal = exact.round_half_up(
+            as_number(reading.value), max(each.places for each in reading.decimals.values())
+        )
     elif (figures := min(each.figures for each in rounded)) >= _FEWEST_FIGURES:
-        decimal = exact.significant(reading.value, figures)
+        decimal = exact.significant(as_number(reading.value), figures)
     else:
         return None
     return Reading(f"{decimal:f}", exact.tidy(Fraction(decimal)))
@@ -51,16 +54,21 @@ def _is_part_of_sum(node: tree.Node) -> bool:
     return isinstance(node, tree.Numeral | tree.Group)
 
 
-def _can_reach(reading: Reading, goal: Value, valuer: Valuer, exactly: Collection[Value]) -> bool:
+def _can_reach(reading: Reading, goal: Number, valuer: Valuer, exactly: Collection[Value]) -> bool:
     """Move every decimal to the end of its range that helps. Any value on the way there can be reached."""
     assert reading.node is not None
-    towards, moved = exact.compare(goal, reading.value), {}
+    node, typed = reading.node, as_number(reading.value)
+
+    def value_with(values: dict[str, Rational]) -> Number:
+        return as_number(valuer(_with_values(node, values)))
+
+    towards, moved = exact.compare(goal, typed), {}
     for text, precision in reading.decimals.items():
         if (value := exact.read_number(text)) and value not in exactly:
             half = Fraction(10) ** -precision.places / 2
-            effect = exact.compare(valuer(_with_values(reading.node, {text: value + half})), reading.value)
+            effect = exact.compare(value_with({text: value + half}), typed)
             moved[text] = exact.tidy(value + half * effect * towards)
-    return bool(moved) and exact.compare(goal, valuer(_with_values(reading.node, moved))) != towards
+    return bool(moved) and exact.compare(goal, value_with(moved)) != towards
 
 
 def _with_values(node: tree.Node, values: Mapping[str, exact.Rational]) -> tree.Node:

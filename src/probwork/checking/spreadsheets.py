@@ -17,9 +17,13 @@ _FORMULA_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A|#{3,}|Err:\d+")
 def as_shown(response: Response) -> str:
     """A cell that holds `=2/3` is saved as a float, whose last figures nobody typed."""
     precision = precision_of(response.text) if response.is_stored_number else None
-    if precision is None or precision.figures <= _SHOWN_FIGURES:
+    if (
+        precision is None
+        or precision.figures <= _SHOWN_FIGURES
+        or (number := exact.read_number(response.text)) is None
+    ):
         return response.text
-    return str(exact.significant(exact.read_number(response.text), _SHOWN_FIGURES))
+    return str(exact.significant(number, _SHOWN_FIGURES))
 
 
 def mangled_mark(standard: Standard, text: str) -> Mark | None:

@@ -16,7 +16,7 @@ from probwork.errors import ProbworkError
 from probwork.model.model import Model
 from probwork.model.program import terms_of
 from probwork.model.terms import Apply, Const, Measure, Term, const
-from probwork.model.values import Value
+from probwork.model.values import Label, Value, as_number
 from probwork.questions import answer_term
 
 _MOST_HINTED_STEPS = 4
@@ -68,7 +68,8 @@ class Standard:
             said = {self.term.name: "true", f"not {self.term.name}": "false"}
             said |= {"dependent": "false"} if self.term.name == "independent" else {}
             text = said.get(text.casefold(), text)
-        return read_label(text, self.target.value, self.term.kind) if self.is_label else None
+        right = self.target.value
+        return read_label(text, right, self.term.kind) if isinstance(right, Label | bool) else None
 
     def mark(self, reading: Reading) -> Mark:
         try:
@@ -142,7 +143,9 @@ class Standard:
     def _lacks_percent_sign(self, reading: Reading) -> bool:
         if not (reading.precision and self._may_be_percentage) or "%" in reading.text:
             return False
-        percentage = Reading(f"{reading.text.strip('()')}%", exact.tidy(Fraction(reading.value, 100)))
+        percentage = Reading(
+            f"{reading.text.strip('()')}%", exact.tidy(as_number(reading.value) * Fraction(1, 100))
+        )
         return self.target.verdict(percentage).is_accepted
 
     @cached_property
@@ -168,4 +171,5 @@ class Standard:
 
 
 def _is_between_0_and_1(value: Value) -> bool:
-    return Target(value).is_finite_number and exact.sign(value) >= 0 and exact.compare(value, 1) <= 0
+    target = Target(value)
+    return target.is_finite_number and exact.sign(target.number) >= 0 and exact.compare(target.number, 1) <= 0

@@ -9,7 +9,8 @@ from probwork.answers import Answer
 from probwork.checking.equality import same_formula
 from probwork.checking.marks import Verdict
 from probwork.checking.readings import Precision, Reading
-from probwork.model.values import Label, Value, matches
+from probwork.exact import Number
+from probwork.model.values import Label, Value, as_number, matches
 
 # A float prints 16 or 17 figures, of which the last few are noise.
 _FLOAT_FIGURES, _SOUND_FIGURES = (16, 17), 14
@@ -37,6 +38,10 @@ class Target:
     _digits: dict[int, tuple[int, int]] = field(default_factory=dict, compare=False)
 
     @property
+    def number(self) -> Number:
+        return as_number(self.value)
+
+    @property
     def is_finite_number(self) -> bool:
         return exact.is_rational(self.value) or self._is_finite_irrational
 
@@ -48,8 +53,8 @@ class Target:
     def digits(self, places: int) -> tuple[int, int]:
         """The value cut short, and rounded, in units of this decimal place."""
         if places not in self._digits:
-            side = exact.sign(self.value)
-            halves = exact.floor(side * self.value * 2 * Fraction(10) ** places)
+            side = exact.sign(self.number)
+            halves = exact.floor(side * self.number * 2 * Fraction(10) ** places)
             self._digits[places] = side * (halves // 2), side * ((halves + 1) // 2)
         return self._digits[places]
 
@@ -66,7 +71,7 @@ class Target:
         are_numbers = exact.is_number(other) and exact.is_number(value)
         if not (are_numbers and (exact.unknowns_in(other) or exact.unknowns_in(value))):
             return matches(other, value)
-        if (is_same := same_formula(other, value)) is None:
+        if (is_same := same_formula(as_number(other), self.number)) is None:
             raise Undecided
         return is_same
 

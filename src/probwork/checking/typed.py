@@ -121,7 +121,7 @@ def _fits_another_unit(standard: Standard, text: str) -> bool:
         return False
     last = list(read_chain(spellings(text)[0].text, standard.unknowns).values())[-1]
     ratios = (Fraction(ratio) ** power for ratio in _UNIT_RATIOS for power in (1, -1))
-    return any(Target(exact.tidy(standard.target.value * ratio)).is_met_by(last) for ratio in ratios)
+    return any(Target(exact.tidy(standard.target.number * ratio)).is_met_by(last) for ratio in ratios)
 
 
 def _mark_spellings(standard: Standard, text: str) -> Mark:

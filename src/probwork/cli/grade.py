@@ -109,7 +109,9 @@ def _questions(book: "Gradebook", warnings: dict[str, list[str]], reveal: bool) 
     lines: Lines = []
     for tally in book.tallies():
         question = tally.question
-        lines += prose(f"{question.id}: {question.text}" + f" = {question.value}" * reveal, "strong")
+        lines += prose(
+            f"{question.id}: {question.text}" + (f" = {question.value}" if reveal else ""), "strong"
+        )
         sentences = (f"Read from {book.source(question.id)}.", *tally.sentences())
         lines += indented([line for sentence in sentences for line in prose(sentence)])
         lines += [*indented([line for said in warnings[question.id] for line in prose(said, "open")]), []]

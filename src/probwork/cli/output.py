@@ -62,7 +62,7 @@ class JsonOutput(Output):
     def _show(self, report: Report) -> None:
         self._errors += [report.error] if report.error else []
         if report.answer:
-            self._out.write(",\n " * self._has_begun + json.dumps(report.answer))
+            self._out.write((",\n " if self._has_begun else "") + json.dumps(report.answer))
             self._has_begun = True
 
     def add_error(self, error: ProbworkError) -> None:

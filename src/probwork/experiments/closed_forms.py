@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeGuard
 
 from probwork import exact
 from probwork.exact import Number
@@ -13,7 +14,7 @@ from probwork.model.evaluate import evaluate
 from probwork.model.operations import COMPARISONS, OPERATIONS
 from probwork.model.program import Loop, Program
 from probwork.model.terms import Apply, Const, Repeat, Term, Trial, Variable
-from probwork.model.values import Bag, Value
+from probwork.model.values import Bag, Value, as_number
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,14 @@ class ClosedForms:
         return None
 
     def _keep_to_whole(self, k: Number, least: int) -> None:
-        if exact.unknowns_in(k):
+        if exact.has_unknowns(k):
             self.moments.planner.provisos.keep_to(being_whole(k), k >= least)
 
     def _all_different(self, items: Term, length: Term) -> Number | None:
         """That n picks from k equally likely items all differ: C(k, n)·n!/k^n."""
         match self.moments.flat.definition(items):
             case Repeat(times, Trial("pick", (Const(Bag() as bag),))) if times == length:
-                kinds, n = len(bag.counts), evaluate(length)
+                kinds, n = len(bag.counts), as_number(evaluate(length))
                 if len(set(bag.counts.values())) == 1:
                     return exact.divide(exact.choose(kinds, n) * exact.factorial(n), exact.power(kinds, n))
         return None
@@ -59,7 +60,7 @@ class ClosedForms:
         if each is None or self.moments.settings([each]):
             return None
         self._keep_to_whole(k, 0)
-        n, size = evaluate(each.length), self.moments.bag_size(each)
+        n, size = as_number(evaluate(each.length)), self.moments.bag_size(each)
         p = exact.simplest(exact.divide(self.moments.mean(counted), n))
         if size is None:
             chance = exact.power(p, n) if 2 * p == 1 else exact.power(p, k) * exact.power(1 - p, n - k)
@@ -95,7 +96,7 @@ class ClosedForms:
         return exact.tidy(outlasts * (1 - q) if sign == "=" else outlasts if ">" in sign else 1 - outlasts)
 
 
-def _is_whole(k: Value) -> bool:
+def _is_whole(k: Value) -> TypeGuard[Number]:
     return exact.is_number(k) and is_whole_with_its_unknowns(k)
 
 

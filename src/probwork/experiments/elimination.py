@@ -69,9 +69,9 @@ def summed(entries: Iterable[tuple[Any, Number]]) -> dict[Any, Number]:
 
 def _terms(weight: Number) -> Sequence[Number]:
     """A long sum is multiplied term by term, or it would nest deeper at each stage. `1 - p` stays whole."""
-    is_long = isinstance(weight, sympy.Add) and not all(
-        part.is_Atom for term in weight.args for part in term.args
-    )
+    if not isinstance(weight, sympy.Add):
+        return (weight,)
+    is_long = not all(part.is_Atom for term in weight.args for part in term.args)
     return weight.args if is_long else (weight,)
 
 

@@ -110,7 +110,7 @@ class Engine:
         """The mean of one term or the covariance of two: from the table if it is small, or by parts."""
         evidence, is_variance = self._evidence(given), len(terms) == 2 and terms[0] is terms[1]
         flat = self.planner().flat(self.model.program, (*terms[is_variance:], given))
-        outputs = flat.outputs[:-1] * (1 + is_variance)
+        outputs = flat.outputs[:-1] * (2 if is_variance else 1)
         moments = Moments(self.planner(Budget(_FIRST_TRY)), flat, flat.outputs[-1], evidence)
         try:
             value = moments.whole(outputs)

@@ -18,7 +18,7 @@ from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
 from probwork.model.rewrite import linear_form, substitute
 from probwork.model.terms import TRUE, Apply, For, If, Repeat, Term, Variable, const, separate
-from probwork.model.values import as_bag
+from probwork.model.values import as_bag, as_number
 
 _ARITHMETIC = ("+", "-", "*", "/", "^", "negative", "number")
 
@@ -141,7 +141,7 @@ class Moments:
         if not ranges or len(ranges) < len(picks) or self.given != TRUE:
             return None
         symbols = {pick: sympy.Dummy() for pick in picks}
-        mean = exact.to_sympy(evaluate(term, symbols))
+        mean = exact.to_sympy(as_number(evaluate(term, symbols)))
         if not mean.is_polynomial(*symbols.values()):
             return None
         for pick, (low, high) in ranges.items():
@@ -176,7 +176,7 @@ class Moments:
         if size := self.bag_size(first):
             # Two independent picks are the same item one time in `size`, and otherwise like two draws.
             apart = exact.divide(size * apart - mean(first.at(1), second.at(1)), size - 1)
-        return exact.tidy(together + evaluate(pairs) * apart)
+        return exact.tidy(together + as_number(evaluate(pairs)) * apart)
 
     def bag_size(self, each: ListSum) -> Number | None:
         """How many items a fixed bag has, if the list is drawn from it without replacement."""

@@ -13,7 +13,7 @@ from probwork.experiments.shapes import unknown_range
 from probwork.model.model import Fact, Model
 from probwork.model.program import Assign, Instruction, Program, needed_for, terms_of, written_by
 from probwork.model.terms import TRUE, Apply, Const, Copies, Repeat, Term, Trial, const
-from probwork.model.values import Bag, NamedBag, Value, as_bag
+from probwork.model.values import Bag, NamedBag, Value, as_bag, as_number
 
 _FINITE = ("pick", "draw", "shuffle")
 
@@ -34,7 +34,7 @@ def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
 def _needs(term: Term) -> Iterator[Term]:
     """The conditions for one trial, as far as its operands are fixed."""
     if isinstance(term, Repeat | Copies) and isinstance(term.times, Const):
-        yield from _is_count(checked_length(term.times.value))
+        yield from _is_count(checked_length(as_number(term.times.value)))
     if ends := unknown_range(term):
         yield Apply("whole", (const(ends[0]),))
         yield Apply("whole", (const(ends[1]),))
@@ -47,7 +47,7 @@ def _needs(term: Term) -> Iterator[Term]:
             for count in each.counts.values():
                 yield from [_at_least(count, 0)] if depth or term.name == "pick" else _is_count(count)
     for length in lengths:
-        yield from _is_count(length.value) if isinstance(length, Const) else ()
+        yield from _is_count(as_number(length.value)) if isinstance(length, Const) else ()
     if isinstance(bag, Const):
         size = const(as_bag(bag.value).size)
         yield from [Apply(">", (size, const(0)))] if term.name == "pick" else ()

@@ -1,13 +1,20 @@
 """Small helpers to build terms and to see what shape they have."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import cast
 
 from probwork.builtins import Trait, names_with
+from probwork.errors import ProbworkError
 from probwork.exact import Number
 from probwork.model.evaluate import folded
 from probwork.model.kinds import NUMBER, TRUTH, Kind, bag_of, list_of
 from probwork.model.terms import Apply, Const, Repeat, Term, Trial, Variable, const
-from probwork.model.values import Bag
+from probwork.model.values import Bag, Value, as_number
+
+
+def deferred(error: ProbworkError) -> Value:
+    """An error that stands in for a value, to be raised only if that value is used."""
+    return cast("Value", error)
 
 
 def call(operation: str, *operands: Term, kind: Kind = NUMBER) -> Term:
@@ -59,9 +66,9 @@ def unknown_range(trial: Term | None) -> tuple[Number, Number] | None:
     """The least and the greatest result of a pick such as `pick(1..n)` or `die(n)`."""
     match trial:
         case Trial("pick", (Apply("range", (Const(low), Const(high))) as bag,)) if bag.unknowns:
-            return low, high
+            return as_number(low), as_number(high)
         case Trial("pick", (Apply("faces", (Const(high),)) as bag,)) if bag.unknowns:
-            return 1, high
+            return 1, as_number(high)
     return None
 
 

@@ -85,14 +85,16 @@ class Asker:
         """What the answers so far point out, such as rows left out for a missing cell."""
         settled = [answer for answer in self._answers if answer.status is Status.EXACT]
         said = tuple(dict.fromkeys(note for answer in settled for note in answer.notes))[:_MOST_NOTES]
-        return said + ("A ? stands for what the facts leave open.",) * (len(settled) < len(self._answers))
+        is_open = len(settled) < len(self._answers)
+        return (*said, "A ? stands for what the facts leave open.") if is_open else said
 
     def chance(self, event: Term, *given: Term) -> Number | None:
         return self._number(probability(event, both(*given, self.model.condition)))
 
     def joint(self, events: Sequence[Term], factors: Sequence[Number | None]) -> Number | None:
         """The chance of all the events: the product of its factors, unless one of those is open."""
-        return self.chance(both(*events)) if None in factors else exact.simplest(exact.product(factors))
+        known = [factor for factor in factors if factor is not None]
+        return self.chance(both(*events)) if None in factors else exact.simplest(exact.product(known))
 
     def require_possible_condition(self) -> None:
         if self.model.condition != TRUE and number(self.model, probability(self.model.condition)) == 0:

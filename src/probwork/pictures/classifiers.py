@@ -43,7 +43,7 @@ def confusion(model: Model, call: tree.Call) -> Figure:
         predicted += ("undecided",)
         counts = tuple((*row, count) for row, count in zip(counts, found.undecided, strict=True))
     is_shared = any(type(exact.tidy(count)) is not int for row in counts for count in row)
-    notes = ("A row whose vote is tied is shared among the tied classes.",) * is_shared
+    notes = ("A row whose vote is tied is shared among the tied classes.",) if is_shared else ()
     return Figure(f"Confusion matrix, {found.split}", (Matrix(actual, predicted, counts),), notes)
 
 

@@ -17,7 +17,7 @@ from probwork.model.describe import describe
 from probwork.model.model import Model
 from probwork.model.resolving import resolve_question
 from probwork.model.terms import Term, const
-from probwork.model.values import in_order
+from probwork.model.values import as_number, in_order
 from probwork.pictures.asking import number, require_numbers, stated_terms
 from probwork.questions import answer_term
 from probwork.questions.searching import answer_at, values_of, with_unknown
@@ -99,7 +99,7 @@ def _places(function: _Function, clause: tree.ForClause) -> tuple[list[Number], 
     """The values to try, and whether they are the only ones."""
     span = tree.bare(clause.over)
     if not (isinstance(span, tree.Binary) and span.sign == "..") or clause.condition:
-        values = in_order(dict.fromkeys(values_of(function.model, clause)))
+        values = in_order(dict.fromkeys(map(as_number, values_of(function.model, clause))))
         limits.POINTS.check(len(values))
         if not values:
             raise ProbworkError("There are no values to plot.", span.span)
@@ -110,7 +110,7 @@ def _places(function: _Function, clause: tree.ForClause) -> tuple[list[Number], 
     if type(low) is int and type(high) is int and high - low > 1 and not _is_smooth(function, low, high):
         stride = math.ceil(Fraction(high - low, _MOST_WHOLE_POINTS))
         return [*range(low, high, stride), high], True
-    xs = [low + (high - low) * Fraction(n, _STRETCHES) for n in range(_STRETCHES + 1)]
+    xs: list[Number] = [low + (high - low) * Fraction(n, _STRETCHES) for n in range(_STRETCHES + 1)]
     for _ in range(_HALVINGS):
         xs = _refined(function, xs)
     return xs, False
@@ -128,7 +128,8 @@ def _end(model: Model, node: tree.Node) -> Number:
 def _is_smooth(function: _Function, low: int, high: int) -> bool:
     """Whether the answer moves between whole numbers, as it does not for a count of trials or `P(X = k)`."""
     for x in dict.fromkeys((low, low + 1, (low + high) // 2)):
-        ys = [y for y in map(function, (x, x + Fraction(1, 2), x + 1)) if y is not None]
+        near: tuple[Number, ...] = (x, x + Fraction(1, 2), x + 1)
+        ys = [y for y in map(function, near) if y is not None]
         if len(ys) == 3 and min(ys) < ys[1] < max(ys):
             return True
     return False
@@ -141,6 +142,6 @@ def _refined(function: _Function, xs: Sequence[Number]) -> list[Number]:
     rough = {at for at, pair in enumerate(pairwise(ys)) if pair.count(None) == 1}
     for at, (left, middle, right) in enumerate(zip(ys, ys[1:], ys[2:], strict=False)):
         if left is not None and middle is not None and right is not None:
-            share = placed((xs[at + 1] - xs[at]) / (xs[at + 2] - xs[at]))
+            share = placed(exact.divide(xs[at + 1] - xs[at], xs[at + 2] - xs[at]))
             rough |= {at, at + 1} if abs(left + share * (right - left) - middle) > 2 * tolerance else set()
     return in_order([*xs, *(Fraction(1, 2) * (xs[at] + xs[at + 1]) for at in rough)])

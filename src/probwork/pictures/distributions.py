@@ -14,6 +14,7 @@ from probwork.model.evaluate import bound_value
 from probwork.model.model import Model
 from probwork.model.resolving import resolve_question
 from probwork.model.terms import Apply, Measure, both, const, equals, probability
+from probwork.model.values import as_number
 from probwork.pictures.asking import ask, measure, number, require_numbers
 from probwork.pictures.curves import placed
 from probwork.syntax import tree
@@ -37,7 +38,7 @@ def distribution(model: Model, call: tree.Call) -> Figure:
 
 def _title(asked: Measure) -> str:
     given = describe_condition(asked)
-    return f"The distribution of {describe_operands(asked)}" + f", given {given}" * bool(given)
+    return f"The distribution of {describe_operands(asked)}" + (f", given {given}" if given else "")
 
 
 def _listed(asked: Measure, entries: list[tuple[object, Number]], is_cut: bool = False) -> Figure:
@@ -47,16 +48,18 @@ def _listed(asked: Measure, entries: list[tuple[object, Number]], is_cut: bool =
     is_long = len(entries) > _MOST_BARS and _are_numbers(entries[:-1])
     kept = _without_tails(entries) if is_long and not is_cut else entries
     is_cut |= len(kept) < len(entries)
-    notes = ("The far tails, where there is almost no probability, are left out.",) * is_cut
+    notes = ["The far tails, where there is almost no probability, are left out."] if is_cut else []
     if is_long and len(kept) > _MOST_BARS:
         if not _are_numbers(kept):
             *kept, (rest, chance) = kept
-            notes += (f"The chance of {rest}, about {exact.decimal(chance)[0]}, is not drawn.",)
-        points = tuple((placed(outcome), placed(chance)) for outcome, chance in kept)
+            notes.append(f"The chance of {rest}, about {exact.decimal(chance)[0]}, is not drawn.")
+        points = tuple(
+            (placed(outcome), placed(chance)) for outcome, chance in kept if exact.is_number(outcome)
+        )
         curve = Curve(name, "probability", points, is_discrete=True, is_filled=True)
-        return Figure(_title(asked), (curve,), notes)
+        return Figure(_title(asked), (curve,), tuple(notes))
     limits.BARS.check(len(kept))
-    return Figure(_title(asked), (Bars(name, "probability", tuple(kept)),), notes)
+    return Figure(_title(asked), (Bars(name, "probability", tuple(kept)),), tuple(notes))
 
 
 def _are_numbers(entries: list[tuple[object, Number]]) -> bool:
@@ -74,7 +77,7 @@ def _from_formula(model: Model, asked: Measure, formula: Number) -> Figure:
     low, middle, high = (_quantile(model, asked, level) for level in (_TAIL, Fraction(1, 2), 1 - _TAIL))
 
     def chance(value: Number) -> Number:
-        return number(model, probability(equals(variable, value), asked.given))
+        return _settled(model, asked, probability(equals(variable, value), asked.given))
 
     if chance(middle) == 0:
         return Figure(_title(asked), (Curve(name, "density", _density(formula, low, high), is_filled=True),))
@@ -96,13 +99,18 @@ def _density(formula: Number, low: Number, high: Number) -> tuple[tuple[float, f
     start, end = (Fraction(exact.significant(each, 15)) for each in (low, high))
     xs = (start + (end - start) * Fraction(n, _STRETCHES) for n in range(_STRETCHES + 1))
     letter = exact.unknowns_in(formula)
-    points = [(placed(x), placed(bound_value(formula, dict.fromkeys(letter, x)))) for x in xs]
+    points = [(placed(x), placed(as_number(bound_value(formula, dict.fromkeys(letter, x))))) for x in xs]
     # A density that soars at an end, as Beta(1/2, 1/2) does, would flatten the rest of the curve.
     tallest = max(y for _, y in points[1:-1])
     return tuple(point for point in points if point[1] <= 3 * tallest)
 
 
 def _quantile(model: Model, asked: Measure, level: Fraction) -> Number:
-    found = number(model, measure("quantile", *asked.operands, const(level), given=asked.given))
+    return _settled(model, asked, measure("quantile", *asked.operands, const(level), given=asked.given))
+
+
+def _settled(model: Model, asked: Measure, question: Measure) -> Number:
+    found = number(model, question)
     require_numbers(asked, [found])
+    assert found is not None
     return found

@@ -26,11 +26,15 @@ def facts(model: Model, call: tree.Call) -> Figure:
         s for s in spans if not any(o.source is s.source and o.start < s.start < o.end for o in spans)
     ]
     stated = sorted(dict.fromkeys(outermost), key=lambda span: (span.line, span.column))
-    lines: list[Line] = [Grid((), tuple((f"line {span.line}", span.text) for span in stated))] * bool(stated)
+    lines: list[Line] = (
+        [Grid((), tuple((f"line {span.line}", span.text) for span in stated))] if stated else []
+    )
     for origin, what in ((Origin.COLUMN, "A table with columns"), (Origin.NODE, "A network with nodes")):
         names = [variable.name for variable in model.variables(origin)]
-        lines += [Note(f"{what} {listing(names, most=_MOST_EVENTS)}.")] * bool(names)
-    lines += [Note(f"Every question is given {describe(model.condition)}.")] * (model.condition != TRUE)
+        if names:
+            lines.append(Note(f"{what} {listing(names, most=_MOST_EVENTS)}."))
+    if model.condition != TRUE:
+        lines.append(Note(f"Every question is given {describe(model.condition)}."))
     if not lines:
         raise ProbworkError("Nothing has been stated yet.", call.span, "State a fact, such as `P(A) = 0.3`.")
     steps = [rules.STATED.step(*lines)]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 from probwork import exact, limits
 from probwork.answers import Status
@@ -72,7 +73,7 @@ def subjects(model: Model, call: tree.Call, nodes: Sequence[tree.Node]) -> tuple
     terms = list(read.parts[: len(nodes)])
     for node, term in zip(nodes, terms, strict=True):
         if not term.is_random or term.has_trial:
-            mend = "Name the result first, as in `x ~ die`." * term.has_trial
+            mend = "Name the result first, as in `x ~ die`." if term.has_trial else ""
             raise ProbworkError(f"`{node.span.text}` is not an event or a variable.", node.span, mend)
         if strangers := [str(each.name) for each in term.variables if each not in model.origins]:
             mend = did_you_mean(strangers[0], map(str, model.names))
@@ -246,10 +247,11 @@ def _by_value(model: Model, term: Term, name: str) -> Stage:
         mend = "Name events as the stages, as in `tree(x is club, y > 3)`."
         raise _Unbranchable(f"`{name}` has no short list of values to branch on.", mend=mend)
     is_plain = all(isinstance(value, Label) and value not in (YES, NO) for value in values)
-    events = {equals(term, value): f"{name} = " * (not is_plain) + spell(value) for value in values}
+    each, heading = ("", f"{name} = ") if is_plain else (f"{name} = ", "")
+    events = {equals(term, value): each + spell(value) for value in values}
     if domain and not domain.complete:
-        events |= _possible(model, {negation(either(*events)): f"{name} = " * (not is_plain) + "any other"})
-    return Stage(name, events, f"{name} = " * is_plain)
+        events |= _possible(model, {negation(either(*events)): each + "any other"})
+    return Stage(name, events, heading)
 
 
 def _values(model: Model, term: Term) -> list[Value]:
@@ -264,4 +266,4 @@ def _values(model: Model, term: Term) -> list[Value]:
 def _as_value(outcome: object) -> Value:
     if isinstance(outcome, tuple):
         return tuple(map(_as_value, outcome))
-    return Label(outcome) if isinstance(outcome, str) else exact.tidy(outcome)
+    return Label(outcome) if isinstance(outcome, str) else cast("Value", exact.tidy(outcome))

@@ -7,6 +7,7 @@ from probwork import exact
 from probwork.answers import Grid, Step
 from probwork.answers.figures import Bars, Figure, Venn
 from probwork.errors import ProbworkError, listing
+from probwork.exact import Number
 from probwork.measures.joint import impossible
 from probwork.model.describe import describe
 from probwork.model.model import EVENT, Model, Origin
@@ -47,7 +48,7 @@ def bayes_table(model: Model, call: tree.Call) -> Figure:
 def _evidence(model: Model, named: list[Term], stage: Stage | None) -> dict[Term, str]:
     """What each table is given, with its words. A standing condition is part of all of them."""
     _require_events(named)
-    seen = [*named, *[model.condition] * (model.condition != TRUE)]
+    seen = [*named] if model.condition == TRUE else [*named, model.condition]
     words = [describe(event) for event in seen]
     if stage is None and seen:
         return {both(*seen): ", ".join(words)}
@@ -70,9 +71,10 @@ def _table(asker: Asker, cause: Stage, evidence: Term, name: str) -> list[Step |
     likelihoods = {event: asker.chance(evidence, event) for event in priors}
     # A Gaussian feature has a density for its likelihood, and no joint probability that could be asked for.
     joints = [asker.joint((event, evidence), (priors[event], likelihoods[event])) for event in priors]
-    total = asker.chance(evidence) if None in joints else exact.simplest(exact.total(joints))
+    known = [joint for joint in joints if joint is not None]
+    total = asker.chance(evidence) if None in joints else exact.simplest(exact.total(known))
     posteriors = [asker.chance(event, evidence) for event in priors]
-    columns = {
+    columns: dict[str, list[Number | str | None]] = {
         "prior": [*priors.values(), 1],
         "likelihood": [*likelihoods.values(), ""],
         "joint": [*joints, total],
@@ -89,9 +91,10 @@ def _table(asker: Asker, cause: Stage, evidence: Term, name: str) -> list[Step |
         for label, *cells in zip([*labels, "total"], *columns.values(), strict=True)
     )
     table = rules.BAYES_TABLE.step(Grid(("", *columns), tuple(rows), footer), title=f"Given {name}")
-    if any(posterior is None or exact.unknowns_in(posterior) for posterior in posteriors):
+    heights = [p for p in posteriors if p is not None and not exact.unknowns_in(p)]
+    if len(heights) < len(posteriors):
         return [table]
-    return [table, Bars(cause.name, "posterior", tuple(zip(labels, posteriors, strict=True)))]
+    return [table, Bars(cause.name, "posterior", tuple(zip(labels, heights, strict=True)))]
 
 
 def venn(model: Model, call: tree.Call) -> Figure:
@@ -101,7 +104,9 @@ def venn(model: Model, call: tree.Call) -> Figure:
             "A Venn diagram shows two or three events.", call.span, "Name them: `show venn(A, x > 3)`."
         )
     _require_events(events)
-    notes = ("Other events are left out. To choose, name them: `show venn(A, B, C)`.",) * (len(events) > 3)
+    notes = (
+        ("Other events are left out. To choose, name them: `show venn(A, B, C)`.",) if len(events) > 3 else ()
+    )
     events, asker = events[:3], Asker(model)
     asker.require_possible_condition()
     size = asker.count if asker.is_counting else asker.chance

@@ -30,7 +30,7 @@ class _Node:
 
 
 def _grown(
-    asker: Asker, stages: Sequence[Stage], path: tuple[Term, ...], before: tuple[Number, ...]
+    asker: Asker, stages: Sequence[Stage], path: tuple[Term, ...], before: tuple[Number | None, ...]
 ) -> Iterator[_Node]:
     for event, name in stages[0].events.items() if stages else ():
         onward, chances = (*path, event), (*before, asker.chance(event, *path))

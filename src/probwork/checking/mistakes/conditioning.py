@@ -22,7 +22,7 @@ from probwork.model.terms import (
     negation,
     probability,
 )
-from probwork.model.values import in_order
+from probwork.model.values import Value, in_order
 from probwork.questions import answer_term
 
 _MOST_CAUSES, _MOST_CLUES = 30, 6
@@ -160,7 +160,7 @@ def _causes(asked: Conditional) -> tuple[Term, ...]:
     return cause, negation(cause)
 
 
-def _values(model: Model, variable: Term) -> list[object]:
+def _values(model: Model, variable: Term) -> list[Value]:
     if variable.kind.labels or variable.kind.card:
         return in_order(variable.kind.labels)
     spread = answer_term(model.without_steps(), Measure("dist", (variable,), TRUE, kind=Kind(number=True)))

@@ -7,15 +7,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd, lcm
-from typing import Any
+from typing import Any, cast
 
 from probwork import exact
 from probwork.exact import Rational
 from probwork.model.operations import OPERATIONS
-from probwork.model.values import Value, matches
+from probwork.model.values import Value, as_list, as_number, as_whole, matches
 
 # An item that a fold passes over.
-SKIP = object()
+SKIP = cast("Value", object())
 
 
 class Fold:
@@ -35,7 +35,7 @@ class Fold:
         return False
 
     def result(self, state: Any, gained: int) -> Value:
-        return state
+        return cast("Value", state)
 
 
 @dataclass
@@ -45,7 +45,7 @@ class Sum(Fold):
     cap: int | None = None
 
     def step(self, state: Any, item: Value, copies: int) -> Any:
-        total = exact.tidy(state + item * copies)
+        total = exact.tidy(state + as_number(item) * copies)
         return total if self.cap is None else min(total, self.cap)
 
     def is_done(self, state: Any) -> bool:
@@ -64,7 +64,7 @@ class Total(Fold):
         return state
 
     def gain(self, state: Any, item: Value, copies: int) -> int:
-        return int((item - self.least) // self.unit) * copies
+        return int((as_number(item) - self.least) // self.unit) * copies
 
     def result(self, state: Any, gained: int) -> Value:
         return exact.tidy(self.length * self.least + gained * self.unit)
@@ -103,8 +103,9 @@ class Product(Fold):
 
     def step(self, state: Any, item: Value, copies: int) -> Any:
         if self.modulus and self.is_whole:
-            return state * pow(item, copies, self.modulus) % self.modulus
-        return exact.product((state, item if copies == 1 else exact.power(item, copies)))
+            return state * pow(as_whole(item), copies, self.modulus) % self.modulus
+        factor = as_number(item)
+        return exact.product((state, factor if copies == 1 else exact.power(factor, copies)))
 
     def result(self, state: Any, gained: int) -> Value:
         return OPERATIONS["mod"](state, self.modulus) if self.modulus else state
@@ -182,7 +183,7 @@ class Run(Fold):
     def is_done(self, state: Any) -> bool:
         return self.cap is not None and state[0] >= self.cap
 
-    def result(self, state: Any, gained: int) -> Value:
+    def result(self, state: tuple[int, int], gained: int) -> Value:
         return state[0]
 
 
@@ -272,7 +273,7 @@ class Tally(Fold):
         self.start = (self.inner.start, ())
 
     def step(self, state: Any, item: Value, copies: int) -> Any:
-        (inner, held), (value, is_last) = state, item
+        (inner, held), (value, is_last) = state, as_list(item)
         counts = dict(held)
         count = counts.pop(value, 0) + copies
         count = min(count, self.cap or count)

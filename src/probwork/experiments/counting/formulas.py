@@ -19,7 +19,7 @@ from probwork.experiments.counting.layers import Kind
 from probwork.experiments.counting.readers import Reader
 from probwork.experiments.elimination import WeightTable, summed
 from probwork.measures.joint import gathered
-from probwork.model.values import Value, as_list
+from probwork.model.values import Value, as_list, as_whole
 
 # A formula with more terms than this is no use to anyone.
 _MOST_COPIES = 24
@@ -31,36 +31,37 @@ def occupancy(
 ) -> dict[tuple[Value, ...], Number] | None:
     """The weights for `distinct`, `pattern` or its largest part, when that is all that is asked."""
     reader = readers[0]
-    sizes = Counter(kind.weight for kind in kinds)
+    sizes = Counter(kind.weight for kind in kinds if type(kind.weight) is int)
     if len(readers) > 1 or reader.arrangement != "pattern" or reader.statistic.later or not reader.size:
         return None
-    if reader.fault or any(kind.items[0] is SKIP or type(kind.weight) is not int for kind in kinds):
+    if reader.fault or sizes.total() < len(kinds) or any(kind.items[0] is SKIP for kind in kinds):
         return None
-    ways = cache(pow if is_replaced else math.perm)
-    weight_of = partial(_pattern, reader.size, len(kinds), partial(ways, kinds[0].weight))
+    ways, each = cache(pow if is_replaced else math.perm), next(iter(sizes))
+    weight_of = partial(_pattern, reader.size, len(kinds), partial(ways, each))
     weights: Iterable[tuple[Value, int]]
     if reader.reducer == "distinct" and is_replaced and len(sizes) == 1:
-        weights = _different(reader.size, len(kinds), kinds[0].weight, budget)
+        weights = _different(reader.size, len(kinds), each, budget)
     elif reader.reducer == "max":
         weights = _largest(reader.size, sizes, ways, reader.cap, budget)
     elif reader.reducer == "list" and len(sizes) == 1:
-        most = reader.size if is_replaced else kinds[0].weight
+        most = reader.size if is_replaced else each
         lengths = range(1, min(reader.size, len(kinds)) + 1)
         every = (pattern for parts in lengths for pattern in partitions(reader.size, parts, most))
         weights = ((pattern, weight_of(pattern)) for pattern in budget.metered(every, 40 + reader.size))
     elif reader.reducer == "=" and len(sizes) == 1:
         same = weight_of(as_list(reader.setting))
-        weights = [(True, same), (False, ways(len(kinds) * kinds[0].weight, reader.size) - same)]
+        weights = [(True, same), (False, ways(len(kinds) * each, reader.size) - same)]
     else:
         return None
     return summed(((reader.rounded(value),), weight) for value, weight in weights if weight)
 
 
-def _pattern(length: int, kinds: int, ways: Callable[[int], int], pattern: tuple[Value, ...]) -> int:
+def _pattern(length: int, kinds: int, ways: Callable[[int], int], parts: tuple[Value, ...]) -> int:
     """The weight of one pattern: choose a kind for each of its parts, then the places, then the items."""
-    if any(type(part) is not int or part < 1 for part in pattern) or sum(pattern) != length:
+    pattern = [part for part in parts if type(part) is int and part >= 1]
+    if len(pattern) < len(parts) or sum(pattern) != length:
         return 0
-    if list(pattern) != sorted(pattern, reverse=True):
+    if pattern != sorted(pattern, reverse=True):
         return 0
     orders = math.prod(map(math.factorial, (*pattern, *Counter(pattern).values())))
     return math.perm(kinds, len(pattern)) * math.factorial(length) // orders * math.prod(map(ways, pattern))
@@ -95,7 +96,7 @@ def _largest(
         for weight, alike in sizes.items():
             one = flint.fmpq_poly([flint.fmpq(ways(weight, m), math.factorial(m)) for m in range(most + 1)])
             series = series.mul_low(one.pow_trunc(alike, length + 1), length + 1)
-        within = exact.tidy(series[length] * math.factorial(length))
+        within = int(series[length] * math.factorial(length))
         yield most, within - below
         below = within
     yield min(length, cap or length), ways(sum(w * alike for w, alike in sizes.items()), length) - below
@@ -114,7 +115,7 @@ def longest_runs(
         or any(type(w) is not int for w in weights.values())
     ):
         return None
-    length, hit, miss = reader.size, flint.fmpz(weights[True]), flint.fmpz(weights[False])
+    length, hit, miss = reader.size, flint.fmpz(as_whole(weights[True])), flint.fmpz(as_whole(weights[False]))
     bits = length * (hit + miss).bit_length()
     budget.spend(length * length.bit_length() * (20 + 2 * product_cost(bits**2)))
 

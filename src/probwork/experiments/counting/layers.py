@@ -269,7 +269,7 @@ class ByKind(Counting):
         return [sum(count for looking, count in looks if looking[at]) for at in range(len(self.readers))]
 
     def _shares(
-        self, empty: tuple[int, ...], weight: Number, rest: Number
+        self, empty: tuple[int, ...], weight: Number, rest: Number | None
     ) -> Iterator[tuple[tuple[int, ...], Weight, int]]:
         """How many places of each stretch a kind may fill, with the weight and the cost of that."""
         left = sum(empty)

@@ -13,7 +13,7 @@ from probwork.experiments.counting.folds import SKIP
 from probwork.experiments.counting.layers import ByKind, ByPlace, Kind, stretches
 from probwork.experiments.counting.readers import Reader
 from probwork.experiments.elimination import WeightTable, certain, summed
-from probwork.model.values import Bag, Value, as_bag, spell
+from probwork.model.values import Bag, Value, as_bag, as_whole, spell
 
 # With more stretches than this, sharing a kind among them costs more than going place by place.
 _MOST_STRETCHES = 4
@@ -39,7 +39,7 @@ def picked(collection: Value) -> WeightTable:
     if not all(map(exact.is_rational, bag.counts.values())):
         return WeightTable({item: exact.divide(count, bag.size) for item, count in bag.counts.items()})
     weights = WeightTable.of(bag.counts).weights
-    return WeightTable(weights, sum(weights.values()))
+    return WeightTable(weights, as_whole(sum(weights.values())))
 
 
 def drawn(length: Number, collection: Value) -> Sample:
@@ -81,14 +81,15 @@ def observe(sample: Sample, readers: Sequence[Reader], budget: Budget) -> Weight
         return formulas.of_any_length(sample.length, readers, _prepared(readers, kinds), sample.is_replaced)
     budget.check(8 * len(kinds) * len(readers))
     _refuse_listing(sample, readers, kinds, budget)
-    parts = stretches(readers, sample.length, in_order=False)
+    length = as_whole(sample.length)
+    parts = stretches(readers, length, in_order=False)
     job = (readers, kinds, sample.is_replaced, budget)
     if (weights := formulas.occupancy(*job) or formulas.longest_runs(*job)) is None:
         if _is_by_kind(sample, readers, len(kinds), len(parts)):
             counter: ByKind | ByPlace = ByKind(readers, _prepared(readers, kinds), sample.is_replaced, budget)
         else:
             counter = ByPlace(readers, _prepared(readers, kinds, in_turn=False), sample.is_replaced, budget)
-            parts = stretches(readers, sample.length, in_order=True)
+            parts = stretches(readers, length, in_order=True)
         counter.count(parts)
         weights = counter.results()
     size, seen = exact.total(sample.weights.values()), sum(part.length for part in parts)

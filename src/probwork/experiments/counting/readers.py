@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from operator import neg
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from probwork import exact
 from probwork.errors import ProbworkError
@@ -15,10 +15,13 @@ from probwork.exact import Rational
 from probwork.experiments.counting import folds
 from probwork.experiments.counting.folds import SKIP, Fold
 from probwork.experiments.counting.statistics import Statistic
+from probwork.experiments.shapes import deferred
 from probwork.model.evaluate import Outcome, evaluator
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import For, Term
-from probwork.model.values import Value, as_list, in_order, matches
+from probwork.model.values import Value, as_list, as_number, as_whole, in_order, matches
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -28,12 +31,12 @@ class Final:
     value: Value
 
 
-def attempt(function: Callable[..., Value], *arguments: Any) -> Value:
+def attempt(function: Callable[..., Result], *arguments: Any) -> Result | Value:
     """The function's value, or the error that stands in for it."""
     try:
         return function(*arguments)
     except ProbworkError as error:
-        return error
+        return deferred(error)
 
 
 class Reader:
@@ -46,29 +49,29 @@ class Reader:
         self.cap = max(math.floor(bounds[-1]) + 1, 1) if bounds else None
         self.places = self._places() if statistic.windows else None
         self.size = length if self.places is None else len(self.places)
-        self.setting = None if statistic.subject else self._value(statistic.setting)
+        self.setting = self._value(statistic.setting) if statistic.setting and not statistic.subject else ()
         self.reducer, self.arrangement = statistic.reducer, statistic.arrangement
-        self.kept = self._value(statistic.kept)
+        kept = None if statistic.kept is None else self._value(statistic.kept)
         if self.reducer == "distinct":
             self.arrangement = "pattern"
         elif self.reducer in ("max", "min") and not self.arrangement:
-            self.arrangement, self.kept = "highest" if self.reducer == "max" else "lowest", 1
-        if self.kept is not None:
-            exact.whole(self.kept, *(_PLACE if self.reducer == "index" else _KEPT))
+            self.arrangement, kept = "highest" if self.reducer == "max" else "lowest", 1
+        what = _PLACE if self.reducer == "index" else _KEPT
+        self.kept = None if kept is None else exact.whole(kept, *what)
         self.is_ranked = self.arrangement not in ("", "pattern")
         self.has_gain = False
-        self.fault: ProbworkError | None = None
+        self.fault: Value | None = None
         self._view = self._through(statistic.views)
         self._last_view = self._final_view()
 
-    def _value(self, term: Term | None) -> Value:
-        return None if term is None else evaluator(term, frozenset(self.outcome))(self.outcome)
+    def _value(self, term: Term) -> Value:
+        return evaluator(term, frozenset(self.outcome))(self.outcome)
 
     def _places(self) -> tuple[int, ...]:
-        places = tuple(range(exact.whole(self.length, "The number of trials")))
+        places: Value = tuple(range(exact.whole(self.length, "The number of trials")))
         for window in self.statistic.windows:
             places = OPERATIONS["index"](places, self._value(window))
-        return places if isinstance(places, tuple) else (places,)
+        return cast("tuple[int, ...]", places if isinstance(places, tuple) else (places,))
 
     def _function(self, term: Term, of: Term) -> Callable[[Value], Value]:
         body = evaluator(term, frozenset({*self.outcome, of}))
@@ -114,7 +117,7 @@ class Reader:
             return SKIP
         if self.arrangement in ("highest", "lowest"):
             seen = OPERATIONS["number"](seen)
-            exact.sign(seen)  # An unknown cannot be ranked.
+            exact.sign(as_number(seen))  # An unknown cannot be ranked.
             # The largest item is past a bound just when some item is.
             seen = seen if self.statistic.arrangement else self.rounded(seen)
         return seen if self.arrangement else self._last_view(seen)
@@ -160,7 +163,9 @@ class Reader:
         if self.reducer == "distinct":
             return folds.Tally(folds.Sum(self.cap), cap=1)
         if self.reducer in ("position", "longest_run", "=", "list"):
-            return folds.Tally(folds.Mapped(neg, folds.Sorting(neg, self._leading(None))))
+            return folds.Tally(
+                folds.Mapped(lambda count: -as_whole(count), folds.Sorting(neg, self._leading(None)))
+            )
         is_capped = self.reducer in ("max", "min") and not self.statistic.later
         return folds.Tally(self._after_arranging(), self.cap if is_capped else None)
 
@@ -188,12 +193,13 @@ class Reader:
                 can_gain = items is not None and all(map(exact.is_rational, items)) and type(length) is int
                 self.has_gain = can_gain and not (is_count and self.cap)
                 if self.has_gain and items is not None:
-                    return folds.Total.over(length, items)
+                    return folds.Total.over(length, cast("Sequence[Rational]", items))
                 return folds.Sum(self.cap if is_count else None)
             case "any" | "all" | "in":
                 return folds.Seek(self.reducer != "all")
             case "product":
-                return folds.Product(self.setting, items is not None and all(type(x) is int for x in items))
+                modulus = as_whole(self.setting) if self.statistic.setting else None
+                return folds.Product(modulus, items is not None and all(type(x) is int for x in items))
             case "max" | "min":
                 return folds.Extreme(self.reducer)
             case "=":
@@ -215,7 +221,7 @@ class Reader:
         try:
             after = fold.step(state, item, copies)
         except ProbworkError as error:
-            return Final(error), 0
+            return Final(deferred(error)), 0
         return self.ended(after) if fold.is_done(after) else after, fold.gain(state, item, copies)
 
     def ended(self, state: Any) -> Any:
@@ -239,14 +245,14 @@ class Reader:
 
 _PLACE, _KEPT = ("A place in a list", 1), ("The number of items to keep", 0)
 # The item that leaves each reducer as it was.
-_IDLE = {"sum": 0, "count": 0, "any": False, "in": False, "all": True}
+_IDLE: dict[str, Value] = {"sum": 0, "count": 0, "any": False, "in": False, "all": True}
 
 
 def _tally_items(sights: Sequence[Value], places: dict[Value, int], come_in_turn: bool) -> list[Value]:
     lasts = {sight: turn for turn, sight in enumerate(sights)} if come_in_turn else {}
     firsts = {sight: turn for turn, sight in reversed(list(enumerate(sights)))}
     return [
-        (None if firsts[sight] == lasts.get(sight) else places[sight], lasts.get(sight) == turn)
+        (() if firsts[sight] == lasts.get(sight) else places[sight], lasts.get(sight) == turn)
         if sight in places
         else sight
         for turn, sight in enumerate(sights)

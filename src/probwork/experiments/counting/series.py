@@ -9,6 +9,7 @@ import sympy
 
 from probwork import exact
 from probwork.exact import Number
+from probwork.model.values import as_whole
 
 Weight = Any
 
@@ -28,7 +29,7 @@ class Series:
 
     def of(self, weight: Number) -> Weight:
         if type(weight) is int or self.ring is None:
-            return flint.fmpz(weight)
+            return flint.fmpz(as_whole(weight))
         return self.ring.gen(self.totals + self.formulas.index(weight))
 
     def monomial(self, gains: tuple[int, ...]) -> Weight:

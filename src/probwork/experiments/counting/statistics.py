@@ -11,7 +11,7 @@ from probwork.experiments.shapes import is_call, is_item, mentions
 from probwork.model.operations import COMPARISONS
 from probwork.model.rewrite import substitute
 from probwork.model.terms import TRUE, Apply, Const, For, Term, Variable
-from probwork.model.values import Bag
+from probwork.model.values import Bag, as_whole
 
 ORDER_FREE = names_with(Trait.ORDER_FREE)
 ARRANGEMENTS = names_with(Trait.ARRANGEMENT)
@@ -116,7 +116,9 @@ def _can_arrange(statistic: Statistic) -> bool:
 def _is_ascending(places: Term) -> bool:
     if isinstance(places, Const) and isinstance(places.value, Bag):
         counts = places.value.counts
-        return all(type(p) is int and n == 1 for p, n in counts.items()) and list(counts) == sorted(counts)
+        return all(type(p) is int and n == 1 for p, n in counts.items()) and list(counts) == sorted(
+            counts, key=as_whole
+        )
     return is_call(places, "range")
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from probwork import exact
-from probwork.exact import Number
+from probwork.exact import Number, Rational
 from probwork.experiments.shapes import whole_number
 from probwork.model.operations import COMPARISONS
 from probwork.model.rewrite import linear_form
 from probwork.model.terms import TRUE, Apply, Const, If, Term, Variable
-from probwork.model.values import Value, as_bag
+from probwork.model.values import Value, as_bag, as_number
 
 # Higher powers of `rounds` are not worth a solve each.
 _HIGHEST_DEGREE = 12
@@ -85,28 +85,31 @@ class HorizonFinder:
                 raise Endless
         return 0
 
-    def _slopes(self, number: Term) -> tuple[list[Number], dict[Term, Number]]:
+    def _slopes(self, number: Term) -> tuple[list[Rational], dict[Term, Number]]:
         form = linear_form(number)
         slopes = [form.pop(counter) for counter in list(form) if counter in self.counters]
         is_linear = all(self.counters.isdisjoint(term.variables) for term in form)
         if not is_linear or not all(map(exact.is_rational, slopes)):
             raise Endless
-        return [slope for slope in slopes if slope], form
+        return [slope for slope in slopes if exact.is_rational(slope) and slope], form
 
     def _settle(self, difference: Term) -> bool:
         """Reach past where a difference last changes sign, and say whether it ends up positive."""
         slopes, rest = self._slopes(difference)
         if len({slope > 0 for slope in slopes}) != 1:
             raise Endless
-        reach = exact.total(abs(factor) * self._largest(term) for term, factor in rest.items())
-        self.horizon.last = max(self.horizon.last, exact.floor(exact.divide(reach, min(map(abs, slopes)))))
+        reach = exact.total(
+            abs(exact.to_sympy(factor)) * self._largest(term) for term, factor in rest.items()
+        )
+        slowest = min(max(slope, -slope) for slope in slopes)
+        self.horizon.last = max(self.horizon.last, exact.floor(exact.divide(reach, slowest)))
         return bool(slopes[0] > 0)
 
     def _largest(self, term: Term) -> int:
         values = [1] if term == TRUE else list(self.values_of(term))
         if not all(map(exact.is_number, values)):
             raise Endless
-        return max(-exact.floor(-abs(value)) for value in values)
+        return max(-exact.floor(side * as_number(value)) for value in values for side in (1, -1))
 
     def _repeat(self, number: Term, modulus: int) -> None:
         slopes, _ = self._slopes(number)

@@ -21,7 +21,7 @@ from probwork.model.evaluate import evaluate
 from probwork.model.kinds import list_of
 from probwork.model.rewrite import substitute
 from probwork.model.terms import Apply, Const, For, If, Local, Repeat, Term, Trial, Variable, const
-from probwork.model.values import Bag, as_list
+from probwork.model.values import Bag, as_bag, as_list, as_whole
 
 # Among more lists than this, no pair is looked for.
 _MOST_LISTS = 4
@@ -60,7 +60,7 @@ def _taken_from(bag: Term, flat: FlatProgram) -> tuple[Term, list[Term]]:
 def _whole_size(bag: Term) -> int:
     if not (isinstance(bag, Const) and isinstance(bag.value, Bag)):
         return 0
-    return bag.value.size if all(type(count) is int for count in bag.value.counts.values()) else 0
+    return as_whole(bag.value.size) if all(type(count) is int for count in bag.value.counts.values()) else 0
 
 
 def _join(flat: FlatProgram, bag: Term, hands: dict[Variable, int]) -> None:
@@ -139,12 +139,14 @@ def fix_first_draw(flat: FlatProgram) -> None:
     draws = [(v, held.term) for v, held in flat.definitions.items() if is_call(held.term, "draw")]
     for variable, draw in draws:
         size, bag = whole_number(draw.parts[0]), draw.parts[1]
-        if not (isinstance(bag, Const) and size and 0 < size <= _whole_size(bag) == len(bag.value.counts)):
+        if not (
+            isinstance(bag, Const) and size and 0 < size <= _whole_size(bag) == len(as_bag(bag.value).counts)
+        ):
             continue
         is_shared = not bag.kind.item.is_collection and sum(bag in term.walk() for term in flat.terms()) > 1
         if is_shared and _Renaming(flat, bag).changes_nothing():
             del flat.definitions[variable]
-            flat.put({variable: replace(const(tuple(bag.value.counts)[:size]), kind=variable.kind)})
+            flat.put({variable: replace(const(tuple(as_bag(bag.value).counts)[:size]), kind=variable.kind)})
             return
 
 

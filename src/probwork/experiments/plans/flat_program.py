@@ -13,7 +13,7 @@ from probwork.errors import ProbworkError
 from probwork.experiments.elimination import WeightTable
 from probwork.experiments.plans.liveness import Live, live_before, pruned, sliced
 from probwork.experiments.plans.simplifying import Simplifier
-from probwork.experiments.shapes import call, variables_in, whole_number
+from probwork.experiments.shapes import call, deferred, variables_in, whole_number
 from probwork.model.graphs import ancestors
 from probwork.model.kinds import NUMBER, Kind
 from probwork.model.program import Assign, Instruction, Program, terms_of, with_terms, written_by
@@ -277,4 +277,5 @@ def _no_copies(copies: Copies, source: str) -> ProbworkError:
 def _unset(variable: Variable, block: Instruction) -> Term:
     """The error that stands in for a value until a loop has set it."""
     mend = f"Give `{variable.name}` a value above the loop, or use `repeat … until`."
-    return Const(ProbworkError(f"`{variable.name}` has no value if the loop never runs.", block.span, mend))
+    error = ProbworkError(f"`{variable.name}` has no value if the loop never runs.", block.span, mend)
+    return Const(deferred(error))

@@ -7,6 +7,7 @@ Any other becomes the joint result of its statistics, which are counted and not 
 from itertools import combinations
 
 from probwork import exact
+from probwork.exact import Number
 from probwork.exact.conditions import Provisos
 from probwork.experiments.budget import Budget
 from probwork.experiments.counting import rooks
@@ -136,7 +137,7 @@ def _items_used(flat: FlatProgram, source: Variable, trial: Term, provisos: Prov
     if min(places, default=1) < 1:
         return None
     last = max(places, default=0)
-    if isinstance(size, Const) and size.unknowns:
+    if isinstance(size, Const) and exact.has_unknowns(size.value):
         provisos.need(size.value >= last)
         return items
     return items if last <= _length(flat, source) else None
@@ -159,10 +160,10 @@ def _count_matches(
         (evaluator(test, frozenset(each)), each[0]) for test, each in zip(tests.parts, subjects, strict=True)
     ]
 
-    def matched(length: Value, bag: Value) -> WeightTable:
+    def matched(length: Number, bag: Value) -> WeightTable:
         counts = {item: exact.whole(n, "A count") for item, n in drawn(length, bag).weights.items()}
         budget.spend(3 * len(rows) * len(counts))
-        board = [[test({subject: item}) for item in counts] for test, subject in rows]
+        board = [[bool(test({subject: item})) for item in counts] for test, subject in rows]
         return rooks.matches(board, list(counts.values()), budget).mapped(lambda count: (count,))
 
     count = flat.define(Action(trial.parts, matched, kind=NUMBER, span=trial.span))

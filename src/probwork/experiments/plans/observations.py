@@ -34,8 +34,8 @@ class _Slot:
 
     def reader(self, outcome: dict[Term, Value], length: Number) -> Reader:
         for setting in self.settings:
-            if isinstance(outcome[setting], ProbworkError):
-                raise outcome[setting]
+            if isinstance(value := outcome[setting], ProbworkError):
+                raise value
         bounds = {bound for bound in self.compared_with if bound is not None}
         return Reader(self.statistic, [] if None in self.compared_with else sorted(bounds), outcome, length)
 
@@ -92,7 +92,7 @@ class Observation:
         self.flat.define(action, *(slot.variable for slot in slots))
 
 
-def _repeated(one: Callable[..., WeightTable], length: Value, *settings: Value) -> Sample:
+def _repeated(one: Callable[..., WeightTable], length: Number, *settings: Value) -> Sample:
     if checked_length(length) == 0:
         return Sample(0, {}, is_replaced=True)
     return Sample(length, one(*settings).weights, is_replaced=True)

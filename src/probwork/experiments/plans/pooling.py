@@ -25,7 +25,7 @@ from probwork.model.program import (
     written_by,
 )
 from probwork.model.terms import Const, For, If, Let, Local, Repeat, Term, Variable
-from probwork.model.values import Bag, Card, Value
+from probwork.model.values import Bag, Card, Value, as_list
 
 _CARD = Kind(card=True)
 _PASSING = ("pick", "draw", "shuffle", "list", "index", "take out", "put in")
@@ -59,7 +59,7 @@ def with_cards_pooled(program: Program, terms: tuple[Term, ...]) -> Program:
     def pooled(value: Value) -> Value:
         if isinstance(value, Bag):
             return Bag(summed((pooled(item), count) for item, count in value.counts.items()))
-        return alike(value) if isinstance(value, Card) else tuple(map(pooled, value))
+        return alike(value) if isinstance(value, Card) else tuple(map(pooled, as_list(value)))
 
     def changed(term: Term) -> Term:
         if isinstance(term, Const) and holds_cards(term.kind):

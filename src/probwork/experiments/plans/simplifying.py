@@ -23,7 +23,7 @@ from probwork.model.terms import (
     both,
     const,
 )
-from probwork.model.values import Bag, as_list
+from probwork.model.values import Bag, as_list, as_whole
 
 # A longer comprehension is left whole.
 _MOST_UNROLLED = 10_000
@@ -145,7 +145,7 @@ class Simplifier:
             case Apply("reverse", (source,)):
                 return self.rewritten(item_at(source, length + 1 - number))
             case Apply("index", (source, Const(value=places))):
-                return self.rewritten(item_at(source, as_list(places)[number - 1]))
+                return self.rewritten(item_at(source, as_whole(as_list(places)[number - 1])))
         return folded(term)
 
     def _place_by_place(self, term: Term, left: Term, right: Term) -> Term:

@@ -16,11 +16,11 @@ from probwork.errors import ProbworkError, located
 from probwork.experiments.budget import Budget
 from probwork.experiments.elimination import NOTHING, Row, Stage, Sure, WeightTable
 from probwork.experiments.plans.flat_program import Action
-from probwork.experiments.shapes import is_call
+from probwork.experiments.shapes import deferred, is_call
 from probwork.model.evaluate import evaluator
 from probwork.model.operations import COMPARISONS, OPERATIONS
 from probwork.model.terms import Chance, Term, Variable
-from probwork.model.values import Value, digits_in
+from probwork.model.values import Value, as_whole, digits_in
 from probwork.stopwatch import OutOfTime
 
 # Below this many pairs of values, a convolution saves nothing.
@@ -45,11 +45,11 @@ def _function(term: Term, reads: tuple[Variable, ...]) -> Callable[[Row], Value]
         try:
             return evaluate(outcome)
         except KeyError as missing:
-            return values[reads.index(missing.args[0])]
+            return deferred(values[reads.index(missing.args[0])])
         except OutOfTime:
             raise
         except ProbworkError as error:
-            return error
+            return deferred(error)
 
     return value
 
@@ -157,7 +157,7 @@ def _polynomial(weight_table: WeightTable, sign: int) -> tuple[int, flint.fmpz_p
     """The least value, and the weights from there on, if the values are whole and close together."""
     if not (weight_table.is_rational and all(type(value) is int for (value,) in weight_table.weights)):
         return None
-    weights = {sign * value: weight for (value,), weight in weight_table.weights.items()}
+    weights = {sign * value: as_whole(weight) for (value,), weight in weight_table.weights.items()}
     values = range(min(weights), max(weights) + 1)
     if values.stop - values.start > 50 * len(weights):
         return None

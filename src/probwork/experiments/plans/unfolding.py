@@ -10,9 +10,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from probwork.errors import ProbworkError
+from probwork.exact import Number
 from probwork.experiments.budget import Budget
 from probwork.experiments.counting.observing import Sample, drawn, picked
 from probwork.experiments.counting.statistics import statistic_of
@@ -34,7 +35,7 @@ from probwork.model.kinds import NUMBER, Kind
 from probwork.model.operations import OPERATIONS
 from probwork.model.rewrite import substitute
 from probwork.model.terms import TRUE, Apply, Const, For, Repeat, Term, Trial, Variable, both, const, negation
-from probwork.model.values import Bag, Value, in_order
+from probwork.model.values import Bag, Card, Value, in_order
 
 # From a state, the distribution of a result together with the next state.
 Move = Callable[[Any], WeightTable]
@@ -79,7 +80,7 @@ def place_by_place(
     views = dict.fromkeys(substitute(term, dict.fromkeys(indexings([term], source), held)) for term in seen)
     alike = lookalikes([(view, held) for view in views])
 
-    def pooled(length: Value, bag: Value) -> WeightTable:
+    def pooled(length: Number, bag: Value) -> WeightTable:
         counts = summed((alike(item), n) for item, n in drawn(length, bag).weights.items())
         return certain((pile_of(Bag(counts)),))
 
@@ -98,7 +99,15 @@ def place_by_place(
     flat.put(dict(zip(items, _chain(flat, source, start, moves, held.kind), strict=False)))
 
 
-def _fixed_sample(trial: Term) -> Sample | None:
+class _FixedSample(NamedTuple):
+    """A sample whose length and weights are whole numbers."""
+
+    length: int
+    weights: dict[Value, int]
+    is_replaced: bool
+
+
+def _fixed_sample(trial: Term) -> _FixedSample | None:
     """The list, if nothing about it is unknown or depends on an earlier result."""
     with suppress(ProbworkError):
         match trial:
@@ -108,17 +117,18 @@ def _fixed_sample(trial: Term) -> Sample | None:
                 sample = drawn(length, bag)
             case _:
                 return None
-        is_whole = all(type(weight) is int for weight in sample.weights.values())
-        return sample if is_whole and len(sample.weights) <= _MOST_ITEMS else None
+        weights = {item: weight for item, weight in sample.weights.items() if type(weight) is int}
+        if len(weights) == len(sample.weights) <= _MOST_ITEMS:
+            return _FixedSample(length, weights, sample.is_replaced)
     return None
 
 
-def _ways(sample: Sample, weight: int, places: int) -> int:
+def _ways(sample: _FixedSample, weight: int, places: int) -> int:
     """The ways to fill some places, in order, from items of this weight."""
     return int(weight**places if sample.is_replaced else math.perm(weight, places))
 
 
-def _shares(sample: Sample, weight: int, rest: int, places: int) -> Iterator[tuple[int, int]]:
+def _shares(sample: _FixedSample, weight: int, rest: int, places: int) -> Iterator[tuple[int, int]]:
     """How many of the places one sort may fill, with the ways, when items that weigh `rest` fill the others."""
     for copies in range(1 + (places if sample.is_replaced else min(places, weight))):
         if others := _ways(sample, rest, places - copies):
@@ -136,7 +146,9 @@ def from_least_upwards(flat: FlatProgram, source: Variable, trial: Term, budget:
         return False
     if min(places) < 1 or max(places) > sample.length or not view.kind.item.number:
         return False
-    counts = summed((item.rank if is_ranks else item, n) for item, n in sample.weights.items())
+    counts = summed(
+        (item.rank if is_ranks and isinstance(item, Card) else item, n) for item, n in sample.weights.items()
+    )
     values, ties = (
         in_order(counts),
         sample.length if sample.is_replaced else min(max(counts.values()), sample.length),
@@ -151,7 +163,7 @@ def from_least_upwards(flat: FlatProgram, source: Variable, trial: Term, budget:
         if waiting:
             return certain((values[passed - 1], (passed, waiting - 1, larger)))
         budget.spend(8 * (len(values) - passed) * ties)
-        weights = {
+        weights: dict[Value, Number] = {
             (values[at], (at + 1, copies - 1, larger - copies)): ways
             for at in range(passed, len(values))
             for copies, ways in _shares(sample, counts[values[at]], rests[at + 1], larger)
@@ -201,7 +213,7 @@ def sort_by_sort(flat: FlatProgram, source: Variable, trial: Term, budget: Budge
     return True
 
 
-def _item_by_item(flat: FlatProgram, search: Term, sample: Sample) -> Term:
+def _item_by_item(flat: FlatProgram, search: Term, sample: _FixedSample) -> Term:
     """`any` or `all` over a list, as the same over every item that the list may hold."""
     tests, events = search.parts[0], []
     assert isinstance(tests, For)
@@ -216,7 +228,7 @@ def _item_by_item(flat: FlatProgram, search: Term, sample: Sample) -> Term:
     return search.with_parts(lambda _: listed(*events))
 
 
-def _sorts(tallies: list[Term], sample: Sample, budget: Budget) -> dict[Term, tuple[Value, ...]]:
+def _sorts(tallies: list[Term], sample: _FixedSample, budget: Budget) -> dict[Term, tuple[Value, ...]]:
     """The items that each tally counts, unless these sorts are few or overlap."""
     budget.spend(4 * len(tallies) * len(sample.weights))
     tests, (source,) = zip(tallies, map(evaluator, tallies), strict=True), tallies[0].variables
@@ -229,9 +241,9 @@ def _sorts(tallies: list[Term], sample: Sample, budget: Budget) -> dict[Term, tu
     return found if are_apart and len(sorts) >= _FEWEST_SORTS else {}
 
 
-def _count_sort(sample: Sample, weight: int, rest: int, budget: Budget, places: int) -> WeightTable:
+def _count_sort(sample: _FixedSample, weight: int, rest: int, budget: Budget, places: int) -> WeightTable:
     budget.spend(places * (4 + places // 50))
-    weights = {
+    weights: dict[Value, Number] = {
         (copies, places - copies): ways for copies, ways in _shares(sample, weight, rest, places) if ways
     }
     return WeightTable(weights, _ways(sample, weight + rest, places))

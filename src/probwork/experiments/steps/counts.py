@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from operator import add
 from typing import TypeAlias
@@ -17,7 +18,7 @@ from probwork.experiments.steps.samples import TESTS, Survey, as_one_trial, is_c
 from probwork.experiments.steps.words import so_many, words_for
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import Apply, Const, Term, conjuncts
-from probwork.model.values import Value, spell
+from probwork.model.values import Value, as_number, spell
 from probwork.steps import rules
 from probwork.steps.rules import Rule
 from probwork.steps.shorten import MOST_ROWS, grid
@@ -63,7 +64,8 @@ def by_unknown_number_of_trials(question: Question) -> Working | None:
         case Apply("any"):
             none = question.opposite.name
             return complement(question.name, Working(rules.PRODUCT, none, maths.power(miss, n), notes))
-        case Apply("=", (Apply("count"), Const(value=k))):
+        case Apply("=", (Apply("count"), Const(value=successes))):
+            k = as_number(successes)
             formula = maths.times(
                 maths.choose(n, k), maths.power(hit, k), maths.power(miss, exact.tidy(n - k))
             )
@@ -108,7 +110,7 @@ def _counted(question: Question, survey: Survey, most_rows: int = _MOST_ROWS) ->
     sides: dict[bool, list[Split]] = {True: [], False: []}
     for extra in _splits(spare, room):
         split = tuple(map(add, least, extra))
-        sides[happens(_read(survey, split))].append(split)
+        sides[bool(happens(_read(survey, split)))].append(split)
     # A long sum is no easier to write for being the shorter one, but a much shorter one is quicker to add.
     is_worth_it = sorts > 2 or len(sides[False]) <= max(MOST_ROWS, len(sides[True]) // 4)
     if not is_pruned and is_worth_it and 0 < len(sides[False]) < len(sides[True]):
@@ -157,7 +159,8 @@ def _read(survey: Survey, split: Split) -> dict[Term, Value]:
         operation, already = reading.term.operation, survey.seen_already[place]
         if operation in ("count", "sum"):
             total = OPERATIONS[operation]
-            outcome[reading.term] = total(already) + sum(n * total(sort.seen[place]) for sort, n in present)
+            gained = sum(n * as_number(total(sort.seen[place])) for sort, n in present)
+            outcome[reading.term] = as_number(total(already)) + gained
             continue
         # `any` and `all` need only one item of a sort, however large the sample is.
         items = sum((sort.seen[place] * (1 if operation in TESTS else n) for sort, n in present), already)
@@ -275,7 +278,9 @@ class _Sum:
         said = []
         for place, reading in enumerate(self.survey.readings):
             if reading.term.operation == "sum" and not self.survey.known:
-                hit, miss = (spell(exact.total(sort.seen[place])) for sort in self.survey.sorts)
+                hit, miss = (
+                    spell(exact.total(map(as_number, sort.seen[place]))) for sort in self.survey.sorts
+                )
                 total = f"{hit} × k + {miss} × ({self.survey.sample.size} − k)".replace("+ -", "− ")
                 said.append(f" With k successes, {words_for(reading.term)} is {total}.")
         return "".join(said)
@@ -341,7 +346,7 @@ class _Sum:
         series = maths.Series("Σ", "k", maths.Num(low), maths.Num(high), body)
         if sample.is_replaced and exact.is_rational(hit) and exact.is_rational(miss):
             return replace(
-                series, result=_binomial_sum(sample.size, exact.divide(hit, hit + miss), low, high)
+                series, result=_binomial_sum(sample.size, exact.tidy(Fraction(hit, hit + miss)), low, high)
             )
         return replace(series, result=exact.total(self._term(split).value for split in self.splits))
 

@@ -35,7 +35,7 @@ from probwork.model.program import (
 )
 from probwork.model.rewrite import put_and_fold
 from probwork.model.terms import TRUE, Apply, Const, Term, Variable, both, conjuncts, const
-from probwork.model.values import Value, in_order, spell
+from probwork.model.values import Value, as_number, in_order, spell
 from probwork.steps import rules
 from probwork.steps.shorten import MOST_ROWS
 from probwork.steps.working import Working, combined
@@ -157,7 +157,7 @@ def _game(question: Question, chain: LoopChain, loop: Loop) -> Game:
 
     def payoff(end: State) -> Number:
         worth = 0 if is_about_rounds else ending(dict(zip(chain.kept, end.values, strict=True)))
-        return int(worth) if isinstance(worth, bool) else worth
+        return int(worth) if isinstance(worth, bool) else as_number(worth)
 
     return Game(question, chain, int(question.term == loop.rounds), payoff)
 

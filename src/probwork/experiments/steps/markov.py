@@ -12,7 +12,7 @@ from probwork.measures.joint import Table
 from probwork.model.evaluate import evaluate
 from probwork.model.program import Assign, Loop, Program, read_by, written_by
 from probwork.model.terms import TRUE, Const, Variable, const
-from probwork.model.values import Value, in_order, spell
+from probwork.model.values import Value, as_number, in_order, spell
 from probwork.steps import rules
 from probwork.steps.shorten import Row, grid
 from probwork.steps.working import Working
@@ -60,7 +60,7 @@ def by_fixed_rounds(question: Question, program: Program) -> Working | None:
     table, last = stepped(question, start, moves, names, rounds)
     worth = {state: evaluate(question.term, dict(zip(carried, state, strict=True))) for state in names}
     terms = [
-        maths.Num(last[state]) if x is True else maths.times(x, last[state])
+        maths.Num(last[state]) if x is True else maths.times(as_number(x), last[state])
         for state, x in worth.items()
         if x is not False
     ]

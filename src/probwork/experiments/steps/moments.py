@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 from probwork import exact
 from probwork.answers import Note, maths
@@ -15,7 +16,7 @@ from probwork.experiments.steps.samples import Sample, as_one_trial, survey_of
 from probwork.experiments.steps.words import words_for
 from probwork.model.rewrite import linear_form
 from probwork.model.terms import TRUE, Const, Term, Variable
-from probwork.model.values import spell
+from probwork.model.values import as_number, spell
 from probwork.steps import rules
 from probwork.steps.shorten import MOST_TERMS, long_sum
 from probwork.steps.working import Working, combined, steps_for
@@ -88,7 +89,8 @@ def _one_item(question: Question, measure: str) -> tuple[Sample, Working] | None
     """For a count, sum or mean over a sample: the chance, or else the `measure`, of its first item."""
     if unknown_size := as_one_trial(question):
         found = _one_item(unknown_size[0], measure)
-        return (replace(found[0], size=unknown_size[1]), found[1]) if found else None
+        # The formulas for a moment only write the size down, so an unknown will do for it.
+        return (replace(found[0], size=cast("int", unknown_size[1])), found[1]) if found else None
     listed = operands_of(question.term, "count", "sum", "mean")
     survey = survey_of(question) if listed and question.condition == TRUE else None
     places = Places(question)
@@ -209,5 +211,5 @@ def moment_of_range(question: Question) -> Working | None:
 def moment_of_constant(question: Question) -> Working | None:
     if not isinstance(question.term, Const):
         return None
-    value = question.term.value if question.measure == "E" else 0
+    value = as_number(question.term.value) if question.measure == "E" else 0
     return Working(rules.CONSTANT, question.name, maths.Num(value), is_plain=True)

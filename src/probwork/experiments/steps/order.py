@@ -14,7 +14,7 @@ from probwork.experiments.steps.question import Question, values_that_favour
 from probwork.experiments.steps.samples import dealt_from, favourable_items, is_uniform, sample_of, weight_of
 from probwork.experiments.steps.words import words_for
 from probwork.model.terms import Apply, Const, For, Term, Variable, both, conjuncts
-from probwork.model.values import Bag, Card, Value
+from probwork.model.values import Bag, Card, Value, as_whole
 from probwork.steps import rules
 from probwork.steps.shorten import long_product, long_sum
 from probwork.steps.working import Working, complement
@@ -123,7 +123,7 @@ def by_matches(question: Question) -> Working | None:
     favourable = [n for n in range(places + 1) if (n if is_count else n > 0) in favoured]
     if not favourable or favourable[-1] - favourable[0] != len(favourable) - 1 or len(favourable) > places:
         return None
-    sieve = _Sieve(places, each, sample.bag.size)
+    sieve = _Sieve(places, each, as_whole(sample.bag.size))
     if len(favourable) == 1:
         return sieve.working(question.name, favourable[0], or_more=False)
     if favourable[-1] == places:

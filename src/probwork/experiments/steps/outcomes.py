@@ -38,7 +38,7 @@ def settled(question: Question) -> Working | None:
     if not isinstance(question.term, Const):
         return None
     rule = rules.CERTAIN if question.term.value else rules.IMPOSSIBLE
-    return Working(rule, question.name, maths.Num(int(question.term.value)), is_plain=True)
+    return Working(rule, question.name, maths.Num(1 if question.term.value else 0), is_plain=True)
 
 
 def one_pick(question: Question) -> Working | None:

@@ -37,7 +37,9 @@ def by_paths(question: Question) -> Working | None:
         words = outcome_words([item for items, _ in path for item in items])
         if all(isinstance(value, bool) for value in outcome.values()):
             words = ", ".join(words_for(equals(variable, value)) for variable, value in outcome.items())
-        sides[happens(outcome)].append((words, maths.times(*(p for _, chances in path for p in chances))))
+        sides[bool(happens(outcome))].append(
+            (words, maths.times(*(p for _, chances in path for p in chances)))
+        )
     is_direct = len(sides[True]) <= len(sides[False]) or not sides[False]
     if not 0 < len(rows := sides[is_direct]) <= MOST_ROWS:
         return None

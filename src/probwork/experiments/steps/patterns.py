@@ -121,7 +121,7 @@ def _sides(question: Question, survey: Survey, alike: Alike) -> dict[bool, list[
     happens = evaluator(question.term, frozenset(terms))
     if survey.reads_only("distinct"):
         for parts in lengths:
-            sides[happens(dict.fromkeys(terms, parts))].append(alike.with_parts(parts))
+            sides[bool(happens(dict.fromkeys(terms, parts)))].append(alike.with_parts(parts))
     elif named := _named_pattern(question.term, terms[0], alike):
         sides[True].append(iter([named]))
     elif alike.size <= _LARGEST_LISTED:
@@ -129,11 +129,11 @@ def _sides(question: Question, survey: Survey, alike: Alike) -> dict[bool, list[
             read = {
                 r.term: pattern if r.term.operation == "pattern" else len(pattern) for r in survey.readings
             }
-            sides[happens(dict(read.items()))].append(iter([pattern]))
+            sides[bool(happens(dict(read.items())))].append(iter([pattern]))
     elif len(terms) == 1 and is_read_through(question.term, most := Apply("max", (terms[0],))):
         happens = evaluator(question.term, frozenset({most}))
         for largest in range(1, min(alike.each or alike.size, alike.size) + 1):
-            sides[happens({most: largest})].append(alike.with_largest(largest))
+            sides[bool(happens({most: largest}))].append(alike.with_largest(largest))
     else:
         return None
     return sides

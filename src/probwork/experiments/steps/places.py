@@ -10,7 +10,7 @@ from probwork.experiments.steps.samples import Sample, ignores_order, left_after
 from probwork.model.evaluate import folded
 from probwork.model.rewrite import put_and_fold, short_circuited, substitute
 from probwork.model.terms import TRUE, Apply, Const, For, Repeat, Term, Trial, Variable, both, const, either
-from probwork.model.values import Bag, as_list
+from probwork.model.values import Bag, as_list, as_whole
 
 _MOST_PLACES = 120
 
@@ -56,7 +56,7 @@ class Places:
             case Apply("index", (listed, Const(value=tuple() | Bag() as held))) if whole := self.items(
                 listed
             ):
-                return whole.chosen(as_list(held))
+                return whole.chosen([as_whole(place) for place in as_list(held)])
             case For(local, source, body, condition) if condition == TRUE and (whole := self.items(source)):
                 return whole.mapped(lambda item: self.rewritten(_for_item(body, local, item)))
         return None

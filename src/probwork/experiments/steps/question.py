@@ -36,7 +36,7 @@ from probwork.model.terms import (
     Trial,
     Variable,
 )
-from probwork.model.values import Label, Value
+from probwork.model.values import Label, SomeValue
 from probwork.steps.working import Working
 
 Trials: TypeAlias = Mapping[Variable, Term]
@@ -260,7 +260,7 @@ def is_read_through(term: Term, reading: Term) -> bool:
     return bool(term.parts) and all(is_read_through(part, reading) for part in term.parts)
 
 
-def values_that_favour(question: Question, reading: Term, values: Sequence[Value]) -> list[Value]:
+def values_that_favour(question: Question, reading: Term, values: Sequence[SomeValue]) -> list[SomeValue]:
     """The values of a reading for which the event happens. There are none if it depends on more than that."""
     if not is_read_through(question.term, reading):
         return []

@@ -12,7 +12,7 @@ from probwork.experiments.steps.places import Places
 from probwork.experiments.steps.question import Question, event_test
 from probwork.experiments.steps.samples import Sample, dealt_from, is_uniform, picked_from, survey_of
 from probwork.model.terms import Apply, Term, Variable, conjuncts
-from probwork.model.values import Bag
+from probwork.model.values import Bag, as_number
 from probwork.steps import rules
 from probwork.steps.shorten import grid
 from probwork.steps.working import Working
@@ -128,9 +128,11 @@ def by_extremes(question: Question) -> Working | None:
     if not is_plain or not _are_different_numbers(bag) or bag.size > _MOST_VALUES or sample.size < 2:
         return None
     greatest, least = sorted((reading.term for reading in survey.readings), key=lambda term: term.operation)
-    happens = event_test(question, bag.size**2 // 4, (least, greatest))
+    happens = event_test(question, len(bag.counts) ** 2 // 4, (least, greatest))
     ends_by_span: dict[int, list[str]] = {}
-    for (first, low), (last, high) in combinations_with_replacement(enumerate(sorted(bag.counts)), 2):
+    for (first, low), (last, high) in combinations_with_replacement(
+        enumerate(sorted(map(as_number, bag.counts))), 2
+    ):
         span = last - first + 1
         if (sample.is_replaced or span >= sample.size) and happens({least: low, greatest: high}):
             ends_by_span.setdefault(span, []).append(f"({low}, {high})")

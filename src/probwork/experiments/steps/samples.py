@@ -1,6 +1,6 @@
 """Picks and draws from a bag that is fixed, and what a question can tell apart in them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -46,8 +46,8 @@ def is_counted(bag: Bag) -> bool:
     return all(type(count) is int for count in bag.counts.values())
 
 
-def is_uniform(counts: Iterable[Number]) -> bool:
-    return len(set(counts)) == 1
+def is_uniform(items: Iterable[Hashable]) -> bool:
+    return len(set(items)) == 1
 
 
 def picked_from(trial: Term) -> Bag | None:
@@ -89,7 +89,7 @@ def as_sample(question: Question, variable: Variable) -> Sample | None:
 def as_one_trial(question: Question) -> tuple[Question, Number] | None:
     """For a question about an unknown number of trials: the same question about one, and that number."""
     match list(question.trials.items()):
-        case [(variable, Repeat(Const(value=n)) as trial)] if exact.unknowns_in(n):
+        case [(variable, Repeat(Const(value=n)) as trial)] if exact.has_unknowns(n):
             return replace(question, trials={variable: replace(trial, times=const(1))}), n
     return None
 
@@ -221,14 +221,16 @@ class Survey:
         groups: dict[tuple[tuple[Value, ...], ...], list[Value]] = {}
         for item in bag.counts:
             outcome = {base: (item,)}
-            groups.setdefault(tuple(view(outcome) for view in views), []).append(item)
+            groups.setdefault(tuple(as_list(view(outcome)) for view in views), []).append(item)
         sorts = [Sort(tuple(items), weight_of(items, bag), seen) for seen, items in groups.items()]
         return sorted(sorts, key=lambda sort: [not _passes(seen) for seen in sort.seen])
 
     @cached_property
     def seen_already(self) -> list[tuple[Value, ...]]:
         base = self.readings[0].base
-        return [evaluator(each.view, frozenset({base}))({base: self.known}) for each in self.readings]
+        return [
+            as_list(evaluator(each.view, frozenset({base}))({base: self.known})) for each in self.readings
+        ]
 
     def name_of(self, sort: Sort) -> str:
         traits, items = self._traits(sort), sort.items

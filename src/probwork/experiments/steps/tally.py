@@ -22,7 +22,7 @@ from probwork.steps.terms import name_of
 _MOST_TABULATED = 10**6
 
 
-def tally(question: Question, measure: Measure, program: Program, value: Value) -> Step:
+def tally(question: Question, measure: Measure, program: Program, value: Value | None) -> Step:
     is_game = any(isinstance(step, Loop) for step in flattened(program))
     tracked = tuple(
         dict.fromkeys(part for term in (*measure.operands, measure.given) for part in _tracked(term))

@@ -9,6 +9,7 @@ from probwork.experiments.shapes import operands_of
 from probwork.experiments.steps.question import Question
 from probwork.experiments.steps.samples import is_uniform, sample_of
 from probwork.model.terms import Apply, Const, Term, conjuncts
+from probwork.model.values import as_whole
 from probwork.steps import rules
 from probwork.steps.working import Working
 
@@ -73,7 +74,7 @@ def _ways(dice: int, sides: int, stars: int, bars: int) -> Math:
         for j in range(1, last + 1):
             terms.append(maths.times(maths.choose(dice, j), maths.choose(stars - sides * j + bars, bars)))
         return maths.plus(*(maths.Minus(term) if j % 2 else term for j, term in enumerate(terms)))
-    term, total = exact.choose(stars + bars, bars), 0
+    term, total = as_whole(exact.choose(stars + bars, bars)), 0
     for j in range(last + 1):
         total, left = total + term, stars - sides * j
         if j < last:

@@ -11,7 +11,7 @@ from probwork.experiments.steps.question import Question, values_that_favour
 from probwork.experiments.steps.samples import Sample, share, survey_of
 from probwork.experiments.steps.words import words_for
 from probwork.model.terms import TRUE, Apply, Const, For, Term
-from probwork.model.values import matches
+from probwork.model.values import as_whole, matches
 from probwork.steps import rules
 from probwork.steps.shorten import grid, long_product
 from probwork.steps.working import Working, complement, raised
@@ -56,7 +56,7 @@ def by_first_place(question: Question) -> Working | None:
         return None
     size = sought.sample.size
     is_sure = not sought.sample.is_replaced and type(sought.misses) is int and sought.misses < size
-    places = list(range(1, sought.misses + 2)) if is_sure else [*range(1, size + 1), 0]
+    places = list(range(1, as_whole(sought.misses) + 2)) if is_sure else [*range(1, size + 1), 0]
     if not (favourable := values_that_favour(question, sought.reading, places)) or favourable == places:
         return None
     if len(favourable) == 1 and favourable != [0]:
@@ -135,7 +135,7 @@ def by_gaps(question: Question) -> Working | None:
     ):
         return None
     hits, gaps = sought.hits, sought.misses + 1
-    lengths = range(1, hits + 1)
+    lengths = range(1, as_whole(hits) + 1)
     favourable = values_that_favour(question, sought.reading, lengths)
     is_direct = len(favourable) == 1
     wanted = favourable if is_direct else [length for length in lengths if length not in favourable]

@@ -14,7 +14,7 @@ from probwork.experiments.steps.markov import MOST_ROUNDS, MOST_STATES, stepped
 from probwork.model.operations import COMPARISONS
 from probwork.model.rewrite import linear_form
 from probwork.model.terms import TRUE, Apply, Const, Term, const
-from probwork.model.values import Bag, spell
+from probwork.model.values import Bag, as_number, as_whole, spell
 from probwork.steps import rules
 from probwork.steps.shorten import Row, long_sum
 from probwork.steps.working import Working, combined, complement, raised
@@ -44,7 +44,7 @@ def ruin(game: Game) -> Working | None:
     """A walk by equal steps up and down, with the same chances everywhere, between two ends."""
     if len(game.varying) != 1 or len(game.chain.start) != 1 or len(game.states) <= MOST_EQUATIONS:
         return None
-    place = {state: state.values[game.varying[0]] for state in game.states}
+    place = {state: as_number(state.values[game.varying[0]]) for state in game.states}
     if not all(map(exact.is_rational, place.values())):
         return None
     line = sorted(place, key=place.__getitem__)
@@ -111,7 +111,7 @@ def by_ways_to_end(game: Game) -> Working | None:
     rows: list[Row] = []
     chances = []
     for (played, moves), paths in favourable.items():
-        each = maths.times(*(raised(maths.Num(p), n) for p, n in moves.counts.items()))
+        each = maths.times(*(raised(maths.Num(as_number(p)), as_whole(n)) for p, n in moves.counts.items()))
         chances.append(maths.Num(exact.simplest(paths * each.value)))
         rows.append((maths.Num(played), maths.Num(paths), each, chances[-1]))
     note = Note(f"Count the sequences of rounds that end with {game.question.words}, by how long they are.")
@@ -167,7 +167,7 @@ def length_of_game(game: Game, rounds: Term) -> Working | None:
     if not (type(survived) is int and survived >= 0) and not (is_one_wait and exact.unknowns_in(limit)):
         return None
     name = question.opposite.name if "<" in sign else question.name
-    working = (_one_wait if is_one_wait else _round_by_round)(game, name, survived, sign == "=")
+    working = (_one_wait if is_one_wait else _round_by_round)(game, name, as_whole(survived), sign == "=")
     return complement(question.name, working) if working and "<" in sign else working
 
 
