@@ -26,7 +26,7 @@ def unsaid_partition(setting: Setting, question: Term) -> Measure | None:
     unsaid = [
         Measure("partition", group, TRUE)
         for key, group in {frozenset(group): group for group in causes.values()}.items()
-        if key in ratios or (key <= priors.keys() and exact.total(map(priors.get, group)) == 1)
+        if key in ratios or (key <= priors.keys() and exact.total(priors[cause] for cause in group) == 1)
     ]
     unsaid = [partition for partition in unsaid if not _is_settled(setting, partition)]
     if len(unsaid) != 1:

@@ -24,7 +24,7 @@ from probwork.model.model import Domain, Fact
 from probwork.model.operations import COMPARISONS
 from probwork.model.rewrite import substitute
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, const, probability
-from probwork.model.values import in_order
+from probwork.model.values import as_number, in_order
 from probwork.steps import rules
 
 _X = sympy.Dummy("x", real=True)
@@ -63,7 +63,7 @@ def _bounds(setting: Setting, term: Measure) -> Answer | None:
         return None
     mean, variance = map(exact.tidy, moments)
     if variance == 0:
-        return Answer(Status.EXACT, value=int(evaluate(event, {variable: mean})))
+        return Answer(Status.EXACT, value=1 if evaluate(event, {variable: mean}) else 0)
     if (shape := _shape(event, variable, mean, variance)) is None:
         return None
     found = _answer(*shape, describe(term))
@@ -77,21 +77,21 @@ def with_markov_step(setting: Setting, term: Term, found: Answer) -> Answer | No
     """The range with its reason, if its top is Markov's bound."""
     match term:
         case Measure(
-            name="P", operands=(Apply(operation=">" | ">=", operands=(Variable() as x, Const() as a)),)
+            name="P", operands=(Apply(operation=">" | ">=", operands=(Variable() as x, Const(value) as a)),)
         ):
-            pass
+            level = as_number(value)
         case _:
             return None
-    if term.given != TRUE or a.unknowns or exact.sign(a.value) <= 0 or not is_undeclared(x, setting.model):
+    if term.given != TRUE or a.unknowns or exact.sign(level) <= 0 or not is_undeclared(x, setting.model):
         return None
     expected = Measure("E", (x,), TRUE, kind=NUMBER)
     if not any(expected in fact.term.measures for fact in setting.facts):
         return None
     mean, negative = (decide(setting, q).value for q in (expected, probability(Apply("<", (x, const(0))))))
-    if mean is None or negative != 0 or mean != found.high * exact.to_sympy(a.value):
+    if mean is None or negative != 0 or mean != found.high * exact.to_sympy(level):
         return None
     bound = Equation(
-        maths.Text(f"highest {describe(term)}"), maths.over(maths.known(describe(expected), mean), a.value)
+        maths.Text(f"highest {describe(term)}"), maths.over(maths.known(describe(expected), mean), level)
     )
     return replace(
         found, steps=(rules.MARKOV.step(bound, title=f"Markov's inequality, as {x.name} is never negative"),)
@@ -118,7 +118,9 @@ class _Interval:
     @property
     def ends(self) -> list[Bound]:
         """How far each end is from the mean, the nearer first."""
-        ends = [Bound(abs(end.value), end.is_open) for end in (self.low, self.high)]
+        ends = [
+            Bound(exact.tidy(abs(exact.to_sympy(end.value))), end.is_open) for end in (self.low, self.high)
+        ]
         return ends if exact.compare(ends[0].value, ends[1].value) <= 0 else ends[::-1]
 
     @property
@@ -179,7 +181,7 @@ def _shape(event: Term, variable: Variable, mean: Number, variance: Number) -> t
         return None
     if not (cuts := in_order(dict.fromkeys(exact.tidy(root) for each in roots for root in each))):
         return None
-    points = in_order(cells(Domain(tuple(cuts), complete=False)))
+    points = in_order(map(as_number, cells(Domain(tuple(cuts), complete=False))))
     runs = [(holds, list(run)) for holds, run in groupby(points, lambda x: evaluate(event, {variable: x}))]
     if len(runs) not in (2, 3):
         return None
@@ -187,9 +189,9 @@ def _shape(event: Term, variable: Variable, mean: Number, variance: Number) -> t
     # A run that ends in a gap stops just short of the next cut.
     low = run[0] if run[0] in cuts else points[points.index(run[0]) - 1]
     high = run[-1] if run[-1] in cuts else [*points, sympy.oo][points.index(run[-1]) + 1]
-    return _Interval(
-        Bound(low - mean, low not in run), Bound(high - mean, high not in run), variance
-    ), is_inside
+    return _Interval(Bound(low - mean, low not in run), Bound(high - mean, high not in run), variance), bool(
+        is_inside
+    )
 
 
 def _turning_points(event: Term, variable: Variable) -> Iterator[sympy.Set]:
@@ -202,7 +204,7 @@ def _turning_points(event: Term, variable: Variable) -> Iterator[sympy.Set]:
         and event.operation in COMPARISONS
         and all(p.kind.number for p in event.parts)
     ):
-        left, right = (exact.to_sympy(evaluate(side, {variable: _X})) for side in event.operands)
+        left, right = (exact.to_sympy(as_number(evaluate(side, {variable: _X}))) for side in event.operands)
         is_unbroken = (left - right).replace(sympy.Abs, lambda inside: inside).is_polynomial(_X)
         yield sympy.solveset(left - right, _X, sympy.Reals) if is_unbroken else sympy.Reals
     else:

@@ -111,7 +111,7 @@ def _must_be(found: Answer, claimed: Term) -> str:
         return ""
     low = f"{'more than' if found.low_open else 'at least'} {exact.spell(found.low)}"
     high = f"{'less than' if found.high_open else 'at most'} {exact.spell(found.high)}"
-    if isinstance(claimed, Const) and not claimed.unknowns:
+    if isinstance(claimed, Const) and exact.is_number(claimed.value) and not claimed.unknowns:
         if exact.compare(claimed.value, exact.tidy(found.low)) <= 0:
             return low
         return high if exact.compare(claimed.value, exact.tidy(found.high)) >= 0 else ""

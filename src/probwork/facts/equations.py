@@ -48,7 +48,9 @@ def by_equations(setting: Setting, term: Term) -> tuple[Step, ...]:
 def _names(system: System) -> dict[int, sympy.Expr]:
     """The unknown numbers that a student would name: the probabilities of outcomes, and moments."""
     parameters = enumerate(system.parameters.all)
-    names = {v: sympy.Symbol(p.name) for v, p in parameters if p.role is Role.INNER and p.name}
+    names: dict[int, sympy.Expr] = {
+        v: sympy.Symbol(p.name) for v, p in parameters if p.role is Role.INNER and p.name
+    }
     for clique in system.space.cliques:
         for outcome, weight in zip(outcome_names(clique, system), clique.weights, strict=True):
             for variable in (v for v in weight.variables if weight == Polynomial.variable(v)):

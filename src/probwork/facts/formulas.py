@@ -112,7 +112,7 @@ def _factors(formula: sympy.Expr) -> list[sympy.Expr]:
 def _tidied(parameters: Parameters, value: Number) -> Number:
     """sqrt(sigma^2) is sigma, where the facts keep sigma from being negative."""
     value = at_zero_width(value)
-    if exact.unknowns_in(value) and (
+    if exact.has_unknowns(value) and (
         value.has(sympy.Abs) or any(not p.exp.is_Integer for p in value.atoms(sympy.Pow))
     ):
         for symbol in sorted(value.free_symbols, key=str):

@@ -14,7 +14,7 @@ from probwork.facts.outcomes import cuts, is_direct_test, is_undeclared
 from probwork.facts.parameters import Parameters
 from probwork.model.model import Model
 from probwork.model.terms import Apply, If, Term, Variable, const
-from probwork.model.values import Value
+from probwork.model.values import Value, as_number
 
 # Past this many variables, only each pair's covariance is kept within its bounds.
 _LARGEST_MINOR = 4
@@ -42,10 +42,11 @@ class Moments:
 
     def monomials(self, value: Value, term: Term) -> list[tuple[tuple[Variable, ...], exact.Number]]:
         """A value as products of variables, each with its coefficient."""
+        value = as_number(value)
         symbols = [symbol for symbol in self.variables if symbol in exact.unknowns_in(value)]
         if not symbols:
             return [((), value)]
-        if not value.is_polynomial(*symbols):
+        if not exact.to_sympy(value).is_polynomial(*symbols):
             mend = "List the variable's values, or give its distribution."
             raise ProbworkError("Means and variances say nothing exact about this.", term.span, mend)
         variables = [self.variables[symbol] for symbol in symbols]
@@ -123,7 +124,7 @@ class Moments:
         return Polynomial.total(terms)
 
     def _keep_in_cell(self, variable: Variable, case: Hashable, has_variance: bool) -> None:
-        mean, cell, room = self._own((variable,), case), self._cells[case][variable], []
+        mean, cell, room = self._own((variable,), case), as_number(self._cells[case][variable]), []
         points = cuts(self.model.domains[variable])
         if below := [point for point in points if exact.compare(point, cell) < 0]:
             room.append(mean - self.parameters.quotient(below[-1]).top)

@@ -15,6 +15,7 @@ from probwork.model.evaluate import bound, bound_value
 from probwork.model.model import Fact
 from probwork.model.provisos import as_proviso, as_term
 from probwork.model.terms import TRUE, Apply, Const, Term, both, conjuncts
+from probwork.model.values import as_number
 from probwork.source import NOWHERE
 
 _SIGNS = {">": "<", "<": "<", ">=": "≤", "<=": "≤"}
@@ -26,8 +27,8 @@ def unknowns_in_pieces(setting: Setting) -> set[sympy.Symbol]:
 
 
 def _has_pieces(term: Term) -> bool:
-    is_formula = isinstance(term, Const) and isinstance(term.value, sympy.Expr)
-    return is_formula and isinstance(term, Const) and term.value.has(sympy.Piecewise, sympy.floor)
+    value = term.value if isinstance(term, Const) else None
+    return isinstance(value, sympy.Expr) and value.has(sympy.Piecewise, sympy.floor)
 
 
 def narrowed(setting: Setting, point: Values) -> tuple[Setting, Term]:
@@ -37,7 +38,8 @@ def narrowed(setting: Setting, point: Values) -> tuple[Setting, Term]:
     def plain(term: Term) -> Term:
         if not (isinstance(term, Const) and _has_pieces(term) and term.unknowns <= point.keys()):
             return term.with_parts(plain)
-        piece, when = next(each for each in pieces(term.value) if bound(as_term(each[1]), point) == TRUE)
+        formula = exact.to_sympy(as_number(term.value))
+        piece, when = next(each for each in pieces(formula) if bound(as_term(each[1]), point) == TRUE)
         levels = {step: exact.to_sympy(bound_value(step, point)) for step in piece.atoms(sympy.floor)}
         conditions.extend((when, *_on_levels(levels)))
         return replace(term, value=exact.simplest(piece.xreplace(levels)))

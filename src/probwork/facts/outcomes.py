@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from probwork import exact, limits
 from probwork.errors import ProbworkError
+from probwork.exact import Number
 from probwork.model.evaluate import evaluator
 from probwork.model.model import Domain, Model
 from probwork.model.operations import COMPARISONS
@@ -19,7 +20,7 @@ OTHER = Label("(other)")
 LOGIC = {"exclusive": (0, 1), "partition": (1, 1), "surely": (1, 1)}
 
 
-def cuts(domain: Domain) -> list[Value]:
+def cuts(domain: Domain) -> list[Number]:
     """The numbers that an undeclared variable has been compared with."""
     return in_order(value for value in domain.values if exact.is_number(value))
 
@@ -147,7 +148,7 @@ def _surviving(rows: list[_Partial], due: dict[int, list[Tally]], width: int) ->
 def _extended(partial: _Partial, values: Sequence[Value], tallies: list[Tally]) -> list[_Partial]:
     """The row with each value that fits. The last takes the row over, so a partition's rows are never copied."""
     row, counts = partial
-    row.append(None)
+    row.append(0)  # A place for each value in turn.
     fitting = []
     for row[-1] in values:
         if (after := _counted(row, counts, tallies)) is not None:
@@ -188,4 +189,4 @@ def _tallies(
 
 def _test(event: Term, coordinates: Sequence[Term]) -> Callable[..., bool]:
     evaluate = evaluator(event, frozenset(coordinates))
-    return cache(lambda *values: evaluate(dict(zip(coordinates, values, strict=True))))
+    return cache(lambda *values: bool(evaluate(dict(zip(coordinates, values, strict=True)))))

@@ -42,7 +42,7 @@ class Role(IntEnum):
 class Parameter:
     role: Role
     name: str = ""
-    meaning: Number = None
+    meaning: sympy.Expr | None = None
     # Its conditions allow more than the truth does, so bounds that rest on it may be too wide.
     is_loose: bool = False
 

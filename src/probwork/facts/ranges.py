@@ -17,7 +17,7 @@ from probwork.facts.working import behind_facts
 from probwork.model.describe import describe
 from probwork.model.operations import COMPARISONS
 from probwork.model.terms import Apply, Const, Measure, Term, both, const, probability
-from probwork.model.values import Value
+from probwork.model.values import as_number
 from probwork.steps import rules
 
 
@@ -54,7 +54,7 @@ def _to_ends(
     return gap.steps, gap.needs
 
 
-def verdict_by_range(setting: Setting, claim: Term, holds: Value) -> tuple[Step, ...]:
+def verdict_by_range(setting: Setting, claim: Term, holds: object) -> tuple[Step, ...]:
     """A comparison with a number that one end of a range settles, as P(A and B) ≥ 0.3 refutes `exclusive(A, B)`."""
     match claim:
         case Measure("exclusive", (_, _) as pair, given) if not claim.across:
@@ -69,7 +69,11 @@ def verdict_by_range(setting: Setting, claim: Term, holds: Value) -> tuple[Step,
         or (found := decide(setting, measure)).status is not Status.RANGE
     ):
         return ()
-    ends = {s: end for s, end in _finite_ends(found).items() if exact.compare(number.value, end) in (0, s)}
+    ends = {
+        s: end
+        for s, end in _finite_ends(found).items()
+        if exact.compare(as_number(number.value), end) in (0, s)
+    }
     # At the end itself, the bound settles only a claim that has the same truth there.
     if not ends or (number.value in ends.values() and (sign in ("=", "<=", ">=")) != holds):
         return ()

@@ -214,7 +214,7 @@ class _Stairs:
     level = sympy.Symbol("level")
 
     def place(self, level: Number) -> Number:
-        line = self.step.args[0]
+        line: sympy.Expr = self.step.args[0]
         return exact.tidy((level - line.xreplace({self.x: sympy.S.Zero})) / line.diff(self.x))
 
     def height(self, stretch: Stretch) -> int:

@@ -36,6 +36,7 @@ def decide(setting: Setting, term: Term) -> Answer:
     if (
         hidden
         and isinstance(term, Const)
+        and isinstance(term.value, sympy.Symbol)
         and term.value in hidden
         and (whole := _whole_range(setting, term.value))
     ):
@@ -67,10 +68,15 @@ def _number(system: System, term: Term, quantity: Quotient) -> Answer:
     formula = formula_for(parameters, quantity)
     if formula and not exact.unknowns_in(formula.value):
         return Answer(Status.EXACT, value=formula.value)
-    is_itself = formula and isinstance(term, Const) and formula.value == term.value and term.value.is_Symbol
+    is_itself = (
+        formula
+        and isinstance(term, Const)
+        and formula.value == term.value
+        and isinstance(term.value, sympy.Symbol)
+    )
     if formula and not (is_itself and system.setting.facts):
         # An unknown that only a nonlinear equation or an inequality pins down is still a symbol here.
-        cases = solutions(system.setting, formula.value.free_symbols) if system.setting.facts else [{}]
+        cases = solutions(system.setting, exact.unknowns_in(formula.value)) if system.setting.facts else [{}]
         if cases == [{}]:
             _refuse_unsolved(system, quantity, only_equations=True)
             return Answer(Status.EXACT, value=formula.value, where=_where(system.setting, formula))

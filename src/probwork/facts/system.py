@@ -32,7 +32,7 @@ from probwork.model.terms import (
     const,
     negation,
 )
-from probwork.model.values import Value, as_list
+from probwork.model.values import Value, as_list, as_number
 
 SHARE_OF_ONE = "1/n(all)"
 
@@ -175,12 +175,13 @@ class System:
             if isinstance(term, If):
                 return self._chosen(term)
             if not isinstance(term, Apply) or not (term.measures or term.unknowns):
-                return self.parameters.quotient(OPERATIONS["number"](self._fixed(term)))
+                return self.parameters.quotient(as_number(OPERATIONS["number"](self._fixed(term))))
             return self._arithmetic(term)
 
     def _arithmetic(self, term: Apply) -> Quotient:
         if term.operation not in ("+", "*", "-", "/"):
-            return self.parameters.quotient(OPERATIONS[term.operation](*map(self._formula, term.operands)))
+            result = OPERATIONS[term.operation](*map(self._formula, term.operands))
+            return self.parameters.quotient(as_number(result))
         first, *rest = map(self.number, term.operands)
         if term.operation == "/":
             return self.parameters.divided(first, rest[0])

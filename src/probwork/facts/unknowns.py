@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import cast
 
 import sympy
 
@@ -40,8 +41,9 @@ def hidden_unknowns(system: System) -> set[sympy.Symbol]:
         if any(parameter.is_loose for parameter in inside):
             found += [parameter.meaning for parameter in inside]
         elif len(inside) == 1 and inside[0].role in (Role.SOUGHT, Role.UNKNOWN):
-            own = _own_facts(system.setting, inside[0].meaning).values()
-            found += [inside[0].meaning] if any(map(_is_beyond_algebra, own)) else []
+            unknown = cast("sympy.Symbol", inside[0].meaning)
+            own = _own_facts(system.setting, unknown).values()
+            found += [unknown] if any(map(_is_beyond_algebra, own)) else []
     return {symbol for meaning in found for symbol in exact.unknowns_in(meaning) if not symbol.is_Dummy}
 
 

@@ -164,9 +164,10 @@ def _numbers(answers: dict[Measure, Answer]) -> dict[Term, Value]:
     values: dict[Term, Value] = {}
     for measure, found in answers.items():
         is_text = isinstance(found.value, str)
-        values[measure] = measure.kind.own_value(found.value) if is_text else exact.tidy(found.value)
-        if values[measure] is None or isinstance(found.value, tuple):
+        value = measure.kind.own_value(found.value) if is_text else exact.tidy(found.value)
+        if value is None or isinstance(found.value, tuple):
             raise ProbworkError(
                 f"`{describe(measure)}` cannot stand here.", measure.span, "Ask for it on its own."
             )
+        values[measure] = value
     return values

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import sympy
 
@@ -69,7 +69,7 @@ def within_facts(sources: "Sources", measure: Measure, worked: Worked) -> Worked
 
 def _possible_pieces(sources: "Sources", worked: Worked) -> Value:
     if not isinstance(worked.value, sympy.Piecewise) or worked.value.count(sympy.Piecewise) > 1:
-        return worked.value
+        return cast("Value", worked.value)
     domain = (*worked.where, *worked.only_for)
     kept = [
         piece
@@ -120,7 +120,7 @@ def _outside(sources: "Sources", measure: Measure, proviso: Proviso) -> Worked |
     if isinstance(proviso, sympy.Ne) and (special := solved_for_one(proviso.lhs - proviso.rhs)):
         return _in_full(*sources.at(measure, special))
     unknown = said_to_be_whole(proviso)
-    if unknown is None or not unknown.is_Symbol:
+    if not isinstance(unknown, sympy.Symbol):
         return None
     whole, part = sympy.Dummy("whole"), FractionalPart("part")
     sources, measure = sources.at(measure, {unknown: whole + part})

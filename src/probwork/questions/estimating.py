@@ -4,9 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import sympy
+
 from probwork import exact, limits, simulation
 from probwork.answers import Answer, Note, Status, Step
 from probwork.errors import LimitError, NeedsValue, ProbworkError, Undefined, listing
+from probwork.exact import Number
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound
 from probwork.model.model import Model, Origin
@@ -25,7 +28,7 @@ from probwork.model.terms import (
     probability,
     separate,
 )
-from probwork.model.values import Bag, Value, spell
+from probwork.model.values import Bag, Value, as_list, spell
 from probwork.questions.searching import Answering
 from probwork.steps import rules
 from probwork.syntax import tree
@@ -87,31 +90,31 @@ class Estimator:
         fixed = listing(f"{unknown} = {spell(value)}" for unknown, value in values.items())
         return setup, [rules.SOLVE.step(Note(f"The facts give {fixed}."))] if values else []
 
-    def _forced(self, model: Model, term: Term) -> Value | None:
+    def _forced(self, model: Model, term: Term) -> Number | None:
         found = self.answer(model, term)
         is_forced = found.status is Status.EXACT and not exact.unknowns_in(found.value)
         return exact.tidy(found.value) if is_forced else None
 
-    def _unknowns(self, model: Model, measure: Term) -> dict[Value, Value]:
+    def _unknowns(self, model: Model, measure: Term) -> dict[sympy.Symbol, Number]:
         unknowns = sorted(model.unknowns_behind(measure.parts), key=str)
         values = {unknown: self._forced(model, const(unknown)) for unknown in unknowns}
         if free := [str(unknown) for unknown, value in values.items() if value is None]:
             raise simulation.needs_numbers(free)
-        return values
+        return {unknown: value for unknown, value in values.items() if value is not None}
 
     def _cases(self, model: Model, stated: tuple[Term, ...]) -> Bag:
         """The probability of each combination of the stated terms' values."""
-        cases: dict[tuple[Value, ...], Value] = {(): 1}
+        cases: dict[Value, Number] = {(): 1}
         for term in stated:
             values = model.domains[term].values if isinstance(term, Variable) else (True, False)
-            rows = [(*row, value) for row in cases for value in values]
+            rows = [(*as_list(row), value) for row in cases for value in values]
             limits.CASES.check(len(rows), "This simulation")
             cases = Bag.of((row, self._chance(model, stated, row)) for row in rows).counts
             if exact.compare(exact.total(cases.values()), 1):
                 raise _left_open(f"which values `{describe(term)}` takes")
         return Bag(cases)
 
-    def _chance(self, model: Model, stated: tuple[Term, ...], row: tuple[Value, ...]) -> Value:
+    def _chance(self, model: Model, stated: tuple[Term, ...], row: tuple[Value, ...]) -> Number:
         asked = probability(both(*map(equals, stated, row)))
         if (chance := self._forced(model, asked)) is None:
             raise _left_open(f"`{describe(asked)}`")

@@ -91,9 +91,12 @@ class _Search:
         return [side for side in operands if side.kind.number and (side.measures or side.unknowns)]
 
     def _value(self, side: Term, n: int) -> Number | None:
-        return answer_at(self.model.without_steps(), side, {self.symbol: n}, self.answer).value
+        value: Number | None = answer_at(
+            self.model.without_steps(), side, {self.symbol: n}, self.answer
+        ).value
+        return value
 
-    def _step(self, rows: Sequence[tuple[int, list[Number | None]]], reason: str) -> Step:
+    def _step(self, rows: Sequence[tuple[int, Sequence[Number | None]]], reason: str) -> Step:
         """The last value that fails and the first that works, side by side."""
         figures = max(4, len(str(rows[-1][0])) + 3)
         cells = tuple(
@@ -121,7 +124,7 @@ class _Search:
             return None
         holds = OPERATIONS[self.test.operation]
         n = failed + bisect_left(
-            range(failed, _FARTHEST), True, key=lambda n: holds(exact.sign(self._at(gap, n)), 0)
+            range(failed, _FARTHEST), True, key=lambda n: bool(holds(exact.sign(self._at(gap, n)), 0))
         )
         if n == _FARTHEST:
             raise ProbworkError(

@@ -50,7 +50,7 @@ def answer_outright(sources: Sources, term: Term) -> Answer:
     value = evaluate(settled(term, known))
     if isinstance(value, sympy.Add) and value.has(sympy.Sum, sympy.Integral) and not value.free_symbols:
         exact.sign(value)  # Open integrals that cancel have no decimal, which must be an error here and now.
-    value = (
+    shown = (
         exact.simplest(value) if exact.is_number(value) else spell(value) if isinstance(value, Bag) else value
     )
     return Answer(
@@ -60,11 +60,12 @@ def answer_outright(sources: Sources, term: Term) -> Answer:
 
 def _put_together(term: Term, known: dict[Term, Value]) -> tuple[Step, ...]:
     """The last step of a question that does arithmetic on its measures, or compares them."""
-    if not isinstance(term, Apply) or not known or not all(map(exact.is_number, known.values())):
+    numbers = {measure: value for measure, value in known.items() if exact.is_number(value)}
+    if not isinstance(term, Apply) or not known or len(numbers) < len(known):
         return ()
     if term.kind.number:
-        return (rules.SUBSTITUTE.step(Equation(maths.Text(describe(term)), as_math(term, known))),)
-    sides = [as_math(side, known) for side in term.operands if side.kind.number and side.measures]
+        return (rules.SUBSTITUTE.step(Equation(maths.Text(describe(term)), as_math(term, numbers))),)
+    sides = [as_math(side, numbers) for side in term.operands if side.kind.number and side.measures]
     lines = tuple(
         Chain((side, side.with_numbers(), maths.Num(side.value), maths.Approximate(side.value)))
         for side in sides

@@ -1,14 +1,15 @@
 """Questions that try values of an unknown, and the table of `… for p in [0.1, 0.5]`."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import sympy
 
-from probwork import exact, limits
+from probwork import limits
 from probwork.answers import Answer, Note, Status, Step
 from probwork.errors import ProbworkError
 from probwork.exact import Number
@@ -18,7 +19,7 @@ from probwork.model.model import Model
 from probwork.model.operations import unknown
 from probwork.model.resolving import Scope, Want, names, resolve_question
 from probwork.model.terms import Term
-from probwork.model.values import Label, as_list, spell
+from probwork.model.values import Label, as_list, as_number, spell
 from probwork.steps import rules
 from probwork.syntax import tree
 
@@ -32,7 +33,7 @@ def with_unknown(model: Model, name: tree.Name) -> tuple[Model, sympy.Symbol]:
     label = Label(name.text)
     if label in model.labels and label not in model.unknowns:
         raise names.label_as_unknown(label, name.span)
-    return names.with_unknown(model, name), unknown(label)
+    return names.with_unknown(model, name), cast("sympy.Symbol", unknown(label))
 
 
 def answer_at(model: Model, term: Term, values: dict[sympy.Symbol, Number], answer: Answering) -> Answer:
@@ -57,7 +58,7 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
                 f"`{symbol}` has a `for` already.", clause.span, "List all its values in one."
             )
         choices[symbol] = values_of(model, clause)
-    limits.TABLE_ROWS.check(exact.product(map(len, choices.values())))
+    limits.TABLE_ROWS.check(math.prod(map(len, choices.values())))
     model, term = resolve_question(model, question.expression)
     entries, notes = {}, list[str]()
     for row in _in_time(list(product(*choices.values()))):
@@ -119,4 +120,4 @@ def values_of(model: Model, clause: tree.ForClause) -> tuple[Number, ...]:
         raise ProbworkError(
             "A `for` table needs a fixed list of numbers.", clause.over.span, "Write `[0.1, 0.5]` or `1..10`."
         )
-    return as_list(evaluate(term))
+    return tuple(map(as_number, as_list(evaluate(term))))

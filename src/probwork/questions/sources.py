@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import product
+from typing import cast
 
 import sympy
 
@@ -114,7 +115,7 @@ class Sources(Solver):
 
     def value_at(self, measure: Measure, values: Mapping[sympy.Symbol, exact.Number]) -> Value:
         sources, measure = self.at(measure, values)
-        return sources.work(measure).value
+        return cast("Value", sources.work(measure).value)
 
     def _work(self, measure: Measure) -> Worked:
         is_about_rows = measure.name in names_with(Trait.OF_LEARNER) or measure.name == "n"
@@ -155,7 +156,7 @@ class _Mixed(Solver):
         supplied = [part for share in shares for part in share]
         evaluators = [evaluator(term, frozenset(supplied)) for term in terms]
 
-        def row(*entries: tuple[tuple[object, ...], exact.Number]) -> tuple[tuple[object, ...], exact.Number]:
+        def row(*entries: tuple[tuple[Value, ...], exact.Number]) -> tuple[tuple[Value, ...], exact.Number]:
             outcome = dict(zip(supplied, (value for values, _ in entries for value in values), strict=True))
             return tuple(evaluate(outcome) for evaluate in evaluators), exact.product(
                 weight for _, weight in entries

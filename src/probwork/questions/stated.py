@@ -131,7 +131,7 @@ def _is_own_answer(setting: Setting, formula: exact.Number) -> bool:
     """Whether no fact bears on a formula but what trials need. That n is a count does not make n(n - 1) a range."""
     facts = setting.about(const(formula)).facts
     trials = {instruction.span for instruction in setting.model.program}
-    is_linear = formula.is_polynomial() and sympy.total_degree(formula) < 2
+    is_linear = exact.to_sympy(formula).is_polynomial() and sympy.total_degree(formula) < 2
     return not facts or (not is_linear and all(f.span in trials and not _is_equation(f.term) for f in facts))
 
 

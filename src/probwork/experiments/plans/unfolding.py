@@ -35,7 +35,7 @@ from probwork.model.kinds import NUMBER, Kind
 from probwork.model.operations import OPERATIONS
 from probwork.model.rewrite import substitute
 from probwork.model.terms import TRUE, Apply, Const, For, Repeat, Term, Trial, Variable, both, const, negation
-from probwork.model.values import Bag, Card, Value, in_order
+from probwork.model.values import Bag, Card, Value, as_whole, in_order
 
 # From a state, the distribution of a result together with the next state.
 Move = Callable[[Any], WeightTable]
@@ -146,9 +146,10 @@ def from_least_upwards(flat: FlatProgram, source: Variable, trial: Term, budget:
         return False
     if min(places) < 1 or max(places) > sample.length or not view.kind.item.number:
         return False
-    counts = summed(
+    by_value = summed(
         (item.rank if is_ranks and isinstance(item, Card) else item, n) for item, n in sample.weights.items()
     )
+    counts = {value: as_whole(n) for value, n in by_value.items()}
     values, ties = (
         in_order(counts),
         sample.length if sample.is_replaced else min(max(counts.values()), sample.length),

@@ -42,7 +42,7 @@ class _Program:
         return sympy.oo if best is None else exact.tidy(best / scale)
 
     def point(self) -> dict[int, Number]:
-        point = dict.fromkeys(self.variables, Fraction(0))
+        point: dict[int, Number] = dict.fromkeys(self.variables, Fraction(0))
         for (variable, side), value in zip(self.columns, self.simplex.point(), strict=True):
             point[variable] += side * value
         return point

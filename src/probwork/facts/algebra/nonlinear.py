@@ -9,7 +9,7 @@ import time
 from collections.abc import Collection
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 import sympy
 import z3
@@ -185,9 +185,10 @@ def _simplest_between(low: Fraction, high: Fraction) -> Fraction:
 
 def _exact(value: Any) -> Number:
     if not z3.is_algebraic_value(value):
-        return exact.read_number(value.as_string())
+        return cast("Number", exact.read_number(value.as_string()))
     coefficients = [_exact(coefficient) for coefficient in reversed(value.poly())]
-    return _real_roots(sympy.Poly(coefficients, sympy.Symbol("x"), domain="QQ"))[value.index() - 1]
+    place: int = value.index() - 1
+    return _real_roots(sympy.Poly(coefficients, sympy.Symbol("x"), domain="QQ"))[place]
 
 
 def _real_roots(polynomial: sympy.Poly) -> list[Number]:

@@ -12,7 +12,7 @@ finds the cheapest way through them, and `writeup` works that way out.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from probwork.answers import Chain, Step
+from probwork.answers import Chain, Several, Step
 from probwork.errors import ProbworkError
 from probwork.exact import Number
 from probwork.facts.derivation import formulas, missing, search_limits
@@ -44,7 +44,7 @@ class Gap:
     explains_ends: bool = False
 
 
-def derive(model: Model, term: Term, value: Value, chances: Solver) -> tuple[Step, ...] | None:
+def derive(model: Model, term: Term, value: Value | Several, chances: Solver) -> tuple[Step, ...] | None:
     """Steps that reach the solver's `value`, or None if the rules find none."""
     try:
         return _derivation(Stated(model, chances), term, value)
@@ -53,7 +53,7 @@ def derive(model: Model, term: Term, value: Value, chances: Solver) -> tuple[Ste
         return None
 
 
-def _derivation(stated: Stated, term: Term, value: Value) -> tuple[Step, ...] | None:
+def _derivation(stated: Stated, term: Term, value: Value | Several) -> tuple[Step, ...] | None:
     if value is True and (steps := stated_independence(stated, term)):
         return steps
     if not (options := goals(stated, term, value)):

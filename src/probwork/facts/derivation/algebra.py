@@ -37,7 +37,8 @@ class Sides(NamedTuple):
     def cleared(self) -> sympy.Expr:
         """The side of `… = 0` with no fractions in it. It is 0 if the equation says nothing."""
         top = sympy.expand(sympy.numer(sympy.together(self.left - self.right)))
-        return top.as_content_primitive()[1]
+        primitive: sympy.Expr = top.as_content_primitive()[1]
+        return primitive
 
     @property
     def is_one_normal_area(self) -> bool:
@@ -57,7 +58,7 @@ class Solved:
     roots: list[Number] = field(default_factory=list)
 
     def at(self, root: Number) -> dict[sympy.Symbol, Number]:
-        found = {self.unknown: root}
+        found = {} if self.unknown is None else {self.unknown: root}
         return found | {x: value_at(formula, found) for x, formula in self.formulas.items()}
 
 
@@ -86,8 +87,9 @@ class Algebra:
         last = waiting[0].cleared
         if len(waiting) > 1 or len(last.free_symbols) != 1 or sympy.count_ops(last) > search_limits.EQUATION:
             return None
-        (solved.unknown,) = last.free_symbols
-        self._find_roots(waiting[0], solved)
+        (unknown,) = last.free_symbols
+        solved.unknown = unknown
+        self._find_roots(waiting[0], unknown, solved)
         return solved if solved.roots else None
 
     def bounds_on(self, x: sympy.Symbol) -> list[Proviso]:
@@ -117,8 +119,8 @@ class Algebra:
         solved.lines.append(trials.solution_line(Num(z), exact.tidy(value)))
         return Sides(z, value)
 
-    def _find_roots(self, equation: Sides, solved: Solved) -> None:
-        x, cleared = solved.unknown, equation.cleared
+    def _find_roots(self, equation: Sides, x: sympy.Symbol, solved: Solved) -> None:
+        cleared = equation.cleared
         polynomial = cleared.as_poly(x)
         if polynomial is not None and (lines := _by_factors(polynomial)):
             # Every root is given, so that those which the facts rule out can be shown with the reason.

@@ -75,8 +75,9 @@ class _InTermsOf:
         formula = exact.to_sympy(exact.simplest(worded(writeup, term).value))
         if not (direction := self._direction(formula)):
             return
-        places = {side: root_of_line(formula - end, self.x) for side, end in ends.items()}
-        reasons = {side: self._reason(at, side * direction) for side, at in places.items() if at is not None}
+        roots = {side: root_of_line(formula - end, self.x) for side, end in ends.items()}
+        places = {side: at for side, at in roots.items() if at is not None}
+        reasons = {side: self._reason(at, side * direction) for side, at in places.items()}
         if len(found := [reason for reason in reasons.values() if reason]) < len(ends):
             return
         lines: list[Line] = []
@@ -115,7 +116,7 @@ class _InTermsOf:
                 formula = exact.to_sympy(self.scratch.worths[quantity].value)
                 if formula.is_polynomial(self.x) and (direction := self._direction(formula)):
                     limit = LIMITS.get((quantity.name, side * direction))
-                    if limit == value_at(formula, {self.x: place}):
+                    if limit is not None and limit == value_at(formula, {self.x: place}):
                         return _Reason(quantity, side * direction, limit)
         return None
 

@@ -70,7 +70,7 @@ class Goal(ABC):
     def finish_each(self, writeup: Writeup, solutions: Sequence[Solution]) -> None:
         for formula in self.formulas(writeup):
             number = exact.simplest(formula.value)
-            if exact.unknowns_in(number) and (not isinstance(formula, Num) or not number.is_Symbol):
+            if exact.has_unknowns(number) and (not isinstance(formula, Num) or not number.is_Symbol):
                 for each in solutions:
                     line = Chain((formula, Num(number), Num(value_at(number, each))), remark=_case(each))
                     writeup.write(rules.SUBSTITUTE, [line])
@@ -121,9 +121,9 @@ class Values(Goal):
             number = exact.simplest(formula.value)
             if term.measures:
                 writeup.write(rules.ARITHMETIC, [writeup.worked(formula, number)])
-            if (
-                solved := value_at(formula.value, writeup.solution)
-            ) != number and not formula.value.is_Symbol:
+            if (solved := value_at(formula.value, writeup.solution)) != number and not isinstance(
+                formula.value, sympy.Symbol
+            ):
                 writeup.write(
                     putting_in(writeup.solution, formula.value), [Chain((Num(number), Num(solved)))]
                 )
@@ -173,17 +173,16 @@ class Comparisons(Goal):
         writeup.write(self.rule, dict.fromkeys(lines))
 
 
-def goals(stated: Stated, term: Term, value: Value) -> list[Goal]:
+def goals(stated: Stated, term: Term, value: Value | Several) -> list[Goal]:
     """Each of these would show that the question has this answer."""
     if isinstance(value, bool):
         return _verdicts(stated, term, value)
     if isinstance(value, Entries) and isinstance(term, Measure):
         rows = [probability(equals(term.operands[0], outcome), term.given) for outcome, _ in value.rows]
         return [Values(stated, rows, [[chance] for _, chance in value.rows])]
-    wanted = value.values if isinstance(value, Several) else [value]
-    return (
-        [Values(stated, [term], [wanted])] if term.kind.number and all(map(exact.is_number, wanted)) else []
-    )
+    wanted = value.values if isinstance(value, Several) else (value,)
+    numbers = [each for each in wanted if exact.is_number(each)]
+    return [Values(stated, [term], [numbers])] if term.kind.number and len(numbers) == len(wanted) else []
 
 
 def _verdicts(stated: Stated, claim: Term, holds: bool) -> list[Goal]:

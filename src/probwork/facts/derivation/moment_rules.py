@@ -28,6 +28,7 @@ from probwork.measures.joint import gathered
 from probwork.model.evaluate import Outcome, bound_value, evaluate
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import Term
+from probwork.model.values import as_number
 from probwork.steps import rules
 
 _LINEARITY = CostedRule(rules.LINEARITY)
@@ -139,7 +140,9 @@ def _mean_from_values(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     terms = []
     for cases in product(*possible):
         outcome: Outcome = {v: values[case] for v, values, case in zip(variables, listed, cases, strict=True)}
-        numbers = {atom: OPERATIONS["number"](evaluate(term, outcome)) for atom, term in atoms.items()}
+        numbers = {
+            atom: as_number(OPERATIONS["number"](evaluate(term, outcome))) for atom, term in atoms.items()
+        }
         worth = bound_value(monomial, numbers)
         if events.all_of(*cases, given) != events.NEVER:
             terms.append((worth, chance(events.all_of(*cases), given)))

@@ -16,6 +16,7 @@ from probwork.model.describe import describe
 from probwork.model.operations import OPERATIONS
 from probwork.model.resolving.names import MOMENTS
 from probwork.model.terms import Apply, Const, Measure, Term, Variable
+from probwork.model.values import as_number
 from probwork.steps.terms import as_math, name_of
 
 
@@ -62,9 +63,9 @@ class Names:
             case Const(value=value) if exact.is_number(value):
                 return exact.to_sympy(value)
             case Apply("+" | "-" | "*" | "negative" | "number" as sign, parts):
-                return exact.to_sympy(OPERATIONS[sign](*map(self._polynomial, parts)))
+                return exact.to_sympy(as_number(OPERATIONS[sign](*map(self._polynomial, parts))))
             case Apply("/", (top, Const(value=bottom))) if bottom != 0:
-                return self._polynomial(top) / exact.to_sympy(bottom)
+                return self._polynomial(top) / exact.to_sympy(as_number(bottom))
             case Apply("^", (base, Const(value=int(power)))) if 0 < power <= 4:
                 return self._polynomial(base) ** power
             case Apply("count" | "sum", (Apply("list", parts),)):
@@ -134,7 +135,7 @@ def filled(term: Term, shown: Callable[[Measure], Math]) -> Math:
     if isinstance(term, Apply) and term.operation in _SIGNS:
         return _SIGNS[term.operation](*(filled(operand, shown) for operand in term.operands))
     if isinstance(term, Const) and term.span and _names_a_measure(term.span.text):
-        return maths.known(term.span.text, Num(term.value))
+        return maths.known(term.span.text, Num(as_number(term.value)))
     values = {m: math.value for m in term.measures if isinstance(math := shown(m), Known)}
     return as_math(term, values)
 

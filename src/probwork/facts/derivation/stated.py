@@ -27,6 +27,7 @@ from probwork.measures.solver import Solver
 from probwork.model.kinds import NUMBER
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, conjuncts, const
+from probwork.model.values import as_list, as_number
 from probwork.steps import rules
 from probwork.steps.shorten import long_list
 
@@ -95,7 +96,7 @@ class Stated:
         if not isinstance(left, Measure):
             return Relation(_EQUATION, None, parts, formula_of(right, both), left=formula_of(left, both))
         if isinstance(right, Const):
-            self.outline.values.setdefault(parts[0], right.value)
+            self.outline.values.setdefault(parts[0], as_number(right.value))
         return Relation(
             _EQUATION if right.measures else GIVEN, parts[0], parts[1:], formula_of(right, both[1:])
         )
@@ -182,7 +183,7 @@ def total_of_one(cases: Sequence[Event], given: Event) -> Relation:
 
 
 def items_of(listed: Term) -> Sequence[Term]:
-    return [const(value) for value in listed.value] if isinstance(listed, Const) else listed.parts
+    return [const(value) for value in as_list(listed.value)] if isinstance(listed, Const) else listed.parts
 
 
 def _are_combinations(terms: Sequence[Term]) -> bool:
