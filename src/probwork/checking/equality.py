@@ -9,7 +9,6 @@ from probwork import exact
 from probwork.errors import ProbworkError
 from probwork.exact import Number
 from probwork.model.evaluate import bound_value
-from probwork.model.values import as_number
 
 
 def same_formula(left: Number, right: Number) -> bool | None:
@@ -35,6 +34,6 @@ def _agreements(left: Number, right: Number, unknowns: list[sympy.Symbol]) -> It
         try:
             values = [bound_value(side, dict(zip(unknowns, point, strict=True))) for side in (left, right)]
             if values != [0, 0]:
-                yield exact.compare(*map(as_number, values)) == 0
+                yield exact.compare(*values) == 0
         except ProbworkError:
             continue

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import TypeAlias
+from typing import TypeAlias, overload
 
 import sympy
 
@@ -162,6 +162,10 @@ def bound(term: Term, values: Mapping[sympy.Symbol, Number]) -> Term:
     return folded(term.with_parts(lambda part: bound(part, values)))
 
 
+@overload
+def bound_value(value: Number, values: Mapping[sympy.Symbol, Number]) -> Number: ...
+@overload
+def bound_value(value: Value, values: Mapping[sympy.Symbol, Number]) -> Value: ...
 def bound_value(value: Value, values: Mapping[sympy.Symbol, Number]) -> Value:
     if unknowns_in(value).isdisjoint(values):
         return value

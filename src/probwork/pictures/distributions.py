@@ -14,7 +14,6 @@ from probwork.model.evaluate import bound_value
 from probwork.model.model import Model
 from probwork.model.resolving import resolve_question
 from probwork.model.terms import Apply, Measure, both, const, equals, probability
-from probwork.model.values import as_number
 from probwork.pictures.asking import ask, measure, number, require_numbers
 from probwork.pictures.curves import placed
 from probwork.syntax import tree
@@ -99,7 +98,7 @@ def _density(formula: Number, low: Number, high: Number) -> tuple[tuple[float, f
     start, end = (Fraction(exact.significant(each, 15)) for each in (low, high))
     xs = (start + (end - start) * Fraction(n, _STRETCHES) for n in range(_STRETCHES + 1))
     letter = exact.unknowns_in(formula)
-    points = [(placed(x), placed(as_number(bound_value(formula, dict.fromkeys(letter, x))))) for x in xs]
+    points = [(placed(x), placed(bound_value(formula, dict.fromkeys(letter, x)))) for x in xs]
     # A density that soars at an end, as Beta(1/2, 1/2) does, would flatten the rest of the curve.
     tallest = max(y for _, y in points[1:-1])
     return tuple(point for point in points if point[1] <= 3 * tallest)

@@ -54,7 +54,7 @@ def answer_outright(sources: Sources, term: Term) -> Answer:
         exact.simplest(value) if exact.is_number(value) else spell(value) if isinstance(value, Bag) else value
     )
     return Answer(
-        Status.EXACT, value=value, steps=(*steps, *_put_together(term, known)), notes=notes, where=where
+        Status.EXACT, value=shown, steps=(*steps, *_put_together(term, known)), notes=notes, where=where
     )
 
 
