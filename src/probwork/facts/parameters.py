@@ -98,7 +98,7 @@ class Parameters:
         parameter, x = self.all[variable], Polynomial.variable(variable)
         if parameter.role is not Role.CONSTANT:
             return ALWAYS
-        low = 0 if parameter.meaning == WIDTH else exact.floor(parameter.meaning / _TINY) * _TINY
+        low = 0 if parameter.meaning == WIDTH else exact.floor(self.symbol(variable) / _TINY) * _TINY
         near = [
             relation(x - Polynomial.constant(low), ">"),
             relation(x - Polynomial.constant(low + _TINY), "<"),

@@ -137,7 +137,9 @@ def _refuse_unsolved(system: System, quantity: Quotient | Condition, only_equati
     if only_equations:
         functions = [p for p in functions if any(system.parameters.all[variable] is p for variable in tied)]
     if functions:
-        names = listing(f"`{exact.spell(parameter.meaning)}`" for parameter in functions)
+        names = listing(
+            f"`{exact.spell(parameter.meaning)}`" for parameter in functions if parameter.meaning is not None
+        )
         mend = "Give the unknown a value, try some with `for`, or search with `least`."
         raise Unsolved(f"This cannot be solved exactly, because of {names}.", mend=mend)
 

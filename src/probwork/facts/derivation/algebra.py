@@ -15,6 +15,7 @@ from probwork.facts.derivation import search_limits, trials
 from probwork.facts.inverting import Inversion, inversion, root_of_line
 from probwork.facts.solution_sets import solution_set
 from probwork.model.evaluate import bound_value
+from probwork.model.values import as_whole
 
 Solution = Mapping[sympy.Symbol, Number]
 
@@ -130,7 +131,7 @@ class Algebra:
         bounds = self.bounds_on(x)
         solved.roots = roots = _roots(equation.left - equation.right, x, bounds)
         if being_whole(x) in bounds:
-            solved.lines += trials.by_trial(x, equation, roots)
+            solved.lines += trials.by_trial(x, equation, [as_whole(root) for root in roots])
         elif (equation.left - equation.right).count(x) > 1 or not all(map(trials.has_closed_form, roots)):
             solved.lines += trials.by_sign_change(x, equation, roots)
 
