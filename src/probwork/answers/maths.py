@@ -214,7 +214,8 @@ def as_decimal(number: Number, places: int, is_percentage: bool = False) -> Num:
     if not exact.is_rational(number) or number.denominator == 1 or pow(10, places, number.denominator):
         return Num(number)
     digits = format(exact.round_half_up(number * (100 if is_percentage else 1), places), "f")
-    return Num(number, digits.rstrip("0").removesuffix(".").replace("-", "−") + "%" * is_percentage)
+    typed = digits.rstrip("0").removesuffix(".").replace("-", "−")
+    return Num(number, f"{typed}%" if is_percentage else typed)
 
 
 def plus(*terms: Math | Number) -> Math:

@@ -62,7 +62,7 @@ class _ForReader(StrPrinter):  # type: ignore[misc]
 
     def _print_Piecewise(self, number: Any) -> str:
         pieces = (
-            f"if {self._print(test)} then " * (test is not sympy.true) + self._print(piece)
+            self._print(piece) if test is sympy.true else f"if {self._print(test)} then {self._print(piece)}"
             for piece, test in number.args
         )
         return f"({' else '.join(pieces)})"

@@ -78,7 +78,7 @@ def _column(cells: pl.Series) -> Cells | Array | None:
     raw = [text or "" for text in cells.dtype.categories.to_series()]
     codes = cells.to_physical().fill_null(len(raw)).to_numpy()
     texts = []
-    for text in raw + [""] * cells.has_nulls():
+    for text in [*raw, ""] if cells.has_nulls() else raw:
         quoted = _QUOTED.fullmatch(text) if '"' in text else None
         if "\r" in text or (not quoted and text.lstrip().startswith('"')):
             return None

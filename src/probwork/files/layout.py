@@ -45,7 +45,7 @@ def lay_out(sheet: Sheet, names: Sequence[str] | None = None) -> Layout:
     if names is None:
         _refuse_repeats(sheet, rows[0], body)
     notes = [
-        f"Left out of {sheet.name} as {what}: row{'s' * (len(left) > 1)} {listing(r.number for r in left)}."
+        f"Left out of {sheet.name} as {what}: row{'s' if len(left) > 1 else ''} {listing(r.number for r in left)}."
         for what, left in (("a title", sheet.rows[:start]), ("a footnote or total", sheet.rows[stop:]))
         if left
     ]
@@ -166,10 +166,13 @@ def _squared(sheet: Sheet, headings: list[str], body: list[Row], is_header: bool
 
 def _ragged(sheet: Sheet, row: Row, width: int, is_header: bool) -> ProbworkError:
     count = len(row.cells)
-    cells = (
-        f"has {count} cell{'s' * (count != 1)}, but {'the header' if is_header else '`columns`'} has {width}."
-    )
+    source = "the header" if is_header else "`columns`"
+    cells = f"has {count} {'cell' if count == 1 else 'cells'}, but {source} has {width}."
     if count < width:
         return sheet.fault(row.number, cells, "Give every row a cell for each column, empty if need be.")
-    quote = f", or put quotes round any cell that holds `{sheet.separator}`" * (sheet.separator in (",", ";"))
+    quote = (
+        f", or put quotes round any cell that holds `{sheet.separator}`"
+        if sheet.separator in (",", ";")
+        else ""
+    )
     return sheet.fault(row.number, cells, f"Name every column{quote}.")

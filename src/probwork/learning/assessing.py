@@ -128,7 +128,6 @@ def _curve(curve: ErrorCurve) -> Step:
     width = len(rows[0])
     table = as_grid(("k", "error") * (width // 2), tuple((*row, *[""] * (width - len(row))) for row in rows))
     least = exact.decimal(dict(curve.points)[curve.best])
-    verdict = (
-        f"The least {curve.name} is {'about ' * (not least[1])}{least[0]}, first reached at k = {curve.best}."
-    )
+    figure = least[0] if least[1] else f"about {least[0]}"
+    verdict = f"The least {curve.name} is {figure}, first reached at k = {curve.best}."
     return rules.BEST_K.step(table, Note(verdict), title=f"The {curve.name} at each k")

@@ -54,7 +54,7 @@ def _as_number(text: str) -> Cell:
         return text
     trimmed = text.rstrip("0").removesuffix(".") if "." in text else text
     is_plain = np.isfinite(number) and repr(number).removesuffix(".0") == trimmed
-    is_short = len(text) <= _FIGURES + 2 * ("." in text)
+    is_short = len(text) <= _FIGURES + (2 if "." in text else 0)
     return number if isinstance(text, NumberCell) or (is_plain and is_short) else text
 
 

@@ -116,10 +116,10 @@ def _features(
     if target in features:
         raise ProbworkError(f"`{target}` is the target, so it cannot be a feature too.", mend="Take it out.")
     if not features:
-        why = f", since {named(dropped)} only tells the rows apart" * bool(dropped)
+        why = f", since {named(dropped)} only tells the rows apart" if dropped else ""
         mend = "Name some in `features`, or for naive Bayes on words, as in `text = Message`."
         raise ProbworkError(f"No column is left to predict `{target}` from{why}.", mend=mend)
-    return features, (f"Left out as identifiers: {named(dropped)}.",) * bool(dropped)
+    return features, (f"Left out as identifiers: {named(dropped)}.",) if dropped else ()
 
 
 def bayes_options(dataset: Dataset, target: str, **settings: Any) -> BayesOptions:

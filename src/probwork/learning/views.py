@@ -95,7 +95,7 @@ def scatter(model: Model, measure: Measure) -> Scatter:
     )
     value = poll.prediction
     outcome = listing(map(cell_text, value.values), "or") if isinstance(value, Several) else cell_text(value)
-    sample = f" Of {len(examples):,} rows, {len(rows):,} are drawn." * (len(rows) < len(examples))
+    sample = f" Of {len(examples):,} rows, {len(rows):,} are drawn." if len(rows) < len(examples) else ""
     query = tuple(as_float(as_rational(x)) for x in poll.cells.values())
     return Scatter(tuple(map(str, poll.cells)), points, query, f"The prediction is {outcome}.{sample}")
 

@@ -15,7 +15,7 @@ from probwork.steps.rules import Rule
 
 def counted(count: Number, thing: str) -> str:
     """`1 row`, `1,500 rows`."""
-    return f"{f'{count:,}' if type(count) is int else cell_text(count)} {thing}{'s' * (count != 1)}"
+    return f"{f'{count:,}' if type(count) is int else cell_text(count)} {thing}{'s' if count != 1 else ''}"
 
 
 def named(names: Iterable[object], last: str = "and") -> str:

@@ -39,7 +39,9 @@ _RAISED = re.compile(r"[⁻⁰¹²³⁴-⁹]+")
 
 def to_ascii(text: str) -> str:
     """The same meaning in ASCII. Drawn lines keep their columns, and other scripts are escaped."""
-    text = _ROOT.sub(lambda root: root[1] + "*" * bool(root[1]) + (f"√({root[2]})" if root[2] else "√"), text)
+    text = _ROOT.sub(
+        lambda root: root[1] + ("*" if root[1] else "") + (f"√({root[2]})" if root[2] else "√"), text
+    )
     return "".join(map(_character, _RAISED.sub(r"^\g<0>", text)))
 
 

@@ -79,7 +79,8 @@ def table_text(cells: Cells, room: int) -> Lines:
     lines: Lines = []
     for part, widths in cells.in_parts(room):
         rule: Lines = [[("faint", _GAP.join("─" * width for width in widths))]]
-        lines += [[]] * bool(lines)
+        if lines:
+            lines.append([])
         lines += _row(part.header, widths, filled) + rule if part.header else []
         lines += (line for row in part.rows for line in _row(row, widths, broken))
         lines += rule + _row(part.footer, widths, broken) if part.footer else []

@@ -100,7 +100,7 @@ def _looseness(text: str, at: int, depth: int) -> int:
 
 
 def heading_words(heading: tree.Heading) -> str:
-    return f"{heading.word.title()} {heading.label}".strip() + f": {heading.title}" * bool(heading.title)
+    return f"{heading.word.title()} {heading.label}".strip() + (f": {heading.title}" if heading.title else "")
 
 
 def heading_text(heading: tree.Heading) -> Lines:

@@ -114,8 +114,8 @@ def headline_phrase(answer: Answer, digits: int) -> Phrase:
     """The answer in one line, without the reasons."""
     match answer.status:
         case Status.EXACT | Status.ASSUMED:
-            where = [f", where {listing(answer.where)}"] * bool(answer.where)
-            provided = [f", {answer.message}"] * (answer.status is Status.ASSUMED)
+            where = [f", where {listing(answer.where)}"] if answer.where else []
+            provided = [f", {answer.message}"] if answer.status is Status.ASSUMED else []
             return (*_equation(answer, digits), *where, *provided)
         case Status.SEVERAL:
             values = (value_phrase(value, digits) for value in answer.values)

@@ -44,7 +44,7 @@ def line_text(line: Line, room: int = _INNER) -> Lines:
 
 def is_one_row(sides: list[str], room: int) -> bool:
     """Whether a chain is short enough to read across. A longer one has a row for each side."""
-    return width_of(" ".join(sides)) <= room - 12 * (len(sides) > 3)
+    return width_of(" ".join(sides)) <= room - (12 if len(sides) > 3 else 0)
 
 
 def _chain(chain: Chain, room: int) -> Lines:
@@ -85,7 +85,8 @@ def result_text(answer: Answer, digits: int = DIGITS) -> Lines:
 
 
 def answer_text(answer: Answer, digits: int = DIGITS) -> Lines:
-    return [*steps_text(answer.steps), *[[]] * bool(answer.steps), *result_text(answer, digits)]
+    result = result_text(answer, digits)
+    return [*steps_text(answer.steps), [], *result] if answer.steps else result
 
 
 def figure_text(figure: "Figure", digits: int = DIGITS) -> Lines:
@@ -98,4 +99,4 @@ def figure_text(figure: "Figure", digits: int = DIGITS) -> Lines:
         else:
             lines += [[], *(line_text(part) if isinstance(part, Grid) else drawn(part, _INNER, digits))]
     notes = [line for note in figure.notes for line in prose(note, width=_INNER)]
-    return [*prose(figure.title, "rule"), *indented([*lines, *[[]] * bool(notes), *notes])]
+    return [*prose(figure.title, "rule"), *indented([*lines, [], *notes] if notes else lines)]

@@ -58,7 +58,7 @@ def estimate(setup: Setup, runs: int, seed: int) -> Answer:
         try:
             sample.grow(Runner(setup, seed, sample.clock), runs)
         except OutOfTime:
-            refusal = limits.SIMULATING.passed(f"Making {runs:,} run{'s' * (runs > 1)}")
+            refusal = limits.SIMULATING.passed(f"Making {runs:,} run{'s' if runs > 1 else ''}")
             if sample.affordable >= 1:
                 refusal.mend = f"Use fewer, as with `runs = {_round_number(sample.affordable)}`."
             raise refusal from None
@@ -128,7 +128,7 @@ def _interval(measure: Measure, sample: _Sample) -> intervals.Interval:
 def _step(measure: Measure, sample: _Sample, seed: int) -> Step:
     asked, kept = describe(measure.operands[0]), len(sample.values)
     said = [
-        f"The model was carried out at random {sample.runs:,} time{'s' * (sample.runs > 1)}, from seed {seed}."
+        f"The model was carried out at random {sample.runs:,} time{'s' if sample.runs > 1 else ''}, from seed {seed}."
     ]
     if condition := describe_condition(measure):
         said.append(f"The condition `{condition}` held in {kept:,} runs, and only those count.")

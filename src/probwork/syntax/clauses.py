@@ -128,13 +128,12 @@ def _split_at_commas(clause: list[Token]) -> Iterator[list[Token]]:
         clause[p].type in ("FOR", "IMPLIES", "TILDE") for p in top
     ):
         commas = []
-    lead = clause[:1] if clause[0].type == "ASK" else []
+    is_question = clause[0].type == "ASK"
     for start, end in zip([-1, *commas], [*commas, len(clause)], strict=True):
         piece = _with_statement_word(clause[start + 1 : end]) if start >= 0 else clause[:end]
         if piece:
-            yield (
-                piece if piece[0].type == "ASK" else [Token("ASK", "ask", piece[0].span)] * len(lead) + piece
-            )
+            needs_ask = is_question and piece[0].type != "ASK"
+            yield [Token("ASK", "ask", piece[0].span), *piece] if needs_ask else piece
 
 
 def splits_number(tokens: list[Token], comma: int) -> bool:

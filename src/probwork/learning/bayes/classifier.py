@@ -84,7 +84,7 @@ class Bayes:
         try:
             return self.scores({name: value for name, value in cells.items() if value is not None}, without)
         except ProbworkError as error:
-            held = f" That is with row {rows.row_numbers[row]} held out." * (without is not None)
+            held = f" That is with row {rows.row_numbers[row]} held out." if without is not None else ""
             raise ProbworkError(error.message + held, mend=error.mend) from None
 
     def _logs(self, rows: Dataset, places: Array, held_out: bool, own: int) -> Logs:

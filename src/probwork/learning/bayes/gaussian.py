@@ -116,7 +116,7 @@ class Gaussian:
     def working(self, classes: dict[int, str], value: Value | None) -> Iterator[Line]:
         if self.coding is not None:
             codes = ", ".join(f"{cell_text(each)} = {code}" for code, each in enumerate(self.coding[:12]))
-            yield Note(f"Coded in sorted order: {codes}{', …' * (len(self.coding) > 12)}.")
+            yield Note(f"Coded in sorted order: {codes}{', …' if len(self.coding) > 12 else ''}.")
         header = ("class", "n", "mean", "Σ(x − mean)²", "variance")
         yield Grid(header, tuple(self._summary(place, name) for place, name in classes.items()))
         if value is not None:

@@ -160,7 +160,7 @@ class Words:
         commonest = np.argsort(-self._occurrences, kind="stable")[: min(self._size, _MOST_SHOWN)].tolist()
         words = commonest if value is None else list(self._known(value))
         header = ("word", *classes.values(), *(f"P(· | {name})" for name in classes.values()))
-        body = tuple(
+        body: tuple[tuple[str | Math, ...], ...] = tuple(
             (
                 str(self.vocabulary[word]),
                 *(cell(self.counts.item(place, word)) for place in classes),

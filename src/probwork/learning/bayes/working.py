@@ -159,7 +159,7 @@ class Working:
 
     def _densities(self) -> tuple[str, ...]:
         gaussian = [name for name in self.cells if name in self.bayes.options.gaussian]
-        return (f"This is a density in {named(gaussian)}, not a probability.",) * bool(gaussian)
+        return (f"This is a density in {named(gaussian)}, not a probability.",) if gaussian else ()
 
     def posterior(self, places: Sequence[int]) -> Worked:
         """The probability that the class is one of these."""

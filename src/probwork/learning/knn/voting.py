@@ -193,7 +193,9 @@ class Knn:
     def _different(self, rows: Dataset | None) -> tuple[Dataset | None, Array | None, Array]:
         """The rows and `own` to search for, and each row's place among them. Repeated rows are searched once."""
         asked = self.examples.rows if rows is None else rows
-        columns = [*asked.columns.values(), *[self.examples.target] * (rows is None)]
+        columns = list(asked.columns.values())
+        if rows is None:
+            columns.append(self.examples.target)
         is_worthwhile = len(asked) > 4 * _SAMPLE and (rows is not None or self.options.ties != "first")
         if is_worthwhile:
             sample, _ = distinct_rows((column.take(slice(_SAMPLE)).codes for column in columns), _SAMPLE)
@@ -251,7 +253,7 @@ class Knn:
     def conventions(self, features: tuple[Label, ...], names_k: bool = True) -> Iterator[str]:
         options = self.options
         yield f"Measured along {named(features)}, among {counted(len(self.examples), 'row')}."
-        scale = options.scale + " (population SD)" * (options.scale == "zscore")
+        scale = options.scale + (" (population SD)" if options.scale == "zscore" else "")
         yield (
             f"Conventions: {f'k = {options.k}, ' * names_k}distance = {options.distance}, scale = {scale}, "
             f"weights = {options.weights}, ties = {options.ties} ({_TIES[options.ties]})."

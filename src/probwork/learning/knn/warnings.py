@@ -124,7 +124,7 @@ def _outliers(poll: Poll) -> Iterator[str]:
     unlike = "far from the values of" if knn.options.regression else "unlike all"
     for row in odd:
         number, value = knn.examples.rows.row_numbers[row], cell_text(target.value(row))
-        yield f"Row {number} has `{target.name} = {value}`, {unlike} the{' other' * bool(odd[1:])} rows around it."
+        yield f"Row {number} has `{target.name} = {value}`, {unlike} the{' other' if odd[1:] else ''} rows around it."
     yield f"Without {'them' if odd[1:] else 'it'}, {outcome}. A larger k gives one row less say."
 
 

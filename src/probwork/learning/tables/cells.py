@@ -200,5 +200,5 @@ def _merge_spellings(draft: _Draft, groups: list[list[str]], asks: bool) -> None
             )
             raise draft.fault(group[1], f"holds `{group[1]}`, and another row holds `{group[0]}`.", mend)
     example, others = min(groups), len(groups) - 1
-    rest = f", as in {others:,} more such group{'s' * (others > 1)}" * bool(others)
+    rest = f", as in {others:,} more such group{'s' if others > 1 else ''}" if others else ""
     draft.notes.append(f"In `{draft.name}`, {named(example)} are one value{rest}.")

@@ -20,7 +20,7 @@ class Mark(StrEnum):
 
 def _numeral(mark: str, other: str) -> re.Pattern[str]:
     thousands = rf"[1-9][0-9]{{0,2}}(?:[{other}{_GAPS}][0-9]{{3}})+"
-    lakhs = "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" * (other == ",")
+    lakhs = "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if other == "," else ""
     digits = rf"(?:{thousands}{lakhs}|[0-9]+)(?:[{mark}][0-9]*)?|[{mark}][0-9]+"
     return re.compile(rf"[-+−]?(?:{digits})(?:[eE][-+]?[0-9]{{1,3}})?\s?%?")
 

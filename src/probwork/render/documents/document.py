@@ -84,7 +84,7 @@ class Document(ABC):
         if answer.steps or answer.entries:
             yield self.question(self.text(answer.id), self.text(with_signs(answer.question)))
         yield from (block for step in answer.steps for block in self._blocks(step))
-        label = f"({answer.id}) " * bool(answer.id and not answer.steps)
+        label = f"({answer.id}) " if answer.id and not answer.steps else ""
         if answer.entries:
             yield self.table(Cells(*entry_table(answer, self.digits)))
         else:
@@ -113,7 +113,7 @@ class Document(ABC):
     def _chain(self, chain: Chain) -> Iterator[str]:
         """A remark stands beside a short chain, and under any other."""
         *rows, (left, right) = self._rows(chain)
-        remark = f"({chain.remark})" * bool(chain.remark)
+        remark = f"({chain.remark})" if chain.remark else ""
         if remark and width_of(cell_text(chain) + remark) < _PAGE - 4:
             right, remark = right + self.notation.space() * 8 + self.notation.words(remark), ""
         yield self.display([*rows, (left, right)])

@@ -56,7 +56,7 @@ class Html(Document):
     notation = MathML()
 
     def whole(self, title: str, body: str) -> str:
-        heading = f"<h1>{self.text(title)}</h1>\n" * bool(title)
+        heading = f"<h1>{self.text(title)}</h1>\n" if title else ""
         return (
             '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
             '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
@@ -82,8 +82,8 @@ class Html(Document):
         def row(phrases: Sequence[Phrase], tag: str = "td") -> str:
             return f"<tr>{''.join(f'<{tag}>{self.phrase(cell)}</{tag}>' for cell in phrases)}</tr>\n"
 
-        head = f"<thead>{row(cells.header, 'th')}</thead>" * bool(cells.header)
-        foot = f"<tfoot>{row(cells.footer)}</tfoot>" * bool(cells.footer)
+        head = f"<thead>{row(cells.header, 'th')}</thead>" if cells.header else ""
+        foot = f"<tfoot>{row(cells.footer)}</tfoot>" if cells.footer else ""
         body = f"<tbody>{''.join(map(row, cells.rows))}</tbody>"
         return f'<div class="wide"><table>{head}{body}{foot}</table></div>'
 
@@ -94,7 +94,7 @@ class Html(Document):
         return f"<h{level + 1}>{words}</h{level + 1}>"
 
     def question(self, label: str, words: str) -> str:
-        return f"<h4>{f'<span>{label}</span> ' * bool(label)}{words}</h4>"
+        return f"<h4>{f'<span>{label}</span> ' if label else ''}{words}</h4>"
 
     def title(self, words: str) -> str:
         return f"<h5>{words}</h5>"

@@ -55,9 +55,9 @@ class LatexDocument(Document):
     notation = Latex()
 
     def whole(self, title: str, body: str) -> str:
-        body = f"{{\\LARGE {self.text(title)}\\par}}\n\n" * bool(title) + body
+        body = (f"{{\\LARGE {self.text(title)}\\par}}\n\n" if title else "") + body
         strange = "".join(f"  {line}\n" for line in declarations(body))
-        scripts = f"{_OTHER_SCRIPTS}{strange}\\fi\n" * bool(strange)
+        scripts = f"{_OTHER_SCRIPTS}{strange}\\fi\n" if strange else ""
         return f"{_PREAMBLE}{scripts}\n\\begin{{document}}\n\n{body}\\mbox{{}}\n\\end{{document}}\n"
 
     def text(self, text: str) -> str:
@@ -81,8 +81,8 @@ class LatexDocument(Document):
             "l" if width == needed else rf">{{\raggedright\arraybackslash}}p{{{width * _EM}em}}"
             for width, needed in zip(widths, cells.widths(), strict=True)
         )
-        head = [row(cells.header), r"\midrule"] * bool(cells.header)
-        foot = [r"\midrule", row(cells.footer)] * bool(cells.footer)
+        head = [row(cells.header), r"\midrule"] if cells.header else []
+        foot = [r"\midrule", row(cells.footer)] if cells.footer else []
         rows = [*head, *map(row, cells.rows), *foot]
         kind = "longtable" if len(rows) > _SHORT_TABLE else "shorttable"
         return "\n".join([rf"\begin{{{kind}}}{{@{{}}{''.join(columns)}}}", *rows, rf"\end{{{kind}}}"])
@@ -94,7 +94,7 @@ class LatexDocument(Document):
         return rf"\{'sub' * (level - 1)}section*{{{words}}}"
 
     def question(self, label: str, words: str) -> str:
-        return r"\subsubsection*{" + rf"{label}\quad " * bool(label) + words + "}"
+        return r"\subsubsection*{" + (rf"{label}\quad " if label else "") + words + "}"
 
     def title(self, words: str) -> str:
         return rf"\step{{{words}}}"

@@ -28,7 +28,7 @@ class Markdown(Document):
     notation = WebLatex()
 
     def whole(self, title: str, body: str) -> str:
-        return f"# {self.text(title)}\n\n" * bool(title) + body
+        return (f"# {self.text(title)}\n\n" if title else "") + body
 
     def text(self, text: str) -> str:
         escaped = _MARKUP.sub(r"\\\g<0>", escape(printable(text), quote=False))
@@ -49,7 +49,7 @@ class Markdown(Document):
             return f"| {' | '.join(texts)} |"
 
         columns = len(cells.widths())
-        body = [*cells.rows, *[cells.footer] * bool(cells.footer)]
+        body = [*cells.rows, cells.footer] if cells.footer else cells.rows
         return "\n".join([row(cells.header or [()] * columns), "|" + "---|" * columns, *map(row, body)])
 
     def picture(self, drawing: Drawing, title: str) -> str:
@@ -63,7 +63,7 @@ class Markdown(Document):
         return f"{'#' * (level + 1)} {words}"
 
     def question(self, label: str, words: str) -> str:
-        return self.heading(3, f"({label}) " * bool(label) + words)
+        return self.heading(3, f"({label}) {words}" if label else words)
 
     def title(self, words: str) -> str:
         return f"*{words.strip()}*"

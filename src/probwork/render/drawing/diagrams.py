@@ -31,7 +31,7 @@ _ROW, _FORK, _PAD = 32, 30, 8
 def tree_scene(tree: Tree) -> Scene:
     shapes: list[Shape] = []
     leaves: list[Label] = []
-    root = _PAD + room_for([tree.root]) + _PAD * bool(tree.root)
+    root = _PAD + room_for([tree.root]) + (_PAD if tree.root else 0)
     stages = list(_stages(tree, root))
     rows = (_ROW * (row + 0.75) for row in count())
 

@@ -34,4 +34,4 @@ def _element(shape: Shape) -> str:
 
 def _paint(shape: Path | Disc) -> str:
     fill = f'fill="#{shape.fill}" fill-opacity="{shape.opacity:.2f}"' if shape.fill else 'fill="none"'
-    return fill + f' stroke="#{shape.stroke}" stroke-width="{shape.thickness:g}"' * bool(shape.stroke)
+    return fill + (f' stroke="#{shape.stroke}" stroke-width="{shape.thickness:g}"' if shape.stroke else "")

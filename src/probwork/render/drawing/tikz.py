@@ -34,11 +34,11 @@ def _command(shape: Shape, scale: float) -> str:
             return rf"\node[anchor={_ANCHORS[anchor]}, text=c{colour}] at {place} {{{tex_text(text)}}};"
         case Disc(centre=(x, y), radius=radius):
             return rf"\path[{_paint(shape, scale)}] ({x:.1f},{y:.1f}) circle ({radius * scale:.2f}pt);"
-    points = [f"({x:.1f},{y:.1f})" for x, y in shape.points] + ["cycle"] * bool(shape.fill)
+    points = [f"({x:.1f},{y:.1f})" for x, y in shape.points] + (["cycle"] if shape.fill else [])
     return rf"\path[{_paint(shape, scale)}] {' -- '.join(points)};"
 
 
 def _paint(shape: Path | Disc, scale: float) -> str:
-    fill = [f"fill=c{shape.fill}", f"fill opacity={shape.opacity:.2f}"] * bool(shape.fill)
-    stroke = [f"draw=c{shape.stroke}", f"line width={shape.thickness * scale:.2f}pt"] * bool(shape.stroke)
+    fill = [f"fill=c{shape.fill}", f"fill opacity={shape.opacity:.2f}"] if shape.fill else []
+    stroke = [f"draw=c{shape.stroke}", f"line width={shape.thickness * scale:.2f}pt"] if shape.stroke else []
     return ", ".join(fill + stroke)

@@ -58,7 +58,8 @@ def tree_text(tree: Tree, room: int) -> Lines:
     margin, edge = " " * width_of(root), max(width_of(path) for path, _ in rows)
     rows = [((margin if n else root) + padded(path, edge), product) for n, (path, product) in enumerate(rows)]
     if any(width_of(f"{path}  {product}") > room for path, product in rows):
-        return [*[[("", clipped(tree.root, room))]] * bool(tree.root), *_outline(tree.branches, room)]
+        root_line: Lines = [[("", clipped(tree.root, room))]] if tree.root else []
+        return [*root_line, *_outline(tree.branches, room)]
     return [[("", path), ("mark", f"  {product}")] for path, product in rows]
 
 
