@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial, reduce
 from importlib import import_module
 from operator import add, methodcaller, mul
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import flint
 import sympy
@@ -14,7 +14,7 @@ from flint import acb, arb
 from probwork.errors import ProbworkError, Unproved
 from probwork.exact.numbers import Number, is_rational, to_sympy
 
-Ball: TypeAlias = Any
+Ball: TypeAlias = arb
 Expr: TypeAlias = sympy.Expr
 Curve: TypeAlias = Callable[[Any], Any]
 Operations: TypeAlias = Mapping[type, Callable[..., Any]]
@@ -26,11 +26,16 @@ _INF = math.inf
 class Analytic(NamedTuple):
     """A function that is real and analytic, but for poles, while its last argument is between two ends."""
 
-    value: Callable[..., Ball]
+    value: Callable[..., Any]  # of real balls or of complex ones
     low: float = -_INF
     high: float = _INF
     # Its limits at those ends, if it is monotone. None is a limit that flint gives as a value.
     limits: tuple[float | None, float | None] | None = None
+
+
+def as_integer(value: Ball) -> int:
+    """The one whole number in a ball that is known to hold just one."""
+    return int(cast("flint.fmpz", value.unique_fmpz()))
 
 
 def _beta_share(a: Ball, b: Ball, start: Ball, x: Ball) -> Ball:
@@ -40,7 +45,7 @@ def _beta_share(a: Ball, b: Ball, start: Ball, x: Ball) -> Ball:
     if not (a.real.is_integer() and b.real.is_integer() and 0 < x.real < 1):
         is_high = 2 * x.real > 1
         return 1 - (1 - x).beta_lower(b, a, regularized=1) if is_high else x.beta_lower(a, b, regularized=1)
-    first, n = int(a.unique_fmpz()), int((a + b - 1).unique_fmpz())
+    first, n = as_integer(a), as_integer(a + b - 1)
     total = term = arb.bin_uiui(n, first) * x**first * (1 - x) ** (n - first)
     odds = x / (1 - x)
     for k in range(first, n):
@@ -49,7 +54,7 @@ def _beta_share(a: Ball, b: Ball, start: Ball, x: Ball) -> Ball:
     return total
 
 
-def _polygamma(order: Ball, x: Ball) -> Ball:
+def _polygamma(order: arb | acb, x: arb | acb) -> arb | acb:
     value = acb(x).polygamma(acb(order))
     return value if isinstance(x, acb) else value.real
 
@@ -83,11 +88,11 @@ def _power(base: Ball, exponent: Ball) -> Ball:
 
 def _binomial(n: Ball, r: Ball) -> Ball:
     if not n >= 0 and r.is_integer() and r >= 0:
-        return n.bin(r.unique_fmpz())
+        return n.bin(as_integer(r))
     return (n + 1).gamma() * (r + 1).rgamma() * (n - r + 1).rgamma()
 
 
-def _real_part(value: Ball) -> Ball:
+def _real_part(value: acb) -> Ball:
     return value.real if value.imag.is_zero() else arb.nan()
 
 
@@ -96,7 +101,7 @@ ARITHMETIC: Operations = {
     sympy.Mul: lambda *factors: reduce(mul, factors),
 }
 _SAME_NAME = ("cot", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "erfi", "floor")
-_REAL: Operations = {
+_REAL: Mapping[type, Callable[..., Ball]] = {
     **ARITHMETIC,
     **{kind: function.value for kind, function in ANALYTIC.items()},
     **{getattr(sympy, name): getattr(arb, name) for name in _SAME_NAME},
@@ -133,8 +138,7 @@ _REAL: Operations = {
 def enclose(number: Number, bits: int) -> arb:
     """A ball that holds the number, computed at this precision."""
     with flint.ctx.workprec(bits):
-        found: arb = ball(number)
-        return found
+        return ball(number)
 
 
 def ball(number: Number) -> Ball:
@@ -146,13 +150,17 @@ def ball(number: Number) -> Ball:
     if function := _REAL.get(type(number)):
         return function(*map(ball, number.args))
     if hasattr(number, "_ball"):
-        return number._ball(flint.ctx.prec)
+        own: Ball = number._ball(flint.ctx.prec)
+        return own
     if isinstance(number, sympy.UnevaluatedExpr):
         return ball(number.args[0])
     if isinstance(number, sympy.Sum | sympy.Integral):
-        return import_module("probwork.exact.quadrature").total(number, flint.ctx.prec)
+        total: Ball = import_module("probwork.exact.quadrature").total(number, flint.ctx.prec)
+        return total
     if isinstance(number, sympy.CRootOf) and number.is_real:
-        return real_zeros(flint.fmpz_poly([int(c) for c in reversed(number.poly.all_coeffs())]))[number.index]
+        return real_zeros(flint.fmpz_poly([int(c) for c in reversed(number.poly.all_coeffs())]))[
+            int(number.index)
+        ]
     if isinstance(number, sympy.Piecewise):
         taken = chosen(number, lambda gap: side_of(ball(gap)))
         return arb.nan() if taken is None else ball(taken)
@@ -302,14 +310,14 @@ _SLOPES: Operations = {
 }
 
 
-def _off_the_cuts(kind: type, *arguments: Ball) -> Ball:
+def _off_the_cuts(kind: type, *arguments: acb) -> acb:
     function, (*shape, z) = ANALYTIC[kind], arguments
     is_on_cut = kind is sympy.atan and z.real.contains(0) and not abs(z.imag) < 1
     if is_on_cut or not z.is_finite() or not function.low < z.real < function.high:
         return acb(arb.nan())
-    if slope := _SLOPES.get(kind):
-        return function.value(*shape, z.mid()) + (z - z.mid()) * slope(*shape, z)
-    return function.value(*arguments)
+    slope = _SLOPES.get(kind)
+    value: acb = function.value(*shape, z.mid() if slope else z)
+    return value + (z - z.mid()) * cast("acb", slope(*shape, z)) if slope else value
 
 
 _COMPLEX: Operations = {

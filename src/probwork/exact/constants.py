@@ -92,7 +92,8 @@ class Root(Constant):
                     )
                 low, high = found
                 self.narrowest = bits, low, high
-            return low.union(high)
+            hull: Ball = low.union(high)
+            return hull
 
     def _makes_zero(self, number: Expr) -> bool:
         """Whether a number is 0 because this root is another of its roots, or it is a multiple of the formula."""

@@ -73,7 +73,7 @@ def highest(order: Order, start: Ball) -> Ball:
     is_lead_rising = lead[1] >= 0 or ball(lead[0]) * start.log() > ball(-lead[1])
     if not is_lead_rising or not all(_never_gains(rate, lead, start) for rate, _ in rising):
         return INFINITY
-    exponent: Ball = sum(ball(b) * _height(rate, start) for rate, b in [(lead, a), *rising])
+    exponent = sum((ball(b) * _height(rate, start) for rate, b in [(lead, a), *rising]), arb(0))
     return exponent.max(arb(-(2**60))).exp().upper() if exponent < 0 else INFINITY
 
 

@@ -14,7 +14,16 @@ from sympy import oo
 from probwork import limits
 from probwork.errors import Unproved
 from probwork.exact import growth
-from probwork.exact.balls import Ball, Curve, Expr, analytic_curve_of, ball, curve_of, in_basic_functions
+from probwork.exact.balls import (
+    Ball,
+    Curve,
+    Expr,
+    analytic_curve_of,
+    as_integer,
+    ball,
+    curve_of,
+    in_basic_functions,
+)
 from probwork.exact.germs import End, Germ
 from probwork.exact.isolation import order
 from probwork.exact.pieces import pieces
@@ -80,7 +89,7 @@ class _Tail:
 def _tail(end: End, body: Expr, x: Expr) -> _Tail:
     if (germ := next(end.tails(body, x), None)) is None:
         raise _no_decimal()
-    return _Tail(end, germ, int(germ.start.unique_fmpz()))
+    return _Tail(end, germ, as_integer(germ.start))
 
 
 def _area(body: Expr, x: Expr, low: Expr, high: Expr, goal: int) -> Ball:
@@ -133,10 +142,10 @@ class _Integrand:
                 f(self.body, self.x) for f in (analytic_curve_of, curve_of, bounds_of)
             )
 
-            def height(z: Ball, must_be_analytic: bool) -> Ball:
+            def height(z: acb, must_be_analytic: bool) -> acb:
                 self.calls += 1
                 if must_be_analytic:
-                    return off_axis(z)
+                    return acb(off_axis(z))
                 is_point = z.rel_accuracy_bits() > self.goal + extra_bits
                 return acb(on_axis(z.real) if is_point else bounds(hull(z.real)).ball)
 

@@ -9,7 +9,7 @@ from functools import partial
 import sympy
 from flint import arb
 
-from probwork.exact.balls import ANALYTIC, ARITHMETIC, Ball, Curve, Expr, Operations, compiled
+from probwork.exact.balls import ANALYTIC, ARITHMETIC, Ball, Curve, Expr, Operations, as_integer, compiled
 
 INFINITY = arb.pos_inf()
 # Γ falls and then rises. Its lowest point lies between the first two numbers, and above the third.
@@ -92,7 +92,7 @@ def _absolute(x: Span) -> Span:
 def _power(base: Span, exponent: Span) -> Span:
     if not (exponent.low == exponent.high and exponent.low.is_integer()):
         return _exp(exponent * _apply(sympy.log, base)) if base.low >= 0 else EVERYTHING
-    n = int(exponent.low.unique_fmpz())
+    n = as_integer(exponent.low)
     base = base if n % 2 else _absolute(base)
     if n < 0 and (base.low < 0 < base.high or base.low == base.high == 0):
         return EVERYTHING
