@@ -90,3 +90,9 @@ def test_refusals(condition, words):
 
 def test_an_endless_integral_is_no_infinite_density():
     assert last("m ~ Normal(0, sd = 1); Y ~ Normal(m^2, sd = 1); ask E(m^2 | Y = 1)").status == "exact"
+
+
+@pytest.mark.parametrize(("parity", "chance"), [("even", Fraction(1, 2)), ("odd", 0)])
+def test_a_sure_parity_is_no_equation_at_a_tie(parity, chance):
+    event = f"(X >= 1/2 and X <= 1/2 or X < 1/2) and 2*N is {parity}"
+    assert value(f"X ~ Uniform(0, 1); N ~ Poisson(2); ask P({event})") == chance

@@ -9,7 +9,7 @@ import sympy
 from sympy import S
 
 from probwork import exact
-from probwork.distributions.calculus.confirming import limit
+from probwork.distributions.calculus.confirming import limits_at_ends
 from probwork.distributions.calculus.integrals import multiplied_out, pole
 from probwork.distributions.calculus.isolating import common_exponential, slices
 from probwork.distributions.calculus.regions import (
@@ -21,9 +21,10 @@ from probwork.distributions.calculus.regions import (
     Region,
     strictly_between,
 )
-from probwork.distributions.calculus.symbols import Expr, is_endless, results_in
+from probwork.distributions.calculus.symbols import Expr, as_expr, is_endless, results_in
 from probwork.distributions.calculus.tidying import has_high_power, neat
 from probwork.errors import Unsolved
+from probwork.exact import Number
 from probwork.model.evaluate import folded
 from probwork.model.terms import Apply, Const, Term, const, either, negation
 
@@ -37,7 +38,7 @@ class Needs(NamedTuple):
     is_enough: bool = True
 
 
-def not_negative(number: Expr) -> Term:
+def not_negative(number: Number) -> Term:
     return folded(Apply(">=", (const(exact.tidy(number)), const(0))))
 
 
@@ -61,7 +62,7 @@ def above_axis(curve: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Ne
 
 def _is_algebra(condition: Term) -> bool:
     """Whether facts can hold it exactly. A function of an unknown would hide the formulas that they give."""
-    numbers = (exact.to_sympy(part.value) for part in condition.walk() if isinstance(part, Const))
+    numbers = (as_expr(part.value) for part in condition.walk() if isinstance(part, Const))
     return all(
         number.is_rational_function(*number.free_symbols) for number in numbers if exact.unknowns_in(number)
     )
@@ -103,8 +104,8 @@ def _at_extremes(
     a: Expr, b: Expr, ratio: Expr, x: Expr, low: Expr, high: Expr, known: Region
 ) -> list[Term] | None:
     """That a + b × ratio is not negative at the ends, nor at any turning point between them."""
-    ends = [limit(ratio, x, low, 1, known), limit(ratio, x, high, -1, known)]
-    if None in ends or pole(ratio, x, low, high, known) is not None or ratio.has(sympy.Abs):
+    ends = limits_at_ends(ratio, x, low, high, known)
+    if ends is None or pole(ratio, x, low, high, known) is not None or ratio.has(sympy.Abs):
         return None
     conditions = [not_negative(b * exact.sign(end) if is_endless(end) else neat(a + b * end)) for end in ends]
     level = EVERYWHERE.meet([Condition(neat(ratio.diff(x)), ZERO)]) if ratio.has(x) else None

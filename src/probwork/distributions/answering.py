@@ -10,7 +10,7 @@ import sympy
 from probwork import exact, experiments
 from probwork.answers import Note, Step, Worked
 from probwork.distributions.calculus.regions import SIGNS, Condition
-from probwork.distributions.calculus.symbols import Expr, in_order
+from probwork.distributions.calculus.symbols import in_order
 from probwork.distributions.calculus.unevaluated import OpenIntegral, OpenSum
 from probwork.distributions.constraints import written_in
 from probwork.distributions.finiteness import where_finite
@@ -21,6 +21,7 @@ from probwork.distributions.solver import FamilySolver, rows_of
 from probwork.distributions.steps.finishing import unambiguous
 from probwork.distributions.updating import updated
 from probwork.errors import LimitError, NeedsValue, Unsolved, listing
+from probwork.exact import Number
 from probwork.exact.conditions import Proviso
 from probwork.measures.joint import WIDTH, Table, gathered, where_last_holds
 from probwork.measures.solver import Solver
@@ -149,7 +150,7 @@ def _many_pieces(value: object) -> tuple[str, ...]:
     return (note,) if len(names) > 1 and len(value.args) > 2 else ()
 
 
-def _with_digits(value: Expr) -> Expr:
+def _with_digits(value: Number) -> Number:
     """The value, once it is known that any sum or integral left in it has a decimal."""
     number = exact.to_sympy(value)
     if number.has(sympy.nan, sympy.zoo, sympy.I):

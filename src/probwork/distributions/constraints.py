@@ -15,7 +15,7 @@ from probwork.answers import Chain, Step, maths
 from probwork.distributions.above_axis import above_axis, not_negative, stated
 from probwork.distributions.calculus.isolating import slices
 from probwork.distributions.calculus.regions import EVERYWHERE, NEGATIVE, Condition, Interval, Region
-from probwork.distributions.calculus.symbols import Expr, Result, is_endless, results_in
+from probwork.distributions.calculus.symbols import Expr, Result, as_expr, is_endless, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Elimination, links
 from probwork.distributions.finiteness import by_signs
@@ -50,7 +50,7 @@ from probwork.model.terms import (
     either,
     negation,
 )
-from probwork.model.values import as_bag
+from probwork.model.values import as_bag, as_number
 from probwork.source import Span
 from probwork.steps import rules
 from probwork.steps.numbers import spelt
@@ -143,7 +143,7 @@ def _of_parameters(trial: Trial) -> Iterator[Term]:
         sides = (trial.operands[need.place], bound)[: 1 if need.sign == "whole" else 2]
         if any(side.is_random or side.measures or side.free_locals for side in sides):
             continue
-        values = [exact.to_sympy(evaluate(side)) for side in sides]
+        values = [as_expr(evaluate(side)) for side in sides]
         if any(is_endless(value) for value in values):
             if trial.name != "density":
                 raise ProbworkError(f"The parameters of `{trial.name.split()[0]}` must be finite.")
@@ -164,7 +164,7 @@ def _at_extremes(reader: Reader, trial: Trial, guard: Term) -> Iterator[Term]:
             continue
         with suppress(Unsolved, NeedsValue, LimitError):
             for case in reader.outcomes(guard, (parameter,)).cases:
-                value = exact.to_sympy(case.values[0])
+                value = as_expr(case.values[0])
                 # A continuous result only comes near its ends.
                 sign = need.sign[0] + "=" if results_in(value) else need.sign
                 is_sure = (
@@ -214,7 +214,9 @@ def _of_pmf(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
     if isinstance(bag, Const):
         counts = as_bag(bag.value).counts.values()
         yield from (not_negative(p) for p in counts if exact.unknowns_in(p))
-    for total in dict.fromkeys(case.values[0] for case in reader.outcomes(TRUE, (_sized(bag),)).cases):
+    for total in dict.fromkeys(
+        as_number(case.values[0]) for case in reader.outcomes(TRUE, (_sized(bag),)).cases
+    ):
         complaint = "The probabilities of a `pmf` must add up to 1, and these add up to"
         for need in _is_one(exact.to_sympy(total), complaint):
             if isinstance(bag, Const):
@@ -271,7 +273,7 @@ def _of_area(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
             alike[case.label, _split(case)[1].key].append(case)
     for cases in alike.values():
         others = _split(cases[0])[1]
-        known = cases[0].mass.known.split(cases[0].values[0])[1]
+        known = cases[0].mass.known.split(cases[0].variable)[1]
         known = known.meet(others.conditions()) or known
         fixed = {form: held.low.value for form, held in others.bounds.items() if held.is_point}
         parts = (part for case in cases for part in _areas(case, known))
@@ -286,7 +288,7 @@ def _of_area(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
 
 def _area_steps(cases: list[Case], area: Expr) -> tuple[Step, ...]:
     """The integrals that make up the area, where their ends do not depend on anything else."""
-    x, integrals = cases[0].values[0], []
+    x, integrals = cases[0].variable, []
     for pieces in (_pieces(case, _split(case)[0]) for case in cases):
         if pieces is None or any(rest.bounds for *_, rest in pieces):
             return ()
@@ -296,7 +298,7 @@ def _area_steps(cases: list[Case], area: Expr) -> tuple[Step, ...]:
 
 def _own_results(case: Case) -> list[Result]:
     """The density's variable, and any whole parts that its formula takes."""
-    x, mass = case.values[0], case.mass
+    x, mass = case.variable, case.mass
     return [
         x,
         *(y for y, law in mass.laws.items() if law == Flat() and any(f.has(x) for f in links(mass, y))),
@@ -308,7 +310,7 @@ def _split(case: Case) -> tuple[Region, Region]:
 
 
 def _areas(case: Case, known: Region) -> list[Mass]:
-    x = case.values[0]
+    x = case.variable
     law = case.mass.laws[x]
     # The ends go in as conditions, which they are not for a law whose support they are.
     region = _split(case)[0].meet(law.support.conditions(x))
@@ -320,7 +322,7 @@ def _check_sign(case: Case, area: Expr, span: Span | None) -> None:
     """Where the area gives the one unknown its value, the density must nowhere be negative with that value."""
     if len(area.free_symbols) != 1 or not (slope := area.diff(*area.free_symbols)).is_number or slope == 0:
         return
-    (unknown,), x = area.free_symbols, case.values[0]
+    (unknown,), x = area.free_symbols, case.variable
     value = neat(unknown + (1 - area) / slope)
     mass = replace(case.mass, weight=S.One).given({unknown: value})
     if mass and (height := mass.laws[x].density(x)).free_symbols == {x}:
@@ -334,7 +336,7 @@ def _check_sign(case: Case, area: Expr, span: Span | None) -> None:
 
 def _above_axis(case: Case) -> Iterator[Term]:
     """What keeps a density from being negative, on the part of its range that is this case's."""
-    x, known = case.values[0], case.mass.known
+    x, known = case.variable, case.mass.known
     own, others = _split(case)
     if not (unknowns := case.mass.unknowns_of(x)):
         return

@@ -75,7 +75,7 @@ class Elimination:
 
     def _pruned(self, mass: Mass) -> Mass:
         """Without the results that nothing mentions, whose probabilities total 1."""
-        used = {self.kept}.union(*(formula.free_symbols for formula in mass.formulas))
+        used = set[Expr | None]([self.kept]).union(*(formula.free_symbols for formula in mass.formulas))
         for x, law in reversed(list(mass.laws.items())):
             used |= law.symbols if x in used else set()
         return mass if used >= mass.laws.keys() else mass.without(*(mass.laws.keys() - used))
@@ -240,7 +240,7 @@ def _expectation(factor: Expr, x: Result, law: Law, low: Expr, high: Expr, known
     if low == high:
         return value_at(factor, x, low) * law.density(low)
     # A likelihood such as x^500 (1 - x)^400 is quicker to integrate whole than to multiply out.
-    is_likelihood = (low, high) == (0, 1) and has_high_power(factor)
+    is_likelihood = low == 0 and high == 1 and has_high_power(factor)
     if (low, high) == law.ends and factor.is_polynomial(x) and not is_likelihood:
         terms = [(by, law.moment(power)) for (power,), by in sympy.Poly(factor, x).terms()]
         if all(moment is not None for _, moment in terms):

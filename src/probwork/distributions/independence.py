@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 from probwork import exact
 from probwork.answers import Chain, Note, Worked
-from probwork.distributions.calculus.symbols import Expr, results_in
+from probwork.distributions.calculus.symbols import Expr, as_expr, results_in
 from probwork.distributions.laws.continuous import Normal
 from probwork.distributions.laws.law import shown
 from probwork.distributions.outcomes import Reader
@@ -90,5 +90,5 @@ def _is_jointly_normal(reader: Reader, measure: Measure, given: Term) -> bool:
     laws = cases[0].mass.laws
     if not all(isinstance(law, Normal) and not results_in(law.sigma) for law in laws.values()):
         return False
-    formulas = [*map(exact.to_sympy, cases[0].values), *(law.parameters[0] for law in laws.values())]
+    formulas = [*map(as_expr, cases[0].values), *(law.parameters[0] for law in laws.values())]
     return all(not results_in(formula.diff(x)) for formula in formulas for x in results_in(formula))

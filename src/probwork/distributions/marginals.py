@@ -10,14 +10,16 @@ import sympy
 from sympy import S, oo
 
 from probwork import exact
-from probwork.distributions.calculus.integrals import integral, kernel
+from probwork.distributions.calculus.integrals import integral
 from probwork.distributions.calculus.isolating import slices
+from probwork.distributions.calculus.kernels import kernel
 from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region, closed
 from probwork.distributions.calculus.signs import ordering, square_root
 from probwork.distributions.calculus.sums import geometric_part, summation
 from probwork.distributions.calculus.symbols import (
     Expr,
     Result,
+    as_expr,
     result,
     results_in,
     unused_symbol,
@@ -78,7 +80,7 @@ def plain_law(outcomes: Outcomes) -> tuple[Law, tuple[Merger, ...]] | None:
     (case,) = outcomes.cases
     if case.mass.region.bounds or case.mass.points or results_in(case.mass.weight):
         return None
-    mass, mergers = centred(replace(case.mass, weight=exact.to_sympy(case.values[0]))), []
+    mass, mergers = centred(replace(case.mass, weight=as_expr(case.values[0]))), []
     while mass and (found := merged(mass)):
         mass = found[0]
         mergers.append(found[1])
@@ -92,7 +94,7 @@ def plain_law(outcomes: Outcomes) -> tuple[Law, tuple[Merger, ...]] | None:
 
 def marginal_of(outcomes: Outcomes) -> Marginal:
     """The distribution of the one term whose values these outcomes hold, given their event."""
-    values = [exact.to_sympy(case.values[0]) for case in outcomes.cases]
+    values = [as_expr(case.values[0]) for case in outcomes.cases]
     is_count = all(x.is_integer for value in values for x in results_in(value))
     t = result(unused_symbol("kjim" if is_count else "xtuv", *outcomes.sources).name, is_count)
     if plain := plain_law(outcomes):
@@ -118,7 +120,7 @@ def marginal_of(outcomes: Outcomes) -> Marginal:
 
 def _unit(values: list[Expr]) -> Expr:
     fractions = [term.as_coeff_Mul()[0] for value in values for term in sympy.Add.make_args(value)]
-    unit = 1 / sympy.lcm([fraction.q for fraction in fractions])
+    unit: Expr = 1 / sympy.lcm([fraction.q for fraction in fractions])
     if not all(sympy.expand(value / unit).is_integer for value in values):
         raise Unsolved(
             "This variable takes endlessly many values that are not evenly spaced.",
@@ -169,9 +171,9 @@ def _recognised(piece: Piece, t: Result, known: Region) -> Law | None:
     low, high, formula = piece
     if t.is_integer:
         _, ratio, rest = geometric_part(sympy.powsimp(formula), t)
-        if (low, high) == (0, oo) and t not in (rest * sympy.factorial(t)).free_symbols:
+        if low == 0 and high == oo and t not in (rest * sympy.factorial(t)).free_symbols:
             return Poisson(neat(ratio))
-        return Geometric(S.One, neat(1 - ratio)) if (low, high, rest) == (1, oo, 1) else None
+        return Geometric(S.One, neat(1 - ratio)) if low == 1 and high == oo and rest == 1 else None
     if t not in formula.free_symbols:
         return Uniform(low, high)
     shape = kernel(formula, t)
@@ -180,9 +182,9 @@ def _recognised(piece: Piece, t: Result, known: Region) -> Law | None:
     slope, curve = (shape.exponent.coeff(t, degree) for degree in (1, 2))
     if shape.rest != 1 or sympy.expand(shape.exponent - slope * t - curve * t**2) != 0:
         return None
-    if (low, high) == (0, 1) and shape.exponent == 0:
+    if low == 0 and high == 1 and shape.exponent == 0:
         return Beta(shape.power + 1, shape.copower + 1)
-    if (low, high) == (0, oo) and curve == shape.copower == 0 != slope:
+    if low == 0 and high == oo and curve == shape.copower == 0 != slope:
         return (Gamma if shape.power else Exponential)(shape.power + 1, neat(-slope))
     if (low, high) == (-oo, oo) and shape.power == shape.copower == 0 != curve:
         return Normal(neat(-slope / (2 * curve)), square_root(neat(-1 / (2 * curve)), known))

@@ -73,6 +73,8 @@ def _compounded(mass: Mass) -> tuple[Mass, Merger] | None:
     for x, law in mass.laws.items():
         if not (isinstance(law, Binomial) and law.n.is_Integer and law.n > _MOST_INTEGRATED):
             continue
+        if not isinstance(law.p, Result):
+            continue
         prior = Beta(S.One, S.One) if mass.laws.get(law.p) == Uniform(S.Zero, S.One) else mass.laws.get(law.p)
         if not isinstance(prior, Beta) or not (prior.a.is_Rational and prior.b.is_Rational):
             continue
@@ -89,7 +91,7 @@ def _summed(mass: Mass) -> tuple[Mass | None, Merger] | None:
         while len(group) > 1:
             if merger := _merger(mass, group) or _uniform_merger(mass, group):
                 (by, first, _), *others = merger.parts
-                values = {first: merger.total / by, **{x: S.Zero for _, x, _ in others}}
+                values: dict[Expr, Expr] = {first: merger.total / by, **{x: S.Zero for _, x, _ in others}}
                 return mass.with_law(merger.total, merger.law).given(values), merger
             group = group[1:]
     return None
@@ -147,7 +149,9 @@ def _uniform_merger(mass: Mass, group: list[tuple[Result, Expr]]) -> Merger | No
         return None
     ranges = [law.support.times(by) for by, _, law in parts]
     widths = sympy.Tuple(*(high.value - low.value for low, high in ranges))
-    return Merger(_total(parts), tuple(parts), UniformSum(sum(low.value for low, _ in ranges), widths))
+    return Merger(
+        _total(parts), tuple(parts), UniformSum(sympy.Add(*(low.value for low, _ in ranges)), widths)
+    )
 
 
 def _proportional_groups(mass: Mass) -> list[list[tuple[Result, Expr]]]:

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import sympy
 
-from probwork import exact
 from probwork.answers import Step, Worked, maths
 from probwork.answers.maths import Math
-from probwork.distributions.calculus.symbols import Expr, results_in
+from probwork.distributions.calculus.symbols import Expr, Result, as_expr, results_in
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.laws.law import shown, worth
 from probwork.distributions.outcomes import Outcomes
@@ -94,7 +93,7 @@ class Moments:
         (case,) = self.outcomes.cases
         if case.mass.region.bounds or case.mass.points or case.mass.weight != 1:
             return None
-        value = exact.to_sympy(case.values[self.factors.index(of)])
+        value = as_expr(case.values[self.factors.index(of)])
         constant, parts = sympy.S.Zero, dict[Expr, _Multiple]()
         for term in sympy.Add.make_args(sympy.expand_mul(value)):
             inside = results_in(term)
@@ -102,7 +101,7 @@ class Moments:
                 constant += term
                 continue
             by, x = term.as_independent(*inside, as_Add=False)
-            law = case.mass.laws.get(x)
+            law = case.mass.laws.get(x) if isinstance(x, Result) else None
             if not (law and law.mean and law.variance and law.symbols.isdisjoint(case.mass.laws)):
                 return None
             parts[x] = _Multiple(parts[x].by + by if x in parts else by, law.mean, law.variance)

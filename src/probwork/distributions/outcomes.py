@@ -11,7 +11,7 @@ from sympy import S
 from probwork import exact
 from probwork.answers import Step, Worked
 from probwork.distributions.calculus.regions import EVERYWHERE, SIGNS, Condition, Region
-from probwork.distributions.calculus.symbols import Expr, Result, in_order, results_in
+from probwork.distributions.calculus.symbols import Expr, Result, as_expr, in_order, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.conditioning import density_notes
 from probwork.distributions.eliminating import Elimination, Move, at_value, fewest_values, links
@@ -24,12 +24,13 @@ from probwork.distributions.reading.pooling import pooled
 from probwork.distributions.reading.scripts import FINITE, TABLES, Script, listed, without_copies
 from probwork.distributions.soundness import check, infinite_parts
 from probwork.errors import ProbworkError
-from probwork.exact import is_zero
+from probwork.exact import Number, is_zero
 from probwork.exact.conditions import FractionalPart, Proviso, Provisos, being_nonzero, being_whole
 from probwork.measures.joint import impossible
 from probwork.model.evaluate import bound_value
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, conjuncts
+from probwork.model.values import as_number
 
 _MOST_VALUES = 30
 
@@ -39,11 +40,11 @@ def known_signs(model: Model) -> Region:
     known = EVERYWHERE
     for fact in (part for stated in model.facts for part in conjuncts(stated.term)):
         if isinstance(fact, Apply) and fact.operation in SIGNS and fact.unknowns:
-            numbers = [exact.to_sympy(side.value) for side in fact.operands if isinstance(side, Const)]
+            numbers = [as_expr(side.value) for side in fact.operands if isinstance(side, Const)]
             if len(numbers) == 2 and all(isinstance(n, sympy.Expr) and not n.is_infinite for n in numbers):
                 known = known.meet([Condition(numbers[0] - numbers[1], SIGNS[fact.operation])]) or known
         elif isinstance(fact, Apply) and fact.operation == "whole" and isinstance(fact.parts[0], Const):
-            known = replace(known, wholes=known.wholes | {fact.parts[0].value})
+            known = replace(known, wholes=known.wholes | {as_expr(fact.parts[0].value)})
     return known
 
 
@@ -98,12 +99,12 @@ class Reader:
     def outcomes(self, event: Term, terms: tuple[Term, ...] = ()) -> "Outcomes":
         steps: list[Step] = []
 
-        def solve(measure: Measure) -> Expr:
+        def solve(measure: Measure) -> Number:
             found = self.work(self.model, measure)
             steps.extend(found.steps)
             self.provisos.need(*found.where)
             self.provisos.keep_to(*found.only_for)
-            return found.value
+            return as_number(found.value)
 
         script = without_copies(Script.of(self.model.program, (event, *terms)))
         script = pooled(listed(script, FINITE), solve) if self.lists else pooled(script, solve)

@@ -1,7 +1,7 @@
 """The quantiles and the modes of a variable, from the formulas for its density or its probabilities."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cmp_to_key, partial
 from itertools import count, pairwise
@@ -10,8 +10,8 @@ import sympy
 from sympy import S, oo
 
 from probwork import exact, limits
-from probwork.distributions.calculus.integrals import beta_share
 from probwork.distributions.calculus.isolating import bound_of, isolated
+from probwork.distributions.calculus.kernels import beta_share
 from probwork.distributions.calculus.regions import ZERO, Condition, Interval, Region, closed, compare
 from probwork.distributions.calculus.signs import ordering
 from probwork.distributions.calculus.symbols import Expr, is_endless, unused_symbol
@@ -171,7 +171,7 @@ def modes(marginal: Marginal) -> list[Expr]:
     return _highest(list(_likeliest_counts(marginal) if marginal.t.is_integer else _peaks(marginal)))
 
 
-def _highest(heights: list[tuple[Expr, Expr]]) -> list[Expr]:
+def _highest(heights: Sequence[tuple[Expr | Piece, Expr]]) -> list[Expr]:
     top = heights[0][1]
     for _, height in heights:
         top = height if compare(height, top) > 0 else top
@@ -179,7 +179,7 @@ def _highest(heights: list[tuple[Expr, Expr]]) -> list[Expr]:
     if flat := next((at for at in found if isinstance(at, Piece)), None):
         ends = f"{exact.spell(flat.low)} to {exact.spell(flat.high)}"
         raise Undefined(f"The density is at its highest all the way from {ends}, so there is no one mode.")
-    return found
+    return [at for at in found if not isinstance(at, Piece)]
 
 
 def _likeliest_counts(marginal: Marginal) -> Iterator[tuple[Expr, Expr]]:
@@ -197,8 +197,8 @@ def _likeliest_counts(marginal: Marginal) -> Iterator[tuple[Expr, Expr]]:
             return
 
 
-def _peaks(marginal: Marginal) -> Iterator[tuple[Expr, Expr]]:
-    """The ends and the turning points of each piece, with the density there."""
+def _peaks(marginal: Marginal) -> Iterator[tuple[Expr | Piece, Expr]]:
+    """The ends and the turning points of each piece, with the density there. A flat piece stands whole."""
     t = marginal.t
     for piece in marginal.pieces:
         low, high, formula = piece

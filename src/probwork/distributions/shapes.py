@@ -10,7 +10,7 @@ from probwork.answers import Chain, Entries, Line, Note, Several, Step, Worked, 
 from probwork.answers.maths import Call
 from probwork.distributions import quantiles_and_modes
 from probwork.distributions.calculus.regions import strictly_between
-from probwork.distributions.calculus.symbols import Expr, is_endless, results_in, unused_symbol
+from probwork.distributions.calculus.symbols import Expr, as_expr, is_endless, results_in, unused_symbol
 from probwork.distributions.calculus.tidying import neat
 from probwork.distributions.eliminating import Move
 from probwork.distributions.laws.continuous import Density
@@ -21,6 +21,7 @@ from probwork.distributions.probabilities import opening_steps
 from probwork.distributions.steps.lines import MOST_SHOWN, equation, letter, plain, reach
 from probwork.distributions.steps.moves import steps_of
 from probwork.errors import ProbworkError, Unsolved
+from probwork.exact import Number
 from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate
 from probwork.model.terms import Measure
@@ -114,7 +115,7 @@ def _dist(found: Marginal, words: str, reader: Reader) -> Worked:
             mend=f"Ask for probabilities, such as `P({words} <= 1)`.",
         )
     if t.is_integer and all(piece.low.is_Integer and piece.high.is_Integer for piece in pieces):
-        limits.FORMULA_TERMS.check(pieces[-1].high - pieces[0].low, "This table")
+        limits.FORMULA_TERMS.check(int(pieces[-1].high - pieces[0].low), "This table")
         counts = ((S(k), piece) for piece in pieces for k in range(piece.low, piece.high + 1))
         rows = (
             (k, found.law.density(k) if found.law else neat(p.formula.xreplace({t: k}))) for k, p in counts
@@ -141,7 +142,7 @@ def _dist(found: Marginal, words: str, reader: Reader) -> Worked:
 
 
 def _quantile(found: Marginal, measure: Measure, words: str) -> tuple[Expr, Step]:
-    level = exact.to_sympy(evaluate(measure.operands[1])) if measure.name == "quantile" else S.Half
+    level = as_expr(evaluate(measure.operands[1])) if measure.name == "quantile" else S.Half
     if not level.free_symbols and (exact.sign(level) < 0 or exact.compare(level, 1) > 0):
         raise ProbworkError("The level of a quantile lies between 0 and 1.", mend="Write 0.95 or 95%.")
     name, given = name_of(measure), describe_condition(measure)
@@ -162,18 +163,18 @@ def _quantile(found: Marginal, measure: Measure, words: str) -> tuple[Expr, Step
     elif len(found.pieces) == 1 and not found.atoms and level not in (0, 1):
         (piece,), x = found.pieces, letter(found.t, *found.pieces[0])
         area = maths.Series("∫", "t", shown(piece.low), plain(x), Call("f", (maths.Text("t"),)))
-        below = found.within(piece, x)
-        name_below = maths.chance_of(f"{words} ≤ {x}", given)
-        closed = [plain(neat(below))] if sympy.count_ops(below) < _LONGEST else []
-        lines.append(Chain((name_below, area, *closed)))
-        lines.append(Chain((*(closed or [name_below]), shown(level)), remark="the equation to solve"))
+        cumulative = found.within(piece, x)
+        below = maths.chance_of(f"{words} ≤ {x}", given)
+        closed = [plain(neat(cumulative))] if sympy.count_ops(cumulative) < _LONGEST else []
+        lines.append(Chain((below, area, *closed)))
+        lines.append(Chain((*(closed or [below]), shown(level)), remark="the equation to solve"))
     lines.append(Chain((name, shown(at * found.unit))))
     return at * found.unit, rules.QUANTILE.step(
         *lines, title=f"Find the least x with P({words} ≤ x) ≥ {spelt(level)}"
     )
 
 
-def _mode(found: Marginal, measure: Measure) -> tuple[Expr, Step]:
+def _mode(found: Marginal, measure: Measure) -> tuple[Number | Several, Step]:
     name, words, given = name_of(measure), describe(measure.operands[0]), describe_condition(measure)
     if found.law and (formula := found.law.mode):
         value = neat(worth(formula))

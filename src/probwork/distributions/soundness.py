@@ -11,7 +11,7 @@ import sympy
 from probwork import exact
 from probwork.distributions.calculus.isolating import sides
 from probwork.distributions.calculus.regions import ANY, NEGATIVE, POSITIVE, Signs
-from probwork.distributions.calculus.symbols import Expr, in_order, is_endless, results_in
+from probwork.distributions.calculus.symbols import Expr, Result, in_order, is_endless, results_in
 from probwork.distributions.calculus.tidying import neat, piecewise
 from probwork.distributions.eliminating import Elimination
 from probwork.distributions.laws.combined import Summed
@@ -44,7 +44,11 @@ def _is_inhabited(mass: Mass, error: ProbworkError) -> bool:
     """Whether a region of one bounded result has any length, by halving its range in interval arithmetic."""
     conditions = mass.region.conditions()
     x, *others = in_order({symbol for formula, _ in conditions for symbol in formula.free_symbols})
-    ends = mass.laws[x].ends if x in mass.laws and not x.is_integer and not others else ()
+    ends = (
+        mass.laws[x].ends
+        if isinstance(x, Result) and x in mass.laws and not x.is_integer and not others
+        else ()
+    )
     if ends and not any(end.free_symbols or is_endless(end) for end in ends):
         with flint.ctx.workprec(_BITS):
             tests = [(curve_of(formula, x), signs) for formula, signs in conditions]

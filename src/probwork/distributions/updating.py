@@ -92,7 +92,7 @@ def _evidence(program: Program, prior: Variable, measure: Measure) -> tuple[list
 
 def _bayes(variable: Variable, data: list[Term], outcomes: Outcomes, posterior: Marginal) -> Step:
     name, words = str(variable.name), ", ".join(map(describe, data))
-    x = outcomes.cases[0].values[0]
+    x = outcomes.cases[0].variable
     prior = outcomes.cases[0].mass.laws[x]
     after = posterior.pieces[0].formula.xreplace({posterior.t: x})
     kind = "f" if outcomes.widths else "P"

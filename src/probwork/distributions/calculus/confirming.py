@@ -1,8 +1,9 @@
 """A second look at what sympy finds. Digits at sample points can only strike a candidate out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import islice, pairwise, product
+from typing import TypeVar
 
 import sympy
 from sympy import Rational, S
@@ -15,6 +16,7 @@ _FAILURES = (
     *(NotImplementedError, ValueError, TypeError, ArithmeticError, RecursionError),
     *(sympy.PoleError, sympy.BasePolynomialError),
 )
+Found = TypeVar("Found")
 _SAMPLES = 3
 _MOST_TRIED = 200
 _OFFSETS = (Rational(3, 7), Rational(37, 11), Rational(-5, 13), Rational(-47, 17))
@@ -24,7 +26,7 @@ _DIGITS = 300
 _NEAR = Rational(1, 10**8)
 
 
-def candidate(find: Callable[[], Expr]) -> Expr | None:
+def candidate(find: Callable[[], Found]) -> Found | None:
     """What sympy finds, if it finds anything. It has no one exception for giving up."""
     try:
         return find()
@@ -32,7 +34,7 @@ def candidate(find: Callable[[], Expr]) -> Expr | None:
         return None
 
 
-def signed(symbols: set[Expr], known: Region) -> dict[Expr, Expr]:
+def signed(symbols: Iterable[Expr], known: Region) -> dict[Expr, Expr]:
     """A stand-in for each symbol that tells sympy its sign."""
     signs = {s: known.signs(s) for s in in_order(symbols)}
     return {
@@ -41,7 +43,7 @@ def signed(symbols: set[Expr], known: Region) -> dict[Expr, Expr]:
     }
 
 
-def samples(symbols: set[Expr], known: Region) -> list[dict[Expr, Expr]]:
+def samples(symbols: Iterable[Expr], known: Region) -> list[dict[Expr, Expr]]:
     """A few values of the symbols that agree with what is known, spread as widely as it allows."""
     names = in_order(symbols)
     choices = [_values(s, place, known) for place, s in enumerate(names)]
@@ -80,6 +82,12 @@ def limit(formula: Expr, x: Expr, end: Expr, side: int, known: Region) -> Expr |
     trials = (sympy.Tuple(found, formula, end).xreplace(at) for at in points)
     is_confirmed = all(candidate(partial(_tends_to, x, side, *trial)) for trial in trials)
     return found if points and is_confirmed else None
+
+
+def limits_at_ends(formula: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> tuple[Expr, Expr] | None:
+    """The limit at each end of an interval, from within it, if both can be found."""
+    first, last = limit(formula, x, low, 1, known), limit(formula, x, high, -1, known)
+    return None if first is None or last is None else (first, last)
 
 
 def value_at(formula: Expr, k: Expr, at: Expr) -> Expr:

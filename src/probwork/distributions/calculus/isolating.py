@@ -83,7 +83,8 @@ def _curved(core: Expr, rest: Expr, signs: Signs, x: Expr, known: Region) -> Way
 
 def _inner_gap(formula: Expr) -> Expr | None:
     """a − b, for f(a) − f(b) with a rising f. The ends of one step of floor(X^3) are two such values."""
-    for first, second in permutations(formula.args) if formula.is_Add and len(formula.args) == 2 else ():
+    terms = sympy.Add.make_args(formula)
+    for first, second in permutations(terms) if len(terms) == 2 else ():
         (base, power), (other_base, other_power) = first.as_base_exp(), (-second).as_base_exp()
         if base == other_base == sympy.E:
             return power - other_power
@@ -173,7 +174,7 @@ def _no_method(formula: Expr, x: Expr) -> Unsolved:
 def sides(formula: Expr, known: Region) -> list[tuple[int, list[Condition]]]:
     """Each sign that the formula may have, with the condition for it if there is a choice."""
     signs = sorted(known.signs(formula))
-    return [(sign, [Condition(formula, frozenset({sign}))] * (len(signs) > 1)) for sign in signs]
+    return [(sign, [Condition(formula, frozenset({sign}))] if len(signs) > 1 else []) for sign in signs]
 
 
 def _polynomial(polynomial: sympy.Poly, signs: Signs, known: Region) -> Ways:
@@ -191,7 +192,7 @@ def _polynomial(polynomial: sympy.Poly, signs: Signs, known: Region) -> Ways:
         square = sympy.expand(centre**2 - polynomial.nth(0))
         for side, needs in sides(square, known):
             reach = side * square_root(square, known)
-            roots = [centre - reach, centre + reach] * (side >= 0)
+            roots = [centre - reach, centre + reach] if side >= 0 else []
             yield from ([*needs, *way] for way in _between_roots(x, roots, signs))
     elif polynomial.domain.is_QQ or polynomial.domain.is_ZZ:
         yield from _between_roots(x, polynomial.real_roots(), signs)
@@ -210,7 +211,7 @@ def _power_of_line(polynomial: sympy.Poly, signs: Signs, known: Region) -> Ways:
         return
     for side, needs in sides(-rest, known):
         reach = side * (-rest) ** Rational(1, n)
-        roots = [x - line - reach, x - line + reach] * (side >= 0)
+        roots = [x - line - reach, x - line + reach] if side >= 0 else []
         yield from ([*needs, *way] for way in _between_roots(x, roots, signs))
 
 

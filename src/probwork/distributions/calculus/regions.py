@@ -32,7 +32,8 @@ class Condition(NamedTuple):
     def relation(self) -> Expr:
         form, scale, constant = _normalised(self.formula)
         sign = SPELT[scaled(self.signs, exact.sign(scale))]
-        return sympy.Rel(form, -constant / scale, "==" if sign == "=" else sign)
+        relation: Expr = sympy.Rel(form, -constant / scale, "==" if sign == "=" else sign)
+        return relation
 
 
 class End(NamedTuple):

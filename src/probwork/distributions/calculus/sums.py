@@ -21,18 +21,19 @@ def summation(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr
     if low == -oo and high != oo:
         return scale * summation(body.xreplace({k: -k}), k, -high, oo, known)
     if (high - low).is_Integer:
-        limits.FORMULA_TERMS.check(high - low, "This sum")
+        limits.FORMULA_TERMS.check(int(high - low), "This sum")
         return scale * sympy.Add(*(value_at(body, k, low + step) for step in range(high - low + 1)))
-    parts = [_closed(term, k, low, high, known) for term in multiplied_out(_as_factorials(body, k), k)]
-    if None not in parts:
+    terms = multiplied_out(_as_factorials(body, k), k)
+    parts = [part for term in terms if (part := _closed(term, k, low, high, known)) is not None]
+    if len(parts) == len(terms):
         if oo in parts and -oo in parts:
             raise Unsolved(
                 "This sum has infinite parts of both signs.", mend="Ask for its terms one at a time."
             )
         found = added(parts)
         return found * decided(scale, known) if is_endless(found) else scale * found
-    if (found := _telescoped(body, k, low, high, known)) is not None:
-        return scale * found
+    if (telescoped := _telescoped(body, k, low, high, known)) is not None:
+        return scale * telescoped
     index = Index(unused_symbol("kjim", body.xreplace({k: sympy.Dummy()}), low, high).name)
     return scale * _by_sympy(OpenSum(body.xreplace({k: index}), (index, low, high)), known)
 

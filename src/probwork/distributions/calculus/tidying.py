@@ -9,11 +9,11 @@ import sympy
 from sympy import oo
 
 from probwork import exact
-from probwork.distributions.calculus.integrals import with_plain_shares
 from probwork.distributions.calculus.isolating import slices
+from probwork.distributions.calculus.kernels import with_plain_shares
 from probwork.distributions.calculus.regions import End, Interval, Region, compare, strictly_between
 from probwork.distributions.calculus.signs import added
-from probwork.distributions.calculus.symbols import Expr, in_order
+from probwork.distributions.calculus.symbols import Expr, as_expr, in_order
 from probwork.distributions.calculus.unevaluated import OpenIntegral, OpenSum
 from probwork.model.values import in_order as by_size
 
@@ -109,9 +109,7 @@ def piecewise(parts: Sequence[tuple[Region, Expr]], known: Region) -> Expr:
 def _along(x: Expr, parts: Sequence[tuple[Region, Expr]], known: Region) -> Expr:
     reach = known.bounds.get(x, Interval())
     spans = [(span, weight) for region, weight in parts for span, _ in slices(region, x, reach, known)]
-    cuts = [
-        exact.to_sympy(cut) for cut in by_size({exact.tidy(e.value) for s, _ in spans for e in s} - {oo, -oo})
-    ]
+    cuts = [as_expr(cut) for cut in by_size({exact.tidy(e.value) for s, _ in spans for e in s} - {oo, -oo})]
     cells = [strictly_between(a, b) for a, b in pairwise([-oo, *cuts, oo]) if compare(a, b)]
     points = [Interval(End(cut), End(cut)) for cut in cuts]
     pieces: list[_Piece] = []

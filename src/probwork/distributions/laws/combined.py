@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 import flint
 import sympy
@@ -10,10 +11,10 @@ from sympy import S
 
 from probwork import exact, limits
 from probwork.answers.maths import Call, Choose, Known, Math, Num, Series, minus, power, times
-from probwork.distributions.calculus.integrals import beta_function
+from probwork.distributions.calculus.kernels import beta_function
 from probwork.distributions.calculus.symbols import Expr
 from probwork.distributions.laws.continuous import Beta, Continuous, Gamma
-from probwork.distributions.laws.discrete import Binomial, Counting
+from probwork.distributions.laws.discrete import Binomial, Counting, Parameter
 from probwork.distributions.laws.law import Law, named, shown, worth
 from probwork.errors import Unsolved
 from probwork.steps.numbers import spelt
@@ -63,7 +64,7 @@ class BetaBinomial(Counting):
             return exact.choose(n, k) * beta_function(a + k, b + n - k) / beta_function(a, b)
         return sympy.binomial(n, k) * sympy.rf(a, k) * sympy.rf(b, n - k) / sympy.rf(a + b, n)
 
-    def ratio(self, k: int, *parameters: Expr) -> Expr:
+    def ratio(self, k: int, *parameters: Parameter) -> Parameter:
         n, a, b = parameters
         return (n - k) * (k + a) / ((k + 1) * (n - k - 1 + b))
 
@@ -134,7 +135,8 @@ class Ranked(Law):
 
     def _each_below(self, x: Expr) -> Expr:
         first = self.ends[0]
-        return S.Zero if x == first - 1 else self.each.between(first, x)
+        # Results are ranked only if their law has a formula for every interval.
+        return S.Zero if x == first - 1 else cast("Expr", self.each.between(first, x))
 
     def _cumulative(self, x: Expr) -> Math:
         """The chance of being at most x, as a formula in one result's."""

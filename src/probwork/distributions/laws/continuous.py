@@ -1,6 +1,7 @@
 """The distributions that have a density."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import sympy
 from sympy import S, oo
@@ -21,7 +22,7 @@ from probwork.answers.maths import (
     power,
     times,
 )
-from probwork.distributions.calculus.integrals import beta_function, beta_share, gamma_tail
+from probwork.distributions.calculus.kernels import beta_function, beta_share, gamma_tail
 from probwork.distributions.calculus.symbols import Expr
 from probwork.distributions.laws.discrete import Binomial
 from probwork.distributions.laws.law import Law, e_to, named, shown, worth
@@ -264,7 +265,7 @@ class Beta(Continuous):
         # The a-th smallest of a + b - 1 uniforms is below x when at least a of them are.
         n = self.a + self.b - 1
         if x.is_Rational:
-            return Binomial(n, x).between(self.a, n) if 0 < x < 1 else x
+            return cast("Expr", Binomial(n, x).between(self.a, n)) if 0 < x < 1 else x
         is_short = self.a <= self.b
         counts = range(self.a) if is_short else range(self.a, n + 1)
         total = sympy.Add(*(exact.choose(n, k) * x**k * (1 - x) ** (n - k) for k in counts))

@@ -1,7 +1,7 @@
 """The distributions of counts."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 import flint
 import sympy
@@ -10,11 +10,13 @@ from sympy.functions.combinatorial.numbers import stirling
 
 from probwork import exact, limits
 from probwork.answers.maths import Factorial, Math, Minus, choose, minus, over, power, times
-from probwork.distributions.calculus.integrals import gamma_tail
+from probwork.distributions.calculus.kernels import gamma_tail
 from probwork.distributions.calculus.symbols import Expr
 from probwork.distributions.laws.law import Law, e_to, named
 from probwork.errors import LimitError
 from probwork.exact.constants import LongPower
+
+Parameter = TypeVar("Parameter", Expr, flint.fmpq)
 
 
 def _fmpq(number: Expr) -> flint.fmpq:
@@ -28,7 +30,7 @@ class Counting(Law):
     # Whether the probabilities rise and then fall.
     has_one_peak: ClassVar[bool] = True
 
-    def ratio(self, k: int, *parameters: Expr) -> Expr:
+    def ratio(self, k: int, *parameters: Parameter) -> Parameter:
         """P(X = k + 1) / P(X = k). The parameters are passed in, so that they may be of a quicker type."""
         raise NotImplementedError
 
@@ -69,7 +71,8 @@ class Counting(Law):
         _, bottom, run = split(low, high) if high > low else (1, 1, 0)
         scale, rest = self.density(sympy.Integer(low)).as_coeff_Mul()
         total = _fmpq(scale) * flint.fmpq(run + bottom, bottom)
-        return sympy.Rational.from_coprime_ints(int(total.p), int(total.q)) * rest
+        found: Expr = sympy.Rational.from_coprime_ints(int(total.p), int(total.q)) * rest
+        return found
 
 
 @dataclass(frozen=True)
@@ -98,9 +101,10 @@ class Binomial(Counting):
                 raise
         # One long power serves all the values near one end, so that it cancels in their ratios.
         base, steps = (1 - self.p, k) if 2 * k < self.n else (self.p, self.n - k)
-        return ways * exact.power(exact.tidy((1 - base) / base), int(steps)) * LongPower(base, self.n)
+        long_power: Expr = LongPower(base, self.n)
+        return ways * exact.power(exact.tidy((1 - base) / base), int(steps)) * long_power
 
-    def ratio(self, k: int, *parameters: Expr) -> Expr:
+    def ratio(self, k: int, *parameters: Parameter) -> Parameter:
         n, p = parameters
         return (n - k) * p / ((k + 1) * (1 - p))
 
@@ -126,7 +130,7 @@ class Binomial(Counting):
     @property
     def generating(self) -> flint.fmpq_poly:
         """The polynomial whose coefficients are the probabilities, for a whole n and a rational p."""
-        limits.FORMULA_TERMS.check(self.n, "This sum of binomials")
+        limits.FORMULA_TERMS.check(int(self.n), "This sum of binomials")
         return flint.fmpq_poly([1 - _fmpq(self.p), _fmpq(self.p)]) ** int(self.n)
 
 
@@ -153,7 +157,7 @@ class Hypergeometric(Counting):
         size, good, drawn = self._letters()
         return over(times(choose(good, k), choose(minus(size, good), minus(drawn, k))), choose(size, drawn))
 
-    def ratio(self, k: int, *parameters: Expr) -> Expr:
+    def ratio(self, k: int, *parameters: Parameter) -> Parameter:
         size, good, drawn = parameters
         return (good - k) * (drawn - k) / ((k + 1) * (size - good - drawn + k + 1))
 
@@ -190,7 +194,7 @@ class NegativeBinomial(Counting):
         r, p = named("r", self.r), named("p", self.p)
         return times(choose(minus(k, 1), minus(r, 1)), power(p, r), power(minus(1, p), minus(k, r)))
 
-    def ratio(self, k: int, *parameters: Expr) -> Expr:
+    def ratio(self, k: int, *parameters: Parameter) -> Parameter:
         r, p = parameters
         return k * (1 - p) / (k + 1 - r)
 
@@ -269,7 +273,7 @@ class Poisson(Counting):
     def formula(self, k: Math) -> Math:
         return over(times(e_to(Minus(self.mean)), power(self.mean, k)), Factorial(k))
 
-    def ratio(self, k: int, *parameters: Expr) -> Expr:
+    def ratio(self, k: int, *parameters: Parameter) -> Parameter:
         return parameters[0] / (k + 1)
 
     def between(self, low: Expr, high: Expr) -> Expr:

@@ -4,11 +4,11 @@ Only one piece holds the point itself, and which one is a matter of spelling. Th
 beside it, to which both pieces may add.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import sympy
+from sympy import S
 
 from probwork import exact
 from probwork.distributions.calculus.isolating import bound_of
@@ -29,7 +29,7 @@ def kink_factor(gap: Expr, mass: Mass, all_pieces: Callable[[], list[Piece]]) ->
     for x, root in _roots_on_an_edge(gap, mass.region):
         pieces = [piece for piece in all_pieces() if _vanishes(piece.gap, x, root)]
         # What the pieces add to the density just below 0 and just above it.
-        heights = Counter[int]()
+        heights = {-1: S.Zero, 1: S.Zero}
         for direction in (-1, 1):
             beside = (piece for piece in pieces if _adjoins(piece, mass, x, root, direction))
             if (piece := next(beside, None)) is not None:

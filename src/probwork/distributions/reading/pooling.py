@@ -28,7 +28,7 @@ from probwork.model.terms import (
     const,
     probability,
 )
-from probwork.model.values import Label
+from probwork.model.values import Label, as_number
 
 Solve: TypeAlias = Callable[[Measure], Number]
 _COUNTS = names_with(Trait.TALLY)
@@ -152,7 +152,7 @@ def _is_unlistable(script: Script, trials: Repeat) -> bool:
     if body.variables or body.free_locals or not body.kind.number:
         return False
     if isinstance(times, Const) and not times.unknowns:
-        return bool(times.value > limits.RESULTS.most) and not Script.of((), (body,)).is_finite
+        return bool(as_number(times.value) > limits.RESULTS.most) and not Script.of((), (body,)).is_finite
     return bool(times.unknowns) or not Script.of(script.program, (times,)).is_finite
 
 

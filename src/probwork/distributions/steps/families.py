@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import sympy
 
-from probwork import exact
 from probwork.answers import Chain, Line, Note, Step, maths
-from probwork.distributions.calculus.symbols import Result, results_in
+from probwork.distributions.calculus.symbols import Result, as_expr, results_in
 from probwork.distributions.laws.combined import Summed
 from probwork.distributions.laws.continuous import Density, Flat, Normal
 from probwork.distributions.laws.law import Law, named
@@ -100,7 +99,7 @@ def _of_pool(source: Source, law: Law | None) -> list[Line]:
     lines: list[Line] = [Note(f"{what} {_POOLED[word]}")]
     if not (isinstance(law, Normal) and isinstance(count, Const)) or results_in(sympy.Tuple(*law.symbols)):
         return lines
-    n = exact.to_sympy(count.value)
+    n = as_expr(count.value)
     size = named("n", n)
     if word == "mean":
         spread = maths.over(Normal(law.mu, law.sigma * sympy.sqrt(n)).sd, maths.Root(size))

@@ -7,7 +7,7 @@ from sympy import oo
 from probwork import exact
 from probwork.answers import Chain, Equation, Line, maths
 from probwork.answers.maths import Approximate, Known, Math, Num
-from probwork.distributions.calculus.symbols import Expr, in_order, results_in
+from probwork.distributions.calculus.symbols import Expr, Named, in_order, results_in
 from probwork.distributions.calculus.tidying import is_long
 from probwork.distributions.laws.law import Law, shown
 from probwork.errors import listing
@@ -73,7 +73,7 @@ def integral_of(height: Expr, x: Expr, low: Expr, high: Expr) -> Math:
     return maths.Series("∫", at.name, shown(low), shown(high), plain(height.xreplace({x: at})))
 
 
-def letter(x: Expr, *formulas: Expr) -> Expr:
+def letter(x: Named, *formulas: Expr) -> Named:
     """The letter for a value of x: its own name, if other results stand beside it."""
     if x.name.isidentifier() and any(set(results_in(formula)) - {x} for formula in formulas):
         return x

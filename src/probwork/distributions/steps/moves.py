@@ -127,13 +127,13 @@ def steps_of(moves: Sequence[Move | Merger], case: Case | None = None) -> list[S
     return steps
 
 
-def _indices(moves: Sequence[Move | Merger]) -> dict[Result, Expr]:
+def _indices(moves: Sequence[Move | Merger]) -> dict[Expr, Expr]:
     """A plain letter for each `floor(…)`. It runs over whole numbers, and is no random variable to condition on."""
     own = [move for move in moves if isinstance(move, Move)]
     used = sympy.Tuple(
         *(part for move in own for part in (move.x, move.low, move.high, move.factor, move.value))
     )
-    taken, indices = [used, *(symbol for move in own for symbol in move.law.symbols)], {}
+    taken, indices = [used, *(symbol for move in own for symbol in move.law.symbols)], dict[Expr, Expr]()
     for x in results_in(used):
         if x.name.startswith("floor("):
             indices[x] = sympy.Symbol(unused_symbol("nmji", *taken).name, integer=True)
@@ -141,7 +141,7 @@ def _indices(moves: Sequence[Move | Merger]) -> dict[Result, Expr]:
     return indices
 
 
-def _lettered(move: Move, indices: dict[Result, Expr]) -> Move:
+def _lettered(move: Move, indices: dict[Expr, Expr]) -> Move:
     if not indices:
         return move
     parts = {
@@ -197,7 +197,7 @@ def _standardised(move: Move, law: Normal, name: Math) -> Step:
     ends = [end for end in (move.low, move.high) if not is_endless(end)]
     scores = [neat((end - law.mu) / law.sigma) for end in ends]
     lines: list[Line] = []
-    if (law.mu, law.sigma) != (0, 1):
+    if law.mu != 0 or law.sigma != 1:
         for end, z, index in zip(ends, scores, ["₁", "₂"] if len(ends) > 1 else [""], strict=True):
             formula = law.standardised(named("x", end))
             lines.append(Chain((Text(f"z{index}"), formula, formula.with_numbers(), _decimal(z))))
@@ -232,12 +232,12 @@ def _added_up(move: Move, given: str) -> Step:
     lines: list[Line] = []
     if 0 < len(terms) <= MOST_SHOWN:
         for k, term in zip(values, terms, strict=True):
-            lines.append(equation(term.name, law.formula(shown(k)).with_numbers(), term.value))
+            lines.append(equation(term.name, law.formula(shown(k)).with_numbers(), worth(term)))
         forms = [maths.plus(*terms), maths.plus(*terms).with_numbers()]
     else:
         k = letter(x, low, high, *law.symbols)
         forms = [series(k, low, high, law.formula(plain(k)).with_numbers(), value)]
-        forms += [maths.plus(*(_as_in_a_table(term.value) for term in terms))] if terms else []
+        forms += [maths.plus(*(_as_in_a_table(worth(term)) for term in terms))] if terms else []
     forms = [maths.minus(1, form) for form in forms] if is_complement else forms
     lines.append(Chain((name_of(move, given), *forms, shown(neat(move.value))), remark=_where(move)))
     if is_complement:
