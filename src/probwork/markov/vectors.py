@@ -19,7 +19,7 @@ def add(vector: Vector, key: Any, weight: Any) -> None:
 
 @dataclass(frozen=True)
 class Field:
-    """Quick exact arithmetic that holds some numbers, with the ways in and out."""
+    """A field that contains some given numbers, for quick exact arithmetic, with conversions to it and back."""
 
     of: Callable[[Number], Any]
     number: Callable[[Any], Number]

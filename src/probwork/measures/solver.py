@@ -16,7 +16,7 @@ from probwork.steps.terms import name_of
 
 
 class Solver(ABC):
-    """Made once for each question. Only `joint` is required: the other methods are there to be bettered."""
+    """Made once for each question. Only `joint` is required: a solver may override the other methods."""
 
     # What to point out beside every answer.
     notes: tuple[str, ...] = ()

@@ -13,7 +13,7 @@ _Restriction = tuple[str, sympy.Expr]
 
 
 def folded_safely(term: Term) -> Term:
-    """The term folded, unless its value would no longer show where the term has none."""
+    """The term folded, unless that would hide where it is undefined, as x/x = 1 hides x = 0."""
     result = folded(term)
     if not (isinstance(result, Const) and term.unknowns):
         return result
@@ -28,7 +28,7 @@ def is_uncancelled(term: Term) -> bool:
 
 
 def _formulas(term: Term) -> Iterator[Value]:
-    """What must have a value for this one step to have one."""
+    """The formulas that must be defined for this one operation to be: 1/d for a division by d."""
     match term:
         case Const(value):
             yield value

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class Origin(Enum):
-    """Where a variable's probabilities come from, which says who can answer for it."""
+    """Where a variable's probabilities come from, which decides the solver that handles it."""
 
     STATED = "facts"
     RESULT = "experiment"
@@ -91,7 +91,7 @@ class Model:
     network: Network | None = None
 
     def origins_of(self, *terms: Term) -> set[Origin]:
-        """Who must be asked about these terms. An unnamed trial belongs to the experiment."""
+        """The origins of these terms' variables. An unnamed trial belongs to the experiment."""
         found = {self.origins[variable] for term in terms for variable in term.variables}
         return found | {Origin.RESULT} if any(term.has_trial for term in terms) else found
 

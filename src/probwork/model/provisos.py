@@ -26,7 +26,7 @@ def as_term(proviso: Proviso) -> Term:
 
 
 def as_proviso(term: Term) -> Proviso | None:
-    """None unless the term only compares numbers and unknowns."""
+    """The term as a condition on unknowns. None unless it only compares numbers and unknowns."""
     if term.measures or term.is_random:
         return None
     match term:
@@ -61,7 +61,7 @@ def in_words(proviso: Proviso) -> str:
 
 
 def solved_for_one(formula: sympy.Expr) -> dict[sympy.Symbol, exact.Number]:
-    """The value of one unknown that makes the formula 0, if it is a line in that one with a plain slope."""
+    """The value of one unknown that makes the formula 0, if the formula is linear in it with a plain slope."""
     for unknown in sorted(formula.free_symbols, key=str, reverse=True):
         line = formula.as_poly(unknown)
         if line is not None and line.degree() == 1 and not line.LC().free_symbols:
