@@ -5,13 +5,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from probwork import limits
-from probwork.errors import ProbworkError
+from probwork.errors import LimitError, NeedsValue, ProbworkError, Unsolved
 
 _DEBUG = "PROBWORK_DEBUG"
 
 
 def is_debugging() -> bool:
     return bool(os.environ.get(_DEBUG))
+
+
+class FailedWorking(Exception):
+    """The steps to a known answer met an error. A user gets plainer steps, and a test fails."""
+
+
+def fail_if_debugging(error: ProbworkError) -> None:
+    """Steps may pass a limit or meet what has no formula. Any other error in them is a fault."""
+    if is_debugging() and not isinstance(error, LimitError | NeedsValue | Unsolved):
+        raise FailedWorking(error.message) from error
 
 
 @contextmanager

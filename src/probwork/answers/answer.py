@@ -63,7 +63,8 @@ class Answer:
     notes: tuple[str, ...] = ()
 
     value: Any = None  # exact, assumed
-    where: tuple[str, ...] = ()  # exact: what a formula needs of its unknowns
+    where: tuple[str, ...] = ()  # exact, table: what a formula needs of its unknowns
+    stands_for: str = ""  # exact: what a distribution's formula gives, such as `f(x)`
     values: tuple[Any, ...] = ()  # several
     estimate: float | None = None  # estimate, which has no `value`
     low: Any = None  # range, assumed; floats for an estimate

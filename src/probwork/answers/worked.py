@@ -32,3 +32,5 @@ class Worked:
     where: tuple[Proviso, ...] = ()
     # Outside these it may have a value, which the formula does not give.
     only_for: tuple[Proviso, ...] = ()
+    # What a distribution's formula gives: `f(x)`, or `P(X = k)`.
+    stands_for: str = ""

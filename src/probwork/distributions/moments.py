@@ -18,7 +18,7 @@ from probwork.distributions.steps.lines import MOST_SHOWN, equation, known
 from probwork.distributions.steps.totals import total_steps
 from probwork.measures.tables import powers_in
 from probwork.model.describe import describe, describe_condition
-from probwork.model.terms import TRUE, Measure, Term, expectation
+from probwork.model.terms import TRUE, Measure, Term, Trial, expectation
 from probwork.steps import rules
 from probwork.steps.terms import name_of
 
@@ -120,6 +120,8 @@ class Moments:
             word, noun = ("E", "mean") if measure.name == "E" else ("Var", "variance")
             rule = rules.FAMILY_MOMENT.titled(f"The {noun} of the distribution")
             own = {x: known(maths.chance_of(str(x), name=word), moment) for x, moment in moments.items()}
+            if _is_one_result(measure, linear):
+                return [rule.step(equation(name_of(measure), next(iter(formulas.values())), value))]
             first = [
                 rule.step(equation(own[x].name, formulas[x], moments[x])) for x in list(own)[:MOST_SHOWN]
             ]
@@ -129,6 +131,11 @@ class Moments:
             return [*first, _RULES_FOR_SUMS[measure.name].step(line)]
 
         return self._worked(value, steps)
+
+
+def _is_one_result(measure: Measure, linear: _Sum) -> bool:
+    """Whether it asks about a family itself, as in `E(Uniform(0, 1))`, so that there is nothing to add up."""
+    return len(linear.multiples) == 1 and all(isinstance(each, Trial) for each in measure.operands)
 
 
 def _added(linear: _Sum, moments: Mapping[Expr, Math]) -> Math | None:

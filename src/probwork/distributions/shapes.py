@@ -45,7 +45,7 @@ def shape(reader: Reader, measure: Measure, outcomes: Outcomes) -> Worked:
     found = marginal_of(outcomes)
     steps = _marginal_steps(found, measure, outcomes) if reader.model.wants_steps else []
     if measure.name == "dist":
-        return replace(_dist(found, words, reader), steps=tuple(steps))
+        return replace(_dist(found, words, describe_condition(measure), reader), steps=tuple(steps))
     value, step = _mode(found, measure) if measure.name == "mode" else _quantile(found, measure, words)
     return Worked(value, (*steps, step))
 
@@ -55,7 +55,9 @@ def _marginal_steps(found: Marginal, measure: Measure, outcomes: Outcomes) -> li
     is_named = words in map(str, outcomes.sources)
     changes = [move for move in found.moves if isinstance(move, Move) and _is_change_of_variable(move, found)]
     if changes and not is_named:
-        steps.append(_change_of_variable(changes, found.t, words))
+        steps.append(
+            _change_of_variable([m for m in changes if not _is_out_of_reach(m, found)], found.t, words)
+        )
     # Calling a count's value k is no step.
     moves = [
         m for m in found.moves if not (m in changes or (isinstance(m, Move) and m.low == m.high == found.t))
@@ -72,14 +74,24 @@ def _is_change_of_variable(move: Move, found: Marginal) -> bool:
     return is_point and not found.t.is_integer
 
 
+def _is_out_of_reach(move: Move, found: Marginal) -> bool:
+    """Whether a solution, such as a negative root, never lies where its variable has a density."""
+    first, last = move.law.ends
+    is_positive = all(piece.low.is_nonnegative for piece in found.pieces)
+    root = move.low.xreplace({found.t: sympy.Dummy(positive=True)}) if is_positive else move.low
+    return bool((first - root).is_positive or (root - last).is_positive)
+
+
 def _change_of_variable(changes: list[Move], t: Expr, words: str) -> Step:
     lines: list[Line] = [
         Note(f"Solve {words} = {t}. Each solution adds the density there, times its rate of change with {t}.")
     ]
     for move in list(dict.fromkeys(changes))[:MOST_SHOWN]:
         rate, slope = maths.Text(f"|d{move.x}/d{t}|"), neat(move.scale)
-        size = plain(slope) if slope.is_positive else Call("abs", (plain(slope),))
-        term = maths.times(Call("f", (plain(move.x),)), rate)
+        slope = -slope if slope.could_extract_minus_sign() else slope
+        is_signless = slope.xreplace({t: sympy.Dummy(real=True, nonzero=True)}).is_positive
+        size = plain(slope) if is_signless else Call("abs", (plain(slope),))
+        term = maths.times(Call("f", (plain(move.low if len(changes) > 1 else move.x),)), rate)
         lines.append(Chain((plain(move.x), plain(move.low))))
         lines.append(Chain((term, maths.times(plain(move.value), size))))
     return rules.CHANGE_OF_VARIABLE.step(*lines)
@@ -103,7 +115,7 @@ def _formula_step(found: Marginal, words: str, given: str) -> Step:
     return rules.DENSITY.step(*lines, title=f"The distribution of {words}")
 
 
-def _dist(found: Marginal, words: str, reader: Reader) -> Worked:
+def _dist(found: Marginal, words: str, given: str, reader: Reader) -> Worked:
     t, pieces = found.t, found.pieces
     if not pieces:
         return Worked(
@@ -133,12 +145,15 @@ def _dist(found: Marginal, words: str, reader: Reader) -> Worked:
         choices.append((formula, x <= piece.high))
         if following.low != piece.high + stride(t):
             choices.append((S.Zero, x < following.low))
-    meaning = f"P({words} = {spelt(x * found.unit)})" if t.is_integer else f"the density of {words} at {x}"
+    condition = f" | {given}" if given else ""
+    name = f"P({words} = {spelt(x * found.unit)}{condition})" if t.is_integer else f"f({x}{condition})"
+    meaning = name if t.is_integer else f"the density of {words} at {x}"
     where = reach(type(t)(x.name, **t.assumptions0), pieces[0].low, pieces[-1].high)
     elsewhere = "" if (pieces[0].low, pieces[-1].high) == (-oo, oo) else " It is 0 elsewhere."
     notes = [f"This is {meaning}, {where}.{elsewhere}"]
     notes += [f"It is {found.law}."] if found.law and not isinstance(found.law, Density) else []
-    return Worked(sympy.Piecewise(*choices, (formulas[-1], True)), notes=(" ".join(notes),))
+    formula = sympy.Piecewise(*choices, (formulas[-1], True))
+    return Worked(formula, notes=(" ".join(notes),), stands_for=name)
 
 
 def _quantile(found: Marginal, measure: Measure, words: str) -> tuple[Expr, Step]:

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from probwork import exact
-from probwork.answers import Status, Worked
-from probwork.errors import ProbworkError
+from probwork.answers import Status, Step, Worked
+from probwork.errors import ProbworkError, Undefined
 from probwork.facts.derivation import derive
 from probwork.facts.outcomes import needing_values
 from probwork.facts.setting import Setting
@@ -17,6 +17,8 @@ from probwork.model.definitions import DEFINITIONS
 from probwork.model.describe import describe
 from probwork.model.resolving.names import MOMENTS
 from probwork.model.terms import TRUE, Measure, Term, both, equals, probability
+from probwork.model.values import Value
+from probwork.steps.working import are_equal
 
 
 def needs_every_value(measure: Measure) -> bool:
@@ -30,6 +32,17 @@ def from_every_value(setting: Setting, measure: Measure) -> Worked:
         return worked
     model = replace(setting.model, facts=setting.facts)
     return Worked(worked.value, derive(model, measure, worked.value, setting.chances) or ())
+
+
+def from_forced_table(setting: Setting, term: Term, value: Value) -> tuple[Step, ...]:
+    """The steps on from the probabilities to a moment, if the facts force them all."""
+    if not (isinstance(term, Measure) and term.name in MOMENTS):
+        return ()
+    try:
+        worked = _Forced(setting, term).work(term)
+    except (ProbworkError, Undefined):
+        return ()
+    return worked.steps if exact.is_number(value) and are_equal(worked.value, value) else ()
 
 
 class _Forced(Solver):

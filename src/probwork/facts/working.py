@@ -53,7 +53,11 @@ def _derived(setting: Setting, term: Term, found: Answer) -> tuple[Step, ...]:
     steps = derivation.derive(replace(setting.model, facts=setting.facts), term, value, setting.chances)
     if steps is not None or not (setting.facts or term.measures):
         return steps or ()
+    from probwork.facts.distribution import from_forced_table
     from probwork.facts.equations import by_equations
     from probwork.facts.ranges import verdict_by_range
 
-    return verdict_by_range(setting, term, value) or by_equations(setting, term)
+    return verdict_by_range(setting, term, value) or (
+        *by_equations(setting, term),
+        *from_forced_table(setting, term, value),
+    )

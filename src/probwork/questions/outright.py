@@ -53,9 +53,9 @@ def answer_outright(sources: Sources, term: Term) -> Answer:
     shown = (
         exact.simplest(value) if exact.is_number(value) else spell(value) if isinstance(value, Bag) else value
     )
-    return Answer(
-        Status.EXACT, value=shown, steps=(*steps, *_put_together(term, known)), notes=notes, where=where
-    )
+    steps = (*steps, *_put_together(term, known))
+    stands_for = worked[term].stands_for if isinstance(term, Measure) else ""
+    return Answer(Status.EXACT, value=shown, steps=steps, notes=notes, where=where, stands_for=stands_for)
 
 
 def _put_together(term: Term, known: dict[Term, Value]) -> tuple[Step, ...]:

@@ -60,7 +60,7 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
         choices[symbol] = values_of(model, clause)
     limits.TABLE_ROWS.check(math.prod(map(len, choices.values())))
     model, term = resolve_question(model, question.expression)
-    entries, notes = {}, list[str]()
+    entries, notes, provisos = {}, list[str](), list[str]()
     for row in _in_time(list(product(*choices.values()))):
         found = answer_at(model.without_steps(), term, dict(zip(choices, row, strict=True)), answer)
         if found.status not in (Status.EXACT, Status.UNDEFINED):
@@ -72,6 +72,7 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
             found.value if found.status is Status.EXACT else "undefined"
         )
         notes += found.notes
+        provisos += found.where
     first = dict(zip(choices, next(product(*choices.values()), ()), strict=False))
     return Answer(
         Status.TABLE,
@@ -80,6 +81,7 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
         headings=(", ".join(map(str, choices)), describe(term)),
         steps=_table_steps(model, term, first, answer) if model.wants_steps else (),
         notes=tuple(dict.fromkeys(notes)),
+        where=tuple(dict.fromkeys(provisos)),
     )
 
 

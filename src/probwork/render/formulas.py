@@ -57,6 +57,8 @@ class Cases(Math):
 
 
 def as_typed(text: str) -> Math:
+    if text.startswith("…"):
+        return maths.Text(text)
     if text.startswith(("-", "−")):
         return maths.Minus(as_typed(text[1:]))
     top, slash, bottom = (part.strip() for part in text.partition("/"))

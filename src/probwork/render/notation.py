@@ -67,7 +67,8 @@ def is_rounded(math: object) -> bool:
 
 
 def _is_named(math: Math) -> bool:
-    return isinstance(shown(math), maths.Call) or shown(math) == maths.Text("…")
+    form = shown(math)
+    return isinstance(form, maths.Call) or (isinstance(form, maths.Text) and form.text.startswith("…"))
 
 
 def _is_formula(product: maths.Product) -> bool:

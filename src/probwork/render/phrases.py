@@ -110,22 +110,26 @@ def _bounds(answer: Answer) -> Phrase:
     return (*start, answer.question, " < " if answer.high_open else " ≤ ", *exact_phrase(high))
 
 
+def _where(answer: Answer) -> Phrase:
+    return (f", where {listing(answer.where)}",) if answer.where else ()
+
+
 def headline_phrase(answer: Answer, digits: int) -> Phrase:
     """The answer in one line, without the reasons."""
     match answer.status:
-        case Status.EXACT | Status.ASSUMED:
-            where = [f", where {listing(answer.where)}"] if answer.where else []
-            provided = [f", {answer.message}"] if answer.status is Status.ASSUMED else []
-            return (*_equation(answer, digits), *where, *provided)
+        case Status.EXACT:
+            return (*_equation(answer, digits), *_where(answer))
+        case Status.ASSUMED:
+            return (*_equation(answer, digits), *_where(answer), f", {answer.message}")
         case Status.SEVERAL:
             values = (value_phrase(value, digits) for value in answer.values)
-            return (answer.question, " = ", *_joined(values, "  or  "))
+            return (answer.question, " = ", *_joined(values, "  or  "), *_where(answer))
         case Status.RANGE:
             return ("The facts leave it open: ", *_bounds(answer))
         case Status.ESTIMATE:
             return _estimate(answer)
         case Status.TABLE:
-            return (answer.question,)
+            return (answer.question, *_where(answer))
     return (f"{answer.question}: {answer.verdict or answer.status}".removeprefix(": "),)
 
 
@@ -143,6 +147,8 @@ def _estimate(answer: Answer) -> Phrase:
 
 def _equation(answer: Answer, digits: int) -> Phrase:
     question, value = answer.question, value_phrase(answer.value, digits)
+    if answer.stands_for:
+        return (f"{question}: {answer.stands_for} = ", *value)
     if isinstance(answer.value, bool) or question.startswith("least "):
         return (f"{question}: ", *value)
     if decimal := _leading_decimal(answer, answer.value, digits):

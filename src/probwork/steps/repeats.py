@@ -69,27 +69,36 @@ class Shown:
         has_own_letters = any(step.rule == rules.EVENTS.name for step in steps)
         kept: list[Step] = []
         recalled: list[Chain] = []
-        for step in steps:
+        is_old = [self._was_shown(step, model, question) for step in steps]
+        lead_ins: list[Step] = []
+        for at, step in enumerate(steps):
             if step.rule == rules.FAMILY.name:
                 kept.append(self._introduced_once(step))
             elif has_own_letters or not step.lines:
                 kept.append(step)
             elif lines := tuple(self._new_lines(step, model, question, recalled)):
                 kept.append(replace(step, lines=lines))
+                if is_old[at : at + 2] == [True, True] and lines == step.lines:
+                    lead_ins.append(step)
+        kept = _without_idle(lead_ins, kept, steps)
         if not recalled:
             return kept
         opening = list(takewhile(lambda step: step.rule == rules.FAMILY.name, kept))
         rest = kept[len(opening) :]
         return [*opening, rules.FOUND_EARLIER.step(*_used(recalled, rest)), *rest]
 
+    def _shown_in(self, passage: Passage, model: Model, question: str) -> str | None:
+        places = self._where.get(passage, ())
+        return next((id for id, then in places if id != question and _still_holds(then, model)), None)
+
+    def _was_shown(self, step: Step, model: Model, question: str) -> bool:
+        return all(self._shown_in(passage, model, question) is not None for passage in _divided(step))
+
     def _new_lines(self, step: Step, model: Model, question: str, recalled: list[Chain]) -> Iterator[Line]:
-        # Equations that are solved together, or a z-value and its area, stand or fall together.
-        is_divisible = all(_is_result(line) for line in step.lines if isinstance(line, Chain))
-        for passage in _passages(step.lines) if is_divisible else [step.lines]:
-            last, places = passage[-1], self._where.setdefault(passage, [])
-            where = next((id for id, then in places if id != question and _still_holds(then, model)), None)
+        for passage in _divided(step):
+            last, where = passage[-1], self._shown_in(passage, model, question)
             if where is None:
-                places.append((question, model))
+                self._where.setdefault(passage, []).append((question, model))
                 yield from passage
             elif isinstance(last, Chain) and _is_result(last):
                 recalled.append(Chain((last.sides[0], last.sides[-1]), remark=f"question {where}"))
@@ -108,6 +117,24 @@ class Shown:
             if isinstance(sentence, Note) and isinstance(formula, Chain):
                 self._introductions.add(sentence)
         return replace(step, lines=tuple(lines))
+
+
+def _divided(step: Step) -> list[Passage]:
+    """Equations that are solved together, or a z-value and its area, stand or fall together."""
+    is_divisible = all(_is_result(line) for line in step.lines if isinstance(line, Chain))
+    return _passages(step.lines) if is_divisible else [step.lines]
+
+
+def _without_idle(lead_ins: Sequence[Step], kept: Sequence[Step], in_full: Sequence[Step]) -> list[Step]:
+    """A step that was shown before goes when the step that it leads to has gone, unless another names it."""
+    following = dict(pairwise(in_full))
+    idle = [step for step in lead_ins if following[step] not in kept]
+    named = {part for step in kept if step not in idle for line in step.lines for part in parts_of(line)}
+    return [
+        step
+        for step in kept
+        if step not in idle or any(isinstance(line, Chain) and line.sides[0] in named for line in step.lines)
+    ]
 
 
 def _is_worth_passing_over(passage: Passage) -> bool:

@@ -9,7 +9,7 @@ them in the order to try, and a form may ask smaller questions. `tally` is the f
 - Any event: `laws`, `cases`, `outcomes`, `paths`, `restating` and `regrouping`.
 - Samples: `counts`, `patterns`, `hands`, `cards`, `order`, `ranking`, `overlaps`, `totals` and `waiting`,
   read by `samples` and `places`.
-- Variables: `moments` and `tables`.
+- Variables: `moments`, `covariances` and `tables`.
 - Loops: `games`, `first_steps`, `walks` and `markov`; `definitions` writes out the short ones.
 - Wording: `words`.
 """
@@ -22,12 +22,13 @@ from probwork.errors import ProbworkError
 from probwork.exact import Number
 from probwork.experiments.engine import Engine
 from probwork.experiments.steps import tables
+from probwork.experiments.steps.covariances import covariance_of_counts
 from probwork.experiments.steps.definitions import NotStraight, definitions, plainly
 from probwork.experiments.steps.forms import forms_for
 from probwork.experiments.steps.markov import by_fixed_rounds
 from probwork.experiments.steps.question import OutOfBudget, Question, Search
 from probwork.experiments.steps.tally import tally
-from probwork.faults import is_debugging
+from probwork.faults import fail_if_debugging, is_debugging
 from probwork.model.describe import describe, describe_condition
 from probwork.model.program import needed_for
 from probwork.model.terms import Measure, Term
@@ -57,7 +58,10 @@ class Explainer:
         """What cannot be put in the forms' shapes is left to the tally."""
         try:
             yield
-        except (NotStraight, ProbworkError):
+        except NotStraight:
+            self.search.left = 0
+        except ProbworkError as error:
+            fail_if_debugging(error)
             self.search.left = 0
 
     def plain(self, measure: Measure) -> Measure:
@@ -92,14 +96,19 @@ def textbook_steps(explainer: Explainer, measure: Measure, value: Number) -> tup
         if not are_equal(working.result, value):
             raise Disagreement
         return working.steps
-    except (OutOfBudget, ProbworkError):
+    except OutOfBudget:
+        return ()
+    except ProbworkError as error:
+        fail_if_debugging(error)
         return ()
 
 
 def _working(explainer: Explainer, measure: Measure, value: Number) -> Working | None:
     question = explainer.question(measure)
     if measure.name == "Cov":
-        return tables.from_means(measure, name_of(measure), lambda mean: explainer.question(mean).worked())
+        return tables.from_means(
+            measure, name_of(measure), lambda mean: explainer.question(mean).worked()
+        ) or covariance_of_counts(question, explainer.plain(measure).operands, name_of(measure))
     question.search.told[name_of(measure)] = value
     working = by_fixed_rounds(question, explainer.program) or question.worked()
     if not working and measure.name != "P" and not question.is_defined:

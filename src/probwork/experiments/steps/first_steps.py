@@ -19,7 +19,7 @@ from probwork.model.program import Assign, flattened
 from probwork.model.terms import Term
 from probwork.model.values import in_order, spell
 from probwork.steps import rules
-from probwork.steps.shorten import long_sum
+from probwork.steps.shorten import MOST_TERMS, long_sum
 from probwork.steps.working import Working
 
 MOST_SOLVED = 30
@@ -113,7 +113,7 @@ class Game:
 
     def first_step(self, state: State) -> Line:
         terms = self.after_a_round(self.chain.moves[state], self.unknown)
-        terms = terms if len(terms) <= 8 else [*terms[:3], maths.Text("…"), terms[-1]]
+        terms = terms if len(terms) <= MOST_TERMS else long_sum(terms).parts
         return Chain((self.unknown(state), maths.plus(1, *terms) if self.per_round else maths.plus(*terms)))
 
     @property

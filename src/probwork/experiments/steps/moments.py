@@ -34,7 +34,7 @@ def _parts(question: Question) -> tuple[dict[Term, Number], Number] | None:
     return (multiples, constant) if multiples else None
 
 
-def _signed(scale: Number, *factors: Math) -> Math:
+def signed(scale: Number, *factors: Math) -> Math:
     is_negative = exact.is_rational(scale) and scale < 0
     size = -scale if is_negative else scale
     product = maths.times(*factors) if size == 1 and factors else maths.times(size, *factors)
@@ -47,8 +47,8 @@ def mean_of_sum(question: Question) -> Working | None:
     multiples, constant = found
 
     def build(*means: Math) -> Math:
-        terms = list(map(_signed, multiples.values(), means))
-        return maths.plus(*terms) if constant == 0 else maths.plus(*terms, _signed(constant))
+        terms = list(map(signed, multiples.values(), means))
+        return maths.plus(*terms) if constant == 0 else maths.plus(*terms, signed(constant))
 
     return combined(rules.LINEARITY, question.name, build, parts)
 
@@ -85,10 +85,10 @@ def mean_of_indicator(question: Question) -> Working | None:
     return combined(rules.INDICATOR, question.name, lambda p: p, parts)
 
 
-def _one_item(question: Question, measure: str) -> tuple[Sample, Working] | None:
+def one_item(question: Question, measure: str) -> tuple[Sample, Working] | None:
     """For a count, sum or mean over a sample: the chance, or else the `measure`, of its first item."""
     if unknown_size := as_one_trial(question):
-        found = _one_item(unknown_size[0], measure)
+        found = one_item(unknown_size[0], measure)
         # The formulas for a moment only write the size down, so an unknown will do for it.
         return (replace(found[0], size=cast("int", unknown_size[1])), found[1]) if found else None
     listed = operands_of(question.term, "count", "sum", "mean")
@@ -109,7 +109,7 @@ def _is_mean(question: Question) -> bool:
 
 
 def mean_over_sample(question: Question) -> Working | None:
-    if not (found := _one_item(question, "E")):
+    if not (found := one_item(question, "E")):
         return None
     sample, one = found
     scale = [] if _is_mean(question) else [sample.size]
@@ -119,7 +119,7 @@ def mean_over_sample(question: Question) -> Working | None:
 
 
 def variance_over_sample(question: Question) -> Working | None:
-    if not (found := _one_item(question, "Var")):
+    if not (found := one_item(question, "Var")):
         return None
     sample, one = found
     size, total, is_count = sample.size, sample.bag.size, question.term.parts[0].kind.item.truth

@@ -24,6 +24,7 @@ from probwork.facts.derivation.search import Search
 from probwork.facts.derivation.solving import work
 from probwork.facts.derivation.stated import Stated
 from probwork.facts.derivation.writeup import DeadEnd, Writeup
+from probwork.faults import fail_if_debugging
 from probwork.measures.solver import Solver
 from probwork.model.model import Model
 from probwork.model.terms import Measure, Term
@@ -48,8 +49,8 @@ def derive(model: Model, term: Term, value: Value | Several, chances: Solver) ->
     """Steps that reach the solver's `value`, or None if the rules find none."""
     try:
         return _derivation(Stated(model, chances), term, value)
-    except ProbworkError:
-        # A rule went where the solver had no need to, such as 1/X at an X = 0 that has no chance.
+    except ProbworkError as error:
+        fail_if_debugging(error)
         return None
 
 
@@ -88,7 +89,8 @@ def gap(model: Model, term: Term, chances: Solver, ends: Mapping[int, Number] = 
     """How far the rules get with a question that the facts leave open."""
     try:
         return _gap(Stated(model, chances), term, ends)
-    except ProbworkError:
+    except ProbworkError as error:
+        fail_if_debugging(error)
         return Gap()
 
 

@@ -8,6 +8,7 @@ import sympy
 
 from probwork.answers import maths
 from probwork.answers.maths import Math, Num
+from probwork.errors import ProbworkError
 from probwork.exact import Number
 from probwork.facts.derivation import events, formulas, search_limits
 from probwork.facts.derivation.chance_rules import by_cases, combination
@@ -140,10 +141,13 @@ def _mean_from_values(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     terms = []
     for cases in product(*possible):
         outcome: Outcome = {v: values[case] for v, values, case in zip(variables, listed, cases, strict=True)}
-        numbers = {
-            atom: as_number(OPERATIONS["number"](evaluate(term, outcome))) for atom, term in atoms.items()
-        }
-        worth = bound_value(monomial, numbers)
+        try:
+            numbers = {
+                atom: as_number(OPERATIONS["number"](evaluate(term, outcome))) for atom, term in atoms.items()
+            }
+            worth = bound_value(monomial, numbers)
+        except ProbworkError:
+            return  # It has no value here, as 1/X has none at an X = 0 that has no chance.
         if events.all_of(*cases, given) != events.NEVER:
             terms.append((worth, chance(events.all_of(*cases), given)))
 
