@@ -16,8 +16,8 @@ from pathlib import Path
 
 import probwork
 from benchmarks.harness import PROBWORK, Row, Timing, process
-from probwork import networks
 from probwork.model.resolving import resolve_question
+from probwork.solvers import networks
 from probwork.syntax import parse
 
 QUERIES = 9

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 import probwork
-from probwork import limits
+from probwork.base import limits
 from tests.helpers import ROOT, last
 
 LIMITS = [limit for limit in vars(limits).values() if isinstance(limit, limits.Limit)]

@@ -1,16 +1,24 @@
-"""A probability puzzle solver and symbolic calculator that shows its work."""
+"""A probability puzzle solver and symbolic calculator that shows its work.
+
+`session` takes each statement from text to answer:
+
+    syntax → model → questions → solvers → measures → steps → answers → render
+
+`builtins` has a record for each function. `checking` and `pictures` ask questions of their own, `files` reads files,
+and `frontends` are the ways in. All of it rests on `exact` arithmetic and on `base`.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from probwork.locking import one_thread_at_a_time
+from probwork.base.locking import one_thread_at_a_time
 
 if TYPE_CHECKING:
     from probwork.answers import Answer
-    from probwork.errors import ProbworkError
-    from probwork.learning import KNN, KNNRegressor, NaiveBayes
-    from probwork.notebook import load_ipython_extension
+    from probwork.base.errors import ProbworkError
+    from probwork.frontends.notebook import load_ipython_extension
     from probwork.session import Session, solve
+    from probwork.solvers.learning import KNN, KNNRegressor, NaiveBayes
 
 __version__ = "0.1.0"
 __all__ = [
@@ -27,11 +35,11 @@ __all__ = [
 # Loaded on first use, so that the prompt and `--help` do not wait for sympy.
 _HOMES = {
     "Answer": "answers",
-    "KNN": "learning",
-    "KNNRegressor": "learning",
-    "NaiveBayes": "learning",
-    "ProbworkError": "errors",
-    "load_ipython_extension": "notebook",
+    "KNN": "solvers.learning",
+    "KNNRegressor": "solvers.learning",
+    "NaiveBayes": "solvers.learning",
+    "ProbworkError": "base.errors",
+    "load_ipython_extension": "frontends.notebook",
     "Session": "session",
     "solve": "session",
 }

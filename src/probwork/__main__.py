@@ -1,4 +1,4 @@
-from probwork.cli import main
+from probwork.frontends.cli import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

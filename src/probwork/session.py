@@ -5,17 +5,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from probwork.answers import Answer
-from probwork.errors import ProbworkError, located
-from probwork.faults import own_faults
-from probwork.locking import one_thread_at_a_time
+from probwork.base.errors import ProbworkError, located
+from probwork.base.faults import own_faults
+from probwork.base.locking import one_thread_at_a_time
+from probwork.base.stopwatch import one_allowance
 from probwork.model.model import Model
 from probwork.model.resolving import NotDefined
 from probwork.questions import answer_question, state
-from probwork.script import Entry, read_script
 from probwork.steps.finishing import finished
 from probwork.steps.repeats import Shown
-from probwork.stopwatch import one_allowance
 from probwork.syntax import tree
+from probwork.syntax.script import Entry, read_script
 
 if TYPE_CHECKING:
     from probwork.answers.figures import Figure

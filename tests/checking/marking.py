@@ -3,8 +3,8 @@
 from functools import cache
 
 from probwork.checking.marks import Response, Rules
-from probwork.cli.marker import Marker
-from probwork.cli.reports import Text
+from probwork.frontends.cli.marker import Marker
+from probwork.frontends.cli.reports import Text
 from tests.helpers import PROBLEMS
 
 

@@ -7,13 +7,13 @@ import json
 import pytest
 from xlsxwriter import Workbook
 
+from probwork.base.errors import ProbworkError
 from probwork.checking.marks import Response, Rules
-from probwork.cli.marker import Marker
-from probwork.cli.marking import Marking
-from probwork.cli.reports import Text
-from probwork.errors import ProbworkError
 from probwork.files.cells import DateCell, read_cells
-from probwork.worker import Stopped
+from probwork.frontends.cli.marker import Marker
+from probwork.frontends.cli.marking import Marking
+from probwork.frontends.cli.reports import Text
+from probwork.frontends.worker import Stopped
 from tests.helpers import PROBLEMS, command
 
 KEY = PROBLEMS / "bayes_key.prob"

@@ -2,9 +2,9 @@
 
 import pytest
 
+from probwork.base.errors import ProbworkError
 from probwork.checking.answer_file import read_answers
 from probwork.checking.ids import Ids
-from probwork.errors import ProbworkError
 
 IDS = ["1", "2a", "2b", "10"]
 

@@ -4,13 +4,13 @@ from functools import cache
 
 import pytest
 
+from probwork.base.errors import ProbworkError
 from probwork.checking.class_sheet import read_class
 from probwork.checking.columns import letters
 from probwork.checking.marks import Rules
-from probwork.cli.marker import Marker
-from probwork.cli.reports import Text
-from probwork.errors import ProbworkError
 from probwork.files.cells import split_cells
+from probwork.frontends.cli.marker import Marker
+from probwork.frontends.cli.reports import Text
 
 TWO = "ask P(die > 4)\nask P(die < 4)"
 PARTS = "problem 1\npart a\nask 1/3\npart b\nask 1/9\nproblem 2\nask 1/2"

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import probwork
-from probwork.script import read_script
+from probwork.syntax.script import read_script
 from tests.helpers import command
 
 BAYES = "P(D) = 1%; P(pos | D) = 0.9; P(pos | not D) = 0.05; ask P(D | pos)"
@@ -207,14 +207,14 @@ def loaded_by(program):
 
 
 def test_the_prompt_waits_for_neither_the_engine_nor_the_parser():
-    assert loaded_by("import probwork.cli, probwork.repl.conversation") == ""
+    assert loaded_by("import probwork.frontends.cli, probwork.frontends.repl.conversation") == ""
 
 
 def test_the_parent_loads_only_the_parser_and_the_worker_only_the_engine():
-    assert loaded_by("from probwork.cli import main; main(['solve', '-e', '1/3'])") == "lark"
+    assert loaded_by("from probwork.frontends.cli import main; main(['solve', '-e', '1/3'])") == "lark"
     text = "P(A) = 1/3; P(B | A) = 0.5; ask P(A and B)"
     worker = (
-        "from probwork.cli.solving import Look, Solver, Text; "
+        "from probwork.frontends.cli.solving import Look, Solver, Text; "
         f"solver, text = Solver(Look(4)), Text({text!r}); "
         f"solver.asks_anything(text, {pickle.dumps(read_script(text))!r}); list(solver.solve(text, 0, {{}}))"
     )

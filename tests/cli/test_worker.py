@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from probwork.errors import ProbworkError
-from probwork.worker import Stopped, Worker
+from probwork.base.errors import ProbworkError
+from probwork.frontends.worker import Stopped, Worker
 
 
 def test_it_keeps_its_object_between_calls():
@@ -55,7 +55,7 @@ def test_an_abandoned_stream_leaves_nothing_for_the_next_call():
 
 
 def test_it_works_where_there_is_no_fork(monkeypatch):
-    monkeypatch.setattr("probwork.worker._can_fork", lambda: False)
+    monkeypatch.setattr("probwork.frontends.worker._can_fork", lambda: False)
     with Worker("builtins:str", "spawned") as worker:
         assert worker.call("upper") == "SPAWNED"
 
@@ -64,7 +64,7 @@ def test_it_works_where_there_is_no_fork(monkeypatch):
 def test_no_worker_outlives_its_parent(can_fork):
     # The worker's standard error is the parent's, so the pipe closes only when both have gone.
     program = f"""
-import os, threading, probwork.worker as w
+import os, threading, probwork.frontends.worker as w
 w._can_fork = lambda: {can_fork}
 worker = w.Worker("builtins:int", 9)
 worker.call("__abs__")

@@ -2,10 +2,10 @@
 
 from probwork import Session
 from probwork.answers import Steps
-from probwork.facts import derivation
 from probwork.model.resolving import resolve_question
 from probwork.questions.sources import Sources
-from probwork.script import read_script
+from probwork.solvers.facts import derivation
+from probwork.syntax.script import read_script
 
 
 def model_of(facts):

@@ -6,7 +6,7 @@ import pytest
 import sympy
 
 from probwork import exact
-from probwork.errors import LimitError, NeedsValue, ProbworkError
+from probwork.base.errors import LimitError, NeedsValue, ProbworkError
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 import sympy
 
 from probwork import exact
-from probwork.errors import Unproved
+from probwork.base.errors import Unproved
 from tests.helpers import last
 
 

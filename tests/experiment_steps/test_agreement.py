@@ -7,8 +7,8 @@ import pytest
 
 import probwork
 from probwork.answers import Chain, maths
-from probwork.experiments import steps
 from probwork.render.notation import written
+from probwork.solvers.experiments import steps
 from probwork.steps.working import are_equal
 from tests.experiment_steps.programs import KINDS, program, symbols
 

@@ -300,7 +300,7 @@ def test_the_steps_of_a_large_question_stay_short(text):
 
 def test_a_form_that_disagrees_with_the_engine_is_not_shown(monkeypatch):
     monkeypatch.delenv("PROBWORK_DEBUG")
-    monkeypatch.setattr("probwork.experiments.steps.outcomes.weight_of", lambda *_: 5)
+    monkeypatch.setattr("probwork.solvers.experiments.steps.outcomes.weight_of", lambda *_: 5)
     assert rules("x ~ die; ask P(x > 4)") == ["tally"]
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from fractions import Fraction
 from itertools import permutations
 
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.model.evaluate import evaluate
 from probwork.model.operations import OPERATIONS
 from probwork.model.program import Assign, Branch, needed_for

@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 
 from probwork import Session
-from probwork.errors import ProbworkError
-from probwork.experiments import ExperimentSolver, engine
-from probwork.experiments.counting import observing
-from probwork.experiments.plans import flat_program as flat
-from probwork.experiments.plans import lists, simplifying, stages, unfolding
+from probwork.base.errors import ProbworkError
 from probwork.model.model import Model
 from probwork.model.resolving import extend, resolve_question
-from probwork.script import read_script
+from probwork.solvers.experiments import ExperimentSolver, engine
+from probwork.solvers.experiments.counting import observing
+from probwork.solvers.experiments.plans import flat_program as flat
+from probwork.solvers.experiments.plans import lists, simplifying, stages, unfolding
+from probwork.syntax.script import read_script
 from tests.experiments.listing import TooMany, table
 
 BAGS = ["(1..4)", "(1..5)", "{1: 2, 2: 1, 3: 2}", "{0: 3, 1: 2}", "{-1: 1, 2: 2, 1/2: 1, 3: 1}"]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from probwork import limits
+from probwork.base import limits
 from tests.helpers import last
 
 STUCK = "m = 1\nrepeat\n m = if m = 0 then 0 else m + pick({1, -1})\nuntil m = 3\n"

@@ -7,11 +7,11 @@ import pytest
 import sympy
 
 from probwork import Session
-from probwork.experiments.budget import Budget
-from probwork.experiments.engine import Engine
-from probwork.experiments.loops.chains import State
-from probwork.markov.absorbing import AbsorbingChain
-from probwork.markov.vectors import Field
+from probwork.solvers.experiments.budget import Budget
+from probwork.solvers.experiments.engine import Engine
+from probwork.solvers.experiments.loops.chains import State
+from probwork.solvers.markov.absorbing import AbsorbingChain
+from probwork.solvers.markov.vectors import Field
 from tests.helpers import last, value
 
 SIX = "repeat\n roll ~ die\nuntil roll = 6\n"

@@ -4,8 +4,8 @@ import pytest
 import sympy
 
 from probwork import exact
-from probwork.experiments import ExperimentSolver, requirements
 from probwork.model.evaluate import bound, bound_value, evaluate
+from probwork.solvers.experiments import ExperimentSolver, requirements
 from tests.experiments.test_against_listing import resolved
 from tests.helpers import last
 

@@ -8,8 +8,8 @@ from itertools import combinations, product
 import pytest
 import z3
 
-from probwork.facts.algebra import corners
-from probwork.facts.algebra.simplex import Simplex
+from probwork.solvers.facts.algebra import corners
+from probwork.solvers.facts.algebra.simplex import Simplex
 from tests.helpers import last
 
 NAMES = "ABCD"

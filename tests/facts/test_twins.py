@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from probwork.facts import chaining
+from probwork.solvers.facts import chaining
 from tests.helpers import last
 
 

@@ -7,9 +7,9 @@ from fractions import Fraction
 import pytest
 import sympy
 
-from probwork.distributions import answering
-from probwork.facts.solution_sets import solution_set
 from probwork.render.json import answer_json
+from probwork.solvers.distributions import answering
+from probwork.solvers.facts.solution_sets import solution_set
 from tests.helpers import last, value
 
 GEOMETRIC = "N ~ Geometric(1/2); "

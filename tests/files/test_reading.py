@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 from xlsxwriter import Workbook
 
-from probwork import ProbworkError, limits
+from probwork import ProbworkError
+from probwork.base import limits
 from probwork.files.cells import read_cells
 from probwork.files.reading import read_bytes, read_stream
 from probwork.files.saving import write_cells

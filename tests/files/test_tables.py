@@ -12,8 +12,8 @@ from probwork import ProbworkError
 from probwork.files import bulk, columns
 from probwork.files.cells import DateCell, read_cells
 from probwork.files.saving import Verbatim, write_cells
-from probwork.learning.tables.dataset import Reading
-from probwork.learning.tables.loading import from_file
+from probwork.solvers.learning.tables.dataset import Reading
+from probwork.solvers.learning.tables.loading import from_file
 
 CLEAN = "town,size,café\nZürich,1.5,true\nBern,20,false\nZürich,?,true\n"
 ROWS = [("zürich", Fraction(3, 2), True), ("bern", 20, False), ("zürich", None, True)]

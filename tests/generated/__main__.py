@@ -9,7 +9,7 @@ import time
 from collections import Counter
 
 import probwork
-from probwork import limits
+from probwork.base import limits
 from tests.generated.generators import GENERATORS, generator_of, written
 from tests.generated.judging import VERDICTS, Verdict, judged
 

@@ -5,7 +5,7 @@ import traceback
 from fractions import Fraction
 from typing import NamedTuple
 
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from tests.generated.worlds import World, are_close, as_float, as_fraction, definitions, finite, holds_at
 
 VERDICTS = ("answered", "refused", "slow", "wrong", "crashed")

@@ -14,9 +14,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from probwork import KNN, KNNRegressor, NaiveBayes, ProbworkError
+from probwork.base.progress import reporting
 from probwork.exact import spell_for_sympy
-from probwork.learning import Tie
-from probwork.progress import reporting
+from probwork.solvers.learning import Tie
 from tests.helpers import PROBLEMS, value
 
 RANDOM = np.random.default_rng(0)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from probwork.cli import main
 from probwork.files.cells import NumberCell, read_cells
+from probwork.frontends.cli import main
 
 TRAINING = "x,size,price\n1,small,10\n2,small,11\n4,big,20\n5,big,30\n"
 

@@ -9,7 +9,7 @@ import sympy
 
 import probwork
 from probwork.exact import spell_for_sympy
-from probwork.learning import evaluation
+from probwork.solvers.learning import evaluation
 from tests.helpers import PROBLEMS, last, rules, value
 
 GOLF = 'data("data/golf.csv")\n'

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from probwork import KNN, KNNRegressor, NaiveBayes, ProbworkError
-from probwork.learning.evaluation import Evaluation, Split
-from probwork.learning.knn import search
+from probwork.solvers.learning.evaluation import Evaluation, Split
+from probwork.solvers.learning.knn import search
 from tests.learning import twins
 
 DISTANCES = ["euclidean", "manhattan", "chebyshev", "hamming", "cosine", "minkowski(3)"]

@@ -8,11 +8,11 @@ import pytest
 
 import probwork
 from probwork.builtins import BUILT_INS, SECTIONS
+from probwork.frontends.repl.completion import suggestions
+from probwork.frontends.repl.help import help_text
+from probwork.frontends.repl.messages import Contents
 from probwork.model.resolving.calls import reader_named
 from probwork.render.lines import plain
-from probwork.repl.completion import suggestions
-from probwork.repl.help import help_text
-from probwork.repl.messages import Contents
 from probwork.syntax.words import NEVER_DEFINED, built_in_named, fold
 from tests.functions_page import PAGE, page
 from tests.helpers import PROBLEMS, assert_as_marked
@@ -71,7 +71,8 @@ def test_a_function_of_the_users_wins(built_in):
 
 
 def test_the_prompt_needs_no_sympy():
-    program = "import sys, probwork.repl.prompt, probwork.repl.completion; print('sympy' in sys.modules)"
+    modules = "probwork.frontends.repl.prompt, probwork.frontends.repl.completion"
+    program = f"import sys, {modules}; print('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "False\n"
 
 

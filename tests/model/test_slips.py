@@ -202,5 +202,5 @@ def test_facts_come_in_any_order(test):
 def test_gathered_results_agree_with_listed_ones(event, monkeypatch):
     text = f"a ~ die(4); b ~ die(4); c ~ die(4); s ~ die(a); P({event} | s + b > 3)"
     listed = value(text)
-    monkeypatch.setattr("probwork.experiments.plans.gathering._MOST_LISTED", 0)
+    monkeypatch.setattr("probwork.solvers.experiments.plans.gathering._MOST_LISTED", 0)
     assert value(text) == listed

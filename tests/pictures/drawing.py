@@ -2,7 +2,7 @@
 
 from probwork import Session
 from probwork.answers.figures import Figure
-from probwork.script import read_script
+from probwork.syntax.script import read_script
 from tests.helpers import PROBLEMS
 
 DISEASE = "P(D) = 1%; P(pos | D) = 0.9; P(pos | not D) = 0.05\n"

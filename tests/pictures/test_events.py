@@ -10,7 +10,7 @@ import pytest
 from rich.cells import cell_len
 
 from probwork.answers.figures import OPEN
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.render.drawing import scene_of
 from probwork.render.drawing.svg import svg
 from probwork.render.phrases import DIGITS

@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 from rich.cells import cell_len
 
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.render.ascii import to_ascii
 from probwork.render.axes import Axis
 from tests.helpers import value

@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 
 from probwork.answers import Answer, Chain, Equation, Grid, Note, Status, Step, maths
 from probwork.answers.figures import Bars, Figure
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.render import SUFFIXES
 from probwork.render.export import export
 from tests.pictures.drawing import DISEASE, FRUIT, results

@@ -10,7 +10,7 @@ from sympy import Rational, erf, erfc, erfinv, exp, log, pi, sqrt
 from probwork import exact
 from probwork.answers import maths
 from probwork.answers.maths import Num, Text, chance_of, known, minus, over, plus, power, times
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.render.ascii import to_ascii
 from probwork.render.notation import written
 from probwork.render.typeset.latex import Latex

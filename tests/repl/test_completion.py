@@ -2,13 +2,13 @@
 
 import pytest
 
-from probwork.gallery import examples
+from probwork.frontends.gallery import examples
+from probwork.frontends.repl.completion import suggestions
+from probwork.frontends.repl.help import TOPICS, help_text
+from probwork.frontends.repl.highlighting import highlighted
+from probwork.frontends.repl.messages import Command, Contents
+from probwork.frontends.repl.responder import Responder
 from probwork.render.lines import plain
-from probwork.repl.completion import suggestions
-from probwork.repl.help import TOPICS, help_text
-from probwork.repl.highlighting import highlighted
-from probwork.repl.messages import Command, Contents
-from probwork.repl.responder import Responder
 
 MODEL = 'P(has flu) = 0.1; P("in debt") = rate; Outlook in {sunny, rainy}; urn = {red: 1, blue: 2}'
 

@@ -6,14 +6,14 @@ import pytest
 
 import probwork
 from probwork.answers import Answer
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
+from probwork.frontends.repl.commands import obey
+from probwork.frontends.repl.help import TOPICS
+from probwork.frontends.repl.messages import Command
+from probwork.frontends.repl.showing import event_text
+from probwork.frontends.repl.workbook import Refusal, Workbook
 from probwork.render.lines import plain
 from probwork.render.text import result_text
-from probwork.repl.commands import obey
-from probwork.repl.help import TOPICS
-from probwork.repl.messages import Command
-from probwork.repl.showing import event_text
-from probwork.repl.workbook import Refusal, Workbook
 from probwork.syntax import is_unfinished
 
 

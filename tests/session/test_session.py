@@ -4,7 +4,7 @@ import pytest
 from sympy import Rational
 
 import probwork.session
-from probwork.script import read_script
+from probwork.syntax.script import read_script
 
 
 def statuses(text):

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from probwork import limits
+from probwork.base import limits
 
 
 @pytest.fixture(autouse=True)

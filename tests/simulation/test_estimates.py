@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import probwork
-from probwork.simulation import intervals
+from probwork.solvers.simulation import intervals
 from tests.helpers import last
 
 UNIFORM_STEPS = "t = 0\nrepeat\n t = t + Uniform(0, 1)\nuntil t > 1"

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from probwork import limits
+from probwork.base import limits
 from tests.helpers import last, value
 
 

@@ -4,8 +4,8 @@ import pytest
 
 import probwork
 from probwork.answers import maths
-from probwork.errors import ProbworkError
-from probwork.faults import FailedWorking
+from probwork.base.errors import ProbworkError
+from probwork.base.faults import FailedWorking
 from probwork.render.notation import written
 from probwork.steps.shorten import long_list, long_sum
 from tests.helpers import last
@@ -70,8 +70,8 @@ def test_a_table_says_where_it_holds():
 @pytest.mark.parametrize(
     ("broken", "text"),
     [
-        ("probwork.experiments.steps._working", "ask P(sum(dice(2)) = 7)"),
-        ("probwork.facts.derivation._derivation", "P(A) = 0.3; ask P(not A)"),
+        ("probwork.solvers.experiments.steps._working", "ask P(sum(dice(2)) = 7)"),
+        ("probwork.solvers.facts.derivation._derivation", "P(A) = 0.3; ask P(not A)"),
     ],
 )
 def test_working_that_meets_an_error_fails_a_test_but_not_a_user(monkeypatch, broken, text):

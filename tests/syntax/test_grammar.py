@@ -8,10 +8,10 @@ import lark
 import pytest
 
 import probwork
-from probwork.resources import GRAMMAR
-from probwork.script import read_script
+from probwork.base.resources import GRAMMAR
 from probwork.syntax import is_unfinished, parse, parse_expression, tree
 from probwork.syntax.parser import LARK_OPTIONS
+from probwork.syntax.script import read_script
 from tests.helpers import PROBLEMS, last
 
 
@@ -22,7 +22,7 @@ def test_the_grammar_has_no_conflicts(caplog):
 
 
 def test_parsing_needs_no_sympy():
-    code = "import sys, probwork.script as s; s.read_script('ask 1'); sys.exit('sympy' in sys.modules)"
+    code = "import sys, probwork.syntax.script as s; s.read_script('ask 1'); sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

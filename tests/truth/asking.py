@@ -8,12 +8,12 @@ import sympy
 from sympy import Rational
 
 from probwork import exact
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.model.evaluate import bound
 from probwork.model.resolving import resolve_question
 from probwork.model.terms import TRUE
 from probwork.questions.asking import answer_term
-from probwork.script import read_script
+from probwork.syntax.script import read_script
 
 # For an unknown that the facts leave open. None is special, so a false formula will not hold there by luck.
 _SAMPLES = (

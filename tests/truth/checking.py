@@ -15,8 +15,8 @@ from probwork import exact
 from probwork.answers import Answer, Chain, Equation, Grid, Note, maths
 from probwork.render.notation import is_rounded, written
 from probwork.render.phrases import cell_text
-from probwork.script import read_script
 from probwork.steps import rules
+from probwork.syntax.script import read_script
 from tests.truth.asking import VARIANTS, World
 from tests.truth.evaluating import NoValue, Reading, is_measure, letters_in
 

@@ -7,7 +7,7 @@ import sympy
 
 from probwork import exact
 from probwork.answers import maths
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.render.notation import has_decimal, written
 from tests.truth.asking import with_letters
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from probwork import exact
 from probwork.answers.steps import Step, Steps
-from probwork.errors import ProbworkError
-from probwork.locking import one_thread_at_a_time
-from probwork.source import Span
+from probwork.base.errors import ProbworkError
+from probwork.base.locking import one_thread_at_a_time
+from probwork.base.source import Span
 
 
 class Status(StrEnum):

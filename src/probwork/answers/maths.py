@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from probwork import exact
-from probwork.caching import cached_property
+from probwork.base.caching import cached_property
 from probwork.exact import Number
 
 

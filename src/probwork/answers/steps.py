@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 from probwork import exact
 from probwork.answers.maths import Known, Math, Num
+from probwork.base.locking import one_thread_at_a_time
 from probwork.exact import Number
-from probwork.locking import one_thread_at_a_time
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from probwork.base.errors import ProbworkError, listing
 from probwork.checking.ids import Ids
 from probwork.checking.marks import Response
-from probwork.errors import ProbworkError, listing
 from probwork.files.text import read_decoded
 
 # After an id. A full stop needs its space, or `1.5` would be the answer 5 to question 1.

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
+from probwork.base.errors import ProbworkError
 from probwork.checking.readings import Reading, Valuer
-from probwork.errors import ProbworkError
 from probwork.syntax import parse_expression, tree
 
 # The places of the first and last operands inside one pair of brackets.

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from probwork import exact
+from probwork.base.errors import LimitError, ProbworkError, TwoReadings
 from probwork.checking.readings import Reading, recurring_value
 from probwork.checking.tables import normal_area
 from probwork.checking.targets import Target
-from probwork.errors import LimitError, ProbworkError, TwoReadings
 from probwork.exact import Number
 from probwork.model.evaluate import evaluate
 from probwork.model.model import Model

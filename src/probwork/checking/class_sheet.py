@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from probwork.base.errors import ProbworkError, listing
 from probwork.checking.columns import Basis, cell_at, is_time_or_address, letters
 from probwork.checking.headings import Headings
 from probwork.checking.ids import Ids
 from probwork.checking.marks import Question, Response
 from probwork.checking.matching import Marks, Matched, Matching
-from probwork.errors import ProbworkError, listing
 from probwork.files.cells import Row, Sheet
 
 _TITLE_ROWS = 30

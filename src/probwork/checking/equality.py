@@ -6,7 +6,7 @@ from fractions import Fraction
 import sympy
 
 from probwork import exact
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.exact import Number
 from probwork.model.evaluate import bound_value
 

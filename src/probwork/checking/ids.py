@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 
 # Moodle's word in English, German, French, Spanish, Portuguese, Italian and Dutch.
 RESPONSE = "response|antwort|réponse|respuesta|resposta|risposta|antwoord"

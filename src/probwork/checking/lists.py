@@ -3,11 +3,11 @@
 import re
 from contextlib import suppress
 
+from probwork.base.errors import ProbworkError, TwoReadings
 from probwork.checking.chains import read_term, split_outside_brackets, terms_of
 from probwork.checking.readings import Reading, read_label
 from probwork.checking.spellings import without_words
 from probwork.checking.standard import Standard
-from probwork.errors import ProbworkError, TwoReadings
 from probwork.model.resolving import resolve_question
 from probwork.model.terms import Apply, Const, Term
 from probwork.model.values import Label, as_list, spell

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from probwork.errors import listing
+from probwork.base.errors import listing
 
 # After this many of a question's mistakes have proved too slow to work, the rest are not tried.
 MOST_SLOW_MISTAKES = 2

@@ -9,10 +9,10 @@ from decimal import Decimal
 from functools import cached_property
 from typing import TypeAlias
 
+from probwork.base.errors import ProbworkError, did_you_mean, listing
 from probwork.checking.columns import Basis, Column, cell_at, in_parts, is_time_or_address, letters
 from probwork.checking.headings import Headings
 from probwork.checking.marks import Mark, Question, Response, Verdict
-from probwork.errors import ProbworkError, did_you_mean, listing
 from probwork.files.cells import Row
 
 # The marks for some responses to the question with this id.

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from probwork.base.errors import listing
 from probwork.checking.class_sheet import SHIFTED, Student
 from probwork.checking.columns import Column
 from probwork.checking.marks import Mark, Question, Response, Verdict
-from probwork.errors import listing
 from probwork.files.saving import Cell, Verbatim
 
 _LONGEST_CELL = 2_000

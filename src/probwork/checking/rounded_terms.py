@@ -5,9 +5,9 @@ from dataclasses import replace
 from fractions import Fraction
 
 from probwork import exact
+from probwork.base.errors import ProbworkError
 from probwork.checking.readings import Reading, Valuer
 from probwork.checking.targets import Target
-from probwork.errors import ProbworkError
 from probwork.exact import Number, Rational
 from probwork.model.values import Value, as_number
 from probwork.syntax import tree

@@ -3,11 +3,11 @@
 import re
 
 from probwork import exact
+from probwork.base.errors import listing
 from probwork.checking.dates import date_readings, serial_readings
 from probwork.checking.marks import Mark, Response, Verdict
 from probwork.checking.readings import Reading, precision_of
 from probwork.checking.standard import Standard
-from probwork.errors import listing
 
 # A workbook keeps a float, and shows no more than this of it.
 _SHOWN_FIGURES = 15

@@ -7,12 +7,12 @@ from functools import cached_property
 
 from probwork import exact
 from probwork.answers import Answer, Status
+from probwork.base.errors import ProbworkError
 from probwork.checking.marks import Mark, Rules, Verdict
 from probwork.checking.mistakes import Mistaken
 from probwork.checking.readings import Reading, read_label
 from probwork.checking.tables import from_tables
 from probwork.checking.targets import Target, Undecided, value_of
-from probwork.errors import ProbworkError
 from probwork.model.model import Model
 from probwork.model.program import terms_of
 from probwork.model.terms import Apply, Const, Measure, Term, const

@@ -6,13 +6,13 @@ from functools import cache, partial
 
 from probwork import exact
 from probwork.answers import Answer, Grid, Status, maths
+from probwork.base.errors import LimitError, ProbworkError
 from probwork.checking.marks import Mark, Rules, Verdict, too_slow
 from probwork.checking.mistakes import Misworking
 from probwork.checking.readings import Reading
 from probwork.checking.standard import Standard
 from probwork.checking.targets import Target, value_of
 from probwork.checking.working import MISSING_BRACKETS, Finding, Standing, Working
-from probwork.errors import LimitError, ProbworkError
 from probwork.model.model import Model
 from probwork.model.resolving import resolve_question
 from probwork.model.values import Value, spell

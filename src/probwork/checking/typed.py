@@ -3,7 +3,9 @@
 from fractions import Fraction
 from functools import partial
 
-from probwork import exact, limits
+from probwork import exact
+from probwork.base import limits
+from probwork.base.errors import LimitError, ProbworkError, TwoReadings
 from probwork.checking.chains import is_name, lines_of, read_chain, terms_of, value_without_model
 from probwork.checking.latex import without_latex
 from probwork.checking.lists import read_list
@@ -15,7 +17,6 @@ from probwork.checking.spreadsheets import as_shown, mangled_mark, second_look
 from probwork.checking.standard import Standard
 from probwork.checking.targets import Target
 from probwork.checking.working import Working
-from probwork.errors import LimitError, ProbworkError, TwoReadings
 
 # Between units of one kind: metric ones, and those of time.
 _UNIT_RATIOS = (10, 100, 1000, 60, 3600, 24, 7, 12)

@@ -8,11 +8,11 @@ from typing import overload
 import flint
 import sympy
 
-from probwork import limits
-from probwork.errors import ProbworkError
+from probwork.base import limits
+from probwork.base.errors import ProbworkError
+from probwork.base.stopwatch import timed
 from probwork.exact.certified import sign
 from probwork.exact.numbers import Number, Rational, is_rational, tidy, to_sympy, unknowns_in, whole
-from probwork.stopwatch import timed
 
 _DIGITS_PER_BIT = math.log10(2)
 _MANY = 200

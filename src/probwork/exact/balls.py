@@ -11,7 +11,7 @@ import flint
 import sympy
 from flint import acb, arb
 
-from probwork.errors import ProbworkError, Unproved
+from probwork.base.errors import ProbworkError, Unproved
 from probwork.exact.numbers import Number, is_rational, to_sympy
 
 Ball: TypeAlias = arb

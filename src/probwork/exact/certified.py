@@ -11,8 +11,8 @@ from fractions import Fraction
 import sympy
 from flint import arb
 
-from probwork import limits
-from probwork.errors import NeedsValue
+from probwork.base import limits
+from probwork.base.errors import NeedsValue
 from probwork.exact.balls import enclose
 from probwork.exact.numbers import Number, is_rational, over_one_divisor, tidy, unknowns_in
 

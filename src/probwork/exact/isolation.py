@@ -14,7 +14,7 @@ import sympy
 from flint import arb
 from sympy import S
 
-from probwork.errors import ProbworkError, Unproved
+from probwork.base.errors import ProbworkError, Unproved
 from probwork.exact.balls import Ball, Curve, Expr, ball, curve_of, middle, real_zeros, side_of
 from probwork.exact.certified import compare, proves_zero, shrinking
 from probwork.exact.closed_forms import guesses

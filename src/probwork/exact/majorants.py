@@ -3,7 +3,7 @@
 import sympy
 from sympy import S
 
-from probwork.errors import Unproved
+from probwork.base.errors import Unproved
 from probwork.exact.balls import Expr
 
 # None of these is ever further than 2 from 0.

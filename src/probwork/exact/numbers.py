@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, TypeVar, overload
 import flint
 import sympy
 
-from probwork import limits
-from probwork.errors import NeedsValue, ProbworkError
+from probwork.base import limits
+from probwork.base.errors import NeedsValue, ProbworkError
 
 if TYPE_CHECKING:
     from typing_extensions import TypeIs

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import sympy
 from sympy import S
 
-from probwork.errors import Unproved
+from probwork.base.errors import Unproved
 from probwork.exact.balls import ANALYTIC, CHOICES, Expr, chosen, middle, switches
 from probwork.exact.certified import shrinking, sign
 from probwork.exact.isolation import zeros

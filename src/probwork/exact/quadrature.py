@@ -11,8 +11,8 @@ import sympy
 from flint import acb, arb
 from sympy import oo
 
-from probwork import limits
-from probwork.errors import Unproved
+from probwork.base import limits
+from probwork.base.errors import Unproved
 from probwork.exact import growth
 from probwork.exact.balls import (
     Ball,

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import flint
 import sympy
 
-from probwork.errors import LimitError, Unproved
+from probwork.base.errors import LimitError, Unproved
 from probwork.exact.balls import Ball, Expr, curve_of, enclose, in_basic_functions, middle
 from probwork.exact.certified import floor, sign
 from probwork.exact.constants import Root, narrowed

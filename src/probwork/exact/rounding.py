@@ -8,8 +8,8 @@ import flint
 import sympy
 from flint import fmpz
 
-from probwork import limits
-from probwork.errors import LimitError
+from probwork.base import limits
+from probwork.base.errors import LimitError
 from probwork.exact.certified import floor, shrinking, sign
 from probwork.exact.numbers import Number, is_rational, tidy, to_sympy
 

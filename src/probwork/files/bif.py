@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
+from probwork.base.source import Source, Span
 from probwork.files.text import decode
-from probwork.source import Source, Span
 
 _IGNORED = re.compile(
     r'("[^"\n]*")|//[^\n]*|/\*.*?(?:\*/|\Z)|(?<![^\s{;])property\b(?:"[^"\n]*"|[^;\n])*;',

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.files.cells import split_cells, tidied
 from probwork.files.columns import PLAIN_NUMBER, SAFE_LENGTH, Array, Cells, TextTable, are_measurements
 from probwork.files.declared import with_orange_header

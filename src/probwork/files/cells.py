@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.files.reading import read_bytes
 from probwork.files.saving import unguarded
 from probwork.files.text import decode

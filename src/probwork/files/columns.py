@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 import numpy.typing as npt
 
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.files.cells import Sheet, is_workbook, saved_cells
 from probwork.files.declared import arff_cells, is_arff, with_orange_header
 from probwork.files.layout import lay_out

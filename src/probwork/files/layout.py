@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from probwork.errors import ProbworkError, listing
+from probwork.base.errors import ProbworkError, listing
 from probwork.files.cells import Row, Sheet
 
 _TOTALS = ("total", "totals", "grand total", "sum")

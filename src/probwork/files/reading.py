@@ -9,8 +9,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from probwork import limits
-from probwork.errors import ProbworkError, did_you_mean
+from probwork.base import limits
+from probwork.base.errors import ProbworkError, did_you_mean
 
 MEGABYTE = 10**6
 _GZIP_SIGNATURE = b"\x1f\x8b\x08"

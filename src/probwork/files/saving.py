@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.files.text import writing
 
 Cell: TypeAlias = str | int | float

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.files.reading import read_bytes
 
 if TYPE_CHECKING:

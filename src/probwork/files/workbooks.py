@@ -13,8 +13,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from probwork import limits
-from probwork.errors import ProbworkError, did_you_mean, listing
+from probwork.base import limits
+from probwork.base.errors import ProbworkError, did_you_mean, listing
 from probwork.files.reading import MEGABYTE, check_unpacked
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ import sympy
 from probwork import exact
 from probwork.answers import Chain, Equation, Line, Worked
 from probwork.answers.maths import Math, Num, Over
+from probwork.base.errors import Undefined
 from probwork.builtins import BUILT_INS
-from probwork.errors import Undefined
 from probwork.exact import Number
 from probwork.measures.joint import is_zero
 from probwork.model.definitions import formula_for

@@ -6,7 +6,7 @@ from typing import TypeAlias, TypeVar
 import sympy
 
 from probwork import exact
-from probwork.errors import Undefined
+from probwork.base.errors import Undefined
 from probwork.exact import Number
 from probwork.model.describe import describe
 from probwork.model.terms import Term

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from probwork import exact
 from probwork.answers import Entries, Note, Several, Worked, maths
-from probwork.errors import ProbworkError, listing
+from probwork.base.errors import ProbworkError, listing
 from probwork.exact import Number
 from probwork.measures.tables import Distribution
 from probwork.model.evaluate import evaluate

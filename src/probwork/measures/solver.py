@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from probwork import exact
 from probwork.answers import Worked
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.exact import Number
 from probwork.measures import events, formulas, quantiles
 from probwork.measures.joint import Table

@@ -7,8 +7,10 @@ from typing import TypeAlias, overload
 
 import sympy
 
-from probwork import exact, limits
-from probwork.errors import NeedsValue, ProbworkError, located
+from probwork import exact
+from probwork.base import limits
+from probwork.base.errors import NeedsValue, ProbworkError, located
+from probwork.base.stopwatch import OutOfTime, calculating, timed
 from probwork.exact import Number
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import (
@@ -26,7 +28,6 @@ from probwork.model.terms import (
     with_free_parts,
 )
 from probwork.model.values import Bag, NamedBag, Value, as_bag, as_list, as_number, digits_in
-from probwork.stopwatch import OutOfTime, calculating, timed
 
 # The values of variables and locals, and of any other subterms that a solver has already found.
 Outcome: TypeAlias = Mapping[Term, Value]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy
 
+from probwork.base.source import Span
 from probwork.exact import Number
 from probwork.model.evaluate import bound
 from probwork.model.kinds import Kind, kind_of_any
@@ -14,7 +15,6 @@ from probwork.model.network import Network
 from probwork.model.program import Program, needed_for, terms_of, with_terms
 from probwork.model.terms import TRUE, Measure, Term, Variable
 from probwork.model.values import Label, Value
-from probwork.source import Span
 from probwork.syntax import tree
 
 if TYPE_CHECKING:

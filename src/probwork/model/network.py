@@ -7,7 +7,7 @@ from typing import cast
 
 import sympy
 
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.exact import Number
 from probwork.model.evaluate import bound_value
 from probwork.model.graphs import ancestors

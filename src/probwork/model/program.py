@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
+from probwork.base.source import Span
 from probwork.model.terms import Term, Variable
-from probwork.source import Span
 
 
 @dataclass(frozen=True)

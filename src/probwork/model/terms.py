@@ -11,11 +11,11 @@ from typing import Any, Self
 import sympy
 
 from probwork import exact
-from probwork.caching import cached_property
-from probwork.errors import ProbworkError
+from probwork.base.caching import cached_property
+from probwork.base.errors import ProbworkError
+from probwork.base.source import Span
 from probwork.model.kinds import TRUTH, Kind, kind_of
 from probwork.model.values import Bag, Label, NamedBag, Value
-from probwork.source import Span
 
 
 @dataclass(frozen=True, eq=False)

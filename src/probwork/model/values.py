@@ -9,8 +9,9 @@ from functools import cached_property
 from itertools import chain, repeat, starmap
 from typing import Any, TypeAlias, TypeVar, cast
 
-from probwork import exact, limits
-from probwork.errors import ProbworkError
+from probwork import exact
+from probwork.base import limits
+from probwork.base.errors import ProbworkError
 from probwork.exact import Number, Rational
 from probwork.syntax.words import fold
 

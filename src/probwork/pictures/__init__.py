@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TypeAlias
 
 from probwork.answers.figures import Figure
-from probwork.errors import ProbworkError, Undefined, did_you_mean, listing, located
+from probwork.base.errors import ProbworkError, Undefined, did_you_mean, listing, located
 from probwork.model.model import Model
 from probwork.model.resolving import Scope, Want
 from probwork.model.values import Label

@@ -8,7 +8,7 @@ from probwork import exact
 from probwork.answers import Answer, Status, maths
 from probwork.answers.figures import OPEN
 from probwork.answers.maths import Math
-from probwork.errors import ProbworkError, listing
+from probwork.base.errors import ProbworkError, listing
 from probwork.exact import Number
 from probwork.measures.joint import impossible
 from probwork.model.describe import describe

@@ -2,11 +2,11 @@
 
 from probwork import exact
 from probwork.answers.figures import Curve, Figure, Matrix, Point, Scatter
-from probwork.learning import views
 from probwork.model.model import Model
 from probwork.model.resolving.arguments import arguments
 from probwork.model.values import spell
 from probwork.pictures.curves import placed
+from probwork.solvers.learning import views
 from probwork.syntax import tree
 
 

@@ -8,10 +8,11 @@ from itertools import pairwise
 
 import sympy
 
-from probwork import exact, limits
+from probwork import exact
 from probwork.answers import Answer, Status
 from probwork.answers.figures import Curve, Figure
-from probwork.errors import LimitError, NeedsValue, ProbworkError
+from probwork.base import limits
+from probwork.base.errors import LimitError, NeedsValue, ProbworkError
 from probwork.exact import Number
 from probwork.model.describe import describe
 from probwork.model.model import Model

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, compress, pairwise
 
-from probwork import exact, limits
+from probwork import exact
 from probwork.answers import Status
 from probwork.answers.figures import Bars, Curve, Figure
-from probwork.errors import ProbworkError
+from probwork.base import limits
+from probwork.base.errors import ProbworkError
 from probwork.exact import Number
 from probwork.model.describe import describe, describe_condition, describe_operands
 from probwork.model.evaluate import bound_value

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from probwork import exact
 from probwork.answers import Chain, Grid, Line, Note, Status
 from probwork.answers.figures import OPEN, Figure
-from probwork.errors import ProbworkError, listing
+from probwork.base.errors import ProbworkError, listing
 from probwork.model.describe import describe
 from probwork.model.model import EVENT, Model, Origin
 from probwork.model.resolving.arguments import arguments

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
-from probwork import exact, limits
+from probwork import exact
 from probwork.answers import Status
-from probwork.errors import ProbworkError, did_you_mean, listing
+from probwork.base import limits
+from probwork.base.errors import ProbworkError, did_you_mean, listing
 from probwork.model.describe import describe
 from probwork.model.graphs import linked_to
 from probwork.model.kinds import NUMBER

@@ -6,7 +6,7 @@ from itertools import islice, product
 from probwork import exact
 from probwork.answers import Grid, Step
 from probwork.answers.figures import Bars, Figure, Venn
-from probwork.errors import ProbworkError, listing
+from probwork.base.errors import ProbworkError, listing
 from probwork.exact import Number
 from probwork.measures.joint import impossible
 from probwork.model.describe import describe

@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from probwork import exact, limits
+from probwork import exact
 from probwork.answers import Chain, maths
 from probwork.answers.figures import Branch, Figure, Tree
-from probwork.errors import ProbworkError, listing
+from probwork.base import limits
+from probwork.base.errors import ProbworkError, listing
 from probwork.exact import Number
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Term

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeGuard
 
 from probwork import exact
 from probwork.answers import Answer, Status, Step
-from probwork.errors import NeedsValue, ProbworkError, Undefined, located
+from probwork.base.errors import NeedsValue, ProbworkError, Undefined, located
 from probwork.model.describe import describe
 from probwork.model.evaluate import settled
 from probwork.model.model import Fact, Model

@@ -6,12 +6,12 @@ from math import prod
 from typing import TypeAlias
 
 from probwork.answers import Grid, Note, maths
-from probwork.errors import listing
-from probwork.experiments.shapes import operands_of
-from probwork.experiments.steps.words import opposite, outcome_words, values_words, words_for
+from probwork.base.errors import listing
 from probwork.model.evaluate import evaluator
 from probwork.model.terms import Term, Variable, both, conjuncts
 from probwork.model.values import Bag, Value
+from probwork.solvers.experiments.shapes import operands_of
+from probwork.solvers.experiments.steps.words import opposite, outcome_words, values_words, words_for
 from probwork.steps import rules
 from probwork.steps.working import Working
 

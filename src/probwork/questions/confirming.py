@@ -14,7 +14,7 @@ import sympy
 
 from probwork import exact
 from probwork.answers import Entries, Worked
-from probwork.errors import LimitError, NeedsValue, ProbworkError, Undefined, Unsolved
+from probwork.base.errors import LimitError, NeedsValue, ProbworkError, Undefined, Unsolved
 from probwork.exact.conditions import Proviso, divisors, pieces
 from probwork.measures.joint import gathered
 from probwork.model.describe import describe

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from probwork.answers import Answer, Chain, Equation, Note, Step, maths
-from probwork.errors import ProbworkError, listing
+from probwork.base.errors import ProbworkError, listing
 from probwork.model.describe import describe
 from probwork.model.model import Model, Origin
 from probwork.model.program import Assign

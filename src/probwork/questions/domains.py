@@ -8,7 +8,8 @@ import sympy
 
 from probwork import exact
 from probwork.answers import Status, Worked
-from probwork.errors import NeedsValue, ProbworkError, Undefined, listing
+from probwork.base.errors import NeedsValue, ProbworkError, Undefined, listing
+from probwork.base.source import NOWHERE
 from probwork.exact.conditions import (
     FractionalPart,
     Proviso,
@@ -17,15 +18,14 @@ from probwork.exact.conditions import (
     pieces,
     said_to_be_whole,
 )
-from probwork.facts.setting import Setting
-from probwork.facts.solver import decide
 from probwork.model.describe import describe
 from probwork.model.model import Fact
 from probwork.model.provisos import as_term, in_words, solved_for_one
 from probwork.model.terms import Measure, conjuncts
 from probwork.model.values import Value
 from probwork.questions.confirming import NO_VALUE, tried
-from probwork.source import NOWHERE
+from probwork.solvers.facts.setting import Setting
+from probwork.solvers.facts.solver import decide
 
 if TYPE_CHECKING:
     from probwork.questions.sources import Sources
@@ -109,7 +109,7 @@ def _value_by_value(sources: "Sources", measure: Measure, worked: Worked) -> Wor
     """A sum up to an unknown cannot be solved for it, but a count with few values can be gone through."""
     if not (isinstance(worked.value, sympy.Expr) and worked.value.has(sympy.Sum)):
         return None
-    from probwork import distributions
+    from probwork.solvers import distributions
 
     listed = tried(lambda: distributions.by_cases(sources.model.without_steps(), measure))
     return replace(listed, steps=worked.steps) if isinstance(listed, Worked) and not listed.only_for else None

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from probwork import exact
 from probwork.answers import Answer, Status
-from probwork.errors import Unsolved
+from probwork.base.errors import Unsolved
+from probwork.base.source import NOWHERE
 from probwork.model.describe import describe
 from probwork.model.model import Fact, Model
 from probwork.model.terms import Apply, Measure, Term, const
 from probwork.questions.searching import Answering
-from probwork.source import NOWHERE
 
 
 def solve(model: Model, question: Measure, answer: Answering) -> Answer:

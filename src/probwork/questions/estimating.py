@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 import sympy
 
-from probwork import exact, limits, simulation
+from probwork import exact
 from probwork.answers import Answer, Note, Status, Step
-from probwork.errors import LimitError, NeedsValue, ProbworkError, Undefined, listing
+from probwork.base import limits
+from probwork.base.errors import LimitError, NeedsValue, ProbworkError, Undefined, listing
 from probwork.exact import Number
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound
@@ -30,6 +31,7 @@ from probwork.model.terms import (
 )
 from probwork.model.values import Bag, Value, as_list, spell
 from probwork.questions.searching import Answering
+from probwork.solvers import simulation
 from probwork.steps import rules
 from probwork.syntax import tree
 
@@ -61,8 +63,8 @@ class Estimator:
 
     def offer(self, refusal: ProbworkError, model: Model, measure: Measure, seconds: float) -> None:
         """Add the line that simulates a question to its refusal, which took so many seconds, if that line works."""
-        from probwork.errors import Unsolved
-        from probwork.experiments.loops.looping import EndlessRounds
+        from probwork.base.errors import Unsolved
+        from probwork.solvers.experiments.loops.looping import EndlessRounds
 
         is_past_method = isinstance(refusal, LimitError | NeedsValue | Unsolved | EndlessRounds)
         # Setting up asks the exact solvers about these, which may be the very thing that was slow to fail.

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 
 import sympy
 
-from probwork import exact, limits
+from probwork import exact
 from probwork.answers import Answer, Grid, Note, Status, Step, maths
-from probwork.errors import LimitError, NeedsValue, ProbworkError
+from probwork.base import limits
+from probwork.base.errors import LimitError, NeedsValue, ProbworkError
+from probwork.base.source import NOWHERE
 from probwork.exact import Number
 from probwork.exact.conditions import being_whole
 from probwork.model.describe import describe
@@ -19,7 +21,6 @@ from probwork.model.provisos import as_term
 from probwork.model.resolving import resolve_question
 from probwork.model.terms import TRUE, Apply, Term
 from probwork.questions.searching import Answering, answer_at, in_general, with_unknown
-from probwork.source import NOWHERE
 from probwork.steps import rules
 from probwork.syntax import tree
 

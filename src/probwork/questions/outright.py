@@ -6,7 +6,7 @@ import sympy
 
 from probwork import exact
 from probwork.answers import Answer, Chain, Entries, Equation, Several, Status, Step, Worked, maths
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.exact.conditions import one_by_one
 from probwork.model.describe import describe, describe_operands
 from probwork.model.evaluate import evaluate, settled

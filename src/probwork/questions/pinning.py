@@ -6,17 +6,17 @@ from dataclasses import replace
 import sympy
 
 from probwork.answers import Answer, Status, Step
-from probwork.facts.answering import answer as from_facts
-from probwork.facts.clashes import find_clash
-from probwork.facts.setting import Setting
-from probwork.facts.solver import merged
-from probwork.facts.unknowns import Values, in_terms_of_others, solutions
 from probwork.model.cancelling import is_uncancelled
 from probwork.model.model import Model, Origin
 from probwork.model.program import written_by
 from probwork.model.terms import Apply, Term, const
 from probwork.model.values import spell
 from probwork.questions.searching import Answering, answer_at
+from probwork.solvers.facts.answering import answer as from_facts
+from probwork.solvers.facts.clashes import find_clash
+from probwork.solvers.facts.setting import Setting
+from probwork.solvers.facts.solver import merged
+from probwork.solvers.facts.unknowns import Values, in_terms_of_others, solutions
 
 
 def with_plain_equations_solved(setting: Setting, term: Term, again: Answering) -> Answer | None:

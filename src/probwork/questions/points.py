@@ -7,7 +7,7 @@ from itertools import pairwise
 import sympy
 
 from probwork import exact
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.exact import Number
 from probwork.model.evaluate import bound
 from probwork.model.provisos import solved_for_one

@@ -1,14 +1,14 @@
 """The net under every solution: it is put back through the model as plain numbers before it is believed."""
 
-from probwork.errors import LimitError, NeedsValue, ProbworkError, Undefined, Unsolved
-from probwork.facts.setting import Setting
-from probwork.facts.unknowns import Values, solutions
+from probwork.base.errors import LimitError, NeedsValue, ProbworkError, Undefined, Unsolved
 from probwork.model.model import Fact
 from probwork.model.program import terms_of
 from probwork.model.terms import Apply, Measure, both, const, negation, unknowns_in
 from probwork.questions.confirming import differs, failed_check, spell_point
 from probwork.questions.pinning import in_equations
 from probwork.questions.sources import Sources, requirements
+from probwork.solvers.facts.setting import Setting
+from probwork.solvers.facts.unknowns import Values, solutions
 
 
 def without_false_solutions(setting: Setting, sources: Sources) -> Setting | None:

@@ -9,9 +9,9 @@ from typing import TypeAlias, cast
 
 import sympy
 
-from probwork import limits
 from probwork.answers import Answer, Note, Status, Step
-from probwork.errors import ProbworkError
+from probwork.base import limits
+from probwork.base.errors import ProbworkError
 from probwork.exact import Number
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound, evaluate

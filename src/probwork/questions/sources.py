@@ -13,8 +13,8 @@ import sympy
 
 from probwork import exact
 from probwork.answers import Worked
+from probwork.base.errors import NeedsValue, ProbworkError, located
 from probwork.builtins import Trait, names_with
-from probwork.errors import NeedsValue, ProbworkError, located
 from probwork.exact.conditions import being_nonzero
 from probwork.measures.joint import Table, gathered, where_last_holds
 from probwork.measures.solver import Solver
@@ -35,30 +35,30 @@ def _solver(model: Model, origins: Collection[Origin], terms: tuple[Term, ...]) 
     if len(origins) != 1:
         return _Mixed(model if origins else model.without_steps())
     if Origin.COLUMN in origins:
-        from probwork.learning.questions import TableSolver
+        from probwork.solvers.learning.questions import TableSolver
 
         return TableSolver(model)
     if Origin.NODE in origins:
-        from probwork.networks import NetworkSolver
+        from probwork.solvers.networks import NetworkSolver
 
         return NetworkSolver(model)
     if _has_distribution(model, terms):
-        from probwork.distributions import DistributionSolver
+        from probwork.solvers.distributions import DistributionSolver
 
         return DistributionSolver(model)
-    from probwork.experiments import ExperimentSolver
+    from probwork.solvers.experiments import ExperimentSolver
 
     return ExperimentSolver(model, terms)
 
 
 def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
     """What new instructions need of their unknowns, such as `0 <= p <= 1` for `coin(p)`."""
-    from probwork import experiments
+    from probwork.solvers import experiments
 
     facts = experiments.requirements(model, added)
     if not _has_distribution(model, tuple(terms_of(added))):
         return facts
-    from probwork import distributions
+    from probwork.solvers import distributions
 
     return (*facts, *distributions.requirements(model, added))
 
@@ -129,7 +129,7 @@ class Sources(Solver):
 
     def _by_cases(self, measure: Measure, refusal: NeedsValue) -> Worked:
         """Counting cannot compare a die with an unknown. The distributions' solver takes each way that it may go."""
-        from probwork import distributions
+        from probwork.solvers import distributions
 
         try:
             return distributions.by_cases(self.model, measure)

@@ -8,13 +8,8 @@ import sympy
 
 from probwork import exact
 from probwork.answers import Answer, Status, Step, Worked
-from probwork.errors import NeedsValue, ProbworkError, Undefined, listing
-from probwork.facts.answering import answer as from_facts
-from probwork.facts.clashes import find_clash
-from probwork.facts.distribution import from_every_value, needs_every_value
-from probwork.facts.setting import Setting
-from probwork.facts.solver import decide
-from probwork.facts.undeclared import with_listed_values
+from probwork.base.errors import NeedsValue, ProbworkError, Undefined, listing
+from probwork.base.source import NOWHERE
 from probwork.model.describe import describe
 from probwork.model.evaluate import settled
 from probwork.model.model import Fact, Origin
@@ -29,7 +24,12 @@ from probwork.questions.points import bearing_on, ordinary_point
 from probwork.questions.refuting import without_false_solutions
 from probwork.questions.searching import Answering, answer_at
 from probwork.questions.sources import Sources
-from probwork.source import NOWHERE
+from probwork.solvers.facts.answering import answer as from_facts
+from probwork.solvers.facts.clashes import find_clash
+from probwork.solvers.facts.distribution import from_every_value, needs_every_value
+from probwork.solvers.facts.setting import Setting
+from probwork.solvers.facts.solver import decide
+from probwork.solvers.facts.undeclared import with_listed_values
 from probwork.steps import rules
 
 
@@ -77,7 +77,7 @@ def _confirmed(sources: Sources, term: Term, found: Answer, again: Answering) ->
 def _from_two_moments(setting: Setting, term: Term) -> Answer | None:
     if not any(measure.name in MOMENTS for fact in setting.facts for measure in fact.term.measures):
         return None
-    from probwork.facts.chebyshev import chebyshev_bounds
+    from probwork.solvers.facts.chebyshev import chebyshev_bounds
 
     return chebyshev_bounds(setting, term)
 

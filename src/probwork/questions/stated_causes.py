@@ -8,16 +8,16 @@ from dataclasses import replace
 
 from probwork import exact
 from probwork.answers import Status, Step, Worked
-from probwork.errors import ProbworkError
-from probwork.facts.answering import answer as from_facts
-from probwork.facts.clashes import find_clash
-from probwork.facts.setting import Setting
+from probwork.base.errors import ProbworkError
 from probwork.model.kinds import bag_of
 from probwork.model.model import Fact, Model, Origin
 from probwork.model.program import Assign
 from probwork.model.terms import Const, Measure, Trial, Variable, equals, probability
 from probwork.model.values import Bag
 from probwork.questions.sources import Sources
+from probwork.solvers.facts.answering import answer as from_facts
+from probwork.solvers.facts.clashes import find_clash
+from probwork.solvers.facts.setting import Setting
 
 
 def as_experiment(setting: Setting, measure: Measure) -> Worked | None:

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import TypeGuard
 
+from probwork.base.errors import located
 from probwork.builtins import Trait, names_with
-from probwork.errors import located
 from probwork.model.model import Fact, Model
 from probwork.model.program import Loop, Program
 from probwork.model.resolving import extend
@@ -25,11 +25,11 @@ def state(model: Model, statement: tree.Statement, folder: Path) -> Model:
         raise statement.error
     with located(statement.span):
         if isinstance(statement, tree.TypedTable) or _is_directive(statement, *_OF_LEARNING):
-            from probwork import learning
+            from probwork.solvers import learning
 
             return learning.state(model, statement, folder)
         if _is_directive(statement, "network"):
-            from probwork import networks
+            from probwork.solvers import networks
 
             return networks.state(model, statement, folder)
         extended = extend(model, statement)

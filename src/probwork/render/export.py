@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from probwork.errors import ProbworkError, listing
+from probwork.base.errors import ProbworkError, listing
 from probwork.render import SUFFIXES
 from probwork.render.documents.document import Document, Item
 from probwork.render.documents.html import Html

@@ -5,7 +5,7 @@ from typing import Any
 
 from probwork import exact
 from probwork.answers import Answer, Status, Step
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.render.lines import plain
 from probwork.render.text import line_text
 

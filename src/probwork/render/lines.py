@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from rich.cells import cell_len, chop_cells
 
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.syntax import tree
 
 # A style's name, or nothing, and its text. A front end chooses the colours.

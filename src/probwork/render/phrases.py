@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from probwork import exact
 from probwork.answers import Answer, Chain, Status, maths
 from probwork.answers.maths import Math
-from probwork.errors import listing
+from probwork.base.errors import listing
 from probwork.exact import Number
 from probwork.render.lines import printable, width_of
 from probwork.render.notation import has_decimal, is_rounded, written

@@ -12,7 +12,7 @@ import sympy
 from probwork import exact
 from probwork.answers import Chain, Line, Step, maths
 from probwork.answers.maths import Approximate, Math
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.exact import Number
 
 # The figures to which a result that is shown exactly must be reached, and the most that an operand is given.

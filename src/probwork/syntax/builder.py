@@ -7,9 +7,9 @@ from typing import Any
 
 from lark import Transformer, v_args
 
+from probwork.base.errors import ProbworkError
+from probwork.base.source import Span
 from probwork.builtins import Trait
-from probwork.errors import ProbworkError
-from probwork.source import Span
 from probwork.syntax import readings, tree
 from probwork.syntax.tokens import Token
 from probwork.syntax.tree import Node

@@ -1,6 +1,6 @@
 """Turning the place where the parser stopped into an error with its likely mend."""
 
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.syntax.clauses import unclosed_brackets
 from probwork.syntax.tokens import CLOSERS, OPENERS, OPERAND_ENDS, Token, at_top_level, type_at
 

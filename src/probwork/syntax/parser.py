@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, cast
 
-from probwork import limits
-from probwork.errors import ProbworkError, located
-from probwork.resources import GRAMMAR
-from probwork.source import Source, Span
+from probwork.base import limits
+from probwork.base.errors import ProbworkError, located
+from probwork.base.resources import GRAMMAR
+from probwork.base.source import Source, Span
 from probwork.syntax import tree
 from probwork.syntax.clauses import Passage, passages, unclosed_brackets
 from probwork.syntax.phrases import refine

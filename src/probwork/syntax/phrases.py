@@ -1,8 +1,8 @@
 """The token pass: it settles what a token's neighbours decide, so that the grammar needs no guesswork."""
 
-from probwork import limits
-from probwork.errors import ProbworkError, located, two_readings
-from probwork.source import Span
+from probwork.base import limits
+from probwork.base.errors import ProbworkError, located, two_readings
+from probwork.base.source import Span
 from probwork.syntax.clauses import splits_number
 from probwork.syntax.tokens import (
     CLOSERS,

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from probwork.errors import ProbworkError, two_readings
-from probwork.source import Span
+from probwork.base.errors import ProbworkError, two_readings
+from probwork.base.source import Span
 from probwork.syntax import tree
 from probwork.syntax.tokens import Token
 from probwork.syntax.tree import Node

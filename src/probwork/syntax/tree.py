@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import TypeVar, dataclass_transform
 
-from probwork.errors import ProbworkError
-from probwork.source import Span
+from probwork.base.errors import ProbworkError
+from probwork.base.source import Span
 
 Class = TypeVar("Class")
 

@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from probwork.answers import Answer, Status
+from probwork.base.errors import ProbworkError
+from probwork.base.faults import own_faults
 from probwork.checking.marks import MOST_SLOW_MISTAKES
 from probwork.checking.mistakes import conditioning, conventions, events, sampling
 from probwork.checking.mistakes.call_limit import TooManyCalls, at_most
 from probwork.checking.mistakes.variants import Mistake, Variant
 from probwork.checking.targets import Target, Undecided, value_of
-from probwork.errors import ProbworkError
-from probwork.faults import own_faults
 from probwork.model.evaluate import evaluate
 from probwork.model.model import Model
 from probwork.model.rewrite import substitute

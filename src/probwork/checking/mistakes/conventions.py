@@ -41,7 +41,7 @@ def other_distance(model: Model, measure: Measure) -> Iterator[Variant]:
             other = replace(measure, operands=(*measure.operands[:2], const((Label(name),))))
             yield Variant(says, other, is_faulty=False)
     elif hasattr(model.learner, "distance"):
-        from probwork.learning.knn.distances import Distance
+        from probwork.solvers.learning.knn.distances import Distance
 
         yield from _with(
             model, measure, "distance", {Distance(name): says for name, says in _DISTANCES.items()}

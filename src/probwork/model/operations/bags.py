@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from probwork import exact, limits
-from probwork.errors import ProbworkError
+from probwork import exact
+from probwork.base import limits
+from probwork.base.errors import ProbworkError
 from probwork.exact import Number
 from probwork.model.operations.events import known
 from probwork.model.values import (

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 
 import flint
 
-from probwork import exact, limits
-from probwork.errors import NeedsValue, ProbworkError
+from probwork import exact
+from probwork.base import limits
+from probwork.base.errors import NeedsValue, ProbworkError
 from probwork.exact import Number
 from probwork.model.values import SomeValue, Value, as_bag, matches, spell
 

@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from probwork import exact
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.exact import Number
 from probwork.model.operations.events import as_truth, known
 from probwork.model.operations.numbers import as_number

@@ -8,7 +8,7 @@ import flint
 import sympy
 
 from probwork import exact
-from probwork.errors import NeedsValue, ProbworkError
+from probwork.base.errors import NeedsValue, ProbworkError
 from probwork.exact import Number
 from probwork.model.values import Label, Value, spell
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from probwork.base.errors import ProbworkError, did_you_mean, listing
 from probwork.builtins import BuiltIn
-from probwork.errors import ProbworkError, did_you_mean, listing
 from probwork.syntax import tree
 from probwork.syntax.words import fold
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import sympy
 
-from probwork.errors import ProbworkError, two_readings
+from probwork.base.errors import ProbworkError, two_readings
+from probwork.base.source import Span
 from probwork.model.kinds import NUMBER, Kind, bag_of, list_of
 from probwork.model.operations import looks_unknown
 from probwork.model.resolving.matching import refuse_absent
@@ -15,7 +16,6 @@ from probwork.model.resolving.scope import Scope, Want, apply, resolve
 from probwork.model.resolving.slips import is_new_word, refuse_near_miss
 from probwork.model.terms import Apply, Const, Term, both, const, equals, negation
 from probwork.model.values import Label
-from probwork.source import Span
 from probwork.syntax import tree
 
 _FUNCTION_LETTERS = ("f", "g", "h", "z", "phi", "φ")

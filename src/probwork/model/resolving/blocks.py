@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.model.kinds import NUMBER, Kind
 from probwork.model.model import Origin
 from probwork.model.program import Assign, Branch, Instruction, Loop, Program, terms_of

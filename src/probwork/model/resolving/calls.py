@@ -5,9 +5,9 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import TypeAlias
 
-from probwork import limits
+from probwork.base import limits
+from probwork.base.errors import ProbworkError, did_you_mean
 from probwork.builtins import BUILT_INS, BuiltIn
-from probwork.errors import ProbworkError, did_you_mean
 from probwork.model.kinds import Kind
 from probwork.model.resolving.arguments import arguments
 from probwork.model.resolving.arithmetic import as_product, is_product

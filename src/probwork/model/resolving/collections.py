@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from probwork import exact, limits
-from probwork.errors import ProbworkError, listing
+from probwork import exact
+from probwork.base import limits
+from probwork.base.errors import ProbworkError, listing
 from probwork.model.evaluate import settled
 from probwork.model.kinds import NUMBER, Kind, bag_of, list_of, union
 from probwork.model.resolving.names import new_label, number

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import TypeAlias
 
-from probwork.errors import ProbworkError, two_readings
+from probwork.base.errors import ProbworkError, two_readings
+from probwork.base.source import Span
 from probwork.model.evaluate import folded
 from probwork.model.kinds import NUMBER, TRUTH, Kind, list_of
 from probwork.model.model import UNDECLARED, Domain, Origin
@@ -22,7 +23,6 @@ from probwork.model.resolving.scope import Scope, Want, apply, resolve
 from probwork.model.resolving.slashes import refuse_slash_in_chain
 from probwork.model.terms import Const, Measure, Term, Variable, both, const, negation
 from probwork.model.values import Label, as_bag
-from probwork.source import Span
 from probwork.syntax import tree
 
 # One side of a comparison. It is a term already if it holds a trial that two links of a chain share.

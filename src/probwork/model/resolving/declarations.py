@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from probwork.errors import ProbworkError, listing
+from probwork.base.errors import ProbworkError, listing
+from probwork.base.source import Span
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
 from probwork.model.model import EVENT, UNDECLARED, Domain, Model, Origin
@@ -13,7 +14,6 @@ from probwork.model.resolving.names import MOMENTS
 from probwork.model.resolving.scope import Scope, Want
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, conjuncts, const, equals
 from probwork.model.values import NO, YES, Label, Value, as_bag, spell
-from probwork.source import Span
 from probwork.syntax import tree
 
 

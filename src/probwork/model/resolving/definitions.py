@@ -6,8 +6,9 @@ from itertools import islice, product, starmap
 
 import sympy
 
-from probwork import limits
-from probwork.errors import ProbworkError
+from probwork.base import limits
+from probwork.base.errors import ProbworkError
+from probwork.base.source import Span
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate, refuse_certain_fault, settled
 from probwork.model.kinds import NUMBER, TRUTH, Kind
@@ -17,7 +18,6 @@ from probwork.model.resolving.collections import both_label_and_variable
 from probwork.model.resolving.scope import Scope, Want
 from probwork.model.terms import TRUE, Apply, Const, If, Measure, Term, Variable, both, equals, separate
 from probwork.model.values import Label, Value
-from probwork.source import Span
 from probwork.syntax import tree
 from probwork.syntax.words import NOTATION
 

@@ -3,8 +3,8 @@
 Where books disagree on a parameter, the trial's name says which one was given, as in "Normal sd".
 """
 
+from probwork.base.errors import ProbworkError
 from probwork.builtins import BuiltIn
-from probwork.errors import ProbworkError
 from probwork.model.kinds import NUMBER
 from probwork.model.resolving.arguments import arguments_of, split_arguments
 from probwork.model.resolving.collections import collection

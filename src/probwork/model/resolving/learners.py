@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from probwork.base.errors import ProbworkError, listing
 from probwork.builtins import BUILT_INS, BuiltIn
-from probwork.errors import ProbworkError, listing
 from probwork.model.kinds import NUMBER
 from probwork.model.model import Origin
 from probwork.model.resolving.arguments import arguments_of, split_arguments

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from probwork.base.errors import ProbworkError, two_readings
 from probwork.builtins import BuiltIn, Trait
-from probwork.errors import ProbworkError, two_readings
 from probwork.model.kinds import NUMBER, TRUTH, Kind, bag_of, list_of, union
 from probwork.model.operations import CONSTANTS, looks_unknown
 from probwork.model.resolving.arguments import arguments_of

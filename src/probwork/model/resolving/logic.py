@@ -1,6 +1,6 @@
 """`and`, `or`, `implies` and `if`."""
 
-from probwork.errors import two_readings
+from probwork.base.errors import two_readings
 from probwork.model.evaluate import folded
 from probwork.model.kinds import NUMBER, TRUTH
 from probwork.model.operations import may_be_number

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from itertools import product
 
-from probwork.errors import ProbworkError, did_you_mean, listing, two_readings
+from probwork.base.errors import ProbworkError, did_you_mean, listing, two_readings
+from probwork.base.source import Span
 from probwork.model.kinds import NUMBER, TRUTH, Kind, kind_of_any
 from probwork.model.operations import CONSTANTS, ORDERINGS, may_be_number
 from probwork.model.program import needed_for, terms_of
@@ -11,7 +12,6 @@ from probwork.model.resolving.names import as_number, label_as_unknown, not_a_nu
 from probwork.model.resolving.scope import Scope, Want, apply
 from probwork.model.terms import Const, Term, Trial, Variable, const, equals
 from probwork.model.values import Label, Value, spell
-from probwork.source import Span
 from probwork.syntax import tree
 from probwork.syntax.words import look_alike
 

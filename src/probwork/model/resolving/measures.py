@@ -5,8 +5,8 @@ from functools import partial
 from itertools import pairwise
 from math import inf
 
+from probwork.base.errors import ProbworkError, did_you_mean, two_readings
 from probwork.builtins import BuiltIn
-from probwork.errors import ProbworkError, did_you_mean, two_readings
 from probwork.model.kinds import NUMBER, TRUTH, Kind
 from probwork.model.model import Origin
 from probwork.model.operations import CONSTANTS, looks_unknown

@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import cast
 
 from probwork import exact
+from probwork.base.errors import ProbworkError, did_you_mean, listing, located, two_readings
+from probwork.base.source import Span
 from probwork.builtins import Trait, names_with
-from probwork.errors import ProbworkError, did_you_mean, listing, located, two_readings
 from probwork.model.kinds import NUMBER, Kind
 from probwork.model.model import UNDECLARED, Model, Origin
 from probwork.model.operations import CONSTANTS, looks_unknown, may_be_number, unknown
@@ -17,7 +18,6 @@ from probwork.model.resolving.prose import prose_mend
 from probwork.model.resolving.scope import NotDefined, Scope, Want, apply, resolve
 from probwork.model.terms import Term, Variable, const, equals, negation
 from probwork.model.values import DECK, NO, YES, Label, Value, spell
-from probwork.source import Span
 from probwork.syntax import tree
 
 NUMBER_TESTS = ("even", "odd", "prime")

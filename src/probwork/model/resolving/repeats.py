@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.model.terms import Chance, Term
 
 

@@ -7,16 +7,16 @@ from enum import Enum, auto
 from functools import singledispatch
 from typing import Any
 
-from probwork import limits
-from probwork.errors import ProbworkError
+from probwork.base import limits
+from probwork.base.errors import ProbworkError
+from probwork.base.source import Span
+from probwork.base.stopwatch import calculating
 from probwork.model.cancelling import folded_safely
 from probwork.model.evaluate import folded
 from probwork.model.kinds import TRUTH, Kind
 from probwork.model.model import EVENT, Domain, Model, Origin
 from probwork.model.terms import TRUE, Apply, Const, For, Let, Local, Term, Variable
 from probwork.model.values import Label, digits_in
-from probwork.source import Span
-from probwork.stopwatch import calculating
 from probwork.syntax import tree
 
 

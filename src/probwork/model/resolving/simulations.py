@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import TypeGuard
 
-from probwork import limits
+from probwork.base import limits
+from probwork.base.errors import ProbworkError, located
 from probwork.builtins import BUILT_INS, BuiltIn, Trait, names_with
-from probwork.errors import ProbworkError, located
 from probwork.model.model import Model
 from probwork.model.resolving.arguments import arguments_of
 from probwork.model.resolving.scope import Scope, Want

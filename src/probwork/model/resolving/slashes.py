@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from probwork.errors import two_readings
+from probwork.base.errors import two_readings
 from probwork.model.resolving.scope import Scope
 from probwork.model.values import Label
 from probwork.syntax import tree

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.model.kinds import NUMBER
 from probwork.model.operations import CONSTANTS, looks_unknown
 from probwork.model.resolving.names import number, refuse_missing_variable

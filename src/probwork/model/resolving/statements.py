@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from probwork.base.errors import ProbworkError, located
+from probwork.base.source import Span
 from probwork.builtins import BUILT_INS, Trait
-from probwork.errors import ProbworkError, located
 from probwork.model.evaluate import refuse_certain_fault
 from probwork.model.model import Fact, Model
 from probwork.model.resolving.arguments import arguments_of
@@ -16,7 +17,6 @@ from probwork.model.resolving.prose import prose_mend
 from probwork.model.resolving.scope import Scope, Want
 from probwork.model.terms import Apply, If, Term, both
 from probwork.model.values import Label
-from probwork.source import Span
 from probwork.syntax import tree
 from probwork.syntax.words import has_trait
 

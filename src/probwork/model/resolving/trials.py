@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from probwork.base.errors import ProbworkError
 from probwork.builtins import BuiltIn
-from probwork.errors import ProbworkError
 from probwork.model.kinds import NUMBER, TRUTH, list_of
 from probwork.model.model import Origin
 from probwork.model.resolving import picks

@@ -10,7 +10,7 @@ from typing import ClassVar, TypeAlias
 
 from probwork.answers import Answer, Chain, Equation, Grid, Line, Note, Step
 from probwork.answers.figures import Drawing, Figure
-from probwork.errors import ProbworkError
+from probwork.base.errors import ProbworkError
 from probwork.render.grids import Cells
 from probwork.render.lines import ROOM, heading_words, printable, width_of, with_signs
 from probwork.render.notation import written

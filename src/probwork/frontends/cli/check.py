@@ -1,0 +1,65 @@
+"""`probwork check`: one student's answers against a key."""
+
+import json
+import sys
+from argparse import Namespace
+from typing import TYPE_CHECKING, Any
+
+from probwork.checking.marks import Verdict
+from probwork.frontends.cli.marking import add_options, marking, remarks
+from probwork.frontends.terminal import Screen
+
+if TYPE_CHECKING:
+    from probwork.checking.results import Result
+    from probwork.render.lines import Lines
+
+
+def add_parser(commands: Any) -> None:
+    summary = "mark one student's answers against a key"
+    parser = commands.add_parser("check", help=summary, description=f"{summary.capitalize()}.")
+    add_options(parser, "ANSWERS", "a text file with a line for each answer, such as `1: 7/10`")
+    parser.set_defaults(run=run)
+
+
+def run(options: Namespace) -> int:
+    with marking(options) as key:
+        from probwork.checking.answer_file import read_answers
+        from probwork.checking.results import result_of, score, to_review
+
+        questions = key.questions()
+        answers = read_answers(options.answers, [question.id for question in questions])
+        results, notes = [], list(answers.notes)
+        for question in questions:
+            if options.reveal:
+                notes += (f"{question.id}: {said}" for said in key.warnings(question.id))
+            given = answers.given.get(question.id, ())
+            results.append(result_of(question, given, key.marks(question.id, given)))
+    review = [result.question.id for result in to_review(results)]
+    screen = Screen(sys.stdout)
+    if options.json:
+        listed = [result.json(options.reveal) for result in results]
+        report = {"results": listed, "score": score(results), "review": review, "notes": notes}
+        screen.write(json.dumps(report) + "\n")
+    else:
+        screen.show([line for result in results for line in _result_lines(result, options.reveal)])
+        screen.show(remarks(notes))
+        if review:
+            screen.show([[("open", f"To review: {', '.join(review)}")]])
+        screen.show([[("strong", f"Score: {score(results)} of {len(results)}")]])
+    return int(score(results) < len(results))
+
+
+def _result_lines(result: "Result", reveal: bool) -> "Lines":
+    from probwork.render.lines import ROOM, clipped, indented, prose
+
+    question, typed, mark = result
+    style = "result" if mark.verdict.is_accepted else "error" if mark.verdict is Verdict.WRONG else "open"
+    said = [f"Typed: {clipped(typed, 10 * ROOM)}"] if typed and typed != mark.read else []
+    said += [f"Read as: {clipped(mark.read, 10 * ROOM)}"] if mark.read else []
+    details = [line for sentence in (*said, *result.feedback(reveal)) for line in prose(sentence)]
+    heading = [
+        ("strong", f"{question.id}: "),
+        (style, mark.verdict),
+        ("faint", f"   {clipped(question.text, 56)}"),
+    ]
+    return [heading, *indented(details), []]

@@ -1,0 +1,33 @@
+"""The example problem files, by name."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from probwork.base.errors import ProbworkError, did_you_mean, listing
+from probwork.base.resources import PROBLEMS
+
+if TYPE_CHECKING:
+    from probwork.render.lines import Lines
+
+
+def examples() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(PROBLEMS.glob("*.prob"))}
+
+
+def example(name: str) -> Path:
+    found = examples()
+    if path := found.get(Path(name).stem.casefold()):
+        return path
+    mend = did_you_mean(name, found) or f"There are {listing(found, most=len(found))}."
+    raise ProbworkError(f"There is no example `{name}`.", mend=mend)
+
+
+def examples_text() -> "Lines":
+    """Each name, with the comment that its file opens with."""
+    found = examples()
+    margin = max(map(len, found), default=0) + 2
+    return [[("strong", name.ljust(margin)), ("", _summary(path))] for name, path in found.items()]
+
+
+def _summary(path: Path) -> str:
+    return path.read_text(encoding="utf-8").partition("\n")[0].strip("# .")

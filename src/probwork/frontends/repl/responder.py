@@ -1,0 +1,55 @@
+"""The worker's half of the prompt: it carries out each entry on a workbook, and renders the replies."""
+
+import pickle
+from collections.abc import Iterator
+from importlib import import_module
+
+from probwork.answers import Answer
+from probwork.frontends.repl import understanding
+from probwork.frontends.repl.commands import Outcome, counted, obey
+from probwork.frontends.repl.messages import Command, Contents, Reply
+from probwork.frontends.repl.revising import Echo
+from probwork.frontends.repl.showing import event_text
+from probwork.frontends.repl.workbook import Workbook
+
+
+class Responder:
+    def __init__(self) -> None:
+        self._workbook = Workbook()
+        self._memory = b""
+        # The user is still reading the prompt, so this is the time to load what a first fact needs.
+        import_module("probwork.questions.stated")
+
+    def reply(self, request: str | Command, memory: bytes, has_steps: bool) -> Iterator[Reply]:
+        """Carry out a text or a command. `memory` is the last that the prompt was sent, by any worker."""
+        if memory != self._memory:
+            self._workbook, self._memory = Workbook(*pickle.loads(memory) if memory else ()), memory
+        workbook = self._workbook
+        known = workbook.ledger
+        for outcome in obey(workbook, request) if isinstance(request, Command) else workbook.enter(request):
+            before, known = known, workbook.ledger
+            if known is not before:
+                self._memory = pickle.dumps((known, workbook.earlier))
+            contents = None if known.statements is before.statements else _contents(workbook)
+            memory = b"" if known is before else self._memory
+            yield _rendered(outcome, has_steps)._replace(memory=memory, contents=contents)
+
+
+def _rendered(outcome: Outcome, has_steps: bool) -> Reply:
+    if isinstance(outcome, list):
+        return Reply(outcome)
+    reply = Reply(event_text(outcome, has_steps), stands_apart=not isinstance(outcome, Echo))
+    if isinstance(outcome, Answer) and outcome.error is None:
+        return reply._replace(
+            why=(reply.lines if has_steps else event_text(outcome)) if outcome.steps else []
+        )
+    return reply
+
+
+def _contents(workbook: Workbook) -> Contents:
+    model, count = workbook.model, len(workbook.ledger.statements)
+    if not count:
+        return Contents()
+    nouns = understanding.nouns(model)
+    summary = " · ".join([counted(count, "statement"), *understanding.grouped(nouns, most=5)])
+    return Contents(summary, nouns, understanding.values(model))

@@ -1,0 +1,155 @@
+"""Fitting new statements in among those in force: each is added, repeats one, or replaces one."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+
+from probwork.base.errors import ProbworkError, located
+from probwork.base.faults import own_faults
+from probwork.base.source import Span
+from probwork.frontends.repl.ledger import Stated, Statements, replacing, subject
+from probwork.frontends.repl.understanding import quantity, understood
+from probwork.model.model import Model
+from probwork.questions import state
+from probwork.syntax import tree
+
+
+class Unfit(ProbworkError):
+    """The error of a statement that does not fit the ones above it."""
+
+    stated: Stated
+
+
+class Models:
+    """The models along a list of statements. Only what follows a change is built again."""
+
+    def __init__(self) -> None:
+        self._stated: list[Stated] = []
+        self._models = [Model()]
+
+    def along(self, statements: Sequence[Stated]) -> list[Model]:
+        """The model above each statement, and the one below the last."""
+        pairs = zip(self._stated, statements, strict=False)
+        same = sum(1 for _ in takewhile(lambda pair: pair[0] is pair[1], pairs))
+        del self._stated[same:], self._models[same + 1 :]
+        for stated in statements[same:]:
+            try:
+                with located(stated.statement.span), own_faults():
+                    self._models.append(state(self._models[-1], stated.statement, stated.folder))
+            except ProbworkError as error:
+                unfit = Unfit(error.message, error.span, error.mend)
+                unfit.stated = stated
+                raise unfit from None
+            self._stated.append(stated)
+        return self._models
+
+
+@dataclass(frozen=True)
+class Echo:
+    """A statement as it was understood, with the names that it brings in and the text that it replaces."""
+
+    number: int
+    text: str
+    news: str = ""
+    replaces: str = ""
+    is_repeat: bool = False
+
+
+class Revision:
+    """The changes that one text makes. Its own statements never replace each other, just as in a file."""
+
+    def __init__(self, models: Models, text: Iterable[tree.Statement], folder: Path, cell: str) -> None:
+        self._models, self._folder, self._cell = models, folder, cell
+        self._subjects = set(map(subject, text)) if cell else set()
+        self._own: set[Stated] = set()
+
+    def apply(self, statements: Statements, run: Sequence[tree.Statement]) -> tuple[Statements, list[Echo]]:
+        """The statements with these in them. A faulty one raises its error."""
+        for typed in run:
+            if isinstance(typed, tree.FaultyStatement):
+                raise typed.error
+        statements = self._without_last_run(statements)
+        earlier = [stated for stated in statements if stated not in self._own]
+        olds = _matched(map(subject, run), ((subject(old.statement), old) for old in earlier))
+        revised, news = self._placed(statements, run, olds)
+        taken = set(olds)
+        if any(restated := self._restated(revised, news, [old for old in earlier if old not in taken])):
+            olds = [old or other for old, other in zip(olds, restated, strict=True)]
+            revised, news = self._placed(statements, run, olds)
+        self._own.update(news)
+        models, places = self._models.along(revised), {stated.number: at for at, stated in enumerate(revised)}
+        echoes = (_echo(new, old, models, places[new.number]) for new, old in zip(news, olds, strict=True))
+        return revised, list(echoes)
+
+    def _without_last_run(self, statements: Statements) -> Statements:
+        """Drop what this cell said before, unless it still says it and other cells have built on it since."""
+        is_stale = [stated.cell == self._cell != "" and stated not in self._own for stated in statements]
+        built_on = statements[: len(statements) - sum(takewhile(bool, reversed(is_stale)))]
+        pairs = zip(built_on, is_stale, strict=False)
+        return tuple(old for old, stale in pairs if not stale or subject(old.statement) in self._subjects)
+
+    def _placed(
+        self, statements: Statements, run: Sequence[tree.Statement], olds: list[Stated | None]
+    ) -> tuple[Statements, list[Stated]]:
+        revised, news = list(statements), []
+        number = max((stated.number for stated in statements), default=0)
+        for typed, old in zip(run, olds, strict=True):
+            number += old is None
+            new = Stated(old.number if old else number, typed.span.typed, self._folder, self._cell)
+            if old is None:
+                revised.append(new)
+            elif old.statement == typed and not isinstance(typed, tree.Directive):  # A file is read afresh.
+                new = old
+            else:
+                revised = replacing(revised, new)
+            news.append(new)
+        try:
+            self._models.along(revised)
+        except Unfit as unfit:
+            raise _as_typed(unfit, dict(zip(news, run, strict=True))) from None
+        return tuple(revised), news
+
+    def _restated(
+        self, revised: Statements, news: list[Stated], earlier: list[Stated]
+    ) -> list[Stated | None]:
+        """For each new statement, the earlier fact that gave a number to the same quantity."""
+        facts = {fact.span.line: fact.term for fact in self._models.along(revised)[-1].facts}
+
+        def quantity_of(stated: Stated) -> Hashable:
+            is_fact = isinstance(stated.statement, tree.Claim) and stated.number in facts
+            return quantity(facts[stated.number]) if is_fact else None
+
+        return _matched(map(quantity_of, news), ((quantity_of(old), old) for old in earlier))
+
+
+def _matched(subjects: Iterable[Hashable], earlier: Iterable[tuple[Hashable, Stated]]) -> list[Stated | None]:
+    """For each subject, the first earlier statement about it that is not yet taken."""
+    waiting: dict[Hashable, list[Stated]] = {}
+    for about, stated in earlier:
+        if about is not None:
+            waiting.setdefault(about, []).append(stated)
+    return [waiting[about].pop(0) if waiting.get(about) else None for about in subjects]
+
+
+def _echo(new: Stated, old: Stated | None, models: list[Model], place: int) -> Echo:
+    text, names = understood(new.statement, models[place], models[place + 1])
+    if old is None:
+        return Echo(new.number, text, names)
+    if old.statement == new.statement or old.text == new.text:
+        return Echo(new.number, text, is_repeat=True)
+    return Echo(new.number, text, replaces=old.statement.span.text)
+
+
+def _as_typed(unfit: Unfit, typed: dict[Stated, tree.Statement]) -> ProbworkError:
+    """The error at its place in what was typed, or else as the reason that an earlier statement fails."""
+    stated, span = unfit.stated, unfit.span
+    if stated not in typed:
+        message = f"Statement {stated.number} would no longer make sense. {unfit.message}"
+        return ProbworkError(
+            message, span, f"Restate it on the same line, or `:forget {stated.number}` first."
+        )
+    if span is not None and span.source is stated.statement.span.source:
+        whole = typed[stated].span
+        span = Span(whole.source, whole.start + span.start, whole.start + span.end)
+    return ProbworkError(unfit.message, span, unfit.mend)

@@ -1,0 +1,9 @@
+"""What finds a measure's value. `questions` chooses among them, and none of them prints.
+
+- `facts`: what stated probabilities and moments force.
+- `experiments`: dice, coins, urns, cards and games, by counting. Its loops are `markov` chains.
+- `distributions`: the named families, by sums and integrals.
+- `networks`: Bayesian networks.
+- `learning`: rows of data, naive Bayes and KNN.
+- `simulation`: estimates, as a second opinion that shares nothing with the others.
+"""

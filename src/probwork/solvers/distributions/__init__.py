@@ -1,0 +1,30 @@
+"""Named distributions: Binomial, Poisson, Normal and the rest, and priors that data update.
+
+A question passes through these in turn:
+
+- `answering` picks the method, once `updating` has put each named posterior in place of its prior.
+- `reading/` makes a symbol of each result, and splits the program into cases. Each case is a `mass`: a weight over
+  a region, with one of the `laws/` for each symbol.
+- `outcomes` totals the cases. `eliminating` sums or integrates one symbol at a time with `calculus/`, after
+  `merging` has joined those whose sum has a name. `soundness` looks for faults and for infinities that cancel.
+- `solver` gives the measures, from `probabilities`, `moments`, `independence` and `shapes`. The last needs a
+  variable's whole distribution (`marginals`), and its quantiles and modes (`quantiles_and_modes`).
+- `steps/` words the moves that were made.
+
+`conditioning` says whose density a condition of probability 0 uses, and `finiteness` finds the signs of unknowns
+that a total needs. `constraints` runs when a trial is stated, and turns the ranges of its parameters into facts, with
+those that keep a density `above_axis`.
+"""
+
+from probwork.model.model import Fact, Model
+from probwork.model.program import Program
+from probwork.solvers.distributions.answering import DistributionSolver, by_cases, work
+from probwork.solvers.distributions.constraints import required
+from probwork.solvers.distributions.outcomes import Reader
+
+__all__ = ["DistributionSolver", "by_cases", "requirements"]
+
+
+def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
+    """What new trials need of their unknowns. It raises for a parameter that is plainly wrong."""
+    return tuple(dict.fromkeys(required(Reader(model, work), added)))

@@ -1,0 +1,114 @@
+"""A second look at what sympy finds. Digits at sample points can only strike a candidate out."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import islice, pairwise, product
+from typing import TypeVar
+
+import sympy
+from sympy import Rational, S
+
+from probwork import exact
+from probwork.solvers.distributions.calculus.regions import AT_LEAST, EVERYWHERE, NEGATIVE, Interval, Region
+from probwork.solvers.distributions.calculus.symbols import Expr, in_order, is_endless
+
+_FAILURES = (
+    *(NotImplementedError, ValueError, TypeError, ArithmeticError, RecursionError),
+    *(sympy.PoleError, sympy.BasePolynomialError),
+)
+Found = TypeVar("Found")
+_SAMPLES = 3
+_MOST_TRIED = 200
+_OFFSETS = (Rational(3, 7), Rational(37, 11), Rational(-5, 13), Rational(-47, 17))
+# How near an end a limit is looked at, as powers of 10, and with how many digits.
+_DEPTHS = (10, 30, 90)
+_DIGITS = 300
+_NEAR = Rational(1, 10**8)
+
+
+def candidate(find: Callable[[], Found]) -> Found | None:
+    """What sympy finds, if it finds anything. It has no one exception for giving up."""
+    try:
+        return find()
+    except _FAILURES:
+        return None
+
+
+def signed(symbols: Iterable[Expr], known: Region) -> dict[Expr, Expr]:
+    """A stand-in for each symbol that tells sympy its sign."""
+    signs = {s: known.signs(s) for s in in_order(symbols)}
+    return {
+        s: sympy.Dummy(real=True, positive=own <= AT_LEAST or None, negative=own == NEGATIVE or None)
+        for s, own in signs.items()
+    }
+
+
+def samples(symbols: Iterable[Expr], known: Region) -> list[dict[Expr, Expr]]:
+    """A few values of the symbols that agree with what is known, spread as widely as it allows."""
+    names = in_order(symbols)
+    choices = [_values(s, place, known) for place, s in enumerate(names)]
+    points = (dict(zip(names, values, strict=True)) for values in islice(product(*choices), _MOST_TRIED))
+    conditions = known.split(*names)[0].conditions()
+    fitting = [at for at in points if all(known.signs(f.xreplace(at)) & signs for f, signs in conditions)]
+    return fitting[:: max(1, (len(fitting) - 1) // _SAMPLES)]
+
+
+def _values(symbol: Expr, place: int, known: Region) -> list[Expr]:
+    bounds = known.bounds.get(symbol, Interval())
+    ends = [end.value for end in bounds if not is_endless(end.value)]
+    # Each symbol has its own offsets, as a formula may have no value where two are equal.
+    values = [end + by * (29 + place) / 29 for end in ends or [S.Zero] for by in _OFFSETS]
+    values += [(ends[0] * (2 + place) + ends[-1] * 3) / (5 + place)] if ends else []
+    if symbol.is_integer or symbol in known.wholes:
+        values = [S(exact.floor(value) + step) for value in values for step in (0, 1)]
+    return [v for v in dict.fromkeys(values) if all(exact.sign(f) in s for f, s in bounds.conditions(v))]
+
+
+def limit(formula: Expr, x: Expr, end: Expr, side: int, known: Region) -> Expr | None:
+    """The limit from above the end (side 1) or from below it (side -1), if it can be found and confirmed."""
+    if not is_endless(end) and not (at := formula.subs(x, end)).has(
+        S.NaN, sympy.zoo, S.Infinity, -S.Infinity
+    ):
+        return at
+    unknowns = (formula.free_symbols | end.free_symbols) - {x}
+    there = signed(unknowns, known)
+    found = candidate(lambda: sympy.limit(formula.xreplace(there), x, end.xreplace(there), "-+"[side > 0]))
+    if found is None or found.has(S.NaN, sympy.zoo, sympy.I, sympy.Limit, sympy.AccumBounds):
+        return None
+    if found.has(S.Infinity, -S.Infinity) and not is_endless(found):
+        return None
+    found = found.xreplace({stand_in: s for s, stand_in in there.items()})
+    points = samples(unknowns, known)
+    trials = (sympy.Tuple(found, formula, end).xreplace(at) for at in points)
+    is_confirmed = all(candidate(partial(_tends_to, x, side, *trial)) for trial in trials)
+    return found if points and is_confirmed else None
+
+
+def limits_at_ends(formula: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> tuple[Expr, Expr] | None:
+    """The limit at each end of an interval, from within it, if both can be found."""
+    first, last = limit(formula, x, low, 1, known), limit(formula, x, high, -1, known)
+    return None if first is None or last is None else (first, last)
+
+
+def value_at(formula: Expr, k: Expr, at: Expr) -> Expr:
+    """A formula that was found for all values of a count may be 0 × ∞ at one, where it is continuous."""
+    if not (value := formula.xreplace({k: at})).has(S.NaN):
+        return value
+    t = sympy.Dummy(real=True)
+    limits = (limit(formula.xreplace({k: t}), t, at, side, EVERYWHERE) for side in (1, -1))
+    return next((found for found in limits if found is not None), value)
+
+
+def _exponents(formula: Expr, x: Expr) -> list[Expr]:
+    return [power.exp for power in formula.atoms(sympy.Pow, sympy.exp) if power.exp.has(x)]
+
+
+def _tends_to(x: Expr, side: int, value: Expr, formula: Expr, end: Expr) -> bool:
+    # A power of a power is soon too large even for a float.
+    is_tower = any(_exponents(exponent, x) for exponent in _exponents(formula, x))
+    sizes = (sympy.Float(depth if is_tower else 10**depth, _DIGITS) for depth in _DEPTHS)
+    places = [-side * size if is_endless(end) else end.evalf(_DIGITS) + side / size for size in sizes]
+    heights = [formula.xreplace({x: place}).evalf(_DIGITS) for place in places]
+    if is_endless(value):
+        return all((later - earlier) * exact.sign(value) > _NEAR for earlier, later in pairwise(heights))
+    return bool(abs(heights[-1] - value.evalf(_DIGITS)) < _NEAR * (abs(value.evalf()) or _NEAR))

@@ -1,0 +1,260 @@
+"""Definite integrals in closed form: term by term, by parts, by substitution, or by a checked antiderivative."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+
+import sympy
+from sympy import S, oo
+
+from probwork import exact
+from probwork.base.errors import Divergent, Unsolved
+from probwork.solvers.distributions.calculus.confirming import candidate, limits_at_ends, signed
+from probwork.solvers.distributions.calculus.isolating import common_root, slices
+from probwork.solvers.distributions.calculus.kernels import beta_area, kernel, kernel_area
+from probwork.solvers.distributions.calculus.regions import (
+    AT_LEAST,
+    AT_MOST,
+    EVERYWHERE,
+    ZERO,
+    Condition,
+    Region,
+    strictly_between,
+)
+from probwork.solvers.distributions.calculus.signs import SignNeeded, added
+from probwork.solvers.distributions.calculus.symbols import Expr, Index, is_endless, results_in, unused_symbol
+from probwork.solvers.distributions.calculus.unevaluated import OpenIntegral
+
+_UNUSABLE = (sympy.Integral, sympy.Piecewise, sympy.I, sympy.RootSum, sympy.polylog, sympy.asinh, sympy.acosh)
+
+
+def multiplied_out(formula: Expr, x: Expr, shut: Expr | None = None) -> list[Expr]:
+    """Terms that add up to the formula. Only the brackets that hold x are opened, and never the `shut` one."""
+    if x not in formula.free_symbols or formula.as_base_exp()[0] == shut:
+        return [formula]
+    if formula.is_Add:
+        return [term for part in formula.args for term in multiplied_out(part, x, shut)]
+    if formula.is_Pow and formula.exp.is_Integer and formula.exp > 1 and formula.base.is_Add:
+        factors = [formula.base] * int(formula.exp)
+    elif formula.is_Mul:
+        factors = list(formula.args)
+    else:
+        return [formula]
+    terms = {S.One: S.One}
+    for factor in factors:
+        parts = [part.as_independent(x, as_Add=False) for part in multiplied_out(factor, x, shut)]
+        grown = defaultdict(list)
+        for core, scale in terms.items():
+            for by, more in parts:
+                grown[core * more].append(scale * by)
+        terms = {core: sympy.Add(*scales) for core, scales in grown.items()}
+    return [scale * core for core, scale in terms.items() if scale != 0]
+
+
+def integral(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr:
+    """In closed form if any method finds one, and otherwise the integral itself."""
+    if low == high:
+        return S.Zero
+    _refuse_poles(body, x, low, high, known)
+    for method in (_term_by_term, _by_substitution, _as_beta):
+        if (found := method(body, x, low, high, known)) is not None:
+            return found
+    scale, core = body.as_independent(x, as_Add=False)
+    t = Index(unused_symbol("xtuvw", core.xreplace({x: sympy.Dummy()}), low, high).name)
+    if low == -high and core.xreplace({x: -x}) == -core and core.free_symbols | high.free_symbols == {x}:
+        # The halves of an odd curve cancel. Asking for the sign of one makes it show that it is finite.
+        exact.sign(OpenIntegral(core.xreplace({x: t}), (t, S.Zero, high)))
+        return S.Zero
+    return scale * OpenIntegral(core.xreplace({x: t}), (t, low, high))
+
+
+def _refuse_poles(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> None:
+    """Both an antiderivative and a numerical rule would step over a division by 0 between the ends."""
+    if (found := pole(body, x, low, high, known)) is None:
+        return
+    divisor, where = found
+    is_divergent = _diverges_at(
+        divisor, body, x, known.meet(strictly_between(low, high).conditions(x)) or known
+    )
+    if is_divergent and where.bounds and not any(map(results_in, where.bounds)):
+        raise SignNeeded(where.conditions()[0].formula)
+    raise (Divergent if is_divergent else Unsolved)(
+        f"This divides by {exact.spell(divisor)}, which may come as near 0 as you like.",
+        mend="Such an expectation is infinite or has no value. Keep the divisor away from 0.",
+    )
+
+
+def _diverges_at(divisor: Expr, body: Expr, x: Expr, known: Region) -> bool:
+    """Whether the body surely has no finite area about a zero of the divisor."""
+    powers = body.as_independent(x, as_Add=False)[1].as_powers_dict()
+    is_pole = divisor.is_polynomial(x) and S(powers.pop(divisor, 0) + 1).is_nonpositive
+    return bool(is_pole) and all(0 not in known.signs(base**power) for base, power in powers.items())
+
+
+def pole(formula: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> tuple[Expr, Region] | None:
+    """A divisor that may be 0 between the ends, and where the other symbols then lie."""
+    divisors = {
+        power.base for power in formula.atoms(sympy.Pow) if power.exp.is_negative and power.base.has(x)
+    }
+    inside = strictly_between(low, high)
+    # A divisor within an inner integral was judged with that integral.
+    for divisor in sympy.ordered(each for each in divisors if each.free_symbols <= formula.free_symbols):
+        at_zero = EVERYWHERE.meet([Condition(divisor, ZERO)], known.meet(inside.conditions(x)) or known)
+        for _, where in slices(at_zero, x, inside, known) if at_zero else ():
+            return divisor, where
+    return None
+
+
+def _term_by_term(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    if (found := beta_area(kernel(body, x), low, high, known)) is not None:
+        return found
+    if low == 0 and high == 1 and body.has(1 - x):
+        shapes = (kernel(term, x) for term in multiplied_out(body, x, shut=1 - x))
+        areas = [kernel_area(shape, x, low, high, known) for shape in shapes]
+        if not any(area in (None, oo, -oo) for area in areas):
+            return sympy.Add(*areas)
+    if low != -oo and high != oo and body.is_polynomial(x):
+        return _of_polynomial(body, x, low, high)
+    parts, left = [], []
+    for term in multiplied_out(body, x):
+        shape = kernel(term, x)
+        if isinstance(shape.rest, sympy.erf):
+            found = _by_parts(term / shape.rest, shape.rest, x, low, high, known)
+        else:
+            found = kernel_area(shape, x, low, high, known)
+        if found is None:
+            left.append(term)
+        else:
+            parts.append(found)
+    infinite = set(filter(is_endless, parts))
+    if len(infinite) > 1 or (infinite and left):
+        # Infinite terms may cancel, so the whole is taken together.
+        parts, left = [], [body]
+    if not left:
+        return added(parts)
+    found = _by_antiderivative(sympy.Add(*left), x, low, high, known)
+    return None if found is None else added([*parts, found])
+
+
+def _as_beta(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    """A polynomial times powers of x − a and b − x, such as 1/√(x(3 − x)), stretched from (a, b) to (0, 1)."""
+    powers = [p for p in sympy.Mul.make_args(body) if p.is_Pow and p.base.has(x) and not p.exp.is_Integer]
+    bases = sympy.Mul(*(power.base for power in powers))
+    if bases.free_symbols != {x} or not bases.is_polynomial(x) or sympy.degree(bases, x) != 2:
+        return None
+    roots = sympy.Poly(bases, x).ground_roots()
+    if len(roots) != 2 or sorted(roots) == [0, 1] or any(power.exp.has(x) for power in powers):
+        return None
+    (a, b), u = sorted(roots), sympy.Dummy(positive=True)
+    changed = (body / sympy.Mul(*powers)).xreplace({x: a + (b - a) * u}) * (b - a)
+    for power in powers:
+        ends = (u if power.base.subs(x, a) == 0 else 1, 1 - u if power.base.subs(x, b) == 0 else 1)
+        scale = sympy.cancel(power.base.xreplace({x: a + (b - a) * u}) / sympy.Mul(*ends))
+        if not scale.is_positive:
+            return None
+        changed *= sympy.Mul(*(S(part) ** power.exp for part in (scale, *ends)))
+    return _term_by_term(changed, u, (low - a) / (b - a), (high - a) / (b - a), known)
+
+
+def _by_parts(factor: Expr, curve: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    """The integral of factor × erf(a line), where the factor's own integral is elementary."""
+    t = sympy.Dummy(real=True)
+    shape = kernel(factor.xreplace({x: t}), t)
+    is_plain = not curve.args[0].diff(x).has(x) and shape.power.is_Integer and shape.power >= 0
+    area = kernel_area(shape, t, S.Zero, x, known) if is_plain and not shape.copower else None
+    is_bounded = not is_endless(low) and not is_endless(high)
+    if area is None or area.has(sympy.erf, sympy.uppergamma) or (area.is_polynomial(x) and not is_bounded):
+        return None
+    if (ends := limits_at_ends(area, x, low, high, known)) is None or any(map(is_endless, ends)):
+        return None
+    if (heights := limits_at_ends(curve, x, low, high, known)) is None:
+        return None
+    first, last = (end * height for end, height in zip(ends, heights, strict=True))
+    rest = _term_by_term(area * curve.diff(x), x, low, high, known)
+    return None if rest is None else last - first - rest
+
+
+def _by_substitution(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    if known.signs(high) <= AT_MOST:
+        body, low, high = body.xreplace({x: -x}), -high, -low
+    for u, forward, back, direction in _substitutions(body, x, known.signs(low) <= AT_LEAST):
+        if (ends := limits_at_ends(forward, x, low, high, known)) is None:
+            continue
+        first, last = ends[::direction]
+        changed = sympy.expand_log(body.xreplace({x: back})) * back.diff(u) * direction
+        if (found := _term_by_term(changed, u, first, last, known)) is not None:
+            return found
+    return None
+
+
+def _substitutions(body: Expr, x: Expr, is_positive: bool) -> Iterator[tuple[Expr, Expr, Expr, int]]:
+    """Each new variable u worth trying: u itself, u in x, x in u, and whether u rises or falls with x."""
+    if is_positive and any(x in part.free_symbols for part in body.atoms(sympy.log)):
+        u = sympy.Dummy(real=True)
+        yield u, sympy.log(x), sympy.exp(u), 1
+    u = sympy.Dummy(positive=True)
+    if is_positive and (n := common_root(body, x)):
+        yield u, sympy.root(x, n), u**n, 1
+    exponents = sorted((part.exp for part in body.atoms(sympy.exp)), key=sympy.default_sort_key)
+    terms = (term for exponent in exponents for term in sympy.Add.make_args(sympy.expand(exponent)))
+    for rate, power in dict.fromkeys(term.as_coeff_exponent(x) for term in terms):
+        if power == 1 and rate.is_Rational:
+            yield u, sympy.exp(rate * x), sympy.log(u) / rate, exact.sign(rate)
+        elif is_positive and power.is_Rational and power not in (0, 1):
+            yield u, x**power, u ** (1 / power), exact.sign(power)
+
+
+def _of_polynomial(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+    scale, core = body.as_independent(x, as_Add=False)
+    if core.free_symbols == {x} and low.is_Rational and high.is_Rational:
+        antiderivative = sympy.poly(core, x).integrate()
+        area: Expr = antiderivative.eval(high) - antiderivative.eval(low)
+        return scale * area
+    terms = sympy.Poly(core, x).terms()
+    area = sympy.Add(*(by * (high ** (n + 1) - low ** (n + 1)) / (n + 1) for (n,), by in terms))
+    return scale * sympy.expand(area, power_exp=False, power_base=False, log=False)
+
+
+def _by_antiderivative(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    """sympy's antiderivative, for the few kinds on which it is quick, and only if it passes a check."""
+    if sympy.count_ops(body) > 60 or not _is_tame(body, x):
+        return None
+    t = sympy.Dummy(positive=True) if known.signs(low) <= AT_LEAST else sympy.Dummy(real=True)
+    there = {**signed(body.free_symbols - {x}, known), x: t}
+    curve = body.xreplace(there)
+    area = candidate(
+        lambda: sympy.integrate(sympy.factor(curve), t, meijerg=False, heurisch=False, conds="none")
+    )
+    if area is None or area.has(*_UNUSABLE) or candidate(partial(sympy.simplify, area.diff(t) - curve)) != 0:
+        return None
+    area = area.xreplace({stand_in: s for s, stand_in in there.items()})
+    # An antiderivative such as atan(1/x) has the right slope on each side of a jump.
+    if _may_jump(area, x, low, high, known) or (ends := limits_at_ends(area, x, low, high, known)) is None:
+        return None
+    found = sympy.expand_log(added([ends[1], -ends[0]]).xreplace(there))
+    found = found.xreplace({stand_in: s for s, stand_in in there.items()})
+    return None if found.has(sympy.nan, sympy.zoo, sympy.I) else found
+
+
+def _may_jump(area: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> bool:
+    try:
+        return pole(area, x, low, high, known) is not None
+    except Unsolved:
+        return True
+
+
+def _is_tame(body: Expr, x: Expr) -> bool:
+    """Whether it is made of rational functions, logarithms of lines, and roots of lines and parabolas."""
+    bent = [part for part in body.atoms(sympy.Function, sympy.Sum, sympy.Integral) if x in part.free_symbols]
+    powers = [part for part in body.atoms(sympy.Pow) if x in part.free_symbols]
+    arguments = {part.args[0] for part in bent}
+    radicands = {part.base for part in powers if not part.exp.is_Integer}
+    insides = arguments | radicands | {part.base for part in powers if not part.exp.is_positive}
+    # sympy toils in vain over two different roots, and over a logarithm divided by another line.
+    is_dilogarithm = bool(bent) and any(part.exp == -1 and part.base not in arguments for part in powers)
+    return (
+        not (is_dilogarithm or len(radicands) > 1 or (radicands == {x} and (bent or common_root(body, x))))
+        and all(isinstance(part, sympy.log) for part in bent)
+        and all(x not in part.exp.free_symbols for part in powers)
+        and all(inside.is_polynomial(x) and sympy.degree(inside, x) <= 2 for inside in insides)
+    )

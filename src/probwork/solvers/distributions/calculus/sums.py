@@ -1,0 +1,218 @@
+"""Sums over whole numbers. An endless one is summed whole, as a geometric or an exponential series."""
+
+import sympy
+from sympy import S, oo
+
+from probwork import exact
+from probwork.base import limits
+from probwork.base.errors import Divergent, ProbworkError, Unsolved
+from probwork.solvers.distributions.calculus.confirming import candidate, limit, samples, value_at
+from probwork.solvers.distributions.calculus.integrals import multiplied_out
+from probwork.solvers.distributions.calculus.regions import POSITIVE, Region
+from probwork.solvers.distributions.calculus.signs import added, decided
+from probwork.solvers.distributions.calculus.symbols import Expr, Index, is_endless, unused_symbol
+from probwork.solvers.distributions.calculus.unevaluated import OpenSum
+
+_CHECKED_DIGITS = 25
+_MOST_OPERATIONS = 120
+
+
+def summation(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr:
+    scale, body = body.as_independent(k, as_Add=False)
+    if low == -oo and high != oo:
+        return scale * summation(body.xreplace({k: -k}), k, -high, oo, known)
+    if (high - low).is_Integer:
+        limits.FORMULA_TERMS.check(int(high - low), "This sum")
+        return scale * sympy.Add(*(value_at(body, k, low + step) for step in range(high - low + 1)))
+    terms = multiplied_out(_as_factorials(body, k), k)
+    parts = [part for term in terms if (part := _closed(term, k, low, high, known)) is not None]
+    if len(parts) == len(terms):
+        if oo in parts and -oo in parts:
+            raise Unsolved(
+                "This sum has infinite parts of both signs.", mend="Ask for its terms one at a time."
+            )
+        found = added(parts)
+        return found * decided(scale, known) if is_endless(found) else scale * found
+    if (telescoped := _telescoped(body, k, low, high, known)) is not None:
+        return scale * telescoped
+    index = Index(unused_symbol("kjim", body.xreplace({k: sympy.Dummy()}), low, high).name)
+    return scale * _by_sympy(OpenSum(body.xreplace({k: index}), (index, low, high)), known)
+
+
+def _telescoped(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    """The sum of F(k + 1) − F(k), as the chance of each value of a floor is."""
+    if sympy.count_ops(body) > _MOST_OPERATIONS:
+        return None
+
+    def plain(term: Expr) -> Expr:
+        return sympy.factor_terms(sympy.expand(term, power_exp=False, power_base=False, multinomial=False))
+
+    terms = set(map(plain, sympy.Add.make_args(sympy.Add(*multiplied_out(body, k)))))
+    later = {term: plain(-term.xreplace({k: k + 1})) for term in terms}
+    firsts = [term for term in terms if later[term] in terms]
+    if 2 * len(firsts) != len(terms) or {*firsts, *map(later.get, firsts)} != terms:
+        return None
+    t = sympy.Dummy(real=True)
+    curve = -sympy.Add(*firsts).xreplace({k: t})
+    first, last = limit(curve, t, low, 1, known), limit(curve, t, high + 1, -1, known)
+    return None if first is None or last is None else added([last, -first])
+
+
+def _as_factorials(body: Expr, k: Expr) -> Expr:
+    return body.replace(
+        lambda part: isinstance(part, sympy.binomial | sympy.gamma) and k in part.free_symbols,
+        lambda part: part.rewrite(sympy.factorial),
+    )
+
+
+def _closed(term: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    """The sum of polynomial × ratio^k, or of that over a factorial."""
+    if low == -oo:
+        return None
+    scale, ratio, rest = geometric_part(term, k)
+    polynomial, shift = _over_factorial(rest, k)
+    if not polynomial.is_polynomial(k):
+        found = _logarithmic_series(rest, k, ratio, low, known) if high == oo else None
+        return None if found is None else scale * found
+    if shift is not None:
+        if high != oo or not (low + shift).is_Integer:
+            return None
+        head = summation(polynomial * ratio**k / sympy.factorial(k + shift), k, -shift, low - 1, known)
+        whole = _exponential_series(polynomial.xreplace({k: k - shift}), k, ratio) / ratio**shift
+        return scale * (whole - head)
+    if high == oo and decided(ratio - 1, known) >= 0:
+        return oo * decided(scale * sympy.LC(polynomial, k), known)
+    if high == oo and known.sign(ratio) != 1 and decided(ratio + 1, known) <= 0:
+        raise Divergent("This sum has no value: its terms change sign and do not shrink.")
+    if ratio == 1:
+        return scale * _polynomial_series(polynomial, k, low, high)
+    beyond = 0 if high == oo else _geometric_series(polynomial, k, ratio, high + 1)
+    return scale * (_geometric_series(polynomial, k, ratio, low) - beyond)
+
+
+def geometric_part(term: Expr, k: Expr) -> tuple[Expr, Expr, Expr]:
+    """The term as scale × ratio^k × rest."""
+    scale, ratio, rest = S.One, S.One, S.One
+    for factor in sympy.Mul.make_args(term):
+        base, exponent = factor.as_base_exp()
+        constant, varying = sympy.expand(exponent).as_independent(k, as_Add=True)
+        if k in base.free_symbols or k in (step := sympy.expand(varying / k)).free_symbols:
+            rest *= factor
+        else:
+            scale, ratio = scale * base**constant, ratio * base**step
+    return scale, ratio, rest
+
+
+def _over_factorial(formula: Expr, k: Expr) -> tuple[Expr, Expr | None]:
+    """The formula as a function over (k + shift)!, once its factorials have cancelled where they can."""
+    shifts = [part.args[0] - k for part in formula.atoms(sympy.factorial) if k in part.free_symbols]
+    if any(k in shift.free_symbols for shift in shifts):
+        return formula, None
+    for shift in shifts:
+        least = shift + min(other - shift for other in shifts if (other - shift).is_Integer)
+        longer = sympy.factorial(k + least) * sympy.rf(k + least + 1, shift - least)
+        formula = formula.xreplace({sympy.factorial(k + shift): longer})
+    left = [part for part in formula.atoms(sympy.factorial) if k in part.free_symbols]
+    return (formula * left[0], left[0].args[0] - k) if len(left) == 1 else (formula, None)
+
+
+def _differences(polynomial: Expr, k: Expr) -> list[Expr]:
+    """Newton's forward differences at 0: the polynomial's coefficients over C(k, 0), C(k, 1), …"""
+    row = [polynomial.xreplace({k: sympy.Integer(n)}) for n in range(max(0, sympy.degree(polynomial, k)) + 1)]
+    found = []
+    while row:
+        found.append(sympy.expand(row[0]))
+        row = [row[place + 1] - row[place] for place in range(len(row) - 1)]
+    return found
+
+
+def _polynomial_series(polynomial: Expr, k: Expr, low: Expr, high: Expr) -> Expr:
+    """The sum of C(k, n) over k below m is C(m, n + 1)."""
+    terms = (
+        by * (sympy.ff(high + 1, n) - sympy.ff(low, n)) / sympy.factorial(n)
+        for n, by in enumerate(_differences(polynomial, k), 1)
+    )
+    return sympy.expand(sympy.Add(*terms))
+
+
+def _logarithmic_series(fraction: Expr, k: Expr, ratio: Expr, low: Expr, known: Region) -> Expr | None:
+    """The endless sum of a fraction × ratio^k, by partial fractions and Σ r^j/j = −ln(1 − r)."""
+    is_shrinking = known.signs(1 - ratio) == POSITIVE == known.signs(1 + ratio)
+    if not (
+        is_shrinking and low.is_Integer and fraction.free_symbols == {k} and fraction.is_rational_function(k)
+    ):
+        return None
+    top, bottom = (sympy.Poly(part, k) for part in sympy.cancel(fraction).as_numer_denom())
+    poles = bottom.ground_roots()
+    if len(poles) != bottom.degree() or not all(pole.is_Integer and pole < low for pole in poles):
+        return None
+    total = _geometric_series(top.to_field().quo(bottom).as_expr(), k, ratio, low)
+    for pole in poles:
+        head = summation(ratio**k / k, k, S.One, low - pole - 1, known)
+        total -= top(pole) / bottom.diff()(pole) * ratio**pole * (sympy.log(1 - ratio) + head)
+    return total
+
+
+def _exponential_series(polynomial: Expr, k: Expr, ratio: Expr) -> Expr:
+    terms = (by * ratio**n / sympy.factorial(n) for n, by in enumerate(_differences(polynomial, k)))
+    return sympy.exp(ratio) * sympy.Add(*terms)
+
+
+def _geometric_series(polynomial: Expr, k: Expr, ratio: Expr, start: Expr) -> Expr:
+    differences = _differences(polynomial.xreplace({k: k + start}), k)
+    return ratio**start * sympy.Add(
+        *(by * ratio**n / (1 - ratio) ** (n + 1) for n, by in enumerate(differences))
+    )
+
+
+def _by_sympy(series: OpenSum, known: Region) -> Expr:
+    """sympy's closed form for a hypergeometric series, if it is elementary and its digits agree."""
+    body, *inner, (k, low, high) = series.args
+    is_plain = all(isinstance(part, sympy.factorial | sympy.exp) for part in body.atoms(sympy.Function))
+    if (
+        high != oo
+        or not low.is_Integer
+        or not is_plain
+        or len(body.atoms(sympy.factorial)) > 1
+        or body.is_Add
+    ):
+        return series
+    if inner or body.has(sympy.Sum, sympy.Integral) or not body.is_hypergeometric(k):
+        return series
+    if (side := _divergence(body, k, low)) is not None:
+        return side * oo
+    if not body.has(sympy.factorial) and not body.is_rational_function(k):
+        # Any such series that is elementary has been summed already, and sympy is slow to give up on the others.
+        return series
+    found = candidate(
+        lambda: sympy.summation(body, (k, low, high)).rewrite(sympy.cosh, sympy.sinh, sympy.exp)
+    )
+    if found is None or found.has(sympy.Sum, oo, -oo, sympy.nan, sympy.zoo, sympy.I):
+        return series
+    if not all(isinstance(f, sympy.exp | sympy.log) for f in found.atoms(sympy.Function)):
+        return series
+    points = samples(series.free_symbols, known)
+    is_confirmed = points and all(_digits_agree(series.xreplace(at), found.xreplace(at)) for at in points)
+    return sympy.expand(found) if is_confirmed else series
+
+
+def _divergence(term: Expr, k: Expr, low: Expr) -> int | None:
+    """The sign of a hypergeometric series that is infinite, by Gauss's test on the ratio of its terms."""
+    ratio = sympy.hypersimp(term, k)
+    top, bottom = (sympy.Poly(part, k) for part in ratio.as_numer_denom())
+    if not all(by.is_Rational for part in (top, bottom) for by in part.coeffs()):
+        return None
+    # The terms are at least as large as those of the harmonic series, whose ratio is k/(k + 1).
+    excess = (top * (k + 1) - bottom * k) * sympy.sign(bottom.LC())
+    if top.LC() * bottom.LC() < 0 or (excess.LC() < 0 and excess.degree() >= bottom.degree()):
+        return None
+    settled = max([low, *(sympy.ceiling(root) + 1 for root in (top * bottom).real_roots())])
+    return exact.sign(far) if (far := term.xreplace({k: settled})).is_number else None
+
+
+def _digits_agree(series: Expr, closed: Expr) -> bool:
+    try:
+        ours, theirs = (side.evalf(_CHECKED_DIGITS + 5) for side in (series, closed))
+    except ProbworkError:
+        return False
+    return bool(theirs.is_real and abs(ours - theirs) * 10**_CHECKED_DIGITS < abs(ours))

@@ -1,0 +1,145 @@
+"""Short forms of results, and formulas that differ with where their unknowns lie."""
+
+import math
+from collections.abc import Sequence
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+import sympy
+from sympy import oo
+
+from probwork import exact
+from probwork.model.values import in_order as by_size
+from probwork.solvers.distributions.calculus.isolating import slices
+from probwork.solvers.distributions.calculus.kernels import with_plain_shares
+from probwork.solvers.distributions.calculus.regions import End, Interval, Region, compare, strictly_between
+from probwork.solvers.distributions.calculus.signs import added
+from probwork.solvers.distributions.calculus.symbols import Expr, as_expr, in_order
+from probwork.solvers.distributions.calculus.unevaluated import OpenIntegral, OpenSum
+
+_MOST_PARTS = 600
+_MOST_TERMS = 300
+_HIGHEST_POWER = 12
+_MOST_SAMPLES = 60
+
+
+class _Piece(NamedTuple):
+    cell: Interval
+    formula: Expr
+    samples: list[Expr] | None
+
+
+def neat(formula: Expr) -> Expr:
+    """The shortest of a few forms that are quick to find."""
+    if formula.is_Atom or is_long(formula):
+        return formula
+    formula = sympy.piecewise_fold(formula) if formula.has(sympy.Piecewise) else formula
+    if formula.is_Piecewise:
+        return sympy.Piecewise(*((neat(part), condition) for part, condition in formula.args))
+    formula = with_plain_shares(formula)
+    if has_high_power(formula):
+        return formula
+    formula = (
+        formula.replace(sympy.erf, lambda z: sympy.erf(sympy.expand_mul(z)))
+        if formula.has(sympy.erf)
+        else formula
+    )
+    sealed = formula.atoms(
+        OpenSum, OpenIntegral, sympy.erf, sympy.erfc, sympy.erfinv, sympy.uppergamma, sympy.floor
+    )
+    masks = {part: sympy.Dummy() for part in sorted(sealed, key=sympy.default_sort_key)}
+    masked = formula.xreplace(masks)
+    forms = [masked, sympy.factor_terms(masked)]
+    if masked.free_symbols:
+        forms.append(sympy.powsimp(masked))
+    if masked.has(sympy.gamma, sympy.binomial) and masked.free_symbols:
+        forms.append(sympy.factor_terms(sympy.expand_func(masked)))
+    if masked.has(sympy.gamma) and masked.has(sympy.factorial):
+        forms.append(masked.replace(sympy.gamma, lambda n: sympy.factorial(n - 1)))
+    if _expanded_size(masked) <= _MOST_TERMS:
+        forms.append(expanded := sympy.expand(masked))
+        forms += [sympy.powsimp(sympy.factor_terms(expanded))] if masked.free_symbols else []
+        forms += [sympy.factor(masked)] if _is_factorable(masked) else []
+    return min(forms, key=sympy.count_ops).xreplace({mask: part for part, mask in masks.items()})
+
+
+def is_long(formula: Expr, most: int = _MOST_PARTS) -> bool:
+    return next(islice(sympy.preorder_traversal(formula), most, None), None) is not None
+
+
+def has_high_power(formula: Expr) -> bool:
+    return any(
+        power.exp.is_Rational and abs(power.exp) > _HIGHEST_POWER for power in formula.atoms(sympy.Pow)
+    )
+
+
+def _is_factorable(formula: Expr) -> bool:
+    """sympy takes e^(-3/1000) for a power of e^(1/1000), so it may meet a polynomial of vast degree."""
+    if any(power.exp.free_symbols for power in formula.atoms(sympy.Pow)) or formula.has(sympy.gamma):
+        return False
+    exponents = (sympy.expand(power.exp) for power in formula.atoms(sympy.exp))
+    rates = [term.as_coeff_Mul()[0] for exponent in exponents for term in sympy.Add.make_args(exponent)]
+    is_tame = len(rates) <= 3 and all(abs(rate.p) <= 60 and rate.q <= 12 for rate in rates)
+    return is_tame and len(formula.free_symbols) <= 5
+
+
+def _expanded_size(formula: Expr) -> int:
+    """How many terms it has at most, once every bracket is multiplied out."""
+    sizes = [_expanded_size(part) for part in formula.args]
+    if formula.is_Pow and formula.exp.is_Integer:
+        return int(sympy.binomial(sizes[0] + abs(formula.exp) - 1, sizes[0] - 1))
+    return sum(sizes) if formula.is_Add else math.prod(sizes)
+
+
+def piecewise(parts: Sequence[tuple[Region, Expr]], known: Region) -> Expr:
+    """The total of weights that each count only where the unknowns lie in a region."""
+    symbols = in_order({s for region, _ in parts for form in region.bounds for s in form.free_symbols})
+    if not symbols:
+        return added([weight for _, weight in parts])
+    if len(symbols) == 1:
+        return _along(symbols[0], parts, known)
+    return sympy.Add(
+        *(
+            sympy.Piecewise((weight, sympy.And(*(c.relation for c in region.conditions()))), (0, True))
+            for region, weight in parts
+        )
+    )
+
+
+def _along(x: Expr, parts: Sequence[tuple[Region, Expr]], known: Region) -> Expr:
+    reach = known.bounds.get(x, Interval())
+    spans = [(span, weight) for region, weight in parts for span, _ in slices(region, x, reach, known)]
+    cuts = [as_expr(cut) for cut in by_size({exact.tidy(e.value) for s, _ in spans for e in s} - {oo, -oo})]
+    cells = [strictly_between(a, b) for a, b in pairwise([-oo, *cuts, oo]) if compare(a, b)]
+    points = [Interval(End(cut), End(cut)) for cut in cuts]
+    pieces: list[_Piece] = []
+    for cell in [each for pair in zip(cells, points, strict=False) for each in pair] + cells[len(points) :]:
+        if (inside := reach.meet(cell)) and (samples := _samples(inside, x in known.wholes)) != []:
+            formula = neat(added([weight for span, weight in spans if span.meet(cell)]))
+            _extend(pieces, _Piece(cell, formula, samples), x)
+    *first, (_, last, _) = pieces
+    ends = [
+        (part, x < cell.high.value if cell.high.is_open else x <= cell.high.value) for cell, part, _ in first
+    ]
+    return sympy.Piecewise(*ends, (last, True))
+
+
+def _samples(cell: Interval, is_whole: bool) -> list[Expr] | None:
+    """Every value that the unknown can take in the cell, if they are few."""
+    if not is_whole:
+        return [cell.low.value] if cell.is_point else None
+    low, high = (end.value for end in cell.whole)
+    return [sympy.Integer(n) for n in range(low, high + 1)] if high - low < _MOST_SAMPLES else None
+
+
+def _extend(pieces: list[_Piece], piece: _Piece, x: Expr) -> None:
+    """Add the next piece, joined to the one before it if one formula serves for both."""
+    for kept, other in ((pieces[-1], piece), (piece, pieces[-1])) if pieces else ():
+        gap = kept.formula - other.formula
+        gaps = [gap] if other.samples is None else [gap.xreplace({x: at}) for at in other.samples]
+        if all(neat(each) == 0 for each in gaps):
+            before = pieces.pop()
+            samples = before.samples and piece.samples and before.samples + piece.samples
+            _extend(pieces, _Piece(Interval(before.cell.low, piece.cell.high), kept.formula, samples), x)
+            return
+    pieces.append(piece)

@@ -1,0 +1,368 @@
+"""The constraints on a family's parameters. Numbers are checked at once, and those on unknowns become facts."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+from math import prod
+
+import sympy
+from sympy import S
+
+from probwork import exact
+from probwork.answers import Chain, Step, maths
+from probwork.base.errors import LimitError, NeedsValue, ProbworkError, Unsolved, located
+from probwork.base.source import Span
+from probwork.exact import is_zero
+from probwork.model.evaluate import evaluate, folded
+from probwork.model.kinds import NUMBER
+from probwork.model.model import Fact
+from probwork.model.program import Branch, Program, terms_of
+from probwork.model.resolving.picks import pick
+from probwork.model.terms import (
+    FALSE,
+    TRUE,
+    Apply,
+    Const,
+    For,
+    If,
+    Let,
+    Repeat,
+    Term,
+    Trial,
+    both,
+    const,
+    either,
+    negation,
+)
+from probwork.model.values import as_bag, as_number
+from probwork.solvers.distributions.above_axis import above_axis, not_negative, stated
+from probwork.solvers.distributions.calculus.isolating import slices
+from probwork.solvers.distributions.calculus.regions import EVERYWHERE, NEGATIVE, Condition, Interval, Region
+from probwork.solvers.distributions.calculus.symbols import Expr, Result, as_expr, is_endless, results_in
+from probwork.solvers.distributions.calculus.tidying import neat, piecewise
+from probwork.solvers.distributions.eliminating import Elimination, links
+from probwork.solvers.distributions.finiteness import by_signs
+from probwork.solvers.distributions.laws import FAMILIES, broken
+from probwork.solvers.distributions.laws.continuous import Density, Flat
+from probwork.solvers.distributions.mass import Mass
+from probwork.solvers.distributions.outcomes import Reader
+from probwork.solvers.distributions.reading.cases import Case
+from probwork.solvers.distributions.reading.scripts import Script, is_named
+from probwork.solvers.distributions.soundness import check
+from probwork.solvers.distributions.steps.lines import integral_of, plain
+from probwork.steps import rules
+from probwork.steps.numbers import spelt
+
+_MOST_STEPS = 100
+
+
+class _Unstated(Apply):
+    """A truism that stands for a need which no fact can state. That is checked once its unknowns have values."""
+
+    @classmethod
+    def of(cls, unknowns: set[Expr]) -> "_Unstated":
+        return cls("=", (const(sympy.Add(*unknowns)),) * 2)
+
+
+class _WrongTotal(ProbworkError):
+    pass
+
+
+def required(reader: Reader, added: Program) -> Iterator[Fact]:
+    for term, guard, span in _reached(added, TRUE):
+        for trial, closed, reached in _trials(term, guard):
+            with located(trial.span):
+                for need in _of_trial(reader, trial, closed, reached):
+                    if need != TRUE:
+                        is_partial, steps = isinstance(need, _Unstated), reader.workings.get(need, ())
+                        yield Fact(need, trial.span or span, is_partial=is_partial, steps=steps)
+
+
+def written_in(reader: Reader, terms: tuple[Term, ...]) -> Iterator[Term]:
+    """What the trials inside a question require. It holds for that question alone."""
+    for term in terms:
+        yield from _of_lengths(term)
+        for trial, closed, guard in _trials(term, TRUE):
+            with located(trial.span):
+                needs = list(_of_trial(reader, trial, closed, guard))
+            yield from (either(negation(guard), need) for need in needs if not guard.is_random)
+
+
+def _of_lengths(term: Term, least: int = 0) -> Iterator[Term]:
+    """A list of n trials has a whole n, and needs an item to have a largest one."""
+    if isinstance(term, Repeat) and isinstance(term.times, Const) and term.times.unknowns:
+        yield from (Apply("whole", (term.times,)), Apply(">=", (term.times, const(least))))
+    needs_item = isinstance(term, Apply) and term.operation in ("min", "max", "mean")
+    for part in term.parts[: 1 if isinstance(term, If) else None]:
+        yield from _of_lengths(part, int(needs_item))
+
+
+def _of_trial(reader: Reader, trial: Trial, closed: Term, guard: Term) -> Iterator[Term]:
+    if trial.name != "pmf":
+        yield from _of_parameters(trial)
+    parts = list(Script.of(reader.model.program, (closed,)).walk())
+    # A measure among the parameters has no value until a question is asked.
+    if any(part.measures for part in parts):
+        return
+    if trial.name in ("pmf", "density"):
+        yield from (_of_pmf if trial.name == "pmf" else _of_density)(reader, closed, guard)
+    elif any(part.unknowns for part in parts):
+        yield from _at_extremes(reader, trial, guard)
+
+
+def _reached(program: Program, guard: Term) -> Iterator[tuple[Term, Term, Span]]:
+    """Each term, with the condition for its being evaluated as far as that is plain."""
+    for step in program:
+        if isinstance(step, Branch) and not step.condition.has_trial:
+            yield from _reached(step.then, both(guard, step.condition))
+            yield from _reached(step.otherwise, both(guard, negation(step.condition)))
+        else:
+            yield from ((term, guard, step.span) for term in terms_of((step,)))
+
+
+def _trials(term: Term, guard: Term) -> Iterator[tuple[Trial, Term, Term]]:
+    """Each named trial; the same inside whatever gives its locals their values; and when it is reached."""
+    if isinstance(term, Trial) and is_named(term):
+        yield term, term, guard
+    guards = [guard] * len(term.parts)
+    if isinstance(term, If) and not (term.condition.has_trial or term.condition.free_locals):
+        guards[1:] = both(guard, term.condition), both(guard, negation(term.condition))
+    for part, reached in zip(term.parts, guards, strict=True):
+        for trial, closed, when in _trials(part, reached) if part.has_trial else ():
+            if isinstance(term, Let | For) and term.local in closed.free_locals:
+                closed = Let(term.local, term.source if isinstance(term, Let) else pick(term.source), closed)
+            yield trial, closed, when
+
+
+def _of_parameters(trial: Trial) -> Iterator[Term]:
+    """Random parameters are checked case by case, when a question needs them."""
+    for need in FAMILIES[trial.name].needs:
+        bound = const(need.bound) if need.other is None else trial.operands[need.other]
+        sides = (trial.operands[need.place], bound)[: 1 if need.sign == "whole" else 2]
+        if any(side.is_random or side.measures or side.free_locals for side in sides):
+            continue
+        values = [as_expr(evaluate(side)) for side in sides]
+        if any(is_endless(value) for value in values):
+            if trial.name != "density":
+                raise ProbworkError(f"The parameters of `{trial.name.split()[0]}` must be finite.")
+            continue
+        # An unknown mean of 0 would be no Poisson distribution at all, though a random one may be 0.
+        sign = ">" if trial.name == "Poisson" and sides[0].unknowns else need.sign
+        if (fact := folded(Apply(sign, sides))) == FALSE:
+            raise broken(trial.name, need, values[0])
+        if fact != TRUE:
+            yield fact
+
+
+def _at_extremes(reader: Reader, trial: Trial, guard: Term) -> Iterator[Term]:
+    """A random parameter that holds unknowns must be in range at its extremes: `Binomial(4, k*die)` needs 6k ≤ 1."""
+    for need in FAMILIES[trial.name].needs:
+        parameter = trial.operands[need.place]
+        if need.sign == "whole" or need.other is not None or not parameter.is_random or parameter.free_locals:
+            continue
+        with suppress(Unsolved, NeedsValue, LimitError):
+            for case in reader.outcomes(guard, (parameter,)).cases:
+                value = as_expr(case.values[0])
+                # A continuous result only comes near its ends.
+                sign = need.sign[0] + "=" if results_in(value) else need.sign
+                is_sure = (
+                    not case.mass.region.bounds and not case.mass.points and not case.chance.free_symbols
+                )
+                corners = _corners(value, case.mass, S(need.bound)) if is_sure else []
+                yield from (Apply(sign, (const(at), const(0))) for at in corners if at.free_symbols)
+
+
+def _corners(formula: Expr, mass: Mass, bound: Expr) -> list[Expr]:
+    """Its excess over a bound with each result at an extreme. Far out, a line has its slope's sign."""
+    x = next((x for x in reversed(list(mass.laws)) if x in formula.free_symbols), None)
+    if x is None:
+        return [] if formula.has(sympy.zoo, sympy.nan) else [formula - bound]
+    law, slope, found = mass.laws[x], formula.diff(x), list[Expr]()
+    if (x.is_integer and law.symbols) or isinstance(law, Density):
+        return []
+    for end in _extremes(formula, x, *law.ends):
+        if not is_endless(end):
+            found += _corners(formula.xreplace({x: end}), mass, bound)
+        elif x not in slope.free_symbols:
+            found += _corners(slope * exact.sign(end), mass, S.Zero)
+    return found
+
+
+def _extremes(formula: Expr, x: Expr, low: Expr, high: Expr) -> list[Expr]:
+    """The ends of a range, and any turning points in it that stay put whatever the unknowns are."""
+    slope = sympy.factor_terms(formula.diff(x)).as_independent(x, as_Add=False)[1]
+    is_steady = (
+        slope.free_symbols == {x} and slope.is_polynomial(x) and not low.free_symbols | high.free_symbols
+    )
+    turning = (
+        sympy.roots(slope, x, filter="R", cubics=False, quartics=False)
+        if is_steady and not x.is_integer
+        else ()
+    )
+    return [low, high, *(at for at in turning if low < at < high)]
+
+
+def _inside(closed: Term) -> Term:
+    """A pmf's bag, in place of the pmf."""
+    return replace(closed, body=_inside(closed.body)) if isinstance(closed, Let) else closed.parts[0]
+
+
+def _of_pmf(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
+    bag = If(guard, _inside(closed), const((0,))) if guard != TRUE else _inside(closed)
+    if isinstance(bag, Const):
+        counts = as_bag(bag.value).counts.values()
+        yield from (not_negative(p) for p in counts if exact.unknowns_in(p))
+    for total in dict.fromkeys(
+        as_number(case.values[0]) for case in reader.outcomes(TRUE, (_sized(bag),)).cases
+    ):
+        complaint = "The probabilities of a `pmf` must add up to 1, and these add up to"
+        for need in _is_one(exact.to_sympy(total), complaint):
+            if isinstance(bag, Const):
+                added = maths.plus(*as_bag(bag.value).counts.values())
+                reader.workings[need] = (rules.PARTITION.step(Chain((added, maths.Num(total)))),)
+            yield need
+
+
+def _sized(bag: Term) -> Term:
+    """The total of a bag's counts, as arithmetic where it is written out."""
+    if isinstance(bag, Let):
+        return replace(bag, body=_sized(bag.body), kind=NUMBER)
+    if isinstance(bag, If):
+        return replace(bag, then=_sized(bag.then), otherwise=_sized(bag.otherwise), kind=NUMBER)
+    if isinstance(bag, Apply) and bag.operation == "bag":
+        return Apply("+", bag.operands[1::2], kind=NUMBER)
+    return folded(Apply("len", (bag,), kind=NUMBER))
+
+
+def _is_one(total: Expr, complaint: str) -> Iterator[Term]:
+    total = neat(total)
+    if results_in(total) or is_endless(total) or not (total.free_symbols or is_zero(total - 1)):
+        raise _WrongTotal(
+            f"{complaint} {spelt(total)}.", mend="To scale it, put an unknown such as `k` in front."
+        )
+    if total.free_symbols:
+        yield Apply("=", (const(total), const(1)))
+
+
+def _of_density(reader: Reader, closed: Term, guard: Term) -> list[Term]:
+    # The area under r e^(-r x) is finite for one sign of r only, so being a density says which.
+    def needs(supposing: Reader) -> list[Term] | None:
+        try:
+            return list(_of_area(replace(supposing, workings=reader.workings), closed, guard))
+        except _WrongTotal:
+            if supposing is reader:
+                raise
+            return None
+
+    if not (ways := list(by_signs(reader, needs))):
+        raise _WrongTotal("The area under this density cannot be 1.")
+    choices = [[*map(stated, signs), *found] for signs, found in ways]
+    if len(choices) == 1:
+        return choices[0]
+    more = [need for choice in choices for need in choice if isinstance(need, _Unstated)]
+    return [either(*(both(*choice) for choice in choices)), *more]
+
+
+def _of_area(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
+    """The area must be 1 whatever the other results are. An `if` in the formula makes several cases of one."""
+    alike: dict[object, list[Case]] = defaultdict(list)
+    for case in reader.outcomes(guard, (closed,)).cases:
+        if not case.mass.points:
+            alike[case.label, _split(case)[1].key].append(case)
+    for cases in alike.values():
+        others = _split(cases[0])[1]
+        known = cases[0].mass.known.split(cases[0].variable)[1]
+        known = known.meet(others.conditions()) or known
+        fixed = {form: held.low.value for form, held in others.bounds.items() if held.is_point}
+        parts = (part for case in cases for part in _areas(case, known))
+        area = neat(piecewise([(part.region, part.weight.xreplace(fixed)) for part in parts], known))
+        for need in _is_one(area, "The area under a density must be 1, and this one is"):
+            reader.workings[need] = _area_steps(cases, area)
+            yield need
+        for case in cases:
+            _check_sign(case, area, closed.span)
+            yield from _above_axis(case)
+
+
+def _area_steps(cases: list[Case], area: Expr) -> tuple[Step, ...]:
+    """The integrals that make up the area, where their ends do not depend on anything else."""
+    x, integrals = cases[0].variable, []
+    for pieces in (_pieces(case, _split(case)[0]) for case in cases):
+        if pieces is None or any(rest.bounds for *_, rest in pieces):
+            return ()
+        integrals += [integral_of(curve, x, low, high) for curve, low, high, _ in pieces if curve != 0]
+    return (rules.UNIT_AREA.step(Chain((maths.plus(*integrals), plain(area)))),)
+
+
+def _own_results(case: Case) -> list[Result]:
+    """The density's variable, and any whole parts that its formula takes."""
+    x, mass = case.variable, case.mass
+    return [
+        x,
+        *(y for y, law in mass.laws.items() if law == Flat() and any(f.has(x) for f in links(mass, y))),
+    ]
+
+
+def _split(case: Case) -> tuple[Region, Region]:
+    return case.mass.region.split(*_own_results(case))
+
+
+def _areas(case: Case, known: Region) -> list[Mass]:
+    x = case.variable
+    law = case.mass.laws[x]
+    # The ends go in as conditions, which they are not for a law whose support they are.
+    region = _split(case)[0].meet(law.support.conditions(x))
+    laws = dict.fromkeys(_own_results(case), Flat())
+    return Elimination().run(Mass(law.density(x), known, laws, region)) if region else []
+
+
+def _check_sign(case: Case, area: Expr, span: Span | None) -> None:
+    """Where the area gives the one unknown its value, the density must nowhere be negative with that value."""
+    if len(area.free_symbols) != 1 or not (slope := area.diff(*area.free_symbols)).is_number or slope == 0:
+        return
+    (unknown,), x = area.free_symbols, case.variable
+    value = neat(unknown + (1 - area) / slope)
+    mass = replace(case.mass, weight=S.One).given({unknown: value})
+    if mass and (height := mass.laws[x].density(x)).free_symbols == {x}:
+        level = mass.with_law(x, Density(sympy.Lambda(x, S.One), *mass.laws[x].ends))
+        if below := level.where([Condition(height, NEGATIVE)]):
+            message = (
+                f"For an area of 1, {unknown} is {spelt(value)}, which makes this density negative in places."
+            )
+            check([(below, ProbworkError(message, span))])
+
+
+def _above_axis(case: Case) -> Iterator[Term]:
+    """What keeps a density from being negative, on the part of its range that is this case's."""
+    x, known = case.variable, case.mass.known
+    own, others = _split(case)
+    if not (unknowns := case.mass.unknowns_of(x)):
+        return
+    if others.bounds or (pieces := _pieces(case, own)) is None:
+        yield _Unstated.of(unknowns)
+        return
+    for curve, low, high, rest in pieces:
+        needs = above_axis(curve, x, low, high, known.meet(rest.conditions()) or known)
+        elsewhere = [negation(stated(condition)) for condition in rest.conditions()]
+        is_plain = not any(map(results_in, rest.bounds))
+        yield from (either(*elsewhere, need) for need in needs.conditions if is_plain)
+        yield from [] if needs.is_enough and is_plain else [_Unstated.of(unknowns)]
+
+
+def _pieces(case: Case, own: Region) -> list[tuple[Expr, Expr, Expr, Region]] | None:
+    """The density's formula between each pair of ends, and where those are its ends. A floor goes step by step."""
+    x, *floors = _own_results(case)
+    law, pieces = case.mass.laws[x], []
+    for (low, high), rest in slices(own, x, law.support, case.mass.known):
+        ranges = [[end.value for end in rest.bounds.get(y, Interval()).whole] for y in floors]
+        if prod(last - first + 1 for first, last in ranges) > _MOST_STEPS:
+            return None
+        for values in product(*(range(first, last + 1) for first, last in ranges)):
+            step = dict(zip(floors, map(S, values), strict=True))
+            curve, start, stop = (part.xreplace(step) for part in (law.density(x), low.value, high.value))
+            where = EVERYWHERE.meet(Condition(f.xreplace(step), signs) for f, signs in rest.conditions())
+            if where is not None and start != stop:
+                pieces.append((curve, start, stop, where))
+    return pieces

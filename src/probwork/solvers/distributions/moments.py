@@ -1,0 +1,149 @@
+"""Means, by a sum or an integral, and the moments of a sum of named distributions, by their own formulas."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import sympy
+
+from probwork.answers import Step, Worked, maths
+from probwork.answers.maths import Math
+from probwork.measures.tables import powers_in
+from probwork.model.describe import describe, describe_condition
+from probwork.model.terms import TRUE, Measure, Term, Trial, expectation
+from probwork.solvers.distributions.calculus.symbols import Expr, Result, as_expr, results_in
+from probwork.solvers.distributions.calculus.tidying import neat
+from probwork.solvers.distributions.laws.law import shown, worth
+from probwork.solvers.distributions.outcomes import Outcomes
+from probwork.solvers.distributions.probabilities import evidence_name, opening_steps
+from probwork.solvers.distributions.steps.lines import MOST_SHOWN, equation, known
+from probwork.solvers.distributions.steps.totals import total_steps
+from probwork.steps import rules
+from probwork.steps.terms import name_of
+
+_RULES_FOR_SUMS = {"E": rules.LINEARITY, "Var": rules.INDEPENDENT_VARIANCES, "Cov": rules.BILINEARITY}
+
+
+class _Multiple(NamedTuple):
+    """A term of a sum: `by` times a result, whose mean and variance have these formulas."""
+
+    by: Expr
+    mean: Math
+    variance: Math
+
+
+class _Sum(NamedTuple):
+    """A constant plus multiples of independent results."""
+
+    constant: Expr
+    multiples: dict[Expr, _Multiple]
+
+
+@dataclass
+class Moments:
+    """The moments that one question needs. The outcomes hold the values of `factors`."""
+
+    asked: Measure
+    factors: tuple[Term, ...]
+    outcomes: Outcomes
+    wants_steps: bool
+
+    @cached_property
+    def _opening(self) -> list[Step]:
+        return opening_steps(self.asked, self.outcomes)
+
+    def _worked(self, value: Expr, steps: Callable[[], list[Step]]) -> Worked:
+        return Worked(value, (*self._opening, *steps()) if self.wants_steps else ())
+
+    def mean(self, term: Term) -> Worked:
+        measure, outcomes = expectation(term, self.asked.given), self.outcomes
+        if linear := self._as_sum(term):
+            return self._of_sum(measure, linear)
+        powers = {self.factors.index(factor): power for factor, power in powers_in(term).items()}
+        total = outcomes.total(lambda *values: sympy.Mul(*(values[at] ** n for at, n in powers.items())))
+        if measure.given == TRUE:
+            return self._worked(total.at(0), lambda: total_steps(name_of(measure), total, 0))
+        widths = outcomes.widths
+        value = outcomes.share_of(total.at(widths))
+
+        def steps() -> list[Step]:
+            part = maths.chance_of(f"{describe(term)}; {describe_condition(measure)}", name="E")
+            evidence = known(evidence_name(measure, widths), outcomes.size)
+            line = equation(name_of(measure), maths.over(known(part, total.at(widths)), evidence), value)
+            return [*total_steps(part, total, widths), rules.CONDITIONAL.step(line)]
+
+        return self._worked(value, steps)
+
+    def covariance_of_sums(self, measure: Measure) -> Worked | None:
+        """Only a result that is in both sums counts: its variance, times its two multipliers."""
+        left = self._as_sum(measure.operands[0])
+        if not left or not (right := self._as_sum(measure.operands[-1])):
+            return None
+        shared = {
+            x: each._replace(by=each.by * right.multiples[x].by)
+            for x, each in left.multiples.items()
+            if x in right.multiples
+        }
+        return self._of_sum(measure, _Sum(sympy.S.Zero, shared))
+
+    def _as_sum(self, of: Term) -> _Sum | None:
+        if len(self.outcomes.cases) != 1 or self.asked.given != TRUE or of not in self.factors:
+            return None
+        (case,) = self.outcomes.cases
+        if case.mass.region.bounds or case.mass.points or case.mass.weight != 1:
+            return None
+        value = as_expr(case.values[self.factors.index(of)])
+        constant, parts = sympy.S.Zero, dict[Expr, _Multiple]()
+        for term in sympy.Add.make_args(sympy.expand_mul(value)):
+            inside = results_in(term)
+            if not inside:
+                constant += term
+                continue
+            by, x = term.as_independent(*inside, as_Add=False)
+            law = case.mass.laws.get(x) if isinstance(x, Result) else None
+            if not (law and law.mean and law.variance and law.symbols.isdisjoint(case.mass.laws)):
+                return None
+            parts[x] = _Multiple(parts[x].by + by if x in parts else by, law.mean, law.variance)
+        return _Sum(constant, {x: parts[x] for x in case.mass.laws if x in parts})
+
+    def _of_sum(self, measure: Measure, linear: _Sum) -> Worked:
+        formulas = {
+            x: each.mean if measure.name == "E" else each.variance for x, each in linear.multiples.items()
+        }
+        moments = {x: neat(worth(formula)) for x, formula in formulas.items()}
+        value = neat(
+            linear.constant + sympy.Add(*(each.by * moments[x] for x, each in linear.multiples.items()))
+        )
+
+        def steps() -> list[Step]:
+            word, noun = ("E", "mean") if measure.name == "E" else ("Var", "variance")
+            rule = rules.FAMILY_MOMENT.titled(f"The {noun} of the distribution")
+            own = {x: known(maths.chance_of(str(x), name=word), moment) for x, moment in moments.items()}
+            if _is_one_result(measure, linear):
+                return [rule.step(equation(name_of(measure), next(iter(formulas.values())), value))]
+            first = [
+                rule.step(equation(own[x].name, formulas[x], moments[x])) for x in list(own)[:MOST_SHOWN]
+            ]
+            if [each.name for each in own.values()] == [name_of(measure)]:
+                return first
+            line = equation(name_of(measure), _added(linear, own) or shown(value), value)
+            return [*first, _RULES_FOR_SUMS[measure.name].step(line)]
+
+        return self._worked(value, steps)
+
+
+def _is_one_result(measure: Measure, linear: _Sum) -> bool:
+    """Whether it asks about a family itself, as in `E(Uniform(0, 1))`, so that there is nothing to add up."""
+    return len(linear.multiples) == 1 and all(isinstance(each, Trial) for each in measure.operands)
+
+
+def _added(linear: _Sum, moments: Mapping[Expr, Math]) -> Math | None:
+    """The sum with a moment in place of each result, unless it is too long to write."""
+    if len(moments) > 2 * MOST_SHOWN:
+        return None
+    terms = [
+        moments[x] if each.by == 1 else maths.times(shown(each.by), moments[x])
+        for x, each in linear.multiples.items()
+    ]
+    return maths.plus(*terms) if linear.constant == 0 else maths.plus(*terms, shown(linear.constant))

@@ -1,0 +1,65 @@
+"""Probabilities of events, with or without a condition."""
+
+from dataclasses import replace
+
+from probwork.answers import Step, Worked, maths
+from probwork.model.describe import describe, describe_condition
+from probwork.model.terms import TRUE, Measure, both
+from probwork.solvers.distributions.calculus.symbols import Expr
+from probwork.solvers.distributions.outcomes import Outcomes, Reader
+from probwork.solvers.distributions.steps.families import introductions
+from probwork.solvers.distributions.steps.lines import equation, known
+from probwork.solvers.distributions.steps.totals import total_steps
+from probwork.steps import rules
+from probwork.steps.terms import name_of
+
+_SINGLE_VALUE = (
+    "A continuous variable takes any one value with probability 0. Ask about an interval, or for `dist`."
+)
+
+
+def evidence_name(measure: Measure, widths: int) -> maths.Call:
+    return maths.chance_of(describe_condition(measure), name="f" if widths else "P")
+
+
+def evidence_steps(measure: Measure, given: Outcomes) -> list[Step]:
+    if measure.given == TRUE:
+        return []
+    return total_steps(evidence_name(measure, given.widths), given.whole, given.widths)
+
+
+def opening_steps(measure: Measure, outcomes: Outcomes) -> list[Step]:
+    """The distributions by name, and the chance of the measure's condition."""
+    return [*outcomes.steps, *introductions(outcomes), *evidence_steps(measure, outcomes)]
+
+
+def probability(reader: Reader, measure: Measure) -> Worked:
+    (event,) = measure.operands
+    given = reader.outcomes(measure.given)
+    widths = given.widths
+    together = reader.outcomes(both(measure.given, event))
+    size = together.whole.at(widths)
+    is_single_value = size == 0 and any(more > widths for more in together.whole.by_widths)
+    notes = (_SINGLE_VALUE,) if is_single_value else ()
+    value = size if measure.given == TRUE else given.share_of(size)
+    return Worked(value, _steps(measure, given, together, value) if reader.model.wants_steps else (), notes)
+
+
+def _steps(measure: Measure, given: Outcomes, together: Outcomes, value: Expr) -> tuple[Step, ...]:
+    (event,), widths = measure.operands, given.widths
+    steps = [
+        *given.steps,
+        *together.steps,
+        *introductions(
+            replace(together, cases=(*given.cases, *together.cases), sources=given.sources | together.sources)
+        ),
+    ]
+    if measure.given == TRUE:
+        return (*steps, *total_steps(name_of(measure), together.whole, 0))
+    evidence = evidence_name(measure, widths)
+    joint = replace(evidence, arguments=(maths.Text(f"{describe(event)}, {describe_condition(measure)}"),))
+    ratio = maths.over(known(joint, together.whole.at(widths)), known(evidence, given.size))
+    line = equation(name_of(measure), ratio, value)
+    is_bayes = len({case.label for case in given.cases}) > 1
+    last = rules.BAYES.step(line) if is_bayes else rules.CONDITIONAL.step(line)
+    return (*steps, *evidence_steps(measure, given), *total_steps(joint, together.whole, widths), last)

@@ -1,0 +1,187 @@
+"""The cases of a program: one for each finite outcome and each way that its comparisons can go."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import cast
+
+import sympy
+from sympy import S
+
+from probwork import exact
+from probwork.base import limits
+from probwork.base.errors import ProbworkError, located
+from probwork.model.describe import describe
+from probwork.model.evaluate import Outcome
+from probwork.model.terms import Apply, Const, If, Term, negation, separate
+from probwork.model.values import Value, spell
+from probwork.solvers import experiments
+from probwork.solvers.distributions.calculus.regions import (
+    ANY,
+    AT_LEAST,
+    NEGATIVE,
+    SIGNS,
+    ZERO,
+    Condition,
+    Region,
+)
+from probwork.solvers.distributions.calculus.symbols import (
+    Expr,
+    Result,
+    is_endless,
+    is_whole,
+    results_in,
+)
+from probwork.solvers.distributions.laws import FAMILIES, POOLS, broken
+from probwork.solvers.distributions.laws.continuous import Density
+from probwork.solvers.distributions.laws.law import Law, Need
+from probwork.solvers.distributions.mass import Mass
+from probwork.solvers.distributions.reading.as_symbols import (
+    Lifted,
+    Source,
+    Weight,
+    is_symbolic,
+)
+from probwork.solvers.distributions.reading.paths import DeadEnd, Path
+
+
+@dataclass(frozen=True)
+class Case:
+    # The finite outcome in the user's words, and its probability where that is free of results.
+    label: str
+    chance: Expr
+    mass: Mass
+    values: tuple[Value, ...]
+    # Where a parameter would be out of range, with the error if that has any probability.
+    risks: tuple[tuple[Mass, ProbworkError], ...]
+    # The continuous equations that hold in it.
+    equations: tuple[Apply, ...] = ()
+
+    @property
+    def variable(self) -> Result:
+        """The first value, for a term that is known to be one named trial."""
+        return cast("Result", self.values[0])
+
+
+def cases(lifted: Lifted, known: Region) -> Iterator[Case]:
+    """The cases in which the first term holds, with the values of the others."""
+    terms = [*lifted.terms]
+    for event in lifted.events:
+        terms += [
+            event.guard,
+            *((event.term,) if isinstance(event, Weight) else event.parameters + event.pool),
+        ]
+    leaves = separate(tuple(terms), lambda term: not is_symbolic(term) and not _is_switch(term))
+    table = experiments.joint(lifted.finite_model, leaves) if leaves else {(): 1}
+    walked = 0
+    for row, chance in table.items():
+        outcome = dict(zip(leaves, row, strict=True))
+        waiting: list[list[int]] = [[]]
+        while waiting:
+            limits.REGIONS.check(walked := walked + 1, "This question")
+            path = _Run(outcome, waiting.pop(), waiting, Mass(exact.to_sympy(chance), known))
+            if case := path.case(lifted):
+                yield case
+
+
+def _is_switch(term: Term) -> bool:
+    """Whether it chooses between constants, so that its condition names the cases better than its value does."""
+    return isinstance(term, If) and isinstance(term.then, Const) and isinstance(term.otherwise, Const)
+
+
+def _label(outcome: Outcome) -> str:
+    words = (
+        describe(leaf if value else negation(leaf))
+        if isinstance(value, bool)
+        else f"{describe(leaf)} = {spell(value)}"
+        for leaf, value in outcome.items()
+        if leaf in leaf.variables or not all(variable in outcome for variable in leaf.variables)
+    )
+    return ", ".join(dict.fromkeys(words))
+
+
+class _Run(Path):
+    """A path through a whole program: it gives each trial its law, and checks the parameters."""
+
+    def case(self, lifted: Lifted) -> Case | None:
+        try:
+            weights = self._carry_out(lifted.events)
+            is_wanted = self._insist(lifted.terms[0])
+            values = tuple(map(self.value, lifted.terms[1:])) if is_wanted else ()
+        except DeadEnd:
+            return None
+        if not is_wanted:
+            return None
+        sign, chance = self.mass.sign, self.mass.weight.xreplace(weights)
+        mass = replace(self.mass, weight=sign * chance)
+        return Case(_label(self.outcome), chance, mass, values, tuple(self.risks), tuple(self.equations))
+
+    def _carry_out(self, events: list[Source | Weight]) -> dict[Expr, Expr]:
+        weights = {}
+        for event in events:
+            happens = self.value(event.guard)
+            if isinstance(event, Weight):
+                # A trial that is not reached is never read, so any chance serves.
+                weights[event.stand_in] = self._weight(event) if happens else S.Half
+            elif happens:
+                with located(event.trial.span):
+                    self._draw(event)
+        return weights
+
+    def _weight(self, event: Weight) -> Expr:
+        weight = self._number(event.term)
+        what = (
+            "a chance, and must lie between 0 and 1" if event.is_chance else "a count, and cannot be negative"
+        )
+        error = ProbworkError(f"`{describe(event.term)}` is {what}. Here it may not.", event.term.span)
+        for formula in (weight, 1 - weight) if event.is_chance else (weight,):
+            self._forbid(Condition(formula, NEGATIVE), error)
+        return weight
+
+    def _draw(self, source: Source) -> None:
+        name, x = source.family.name, source.symbol
+        if name == "density":
+            low, high = map(self._number, source.parameters[1:])
+            self.mass = self.mass.with_law(x, Density(sympy.Lambda(x, S.One), low, high))
+        parameters = [self._number(parameter) for parameter in source.parameters]
+        for need in FAMILIES[name].needs:
+            self._check(name, need, parameters)
+        if name == "density":
+            error = ProbworkError(
+                "A density cannot be negative, and this one is in places.", source.trial.span
+            )
+            # Where its range has unknowns, facts see to its sign.
+            if not self.mass.unknowns_of(x):
+                self._forbid(Condition(parameters[0], NEGATIVE), error)
+            parameters[0] = sympy.Lambda(x, parameters[0])
+        law: Law = FAMILIES[name].law(*parameters)
+        if source.pool:
+            count, place = self._count(source.pool[0]), map(self._number, source.pool[1:])
+            law = POOLS[source.trial.name](count, law, *place)
+            if source.trial.name != "sum":
+                if not results_in(count):
+                    known = self.mass.known.meet([Condition(count - 1, AT_LEAST)])
+                    self.mass = replace(self.mass, known=known or self.mass.known)
+                message = f"This list may be empty, and then it has no {source.trial.name}."
+                error = ProbworkError(
+                    message, source.trial.span, "Say what happens then, with `if … then … else`."
+                )
+                self.faults_on_reading[x] = Condition(count, ZERO), error
+        self.mass = self.mass.with_law(x, law)
+
+    def _check(self, name: str, need: Need, parameters: list[Expr]) -> None:
+        value, bound = parameters[need.place], need.bound if need.other is None else parameters[need.other]
+        if need.sign == "whole":
+            if not is_whole(value) and (results_in(value) or not value.free_symbols):
+                raise broken(name, need, value)
+        elif not (
+            is_endless(value) or is_endless(bound) or self.mass.known.signs(value - bound) <= SIGNS[need.sign]
+        ):
+            self._forbid(Condition(value - bound, ANY - SIGNS[need.sign]), broken(name, need, value))
+
+    def _count(self, term: Term) -> Expr:
+        count = self._number(term)
+        if not count.free_symbols:
+            exact.whole(count, "The number of trials", 1 if not term.is_random else 0)
+        elif not is_whole(count) and results_in(count):
+            raise ProbworkError("The number of trials must be a whole number.", term.span)
+        return count

@@ -1,0 +1,75 @@
+"""The density at a value where two pieces of a formula meet, as those of abs(X) do at 0.
+
+Only one piece holds the point itself, and which one is a matter of spelling. The density there is that of the values
+beside it, to which both pieces may add.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import sympy
+from sympy import S
+
+from probwork import exact
+from probwork.solvers.distributions.calculus.isolating import bound_of
+from probwork.solvers.distributions.calculus.regions import ZERO, Condition, Region
+from probwork.solvers.distributions.calculus.symbols import Expr, Result, is_continuous, results_in
+from probwork.solvers.distributions.mass import Mass
+
+
+class Piece(NamedTuple):
+    """The difference between the two sides of an equation, in one region."""
+
+    gap: Expr
+    region: Region
+
+
+def kink_factor(gap: Expr, mass: Mass, all_pieces: Callable[[], list[Piece]]) -> Expr | None:
+    """At a kink, the density where the gap is 0 over what this piece alone would make it."""
+    for x, root in _roots_on_an_edge(gap, mass.region):
+        pieces = [piece for piece in all_pieces() if _vanishes(piece.gap, x, root)]
+        # What the pieces add to the density just below 0 and just above it.
+        heights = {-1: S.Zero, 1: S.Zero}
+        for direction in (-1, 1):
+            beside = (piece for piece in pieces if _adjoins(piece, mass, x, root, direction))
+            if (piece := next(beside, None)) is not None:
+                ratio = sympy.cancel(gap.diff(x) / piece.gap.diff(x)).subs(x, root)
+                if ratio.free_symbols or not ratio.is_finite or ratio == 0:
+                    return None
+                heights[direction * exact.sign(ratio)] += abs(ratio)
+        # Where the density jumps, the value is an end of the higher part, and ends count as inside.
+        return sympy.Max(0, *heights.values())
+    return None
+
+
+def tie(region: Region) -> Expr | None:
+    """A continuous formula that the region holds at 0, as X − Y is where X is both max(X, Y) and min(X, Y)."""
+    return next((f for f, signs in region.conditions() if signs == ZERO and is_continuous(f)), None)
+
+
+def _roots_on_an_edge(gap: Expr, region: Region) -> Iterator[tuple[Result, Expr]]:
+    """Each result and value that both bounds the region and is the only root of the gap."""
+    for edge, signs in region.conditions():
+        for x in results_in(edge) if 0 in signs else ():
+            if not x.is_integer and gap.has(x) and (slope := edge.diff(x)).is_number:
+                root = bound_of(edge / slope, x)
+                if _vanishes(gap, x, root) and _is_monotonic(gap, x, region):
+                    yield x, root
+
+
+def _is_monotonic(gap: Expr, x: Expr, region: Region) -> bool:
+    return region.sign(gap.diff(x)) is not None
+
+
+def _vanishes(formula: Expr, x: Expr, root: Expr) -> bool:
+    return bool(sympy.expand(formula.xreplace({x: root})) == 0)
+
+
+def _adjoins(piece: Piece, mass: Mass, x: Result, root: Expr, direction: int) -> bool:
+    """Whether the piece holds the values of x just to one side of the root."""
+    nudged = []
+    for formula, signs in (*piece.region.conditions(), *mass.laws[x].support.conditions(x)):
+        beside = direction * formula.diff(x) if _vanishes(formula, x, root) else formula
+        nudged.append(Condition(beside.xreplace({x: root}), signs))
+    at_root = mass.given({x: root})
+    return at_root is not None and at_root.where(nudged) is not None

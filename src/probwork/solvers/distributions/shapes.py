@@ -1,0 +1,227 @@
+"""`dist`, `median`, `quantile` and `mode`: the questions that need a variable's whole distribution."""
+
+from dataclasses import replace
+
+import sympy
+from sympy import S, oo
+
+from probwork import exact
+from probwork.answers import Chain, Entries, Line, Note, Several, Step, Worked, maths
+from probwork.answers.maths import Call
+from probwork.base import limits
+from probwork.base.errors import ProbworkError, Unsolved
+from probwork.exact import Number
+from probwork.model.describe import describe, describe_condition
+from probwork.model.evaluate import evaluate
+from probwork.model.terms import Measure
+from probwork.solvers.distributions import quantiles_and_modes
+from probwork.solvers.distributions.calculus.regions import strictly_between
+from probwork.solvers.distributions.calculus.symbols import (
+    Expr,
+    as_expr,
+    is_endless,
+    results_in,
+    unused_symbol,
+)
+from probwork.solvers.distributions.calculus.tidying import neat
+from probwork.solvers.distributions.eliminating import Move
+from probwork.solvers.distributions.laws.continuous import Density
+from probwork.solvers.distributions.laws.law import named, shown, worth
+from probwork.solvers.distributions.marginals import Marginal, marginal_of, stride
+from probwork.solvers.distributions.outcomes import Outcomes, Reader
+from probwork.solvers.distributions.probabilities import opening_steps
+from probwork.solvers.distributions.steps.lines import MOST_SHOWN, equation, letter, plain, reach
+from probwork.solvers.distributions.steps.moves import steps_of
+from probwork.steps import rules
+from probwork.steps.numbers import spelt
+from probwork.steps.terms import name_of
+
+_LONGEST = 20
+
+
+def is_spread(outcomes: Outcomes) -> bool:
+    """Whether the term's value holds results, so that a table of the finite outcomes does not list it."""
+    values = (case.values[0] for case in outcomes.cases)
+    return any(exact.is_number(value) and results_in(exact.to_sympy(value)) for value in values)
+
+
+def shape(reader: Reader, measure: Measure, outcomes: Outcomes) -> Worked:
+    if not all(exact.is_number(case.values[0]) for case in outcomes.cases):
+        raise Unsolved(f"`{describe(measure.operands[0])}` is a number in some cases only.")
+    words = describe(measure.operands[0])
+    found = marginal_of(outcomes)
+    steps = _marginal_steps(found, measure, outcomes) if reader.model.wants_steps else []
+    if measure.name == "dist":
+        return replace(_dist(found, words, describe_condition(measure), reader), steps=tuple(steps))
+    value, step = _mode(found, measure) if measure.name == "mode" else _quantile(found, measure, words)
+    return Worked(value, (*steps, step))
+
+
+def _marginal_steps(found: Marginal, measure: Measure, outcomes: Outcomes) -> list[Step]:
+    words, steps = describe(measure.operands[0]), opening_steps(measure, outcomes)
+    is_named = words in map(str, outcomes.sources)
+    changes = [move for move in found.moves if isinstance(move, Move) and _is_change_of_variable(move, found)]
+    if changes and not is_named:
+        steps.append(
+            _change_of_variable([m for m in changes if not _is_out_of_reach(m, found)], found.t, words)
+        )
+    # Calling a count's value k is no step.
+    moves = [
+        m for m in found.moves if not (m in changes or (isinstance(m, Move) and m.low == m.high == found.t))
+    ]
+    if len(outcomes.cases) == 1 or not any(case.label for case in outcomes.cases):
+        steps += steps_of(moves[: 2 * MOST_SHOWN], outcomes.cases[0])
+    if found.law is None or found.moves or not is_named:
+        steps.append(_formula_step(found, words, describe_condition(measure)))
+    return steps
+
+
+def _is_change_of_variable(move: Move, found: Marginal) -> bool:
+    is_point = move.low == move.high and found.t in move.low.free_symbols
+    return is_point and not found.t.is_integer
+
+
+def _is_out_of_reach(move: Move, found: Marginal) -> bool:
+    """Whether a solution, such as a negative root, never lies where its variable has a density."""
+    first, last = move.law.ends
+    is_positive = all(piece.low.is_nonnegative for piece in found.pieces)
+    root = move.low.xreplace({found.t: sympy.Dummy(positive=True)}) if is_positive else move.low
+    return bool((first - root).is_positive or (root - last).is_positive)
+
+
+def _change_of_variable(changes: list[Move], t: Expr, words: str) -> Step:
+    lines: list[Line] = [
+        Note(f"Solve {words} = {t}. Each solution adds the density there, times its rate of change with {t}.")
+    ]
+    for move in list(dict.fromkeys(changes))[:MOST_SHOWN]:
+        rate, slope = maths.Text(f"|d{move.x}/d{t}|"), neat(move.scale)
+        slope = -slope if slope.could_extract_minus_sign() else slope
+        is_signless = slope.xreplace({t: sympy.Dummy(real=True, nonzero=True)}).is_positive
+        size = plain(slope) if is_signless else Call("abs", (plain(slope),))
+        term = maths.times(Call("f", (plain(move.low if len(changes) > 1 else move.x),)), rate)
+        lines.append(Chain((plain(move.x), plain(move.low))))
+        lines.append(Chain((term, maths.times(plain(move.value), size))))
+    return rules.CHANGE_OF_VARIABLE.step(*lines)
+
+
+def _formula_step(found: Marginal, words: str, given: str) -> Step:
+    at = letter(found.t, *(part for piece in found.pieces for part in piece))
+    scaled = words if found.unit == 1 else f"{1 / found.unit} × ({words})"
+    name = (
+        maths.chance_of(f"{scaled} = {at}", given) if at.is_integer else maths.chance_of(str(at), given, "f")
+    )
+    lines: list[Line] = [
+        Chain((name, plain(formula.xreplace({found.t: at}))), remark=reach(at, low, high))
+        for low, high, formula in found.pieces[: 2 * MOST_SHOWN]
+    ]
+    lines += (
+        Chain((maths.chance_of(f"{words} = {spelt(x)}", given), shown(p))) for x, p in found.atoms.items()
+    )
+    if found.law and not isinstance(found.law, Density):
+        lines.append(Note(f"This is {found.law}."))
+    return rules.DENSITY.step(*lines, title=f"The distribution of {words}")
+
+
+def _dist(found: Marginal, words: str, given: str, reader: Reader) -> Worked:
+    t, pieces = found.t, found.pieces
+    if not pieces:
+        return Worked(
+            Entries(tuple((exact.tidy(x), exact.tidy(found.atoms[x])) for x in sorted(found.atoms)))
+        )
+    if found.atoms:
+        raise Unsolved(
+            f"`{words}` has a density in places and a probability at single values too, so no one formula.",
+            mend=f"Ask for probabilities, such as `P({words} <= 1)`.",
+        )
+    if t.is_integer and all(piece.low.is_Integer and piece.high.is_Integer for piece in pieces):
+        limits.FORMULA_TERMS.check(int(pieces[-1].high - pieces[0].low), "This table")
+        counts = ((S(k), piece) for piece in pieces for k in range(piece.low, piece.high + 1))
+        rows = (
+            (k, found.law.density(k) if found.law else neat(p.formula.xreplace({t: k}))) for k, p in counts
+        )
+        return Worked(Entries(tuple((exact.tidy(k * found.unit), exact.tidy(p)) for k, p in rows if p != 0)))
+    taken = [sympy.Symbol(str(name)) for name in reader.model.unknowns]
+    x = unused_symbol(
+        "kjm" if t.is_integer else "xtuv",
+        *taken,
+        *(piece.formula.xreplace({t: sympy.Dummy()}) for piece in pieces),
+    )
+    formulas = [sympy.powsimp(piece.formula.xreplace({t: x})) for piece in pieces]
+    choices: list[tuple[Expr, Expr]] = []
+    for piece, formula, following in zip(pieces, formulas, pieces[1:], strict=False):
+        choices.append((formula, x <= piece.high))
+        if following.low != piece.high + stride(t):
+            choices.append((S.Zero, x < following.low))
+    condition = f" | {given}" if given else ""
+    name = f"P({words} = {spelt(x * found.unit)}{condition})" if t.is_integer else f"f({x}{condition})"
+    meaning = name if t.is_integer else f"the density of {words} at {x}"
+    where = reach(type(t)(x.name, **t.assumptions0), pieces[0].low, pieces[-1].high)
+    elsewhere = "" if (pieces[0].low, pieces[-1].high) == (-oo, oo) else " It is 0 elsewhere."
+    notes = [f"This is {meaning}, {where}.{elsewhere}"]
+    notes += [f"It is {found.law}."] if found.law and not isinstance(found.law, Density) else []
+    formula = sympy.Piecewise(*choices, (formulas[-1], True))
+    return Worked(formula, notes=(" ".join(notes),), stands_for=name)
+
+
+def _quantile(found: Marginal, measure: Measure, words: str) -> tuple[Expr, Step]:
+    level = as_expr(evaluate(measure.operands[1])) if measure.name == "quantile" else S.Half
+    if not level.free_symbols and (exact.sign(level) < 0 or exact.compare(level, 1) > 0):
+        raise ProbworkError("The level of a quantile lies between 0 and 1.", mend="Write 0.95 or 95%.")
+    name, given = name_of(measure), describe_condition(measure)
+    if found.law and level not in (0, 1) and (formula := found.law.quantile(named("q", level))):
+        value = worth(formula)
+        return value, rules.QUANTILE.step(
+            equation(name, formula, value), title=f"Solve P({words} ≤ x) = q for x"
+        )
+    is_share = strictly_between(S.Zero, S.One).conditions(level)
+    at = quantiles_and_modes.quantile(replace(found, known=found.known.meet(is_share) or found.known), level)
+    lines: list[Line] = []
+    if found.t.is_integer and not is_endless(at):
+        for k in (at - 1, at):
+            below = maths.chance_of(f"{words} ≤ {spelt(k * found.unit)}", given)
+            lines.append(
+                Chain((below, maths.Approximate(exact.tidy(quantiles_and_modes.cumulative(found, k)))))
+            )
+    elif len(found.pieces) == 1 and not found.atoms and level not in (0, 1):
+        (piece,), x = found.pieces, letter(found.t, *found.pieces[0])
+        area = maths.Series("∫", "t", shown(piece.low), plain(x), Call("f", (maths.Text("t"),)))
+        cumulative = found.within(piece, x)
+        below = maths.chance_of(f"{words} ≤ {x}", given)
+        closed = [plain(neat(cumulative))] if sympy.count_ops(cumulative) < _LONGEST else []
+        lines.append(Chain((below, area, *closed)))
+        lines.append(Chain((*(closed or [below]), shown(level)), remark="the equation to solve"))
+    lines.append(Chain((name, shown(at * found.unit))))
+    return at * found.unit, rules.QUANTILE.step(
+        *lines, title=f"Find the least x with P({words} ≤ x) ≥ {spelt(level)}"
+    )
+
+
+def _mode(found: Marginal, measure: Measure) -> tuple[Number | Several, Step]:
+    name, words, given = name_of(measure), describe(measure.operands[0]), describe_condition(measure)
+    if found.law and (formula := found.law.mode):
+        value = neat(worth(formula))
+        return value, rules.PEAK.step(equation(name, formula, value))
+    modes = sorted(quantiles_and_modes.modes(found), key=lambda at: exact.significant(exact.tidy(at), 30))
+    values = tuple(exact.tidy(at * found.unit) for at in modes)
+    if found.t.is_integer:
+        near = (k for k in range(modes[0] - 1, modes[0] + len(modes) + 1))
+        heights = [
+            (k, p.formula.xreplace({found.t: S(k)}))
+            for k in near
+            for p in found.pieces
+            if p.low <= k <= p.high
+        ]
+        lines = [
+            Chain(
+                (
+                    maths.chance_of(f"{words} = {spelt(k * found.unit)}", given),
+                    maths.Approximate(exact.tidy(p)),
+                )
+            )
+            for k, p in heights
+        ]
+        step = rules.MODE.step(*lines)
+    else:
+        note = Note("The density is highest at an end or where its slope is 0. Compare those places.")
+        step = rules.PEAK.step(note, *(Chain((name, shown(at))) for at in modes))
+    return values[0] if len(values) == 1 else Several(values), step

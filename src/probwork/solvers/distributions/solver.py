@@ -1,0 +1,152 @@
+"""Tables, probabilities and means of named distributions, and the measures that they have better ways to."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import sympy
+
+from probwork import exact
+from probwork.answers import Step, Worked
+from probwork.base.errors import ProbworkError, Unsolved
+from probwork.exact import Number, is_zero
+from probwork.exact.conditions import Provisos
+from probwork.measures.joint import Table
+from probwork.measures.quantiles import OF_WHOLE_DISTRIBUTION
+from probwork.measures.solver import Solver
+from probwork.measures.tables import Cells, Distribution, powers_in
+from probwork.model.terms import TRUE, Measure, Term, probability, unknowns_in
+from probwork.model.values import Value
+from probwork.solvers.distributions import independence, moments, probabilities
+from probwork.solvers.distributions.calculus.signs import with_known_signs
+from probwork.solvers.distributions.calculus.symbols import Result
+from probwork.solvers.distributions.calculus.tidying import neat
+from probwork.solvers.distributions.marginals import plain_law
+from probwork.solvers.distributions.outcomes import Outcomes, Reader, Share, Total
+from probwork.solvers.distributions.reading.scripts import Script
+from probwork.solvers.distributions.shapes import is_spread, shape
+
+
+class FamilySolver(Solver):
+    """For one measure and those in its definition. The reader gathers the conditions on their unknowns."""
+
+    def __init__(self, reader: Reader, asked: Measure) -> None:
+        super().__init__(reader.model.wants_steps)
+        self.reader, self.asked = reader, asked
+        self._found_outcomes: dict[tuple[tuple[Term, ...], Term], Outcomes] = {}
+
+    def _outcomes(self, terms: tuple[Term, ...], given: Term) -> Outcomes:
+        if (terms, given) not in self._found_outcomes:
+            self._found_outcomes[terms, given] = self.reader.outcomes(given, terms)
+        return self._found_outcomes[terms, given]
+
+    @cached_property
+    def _moments(self) -> moments.Moments:
+        factors = tuple(dict.fromkeys(x for operand in self.asked.operands for x in powers_in(operand)))
+        return moments.Moments(
+            self.asked, factors, self._outcomes(factors, self.asked.given), self.wants_steps
+        )
+
+    def joint(self, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
+        """Where the condition fixes a continuous value, these are densities."""
+        outcomes = self._outcomes(terms, given)
+        sizes = ((row, total.at(outcomes.widths)) for row, total in rows_of(outcomes).items())
+        return {row: exact.tidy(size) for row, size in sizes if not is_zero(size)}
+
+    def table(self, terms: tuple[Term, ...], given: Term) -> Distribution:
+        weights, outcomes = self.joint(terms, given), self._outcomes(terms, given)
+        steps = probabilities.opening_steps(probability(TRUE, given), outcomes) if self.wants_steps else ()
+        return _FamilyTable(terms, given, weights, tuple(steps), reader=self.reader)
+
+    def probability(self, event: Term, given: Term) -> Worked:
+        return probabilities.probability(self.reader, probability(event, given))
+
+    def mean(self, term: Term, given: Term) -> Worked:
+        return self._moments.mean(term)
+
+    def shortcut(self, measure: Measure) -> Worked | None:
+        if measure.name in ("Var", "Cov"):
+            return self._moments.covariance_of_sums(measure)
+        if "independent" in measure.name:
+            return self._independence(measure)
+        if measure.name in OF_WHOLE_DISTRIBUTION:
+            return self._from_formula(measure)
+        return None
+
+    def simplest(self, number: Number) -> Number:
+        formula = with_known_signs(exact.to_sympy(number), self.reader.known)
+        # sympy keeps ∞ − a², in case a is infinite too.
+        return neat(formula.replace(lambda part: part.is_Add and sympy.oo in part.args, lambda _: sympy.oo))
+
+    def _from_formula(self, measure: Measure) -> Worked | None:
+        reader, outcomes = self.reader, self._outcomes(measure.operands[:1], measure.given)
+        outcomes.refuse_impossible()
+        if not is_spread(outcomes):
+            return None
+        # A table of several finite counts is the experiments' work, and they are quicker at it.
+        is_theirs = not reader.lists and Script.of(reader.model.program, measure.parts).is_finite
+        if is_theirs and not plain_law(outcomes) and not _has_unknown_ends(outcomes):
+            return None
+        return shape(reader, measure, outcomes)
+
+    def _independence(self, measure: Measure) -> Worked | None:
+        """Variables whose values can be listed are left to the definition."""
+        if independence.are_apart(self.reader.model.program, measure):
+            self._outcomes((), measure.given).refuse_impossible()
+            apart = independence.apart(measure)
+            return replace(apart, steps=(*apart.steps, *self._comparison(measure)))
+        if _can_be_listed(self._outcomes(measure.operands + measure.across, measure.given)):
+            return None
+        return independence.by_covariance(
+            self.reader,
+            measure,
+            self.joint,
+            lambda asked: exact.to_sympy(FamilySolver(self.reader, asked).work(asked).value),
+        )
+
+    def _comparison(self, measure: Measure) -> tuple[Step, ...]:
+        """The product test of two events that are known to pass it."""
+        if self.wants_steps and len(measure.operands) == 2 and all(x.kind.truth for x in measure.operands):
+            with suppress(ProbworkError):
+                found = FamilySolver(_aside(self.reader), measure).by_definition(measure)
+                return found.steps if found.value == TRUE else ()
+        return ()
+
+
+@dataclass
+class _FamilyTable(Distribution):
+    reader: Reader = field(kw_only=True)
+
+    def share(self, weight: Number) -> Number:
+        return exact.tidy(neat(exact.to_sympy(super().share(weight))))
+
+    def steps_to(self, event: Cells, within: Cells) -> tuple[Step, ...]:
+        with suppress(ProbworkError):
+            return probabilities.probability(_aside(self.reader), self.measure(event, within)).steps
+        return super().steps_to(event, within)
+
+
+def _aside(reader: Reader) -> Reader:
+    """A reader for the steps alone, whose conditions do not become the answer's."""
+    return replace(reader, provisos=Provisos(), notes={})
+
+
+def _can_be_listed(outcomes: Outcomes) -> bool:
+    return not any(isinstance(s, Result) for case in outcomes.cases for s in unknowns_in(case.values))
+
+
+def rows_of(outcomes: Outcomes) -> dict[tuple[Value, ...], Total]:
+    if not _can_be_listed(outcomes):
+        raise Unsolved(
+            "This needs a list of a variable's values, and an endless or continuous one has none.",
+            mend="Use an event, such as `X > 3`, in its place.",
+        )
+    rows: dict[tuple[Value, ...], list[Share]] = {}
+    for share in outcomes.whole.shares:
+        rows.setdefault(tuple(map(exact.tidy, share.case.values)), []).append(share)
+    return {row: Total(tuple(shares), outcomes.known) for row, shares in rows.items()}
+
+
+def _has_unknown_ends(outcomes: Outcomes) -> bool:
+    laws = (law for case in outcomes.cases for law in case.mass.laws.values())
+    return any(not isinstance(s, Result) for law in laws for end in law.ends for s in end.free_symbols)

@@ -1,0 +1,112 @@
+"""Introducing each variable's family: its name, its convention and its formula."""
+
+import re
+from dataclasses import replace
+
+import sympy
+
+from probwork.answers import Chain, Line, Note, Step, maths
+from probwork.model.describe import describe
+from probwork.model.terms import TRUE, Const
+from probwork.solvers.distributions.calculus.symbols import Result, as_expr, results_in
+from probwork.solvers.distributions.laws.combined import Summed
+from probwork.solvers.distributions.laws.continuous import Density, Flat, Normal
+from probwork.solvers.distributions.laws.law import Law, named
+from probwork.solvers.distributions.merging import noise_of
+from probwork.solvers.distributions.outcomes import Outcomes
+from probwork.solvers.distributions.reading.as_symbols import Source
+from probwork.solvers.distributions.steps.lines import MOST_SHOWN, equation, letter, plain, reach
+from probwork.steps import rules
+from probwork.steps.numbers import spelt
+
+_LONGEST_TITLE = 64
+# A family typed with plain numbers for the parameters that its formula uses.
+_IN_NUMBERS = re.compile(r"[A-Z]\w+\(([-\d./%, ]|sd =|rate =)+\)")
+_POOLED = {
+    "mean": "It has the same mean as one result, and the standard deviation of one divided by √n.",
+    "sum": "Their means add, and so do their variances.",
+}
+
+
+def introductions(outcomes: Outcomes) -> list[Step]:
+    """A step for each variable, or one for all the trials of a list."""
+    laws: dict[Result, dict[Law, str]] = {}
+    for case in outcomes.cases:
+        for x, law in case.mass.laws.items():
+            if not isinstance(law, Flat):
+                laws.setdefault(x, {}).setdefault(law, case.label)
+    steps, seen = [], set()
+    for x, labels in laws.items():
+        source = outcomes.sources[x]
+        if (place := (source.trial.span, source.trial)) in seen and len(labels) == 1:
+            continue
+        seen.add(place)
+        alike = [
+            y for y in laws if laws[y].keys() == labels.keys() and outcomes.sources[y].trial.span == place[0]
+        ]
+        name = f"each of {alike[0]}, …, {alike[-1]}" if len(alike) > 1 else str(x)
+        steps.append(_introduction(name, source, labels))
+    return steps[:MOST_SHOWN]
+
+
+def _introduction(name: str, source: Source, labels: dict[Law, str]) -> Step:
+    """`labels` has each law that the variable follows, with a case in which it does."""
+    x, (first, *others) = source.symbol, labels
+    lines = _of_pool(source, None if others else first)
+    if isinstance(first, Density):
+        title = f"{name} ~ {describe(source.trial)}" if others else f"{name} has its own density"
+    elif 0 < len(others) < MOST_SHOWN:
+        title = f"The distribution of {name} in each case"
+        lines += (
+            Note(f"If {label}, {name} ~ {law}." if label else f"{name} ~ {law}.")
+            for law, label in labels.items()
+        )
+    else:
+        typed = describe(source.trial)
+        title = f"{name} ~ {typed if others or _IN_NUMBERS.fullmatch(typed) else first}"
+    if len(title) > _LONGEST_TITLE:
+        title, lines = "", [Note(f"{title}."), *lines]
+    if isinstance(first, Normal) and results_in(first.mu) and not others:
+        noise, about_zero = noise_of(x), replace(first, mu=sympy.S.Zero)
+        lines.append(
+            Note(f"That is, {x} = {spelt(first.mu)} + {noise}, for an independent {noise} ~ {about_zero}.")
+        )
+    for law in {type(law): law for law in labels}.values():
+        is_shared = sum(type(other) is type(law) for other in labels) > 1
+        case = "the case" if is_shared else labels[law] if others or source.guard != TRUE else ""
+        lines += [Note(law.convention)] if law.convention else []
+        if not isinstance(law, Summed) and not (is_shared and isinstance(law, Density)):
+            lines.append(_formula(x, law, case, has_fixed_ends=not is_shared))
+    return rules.FAMILY.step(*lines, title=title)
+
+
+def _formula(x: Result, law: Law, case: str, has_fixed_ends: bool) -> Chain:
+    """The probability or the density, given the case and the variables in its parameters."""
+    parents = results_in(sympy.Tuple(*law.symbols))
+    at = letter(x, *(sympy.Symbol(symbol.name) for symbol in law.symbols))
+    given = ", ".join(filter(None, (case, *map(str, parents))))
+    name = maths.chance_of(f"{x} = {at}", given) if x.is_integer else maths.chance_of(str(at), given, "f")
+    return Chain((name, law.formula(plain(at))), remark=reach(at, *law.ends) if has_fixed_ends else "")
+
+
+def _of_pool(source: Source, law: Law | None) -> list[Line]:
+    """Where the parameters of a sum or a mean of independent results come from."""
+    word, x = source.trial.name, source.symbol
+    if word not in _POOLED or not source.family.span:
+        return []
+    count = source.trial.operands[0]
+    what = f"The {word} of {describe(count)} independent results of {describe(source.family)}."
+    lines: list[Line] = [Note(f"{what} {_POOLED[word]}")]
+    if not (isinstance(law, Normal) and isinstance(count, Const)) or results_in(sympy.Tuple(*law.symbols)):
+        return lines
+    n = as_expr(count.value)
+    size = named("n", n)
+    if word == "mean":
+        spread = maths.over(Normal(law.mu, law.sigma * sympy.sqrt(n)).sd, maths.Root(size))
+        return [*lines, equation(maths.chance_of(str(x), name="SD"), spread.with_numbers(), law.sigma)]
+    each = Normal(law.mu / n, law.sigma / sympy.sqrt(n))
+    totals = {"E": (each.mean, law.mu), "Var": (each.variance, law.sigma**2)}
+    return lines + [
+        equation(maths.chance_of(str(x), name=word), maths.times(size, own).with_numbers(), total)
+        for word, (own, total) in totals.items()
+    ]

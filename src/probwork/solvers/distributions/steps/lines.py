@@ -1,0 +1,97 @@
+"""Numbers, events and equations as the steps show them."""
+
+import re
+
+from sympy import oo
+
+from probwork import exact
+from probwork.answers import Chain, Equation, Line, maths
+from probwork.answers.maths import Approximate, Known, Math, Num
+from probwork.base.errors import listing
+from probwork.solvers.distributions.calculus.symbols import Expr, Named, in_order, results_in
+from probwork.solvers.distributions.calculus.tidying import is_long
+from probwork.solvers.distributions.laws.law import Law, shown
+from probwork.steps.numbers import spelt
+
+MOST_SHOWN = 6
+_MOST_PARTS = 150
+
+
+def known(name: Math, number: Expr) -> Known:
+    return Known(name, shown(number))
+
+
+def equation(name: Math, formula: Math, value: Expr, remark: str = "") -> Line:
+    """Formula, numbers and result. A result that is known in a tidier form is shown that way."""
+    if exact.is_rational(exact.tidy(value)) and _is_arithmetic(formula):
+        return Equation(name, formula, remark)
+    sides = dict.fromkeys((name, formula, formula.with_numbers(), shown(value)))
+    return Chain(tuple(sides), remark=remark)
+
+
+def _is_arithmetic(math: Math) -> bool:
+    """Whether it holds exact numbers only, so that working it out gives the result in its tidiest form."""
+    return not any(
+        isinstance(piece, maths.Series | Approximate)
+        or (isinstance(piece, Num) and exact.unknowns_in(piece.number))
+        for piece in math.walk()
+    )
+
+
+def in_words(x: object, law: Law, low: Expr, high: Expr, is_count: bool) -> str:
+    """The event that x lies between the ends, leaving out an end that it cannot pass."""
+    first, last = law.ends
+    less, more = ("≤", "≥") if is_count else ("<", ">")
+    if low == high:
+        return f"{x} = {spelt(low)}"
+    if low == first or high == last:
+        return f"{x} {less} {spelt(high)}" if low == first else f"{x} {more} {spelt(low)}"
+    return f"{spelt(low)} {less} {x} {less} {spelt(high)}"
+
+
+def reach(at: Expr, low: Expr, high: Expr) -> str:
+    """Where a formula holds."""
+    if low == high:
+        return f"for {at} = {spelt(low)}"
+    if at.is_integer and low != -oo:
+        if (high - low).is_Integer and high - low < 4:
+            return f"for {at} = {', '.join(spelt(low + step) for step in range(high - low + 1))}"
+        start = f"for {at} = {spelt(low)}, {spelt(low + 1)}, …"
+        return start if high == oo else f"{start}, {spelt(high)}"
+    if low == -oo:
+        return f"for every {at}" if high == oo else f"for {at} ≤ {spelt(high)}"
+    return f"for {at} ≥ {spelt(low)}" if high == oo else f"for {spelt(low)} ≤ {at} ≤ {spelt(high)}"
+
+
+def series(x: Expr, low: Expr, high: Expr, body: Math, value: Expr) -> Math:
+    sign = "Σ" if x.is_integer else "∫"
+    return maths.Series(sign, x.name.strip(), shown(low), shown(high), body, exact.tidy(value))
+
+
+def integral_of(height: Expr, x: Expr, low: Expr, high: Expr) -> Math:
+    at = letter(x, height, low, high)
+    return maths.Series("∫", at.name, shown(low), shown(high), plain(height.xreplace({x: at})))
+
+
+def letter(x: Named, *formulas: Expr) -> Named:
+    """The letter for a value of x: its own name, if other results stand beside it."""
+    if x.name.isidentifier() and any(set(results_in(formula)) - {x} for formula in formulas):
+        return x
+    taken = {symbol.name for formula in formulas for symbol in formula.free_symbols if symbol != x}
+    name = next((each for each in ("kji" if x.is_integer else "xtu") if each not in taken), x.name)
+    return type(x)(name, **x.assumptions0)
+
+
+def plain(number: Expr) -> Math:
+    """A formula as it stands, unless it is too long to read."""
+    if number.free_symbols and is_long(number, _MOST_PARTS):
+        return maths.Text(f"(a long formula in {listing(in_order(number.free_symbols))})")
+    bracketed = {
+        x: type(x)(f"({x})", **x.assumptions0) for x in results_in(number) if _is_compound(x) and x != number
+    }
+    return Num(exact.tidy(number.xreplace(bracketed)))
+
+
+def _is_compound(x: Expr) -> bool:
+    """Whether a result is named by the sum that it stands for."""
+    return bool(re.search(" [-+] ", re.sub(r"\(.*\)", "", x.name)))

@@ -1,0 +1,320 @@
+"""The steps for single moves: an area under a distribution, a sum of results, an integral."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import sympy
+from sympy import S, oo
+
+from probwork import exact
+from probwork.answers import Chain, Line, Note, Step, maths
+from probwork.answers.maths import Approximate, Call, Math, Text
+from probwork.base.errors import listing
+from probwork.solvers.distributions.calculus.regions import Condition
+from probwork.solvers.distributions.calculus.symbols import (
+    Expr,
+    Result,
+    is_endless,
+    results_in,
+    unused_symbol,
+)
+from probwork.solvers.distributions.calculus.tidying import has_high_power, neat
+from probwork.solvers.distributions.eliminating import Move
+from probwork.solvers.distributions.laws.combined import BetaBinomial, Convolution, Square, Summed, UniformSum
+from probwork.solvers.distributions.laws.continuous import Density, Flat, Normal, Uniform, standard_below
+from probwork.solvers.distributions.laws.law import Law, named, shown, worth
+from probwork.solvers.distributions.merging import Merger
+from probwork.solvers.distributions.reading.cases import Case
+from probwork.solvers.distributions.steps.lines import (
+    MOST_SHOWN,
+    equation,
+    in_words,
+    known,
+    letter,
+    plain,
+    reach,
+    series,
+)
+from probwork.steps import rules
+from probwork.steps.numbers import spelt
+
+_LONGEST_NAME = 20
+_MOST_WRITTEN_OUT = 12
+# Beyond these, taking from 1 leaves too few of the figures that are shown.
+_FAR_SCORE, _FAR_CHANCE = sympy.Rational(5, 2), sympy.Rational(1, 200)
+_METHODS: dict[type[Law], str] = {
+    Convolution: "For each total, multiply the chances of each pair of counts that makes it, and add.",
+    BetaBinomial: "Averaged over a Beta(a, b) chance, of which Uniform(0, 1) is Beta(1, 1), a binomial count has "
+    "P(k) = C(n, k) B(a + k, b + n − k) / B(a, b).",
+    UniformSum: "The results are a point in a box, and a bound on their sum is a plane that cuts the box. For n "
+    "results on (0, 1), the part below s has volume Σ (−1)^k C(n, k) (s − k)^n / n!, over whole k below s.",
+}
+
+
+def _merger_step(merger: Merger, given: str) -> Step:
+    def mean(x: Result) -> Math:
+        return maths.chance_of(str(x), given, "E")
+
+    def variance(x: Result) -> Math:
+        return maths.chance_of(str(x), given, "Var")
+
+    law, lines = merger.law, list[Line]()
+    if method := _METHODS.get(type(law)):
+        return rules.CONVOLUTION.step(Note(method), title=_about("The distribution of", merger.total))
+    if isinstance(law, Normal) and len(merger.parts) <= MOST_SHOWN:
+        means = [_multiple(by, mean(x), worth(own.mean)) for by, x, own in merger.parts if own.mean]
+        spreads = [
+            _multiple(by**2, variance(x), worth(own.variance)) for by, x, own in merger.parts if own.variance
+        ]
+        lines.append(equation(mean(merger.total), maths.plus(*means), law.mu))
+        lines.append(equation(variance(merger.total), maths.plus(*spreads), law.sigma**2))
+    families = dict.fromkeys(type(own).__name__ for *_, own in merger.parts)
+    title = f"A sum of independent {listing(families)} results is {type(law).__name__}"
+    if isinstance(merger.parts[0][2], Square):
+        title = "A sum of squared normals is chi-squared"
+        lines.append(Note(Square.convention))
+    return rules.SUM_OF_INDEPENDENT.step(*lines, Note(f"{merger.total} ~ {law}"), title=title)
+
+
+def _multiple(by: Expr, name: Math, value: Expr) -> Math:
+    if by.could_extract_minus_sign():
+        return maths.Minus(_multiple(-by, name, value))
+    return known(name, value) if by == 1 else maths.times(shown(by), known(name, value))
+
+
+def _about(words: str, x: Result) -> str:
+    """A title that names the variable, or none if its name is a long formula."""
+    return f"{words} {x}" if len(x.name) <= _LONGEST_NAME else ""
+
+
+def is_plain(move: Move) -> bool:
+    """Whether it is a probability or a density of one result, with no other result in it."""
+    inside = sympy.Tuple(move.low, move.high, *move.law.symbols)
+    return move.factor == 1 and not results_in(inside) and not isinstance(move.law, Flat)
+
+
+def name_of(move: Move, label: str) -> Math:
+    words = in_words(move.x, move.law, move.low, move.high, bool(move.x.is_integer))
+    return maths.chance_of(words, label, "f" if move.low == move.high and not move.x.is_integer else "P")
+
+
+def conditions_of(moves: Sequence[Move | Merger], case: Case | None) -> list[str]:
+    """What each move takes as given: its case, and the values held fixed so far if they have changed its law."""
+    if case is None:
+        return [""] * len(moves)
+    # The chance of a case such as `coin(p) = H` is a factor of the integrand, so it is not a condition too.
+    label = "" if results_in(case.chance) else case.label
+    fixed: dict[Result, Expr] = {}
+    conditions = []
+    for move in moves:
+        results = [move.x] if isinstance(move, Move) else [x for _, x, _ in move.parts]
+        parents = {y for x in results if x in case.mass.laws for y in case.mass.laws[x].symbols}
+        held = (f"{x} = {spelt(at)}" for x, at in fixed.items() if x in parents)
+        conditions.append(", ".join(filter(None, (label, *held))))
+        if isinstance(move, Move) and move.low == move.high:
+            fixed[move.x] = move.low
+    return conditions
+
+
+def steps_of(moves: Sequence[Move | Merger], case: Case | None = None) -> list[Step]:
+    indices = _indices(moves)
+    steps = [
+        rules.UNKNOWN.step(Note(f"Let {n} = {x}."), title="Name the whole part") for x, n in indices.items()
+    ]
+    for move, given in zip(moves, conditions_of(moves, case), strict=True):
+        if isinstance(move, Merger):
+            steps.append(_merger_step(move, given))
+        elif isinstance(move.law, Flat) and move.x in indices:
+            steps.append(_over_whole_part(_lettered(move, indices)))
+        elif not is_plain(move := _lettered(move, indices)):
+            steps.append(_general(move, given))
+        elif (move.low, move.high) != move.law.ends or isinstance(move.law, Density):
+            steps.append(_plain(move, given))
+    return steps
+
+
+def _indices(moves: Sequence[Move | Merger]) -> dict[Expr, Expr]:
+    """A plain letter for each `floor(…)`. It runs over whole numbers, and is no random variable to condition on."""
+    own = [move for move in moves if isinstance(move, Move)]
+    used = sympy.Tuple(
+        *(part for move in own for part in (move.x, move.low, move.high, move.factor, move.value))
+    )
+    taken, indices = [used, *(symbol for move in own for symbol in move.law.symbols)], dict[Expr, Expr]()
+    for x in results_in(used):
+        if x.name.startswith("floor("):
+            indices[x] = sympy.Symbol(unused_symbol("nmji", *taken).name, integer=True)
+            taken.append(indices[x])
+    return indices
+
+
+def _lettered(move: Move, indices: dict[Expr, Expr]) -> Move:
+    if not indices:
+        return move
+    parts = {
+        name: getattr(move, name).xreplace(indices)
+        for name in ("x", "low", "high", "factor", "value", "scale")
+    }
+    where = tuple(Condition(formula.xreplace(indices), signs) for formula, signs in move.where)
+    return replace(move, law=move.law.given(indices), where=where, **parts)
+
+
+def _over_whole_part(move: Move) -> Step:
+    term, value = move.scale * move.factor, neat(move.scale * move.value)
+    if move.low == move.high:
+        line = Chain((plain(term), plain(value)), remark=reach(move.x, move.low, move.high))
+        return rules.SUM.step(line, title=f"Sum over {move.x}")
+    total = series(move.x, move.low, move.high, plain(term), value)
+    line = Chain((total, *_written_out(term, move), plain(value)), remark=_where(move))
+    return rules.SUM.step(line, title=f"Sum over {move.x}")
+
+
+def _written_out(term: Expr, move: Move) -> list[Math]:
+    """A sum of a few terms, term by term."""
+    steps = move.high - move.low
+    if not (move.x.is_integer and steps.is_Integer and 0 < steps < MOST_SHOWN):
+        return []
+    terms = [neat(term.xreplace({move.x: move.low + step})) for step in range(steps + 1)]
+    return [] if any(each.has(sympy.nan, sympy.zoo) for each in terms) else [maths.plus(*map(shown, terms))]
+
+
+def _where(move: Move) -> str:
+    conditions = " and ".join(exact.spell(condition.relation) for condition in move.where)
+    return f"where {conditions.replace('<=', '≤').replace('>=', '≥')}" if conditions else ""
+
+
+def _plain(move: Move, given: str) -> Step:
+    law, low, high, name = move.law, move.low, move.high, name_of(move, given)
+    if type(law) in _METHODS:
+        return rules.PROBABILITY_AT.step(Chain((name, shown(move.value))))
+    if low == high:
+        line = equation(
+            name, law.formula(named("k" if move.x.is_integer else "x", low)), move.value, _where(move)
+        )
+        return (rules.PROBABILITY_AT if move.x.is_integer else rules.DENSITY_AT).step(line)
+    if isinstance(law, Normal):
+        return _standardised(move, law, name)
+    first, last = law.ends
+    if formula := law.area(None if low == first else shown(low), None if high == last else shown(high)):
+        return rules.DISTRIBUTION_FUNCTION.step(equation(name, formula, neat(move.value), _where(move)))
+    return _added_up(move, given) if move.x.is_integer else _general(move, given)
+
+
+def _standardised(move: Move, law: Normal, name: Math) -> Step:
+    ends = [end for end in (move.low, move.high) if not is_endless(end)]
+    scores = [neat((end - law.mu) / law.sigma) for end in ends]
+    lines: list[Line] = []
+    if law.mu != 0 or law.sigma != 1:
+        for end, z, index in zip(ends, scores, ["₁", "₂"] if len(ends) > 1 else [""], strict=True):
+            formula = law.standardised(named("x", end))
+            lines.append(Chain((Text(f"z{index}"), formula, formula.with_numbers(), _decimal(z))))
+    remark = "Φ(z) is the area to the left of z"
+    if move.low != -oo and scores[0].is_number and exact.compare(scores[0], _FAR_SCORE) > 0:
+        formula, remark = maths.minus(*(_area(-z) for z in scores)), f"by symmetry; {remark}"
+    elif move.low == -oo:
+        formula = _area(scores[0])
+    else:
+        formula = maths.minus(1 if move.high == oo else _area(scores[1]), _area(scores[0]))
+    lines.append(equation(name, formula, move.value, _where(move) or remark))
+    return (rules.STANDARDISE if len(lines) > 1 else rules.NORMAL_AREAS).step(*lines)
+
+
+def _area(z: Expr) -> Math:
+    return known(Call("Φ", (_decimal(z),)), standard_below(z))
+
+
+def _decimal(z: Expr) -> Math:
+    if z.is_Rational and 1000 % z.q == 0:
+        return maths.as_decimal(exact.tidy(z), 3)
+    return plain(z) if z.free_symbols else Approximate(exact.tidy(z))
+
+
+def _added_up(move: Move, given: str) -> Step:
+    law, x, low, high, value = move.law, move.x, move.low, move.high, move.value
+    if is_complement := _is_easier_from_one(move):
+        low, high, value = law.ends[0], low - 1, 1 - value
+    count = high - low + 1
+    values = [low + step for step in range(count)] if count.is_Integer and count <= _MOST_WRITTEN_OUT else []
+    terms = [known(maths.chance_of(f"{x} = {spelt(k)}", given), law.density(k)) for k in values]
+    lines: list[Line] = []
+    if 0 < len(terms) <= MOST_SHOWN:
+        for k, term in zip(values, terms, strict=True):
+            lines.append(equation(term.name, law.formula(shown(k)).with_numbers(), worth(term)))
+        forms = [maths.plus(*terms), maths.plus(*terms).with_numbers()]
+    else:
+        k = letter(x, low, high, *law.symbols)
+        forms = [series(k, low, high, law.formula(plain(k)).with_numbers(), value)]
+        forms += [maths.plus(*(_as_in_a_table(worth(term)) for term in terms))] if terms else []
+    forms = [maths.minus(1, form) for form in forms] if is_complement else forms
+    lines.append(Chain((name_of(move, given), *forms, shown(neat(move.value))), remark=_where(move)))
+    if is_complement:
+        return rules.COMPLEMENT.step(*lines)
+    return rules.EXCLUSIVE_ADDITION.step(*lines, title="Add the probabilities of the values")
+
+
+def _as_in_a_table(chance: Expr) -> Math:
+    return shown(chance) if exact.is_rational(chance) or exact.unknowns_in(chance) else Approximate(chance)
+
+
+def _is_easier_from_one(move: Move) -> bool:
+    """Whether it is an upper tail that leaves out fewer values than it holds, and is not tiny."""
+    first, last = move.law.ends
+    if move.high != last or not move.low.is_Integer:
+        return False
+    is_shorter = last == oo or bool((last - move.low - (move.low - first)).is_positive)
+    return is_shorter and not (move.value.is_number and exact.compare(move.value, _FAR_CHANCE) < 0)
+
+
+def _general(move: Move, condition: str) -> Step:
+    x, law, remark = move.x, move.law, _where(move)
+    # A probability of x alone has a name. Anything else carries along what was found before it.
+    is_own = move.factor == 1 and not isinstance(law, Flat) and not move.is_density
+    scale = S.One if is_own else move.scale
+    value, factor = neat(scale * move.value), scale * move.factor
+    result = plain(value) if value.free_symbols else shown(value)
+    others = results_in(sympy.Tuple(move.low, move.high, factor, *law.symbols).xreplace({x: S.One}))
+    given = ", ".join(filter(None, (condition, *map(str, others))))
+    if move.low == move.high:
+        heading = name_of(move, given)
+        weighted = heading if factor == 1 else maths.times(plain(factor.xreplace({x: move.low})), heading)
+        filled = [law.formula(plain(move.low)).with_numbers()] if factor == 1 else []
+        line = Chain((weighted, *filled, result), remark=remark)
+        return rules.SUBSTITUTE.step(line, title=_about("Put in the value of", x))
+    if (by_moments := _by_moments(move, factor, given)) is not None:
+        heading = Call("E", (plain(factor),), Text(given) if given else None)
+        return rules.MEAN.step(
+            Chain((heading, *by_moments, result), remark=remark), title=_about("Average over", x) or "Average"
+        )
+    is_letter = len(x.name) == 1 and x.name.islower()
+    at = x if is_letter else letter(x, move.low, move.high, factor, *law.symbols)
+    factors = [factor.xreplace({x: at}), S.One if isinstance(law, Flat) else law.density(at)]
+    body = maths.times(*(plain(each) for each in factors if each != 1))
+    total = series(at, move.low, move.high, body, value)
+    terms = _written_out(sympy.Mul(*factors), replace(move, x=at))
+    lines: list[Line] = [
+        Chain((*([name_of(move, given)] if is_own else []), total, *terms, result), remark=remark)
+    ]
+    if x.is_integer and value.has(sympy.uppergamma) and value.free_symbols:
+        lines.append(Note("Γ(n, λ)/Γ(n) is the chance that a Poisson(λ) count is below n."))
+    rule, verb = (rules.SUM, "Sum over") if x.is_integer else (rules.INTEGRATE, "Integrate over")
+    return rule.step(*lines, title=_about(verb, x))
+
+
+def _by_moments(move: Move, factor: Expr, given: str) -> list[Math] | None:
+    """E(a + bX + cX²) from the family's mean and variance, unless the integral is what a book would show."""
+    x, law = move.x, move.law
+    if (move.low, move.high) != law.ends or not law.mean or isinstance(law, Uniform):
+        return None
+    if has_high_power(factor) or not factor.is_polynomial(x):
+        return None
+    polynomial = sympy.Poly(factor, x)
+    constant, slope, square = map(polynomial.nth, range(3))
+    if polynomial.degree() > 2 or not law.variance:
+        return [] if given or isinstance(law, Summed) else None
+    mean = known(maths.chance_of(str(x), given, "E"), neat(worth(law.mean)))
+    variance = known(maths.chance_of(str(x), given, "Var"), neat(worth(law.variance)))
+    moments = {maths.plus(variance, maths.power(mean, 2)): square, mean: slope}
+    terms = [
+        moment if by == 1 else maths.times(plain(by), moment) for moment, by in moments.items() if by != 0
+    ]
+    formula = maths.plus(*terms, *([plain(constant)] if constant != 0 else []))
+    return [formula, formula.with_numbers()]

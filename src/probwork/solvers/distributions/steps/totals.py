@@ -1,0 +1,123 @@
+"""The steps that put cases together into a probability or an expectation."""
+
+from dataclasses import replace
+
+import sympy
+
+from probwork.answers import Chain, Equation, Note, Step, maths
+from probwork.answers.maths import Math
+from probwork.solvers.distributions.calculus.symbols import Expr, results_in
+from probwork.solvers.distributions.calculus.tidying import neat, piecewise
+from probwork.solvers.distributions.eliminating import Move
+from probwork.solvers.distributions.laws.law import shown
+from probwork.solvers.distributions.outcomes import Share, Total
+from probwork.solvers.distributions.steps.lines import MOST_SHOWN, equation, known, plain
+from probwork.solvers.distributions.steps.moves import conditions_of, is_plain, name_of, steps_of
+from probwork.steps import rules
+
+_MOST_MOVES = 12
+
+
+def total_steps(name: Math, total: Total, widths: int) -> list[Step]:
+    """The working of each case, and then their sum."""
+    shares = [share for share in total.shares if any(part.widths == widths for part in share.parts)]
+    value = total.at(widths)
+    if not shares:
+        return _zero_steps(name, total, widths)
+    steps = []
+    for share in shares[: MOST_SHOWN if len(shares) <= MOST_SHOWN else 1]:
+        steps += _case_steps(share)
+    if len(shares) > MOST_SHOWN or any(len(share.moves) > _MOST_MOVES for share in shares):
+        note = Note(
+            "The other cases go the same way." if len(shares) > 1 else "The other results go the same way."
+        )
+        title = f"Add up all {len(shares):,} cases" if len(shares) > 1 else "Put them together"
+        return [*steps, rules.TOTAL_PROBABILITY.step(note, Chain((name, shown(value))), title=title)]
+    if len(shares) == 1 and len(parts := _last_parts(shares[0])) > 1 and neat(sympy.Add(*parts) - value) == 0:
+        return [
+            *steps,
+            rules.EXCLUSIVE_ADDITION.step(equation(name, maths.plus(*map(shown, parts)), value)),
+        ]
+    terms = [_term(share, name, total, widths) for share in shares]
+    if len(terms) == 1 and not isinstance(terms[0], maths.Product):
+        if isinstance(terms[0], maths.Known) and _unspaced(terms[0].name) == _unspaced(name):
+            return steps
+        return [
+            *steps[:-1],
+            _concluded(steps[-1:], Chain(tuple(dict.fromkeys((name, terms[0], shown(value)))))),
+        ]
+    line = equation(name, maths.plus(*terms), value)
+    if len(terms) == 1:
+        return [*steps, rules.MULTIPLICATION.step(line)]
+    is_mixture = any(share.case.label for share in shares)
+    rule = rules.TOTAL_PROBABILITY if is_mixture else rules.EXCLUSIVE_ADDITION
+    return [*steps, rule.step(line)]
+
+
+def _case_steps(share: Share) -> list[Step]:
+    case, steps = share.case, steps_of(share.moves[:_MOST_MOVES], share.case)
+    if not (case.label and (causes := results_in(case.chance))):
+        return steps
+    likelihood = maths.chance_of(case.label, ", ".join(map(str, causes)))
+    return [rules.LIKELIHOOD.step(Chain((likelihood, plain(case.chance)))), *steps]
+
+
+def _zero_steps(name: Math, total: Total, widths: int) -> list[Step]:
+    """A total is 0 if its integrals come to 0, if it is about single values, or if nothing counts towards it."""
+    line = Chain((name, maths.Num(0)))
+    if any(more > widths for more in total.by_widths):
+        return [rules.IMPOSSIBLE.step(line, title="A single value has no area above it")]
+    worked = [s for s in total.shares if any(isinstance(move, Move) and move.value == 0 for move in s.moves)]
+    steps = [step for share in worked[:MOST_SHOWN] for step in _case_steps(share)]
+    if len(worked) == 1 and steps:
+        return [*steps[:-1], _concluded(steps[-1:], line)]
+    is_chance = isinstance(name, maths.Call) and name.name != "E"
+    return [*steps, (rules.IMPOSSIBLE if is_chance and not steps else rules.TOTAL).step(line)]
+
+
+def _last_parts(share: Share) -> list[Expr]:
+    """What was found on each range of the last result."""
+    moves = [move for move in share.moves if isinstance(move, Move)]
+    return [neat(move.scale * move.value) for move in moves if move.x == moves[-1].x]
+
+
+def _concluded(last: list[Step], line: Chain) -> Step:
+    """The last step, with the name of what it found."""
+    if not last:
+        return rules.TOTAL.step(line)
+    *before, ending = last[0].lines or (None,)
+    ending = ending.chain if isinstance(ending, Equation) else ending
+    name, *_, result = line.sides
+    if not isinstance(ending, Chain) or ending.sides[-1].with_numbers() not in (
+        result,
+        maths.Num(result.value),
+    ):
+        return replace(last[0], lines=(*last[0].lines, line))
+    if _unspaced(ending.sides[0]) == _unspaced(name):
+        return last[0]
+    return replace(last[0], lines=(*before, replace(ending, sides=(name, *ending.sides))))
+
+
+def _unspaced(name: Math) -> str:
+    """A name in a form that ignores how its comparisons were typed."""
+    return repr(name).replace(" ", "").replace("<=", "≤").replace(">=", "≥").replace("−", "-")
+
+
+def _term(share: Share, name: Math, total: Total, widths: int) -> Math:
+    """A case's part, as the product of what its steps found if that is what it is."""
+    case = share.case
+    value = piecewise(
+        [(part.region, part.weight) for part in share.parts if part.widths == widths], total.known
+    )
+    if results_in(case.chance):
+        return shown(neat(value))
+    given = zip(share.moves, conditions_of(share.moves, case), strict=True)
+    moves = {m: words for m, words in given if isinstance(m, Move) and not (m.value == 1 and m.factor == 1)}
+    factors: list[Math] = [] if case.chance == 1 else [known(maths.chance_of(case.label), case.chance)]
+    if all(map(is_plain, moves)) and case.chance * sympy.Mul(*(move.value for move in moves)) == value:
+        return maths.times(*factors, *(known(name_of(m, words), neat(m.value)) for m, words in moves.items()))
+    within = neat(value / case.chance)
+    is_whole_case = sum(other.case.label == case.label for other in total.shares) == 1
+    if factors and is_whole_case and isinstance(name, maths.Call):
+        return maths.times(*factors, known(replace(name, given=maths.Text(case.label)), within))
+    return maths.times(*factors, shown(within))

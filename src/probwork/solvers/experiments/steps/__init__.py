@@ -1,0 +1,116 @@
+"""The working for a question about an experiment, in the forms that a textbook uses.
+
+The engine has already decided the value. The steps reach a result of their own, and are shown only if it
+is the same.
+
+A form is a function from a `question` to its `working`, or to None where it does not apply. `forms` lists
+them in the order to try, and a form may ask smaller questions. `tally` is the fallback.
+
+- Any event: `laws`, `cases`, `outcomes`, `paths`, `restating` and `regrouping`.
+- Samples: `counts`, `patterns`, `hands`, `cards`, `order`, `ranking`, `overlaps`, `totals` and `waiting`,
+  read by `samples` and `places`.
+- Variables: `moments`, `covariances` and `tables`.
+- Loops: `games`, `first_steps`, `walks` and `markov`; `definitions` writes out the short ones.
+- Wording: `words`.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from probwork.answers import Step
+from probwork.base.errors import ProbworkError
+from probwork.base.faults import fail_if_debugging, is_debugging
+from probwork.exact import Number
+from probwork.model.describe import describe, describe_condition
+from probwork.model.program import needed_for
+from probwork.model.terms import Measure, Term
+from probwork.solvers.experiments.engine import Engine
+from probwork.solvers.experiments.steps import tables
+from probwork.solvers.experiments.steps.covariances import covariance_of_counts
+from probwork.solvers.experiments.steps.definitions import NotStraight, definitions, plainly
+from probwork.solvers.experiments.steps.forms import forms_for
+from probwork.solvers.experiments.steps.markov import by_fixed_rounds
+from probwork.solvers.experiments.steps.question import OutOfBudget, Question, Search
+from probwork.solvers.experiments.steps.tally import tally
+from probwork.steps.terms import name_of
+from probwork.steps.working import Working, are_equal
+
+__all__ = ["Explainer", "explain"]
+
+
+class Disagreement(Exception):
+    """A form reached a result that is not the engine's. The tests look for these, and a user sees none."""
+
+
+class Explainer:
+    """One search for steps, shared by all the measures that a question about `terms` is made of."""
+
+    def __init__(self, engine: Engine, terms: tuple[Term, ...]) -> None:
+        self.search, self.program = (
+            Search(engine.model, engine, forms_for),
+            needed_for(engine.model.program, terms),
+        )
+        with self._giving_up():
+            self.search.trials = definitions(self.search, self.program) or {}
+
+    @contextmanager
+    def _giving_up(self) -> Iterator[None]:
+        """What cannot be put in the forms' shapes is left to the tally."""
+        try:
+            yield
+        except NotStraight:
+            self.search.left = 0
+        except ProbworkError as error:
+            fail_if_debugging(error)
+            self.search.left = 0
+
+    def plain(self, measure: Measure) -> Measure:
+        with self._giving_up():
+            return measure.with_parts(lambda part: plainly(self.search, part))
+        return measure
+
+    def question(self, measure: Measure) -> Question:
+        search, plain = self.search, self.plain(measure)
+        words, given = describe(measure.operands[0]), describe_condition(measure)
+        return Question(
+            search, search.trials, plain.operands[0], words, plain.given, given, measure=measure.name
+        )
+
+
+def explain(explainer: Explainer, measure: Measure, value: Number) -> tuple[Step, ...]:
+    """The steps to a probability, a mean, a variance or a covariance."""
+    try:
+        steps = textbook_steps(explainer, measure, value)
+    except Disagreement:
+        if is_debugging():
+            raise
+        steps = ()
+    return steps or (tally(explainer.question(measure), explainer.plain(measure), explainer.program, value),)
+
+
+def textbook_steps(explainer: Explainer, measure: Measure, value: Number) -> tuple[Step, ...]:
+    """The steps in a textbook's forms, or none."""
+    try:
+        if not (working := _working(explainer, measure, value)):
+            return ()
+        if not are_equal(working.result, value):
+            raise Disagreement
+        return working.steps
+    except OutOfBudget:
+        return ()
+    except ProbworkError as error:
+        fail_if_debugging(error)
+        return ()
+
+
+def _working(explainer: Explainer, measure: Measure, value: Number) -> Working | None:
+    question = explainer.question(measure)
+    if measure.name == "Cov":
+        return tables.from_means(
+            measure, name_of(measure), lambda mean: explainer.question(mean).worked()
+        ) or covariance_of_counts(question, explainer.plain(measure).operands, name_of(measure))
+    question.search.told[name_of(measure)] = value
+    working = by_fixed_rounds(question, explainer.program) or question.worked()
+    if not working and measure.name != "P" and not question.is_defined:
+        return tables.by_table(question)
+    return working

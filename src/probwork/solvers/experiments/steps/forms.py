@@ -1,0 +1,128 @@
+"""The forms to try for each kind of question, with the one that a book would reach for first."""
+
+from collections.abc import Sequence
+
+from probwork.model.terms import TRUE
+from probwork.solvers.experiments.steps import (
+    cards,
+    cases,
+    counts,
+    games,
+    hands,
+    laws,
+    moments,
+    order,
+    outcomes,
+    overlaps,
+    paths,
+    patterns,
+    ranking,
+    regrouping,
+    restating,
+    tables,
+    totals,
+    waiting,
+)
+from probwork.solvers.experiments.steps.question import Form, Question
+
+_PROBABILITY: Sequence[Form] = (
+    outcomes.settled,
+    laws.by_addition_for_one_card,
+    outcomes.one_pick,
+    regrouping.by_gathering_picks,
+    restating.by_membership,
+    restating.by_all_different,
+    overlaps.by_fixing_one_set,
+    laws.by_one_missing,
+    patterns.by_each_appearing,
+    laws.by_counts_or_addition,
+    counts.by_unknown_number_of_trials,
+    patterns.by_missing_values,
+    patterns.by_patterns,
+    restating.by_every_value,
+    waiting.by_first_place,
+    waiting.by_gaps,
+    order.by_chain_of_fractions,
+    order.by_matching_whatever_comes,
+    order.by_matches,
+    cards.by_sorts_of_card,
+    hands.by_ranks_then_suits,
+    laws.by_product,
+    laws.by_none_happening,
+    laws.by_complement,
+    restating.by_bounding_all,
+    restating.by_order_statistic,
+    ranking.by_ordering,
+    regrouping.by_skipping_unseen_draws,
+    restating.by_known_addends,
+    laws.by_multiplying_stages,
+    cases.by_stages,
+    order.by_named_places,
+    outcomes.very_few_outcomes,
+    restating.by_parity,
+    restating.by_prime_factor,
+    ranking.by_extremes,
+    restating.by_places_of_items,
+    counts.by_few_combinations,
+    totals.by_stars_and_bars,
+    cases.by_deciding_trial,
+    laws.by_addition,
+    regrouping.by_dealing_in_parts,
+    outcomes.few_outcomes,
+    waiting.by_runs,
+    paths.by_paths,
+    counts.by_combinations,
+    order.by_places,
+    laws.by_multiplication,
+    cases.by_one_trial,
+)
+_CONDITIONAL: Sequence[Form] = (
+    laws.by_ignoring_condition,
+    regrouping.by_gathering_picks,
+    restating.by_membership,
+    cards.by_sorts_of_card,
+    regrouping.by_skipping_unseen_draws,
+    cases.by_bayes,
+    laws.by_reduced_outcomes,
+    order.by_condition_on_places,
+    outcomes.few_outcomes_left,
+    laws.by_quotient,
+)
+_MOMENTS: dict[str, Sequence[Form]] = {
+    "E": (
+        moments.moment_of_constant,
+        moments.moment_of_range,
+        regrouping.by_gathering_picks,
+        overlaps.by_fixing_one_set,
+        moments.mean_of_sum,
+        moments.mean_of_indicator,
+        moments.mean_of_product,
+        moments.mean_over_sample,
+        moments.mean_number_of_values,
+        moments.mean_by_places,
+        waiting.mean_first_place,
+        regrouping.by_skipping_unseen_draws,
+        cases.mean_by_stages,
+        tables.by_table,
+    ),
+    "Var": (
+        moments.moment_of_constant,
+        moments.moment_of_range,
+        moments.variance_of_sum,
+        moments.variance_over_sample,
+        tables.by_table,
+    ),
+}
+_GAMES: dict[str, Sequence[Form]] = {
+    "P": (games.by_game, games.by_opening),
+    "E": (games.by_game, games.by_opening, moments.mean_of_sum),
+    "Var": (games.by_game,),
+}
+
+
+def forms_for(question: Question) -> Sequence[Form]:
+    if not question.is_defined:
+        return _GAMES[question.measure]
+    if question.measure != "P":
+        return _MOMENTS[question.measure]
+    return _PROBABILITY if question.condition == TRUE else _CONDITIONAL

@@ -1,0 +1,211 @@
+"""The rules that break an event into simpler ones, and a conditional probability into plain ones."""
+
+from dataclasses import replace
+from itertools import combinations, groupby
+
+from probwork.answers import Grid, Note, maths
+from probwork.answers.maths import Math
+from probwork.base.errors import listing
+from probwork.model.terms import TRUE, Term, Trial, Variable, both, conjuncts, const, either
+from probwork.model.values import Bag
+from probwork.solvers.experiments.shapes import operands_of
+from probwork.solvers.experiments.steps.cases import as_seen
+from probwork.solvers.experiments.steps.counts import by_counts
+from probwork.solvers.experiments.steps.order import by_chain_of_fractions
+from probwork.solvers.experiments.steps.question import Question
+from probwork.solvers.experiments.steps.samples import favourable_items, picked_from, results_of, survey_of
+from probwork.solvers.experiments.steps.words import opposite, words_for
+from probwork.steps import rules
+from probwork.steps.shorten import long_product
+from probwork.steps.working import Working, combined, complement, is_short, raised, steps_for
+
+_MOST_NAMED = 3
+_LONGEST_WORDS = 30
+
+
+def by_complement(question: Question) -> Working | None:
+    found = question.each_worked(operands_of(question.term, "not"))
+    return complement(question.name, found[0]) if found else None
+
+
+def by_product(question: Question) -> Working | None:
+    """Events about different trials all happen."""
+    groups = question.unrelated_groups(conjuncts(question.term))
+    if len(groups) < 2 or not (parts := question.each_worked([both(*group) for group in groups])):
+        return None
+    parts = [replace(part, is_plain=True) if _is_simple(part) else part for part in parts]
+    working = combined(rules.PRODUCT, question.name, maths.times, parts)
+    if len(parts) <= _MOST_NAMED or not all(part.is_plain for part in parts):
+        return working
+    runs = groupby(part.written_out for part in parts)
+    formula = long_product([raised(chance, len(list(run))) for chance, run in runs])
+    note = Note(f"These must all happen: {listing(words_for(both(*group)) for group in groups)}.")
+    return replace(working, formula=formula, inline=None, notes=(note,))
+
+
+def _is_simple(part: Working) -> bool:
+    return part.rule in (rules.PRODUCT, rules.COMPLEMENT) and is_short(part.written_out, 5)
+
+
+def disjuncts(event: Term) -> tuple[Term, ...]:
+    operands = operands_of(event, "or")
+    return tuple(dict.fromkeys(each for operand in operands for each in disjuncts(operand))) or (event,)
+
+
+def by_none_happening(question: Question) -> Working | None:
+    """At least one of some events happens, which are independent or are about draws in turn."""
+    events = disjuncts(question.term)
+    groups = question.unrelated_groups(events)
+    is_independent = len(groups) > 1
+    parts = [either(*group) for group in groups] if is_independent else events
+    if len(parts) < 2:
+        return None
+    none = both(*map(opposite, parts))
+    other = question.about(none, words_for(none) if len(parts) <= _MOST_NAMED else "none of them")
+    working = other.worked() if is_independent else by_chain_of_fractions(other)
+    return complement(question.name, working) if working else None
+
+
+def by_addition(question: Question) -> Working | None:
+    """Two or three events, by inclusion and exclusion. Overlaps that cannot happen are left out."""
+    events = disjuncts(question.term)
+    if not 2 <= len(events) <= _MOST_NAMED:
+        return None
+    groups = [group for size in range(1, len(events) + 1) for group in combinations(events, size)]
+    if not (parts := question.each_worked([both(*group) for group in groups])):
+        return None
+    kept = [
+        (len(group), part)
+        for group, part in zip(groups, parts, strict=True)
+        if len(group) == 1 or part.result != 0
+    ]
+
+    def signed(*chances: Math) -> Math:
+        sizes = (size for size, _ in kept)
+        return maths.plus(
+            *(p if size % 2 else maths.Minus(p) for size, p in zip(sizes, chances, strict=True))
+        )
+
+    if len(kept) == len(events):
+        rule = rules.EXCLUSIVE_ADDITION
+    else:
+        rule = rules.ADDITION if len(events) == 2 else rules.INCLUSION_EXCLUSION
+    return combined(rule, question.name, signed, [part for _, part in kept])
+
+
+def by_addition_for_one_card(question: Question) -> Working | None:
+    """One pick from many items is counted by the addition rule, as one from a few is by listing them."""
+    bags = [picked_from(trial) for trial in question.trials.values()]
+    return by_addition(question) if len(bags) == 1 and bags[0] and len(bags[0].counts) > 12 else None
+
+
+def by_counts_or_addition(question: Question) -> Working | None:
+    """The addition rule is plainer than a table of every way for one of two counts to come out right."""
+    counted = by_counts(question)
+    if not counted or len(disjuncts(question.term)) != 2:
+        return counted
+    is_tabulated = any(isinstance(line, Grid) for step in counted.steps for line in step.lines)
+    return (by_addition(question) if is_tabulated else None) or counted
+
+
+def by_ignoring_condition(question: Question) -> Working | None:
+    """A condition about other trials changes nothing."""
+    if len(question.unrelated_groups([question.term, question.condition])) == 1:
+        return None
+    if not (plain := question.unconditional.worked()):
+        return None
+    note = Note("The condition is about other trials, so it changes nothing.")
+    working = combined(rules.INDEPENDENCE, question.name, lambda chance: chance, [plain], note)
+    return replace(working, before=plain.steps)
+
+
+def _about_and_rest(event: Term, variable: Variable) -> tuple[Term, Term]:
+    """What an event says of one variable alone, and whatever else it says."""
+    alone = [part for part in conjuncts(event) if part.variables == (variable,)]
+    return both(*alone), both(*(part for part in conjuncts(event) if part not in alone))
+
+
+def by_reduced_outcomes(question: Question) -> Working | None:
+    """A condition about one pick leaves fewer things for it to be, and one about a stage may settle it."""
+    if any(len(event.variables) != 1 for event in conjuncts(question.condition)):
+        return None
+    variable = min(question.condition.variables, key=list(question.trials).index)
+    known, rest = _about_and_rest(question.condition, variable)
+    words = question.condition_words if rest == TRUE else words_for(known)
+    is_pick = bool(picked_from(question.trials[variable]))
+    if not is_pick and not (
+        variable in question.stages and rest == TRUE and question.is_separated_by(variable)
+    ):
+        return None
+    if not (bag := results_of(question, as_seen(question, variable, question.condition))):
+        return None
+    items = favourable_items(question, known, variable, bag)
+    if len(items) == 1:
+        trial: Term = const(items[0])
+    elif items and is_pick:
+        trial = Trial("pick", (const(Bag({item: bag.counts[item] for item in items})),), kind=variable.kind)
+    else:
+        return None
+    left = replace(question, condition=rest, condition_words="" if rest == TRUE else words_for(rest))
+    working = left.assuming(words, {variable: trial}).worked()
+    note = Note(f"Take it as known that {words}{', and count what is left' if rest == TRUE else ''}.")
+    return working.opened_by(note) if working else None
+
+
+def by_quotient(question: Question) -> Working | None:
+    """Long events get letters, as they do in a book."""
+    plain, texts = question.unconditional, (question.words, question.condition_words)
+    is_long = len("".join(texts)) > _LONGEST_WORDS and not question.cases
+    event, condition = (question.search.letter_for(text, "ABCDFGK") if is_long else text for text in texts)
+    together = both(*dict.fromkeys((*conjuncts(question.term), *conjuncts(question.condition))))
+    words = " and ".join(f"({text})" if " or " in text else text for text in (event, condition))
+    top = plain.about(together, words).worked()
+    bottom = top and plain.about(question.condition, condition).worked()
+    if not top or not bottom or bottom.result == 0:
+        return None
+    parts = [replace(part, is_plain=False) for part in (top, bottom)]
+    name = maths.chance_of(event, condition) if is_long else question.name
+    working = combined(rules.CONDITIONAL, name, maths.over, parts)
+    notes = tuple(Note(f"{letter}: {text}") for letter, text in zip((event, condition), texts, strict=True))
+    return replace(working, before=(rules.EVENTS.step(*notes), *working.before)) if is_long else working
+
+
+def by_multiplying_stages(question: Question) -> Working | None:
+    return by_multiplication(question) if question.stages else None
+
+
+def by_multiplication(question: Question) -> Working | None:
+    """One trial goes some way, and then the rest follows."""
+    for variable in question.trials:
+        first, rest = _about_and_rest(question.term, variable)
+        if TRUE in (first, rest) or not (start := question.about(first).worked()):
+            continue
+        if start.result == 0:
+            return replace(start, name=question.name)
+        if then := by_reduced_outcomes(
+            replace(question.about(rest), condition=first, condition_words=words_for(first))
+        ):
+            return _multiplied(question.name, start, then)
+    return None
+
+
+def _multiplied(name: Math, start: Working, then: Working) -> Working:
+    """Three or more stages make one long product."""
+    working = combined(rules.MULTIPLICATION, name, maths.times, [start, then])
+    if then.rule != working.rule or then.notes or not isinstance(then.formula, maths.Product):
+        return working
+    formula = maths.times(start.known, *then.formula.factors)
+    return replace(working, formula=formula, before=(*steps_for([start]), *then.before))
+
+
+def by_one_missing(question: Question) -> Working | None:
+    """A long list holds each of two or three sorts, unless one of them is missing."""
+    events, survey = conjuncts(question.term), survey_of(question)
+    if not survey or survey.sample.size <= len(events) + 1 or not 2 <= len(events) <= _MOST_NAMED:
+        return None
+    if not all(operands_of(event, "any") for event in events):
+        return None
+    if not survey.sample.is_replaced and all(sort.weight == 1 for sort in survey.sorts[: len(events)]):
+        return None  # Named items are simply chosen first.
+    missing = by_addition(question.about(either(*map(opposite, events))))
+    return complement(question.name, missing) if missing else None

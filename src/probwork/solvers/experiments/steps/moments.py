@@ -1,0 +1,215 @@
+"""Means and variances of sums, from those of their parts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
+
+from probwork import exact
+from probwork.answers import Note, maths
+from probwork.answers.maths import Math
+from probwork.exact import Number
+from probwork.model.rewrite import linear_form
+from probwork.model.terms import TRUE, Const, Term, Variable
+from probwork.model.values import as_number, spell
+from probwork.solvers.experiments.shapes import operands_of, unknown_range
+from probwork.solvers.experiments.steps.patterns import Alike
+from probwork.solvers.experiments.steps.places import Places
+from probwork.solvers.experiments.steps.question import Question
+from probwork.solvers.experiments.steps.samples import Sample, as_one_trial, survey_of
+from probwork.solvers.experiments.steps.words import words_for
+from probwork.steps import rules
+from probwork.steps.shorten import MOST_TERMS, long_sum
+from probwork.steps.working import Working, combined, steps_for
+
+_MOST_ADDENDS = 1_000
+_MOST_UNLIKE = 60
+
+
+def _parts(question: Question) -> tuple[dict[Term, Number], Number] | None:
+    """The multiple of each random part and the constant, unless the term is just one part."""
+    multiples = linear_form(question.term)
+    if multiples == {question.term: 1}:
+        return None
+    constant = multiples.pop(TRUE, 0)
+    return (multiples, constant) if multiples else None
+
+
+def signed(scale: Number, *factors: Math) -> Math:
+    is_negative = exact.is_rational(scale) and scale < 0
+    size = -scale if is_negative else scale
+    product = maths.times(*factors) if size == 1 and factors else maths.times(size, *factors)
+    return maths.Minus(product) if is_negative else product
+
+
+def mean_of_sum(question: Question) -> Working | None:
+    if not (found := _parts(question)) or not (parts := question.each_worked(list(found[0]), "E")):
+        return None
+    multiples, constant = found
+
+    def build(*means: Math) -> Math:
+        terms = list(map(signed, multiples.values(), means))
+        return maths.plus(*terms) if constant == 0 else maths.plus(*terms, signed(constant))
+
+    return combined(rules.LINEARITY, question.name, build, parts)
+
+
+def variance_of_sum(question: Question) -> Working | None:
+    if question.condition != TRUE or not (found := _parts(question)):
+        return None
+    multiples, terms = found[0], list(found[0])
+    if len(question.unrelated_groups(terms)) < len(terms) or not (
+        parts := question.each_worked(terms, "Var")
+    ):
+        return None
+
+    def build(*variances: Math) -> Math:
+        scaled = zip(multiples.values(), variances, strict=True)
+        return maths.plus(*(each if a == 1 else maths.times(maths.power(a, 2), each) for a, each in scaled))
+
+    rule = rules.INDEPENDENT_VARIANCES if len(terms) > 1 else rules.VARIANCE_OF_MULTIPLE
+    return combined(rule, question.name, build, parts)
+
+
+def mean_of_product(question: Question) -> Working | None:
+    factors = operands_of(question.term, "*")
+    if question.condition != TRUE or not factors or len(question.unrelated_groups(factors)) < len(factors):
+        return None
+    parts = question.each_worked(factors, "E")
+    return combined(rules.MEAN_OF_PRODUCT, question.name, maths.times, parts) if parts else None
+
+
+def mean_of_indicator(question: Question) -> Working | None:
+    events = [event for event in operands_of(question.term, "number") if event.kind.truth]
+    if not events or not (parts := question.each_worked(events)):
+        return None
+    return combined(rules.INDICATOR, question.name, lambda p: p, parts)
+
+
+def one_item(question: Question, measure: str) -> tuple[Sample, Working] | None:
+    """For a count, sum or mean over a sample: the chance, or else the `measure`, of its first item."""
+    if unknown_size := as_one_trial(question):
+        found = one_item(unknown_size[0], measure)
+        # The formulas for a moment only write the size down, so an unknown will do for it.
+        return (replace(found[0], size=cast("int", unknown_size[1])), found[1]) if found else None
+    listed = operands_of(question.term, "count", "sum", "mean")
+    survey = survey_of(question) if listed and question.condition == TRUE else None
+    places = Places(question)
+    if not survey or survey.readings[0].term != question.term or survey.known:
+        return None
+    if not (items := places.items(listed[0])) or not items.length:
+        return None
+    first = places.asking(items.at(0))
+    is_count = listed[0].kind.item.truth
+    working = first.about(first.term, measure="P" if is_count else measure).worked()
+    return (survey.sample, working) if working else None
+
+
+def _is_mean(question: Question) -> bool:
+    return bool(operands_of(question.term, "mean"))
+
+
+def mean_over_sample(question: Question) -> Working | None:
+    if not (found := one_item(question, "E")):
+        return None
+    sample, one = found
+    scale = [] if _is_mean(question) else [sample.size]
+    why = "" if sample.is_replaced else ", though they are not independent"
+    note = Note(f"Each of the {spell(sample.size)} items has the same distribution as the first{why}.")
+    return combined(rules.LINEARITY, question.name, lambda mean: maths.times(*scale, mean), [one], note)
+
+
+def variance_over_sample(question: Question) -> Working | None:
+    if not (found := one_item(question, "Var")):
+        return None
+    sample, one = found
+    size, total, is_count = sample.size, sample.bag.size, question.term.parts[0].kind.item.truth
+
+    def build(part: Math) -> Math:
+        factors = [part, maths.minus(1, part)] if is_count else [part]
+        if not sample.is_replaced and total != 1:
+            factors.append(maths.over(maths.minus(total, size), maths.minus(total, 1)))
+        return maths.over(maths.times(*factors), size) if _is_mean(question) else maths.times(size, *factors)
+
+    if sample.is_replaced:
+        rule, words = rules.INDEPENDENT_VARIANCES, f"There are {spell(size)} independent trials, all alike."
+    else:
+        rule = rules.VARIANCE_OF_SAMPLE
+        words = "With n drawn from N, the variance for independent draws shrinks by (N − n) / (N − 1)."
+    if is_count:
+        words += " One with chance p has variance p (1 − p)."
+    return combined(rule, question.name, build, [one], Note(words))
+
+
+def mean_by_places(question: Question) -> Working | None:
+    """A count or a sum of terms that need not be alike."""
+    places, listed = Places(question), operands_of(question.term, "count", "sum")
+    items = places.items(listed[0]) if listed and question.condition == TRUE else None
+    if not items or not 0 < items.length <= _MOST_ADDENDS:
+        return None
+    measure, terms = "P" if listed[0].kind.item.truth else "E", items.listed()
+    alike = terms[:1] if len(terms) > 2 and len(set(map(places.shape_of, terms))) == 1 else terms
+    if len(alike) > _MOST_UNLIKE:
+        return None
+    parts = []
+    for term in alike:
+        asked = places.asking(term)
+        if not (part := asked.about(asked.term, words_for(term), measure).worked()):
+            return None
+        parts.append(part)
+    return _added(question, parts * (len(terms) // len(alike)))
+
+
+def _added(question: Question, parts: Sequence[Working]) -> Working:
+    if len(parts) > 2 and len({part.written_out for part in parts}) == 1:
+        note = Note(
+            f"Each of the {len(parts)} terms is worked as the first is. They need not be independent."
+        )
+        return combined(
+            rules.LINEARITY, question.name, lambda one: maths.times(len(parts), one), parts[:1], note
+        )
+    if len(parts) <= MOST_TERMS:
+        return combined(rules.LINEARITY, question.name, maths.plus, parts)
+    formula = long_sum([part.known for part in parts])
+    return Working(rules.LINEARITY, question.name, formula, before=steps_for([*parts[:3], parts[-1]]))
+
+
+def mean_number_of_values(question: Question) -> Working | None:
+    """Each value counts 1 if it appears."""
+    is_plain = question.condition == TRUE and operands_of(question.term, "distinct")
+    if not is_plain or not (alike := Alike.of(survey_of(question))):
+        return None
+    if alike.each is None:
+        missed = maths.power(maths.over(alike.values - 1, alike.values), alike.size)
+    else:
+        missed = maths.over(maths.choose((alike.values - 1) * alike.each, alike.size), alike.all_ways)
+    name = maths.chance_of(f"a given {alike.noun} appears")
+    one = Working(rules.COMPLEMENT, name, maths.minus(1, missed), (Note(alike.setting),))
+    note = Note(f"Each of the {alike.values} {alike.noun}s counts 1 if it appears.")
+    return combined(
+        rules.LINEARITY, question.name, lambda chance: maths.times(alike.values, chance), [one], note
+    )
+
+
+def moment_of_range(question: Question) -> Working | None:
+    """A pick such as `pick(1..n)`, whose values cannot be listed."""
+    trial = question.trials.get(question.term) if isinstance(question.term, Variable) else None
+    if question.condition != TRUE or not (ends := unknown_range(trial)):
+        return None
+    low, high = ends
+    if question.measure == "E":
+        fact, formula = "mean lies midway between the ends", maths.over(maths.plus(low, high), 2)
+    else:
+        square = maths.power(exact.tidy(high - low + 1), 2)
+        fact, formula = (
+            "variance is (N² − 1) / 12, where N is how many there are",
+            maths.over(maths.minus(square, 1), 12),
+        )
+    note = Note(f"The whole numbers from {spell(low)} to {spell(high)} are equally likely. Their {fact}.")
+    return Working(rules.UNIFORM, question.name, formula, (note,))
+
+
+def moment_of_constant(question: Question) -> Working | None:
+    if not isinstance(question.term, Const):
+        return None
+    value = as_number(question.term.value) if question.measure == "E" else 0
+    return Working(rules.CONSTANT, question.name, maths.Num(value), is_plain=True)

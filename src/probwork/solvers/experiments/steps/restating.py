@@ -1,0 +1,215 @@
+"""Events that a book first puts another way: by what each item must be, or by symmetry."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import sympy
+
+from probwork.answers import Note, maths
+from probwork.base.errors import listing
+from probwork.model.kinds import NUMBER, TRUTH, list_of
+from probwork.model.rewrite import substitute
+from probwork.model.terms import (
+    TRUE,
+    Apply,
+    Const,
+    For,
+    Local,
+    Term,
+    Trial,
+    both,
+    conjuncts,
+    const,
+    negation,
+)
+from probwork.model.values import Bag, spell
+from probwork.solvers.experiments import shapes
+from probwork.solvers.experiments.shapes import operands_of
+from probwork.solvers.experiments.steps.laws import disjuncts
+from probwork.solvers.experiments.steps.question import Question, values_that_favour
+from probwork.solvers.experiments.steps.regrouping import by_gathering_picks
+from probwork.solvers.experiments.steps.samples import sample_of, survey_of
+from probwork.solvers.experiments.steps.words import worded, words_for
+from probwork.steps import rules
+from probwork.steps.working import Working, combined, complement
+
+_BOUNDS = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
+
+
+def _tests(listed: Term, operation: str, *settings: Term) -> Term:
+    """The list that says, of each item, whether it passes a test."""
+    item = Local(-1, kind=listed.kind.item, span=listed.span)
+    test = Apply(operation, (item, *settings))
+    words = words_for(Apply(operation, (listed, *settings)))
+    return worded(For(item, listed, test, TRUE, kind=list_of(TRUTH)), words)
+
+
+def _restated(question: Question, event: Term, why: str) -> Working | None:
+    working = question.about(event, question.words).worked()
+    return working.opened_by(Note(why)) if working else None
+
+
+def by_bounding_all(question: Question) -> Working | None:
+    """The largest item is at most k when every item is, and is exactly k when it is not less as well."""
+    match question.term:
+        case Apply(
+            "=" | "<" | "<=" | ">" | ">=" as sign, (Apply("max" | "min" as end, (listed,)), Const()) as sides
+        ) if not operands_of(listed, "pattern"):
+            strict, loose = ("<", "<=") if end == "max" else (">", ">=")
+        case _:
+            return None
+    if sign in (strict, loose):
+        every = Apply("all", (_tests(listed, sign, sides[1]),))
+        return _restated(question, every, f"Every item must be {_BOUNDS[sign]} {words_for(sides[1])}.")
+    if sign != "=":
+        found = question.opposite.worked()
+        return complement(question.name, found) if found else None
+    if not (parts := question.each_worked([Apply(loose, sides), Apply(strict, sides)])):
+        return None
+    return combined(rules.DIFFERENCE, question.name, maths.minus, parts)
+
+
+def _is_of_whole_numbers(question: Question) -> bool:
+    survey = survey_of(question)
+    return bool(
+        survey and not survey.known and all(type(x) is int for sort in survey.sorts for x in sort.seen[0])
+    )
+
+
+def by_parity(question: Question) -> Working | None:
+    """Whether a sum of whole numbers is even depends only on how many of them are odd."""
+    match question.term:
+        case Apply("even" | "odd" as parity, (Apply("sum", (listed,)),)) if _is_of_whole_numbers(question):
+            event = Apply(parity, (Apply("count", (_tests(listed, "odd"),), kind=NUMBER),))
+            return _restated(
+                question, event, f"The sum is {parity} when an {parity} number of the items are odd."
+            )
+    return None
+
+
+def by_prime_factor(question: Question) -> Working | None:
+    """A prime divides a product of whole numbers when it divides one of them."""
+    match question.term:
+        case Apply("even" | "odd" as parity, (Apply("product", (listed,)),)):
+            trait, tests = str(parity), _tests(listed, parity)
+        case Apply("=", (Apply("mod", (Apply("product", (listed,)), Const(int(p)))), Const(0))) if (
+            sympy.isprime(p)
+        ):
+            trait, item = f"a multiple of {p}", Local(-1, kind=NUMBER)
+            test = Apply("=", (Apply("mod", (item, const(p)), kind=NUMBER), const(0)))
+            each = For(item, listed, worded(test, trait), TRUE, kind=list_of(TRUTH))
+            tests = worded(each, f"{words_for(listed)} mod {p} = 0")
+        case _:
+            return None
+    if not _is_of_whole_numbers(question):
+        return None
+    word, how_many = ("all", "every") if trait == "odd" else ("any", "at least one")
+    return _restated(question, Apply(word, (tests,)), f"The product is {trait} when {how_many} item is.")
+
+
+def by_membership(question: Question) -> Working | None:
+    """`3 in x` says that some item of x is 3."""
+    changes: dict[Term, Term] = {}
+    for part in (*question.term.walk(), *question.condition.walk()):
+        match operands_of(part, "in"):
+            case (Const() as item, listed) if (
+                listed.kind.list and listed.variables and not item.kind.is_collection
+            ):
+                changes[part] = Apply("any", (_tests(listed, "=", item),))
+    return question.rewritten(changes, {}).worked() if changes else None
+
+
+def by_all_different(question: Question) -> Working | None:
+    """`a != b and a != c and b != c` says that there are three different values. Its opposite says fewer."""
+    alike = operands_of(question.term, "or") and disjuncts(question.term)
+    pairs = [operands_of(event, "=") for event in alike or map(negation, conjuncts(question.term))]
+    picks = question.term.variables
+    if len(picks) < 3 or set(map(frozenset, pairs)) != set(map(frozenset, combinations(picks, 2))):
+        return None
+    names = ", ".join(pick.name for pick in picks)
+    values = worded(
+        Apply("distinct", (worded(shapes.listed(*picks), f"[{names}]"),), kind=NUMBER), f"distinct([{names}])"
+    )
+    event = Apply("<" if alike else "=", (values, const(len(picks))))
+    why = "Some two must be alike." if alike else "All must differ."
+    working = by_gathering_picks(question.about(event, question.words))
+    return working.opened_by(Note(why)) if working else None
+
+
+def by_every_value(question: Question) -> Working | None:
+    """A sample has as many different values as its bag when each of them appears."""
+    survey = survey_of(question)
+    if not survey or survey.known or not survey.reads_only("distinct") or len(survey.readings) != 1:
+        return None
+    (reading,), values = survey.readings, list(survey.sample.bag.counts)
+    if reading.view != reading.base or not 2 <= len(values) <= 3 or survey.sample.size <= len(values) + 1:
+        return None
+    if values_that_favour(question, reading.term, range(1, len(values) + 1)) != [len(values)]:
+        return None
+    appearing = (Apply("any", (_tests(reading.view, "=", const(value)),)) for value in values)
+    return _restated(question, both(*appearing), f"Each of {listing(map(spell, values))} must appear.")
+
+
+def by_order_statistic(question: Question) -> Working | None:
+    """Where the k-th smallest item lies is a matter of how many items lie on each side."""
+    match question.term:
+        case Apply(sign, (Apply("index", (Apply("sort", (listed,)), Const(int(k)))), Const() as value)) if (
+            sample := sample_of(question, listed)
+        ):
+            words = words_for(value)
+        case _:
+            return None
+
+    def how_many(test: str, comparison: str, count: int) -> Term:
+        return Apply(comparison, (Apply("count", (_tests(listed, test, value),), kind=NUMBER), const(count)))
+
+    if sign in _BOUNDS:
+        needed = k if "<" in sign else sample.size - k + 1
+        return _restated(
+            question, how_many(sign, ">=", needed), f"At least {needed} must be {_BOUNDS[sign]} {words}."
+        )
+    if sign != "=" or sample.is_replaced or sample.bag.counts.get(value.value) != 1:
+        return None
+    event = both(how_many("<", "=", k - 1), how_many("=", "=", 1))
+    return _restated(question, event, f"One item must be {words}, and {k - 1} must be less.")
+
+
+def by_known_addends(question: Question) -> Working | None:
+    """An event that gives a total of counts, and all but one of them, gives the last one too."""
+    events, known = conjuncts(question.term), dict[Term, int]()
+    for event in events:
+        match event:
+            case Apply("=", (Apply("count") as count, Const(int(value)))):
+                known[count] = value
+    for event in events:
+        match event:
+            case Apply("=", (Apply("+", addends), Const(int(total)))) if (
+                sum(each not in known for each in addends) == 1
+            ):
+                (last,) = (each for each in addends if each not in known)
+                rest = Apply("=", (last, const(total - sum(known.get(each, 0) for each in addends))))
+                restated = both(*(rest if each == event else each for each in events))
+                return _restated(question, restated, f"To make up the {total}, {words_for(rest)}.")
+    return None
+
+
+def by_places_of_items(question: Question) -> Working | None:
+    """The places of some different items in a shuffle are themselves a draw from 1, 2, …, n."""
+    sample = sample_of(question, *question.trials) if len(question.trials) == 1 else None
+    if not sample or sample.is_replaced or sample.size != sample.bag.size:
+        return None
+    sought: dict[Term, Term] = {}
+    for part in question.term.walk():
+        match operands_of(part, "position"):
+            case (listed, Const(value=item) as named) if listed in question.trials:
+                if sample.bag.counts.get(item) == 1:
+                    sought[part] = named
+    seats = const(Bag(dict.fromkeys(range(1, sample.size + 1), 1)))
+    trial = Trial("draw", (const(len(sought)), seats), kind=list_of(NUMBER))
+    places = question.search.new_variable(f"the places of {listing(map(words_for, sought.values()))}", trial)
+    picked = {part: Apply("index", (places, const(at)), kind=NUMBER) for at, part in enumerate(sought, 1)}
+    question.search.place_names[places] = list(map(words_for, sought))
+    event = substitute(question.term, picked)
+    if event.variables != (places,):
+        return None
+    return _restated(replace(question, trials={places: trial}), event, f"Only {places.name} matter.")

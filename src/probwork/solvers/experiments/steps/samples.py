@@ -1,0 +1,291 @@
+"""Picks and draws from a bag that is fixed, and what a question can tell apart in them."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from probwork import exact
+from probwork.answers import maths
+from probwork.answers.maths import Math
+from probwork.exact import Number
+from probwork.model.evaluate import evaluator
+from probwork.model.kinds import TRUTH
+from probwork.model.terms import Apply, Const, For, Local, Repeat, Term, Trial, Variable, const
+from probwork.model.values import Bag, Card, Value, as_bag, as_list, spell
+from probwork.solvers.experiments.counting.statistics import ORDER_FREE
+from probwork.solvers.experiments.shapes import listed, operands_of
+from probwork.solvers.experiments.steps.question import Question, event_test
+from probwork.solvers.experiments.steps.words import is_run, traits_words, values_words, words_for
+
+TESTS = ("count", "any", "all")
+_ORDER_BLIND = (*ORDER_FREE, "mean", "sort", "pattern")
+_ORDER_BLIND_WITH_SETTING = ("highest", "lowest")
+
+
+@dataclass(frozen=True)
+class Sample:
+    """`size` items from a bag. Independent trials are a sample with replacement."""
+
+    bag: Bag
+    size: int
+    is_replaced: bool
+
+    @property
+    def all_ways(self) -> Math:
+        total = self.bag.size
+        return maths.power(total, self.size) if self.is_replaced else maths.choose(total, self.size)
+
+
+def share(count: Number, bag: Bag) -> Math:
+    """The chance of picking one of so many items, unreduced."""
+    return maths.Num(count) if bag.size == 1 else maths.over(count, bag.size)
+
+
+def is_counted(bag: Bag) -> bool:
+    """Whether the bag holds whole items, as against weights."""
+    return all(type(count) is int for count in bag.counts.values())
+
+
+def is_uniform(items: Iterable[Hashable]) -> bool:
+    return len(set(items)) == 1
+
+
+def picked_from(trial: Term) -> Bag | None:
+    if isinstance(trial, Trial) and trial.name == "pick" and isinstance(bag := trial.operands[0], Const):
+        return as_bag(bag.value)
+    return None
+
+
+def results_of(question: Question, term: Term) -> Bag | None:
+    """The values that a term can take, with their weights."""
+    if bag := picked_from(question.trials.get(term, term) if isinstance(term, Variable) else term):
+        return bag
+    table = question.table(term)
+    return None if table is None else Bag({value: chance for (value,), chance in table.items()})
+
+
+def sample_of(question: Question, variable: Term) -> Sample | None:
+    trial = question.trials.get(variable) if isinstance(variable, Variable) else None
+    if trial is None or trial.variables:
+        return None
+    if isinstance(trial, Repeat) and isinstance(trial.times, Const) and type(trial.times.value) is int:
+        bag = results_of(question, trial.body)
+        return Sample(bag, trial.times.value, is_replaced=True) if bag else None
+    if isinstance(trial, Trial) and trial.name in ("draw", "shuffle"):
+        values = [operand.value for operand in trial.operands if isinstance(operand, Const)]
+        if len(values) == len(trial.operands):
+            bag = as_bag(values[-1])
+            size = values[0] if trial.name == "draw" else bag.size
+            return Sample(bag, size, is_replaced=False) if type(size) is int else None
+    return None
+
+
+def as_sample(question: Question, variable: Variable) -> Sample | None:
+    """A pick is a sample of one."""
+    bag = picked_from(question.trials[variable])
+    return Sample(bag, 1, is_replaced=True) if bag else sample_of(question, variable)
+
+
+def as_one_trial(question: Question) -> tuple[Question, Number] | None:
+    """For a question about an unknown number of trials: the same question about one, and that number."""
+    match list(question.trials.items()):
+        case [(variable, Repeat(Const(value=n)) as trial)] if exact.has_unknowns(n):
+            return replace(question, trials={variable: replace(trial, times=const(1))}), n
+    return None
+
+
+def left_after(bag: Bag, taken: Sequence[Variable]) -> Term:
+    """The bag without some picks or draws."""
+    left: Term = const(bag)
+    for variable in taken:
+        left = Apply("take out", (left, variable if variable.kind.list else listed(variable)), kind=left.kind)
+    return left
+
+
+def dealt_from(question: Question, dealt: Sequence[Variable]) -> Bag | None:
+    """The bag, if each variable is picked or drawn from it once all those before have been taken out."""
+    bags = []
+    for count, variable in enumerate(dealt):
+        trial, taken = question.trials[variable], list[Term]()
+        if not isinstance(trial, Trial):
+            return None
+        bag = trial.operands[-1]
+        while sides := operands_of(bag, "take out"):
+            bag, taken = sides[0], [*taken, *(operands_of(sides[1], "list") or (sides[1],))]
+        if not isinstance(bag, Const) or len(taken) != count or set(taken) != set(dealt[:count]):
+            return None
+        bags.append(as_bag(bag.value))
+    is_whole = all(type(count) is int or exact.unknowns_in(count) for count in bags[0].counts.values())
+    return bags[0] if is_whole and is_uniform(bags) else None
+
+
+def favourable_items(question: Question, event: Term, variable: Term, bag: Bag) -> list[Value]:
+    """The items for which an event about one pick happens."""
+    happens = event_test(replace(question, term=event), len(bag.counts) // 2)
+    return [item for item in bag.counts if happens({variable: item})]
+
+
+def weight_of(items: Iterable[Value], bag: Bag) -> Number:
+    return exact.total(bag.counts[item] for item in items)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A use of a list that ignores its order, such as `count(hand is red)`. Its `view` is `hand is red`."""
+
+    term: Apply
+    view: Term
+    base: Term
+
+
+def readings_of(term: Term) -> list[Reading] | None:
+    """Every use of a variable in the term, or None if one of them is not a reading."""
+    if not term.variables:
+        return []
+    operands = operands_of(term, *_ORDER_BLIND, *_ORDER_BLIND_WITH_SETTING, "=")
+    if operands and all(isinstance(operand, Const) for operand in operands[1:]):
+        assert isinstance(term, Apply)
+        is_blind = term.operation != "=" or operands[1].kind.bag
+        if is_blind and operands[0].kind.list and (base := _base(operands[0])):
+            return [Reading(term, operands[0], base)]
+    found = [readings_of(part) for part in term.parts]
+    if isinstance(term, Variable) or any(each is None for each in found):
+        return None
+    return list(dict.fromkeys(reading for each in found for reading in each or ()))
+
+
+def is_reading(term: Term) -> bool:
+    return [reading.term for reading in readings_of(term) or ()] == [term]
+
+
+def ignores_order(term: Term, variable: Variable) -> bool:
+    """Whether the term only reads the whole of a list variable, or uses it as a bag."""
+    if variable not in term.variables:
+        return True
+    if readings := readings_of(term):
+        return all(reading.base == variable or variable not in reading.base.variables for reading in readings)
+    is_bag = bool(operands_of(term, "put in", "take out")) or isinstance(term, Trial)
+    return term != variable and all(
+        (is_bag and p == variable) or ignores_order(p, variable) for p in term.parts
+    )
+
+
+def _base(view: Term) -> Term | None:
+    """The list that a view goes through item by item."""
+    if isinstance(view, For):
+        is_itemwise = not (view.body.is_random or view.condition.is_random or view.free_locals)
+        return _base(view.source) if is_itemwise else None
+    if operands := operands_of(view, "sort", "reverse"):
+        return _base(operands[0])
+    return view if _parts_of(view) else None
+
+
+def _parts_of(base: Term) -> tuple[Variable, int | None, tuple[Value, ...]] | None:
+    """A base's variable, how many of its places are used if not all, and any items already known."""
+    match base:
+        case Variable():
+            return base, None, ()
+        case Apply("index", (Variable() as variable, Const(value=Bag() | tuple() as places))):
+            used = as_list(places)
+            return (variable, len(used), ()) if len(set(used)) == len(used) else None
+        case Apply("joined", (Apply("list", (Const(value=known), Variable() as variable)),)):
+            return variable, None, as_list(known)
+    return None
+
+
+@dataclass(frozen=True)
+class Sort:
+    """Items that a question cannot tell apart. `seen` has what each reading sees of one: a value, or nothing."""
+
+    items: tuple[Value, ...]
+    weight: Number
+    seen: tuple[tuple[Value, ...], ...]
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A sample of which only the number of items of each sort matters."""
+
+    sample: Sample
+    readings: tuple[Reading, ...]
+    known: tuple[Value, ...]
+
+    def reads_only(self, *operations: str) -> bool:
+        return all(reading.term.operation in operations for reading in self.readings)
+
+    @cached_property
+    def sorts(self) -> list[Sort]:
+        """Those that pass the first test come first, as a binomial's successes do."""
+        base, bag = self.readings[0].base, self.sample.bag
+        views = [evaluator(reading.view, frozenset({base})) for reading in self.readings]
+        groups: dict[tuple[tuple[Value, ...], ...], list[Value]] = {}
+        for item in bag.counts:
+            outcome = {base: (item,)}
+            groups.setdefault(tuple(as_list(view(outcome)) for view in views), []).append(item)
+        sorts = [Sort(tuple(items), weight_of(items, bag), seen) for seen, items in groups.items()]
+        return sorted(sorts, key=lambda sort: [not _passes(seen) for seen in sort.seen])
+
+    @cached_property
+    def seen_already(self) -> list[tuple[Value, ...]]:
+        base = self.readings[0].base
+        return [
+            as_list(evaluator(each.view, frozenset({base}))({base: self.known})) for each in self.readings
+        ]
+
+    def name_of(self, sort: Sort) -> str:
+        traits, items = self._traits(sort), sort.items
+        is_few = len(items) <= 3 and not isinstance(items[0], Card)
+        if len(items) == 1 or (traits and (is_few or is_run(items))):
+            return values_words(items)
+        return traits_words(traits, map(self._traits, self.sorts))
+
+    def _traits(self, sort: Sort) -> list[str]:
+        traits = (
+            _test_words(reading.view) if _passes(seen) else spell(seen[0])
+            for reading, seen in zip(self.readings, sort.seen, strict=True)
+            if seen and seen[0] is not False
+        )
+        return list(dict.fromkeys(traits))
+
+
+def _passes(seen: tuple[Value, ...]) -> bool:
+    return bool(seen) and seen[0] is True
+
+
+def _test_words(view: Term) -> str:
+    """`red` for `hand is red`."""
+    test = view.body if isinstance(view, For) and view.body.kind == TRUTH else view
+    if (
+        isinstance(test, Apply)
+        and test.operation in ("even", "odd", "prime")
+        and isinstance(test.operands[0], Local)
+    ):
+        return test.operation
+    words = words_for(test)
+    if operands_of(test, "in") and words.count(" in ") == 1:
+        return words[words.index(" in ") + 1 :]
+    subject, _, trait = words.partition(" is " if " is " in words else " = ")
+    is_of_item = subject.isidentifier() or any(isinstance(side, Local) for side in operands_of(test, "=")[:1])
+    return trait if trait and is_of_item and "=" not in trait and " is " not in trait else words
+
+
+def survey_of(question: Question) -> Survey | None:
+    if len(question.term.variables) != 1:
+        return None
+    remembered, trial = question.search.remembered, question.trials[question.term.variables[0]]
+    if question.term not in remembered:
+        remembered[question.term] = tuple(readings_of(question.term) or ())
+    if (key := (remembered[question.term], trial)) not in remembered:
+        remembered[key] = _survey(question, remembered[question.term])
+    survey: Survey | None = remembered[key]
+    return survey
+
+
+def _survey(question: Question, readings: tuple[Reading, ...]) -> Survey | None:
+    if len({reading.base for reading in readings}) != 1 or not (parts := _parts_of(readings[0].base)):
+        return None
+    variable, size, known = parts
+    if not (sample := sample_of(question, variable)) or len(sample.bag.counts) > question.search.left // 2:
+        return None
+    question.search.spend(len(sample.bag.counts) // 4)
+    return Survey(sample if size is None else replace(sample, size=size), readings, known)

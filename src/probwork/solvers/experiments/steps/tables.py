@@ -1,0 +1,176 @@
+"""A distribution whose rows are each worked by the forms, and the mean and variance from it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from probwork.answers import Equation, Step, maths
+from probwork.answers.maths import Math
+from probwork.base.errors import ProbworkError
+from probwork.base.source import spanning
+from probwork.exact import Number
+from probwork.measures import formulas
+from probwork.measures.joint import where_last_holds
+from probwork.measures.tables import Cells, Distribution, powers_in
+from probwork.model.definitions import formula_for
+from probwork.model.describe import describe, describe_condition
+from probwork.model.evaluate import evaluate
+from probwork.model.kinds import TRUTH
+from probwork.model.program import needed_for
+from probwork.model.terms import TRUE, Apply, Measure, Term, const
+from probwork.model.values import matches, spell
+from probwork.solvers.experiments.steps.cases import cases_for_evidence
+from probwork.solvers.experiments.steps.definitions import NotStraight, plainly
+from probwork.solvers.experiments.steps.question import OutOfBudget, Question
+from probwork.solvers.experiments.steps.tally import tally
+from probwork.steps import rules
+from probwork.steps.shorten import places_shown
+from probwork.steps.terms import as_math
+from probwork.steps.working import (
+    Working,
+    are_equal,
+    is_short,
+    steps_for,
+)
+
+_CELL = 11
+_ROW_COST = 4
+_MOST_WORKED = 4
+
+
+@dataclass
+class WorkedTable(Distribution):
+    """`question` is about the first of the terms. A working is shown only if it agrees with the table."""
+
+    question: Question = field(kw_only=True)
+    # The working for each row that has been tried.
+    tried: dict[int, Working | None] = field(default_factory=dict, kw_only=True)
+
+    @classmethod
+    def of(cls, question: Question, terms: tuple[Term, ...]) -> "WorkedTable | None":
+        """The table of some terms, if the engine gives it cheaply."""
+        if question.condition == TRUE:
+            weights = question.table(*terms)
+        else:
+            weights = where_last_holds(question.table(*terms, question.condition) or {})
+        if not weights:
+            return None
+        question.search.spend(len(weights) * _ROW_COST)
+        if terms != (question.term,):
+            question = question.about(terms[0])
+        named = (terms[0].at(spanning(question.words)), *terms[1:])
+        return cls(named, question.condition, weights, question=question)
+
+    @cached_property
+    def _prepared(self) -> Question:
+        return self.question.prepared()
+
+    def _checked(self, question: Question, chance: Number) -> Working | None:
+        with suppress(OutOfBudget, ProbworkError):
+            working = question.worked()
+            return working if working and are_equal(working.result, chance) else None
+        return None
+
+    def _row_working(self, place: int) -> Working | None:
+        if place not in self.tried:
+            question, ((value,), weight) = self._prepared, self.rows[place]
+            words = question.words if question.term.kind != TRUTH else f"({question.words})"
+            asked = question.about(Apply("=", (question.term, const(value))), f"{words} = {spell(value)}")
+            self.tried[place] = self._checked(asked, self.share(weight))
+        return self.tried[place]
+
+    def formulas(self, places: list[int]) -> dict[int, Math]:
+        """They are shown if each fits in a cell."""
+        found = {}
+        for place in places if len(self.terms) == 1 else ():
+            working = self._row_working(place)
+            if not working or working.rule == rules.BAYES or not is_short(working.written_out, _CELL):
+                return {}
+            found[place] = working.written_out
+        return found
+
+    def before(self) -> tuple[Step, ...]:
+        return self._posterior_steps
+
+    def in_full(self) -> tuple[Step, ...]:
+        """Bayes' theorem for each value, or a table of short formulas, or the longer working for a few."""
+        if self.before():
+            return self.before()
+        if self.formulas(places_shown(len(self.rows))):
+            return self.shown()
+        count, (too_long, working) = len(self.rows), list(self.tried.items())[-1]
+        examples = list(range(count)) if count <= _MOST_WORKED else [too_long if working else count // 2]
+        parts = [part for place in examples if (part := self._row_working(place))]
+        if len(parts) < len(examples):
+            program = needed_for(self.question.search.model.program, (*self.terms, self.given))
+            return (tally(self.question, Measure("dist", self.terms, self.given), program, None),)
+        steps = tuple(step for part in parts for step in part.steps)
+        return steps if count <= _MOST_WORKED else (*steps, rules.OTHER_VALUES.step(self.grid(examples[0])))
+
+    def steps_to(self, event: Cells, within: Cells) -> tuple[Step, ...]:
+        with suppress(NotStraight):
+            asked = self.measure(event, within).with_parts(lambda part: plainly(self.question.search, part))
+            question = replace(
+                self.question.about(asked.operands[0]),
+                condition=asked.given,
+                condition_words=describe_condition(asked),
+            )
+            if working := self._checked(question, self.probability(event, within)):
+                return working.steps
+        return super().steps_to(event, within)
+
+    @cached_property
+    def _posterior_steps(self) -> tuple[Step, ...]:
+        """Bayes' theorem for each value, if the term is a stage and the condition is evidence about it."""
+        with suppress(OutOfBudget, ProbworkError):
+            question = self._prepared
+            if (
+                question.condition != TRUE
+                and question.is_defined
+                and (found := cases_for_evidence(question))
+                and len(self.terms) == 1
+                and len(self.rows) <= 12
+            ):
+                lines = []
+                for (value,), chance in self.chances.items():
+                    chosen = [
+                        c
+                        for c in found.cases
+                        if matches(evaluate(question.term, {found.stage: c.values[0]}), value)
+                    ]
+                    working = found.bayes(
+                        maths.chance_of(f"{question.words} = {spell(value)}", found.evidence), chosen
+                    )
+                    if not are_equal(working.result, chance):
+                        return ()
+                    lines.append(Equation(working.name, working.formula))
+                return (*found.total.steps, working.rule.step(*lines))
+        return ()
+
+
+def by_table(question: Question) -> Working | None:
+    """A mean from each value times its probability, or a variance from two such means."""
+    is_mean = question.measure == "E"
+    powers = powers_in(question.term) if is_mean else {question.term: 1}
+    if not (table := WorkedTable.of(question, tuple(powers))):
+        return None
+    if is_mean:
+        return table.mean_working(question.name, powers)
+
+    def mean(measure: Measure) -> Working:
+        (term,) = measure.operands
+        return table.mean_working(question.named(describe(term), "E"), powers_in(term))
+
+    return from_means(Measure("Var", table.terms, question.condition), question.name, mean)
+
+
+def from_means(measure: Measure, name: Math, mean: Callable[[Measure], Working | None]) -> Working | None:
+    """A variance or a covariance by its definition, if each mean in that has a working."""
+    parts = {}
+    for part in formulas.parts_of(measure):
+        if not (working := mean(part)):
+            return None
+        parts[part] = working
+    formula = as_math(formula_for(measure), {part: each.result for part, each in parts.items()})
+    return Working(formulas.rule_for(measure), name, formula, before=steps_for(parts.values()))

@@ -1,0 +1,215 @@
+"""Games whose equations have a known solution, and the chance that a game lasts so many rounds."""
+
+import math
+from collections import Counter
+
+from probwork import exact
+from probwork.answers import Grid, Note, maths
+from probwork.answers.maths import Math
+from probwork.exact import Number
+from probwork.model.operations import COMPARISONS
+from probwork.model.rewrite import linear_form
+from probwork.model.terms import TRUE, Apply, Const, Term, const
+from probwork.model.values import Bag, as_number, as_whole, spell
+from probwork.solvers.experiments.loops.chains import State
+from probwork.solvers.experiments.shapes import call
+from probwork.solvers.experiments.steps.first_steps import MOST_EQUATIONS, Game, sorted_states
+from probwork.solvers.experiments.steps.markov import MOST_ROUNDS, MOST_STATES, stepped
+from probwork.steps import rules
+from probwork.steps.shorten import Row, long_sum
+from probwork.steps.working import Working, combined, complement, raised
+
+_MOST_KINDS = 100
+_MOST_ENDINGS = 8
+
+
+def sum_of_waits(game: Game) -> Working | None:
+    is_mean = game.question.measure == "E"
+    if not game.per_round or not (chances := game.waits) or (is_mean and len(chances) == 1):
+        return None
+    if not is_mean:
+        terms = [maths.over(maths.minus(1, p), maths.power(p, 2)) for p in chances]
+    elif all(map(exact.is_rational, chances)):
+        whole = math.lcm(*(p.denominator for p in chances))
+        terms = [maths.over(whole, exact.tidy(p * whole)) for p in chances]
+    else:
+        terms = [maths.over(1, p) for p in chances]
+    stages = f"The game passes through {len(terms)} states in turn, with an independent wait in each. "
+    fact = "mean 1/p" if is_mean else "variance (1 − p) / p²"
+    note = Note(f"{stages * (len(terms) > 1)}A wait that each round ends with chance p has {fact}.")
+    return Working(rules.WAITING_TIME, game.question.name, long_sum(terms), (note,))
+
+
+def ruin(game: Game) -> Working | None:
+    """A walk by equal steps up and down, with the same chances everywhere, between two ends."""
+    if len(game.varying) != 1 or len(game.chain.start) != 1 or len(game.states) <= MOST_EQUATIONS:
+        return None
+    place = {state: as_number(state.values[game.varying[0]]) for state in game.states}
+    if not all(map(exact.is_rational, place.values())):
+        return None
+    line = sorted(place, key=place.__getitem__)
+    up, down = (game.chain.moves[line[1]].get(line[at], 0) for at in (2, 0))
+    ends = [[end for end in game.chain.moves[line[at]] if end.is_end] for at in (0, -1)]
+    if any(len(each) != 1 for each in ends) or exact.simplest(up + down) != 1:
+        return None
+    line = [*ends[0], *line, *ends[1]]
+    if any(
+        game.chain.moves[at] != {below: down, above: up}
+        for below, at, above in zip(line, line[1:], line[2:], strict=False)
+    ):
+        return None
+    return _ruin_formula(game, line, up, down)
+
+
+def _ruin_formula(game: Game, line: list[State], up: Number, down: Number) -> Working:
+    start, goal = line.index(game.states[0]), len(line) - 1
+    if up == down:
+        top: Math = maths.over(start, goal)
+        solution = "With fair steps it reaches the top with chance i/N, and lasts i(N − i) rounds on average."
+    else:
+        ratio = exact.divide(down, up)
+        top = maths.over(maths.minus(1, maths.power(ratio, start)), maths.minus(1, maths.power(ratio, goal)))
+        solution = f"With r = q/p = {spell(ratio)}, the chance of reaching the top is (1 − r^i) / (1 − r^N)."
+    low, high = game.payoff(line[0]), game.payoff(line[-1])
+    if game.per_round and up == down:
+        formula = maths.times(start, maths.minus(goal, start))
+    elif game.per_round:
+        solution += " The mean number of rounds is the mean gain over the gain per round, p − q."
+        formula = maths.over(maths.minus(maths.times(goal, top), start), maths.minus(up, down))
+    else:
+        ways = [(high, top), (low, maths.minus(1, top))]
+        formula = maths.plus(
+            *(p if payoff == 1 else maths.times(payoff, p) for payoff, p in ways if payoff != 0)
+        )
+    note = Note(
+        f"The walk starts i = {start} steps above its lower end, and its ends are N = {goal} steps apart. "
+        f"It goes up with chance p = {spell(up)} and down with chance q = {spell(down)}. {solution}"
+    )
+    return Working(rules.RUIN, game.question.name, formula, (note,), (game.equations,))
+
+
+def by_ways_to_end(game: Game) -> Working | None:
+    """A game that never comes back to a state, such as a best of seven, by its paths of each kind."""
+    if game.question.measure != "P" or len(game.states) < 2 or len(game.chain.start) != 1:
+        return None
+    # A kind of path is known by how many of its moves have each chance.
+    playing = Counter({(game.states[0], Bag({})): 1})
+    favourable: Counter[tuple[int, Bag]] = Counter()
+    for played in range(1, min(len(game.states), MOST_ROUNDS) + 1):
+        before, playing = playing, Counter()
+        for (state, moves), paths in before.items():
+            for after, chance in game.chain.moves[state].items():
+                longer = Bag.of([*moves.counts.items(), (chance, 1)])
+                if not after.is_end:
+                    playing[after, longer] += paths
+                elif game.payoff(after):
+                    favourable[played, longer] += paths
+        if not playing or len(playing) > _MOST_KINDS or len(favourable) > _MOST_ENDINGS:
+            break
+    if playing or not 0 < len(favourable) <= _MOST_ENDINGS:
+        return None
+    rows: list[Row] = []
+    chances = []
+    for (played, moves), paths in favourable.items():
+        each = maths.times(*(raised(maths.Num(as_number(p)), as_whole(n)) for p, n in moves.counts.items()))
+        chances.append(maths.Num(exact.simplest(paths * each.value)))
+        rows.append((maths.Num(played), maths.Num(paths), each, chances[-1]))
+    note = Note(f"Count the sequences of rounds that end with {game.question.words}, by how long they are.")
+    table = Grid(("Rounds", "Sequences", "Chance of each", "Product"), tuple(rows))
+    return Working(rules.PATHS, game.question.name, maths.plus(*chances), (note, table))
+
+
+def without_memory(game: Game, rounds: Term) -> Working | None:
+    """Where every round is like the first, a game that has lasted so many rounds starts afresh."""
+    question = game.question
+    match question.condition:
+        case Apply(">" | ">=" as bound, (left, Const(int(limit)))) if left == rounds and limit > 0:
+            played = limit - (bound == ">=")
+        case _:
+            return None
+    if len(game.states) != 1 or not game.waits:
+        return None
+    match question.term:
+        case Apply(sign, (left, Const(int(limit)))) if (
+            sign in COMPARISONS and left == rounds and limit > played
+        ):
+            term: Term = Apply(sign, (rounds, const(limit - played)))
+        case _ if question.measure == "E" and (multiples := linear_form(question.term)).keys() <= {
+            rounds,
+            TRUE,
+        }:
+            scale = multiples.get(rounds, 0)
+            shift = exact.tidy(multiples.get(TRUE, 0) + scale * played)
+            term = rounds if scale == 1 else call("*", const(scale), rounds)
+            term = call("+", term, const(shift)) if shift else term
+        case _:
+            return None
+    if not (fresh := question.unconditional.about(term, measure=question.measure).worked()):
+        return None
+    note = Note(f"Every round is like the first, so after {played} rounds the game starts afresh.")
+    return combined(rules.MEMORYLESS, question.name, lambda same: same, [fresh], note)
+
+
+def length_of_game(game: Game, rounds: Term) -> Working | None:
+    """The chance that a game lasts exactly, or more or fewer than, so many rounds, or ends on someone's turn."""
+    question, is_one_wait = game.question, len(game.states) == 1 and game.waits
+    match question.term:
+        case Apply("even" | "odd" as parity, (left,)) if left == rounds and is_one_wait:
+            return _taking_turns(game, 1 if parity == "odd" else 2, 2)
+        case Apply("=", (Apply("mod", (left, Const(int(turns)))), Const(int(turn)))) if left == rounds:
+            return _taking_turns(game, turn or turns, turns) if is_one_wait and 0 <= turn < turns else None
+        case Apply(sign, (left, Const(limit))) if (
+            sign in COMPARISONS and left == rounds and exact.is_number(limit)
+        ):
+            survived = exact.tidy(limit - int(sign in ("=", "<", ">=")))
+        case _:
+            return None
+    if not (type(survived) is int and survived >= 0) and not (is_one_wait and exact.unknowns_in(limit)):
+        return None
+    name = question.opposite.name if "<" in sign else question.name
+    working = (_one_wait if is_one_wait else _round_by_round)(game, name, as_whole(survived), sign == "=")
+    return complement(question.name, working) if working and "<" in sign else working
+
+
+def _one_wait(game: Game, name: Math, survived: Number, then_ends: bool) -> Working | None:
+    (ending,) = game.waits
+    going = maths.power(exact.tidy(1 - ending), survived)
+    formula = maths.times(going, ending) if then_ends else going
+    first = "The first" if survived == 1 else f"The first {spell(survived)}"
+    words = f"Each round ends the game with chance {spell(ending)}. {first} must not"
+    return Working(
+        rules.PRODUCT, name, formula, (Note(f"{words}{', and the next must' if then_ends else ''}."),)
+    )
+
+
+def _taking_turns(game: Game, first: int, turns: int) -> Working:
+    (ending,) = game.waits
+    going = maths.Num(exact.tidy(1 - ending))
+    note = Note(
+        f"Each round ends the game with chance {spell(ending)}. The chances that it ends in round {first}, "
+        f"{first + turns}, {first + 2 * turns}, … make a geometric series, whose ratio is the chance of "
+        f"{turns} more rounds with no end. Its sum is the first term over (1 − ratio)."
+    )
+    earliest = maths.times(raised(going, first - 1), ending) if first > 1 else maths.Num(ending)
+    formula = maths.over(earliest, maths.minus(1, raised(going, turns)))
+    return Working(rules.GEOMETRIC_SERIES, game.question.name, formula, (note,))
+
+
+def _round_by_round(game: Game, name: Math, survived: int, then_ends: bool) -> Working | None:
+    states, moves = sorted_states(game.states), game.chain.moves
+    if survived > MOST_ROUNDS or len(states) > MOST_STATES:
+        return None
+    table, last = stepped(
+        game.question, game.chain.start, moves, {s: game.words(s) for s in states}, survived
+    )
+    endings = [exact.total(p for to, p in moves[state].items() if to.is_end) for state in states]
+    terms = [
+        maths.times(chance, ending) if then_ends else maths.Num(chance)
+        for chance, ending in zip(last.values(), endings, strict=True)
+        if chance != 0 and (ending != 0 or not then_ends)
+    ]
+    note = Note(
+        "Each row holds the chance of being in each state with the game still going, from the row before."
+    )
+    then = Note("The next round must then end it." if then_ends else "Add up the last row.")
+    return Working(rules.ROUND_BY_ROUND, name, maths.plus(*terms), (note, table, then))

@@ -1,0 +1,87 @@
+"""Events and values in the words of a step."""
+
+from collections.abc import Iterable, Sequence
+
+from probwork import exact
+from probwork.answers.maths import Math, Num
+from probwork.base.errors import listing
+from probwork.base.source import Source, Span
+from probwork.exact import Number
+from probwork.model.describe import describe
+from probwork.model.kinds import NUMBER
+from probwork.model.terms import Apply, Term, negation
+from probwork.model.values import Value, spell
+from probwork.solvers.experiments.shapes import operands_of
+
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+
+
+def opposite(event: Term) -> Term:
+    """The event's complement, with `x < 3` for `not x >= 3`."""
+    if (sides := operands_of(event, *_OPPOSITES)) and all(side.kind == NUMBER for side in sides):
+        assert isinstance(event, Apply)
+        return Apply(_OPPOSITES[event.operation], sides)
+    return negation(event)
+
+
+def worded(term: Term, words: str) -> Term:
+    """The term as if it had been typed in these words."""
+    return term.at(Span(Source(words), 0, len(words)))
+
+
+def words_for(event: Term) -> str:
+    """As `describe`, but the opposite of `card is red` is `card is not red`."""
+    for inner in operands_of(event, "not") if event.span is None else ():
+        text = describe(inner)
+        if (
+            operands_of(inner, "=", "in", "even", "odd", "prime")
+            and "=" not in text
+            and "(" not in text
+            and text.count(" is ") == 1
+        ):
+            return text.replace(" is ", " is not ")
+        if operands_of(inner, "in") and text.count(" in ") == 1 and " not " not in text:
+            return text.replace(" in ", " not in ")
+    parts = operands_of(event, "and") if event.span is None else ()
+    if parts and all(operands_of(part, "not") and part.span is None for part in parts):
+        return " and ".join(map(words_for, parts))
+    return describe(event)
+
+
+def traits_words(traits: Sequence[str], of_each_sort: Iterable[Sequence[str]]) -> str:
+    """`heart and king`. The rest of the hearts are then `other heart`."""
+    is_remainder = any(set(traits) < set(others) for others in of_each_sort)
+    words = " and ".join(traits)
+    return f"other {words}".strip() if is_remainder or not traits else words
+
+
+def so_many(count: Number, name: str) -> str:
+    """`3 red`. A name that could be misread after a number is set off."""
+    is_word = name[:1].isalpha() and " " not in name
+    return f"{spell(count)} {name}" if is_word else f"{spell(count)} × “{name}”"
+
+
+def outcome_words(values: Sequence[Value]) -> str:
+    """`HHT` for coins, `(1, 6)` for dice, and a lone value as it is."""
+    texts = [spell(value) for value in values]
+    if len(texts) == 1 or all(len(text) == 1 and text.isalpha() for text in texts):
+        return "".join(texts)
+    return f"({', '.join(texts)})"
+
+
+def is_run(values: Sequence[Value]) -> bool:
+    """Whether these are more than three whole numbers in a row."""
+    return (
+        len(values) > 3 and type(values[0]) is int and all(x == values[0] + at for at, x in enumerate(values))
+    )
+
+
+def values_words(values: Iterable[Value], last: str = "or", most: int = 8) -> str:
+    """`2, 3 or 5`, and `1 to 40` for a run."""
+    values = list(values)
+    return f"{values[0]} to {values[-1]}" if is_run(values) else listing(map(spell, values), last, most)
+
+
+def value_words(value: Value) -> str | Math:
+    """A value as a cell of a table."""
+    return Num(value) if exact.is_number(value) else spell(value)

@@ -1,0 +1,199 @@
+"""Small systems of equations, solved as a student would: undo a function, substitute, then factorise."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import sympy
+
+from probwork import exact
+from probwork.answers import Chain, Line, maths
+from probwork.answers.maths import Call, Num
+from probwork.exact import Number
+from probwork.exact.conditions import Proviso, being_whole
+from probwork.model.evaluate import bound_value
+from probwork.model.values import as_whole
+from probwork.solvers.facts.derivation import search_limits, trials
+from probwork.solvers.facts.inverting import Inversion, inversion, root_of_line
+from probwork.solvers.facts.solution_sets import solution_set
+
+Solution = Mapping[sympy.Symbol, Number]
+
+
+def value_at(formula: Number, solution: Solution) -> Number:
+    return exact.simplest(bound_value(formula, solution))
+
+
+class Sides(NamedTuple):
+    """An equation."""
+
+    left: sympy.Expr
+    right: sympy.Expr
+
+    @classmethod
+    def of(cls, left: Number, right: Number) -> "Sides":
+        return cls(exact.to_sympy(left), exact.to_sympy(right))
+
+    @property
+    def cleared(self) -> sympy.Expr:
+        """The side of `… = 0` with no fractions in it. It is 0 if the equation says nothing."""
+        top = sympy.expand(sympy.numer(sympy.together(self.left - self.right)))
+        primitive: sympy.Expr = top.as_content_primitive()[1]
+        return primitive
+
+    @property
+    def is_one_normal_area(self) -> bool:
+        """Whether it says Φ(z) = p or 1 − Φ(z) = p, which the line for its z-value will say more plainly."""
+        found = inversion(gap := self.left - self.right)
+        is_normal = found is not None and isinstance(found.function, sympy.erf | sympy.erfc)
+        return bool(found and is_normal and abs(2 * gap.coeff(found.function)) == 1)
+
+
+@dataclass
+class Solved:
+    """Each unknown that was eliminated, as a formula in those left, and the roots for the last one."""
+
+    lines: list[Line] = field(default_factory=list)
+    formulas: dict[sympy.Symbol, Number] = field(default_factory=dict)
+    unknown: sympy.Symbol | None = None
+    roots: list[Number] = field(default_factory=list)
+
+    def at(self, root: Number) -> dict[sympy.Symbol, Number]:
+        found = {} if self.unknown is None else {self.unknown: root}
+        return found | {x: value_at(formula, found) for x, formula in self.formulas.items()}
+
+
+@dataclass
+class Algebra:
+    """`bounds` are what the facts say of the unknowns, and `parameters` are those that the trials hold."""
+
+    bounds: Sequence[Proviso]
+    parameters: Collection[sympy.Symbol]
+
+    def solve(self, equations: Sequence[Sides], order: Sequence[sympy.Symbol]) -> Solved | None:
+        """Unknowns are eliminated in this order of preference. None if some equation is of no use."""
+        solved = Solved()
+        waiting = [self._undone(equation, solved) for equation in equations]
+        while found := _linear(waiting, order):
+            equation, unknown, formula = found
+            waiting.remove(equation)
+            solved.lines.append(trials.solution_line(Num(unknown), formula))
+            waiting = [self._undone(_put_in(other, unknown, formula, solved), solved) for other in waiting]
+            latest = {unknown: formula}
+            solved.formulas = {
+                x: value_at(earlier, latest) for x, earlier in solved.formulas.items()
+            } | latest
+        if not waiting:
+            return solved
+        last = waiting[0].cleared
+        if len(waiting) > 1 or len(last.free_symbols) != 1 or sympy.count_ops(last) > search_limits.EQUATION:
+            return None
+        (unknown,) = last.free_symbols
+        solved.unknown = unknown
+        self._find_roots(waiting[0], unknown, solved)
+        return solved if solved.roots else None
+
+    def bounds_on(self, x: sympy.Symbol) -> list[Proviso]:
+        return [bound for bound in self.bounds if bound.free_symbols == {x}]
+
+    def _undone(self, equation: Sides, solved: Solved) -> Sides:
+        """The equation with its unknowns taken out of the one function that holds them, if it is like that."""
+        if not (found := inversion(equation.left - equation.right)):
+            return equation
+        if isinstance(found.function, sympy.erf | sympy.erfc):
+            return self._z_value(found, solved)
+        if found.function != equation.left:
+            solved.lines.append(Chain((Num(found.function), Num(found.level))))
+        if not found.inside.is_Symbol:
+            reason = "" if isinstance(found.function, sympy.log) else "take logarithms"
+            solved.lines.append(Chain((Num(found.inside), Num(found.inverse)), remark=reason))
+        return Sides(found.inside, found.inverse)
+
+    def _z_value(self, found: Inversion, solved: Solved) -> Sides:
+        z, value = (sympy.factor(sympy.sqrt(2) * side) for side in (found.inside, found.inverse))
+        area = (1 + found.level if isinstance(found.function, sympy.erf) else 2 - found.level) / 2
+        top = sympy.expand(sympy.numer(z))
+        if top.is_Add and any(top.coeff(mean).is_positive for mean in self.parameters):
+            # A book has x − μ, where sympy may have μ − x.
+            z, value, area = sympy.expand(-top) / sympy.denom(z), -value, 1 - area
+        solved.lines.append(Chain((Call("Φ", (Num(z),)), Num(exact.tidy(area)))))
+        solved.lines.append(trials.solution_line(Num(z), exact.tidy(value)))
+        return Sides(z, value)
+
+    def _find_roots(self, equation: Sides, x: sympy.Symbol, solved: Solved) -> None:
+        cleared = equation.cleared
+        polynomial = cleared.as_poly(x)
+        if polynomial is not None and (lines := _by_factors(polynomial)):
+            # Every root is given, so that those which the facts rule out can be shown with the reason.
+            solved.lines += lines
+            solved.roots = _roots(cleared, x, ())
+            return
+        bounds = self.bounds_on(x)
+        solved.roots = roots = _roots(equation.left - equation.right, x, bounds)
+        if being_whole(x) in bounds:
+            solved.lines += trials.by_trial(x, equation, [as_whole(root) for root in roots])
+        elif (equation.left - equation.right).count(x) > 1 or not all(map(trials.has_closed_form, roots)):
+            solved.lines += trials.by_sign_change(x, equation, roots)
+
+
+def _roots(formula: sympy.Expr, x: sympy.Symbol, bounds: Sequence[Proviso]) -> list[Number]:
+    """Every real root within the bounds in order, or none if a whole stretch fits."""
+    found = solution_set(sympy.And(sympy.Eq(formula, 0, evaluate=False), *bounds), x)
+    return [exact.simplest(each.low.value) for each in found] if all(each.is_point for each in found) else []
+
+
+def _put_in(equation: Sides, unknown: sympy.Symbol, formula: Number, solved: Solved) -> Sides:
+    changed = Sides.of(*(value_at(side, {unknown: formula}) for side in equation))
+    if any(side.has(unknown) for side in equation):
+        solved.lines.append(Chain(tuple(map(Num, changed)), remark=f"put {unknown} in the other equation"))
+    return changed
+
+
+def _by_factors(polynomial: sympy.Poly) -> list[Line]:
+    """The polynomial as a power or as a product, if its roots can be read from that. A quadratic will do."""
+    polynomial = -polynomial if exact.sign(polynomial.LC()) < 0 else polynomial
+    if polynomial.degree() > 2 and (power := _as_power(polynomial)):
+        return [power]
+    expanded = polynomial.as_expr()
+    factored = sympy.factor(expanded)
+    bases = (factor.as_base_exp()[0] for factor in sympy.Mul.make_args(factored))
+    if polynomial.degree() > search_limits.DEGREE or all(
+        sympy.degree(b, polynomial.gen) not in (1, 2) for b in bases
+    ):
+        return []
+    forms = (expanded, factored) if polynomial.degree() <= 3 else (factored,)
+    return [Chain((Num(form), Num(0))) for form in dict.fromkeys(forms)]
+
+
+def _as_power(polynomial: sympy.Poly) -> Chain | None:
+    """`(1 − p)^n = c`, if that is all that the equation says, as with "at least one of n"."""
+    from probwork.exact.isolation import as_power
+
+    if not (found := as_power(polynomial)):
+        return None
+    (centre, size), n = found, polynomial.degree()
+    direction = -1 if centre.is_positive else 1
+    return Chain(
+        (maths.power(direction * (polynomial.gen - centre), n), Num(exact.tidy(size * direction**n)))
+    )
+
+
+def _linear(
+    equations: Sequence[Sides], order: Sequence[sympy.Symbol]
+) -> tuple[Sides, sympy.Symbol, Number] | None:
+    """The easiest equation to solve outright: it has few unknowns, and a plain number in front of one."""
+    options = []
+    for equation in equations:
+        cleared = equation.cleared
+        for place, unknown in enumerate(order):
+            line = cleared.as_poly(unknown) if unknown in cleared.free_symbols else None
+            if line is not None and line.degree() == 1:
+                slope, rest = line.all_coeffs()
+                ease = len(cleared.free_symbols) > 1, bool(slope.free_symbols), place
+                options.append((ease, equation, unknown, -rest / slope))
+    if not options:
+        return None
+    _, equation, unknown, formula = min(options, key=lambda option: option[0])
+    # Clearing the fractions splits a logarithm, so the root is taken from the equation as it stands if it can be.
+    root = root_of_line(equation.left - equation.right, unknown)
+    return equation, unknown, exact.simplest(formula) if root is None else root

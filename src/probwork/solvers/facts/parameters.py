@@ -1,0 +1,249 @@
+"""The numbers that the facts constrain, and the way between them and sympy's formulas."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from fractions import Fraction
+from functools import reduce
+
+import sympy
+
+from probwork import exact
+from probwork.base import limits
+from probwork.base.errors import ProbworkError
+from probwork.exact import Number
+from probwork.measures.joint import WIDTH
+from probwork.solvers.facts.algebra.conditions import (
+    ALWAYS,
+    NEVER,
+    Condition,
+    Relation,
+    all_of,
+    any_of,
+    opposite,
+    relation,
+)
+from probwork.solvers.facts.algebra.polynomials import ONE, Polynomial, Quotient, cancelled, lowest_terms
+from probwork.solvers.facts.algebra.region import Region
+
+_TINY = Fraction(1, 10**60)
+
+
+class Role(IntEnum):
+    """In the order that equations are solved for them, so that an answer is left in the user's unknowns."""
+
+    INNER = 0  # the probability of an outcome, a moment, or a helper
+    SOUGHT = 1  # the unknown that the question asks for
+    UNKNOWN = 2
+    FUNCTION = 3  # sqrt(p) or exp(-k)
+    CONSTANT = 4  # pi or sqrt(2)
+
+
+@dataclass
+class Parameter:
+    role: Role
+    name: str = ""
+    meaning: sympy.Expr | None = None
+    # Its conditions allow more than the truth does, so bounds that rest on it may be too wide.
+    is_loose: bool = False
+
+    @property
+    def is_function(self) -> bool:
+        return self.meaning is not None and bool(self.meaning.free_symbols) and not self.meaning.is_Symbol
+
+
+class Parameters:
+    def __init__(self, sought: object = None, is_solving: bool = True) -> None:
+        """With `is_solving` off, equations stay as they were stated, for showing."""
+        self.is_solving = is_solving
+        # Set when a fact had to be read as saying less than it does.
+        self.is_weakened = False
+        self.all: list[Parameter] = []
+        self.whole: set[int] = set()
+        self.region = Region(self)
+        self._sought = sought
+        self._numbers: dict[sympy.Expr, int] = {}
+
+    def new(self, name: str = "", is_loose: bool = False) -> Polynomial:
+        self.all.append(Parameter(Role.INNER, name, is_loose=is_loose))
+        return Polynomial.variable(len(self.all) - 1)
+
+    def chance(self, name: str = "") -> Polynomial:
+        variable = self.new(name)
+        self.region.add(relation(variable, ">="))
+        return variable
+
+    def require_whole(self, quantity: Quotient) -> None:
+        variable = self.new()
+        self.whole |= variable.variables
+        self.region.add(relation(variable * quantity.bottom - quantity.top, "="))
+
+    # What a region asks
+
+    def pivot(self, equation: Polynomial, candidates: list[int]) -> int | None:
+        if not self.is_solving:
+            return None
+        inner = any(self.all[v].role in (Role.INNER, Role.FUNCTION) for v in equation.variables - self.whole)
+        # Solving for an unknown in terms of an outcome would lose the formula that the user is after.
+        roles = (Role.INNER,) if inner else (Role.SOUGHT, Role.UNKNOWN)
+        usable = [v for v in candidates if self.all[v].role in roles and v not in self.whole]
+        return min(usable, key=lambda v: self.all[v].role, default=None)
+
+    def decided(self, relation: Relation) -> Condition:
+        if any(self.all[variable].role is not Role.CONSTANT for variable in relation.variables):
+            return relation
+        number = exact.to_sympy(self.formula(Quotient(relation.polynomial))).subs(WIDTH, _TINY)
+        return ALWAYS if relation.holds_for(exact.sign(number)) else NEVER
+
+    def enclosure(self, variable: int) -> Condition:
+        parameter, x = self.all[variable], Polynomial.variable(variable)
+        if parameter.role is not Role.CONSTANT:
+            return ALWAYS
+        low = 0 if parameter.meaning == WIDTH else exact.floor(self.symbol(variable) / _TINY) * _TINY
+        near = [
+            relation(x - Polynomial.constant(low), ">"),
+            relation(x - Polynomial.constant(low + _TINY), "<"),
+        ]
+        if parameter.is_loose:
+            return all_of(near)
+        coefficients = sympy.minimal_polynomial(parameter.meaning, polys=True).all_coeffs()
+        root_of = reduce(
+            lambda total, a: total * x + Polynomial.constant(int(a)), coefficients, Polynomial({})
+        )
+        return all_of([*near, relation(root_of, "=")])
+
+    # To and from sympy
+
+    def symbol(self, variable: int) -> sympy.Expr:
+        parameter = self.all[variable]
+        if parameter.meaning is None:
+            parameter.meaning = sympy.Dummy(parameter.name or "x")
+            self._numbers[parameter.meaning] = variable
+        return parameter.meaning
+
+    def formula(self, quantity: Quotient) -> Number:
+        point = {variable: self.symbol(variable) for variable in quantity.variables}
+        top, bottom = cancelled(quantity.top, quantity.bottom)
+        return exact.tidy(exact.to_sympy(top.at(point)) / exact.to_sympy(bottom.at(point)))
+
+    def is_formula(self, quantity: Quotient) -> bool:
+        """Whether it is written in the user's unknowns and constants alone."""
+        return all(self.all[variable].role is not Role.INNER for variable in quantity.variables)
+
+    def loose_in(self, quantity: Quotient | Condition) -> list[Parameter]:
+        """The loose parameters that a quantity rests on. To the algebra, n and n! are unrelated, but they are not."""
+        variables = quantity.variables | self.region.groups(linking=quantity.variables)[0].variables
+        loose = ((variable, parameter) for variable, parameter in enumerate(self.all) if parameter.is_loose)
+        return [
+            parameter for variable, parameter in loose if variables & {variable, *self._inside(parameter)}
+        ]
+
+    def _inside(self, function: Parameter) -> Iterator[int]:
+        """The parameters that a function's unknowns now stand for."""
+        for unknown in exact.unknowns_in(function.meaning) & self._numbers.keys():
+            yield from self.quotient(unknown).variables
+
+    def quotient(self, number: Number) -> Quotient:
+        number = exact.tidy(number)
+        if exact.is_rational(number):
+            return Quotient(Polynomial.constant(number))
+        if number.is_Add or number.is_Mul:
+            return reduce(
+                Quotient.__add__ if number.is_Add else Quotient.__mul__, map(self.quotient, number.args)
+            )
+        if number.is_Pow and number.exp.is_Integer:
+            limits.FACT_DEGREE.check(abs(number.exp))
+            base = self.quotient(number.base) ** abs(int(number.exp))
+            return base if number.exp > 0 else self.divided(Quotient(ONE), base)
+        if number.is_infinite:
+            raise ProbworkError("A fact or a bound cannot hold an infinite number.")
+        if number not in self._numbers:
+            self._introduce(number)
+        return Quotient(self.region.reduced(Polynomial.variable(self._numbers[number])))
+
+    def _introduce(self, meaning: sympy.Expr) -> None:
+        self._numbers[meaning] = len(self.all)
+        variable = Quotient(Polynomial.variable(len(self.all)))
+        if meaning == WIDTH or not meaning.free_symbols:
+            self.all.append(Parameter(Role.CONSTANT, meaning=meaning, is_loose=not meaning.is_algebraic))
+        elif meaning.is_Symbol:
+            self.all.append(
+                Parameter(Role.SOUGHT if meaning == self._sought else Role.UNKNOWN, meaning=meaning)
+            )
+        else:
+            is_inner = any(symbol.is_Dummy and symbol != WIDTH for symbol in meaning.free_symbols)
+            self.all.append(
+                parameter := Parameter(Role.INNER if is_inner else Role.FUNCTION, meaning=meaning)
+            )
+            definition = self._definition(meaning, variable)
+            parameter.is_loose = definition is None
+            self.region.add(definition or self._range_of(meaning, variable.top))
+
+    def _definition(self, meaning: sympy.Expr, x: Quotient) -> Condition | None:
+        """Polynomial conditions that say exactly what a function's value is, where there are any."""
+        if meaning.is_Pow and meaning.exp.is_Rational:
+            power = self.quotient(meaning.base**meaning.exp.p)
+            return all_of([relation(x.top, ">="), relation((x**meaning.exp.q - power).top, "=")])
+        if isinstance(meaning, sympy.floor):
+            self.require_whole(x)
+            gap = self.quotient(meaning.args[0]) - x
+            return all_of([relation(gap.top, ">="), relation((gap - Quotient(ONE)).top, "<")])
+        if isinstance(meaning, sympy.Piecewise):
+            return self._piecewise(meaning, x)
+        if not isinstance(meaning, sympy.Abs | sympy.Min | sympy.Max):
+            return None
+        choices = [*meaning.args, -meaning.args[0]] if isinstance(meaning, sympy.Abs) else meaning.args
+        gaps = [(x - self.quotient(choice)).top for choice in choices]
+        side = "<=" if isinstance(meaning, sympy.Min) else ">="
+        return all_of([*(relation(gap, side) for gap in gaps), any_of(relation(gap, "=") for gap in gaps)])
+
+    def _piecewise(self, meaning: sympy.Piecewise, x: Quotient) -> Condition:
+        tests = [self._test(test) for _, test in meaning.args]
+        return any_of(
+            all_of([*map(opposite, tests[:place]), tests[place], self._being(x, piece)])
+            for place, (piece, _) in enumerate(meaning.args)
+        )
+
+    def _being(self, x: Quotient, formula: sympy.Expr) -> Condition:
+        """A piece's divisor may well be 0 where another piece applies, so it is not ruled out for all."""
+        top, bottom = map(self.quotient, formula.as_numer_denom())
+        return all_of([relation((x * bottom - top).top, "="), opposite(relation(bottom.top, "="))])
+
+    def _test(self, test: sympy.Basic) -> Condition:
+        if isinstance(test, sympy.And | sympy.Or):
+            return (all_of if isinstance(test, sympy.And) else any_of)(map(self._test, test.args))
+        if not test.is_Relational:
+            return ALWAYS if test else NEVER
+        difference = self.quotient(test.lhs - test.rhs).top
+        return (
+            opposite(relation(difference, "="))
+            if test.rel_op == "!="
+            else relation(difference, test.rel_op.replace("==", "="))
+        )
+
+    def divided(self, top: Quotient, bottom: Quotient, is_unsigned: bool = False) -> Quotient:
+        """A quotient, whose having a value is now one of the region's conditions."""
+        above, below = top.top * bottom.bottom, top.bottom * bottom.top
+        if top.bottom == bottom.bottom:
+            above, below = top.top, bottom.top
+        nonzero = relation(bottom.top, ">") if is_unsigned else opposite(relation(bottom.top, "="))
+        self.region.add(nonzero)
+        if not below:
+            return Quotient(below)
+        if is_unsigned or not below.variables or self.region.example(relation(below, "<")) is None:
+            return lowest_terms(above, below)
+        if self.region.example(relation(below, ">")) is None:
+            return lowest_terms(-above, -below)
+        return lowest_terms(above * below, below * below)
+
+    def _range_of(self, meaning: sympy.Expr, x: Polynomial) -> Condition:
+        """What polynomials can say of a function that they cannot define."""
+        if isinstance(meaning, sympy.erf | sympy.erfc):
+            centred = x - ONE if isinstance(meaning, sympy.erfc) else x
+            return all_of([relation(ONE + centred, ">"), relation(ONE - centred, ">")])
+        base, exponent = meaning.as_base_exp()
+        if not base.is_positive or base.free_symbols:
+            return ALWAYS
+        growth = self.quotient(exponent * exact.compare(base, 1)).top
+        sides = (all_of([relation(growth, sign), relation(x - ONE, sign)]) for sign in (">", "<="))
+        return all_of([relation(x, ">"), any_of(sides)])

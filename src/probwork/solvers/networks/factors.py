@@ -1,0 +1,83 @@
+"""Variable elimination over dense tables of whole numbers, with one division at the end."""
+
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from probwork.base import limits
+from probwork.model.graphs import Neighbourhoods, elimination_order
+
+
+@dataclass(frozen=True)
+class Factor:
+    """Weights with an axis for each variable. They are Python's own integers, or formulas, so none overflows."""
+
+    axes: tuple[Hashable, ...]
+    weights: Any
+
+    def aligned(self, axes: Sequence[Hashable]) -> Any:
+        """The weights, shaped to broadcast against a table with these axes."""
+        order = sorted(range(len(self.axes)), key=lambda place: axes.index(self.axes[place]))
+        sizes = dict(zip(self.axes, self.weights.shape, strict=True))
+        return self.weights.transpose(order).reshape([sizes.get(axis, 1) for axis in axes])
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The order in which to sum variables out, and the largest table that this needs."""
+
+    order: list[Hashable]
+    largest: int
+
+
+def plan(factors: Sequence[Factor], kept: Sequence[Hashable]) -> Plan:
+    """Take next the variable that ties the fewest others together anew. Only sizes are computed here."""
+    sizes = {
+        axis: size for factor in factors for axis, size in zip(factor.axes, factor.weights.shape, strict=True)
+    }
+    axes = list(sizes)
+    numbers = {axis: number for number, axis in enumerate(axes)}
+    widths = list(sizes.values())
+
+    def cost(vertex: int, around: Neighbourhoods) -> tuple[int, int]:
+        near = around[vertex]
+        new_ties = sum(widths[one] * widths[other] for one in near for other in near - around[one])
+        return new_ties, math.prod(widths[other] for other in near)
+
+    scopes = [[numbers[axis] for axis in factor.axes] for factor in factors]
+    order, largest = [], math.prod(sizes[axis] for axis in kept)
+    for vertex, neighbours in elimination_order(scopes, len(axes), cost, {numbers[axis] for axis in kept}):
+        order.append(axes[vertex])
+        largest = max(largest, math.prod(widths[other] for other in (vertex, *neighbours)))
+        limits.NETWORK_TABLE.check(largest, "This question")
+    limits.NETWORK_TABLE.check(largest, "This question")
+    return Plan(order, largest)
+
+
+def eliminate(factors: Sequence[Factor], order: Sequence[Hashable], kept: Sequence[Hashable]) -> Any:
+    """The product of the factors with each variable in `order` summed out, as an array over the `kept` axes."""
+    turns = {axis: turn for turn, axis in enumerate(order)}
+    buckets: list[list[Factor]] = [[] for _ in range(len(order) + 1)]
+    for factor in factors:
+        buckets[_first_turn(factor, turns)].append(factor)
+    for axis, bucket in zip(order, buckets, strict=False):
+        joined = _product(bucket)
+        summed = np.asarray(joined.weights.sum(axis=joined.axes.index(axis)), dtype=object)
+        factor = Factor(tuple(other for other in joined.axes if other != axis), summed)
+        buckets[_first_turn(factor, turns)].append(factor)
+    return _product(buckets[-1]).aligned(kept)
+
+
+def _first_turn(factor: Factor, turns: Mapping[Hashable, int]) -> int:
+    return min((turns[axis] for axis in factor.axes if axis in turns), default=len(turns))
+
+
+def _product(factors: Sequence[Factor]) -> Factor:
+    result, *rest = sorted(factors, key=lambda factor: factor.weights.size)
+    for factor in rest:
+        axes = tuple(dict.fromkeys((*factor.axes, *result.axes)))
+        result = Factor(axes, np.asarray(factor.aligned(axes) * result.aligned(axes), dtype=object))
+    return result

@@ -1,0 +1,175 @@
+"""The working for a question about a network: every sum for a small one, and a summary for a large one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+from probwork import exact
+from probwork.answers import Chain, Equation, Grid, Line, Note, Step, maths
+from probwork.answers.maths import Math, chance_of
+from probwork.base.errors import listing
+from probwork.model.describe import describe
+from probwork.model.evaluate import Outcome, evaluator
+from probwork.model.network import Node
+from probwork.model.terms import TRUE, Measure, Term, both, equals, negation
+from probwork.model.values import Value, in_order
+from probwork.solvers.networks.queries import Query
+from probwork.steps import rules
+from probwork.steps.terms import name_of
+
+_MOST_NODES = 8
+_MOST_CASES = 16
+
+
+def probability_steps(measure: Measure, query: Query) -> tuple[Step, ...]:
+    if (cases := _few_cases(query)) is None:
+        return (_opening(query), _elimination(query), _from_factors(measure, query))
+    return (_opening(query), *_summed(measure, query, cases))
+
+
+def table_steps(query: Query) -> tuple[Step, ...]:
+    """The steps to the probability of each row and the evidence together."""
+    if len(query.nodes) <= 1:
+        # The rows are those that were stated.
+        return ()
+    if (cases := _few_cases(query)) is None:
+        return (_opening(query), _elimination(query))
+    evaluators, by_row = list(map(evaluator, query.terms)), dict[tuple[Value, ...], list[Outcome]]()
+    for case in cases:
+        by_row.setdefault(tuple(value_of(case) for value_of in evaluators), []).append(case)
+    sums = [
+        Equation(
+            chance_of(_with_evidence(both(*map(equals, query.terms, row)), query)),
+            maths.plus(*(_product(query, case) for case in by_row[row])),
+        )
+        for row in in_order(by_row)
+    ]
+    if query.evidence != TRUE:
+        sums.append(Equation(chance_of("evidence"), maths.plus(*(line.known for line in sums))))
+    return (
+        _opening(query),
+        rules.SUM_OUT.step(*sums, title="Multiply the tables' entries, and add the cases"),
+    )
+
+
+def _opening(query: Query) -> Step:
+    step = _factorisation(query) if len(query.nodes) <= _MOST_NODES else _pruning(query)
+    if query.evidence == TRUE:
+        return step
+    return replace(step, lines=(*step.lines, Note(f"The evidence is: {describe(query.evidence)}.")))
+
+
+def _left_out(query: Query) -> list[str]:
+    kept = {node.variable for node in query.nodes}
+    return [str(variable.name) for variable in query.network.nodes if variable not in kept]
+
+
+def _names(nodes: list[Node]) -> str:
+    return ", ".join(str(node.variable.name) for node in nodes)
+
+
+def _factorisation(query: Query) -> Step:
+    factors = (
+        chance_of(str(n.variable.name), ", ".join(str(p.name) for p in n.parents)) for n in query.nodes
+    )
+    lines: list[Line] = (
+        [Chain((chance_of(_names(query.nodes)), maths.times(*factors)))] if len(query.nodes) > 1 else []
+    )
+    if left_out := _left_out(query):
+        lines.append(
+            Note(
+                f"Left out: {listing(left_out)}. Only the variables in the question and their ancestors bear on it."
+            )
+        )
+    return rules.FACTORISATION.step(*lines)
+
+
+def _pruning(query: Query) -> Step:
+    kept, count = len(query.nodes), len(query.network.nodes)
+    lines = [Note(f"{kept} of the {count} variables are in the question or are their ancestors.")]
+    if left_out := _left_out(query):
+        lines.append(Note(f"The rest sum to 1 and are left out: {listing(left_out)}."))
+    return rules.PRUNING.step(*lines)
+
+
+def _elimination(query: Query) -> Step:
+    order = [describe(axis.at(None)) for axis in query.plan.order if isinstance(axis, Term)]
+    said = (
+        f"Multiply the tables that hold a variable, and sum it out, in this order: {listing(order)}."
+        if order
+        else "Multiply the tables."
+    )
+    return rules.ELIMINATION.step(Note(f"{said} The largest table has {query.plan.largest:,} entries."))
+
+
+def _few_cases(query: Query) -> list[Outcome] | None:
+    """Each way for the variables to turn out that fits the evidence and can happen, if they are few."""
+    variables, holds = [node.variable for node in query.nodes], evaluator(query.evidence)
+    choices = [
+        [query.observed[n.variable]] if n.variable in query.observed else n.values for n in query.nodes
+    ]
+    if len(choices) > _MOST_NODES or exact.product(map(len, choices)) > 8 * _MOST_CASES:
+        return None
+    outcomes: Iterator[Outcome] = (dict(zip(variables, values, strict=True)) for values in product(*choices))
+    cases = [
+        case for case in outcomes if holds(case) and all(_entry(node, case) != 0 for node in query.nodes)
+    ]
+    return cases if len(cases) <= _MOST_CASES else None
+
+
+def _product(query: Query, case: Outcome) -> Math:
+    return maths.times(*(maths.Num(_entry(node, case)) for node in query.nodes))
+
+
+def _entry(node: Node, outcome: Outcome) -> exact.Number:
+    return node.rows[tuple(outcome[parent] for parent in node.parents)][
+        node.values.index(outcome[node.variable])
+    ]
+
+
+def _with_evidence(event: Term, query: Query) -> str:
+    return describe(event) if query.evidence == TRUE else f"{describe(event)}, evidence"
+
+
+def _summed(measure: Measure, query: Query, cases: list[Outcome]) -> Iterator[Step]:
+    event, happens = measure.operands[0], evaluator(measure.operands[0])
+    step, joint = _sum(_with_evidence(event, query), query, [case for case in cases if happens(case)])
+    yield step
+    if query.evidence != TRUE:
+        step, rest = _sum(_with_evidence(negation(event), query), query, [c for c in cases if not happens(c)])
+        yield step
+        evidence = Equation(chance_of("evidence"), maths.plus(joint, rest))
+        yield rules.BAYES.step(evidence, Equation(name_of(measure), maths.over(joint, evidence.known)))
+
+
+def _sum(name: str, query: Query, cases: list[Outcome]) -> tuple[Step, Math]:
+    varying = [node.variable for node in query.nodes if len({case[node.variable] for case in cases}) > 1]
+    products = [_product(query, case) for case in cases]
+    total = exact.simplest(maths.plus(*products).value)
+    rows = (
+        (
+            ", ".join(describe(equals(v, case[v])) for v in varying),
+            each,
+            maths.Num(exact.simplest(each.value)),
+        )
+        for case, each in zip(cases, products, strict=True)
+    )
+    lines: list[Line] = [Grid(("Case", "Product of the entries", "Value"), tuple(rows))] if varying else []
+    lines.append(
+        Chain(
+            (chance_of(name), *(products if len(cases) == 1 else ()), maths.Num(total)),
+            remark="their sum" if varying else "",
+        )
+    )
+    title = f"Sum over {listing(v.name for v in varying)}" if varying else "Multiply the tables' entries"
+    return rules.SUM_OUT.step(*lines, title=title), maths.known(chance_of(name), maths.Num(total))
+
+
+def _from_factors(measure: Measure, query: Query) -> Step:
+    evidence = exact.total(query.table.values())
+    joint = query.table.get((True,), 0)
+    if query.evidence == TRUE:
+        return rules.REMAINING_FACTORS.step(Chain((name_of(measure), maths.Num(joint))))
+    top, bottom = chance_of(_with_evidence(measure.operands[0], query)), chance_of("evidence")
+    quotient = Chain((name_of(measure), maths.over(top, bottom), maths.Num(exact.divide(joint, evidence))))
+    return rules.BAYES.step(Chain((top, maths.Num(joint))), Chain((bottom, maths.Num(evidence))), quotient)

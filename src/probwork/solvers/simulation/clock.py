@@ -1,0 +1,29 @@
+"""The time that a simulation may take. Nothing else foretells the cost of a run."""
+
+from time import monotonic, thread_time
+
+from probwork.base import limits
+from probwork.base.stopwatch import OutOfTime
+
+_GLANCE = 0.02
+
+
+class Clock:
+    """Counts this thread's own seconds, so that a busy machine refuses no more than an idle one."""
+
+    def __init__(self, allowed: float) -> None:
+        self.allowed = allowed
+        self.spent = 0.0
+        self._start = thread_time()
+        self._next_glance = 0.0
+
+    def tick(self) -> None:
+        # The wall clock is far cheaper to read.
+        if monotonic() > self._next_glance:
+            self._next_glance = monotonic() + _GLANCE
+            self.spent = thread_time() - self._start
+            if self.spent > self.allowed:
+                self.stop()
+
+    def stop(self) -> None:
+        raise OutOfTime(*limits.SIMULATING.passed().args)

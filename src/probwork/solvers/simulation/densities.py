@@ -1,0 +1,157 @@
+"""Results of a user's own `density`, by inverting its cumulative function on a fine grid.
+
+The grid is even in t, where x(t) nears each end double-exponentially, so poles and long tails get their share of it.
+The area must come to 1, which shows that no peak fell between its points.
+"""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache, lru_cache, reduce
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.random import Generator
+
+from probwork import exact
+from probwork.base.errors import ProbworkError
+from probwork.exact import Number
+from probwork.model.evaluate import Evaluator, Outcome, evaluator
+from probwork.model.operations import OPERATIONS
+from probwork.model.terms import Apply, Const, If, Let, Local, Term, Trial
+from probwork.model.values import Value, as_number
+from probwork.solvers.simulation.arithmetic import rounded
+
+# A float, or an array of them.
+Floats: TypeAlias = Any
+
+_REACH = 5.5
+# The numbers of cells to try. With a random parameter, each result needs a grid of its own.
+_FINE, _COARSE = (2**17, 2**21), (2**11, 2**14, 2**17, 2**21)
+_AREA_ERROR = 1e-3
+_LARGEST_CELL = 0.02
+
+
+def density(trial: Trial, generator: Generator, evaluating: Callable[[Term], Evaluator]) -> Evaluator:
+    formula, *ends = trial.operands
+    assert isinstance(formula, Let)
+    parameters = _parameters(formula.body, formula.local)
+    height = evaluator(_without_choices(formula.body, parameters), frozenset(parameters), _ON_ARRAYS)
+    inputs = [evaluating(term) for term in (*ends, *parameters)]
+    sizes = _COARSE if parameters or any(end.is_random for end in ends) else _FINE
+
+    @lru_cache(maxsize=64)
+    def areas(low: float, high: float, *values: Value) -> Floats:
+        known = dict(zip(parameters, values, strict=True))
+        return _areas(lambda x: height({**known, formula.local: x}), low, high, sizes)
+
+    def result(outcome: Outcome) -> Number:
+        low, high, *values = (_as_float(value(outcome)) for value in inputs)
+        if not low < high:
+            raise ProbworkError("The lower end of a density must lie below its upper end.", trial.span)
+        running = areas(low, high, *values)
+        cell = running.searchsorted(generator.random() * running[-1], side="right")
+        t = _REACH * (2 * (cell + generator.random()) / len(running) - 1)
+        return exact.tidy(Fraction(float(_point(np.sinh(t), low, high))))
+
+    return result
+
+
+def _point(s: Floats, low: float, high: float) -> Floats:
+    if math.isinf(low):
+        return np.sinh(s) if math.isinf(high) else high - np.exp(-s)
+    return low + (np.exp(s) if math.isinf(high) else (high - low) / (1 + np.exp(-s)))
+
+
+@cache
+def _grid(cells: int) -> Floats:
+    return np.sinh(np.linspace(-_REACH, _REACH, cells + 1))
+
+
+def _areas(height: Callable[[Floats], Floats], low: float, high: float, sizes: tuple[int, ...]) -> Floats:
+    """The area up to the end of each cell."""
+    for size in sizes:
+        with np.errstate(all="ignore"):
+            points = _point(_grid(size), low, high)
+            heights = np.broadcast_to(height(points), points.shape)
+            heights = np.where(np.isfinite(heights), heights, 0)
+        # A cell at the edge of a gap is left out, so that no result falls in the gap.
+        cells = np.diff(points) * (heights[:-1] + heights[1:]) / 2 * ((heights[:-1] > 0) & (heights[1:] > 0))
+        if heights.min() < -_AREA_ERROR * heights.max():
+            raise ProbworkError("This density is negative in places.")
+        running = cells.cumsum()
+        if abs(running[-1] - 1) < _AREA_ERROR and cells.max() < _LARGEST_CELL:
+            return running
+    raise ProbworkError(
+        f"This density cannot be simulated: the area that was found under it is {running[-1]:.4g}.",
+        mend="Check that its area is 1. If it has a narrow peak, bring its ends nearer to that.",
+    )
+
+
+def _as_float(value: Value) -> Floats:
+    return np.float64(as_number(rounded(value))) if exact.is_number(value) else value
+
+
+def _without_choices(term: Term, parameters: tuple[Term, ...]) -> Term:
+    """The formula in floats. An array takes both branches at once, so nothing can be left unevaluated."""
+    if isinstance(term, Const):
+        return Const(_as_float(term.value))
+    if term in parameters:
+        return term
+    term = term.with_parts(lambda part: _without_choices(part, parameters))
+    if isinstance(term, Apply) and term.operation in ("and", "or"):
+        return Apply("both" if term.operation == "and" else "either", term.operands)
+    return Apply("if", term.parts) if isinstance(term, If) else term
+
+
+def _parameters(term: Term, variable: Local) -> tuple[Term, ...]:
+    """The largest parts of the formula that do not hold its variable."""
+    if not any(local.depth >= variable.depth for local in term.free_locals):
+        return () if isinstance(term, Const) else (term,)
+    return tuple(dict.fromkeys(found for part in term.parts for found in _parameters(part, variable)))
+
+
+def _point_by_point(operation: Callable[..., Value]) -> Callable[..., Floats]:
+    def at_one(*operands: Value) -> Floats:
+        return _as_float(
+            operation(*(exact.tidy(Fraction(x)) if isinstance(x, float) else x for x in operands))
+        )
+
+    return np.vectorize(at_one)
+
+
+def _over_all(join: Callable[..., Floats]) -> Callable[..., Floats]:
+    return lambda *operands: reduce(join, operands)
+
+
+_ON_ARRAYS: dict[str, Callable[..., Floats]] = {
+    **{name: _point_by_point(operation) for name, operation in OPERATIONS.items()},
+    "if": np.where,
+    "both": _over_all(np.logical_and),
+    "either": _over_all(np.logical_or),
+    "not": np.logical_not,
+    "=": np.equal,
+    "<": np.less,
+    "<=": np.less_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+    "number": lambda x: x * 1.0,
+    "+": _over_all(np.add),
+    "*": _over_all(np.multiply),
+    "-": np.subtract,
+    "/": np.divide,
+    "^": np.power,
+    "negative": np.negative,
+    "mod": np.mod,
+    "sqrt": np.sqrt,
+    "exp": np.exp,
+    "log": lambda x, base=math.e: np.log(x) / np.log(base),
+    "abs": np.abs,
+    "floor": np.floor,
+    "ceil": np.ceil,
+    "list": lambda *items: items,
+    "sum": lambda items: reduce(np.add, items),
+    "product": lambda items: reduce(np.multiply, items),
+    "min": lambda items: reduce(np.minimum, items),
+    "max": lambda items: reduce(np.maximum, items),
+}
