@@ -106,7 +106,8 @@ def with_letters(question, letters, world):
     asked, bar, given = question.partition(" | ")
     for name, value in letters.items():
         word = re.escape(name)
-        if world.has_name(name) or not name.isidentifier():
+        # A noise such as ε_X is a result that the steps name, and no letter to put a number for.
+        if world.has_name(name) or not name.isidentifier() or name.startswith("ε"):
             given = re.sub(rf"(^|, ){word}(?=, |\)$)", lambda found, at=value: f"{found[0]} = {at}", given)
         else:
             asked, given = (re.sub(rf"(?<![^\W\d]){word}\b", f"({value})", part) for part in (asked, given))
