@@ -47,6 +47,6 @@ def _pattern(id: str) -> str:
     pattern, before = "", ""
     for word in _WORD.findall(id.casefold()):
         gap = "[._(-]" if word.isdecimal() and before.isdecimal() else r"[ ._)-]?\s?(?:part )?\(?"
-        pattern += gap * bool(before) + (f"0*{int(word)}" if word.isdecimal() else re.escape(word))
+        pattern += (gap if before else "") + (f"0*{int(word)}" if word.isdecimal() else re.escape(word))
         before = word
     return rf"{pattern}(?![^\W_])"

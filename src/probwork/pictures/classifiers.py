@@ -53,5 +53,6 @@ def errors(model: Model, call: tree.Call) -> Figure:
     points = tuple((k, placed(error)) for k, error in found.points)
     curve = Curve("k", found.name, points, is_discrete=True, mark=(found.best, placed(least)))
     decimal, is_exact = exact.decimal(least)
-    note = f"The {found.name} is least at k = {found.best}, where it is {'about ' * (not is_exact)}{decimal}."
+    shown = decimal if is_exact else f"about {decimal}"
+    note = f"The {found.name} is least at k = {found.best}, where it is {shown}."
     return Figure(f"The {found.name} against k, {found.split}", (curve,), (note,))

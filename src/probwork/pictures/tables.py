@@ -114,7 +114,7 @@ def venn(model: Model, call: tree.Call) -> Figure:
     sizes = (asker.shown(size(both(*cell))) for cell in cells)
     regions = dict(zip(product((True, False), repeat=len(events)), sizes, strict=True))
     names = tuple(wording(model, event) for event in events)
-    title = asker.titled(f"Venn diagram of {listing(names)}{', in counts' * asker.is_counting}")
+    title = asker.titled(f"Venn diagram of {listing(names)}{', in counts' if asker.is_counting else ''}")
     return Figure(title, (Venn(names, regions),), (*notes, *asker.notes))
 
 

@@ -56,7 +56,7 @@ def _planted(model: Model, call: tree.Call) -> tuple[Plan, Asker, tuple[_Node, .
 
 def _notes(chosen: Plan, asker: Asker) -> tuple[str, ...]:
     cut = ("Later stages are left out. To choose, name them in brackets, as in `tree(A, B)`.",)
-    return (*chosen.assumptions, *cut * chosen.is_cut_short, *asker.notes)
+    return (*chosen.assumptions, *(cut if chosen.is_cut_short else ()), *asker.notes)
 
 
 def probability_tree(model: Model, call: tree.Call) -> Figure:

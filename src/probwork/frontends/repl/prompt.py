@@ -142,7 +142,7 @@ def _enter(event: KeyPressEvent) -> None:
         buffer.validate_and_handle()
     else:
         buffer.newline()
-        buffer.insert_text(_INDENT * (is_on_last and word in _OPENERS))
+        buffer.insert_text(_INDENT if is_on_last and word in _OPENERS else "")
 
 
 @_KEYS.add("escape", "enter")

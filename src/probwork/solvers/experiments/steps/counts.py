@@ -365,7 +365,8 @@ def _binomial_sum(n: int, p: exact.Rational, low: int, high: int) -> Number:
     for k in range(low, high + 1):
         total += term
         term = term * (n - k) * hit // ((k + 1) * miss)
-    return exact.divide(total, p.denominator**n)
+    chance: Number = exact.divide(total, p.denominator**n)
+    return chance
 
 
 def orders(counts: Sequence[int]) -> list[Math]:

@@ -105,7 +105,9 @@ def by_matching_whatever_comes(question: Question) -> Working | None:
         return None
     if sample.bag.size != len(sample.bag.counts) or not is_uniform(sample.bag.counts.values()):
         return None
-    choices = [maths.Num(sample.bag.size - taken * (not sample.is_replaced)) for taken in range(sample.size)]
+    choices = [
+        maths.Num(sample.bag.size - (0 if sample.is_replaced else taken)) for taken in range(sample.size)
+    ]
     first, second = map(words_for, sides)
     note = Note(f"Whatever {second} is, just one of the equally likely outcomes for {first} matches it.")
     formula = maths.over(1, long_product(choices))

@@ -172,7 +172,7 @@ def _is_equally_likely(sample: Sample) -> bool:
 
 def _choices(*samples: Sample) -> list[int]:
     return [
-        len(each.bag.counts) - taken * (not each.is_replaced)
+        len(each.bag.counts) - (0 if each.is_replaced else taken)
         for each in samples
         for taken in range(each.size)
     ]

@@ -36,7 +36,7 @@ def sum_of_waits(game: Game) -> Working | None:
         terms = [maths.over(1, p) for p in chances]
     stages = f"The game passes through {len(terms)} states in turn, with an independent wait in each. "
     fact = "mean 1/p" if is_mean else "variance (1 − p) / p²"
-    note = Note(f"{stages * (len(terms) > 1)}A wait that each round ends with chance p has {fact}.")
+    note = Note(f"{stages if len(terms) > 1 else ''}A wait that each round ends with chance p has {fact}.")
     return Working(rules.WAITING_TIME, game.question.name, long_sum(terms), (note,))
 
 

@@ -16,18 +16,22 @@ def _oddness(stated: Stated, quantity: Quantity) -> int | None:
     name, subject, given = quantity
     if name not in OF_EVENTS:
         is_plain = name != AS_TYPED and all(operand.is_Symbol for operand in subject)
-        return 5 * (name in ("SD", "Corr")) if is_plain else None
+        if not is_plain:
+            return None
+        return 5 if name in ("SD", "Corr") else 0
     scope = subject.scope | given.scope
     if name == "odds" or not subject.is_cell or (name == "P" and stated.vocabulary.is_sourced(scope)):
         return None
     parts = subject.conjuncts
     oddness = sum(
-        3 * stated.phrases.is_negation(part) + 5 * (not stated.phrases.is_typed(part)) for part in parts
+        (3 if stated.phrases.is_negation(part) else 0) + (0 if stated.phrases.is_typed(part) else 5)
+        for part in parts
     )
     oddness += sum(20 for part in parts if part.values.bit_count() > 1)
     if parts[1:] and not stated.phrases.is_typed(subject):
         oddness += sum(150 for part in parts if stated.phrases.is_negation(part))
-    oddness += 10 * any(r.subject == quantity for r in stated.relations[: search_limits.CASES])
+    if any(r.subject == quantity for r in stated.relations[: search_limits.CASES]):
+        oddness += 10
     if given == ALWAYS:
         return oddness + 20 * len(parts[1:]) + (name == "P" and stated.outline.has_counts)
     conditions = [condition for condition in stated.outline.conditions if condition.affects & subject.scope]

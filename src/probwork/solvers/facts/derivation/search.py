@@ -162,7 +162,7 @@ class Search:
             number = next(member for member in members if member not in reached)
             is_direct = relation.subject is None or number == members[0]
             if (is_direct or relation.rule.reversible) and relation not in unused:
-                cost = spent[place] + relation.rule.cost + _REARRANGING * (not is_direct)
+                cost = spent[place] + relation.rule.cost + (0 if is_direct else _REARRANGING)
                 if not self.failed or (relation, self.quantities[number]) not in self.failed:
                     heapq.heappush(offers, (cost + self._awkwardness[number], place, number))
 

@@ -148,7 +148,8 @@ class Writeup:
 
 def putting_in(solution: Solution, *numbers: Number) -> Rule:
     used = [x for x in solution if any(x in exact.unknowns_in(number) for number in numbers)]
-    return rules.SUBSTITUTE.titled(f"Put in the value{'s' * (len(used) > 1)} of {listing(map(str, used))}")
+    noun = "values" if len(used) > 1 else "value"
+    return rules.SUBSTITUTE.titled(f"Put in the {noun} of {listing(map(str, used))}")
 
 
 def _turn(latest: str, unfinished: set[str], batch: list[_Entry]) -> tuple[bool, ...]:
