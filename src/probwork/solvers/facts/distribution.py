@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from probwork import exact
-from probwork.answers import Status, Step, Worked
+from probwork.answers import Several, Status, Step, Worked
 from probwork.base.errors import ProbworkError, Undefined
 from probwork.measures.joint import Table
 from probwork.measures.quantiles import OF_WHOLE_DISTRIBUTION
@@ -34,7 +34,7 @@ def from_every_value(setting: Setting, measure: Measure) -> Worked:
     return Worked(worked.value, derive(model, measure, worked.value, setting.chances) or ())
 
 
-def from_forced_table(setting: Setting, term: Term, value: Value) -> tuple[Step, ...]:
+def from_forced_table(setting: Setting, term: Term, value: Value | Several) -> tuple[Step, ...]:
     """The steps on from the probabilities to a moment, if the facts force them all."""
     if not (isinstance(term, Measure) and term.name in MOMENTS):
         return ()
