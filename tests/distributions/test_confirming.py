@@ -4,10 +4,10 @@ import pytest
 import sympy
 from sympy import oo
 
-from probwork.solvers.distributions.calculus.confirming import limit, samples
-from probwork.solvers.distributions.calculus.integrals import integral
-from probwork.solvers.distributions.calculus.regions import EVERYWHERE, POSITIVE, Condition
-from probwork.solvers.distributions.calculus.sums import summation
+from probwork.solvers.calculus.confirming import limit, samples
+from probwork.solvers.calculus.integrals import integral
+from probwork.solvers.calculus.regions import EVERYWHERE, POSITIVE, Condition
+from probwork.solvers.calculus.sums import summation
 from tests.helpers import value
 
 a, b, x = sympy.symbols("a b x")

@@ -13,10 +13,10 @@ from probwork.base.errors import Unsolved
 from probwork.exact import Number
 from probwork.model.evaluate import folded
 from probwork.model.terms import Apply, Const, Term, const, either, negation
-from probwork.solvers.distributions.calculus.confirming import limits_at_ends
-from probwork.solvers.distributions.calculus.integrals import multiplied_out, pole
-from probwork.solvers.distributions.calculus.isolating import common_exponential, slices
-from probwork.solvers.distributions.calculus.regions import (
+from probwork.solvers.calculus.confirming import limits_at_ends
+from probwork.solvers.calculus.integrals import multiplied_out, pole
+from probwork.solvers.calculus.isolating import common_exponential, slices
+from probwork.solvers.calculus.regions import (
     AT_LEAST,
     EVERYWHERE,
     SPELT,
@@ -25,8 +25,8 @@ from probwork.solvers.distributions.calculus.regions import (
     Region,
     strictly_between,
 )
-from probwork.solvers.distributions.calculus.symbols import Expr, as_expr, is_endless, results_in
-from probwork.solvers.distributions.calculus.tidying import has_high_power, neat
+from probwork.solvers.calculus.symbols import Expr, as_expr, is_endless, results_in
+from probwork.solvers.calculus.tidying import has_high_power, neat
 
 _SAMPLE_PLACES = (S.Zero, S(1) / 4, S.Half, S(3) / 4, S.One)
 

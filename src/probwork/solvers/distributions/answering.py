@@ -20,9 +20,9 @@ from probwork.model.model import Fact, Model
 from probwork.model.provisos import as_proviso
 from probwork.model.terms import TRUE, Measure, Term
 from probwork.solvers import experiments
-from probwork.solvers.distributions.calculus.regions import SIGNS, Condition
-from probwork.solvers.distributions.calculus.symbols import in_order
-from probwork.solvers.distributions.calculus.unevaluated import OpenIntegral, OpenSum
+from probwork.solvers.calculus.regions import SIGNS, Condition
+from probwork.solvers.calculus.symbols import in_order
+from probwork.solvers.calculus.unevaluated import OpenIntegral, OpenSum
 from probwork.solvers.distributions.constraints import written_in
 from probwork.solvers.distributions.finiteness import where_finite
 from probwork.solvers.distributions.laws.discrete import Binomial, Hypergeometric

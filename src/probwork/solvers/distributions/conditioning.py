@@ -9,7 +9,7 @@ from itertools import combinations
 from probwork.base.errors import ProbworkError, listing
 from probwork.model.describe import describe
 from probwork.model.terms import Apply, Const, Term
-from probwork.solvers.distributions.calculus.symbols import Result, results_in
+from probwork.solvers.calculus.symbols import Result, results_in
 from probwork.solvers.distributions.reading.as_symbols import is_symbolic
 from probwork.solvers.distributions.reading.cases import Case
 

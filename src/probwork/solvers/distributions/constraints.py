@@ -37,11 +37,11 @@ from probwork.model.terms import (
     negation,
 )
 from probwork.model.values import as_bag, as_number
+from probwork.solvers.calculus.isolating import slices
+from probwork.solvers.calculus.regions import EVERYWHERE, NEGATIVE, Condition, Interval, Region
+from probwork.solvers.calculus.symbols import Expr, Result, as_expr, is_endless, results_in
+from probwork.solvers.calculus.tidying import neat, piecewise
 from probwork.solvers.distributions.above_axis import above_axis, not_negative, stated
-from probwork.solvers.distributions.calculus.isolating import slices
-from probwork.solvers.distributions.calculus.regions import EVERYWHERE, NEGATIVE, Condition, Interval, Region
-from probwork.solvers.distributions.calculus.symbols import Expr, Result, as_expr, is_endless, results_in
-from probwork.solvers.distributions.calculus.tidying import neat, piecewise
 from probwork.solvers.distributions.eliminating import Elimination, links
 from probwork.solvers.distributions.finiteness import by_signs
 from probwork.solvers.distributions.laws import FAMILIES, broken

@@ -8,13 +8,13 @@ from sympy import S
 
 from probwork.base import limits
 from probwork.base.errors import Unsolved
-from probwork.solvers.distributions.calculus.confirming import value_at
-from probwork.solvers.distributions.calculus.integrals import integral
-from probwork.solvers.distributions.calculus.isolating import bound_of, isolated, sides, slices
-from probwork.solvers.distributions.calculus.regions import POSITIVE, ZERO, Condition, Interval, Region
-from probwork.solvers.distributions.calculus.signs import added, decided
-from probwork.solvers.distributions.calculus.sums import summation
-from probwork.solvers.distributions.calculus.symbols import (
+from probwork.solvers.calculus.confirming import value_at
+from probwork.solvers.calculus.integrals import integral
+from probwork.solvers.calculus.isolating import bound_of, isolated, sides, slices
+from probwork.solvers.calculus.regions import POSITIVE, ZERO, Condition, Interval, Region
+from probwork.solvers.calculus.signs import added, decided
+from probwork.solvers.calculus.sums import summation
+from probwork.solvers.calculus.symbols import (
     Expr,
     Result,
     is_continuous,
@@ -22,7 +22,7 @@ from probwork.solvers.distributions.calculus.symbols import (
     is_whole,
     results_in,
 )
-from probwork.solvers.distributions.calculus.tidying import has_high_power
+from probwork.solvers.calculus.tidying import has_high_power
 from probwork.solvers.distributions.laws.continuous import Continuous, Flat
 from probwork.solvers.distributions.laws.law import Law
 from probwork.solvers.distributions.mass import Mass, infinite_density

@@ -14,10 +14,10 @@ from probwork.base.source import NOWHERE
 from probwork.model.evaluate import bound
 from probwork.model.model import Fact
 from probwork.model.terms import Measure
+from probwork.solvers.calculus.regions import ZERO, Condition
+from probwork.solvers.calculus.signs import SignNeeded
+from probwork.solvers.calculus.symbols import Expr, in_order, is_endless, results_in
 from probwork.solvers.distributions.above_axis import stated
-from probwork.solvers.distributions.calculus.regions import ZERO, Condition
-from probwork.solvers.distributions.calculus.signs import SignNeeded
-from probwork.solvers.distributions.calculus.symbols import Expr, in_order, is_endless, results_in
 from probwork.solvers.distributions.outcomes import Reader
 
 Found = TypeVar("Found")

@@ -14,7 +14,7 @@ from probwork.model.kinds import NUMBER
 from probwork.model.program import Program, needed_for, read_by, written_by
 from probwork.model.resolving.scope import apply
 from probwork.model.terms import Apply, Measure, Term, Variable, both, conjuncts, const, equals
-from probwork.solvers.distributions.calculus.symbols import Expr, as_expr, results_in
+from probwork.solvers.calculus.symbols import Expr, as_expr, results_in
 from probwork.solvers.distributions.laws.continuous import Normal
 from probwork.solvers.distributions.laws.law import shown
 from probwork.solvers.distributions.outcomes import Reader

@@ -11,13 +11,13 @@ from sympy import S, oo
 
 from probwork import exact
 from probwork.base.errors import NeedsValue, Unsolved
-from probwork.solvers.distributions.calculus.integrals import integral
-from probwork.solvers.distributions.calculus.isolating import slices
-from probwork.solvers.distributions.calculus.kernels import kernel
-from probwork.solvers.distributions.calculus.regions import ZERO, Condition, Interval, Region, closed
-from probwork.solvers.distributions.calculus.signs import ordering, square_root
-from probwork.solvers.distributions.calculus.sums import geometric_part, summation
-from probwork.solvers.distributions.calculus.symbols import (
+from probwork.solvers.calculus.integrals import integral
+from probwork.solvers.calculus.isolating import slices
+from probwork.solvers.calculus.kernels import kernel
+from probwork.solvers.calculus.regions import ZERO, Condition, Interval, Region, closed
+from probwork.solvers.calculus.signs import ordering, square_root
+from probwork.solvers.calculus.sums import geometric_part, summation
+from probwork.solvers.calculus.symbols import (
     Expr,
     Result,
     as_expr,
@@ -25,7 +25,7 @@ from probwork.solvers.distributions.calculus.symbols import (
     results_in,
     unused_symbol,
 )
-from probwork.solvers.distributions.calculus.tidying import has_high_power, neat, piecewise
+from probwork.solvers.calculus.tidying import has_high_power, neat, piecewise
 from probwork.solvers.distributions.eliminating import Elimination, Move
 from probwork.solvers.distributions.laws.continuous import Beta, Exponential, Flat, Gamma, Normal, Uniform
 from probwork.solvers.distributions.laws.discrete import Geometric, Poisson

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from sympy import S
 
 from probwork.base.errors import Unsolved
-from probwork.solvers.distributions.calculus.regions import EVERYWHERE, Condition, Region
-from probwork.solvers.distributions.calculus.symbols import Expr, Result
+from probwork.solvers.calculus.regions import EVERYWHERE, Condition, Region
+from probwork.solvers.calculus.symbols import Expr, Result
 from probwork.solvers.distributions.laws.law import Law
 
 

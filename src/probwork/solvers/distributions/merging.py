@@ -8,8 +8,8 @@ import sympy
 from sympy import S
 
 from probwork import exact
-from probwork.solvers.distributions.calculus.regions import Interval
-from probwork.solvers.distributions.calculus.symbols import Expr, Result, result, results_in
+from probwork.solvers.calculus.regions import Interval
+from probwork.solvers.calculus.symbols import Expr, Result, result, results_in
 from probwork.solvers.distributions.laws.combined import BetaBinomial, Convolution, Square, UniformSum
 from probwork.solvers.distributions.laws.continuous import Beta, Normal, Uniform
 from probwork.solvers.distributions.laws.discrete import Binomial

@@ -12,8 +12,8 @@ from probwork.answers.maths import Math
 from probwork.measures.tables import powers_in
 from probwork.model.describe import describe, describe_condition
 from probwork.model.terms import TRUE, Measure, Term, Trial, expectation
-from probwork.solvers.distributions.calculus.symbols import Expr, Result, as_expr, results_in
-from probwork.solvers.distributions.calculus.tidying import neat
+from probwork.solvers.calculus.symbols import Expr, Result, as_expr, results_in
+from probwork.solvers.calculus.tidying import neat
 from probwork.solvers.distributions.laws.law import shown, worth
 from probwork.solvers.distributions.outcomes import Outcomes
 from probwork.solvers.distributions.probabilities import evidence_name, opening_steps

@@ -18,9 +18,9 @@ from probwork.model.evaluate import bound_value
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, conjuncts
 from probwork.model.values import as_number
-from probwork.solvers.distributions.calculus.regions import EVERYWHERE, SIGNS, Condition, Region
-from probwork.solvers.distributions.calculus.symbols import Expr, Result, as_expr, in_order, results_in
-from probwork.solvers.distributions.calculus.tidying import neat, piecewise
+from probwork.solvers.calculus.regions import EVERYWHERE, SIGNS, Condition, Region
+from probwork.solvers.calculus.symbols import Expr, Result, as_expr, in_order, results_in
+from probwork.solvers.calculus.tidying import neat, piecewise
 from probwork.solvers.distributions.conditioning import density_notes
 from probwork.solvers.distributions.eliminating import Elimination, Move, at_value, fewest_values, links
 from probwork.solvers.distributions.laws.continuous import Flat

@@ -5,7 +5,7 @@ from dataclasses import replace
 from probwork.answers import Step, Worked, maths
 from probwork.model.describe import describe, describe_condition
 from probwork.model.terms import TRUE, Measure, both
-from probwork.solvers.distributions.calculus.symbols import Expr
+from probwork.solvers.calculus.symbols import Expr
 from probwork.solvers.distributions.outcomes import Outcomes, Reader
 from probwork.solvers.distributions.steps.families import introductions
 from probwork.solvers.distributions.steps.lines import equation, known

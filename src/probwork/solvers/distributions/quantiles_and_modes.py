@@ -13,13 +13,13 @@ from probwork import exact
 from probwork.base import limits
 from probwork.base.errors import NeedsValue, Undefined, Unsolved
 from probwork.exact.roots import crossing, real_roots
-from probwork.solvers.distributions.calculus.isolating import bound_of, isolated
-from probwork.solvers.distributions.calculus.kernels import beta_share
-from probwork.solvers.distributions.calculus.regions import ZERO, Condition, Interval, Region, closed, compare
-from probwork.solvers.distributions.calculus.signs import ordering
-from probwork.solvers.distributions.calculus.symbols import Expr, is_endless, unused_symbol
-from probwork.solvers.distributions.calculus.tidying import is_long, neat
-from probwork.solvers.distributions.calculus.unevaluated import OpenIntegral
+from probwork.solvers.calculus.isolating import bound_of, isolated
+from probwork.solvers.calculus.kernels import beta_share
+from probwork.solvers.calculus.regions import ZERO, Condition, Interval, Region, closed, compare
+from probwork.solvers.calculus.signs import ordering
+from probwork.solvers.calculus.symbols import Expr, is_endless, unused_symbol
+from probwork.solvers.calculus.tidying import is_long, neat
+from probwork.solvers.calculus.unevaluated import OpenIntegral
 from probwork.solvers.distributions.laws.continuous import Beta
 from probwork.solvers.distributions.laws.discrete import Counting
 from probwork.solvers.distributions.marginals import Marginal, Piece

@@ -14,16 +14,16 @@ from probwork.exact import Number
 from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate
 from probwork.model.terms import Measure
-from probwork.solvers.distributions import quantiles_and_modes
-from probwork.solvers.distributions.calculus.regions import strictly_between
-from probwork.solvers.distributions.calculus.symbols import (
+from probwork.solvers.calculus.regions import strictly_between
+from probwork.solvers.calculus.symbols import (
     Expr,
     as_expr,
     is_endless,
     results_in,
     unused_symbol,
 )
-from probwork.solvers.distributions.calculus.tidying import neat
+from probwork.solvers.calculus.tidying import neat
+from probwork.solvers.distributions import quantiles_and_modes
 from probwork.solvers.distributions.eliminating import Move
 from probwork.solvers.distributions.laws.continuous import Density
 from probwork.solvers.distributions.laws.law import named, shown, worth

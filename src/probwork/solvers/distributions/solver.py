@@ -17,10 +17,10 @@ from probwork.measures.solver import Solver
 from probwork.measures.tables import Cells, Distribution, powers_in
 from probwork.model.terms import TRUE, Measure, Term, probability, unknowns_in
 from probwork.model.values import Value
+from probwork.solvers.calculus.signs import with_known_signs
+from probwork.solvers.calculus.symbols import Result
+from probwork.solvers.calculus.tidying import neat
 from probwork.solvers.distributions import independence, moments, probabilities
-from probwork.solvers.distributions.calculus.signs import with_known_signs
-from probwork.solvers.distributions.calculus.symbols import Result
-from probwork.solvers.distributions.calculus.tidying import neat
 from probwork.solvers.distributions.marginals import plain_law
 from probwork.solvers.distributions.outcomes import Outcomes, Reader, Share, Total
 from probwork.solvers.distributions.reading.scripts import Script

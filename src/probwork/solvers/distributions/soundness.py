@@ -12,10 +12,10 @@ from probwork import exact
 from probwork.base.errors import ProbworkError, Unsolved
 from probwork.exact import is_zero
 from probwork.exact.balls import Ball, curve_of
-from probwork.solvers.distributions.calculus.isolating import sides
-from probwork.solvers.distributions.calculus.regions import ANY, NEGATIVE, POSITIVE, Signs
-from probwork.solvers.distributions.calculus.symbols import Expr, Result, in_order, is_endless, results_in
-from probwork.solvers.distributions.calculus.tidying import neat, piecewise
+from probwork.solvers.calculus.isolating import sides
+from probwork.solvers.calculus.regions import ANY, NEGATIVE, POSITIVE, Signs
+from probwork.solvers.calculus.symbols import Expr, Result, in_order, is_endless, results_in
+from probwork.solvers.calculus.tidying import neat, piecewise
 from probwork.solvers.distributions.eliminating import Elimination
 from probwork.solvers.distributions.laws.combined import Summed
 from probwork.solvers.distributions.laws.continuous import Density, Normal, Uniform

@@ -12,7 +12,7 @@ from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.program import Assign, Program, needed_for, written_by
 from probwork.model.terms import Copies, Measure, Term, Trial, Variable, both, conjuncts, const
-from probwork.solvers.distributions.calculus.tidying import neat
+from probwork.solvers.calculus.tidying import neat
 from probwork.solvers.distributions.eliminating import Move
 from probwork.solvers.distributions.laws import FAMILIES
 from probwork.solvers.distributions.laws.continuous import Beta, Exponential, Gamma, Normal

@@ -7,7 +7,7 @@ import sympy
 from sympy import S
 
 from probwork.base.errors import ProbworkError
-from probwork.solvers.distributions.calculus.symbols import Expr
+from probwork.solvers.calculus.symbols import Expr
 from probwork.solvers.distributions.laws.combined import Ranked, Summed
 from probwork.solvers.distributions.laws.continuous import (
     Beta,

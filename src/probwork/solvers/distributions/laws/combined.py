@@ -13,8 +13,8 @@ from probwork import exact
 from probwork.answers.maths import Call, Choose, Known, Math, Num, Series, minus, power, times
 from probwork.base import limits
 from probwork.base.errors import Unsolved
-from probwork.solvers.distributions.calculus.kernels import beta_function
-from probwork.solvers.distributions.calculus.symbols import Expr
+from probwork.solvers.calculus.kernels import beta_function
+from probwork.solvers.calculus.symbols import Expr
 from probwork.solvers.distributions.laws.continuous import Beta, Continuous, Gamma
 from probwork.solvers.distributions.laws.discrete import Binomial, Counting, Parameter
 from probwork.solvers.distributions.laws.law import Law, named, shown, worth

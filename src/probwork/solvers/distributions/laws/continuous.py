@@ -22,8 +22,8 @@ from probwork.answers.maths import (
     power,
     times,
 )
-from probwork.solvers.distributions.calculus.kernels import beta_function, beta_share, gamma_tail
-from probwork.solvers.distributions.calculus.symbols import Expr
+from probwork.solvers.calculus.kernels import beta_function, beta_share, gamma_tail
+from probwork.solvers.calculus.symbols import Expr
 from probwork.solvers.distributions.laws.discrete import Binomial
 from probwork.solvers.distributions.laws.law import Law, e_to, named, shown, worth
 from probwork.steps.numbers import spelt

@@ -13,8 +13,8 @@ from probwork.answers.maths import Factorial, Math, Minus, choose, minus, over, 
 from probwork.base import limits
 from probwork.base.errors import LimitError
 from probwork.exact.constants import LongPower
-from probwork.solvers.distributions.calculus.kernels import gamma_tail
-from probwork.solvers.distributions.calculus.symbols import Expr
+from probwork.solvers.calculus.kernels import gamma_tail
+from probwork.solvers.calculus.symbols import Expr
 from probwork.solvers.distributions.laws.law import Law, e_to, named
 
 Parameter = TypeVar("Parameter", Expr, flint.fmpq)

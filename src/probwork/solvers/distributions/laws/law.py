@@ -11,8 +11,8 @@ from sympy import oo
 from probwork import exact
 from probwork.answers import maths
 from probwork.answers.maths import Math, Num
-from probwork.solvers.distributions.calculus.regions import Interval, closed
-from probwork.solvers.distributions.calculus.symbols import Expr
+from probwork.solvers.calculus.regions import Interval, closed
+from probwork.solvers.calculus.symbols import Expr
 from probwork.steps.numbers import spelt
 
 

@@ -50,7 +50,7 @@ from probwork.model.terms import (
 )
 from probwork.model.values import Label, as_list
 from probwork.solvers import experiments
-from probwork.solvers.distributions.calculus.symbols import Expr, Result, result
+from probwork.solvers.calculus.symbols import Expr, Result, result
 from probwork.solvers.distributions.laws import FAMILIES, POOLS
 from probwork.solvers.distributions.reading.scripts import Script, has_named, is_named, running
 

@@ -15,7 +15,7 @@ from probwork.model.evaluate import Outcome
 from probwork.model.terms import Apply, Const, If, Term, negation, separate
 from probwork.model.values import Value, spell
 from probwork.solvers import experiments
-from probwork.solvers.distributions.calculus.regions import (
+from probwork.solvers.calculus.regions import (
     ANY,
     AT_LEAST,
     NEGATIVE,
@@ -24,7 +24,7 @@ from probwork.solvers.distributions.calculus.regions import (
     Condition,
     Region,
 )
-from probwork.solvers.distributions.calculus.symbols import (
+from probwork.solvers.calculus.symbols import (
     Expr,
     Result,
     is_endless,

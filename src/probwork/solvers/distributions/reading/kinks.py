@@ -11,9 +11,9 @@ import sympy
 from sympy import S
 
 from probwork import exact
-from probwork.solvers.distributions.calculus.isolating import bound_of
-from probwork.solvers.distributions.calculus.regions import ZERO, Condition, Region
-from probwork.solvers.distributions.calculus.symbols import Expr, Result, is_continuous, results_in
+from probwork.solvers.calculus.isolating import bound_of
+from probwork.solvers.calculus.regions import ZERO, Condition, Region
+from probwork.solvers.calculus.symbols import Expr, Result, is_continuous, results_in
 from probwork.solvers.distributions.mass import Mass
 
 

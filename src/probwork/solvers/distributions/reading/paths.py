@@ -18,7 +18,7 @@ from probwork.model.evaluate import Outcome, evaluate
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import Apply, If, Term, const, unknowns_in
 from probwork.model.values import Value, as_list, as_number
-from probwork.solvers.distributions.calculus.regions import (
+from probwork.solvers.calculus.regions import (
     ANY,
     AT_LEAST,
     AT_MOST,
@@ -30,7 +30,7 @@ from probwork.solvers.distributions.calculus.regions import (
     Condition,
     Signs,
 )
-from probwork.solvers.distributions.calculus.symbols import (
+from probwork.solvers.calculus.symbols import (
     Expr,
     Result,
     as_expr,

@@ -8,7 +8,7 @@ import sympy
 from probwork.answers import Chain, Line, Note, Step, maths
 from probwork.model.describe import describe
 from probwork.model.terms import TRUE, Const
-from probwork.solvers.distributions.calculus.symbols import Result, as_expr, results_in
+from probwork.solvers.calculus.symbols import Result, as_expr, results_in
 from probwork.solvers.distributions.laws.combined import Summed
 from probwork.solvers.distributions.laws.continuous import Density, Flat, Normal
 from probwork.solvers.distributions.laws.law import Law, named

@@ -7,7 +7,7 @@ from typing import Any
 from probwork import exact
 from probwork.answers import Chain, Equation, Line, Note, Step
 from probwork.answers.maths import Call, Known, Math, Num, Text
-from probwork.solvers.distributions.calculus.symbols import Result
+from probwork.solvers.calculus.symbols import Result
 from probwork.steps import rules
 
 _MEASURES = ("P", "f", "E", "Var", "SD", "Cov", "Corr", "median", "quantile", "mode")

@@ -8,8 +8,8 @@ from probwork import exact
 from probwork.answers import Chain, Equation, Line, maths
 from probwork.answers.maths import Approximate, Known, Math, Num
 from probwork.base.errors import listing
-from probwork.solvers.distributions.calculus.symbols import Expr, Named, in_order, results_in
-from probwork.solvers.distributions.calculus.tidying import is_long
+from probwork.solvers.calculus.symbols import Expr, Named, in_order, results_in
+from probwork.solvers.calculus.tidying import is_long
 from probwork.solvers.distributions.laws.law import Law, shown
 from probwork.steps.numbers import spelt
 

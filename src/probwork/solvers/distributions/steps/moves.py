@@ -10,15 +10,15 @@ from probwork import exact
 from probwork.answers import Chain, Line, Note, Step, maths
 from probwork.answers.maths import Approximate, Call, Math, Text
 from probwork.base.errors import listing
-from probwork.solvers.distributions.calculus.regions import Condition
-from probwork.solvers.distributions.calculus.symbols import (
+from probwork.solvers.calculus.regions import Condition
+from probwork.solvers.calculus.symbols import (
     Expr,
     Result,
     is_endless,
     results_in,
     unused_symbol,
 )
-from probwork.solvers.distributions.calculus.tidying import has_high_power, neat
+from probwork.solvers.calculus.tidying import has_high_power, neat
 from probwork.solvers.distributions.eliminating import Move
 from probwork.solvers.distributions.laws.combined import BetaBinomial, Convolution, Square, Summed, UniformSum
 from probwork.solvers.distributions.laws.continuous import Density, Flat, Normal, Uniform, standard_below

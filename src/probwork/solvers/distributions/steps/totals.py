@@ -6,8 +6,8 @@ import sympy
 
 from probwork.answers import Chain, Equation, Note, Step, maths
 from probwork.answers.maths import Math
-from probwork.solvers.distributions.calculus.symbols import Expr, results_in
-from probwork.solvers.distributions.calculus.tidying import neat, piecewise
+from probwork.solvers.calculus.symbols import Expr, results_in
+from probwork.solvers.calculus.tidying import neat, piecewise
 from probwork.solvers.distributions.eliminating import Move
 from probwork.solvers.distributions.laws.law import shown
 from probwork.solvers.distributions.outcomes import Share, Total

@@ -6,7 +6,7 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from probwork.exact.constants import as_float
-from probwork.solvers.distributions.calculus.symbols import Expr
+from probwork.solvers.calculus.symbols import Expr
 
 
 class _Unevaluated:

@@ -6,12 +6,12 @@ from sympy import S, oo
 from probwork import exact
 from probwork.base import limits
 from probwork.base.errors import Divergent, ProbworkError, Unsolved
-from probwork.solvers.distributions.calculus.confirming import candidate, limit, samples, value_at
-from probwork.solvers.distributions.calculus.integrals import multiplied_out
-from probwork.solvers.distributions.calculus.regions import POSITIVE, Region
-from probwork.solvers.distributions.calculus.signs import added, decided
-from probwork.solvers.distributions.calculus.symbols import Expr, Index, is_endless, unused_symbol
-from probwork.solvers.distributions.calculus.unevaluated import OpenSum
+from probwork.solvers.calculus.confirming import candidate, limit, samples, value_at
+from probwork.solvers.calculus.integrals import multiplied_out
+from probwork.solvers.calculus.regions import POSITIVE, Region
+from probwork.solvers.calculus.signs import added, decided
+from probwork.solvers.calculus.symbols import Expr, Index, is_endless, unused_symbol
+from probwork.solvers.calculus.unevaluated import OpenSum
 
 _CHECKED_DIGITS = 25
 _MOST_OPERATIONS = 120

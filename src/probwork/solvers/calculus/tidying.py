@@ -10,12 +10,12 @@ from sympy import oo
 
 from probwork import exact
 from probwork.model.values import in_order as by_size
-from probwork.solvers.distributions.calculus.isolating import slices
-from probwork.solvers.distributions.calculus.kernels import with_plain_shares
-from probwork.solvers.distributions.calculus.regions import End, Interval, Region, compare, strictly_between
-from probwork.solvers.distributions.calculus.signs import added
-from probwork.solvers.distributions.calculus.symbols import Expr, as_expr, in_order
-from probwork.solvers.distributions.calculus.unevaluated import OpenIntegral, OpenSum
+from probwork.solvers.calculus.isolating import slices
+from probwork.solvers.calculus.kernels import with_plain_shares
+from probwork.solvers.calculus.regions import End, Interval, Region, compare, strictly_between
+from probwork.solvers.calculus.signs import added
+from probwork.solvers.calculus.symbols import Expr, as_expr, in_order
+from probwork.solvers.calculus.unevaluated import OpenIntegral, OpenSum
 
 _MOST_PARTS = 600
 _MOST_TERMS = 300

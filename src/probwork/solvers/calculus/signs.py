@@ -4,8 +4,8 @@ import sympy
 
 from probwork import exact
 from probwork.base.errors import NeedsValue, Undefined
-from probwork.solvers.distributions.calculus.regions import AT_LEAST, Region, compare
-from probwork.solvers.distributions.calculus.symbols import Expr, is_endless
+from probwork.solvers.calculus.regions import AT_LEAST, Region, compare
+from probwork.solvers.calculus.symbols import Expr, is_endless
 
 
 class SignNeeded(NeedsValue):

@@ -9,10 +9,10 @@ from sympy import S, oo
 
 from probwork import exact
 from probwork.base.errors import Divergent, Unsolved
-from probwork.solvers.distributions.calculus.confirming import candidate, limits_at_ends, signed
-from probwork.solvers.distributions.calculus.isolating import common_root, slices
-from probwork.solvers.distributions.calculus.kernels import beta_area, kernel, kernel_area
-from probwork.solvers.distributions.calculus.regions import (
+from probwork.solvers.calculus.confirming import candidate, limits_at_ends, signed
+from probwork.solvers.calculus.isolating import common_root, slices
+from probwork.solvers.calculus.kernels import beta_area, kernel, kernel_area
+from probwork.solvers.calculus.regions import (
     AT_LEAST,
     AT_MOST,
     EVERYWHERE,
@@ -21,9 +21,9 @@ from probwork.solvers.distributions.calculus.regions import (
     Region,
     strictly_between,
 )
-from probwork.solvers.distributions.calculus.signs import SignNeeded, added
-from probwork.solvers.distributions.calculus.symbols import Expr, Index, is_endless, results_in, unused_symbol
-from probwork.solvers.distributions.calculus.unevaluated import OpenIntegral
+from probwork.solvers.calculus.signs import SignNeeded, added
+from probwork.solvers.calculus.symbols import Expr, Index, is_endless, results_in, unused_symbol
+from probwork.solvers.calculus.unevaluated import OpenIntegral
 
 _UNUSABLE = (sympy.Integral, sympy.Piecewise, sympy.I, sympy.RootSum, sympy.polylog, sympy.asinh, sympy.acosh)
 

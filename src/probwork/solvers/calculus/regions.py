@@ -9,7 +9,7 @@ import sympy
 from sympy import S, oo
 
 from probwork import exact
-from probwork.solvers.distributions.calculus.symbols import Expr, Result, floor, is_endless
+from probwork.solvers.calculus.symbols import Expr, Result, floor, is_endless
 
 Signs: TypeAlias = frozenset[int]
 NEGATIVE, ZERO, POSITIVE = frozenset({-1}), frozenset({0}), frozenset({1})

@@ -10,7 +10,7 @@ from sympy import Rational, S, oo
 
 from probwork import exact
 from probwork.base.errors import Unsolved
-from probwork.solvers.distributions.calculus.regions import (
+from probwork.solvers.calculus.regions import (
     AT_LEAST,
     EVERYWHERE,
     NEGATIVE,
@@ -25,8 +25,8 @@ from probwork.solvers.distributions.calculus.regions import (
     scaled,
     strictly_between,
 )
-from probwork.solvers.distributions.calculus.signs import square_root
-from probwork.solvers.distributions.calculus.symbols import Expr
+from probwork.solvers.calculus.signs import square_root
+from probwork.solvers.calculus.symbols import Expr
 
 # Ways for a condition to hold, no two of which overlap. Each is some conditions that hold together.
 Ways: TypeAlias = Iterator[list[Condition]]

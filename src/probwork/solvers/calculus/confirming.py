@@ -9,8 +9,8 @@ import sympy
 from sympy import Rational, S
 
 from probwork import exact
-from probwork.solvers.distributions.calculus.regions import AT_LEAST, EVERYWHERE, NEGATIVE, Interval, Region
-from probwork.solvers.distributions.calculus.symbols import Expr, in_order, is_endless
+from probwork.solvers.calculus.regions import AT_LEAST, EVERYWHERE, NEGATIVE, Interval, Region
+from probwork.solvers.calculus.symbols import Expr, in_order, is_endless
 
 _FAILURES = (
     *(NotImplementedError, ValueError, TypeError, ArithmeticError, RecursionError),

@@ -7,13 +7,13 @@ from sympy import S, oo
 
 from probwork import exact
 from probwork.base.errors import Divergent
-from probwork.solvers.distributions.calculus.regions import (
+from probwork.solvers.calculus.regions import (
     AT_LEAST,
     AT_MOST,
     Region,
 )
-from probwork.solvers.distributions.calculus.signs import added, decided, square_root
-from probwork.solvers.distributions.calculus.symbols import Expr, is_endless, results_in
+from probwork.solvers.calculus.signs import added, decided, square_root
+from probwork.solvers.calculus.symbols import Expr, is_endless, results_in
 
 
 @dataclass(frozen=True)
