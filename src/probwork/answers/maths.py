@@ -194,6 +194,18 @@ class Series(Math):
 
 
 @dataclass(frozen=True)
+class Array(Math):
+    """A matrix: its entries, row by row, and how many make a row."""
+
+    entries: tuple[Math, ...]
+    width: int
+
+    @property
+    def rows(self) -> list[tuple[Math, ...]]:
+        return [self.entries[at : at + self.width] for at in range(0, len(self.entries), self.width)]
+
+
+@dataclass(frozen=True)
 class Approximate(Math):
     """A number shown as a decimal, to so many significant figures. Its value is still exact."""
 
@@ -240,6 +252,10 @@ def power(base: Math | Number, exponent: Math | Number) -> Math:
 
 def choose(n: Math | Number, r: Math | Number) -> Math:
     return Choose(_math(n), _math(r))
+
+
+def array(matrix: exact.Matrix) -> Array:
+    return Array(tuple(map(Num, matrix.entries)), len(matrix.rows[0]))
 
 
 def known(name: Math | str, worth: Math | Number) -> Known:

@@ -5,6 +5,7 @@ The resolver, the evaluator, completion, `:help` and the manual's table are all 
 
 from functools import cache
 
+from probwork.builtins.algebra import ALGEBRA
 from probwork.builtins.data import DATA
 from probwork.builtins.families import FAMILIES
 from probwork.builtins.lists import LISTS
@@ -20,6 +21,7 @@ SECTIONS = {
     "Measures": MEASURES,
     "Relations and unknowns": RELATIONS,
     "Numbers": NUMBERS,
+    "Algebra": ALGEBRA,
     "Trials": TRIALS,
     "Lists and cards": LISTS,
     "Distributions": FAMILIES,

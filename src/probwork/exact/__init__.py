@@ -19,6 +19,7 @@ from probwork.exact.arithmetic import (
 )
 from probwork.exact.balls import enclose
 from probwork.exact.certified import compare, floor, is_zero, sign
+from probwork.exact.matrices import Matrix
 from probwork.exact.numbers import (
     Number,
     Rational,
@@ -36,6 +37,7 @@ from probwork.exact.rounding import decimal, has_digits, nearest_float, round_ha
 from probwork.exact.spelling import spell, spell_for_sympy
 
 __all__ = [
+    "Matrix",
     "Number",
     "Rational",
     "absolute",

@@ -177,6 +177,8 @@ def bound_value(value: Value, values: Mapping[sympy.Symbol, Number]) -> Value:
             (bound_value(item, values), as_number(bound_value(count, values)))
             for item, count in value.counts.items()
         )
+    if isinstance(value, exact.Matrix):
+        return exact.Matrix.of((bound_value(entry, values) for entry in row) for row in value.rows)
     if isinstance(value, tuple):
         return tuple(bound_value(item, values) for item in value)
     return _bound_number(exact.to_sympy(as_number(value)), values)

@@ -38,11 +38,12 @@ class Kind:
     any_label: bool = False
     list: bool = False
     bag: bool = False
+    matrix: bool = False
     items: "Kind | None" = None
 
     def __or__(self, other: "Kind") -> "Kind":
         items = self.items | other.items if self.items and other.items else self.items or other.items
-        flags = ("truth", "number", "rank", "card", "letter", "any_label", "list", "bag")
+        flags = ("truth", "number", "rank", "card", "letter", "any_label", "list", "bag", "matrix")
         either = {flag: getattr(self, flag) or getattr(other, flag) for flag in flags}
         return Kind(labels=self.labels | other.labels, items=items, **either)
 
@@ -91,6 +92,7 @@ _CARD_WORDS |= {f"{RANKS[card.rank - 1]} of {card.suit}s": card for card in CARD
 
 TRUTH = Kind(truth=True)
 NUMBER = Kind(number=True)
+MATRIX = Kind(matrix=True)
 
 
 def union(kinds: Iterable[Kind]) -> Kind:
@@ -112,6 +114,8 @@ def kind_of(value: Value) -> Kind:
         return NUMBER
     if isinstance(value, Label):
         return Kind(labels=frozenset({value}))
+    if isinstance(value, exact.Matrix):
+        return MATRIX
     if isinstance(value, Card):
         return Kind(card=True)
     if isinstance(value, NamedBag):

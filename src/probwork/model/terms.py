@@ -252,6 +252,8 @@ TRUE, FALSE = const(True), const(False)
 def unknowns_in(value: Value) -> set[sympy.Symbol]:
     if isinstance(value, NamedBag):
         return unknowns_in(value.bag)
+    if isinstance(value, exact.Matrix):
+        return unknowns_in(value.entries)
     if isinstance(value, Bag):
         return unknowns_in((*value.counts, *value.counts.values()))
     if isinstance(value, tuple):

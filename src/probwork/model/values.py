@@ -1,4 +1,4 @@
-"""What an expression can be worth: a number, a truth value, a label, a card, a list (a tuple) or a bag."""
+"""What an expression can be worth: a number, a truth value, a label, a card, a list (a tuple), a bag or a matrix."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 from probwork import exact
 from probwork.base import limits
 from probwork.base.errors import ProbworkError
-from probwork.exact import Number, Rational
+from probwork.exact import Matrix, Number, Rational
 from probwork.syntax.words import fold
 
 
@@ -102,7 +102,7 @@ class NamedBag:
     bag: Bag
 
 
-Value: TypeAlias = Number | bool | Label | Card | tuple["Value", ...] | Bag | NamedBag
+Value: TypeAlias = Number | bool | Label | Card | tuple["Value", ...] | Bag | NamedBag | Matrix
 SomeValue = TypeVar("SomeValue", bound=Value)
 
 
@@ -170,6 +170,8 @@ def matches(left: Value, right: Value) -> bool:
         return left in right.traits
     if isinstance(left, tuple) and isinstance(right, tuple):
         return len(left) == len(right) and all(map(matches, left, right))
+    if isinstance(left, Matrix) and isinstance(right, Matrix):
+        return matches(left.rows, right.rows)
     if exact.is_number(left) and exact.is_number(right):
         return exact.compare(left, right) == 0
     if isinstance(left, Bag) or isinstance(right, Bag):

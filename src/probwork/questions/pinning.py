@@ -55,7 +55,7 @@ def _behind(model: Model, term: Term, *others: Term) -> frozenset[sympy.Symbol]:
     measured = tuple(part for measure in term.measures for part in measure.parts)
     is_for_sources = bool(measured) and Origin.STATED not in model.origins_of(*measured)
     return model.unknowns_behind((*measured, *others)) | (
-        term.unknowns if is_for_sources or is_uncancelled(term) else frozenset()
+        term.unknowns if is_for_sources or term.kind.matrix or is_uncancelled(term) else frozenset()
     )
 
 

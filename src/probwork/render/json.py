@@ -16,6 +16,8 @@ def value_json(value: Any) -> str:
         return str(value).lower()
     if isinstance(value, tuple):
         return f"[{', '.join(map(value_json, value))}]"
+    if isinstance(value, exact.Matrix):
+        return f"Matrix({value_json(value.rows)})"
     return exact.spell_for_sympy(value) if exact.is_number(value) else str(value)
 
 

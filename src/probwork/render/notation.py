@@ -188,6 +188,8 @@ class Notation:
                 return self.root(math)
             case maths.Choose():
                 return self.choose(math)
+            case maths.Array():
+                return self.array([list(map(self.write, row)) for row in math.rows])
         assert isinstance(math, maths.Series), math
         return self.series(math)
 
@@ -265,6 +267,9 @@ class Notation:
 
     def choose(self, math: maths.Choose) -> str:
         return self.write(maths.Call("C", (math.n, math.r)))
+
+    def array(self, rows: list[list[str]]) -> str:
+        return "[" + ", ".join(f"[{', '.join(row)}]" for row in rows) + "]"
 
     def cases(self, math: Cases) -> str:
         choices = (f"if {self.write(test)} then {self.write(value)} else " for test, value in math.choices)

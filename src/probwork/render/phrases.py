@@ -58,6 +58,8 @@ def _joined(phrases: Iterable[Phrase], between: str) -> Phrase:
 def exact_phrase(value: Any) -> Phrase:
     if isinstance(value, tuple):
         return ("[", *_joined(map(exact_phrase, value), ", "), "]")
+    if isinstance(value, exact.Matrix):
+        return (maths.array(value),)
     if exact.is_number(value):
         return (maths.Num(exact.tidy(value)),)
     return (str(value).lower() if isinstance(value, bool) else str(value),)

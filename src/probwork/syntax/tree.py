@@ -122,6 +122,8 @@ class Call(Node):
 class Index(Node):
     target: Node
     place: Node
+    # In `M[1, 2]`, the place is the row.
+    column: Node | None = None
 
 
 @_node

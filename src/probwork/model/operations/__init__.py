@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from probwork import exact
 from probwork.builtins import RECORDS
-from probwork.model.operations import bags, events, lists, numbers
+from probwork.model.operations import bags, events, lists, matrices, numbers
 from probwork.model.operations.events import known
 from probwork.model.operations.numbers import CONSTANTS, looks_unknown, may_be_number, unknown
 from probwork.model.values import Value
@@ -24,7 +24,14 @@ __all__ = [
 ORDERINGS = ("<", "<=", ">", ">=")
 COMPARISONS = ("=", *ORDERINGS)
 MIRRORED = {"=": "=", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
-_MODULES = {"exact": exact, "bags": bags, "events": events, "lists": lists, "numbers": numbers}
+_MODULES = {
+    "exact": exact,
+    "bags": bags,
+    "events": events,
+    "lists": lists,
+    "matrices": matrices,
+    "numbers": numbers,
+}
 
 
 def _function(evaluation: str) -> Callable[..., Value]:

@@ -10,6 +10,7 @@ from probwork.base.source import Span
 from probwork.model.kinds import NUMBER, Kind, bag_of, list_of
 from probwork.model.operations import looks_unknown
 from probwork.model.resolving.matching import refuse_absent
+from probwork.model.resolving.matrices import on_matrices
 from probwork.model.resolving.names import as_number, number
 from probwork.model.resolving.repeats import refuse_two_views
 from probwork.model.resolving.scope import Scope, Want, apply, resolve
@@ -34,6 +35,8 @@ def on_numbers(scope: Scope, operation: str, operands: list[Term], span: Span) -
             return Apply(operation, tuple(numbers), kind=NUMBER, span=span)  # Its formula would take any n.
         return result
 
+    if any(operand.kind.matrix for operand in operands):
+        return on_matrices(scope, operation, operands, span)
     if sum(operand.kind.list for operand in operands) > 1:
         mend = "Go through their places, as in `[a[i] + b[i] for i in 1..3]`."
         raise ProbworkError("Arithmetic cannot join two lists.", span, mend)

@@ -10,6 +10,7 @@ from probwork.base import limits
 from probwork.base.errors import ProbworkError, listing
 from probwork.model.evaluate import settled
 from probwork.model.kinds import NUMBER, Kind, bag_of, list_of, union
+from probwork.model.resolving import matrices
 from probwork.model.resolving.names import new_label, number
 from probwork.model.resolving.scope import NotDefined, Scope, Want, apply, resolve
 from probwork.model.resolving.slips import side_by_side
@@ -174,10 +175,14 @@ def _index(node: tree.Index, scope: Scope, want: Want) -> Term:
         and name in NOTATION
     ):
         # Many books write E[X] and P[A].
-        return scope.term(tree.Call(node.span, node.target, (node.place,)), want)
+        return scope.term(
+            tree.Call(node.span, node.target, tuple(filter(None, (node.place, node.column)))), want
+        )
     with scope.within(like=Kind()):
         is_new = isinstance(node.target, tree.Name) and scope.find(Label(node.target.text)) is None
         items, place = scope.term(node.target, Want.ITEM), scope.term(node.place, Want.NUMBER)
+    if items.kind.matrix or (node.column and not is_new):
+        return matrices.entry(scope, items, node)
     if not (items.kind.list or scope.is_lenient):
         mend = (
             "A bag has no order: `draw` or `shuffle` makes a list of it."

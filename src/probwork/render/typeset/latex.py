@@ -55,6 +55,11 @@ class Latex(Stacked):
     def braced(self, rows: list[tuple[str, str]]) -> str:
         return r"\begin{cases}" + r" \\ ".join(map(" & ".join, rows)) + r"\end{cases}"
 
+    def array(self, rows: list[list[str]]) -> str:
+        # Unlike pmatrix, an array may have more than ten columns.
+        body = r" \\ ".join(map(" & ".join, rows))
+        return rf"\left(\begin{{array}}{{{'c' * len(rows[0])}}}{body}\end{{array}}\right)"
+
     def root(self, math: maths.Root) -> str:
         return rf"\sqrt{{{self.write(math.radicand)}}}"
 

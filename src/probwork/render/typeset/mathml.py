@@ -1,5 +1,6 @@
 """Mathematics as MathML Core, which browsers set with no script."""
 
+from collections.abc import Iterable
 from html import escape
 
 from probwork.answers import maths
@@ -11,6 +12,11 @@ _BIG = {"Σ": "∑", "Π": "∏", "∫": "∫"}
 
 def _element(name: str, *children: str) -> str:
     return f"<{name}>{''.join(f'<mrow>{child}</mrow>' for child in children)}</{name}>"
+
+
+def _table(rows: Iterable[Iterable[str]]) -> str:
+    cells = ("".join(f"<mtd>{cell}</mtd>" for cell in row) for row in rows)
+    return f"<mtable>{''.join(f'<mtr>{row}</mtr>' for row in cells)}</mtable>"
 
 
 class MathML(Stacked):
@@ -53,11 +59,13 @@ class MathML(Stacked):
         return _element("msup", base, exponent)
 
     def stack(self, rows: list[str]) -> str:
-        return f"<mtable>{''.join(f'<mtr><mtd>{row}</mtd></mtr>' for row in rows)}</mtable>"
+        return _table([row] for row in rows)
 
     def braced(self, rows: list[tuple[str, str]]) -> str:
-        cells = (f"<mtr><mtd>{value}</mtd><mtd>{test}</mtd></mtr>" for value, test in rows)
-        return f"<mrow><mo>{{</mo><mtable>{''.join(cells)}</mtable></mrow>"
+        return f"<mrow><mo>{{</mo>{_table(rows)}</mrow>"
+
+    def array(self, rows: list[list[str]]) -> str:
+        return f"<mrow><mo>(</mo>{_table(rows)}<mo>)</mo></mrow>"
 
     def root(self, math: maths.Root) -> str:
         return _element("msqrt", self.write(math.radicand))
