@@ -30,7 +30,7 @@ class Status(StrEnum):
 
 
 def _public(value: Any) -> Any:
-    """A number as sympy's, a truth value, a float or a matrix as itself, a list as a tuple, and anything else as its text."""
+    """A number as sympy's, a truth value, float or matrix as itself, a list as a tuple, and all else as its text."""
     if value is None or isinstance(value, bool | float | exact.Matrix):
         return value
     if isinstance(value, tuple):
