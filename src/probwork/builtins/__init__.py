@@ -6,6 +6,7 @@ The resolver, the evaluator, completion, `:help` and the manual's table are all 
 from functools import cache
 
 from probwork.builtins.algebra import ALGEBRA
+from probwork.builtins.calculus import CALCULUS
 from probwork.builtins.data import DATA
 from probwork.builtins.families import FAMILIES
 from probwork.builtins.lists import LISTS
@@ -22,6 +23,7 @@ SECTIONS = {
     "Relations and unknowns": RELATIONS,
     "Numbers": NUMBERS,
     "Algebra": ALGEBRA,
+    "Calculus": CALCULUS,
     "Trials": TRIALS,
     "Lists and cards": LISTS,
     "Distributions": FAMILIES,

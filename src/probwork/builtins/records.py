@@ -28,6 +28,7 @@ class Trait(Flag):
     ESTIMABLE = auto()  # `simulate` can estimate it
     LEARNER = auto()  # a directive that fits a model to the table
     OF_LEARNER = auto()  # a question to that model
+    RANGED = auto()  # a calculation whose variable runs between two ends, whatever the facts say of its name
     # For the solvers.
     SAFE = auto()  # it cannot fail on operands of the right kind
     FORMULA = auto()  # it treats a symbol as it would any number
@@ -64,6 +65,8 @@ class BuiltIn:
     reader: str
     # The function in `model.operations` or `exact` that gives its value. A trial or a measure has none.
     evaluation: str = ""
+    # For a function of a formula, the function in `solvers.calculator` that carries out its `Task`.
+    calculation: str = ""
     # For a measure, its formula in other measures, which is all that a solver needs to work it.
     definition: Formula | None = None
     # What the formula's divisor needs, to say why there is no value when that is 0 or infinite.

@@ -2,7 +2,18 @@
 
 import re
 
-from probwork.model.terms import TRUE, Apply, Const, Let, Measure, Term, Variable, conjuncts, const
+from probwork.model.terms import (
+    TRUE,
+    Apply,
+    Calculation,
+    Const,
+    Let,
+    Measure,
+    Term,
+    Variable,
+    conjuncts,
+    const,
+)
 from probwork.model.values import spell
 
 _COMPARISONS = ("=", "<", "<=", ">", ">=", "in")
@@ -27,6 +38,8 @@ _SIGN = re.compile(f"({'|'.join(_OPPOSITES)})")
 
 
 def describe(term: Term) -> str:
+    if isinstance(term, Calculation) and term.span is not None:
+        return term.span.text
     if isinstance(term, Measure) and term.name == "surely" and term.given == TRUE:
         return describe(term.operands[0])
     if isinstance(term, Measure):

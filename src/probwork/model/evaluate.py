@@ -17,6 +17,7 @@ from probwork.model.terms import (
     FALSE,
     TRUE,
     Apply,
+    Calculation,
     Chance,
     Const,
     For,
@@ -160,7 +161,17 @@ def bound(term: Term, values: Mapping[sympy.Symbol, Number]) -> Term:
         return term
     if isinstance(term, Const):
         return replace(term, value=bound_value(term.value, values))
+    if isinstance(term, Calculation):
+        body = bound(term.body, apart_from(term.variable, values))
+        return replace(
+            term, operands=(body, term.operands[1], *(bound(part, values) for part in term.arguments))
+        )
     return folded(term.with_parts(lambda part: bound(part, values)))
+
+
+def apart_from(x: sympy.Symbol, values: Mapping[sympy.Symbol, Number]) -> dict[sympy.Symbol, Number]:
+    """The values that may go in where x is bound. Those for x or in x must wait until it is free again."""
+    return {name: value for name, value in values.items() if x != name and x not in unknowns_in(value)}
 
 
 @overload

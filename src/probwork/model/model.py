@@ -9,11 +9,11 @@ import sympy
 
 from probwork.base.source import Span
 from probwork.exact import Number
-from probwork.model.evaluate import bound
+from probwork.model.evaluate import apart_from, bound
 from probwork.model.kinds import Kind, kind_of_any
 from probwork.model.network import Network
 from probwork.model.program import Program, needed_for, terms_of, with_terms
-from probwork.model.terms import TRUE, Measure, Term, Variable
+from probwork.model.terms import TRUE, Calculation, Measure, Term, Variable
 from probwork.model.values import Label, Value
 from probwork.syntax import tree
 
@@ -84,6 +84,8 @@ class Model:
     condition: Term = TRUE
     # Off when only values are needed, as in a search. The steps may cost more than the value does.
     wants_steps: bool = True
+    # The model before its unknowns were last given values, and those values.
+    before: "tuple[Model, Mapping[sympy.Symbol, Number]] | None" = None
 
     # Set by the solvers' own statements, and read only by them.
     dataset: Any = None
@@ -111,13 +113,33 @@ class Model:
     def unknowns_behind(self, terms: tuple[Term, ...]) -> frozenset[sympy.Symbol]:
         """The unknowns in the terms, and in the experiment or the network that they are about."""
         found = [term.unknowns for term in (*terms, *terms_of(needed_for(self.program, terms)))]
+        found += [self._unknowns_within(measure) for term in terms for measure in term.measures]
         found += [self.network.unknowns] if self.network and Origin.NODE in self.origins_of(*terms) else []
         return frozenset().union(*found)
+
+    def _unknowns_within(self, measure: Measure) -> frozenset[sympy.Symbol]:
+        if not isinstance(measure, Calculation):
+            return self.unknowns_behind(measure.parts)
+        return self.unknowns_behind((measure.body,)) - {measure.variable} | self.unknowns_behind(
+            measure.arguments
+        )
 
     def with_values(self, values: Mapping[sympy.Symbol, Number]) -> "Model":
         """The model with values given to some unknowns."""
         network = self.network and self.network.bound(values)
-        return replace(self.with_terms(lambda term: bound(term, values)), network=network)
+        return replace(
+            self.with_terms(lambda term: bound(term, values)), network=network, before=(self, values)
+        )
+
+    def with_free(self, x: sympy.Symbol) -> "Model":
+        """The model as it would be had x been given no value."""
+        if self.before is None:
+            return self
+        earlier, values = self.before
+        free, kept = earlier.with_free(x), apart_from(x, values)
+        if free is earlier and len(kept) == len(values):
+            return self
+        return replace(free.with_values(kept), wants_steps=self.wants_steps)
 
     def without_steps(self) -> "Model":
         return replace(self, wants_steps=False)

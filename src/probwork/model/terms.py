@@ -237,6 +237,31 @@ class Measure(Term):
 
 
 @dataclass(frozen=True, eq=False)
+class Calculation(Measure):
+    """A function of a formula, such as an integral. The operands are the formula, its variable, and the rest.
+
+    The variable is bound in the formula: a value for the unknown of that name reaches only the rest.
+    """
+
+    @property
+    def body(self) -> Term:
+        return self.operands[0]
+
+    @property
+    def variable(self) -> sympy.Symbol:
+        (symbol,) = self.operands[1].unknowns
+        return symbol
+
+    @property
+    def arguments(self) -> tuple[Term, ...]:
+        return self.operands[2:]
+
+    @cached_property
+    def unknowns(self) -> frozenset[sympy.Symbol]:
+        return (self.body.unknowns - {self.variable}).union(*(part.unknowns for part in self.arguments))
+
+
+@dataclass(frozen=True, eq=False)
 class Option(Term):
     name: str
     setting: Term

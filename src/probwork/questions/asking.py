@@ -16,7 +16,7 @@ from probwork.model.model import Fact, Model
 from probwork.model.program import terms_of, with_terms, written_by
 from probwork.model.resolving import resolve_question
 from probwork.model.resolving.simulations import SIMULATE, can_be_estimated, is_simulation
-from probwork.model.terms import If, Measure, Term
+from probwork.model.terms import Calculation, If, Measure, Term
 from probwork.model.values import Value
 from probwork.questions.counting import counting_steps
 from probwork.questions.equations import solve
@@ -61,14 +61,14 @@ def _answer_or_offer(model: Model, question: tree.Node) -> Answer:
 def _estimator() -> "Estimator":
     from probwork.questions.estimating import Estimator
 
-    return Estimator(answer_term, _with_numbers)
+    return Estimator(answer_term, with_numbers)
 
 
 def answer_term(model: Model, term: Term) -> Answer:
     if _is_solving(term):
         return solve(model, term, answer_term)
     try:
-        model, inner, steps = _with_numbers(model, term)
+        model, inner, steps = with_numbers(model, term)
         found = _answer(Sources(model), inner)
         found = replace(found, steps=(*steps, *found.steps))
     except Undefined as reason:
@@ -76,7 +76,7 @@ def answer_term(model: Model, term: Term) -> Answer:
     return replace(found, question=found.question or describe(term))
 
 
-def _with_numbers(model: Model, term: Term) -> tuple[Model, Term, list[Step]]:
+def with_numbers(model: Model, term: Term) -> tuple[Model, Term, list[Step]]:
     """The model and the question, with values for the measures that trials and other measures hold."""
     model = _with_numbers_in_facts(_with_numbers_in_program(model))
     return model, *_with_inner_numbers(model, _with_choices_made(model, term))
@@ -146,6 +146,7 @@ def _inner_measures(term: Term) -> list[Measure]:
     return [
         inner
         for outer in term.measures
+        if not isinstance(outer, Calculation)
         for inner in ([outer] if _is_solving(outer) else (m for part in outer.parts for m in part.measures))
     ]
 

@@ -50,7 +50,7 @@ def failed_check(term: Term, point: Point) -> ProbworkError:
 
 def confirmed(model: Model, term: Term, worked: Worked, value_at: Callable[[Point], Value]) -> Worked:
     """The result with all of its domain, given the same question's value at any point. It raises if that is wrong."""
-    unknowns = model.unknowns_behind((term, *(part for measure in term.measures for part in measure.parts)))
+    unknowns = model.unknowns_behind((term,))
     formulas = _formulas(worked.value)
     if not unknowns or not formulas or not unknowns_in(tuple(formulas)) <= unknowns:
         return worked

@@ -21,7 +21,7 @@ from probwork.measures.solver import Solver
 from probwork.model.evaluate import bound, evaluator
 from probwork.model.model import Fact, Model, Origin
 from probwork.model.program import Program, needed_for, terms_of
-from probwork.model.terms import TRUE, Chance, For, Measure, Term, Trial, probability, separate
+from probwork.model.terms import TRUE, Calculation, Chance, For, Measure, Term, Trial, probability, separate
 from probwork.model.values import Value
 
 
@@ -95,7 +95,7 @@ class Sources(Solver):
         return everywhere(self, measure, worked)
 
     def _with_domain(self, measure: Measure, worked: Worked) -> Worked:
-        if not self.model.unknowns or not self.model.unknowns_behind(measure.parts):
+        if not self.model.unknowns or not self.model.unknowns_behind((measure,)):
             return worked
         from probwork.questions.confirming import confirmed
         from probwork.questions.domains import within_facts
@@ -111,13 +111,17 @@ class Sources(Solver):
     def at(self, measure: Measure, values: Mapping[sympy.Symbol, exact.Number]) -> tuple["Sources", Measure]:
         """The sources and the measure, with values for some unknowns."""
         sources = Sources(self.model.with_values(values).without_steps())
-        return sources, measure.with_parts(lambda part: bound(part, values))
+        return sources, cast("Measure", bound(measure, values))
 
     def value_at(self, measure: Measure, values: Mapping[sympy.Symbol, exact.Number]) -> Value:
         sources, measure = self.at(measure, values)
         return cast("Value", sources.work(measure).value)
 
     def _work(self, measure: Measure) -> Worked:
+        if isinstance(measure, Calculation):
+            from probwork.questions.calculating import calculate
+
+            return calculate(self.model, measure)
         is_about_rows = measure.name in names_with(Trait.OF_LEARNER) or measure.name == "n"
         origins = {Origin.COLUMN} if is_about_rows else self.model.origins_of(*measure.parts)
         try:

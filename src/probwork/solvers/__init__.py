@@ -4,6 +4,7 @@
 - `experiments`: dice, coins, urns, cards and games, by counting. Its loops are `markov` chains.
 - `distributions`: the named families, by sums and integrals.
 - `calculus`: exact sums, integrals and limits, for the distributions and the calculator.
+- `calculator`: functions of a formula, such as its integral or its limit.
 - `networks`: Bayesian networks.
 - `learning`: rows of data, naive Bayes and KNN.
 - `simulation`: estimates, as a second opinion that shares nothing with the others.

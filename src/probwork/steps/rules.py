@@ -169,6 +169,10 @@ SUBSTITUTE = Rule("substitute", "Put the values in")
 EXAMPLE_ROW = Rule("example_row", "One row of the table")
 LEAST = Rule("least", "Try each number in turn")
 
+# Calculus
+AS_FORMULA = Rule("as_formula", "Write it as a formula")
+DIFFERENTIATE = Rule("differentiate", "Differentiate")
+
 # Networks
 FACTORISATION = Rule("factorisation", "Each variable depends only on its parents")
 PRUNING = Rule("pruning", "Keep what bears on the question")

@@ -9,12 +9,15 @@ from probwork.answers.maths import Call, Math, Num, Text
 from probwork.exact import Number
 from probwork.model.describe import describe, describe_condition, describe_operands
 from probwork.model.evaluate import evaluate
-from probwork.model.terms import Apply, Const, Measure, Term
+from probwork.model.terms import Apply, Calculation, Const, Measure, Term
 from probwork.model.values import as_number
 
 
 def name_of(measure: Measure) -> Call:
     """`P(C | no change)`, in the user's words."""
+    if isinstance(measure, Calculation):
+        name, _, inside = describe(measure).partition("(")
+        return maths.chance_of(inside.removesuffix(")"), name=name)
     return maths.chance_of(describe_operands(measure), describe_condition(measure), measure.name)
 
 

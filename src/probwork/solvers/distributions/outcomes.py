@@ -16,10 +16,11 @@ from probwork.exact.conditions import FractionalPart, Proviso, Provisos, being_n
 from probwork.measures.joint import impossible
 from probwork.model.evaluate import bound_value
 from probwork.model.model import Model
-from probwork.model.terms import TRUE, Apply, Const, Measure, Term, conjuncts
+from probwork.model.terms import TRUE, Measure, Term
 from probwork.model.values import as_number
-from probwork.solvers.calculus.regions import EVERYWHERE, SIGNS, Condition, Region
-from probwork.solvers.calculus.symbols import Expr, Result, as_expr, in_order, results_in
+from probwork.solvers.calculus.known import known_signs
+from probwork.solvers.calculus.regions import Region
+from probwork.solvers.calculus.symbols import Expr, Result, in_order, results_in
 from probwork.solvers.calculus.tidying import neat, piecewise
 from probwork.solvers.distributions.conditioning import density_notes
 from probwork.solvers.distributions.eliminating import Elimination, Move, at_value, fewest_values, links
@@ -33,19 +34,6 @@ from probwork.solvers.distributions.reading.scripts import FINITE, TABLES, Scrip
 from probwork.solvers.distributions.soundness import check, infinite_parts
 
 _MOST_VALUES = 30
-
-
-def known_signs(model: Model) -> Region:
-    """What the facts say of the unknowns by plain inequalities."""
-    known = EVERYWHERE
-    for fact in (part for stated in model.facts for part in conjuncts(stated.term)):
-        if isinstance(fact, Apply) and fact.operation in SIGNS and fact.unknowns:
-            numbers = [as_expr(side.value) for side in fact.operands if isinstance(side, Const)]
-            if len(numbers) == 2 and all(isinstance(n, sympy.Expr) and not n.is_infinite for n in numbers):
-                known = known.meet([Condition(numbers[0] - numbers[1], SIGNS[fact.operation])]) or known
-        elif isinstance(fact, Apply) and fact.operation == "whole" and isinstance(fact.parts[0], Const):
-            known = replace(known, wholes=known.wholes | {as_expr(fact.parts[0].value)})
-    return known
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,96 @@
+"""Reading a call to a calculator function, which binds a variable in a formula."""
+
+from collections.abc import Iterable
+from itertools import chain, count
+
+import sympy
+
+from probwork.base.errors import ProbworkError
+from probwork.builtins import BuiltIn
+from probwork.model.kinds import NUMBER
+from probwork.model.operations import CONSTANTS
+from probwork.model.resolving.arguments import arguments_of
+from probwork.model.resolving.names import number
+from probwork.model.resolving.scope import Scope
+from probwork.model.terms import TRUE, Calculation, Option, Term, const
+from probwork.model.values import Label
+from probwork.syntax import tree
+
+
+def of_formula(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    """`name(formula, x, …)`, where the other arguments are numbers and each option is one of its record's words."""
+    given = arguments_of(call, built_in)
+    body, variable, *rest = given.positional
+    options = [_option(name, node, built_in) for name, node in given.named.items()]
+    return calculation(scope, call, built_in, body, variable, [number(scope, node) for node in rest], options)
+
+
+def _option(name: str, node: tree.Node, built_in: BuiltIn) -> Option:
+    if (word := node.span.text.casefold()) not in built_in.options[name]:
+        choices = " or ".join(f"`{name} = {choice}`" for choice in built_in.options[name])
+        raise ProbworkError(f"`{name}` cannot be `{node.span.text}`.", node.span, f"Write {choices}.")
+    return Option(name, const(Label(word)))
+
+
+def calculation(
+    scope: Scope,
+    call: tree.Call,
+    built_in: BuiltIn,
+    body: tree.Node,
+    variable: tree.Node,
+    arguments: Iterable[Term] = (),
+    options: Iterable[Option] = (),
+) -> Calculation:
+    operands = (*formula_in(scope, body, variable, built_in), *arguments)
+    if random := next((part for part in operands if part.is_random), None):
+        text = random.span.text if random.span else body.span.text
+        mend = f"Use a measure of it, such as `E({text})`, or an unknown in its place."
+        raise ProbworkError(f"`{built_in.name}` needs a formula, and `{text}` is random.", random.span, mend)
+    return Calculation(built_in.name, operands, TRUE, options=tuple(options), kind=NUMBER, span=call.span)
+
+
+def formula_in(scope: Scope, body: tree.Node, variable: tree.Node, built_in: BuiltIn) -> tuple[Term, Term]:
+    """The formula and its variable, whose name hides any other meaning there."""
+    if not isinstance(variable, tree.Name) or Label(variable.text) in CONSTANTS:
+        raise ProbworkError(
+            f"`{variable.span.text}` cannot be the variable here.", variable.span, built_in.mend
+        )
+    name = Label(variable.text)
+    x = const(_symbol_for(scope, name), variable.span)
+    definitions = len(scope.rests_on)
+    with scope.within(locals={**scope.locals, name: x}, needs=[], measuring=""):
+        formula = number(scope, body)
+    if name not in scope.locals and (defined := scope.model.defined_at.get(name)):
+        is_indirect = formula.measures or any(at.start > defined.start for at in scope.rests_on[definitions:])
+        if is_indirect and not scope.model.names[name].is_random and x.unknowns.isdisjoint(formula.unknowns):
+            mend = f"Write `unknown({name})` above its definition."
+            raise ProbworkError(f"`{name}` is defined as a number, so it cannot vary.", variable.span, mend)
+    return formula, x
+
+
+def _symbol_for(scope: Scope, name: Label) -> sympy.Symbol:
+    """With `g(t) = integral(t*x, x, 0, 1)`, the x of `g(x)` is not the integral's, which takes another letter."""
+    others = (term for other, term in scope.locals.items() if other != name)
+    taken = {symbol.name for term in others for symbol in term.unknowns}
+    own = str.__str__(name)
+    numbered = (f"{own}{n}" for n in count(1) if f"{own}{n}" not in scope.model.unknowns)
+    return sympy.Symbol(next(each for each in chain([own], numbered) if each not in taken))
+
+
+def derivative(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    """Its arguments are the order and the place, which is the variable's own value unless `at` gives one."""
+    given = arguments_of(call, built_in)
+    body, variable, *order = given.positional
+    times = number(scope, order[0]) if order else const(1)
+    place = number(scope, given.named["at"]) if given.named else _own_value(scope, variable)
+    return calculation(scope, call, built_in, body, variable, (times, place))
+
+
+def _own_value(scope: Scope, variable: tree.Node) -> Term:
+    """What the variable's name means outside the formula. It is an unknown, unless it has been given a value."""
+    if isinstance(variable, tree.Name) and Label(variable.text) not in CONSTANTS:
+        known = scope.find(name := Label(variable.text))
+        if known is None or known.is_random:
+            scope.change(unknowns=scope.model.unknowns | {name})
+            return const(sympy.Symbol(str.__str__(name)))
+    return number(scope, variable)
