@@ -120,9 +120,12 @@ class Model:
     def _unknowns_within(self, measure: Measure) -> frozenset[sympy.Symbol]:
         if not isinstance(measure, Calculation):
             return self.unknowns_behind(measure.parts)
-        return self.unknowns_behind((measure.body,)) - {measure.variable} | self.unknowns_behind(
-            measure.arguments
-        )
+        inside = self.unknowns_behind((measure.body,)) - {measure.variable} - self._valued()
+        return inside | self.unknowns_behind(measure.arguments)
+
+    def _valued(self) -> frozenset[sympy.Symbol]:
+        """The unknowns that have been given values, though these may be waiting outside a calculation."""
+        return self.before[0]._valued().union(self.before[1]) if self.before else frozenset()
 
     def with_values(self, values: Mapping[sympy.Symbol, Number]) -> "Model":
         """The model with values given to some unknowns."""
