@@ -14,6 +14,7 @@ from probwork.exact.certified import floor, shrinking, sign
 from probwork.exact.numbers import Number, is_rational, tidy, to_sympy
 
 _PAST_FLOATS = 10**400
+_TIE = 2.0**-100
 _UNBOUNDED = decimals.Context(prec=decimals.MAX_PREC, Emin=decimals.MIN_EMIN, Emax=decimals.MAX_EMAX)
 
 
@@ -23,19 +24,23 @@ def _units(size: Number, places: int, nudge: Fraction) -> int:
         top = fmpz(size.numerator) * fmpz(10) ** max(places, 0)
         bottom = fmpz(size.denominator) * fmpz(10) ** max(-places, 0)
         return int((top * nudge.denominator + bottom * nudge.numerator) // (bottom * nudge.denominator))
-    if abs(places) > limits.DIGITS.most:
+    if abs(places) > limits.DIGITS.most or size.has(sympy.Sum, sympy.Integral):
         return _units_by_balls(size, places, nudge)
     shifted = sympy.Mul(size, sympy.Pow(10, places, evaluate=False), evaluate=False)
     return floor(sympy.Add(shifted, to_sympy(nudge), evaluate=False))
 
 
 def _units_by_balls(size: sympy.Expr, places: int, nudge: Fraction) -> int:
-    """For a power of 10 so vast that algebra, which would write it out, must not be tried."""
+    """Where algebra cannot help: it would write out a vast power of 10, or cannot see that a sum is a tie.
+
+    A number that is still on a boundary after so many bits is rounded as one that lies on it.
+    """
 
     def whole_part(ball: flint.arb, bits: int) -> fmpz | None:
         with flint.ctx.workprec(bits):
             shifted = ball * flint.arb(10) ** places + flint.fmpq(nudge.numerator, nudge.denominator)
-            whole: fmpz | None = shifted.floor().unique_fmpz()
+            is_tie = shifted.is_finite() and shifted.rad() < _TIE
+            whole: fmpz | None = (shifted.upper() if is_tie else shifted).floor().unique_fmpz()
             return whole
 
     wholes = (whole_part(ball, bits) for bits, ball in shrinking(size))

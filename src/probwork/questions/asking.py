@@ -13,7 +13,7 @@ from probwork.base.errors import NeedsValue, ProbworkError, Undefined, located
 from probwork.model.describe import describe
 from probwork.model.evaluate import settled
 from probwork.model.model import Fact, Model
-from probwork.model.program import terms_of, with_terms, written_by
+from probwork.model.program import needed_for, terms_of, with_terms, written_by
 from probwork.model.resolving import resolve_question
 from probwork.model.resolving.simulations import SIMULATE, can_be_estimated, is_simulation
 from probwork.model.terms import Calculation, If, Measure, Term
@@ -78,8 +78,10 @@ def answer_term(model: Model, term: Term) -> Answer:
 
 def with_numbers(model: Model, term: Term) -> tuple[Model, Term, list[Step]]:
     """The model and the question, with values for the measures that trials and other measures hold."""
-    model = _with_numbers_in_facts(_with_numbers_in_program(model))
-    return model, *_with_inner_numbers(model, _with_choices_made(model, term))
+    model, for_parameters = _with_numbers_in_program(model, term)
+    model = _with_numbers_in_facts(model)
+    inner, steps = _with_inner_numbers(model, _with_choices_made(model, term))
+    return model, inner, [*for_parameters, *steps]
 
 
 def _is_solving(term: Term) -> TypeGuard[Measure]:
@@ -107,15 +109,20 @@ def _with_choices_made(model: Model, term: Term) -> Term:
     return term.with_parts(partial(_with_choices_made, model))
 
 
-def _with_numbers_in_program(model: Model) -> Model:
+def _with_numbers_in_program(model: Model, question: Term) -> tuple[Model, list[Step]]:
     """`Normal(E(X), sd = 1)` needs E(X), which is a question about the instructions above it."""
+    steps: list[Step] = []
     for place, instruction in enumerate(model.program):
         if measures := [measure for term in terms_of((instruction,)) for measure in term.measures]:
             above = replace(model, program=model.program[:place], facts=_facts_above(model, place))
-            known = _numbers(_forced(above.without_steps(), measures, "The experiment"))
+            asked = tuple(part for measure in question.measures for part in measure.parts)
+            is_shown = model.program[place] in needed_for(model.program, asked)
+            answers = _forced(above if is_shown else above.without_steps(), measures, "The experiment")
+            steps += (step for found in answers.values() for step in found.steps if is_shown)
+            known = _numbers(answers)
             model = replace(model, program=with_terms(model.program, partial(settled, known=known)))
             model = model.with_facts(requirements(model, (model.program[place],)))
-    return model
+    return model, steps
 
 
 def _facts_above(model: Model, place: int) -> tuple[Fact, ...]:

@@ -9,14 +9,18 @@ from typing import TypeAlias, cast
 
 import sympy
 
+from probwork import exact
 from probwork.answers import Answer, Note, Status, Step
 from probwork.base import limits
 from probwork.base.errors import ProbworkError
+from probwork.base.source import NOWHERE
 from probwork.exact import Number
+from probwork.exact.conditions import Proviso
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound, evaluate
-from probwork.model.model import Model
+from probwork.model.model import Fact, Model
 from probwork.model.operations import unknown
+from probwork.model.provisos import as_term
 from probwork.model.resolving import Scope, Want, names, resolve_question
 from probwork.model.terms import Term
 from probwork.model.values import Label, as_list, as_number, spell
@@ -73,26 +77,30 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
         )
         notes += found.notes
         provisos += found.where
-    first = dict(zip(choices, next(product(*choices.values()), ()), strict=False))
     return Answer(
         Status.TABLE,
         question=f"{describe(term)} for each {', '.join(map(str, choices))}",
         entries=entries,
         headings=(", ".join(map(str, choices)), describe(term)),
-        steps=_table_steps(model, term, first, answer) if model.wants_steps else (),
+        steps=_table_steps(model, term, choices, answer) if model.wants_steps else (),
         notes=tuple(dict.fromkeys(notes)),
         where=tuple(dict.fromkeys(provisos)),
     )
 
 
 def _table_steps(
-    model: Model, term: Term, first: dict[sympy.Symbol, Number], answer: Answering
+    model: Model, term: Term, choices: dict[sympy.Symbol, tuple[Number, ...]], answer: Answering
 ) -> tuple[Step, ...]:
-    """The working for every row at once, or else for the first."""
-    formula = in_general(model, term, answer)
+    """The working for every row at once, if one formula serves them all, or else for one row."""
+    if not all(choices.values()):
+        return ()
+    spanned = (Fact(as_term(proviso), NOWHERE) for each in choices.items() for proviso in _span(*each))
+    formula = in_general(model.with_facts(spanned), term, answer)
     steps = formula.steps if formula else ()
-    if not first or (steps and all(step.rule != rules.TALLY.name for step in steps)):
+    has_pieces = formula and isinstance(formula.value, sympy.Expr) and formula.value.has(sympy.Piecewise)
+    if steps and not has_pieces and all(step.rule != rules.TALLY.name for step in steps):
         return steps
+    first = {unknown: values[len(values) // 2 if has_pieces else 0] for unknown, values in choices.items()}
     if not (example := answer_at(model, term, first, answer).steps):
         return steps
     note = Note(f"Take {_values_words(first)}. The other rows are worked in the same way.")
@@ -101,6 +109,12 @@ def _table_steps(
 
 def _values_words(values: dict[sympy.Symbol, Number]) -> str:
     return ", ".join(f"{symbol} = {spell(value)}" for symbol, value in values.items())
+
+
+def _span(unknown: sympy.Symbol, values: tuple[Number, ...]) -> Iterator[Proviso]:
+    """What the table's values have in common, which spares its formula the pieces that no row needs."""
+    if min(map(exact.sign, values)) >= 0:
+        yield unknown >= 0 if 0 in values else unknown > 0
 
 
 def _in_time(rows: list[tuple[Number, ...]]) -> Iterator[tuple[Number, ...]]:

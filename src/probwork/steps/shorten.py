@@ -61,7 +61,7 @@ def _goes_evenly(column: Sequence[Any]) -> bool:
 def _outline(math: Math) -> list[object]:
     """Its forms, words and numbers, in the order in which they are read."""
     match math:
-        case Num(number=number):
+        case Num(number=number) | maths.Approximate(number=number):
             return [number]
         case Text(text=text):
             return _split_at_numbers(text)

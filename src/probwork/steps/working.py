@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import sympy
+
 from probwork import exact
 from probwork.answers import Equation, Line, Note, Step, maths
 from probwork.answers.maths import Math
@@ -90,5 +92,20 @@ def is_short(math: Math, most: int = 20) -> bool:
 
 def are_equal(left: Number, right: Number) -> bool:
     if exact.unknowns_in(left) or exact.unknowns_in(right):
-        return bool(left == right or exact.to_sympy(left - right).cancel() == 0)
+        gap = exact.to_sympy(left - right)
+        return bool(left == right or gap.cancel() == 0 or _in_primes(gap).expand() == 0)
     return exact.compare(left, right) == 0
+
+
+def _in_primes(formula: sympy.Expr) -> sympy.Expr:
+    """sympy does not see that 6^n is 2^n·3^n. Each prime's power becomes a symbol."""
+
+    def split(power: sympy.Expr) -> sympy.Expr:
+        times, exponent = power.exp.as_coeff_Mul()
+        primes = sympy.factorrat(power.base).items()
+        return sympy.Mul(*(sympy.Symbol(f"{prime}^{exponent}") ** (count * times) for prime, count in primes))
+
+    powers = (
+        power for power in formula.atoms(sympy.Pow) if power.base.is_Rational and power.exp.free_symbols
+    )
+    return formula.xreplace({power: split(power) for power in powers if power.base.is_positive})
