@@ -118,11 +118,13 @@ class Session:
         self._shown = Shown()
 
     def _begin(self, heading: tree.Heading) -> None:
+        conventions = self.state.model.conventions
         if heading.word == "problem":
             self.state, self._before_parts = State(Model()), None
             self.forget_steps()
         else:
             self.state = self._before_parts = self._before_parts or self.state
+        self.state = replace(self.state, model=replace(self.state.model, conventions=conventions))
 
 
 def _checked(model: Model, statement: tree.Check) -> Answer:

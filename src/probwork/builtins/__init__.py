@@ -6,6 +6,7 @@ The resolver, the evaluator, completion, `:help` and the manual's table are all 
 from functools import cache
 
 from probwork.builtins.algebra import ALGEBRA
+from probwork.builtins.calculators import CALCULATORS
 from probwork.builtins.calculus import CALCULUS
 from probwork.builtins.data import DATA
 from probwork.builtins.families import FAMILIES
@@ -27,6 +28,7 @@ SECTIONS = {
     "Trials": TRIALS,
     "Lists and cards": LISTS,
     "Distributions": FAMILIES,
+    "Tables, the TI-84 and R": CALCULATORS,
     "Data, classifiers and networks": DATA,
 }
 BUILT_INS = {built_in.name: built_in for section in SECTIONS.values() for built_in in section}

@@ -2,29 +2,47 @@
 
 from functools import partial
 
-from probwork.builtins.records import BuiltIn
+from probwork.builtins.records import BuiltIn, Trait
 
 _family = partial(BuiltIn, page="distributions", reader="families.family")
 
 FAMILIES = (
-    _family("Bernoulli(p)", "1 with probability p, or else 0", "Var(Bernoulli(1/3))", "2/9"),
-    _family("Binomial(n, p)", "the successes in n trials", "P(Binomial(4, 1/2) = 2)", "3/8"),
+    _family(
+        "Bernoulli(p)", "1 with probability p, or else 0", "Var(Bernoulli(1/3))", "2/9", aliases=("Bern",)
+    ),
+    _family(
+        "Binomial(n, p)",
+        "the successes in n trials",
+        "P(Binomial(4, 1/2) = 2)",
+        "3/8",
+        aliases=("B", "Bin", "Binom"),
+    ),
     _family(
         "Hypergeometric(N, K, n)",
         "the successes among n drawn from N, of which K are successes",
         "E(Hypergeometric(10, 4, 5))",
         "2",
     ),
-    _family("Geometric(p)", "the trials up to and including the first success", "E(Geometric(1/6))", "6"),
+    _family(
+        "Geometric(p)",
+        "the trials up to and including the first success",
+        "E(Geometric(1/6))",
+        "6",
+        aliases=("Geo", "Geom"),
+    ),
     _family(
         "NegativeBinomial(r, p)",
         "the trials up to and including the r-th success",
         "E(NegativeBinomial(3, 1/2))",
         "6",
-        aliases=("negative_binomial",),
+        aliases=("negative_binomial", "NB", "NBin"),
     ),
     _family(
-        "Poisson(mean)", "a count of events that come independently at a steady rate", "Var(Poisson(3))", "3"
+        "Poisson(mean)",
+        "a count of events that come independently at a steady rate",
+        "Var(Poisson(3))",
+        "3",
+        aliases=("Po", "Poi", "Pois"),
     ),
     _family(
         "pmf({0: 1/4, 1: 3/4})",
@@ -34,17 +52,25 @@ FAMILIES = (
         reader="families.pmf",
     ),
     _family(
-        "Uniform(a, b)", "any real number from a to b, all equally likely", "P(Uniform(0, 4) < 1)", "1/4"
+        "Uniform(a, b)",
+        "any real number from a to b, all equally likely",
+        "P(Uniform(0, 4) < 1)",
+        "1/4",
+        aliases=("U", "Unif"),
     ),
     _family(
-        "Normal(mean, sd = s); Normal(mean, var = v)", "the bell curve", "Var(Normal(170, sd = 8))", "64"
+        "Normal(mean, sd = s); Normal(mean, var = v)",
+        "the bell curve",
+        "Var(Normal(170, sd = 8))",
+        "64",
+        aliases=("N",),
     ),
     _family(
         "Exponential(rate = r); Exponential(mean = m)",
         "the wait for an event that comes at a steady rate",
         "E(Exponential(rate = 4))",
         "1/4",
-        aliases=("Exp",),
+        aliases=("Exp", "Expo"),
     ),
     _family(
         "Gamma(shape, rate = r); Gamma(shape, scale = s)",
@@ -59,5 +85,21 @@ FAMILIES = (
         "E(density(2x, x, 0, 1))",
         "2/3",
         reader="families.density",
+    ),
+    BuiltIn(
+        "convention(Normal = sd, Exponential = rate)",
+        "says how your book reads the families that books disagree on",
+        "convention(Normal = sd); Var(N(100, 15))",
+        "225",
+        page="notation",
+        reader="calls.misplaced_directive",
+        options={
+            "Normal": ("sd", "var"),
+            "Exponential": ("rate", "mean"),
+            "Gamma": ("rate", "scale"),
+            "Geometric": ("trials", "failures"),
+            "NegativeBinomial": ("trials", "failures"),
+        },
+        traits=Trait.DIRECTIVE,
     ),
 )

@@ -14,6 +14,7 @@ NUMBERS = (
         "C(5, 2)",
         "10",
         evaluation="exact.choose",
+        aliases=("nCr",),
         traits=Trait.NOTATION | Trait.FORMULA,
     ),
     _function(
@@ -22,6 +23,7 @@ NUMBERS = (
         "perm(5, 2)",
         "20",
         evaluation="exact.perm",
+        aliases=("nPr",),
         traits=Trait.ARITHMETIC,
     ),
     _function(

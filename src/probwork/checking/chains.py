@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from probwork import exact
 from probwork.base.errors import LimitError, ProbworkError, TwoReadings
 from probwork.checking.readings import Reading, recurring_value
-from probwork.checking.tables import normal_area
 from probwork.checking.targets import Target
 from probwork.exact import Number
 from probwork.model.evaluate import evaluate
@@ -124,10 +123,6 @@ def _plain_value(node: tree.Node) -> Number | None:
             return _plain_value(inner)
         case tree.Unary(sign="-", operand=operand):
             return None if (value := _plain_value(operand)) is None else -value
-        case tree.Call(function=tree.Name(text="Φ" | "Phi"), arguments=(argument,)):
-            # Φ is no function of the language, but it is how books, and the worked steps, write an answer.
-            z = _plain_value(argument)
-            return None if z is None else exact.tidy(normal_area(exact.to_sympy(z)))
         case tree.Binary(sign="+" | "-" | "*" | "" | "/" as sign) if (
             node.span.end - node.span.start < _LONGEST_PLAIN
         ):

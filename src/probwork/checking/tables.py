@@ -7,6 +7,7 @@ import sympy
 
 from probwork import exact
 from probwork.checking.targets import Target
+from probwork.model.operations.normal import standard_below
 from probwork.model.values import Value
 
 # Past this a table shows hardly a figure of the tail.
@@ -32,10 +33,6 @@ def from_tables(right: Value) -> Iterator[tuple[Target, str]]:
         yield from _told(right.xreplace(looked_up), "z", places)
 
 
-def normal_area(z: sympy.Expr) -> sympy.Expr:
-    return (1 + sympy.erf(z / _ROOT_2)) / 2
-
-
 def _is_listed(z: sympy.Expr) -> bool:
     return bool(z.is_number) and exact.compare(exact.tidy(abs(z)), _LAST_Z) <= 0
 
@@ -45,7 +42,7 @@ def _rounded(number: sympy.Expr, places: int) -> sympy.Expr:
 
 
 def _area(z: sympy.Expr, places: int | None) -> sympy.Expr:
-    area = normal_area(_rounded(z, 2))
+    area = standard_below(_rounded(z, 2))
     return _rounded(area, places) if places else area
 
 

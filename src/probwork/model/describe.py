@@ -10,6 +10,7 @@ from probwork.model.terms import (
     Let,
     Measure,
     Term,
+    Trial,
     Variable,
     conjuncts,
     const,
@@ -53,6 +54,10 @@ def describe(term: Term) -> str:
         return spell(term.value)
     if isinstance(term, Let):
         return describe(term.body)
+    if isinstance(term, Trial) and term.name[0].isupper():
+        family, *named = term.name.split()
+        *others, last = map(describe, term.operands)
+        return f"{family}({', '.join([*others, ' = '.join([*named, last])])})"
     if not isinstance(term, Apply):
         return ", ".join(map(describe, term.parts))
     return _applied(term)

@@ -76,6 +76,8 @@ class Model:
     functions: Mapping[Label, tree.Define] = field(default_factory=dict)
     unknowns: frozenset[str] = frozenset()
     labels: frozenset[Label] = frozenset()
+    # How the user's book reads each family that books disagree on.
+    conventions: Mapping[str, str] = field(default_factory=dict)
 
     origins: Mapping[Variable, Origin] = field(default_factory=dict)
     domains: Mapping[Variable, Domain] = field(default_factory=dict)

@@ -197,6 +197,8 @@ class Trial(Chance):
 
     name: str
     operands: tuple[Term, ...]
+    # Why its parameters were read as they were, for the steps to say.
+    remark: str = field(default="", kw_only=True, repr=False)
 
 
 @dataclass(frozen=True, eq=False)

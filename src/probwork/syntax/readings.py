@@ -46,7 +46,7 @@ def _last_under_sign(node: Node) -> Node | None:
 
 
 def refuse_function_as_factor(span: Span, left: Node, right: Node) -> None:
-    """`Φ⁻¹(0.975)`, `F⁻¹(0.5)` and `χ²(3)` are functions in a book, and would be products here."""
+    """`F⁻¹(0.5)` and `χ²(3)` are functions in a book, and would be products here."""
     power = left
     while isinstance(power, tree.Binary | tree.Unary) and power.sign != "^":
         power = power.right if isinstance(power, tree.Binary) else power.operand
@@ -59,10 +59,7 @@ def refuse_function_as_factor(span: Span, left: Node, right: Node) -> None:
         name in ("f", "g", "h", "phi", "φ") or not name.islower()
     )
     if is_inverse or name in ("Φ", "Phi", "Γ", "χ", "chi"):
-        variable = "Normal(0, sd = 1)" if name in ("Φ", "Phi") else "X"
-        mend = (
-            f"For a quantile, write `quantile({variable}, {right.inner.span.text})`. " if is_inverse else ""
-        )
+        mend = f"For a quantile, write `quantile(X, {right.inner.span.text})`. " if is_inverse else ""
         mend += f"For a product, write `{power.span.text} * {right.span.text}`."
         raise ProbworkError(f"There is no function `{power.span.text}`.", span, mend)
 

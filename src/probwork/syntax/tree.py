@@ -267,6 +267,11 @@ class IfBlock(Statement):
     otherwise: tuple[Statement, ...]
 
 
+def is_convention(statement: Statement) -> bool:
+    """Whether it is the one statement that holds past the end of its problem."""
+    return isinstance(statement, Directive) and statement.call.function.text.casefold() == "convention"
+
+
 def bare(node: Node) -> Node:
     """The node without the brackets around it."""
     while isinstance(node, Group):

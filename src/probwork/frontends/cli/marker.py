@@ -73,7 +73,7 @@ class Marker:
         needed: list[Entry] = []
         for entry in () if id in self._standards else self._entries:
             if entry.starts("problem"):
-                needed = []
+                needed = [each for each in needed if tree.is_convention(each.statement)]
             if entry.id == id:
                 return [*needed, entry]
             if not entry.id:

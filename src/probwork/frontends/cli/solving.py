@@ -36,7 +36,8 @@ class Solver:
         entries = self._entries(text)
         session, layout = Session(text.folder, steps=not self._look.is_brief), _Layout(entries, self._look)
         begin = max((place for place in range(start) if entries[place].starts("problem")), default=0)
-        for place in range(begin, len(entries)):
+        lasting = [place for place in range(begin) if tree.is_convention(entries[place].statement)]
+        for place in (*lasting, *range(begin, len(entries))):
             if place < start and entries[place].is_request:
                 continue
             result = _result(session, entries[place], failures.get(place))

@@ -87,9 +87,11 @@ class Ledger:
         return replace(self, outdated=(*self.outdated, *since))
 
     def beginning(self, heading: tree.Heading) -> "Ledger":
+        lasting = tuple(stated for stated in self.statements if tree.is_convention(stated.statement))
         if heading.word == "problem":
-            return Ledger(heading.span.text, finished=self.sections)
+            return Ledger(heading.span.text, statements=lasting, finished=self.sections)
         shared = self.before_parts if self.part else self.statements
+        shared += tuple(stated for stated in lasting if stated not in shared)
         return Ledger(self.heading, heading.span.text, shared, before_parts=shared, finished=self.sections)
 
     def outside_parts(self) -> "Ledger":

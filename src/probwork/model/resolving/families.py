@@ -8,9 +8,10 @@ from probwork.builtins import BuiltIn
 from probwork.model.kinds import NUMBER
 from probwork.model.resolving.arguments import arguments_of, split_arguments
 from probwork.model.resolving.collections import collection
+from probwork.model.resolving.conventions import unnamed_parameter
 from probwork.model.resolving.names import number
 from probwork.model.resolving.scope import Scope
-from probwork.model.terms import Let, Local, Term, Trial
+from probwork.model.terms import Apply, Let, Local, Term, Trial, const
 from probwork.model.values import Label
 from probwork.syntax import tree
 
@@ -19,34 +20,37 @@ _POISSON_SPELLINGS = dict.fromkeys(("lambda", "λ", "rate"), "mean")
 
 
 def family(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
-    """Its parameters may be given by place or by name. One of `either` follows them, and must be named."""
+    """Its parameters may be given by place or by name. One of `either` follows them, named or by a convention."""
     name, parameters, either = built_in.name, built_in.parameters, built_in.named_parameters
     options = (*parameters, *either)
     spellings = _OTHER_SPELLINGS | (_POISSON_SPELLINGS if name == "Poisson" else {})
     options += tuple(other for other, meant in spellings.items() if meant in options)
     wanted = len(parameters) + bool(either)
     given = split_arguments(call, built_in.mend, 0, wanted, options)
+    nodes, remark = dict(zip(parameters, given.positional, strict=False)), ""
     if len(given.positional) > len(parameters):
-        raise _unnamed(call, name, given.positional, either)
-    nodes = dict(zip(parameters, given.positional, strict=False))
+        meant, remark = unnamed_parameter(scope, call, built_in, given.positional)
+        nodes[meant] = given.positional[-1]
     nodes |= {spellings.get(option, option): node for option, node in given.named.items()}
     chosen = [option for option in either if option in nodes]
     if not len(call.arguments) == len(nodes) == wanted or len(chosen) != bool(either):
         raise ProbworkError(f"`{name}` needs each of its parameters once.", call.span, built_in.mend)
     operands = tuple(number(scope, nodes[parameter]) for parameter in (*parameters, *chosen))
-    return Trial(" ".join([name, *chosen]), operands, kind=NUMBER)
+    if scope.model.conventions.get(name) == "failures":
+        return _failures(scope, name, operands)
+    return Trial(" ".join([name, *chosen]), operands, kind=NUMBER, remark=remark)
 
 
-def _unnamed(
-    call: tree.Call, name: str, nodes: tuple[tree.Node, ...], either: tuple[str, ...]
-) -> ProbworkError:
-    *before, last = (node.span.text for node in nodes)
-    first, second = (f"{name}({', '.join([*before, f'{option} = {last}'])})" for option in either)
-    return ProbworkError(
-        f"Books disagree on what `{last}` means in `{call.span.text}`.",
-        call.span,
-        f"Write `{first}` or `{second}`.",
-    )
+def _failures(scope: Scope, name: str, operands: tuple[Term, ...]) -> Term:
+    """The trials less the successes."""
+    *successes, p = operands
+    remark = f"By `convention({name} = failures)` only failures count, so the successes are taken from this."
+
+    def less(r: Term) -> Term:
+        trials = Trial(name, (r, p) if successes else (p,), kind=NUMBER, remark=remark)
+        return Apply("-", (trials, r), kind=NUMBER)
+
+    return scope.once(successes[0] if successes else const(1), less)
 
 
 def pmf(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:

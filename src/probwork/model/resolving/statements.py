@@ -9,6 +9,7 @@ from probwork.model.evaluate import refuse_certain_fault
 from probwork.model.model import Fact, Model
 from probwork.model.resolving.arguments import arguments_of
 from probwork.model.resolving.blocks import add_block
+from probwork.model.resolving.conventions import add_conventions
 from probwork.model.resolving.declarations import declare, reconciled
 from probwork.model.resolving.definitions import define_function, define_name, is_mentioned
 from probwork.model.resolving.measures import surely
@@ -18,7 +19,7 @@ from probwork.model.resolving.scope import Scope, Want
 from probwork.model.terms import Apply, If, Term, both
 from probwork.model.values import Label
 from probwork.syntax import tree
-from probwork.syntax.words import has_trait
+from probwork.syntax.words import built_in_named, has_trait
 
 
 def extend(model: Model, statement: tree.Statement) -> Model:
@@ -28,7 +29,9 @@ def extend(model: Model, statement: tree.Statement) -> Model:
         match statement:
             case tree.Claim(expression=claim):
                 _add_claim(scope, claim, statement.span)
-            case tree.Define(target=tree.Call() as head, sign="=") if _is_measure(scope, head):
+            case tree.Define(target=tree.Call() as head, sign="=") if _is_about_built_in(
+                scope, head, statement.value
+            ):
                 _add_claim(scope, _as_equation(head, statement.value), statement.span)
             case tree.Define(target=tree.Call() as head):
                 define_function(scope, statement, head)
@@ -38,6 +41,8 @@ def extend(model: Model, statement: tree.Statement) -> Model:
                 define_name(scope, statement, name)
             case tree.Given(event=event):
                 _add_condition(scope, event)
+            case tree.Directive(call=call) if tree.is_convention(statement):
+                add_conventions(scope, call)
             case tree.Directive(call=call):
                 _add_unknowns(scope, call)
             case tree.LoopBlock() | tree.IfBlock():
@@ -69,10 +74,20 @@ def _asks_for_an_outcome(scope: Scope, node: tree.Node, term: Term) -> ProbworkE
     return ProbworkError(f"`{text}` is random, so it has no one value.", node.span, prose_mend(text) or mend)
 
 
-def _is_measure(scope: Scope, head: tree.Call) -> bool:
-    """`median(X) = 5` is a fact if X is known, and does not define a function."""
-    known = (Label(argument.span.text) in scope.model.names for argument in head.arguments)
-    return has_trait(head.function.text, Trait.MEASURE) and any(known)
+def _is_about_built_in(scope: Scope, head: tree.Call, value: tree.Node) -> bool:
+    """These define no function: `median(X) = 5` if X is known, and `Φ(z) = 0.9`, which never uses its z."""
+    names = [Label(argument.span.text) for argument in head.arguments]
+    if has_trait(head.function.text, Trait.MEASURE) and any(name in scope.model.names for name in names):
+        return True
+    used = {Label(node.text) for node in value.walk() if isinstance(node, tree.Name)}
+    is_built_in = (
+        built_in_named(head.function.text) and Label(head.function.text) not in scope.model.functions
+    )
+    return (
+        bool(is_built_in and names)
+        and used.isdisjoint(names)
+        and not has_trait(head.function.text, Trait.MEASURE)
+    )
 
 
 def _is_fact(scope: Scope, statement: tree.Define, name: tree.Name) -> bool:

@@ -22,13 +22,12 @@ from probwork.answers.maths import (
     power,
     times,
 )
+from probwork.model.operations.normal import score, standard_below
 from probwork.solvers.calculus.kernels import beta_function, beta_share, gamma_tail
 from probwork.solvers.calculus.symbols import Expr
 from probwork.solvers.distributions.laws.discrete import Binomial
 from probwork.solvers.distributions.laws.law import Law, e_to, named, shown, worth
 from probwork.steps.numbers import spelt
-
-_FAR_TAIL = 8
 
 
 @dataclass(frozen=True)
@@ -78,14 +77,6 @@ class Uniform(Continuous):
 
     def quantile(self, level: Math) -> Math:
         return plus(named("a", self.a), times(level, self._length))
-
-
-def standard_below(z: Expr) -> Expr:
-    if z.is_number and exact.compare(abs(z), _FAR_TAIL) > 0:
-        # As 1 - erf, a far tail would need thousands of bits to be told from 0.
-        tail = sympy.erfc(abs(z) / sympy.sqrt(2)) / 2
-        return tail if exact.sign(z) < 0 else 1 - tail
-    return (1 + sympy.erf(z / sympy.sqrt(2))) / 2
 
 
 @dataclass(frozen=True)
@@ -139,8 +130,7 @@ class Normal(Continuous):
         return self.mean
 
     def quantile(self, level: Math) -> Math:
-        z = exact.tidy(sympy.sqrt(2) * sympy.erfinv(2 * worth(level) - 1))
-        return plus(self.mean, times(self.sd, Call("Φ⁻¹", (level,), result=z)))
+        return plus(self.mean, times(self.sd, Call("Φ⁻¹", (level,), result=score(worth(level)))))
 
     def plus(self, other: Law) -> Law | None:
         if not isinstance(other, Normal):

@@ -53,6 +53,7 @@ def _introduction(name: str, source: Source, labels: dict[Law, str]) -> Step:
     """`labels` has each law that the variable follows, with a case in which it does."""
     x, (first, *others) = source.symbol, labels
     lines = _of_pool(source, None if others else first)
+    lines += [Note(source.family.remark)] if source.family.remark else []
     if isinstance(first, Density):
         title = f"{name} ~ {describe(source.trial)}" if others else f"{name} has its own density"
     elif 0 < len(others) < MOST_SHOWN:
@@ -63,7 +64,8 @@ def _introduction(name: str, source: Source, labels: dict[Law, str]) -> Step:
         )
     else:
         typed = describe(source.trial)
-        title = f"{name} ~ {typed if others or _IN_NUMBERS.fullmatch(typed) else first}"
+        is_plain = _IN_NUMBERS.fullmatch(typed) and typed.partition("(")[0] == source.family.name.split()[0]
+        title = f"{name} ~ {typed if others or (is_plain and not source.family.remark) else first}"
     if len(title) > _LONGEST_TITLE:
         title, lines = "", [Note(f"{title}."), *lines]
     if isinstance(first, Normal) and results_in(first.mu) and not others:

@@ -10,6 +10,7 @@ from probwork import exact
 from probwork.answers import Chain, Line, Note, Step, maths
 from probwork.answers.maths import Approximate, Call, Math, Text
 from probwork.base.errors import listing
+from probwork.model.operations.normal import standard_below
 from probwork.solvers.calculus.regions import Condition
 from probwork.solvers.calculus.symbols import (
     Expr,
@@ -21,7 +22,7 @@ from probwork.solvers.calculus.symbols import (
 from probwork.solvers.calculus.tidying import has_high_power, neat
 from probwork.solvers.distributions.eliminating import Move
 from probwork.solvers.distributions.laws.combined import BetaBinomial, Convolution, Square, Summed, UniformSum
-from probwork.solvers.distributions.laws.continuous import Density, Flat, Normal, Uniform, standard_below
+from probwork.solvers.distributions.laws.continuous import Density, Flat, Normal, Uniform
 from probwork.solvers.distributions.laws.law import Law, named, shown, worth
 from probwork.solvers.distributions.merging import Merger
 from probwork.solvers.distributions.reading.cases import Case
