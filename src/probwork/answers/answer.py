@@ -72,6 +72,7 @@ class Answer:
     low_open: bool = False
     high_open: bool = False
     needs: tuple[str, ...] = ()  # range: the terms that would settle it
+    is_solution: bool = False  # range: every value in it solves what was asked, so nothing is left open
     assuming: str = ""  # assumed: the line to add
     entries: dict[Any, Any] = field(default_factory=dict)  # table
     headings: tuple[str, ...] = ()  # table: what its outcomes and its values are

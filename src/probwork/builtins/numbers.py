@@ -5,7 +5,8 @@ from functools import partial
 from probwork.builtins.records import BuiltIn, Trait
 
 _function = partial(BuiltIn, page="language", reader="functions.of_numbers")
-_in_radians = partial(_function, traits=Trait.ARITHMETIC)
+_in_radians = partial(_function, traits=Trait.ARITHMETIC | Trait.FORMULA)
+_arc = partial(_function, traits=Trait.ARITHMETIC | Trait.FORMULA | Trait.FALLIBLE)
 
 NUMBERS = (
     _function(
@@ -108,10 +109,8 @@ NUMBERS = (
     _in_radians("sin(x)", "the sine of x radians", "sin(pi/6)", "1/2", evaluation="numbers.sin"),
     _in_radians("cos(x)", "the cosine of x radians", "cos(pi/3)", "1/2", evaluation="numbers.cos"),
     _in_radians("tan(x)", "the tangent of x radians", "tan(pi/4)", "1", evaluation="numbers.tan"),
-    _in_radians("asin(x)", "the inverse sine, in radians", "asin(1) / pi", "1/2", evaluation="numbers.asin"),
-    _in_radians(
-        "acos(x)", "the inverse cosine, in radians", "acos(1/2) / pi", "1/3", evaluation="numbers.acos"
-    ),
+    _arc("asin(x)", "the inverse sine, in radians", "asin(1) / pi", "1/2", evaluation="numbers.asin"),
+    _arc("acos(x)", "the inverse cosine, in radians", "acos(1/2) / pi", "1/3", evaluation="numbers.acos"),
     _in_radians(
         "atan(x)", "the inverse tangent, in radians", "atan(1) / pi", "1/4", evaluation="numbers.atan"
     ),

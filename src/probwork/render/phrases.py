@@ -127,7 +127,7 @@ def headline_phrase(answer: Answer, digits: int) -> Phrase:
             values = (value_phrase(value, digits) for value in answer.values)
             return (answer.question, " = ", *_joined(values, "  or  "), *_where(answer))
         case Status.RANGE:
-            return ("The facts leave it open: ", *_bounds(answer))
+            return _bounds(answer) if answer.is_solution else ("The facts leave it open: ", *_bounds(answer))
         case Status.ESTIMATE:
             return _estimate(answer)
         case Status.TABLE:
@@ -151,7 +151,7 @@ def _equation(answer: Answer, digits: int) -> Phrase:
     question, value = answer.question, value_phrase(answer.value, digits)
     if answer.stands_for:
         return (f"{question}: {answer.stands_for} = ", *value)
-    if isinstance(answer.value, bool) or question.startswith("least "):
+    if isinstance(answer.value, bool) or question.startswith(("least ", "greatest ")):
         return (f"{question}: ", *value)
     if decimal := _leading_decimal(answer, answer.value, digits):
         return (question, *decimal) if question != phrase_text(decimal[1:]) else decimal[1:]
@@ -211,5 +211,5 @@ def mood(answer: Answer) -> str:
     """The style of the headline."""
     if answer.status in (Status.ERROR, Status.CONTRADICTION) or answer.verdict == "wrong":
         return "error"
-    is_settled = answer.status in (Status.EXACT, Status.SEVERAL, Status.TABLE)
+    is_settled = answer.is_solution or answer.status in (Status.EXACT, Status.SEVERAL, Status.TABLE)
     return "result" if is_settled or answer.verdict in ("correct", "rounded", "close") else "open"

@@ -80,8 +80,10 @@ class Builder(Transformer[Any, Node]):
         return tree.Ask(span, expression, clauses)
 
     def least(self, span: Span, *children: Any) -> Node:
-        _, _, name, _, condition = children
-        return tree.Least(span, tree.Name(name.span, name.text), condition)
+        _, word, name, _, condition = children
+        return tree.Least(
+            span, tree.Name(name.span, name.text), condition, word.text.casefold() == "greatest"
+        )
 
     def check(self, span: Span, *children: Any) -> Node:
         terms = _nodes(children)

@@ -50,7 +50,11 @@ def _drop_full_stop(tokens: list[Token]) -> list[Token]:
 
 
 def _mark_least(tokens: list[Token]) -> list[Token]:
-    if tokens[0].type == "ASK" and type_at(tokens, 2) == "WORD" and tokens[1].text.casefold() == "least":
+    is_search = tokens[0].type == "ASK" and type_at(tokens, 2) == "WORD"
+    if is_search and tokens[1].text.casefold() == "greatest":
+        # `greatest` may also begin a name, as in `ask greatest score > 3`.
+        is_search = any(token.text.casefold() == "where" for token in tokens)
+    if is_search and tokens[1].text.casefold() in ("least", "greatest"):
         return [tokens[0], tokens[1].as_("LEAST"), *tokens[2:]]
     return tokens
 

@@ -183,8 +183,11 @@ class Ask(Question):
 
 @_node
 class Least(Question):
+    """`least n where …`, or its twin `greatest`."""
+
     name: Name
     condition: Node
+    is_greatest: bool = False
 
 
 @_node

@@ -9,7 +9,7 @@ _words = str.split
 STATEMENT_WORDS = _words(
     "ask check show plot given problem part table crosstab repeat until while if else end"
 )
-KEYWORDS = _words("and but or not neither nor implies given if then else for in is mod where least")
+KEYWORDS = _words("and but or not neither nor implies given if then else for in is mod where least greatest")
 CONSTANTS = _words(
     "true false pi deck rounds heads tails even odd prime face club diamond heart spade ace jack queen king"
 )

@@ -6,6 +6,7 @@ from functools import partial
 
 import sympy
 from sympy import S, oo
+from sympy.simplify.fu import TR8
 
 from probwork import exact
 from probwork.base.errors import Divergent, Unsolved
@@ -24,6 +25,7 @@ from probwork.solvers.calculus.regions import (
 from probwork.solvers.calculus.signs import SignNeeded, added
 from probwork.solvers.calculus.symbols import Expr, Index, is_endless, results_in, unused_symbol
 from probwork.solvers.calculus.unevaluated import OpenIntegral
+from probwork.solvers.calculus.waves import has_wave, wave_area
 
 _UNUSABLE = (sympy.Integral, sympy.Piecewise, sympy.I, sympy.RootSum, sympy.polylog, sympy.asinh, sympy.acosh)
 
@@ -116,10 +118,12 @@ def _term_by_term(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> 
     if low != -oo and high != oo and body.is_polynomial(x):
         return _of_polynomial(body, x, low, high)
     parts, left = [], []
-    for term in multiplied_out(body, x):
+    for term in _one_wave_each(body, x):
         shape = kernel(term, x)
         if isinstance(shape.rest, sympy.erf):
             found = _by_parts(term / shape.rest, shape.rest, x, low, high, known)
+        elif has_wave(term, x):
+            found = wave_area(term, x, low, high, known)
         else:
             found = kernel_area(shape, x, low, high, known)
         if found is None:
@@ -134,6 +138,14 @@ def _term_by_term(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> 
         return added(parts)
     found = _by_antiderivative(sympy.Add(*left), x, low, high, known)
     return None if found is None else added([*parts, found])
+
+
+def _one_wave_each(body: Expr, x: Expr) -> list[Expr]:
+    """The terms of the body, with products and powers of sines and cosines made into sums of them."""
+    terms, before = multiplied_out(body, x), list[Expr]()
+    while has_wave(body, x) and terms != before:
+        before, terms = terms, multiplied_out(sympy.Add(*map(TR8, terms)), x)
+    return terms
 
 
 def _as_beta(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
@@ -244,7 +256,7 @@ def _may_jump(area: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> bool
 
 
 def _is_tame(body: Expr, x: Expr) -> bool:
-    """Whether it is made of rational functions, logarithms of lines, and roots of lines and parabolas."""
+    """Whether it is made of rational functions, logarithms and arcs of lines, and roots of lines and parabolas."""
     bent = [part for part in body.atoms(sympy.Function, sympy.Sum, sympy.Integral) if x in part.free_symbols]
     powers = [part for part in body.atoms(sympy.Pow) if x in part.free_symbols]
     arguments = {part.args[0] for part in bent}
@@ -254,7 +266,7 @@ def _is_tame(body: Expr, x: Expr) -> bool:
     is_dilogarithm = bool(bent) and any(part.exp == -1 and part.base not in arguments for part in powers)
     return (
         not (is_dilogarithm or len(radicands) > 1 or (radicands == {x} and (bent or common_root(body, x))))
-        and all(isinstance(part, sympy.log) for part in bent)
+        and all(isinstance(part, sympy.log | sympy.asin | sympy.acos | sympy.atan) for part in bent)
         and all(x not in part.exp.free_symbols for part in powers)
         and all(inside.is_polynomial(x) and sympy.degree(inside, x) <= 2 for inside in insides)
     )

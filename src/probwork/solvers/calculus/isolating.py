@@ -27,6 +27,7 @@ from probwork.solvers.calculus.regions import (
 )
 from probwork.solvers.calculus.signs import square_root
 from probwork.solvers.calculus.symbols import Expr
+from probwork.solvers.calculus.waves import has_wave, wave_ways
 
 # Ways for a condition to hold, no two of which overlap. Each is some conditions that hold together.
 Ways: TypeAlias = Iterator[list[Condition]]
@@ -65,6 +66,8 @@ def _curved(core: Expr, rest: Expr, signs: Signs, x: Expr, known: Region) -> Way
         for side, needs in sides(size.args[0], known):
             unsigned = Condition(formula.xreplace({size: side * size.args[0]}), signs)
             yield from _together([*needs, unsigned], x, known)
+    elif has_wave(core, x) and (ways := wave_ways(core, -rest, signs, x, known.bounds.get(x, Interval()))):
+        yield from (each for way in ways for each in _together(way, x, known))
     elif (gap := _inner_gap(formula)) is not None:
         yield from isolated(gap, signs, x, known)
     elif not core.is_Pow and (root := _square_root_in(core, x)):
@@ -264,7 +267,12 @@ def _is_never_negative(base: Expr, exponent: Expr, known: Region) -> bool:
 def slices(region: Region, x: Expr, support: Interval, known: Region) -> Iterator[tuple[Interval, Region]]:
     """The region within the support, in parts: x's interval in each, and where the other variables lie."""
     about, others = region.split(x)
-    for conditions in _together(about.conditions(), x, known):
+    within: Region | None = known
+    if any(has_wave(form, x) for form in about.bounds):
+        # A wave crosses a level endlessly often, so it is solved only as far as x can go.
+        ends = (*support.conditions(x), *about.bounds.get(x, Interval()).conditions(x))
+        within = known.meet(end for end in ends if end.formula.free_symbols == {x})
+    for conditions in _together(about.conditions(), x, within) if within else ():
         needs = [condition for condition in conditions if x not in condition.formula.free_symbols]
         bounds = [(bound_of(formula, x), signs) for formula, signs in conditions if x in formula.free_symbols]
         if pinned := [value for value, signs in bounds if signs == ZERO]:

@@ -97,6 +97,13 @@ def strictly_between(low: Expr, high: Expr) -> Interval:
     return Interval(End(low, True), End(high, True))
 
 
+_HEIGHTS = {
+    sympy.erf: strictly_between(-S.One, S.One),
+    sympy.atan: strictly_between(-sympy.pi / 2, sympy.pi / 2),
+    **dict.fromkeys((sympy.sin, sympy.cos), closed(-S.One, S.One)),
+}
+
+
 def having(signs: Signs, about: Expr = S.Zero) -> Interval:
     """The numbers whose difference from `about` has one of these signs."""
     end = End(about, 0 not in signs)
@@ -203,8 +210,8 @@ class Region:
         reach = closed(S.Zero, S.Zero)
         for term, by in _terms(form).items():
             own = self.bounds.get(term, Interval())
-            if isinstance(term, sympy.erf):
-                own = own.meet(strictly_between(-S.One, S.One)) or own
+            if term.func in _HEIGHTS:
+                own = own.meet(_HEIGHTS[term.func]) or own
             elif not term.is_Symbol:
                 own = own.meet(having(self._signs_of_term(term))) or own
             reach = reach.plus(own.times(by))

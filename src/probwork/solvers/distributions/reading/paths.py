@@ -139,6 +139,10 @@ class Path:
             )
             outside = Condition(first, AT_MOST if term.operation == "log" else NEGATIVE)
             self._forbid(outside, error, has_facts=False)
+        if term.operation in ("asin", "acos"):
+            error = ProbworkError(f"`{describe(term)}` has no value outside -1 to 1.", term.span)
+            for side in (1, -1):
+                self._forbid(Condition(1 + side * first, NEGATIVE), error, has_facts=False)
 
     def _number(self, term: Term) -> Expr:
         return as_expr(OPERATIONS["number"](self.value(term)))
