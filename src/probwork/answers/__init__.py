@@ -2,10 +2,11 @@
 
 from probwork.answers.answer import Answer, Status
 from probwork.answers.steps import Chain, Equation, Grid, Line, Note, Step, Steps
-from probwork.answers.worked import Entries, Several, Worked
+from probwork.answers.worked import Between, Entries, Several, Worked
 
 __all__ = [
     "Answer",
+    "Between",
     "Chain",
     "Entries",
     "Equation",

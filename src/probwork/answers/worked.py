@@ -15,6 +15,14 @@ class Several:
 
 
 @dataclass(frozen=True)
+class Between(Several):
+    """Every number between its two `values` fits equally."""
+
+    low_open: bool = False
+    high_open: bool = False
+
+
+@dataclass(frozen=True)
 class Entries:
     """A distribution, as each outcome with its probability."""
 

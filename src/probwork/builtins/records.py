@@ -29,6 +29,8 @@ class Trait(Flag):
     LEARNER = auto()  # a directive that fits a model to the table
     OF_LEARNER = auto()  # a question to that model
     RANGED = auto()  # a calculation whose variable runs between two ends, whatever the facts say of its name
+    OPTIMUM = auto()  # a calculation whose variable keeps to what the model allows
+    FORM = auto()  # a calculation whose answer is shown just as it is found, and not made shorter
     # For the solvers.
     SAFE = auto()  # it cannot fail on operands of the right kind
     FORMULA = auto()  # it treats a symbol as it would any number

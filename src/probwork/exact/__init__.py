@@ -18,7 +18,7 @@ from probwork.exact.arithmetic import (
     total,
 )
 from probwork.exact.balls import enclose
-from probwork.exact.certified import compare, floor, is_zero, sign
+from probwork.exact.certified import are_apart, compare, floor, is_zero, sign
 from probwork.exact.matrices import Matrix
 from probwork.exact.numbers import (
     Number,
@@ -41,6 +41,7 @@ __all__ = [
     "Number",
     "Rational",
     "absolute",
+    "are_apart",
     "choose",
     "compare",
     "decimal",

@@ -14,10 +14,11 @@ from flint import arb
 from probwork.base import limits
 from probwork.base.errors import NeedsValue
 from probwork.exact.balls import enclose
-from probwork.exact.numbers import Number, is_rational, over_one_divisor, tidy, unknowns_in
+from probwork.exact.numbers import Number, is_rational, over_one_divisor, tidy, to_sympy, unknowns_in
 
 # Past this many bits a number that is still near zero most likely is zero, and algebra is tried.
 _SUSPECT_ZERO = 256
+_GLANCE = 96
 
 
 def shrinking(number: Number) -> Iterator[tuple[int, arb]]:
@@ -94,3 +95,16 @@ def floor(number: Number) -> int:
     # The size is judged first: a tiny number may have an exponent too vast to expand.
     nearest = 0 if abs(ball) < 0.5 else round(int(mantissa) * Fraction(2) ** int(exponent))
     return nearest if sign(sympy.Add(number, -nearest, evaluate=False)) >= 0 else nearest - 1
+
+
+def are_apart(first: Number, second: Number) -> bool:
+    """Whether a glance proves that they differ. It is how a candidate is struck out."""
+    if first == second or unknowns_in(first) or unknowns_in(second):
+        return False
+    if is_rational(first) and is_rational(second):
+        return True
+    if any(
+        to_sympy(side).has(sympy.nan, sympy.zoo) or side in (sympy.oo, -sympy.oo) for side in (first, second)
+    ):
+        return True
+    return not enclose(first, _GLANCE).overlaps(enclose(second, _GLANCE))

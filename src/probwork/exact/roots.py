@@ -13,7 +13,7 @@ from probwork.exact.constants import Root, narrowed
 from probwork.exact.germs import End
 from probwork.exact.isolation import clear_of, end_ball, order, unproved, with_short_ends, zeros
 from probwork.exact.numbers import Number, tidy, to_sympy
-from probwork.exact.pieces import pieces, signs_along
+from probwork.exact.pieces import Piece, pieces, signs_along
 
 __all__ = ["Root", "Unproved", "crossing", "real_roots", "sign_over", "whole_roots"]
 
@@ -55,6 +55,13 @@ def signs_over(formula: Number, x: Expr, low: Number, high: Number) -> list[tupl
     with _proving(formula):
         parts = (part for piece in pieces(formula, x, low, high) for part in signs_along(piece, x))
         return [(tidy(start), tidy(end), side) for start, end, side in parts]
+
+
+def smooth_pieces(formula: Number, x: Expr, low: Number, high: Number) -> tuple[Expr, list[Piece]]:
+    """A real stand-in for x, and in it the open ranges where the formula is analytic, with the points between."""
+    formula, x = _over_the_reals(formula, x)
+    with _proving(formula):
+        return x, list(pieces(formula, x, to_sympy(low), to_sympy(high)))
 
 
 def crossing(rising: Expr, x: Expr, low: Expr, high: Expr) -> Expr:

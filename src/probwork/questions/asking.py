@@ -14,7 +14,7 @@ from probwork.model.describe import describe
 from probwork.model.evaluate import settled
 from probwork.model.model import Fact, Model
 from probwork.model.program import needed_for, terms_of, with_terms, written_by
-from probwork.model.resolving import resolve_question
+from probwork.model.resolving import Scope, resolve_question
 from probwork.model.resolving.simulations import SIMULATE, can_be_estimated, is_simulation
 from probwork.model.terms import Calculation, If, Measure, Term
 from probwork.model.values import Value
@@ -33,17 +33,35 @@ def answer_question(model: Model, question: tree.Ask | tree.Least) -> Answer:
     """The answer to an `ask`. A faulty one raises ProbworkError."""
     with located(question.span):
         if isinstance(question, tree.Least):
-            from probwork.questions.least import least
-
-            return least(model, question, answer_term)
+            return _least_or_greatest(model, question)
         if question.clauses:
             return tabulate(model, question, answer_term)
         if is_simulation(question.expression, model):
             return _estimator().estimate(model, question.expression)
         found = _answer_or_offer(model, question.expression)
         if found.status is Status.EXACT and model.wants_steps and not found.steps:
-            return replace(found, steps=counting_steps(model, question.expression, found))
+            return replace(found, steps=_plain_working(model, question.expression, found))
         return found
+
+
+def _plain_working(model: Model, question: tree.Node, found: Answer) -> tuple[Step, ...]:
+    """The steps for an answer that no source had to find."""
+    if isinstance(found.value, exact.Matrix) or any(
+        isinstance(part, tree.Index) and part.column for part in question.walk()
+    ):
+        from probwork.questions.matrix_steps import matrix_steps
+
+        return tuple(matrix_steps(Scope(model, is_question=True), question))
+    return counting_steps(model, question, found)
+
+
+def _least_or_greatest(model: Model, question: tree.Least) -> Answer:
+    from probwork.questions.greatest import greatest
+    from probwork.questions.least import search_for
+
+    search = search_for(model, question, answer_term)
+    word, found = ("greatest", greatest(search)) if question.is_greatest else ("least", search.least())
+    return replace(found, question=f"{word} {search.symbol} where {describe(search.test)}")
 
 
 def _answer_or_offer(model: Model, question: tree.Node) -> Answer:

@@ -17,6 +17,7 @@ from probwork.model.describe import describe
 from probwork.model.evaluate import bound_value, evaluate, settled
 from probwork.model.model import Fact, Model
 from probwork.model.terms import Apply, Calculation, Const, Measure, Term, conjuncts, const
+from probwork.questions import allowing
 from probwork.questions.asking import answer_term, with_numbers
 from probwork.questions.outright import single_values
 from probwork.questions.sources import Sources
@@ -32,6 +33,8 @@ def calculate(model: Model, call: Calculation) -> Worked:
     inner = _with_free_variable(model, call)
     if Trait.RANGED in built_in.traits and len(values) == 2:
         inner = _with_range(inner, call, *values)
+    if Trait.OPTIMUM in built_in.traits:
+        inner = allowing.with_plain_bounds(inner, x)
     body = as_formula(inner, call.body, x)
     provisos = one_by_one(body.where)
     task = Task(
@@ -47,8 +50,10 @@ def calculate(model: Model, call: Calculation) -> Worked:
     carry_out: Callable[[Task], Worked] = resolve_name(
         f"probwork.solvers.calculator.{built_in.calculation.replace('.', ':')}"
     )
+    if Trait.OPTIMUM in built_in.traits:
+        allowing.refuse_gap(task, call.name)
     body = replace(body, where=tuple(proviso for proviso in provisos if not proviso.has(x)))
-    return _with_waiting_values(model, _after([*arguments, body], carry_out(task)))
+    return _with_waiting_values(model, after([*arguments, body], carry_out(task)))
 
 
 def as_formula(model: Model, term: Term, x: sympy.Symbol | None = None) -> Worked:
@@ -63,7 +68,7 @@ def as_formula(model: Model, term: Term, x: sympy.Symbol | None = None) -> Worke
         last = [rules.AS_FORMULA.step(Chain((Text(describe(term)), Num(value))))]
     else:
         last = []
-    return _after([Worked(None, tuple(steps)), *worked.values()], Worked(value, tuple(last)))
+    return after([Worked(None, tuple(steps)), *worked.values()], Worked(value, tuple(last)))
 
 
 def _evaluated(term: Term) -> exact.Number:
@@ -85,7 +90,7 @@ def _measure_as_formula(sources: Sources, measure: Measure, x: sympy.Symbol | No
     return worked
 
 
-def _after(earlier: list[Worked], last: Worked) -> Worked:
+def after(earlier: list[Worked], last: Worked) -> Worked:
     """The last result, with the steps, notes and conditions of those that led to it."""
     parts = (*earlier, last)
     joined = {

@@ -29,7 +29,6 @@ from probwork.questions.points import Point, bearing_on, edges, ordinary_point
 NO_VALUE = object()
 _MOST_PIECES = 4
 _MOST_EDGES = 8
-_BITS = 96
 
 
 def plain_facts(model: Model) -> list[Term]:
@@ -111,25 +110,12 @@ def differs(formula: Value, point: Point, found: Value) -> bool:
         if isinstance(formula, Entries) and isinstance(found, Entries):
             ours, theirs = gathered(bound_value(formula.rows, point)), dict(found.rows)
             return any(
-                _are_apart(ours.get(key, 0), theirs.get(key, 0)) for key in ours.keys() | theirs.keys()
+                exact.are_apart(ours.get(key, 0), theirs.get(key, 0)) for key in ours.keys() | theirs.keys()
             )
         return (
             exact.is_number(formula)
             and exact.is_number(found)
-            and _are_apart(bound_value(formula, point), found)
+            and exact.are_apart(bound_value(formula, point), found)
         )
 
     return bool(tried(is_apart))
-
-
-def _are_apart(first: exact.Number, second: exact.Number) -> bool:
-    if first == second or exact.unknowns_in(first) or exact.unknowns_in(second):
-        return False
-    if exact.is_rational(first) and exact.is_rational(second):
-        return True
-    if any(
-        exact.to_sympy(side).has(sympy.nan, sympy.zoo) or side in (sympy.oo, -sympy.oo)
-        for side in (first, second)
-    ):
-        return True
-    return not exact.enclose(first, _BITS).overlaps(exact.enclose(second, _BITS))

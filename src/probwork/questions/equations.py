@@ -2,26 +2,42 @@
 
 from dataclasses import replace
 
+import sympy
+
 from probwork import exact
 from probwork.answers import Answer, Status
-from probwork.base.errors import Unsolved
+from probwork.base.errors import Unsolved, listing
 from probwork.base.source import NOWHERE
 from probwork.model.describe import describe
 from probwork.model.model import Fact, Model
-from probwork.model.terms import Apply, Measure, Term, const
+from probwork.model.operations import ORDERINGS
+from probwork.model.provisos import as_proviso
+from probwork.model.terms import Apply, Measure, Term, both, conjuncts, const
+from probwork.questions.outright import as_answer
 from probwork.questions.searching import Answering
 
 
 def solve(model: Model, question: Measure, answer: Answering) -> Answer:
     condition, unknown = question.operands
+    (x,), name = unknown.unknowns, describe(unknown)
+    model = model.with_facts(Fact(need, condition.span or NOWHERE) for need in conjuncts(question.given))
+    if literal := _in_terms_of_others(model, condition, x):
+        return replace(literal, question=name)
     found = answer(model.with_facts([Fact(condition, condition.span or NOWHERE)]), unknown)
-    if found.status is Status.RANGE and not _fills(model, condition, unknown, found, answer):
+    if found.status is Status.EXACT and found.value == x:
+        found = Answer(Status.RANGE, low=-sympy.oo, high=sympy.oo, low_open=True, high_open=True)
+    if found.status is not Status.RANGE:
+        return replace(found, question=name)
+    if not _fills(model, condition, unknown, found, answer):
         raise Unsolved(
-            f"The solutions of `{describe(condition)}` could not be shown to make one range.",
+            _separate_parts(model, condition, x)
+            or f"The solutions of `{describe(condition)}` could not be shown to make one range.",
             question.span,
-            f"State bounds for {describe(unknown)} first, to take one part at a time.",
+            f"State bounds for {name} first, to take one part at a time.",
         )
-    return replace(found, question=describe(unknown), needs=())
+    is_whole = any(Apply("whole", (unknown,)) in conjuncts(fact.term) for fact in model.facts)
+    notes = (*found.notes, *([f"{name} is a whole number."] if is_whole else []))
+    return replace(found, question=name, needs=(), notes=notes, is_solution=True)
 
 
 def _fills(model: Model, condition: Term, unknown: Term, found: Answer, answer: Answering) -> bool:
@@ -30,3 +46,47 @@ def _fills(model: Model, condition: Term, unknown: Term, found: Answer, answer: 
     inside = (Apply(sign, (unknown, const(exact.tidy(end)))) for end, sign in ends if end.is_finite)
     supposed = model.with_facts(Fact(term, NOWHERE) for term in (*inside, Apply("not", (condition,))))
     return answer(supposed.without_steps(), unknown).status is Status.CONTRADICTION
+
+
+def _separate_parts(model: Model, condition: Term, x: sympy.Symbol) -> str:
+    """The solutions in words, if they are a few intervals."""
+    from probwork.solvers.facts.solution_sets import solution_set
+
+    proviso = as_proviso(both(condition, *(fact.term for fact in model.facts if x in fact.term.unknowns)))
+    if proviso is None or proviso.free_symbols != {x}:
+        return ""
+    parts = (stretch.in_words(x) for stretch in solution_set(proviso, x))
+    return f"The solutions make no one range: they are {listing(parts, 'or')}."
+
+
+def _in_terms_of_others(model: Model, condition: Term, x: sympy.Symbol) -> Answer | None:
+    """For an equation whose other unknowns the facts do no more than bound."""
+    if not (
+        isinstance(condition, Apply) and condition.operation == "=" and condition.operands[0].kind.number
+    ):
+        return None
+    unknowns = model.unknowns_behind((condition,))
+    facts = (
+        part
+        for fact in model.facts
+        for part in conjuncts(fact.term)
+        if model.unknowns_behind((part,)) & unknowns
+    )
+    if len(unknowns) < 2 or x not in unknowns or not all(_only_bounds(fact, x) for fact in facts):
+        return None
+    from probwork.questions.calculating import after, as_formula
+    from probwork.solvers.calculator.rearranging import rearranged
+    from probwork.solvers.calculus.known import known_signs
+
+    sides = [as_formula(model, side, x) for side in condition.operands]
+    if any(proviso.has(x) for side in sides for proviso in side.where):
+        return None
+    left, right = (exact.to_sympy(side.value) for side in sides)
+    worked = rearranged(left, right, x, known_signs(model)) if (left - right).free_symbols > {x} else None
+    return worked and as_answer(after(sides, worked))
+
+
+def _only_bounds(fact: Term, x: sympy.Symbol) -> bool:
+    if not isinstance(fact, Apply) or fact.measures:
+        return False
+    return fact.operation in ORDERINGS or (fact.operation == "whole" and x not in fact.unknowns)

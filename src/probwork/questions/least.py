@@ -2,7 +2,7 @@
 
 import time
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import sympy
@@ -24,51 +24,44 @@ from probwork.questions.searching import Answering, answer_at, in_general, with_
 from probwork.steps import rules
 from probwork.syntax import tree
 
-_SKIPPED = (Status.ERROR, Status.CONTRADICTION, Status.UNDEFINED)
+Rows = Sequence[tuple[int, Sequence[Number | None]]]
+SKIPPED = (Status.ERROR, Status.CONTRADICTION, Status.UNDEFINED)
 # After this many values that fail, it is worth looking for a formula.
 _PATIENCE = 30
 _FARTHEST = 10**18
 
 
-def least(model: Model, question: tree.Least, answer: Answering) -> Answer:
+def search_for(model: Model, question: tree.Least, answer: Answering) -> "Search":
     model, symbol = with_unknown(model, question.name)
     model, test = resolve_question(model, question.condition)
     if not test.kind.truth:
         raise ProbworkError(
             "`where` needs a condition.", question.condition.span, "Compare it, as in `… > 1/2`."
         )
-    return replace(
-        _Search(model, test, symbol, answer).run(), question=f"least {symbol} where {describe(test)}"
-    )
+    return Search(model, test, symbol, answer)
 
 
 @dataclass(frozen=True)
-class _Search:
+class Search:
     model: Model
     test: Term
     symbol: sympy.Symbol
     answer: Answering
 
-    def run(self) -> Answer:
+    def least(self) -> Answer:
         failed: list[int] = []
         start = time.process_time()
         for n in range(1, limits.LEAST.most + 1):
-            found = self._tried(n)
+            found = self.tried(n)
             if found.status is Status.EXACT and found.value:
                 found = answer_at(self.model, self.test, {self.symbol: n}, self.answer)
-                rows = [
-                    (tried, [self._value(side, tried) for side in self._sides]) for tried in (*failed[-1:], n)
-                ]
-                return Answer(
-                    Status.EXACT,
-                    value=n,
-                    steps=(*found.steps, self._step(rows, "It holds for no smaller value.")),
-                )
+                step = self.step(self.rows((*failed[-1:], n)), n, "It holds for no smaller value.")
+                return Answer(Status.EXACT, value=n, steps=(*found.steps, step))
             if found.status is Status.EXACT:
                 failed.append(n)
                 if len(failed) == _PATIENCE and (leap := self._by_formula(n)):
                     return leap
-            elif found.status not in _SKIPPED:
+            elif found.status not in SKIPPED:
                 return replace(found, notes=(f"The search stops at {self.symbol} = {n}.", *found.notes))
             if time.process_time() - start > limits.SEARCH_TIME.most:
                 break
@@ -77,7 +70,13 @@ class _Search:
         limit = limits.LEAST if n == limits.LEAST.most else limits.SEARCH_TIME
         raise limit.passed(f"It holds for no {self.symbol} up to {n:,}. Going on")
 
-    def _tried(self, n: int) -> Answer:
+    def in_time(self, values: Iterable[int]) -> Iterator[int]:
+        start = time.process_time()
+        for n in values:
+            limits.SEARCH_TIME.check(time.process_time() - start)
+            yield n
+
+    def tried(self, n: int) -> Answer:
         """A value that the model cannot take is skipped. A limit, or another unknown, stops the search."""
         try:
             return answer_at(self.model.without_steps(), self.test, {self.symbol: n}, self.answer)
@@ -97,19 +96,22 @@ class _Search:
         ).value
         return value
 
-    def _step(self, rows: Sequence[tuple[int, Sequence[Number | None]]], reason: str) -> Step:
-        """The last value that fails and the first that works, side by side."""
+    def rows(self, values: Iterable[int]) -> Rows:
+        return [(n, [self._value(side, n) for side in self._sides]) for n in values]
+
+    def step(self, rows: Rows, found: int, reason: str, title: str = "") -> Step:
+        """The value that was found, beside its neighbour that fails."""
         figures = max(4, len(str(rows[-1][0])) + 3)
         cells = tuple(
             (
                 maths.Num(n),
                 *("open" if v is None else maths.Approximate(exact.tidy(v), figures) for v in values),
-                "yes" if n == rows[-1][0] else "no",
+                "yes" if n == found else "no",
             )
             for n, values in rows
         )
         grid = Grid((str(self.symbol), *map(describe, self._sides), "holds?"), cells)
-        return rules.LEAST.step(grid, Note(reason), title=f"Try {self.symbol} = 1, 2, 3, … in turn")
+        return rules.LEAST.step(grid, Note(reason), title=title or f"Try {self.symbol} = 1, 2, 3, … in turn")
 
     def _by_formula(self, failed: int) -> Answer | None:
         if not isinstance(self.test, Apply) or self.test.operation not in ORDERINGS:
@@ -136,7 +138,7 @@ class _Search:
         rows = [(tried, [self._at(formulas[side], tried) for side in self._sides]) for tried in (n - 1, n)]
         working = (step for found in general.values() if found for step in found.steps)
         reason = f"It only ever moves one way as {self.symbol} grows, so it holds for no smaller value."
-        return Answer(Status.EXACT, value=n, steps=(*working, self._step(rows, reason)))
+        return Answer(Status.EXACT, value=n, steps=(*working, self.step(rows, n, reason)))
 
     def _is_monotonic(self, formula: sympy.Expr, start: int) -> bool:
         if formula.free_symbols != {self.symbol} or formula.has(sympy.Piecewise, sympy.floor, sympy.Sum):
@@ -152,4 +154,4 @@ class _Search:
 
     def _can_take(self, n: int) -> bool:
         """Whether the facts, such as `n < 100` or `P(A) = n/50`, allow this value."""
-        return not self.model.facts or replace(self, test=TRUE)._tried(n).status not in _SKIPPED
+        return not self.model.facts or replace(self, test=TRUE).tried(n).status not in SKIPPED

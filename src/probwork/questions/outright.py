@@ -1,12 +1,14 @@
 """Answering from the sources alone, when no stated fact is needed."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import sympy
 
 from probwork import exact
-from probwork.answers import Answer, Chain, Entries, Equation, Several, Status, Step, Worked, maths
+from probwork.answers import Answer, Between, Chain, Entries, Equation, Several, Status, Step, Worked, maths
 from probwork.base.errors import ProbworkError
+from probwork.builtins import Trait, names_with
 from probwork.exact.conditions import one_by_one
 from probwork.model.describe import describe, describe_operands
 from probwork.model.evaluate import evaluate, settled
@@ -33,14 +35,37 @@ def provisos_in_words(worked: Iterable[Worked]) -> tuple[str, ...]:
     return tuple(map(in_words, one_by_one(provisos)))
 
 
+def as_answer(worked: Worked) -> Answer:
+    """The answer with a value, or several, just as they were found."""
+    answer, value = (
+        partial(Answer, steps=worked.steps, notes=worked.notes, where=provisos_in_words([worked])),
+        worked.value,
+    )
+    if isinstance(value, Between):
+        low, high = value.values
+        return answer(
+            Status.RANGE,
+            low=low,
+            high=high,
+            low_open=value.low_open,
+            high_open=value.high_open,
+            is_solution=True,
+        )
+    return (
+        answer(Status.SEVERAL, values=value.values)
+        if isinstance(value, Several)
+        else answer(Status.EXACT, value=value)
+    )
+
+
 def answer_outright(sources: Sources, term: Term) -> Answer:
     worked = {measure: sources.work(measure) for measure in term.measures}
     steps = tuple(step for each in worked.values() for step in each.steps)
     notes = tuple(dict.fromkeys(note for each in worked.values() for note in each.notes))
     where = provisos_in_words(worked.values())
     found = worked[term].value if isinstance(term, Measure) else None
-    if isinstance(found, Several):
-        return Answer(Status.SEVERAL, values=found.values, steps=steps, notes=notes, where=where)
+    if isinstance(term, Measure) and (isinstance(found, Several) or term.name in names_with(Trait.FORM)):
+        return as_answer(worked[term])
     if isinstance(found, Entries):
         headings = (describe_operands(term) if isinstance(term, Measure) else "", "Probability")
         return Answer(

@@ -42,7 +42,7 @@ def answer_with_facts(sources: Sources, term: Term, again: Answering) -> Answer:
         from probwork.questions.stated_causes import work_facts_on_trials
 
         work_facts_on_trials(setting, sources)
-    setting = setting.with_facts(_with_numbers(sources, fact) for fact in setting.facts)
+    setting = setting.with_facts(with_numbers(sources, fact) for fact in setting.facts)
     setting = with_listed_values(setting, term)
     setting = setting.without_idle_cases(term)
     clash = find_clash(setting.without_idle_cases())
@@ -139,7 +139,7 @@ def _is_equation(term: Term) -> bool:
     return any(isinstance(part, Apply) and part.operation == "=" for part in term.walk())
 
 
-def _with_numbers(sources: Sources, fact: Fact) -> Fact:
+def with_numbers(sources: Sources, fact: Fact) -> Fact:
     """The fact with the values that the sources know put in."""
     try:
         worked = {m: sources.work_in_full(m) for m in fact.term.measures if sources.can_work(m)}

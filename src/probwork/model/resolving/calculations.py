@@ -42,8 +42,14 @@ def calculation(
     options: Iterable[Option] = (),
 ) -> Calculation:
     operands = (*formula_in(scope, body, variable, built_in), *arguments)
+    return of_operands(call, built_in, operands, options)
+
+
+def of_operands(
+    call: tree.Call, built_in: BuiltIn, operands: tuple[Term, ...], options: Iterable[Option] = ()
+) -> Calculation:
     if random := next((part for part in operands if part.is_random), None):
-        text = random.span.text if random.span else body.span.text
+        text = (random.span or call.arguments[0].span).text
         mend = f"Use a measure of it, such as `E({text})`, or an unknown in its place."
         raise ProbworkError(f"`{built_in.name}` needs a formula, and `{text}` is random.", random.span, mend)
     return Calculation(built_in.name, operands, TRUE, options=tuple(options), kind=NUMBER, span=call.span)

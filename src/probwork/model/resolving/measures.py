@@ -16,7 +16,7 @@ from probwork.model.resolving.names import VARIABLE_LETTERS, number, with_unknow
 from probwork.model.resolving.repeats import refuse_repeated_trial
 from probwork.model.resolving.scope import Scope, Want, apply
 from probwork.model.resolving.slashes import refuse_slash_in_moment
-from probwork.model.terms import TRUE, Measure, Term, both
+from probwork.model.terms import TRUE, If, Measure, Term, both, const
 from probwork.model.values import Label
 from probwork.syntax import tree
 
@@ -198,13 +198,18 @@ def solve(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
             "`solve` is a question.", call.span, f"State `{equation.span.text}` as a fact instead."
         )
     scope.model = with_unknown(scope.model, name)
-    condition, unknown = scope.term(equation, Want.NUMBER), number(scope, name)
+    with scope.within(needs=[]):
+        condition, unknown = scope.term(equation, Want.NUMBER), number(scope, name)
+        # The n of `C(n, 2)` is a count. With `if`, a need may lie on a path that is not taken.
+        needs = () if any(isinstance(part, If) for part in condition.walk()) else dict.fromkeys(scope.needs)
+    if condition.kind == NUMBER:
+        condition = apply("=", condition, const(0), span=equation.span)
     if not condition.kind.truth or condition.is_random:
         mend = "Compare numbers or measures, as in `solve(P(X > x) = 0.1, x)`."
         raise ProbworkError(
             f"`{equation.span.text}` is not an equation in `{name.text}`.", equation.span, mend
         )
-    return Measure("solve", (condition, unknown), TRUE, kind=NUMBER, span=call.span)
+    return Measure("solve", (condition, unknown), both(*needs), kind=NUMBER, span=call.span)
 
 
 def surely(scope: Scope, event: Term) -> Measure:

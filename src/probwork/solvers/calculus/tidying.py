@@ -56,7 +56,7 @@ def neat(formula: Expr) -> Expr:
         forms.append(sympy.factor_terms(sympy.expand_func(masked)))
     if masked.has(sympy.gamma) and masked.has(sympy.factorial):
         forms.append(masked.replace(sympy.gamma, lambda n: sympy.factorial(n - 1)))
-    if _expanded_size(masked) <= _MOST_TERMS:
+    if expanded_size(masked) <= _MOST_TERMS:
         forms.append(expanded := sympy.expand(masked))
         forms += [sympy.powsimp(sympy.factor_terms(expanded))] if masked.free_symbols else []
         forms += [sympy.factor(masked)] if _is_factorable(masked) else []
@@ -83,9 +83,9 @@ def _is_factorable(formula: Expr) -> bool:
     return is_tame and len(formula.free_symbols) <= 5
 
 
-def _expanded_size(formula: Expr) -> int:
+def expanded_size(formula: Expr) -> int:
     """How many terms it has at most, once every bracket is multiplied out."""
-    sizes = [_expanded_size(part) for part in formula.args]
+    sizes = [expanded_size(part) for part in formula.args]
     if formula.is_Pow and formula.exp.is_Integer:
         return int(sympy.binomial(sizes[0] + abs(formula.exp) - 1, sizes[0] - 1))
     return sum(sizes) if formula.is_Add else math.prod(sizes)

@@ -35,6 +35,19 @@ class Stretch(NamedTuple):
     high: Bound
     is_whole: bool | None = None
 
+    @classmethod
+    def point(cls, value: Number) -> "Stretch":
+        return cls(Bound(value), Bound(value))
+
+    def in_words(self, x: sympy.Symbol) -> str:
+        if self.is_point:
+            return f"{x} = {exact.spell(self.low.value)}"
+        (low, above), (high, below) = ((exact.spell(end.value), end.is_open) for end in (self.low, self.high))
+        if self.high.value == oo:
+            return f"{x} {'>' if above else '≥'} {low}"
+        start = "" if self.low.value == -oo else f"{low} {'<' if above else '≤'} "
+        return f"{start}{x} {'<' if below else '≤'} {high}"
+
     @property
     def is_point(self) -> bool:
         return bool(self.low.value == self.high.value)
@@ -59,7 +72,7 @@ class Stretch(NamedTuple):
 def solution_set(condition: Proviso, x: sympy.Symbol) -> tuple[Stretch, ...]:
     """In order. It raises Unsolved if the set cannot be proved."""
     found = _meeting([Stretch(Bound(-oo, True), Bound(oo, True))], condition, x)
-    return _joined(part for stretch in found for part in _spelt_out(stretch))
+    return joined(part for stretch in found for part in _spelt_out(stretch))
 
 
 def _meeting(stretches: list[Stretch], condition: Proviso, x: sympy.Symbol) -> list[Stretch]:
@@ -260,7 +273,7 @@ def _spelt_out(stretch: Stretch) -> list[Stretch]:
     return [part for part in parts if part.is_point == stretch.is_whole]
 
 
-def _joined(stretches: Iterable[Stretch]) -> tuple[Stretch, ...]:
+def joined(stretches: Iterable[Stretch]) -> tuple[Stretch, ...]:
     def order(first: Stretch, second: Stretch) -> int:
         return exact.compare(first.low.value, second.low.value) or first.low.is_open - second.low.is_open
 
