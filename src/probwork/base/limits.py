@@ -80,6 +80,15 @@ STATES = Limit(
     "Some value in it may grow without end. Give the loop a bound, or use `rounds` to count its rounds.",
 )
 
+# Markov chains
+CHAIN_STATES = Limit(20_000, "states in one chain", "Join states that behave alike.")
+RULE_STATES = Limit(3_000, "states", "It may reach new states without end. Give it a wall on each side.")
+CHAIN_TIMES = Limit(2_000, "times of a chain in one question", "Ask about fewer times.")
+WATCHED = Limit(
+    60_000, "pairs of a state and a count", "Compare the time or the visits with a smaller number."
+)
+CHAIN_MOMENT = Limit(8, "as the power of a time", "Ask for a lower moment.")
+
 # Distributions
 SUM_TERMS = Limit(200_000, "terms in one exact sum", "Use a normal approximation.")
 FORMULA_TERMS = Limit(5_000, "terms in a sum of formulas", "Use smaller parameters, or give unknowns values.")

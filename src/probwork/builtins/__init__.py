@@ -8,6 +8,7 @@ from functools import cache
 from probwork.builtins.algebra import ALGEBRA
 from probwork.builtins.calculators import CALCULATORS
 from probwork.builtins.calculus import CALCULUS
+from probwork.builtins.chains import CHAIN_OPERATIONS, CHAINS
 from probwork.builtins.data import DATA
 from probwork.builtins.families import FAMILIES
 from probwork.builtins.lists import LISTS
@@ -29,10 +30,11 @@ SECTIONS = {
     "Lists and cards": LISTS,
     "Distributions": FAMILIES,
     "Tables, the TI-84 and R": CALCULATORS,
+    "Markov chains": CHAINS,
     "Data, classifiers and networks": DATA,
 }
 BUILT_INS = {built_in.name: built_in for section in SECTIONS.values() for built_in in section}
-RECORDS: tuple[BuiltIn | Operation, ...] = (*BUILT_INS.values(), *OPERATORS)
+RECORDS: tuple[BuiltIn | Operation, ...] = (*BUILT_INS.values(), *OPERATORS, *CHAIN_OPERATIONS)
 
 
 @cache

@@ -8,6 +8,7 @@ from probwork import exact
 from probwork.answers import Entries, Note, Several, Worked, maths
 from probwork.base.errors import ProbworkError, listing
 from probwork.exact import Number
+from probwork.measures.joint import Table
 from probwork.measures.tables import Distribution
 from probwork.model.evaluate import evaluate
 from probwork.model.operations import known
@@ -16,6 +17,8 @@ from probwork.model.values import as_number, spell
 from probwork.steps import rules
 
 OF_WHOLE_DISTRIBUTION = ("dist", "median", "mode", "quantile")
+# An endless distribution is listed until less than this is left, or to this many rows.
+_TAIL, MOST_LISTED = Fraction(1, 1000), 256
 
 
 def work(measure: Measure, table: Distribution, wants_steps: bool) -> Worked:
@@ -32,6 +35,17 @@ def level_of(measure: Measure) -> Number:
     if exact.sign(level) < 0 or exact.compare(level, 1) > 0:
         raise ProbworkError("The level of a quantile lies between 0 and 1.", mend="Write 0.95 or 95%.")
     return level
+
+
+def has_enough_rows(measure: Measure, bound: int, chances: Table, beyond: Number, never: Number = 0) -> bool:
+    """Whether an endless count's table up to `bound` will do. It is past that with chance `beyond`, or is infinite."""
+    if beyond == 0:
+        return True
+    if measure.name == "dist":
+        return bound >= MOST_LISTED or bool(exact.unknowns_in(beyond)) or exact.compare(beyond, _TAIL) < 0
+    if measure.name == "mode":
+        return any(exact.compare(chance, beyond) > 0 for chance in (*chances.values(), never))
+    return exact.compare(1 - beyond - never, level_of(measure)) >= 0
 
 
 def _quantile(table: Distribution, level: Number, wants_steps: bool) -> Worked:

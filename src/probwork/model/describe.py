@@ -66,6 +66,8 @@ def describe(term: Term) -> str:
 def _applied(term: Apply) -> str:
     if term.operation == "not":
         return _negated(term.operands[0])
+    if term.operation == "state":
+        return f"{describe(term.operands[0])}[{describe(term.operands[1])}]"
     if term.operation in ("number", "respelt"):
         return describe(term.operands[0])
     if term.operation in _NUMBER_TESTS:

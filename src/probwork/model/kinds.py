@@ -39,11 +39,13 @@ class Kind:
     list: bool = False
     bag: bool = False
     matrix: bool = False
+    # A Markov chain, whose items are its states.
+    chain: bool = False
     items: "Kind | None" = None
 
     def __or__(self, other: "Kind") -> "Kind":
         items = self.items | other.items if self.items and other.items else self.items or other.items
-        flags = ("truth", "number", "rank", "card", "letter", "any_label", "list", "bag", "matrix")
+        flags = ("truth", "number", "rank", "card", "letter", "any_label", "list", "bag", "matrix", "chain")
         either = {flag: getattr(self, flag) or getattr(other, flag) for flag in flags}
         return Kind(labels=self.labels | other.labels, items=items, **either)
 

@@ -5,19 +5,20 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from time import thread_time
-from typing import TYPE_CHECKING, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from probwork import exact
 from probwork.answers import Answer, Status, Step
 from probwork.base.errors import NeedsValue, ProbworkError, Undefined, located
 from probwork.model.describe import describe
 from probwork.model.evaluate import settled
+from probwork.model.kinds import Kind
 from probwork.model.model import Fact, Model
 from probwork.model.program import needed_for, terms_of, with_terms, written_by
 from probwork.model.resolving import Scope, resolve_question
 from probwork.model.resolving.simulations import SIMULATE, can_be_estimated, is_simulation
 from probwork.model.terms import Calculation, If, Measure, Term
-from probwork.model.values import Value
+from probwork.model.values import Bag, Value
 from probwork.questions.counting import counting_steps
 from probwork.questions.equations import solve
 from probwork.questions.outright import answer_outright
@@ -179,18 +180,28 @@ def _inner_measures(term: Term) -> list[Measure]:
 def _forced(model: Model, measures: Iterable[Measure], user: str) -> dict[Measure, Answer]:
     answers = {measure: answer_term(model, measure) for measure in dict.fromkeys(measures)}
     for measure, found in answers.items():
-        if found.status is not Status.EXACT:
+        if found.status is not (Status.TABLE if measure.kind.bag else Status.EXACT):
             why = "the facts clash" if found.status is Status.CONTRADICTION else "it has no one value"
             raise ProbworkError(f"{user} needs `{describe(measure)}`, but {why}.", measure.span)
     return answers
 
 
-def _numbers(answers: dict[Measure, Answer]) -> dict[Term, Value]:
+def _own(public: Any, kind: Kind) -> Any:
     """An answer holds a label, such as the value of `mode(X)`, as its text."""
+    if isinstance(public, tuple):
+        return tuple(_own(item, kind.item) for item in public)
+    return kind.own_value(public) if isinstance(public, str) else exact.tidy(public)
+
+
+def _numbers(answers: dict[Measure, Answer]) -> dict[Term, Value]:
     values: dict[Term, Value] = {}
     for measure, found in answers.items():
-        is_text = isinstance(found.value, str)
-        value = measure.kind.own_value(found.value) if is_text else exact.tidy(found.value)
+        if found.status is Status.TABLE:
+            values[measure] = Bag.of(
+                (_own(key, measure.kind.item), exact.tidy(p)) for key, p in found.entries.items()
+            )
+            continue
+        value = _own(found.value, measure.kind)
         if value is None or isinstance(found.value, tuple):
             raise ProbworkError(
                 f"`{describe(measure)}` cannot stand here.", measure.span, "Ask for it on its own."

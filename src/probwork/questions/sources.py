@@ -18,6 +18,7 @@ from probwork.builtins import Trait, names_with
 from probwork.exact.conditions import being_nonzero
 from probwork.measures.joint import Table, gathered, where_last_holds
 from probwork.measures.solver import Solver
+from probwork.model.chains import MARKOV, MARKOV_BY_RULE
 from probwork.model.evaluate import bound, evaluator
 from probwork.model.model import Fact, Model, Origin
 from probwork.model.program import Program, needed_for, terms_of
@@ -25,9 +26,17 @@ from probwork.model.terms import TRUE, Calculation, Chance, For, Measure, Term, 
 from probwork.model.values import Value
 
 
-def _has_distribution(model: Model, terms: tuple[Term, ...]) -> bool:
+def _trials(model: Model, terms: tuple[Term, ...]) -> set[str]:
     parts = (part for term in (*terms, *terms_of(needed_for(model.program, terms))) for part in term.walk())
-    return any(isinstance(part, Trial) and part.name not in ("pick", "draw", "shuffle") for part in parts)
+    return {part.name for part in parts if isinstance(part, Trial)}
+
+
+def _has_distribution(model: Model, terms: tuple[Term, ...]) -> bool:
+    return not _trials(model, terms) <= {"pick", "draw", "shuffle"}
+
+
+def _has_chain(model: Model, terms: tuple[Term, ...]) -> bool:
+    return not _trials(model, terms).isdisjoint((MARKOV, MARKOV_BY_RULE))
 
 
 def _solver(model: Model, origins: Collection[Origin], terms: tuple[Term, ...]) -> Solver:
@@ -43,6 +52,10 @@ def _solver(model: Model, origins: Collection[Origin], terms: tuple[Term, ...]) 
 
         return NetworkSolver(model)
     if _has_distribution(model, terms):
+        if _has_chain(model, terms):
+            from probwork.solvers.markov.solver import ChainSolver
+
+            return ChainSolver(model, Unchecked)
         from probwork.solvers.distributions import DistributionSolver
 
         return DistributionSolver(model)
@@ -58,6 +71,10 @@ def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
     facts = experiments.requirements(model, added)
     if not _has_distribution(model, tuple(terms_of(added))):
         return facts
+    if _has_chain(model, tuple(terms_of(added))):
+        from probwork.solvers.markov import stating
+
+        return (*facts, *stating.requirements(added))
     from probwork.solvers import distributions
 
     return (*facts, *distributions.requirements(model, added))
@@ -143,6 +160,13 @@ class Sources(Solver):
     def joint(self, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
         parts = (*terms, given)
         return _solver(self.model, self.model.origins_of(*parts), parts).joint(terms, given)
+
+
+class Unchecked(Sources):
+    """For the experiment that a chain comes down to. The chain's own result is the one that is checked."""
+
+    def work(self, measure: Measure) -> Worked:
+        return self._work(measure)
 
 
 class _Mixed(Solver):

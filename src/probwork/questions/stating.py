@@ -1,18 +1,20 @@
 """Adding a statement to the model. Those that read a table or set up a solver belong to that solver."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeGuard
 
 from probwork.base.errors import located
 from probwork.builtins import Trait, names_with
+from probwork.model.chains import is_chain
 from probwork.model.model import Fact, Model
-from probwork.model.program import Loop, Program
+from probwork.model.program import Loop, Program, terms_of, with_terms
 from probwork.model.resolving import extend
 from probwork.model.terms import const, equals, negation
 from probwork.model.values import spell
-from probwork.questions.sources import requirements
+from probwork.questions.sources import Unchecked, requirements
 from probwork.syntax import tree
 from probwork.syntax.words import fold
 
@@ -34,6 +36,11 @@ def state(model: Model, statement: tree.Statement, folder: Path) -> Model:
             return networks.state(model, statement, folder)
         extended = extend(model, statement)
         if added := extended.program[len(model.program) :]:
+            if any(map(is_chain, terms_of(added))):
+                from probwork.solvers.markov.stating import with_rows
+
+                added = with_terms(added, partial(with_rows, ordinary=Unchecked))
+                extended = replace(extended, program=(*model.program, *added))
             extended = extended.with_facts(requirements(extended, added))
             extended = extended.with_facts(_endless_loops_ruled_out(extended, added))
         return extended

@@ -10,7 +10,7 @@ from probwork.base import limits
 from probwork.base.errors import ProbworkError, listing
 from probwork.model.evaluate import settled
 from probwork.model.kinds import NUMBER, Kind, bag_of, list_of, union
-from probwork.model.resolving import matrices
+from probwork.model.resolving import chains, matrices
 from probwork.model.resolving.names import new_label, number
 from probwork.model.resolving.scope import NotDefined, Scope, Want, apply, resolve
 from probwork.model.resolving.slips import side_by_side
@@ -48,6 +48,8 @@ def _list(node: tree.ListOf, scope: Scope, want: Want) -> Term:
 
 @resolve.register
 def _bag(node: tree.BagOf, scope: Scope, want: Want) -> Term:
+    if chains.has_rows(scope, node):
+        return chains.rows_by_state(scope, node)
     entries = [_entry(item) for item in node.items]
     items = side_by_side(scope, [item for item, _ in entries], partial(_item, scope))
     counts = [number(scope, count) if count else const(1) for _, count in entries]
@@ -178,6 +180,8 @@ def _index(node: tree.Index, scope: Scope, want: Want) -> Term:
         return scope.term(
             tree.Call(node.span, node.target, tuple(filter(None, (node.place, node.column)))), want
         )
+    if of_chain := chains.indexed(scope, node):
+        return of_chain
     with scope.within(like=Kind()):
         is_new = isinstance(node.target, tree.Name) and scope.find(Label(node.target.text)) is None
         items, place = scope.term(node.target, Want.ITEM), scope.term(node.place, Want.NUMBER)

@@ -56,6 +56,9 @@ def _name(node: tree.Name, scope: Scope, want: Want) -> Term:
         return named_event(scope, name, node.span, node.quoted).at(node.span)
     is_text = node.quoted and want is Want.ITEM and scope.like != Kind()
     term = None if is_text else scope.find(name) or _built_in(name, node)
+    if term is not None and term.kind.chain:
+        mend = f"Name a time, as in `{name}[3]`. For the long run, ask for `stationary({name})`."
+        raise ProbworkError(f"`{name}` is a whole chain, and has no one value.", node.span, mend)
     if term is None:
         term = (
             _undefined_number(scope, name, node) if want is Want.NUMBER else _label(scope, name, node.quoted)

@@ -9,6 +9,7 @@ import flint
 from sympy.utilities.iterables import strongly_connected_components
 
 from probwork import exact
+from probwork.base.stopwatch import timed
 from probwork.solvers.markov.vectors import Field, Vector, add
 
 Moves: TypeAlias = Mapping[Any, Vector]
@@ -125,6 +126,21 @@ class AbsorbingChain:
         for _ in range(degree + 1):
             start, ends = self.visits(start)
             yield ends
+
+
+def against_clock(steps: int) -> None:
+    """A `spend` that leaves the limit to the stopwatch."""
+    next(iter(timed((steps,))))
+
+
+def totals_ahead(moves: Moves, gains: Vector) -> Vector:
+    """Solve x = gains + Qx, the first-step equations. They are those of `visits` with every move turned round."""
+    way_out = object()
+    backwards: dict[Any, Vector] = {state: {way_out: 0} for state in moves}
+    for state, row in moves.items():
+        for to in row.keys() & backwards.keys():
+            backwards[to][state] = row[to]
+    return AbsorbingChain(backwards, against_clock).visits(gains)[0]
 
 
 def stand_ins(moments: list[Any], nodes: list[int], field: Field) -> list[Any]:

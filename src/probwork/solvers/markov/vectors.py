@@ -1,6 +1,6 @@
 """Sparse vectors of chances, and quick exact arithmetic for their entries."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -15,6 +15,15 @@ Vector: TypeAlias = dict[Any, Any]
 
 def add(vector: Vector, key: Any, weight: Any) -> None:
     vector[key] = vector[key] + weight if key in vector else weight
+
+
+def stepped(vector: Vector, moves: Mapping[Any, Vector]) -> Vector:
+    """The row vector times the matrix."""
+    after = Vector()
+    for state, weight in vector.items():
+        for to, chance in moves[state].items():
+            add(after, to, weight * chance)
+    return after
 
 
 @dataclass(frozen=True)
@@ -34,3 +43,10 @@ class Field:
             lambda number: domain.from_sympy(exact.to_sympy(number)),
             lambda element: exact.tidy(domain.to_sympy(domain.convert(element))),
         )
+
+    @classmethod
+    def for_rows(cls, rows: Iterable[Mapping[Any, Number]]) -> "Field":
+        return cls.holding([chance for row in rows for chance in row.values()])
+
+    def vector(self, chances: Mapping[Any, Number]) -> Vector:
+        return {key: self.of(chance) for key, chance in chances.items()}

@@ -5,6 +5,7 @@ import random
 from bisect import bisect
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -15,7 +16,9 @@ from probwork import exact
 from probwork.base import limits
 from probwork.base.errors import ProbworkError, listing
 from probwork.exact import Number, Rational
-from probwork.model.values import Value, as_bag, spell
+from probwork.model.chains import MarkovChain
+from probwork.model.operations.chains import Path
+from probwork.model.values import Bag, Value, as_bag, spell
 from probwork.solvers.simulation.arithmetic import exp, rounded
 
 _MOST_LAYOUTS = 256
@@ -52,6 +55,15 @@ class _Layout:
         return self._items[bisect(self._ends, place)]
 
 
+class _Chain:
+    """What every run of one chain shares."""
+
+    def __init__(self, rows: Value) -> None:
+        self.rows, chain = rows, MarkovChain.of(rows)
+        self.layouts = {state: _Layout(Bag(dict(row))) for state, row in chain.rows.items()}
+        self.leading_to, self.recurring_with = cache(chain.leading_to), cache(chain.recurring_with)
+
+
 class Chooser:
     """The source of chance. Python's generator takes whole numbers of any size, and numpy's has the families."""
 
@@ -59,6 +71,7 @@ class Chooser:
         self._whole = random.Random(seed)
         self.generator = np.random.default_rng(seed)
         self._layouts: dict[int, _Layout] = {}
+        self._chains: dict[int, _Chain] = {}
 
     def _laid_out(self, bag: Value) -> _Layout:
         """Kept by identity: a fixed bag is one object, and {1, 0} must not pass for {true, false}."""
@@ -69,7 +82,10 @@ class Chooser:
         return self._layouts[id(bag)]
 
     def pick(self, bag: Value) -> Value:
-        if not (layout := self._laid_out(bag)).size:
+        return self._picked(self._laid_out(bag))
+
+    def _picked(self, layout: _Layout) -> Value:
+        if not layout.size:
             raise ProbworkError(
                 "This bag is empty, so nothing can be picked.", mend="Guard the pick with an `if`."
             )
@@ -93,8 +109,18 @@ class Chooser:
     def shuffle(self, bag: Value) -> tuple[Value, ...]:
         return self.draw(as_bag(bag).size, bag)
 
+    def markov(self, rows: Value, start: Value) -> Path:
+        if start is False:
+            raise ProbworkError(
+                "This chain has no start to run from.", mend="Add `start = …` to `markov(…)`."
+            )
+        if id(rows) not in self._chains:
+            self._chains[id(rows)] = _Chain(rows)
+        chain = self._chains[id(rows)]
+        return Path(chain, lambda state: self._picked(chain.layouts[state]), [self.pick(start)])
+
     def trial(self, name: str) -> Callable[..., Value]:
-        if name in ("pick", "pmf", "draw", "shuffle"):
+        if name in ("pick", "pmf", "draw", "shuffle", "markov"):
             method: Callable[..., Value] = getattr(self, name)
             return method
         family = FAMILIES[name]

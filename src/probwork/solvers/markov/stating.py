@@ -1,0 +1,57 @@
+"""What a new chain adds to the model: the rows that its rule gives, and what its entries need of their unknowns."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from probwork import exact
+from probwork.base import limits
+from probwork.base.errors import ProbworkError
+from probwork.model.chains import MARKOV, MARKOV_BY_RULE, fixed_value, is_chain
+from probwork.model.kinds import Kind
+from probwork.model.model import Fact, Model
+from probwork.model.program import Assign, Program
+from probwork.model.rewrite import put_and_fold
+from probwork.model.terms import Apply, Const, Let, Term, Trial, const
+from probwork.model.values import Bag, Value, as_bag, as_list, in_order, spell
+from probwork.solvers.markov.whole_paths import Ordinary
+
+
+def with_rows(term: Term, ordinary: Ordinary) -> Term:
+    """A chain that is given by the rule of one step, with a row for each state that it can reach."""
+    if not is_chain(term) or term.name != MARKOV_BY_RULE:
+        return term
+    rule, start, listed = term.operands
+    assert isinstance(rule, Let)
+    named, solver = as_list(fixed_value(listed)), ordinary(Model(wants_steps=False))
+    rows = dict[Value, Bag]()
+    for state in (waiting := list(named or as_bag(fixed_value(start)).counts)):
+        if state in rows:
+            continue
+        if named and state not in named:
+            raise ProbworkError(
+                f"The rule leads to {spell(state)}, which `states` lacks.", mend="Add it there."
+            )
+        limits.RULE_STATES.check(len(rows) + 1, "This rule")
+        step = put_and_fold(rule.body, {rule.local: const(state)})
+        moves = solver.joint((step,))
+        rows[state] = Bag({to: exact.simplest(chance) for (to,), chance in moves.items()})
+        waiting += rows[state].counts
+    table = Const(tuple((state, rows[state]) for state in named or in_order(rows)), kind=Kind(list=True))
+    return replace(term, name=MARKOV, operands=(table, start))
+
+
+def requirements(added: Program) -> Iterator[Fact]:
+    for step in added:
+        if isinstance(step, Assign) and is_chain(step.term) and step.term.unknowns:
+            yield from (Fact(need, step.span) for need in dict.fromkeys(_needs(step.term)))
+
+
+def _needs(chain: Trial) -> Iterator[Term]:
+    table, start = chain.operands
+    rows = [as_bag(as_list(row)[1]) for row in as_list(fixed_value(table))]
+    starts = [as_bag(start.value)] if isinstance(start, Const) and start.kind.bag else []
+    for bag in (*rows, *starts):
+        yield from (Apply(">=", (const(p), const(0))) for p in bag.counts.values() if exact.unknowns_in(p))
+    for row in rows:
+        if (total := exact.simplest(row.size)) != 1:
+            yield Apply("=", (const(total), const(1)))
