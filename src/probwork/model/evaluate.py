@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from operator import is_
 from typing import TypeAlias, overload
 
 import sympy
@@ -23,6 +24,7 @@ from probwork.model.terms import (
     For,
     If,
     Let,
+    Local,
     Term,
     const,
     unknowns_in,
@@ -112,7 +114,21 @@ def _looping(term: For, source: Evaluator, body: Evaluator, condition: Evaluator
                 results.append(entry)
         return tuple(results)
 
-    return loop
+    return loop if term.is_random or term.measures else _remembering(loop, term.free_locals)
+
+
+def _remembering(evaluate: Evaluator, needs: frozenset[Local]) -> Evaluator:
+    """A list inside a loop is made again only when a name that it uses has moved on."""
+    last: tuple[list[Value | None], Value] | None = None
+
+    def remembered(outcome: Outcome) -> Value:
+        nonlocal last
+        values = [outcome.get(local) for local in needs]
+        if last is None or not all(map(is_, values, last[0])):
+            last = values, evaluate(outcome)
+        return last[1]
+
+    return remembered
 
 
 def folded(term: Term) -> Term:

@@ -4,6 +4,7 @@ Each package has a `Solver`, and is imported only when a question needs it.
 """
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -13,7 +14,7 @@ import sympy
 
 from probwork import exact
 from probwork.answers import Worked
-from probwork.base.errors import NeedsValue, ProbworkError, located
+from probwork.base.errors import NeedsValue, ProbworkError, Unsolved, located
 from probwork.builtins import Trait, names_with
 from probwork.exact.conditions import being_nonzero
 from probwork.measures.joint import Table, gathered, where_last_holds
@@ -119,8 +120,9 @@ class Sources(Solver):
 
         if measure.given != TRUE and not worked.where and measure.name not in names_with(Trait.OF_LEARNER):
             # A formula in lowest terms may no longer show that its condition must be possible.
-            evidence = Sources(self.model.without_steps())._work(probability(measure.given)).value
-            worked = replace(worked, where=tuple(being_nonzero(evidence)))
+            with suppress(Unsolved):  # A chain with no start gives its condition no chance of its own.
+                evidence = Sources(self.model.without_steps())._work(probability(measure.given)).value
+                worked = replace(worked, where=tuple(being_nonzero(evidence)))
         return within_facts(
             self, measure, confirmed(self.model, measure, worked, partial(self.value_at, measure))
         )

@@ -8,7 +8,7 @@ import sympy
 
 from probwork import exact
 from probwork.answers import Worked
-from probwork.base.errors import ProbworkError, Undefined
+from probwork.base.errors import Undefined, Unsolved
 from probwork.exact import Number
 from probwork.exact.conditions import Provisos
 from probwork.measures import quantiles
@@ -151,7 +151,7 @@ class ChainSolver(Solver):
                     raise
             if results and not agree(results[0][1], results[-1][1]):
                 first = f"{state_name(name, 0)} = {spell(state)}"
-                raise ProbworkError(
+                raise Unsolved(
                     f"This depends on where `{describe(name)}` starts, and no start is stated.",
                     mend=f"Add `start = {spell(state)}` to `markov(…)`, or ask given `{first}`.",
                 )

@@ -21,9 +21,7 @@ def _share(state: Value) -> Math:
 def balance(chain: MarkovChain, shares: Chances, name: Math, targets: Sequence[Value]) -> tuple[Step, ...]:
     (closed,) = chain.closed_classes
     shown = closed if len(closed) <= MOST_COLUMNS else closed[:3]
-    lines: list[Line] = [
-        Note("π = πP: each state's share is what flows into it in one step.")
-    ]
+    lines: list[Line] = [Note("π = πP: each state's share is what flows into it in one step.")]
     if len(closed) < len(chain.states):
         lines.append(
             Note(f"The chain ends up in the closed class {spell_class(closed)}. Any other share is 0.")
