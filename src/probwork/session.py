@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from probwork.advice.notes import noted
 from probwork.answers import Answer
 from probwork.base.errors import ProbworkError, located
 from probwork.base.faults import own_faults
@@ -73,7 +74,9 @@ class Session:
             with located(entry.statement.span), own_faults(), one_allowance():
                 return self._carry_out(entry)
         except ProbworkError as error:
-            return self.fail(entry, error)
+            from probwork.advice.errors import advised
+
+            return self.fail(entry, advised(error, entry.statement, self.state.model))
 
     def fail(self, entry: Entry, error: ProbworkError) -> Result:
         """What comes of a statement with this error. One that would have changed the model spoils it."""
@@ -110,6 +113,8 @@ class Session:
             if isinstance(question, tree.Check)
             else answer_question(model, question)
         )
+        if isinstance(question, tree.Ask):
+            found = noted(found, question, model)
         answer = _labelled(found if self._wants_steps else replace(found, steps=()), entry)
         return answer if is_check else finished(answer, model, self._shown)
 

@@ -73,6 +73,7 @@ class Answer:
     high_open: bool = False
     needs: tuple[str, ...] = ()  # range: the terms that would settle it
     is_solution: bool = False  # range: every value in it solves what was asked, so nothing is left open
+    undefined: tuple[str, ...] = ()  # range: the names that only the question mentions
     assuming: str = ""  # assumed: the line to add
     entries: dict[Any, Any] = field(default_factory=dict)  # table
     headings: tuple[str, ...] = ()  # table: what its outcomes and its values are

@@ -71,7 +71,15 @@ def filled(text: str, width: int) -> list[str]:
 
 
 def prose(text: str, style: str = "", width: int = ROOM) -> Lines:
-    return [[(style, row)] for part in text.split("\n") if part for row in filled(part, width)]
+    """Paragraphs, filled. An indented line is one to be typed, and keeps its indent."""
+    lines: Lines = []
+    for part in filter(None, text.split("\n")):
+        is_typed = part.startswith("  ")
+        rows: Lines = [
+            [("rule" if is_typed else style, row)] for row in filled(part, width - 2 if is_typed else width)
+        ]
+        lines += indented(rows) if is_typed else rows
+    return lines
 
 
 def broken(text: str, width: int) -> Iterator[str]:

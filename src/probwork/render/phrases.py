@@ -126,6 +126,10 @@ def headline_phrase(answer: Answer, digits: int) -> Phrase:
         case Status.SEVERAL:
             values = (value_phrase(value, digits) for value in answer.values)
             return (answer.question, " = ", *_joined(values, "  or  "), *_where(answer))
+        case Status.RANGE if answer.undefined:
+            names = listing(f"`{name}`" for name in answer.undefined)
+            verb = "is" if len(answer.undefined) == 1 else "are"
+            return (f"{names} {verb} not defined, so it is open: ", *_bounds(answer))
         case Status.RANGE:
             return _bounds(answer) if answer.is_solution else ("The facts leave it open: ", *_bounds(answer))
         case Status.ESTIMATE:
@@ -167,7 +171,11 @@ def remark_phrases(answer: Answer) -> list[Phrase]:
         said = [("Without that, ", *_bounds(answer), "."), (f"To say so, add the line `{answer.assuming}`.",)]
     if answer.needs:
         said.append((f"To settle it, state {listing(answer.needs)}.",))
-    return [*_exactly(answer), *said, *((f"Note: {note}",) for note in answer.notes)]
+    return [
+        *_exactly(answer),
+        *said,
+        *((line,) for note in answer.notes for line in f"Note: {note}".split("\n")),
+    ]
 
 
 def entry_rows(answer: Answer, digits: int) -> list[list[Phrase]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from probwork.syntax.english import is_sentence
 from probwork.syntax.tokens import CLOSERS, OPENERS, OPERAND_ENDS, Token, at_top_level, type_at
 from probwork.syntax.words import STATEMENT_WORDS
 
@@ -105,7 +106,7 @@ def _with_statement_word(clause: list[Token]) -> list[Token]:
         return [first.as_(word), *rest]
     if first.type == "ELSE":
         return [first.as_("ELSE_BLOCK"), *_with_statement_word(rest)]
-    if first.type == "IF" and all(token.type != "THEN" for token in rest[:-1]):
+    if first.type == "IF" and all(token.type != "THEN" for token in rest[:-1]) and not is_sentence(clause):
         return [first.as_("IF_BLOCK"), *(rest[:-1] if type_at(rest, len(rest) - 1) == "THEN" else rest)]
     return clause
 
@@ -128,6 +129,7 @@ def _split_at_commas(clause: list[Token]) -> Iterator[list[Token]]:
         clause[p].type in ("FOR", "IMPLIES", "TILDE") for p in top
     ):
         commas = []
+    commas = [] if commas and is_sentence(clause) else commas
     is_question = clause[0].type == "ASK"
     for start, end in zip([-1, *commas], [*commas, len(clause)], strict=True):
         piece = _with_statement_word(clause[start + 1 : end]) if start >= 0 else clause[:end]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import probwork
 from probwork.base.errors import ProbworkError
 from probwork.base.faults import own_faults
-from probwork.frontends.repl.messages import Command
+from probwork.frontends.repl.messages import Command, with_colon
 from probwork.frontends.repl.prompt import Prompt
 from probwork.frontends.terminal import Bar, OutputError, Screen
 from probwork.frontends.worker import Worker
@@ -22,8 +22,6 @@ probwork {probwork.__version__}. Type :help for more, and :quit or Ctrl-D to lea
   ask P(flu | fever)
 
 """
-# What a newcomer types at any prompt. None is a statement or a question on its own.
-_BARE_COMMANDS = {"help": ":help", "?": ":help", "quit": ":quit", "exit": ":quit"}
 
 
 def converse() -> int:
@@ -61,7 +59,7 @@ class Conversation:
             self._worker.start()
         if not (typed := self._prompt.read()).strip():
             return
-        line = _BARE_COMMANDS.get(typed.strip().casefold().removesuffix("()"), typed.strip())
+        line = with_colon(typed.strip(), self._prompt.contents)
         try:
             with own_faults():
                 if line.startswith(":"):

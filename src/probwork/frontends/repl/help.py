@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from probwork.advice.examples import nearest
 from probwork.base.errors import ProbworkError, did_you_mean, listing
 from probwork.builtins import BUILT_INS, BuiltIn
 from probwork.frontends.repl.messages import COMMANDS
@@ -106,6 +107,10 @@ def help_text(topic: str) -> Lines:
         return _function(built_in)
     if name in COMMANDS:
         return [_command(name)]
+    if name == "functions":
+        return prose(f"{', '.join(sorted(BUILT_INS, key=str.casefold))}.\n`:help draw` explains one.")
+    if example := nearest(name):
+        return prose(f"The nearest example is:{example}")
     mend = did_you_mean(name, [*TOPICS, *BUILT_INS, *COMMANDS]) or "`:help` lists the topics."
     raise ProbworkError(f"There is no help on `{topic}`.", mend=mend)
 
@@ -116,7 +121,9 @@ def _overview() -> Lines:
         [],
         *indented([_command(name) for name in COMMANDS]),
         [],
-        *prose(f"Topics: {', '.join(TOPICS)}. `:help draw` explains one function."),
+        *prose(
+            f"Topics: {', '.join(TOPICS)}. `:help draw` explains one function, and `:help functions` lists them."
+        ),
         [],
         *prose(_KEYS, "faint"),
     ]

@@ -1,5 +1,6 @@
 """The prompt's commands, and what its worker replies. Nothing here needs sympy, or even the parser."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -25,6 +26,20 @@ COMMANDS = {
     "examples": ("[NAME]", "list the example files, or solve one"),
     "quit": ("", "leave; so does Ctrl-D"),
 }
+_ALIASES = {
+    "?": "help",
+    "": "help",
+    "exit": "quit",
+    "clear": "reset",
+    "restart": "reset",
+    "example": "examples",
+}
+# The commands that need no colon. Those that write a file or drop a chosen statement always need it.
+_BARE = re.compile(
+    r"(help\b|\?|examples?\b)[ (]*([\w :]*)\)?|(steps) (on|off)"
+    r"|(facts|undo|reset|clear|restart|why|quit|exit)(?:\(\))?",
+    re.IGNORECASE,
+)
 
 
 class Contents(NamedTuple):
@@ -53,7 +68,7 @@ class Command(NamedTuple):
     def read(cls, line: str) -> "Command":
         """The command on a line such as `:forget 2`. Its name may be cut short, if that is not ambiguous."""
         typed, _, argument = line.strip().removeprefix(":").strip().partition(" ")
-        typed = {"?": "help", "": "help", "exit": "quit"}.get(typed, typed.casefold())
+        typed = _ALIASES.get(typed.casefold(), typed.casefold())
         names = [name for name in COMMANDS if name.startswith(typed)]
         if len(names) != 1:
             mend = f"It may be `:{'` or `:'.join(names)}`." if names else did_you_mean(f":{typed}", _SPELT)
@@ -77,6 +92,14 @@ class Command(NamedTuple):
             raise ProbworkError(f"`{path}` must end in {listing(SUFFIXES, 'or')}.")
         is_bare = not path.suffix and (self.name == "save" or path.with_suffix(".prob").exists())
         return path.with_suffix(".prob") if is_bare else path
+
+
+def with_colon(line: str, contents: Contents) -> str:
+    """`undo` as `:undo`, unless the user has a name that is spelt so. Any other line is left as it is."""
+    own = {name.casefold() for name in contents.nouns}
+    if not (bare := _BARE.fullmatch(line)) or {line.casefold(), re.split(r"[ (]", line.casefold())[0]} & own:
+        return line
+    return ":" + " ".join(filter(None, bare.groups()))
 
 
 _SPELT = [f":{name}" for name in COMMANDS]

@@ -29,7 +29,7 @@ class Responder:
         for outcome in obey(workbook, request) if isinstance(request, Command) else workbook.enter(request):
             before, known = known, workbook.ledger
             if known is not before:
-                self._memory = pickle.dumps((known, workbook.earlier))
+                self._memory = pickle.dumps((known, workbook.earlier, workbook.recall))
             contents = None if known.statements is before.statements else _contents(workbook)
             memory = b"" if known is before else self._memory
             yield _rendered(outcome, has_steps)._replace(memory=memory, contents=contents)

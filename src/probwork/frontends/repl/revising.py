@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
+from probwork.advice.errors import advised
 from probwork.base.errors import ProbworkError, located
 from probwork.base.faults import own_faults
 from probwork.base.source import Span
@@ -38,7 +39,8 @@ class Models:
                 with located(stated.statement.span), own_faults():
                     self._models.append(state(self._models[-1], stated.statement, stated.folder))
             except ProbworkError as error:
-                unfit = Unfit(error.message, error.span, error.mend)
+                told = advised(error, stated.statement, self._models[-1])
+                unfit = Unfit(told.message, told.span, told.mend)
                 unfit.stated = stated
                 raise unfit from None
             self._stated.append(stated)
@@ -68,7 +70,7 @@ class Revision:
         """The statements with these in them. A faulty one raises its error."""
         for typed in run:
             if isinstance(typed, tree.FaultyStatement):
-                raise typed.error
+                raise advised(typed.error, typed, self._models.along(statements)[-1])
         statements = self._without_last_run(statements)
         earlier = [stated for stated in statements if stated not in self._own]
         olds = _matched(map(subject, run), ((subject(old.statement), old) for old in earlier))
@@ -135,10 +137,21 @@ def _matched(subjects: Iterable[Hashable], earlier: Iterable[tuple[Hashable, Sta
 def _echo(new: Stated, old: Stated | None, models: list[Model], place: int) -> Echo:
     text, names = understood(new.statement, models[place], models[place + 1])
     if old is None:
-        return Echo(new.number, text, names)
+        return Echo(new.number, text, names or _told_not_asked(new.statement, models[place]))
     if old.statement == new.statement or old.text == new.text:
         return Echo(new.number, text, is_repeat=True)
     return Echo(new.number, text, replaces=old.statement.span.text)
+
+
+def _told_not_asked(statement: tree.Statement, before: Model) -> str:
+    """Below `P(A and B) = 0.2`, `independent(A, B)` is likely to be meant as a question."""
+    if not (isinstance(statement, tree.Claim) and isinstance(statement.expression, tree.Call)):
+        return ""
+    names = {node.span.text for node in statement.expression.arguments}
+    measures = (measure for fact in before.facts for measure in fact.term.measures)
+    if len(names) > 1 and any(names == {str(v.name) for v in measure.variables} for measure in measures):
+        return f"taken as a fact; to test it, `:undo` and `ask {statement.span.text}`"
+    return ""
 
 
 def _as_typed(unfit: Unfit, typed: dict[Stated, tree.Statement]) -> ProbworkError:

@@ -1,7 +1,9 @@
 """What happens in a workbook, as lines for a terminal or a notebook."""
 
+import re
 from collections.abc import Iterable
 
+from probwork.advice.examples import offer
 from probwork.answers import Answer
 from probwork.base.errors import ProbworkError, listing
 from probwork.frontends.repl.ledger import Stated
@@ -20,6 +22,7 @@ from probwork.render.lines import (
 )
 from probwork.render.text import answer_text, figure_text, result_text
 from probwork.syntax import tree
+from probwork.syntax.words import PROBABILITY
 
 _REMARK_COLUMN = 36
 
@@ -80,6 +83,19 @@ def _refusal_text(refusal: Refusal) -> Lines:
     return [*lines, *indented(prose(f"{left_out} taken.", "faint"))]
 
 
+def _clash_mend(new: list[str], reason: str) -> str:
+    """A number for what is known already is likely an answer to be judged, and a probability of 30 is likely 30%."""
+    if len(new) != 1 or not (fact := re.fullmatch(r"(\w+)\(.*\) *= *(\d*\.?\d+)", new[0])):
+        return ""
+    if fact[1] in PROBABILITY and 1 < float(fact[2]) <= 100:
+        return f"For a percentage, write:{offer(f'{fact[0]}%')}"
+    return (
+        f"To judge it as your answer, write:{offer(f'check {fact[0]}')}"
+        if reason.startswith("In fact")
+        else ""
+    )
+
+
 def _clash_text(clash: Answer, refusal: Refusal) -> Lines:
     in_force = {(stated.number, stated.statement.span.text) for stated in refusal.in_force}
     numbers = [span.line for span in clash.clashing if (span.line, span.text) in in_force]
@@ -90,6 +106,8 @@ def _clash_text(clash: Answer, refusal: Refusal) -> Lines:
             [("faint", label.ljust(len(str(max(numbers, default=0))) + 3)), ("", printable(span.text))]
         )
     rows += prose(clash.message)
+    if mend := _clash_mend([span.text for span in clash.clashing if span.line not in numbers], clash.message):
+        rows += prose(mend)
     if numbers:
         rows += prose(f"To make room for it, restate or `:forget` {listing(numbers, 'or')}.", "faint")
     return [[("error", "refused: "), ("", "These cannot all hold.")], *indented(rows)]

@@ -11,6 +11,7 @@ from probwork.answers.figures import Figure
 from probwork.base.errors import LimitError, ProbworkError, listing
 from probwork.files.text import read_text, writing
 from probwork.frontends.repl.ledger import Ledger, Stated, Statements, defined_by, dependents
+from probwork.frontends.repl.recalling import Recall
 from probwork.frontends.repl.revising import Echo, Models, Revision, Unfit
 from probwork.model.model import Model, Origin
 from probwork.session import Result, Session, State
@@ -37,10 +38,13 @@ Event: TypeAlias = tree.Heading | Echo | Refusal | Answer | Figure | ProbworkErr
 class Workbook:
     """Unlike a file, it lets a statement replace an earlier one, and refuses one that is faulty or clashes.
 
-    `ledger` and `earlier`, the ledgers to undo to, are plain data and say everything. Models are a cache.
+    `ledger`, `recall` and `earlier`, the ledgers to undo to, are plain data and say everything. Models are a cache.
     """
 
-    def __init__(self, ledger: Ledger | None = None, earlier: tuple[Ledger, ...] = ()) -> None:
+    def __init__(
+        self, ledger: Ledger | None = None, earlier: tuple[Ledger, ...] = (), recall: Recall | None = None
+    ) -> None:
+        self.recall = recall or Recall()
         self.ledger = ledger or Ledger()
         self.earlier = earlier
         self._models = Models()
@@ -94,6 +98,7 @@ class Workbook:
         return gone
 
     def reset(self) -> None:
+        self.recall.forget_refusals()
         self._change(Ledger())
 
     def save(self, path: Path) -> None:
@@ -121,13 +126,23 @@ class Workbook:
         for run in (list(run) for _, run in groupby(entries, _changes_model)):
             if not _changes_model(run[0]):
                 yield from filter(None, map(self._respond, run))
-            elif isinstance(taken := self._take(run, revision), list):
+                continue
+            taken = self._take([self._with_ans(entry, run) for entry in run], revision)
+            self.recall.stated((entry.statement for entry in run), is_taken=isinstance(taken, list))
+            if isinstance(taken, list):
                 yield from taken
             else:
                 skipped = None if run[0] is last else _lines(run[0].statement, last.statement)
                 yield Refusal(taken, skipped, self.ledger.statements)
                 return False
         return True
+
+    def _with_ans(self, entry: Entry, beside: Sequence[Entry] = ()) -> Entry:
+        """A file has no `ans`, and one that is defined beside the entry is the user's own."""
+        is_own = any("ans" in defined_by(other.statement) for other in beside)
+        return (
+            entry if is_own or entry.statement.span.source.name else self.recall.with_ans(entry, self.model)
+        )
 
     def _take(self, run: list[Entry], revision: Revision) -> list[Echo] | ProbworkError | Answer:
         """The echoes of the statements if they are taken, or else the reason that they are not."""
@@ -147,9 +162,13 @@ class Workbook:
 
     def _respond(self, entry: Entry) -> Result:
         if isinstance(entry.statement, tree.Heading):
+            self.recall.forget_refusals()
             self.ledger = self.ledger.beginning(entry.statement)
             return entry.statement
+        entry = self._with_ans(entry)
         result = _execute(self.model, entry)
+        if isinstance(result, Answer):
+            result = self.recall.answered(result, entry.statement)
         if not isinstance(result, ProbworkError) and not (isinstance(result, Answer) and result.error):
             self.ledger = self.ledger.asking(_as_asked(entry.statement))
         return result

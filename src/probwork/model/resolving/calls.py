@@ -11,7 +11,6 @@ from probwork.builtins import BUILT_INS, BuiltIn
 from probwork.model.kinds import Kind
 from probwork.model.resolving.arguments import arguments
 from probwork.model.resolving.arithmetic import as_product, is_product
-from probwork.model.resolving.prose import prose_mend
 from probwork.model.resolving.scope import Scope, Want, resolve
 from probwork.model.terms import Local, Term
 from probwork.model.values import Label
@@ -19,6 +18,21 @@ from probwork.syntax import tree
 from probwork.syntax.words import built_in_named
 
 Reader: TypeAlias = Callable[[Scope, tree.Call, BuiltIn], Term]
+# What other tools and books call our functions, where the spelling gives no clue.
+_ELSEWHERE = {
+    "C": "comb combin combination combinations choose nchoosek",
+    "perm": "permut permutation permutations",
+    "P": "prob probability",
+    "E": "ev expect expected expectation",
+    "Var": "variance",
+    "SD": "std stdev stddev",
+    "Cov": "covariance",
+    "Corr": "cor correl correlation",
+    "mean": "average avg",
+    "exclusive": "disjoint mutually_exclusive",
+    "dist": "distribution",
+    "Normal": "gaussian gauss",
+}
 
 
 @resolve.register
@@ -33,9 +47,24 @@ def _call(node: tree.Call, scope: Scope, want: Want) -> Term:
             return _write_out(scope, node, scope.model.functions[name], want).at(node.span)
         if built_in := built_in_named(name.text):
             return reader_named(built_in.reader)(scope, node, built_in).at(node.span)
-    mend = prose_mend(name) or did_you_mean(name.text, map(str, [*scope.model.functions, *BUILT_INS]))
-    raise ProbworkError(
-        f"There is no function `{name}`.", node.function.span, mend or f"For a product, write `{name} * (…)`."
+    raise ProbworkError(f"There is no function `{name}`.", node.function.span, _likely_meant(scope, node))
+
+
+def _likely_meant(scope: Scope, call: tree.Call) -> str:
+    name, count = call.function.text, len(call.arguments)
+    if ours := next((ours for ours, others in _ELSEWHERE.items() if name.casefold() in others.split()), None):
+        return f"Did you mean `{ours}`?"
+    if count == 1 and not call.given and (known := scope.find(Label(name))) and known.kind.number:
+        return f"For a product, write `{name} * ({call.arguments[0].span.text})`."
+    fitting = (
+        each for each in BUILT_INS.values() if each.arity[0] <= count <= each.arity[1] + len(each.options)
+    )
+    spellings = [spelling for each in fitting for spelling in (each.name, *each.aliases)]
+    own = list(map(str, scope.model.functions))
+    return (
+        did_you_mean(name, [*own, *spellings])
+        or did_you_mean(name, BUILT_INS)
+        or f"At the prompt, `help functions` lists them. To define your own, write `{name}(x) = …`."
     )
 
 

@@ -14,14 +14,18 @@ from probwork.model.model import UNDECLARED, Model, Origin
 from probwork.model.operations import CONSTANTS, looks_unknown, may_be_number, unknown
 from probwork.model.program import written_by
 from probwork.model.resolving.picks import plain_coin, plain_die
-from probwork.model.resolving.prose import prose_mend
 from probwork.model.resolving.scope import NotDefined, Scope, Want, apply, resolve
-from probwork.model.terms import Term, Variable, const, equals, negation
+from probwork.model.terms import Const, Term, Variable, const, equals, negation
 from probwork.model.values import DECK, NO, YES, Label, Value, spell
 from probwork.syntax import tree
+from probwork.syntax.english import GLUE
+from probwork.syntax.words import built_in_named
 
 NUMBER_TESTS = ("even", "odd", "prime")
 _OVERBAR = re.compile(r"(\w)[\u0304\u0305](\d*)")
+# Letters that books run together, as in `kx` and `npq`, and the x of `3 x 4`.
+_LETTERS = re.compile(r"[abckmnpqrtxyzλ][bckmnpqrtxyz]{1,2}")
+_TIMES = re.compile(r"x \d+")
 _TRUTHS = {"true": True, "false": False}
 # The letters that books keep for random variables.
 VARIABLE_LETTERS = ("xyz", "XYZ")
@@ -160,17 +164,24 @@ def with_unknown(model: Model, node: tree.Name) -> Model:
 
 
 def _not_defined(scope: Scope, node: tree.Name) -> ProbworkError:
-    if mend := prose_mend(node.text):
-        return NotDefined(f"`{node.text}` is not defined.", node.span, mend)
-    words = node.text.split()
-    if len(words) > 1 and all(looks_unknown(w) or w.isdecimal() or scope.find(Label(w)) for w in words):
-        product = " * ".join(words)
-        return two_readings(node.span, product, f"unknown({node.text})")
-    mend = did_you_mean(node.text, map(str, scope.model.names))
-    if not mend and node.text.isalpha() and len(node.text) <= 3:
-        mend = f"For a product, write `{'*'.join(node.text)}`."
-    mend += f" For an unknown of that name, first write `unknown({node.text})`."
-    return NotDefined(f"`{node.text}` is not defined.", node.span, mend.strip())
+    """An error with no mend where none is likely, since an example then serves better."""
+    text, words = node.text, node.text.split()
+    is_english = any(word in GLUE for word in words if len(word) > 1)
+    are_factors = all(looks_unknown(w) or w.isdecimal() or scope.find(Label(w)) for w in words)
+    if len(words) > 1 and are_factors and not _TIMES.fullmatch(text):
+        return two_readings(node.span, " * ".join(words), f"unknown({text})")
+    mend = did_you_mean(text, map(str, [*scope.model.names, *scope.model.unknowns]))
+    are_known = all(letter in scope.model.unknowns or scope.find(Label(letter)) for letter in text)
+    if are_known or (_LETTERS.fullmatch(text) and not is_english):
+        mend = f"For a product, write `{'*'.join(text)}`."
+    line = node.span.source.line_text(node.span.line)
+    if (
+        not (mend or is_english or built_in_named(text))
+        and len(words) < 3
+        and re.search(r"[-+*/^=<>(]", line)
+    ):
+        mend = f"For an unknown of that name, first write `unknown({text})`."
+    return NotDefined(f"`{text}` is not defined.", node.span, mend)
 
 
 def named_event(scope: Scope, name: Label, span: Span, quoted: bool = False) -> Term:
@@ -203,6 +214,8 @@ def _known_event(scope: Scope, name: Label, span: Span) -> Term | None:
         return equals(term, YES) if YES in term.kind.labels else negation(equals(term, NO))
     if event := _value_of_one_variable(scope, name, span):
         return event
+    if term is not None and not term.is_random:
+        raise ProbworkError(f"`{name}` is not an event: it is not random.", span, _pick_it(scope, name, term))
     if term is not None:
         example = spell(min(term.kind.labels)) if term.kind.labels else "1"
         mend = f"Say what it must be, as in `{name} = {example}`."
@@ -215,6 +228,19 @@ def _known_event(scope: Scope, name: Label, span: Span) -> Term | None:
         mend = f"Write `any({test})`, `all({test})` or `{lists[0].name}[1] is {name}`."
         raise ProbworkError(f"`{name}` is an item of `{lists[0].name}`, which holds several.", span, mend)
     return None
+
+
+def _pick_it(scope: Scope, name: Label, term: Term) -> str:
+    """The event that a set stands for beside its sample space, or that a count does beside the other counts."""
+    fixed = {other: held.value for other, held in scope.model.names.items() if isinstance(held, Const)}
+    spaces = [other for other in fixed if other in ("S", "U", "Ω") and other != name]
+    if term.kind.is_collection and spaces:
+        return f"If the outcomes in {spaces[0]} are equally likely, write `pick({spaces[0]}) in {name}`."
+    counts = {other: n for other, n in fixed.items() if type(n) is int and n > 0 and len(other) > 2}
+    if name in counts and len(counts) > 1:
+        bag = ", ".join(f'"{other}": {n}' for other, n in counts.items())
+        return f'For one item taken at random, write `pick({{{bag}}}) = "{name}"`.'
+    return "Compare it with something random, or give the event another name."
 
 
 def _value_of_one_variable(scope: Scope, name: Label, span: Span) -> Term | None:
@@ -279,6 +305,8 @@ def as_number(scope: Scope, term: Term) -> Term:
     may_be_unknown = not kind.is_coin and not kind.bag and any(map(may_be_number, kind.labels))
     if not (kind.number or kind.truth or may_be_unknown or scope.is_lenient):
         mend = f"Use `rank({text})`." if kind.card else f"Use `sum({text})`." if kind.is_collection else ""
+        if kind.is_collection and not term.is_random and scope.measuring in MOMENTS:
+            mend = f"For one of its items, all equally likely, write `pick({text})`. `pmf` gives each its own chance."
         raise ProbworkError(f"`{text}` is not a number.", term.span, mend or "Test it with `=`, or count it.")
     if may_be_unknown:
         scope.change(unknowns=scope.model.unknowns.union(filter(looks_unknown, kind.labels)))

@@ -14,8 +14,7 @@ from probwork.model.resolving.declarations import declare, reconciled
 from probwork.model.resolving.definitions import define_function, define_name, is_mentioned
 from probwork.model.resolving.measures import surely
 from probwork.model.resolving.names import with_unknown
-from probwork.model.resolving.prose import prose_mend
-from probwork.model.resolving.scope import Scope, Want
+from probwork.model.resolving.scope import NotDefined, Scope, Want
 from probwork.model.terms import Apply, If, Term, both
 from probwork.model.values import Label
 from probwork.syntax import tree
@@ -71,7 +70,7 @@ def _asks_for_an_outcome(scope: Scope, node: tree.Node, term: Term) -> ProbworkE
     )
     if scope.is_open(term):
         mend += f" If it is a constant, write `unknown({text})` above its first mention."
-    return ProbworkError(f"`{text}` is random, so it has no one value.", node.span, prose_mend(text) or mend)
+    return ProbworkError(f"`{text}` is random, so it has no one value.", node.span, mend)
 
 
 def _is_about_built_in(scope: Scope, head: tree.Call, value: tree.Node) -> bool:
@@ -120,12 +119,24 @@ def _as_equation(name: tree.Node, value: tree.Node) -> tree.Node:
 def _add_claim(scope: Scope, node: tree.Node, span: Span) -> None:
     if declare(scope, node):
         return
+    known = scope.model.names
     with scope.within(measuring="P" if isinstance(node, tree.Logic) and node.word == "implies" else ""):
         term = scope.event(node)
+    _refuse_sentence(node, [name for name in scope.model.names if name not in known])
     refuse_certain_fault(term)
     fact = Fact(surely(scope, term) if term.is_random else term, span, tuple(scope.rests_on))
     needs = () if any(isinstance(part, If) for part in term.walk()) else dict.fromkeys(scope.needs)
     scope.model = scope.model.with_facts((fact, *(Fact(need, span) for need in needs)))
+
+
+def _refuse_sentence(claim: tree.Node, new_names: list[Label]) -> None:
+    """`a die is rolled twice` would be a certain event, which is of use only if the text names it again."""
+    links = claim.operands if isinstance(claim, tree.Logic) and claim.word != "implies" else (claim,)
+    for link in links:
+        if new_names and isinstance(link, tree.Comparison) and "is" in link.signs:
+            phrase, source = link.span.text, " ".join(link.span.source.text.casefold().split())
+            if source.count(phrase.casefold()) == 1 and any(" is " in name for name in new_names):
+                raise NotDefined(f"`{phrase}` is not defined.", link.span)
 
 
 def _add_condition(scope: Scope, node: tree.Node) -> None:

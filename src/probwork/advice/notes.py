@@ -1,0 +1,113 @@
+"""What to tell someone whose question may not be the one that was meant."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from probwork.advice.examples import EXAMPLES, nearest, offer
+from probwork.answers import Answer, Status
+from probwork.model.model import EVENT, Model, Origin
+from probwork.model.resolving import resolve_question
+from probwork.model.terms import Variable
+from probwork.syntax import tree
+from probwork.syntax.words import PROBABILITY, fold
+
+_TWO_TRIALS = "P(red1) = 2/5; P(red2 | red1) = 1/3\nask P(red1 and red2)"
+
+
+def noted(answer: Answer, question: tree.Ask, model: Model) -> Answer:
+    if answer.status is Status.RANGE and not question.clauses:
+        answer = _saying_what_is_undefined(answer, question.expression, model)
+    notes = (*_named_twice(question), *_natural_logarithm(question.expression, model))
+    return replace(answer, notes=(*answer.notes, *notes[:1])) if notes else answer
+
+
+def _named_twice(question: tree.Ask) -> Iterator[str]:
+    for call in question.walk():
+        if not (isinstance(call, tree.Call) and call.function.text in PROBABILITY and call.arguments):
+            continue
+        first = call.arguments[0]
+        events = (*(first.operands if isinstance(first, tree.Logic) else [first]), *call.arguments[1:])
+        texts = [fold(event.span.text) for event in events if not _holds_call(event)]
+        for text in dict.fromkeys(text for text in texts if texts.count(text) > 1):
+            yield (
+                f"`{text}` is one event, however often it is named. "
+                f"Two trials need two names, as in:{offer(_TWO_TRIALS)}"
+            )
+
+
+def _holds_call(event: tree.Node) -> bool:
+    """Such an event may be a fresh trial each time, as `chance(1/2)` is."""
+    return any(isinstance(node, tree.Call | tree.Dice) for node in event.walk())
+
+
+def _natural_logarithm(question: tree.Node, model: Model) -> Iterator[str]:
+    """On a pocket calculator `log` has base 10. In a quotient of two, the base makes no difference."""
+
+    def is_log(node: tree.Node) -> bool:
+        return isinstance(node, tree.Call) and fold(node.function.text) == "log" and len(node.arguments) == 1
+
+    nodes = [] if "log" in model.functions else list(question.walk())
+    quotients = (n for n in nodes if isinstance(n, tree.Binary) and n.sign == "/")
+    paired = [side for n in quotients if is_log(n.left) and is_log(n.right) for side in (n.left, n.right)]
+    for node in nodes:
+        if isinstance(node, tree.Call) and is_log(node) and node not in paired:
+            number = node.arguments[0]
+            if not any(isinstance(part, tree.Name) for part in number.walk()):
+                yield f"`log` is the natural logarithm. For base 10, write `log({number.span.text}, 10)`."
+
+
+def _saying_what_is_undefined(answer: Answer, question: tree.Node, model: Model) -> Answer:
+    """Bounds on something that only the question names need no working, unless the facts narrow them."""
+    if not any(isinstance(node, tree.Call) and node.function.text in PROBABILITY for node in question.walk()):
+        return answer
+    asked, _ = resolve_question(model, question)
+    new = [variable for variable in asked.variables(Origin.STATED) if variable.name not in model.names]
+    numbers = [variable for variable in new if asked.domains[variable] is not EVENT]
+    if not (numbers or (new and (answer.low, answer.high) == (0, 1))):
+        return answer
+    mend = _meant(question.span.text, new, model)
+    notes = () if mend else tuple(note for note in answer.notes if not note.startswith("Nothing above"))
+    if not (mend or notes):
+        mend = _define_variable(numbers[0], model) if numbers else _define_event(new[0], question.span.text)
+    return replace(
+        answer,
+        undefined=tuple(str(variable.name) for variable in new),
+        steps=(),
+        needs=(),
+        notes=notes or (mend,),
+    )
+
+
+def _meant(text: str, new: list[Variable], model: Model) -> str:
+    """The question with the names that the model has, if they differ only in case or are spelt as English."""
+    from probwork.advice.respelling import reads, respelt
+
+    line = text
+    known = {name.casefold(): str(name) for name in model.names}
+    for name in (variable.name for variable in new if variable.name.casefold() in known):
+        line = re.sub(rf"\b{re.escape(name)}\b(?!\()", known[name.casefold()], line)
+    events = [str(v.name) for v in model.variables(Origin.STATED) if model.domains[v] is EVENT]
+    for one, other in (events, events[::-1]) if len(events) == 2 else ():
+        for only in (f"{one} only", f"only {one}"):
+            line = line.replace(f"({only})", f"({one} but not {other})")
+    line = line if line != text and reads(line, model) else respelt(line, model)
+    return line and f"Did you mean this?{offer(line)}"
+
+
+def _define_variable(variable: Variable, model: Model) -> str:
+    name = variable.name
+    if name in ("Z", "z"):
+        return f"For the standard normal, first write:{offer(f'{name} ~ Normal(0, sd = 1)')}"
+    if {"n", "p"} <= model.names.keys():
+        return f"If it is binomial, first write:{offer(f'{name} ~ Binomial(n, p)')}"
+    example = EXAMPLES["density"] if model.functions else nearest(name) or EXAMPLES["binomial"]
+    return f"Define it first with `~`, as in:{example}"
+
+
+def _define_event(event: Variable, text: str) -> str:
+    stating = f"A name means only what is stated of it, as by `P({event.name}) = 1/2`."
+    example = nearest(text)
+    return (
+        f"{stating} To have it worked out, describe the experiment, as in:{example}" if example else stating
+    )

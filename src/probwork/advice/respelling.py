@@ -1,0 +1,140 @@
+"""A line in the spelling of a book, a spreadsheet or plain English, put into ours. It is offered and never assumed."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from probwork.base.errors import ProbworkError
+from probwork.model.model import Model
+from probwork.model.resolving import extend, resolve_question
+from probwork.syntax import parse, tree
+
+# A longer line is a word problem, and would make the patterns slow.
+_LONGEST = 120
+_PIECES = {
+    "NUM": r"-?[\d./]*\d%?",
+    "NAME": r"[^\W\d]\w*",
+    "OF": r"(?: of| for)?",
+    "TRUE": r"(?:true|1)",
+    "FALSE": r"(?:false|0)",
+}
+# Each rule works on what those above it have left. `@` stands for the model's one random number.
+_RULES: dict[str, str | Callable[[re.Match[str]], str]] = {
+    # What surrounds a question.
+    r"^(?:\(?(?:[a-h]|[iv]+|\d+)\)|q?\d+[.:]) +|^= *|^ask +(?!least|greatest)": "",
+    r"^(?:what(?: is|'s|s)|find|calculate|compute|determine|evaluate|work out|print|let)\b(?: the\b)? *": "",
+    r" *=? *\?$| *=$": "",
+    # Events.
+    r"^is (\w+) independent of (\w+)$": r"ask independent(\1, \2)",
+    r"^(are )?(?:events )?(\w+)(?:,| and) (\w+) (?:are )?(?:mutually )?(independent|exclusive|disjoint)(?: events)?$": (
+        lambda m: f"{'ask ' if m[1] else ''}{m[4].replace('disjoint', 'exclusive')}({m[2]}, {m[3]})"
+    ),
+    r"^(\w+) is independent of (\w+)$": r"independent(\1, \2)",
+    r"^(?:probability|chance|prob) (?:of|that) ([^=]+?)(?: (?:is|=) (NUM))?$": (
+        lambda m: f"P({m[1]}) = {m[2]}" if m[2] else f"P({m[1]})"
+    ),
+    r"(?<=\w) *\\ *(?=\w)": " but not ",
+    r"\b(?:doesn't|does not|don't|didn't|isn't|won't) ": "not ",
+    r"\b(\w+) complement\b|\bcomplement of (\w+)": r"not \1\2",
+    r"(?<=\w) union (?=\w)": " or ",
+    r"(?<=\w) intersect(?:ion)? (?=\w)": " and ",
+    r"\bgiven that\b": "given",
+    # Comparisons.
+    r"\((at least|at most|more than|less than|fewer than|exactly) (NUM)\)": r"(@ \1 \2)",
+    r"\((NUM) or (more|fewer|less)\)": lambda m: f"(@ {'>=' if m[2] == 'more' else '<='} {m[1]})",
+    r"(?: is)? at least (?=\d)| *=> *(?=\d)": " >= ",
+    r"(?: is)? at most (?=\d)| *=< *(?=\d)": " <= ",
+    r"(?: is)? (?:more|greater) than (?=\d)": " > ",
+    r"(?: is)? (?:less|fewer) than (?=\d)": " < ",
+    r"(?: is)? (?:exactly|equals|equal to) (?=\d)": " = ",
+    # Dice and coins.
+    r"\btwo dice\b": "2 dice",
+    r"\((?:sum of )?(\d+) dice(?= *[=<>])": r"(\1d6",
+    r"\(dice(?= *[=<>])": "(die",
+    r"\((?:rolling|throwing|roll) an? ([1-6])\)": r"(die = \1)",
+    # Measures and pictures.
+    r"^(?:mean|average|expected value|expectation)OF\b": "E of",
+    r"^varianceOF\b": "Var of",
+    r"^(?:standard deviation|std|sd)OF\b": "SD of",
+    r"^(?:table|distribution|pmf|pdf)OF\b": "dist of",
+    r"^(E|Var|SD|dist|median|mode)(?: of)?$": r"\1(@)",
+    r"^(mean|E|Var|SD|median|mode)(?: of)? ?\(?(NUM(?:,? +NUM|,NUM)+)\)?$": (
+        lambda m: f"{'mean' if m[1] == 'E' else m[1]}([{', '.join(re.split('[, ]+', m[2]))}])"
+    ),
+    r"^(E|Var|SD|dist|median|mode) of (?=[^(\[])(.+)$": r"\1(\2)",
+    r"^(?:draw|show|plot|make)? ?(?:an? |the )?(venn|tree)(?: diagram)?$": r"show \1",
+    r"^(?:draw|graph|plot|histogram)(?: of)?(?: (\w))?$": lambda m: f"plot dist({m[1] or '@'})",
+    # Distributions.
+    r"^(\w) (?:is|follows|has)(?: an?)? (NAME ?\(.*\))(?: distribution)?$": r"\1 ~ \2",
+    r"^f\((\w)\) *= *(.+?),? (?:for|if|where|on) (NUM) *(?:<=?|≤) *\1 *(?:<=?|≤) *(NUM)$": (
+        lambda m: f"{m[1].upper()} ~ density({m[2]}, {m[1]}, {m[3]}, {m[4]})"
+    ),
+    r"^(P\((\w) *= *(\w)\) *=.+?),? for \3 *= *(NUM(?:, *NUM)+)$": r"\2 in {\4}; \1 for \3 in [\4]",
+    r"\b([kc])(x)\b": r"\1*\2",
+    # Spreadsheets.
+    r"\bbinom\.?dist\(([^,]+),([^,]+),([^,]+), *(TRUE|FALSE)\)": (
+        lambda m: f"P(Binomial({m[2].strip()}, {m[3].strip()}) {_up_to(m[4])} {m[1]})"
+    ),
+    r"\bpoisson(?:\.dist)?\(([^,]+),([^,]+), *(TRUE|FALSE)\)": (
+        lambda m: f"P(Poisson({m[2].strip()}) {_up_to(m[3])} {m[1]})"
+    ),
+    r"\bnorm\.?dist\(([^,]+), *([^,]+), *([^,]+), *TRUE\)": r"P(Normal(\2, sd = \3) <= \1)",
+    r"\bnorm\.?inv\(([^,]+), *([^,]+), *([^,]+)\)": r"quantile(Normal(\2, sd = \3), \1)",
+    # Arithmetic.
+    r"\b(\w+) (?:choose|nCr|C) (\w+)\b|\bbinomial\((\d+), *([2-9]|\d\d+)\)$": r"C(\1\3, \2\4)",
+    r"\b(\w+) nPr (\w+)\b": r"perm(\1, \2)",
+    r"(\d+) factorial\b": r"\1!",
+    r"(?<=[\d)]) *(?:x|times) *(?=[\d(])|(?<=[\d%]) of (?=\d)": " * ",
+    r"(?<=\d) percent\b": "%",
+    r"(?<=\d) (?:out of|over|divided by) (?=\d)": "/",
+    r"(?<=\d) to (?=\d+$)": " : ",
+    r"^(?:sqrt|square root of) (NUM)$": r"sqrt(\1)",
+    r"^sum from (\w) *= *(\w+) (?:to|:) (\w+) of (.+)$": r"sum(\4 for \1 in \2..\3)",
+    r"^(?:integral of|integrate) (.+?)(?: dx)? from (\S+) (?:to|:) (\S+)$": r"integral(\1, x, \2, \3)",
+    r"^(?:derivative of|differentiate) (.+)$|^d/dx (.+)$": r"derivative(\1\2, x)",
+    r"^(simplify|expand|factor) (.+)$": r"\1(\2)",
+    r"^solve (.+?),? for (\w)$": r"solve(\1, \2)",
+    r"^solve (?=[^a-z]*([a-z])(?:[^a-z]|\1)*$)(.+)$": r"solve(\2, \1)",
+}
+
+
+def _up_to(is_cumulative: str) -> str:
+    return "<=" if is_cumulative.casefold() in ("true", "1") else "="
+
+
+@cache
+def _pattern(rule: str) -> re.Pattern[str]:
+    return re.compile(re.sub("|".join(_PIECES), lambda piece: _PIECES[piece[0]], rule), re.IGNORECASE)
+
+
+def respelt(text: str, model: Model) -> str:
+    """The line in our spelling, if that differs and the model can read it. Otherwise nothing."""
+    if len(text) > _LONGEST or "@" in text:
+        return ""
+    line = text
+    for rule, replacement in _RULES.items():
+        line = _pattern(rule).sub(replacement, line)
+    numbers = [str(name) for name, term in model.names.items() if term.is_random and term.kind.number]
+    if len(numbers) == 1:
+        line = line.replace("@", numbers[0])
+    return line if line != text.removeprefix("ask ") and reads(line, model) else ""
+
+
+def reads(text: str, model: Model) -> bool:
+    """Whether each statement makes sense in the model, and asks only about what is there. Nothing is solved."""
+    statements = parse(text)
+    try:
+        for statement in statements:
+            match statement:
+                case tree.FaultyQuestion() | tree.FaultyStatement() | tree.Directive():
+                    return False
+                case tree.Ask(clauses=()):
+                    if resolve_question(model, statement.expression)[0].names.keys() - model.names.keys():
+                        return False
+                case tree.Question() | tree.Draw():
+                    pass
+                case _:
+                    model = extend(model, statement)
+    except ProbworkError:
+        return False
+    return bool(statements)

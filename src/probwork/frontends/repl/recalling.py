@@ -1,0 +1,86 @@
+"""What the prompt recalls of earlier entries: the last exact answer, and the definitions that it refused."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from probwork import exact
+from probwork.answers import Answer, Status
+from probwork.base.errors import ProbworkError
+from probwork.model.model import Model
+from probwork.session import Session, State
+from probwork.syntax import parse, tree
+from probwork.syntax.script import Entry
+from probwork.syntax.words import PROBABILITY, fold
+
+_DEFINED = re.compile(r"(?:let\s+)?(\w+)\s*~", re.IGNORECASE)
+
+
+class Recall:
+    def __init__(self) -> None:
+        self._ans: exact.Number | None = None
+        self._refused: dict[str, str] = {}
+
+    def with_ans(self, entry: Entry, model: Model) -> Entry:
+        """The entry with the last answer's value in place of `ans`, so that a saved file needs no history."""
+        whole = entry.statement.span
+        uses = _uses_of_ans(entry.statement)
+        if not uses or "ans" in {*model.names, *model.functions, *model.unknowns, *model.labels}:
+            return entry
+        if fault := self._fault(model):
+            faulty = tree.FaultyQuestion if entry.is_request else tree.FaultyStatement
+            mend = "Ask a question first, or type the number itself."
+            return replace(entry, statement=faulty(whole, ProbworkError(fault, uses[0].span, mend)))
+        text, value = whole.typed, self._spelt
+        for span in sorted((use.span for use in uses), key=lambda span: -span.start):
+            text = f"{text[: span.start - whole.start]}({value}){text[span.end - whole.start :]}"
+        if isinstance(entry.statement, tree.Ask) and not re.match(r"ask\b", text, re.IGNORECASE):
+            text = f"ask {text}"
+        return replace(entry, statement=parse(text, first_line=whole.line)[0])
+
+    @property
+    def _spelt(self) -> str:
+        return "" if self._ans is None else exact.spell(self._ans)
+
+    def _fault(self, model: Model) -> str:
+        if self._ans is None:
+            return "`ans` is the last exact number that was answered, and there is none yet."
+        session = Session(steps=False)
+        session.state = State(Model(unknowns=model.unknowns))
+        (again,) = session.run(f"ask {self._spelt}")
+        return "The last answer cannot be typed back in." if again.error else ""
+
+    def answered(self, answer: Answer, question: tree.Statement) -> Answer:
+        """Keep its value. If it is about a name whose definition was refused, it says so."""
+        if answer.status is Status.EXACT and exact.is_number(answer.value):
+            self._ans = exact.tidy(answer.value)
+        names = dict.fromkeys(fold(node.text) for node in question.walk() if isinstance(node, tree.Name))
+        notes = [
+            f"`{self._refused[name]}` was refused, and is not in force. Mend it as its error says."
+            for name in names
+            if name in self._refused
+        ]
+        return (
+            replace(answer, notes=(*notes, *(() if answer.undefined else answer.notes))) if notes else answer
+        )
+
+    def stated(self, statements: Iterable[tree.Statement], is_taken: bool) -> None:
+        for text in (statement.span.text for statement in statements):
+            if (found := _DEFINED.match(text)) and is_taken:
+                self._refused.pop(fold(found[1]), None)
+            elif found:
+                self._refused[fold(found[1])] = text
+
+    def forget_refusals(self) -> None:
+        self._refused.clear()
+
+
+def _uses_of_ans(statement: tree.Statement) -> list[tree.Name]:
+    """None if the statement makes the name its own, as `ans = 3` and `P(ans) = 0.3` do."""
+    nodes = list(statement.walk())
+    own: list[tree.Node] = [node.target for node in nodes if isinstance(node, tree.Define)]
+    for call in (node for node in nodes if isinstance(node, tree.Call)):
+        own += (*call.arguments, *call.given) if call.function.text in {*PROBABILITY, "unknown"} else ()
+    if any(fold(node.span.text) == "ans" for node in own):
+        return []
+    return [node for node in nodes if isinstance(node, tree.Name) and fold(node.span.text) == "ans"]
