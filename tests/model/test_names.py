@@ -71,7 +71,7 @@ def test_facts_come_in_any_order(facts):
     ("text", "said"),
     [
         ("ask f(2)", "no function `f`"),
-        ("P(A) = 0.1; A and B are independent", "`independent(A, B)`"),
+        ("P(A) = 0.1; A and B are independent", "\n  independent(A, B)"),
         ("P(T+ | D) = 0.9", '"T+"'),
         ("x, y ~ die", "one name at a time"),
         ("hand ~ draw(2, deck); P(hand = {ace, ace})", "`count(hand is ace) = 2`"),

@@ -152,7 +152,7 @@ def test_a_long_headline_breaks_between_its_clauses():
     late = "P(late | train) = 1/4; P(late | bus) = 1/3; P(late | motor scooter) = 1/6"
     assert "= 1/2 = 0.5,\n  if exactly one of" in str(last(f"{causes}; {late}; ask P(train | late)"))
     event = "P(the first item passes and the second item passes)"
-    assert f"open:\n  0 ≤ {event} ≤ 1" in str(last(f"ask {event}"))
+    assert f"open:\n  0 ≤ {event} ≤ 1" in str(last(f"{event} <= 1; ask {event}"))
 
 
 @pytest.mark.parametrize(

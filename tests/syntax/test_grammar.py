@@ -98,7 +98,7 @@ def test_names_in_any_script(name):
         ("P(A] = 1", 4, "Write `)`"),
         ("P(A) = 0.5 + * 2", 14, "`*` cannot come after `+`"),
         ("P(A) =", 6, "stops short"),
-        ("P(A) => 0.5", 7, "`>=`"),
+        ("P(A) => 0.5", 7, "\n  P(A) >= 0.5"),
         ("ask 17 % 5", 10, "`mod`"),
         ("P(A) = $5", 8, "currency"),
         ("P(passes in maths) = 1", 3, '"passes in maths"'),

@@ -55,7 +55,7 @@ EXAMPLES = {
     ),
     "waiting": Example(
         "The first success comes on trial 3, each with chance 1/4",
-        "geometric until first wait attempt tries",
+        "geometric until wait attempt tries",
         "X ~ Geometric(1/4)\nask P(X = 3)\nask E(X)",
     ),
     "lifetime": Example(

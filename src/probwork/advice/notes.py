@@ -69,12 +69,15 @@ def _saying_what_is_undefined(answer: Answer, question: tree.Node, model: Model)
     mend = _meant(question.span.text, new, model)
     notes = () if mend else tuple(note for note in answer.notes if not note.startswith("Nothing above"))
     if not (mend or notes):
-        mend = _define_variable(numbers[0], model) if numbers else _define_event(new[0], question.span.text)
+        mend = (
+            _define_variable(numbers[0], model)
+            if numbers
+            else _define_event(new[0], question.span.text, model)
+        )
     return replace(
         answer,
         undefined=tuple(str(variable.name) for variable in new),
         steps=(),
-        needs=(),
         notes=notes or (mend,),
     )
 
@@ -105,8 +108,12 @@ def _define_variable(variable: Variable, model: Model) -> str:
     return f"Define it first with `~`, as in:{example}"
 
 
-def _define_event(event: Variable, text: str) -> str:
+def _define_event(event: Variable, text: str, model: Model) -> str:
     stating = f"A name means only what is stated of it, as by `P({event.name}) = 1/2`."
+    if model.program:
+        return (
+            f"Nothing above says anything of `{event.name}`. Write it with the results' names, as in `x > 3`."
+        )
     example = nearest(text)
     return (
         f"{stating} To have it worked out, describe the experiment, as in:{example}" if example else stating

@@ -169,7 +169,7 @@ def remark_phrases(answer: Answer) -> list[Phrase]:
     said: list[Phrase] = [(line,) for line in answer.message.split("\n") if line]
     if answer.status is Status.ASSUMED:
         said = [("Without that, ", *_bounds(answer), "."), (f"To say so, add the line `{answer.assuming}`.",)]
-    if answer.needs:
+    if answer.needs and not answer.undefined:
         said.append((f"To settle it, state {listing(answer.needs)}.",))
     return [
         *_exactly(answer),

@@ -103,7 +103,7 @@ def _mend(tokens: list[Token], place: int, expected: set[str]) -> str:
     if token.type == "NUMBER" and before.text.endswith("%"):
         return _STRAYS["%"]
     if token.type == "COMPARE" and before.is_equals and token.text in "<>":
-        return f"Write `{token.text}=`."
+        return f"The sign is `{token.text}=`."
     if token.type == "COMMA" and any(other.type == "TILDE" for other in tokens):
         return "Define one name at a time: `x ~ die; y ~ die`."
     if token.type in _MISPLACED:

@@ -78,7 +78,9 @@ class Document(ABC):
         if error.span:
             yield self.listing([printable(error.span.source.line_text(error.span.line))])
         if error.mend:
-            yield self.paragraph(self.phrase((error.mend,)))
+            said, *offered = error.mend.split("\n")
+            yield self.paragraph(self.phrase((said,)))
+            yield from [self.listing([printable(line.strip()) for line in offered])] if offered else []
 
     def _answer(self, answer: Answer) -> Iterator[str]:
         if answer.steps or answer.entries:
