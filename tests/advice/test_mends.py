@@ -178,7 +178,7 @@ def test_bounds_that_the_facts_narrow_keep_their_working():
     [
         ("P(red) = 3/8; P(red and red)", "Two trials need two names"),
         ("P(six) = 1/6; P(six, six)", "Two trials need two names"),
-        ("P(chance(1/2) and chance(1/2))", ""),
+        ("P(A) = 0.5; P(A and not A)", ""),
         ("log(100)", "`log(100, 10)`"),
         ("log(8) / log(2)", ""),
         ("ln(100)", ""),

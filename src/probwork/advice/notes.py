@@ -28,17 +28,12 @@ def _named_twice(question: tree.Ask) -> Iterator[str]:
             continue
         first = call.arguments[0]
         events = (*(first.operands if isinstance(first, tree.Logic) else [first]), *call.arguments[1:])
-        texts = [fold(event.span.text) for event in events if not _holds_call(event)]
+        texts = [fold(event.span.text) for event in events]
         for text in dict.fromkeys(text for text in texts if texts.count(text) > 1):
             yield (
                 f"`{text}` is one event, however often it is named. "
                 f"Two trials need two names, as in:{offer(_TWO_TRIALS)}"
             )
-
-
-def _holds_call(event: tree.Node) -> bool:
-    """Such an event may be a fresh trial each time, as `chance(1/2)` is."""
-    return any(isinstance(node, tree.Call | tree.Dice) for node in event.walk())
 
 
 def _natural_logarithm(question: tree.Node, model: Model) -> Iterator[str]:

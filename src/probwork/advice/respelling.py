@@ -22,7 +22,8 @@ _PIECES = {
 _RULES: dict[str, str | Callable[[re.Match[str]], str]] = {
     # What surrounds a question.
     r"^(?:\(?(?:[a-h]|[iv]+|\d+)\)|q?\d+[.:]) +|^= *|^ask +(?!least|greatest)": "",
-    r"^(?:what(?: is|'s|s)|find|calculate|compute|determine|evaluate|work out|print|let)\b(?: the\b)? *": "",
+    r"^(?:what(?: is|'s|s)|find|calculate|compute|determine|evaluate|work out|print|let)\b *": "",
+    r"^the (?=probability|chance|mean|average|expect|variance|standard|median|mode|sum|square)": "",
     r" *=? *\?$| *=$": "",
     # Events.
     r"^is (\w+) independent of (\w+)$": r"ask independent(\1, \2)",
@@ -81,11 +82,11 @@ _RULES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\bnorm\.?dist\(([^,]+), *([^,]+), *([^,]+), *TRUE\)": r"P(Normal(\2, sd = \3) <= \1)",
     r"\bnorm\.?inv\(([^,]+), *([^,]+), *([^,]+)\)": r"quantile(Normal(\2, sd = \3), \1)",
     # Arithmetic.
+    r"(?<=\d) percent\b": "%",
     r"\b(\w+) (?:choose|nCr|C) (\w+)\b|\bbinomial\((\d+), *([2-9]|\d\d+)\)$": r"C(\1\3, \2\4)",
     r"\b(\w+) nPr (\w+)\b": r"perm(\1, \2)",
     r"(\d+) factorial\b": r"\1!",
     r"(?<=[\d)]) *(?:x|times) *(?=[\d(])|(?<=[\d%]) of (?=\d)": " * ",
-    r"(?<=\d) percent\b": "%",
     r"(?<=\d) (?:out of|over|divided by) (?=\d)": "/",
     r"(?<=\d) to (?=\d+$)": " : ",
     r"^(?:sqrt|square root of) (NUM)$": r"sqrt(\1)",

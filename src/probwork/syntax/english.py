@@ -39,4 +39,5 @@ def is_sentence(clause: list[Token]) -> bool:
     if clause[0].type == "ASK" or any(t.type in (*OPENERS, "COMPARE", "TILDE", "IMPLIES") for t in clause):
         return False
     words = [token.text.casefold() for token in clause if token.type == "WORD"]
-    return not _ASKING.isdisjoint(words) and len(words) >= 5
+    is_of_numbers = "of" in words and [token.type for token in clause[-2:]] == ["COMMA", "NUMBER"]
+    return is_of_numbers or (not _ASKING.isdisjoint(words) and len(words) >= 5)
