@@ -89,7 +89,7 @@ def test_an_offered_line_answers_what_was_meant(above, typed, below, expected):
         (f"{BINOMIAL}; stdev(X)", "1"),
         ("E(Poison(3))", "3"),
         ("twice(x) = 2x; twise(4)", "8"),
-        ("k = 2; x = 3; ask kx", "6"),
+        ("n = 2; p = 3; ask np", "6"),
         ("total = 12; ask totl / 4", "3"),
         ("E(Normal(100, 15))", "100"),
         ("1,5 + 1", "5/2"),

@@ -59,9 +59,9 @@ def _saying_what_is_undefined(answer: Answer, question: tree.Node, model: Model)
     asked, _ = resolve_question(model, question)
     new = [variable for variable in asked.variables(Origin.STATED) if variable.name not in model.names]
     numbers = [variable for variable in new if asked.domains[variable] is not EVENT]
-    if not (numbers or (new and (answer.low, answer.high) == (0, 1))):
+    mend = _meant(question.span.text, new, model) if new else ""
+    if not (mend or numbers or (new and (answer.low, answer.high) == (0, 1))):
         return answer
-    mend = _meant(question.span.text, new, model)
     notes = () if mend else tuple(note for note in answer.notes if not note.startswith("Nothing above"))
     if not (mend or notes):
         mend = (
