@@ -9,8 +9,8 @@ from probwork.answers import Chain, Line, Note, Step, maths
 from probwork.answers.maths import Array, Math, Num, Text, array
 from probwork.base.errors import listing
 from probwork.exact import Matrix, Number
+from probwork.model.evaluate import evaluate
 from probwork.model.resolving import Scope, Want
-from probwork.model.terms import Const
 from probwork.model.values import Value
 from probwork.steps import rules
 from probwork.syntax import tree
@@ -44,7 +44,7 @@ def matrix_steps(scope: Scope, node: tree.Node) -> Iterator[Step]:
 
 def _value(scope: Scope, node: tree.Node) -> Value | None:
     term = scope.term(node, Want.NUMBER)
-    return term.value if isinstance(term, Const) else None
+    return None if term.measures else evaluate(term)
 
 
 def _product(name: Math, left: Matrix, right: Matrix) -> Chain:

@@ -151,10 +151,22 @@ def _estimate(answer: Answer) -> Phrase:
     return (answer.question, " ≈ ", about, ", an estimate (95% interval ", start, " to ", end, ")")
 
 
+def _matrix_in_decimals(answer: Answer, digits: int) -> Math | None:
+    """If the problem was told in decimals, or an exact entry is too long to take in."""
+    entries = answer.value.entries
+    is_wanted = answer.is_in_decimals or any(_leading_decimal(answer, entry, digits) for entry in entries)
+    if not is_wanted or not all(map(has_decimal, entries)):
+        return None
+    shown = (maths.Num(entry) if type(entry) is int else maths.Approximate(entry, digits) for entry in entries)
+    return maths.Array(tuple(shown), len(answer.value.columns))
+
+
 def _equation(answer: Answer, digits: int) -> Phrase:
     question, value = answer.question, value_phrase(answer.value, digits)
     if answer.stands_for:
         return (f"{question}: {answer.stands_for} = ", *value)
+    if isinstance(answer.value, exact.Matrix) and (decimals := _matrix_in_decimals(answer, digits)):
+        return (question, " ≈ " if is_rounded(decimals) else " = ", decimals)
     if isinstance(answer.value, bool) or question.startswith(("least ", "greatest ")):
         return (f"{question}: ", *value)
     if decimal := _leading_decimal(answer, answer.value, digits):

@@ -8,7 +8,7 @@ from probwork.model.kinds import MATRIX, NUMBER
 from probwork.model.resolving.arguments import arguments_of
 from probwork.model.resolving.names import as_number, number
 from probwork.model.resolving.scope import Scope, Want, apply
-from probwork.model.terms import Term
+from probwork.model.terms import Apply, Term
 from probwork.syntax import tree
 
 _ENTRY_BY_ENTRY = "To go entry by entry, take each as `M[1, 2]`."
@@ -44,6 +44,8 @@ def on_matrices(scope: Scope, operation: str, operands: list[Term], span: Span) 
     if operation == "+" and len(operands) == 1:
         return operands[0]
     operands = [operand if operand.kind.matrix else as_number(scope, operand) for operand in operands]
+    if operation == "^" and operands[1].unknowns and scope.is_question and not scope.measuring:
+        return Apply("matrix ^", tuple(operands), kind=MATRIX, span=span)  # Its formula would take any n.
     return apply(f"matrix {operation}", *operands, kind=MATRIX, span=span)
 
 

@@ -51,7 +51,8 @@ class Search:
     is_whole: bool = False
 
     def contenders(self, formula: Expr, allowed: Proviso) -> Iterator[Contender]:
-        ends = {end.value for stretch in solution_set(allowed, self.x) for end in stretch[:2]}
+        stretches = solution_set(allowed, self.x)
+        ends = {stretches[0].extent.low.value, stretches[-1].extent.high.value} if stretches else set()
         for piece, when in pieces(formula):
             for stretch in solution_set(sympy.And(allowed, when), self.x):
                 if stretch.is_point:
@@ -61,7 +62,7 @@ class Search:
                 elif not piece.has(self.x):
                     yield Contender(stretch, exact.tidy(piece), "level")
                 elif stretch.is_whole:
-                    yield from self._among_wholes(piece.xreplace({sympy.floor(self.x): self.x}), stretch)
+                    yield from self._among_wholes(piece.xreplace({sympy.floor(self.x): self.x}), stretch, ends)
                 elif stretch.is_whole is None:
                     yield from self._among_reals(piece, stretch, ends)
                 else:
@@ -126,7 +127,7 @@ class Search:
             where = f"at {self.x} = {listing(roots)}" if roots else "nowhere"
             self.lines.append(Note(f"Between the ends, this is 0 {where}. By its sign, f {moves}."))
 
-    def _among_wholes(self, formula: Expr, stretch: Stretch) -> Iterator[Contender]:
+    def _among_wholes(self, formula: Expr, stretch: Stretch, ends: set[Number]) -> Iterator[Contender]:
         self.is_whole, extent = True, stretch.extent
         first, last = extent.low.value, extent.high.value
         try:
@@ -142,7 +143,7 @@ class Search:
             places[1:1] = [0]
         for n in places:
             if n not in (oo, -oo):
-                yield from self._at(formula, n, "an end" if n in (first, last) else "")
+                yield from self._at(formula, n, "an end" if n in ends else "")
         for low, high in pairwise(places):
             if high - low > 1:
                 yield from self._between_wholes(formula, stretch.between(low, high))

@@ -70,6 +70,7 @@ def peak_in_general(task: Task, conditions: Sequence[Proviso], side: int, is_pla
 def any_of(regions: Sequence[Region]) -> tuple[Proviso, ...]:
     """That the unknowns lie in one of the regions, as the conditions of a `Worked`."""
     either = sympy.Or(*(sympy.And(*(each.relation for each in region.conditions())) for region in regions))
+    either = either.simplify() if len(regions) == 2 else either
     return () if either == sympy.true else (either,)
 
 
