@@ -19,7 +19,8 @@ _SIGNS = {"PLUS": "+", "MINUS": "-", "TIMES": "*", "SLASH": "/", "POWER": "^", "
 _SIGNS |= {"IMPLIED": "", "ROOT": "√", "NOT": "not", "PRIME": "not", "FACTORIAL": "!", "IN": "in", "IS": "is"}
 _COMPARISONS = {"==": "=", "≠": "!=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "∉": "not in"}
 _LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
-_HEADING = re.compile(r"\s*(\w+)\s*\(?([\w.\-]*\w)?[).]?\s*[:\-–—]?\s*(.*?)\s*(?://.*)?", re.DOTALL)
+_HEADING = re.compile(r"\s*(\w+)\s*\(?([\w.\-]*\w)?[).]?\s*[:;\-–—]?\s*(.*?)\s*(?://.*)?", re.DOTALL)
+_INNER_PART = re.compile(r"((?: ?\(\w+\))+)\s*:?\s*")  # the `(i)` of `part c(i)`
 _STATEMENT_AS_TITLE = re.compile(r"(?:ask|given)\s|check\s.*=|\w+\s*~|(?:P|E|n)\(.*\)\s*=\s*[\d./%]+$")
 _CROSSTAB = re.compile(r"\s*crosstab\s+(.+?)\s+by\s+(.+?)\s*(?:(?:#|//).*)?", re.IGNORECASE)
 
@@ -57,6 +58,9 @@ class Builder(Transformer[Any, Node]):
         match = _HEADING.fullmatch(line.text)
         assert match is not None
         word, label, title = match.groups("")
+        is_in_label = word.casefold() == "part" and ":" not in line.text[: match.start(3)]
+        if is_in_label and (inner := _INNER_PART.match(title)):
+            label, title = label + inner[1].replace(" ", ""), title[inner.end() :]
         if _STATEMENT_AS_TITLE.match(title):
             mend = "Put `;` in place of the colon to carry it out, or put the title in quotes."
             raise ProbworkError(f"`{title}` stands where the title does, so it would be ignored.", span, mend)
@@ -102,8 +106,8 @@ class Builder(Transformer[Any, Node]):
     def bare(self, span: Span, expression: Node, *clauses: tree.ForClause) -> Node:
         if isinstance(expression, tree.Call) and has_trait(expression.function.text, Trait.DIRECTIVE):
             return tree.Directive(span, expression)
-        if _is_claim(expression) and not clauses:
-            return tree.Claim(span, expression)
+        if _is_claim(expression):
+            return tree.Claim(span, expression, clauses)
         return tree.Ask(span, expression, clauses)
 
     def repeat_until(self, span: Span, _: Token, body: _Several, __: Token, test: Node) -> Node:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from probwork.syntax.english import is_sentence
 from probwork.syntax.tokens import CLOSERS, OPENERS, OPERAND_ENDS, Token, at_top_level, type_at
-from probwork.syntax.words import STATEMENT_WORDS
+from probwork.syntax.words import STATEMENT_WORDS, built_in_named
 
 _HEADINGS = ("PROBLEM", "PART")
 _BLOCK_STARTS = ("REPEAT", "WHILE", "IF_BLOCK")
@@ -97,6 +97,14 @@ def _with_statement_word(clause: list[Token]) -> list[Token]:
     if not clause:
         return clause
     first, *rest = clause
+    if first.text.casefold() == "let" and _starts_with_letter(rest):
+        return rest
+    if (
+        first.text.casefold() == "find"
+        and type_at(rest, 1) in ("LPAR", "LSQB")
+        and built_in_named(rest[0].text)
+    ):
+        return [first.as_("ASK"), *rest]
     if first.type == "WORD" and first.text.casefold() in STATEMENT_WORDS and not _is_defining(rest):
         word = STATEMENT_WORDS[first.text.casefold()]
         if word == "END" and len(rest) == 1 and rest[0].text.casefold() in ("if", "while", "repeat"):
@@ -109,6 +117,17 @@ def _with_statement_word(clause: list[Token]) -> list[Token]:
     if first.type == "IF" and all(token.type != "THEN" for token in rest[:-1]) and not is_sentence(clause):
         return [first.as_("IF_BLOCK"), *(rest[:-1] if type_at(rest, len(rest) - 1) == "THEN" else rest)]
     return clause
+
+
+def _starts_with_letter(rest: list[Token]) -> bool:
+    """`X ~ …`, `p = …` or `(X, Y) ~ …`, where a longer word would make `let` the start of a name."""
+    if type_at(rest, 0) == "LPAR":
+        return any(token.type == "TILDE" for token in rest)
+    return (
+        type_at(rest, 0) == "WORD"
+        and len(rest[0].text) <= 2
+        and type_at(rest, 1) not in ("WORD", "NUMBER", "")
+    )
 
 
 def _is_defining(rest: list[Token]) -> bool:

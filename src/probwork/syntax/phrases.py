@@ -1,10 +1,9 @@
 """The token pass: it settles what a token's neighbours decide, so that the grammar needs no guesswork."""
 
-import re
-
 from probwork.base import limits
 from probwork.base.errors import ProbworkError, located, two_readings
 from probwork.base.source import Span
+from probwork.syntax.bookish import PHI, as_printed
 from probwork.syntax.clauses import splits_number
 from probwork.syntax.tokens import (
     CLOSERS,
@@ -15,16 +14,20 @@ from probwork.syntax.tokens import (
     at_top_level,
     type_at,
 )
-from probwork.syntax.words import ARITHMETIC_FUNCTIONS, NEVER_DEFINED, NOTATION, PROBABILITY, fold
-
-_PHI = ("Φ", "Phi", "Φ⁻¹")
-_INVERSE = re.compile(r"⁻¹|\^([-−]1|[({][-−]1[)}])")
+from probwork.syntax.words import (
+    ARITHMETIC_FUNCTIONS,
+    COMPARISONS_IN_WORDS,
+    NEVER_DEFINED,
+    NOTATION,
+    PROBABILITY,
+    fold,
+)
 
 
 def refine(clause: list[Token]) -> list[Token]:
     """A clause's raw tokens, as the terminals of the grammar."""
     _check_size(clause)
-    tokens = _imply_products(_read_signs(_join_names(_join_inverse(_mark_least(_drop_full_stop(clause))))))
+    tokens = _imply_products(_read_signs(_join_names(as_printed(_mark_least(_drop_full_stop(clause))))))
     _refuse_two_readings(tokens)
     return _mark_equals(_read_slashes(tokens))
 
@@ -59,20 +62,6 @@ def _mark_least(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-def _join_inverse(tokens: list[Token]) -> list[Token]:
-    """`Φ⁻¹(`, `Phi^-1(` and `Φ^(-1)(` begin one function."""
-    joined: list[Token] = []
-    for token in tokens:
-        for length in range(2, min(len(joined), 6) + 1) if token.type == "LPAR" else ():
-            if joined[-length].text in _PHI and _INVERSE.fullmatch(
-                "".join(t.text for t in joined[1 - length :])
-            ):
-                joined[-length:] = [Token("WORD", "Φ⁻¹", joined[-length].span.to(joined[-1].span))]
-                break
-        joined.append(token)
-    return joined
-
-
 def _join_names(tokens: list[Token]) -> list[Token]:
     """Join adjacent words into one name, which is a function if `(` follows."""
     joined: list[Token] = []
@@ -96,7 +85,7 @@ def _starts_event(tokens: list[Token], place: int) -> bool:
 def _continues_name(tokens: list[Token], place: int) -> bool:
     token, after = tokens[place], type_at(tokens, place + 1)
     if token.type == "WORD":
-        is_function = token.text in _PHI or fold(token.text) in NOTATION | ARITHMETIC_FUNCTIONS
+        is_function = token.text in PHI or fold(token.text) in NOTATION | ARITHMETIC_FUNCTIONS
         return after != "LPAR" or not is_function
     if token.type == "NOT":
         return token.text.isalpha() and after == "WORD"
@@ -191,7 +180,9 @@ def _read_slashes(tokens: list[Token]) -> list[Token]:
 
 
 def _rules_out_given(token: Token) -> bool:
-    return token.type in ("BAR", "GIVEN") or (token.type == "COMPARE" and token.text[0] in "<>≤≥⩽⩾")
+    return token.type in ("BAR", "GIVEN") or (
+        token.type == "COMPARE" and COMPARISONS_IN_WORDS.get(token.text, token.text)[0] in "<>≤≥⩽⩾"
+    )
 
 
 def _mark_equals(tokens: list[Token]) -> list[Token]:

@@ -95,7 +95,7 @@ class Logic(Node):
 
 @_node
 class Comparison(Node):
-    """A chain. Each sign is one of `= != < <= > >=`, `in`, `not in` or `is`."""
+    """A chain. Each sign is one of `= != < <= > >=`, `in`, `not in`, `is`, or words such as `is at least`."""
 
     operands: tuple[Node, ...]
     signs: tuple[str, ...]
@@ -219,9 +219,10 @@ class Draw(Statement):
 
 @_node
 class Claim(Statement):
-    """A fact, or the list of a variable's values."""
+    """A fact, or the list of a variable's values. With `for`, it is one fact for each value."""
 
     expression: Node
+    clauses: tuple[ForClause, ...] = ()
 
 
 @_node

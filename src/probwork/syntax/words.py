@@ -16,6 +16,17 @@ STATEMENT_WORDS = {
     "while": "WHILE",
     "end": "END",
 }
+# One that begins another comes after it.
+COMPARISONS_IN_WORDS = {
+    f"is {words}": sign
+    for sign, phrases in {
+        ">=": ("at least", "greater than or equal to", "no less than", "not less than", "no fewer than"),
+        "<=": ("at most", "less than or equal to", "no more than", "not more than", "not greater than"),
+        ">": ("more than", "greater than", "not at most"),
+        "<": ("less than", "fewer than", "not at least"),
+    }.items()
+    for words in phrases
+}
 
 
 def fold(name: str) -> str:

@@ -1,6 +1,7 @@
 """Lists, bags and comprehensions."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -217,6 +218,26 @@ def _comprehension(node: tree.Comprehension, scope: Scope, want: Want) -> Term:
     lists = scope.for_each(collection(scope, clause.over), entry, node.span)
     lists = _unrolled(lists)
     return apply("joined", lists, kind=lists.kind.item, span=node.span) if rest else lists
+
+
+def each_value(scope: Scope, clauses: Sequence[tree.ForClause]) -> Iterator[None]:
+    """Gives the clauses' letters each of their values in turn, as locals of the scope."""
+    if not clauses:
+        yield
+        return
+    clause, *rest = clauses
+    over = collection(scope, clause.over)
+    if not isinstance(over, Const):
+        raise ProbworkError(
+            "This `for` needs a fixed list to go through.", clause.over.span, "Write it as `1..6`."
+        )
+    for item in as_list(over.value):
+        with scope.within(locals={**scope.locals, Label(clause.name.text): const(item)}):
+            test = scope.event(clause.condition) if clause.condition else TRUE
+            if not isinstance(test, Const):
+                raise ProbworkError("The `if` of this `for` must be true or false by itself.", test.span)
+            if test == TRUE:
+                yield from each_value(scope, rest)
 
 
 def _unrolled(lists: Term) -> Term:

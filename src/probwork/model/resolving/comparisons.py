@@ -21,6 +21,7 @@ from probwork.model.resolving.names import (
 from probwork.model.resolving.repeats import refuse_two_views
 from probwork.model.resolving.scope import Scope, Want, apply, resolve
 from probwork.model.resolving.slashes import refuse_slash_in_chain
+from probwork.model.resolving.worded import in_signs
 from probwork.model.terms import Const, Measure, Term, Variable, both, const, negation
 from probwork.model.values import Label, as_bag
 from probwork.syntax import tree
@@ -33,6 +34,7 @@ _TRIAL_WORDS = {*NUMBER_TESTS, "heads", "head", "tails", "tail", "coin", "die"}
 @resolve.register
 def _comparison(node: tree.Comparison, scope: Scope, _: Want) -> Term:
     with scope.within(like=Kind()):
+        node = in_signs(scope, node)
         if phrase := _phrase(scope, node):
             return phrase
         if node.signs in (("in",), ("not in",)) and _is_sought_in_result(scope, *node.operands):
@@ -76,9 +78,11 @@ def _is_trial(scope: Scope, subject: tree.Name, sign: str, value: tree.Node) -> 
     value = value.operand if isinstance(value, tree.Unary) else value
     if Label(subject.text) not in ("coin", "die") or subject.quoted:
         return False
-    if sign in ORDERINGS or not isinstance(value, tree.Name) or len(word := Label(value.text)) < 3:
+    if sign in ORDERINGS or not isinstance(value, tree.Name):
         return True
-    known = scope.find(word)
+    known = scope.find(word := Label(value.text))
+    if len(word) < 3:
+        return Label(subject.text) == "die" or known is not None or word in ("H", "T", "h", "t")
     is_number = known.kind.number if known else may_be_number(word) or word in scope.model.unknowns
     return word in _TRIAL_WORDS or (is_number and Label(subject.text) == "die")
 

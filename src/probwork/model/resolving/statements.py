@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from probwork.base import limits
 from probwork.base.errors import ProbworkError, located
 from probwork.base.source import Span
 from probwork.builtins import BUILT_INS, Trait
@@ -9,6 +10,7 @@ from probwork.model.evaluate import refuse_certain_fault
 from probwork.model.model import Fact, Model
 from probwork.model.resolving.arguments import arguments_of
 from probwork.model.resolving.blocks import add_block
+from probwork.model.resolving.collections import each_value
 from probwork.model.resolving.conventions import add_conventions
 from probwork.model.resolving.declarations import declare, reconciled
 from probwork.model.resolving.definitions import define_function, define_name, is_mentioned
@@ -26,6 +28,10 @@ def extend(model: Model, statement: tree.Statement) -> Model:
     scope = Scope(model)
     with located(statement.span):
         match statement:
+            case tree.Claim(expression=claim, clauses=(_, *_) as clauses):
+                for count, _ in enumerate(each_value(scope, clauses), 1):
+                    limits.TABLE_ROWS.check(count)
+                    _add_claim_at_value(scope, claim, statement.span)
             case tree.Claim(expression=claim):
                 _add_claim(scope, claim, statement.span)
             case tree.Define(target=tree.Call() as head, sign="=") if _is_about_built_in(
