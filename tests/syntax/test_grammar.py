@@ -92,7 +92,7 @@ def test_names_in_any_script(name):
         ("P(X = 1 or 2)", 3, "`X = 1 or X = 2`"),
         ("P(X > 2 / X > 1)", 3, "`X > 2 | X > 1`"),
         ("√[1 + 2]", 1, "`sqrt(1 + 2)`"),
-        ("|x1 - x2|", 1, "`abs(x1 - x2)`"),
+        ("|x1 - x2", 1, "`abs(x1 - x2)`"),
         ("P(B | A = 0.5", 2, "before the `=`"),
         ("P(A)) = 1", 5, "closes nothing"),
         ("P(A] = 1", 4, "Write `)`"),

@@ -1,4 +1,4 @@
-"""The part of the token pass that reads a book's notation: bars for size, `Φ⁻¹`, comparisons in words and `+` as a label."""
+"""The part of the token pass that reads as books print: bars for size, `Φ⁻¹`, `is at least`, and `+` as a label."""
 
 import re
 from dataclasses import dataclass, field
@@ -12,7 +12,8 @@ _INVERSE = re.compile(r"⁻¹|\^([-−]1|[({][-−]1[)}])")
 _SIGNS = ("PLUS", "MINUS")
 _VALUE_STARTS = ("WORD", "NUMBER", "DICE", "COMBINATION", "LPAR", "ROOT")
 _JOINS = ("COMMA", "BAR", "GIVEN", "AND", "OR", "IMPLIES", "THEN", "ELSE", "FOR", "IF")
-_BEFORE_LABEL = (*OPENERS, *_JOINS, "COMPARE", "IS", "NOT")
+_BEFORE_VALUE = ("COMPARE", "IS", "LBRACE", "LSQB", "COMMA")
+_BEFORE_LABEL = (*_BEFORE_VALUE, *_JOINS, "LPAR", "NOT")
 _AFTER_LABEL = (*CLOSERS, *_JOINS, "COLON")
 
 
@@ -110,7 +111,7 @@ def _signs_as_labels(tokens: list[Token]) -> list[Token]:
             is_last
             and before == "WORD"
             and read[-1].touches(token)
-            and type_at(tokens, place - 2) in _BEFORE_LABEL
+            and type_at(tokens, place - 2) in _BEFORE_VALUE
         ):
             read[-1] = Token("QUOTED", f'"{read[-1].text}{sign}"', read[-1].span.to(token.span))
         else:

@@ -105,7 +105,13 @@ def _is_question(passage: Passage) -> bool:
     clause, *rest = passage.clauses
     if clause[0].type in ("ASK", "CHECK", "DRAW"):
         return True
-    starts_sum = clause[0].type in ("NUMBER", "LPAR", "ROOT", "BAR") or clause[0].text in ("P", "p", "Pr", "E", "C")
+    starts_sum = clause[0].type in ("NUMBER", "LPAR", "ROOT", "BAR") or clause[0].text in (
+        "P",
+        "p",
+        "Pr",
+        "E",
+        "C",
+    )
     states = any(token.type in ("COMPARE", "TILDE", "IMPLIES", "ABOUT", "COLON") for token in clause)
     return (
         not rest and starts_sum and not states and (clause[0].type != "WORD" or clause[-1].type != "NUMBER")
