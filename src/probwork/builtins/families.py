@@ -45,8 +45,8 @@ FAMILIES = (
         aliases=("Po", "Poi", "Pois"),
     ),
     _family(
-        "pmf({0: 1/4, 1: 3/4})",
-        "the values listed, with their probabilities",
+        "pmf({0: 1/4, 1: 3/4}); pmf(formula, x, low, high)",
+        "the values listed, or the whole numbers between the ends, with their probabilities",
         "E(pmf({0: 1/4, 2: 3/4}))",
         "3/2",
         reader="families.pmf",
@@ -85,6 +85,14 @@ FAMILIES = (
         "E(density(2x, x, 0, 1))",
         "2/3",
         reader="families.density",
+    ),
+    _family(
+        "cdf(formula, x, low, high); cdf(X); cdf(X, x)",
+        "a variable with this cumulative function between the ends; or a variable's P(X ≤ x)",
+        "E(cdf(x^2, x, 0, 1))",
+        "2/3",
+        page="notation",
+        reader="cumulative.cdf",
     ),
     BuiltIn(
         "convention(Normal = sd, Exponential = rate)",

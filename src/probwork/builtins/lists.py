@@ -77,10 +77,10 @@ LISTS = (
     ),
     _function(
         "mean(list); mean(a, b, …)",
-        "the average of the items",
+        "the average of the items, or E(X) of one random number",
         "mean([1, 2, 6])",
         "3",
-        reader="lists.of_numbers",
+        reader="summaries.mean",
         evaluation="lists.mean",
         traits=Trait.FORMULA,
     ),

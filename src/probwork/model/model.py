@@ -76,6 +76,10 @@ class Model:
     functions: Mapping[Label, tree.Define] = field(default_factory=dict)
     unknowns: frozenset[str] = frozenset()
     labels: frozenset[Label] = frozenset()
+    # The values that a fact's `for` went through for a variable, as they were typed.
+    listed_by_for: Mapping[Label, str] = field(default_factory=dict)
+    # What the answer should say of how its question was read.
+    notes: tuple[str, ...] = ()
     # How the user's book reads each family that books disagree on.
     conventions: Mapping[str, str] = field(default_factory=dict)
 

@@ -274,6 +274,8 @@ def const(value: Value, span: Span | None = None) -> Const:
 
 
 TRUE, FALSE = const(True), const(False)
+# What the formula of a `density` trial runs over, when it is a pmf's.
+WHOLE_POINT = Trial("whole point", (), kind=Kind(number=True))
 
 
 def unknowns_in(value: Value) -> set[sympy.Symbol]:

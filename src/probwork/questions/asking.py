@@ -20,6 +20,7 @@ from probwork.model.resolving.simulations import SIMULATE, can_be_estimated, is_
 from probwork.model.terms import Calculation, If, Measure, Term
 from probwork.model.values import Bag, Value
 from probwork.questions.counting import counting_steps
+from probwork.questions.cumulative import asks_for_cdf, cumulative
 from probwork.questions.equations import solve
 from probwork.questions.outright import answer_outright
 from probwork.questions.searching import tabulate
@@ -70,11 +71,24 @@ def _answer_or_offer(model: Model, question: tree.Node) -> Answer:
     model, term = resolve_question(model, question)
     start = thread_time()
     try:
-        return answer_term(model, term)
+        if isinstance(term, Measure) and asks_for_cdf(model, question):
+            return cumulative(model, term, answer_term)
+        return _with_notes(answer_term(model, term), model)
     except ProbworkError as refusal:
         if can_be_estimated(term) and SIMULATE not in model.functions:
             _estimator().offer(refusal, model, term, thread_time() - start)
         raise
+
+
+def _with_notes(found: Answer, model: Model) -> Answer:
+    """With the notes on how the question was read and, if it is open, the line that a `for` may have taken as said."""
+    found = replace(found, notes=(*found.notes, *model.notes))
+    for name, values in model.listed_by_for.items() if found.status is Status.RANGE else ():
+        variable = model.names.get(name)
+        if variable and Scope(model).is_open(variable):
+            line = f"If {name} takes no other values, add the line `{name} in {values}`."
+            found = replace(found, needs=(), notes=(*found.notes, line))
+    return found
 
 
 def _estimator() -> "Estimator":

@@ -157,7 +157,9 @@ def _matrix_in_decimals(answer: Answer, digits: int) -> Math | None:
     is_wanted = answer.is_in_decimals or any(_leading_decimal(answer, entry, digits) for entry in entries)
     if not is_wanted or not all(map(has_decimal, entries)):
         return None
-    shown = (maths.Num(entry) if type(entry) is int else maths.Approximate(entry, digits) for entry in entries)
+    shown = (
+        maths.Num(entry) if type(entry) is int else maths.Approximate(entry, digits) for entry in entries
+    )
     return maths.Array(tuple(shown), len(answer.value.columns))
 
 

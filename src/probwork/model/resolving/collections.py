@@ -1,7 +1,6 @@
 """Lists, bags and comprehensions."""
 
 import math
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -220,26 +219,6 @@ def _comprehension(node: tree.Comprehension, scope: Scope, want: Want) -> Term:
     return apply("joined", lists, kind=lists.kind.item, span=node.span) if rest else lists
 
 
-def each_value(scope: Scope, clauses: Sequence[tree.ForClause]) -> Iterator[None]:
-    """Gives the clauses' letters each of their values in turn, as locals of the scope."""
-    if not clauses:
-        yield
-        return
-    clause, *rest = clauses
-    over = collection(scope, clause.over)
-    if not isinstance(over, Const):
-        raise ProbworkError(
-            "This `for` needs a fixed list to go through.", clause.over.span, "Write it as `1..6`."
-        )
-    for item in as_list(over.value):
-        with scope.within(locals={**scope.locals, Label(clause.name.text): const(item)}):
-            test = scope.event(clause.condition) if clause.condition else TRUE
-            if not isinstance(test, Const):
-                raise ProbworkError("The `if` of this `for` must be true or false by itself.", test.span)
-            if test == TRUE:
-                yield from each_value(scope, rest)
-
-
 def _unrolled(lists: Term) -> Term:
     """`[P(X = i) for i in 1..3]` is three questions, so each must be written out."""
     if not isinstance(lists, For) or not any(
@@ -258,15 +237,15 @@ def _unrolled(lists: Term) -> Term:
             "The `if` here cannot depend on a question.", lists.condition.span, "Use `if … then … else 0`."
         )
     entries = (
-        settled(_unquoted(lists.body, lists.local), {lists.local: item})
+        settled(unquoted(lists.body, lists.local), {lists.local: item})
         for item in items
         if tests[item] == TRUE
     )
     return apply("list", *entries, kind=lists.kind, span=lists.span)
 
 
-def _unquoted(term: Term, local: Term) -> Term:
+def unquoted(term: Term, local: Term) -> Term:
     """The term without the user's words wherever they name the local, so that steps show its value."""
     if local not in term.free_locals:
         return term
-    return term.with_parts(lambda part: _unquoted(part, local)).at(None)
+    return term.with_parts(lambda part: unquoted(part, local)).at(None)

@@ -3,18 +3,23 @@
 Where books disagree on a parameter, the trial's name says which one was given, as in "Normal sd".
 """
 
+from itertools import chain
+
 from probwork.base.errors import ProbworkError
 from probwork.builtins import BuiltIn
-from probwork.model.kinds import NUMBER
+from probwork.model.evaluate import settled
+from probwork.model.kinds import NUMBER, bag_of
 from probwork.model.resolving.arguments import arguments_of, split_arguments
-from probwork.model.resolving.collections import collection
+from probwork.model.resolving.collections import collection, unquoted
 from probwork.model.resolving.conventions import unnamed_parameter
+from probwork.model.resolving.matching import INFINITIES
 from probwork.model.resolving.names import number
-from probwork.model.resolving.scope import Scope
-from probwork.model.terms import Apply, Let, Local, Term, Trial, const
+from probwork.model.resolving.scope import Scope, apply
+from probwork.model.terms import FALSE, WHOLE_POINT, Apply, Const, Let, Local, Term, Trial, const
 from probwork.model.values import Label
 from probwork.syntax import tree
 
+_LONGEST_TABLE = 20
 _OTHER_SPELLINGS = {"variance": "var", "sigma": "sd", "σ": "sd", "mu": "mean", "μ": "mean"}
 _POISSON_SPELLINGS = dict.fromkeys(("lambda", "λ", "rate"), "mean")
 
@@ -54,16 +59,44 @@ def _failures(scope: Scope, name: str, operands: tuple[Term, ...]) -> Term:
 
 
 def pmf(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
-    bag = collection(scope, arguments_of(call, built_in).positional[0])
+    nodes = arguments_of(call, built_in).positional
+    if len(nodes) not in (1, 4):
+        raise ProbworkError(
+            "`pmf` needs a bag, or a formula with its variable and ends.", call.span, built_in.mend
+        )
+    if len(nodes) == 4:
+        return _on_whole_numbers(_by_formula(scope, call, built_in, WHOLE_POINT))
+    bag = collection(scope, nodes[0])
     return Trial("pmf", (bag,), kind=bag.kind.item)
 
 
+def _on_whole_numbers(trial: Trial) -> Term:
+    """A short range is written out as a table. Over a long one the formula is a density that is summed."""
+    formula, low, high = trial.operands
+    assert isinstance(formula, Let)
+    for end in (low, high):
+        if end not in INFINITIES and apply("whole", end) == FALSE:
+            raise ProbworkError(
+                "The ends of a `pmf` are whole numbers.", end.span, "For a range, use `density`."
+            )
+    first, last = (end.value if isinstance(end, Const) else None for end in (low, high))
+    if not (type(first) is int and type(last) is int and 0 <= last - first < _LONGEST_TABLE):
+        return trial
+    body = unquoted(formula.body, formula.local)
+    entries = ((const(x), settled(body, {formula.local: x})) for x in range(first, last + 1))
+    return Trial("pmf", (apply("bag", *chain.from_iterable(entries), kind=bag_of(NUMBER)),), kind=NUMBER)
+
+
 def density(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    return _by_formula(scope, call, built_in, Trial("point", (), kind=NUMBER))
+
+
+def _by_formula(scope: Scope, call: tree.Call, built_in: BuiltIn, point: Trial) -> Trial:
     """The formula stands in a `Let` over a random point, so its variable is no unknown and is never folded."""
     formula, variable, *ends = arguments_of(call, built_in).positional
     if not isinstance(variable, tree.Name):
         raise ProbworkError(
-            "The second argument of `density` names its variable.", variable.span, built_in.mend
+            f"The second argument of `{built_in.name}` names its variable.", variable.span, built_in.mend
         )
     low, high = (number(scope, end) for end in ends)
     local = Local(scope.depth, kind=NUMBER, span=variable.span)
@@ -71,8 +104,8 @@ def density(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
         height = number(scope, formula)
     if height.has_trial:
         raise ProbworkError(
-            "The formula of a density cannot hold a trial.", formula.span, "Name its result on a line above."
+            f"The formula of a {built_in.name} cannot hold a trial.",
+            formula.span,
+            "Name its result on a line above.",
         )
-    return Trial(
-        "density", (Let(local, Trial("point", (), kind=NUMBER), height, kind=NUMBER), low, high), kind=NUMBER
-    )
+    return Trial("density", (Let(local, point, height, kind=NUMBER), low, high), kind=NUMBER)

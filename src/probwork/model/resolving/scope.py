@@ -86,6 +86,10 @@ class Scope:
     def change(self, **fields: Any) -> None:
         self.model = replace(self.model, **fields)
 
+    def note(self, sentence: str) -> None:
+        if self.is_question and sentence not in self.model.notes:
+            self.change(notes=(*self.model.notes, sentence))
+
     def state(self, name: Label, domain: Domain = EVENT) -> Variable:
         """Add a variable that only facts describe, or give one a new domain."""
         variable = Variable(name, kind=domain.kind)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from probwork.base import limits
 from probwork.base.errors import ProbworkError, located
 from probwork.base.source import Span
 from probwork.builtins import BUILT_INS, Trait
@@ -10,10 +9,10 @@ from probwork.model.evaluate import refuse_certain_fault
 from probwork.model.model import Fact, Model
 from probwork.model.resolving.arguments import arguments_of
 from probwork.model.resolving.blocks import add_block
-from probwork.model.resolving.collections import each_value
 from probwork.model.resolving.conventions import add_conventions
 from probwork.model.resolving.declarations import declare, reconciled
 from probwork.model.resolving.definitions import define_function, define_name, is_mentioned
+from probwork.model.resolving.for_facts import add_for_each_value
 from probwork.model.resolving.measures import surely
 from probwork.model.resolving.names import with_unknown
 from probwork.model.resolving.scope import NotDefined, Scope, Want
@@ -28,10 +27,8 @@ def extend(model: Model, statement: tree.Statement) -> Model:
     scope = Scope(model)
     with located(statement.span):
         match statement:
-            case tree.Claim(expression=claim, clauses=(_, *_) as clauses):
-                for count, _ in enumerate(each_value(scope, clauses), 1):
-                    limits.TABLE_ROWS.check(count)
-                    _add_claim_at_value(scope, claim, statement.span)
+            case tree.Claim(expression=claim, clauses=(_, *_)):
+                add_for_each_value(scope, statement, lambda: _add_claim(scope, claim, statement.span))
             case tree.Claim(expression=claim):
                 _add_claim(scope, claim, statement.span)
             case tree.Define(target=tree.Call() as head, sign="=") if _is_about_built_in(

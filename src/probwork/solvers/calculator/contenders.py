@@ -62,7 +62,9 @@ class Search:
                 elif not piece.has(self.x):
                     yield Contender(stretch, exact.tidy(piece), "level")
                 elif stretch.is_whole:
-                    yield from self._among_wholes(piece.xreplace({sympy.floor(self.x): self.x}), stretch, ends)
+                    yield from self._among_wholes(
+                        piece.xreplace({sympy.floor(self.x): self.x}), stretch, ends
+                    )
                 elif stretch.is_whole is None:
                     yield from self._among_reals(piece, stretch, ends)
                 else:

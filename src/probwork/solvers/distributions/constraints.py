@@ -56,6 +56,8 @@ from probwork.steps import rules
 from probwork.steps.numbers import spelt
 
 _MOST_STEPS = 100
+_WRONG_SUM = "The probabilities of a `pmf` must add up to 1, and these add up to"
+_WRONG_AREA = "The area under a density must be 1, and this one is"
 
 
 class _Unstated(Apply):
@@ -217,8 +219,7 @@ def _of_pmf(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
     for total in dict.fromkeys(
         as_number(case.values[0]) for case in reader.outcomes(TRUE, (_sized(bag),)).cases
     ):
-        complaint = "The probabilities of a `pmf` must add up to 1, and these add up to"
-        for need in _is_one(exact.to_sympy(total), complaint):
+        for need in _is_one(exact.to_sympy(total), _WRONG_SUM):
             if isinstance(bag, Const):
                 added = maths.plus(*as_bag(bag.value).counts.values())
                 reader.workings[need] = (rules.PARTITION.step(Chain((added, maths.Num(total)))),)
@@ -278,7 +279,7 @@ def _of_area(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
         fixed = {form: held.low.value for form, held in others.bounds.items() if held.is_point}
         parts = (part for case in cases for part in _areas(case, known))
         area = neat(piecewise([(part.region, part.weight.xreplace(fixed)) for part in parts], known))
-        for need in _is_one(area, "The area under a density must be 1, and this one is"):
+        for need in _is_one(area, _WRONG_SUM if cases[0].variable.is_integer else _WRONG_AREA):
             reader.workings[need] = _area_steps(cases, area)
             yield need
         for case in cases:
@@ -293,7 +294,8 @@ def _area_steps(cases: list[Case], area: Expr) -> tuple[Step, ...]:
         if pieces is None or any(rest.bounds for *_, rest in pieces):
             return ()
         integrals += [integral_of(curve, x, low, high) for curve, low, high, _ in pieces if curve != 0]
-    return (rules.UNIT_AREA.step(Chain((maths.plus(*integrals), plain(area)))),)
+    rule = rules.PARTITION if x.is_integer else rules.UNIT_AREA
+    return (rule.step(Chain((maths.plus(*integrals), plain(area)))),)
 
 
 def _own_results(case: Case) -> list[Result]:

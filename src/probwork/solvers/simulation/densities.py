@@ -18,7 +18,7 @@ from probwork.base.errors import ProbworkError
 from probwork.exact import Number
 from probwork.model.evaluate import Evaluator, Outcome, evaluator
 from probwork.model.operations import OPERATIONS
-from probwork.model.terms import Apply, Const, If, Let, Local, Term, Trial
+from probwork.model.terms import WHOLE_POINT, Apply, Const, If, Let, Local, Term, Trial
 from probwork.model.values import Value, as_number
 from probwork.solvers.simulation.arithmetic import rounded
 
@@ -28,6 +28,7 @@ Floats: TypeAlias = Any
 _REACH = 5.5
 # The numbers of cells to try. With a random parameter, each result needs a grid of its own.
 _FINE, _COARSE = (2**17, 2**21), (2**11, 2**14, 2**17, 2**21)
+_LISTED, _LEFT_OUT = (2**7, 2**12, 2**17), 1e-9
 _AREA_ERROR = 1e-3
 _LARGEST_CELL = 0.02
 
@@ -38,6 +39,13 @@ def density(trial: Trial, generator: Generator, evaluating: Callable[[Term], Eva
     parameters = _parameters(formula.body, formula.local)
     height = evaluator(_without_choices(formula.body, parameters), frozenset(parameters), _ON_ARRAYS)
     inputs = [evaluating(term) for term in (*ends, *parameters)]
+    if formula.source == WHOLE_POINT:
+        return _whole_result(
+            trial,
+            generator,
+            inputs,
+            lambda x, values: height({**dict(zip(parameters, values, strict=True)), formula.local: x}),
+        )
     sizes = _COARSE if parameters or any(end.is_random for end in ends) else _FINE
 
     @lru_cache(maxsize=64)
@@ -53,6 +61,32 @@ def density(trial: Trial, generator: Generator, evaluating: Callable[[Term], Eva
         cell = running.searchsorted(generator.random() * running[-1], side="right")
         t = _REACH * (2 * (cell + generator.random()) / len(running) - 1)
         return exact.tidy(Fraction(float(_point(np.sinh(t), low, high))))
+
+    return result
+
+
+def _whole_result(
+    trial: Trial,
+    generator: Generator,
+    inputs: list[Evaluator],
+    chance: Callable[[Floats, tuple[Value, ...]], Floats],
+) -> Evaluator:
+    """A pmf's formula is listed from its lower end, until next to nothing is left."""
+
+    @lru_cache(maxsize=64)
+    def totals(low: float, high: float, *values: Value) -> Floats:
+        for size in _LISTED if math.isfinite(low) else ():
+            with np.errstate(all="ignore"):
+                points = np.arange(low, min(high + 1, low + size))
+                running = np.nan_to_num(np.broadcast_to(chance(points, values), points.shape)).cumsum()
+            if abs(running[-1] - 1) < _LEFT_OUT:
+                return running
+        raise ProbworkError("This pmf cannot be simulated: its first values do not add up to 1.", trial.span)
+
+    def result(outcome: Outcome) -> Number:
+        low, high, *values = (_as_float(value(outcome)) for value in inputs)
+        running = totals(low, high, *values)
+        return int(low + running.searchsorted(generator.random() * running[-1], side="right"))
 
     return result
 

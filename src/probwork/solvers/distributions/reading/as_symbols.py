@@ -33,6 +33,7 @@ from probwork.model.resolving.scope import apply
 from probwork.model.rewrite import put
 from probwork.model.terms import (
     TRUE,
+    WHOLE_POINT,
     Apply,
     Const,
     For,
@@ -247,7 +248,7 @@ class Lifted:
         parameters = [self._lift(operand, guard) for operand in (others if is_density else family.operands)]
         symbol = result(
             self._unique(name or (describe(trial) if pool and trial.span else self._spare)),
-            FAMILIES[family.name].discrete,
+            FAMILIES[family.name].discrete or WHOLE_POINT in first.parts,
         )
         if is_density and isinstance(first, Let):
             parameters.insert(0, self._lift(put(first.body, {first.local: const(symbol)}), guard))

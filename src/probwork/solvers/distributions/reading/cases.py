@@ -147,7 +147,8 @@ class _Run(Path):
             self._check(name, need, parameters)
         if name == "density":
             error = ProbworkError(
-                "A density cannot be negative, and this one is in places.", source.trial.span
+                f"A {'pmf' if x.is_integer else 'density'} cannot be negative, and this one is in places.",
+                source.trial.span,
             )
             # Where its range has unknowns, facts see to its sign.
             if not self.mass.unknowns_of(x):

@@ -55,7 +55,8 @@ def _introduction(name: str, source: Source, labels: dict[Law, str]) -> Step:
     lines = _of_pool(source, None if others else first)
     lines += [Note(source.family.remark)] if source.family.remark else []
     if isinstance(first, Density):
-        title = f"{name} ~ {describe(source.trial)}" if others else f"{name} has its own density"
+        own = "probability function" if x.is_integer else "density"
+        title = f"{name} ~ {describe(source.trial)}" if others else f"{name} has its own {own}"
     elif 0 < len(others) < MOST_SHOWN:
         title = f"The distribution of {name} in each case"
         lines += (

@@ -70,7 +70,9 @@ def series(x: Expr, low: Expr, high: Expr, body: Math, value: Expr) -> Math:
 
 def integral_of(height: Expr, x: Expr, low: Expr, high: Expr) -> Math:
     at = letter(x, height, low, high)
-    return maths.Series("∫", at.name, shown(low), shown(high), plain(height.xreplace({x: at})))
+    return maths.Series(
+        "Σ" if x.is_integer else "∫", at.name, shown(low), shown(high), plain(height.xreplace({x: at}))
+    )
 
 
 def letter(x: Named, *formulas: Expr) -> Named:
