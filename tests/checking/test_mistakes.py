@@ -57,6 +57,9 @@ CASES = [
     (HEIGHTS + "naive_bayes(Kind); ask P(low | x = 2)", "1 / (1 + exp(-1/2)/2)", "other_variance"),
     (POINTS + "knn_regression(z, k = 1); ask predict(x = 0, y = 0)", "20", "other_distance"),
     (POINTS + "knn_regression(z, k = 1, scale = minmax); ask predict(x = 0, y = 3.9)", "20", "other_scale"),
+    ("X ~ markov([[0.9, 0.1], [0.4, 0.6]], start = 1); ask P(X[2] = 2)", "0.6", "rows_for_columns"),
+    ("X ~ markov([[0.9, 0.1], [0.4, 0.6]]); ask P(X[5] = 2 | X[3] = 1)", "0.6", "rows_for_columns"),
+    ("X ~ markov([[0.9, 0.1], [0.4, 0.6]]); ask stationary(X, 1)", "1/2", "rows_for_columns"),
     ("ask distance([1, 2], [4, 6])", "7", "other_distance"),
 ]
 

@@ -93,7 +93,23 @@ class Matrix:
     counts: tuple[tuple[Number, ...], ...]
 
 
-Drawing: TypeAlias = Tree | Venn | Bars | Curve | Scatter | Matrix
+@dataclass(frozen=True)
+class Move:
+    source: int
+    target: int
+    chance: Math
+
+
+@dataclass(frozen=True)
+class StateDiagram:
+    """A Markov chain. Its moves and its communicating classes refer to the states by their places."""
+
+    states: tuple[str, ...]
+    moves: tuple[Move, ...]
+    classes: tuple[tuple[int, ...], ...]
+
+
+Drawing: TypeAlias = StateDiagram | Tree | Venn | Bars | Curve | Scatter | Matrix
 
 
 @dataclass(frozen=True, repr=False)

@@ -83,7 +83,11 @@ STATES = Limit(
 
 # Markov chains
 CHAIN_STATES = Limit(20_000, "states in one chain", "Join states that behave alike.")
-RULE_STATES = Limit(3_000, "states", "It may reach new states without end. Give it a wall on each side.")
+RULE_STATES = Limit(
+    3_000,
+    "states",
+    "If its states have no end, give it walls, or use a `repeat` block.",
+)
 CHAIN_TIMES = Limit(2_000, "times of a chain in one question", "Ask about fewer times.")
 WATCHED = Limit(
     60_000, "pairs of a state and a count", "Compare the time or the visits with a smaller number."
@@ -121,6 +125,7 @@ WEIGHTED_MEANS = Limit(
 LEAVES = Limit(
     100, "branches in one picture", "Name fewer or coarser stages, as in `tree(x > 4, y is even)`."
 )
+DRAWN_STATES = Limit(20, "states in one diagram", "Ask for `transitions(…)` to see the matrix.")
 BARS = Limit(200, "bars", "Group the outcomes, or list them with `ask dist(…)`.")
 POINTS = Limit(2_000, "points in one plot", "Plot a shorter range.")
 

@@ -19,8 +19,7 @@ Chances: TypeAlias = Mapping[Value, Number]
 MARKOV = "markov"
 # The same before its rows are found, with a `Let` that makes one step and a list of the states that are named.
 MARKOV_BY_RULE = "markov by rule"
-TIMES = ("hitting", "returning")
-CLOCKS = (*TIMES, "visits")
+_TIMES = ("hitting", "returning")
 
 
 def is_chain(term: Term) -> TypeGuard[Trial]:
@@ -29,12 +28,22 @@ def is_chain(term: Term) -> TypeGuard[Trial]:
 
 def is_clock(term: Term) -> TypeGuard[Apply]:
     """Whether it counts steps or visits along the whole of a path."""
-    return isinstance(term, Apply) and term.operation in CLOCKS
+    return isinstance(term, Apply) and term.operation in (*_TIMES, "visits")
+
+
+def is_time(term: Term) -> TypeGuard[Apply]:
+    """Whether it is a clock that counts steps."""
+    return isinstance(term, Apply) and term.operation in _TIMES
 
 
 def is_state(term: Term) -> TypeGuard[Apply]:
     """Whether it is `X[n]`."""
     return isinstance(term, Apply) and term.operation == "state"
+
+
+def needs_own_line(chain: Term) -> ProbworkError:
+    mend = "Write `X ~ markov(…)` first, outside any block."
+    return ProbworkError("A chain needs a line of its own.", chain.span, mend)
 
 
 def fixed_value(term: Term) -> Value:
@@ -122,15 +131,15 @@ class MarkovChain:
 
 
 def _row_misses(rows: Mapping[Value, Bag], state: Value) -> ProbworkError:
+    digits, is_exact = exact.decimal(rows[state].size, 10)
+    total = digits if is_exact else spell(rows[state].size)
     columns = (exact.total(row.counts.get(to, 0) for row in rows.values()) for to in rows)
     mend = (
         "The columns do, so write each column as a row: a row holds the moves from one state."
         if all(total == 1 for total in columns)
         else "A row holds the chance of every move from its state, staying put included."
     )
-    return ProbworkError(
-        f"The row of state {spell(state)} adds up to {spell(rows[state].size)}, not 1.", mend=mend
-    )
+    return ProbworkError(f"The row of state {spell(state)} adds up to {total}, not 1.", mend=mend)
 
 
 def spell_class(states: Sequence[Value]) -> str:

@@ -13,6 +13,7 @@ from probwork.base.errors import ProbworkError, Undefined, did_you_mean, listing
 from probwork.model.model import Model
 from probwork.model.resolving import Scope, Want
 from probwork.model.values import Label
+from probwork.pictures.chains import state_diagram
 from probwork.pictures.curves import against_unknown
 from probwork.pictures.distributions import distribution
 from probwork.pictures.overview import facts
@@ -34,6 +35,7 @@ _PICTURES: dict[str, Picture] = {
     "venn": venn,
     "counts": natural_frequencies,
     "facts": facts,
+    "chain": state_diagram,
     "dist": distribution,
     "likelihoods": _of_classifier("likelihoods"),
     "neighbours": _of_classifier("neighbours"),

@@ -111,6 +111,7 @@ CHAIN_FORMULA = Rule("chain_formula", "The power of the matrix, from its eigenva
 MARKOV_PROPERTY = Rule("markov_property", "Multiplication rule, with the Markov property")
 FORWARD = Rule("forward", "The forward algorithm")
 FIRST_ARRIVAL = Rule("first_arrival", "The first arrival, step by step")
+STOPPED_CHAIN = Rule("stopped_chain", "Stop the chain")
 BALANCE = Rule("balance", "Balance equations")
 PERIOD = Rule("period", "The period")
 NEVER_STOPS = Rule("never_stops", "A count that may be infinite")

@@ -79,7 +79,7 @@ TOPICS = {
         "check P(A | B) = 0.1 / 0.3 = 0.33\ncheck P(A | B) = 0.5",
     ),
     "pictures": Topic(
-        "`show` draws a tree, table, venn, counts, facts, likelihoods, neighbours or confusion. `plot` draws "
+        "`show` draws a tree, table, venn, counts, facts, chain, likelihoods, neighbours or confusion. `plot` draws "
         "a distribution, or an answer against a parameter.",
         "P(D) = 1%; P(pos | D) = 0.9; P(pos | not D) = 0.05\nshow tree\nplot dist(2d6)",
     ),

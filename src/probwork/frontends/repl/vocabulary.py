@@ -14,7 +14,7 @@ CONSTANTS = _words(
     "true false pi deck rounds heads tails even odd prime face club diamond heart spade ace jack queen king"
 )
 PICTURES = {
-    "show": ("tree", "table", "venn", "counts", "facts", "likelihoods", "neighbours", "confusion"),
+    "show": ("tree", "table", "venn", "counts", "facts", "chain", "likelihoods", "neighbours", "confusion"),
     "plot": ("dist", "error", "neighbours"),
 }
 

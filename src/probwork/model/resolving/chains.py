@@ -8,7 +8,7 @@ from probwork.base import limits
 from probwork.base.errors import ProbworkError, did_you_mean, listing, located
 from probwork.base.source import Span
 from probwork.builtins import BuiltIn
-from probwork.model.chains import MARKOV, MARKOV_BY_RULE, MarkovChain, fixed_value, is_chain
+from probwork.model.chains import MARKOV, MARKOV_BY_RULE, MarkovChain, fixed_value, is_chain, needs_own_line
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import MATRIX, NUMBER, Kind, bag_of, kind_of_any, list_of
 from probwork.model.operations import numbers
@@ -35,7 +35,11 @@ def markov(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
     rows = _rows(scope, source, names)
     states = [state for state, _ in rows]
     first = _start(scope, start, states) if start else FALSE
-    return Trial(MARKOV, (Const(rows, kind=Kind(list=True)), first), kind=_chain_of(kind_of_any(states)))
+    return Trial(
+        MARKOV,
+        (Const(rows, kind=Kind(list=True), span=source.span), first),
+        kind=_chain_of(kind_of_any(states)),
+    )
 
 
 def _chain_of(states: Kind) -> Kind:
@@ -207,7 +211,7 @@ def _states_of(scope: Scope, chain: Term) -> list[Value]:
     own = (step for step in scope.model.program if chain in written_by((step,)))
     trial = next(filter(is_chain, (chain, *terms_of(tuple(own)))), None)
     if trial is None or trial.name != MARKOV:
-        raise ProbworkError("A chain needs a line of its own.", chain.span, "Write `X ~ markov(…)` first.")
+        raise needs_own_line(chain)
     return [as_list(row)[0] for row in as_list(fixed_value(trial.operands[0]))]
 
 

@@ -1,10 +1,10 @@
 """Pictures drawn in the characters of a terminal."""
 
 from probwork.answers import Grid, maths
-from probwork.answers.figures import Bars, Curve, Drawing, Matrix, Scatter, Tree, Venn
+from probwork.answers.figures import Bars, Curve, Drawing, Matrix, Scatter, StateDiagram, Tree, Venn
 from probwork.render.grids import Cells, table_text
 from probwork.render.lines import Lines
-from probwork.render.terminal.diagrams import tree_text, venn_text
+from probwork.render.terminal.diagrams import chain_text, tree_text, venn_text
 from probwork.render.terminal.plots import bars_text, curve_text, scatter_text
 
 
@@ -14,6 +14,8 @@ def drawn(drawing: Drawing, room: int, digits: int) -> Lines:
             return tree_text(drawing, room)
         case Venn():
             return venn_text(drawing)
+        case StateDiagram():
+            return chain_text(drawing, room)
         case Bars():
             return bars_text(drawing, room, digits)
         case Curve():

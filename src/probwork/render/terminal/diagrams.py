@@ -1,9 +1,9 @@
-"""Trees and Venn diagrams in lines and corners."""
+"""Trees, Venn diagrams and chains in lines and corners."""
 
 import re
 from collections.abc import Iterator, Sequence
 
-from probwork.answers.figures import Branch, Tree, Venn
+from probwork.answers.figures import Branch, StateDiagram, Tree, Venn
 from probwork.render.lines import Lines, broken, clipped, padded, printable, width_of
 from probwork.render.phrases import cell_text, region_label
 
@@ -61,6 +61,16 @@ def tree_text(tree: Tree, room: int) -> Lines:
         root_line: Lines = [[("", clipped(tree.root, room))]] if tree.root else []
         return [*root_line, *_outline(tree.branches, room)]
     return [[("", path), ("mark", f"  {product}")] for path, product in rows]
+
+
+def chain_text(diagram: StateDiagram, room: int) -> Lines:
+    """Each state with its moves, as a tree of one stage."""
+    edge, lines = max(width_of(printable(name)) for name in diagram.states), Lines()
+    for place, name in enumerate(diagram.states):
+        moves = (move for move in diagram.moves if move.source == place)
+        arrows = tuple(Branch(f"→ {diagram.states[move.target]}", move.chance) for move in moves)
+        lines += tree_text(Tree(arrows, padded(printable(name), edge)), room)
+    return lines
 
 
 def _widths(stage: Sequence[Branch]) -> tuple[int, int]:

@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from probwork.base.errors import ProbworkError
-from probwork.model.chains import MARKOV, MarkovChain, is_chain, is_clock, is_state
+from probwork.model.chains import MARKOV, MarkovChain, is_chain, is_clock, is_state, needs_own_line
 from probwork.model.evaluate import evaluate, folded
 from probwork.model.model import Model, Origin
 from probwork.model.program import Assign, Instruction, Program, needed_for, terms_of, with_terms, written_by
 from probwork.model.rewrite import put
-from probwork.model.terms import TRUE, Apply, Const, For, If, Term, Variable, const
+from probwork.model.terms import TRUE, Apply, Const, For, If, Term, Trial, Variable, const
 from probwork.model.values import Value, as_list, spell
 
 
@@ -26,6 +25,8 @@ class Question:
     of_start: tuple[Term, ...] = ()
     # Set if a chain has no start of its own, and stands here with one of those that give the same answer.
     is_start_chosen: bool = False
+    # How the chain was stopped, in words, if it stands here for a clock.
+    stopping: str = ""
 
     @classmethod
     def of(cls, model: Model, terms: tuple[Term, ...]) -> "Question":
@@ -48,7 +49,7 @@ class Question:
                 program.append(step)
         question = cls(model, chains, tuple(program), tuple(_unrolled(put(term, meanings)) for term in terms))
         for stray in filter(is_chain, question.parts()):
-            raise _needs_own_line(stray)
+            raise needs_own_line(stray)
         return question
 
     def parts(self) -> Iterator[Term]:
@@ -67,6 +68,12 @@ class Question:
     def has_unknown_time(self) -> bool:
         return any(state.operands[1].unknowns for state in self.states)
 
+    @property
+    def has_named_distribution(self) -> bool:
+        return any(
+            isinstance(part, Trial) and part.name not in ("pick", "draw", "shuffle") for part in self.parts()
+        )
+
     def changed(self, change: Callable[[Term], Term]) -> "Question":
         return replace(self, program=with_terms(self.program, change), terms=tuple(map(change, self.terms)))
 
@@ -79,16 +86,15 @@ class Question:
         return replace(self.model, program=(*first, *self.program), origins=origins)
 
 
-def chain_made_by(trial: Term) -> MarkovChain:
-    if not is_chain(trial) or trial.name != MARKOV:
-        raise _needs_own_line(trial)
+def chain_of(model: Model, name: Term) -> MarkovChain:
+    """The chain that a name stands for, or that is written in place."""
+    return chain_made_by(name) if is_chain(name) else Question.of(model, (name,)).chains[name]
+
+
+def chain_made_by(trial: Trial) -> MarkovChain:
+    if trial.name != MARKOV:
+        raise needs_own_line(trial)
     return MarkovChain.of(*map(evaluate, trial.operands))
-
-
-def _needs_own_line(trial: Term) -> ProbworkError:
-    return ProbworkError(
-        "A chain needs a line of its own.", trial.span, "Write `X ~ markov(…)`, outside any block."
-    )
 
 
 def is_about_chain(term: Term) -> bool:

@@ -15,7 +15,7 @@ from probwork.measures import quantiles
 from probwork.measures.joint import Table, gathered, impossible, is_zero, total_weight
 from probwork.measures.solver import Solver
 from probwork.measures.tables import Distribution
-from probwork.model.chains import is_chain, is_clock
+from probwork.model.chains import is_clock
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER, list_of
@@ -38,12 +38,13 @@ from probwork.model.values import Label, spell
 from probwork.solvers.markov import long_run, steps
 from probwork.solvers.markov.reading import (
     Question,
-    chain_made_by,
+    chain_of,
     is_about_chain,
     is_plain,
     state_name,
     states_in,
 )
+from probwork.solvers.markov.stopping import stopped
 from probwork.solvers.markov.unrolling import Unrolling, by_powers
 from probwork.solvers.markov.whole_paths import Ordinary, WholePaths
 from probwork.steps.working import are_equal
@@ -60,13 +61,13 @@ class ChainSolver(Solver):
 
     def shortcut(self, measure: Measure) -> Worked | None:
         if measure.name in long_run.OF_MATRIX:
-            name = measure.operands[0]
-            chain = chain_made_by(name) if is_chain(name) else Question.of(self.model, (name,)).chains[name]
-            return long_run.work(measure, chain, self.wants_steps)
+            return long_run.work(measure, chain_of(self.model, measure.operands[0]), self.wants_steps)
         if measure.name in quantiles.OF_WHOLE_DISTRIBUTION:
             question = self._question(measure.operands[:1], measure.given)
             if is_clock(question.terms[0]):
                 return quantiles.work(measure, self._first_values(measure), self.wants_steps)
+            if question.has_named_distribution:
+                return self._of_mixture(measure, question)
         return None
 
     def simplest(self, number: Number) -> Number:
@@ -107,7 +108,9 @@ class ChainSolver(Solver):
                 continue
             allowed = [state for state in chain.start or chain.rows if evaluate(both(*tests), {first: state})]
             if not allowed:
-                raise impossible(given)
+                raise Undefined(
+                    f"{impossible(given)} To ask about any start, leave `start` out of `markov(…)`."
+                )
             if chain.start or len(allowed) == 1:
                 weights = {state: chain.start.get(state, 1) for state in allowed}
                 total = exact.total(weights.values())
@@ -140,7 +143,7 @@ class ChainSolver(Solver):
         """A chance, a mean or a table that is the same from each single state is the same from any mixture."""
         name = next((name for name, chain in question.chains.items() if not chain.start), None)
         if name is None:
-            return question, find(question)
+            return (question := stopped(question)), find(question)
         results: list[tuple[Question, Found]] = []
         for state in question.chains[name].states:
             started = question.starting(name, replace(question.chains[name], start={state: 1}))
@@ -195,6 +198,15 @@ class ChainSolver(Solver):
         self.provisos.need(*found.where)
         self.provisos.keep_to(*found.only_for)
         return exact.simplest(found.value)
+
+    def _of_mixture(self, measure: Measure, question: Question) -> Worked | None:
+        """A density or a quantile of something that depends on a few states, which no table holds."""
+        if question.clocks or question.has_unknown_time or not all(c.start for c in question.chains.values()):
+            return None
+        model, (term, given) = Unrolling(question, self.provisos).experiment()
+        asked = replace(measure, operands=(term, *measure.operands[1:]), given=given)
+        found = self.ordinary(model.without_steps()).work(asked)
+        return replace(found, steps=steps.to_table(question) if self.wants_steps else ())
 
     def _first_values(self, measure: Measure) -> Distribution:
         """A clock's table as far as the measure needs it, with one row for all its other finite values."""

@@ -91,13 +91,14 @@ class Unrolling:
     def _rows(
         self, chain: MarkovChain, before: Number, time: Number, wanted: list[Value]
     ) -> Mapping[Value, Chances]:
-        if exact.unknowns_in(time):
-            self.provisos.need(being_whole(time), exact.to_sympy(time) >= 0)
         rows = power_rows(chain, gap := exact.tidy(time - before), wanted)
         if not exact.unknowns_in(gap):
             return rows
-        if before != 0:
-            self.provisos.keep_to(exact.to_sympy(time) >= exact.to_sympy(before))
+        # `X[n]` has no meaning at any other n, but a stopped chain stands for a comparison, which has.
+        require = self.provisos.keep_to if self.question.stopping else self.provisos.need
+        shift, rest = exact.to_sympy(gap).as_coeff_Add()
+        require(being_whole(rest if shift.is_Integer else gap))
+        (require if before == 0 else self.provisos.keep_to)(exact.to_sympy(time) >= exact.to_sympy(before))
         return {state: self._as_symbols(row) for state, row in rows.items()}
 
     def _as_symbols(self, row: Chances) -> Chances:
@@ -120,8 +121,10 @@ def by_powers(number: Number) -> Number:
     powers = (part for part in formula.atoms(sympy.Pow) if part.exp.free_symbols)
     symbols = {part: sympy.Dummy() for part in sympy.ordered((*powers, *formula.atoms(sympy.Function)))}
     plain = formula.xreplace(symbols)
-    if not symbols or not plain.is_polynomial(*symbols.values()):
+    if not symbols:
         return exact.simplest(formula)
+    if not (plain := sympy.cancel(plain)).is_polynomial(*symbols.values()):
+        return exact.tidy(sympy.factor(plain).xreplace({symbol: part for part, symbol in symbols.items()}))
     terms = (
         exact.product((exact.simplest(sympy.factor(weight)), *map(pow, symbols, exponents)))
         for exponents, weight in sympy.Poly(plain, *symbols.values()).terms()

@@ -17,7 +17,7 @@ from probwork import exact
 from probwork.base import limits
 from probwork.base.stopwatch import calculating, timed
 from probwork.exact import Number
-from probwork.model.chains import TIMES, MarkovChain, fixed_value, is_clock, is_state
+from probwork.model.chains import MarkovChain, fixed_value, is_clock, is_state, is_time
 from probwork.model.evaluate import evaluator
 from probwork.model.operations import COMPARISONS
 from probwork.model.operations.chains import STEPS
@@ -69,14 +69,14 @@ class Reach(NamedTuple):
 def is_race(term: Term) -> bool:
     """Whether it asks which of two times comes first."""
     is_comparison = isinstance(term, Apply) and term.operation in COMPARISONS
-    return is_comparison and all(is_clock(side) and side.operation in TIMES for side in term.parts)
+    return is_comparison and all(map(is_time, term.parts))
 
 
 def reach_of(term: Term) -> Reach | None:
     """How far the clocks in a term must be counted to give its value, or None if they must be in full."""
     match term:
         case Apply("state", (chain, time)):
-            is_stopped = is_clock(time) and time.operation in TIMES and time.operands[0] == chain
+            is_stopped = is_time(time) and time.operands[0] == chain
             return Reach() if is_stopped or not time.is_random else None
         case Apply("even" | "odd", (clock,)) if is_clock(clock):
             return Reach(period=2)
@@ -121,7 +121,7 @@ class Clock:
 
     @property
     def is_time(self) -> bool:
-        return self.term.operation in TIMES
+        return is_time(self.term)
 
     def stop_at(self, state: Value, rank: int, is_start: bool) -> Stop | None:
         if self.is_time and state in self.targets and not (is_start and self.term.operation == "returning"):

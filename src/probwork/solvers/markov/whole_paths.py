@@ -13,14 +13,14 @@ from probwork.base.source import NOWHERE
 from probwork.exact import Number
 from probwork.measures.joint import Table, gathered
 from probwork.measures.solver import Solver
-from probwork.model.chains import is_clock
+from probwork.model.chains import is_clock, is_time
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER, list_of
 from probwork.model.model import Model
 from probwork.model.program import Assign, terms_of
 from probwork.model.rewrite import substitute
-from probwork.model.terms import Apply, Const, Term, Trial, Variable, const, separate
+from probwork.model.terms import Apply, Const, If, Term, Trial, Variable, const, separate
 from probwork.model.values import Bag, Label, Value, as_number, as_whole
 from probwork.solvers.markov.reading import Question
 from probwork.solvers.markov.unrolling import time_of
@@ -35,9 +35,19 @@ def has_clock(term: Term) -> bool:
     return any(map(is_clock, term.walk()))
 
 
+def _as_races(term: Term) -> Term:
+    """The least or the greatest of two times is one or the other, by which comes first."""
+    match term:
+        case Apply("min" | "max" as word, (Apply("list", (one, other)),)) if is_time(one) and is_time(other):
+            first, second = (one, other) if word == "min" else (other, one)
+            return If(Apply("<", (one, other)), first, second, kind=NUMBER, span=term.span)
+    return term.with_parts(_as_races) if has_clock(term) else term
+
+
 class WholePaths:
     def __init__(self, question: Question, ordinary: Ordinary) -> None:
         self.question, self._ordinary = question, ordinary
+        question = question.changed(_as_races)
         sought = (*terms_of(question.program), *question.terms)
         readings = list(separate(sought, lambda part: reach_of(part) is not None))
         for state in question.states:

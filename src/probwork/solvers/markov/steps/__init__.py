@@ -12,7 +12,7 @@ import sympy
 from probwork.answers import Chain, Equation, Note, Step, maths
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number
-from probwork.model.terms import Measure
+from probwork.model.terms import TRUE, Measure
 from probwork.solvers.markov.reading import Question
 from probwork.solvers.markov.steps import first_steps, powers, times
 from probwork.solvers.markov.unrolling import by_powers, time_of
@@ -23,7 +23,8 @@ from probwork.steps.working import are_equal
 
 
 def _matrices(question: Question) -> tuple[Step, ...]:
-    return tuple(powers.matrix_step(chain, name) for name, chain in question.chains.items())
+    stopping = [rules.STOPPED_CHAIN.step(Note(question.stopping))] if question.stopping else []
+    return (*stopping, *(powers.matrix_step(chain, name) for name, chain in question.chains.items()))
 
 
 def _says_nothing(step: Step) -> bool:
@@ -58,5 +59,5 @@ def to_table(question: Question) -> tuple[Step, ...]:
 
 
 def to_first_values(question: Question, bound: int) -> tuple[Step, ...]:
-    stopped = first_steps.until_stopped(question, bound)
+    stopped = first_steps.until_stopped(question, bound) if question.terms[-1] == TRUE else None
     return (*_matrices(question), *(stopped[:1] if stopped else ()))

@@ -12,10 +12,10 @@ from probwork.answers import Chain, Line, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
 from probwork.measures.joint import gathered
-from probwork.model.chains import TIMES, Chances, fixed_value, spell_states
+from probwork.model.chains import Chances, fixed_value, is_time, spell_states
 from probwork.model.describe import describe, describe_operands
 from probwork.model.evaluate import evaluate
-from probwork.model.terms import TRUE, Measure
+from probwork.model.terms import TRUE, Measure, Term, both, separate
 from probwork.model.values import as_list, in_order, spell
 from probwork.solvers.markov.absorbing import totals_ahead
 from probwork.solvers.markov.reading import Question
@@ -31,14 +31,19 @@ from probwork.steps.working import Working
 
 _MOST_EQUATIONS = 10
 _MOST_NODES = 5_000
+_COUNTED = {
+    "hitting": "steps to reach",
+    "returning": "steps until it is next in",
+    "visits": "visits from now on to",
+}
 
 
 def until_stopped(question: Question, steps: int) -> tuple[Step, list[Number]] | None:
     """The chance of a first arrival at each step up to this one, with its table."""
     (clock, *others), chain = question.clocks, next(iter(question.chains.values()))
-    if others or question.states or question.terms[-1] != TRUE or question.is_start_chosen:
+    if others or question.states or question.is_start_chosen:
         return None
-    if clock.operation not in TIMES or steps > MOST_STEPS:
+    if not is_time(clock) or steps > MOST_STEPS:
         return None
     targets = as_list(fixed_value(clock.operands[1]))
     states = [state for state in chain.states if state not in targets]
@@ -63,21 +68,28 @@ def until_stopped(question: Question, steps: int) -> tuple[Step, list[Number]] |
 
 
 def by_deadline(measure: Measure, question: Question, _: Ordinary) -> Working | None:
-    event, clock = question.terms[0], question.clocks[0]
-    reach = reach_of(event)
-    if measure.name != "P" or not (reach and reach.top and reach.period == 1):
+    (event, given), clock = question.terms, question.clocks[0]
+    readings = separate(question.terms, lambda part: reach_of(part) is not None)
+    reaches = [reach for reading in readings if (reach := reach_of(reading))]
+    if measure.name != "P" or question.program or event.has_trial or any(r.period > 1 for r in reaches):
         return None
-    if not (stopped := until_stopped(question, reach.top - 1)):
+    if not (top := max([0, *(reach.top for reach in reaches)])) or not (
+        table := until_stopped(question, top - 1)
+    ):
         return None
-    later = evaluate(event, {clock: reach.top})
-    terms = [
-        maths.Num(p) for n, p in enumerate(stopped[1]) if p != 0 and evaluate(event, {clock: n}) != later
-    ]
-    if later:
-        return Working(
-            rules.COMPLEMENT, name_of(measure), maths.minus(1, long_sum(terms)), before=stopped[:1]
-        )
-    return Working(rules.FROM_TABLE, name_of(measure), long_sum(terms), before=stopped[:1])
+
+    def chance(test: Term) -> Math:
+        """The first arrivals that count, or 1 less those that do not."""
+        later = evaluate(test, {clock: top})
+        terms = [
+            maths.Num(p) for n, p in enumerate(table[1]) if p != 0 and evaluate(test, {clock: n}) != later
+        ]
+        return maths.minus(1, long_sum(terms)) if later else long_sum(terms)
+
+    formula = chance(event) if given == TRUE else maths.over(chance(both(event, given)), chance(given))
+    return Working(
+        rules.FROM_TABLE if given == TRUE else rules.CONDITIONAL, name_of(measure), formula, (), table[:1]
+    )
 
 
 @dataclass
@@ -256,7 +268,7 @@ def _moments(paths: WholePaths, evidence: Equations, place: int) -> tuple[Equati
     """The equations for a clock's mean and its mean square."""
     watch, clock = paths.watch, paths.watch.clocks[place]
     suffix = str(place + 1) if len(watch.clocks) > 1 else ""
-    what = "steps until the chain next reaches" if clock.is_time else "visits from now on to"
+    what = _COUNTED[clock.term.operation]
     idle = (node for node in watch.moves if node.stops[place] or evidence.settled.get(node) == 0)
     settled: dict[Node | End, Number] = dict.fromkeys((*watch.ends, *idle), 0)
 

@@ -125,13 +125,12 @@ class Stepping:
 
     def _by_eigenvalues(self, opening: str, wanted: tuple[Value, ...]) -> Step:
         roots = self.chain.matrix.eigenvalues()
-        named = (
-            exact.spell(root).replace("I", "i").replace("-", "−") + (f" ({times} times)" if times > 1 else "")
-            for root, times in sorted(roots.items(), key=lambda root: sympy.default_sort_key(root[0]))
-        )
+        repeats = (root for root in sympy.ordered(roots) for _ in range(roots[root]))
+        named = [Chain((maths.Text(f"λ{place}"), _eigenvalue(root))) for place, root in enumerate(repeats, 1)]
         repeated = " A repeated one takes a polynomial for its constant." if max(roots.values()) > 1 else ""
         return rules.CHAIN_FORMULA.step(
-            Note(f"The matrix has the eigenvalues {listing(named)}."),
+            Note("Solve det(P − λI) = 0 for the eigenvalues."),
+            *named,
             Note(
                 f"So each chance after {spell(self.gap)} steps is a sum of constants times their powers.{repeated}"
             ),
@@ -139,3 +138,12 @@ class Stepping:
             *self._table(),
             *self._results(wanted),
         )
+
+
+def _eigenvalue(root: sympy.Expr) -> maths.Math:
+    if not root.has(sympy.I):
+        return maths.Num(exact.tidy(root))
+    real, imaginary = map(exact.tidy, root.as_real_imag())
+    size = maths.Text("i") if abs(imaginary) == 1 else maths.times(abs(imaginary), maths.Text("i"))
+    part = size if imaginary > 0 else maths.Minus(size)
+    return maths.plus(real, part) if real != 0 else part
