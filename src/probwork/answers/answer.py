@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from probwork import exact
-from probwork.answers.steps import Step, Steps
+from probwork.answers.steps import Grid, Step, Steps
 from probwork.base.errors import ProbworkError
 from probwork.base.locking import one_thread_at_a_time
 from probwork.base.source import Span
@@ -77,6 +77,7 @@ class Answer:
     assuming: str = ""  # assumed: the line to add
     entries: dict[Any, Any] = field(default_factory=dict)  # table
     headings: tuple[str, ...] = ()  # table: what its outcomes and its values are
+    two_way: Grid | None = None  # table: the pairs of a joint distribution, set out with their margins
     clashing: tuple[Span, ...] = ()  # contradiction
     verdict: str = ""  # checked
     slips: tuple[int, ...] = ()

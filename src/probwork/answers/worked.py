@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from probwork.answers.steps import Step
+from probwork.answers.steps import Grid, Step
 from probwork.exact.conditions import Proviso
 
 
@@ -27,6 +27,8 @@ class Entries:
     """A distribution, as each outcome with its probability."""
 
     rows: tuple[tuple[Any, Any], ...]
+    # For pairs, the same as a two-way table with its margins.
+    two_way: Grid | None = None
 
 
 @dataclass(frozen=True)

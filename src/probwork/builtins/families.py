@@ -18,6 +18,14 @@ FAMILIES = (
         aliases=("B", "Bin", "Binom"),
     ),
     _family(
+        "Multinomial(n, [p, q, r])",
+        "how often each outcome comes up in n trials",
+        "(A, B, C) ~ Multinomial(3, [1/2, 1/3, 1/6]); P(A = 1, B = 1)",
+        "1/6",
+        page="joint",
+        reader="joint.lone_multinomial",
+    ),
+    _family(
         "Hypergeometric(N, K, n)",
         "the successes among n drawn from N, of which K are successes",
         "E(Hypergeometric(10, 4, 5))",

@@ -121,12 +121,12 @@ MEASURES = (
         reader="summaries.percentile",
     ),
     _measure(
-        "dist(X)",
+        "dist(X); dist(X, Y, …)",
         "the whole distribution",
         "dist(die)",
         "table",
         page="experiments",
-        reader="measures.of_any_variable",
+        reader="measures.distribution",
     ),
     BuiltIn(
         "simulate(P(A), runs = 10000)",

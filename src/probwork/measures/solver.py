@@ -7,7 +7,7 @@ from probwork import exact
 from probwork.answers import Worked
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number
-from probwork.measures import events, formulas, quantiles
+from probwork.measures import events, formulas, quantiles, two_way
 from probwork.measures.joint import Table
 from probwork.measures.tables import Distribution, powers_in
 from probwork.model.definitions import DEFINITIONS
@@ -69,6 +69,8 @@ class Solver(ABC):
             return self.mean(operands[0], given)
         if name in DEFINITIONS:
             return formulas.work(measure, self.work, self.simplest, self.wants_steps)
+        if name == "dist" and len(operands) > 1:
+            return two_way.work(self.tabled(operands, given), self.wants_steps)
         if name in quantiles.OF_WHOLE_DISTRIBUTION:
             return quantiles.work(measure, self.tabled(operands[:1], given), self.wants_steps)
         if name in events.RELATIONS:

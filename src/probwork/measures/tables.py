@@ -116,7 +116,7 @@ class Distribution:
             values = self.rows[place][0]
             chance = maths.Num(self.share(self.rows[place][1]))
             chances = (formulas[place], chance) if are_long else (formulas.get(place, chance),)
-            return (*map(_as_cell, values), *chances, *(cell(place) for cell in columns.values()))
+            return (*map(as_cell, values), *chances, *(cell(place) for cell in columns.values()))
 
         heading = "Probability" if self.given == TRUE else "Conditional probability"
         header = (*map(describe, self.terms), *((heading, "") if are_long else (heading,)), *columns)
@@ -160,7 +160,7 @@ def _in_arithmetic(value: Value) -> Number:
     return value if exact.is_number(value) else as_number(evaluate(Apply("number", (const(value),))))
 
 
-def _as_cell(value: Value) -> str | Math:
+def as_cell(value: Value) -> str | Math:
     return maths.Num(value) if exact.is_number(value) else spell(value)
 
 

@@ -5,8 +5,9 @@ import sympy
 from probwork import exact
 from probwork.exact.conditions import Proviso, being_whole, said_to_be_whole
 from probwork.model.evaluate import evaluate
+from probwork.model.formulas import term_of
 from probwork.model.operations import COMPARISONS
-from probwork.model.terms import Apply, Const, Term, both, const, either, negation
+from probwork.model.terms import Apply, Const, Term
 from probwork.model.values import as_number
 
 _JOINS = {"and": sympy.And, "or": sympy.Or, "not": sympy.Not, "implies": sympy.Implies}
@@ -14,15 +15,7 @@ _SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
 
 
 def as_term(proviso: Proviso) -> Term:
-    if isinstance(proviso, sympy.And | sympy.Or):
-        return (both if isinstance(proviso, sympy.And) else either)(*map(as_term, proviso.args))
-    if isinstance(proviso, sympy.Ne | sympy.Not):
-        return negation(as_term(~proviso))
-    if (number := said_to_be_whole(proviso)) is not None:
-        return Apply("whole", (const(number),))
-    if not proviso.is_Relational:
-        return const(bool(proviso))
-    return Apply(proviso.rel_op.replace("==", "="), tuple(const(exact.tidy(side)) for side in proviso.args))
+    return term_of(proviso, {})
 
 
 def as_proviso(term: Term) -> Proviso | None:

@@ -202,6 +202,11 @@ class Trial(Chance):
 
 
 @dataclass(frozen=True, eq=False)
+class Partner(Trial):
+    """The second of a correlated normal pair, as a normal about a line in the first."""
+
+
+@dataclass(frozen=True, eq=False)
 class Repeat(Chance):
     """The list of `times` evaluations of `body`. Variables in the body keep their one value."""
 
@@ -264,6 +269,17 @@ class Calculation(Measure):
 
 
 @dataclass(frozen=True, eq=False)
+class Conditioned(Term):
+    """`E(X | Y)`: a measure at whatever values the terms `by` take. It becomes a term in those before any solving."""
+
+    measure: Measure
+    by: tuple[Term, ...]
+
+    def at_values(self, values: tuple[Value, ...]) -> Measure:
+        return replace(self.measure, given=both(*map(equals, self.by, values), self.measure.given), span=None)
+
+
+@dataclass(frozen=True, eq=False)
 class Option(Term):
     name: str
     setting: Term
@@ -296,6 +312,10 @@ def with_free_parts(term: Term, known: Mapping[Any, Any], change: Callable[[Term
         return term.with_parts(lambda part: change(part, known))
     inside = {key: value for key, value in known.items() if term.local not in key.free_locals}
     return replace(term.with_parts(lambda part: change(part, inside)), source=change(term.source, known))
+
+
+def conditioned_in(term: Term) -> list[Conditioned]:
+    return [part for part in term.walk() if isinstance(part, Conditioned)] if term.measures else []
 
 
 def conjuncts(term: Term) -> tuple[Term, ...]:

@@ -17,7 +17,7 @@ from probwork.model.model import Fact, Model
 from probwork.model.program import needed_for, terms_of, with_terms, written_by
 from probwork.model.resolving import Scope, resolve_question
 from probwork.model.resolving.simulations import SIMULATE, can_be_estimated, is_simulation
-from probwork.model.terms import Calculation, If, Measure, Term
+from probwork.model.terms import Calculation, Conditioned, If, Measure, Term, conditioned_in
 from probwork.model.values import Bag, Value
 from probwork.questions.counting import counting_steps
 from probwork.questions.cumulative import asks_for_cdf, cumulative
@@ -101,6 +101,11 @@ def answer_term(model: Model, term: Term) -> Answer:
     if _is_solving(term):
         return solve(model, term, answer_term)
     try:
+        if isinstance(term, Conditioned):
+            from probwork.questions.conditionals import answer_alone
+
+            found = answer_alone(model, term, answer_term)
+            return replace(found, question=found.question or describe(term))
         model, inner, steps = with_numbers(model, term)
         found = _answer(Sources(model), inner)
         found = replace(found, steps=(*steps, *found.steps))
@@ -111,10 +116,15 @@ def answer_term(model: Model, term: Term) -> Answer:
 
 def with_numbers(model: Model, term: Term) -> tuple[Model, Term, list[Step]]:
     """The model and the question, with values for the measures that trials and other measures hold."""
+    before: list[Step] = []
+    if any(map(conditioned_in, (term, *terms_of(model.program), *(fact.term for fact in model.facts)))):
+        from probwork.questions.conditionals import without_conditionals
+
+        model, term, before = without_conditionals(model, term, answer_term)
     model, for_parameters = _with_numbers_in_program(model, term)
     model = _with_numbers_in_facts(model)
     inner, steps = _with_inner_numbers(model, _with_choices_made(model, term))
-    return model, inner, [*for_parameters, *steps]
+    return model, inner, [*before, *for_parameters, *steps]
 
 
 def _is_solving(term: Term) -> TypeGuard[Measure]:

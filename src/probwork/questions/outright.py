@@ -69,7 +69,13 @@ def answer_outright(sources: Sources, term: Term) -> Answer:
     if isinstance(found, Entries):
         headings = (describe_operands(term) if isinstance(term, Measure) else "", "Probability")
         return Answer(
-            Status.TABLE, entries=dict(found.rows), headings=headings, steps=steps, notes=notes, where=where
+            Status.TABLE,
+            entries=dict(found.rows),
+            headings=headings,
+            two_way=found.two_way,
+            steps=steps,
+            notes=notes,
+            where=where,
         )
     known = single_values(worked)
     value = evaluate(settled(term, known))

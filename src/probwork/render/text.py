@@ -76,7 +76,9 @@ def headline(answer: Answer, digits: int = DIGITS) -> str:
 
 
 def result_text(answer: Answer, digits: int = DIGITS) -> Lines:
-    details = table_text(Cells((), entry_rows(answer, digits)), _INNER)
+    details = table_text(
+        Cells.of(answer.two_way) if answer.two_way else Cells((), entry_rows(answer, digits)), _INNER
+    )
     for span in answer.clashing:
         place = f"line {span.line}: "
         details.append([("faint", place), ("", clipped(span.text, _INNER - len(place)))])

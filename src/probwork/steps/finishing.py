@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import cast
 
-from probwork.answers import Answer, Chain, Equation, Line, Step
+from probwork.answers import Answer, Chain, Equation, Grid, Line, Step
 from probwork.model.model import Model
 from probwork.steps.numbers import Style, in_style
 from probwork.steps.repeats import Shown, merged, said_once
@@ -17,7 +18,10 @@ def finished(answer: Answer, model: Model, shown: Shown | None = None) -> Answer
     steps: Iterable[Step] = (replace(step, lines=tuple(map(_shortened, step.lines))) for step in answer.steps)
     steps = (shown or Shown()).only_new(merged(steps), model, answer.id)
     steps = with_enough_figures(in_style([said_once(step) for step in merged(steps)], style))
-    return replace(answer, steps=tuple(steps), is_in_decimals=style.in_decimals)
+    two_way = answer.two_way and in_style([Step("", "", (answer.two_way,))], style)[0].lines[0]
+    return replace(
+        answer, steps=tuple(steps), two_way=cast("Grid | None", two_way), is_in_decimals=style.in_decimals
+    )
 
 
 def _shortened(line: Line) -> Line:

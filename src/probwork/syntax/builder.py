@@ -103,6 +103,15 @@ class Builder(Transformer[Any, Node]):
         named = tree.Name(target.span, target.text) if isinstance(target, Token) else target
         return tree.Define(span, named, "=" if sign.is_equals or sign.type == "DEFINE" else "~", value)
 
+    def define_several(self, span: Span, *children: Any) -> Node:
+        listed, value = _nodes(children)
+        parts = listed.operands if isinstance(listed, tree.Logic) and listed.word == "and" else ()
+        names = tuple(part for part in parts if isinstance(part, tree.Name))
+        if not names or len(names) < len(parts):
+            mend = "Write `(X, Y) ~ …` for a pair, or `X ~ …` for one result."
+            raise ProbworkError("A bracket before `~` holds two or more names.", listed.span, mend)
+        return tree.DefineSeveral(span, names, value)
+
     def bare(self, span: Span, expression: Node, *clauses: tree.ForClause) -> Node:
         if isinstance(expression, tree.Call) and has_trait(expression.function.text, Trait.DIRECTIVE):
             return tree.Directive(span, expression)

@@ -247,6 +247,14 @@ class Define(Statement):
 
 
 @_node
+class DefineSeveral(Statement):
+    """`(X, Y) ~ value`"""
+
+    targets: tuple[Name, ...]
+    value: Node
+
+
+@_node
 class TypedTable(Statement):
     """The lines between `table` and `end`. A crosstab also names its row and column variables."""
 

@@ -156,7 +156,7 @@ def subject(statement: tree.Statement) -> Hashable:
     match statement:
         case tree.Define(target=target, sign=sign):
             return (isinstance(target, tree.Call) or sign, defined_by(statement))
-        case tree.LoopBlock() | tree.IfBlock():
+        case tree.LoopBlock() | tree.IfBlock() | tree.DefineSeveral():
             return (type(statement).__name__, defined_by(statement))
         case tree.Claim() if names := defined_by(statement):
             return ("in", names)
@@ -171,6 +171,8 @@ def defined_by(statement: tree.Statement) -> frozenset[str]:
     match statement:
         case tree.Claim(expression=tree.Comparison(operands=(tree.Name(text=name), _), signs=("in",))):
             return frozenset({fold(name)})
+        case tree.DefineSeveral(targets=names):
+            return frozenset(fold(name.text) for name in names)
         case tree.Directive(call=call) if _directive(statement) == "unknown":
             return frozenset(fold(argument.span.text) for argument in call.arguments)
     targets = (node.target for node in statement.walk() if isinstance(node, tree.Define))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from probwork.base.errors import ProbworkError, listing
 from probwork.base.source import Span
+from probwork.builtins import Trait
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
 from probwork.model.model import EVENT, UNDECLARED, Domain, Model, Origin
@@ -15,6 +16,7 @@ from probwork.model.resolving.scope import Scope, Want
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, conjuncts, const, equals
 from probwork.model.values import NO, YES, Label, Value, as_bag, spell
 from probwork.syntax import tree
+from probwork.syntax.words import has_trait
 
 
 def declare(scope: Scope, node: tree.Node) -> bool:
@@ -63,6 +65,21 @@ def _values(scope: Scope, node: tree.Node) -> tuple[Value, ...]:
 def _as_label(node: tree.Node) -> tree.Node:
     is_word = isinstance(node, tree.Name) and Label(node.text) not in ("true", "false")
     return replace(node, quoted=True) if isinstance(node, tree.Name) and is_word else node
+
+
+def declare_conditions(scope: Scope, node: tree.Node) -> None:
+    """In `E(X | N) = 3N` a new N is a number, and no event, as the other side shows."""
+    if isinstance(node, tree.Comparison) and isinstance(call := node.operands[0], tree.Call):
+        outside = [side for side in node.operands[1:] if not any(_is_measure(part) for part in side.walk())]
+        words = {part.text for side in outside for part in side.walk() if isinstance(part, tree.Name)}
+        for name in (name for name in call.given if isinstance(name, tree.Name) and name.text in words):
+            reread_as_variable(scope, name)
+            if Label(name.text) not in (*scope.model.names, *scope.model.unknowns):
+                scope.state(Label(name.text), UNDECLARED)
+
+
+def _is_measure(node: tree.Node) -> bool:
+    return isinstance(node, tree.Call) and has_trait(node.function.text, Trait.MEASURE)
 
 
 def reread_as_variable(scope: Scope, node: tree.Node) -> None:

@@ -16,7 +16,19 @@ from probwork.model.model import UNDECLARED, Fact, Origin
 from probwork.model.program import Assign
 from probwork.model.resolving.collections import both_label_and_variable
 from probwork.model.resolving.scope import Scope, Want
-from probwork.model.terms import TRUE, Apply, Const, If, Measure, Term, Variable, both, equals, separate
+from probwork.model.terms import (
+    TRUE,
+    Apply,
+    Const,
+    If,
+    Measure,
+    Term,
+    Variable,
+    both,
+    conditioned_in,
+    equals,
+    separate,
+)
 from probwork.model.values import Label, Value
 from probwork.syntax import tree
 from probwork.syntax.words import NOTATION
@@ -51,8 +63,9 @@ def define_name(scope: Scope, statement: tree.Define, target: tree.Name) -> None
     scope.change(defined_at={**scope.model.defined_at, name: statement.span})
     limits.STATEMENT.check(sum(1 for _ in islice(_written_out(term), limits.STATEMENT.most + 1)), f"`{name}`")
     refuse_certain_fault(term)
-    if term.is_random and scope.model.origins_of(term) == {Origin.RESULT}:
-        _add_result(scope, name, term, statement.span)
+    is_measured = bool(conditioned_in(term)) and not term.has_trial
+    if term.is_random and scope.model.origins_of(term) == {Origin.RESULT} and not is_measured:
+        add_result(scope, name, term, statement.span)
         return
     if term.has_trial:
         term = _case_by_case(scope, name, term, statement.span)
@@ -83,7 +96,7 @@ def _refuse_constant_as_trial(scope: Scope, target: tree.Name, value: tree.Node,
     raise ProbworkError(f"`{value.span.text}` is not random.", value.span, mend)
 
 
-def _add_result(scope: Scope, name: Label, term: Term, span: Span) -> Variable:
+def add_result(scope: Scope, name: Label, term: Term, span: Span) -> Variable:
     variable = new_variable(scope, name, term.kind)
     scope.change(program=(*scope.model.program, Assign(variable, term, span)))
     return variable
@@ -103,7 +116,7 @@ def _case_by_case(scope: Scope, name: Label, term: Term, span: Span) -> Term:
     for case in cases:
         outcome = settled(term, case)
         label = Label(f"{name} if {describe(both(*starmap(equals, case.items())))}")
-        results.append(_add_result(scope, label, outcome, span) if outcome.is_random else outcome)
+        results.append(add_result(scope, label, outcome, span) if outcome.is_random else outcome)
         scope.change(names={key: held for key, held in scope.model.names.items() if key != label})
     if any(scope.model.origins[v] is Origin.STATED for v in outside):
         sides = tuple(Apply("list", tuple(side)) for side in (results, outside))

@@ -67,7 +67,7 @@ def _as_class(scope: Scope, node: tree.Node) -> tree.Node:
     return _cell(target, node) if is_label or _is_bare_number(node) else node
 
 
-def _of_class(scope: Scope, call: tree.Call, name: str) -> Measure:
+def _of_class(scope: Scope, call: tree.Call, name: str) -> Term:
     if not call.arguments:
         raise ProbworkError(f"`{name}` needs a class.", call.span, f"Write it as `{name}(yes | x = 1)`.")
     classes = tuple(_as_class(scope, node) for node in call.arguments)

@@ -1,6 +1,8 @@
 """The functions that ask a solver for something: `P`, `E`, `dist`, `independent` and the rest."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from math import inf
@@ -16,18 +18,37 @@ from probwork.model.resolving.names import VARIABLE_LETTERS, number, with_unknow
 from probwork.model.resolving.repeats import refuse_repeated_trial
 from probwork.model.resolving.scope import Scope, Want, apply
 from probwork.model.resolving.slashes import refuse_slash_in_moment
-from probwork.model.terms import TRUE, If, Measure, Term, both, const
+from probwork.model.terms import TRUE, Conditioned, If, Measure, Term, both, const
 from probwork.model.values import Label
 from probwork.syntax import tree
 
 
-def measure(scope: Scope, call: tree.Call, name: str, operands: list[Term], kind: Kind = NUMBER) -> Measure:
+def measure(scope: Scope, call: tree.Call, name: str, operands: list[Term], kind: Kind = NUMBER) -> Term:
     """The measure of these operands, given the call's own condition and, in a question, any `given` above."""
     with scope.within(measuring="P"):
-        given = joint_event(scope, call.given) if call.given else TRUE
+        is_number = kind == NUMBER and name not in ("dist", "n")
+        by = {node: term for node in call.given if is_number and (term := _as_variable(scope, node))}
+        events = tuple(node for node in call.given if node not in by)
+        given = joint_event(scope, events) if events else TRUE
     refuse_repeated_trial([*operands, given])
     _refuse_event_or_variable(scope, call)
-    return Measure(name, tuple(operands), both(given, standing_condition(scope)), kind=kind, span=call.span)
+    found = Measure(name, tuple(operands), both(given, standing_condition(scope)), kind=kind, span=call.span)
+    return Conditioned(found, tuple(by.values()), kind=kind, span=call.span) if by else found
+
+
+def _as_variable(scope: Scope, node: tree.Node) -> Term | None:
+    """What stands after the bar, if it is a random variable and cannot be read as an event."""
+    if isinstance(node, tree.Comparison | tree.Logic):
+        return None
+    with suppress(ProbworkError):
+        replace(scope).event(node)
+        return None
+    with suppress(ProbworkError):
+        term = (trying := replace(scope)).term(node, Want.NUMBER)
+        if term.is_random and not (term.has_trial or term.free_locals or term.kind.item.truth):
+            scope.model = trying.model
+            return term
+    return None
 
 
 def _refuse_event_or_variable(scope: Scope, call: tree.Call) -> None:
@@ -80,6 +101,13 @@ def of_any_variable(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
     return measure(
         scope, call, built_in.name, [variable], variable.kind if built_in.name == "mode" else NUMBER
     )
+
+
+def distribution(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    variables = _operands(scope, call, built_in, partial(scope.term, want=Want.NUMBER))
+    for node, variable in zip(call.arguments, variables, strict=True):
+        _refuse_undefined(scope, node, variable)
+    return measure(scope, call, built_in.name, variables)
 
 
 def quantile(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:

@@ -10,13 +10,14 @@ from probwork.model.model import Fact, Model
 from probwork.model.resolving.arguments import arguments_of
 from probwork.model.resolving.blocks import add_block
 from probwork.model.resolving.conventions import add_conventions
-from probwork.model.resolving.declarations import declare, reconciled
+from probwork.model.resolving.declarations import declare, declare_conditions, reconciled
 from probwork.model.resolving.definitions import define_function, define_name, is_mentioned
 from probwork.model.resolving.for_facts import add_for_each_value
+from probwork.model.resolving.joint import define_several
 from probwork.model.resolving.measures import surely
 from probwork.model.resolving.names import with_unknown
 from probwork.model.resolving.scope import NotDefined, Scope, Want
-from probwork.model.terms import Apply, If, Term, both
+from probwork.model.terms import Apply, Conditioned, If, Term, both
 from probwork.model.values import Label
 from probwork.syntax import tree
 from probwork.syntax.words import built_in_named, has_trait
@@ -41,6 +42,8 @@ def extend(model: Model, statement: tree.Statement) -> Model:
                 _add_claim(scope, _as_equation(name, statement.value), statement.span)
             case tree.Define(target=tree.Name() as name):
                 define_name(scope, statement, name)
+            case tree.DefineSeveral():
+                define_several(scope, statement)
             case tree.Given(event=event):
                 _add_condition(scope, event)
             case tree.Directive(call=call) if tree.is_convention(statement):
@@ -59,7 +62,7 @@ def resolve_question(model: Model, node: tree.Node) -> tuple[Model, Term]:
         term = scope.term(node, Want.NUMBER)
         if isinstance(term, Apply) and term.operation == "implies" and term.is_random:
             term = surely(scope, term)
-        if term.is_random:
+        if term.is_random and not isinstance(term, Conditioned):
             raise _asks_for_an_outcome(scope, node, term)
         return reconciled(model, scope.model, node.span), term
 
@@ -122,6 +125,7 @@ def _as_equation(name: tree.Node, value: tree.Node) -> tree.Node:
 def _add_claim(scope: Scope, node: tree.Node, span: Span) -> None:
     if declare(scope, node):
         return
+    declare_conditions(scope, node)
     known = scope.model.names
     with scope.within(measuring="P" if isinstance(node, tree.Logic) and node.word == "implies" else ""):
         term = scope.event(node)

@@ -88,7 +88,9 @@ class Document(ABC):
         yield from (block for step in answer.steps for block in self._blocks(step))
         label = f"({answer.id}) " if answer.id and not answer.steps else ""
         if answer.entries:
-            yield self.table(Cells(*entry_table(answer, self.digits)))
+            yield self.table(
+                Cells.of(answer.two_way) if answer.two_way else Cells(*entry_table(answer, self.digits))
+            )
         else:
             yield self.result(mood(answer), self.phrase((label, *headline_phrase(answer, self.digits))))
         if answer.clashing:

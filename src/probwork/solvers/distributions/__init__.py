@@ -9,6 +9,8 @@ A question passes through these in turn:
   `merging` has joined those whose sum has a name. `soundness` looks for faults and for infinities that cancel.
 - `solver` gives the measures, from `probabilities`, `moments`, `independence` and `shapes`. The last needs a
   variable's whole distribution (`marginals`), and its quantiles and modes (`quantiles_and_modes`).
+- `joint` has several variables' formula, `normal_pairs` a correlated pair's moments, and `hierarchies` those of a
+  family with random parameters.
 - `steps/` words the moves that were made.
 
 `conditioning` says whose density a condition of probability 0 uses, and `finiteness` finds the signs of unknowns
@@ -16,15 +18,27 @@ that a total needs. `constraints` runs when a trial is stated, and turns the ran
 those that keep a density `above_axis`.
 """
 
+from collections.abc import Sequence
+
+import sympy
+
+from probwork.answers import Worked
 from probwork.model.model import Fact, Model
 from probwork.model.program import Program
+from probwork.model.terms import Conditioned
 from probwork.solvers.distributions.answering import DistributionSolver, by_cases, work
 from probwork.solvers.distributions.constraints import required
+from probwork.solvers.distributions.hierarchies import own_moment
 from probwork.solvers.distributions.outcomes import Reader
 
-__all__ = ["DistributionSolver", "by_cases", "requirements"]
+__all__ = ["DistributionSolver", "by_cases", "from_family", "requirements"]
 
 
 def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
     """What new trials need of their unknowns. It raises for a parameter that is plainly wrong."""
     return tuple(dict.fromkeys(required(Reader(model, work), added)))
+
+
+def from_family(model: Model, variable: Conditioned, letters: Sequence[sympy.Expr]) -> Worked | None:
+    """The conditional mean or variance at these values, where the variable's own family gives it."""
+    return own_moment(Reader(model, work), variable, letters)

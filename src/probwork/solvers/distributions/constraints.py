@@ -1,11 +1,12 @@
 """The constraints on a family's parameters. Numbers are checked at once, and those on unknowns become facts."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from math import prod
+from typing import TypeAlias
 
 import sympy
 from sympy import S
@@ -15,10 +16,11 @@ from probwork.answers import Chain, Step, maths
 from probwork.base.errors import LimitError, NeedsValue, ProbworkError, Unsolved, located
 from probwork.base.source import Span
 from probwork.exact import is_zero
-from probwork.model.evaluate import evaluate, folded
+from probwork.model.evaluate import bound, evaluate, folded
 from probwork.model.kinds import NUMBER
 from probwork.model.model import Fact
 from probwork.model.program import Branch, Program, terms_of
+from probwork.model.provisos import solved_for_one
 from probwork.model.resolving.picks import pick
 from probwork.model.terms import (
     FALSE,
@@ -44,8 +46,9 @@ from probwork.solvers.calculus.tidying import neat, piecewise
 from probwork.solvers.distributions.above_axis import above_axis, not_negative, stated
 from probwork.solvers.distributions.eliminating import Elimination, links
 from probwork.solvers.distributions.finiteness import by_signs
+from probwork.solvers.distributions.joint import volumes
 from probwork.solvers.distributions.laws import FAMILIES, broken
-from probwork.solvers.distributions.laws.continuous import Density, Flat
+from probwork.solvers.distributions.laws.continuous import Coordinate, Density, Flat
 from probwork.solvers.distributions.mass import Mass
 from probwork.solvers.distributions.outcomes import Reader
 from probwork.solvers.distributions.reading.cases import Case
@@ -55,6 +58,7 @@ from probwork.solvers.distributions.steps.lines import integral_of, plain
 from probwork.steps import rules
 from probwork.steps.numbers import spelt
 
+Needs: TypeAlias = Callable[[Reader, Term, Term], Iterator[Term]]
 _MOST_STEPS = 100
 _WRONG_SUM = "The probabilities of a `pmf` must add up to 1, and these add up to"
 _WRONG_AREA = "The area under a density must be 1, and this one is"
@@ -108,7 +112,9 @@ def _of_trial(reader: Reader, trial: Trial, closed: Term, guard: Term) -> Iterat
     # A measure among the parameters has no value until a question is asked.
     if any(part.measures for part in parts):
         return
-    if trial.name in ("pmf", "density"):
+    if trial.name == "joint density":
+        yield from _of_density(reader, closed, guard, _of_volume)
+    elif trial.name in ("pmf", "density"):
         yield from (_of_pmf if trial.name == "pmf" else _of_density)(reader, closed, guard)
     elif any(part.unknowns for part in parts):
         yield from _at_extremes(reader, trial, guard)
@@ -147,7 +153,7 @@ def _of_parameters(trial: Trial) -> Iterator[Term]:
             continue
         values = [as_expr(evaluate(side)) for side in sides]
         if any(is_endless(value) for value in values):
-            if trial.name != "density":
+            if trial.name not in ("density", "joint density"):
                 raise ProbworkError(f"The parameters of `{trial.name.split()[0]}` must be finite.")
             continue
         # An unknown mean of 0 would be no Poisson distribution at all, though a random one may be 0.
@@ -182,7 +188,7 @@ def _corners(formula: Expr, mass: Mass, bound: Expr) -> list[Expr]:
     if x is None:
         return [] if formula.has(sympy.zoo, sympy.nan) else [formula - bound]
     law, slope, found = mass.laws[x], formula.diff(x), list[Expr]()
-    if (x.is_integer and law.symbols) or isinstance(law, Density):
+    if (x.is_integer and law.symbols) or isinstance(law, Density | Coordinate):
         return []
     for end in _extremes(formula, x, *law.ends):
         if not is_endless(end):
@@ -247,11 +253,11 @@ def _is_one(total: Expr, complaint: str) -> Iterator[Term]:
         yield Apply("=", (const(total), const(1)))
 
 
-def _of_density(reader: Reader, closed: Term, guard: Term) -> list[Term]:
+def _of_density(reader: Reader, closed: Term, guard: Term, of_total: Needs | None = None) -> list[Term]:
     # The area under r e^(-r x) is finite for one sign of r only, so being a density says which.
     def needs(supposing: Reader) -> list[Term] | None:
         try:
-            return list(_of_area(replace(supposing, workings=reader.workings), closed, guard))
+            return list((of_total or _of_area)(replace(supposing, workings=reader.workings), closed, guard))
         except _WrongTotal:
             if supposing is reader:
                 raise
@@ -285,6 +291,19 @@ def _of_area(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
         for case in cases:
             _check_sign(case, area, closed.span)
             yield from _above_axis(case)
+
+
+def _of_volume(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
+    for volume, unknowns, steps in volumes(reader.outcomes(guard, (closed,))):
+        for need in _is_one(volume, "The volume under a joint density must be 1, and this one is"):
+            reader.workings[need] = steps
+            yield need
+        if values := solved_for_one(volume - 1):
+            # Reading the density with its constant put in shows whether it is negative anywhere.
+            model = reader.model.with_values(values)
+            Reader(model, reader.work).outcomes(bound(guard, values), (bound(closed, values),))
+        if unknowns - values.keys():
+            yield _Unstated.of(unknowns)
 
 
 def _area_steps(cases: list[Case], area: Expr) -> tuple[Step, ...]:

@@ -23,7 +23,7 @@ from probwork.solvers.calculus.symbols import (
     results_in,
 )
 from probwork.solvers.calculus.tidying import has_high_power
-from probwork.solvers.distributions.laws.continuous import Continuous, Flat
+from probwork.solvers.distributions.laws.continuous import Continuous, Coordinate, Flat
 from probwork.solvers.distributions.laws.law import Law
 from probwork.solvers.distributions.mass import Mass, infinite_density
 from probwork.solvers.distributions.merging import Merger, centred, merged
@@ -61,7 +61,7 @@ class Elimination:
 
     def run(self, mass: Mass) -> list[Mass]:
         """Masses with no results left, whose regions bound only the unknowns."""
-        done, waiting, count = [], [mass], 0
+        done, waiting, count = [], [mass.with_joint_heights()], 0
         while waiting:
             limits.REGIONS.check(count := count + len(waiting), "This question")
             following: list[Mass] = []
@@ -77,7 +77,7 @@ class Elimination:
         """Without the results that nothing mentions, whose probabilities total 1."""
         used = set[Expr | None]([self.kept]).union(*(formula.free_symbols for formula in mass.formulas))
         for x, law in reversed(list(mass.laws.items())):
-            used |= law.symbols if x in used else set()
+            used |= {x, *law.symbols} if x in used or isinstance(law, Coordinate) else set()
         return mass if used >= mass.laws.keys() else mass.without(*(mass.laws.keys() - used))
 
     def _advance(self, mass: Mass) -> Iterator[Mass | None]:
@@ -280,19 +280,21 @@ def _is_pinned(mass: Mass, x: Result) -> bool:
     return any(mass.region.bounds[form].is_point for form in links(mass, x))
 
 
-def _difficulty(mass: Mass, x: Result) -> tuple[bool, int, bool, bool, bool]:
+def _difficulty(mass: Mass, x: Result) -> tuple[bool, int, int, bool, bool]:
     forms = links(mass, x)
     slopes = [form.diff(x) for form in forms]
     # A count has a tidy sum only between whole numbers.
     is_ragged = bool(x.is_integer) and not all(
         by.is_number and is_whole(sympy.expand(f / by)) for f, by in zip(forms, slopes, strict=True)
     )
-    is_weighted = not mass.weight.is_polynomial(x)
+    # A polynomial is easiest, and a power of e such as e^(-1/x) is hardest.
+    curves = [mass.weight, *(power.exp for power in mass.weight.atoms(sympy.exp))]
+    curvature = sum(not curve.is_polynomial(x) for curve in curves)
     count = 0 if _is_pinned(mass, x) else len(forms)
     return (
         is_ragged,
         count,
-        is_weighted,
+        curvature,
         isinstance(mass.laws[x], Flat),
         not all(by.is_number for by in slopes),
     )

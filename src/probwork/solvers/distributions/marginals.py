@@ -96,7 +96,10 @@ def marginal_of(outcomes: Outcomes) -> Marginal:
     """The distribution of the one term whose values these outcomes hold, given their event."""
     values = [as_expr(case.values[0]) for case in outcomes.cases]
     is_count = all(x.is_integer for value in values for x in results_in(value))
-    t = result(unused_symbol("kjim" if is_count else "xtuv", *outcomes.sources).name, is_count)
+    # The steps for a joint density use its variables' small letters.
+    joint = (x for x, source in outcomes.sources.items() if source.trial.name == "joint density")
+    taken = [*outcomes.sources, *(sympy.Symbol(x.name.lower()) for x in joint)]
+    t = result(unused_symbol("kjim" if is_count else "xtuv", *taken).name, is_count)
     if plain := plain_law(outcomes):
         own, mergers = plain
         return Marginal(t, (Piece(*own.ends, own.density(t)),), outcomes.known, own, moves=mergers)

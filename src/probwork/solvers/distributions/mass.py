@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from sympy import S
+from sympy import Lambda, Mul, S
 
 from probwork.base.errors import Unsolved
 from probwork.solvers.calculus.regions import EVERYWHERE, Condition, Region
 from probwork.solvers.calculus.symbols import Expr, Result
+from probwork.solvers.distributions.laws.continuous import Coordinate
 from probwork.solvers.distributions.laws.law import Law
 
 
@@ -44,6 +45,13 @@ class Mass:
         else:
             known = replace(known, bounds={**known.bounds, x: law.support})
         return replace(self, laws={**self.laws, x: law}, known=known)
+
+    def with_joint_heights(self) -> "Mass":
+        """The mass with each joint density in its weight, so that its variables can go in any order."""
+        own = {x: law for x, law in self.laws.items() if isinstance(law, Coordinate)}
+        level = {x: replace(law, height=Lambda(x, S.One)) for x, law in own.items()}
+        weight = Mul(self.weight, *(law.height(x) for x, law in own.items()))
+        return replace(self, weight=weight, laws={**self.laws, **level}) if own else self
 
     def where(self, conditions: Iterable[Condition]) -> "Mass | None":
         region = self.region.meet(conditions, self.known)

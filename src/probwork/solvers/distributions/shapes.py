@@ -25,9 +25,10 @@ from probwork.solvers.calculus.symbols import (
 from probwork.solvers.calculus.tidying import neat
 from probwork.solvers.distributions import quantiles_and_modes
 from probwork.solvers.distributions.eliminating import Move
-from probwork.solvers.distributions.laws.continuous import Density
+from probwork.solvers.distributions.laws.continuous import Coordinate, Density
 from probwork.solvers.distributions.laws.law import named, shown, worth
 from probwork.solvers.distributions.marginals import Marginal, marginal_of, stride
+from probwork.solvers.distributions.merging import Merger
 from probwork.solvers.distributions.outcomes import Outcomes, Reader
 from probwork.solvers.distributions.probabilities import opening_steps
 from probwork.solvers.distributions.steps.lines import MOST_SHOWN, equation, letter, plain, reach
@@ -67,7 +68,11 @@ def _marginal_steps(found: Marginal, measure: Measure, outcomes: Outcomes) -> li
         )
     # Calling a count's value k is no step.
     moves = [
-        m for m in found.moves if not (m in changes or (isinstance(m, Move) and m.low == m.high == found.t))
+        m
+        for m in found.moves
+        if isinstance(m, Merger)
+        or isinstance(m.law, Coordinate)
+        or not (m in changes or m.low == m.high == found.t)
     ]
     if len(outcomes.cases) == 1 or not any(case.label for case in outcomes.cases):
         steps += steps_of(moves[: 2 * MOST_SHOWN], outcomes.cases[0])
@@ -78,7 +83,7 @@ def _marginal_steps(found: Marginal, measure: Measure, outcomes: Outcomes) -> li
 
 def _is_change_of_variable(move: Move, found: Marginal) -> bool:
     is_point = move.low == move.high and found.t in move.low.free_symbols
-    return is_point and not found.t.is_integer
+    return is_point and not found.t.is_integer and not isinstance(move.law, Coordinate)
 
 
 def _is_out_of_reach(move: Move, found: Marginal) -> bool:

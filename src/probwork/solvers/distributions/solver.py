@@ -8,7 +8,7 @@ import sympy
 
 from probwork import exact
 from probwork.answers import Step, Worked
-from probwork.base.errors import ProbworkError, Unsolved
+from probwork.base.errors import NeedsValue, ProbworkError, Unsolved
 from probwork.exact import Number, is_zero
 from probwork.exact.conditions import Provisos
 from probwork.measures.joint import Table
@@ -18,9 +18,10 @@ from probwork.measures.tables import Cells, Distribution, powers_in
 from probwork.model.terms import TRUE, Measure, Term, probability, unknowns_in
 from probwork.model.values import Value
 from probwork.solvers.calculus.signs import with_known_signs
-from probwork.solvers.calculus.symbols import Result
+from probwork.solvers.calculus.symbols import Result, is_endless
 from probwork.solvers.calculus.tidying import neat
-from probwork.solvers.distributions import independence, moments, probabilities
+from probwork.solvers.distributions import independence, joint, moments, normal_pairs, probabilities
+from probwork.solvers.distributions.hierarchies import by_total_variance
 from probwork.solvers.distributions.marginals import plain_law
 from probwork.solvers.distributions.outcomes import Outcomes, Reader, Share, Total
 from probwork.solvers.distributions.reading.scripts import Script
@@ -65,10 +66,16 @@ class FamilySolver(Solver):
         return self._moments.mean(term)
 
     def shortcut(self, measure: Measure) -> Worked | None:
-        if measure.name in ("Var", "Cov"):
+        if found := normal_pairs.work(self.reader, measure):
+            return found
+        if measure.name == "Var":
+            return self._moments.covariance_of_sums(measure) or self._variance(measure)
+        if measure.name == "Cov":
             return self._moments.covariance_of_sums(measure)
         if "independent" in measure.name:
             return self._independence(measure)
+        if measure.name == "dist" and len(measure.operands) > 1:
+            return self._joint_formula(measure)
         if measure.name in OF_WHOLE_DISTRIBUTION:
             return self._from_formula(measure)
         return None
@@ -89,20 +96,47 @@ class FamilySolver(Solver):
             return None
         return shape(reader, measure, outcomes)
 
+    def _variance(self, measure: Measure) -> Worked:
+        found = self.by_definition(measure)
+        if not self.wants_steps or is_endless(value := exact.to_sympy(found.value)):
+            return found
+        return replace(found, steps=by_total_variance(_aside(self.reader), measure, value) or found.steps)
+
+    def _joint_formula(self, measure: Measure) -> Worked | None:
+        outcomes = self._outcomes(measure.operands, measure.given)
+        is_finite = Script.of(self.reader.model.program, measure.parts).is_finite
+        if _can_be_listed(outcomes) or (is_finite and not _has_unknown_ends(outcomes)):
+            return None
+        return joint.formula_of(self.reader, measure, outcomes)
+
+    def _by_product(self, measure: Measure) -> Worked | None:
+        if not measure.across and (measure.name == "independent" or len(measure.operands) == 2):
+            with suppress(Unsolved, NeedsValue):
+                outcomes = self._outcomes(measure.operands, measure.given)
+                return joint.by_product(_aside(self.reader), measure, outcomes)
+        return None
+
     def _independence(self, measure: Measure) -> Worked | None:
         """Variables whose values can be listed are left to the definition."""
         if independence.are_apart(self.reader.model.program, measure):
             self._outcomes((), measure.given).refuse_impossible()
             apart = independence.apart(measure)
             return replace(apart, steps=(*apart.steps, *self._comparison(measure)))
-        if _can_be_listed(self._outcomes(measure.operands + measure.across, measure.given)):
+        if _can_be_listed(outcomes := self._outcomes(measure.operands + measure.across, measure.given)):
             return None
-        return independence.by_covariance(
-            self.reader,
-            measure,
-            self.joint,
-            lambda asked: exact.to_sympy(FamilySolver(self.reader, asked).work(asked).value),
-        )
+        if joint.has_joint_density(outcomes) and (found := self._by_product(measure)):
+            return found
+        try:
+            return independence.by_covariance(
+                self.reader,
+                measure,
+                self.joint,
+                lambda asked: exact.to_sympy(FamilySolver(self.reader, asked).work(asked).value),
+            )
+        except Unsolved:
+            if found := self._by_product(measure):
+                return found
+            raise
 
     def _comparison(self, measure: Measure) -> tuple[Step, ...]:
         """The product test of two events that are known to pass it."""

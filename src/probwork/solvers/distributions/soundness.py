@@ -18,7 +18,7 @@ from probwork.solvers.calculus.symbols import Expr, Result, in_order, is_endless
 from probwork.solvers.calculus.tidying import neat, piecewise
 from probwork.solvers.distributions.eliminating import Elimination
 from probwork.solvers.distributions.laws.combined import Summed
-from probwork.solvers.distributions.laws.continuous import Density, Normal, Uniform
+from probwork.solvers.distributions.laws.continuous import Coordinate, Density, Normal, Uniform
 from probwork.solvers.distributions.laws.discrete import Binomial, Poisson
 from probwork.solvers.distributions.laws.law import Law
 from probwork.solvers.distributions.mass import Mass
@@ -116,7 +116,7 @@ def _is_tame(factor: Expr, mass: Mass) -> bool:
 
 def _has_light_tails(law: Law) -> bool:
     """Whether it surely has every moment, given that its parents do."""
-    if isinstance(law, Density):
+    if isinstance(law, Density | Coordinate):
         return not any(map(is_endless, law.ends))
     if not any(map(results_in, law.symbols)):
         return True

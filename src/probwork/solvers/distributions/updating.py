@@ -11,7 +11,7 @@ from probwork.base.errors import NeedsValue, Unsolved
 from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.program import Assign, Program, needed_for, written_by
-from probwork.model.terms import Copies, Measure, Term, Trial, Variable, both, conjuncts, const
+from probwork.model.terms import Copies, Measure, Partner, Term, Trial, Variable, both, conjuncts, const
 from probwork.solvers.calculus.tidying import neat
 from probwork.solvers.distributions.eliminating import Move
 from probwork.solvers.distributions.laws import FAMILIES
@@ -35,8 +35,10 @@ _TRIALS: dict[type[Law], str] = {
 def updated(reader: Reader, measure: Measure) -> tuple[Reader, Measure, list[Step]]:
     """The same question with each named posterior in place of its prior and of the data that gave it."""
     steps: list[Step] = []
-    # A copy draws from the prior afresh, so the prior must stay.
-    if any(isinstance(part, Copies) for part in Script.of(reader.model.program, measure.parts).walk()):
+    # A copy draws from the prior afresh, so the prior must stay. A normal pair has formulas of its own.
+    if any(
+        isinstance(part, Copies | Partner) for part in Script.of(reader.model.program, measure.parts).walk()
+    ):
         return reader, measure, steps
     for step in needed_for(reader.model.program, measure.operands):
         if not _is_prior(step) or not isinstance(step, Assign):

@@ -28,7 +28,7 @@ def needs_every_value(measure: Measure) -> bool:
 
 def from_every_value(setting: Setting, measure: Measure) -> Worked:
     worked = _Forced(setting, measure).work(measure)
-    if measure.name != "dist":
+    if measure.name != "dist" or len(measure.operands) > 1:
         return worked
     model = replace(setting.model, facts=setting.facts)
     return Worked(worked.value, derive(model, measure, worked.value, setting.chances) or ())

@@ -5,7 +5,7 @@ The area must come to 1, which shows that no peak fell between its points.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
 from typing import Any, TypeAlias
@@ -29,6 +29,7 @@ _REACH = 5.5
 # The numbers of cells to try. With a random parameter, each result needs a grid of its own.
 _FINE, _COARSE = (2**17, 2**21), (2**11, 2**14, 2**17, 2**21)
 _LISTED, _LEFT_OUT = (2**7, 2**12, 2**17), 1e-9
+_JOINT_REACH, _JOINT_CELLS = 3.5, 2**21
 _AREA_ERROR = 1e-3
 _LARGEST_CELL = 0.02
 
@@ -91,10 +92,55 @@ def _whole_result(
     return result
 
 
-def _point(s: Floats, low: float, high: float) -> Floats:
-    if math.isinf(low):
-        return np.sinh(s) if math.isinf(high) else high - np.exp(-s)
-    return low + (np.exp(s) if math.isinf(high) else (high - low) / (1 + np.exp(-s)))
+def joint_density(trial: Trial, generator: Generator, evaluating: Callable[[Term], Evaluator]) -> Evaluator:
+    """The same on a grid with an axis for each variable, laid between that variable's ends."""
+    body, *first_ends, _ = trial.operands
+    variables: list[Local] = []
+    while isinstance(body, Let):
+        variables.append(body.local)
+        body = body.body
+    terms = (body.parts[0], *first_ends, *body.parts[1:])
+    parameters = tuple(dict.fromkeys(each for term in terms for each in _parameters(term, variables[0])))
+    height, *ends = (
+        evaluator(_without_choices(term, parameters), frozenset(parameters), _ON_ARRAYS) for term in terms
+    )
+    inputs = [evaluating(term) for term in parameters]
+    shape = (round(_JOINT_CELLS ** (1 / len(variables))),) * len(variables)
+
+    def place(cells: Iterable[Floats], values: tuple[Value, ...]) -> tuple[dict[Term, Floats], Floats]:
+        """The point at these places on the axes, and the volume of the cell around it."""
+        known, volume = dict[Term, Floats](zip(parameters, values, strict=True)), 1.0
+        for variable, cell, low, high in zip(variables, cells, ends[::2], ends[1::2], strict=True):
+            along = (np.sinh(_JOINT_REACH * (2 * (cell + shift) / shape[0] - 1)) for shift in (-0.5, 0, 0.5))
+            start, middle, stop = (_point(s, low(known), high(known)) for s in along)
+            known[variable], volume = middle, volume * (stop - start)
+        return known, volume
+
+    @lru_cache(maxsize=16)
+    def volumes(*values: Value) -> Floats:
+        with np.errstate(all="ignore"):
+            known, volume = place((axis + 0.5 for axis in np.indices(shape, sparse=True)), values)
+            cells = np.broadcast_to(height(known) * volume, shape).ravel()
+        running = np.where(np.isfinite(cells), cells, 0).cumsum()
+        if np.nanmin(cells) < -_AREA_ERROR / _JOINT_CELLS or abs(running[-1] - 1) > 5 * _AREA_ERROR:
+            raise ProbworkError(
+                "This joint density cannot be simulated, as no grid here gives it a volume of 1."
+            )
+        return running
+
+    def result(outcome: Outcome) -> Value:
+        running = volumes(*(values := tuple(_as_float(value(outcome)) for value in inputs)))
+        cell = np.unravel_index(running.searchsorted(generator.random() * running[-1], side="right"), shape)
+        known, _ = place(cell + generator.random(len(shape)), values)
+        return tuple(exact.tidy(Fraction(float(known[variable]))) for variable in variables)
+
+    return result
+
+
+def _point(s: Floats, low: Floats, high: Floats) -> Floats:
+    if np.isinf(low).all():
+        return np.sinh(s) if np.isinf(high).all() else high - np.exp(-s)
+    return low + (np.exp(s) if np.isinf(high).all() else (high - low) / (1 + np.exp(-s)))
 
 
 @cache

@@ -15,7 +15,7 @@ from probwork.model.terms import Chance, Copies, Measure, Repeat, Term, Trial, b
 from probwork.model.values import Bag, Value, as_list
 from probwork.solvers.simulation.arithmetic import Arithmetic
 from probwork.solvers.simulation.clock import Clock
-from probwork.solvers.simulation.densities import density
+from probwork.solvers.simulation.densities import density, joint_density
 from probwork.solvers.simulation.trials import Chooser
 
 # Gives values to some variables, from those that have one already.
@@ -62,6 +62,8 @@ class Runner:
         assert isinstance(term, Trial)
         if term.name == "density":
             return density(term, self._chooser.generator, self._evaluator)
+        if term.name == "joint density":
+            return joint_density(term, self._chooser.generator, self._evaluator)
         trial, operands = self._chooser.trial(term.name), [self._evaluator(part) for part in term.operands]
 
         def result(outcome: Outcome) -> Value:

@@ -11,6 +11,7 @@ from probwork.solvers.calculus.symbols import Expr
 from probwork.solvers.distributions.laws.combined import Ranked, Summed
 from probwork.solvers.distributions.laws.continuous import (
     Beta,
+    Coordinate,
     Density,
     Exponential,
     Gamma,
@@ -62,6 +63,9 @@ FAMILIES = {
     "Gamma scale": Family(lambda shape, scale: Gamma(shape, 1 / scale), ("shape", "scale"), _BOTH_POSITIVE),
     # Any one result, known by its mean and variance. Only pooling makes such a trial.
     "moments": Family(lambda mean, var: Summed(S.One, mean, var), ("mean", "var"), ()),
+    "joint density": Family(
+        Coordinate, ("formula", "lower end", "upper end"), (Need(1, "<", other=2),), adds=False
+    ),
     "density": Family(Density, ("formula", "lower end", "upper end"), (Need(1, "<", other=2),), adds=False),
 }
 
@@ -92,6 +96,6 @@ def broken(name: str, need: Need, value: Expr) -> ProbworkError:
     found = f"`{spelt(value)}` may not be" if value.free_symbols else f"it is {spelt(value)}"
     is_percent = need == Need(need.place, "<=", 1) and value.is_Rational and value <= 100
     return ProbworkError(
-        f"The {words[need.place]} of `{name.split()[0]}` must be {wanted}, and {found}.",
+        f"The {words[need.place]} of `{name.removeprefix('joint ').split()[0]}` must be {wanted}, and {found}.",
         mend=f"For a percentage, write `{spelt(value)}%`." if is_percent else "",
     )

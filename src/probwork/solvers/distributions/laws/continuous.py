@@ -309,3 +309,19 @@ class Flat(Law):
 
     def formula(self, x: Math) -> Math:
         return Num(1)
+
+
+@dataclass(frozen=True)
+class Coordinate(Flat):
+    """One variable of a joint density, between its ends. The last carries the formula, and the others have 1.
+
+    None is a distribution by itself, so none may be left out of a total.
+    """
+
+    height: sympy.Lambda
+    low: Expr
+    high: Expr
+
+    @property
+    def ends(self) -> tuple[Expr, Expr]:
+        return self.low, self.high

@@ -203,6 +203,8 @@ class Lifted:
         if not has_named(term) and not is_symbolic(term):
             return self._plain(term, guard, name)
         match term:
+            case Trial(name="joint density"):
+                return self._point(term, guard)
             case Trial() if is_named(term):
                 return self._result(term, guard, name)
             case Trial():
@@ -255,6 +257,19 @@ class Lifted:
         self.events.append(Source(symbol, trial, guard, tuple(parameters), pool))
         limits.RESULTS.check(len(self.events))
         return const(symbol, trial.span)
+
+    def _point(self, trial: Trial, guard: Term) -> Term:
+        """The results of a joint density, with a source for each."""
+        body, low, high, names = trial.operands
+        symbols = [result(self._unique(str(name)), discrete=False) for name in as_list(evaluate(names))]
+        for symbol in symbols:
+            assert isinstance(body, Let)
+            body = put(body.body, {body.local: const(symbol)})
+        height, *ends = (self._lift(part, guard) for part in (body.parts[0], low, high, *body.parts[1:]))
+        for place, symbol in enumerate(symbols):
+            own = height if symbol == symbols[-1] else const(1)
+            self.events.append(Source(symbol, trial, guard, (own, *ends[2 * place : 2 * place + 2])))
+        return const(tuple(symbols))
 
     def _unique(self, name: str) -> str:
         spellings = (f"{name}{n if n > 1 else ''}" for n in range(1, len(self._names) + 2))

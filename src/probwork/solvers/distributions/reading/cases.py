@@ -32,7 +32,6 @@ from probwork.solvers.calculus.symbols import (
     results_in,
 )
 from probwork.solvers.distributions.laws import FAMILIES, POOLS, broken
-from probwork.solvers.distributions.laws.continuous import Density
 from probwork.solvers.distributions.laws.law import Law, Need
 from probwork.solvers.distributions.mass import Mass
 from probwork.solvers.distributions.reading.as_symbols import (
@@ -139,13 +138,13 @@ class _Run(Path):
 
     def _draw(self, source: Source) -> None:
         name, x = source.family.name, source.symbol
-        if name == "density":
+        if has_formula := name in ("density", "joint density"):
             low, high = map(self._number, source.parameters[1:])
-            self.mass = self.mass.with_law(x, Density(sympy.Lambda(x, S.One), low, high))
+            self.mass = self.mass.with_law(x, FAMILIES[name].law(sympy.Lambda(x, S.One), low, high))
         parameters = [self._number(parameter) for parameter in source.parameters]
         for need in FAMILIES[name].needs:
             self._check(name, need, parameters)
-        if name == "density":
+        if has_formula:
             error = ProbworkError(
                 f"A {'pmf' if x.is_integer else 'density'} cannot be negative, and this one is in places.",
                 source.trial.span,

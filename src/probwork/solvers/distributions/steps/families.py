@@ -7,14 +7,17 @@ import sympy
 
 from probwork.answers import Chain, Line, Note, Step, maths
 from probwork.model.describe import describe
+from probwork.model.evaluate import evaluate
 from probwork.model.terms import TRUE, Const
+from probwork.model.values import Label, as_list
 from probwork.solvers.calculus.symbols import Result, as_expr, results_in
 from probwork.solvers.distributions.laws.combined import Summed
-from probwork.solvers.distributions.laws.continuous import Density, Flat, Normal
+from probwork.solvers.distributions.laws.continuous import Coordinate, Density, Flat, Normal
 from probwork.solvers.distributions.laws.law import Law, named
 from probwork.solvers.distributions.merging import noise_of
 from probwork.solvers.distributions.outcomes import Outcomes
 from probwork.solvers.distributions.reading.as_symbols import Source
+from probwork.solvers.distributions.steps.joint import introduction
 from probwork.solvers.distributions.steps.lines import MOST_SHOWN, equation, letter, plain, reach
 from probwork.steps import rules
 from probwork.steps.numbers import spelt
@@ -35,7 +38,7 @@ def introductions(outcomes: Outcomes) -> list[Step]:
         for x, law in case.mass.laws.items():
             if not isinstance(law, Flat):
                 laws.setdefault(x, {}).setdefault(law, case.label)
-    steps, seen = [], set()
+    steps, seen = _joint_densities(outcomes), set()
     for x, labels in laws.items():
         source = outcomes.sources[x]
         if (place := (source.trial.span, source.trial)) in seen and len(labels) == 1:
@@ -47,6 +50,17 @@ def introductions(outcomes: Outcomes) -> list[Step]:
         name = f"each of {alike[0]}, …, {alike[-1]}" if len(alike) > 1 else str(x)
         steps.append(_introduction(name, source, labels))
     return steps[:MOST_SHOWN]
+
+
+def _joint_densities(outcomes: Outcomes) -> list[Step]:
+    trials: dict[object, dict[Result, list[Coordinate]]] = {}
+    for x, law in dict.fromkeys(pair for case in outcomes.cases for pair in case.mass.laws.items()):
+        if isinstance(law, Coordinate):
+            # The copies of a trial are named X, X2 and so on, and the first speaks for them all.
+            trial = outcomes.sources[x].trial
+            if Label(x.name) in as_list(evaluate(trial.operands[-1])):
+                trials.setdefault(trial, {}).setdefault(x, []).append(law)
+    return list(map(introduction, trials.values()))
 
 
 def _introduction(name: str, source: Source, labels: dict[Law, str]) -> Step:

@@ -22,10 +22,11 @@ from probwork.solvers.calculus.symbols import (
 from probwork.solvers.calculus.tidying import has_high_power, neat
 from probwork.solvers.distributions.eliminating import Move
 from probwork.solvers.distributions.laws.combined import BetaBinomial, Convolution, Square, Summed, UniformSum
-from probwork.solvers.distributions.laws.continuous import Density, Flat, Normal, Uniform
+from probwork.solvers.distributions.laws.continuous import Coordinate, Density, Flat, Normal, Uniform
 from probwork.solvers.distributions.laws.law import Law, named, shown, worth
 from probwork.solvers.distributions.merging import Merger
 from probwork.solvers.distributions.reading.cases import Case
+from probwork.solvers.distributions.steps.joint import integrating
 from probwork.solvers.distributions.steps.lines import (
     MOST_SHOWN,
     equation,
@@ -122,15 +123,18 @@ def steps_of(moves: Sequence[Move | Merger], case: Case | None = None) -> list[S
     steps = [
         rules.UNKNOWN.step(Note(f"Let {n} = {x}."), title="Name the whole part") for x, n in indices.items()
     ]
+    joint = [move for move in moves if isinstance(move, Move) and isinstance(move.law, Coordinate)]
     for move, given in zip(moves, conditions_of(moves, case), strict=True):
-        if isinstance(move, Merger):
+        if move in joint:
+            steps += integrating(joint) if move is joint[-1] else []
+        elif isinstance(move, Merger):
             steps.append(_merger_step(move, given))
         elif isinstance(move.law, Flat) and move.x in indices:
             steps.append(_over_whole_part(_lettered(move, indices)))
         elif not is_plain(move := _lettered(move, indices)):
             steps.append(_general(move, given))
         elif (move.low, move.high) != move.law.ends or isinstance(move.law, Density):
-            steps.append(_plain(move, given))
+            steps.append(step_for_area(move, given))
     return steps
 
 
@@ -183,7 +187,7 @@ def _where(move: Move) -> str:
     return f"where {conditions.replace('<=', '≤').replace('>=', '≥')}" if conditions else ""
 
 
-def _plain(move: Move, given: str) -> Step:
+def step_for_area(move: Move, given: str) -> Step:
     law, low, high, name = move.law, move.low, move.high, name_of(move, given)
     if type(law) in _METHODS:
         return rules.PROBABILITY_AT.step(Chain((name, shown(move.value))))

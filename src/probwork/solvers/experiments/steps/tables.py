@@ -95,6 +95,11 @@ class WorkedTable(Distribution):
 
     def in_full(self) -> tuple[Step, ...]:
         """Bayes' theorem for each value, or a table of short formulas, or the longer working for a few."""
+        if len(self.terms) > 1:
+            one = self.steps_to(dict(enumerate(self.rows[len(self.rows) // 2][0])), {})
+            return (
+                self.shown() if one[-1].rule == rules.FROM_TABLE.name else (*one, rules.OTHER_VALUES.step())
+            )
         if self.before():
             return self.before()
         if self.formulas(places_shown(len(self.rows))):

@@ -1,0 +1,48 @@
+"""A solver's formula as a term again, with random terms in place of some of its letters."""
+
+from collections.abc import Mapping
+
+import sympy
+
+from probwork import exact
+from probwork.base.errors import Unsolved
+from probwork.exact.conditions import said_to_be_whole
+from probwork.model.kinds import NUMBER
+from probwork.model.terms import Apply, If, Term, both, const, either, negation
+
+_OPERATIONS = {sympy.Add: "+", sympy.Mul: "*", sympy.Pow: "^", sympy.exp: "exp", sympy.log: "log"}
+_OPERATIONS |= {sympy.Abs: "abs", sympy.floor: "floor", sympy.ceiling: "ceil"}
+_OPERATIONS |= {sympy.factorial: "factorial", sympy.binomial: "C"}
+
+
+def term_of(formula: sympy.Expr, terms: Mapping[sympy.Expr, Term]) -> Term:
+    """The formula may be a number or a condition."""
+
+    def each(*parts: sympy.Expr) -> tuple[Term, ...]:
+        return tuple(term_of(part, terms) for part in parts)
+
+    if formula in terms:
+        return terms[formula]
+    if isinstance(formula, sympy.Expr) and formula.free_symbols.isdisjoint(terms):
+        return const(exact.tidy(formula))
+    if isinstance(formula, sympy.Piecewise):
+        (value, condition), *others = formula.args
+        return (
+            If(*each(condition, value, sympy.Piecewise(*others)), kind=NUMBER) if others else each(value)[0]
+        )
+    if isinstance(formula, sympy.erf):
+        below = Apply("Φ", each(formula.args[0] * sympy.sqrt(2)), kind=NUMBER)
+        return Apply("-", (Apply("*", (const(2), below), kind=NUMBER), const(1)), kind=NUMBER)
+    if type(formula) in _OPERATIONS:
+        return Apply(_OPERATIONS[type(formula)], each(*formula.args), kind=NUMBER)
+    if isinstance(formula, sympy.And | sympy.Or):
+        return (both if isinstance(formula, sympy.And) else either)(*each(*formula.args))
+    if isinstance(formula, sympy.Ne | sympy.Not):
+        return negation(*each(~formula))
+    if formula in (sympy.true, sympy.false):
+        return const(bool(formula))
+    if not formula.is_Relational:
+        raise Unsolved(f"`{exact.spell(formula)}` has no form that can be measured in its turn.")
+    if (number := said_to_be_whole(formula)) is not None:
+        return Apply("whole", each(exact.to_sympy(number)))
+    return Apply(formula.rel_op.replace("==", "="), each(*formula.args))

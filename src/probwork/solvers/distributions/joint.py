@@ -1,0 +1,202 @@
+"""Several variables at once: the volume under a joint density, their formula, and whether it factorises."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
+
+import sympy
+from sympy import S
+
+from probwork import exact
+from probwork.answers import Chain, Note, Step, Worked, maths
+from probwork.base.errors import Unsolved, listing
+from probwork.exact.conditions import Provisos
+from probwork.measures.conditional import small_letters
+from probwork.model.describe import describe, describe_condition, describe_operands
+from probwork.model.provisos import in_words
+from probwork.model.terms import Measure, both, equals
+from probwork.solvers.calculus.regions import Region
+from probwork.solvers.calculus.symbols import Expr, Result, as_expr, is_continuous, is_endless
+from probwork.solvers.calculus.tidying import neat, piecewise
+from probwork.solvers.distributions.eliminating import Elimination, Move
+from probwork.solvers.distributions.laws.continuous import Coordinate
+from probwork.solvers.distributions.marginals import Marginal, marginal_of
+from probwork.solvers.distributions.mass import Mass
+from probwork.solvers.distributions.outcomes import Outcomes, Reader
+from probwork.solvers.distributions.probabilities import opening_steps
+from probwork.solvers.distributions.reading.cases import Case
+from probwork.solvers.distributions.steps.joint import integrals
+from probwork.solvers.distributions.steps.lines import MOST_SHOWN, plain, reach
+from probwork.steps import rules
+
+# Where to look for a point at which a density is not the product of its marginals, as shares of each range.
+_PLACES = (S.Half, S(1) / 4, S(3) / 4, S(1) / 10, S(9) / 10)
+
+
+def volumes(outcomes: Outcomes) -> Iterator[tuple[Expr, set[Expr], tuple[Step, ...]]]:
+    """A joint density's volume for each way that the other results may go, with its unknowns and its working."""
+    alike: dict[object, list[Case]] = defaultdict(list)
+    for case in outcomes.cases:
+        if not case.mass.points:
+            alike[case.label, case.mass.region.split(*_coordinates(case))[1].key].append(case)
+    for cases in alike.values():
+        elimination, parts, own = Elimination(), list[Mass](), _coordinates(cases[0])
+        for case in cases:
+            region = case.mass.region.split(*own)[0]
+            parts += elimination.run(
+                Mass(S.One, case.mass.known, {x: case.mass.laws[x] for x in own}, region)
+            )
+        volume = neat(piecewise([(part.region, part.weight) for part in parts], cases[0].mass.known))
+        unknowns = {unknown for case in cases for x in own for unknown in case.mass.unknowns_of(x)}
+        lines = integrals([move for move in elimination.moves if isinstance(move, Move)])
+        if len(lines) > 1:
+            lines.append(Chain((maths.Text("the volume"), plain(volume))))
+        yield volume, unknowns, (rules.UNIT_VOLUME.step(*lines),)
+
+
+def _coordinates(case: Case) -> tuple[Result, ...]:
+    (point,) = case.values
+    assert isinstance(point, tuple)
+    return tuple(x for x in point if isinstance(x, Result))
+
+
+def has_joint_density(outcomes: Outcomes) -> bool:
+    return any(isinstance(law, Coordinate) for case in outcomes.cases for law in case.mass.laws.values())
+
+
+class _Joint(NamedTuple):
+    """The density or the probability at some values, as a formula on each region where it is not 0."""
+
+    letters: list[sympy.Expr]
+    pieces: list[tuple[Region, Expr]]
+    name: maths.Call
+    words: str
+    counts: list[sympy.Expr]
+    moves: list[Move]
+
+
+def _joint(reader: Reader, measure: Measure, outcomes: Outcomes) -> _Joint:
+    letters = small_letters(reader.model, measure.operands)
+    columns = list(zip(*(case.values for case in outcomes.cases), strict=True))
+    if not all(exact.is_number(value) for column in columns for value in column):
+        raise Unsolved(
+            "A joint formula needs numbers.", mend="Ask for `dist` of one, given a value of the other."
+        )
+    counts = [
+        x for x, own in zip(letters, columns, strict=True) if not any(map(is_continuous, map(as_expr, own)))
+    ]
+    at_point = both(measure.given, *map(equals, measure.operands, letters))
+    total = replace(reader, provisos=Provisos()).outcomes(at_point).whole
+    widths = outcomes.widths + len(letters) - len(counts)
+    if any(fewer < widths and size != 0 for fewer, size in total.by_widths.items()):
+        raise Unsolved(
+            f"`{describe_operands(measure)}` have no joint density, as some of their probability is on a line.",
+            mend="Ask for `dist` of each, or for a probability.",
+        )
+    regions: dict[object, list[Mass]] = defaultdict(list)
+    for part in (part for share in total.shares for part in share.parts if part.widths == widths):
+        regions[part.region.key].append(part)
+    pieces = [
+        (parts[0].region, formula)
+        for parts in regions.values()
+        if (formula := outcomes.share_of(sympy.Add(*(part.weight for part in parts)))) != 0
+    ]
+    pairs = (f"{describe(term)} = {x}" for term, x in zip(measure.operands, letters, strict=True))
+    words, sign = (pairs, "P") if counts == letters else (map(str, letters), "f")
+    inside, given = ", ".join(words), describe_condition(measure)
+    name, spelt = maths.chance_of(inside, given, sign), f"{sign}({inside}{f' | {given}' if given else ''})"
+    moves = (
+        [move for move in total.shares[0].moves if isinstance(move, Move)] if len(total.shares) == 1 else []
+    )
+    return _Joint(letters, pieces, name, spelt, counts, moves)
+
+
+def _where(region: Region) -> str:
+    bounds = [in_words(condition.relation) for condition in region.conditions()]
+    return f"where {listing(bounds, most=2 * MOST_SHOWN)}" if bounds else "everywhere"
+
+
+def formula_of(reader: Reader, measure: Measure, outcomes: Outcomes) -> Worked:
+    """`dist(X, Y)`, where the values cannot be listed."""
+    joint = _joint(reader, measure, outcomes)
+    whole = f" for whole {listing(joint.counts)}" if joint.counts else ""
+    if len(joint.pieces) == 1:
+        ((region, value),) = joint.pieces
+        note = f"This holds{whole} {_where(region)}.{' It is 0 elsewhere.' if region.bounds else ''}"
+    else:
+        value, note = neat(piecewise(joint.pieces, outcomes.known)), f"This holds{whole}." if whole else ""
+    steps = (
+        (*opening_steps(measure, outcomes), _formula_step(joint, measure)) if reader.model.wants_steps else ()
+    )
+    return Worked(value, steps, (note,) if note else (), stands_for=joint.words)
+
+
+def _formula_step(joint: _Joint, measure: Measure) -> Step:
+    lines: list[Chain | Note] = []
+    solved = [move for move in joint.moves if move.low == move.high]
+    if any(not move.low.is_Symbol for move in solved):
+        lines += (Chain((plain(move.x), plain(move.low))) for move in solved)
+        if joint.counts != joint.letters:
+            lines.append(Note("Put these in the density, and multiply by the size of their Jacobian."))
+    elif not any(isinstance(move.law, Coordinate) for move in solved):
+        lines.append(Note("Multiply the formula of each variable, given those before it."))
+    lines += (Chain((joint.name, plain(f)), remark=_where(region)) for region, f in joint.pieces[:MOST_SHOWN])
+    return rules.DENSITY.step(*lines, title=f"The joint distribution of {describe_operands(measure)}")
+
+
+def by_product(reader: Reader, measure: Measure, outcomes: Outcomes) -> Worked | None:
+    """Continuous variables are independent just if their joint density is the product of their marginals."""
+    joint = _joint(reader, measure, outcomes)
+    marginals = [marginal_of(reader.outcomes(measure.given, (term,))) for term in measure.operands]
+    if joint.counts or any(len(each.pieces) != 1 or each.atoms for each in marginals):
+        return None
+    own = [m.pieces[0].formula.xreplace({m.t: x}) for m, x in zip(marginals, joint.letters, strict=True)]
+    names = [maths.chance_of(str(x), describe_condition(measure), "f") for x in joint.letters]
+    lines: list[Chain | Note] = [Chain((maths.times(*names), plain(neat(sympy.Mul(*own)))))]
+    lines += (Chain((joint.name, plain(f)), remark=_where(region)) for region, f in joint.pieces[:MOST_SHOWN])
+    # Both have a total of 1, so if they agree wherever the joint density is not 0, they agree everywhere.
+    if is_product := len(joint.pieces) == 1 and sympy.simplify(sympy.Mul(*own) - joint.pieces[0][1]) == 0:
+        lines.append(Note("They are equal."))
+    elif point := _difference(joint, marginals, sympy.Mul(*own)):
+        lines.append(Note(f"They differ around {', '.join(f'{x} = {at}' for x, at in point.items())}."))
+    else:
+        return None
+    if not reader.model.wants_steps:
+        return Worked(is_product)
+    steps = [_marginal_step(*each) for each in zip(marginals, joint.letters, names, own, strict=True)]
+    return Worked(
+        is_product, (*opening_steps(measure, outcomes), *steps, rules.INDEPENDENCE_TEST.step(*lines))
+    )
+
+
+def _marginal_step(marginal: Marginal, x: Expr, name: maths.Math, formula: Expr) -> Step:
+    moves = [move for move in marginal.moves if isinstance(move, Move) and isinstance(move.law, Coordinate)]
+    line = Chain((name, plain(formula)), remark=reach(x, *marginal.pieces[0][:2]))
+    return rules.MARGINAL.step(*integrals(moves), line)
+
+
+def _difference(joint: _Joint, marginals: list[Marginal], multiplied: Expr) -> dict[Expr, Expr] | None:
+    """A point on no edge, at which the two differ. They are continuous there, so they differ around it too."""
+    ranges = [[_inside(*marginal.pieces[0][:2], share) for share in _PLACES] for marginal in marginals]
+    for values in product(*ranges):
+        point, height = dict(zip(joint.letters, values, strict=True)), S.Zero
+        for region, formula in joint.pieces:
+            sides = [(edge.xreplace(point), signs) for edge, signs in region.conditions()]
+            if any(edge.free_symbols for edge, _ in sides):
+                return None
+            if any(not edge.is_real or exact.is_zero(edge) for edge, _ in sides):
+                break
+            height += formula.xreplace(point) if all(exact.sign(e) in signs for e, signs in sides) else 0
+        else:
+            gap = height - multiplied.xreplace(point)
+            if not gap.free_symbols and gap.is_finite and not exact.is_zero(gap):
+                return point
+    return None
+
+
+def _inside(low: Expr, high: Expr, share: Expr) -> Expr:
+    if is_endless(low):
+        return 4 * share - 2 if is_endless(high) else high - 4 * share
+    return low + share * (4 if is_endless(high) else high - low)
