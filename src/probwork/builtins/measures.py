@@ -186,7 +186,7 @@ RELATIONS = (
         "the values of an unknown that make an equation hold",
         "solve(2x + 1 = 7, x)",
         "3",
-        page="unknowns",
+        page="algebra",
         reader="measures.solve",
     ),
     BuiltIn(

@@ -58,11 +58,15 @@ def _plain_working(model: Model, question: tree.Node, found: Answer) -> tuple[St
 
 
 def _least_or_greatest(model: Model, question: tree.Least) -> Answer:
-    from probwork.questions.greatest import greatest
     from probwork.questions.least import search_for
 
     search = search_for(model, question, answer_term)
-    word, found = ("greatest", greatest(search)) if question.is_greatest else ("least", search.least())
+    if question.is_greatest:
+        from probwork.questions.greatest import greatest
+
+        word, found = "greatest", greatest(search)
+    else:
+        word, found = "least", search.least()
     return replace(found, question=f"{word} {search.symbol} where {describe(search.test)}")
 
 

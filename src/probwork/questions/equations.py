@@ -6,7 +6,7 @@ import sympy
 
 from probwork import exact
 from probwork.answers import Answer, Status
-from probwork.base.errors import Unsolved, listing
+from probwork.base.errors import ProbworkError, Unsolved, listing
 from probwork.base.source import NOWHERE
 from probwork.model.describe import describe
 from probwork.model.model import Fact, Model
@@ -21,6 +21,14 @@ def solve(model: Model, question: Measure, answer: Answering) -> Answer:
     condition, unknown = question.operands
     (x,), name = unknown.unknowns, describe(unknown)
     model = model.with_facts(Fact(need, condition.span or NOWHERE) for need in conjuncts(question.given))
+    if x not in model.unknowns_behind((condition,)) and not any(
+        x in fact.term.unknowns for fact in model.facts
+    ):
+        raise ProbworkError(
+            f"`{describe(condition)}` does not depend on {name}.",
+            unknown.span,
+            "Name an unknown that it holds.",
+        )
     if literal := _in_terms_of_others(model, condition, x):
         return replace(literal, question=name)
     found = answer(model.with_facts([Fact(condition, condition.span or NOWHERE)]), unknown)

@@ -4,20 +4,32 @@ from bisect import bisect_left
 from contextlib import suppress
 from dataclasses import replace
 
+import sympy
+
 from probwork import exact
 from probwork.answers import Answer, Status
 from probwork.base.errors import LimitError, ProbworkError, Unsolved
 from probwork.base.source import NOWHERE
 from probwork.exact.conditions import being_whole
-from probwork.model.model import Fact
+from probwork.exact.roots import signs_over
+from probwork.model.evaluate import bound_value, evaluate, settled
+from probwork.model.model import Fact, Model
 from probwork.model.operations import ORDERINGS
-from probwork.model.provisos import as_term
-from probwork.model.terms import TRUE, Apply, Const, Measure, Term, const
-from probwork.model.values import as_number
+from probwork.model.program import Assign
+from probwork.model.provisos import as_proviso, as_term
+from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Trial, conjuncts, const
+from probwork.model.values import Value, as_number
+from probwork.questions.confirming import plain_facts
 from probwork.questions.least import SKIPPED, Search
-from probwork.questions.searching import answer_at
+from probwork.questions.searching import answer_at, in_general
+from probwork.solvers.calculator.contenders import term_ratio
+from probwork.solvers.calculus.tidying import is_long
+from probwork.solvers.facts.solution_sets import solution_set
 
-_FARTHEST_DOUBLING = 20
+_FARTHEST_DOUBLING = 15
+_LONGEST_FORMULA = 200
+# Up to so many values are sooner tried than solved for.
+_FEW = 400
 
 
 def greatest(search: Search) -> Answer:
@@ -41,25 +53,22 @@ def _ceiling(search: Search) -> tuple[int, str]:
     n = search.symbol
     if _moves_one_way(search) and (top := _last_before_failing(search)) is not None:
         return top, f"The probability only ever moves one way as {n} grows, so it holds for no larger value."
-    with suppress(Unsolved, LimitError):
-        if (top := _highest(search, search.test)) is not None:
-            return top, f"By its formula in {n}, it holds for no larger value."
-    if (top := _highest(search, TRUE)) is not None:
-        return top, f"It holds for no larger {n} that the model allows."
+    counting = search.model.without_steps().with_facts([Fact(as_term(being_whole(n) & (n >= 0)), NOWHERE)])
+    allowed = _highest_allowed(search, counting)
+    if allowed is None or allowed > _FEW:
+        with suppress(Unsolved, LimitError):
+            if (top := _by_formula(search, counting)) is not None:
+                return top, f"By its formula in {n}, it holds for no larger value."
+    if allowed is not None:
+        return allowed, f"It holds for no larger {n} that the model allows."
     raise Unsolved(
         f"No {n} was found past which this surely fails, so there may be no greatest.",
         mend=f"State a bound first, such as `{n} <= 100`.",
     )
 
 
-def _highest(search: Search, condition: Term) -> int | None:
-    """The top of the range that the facts leave to a whole n, once the condition is one of them."""
-    n = search.symbol
-    counting = as_term(being_whole(n) & (n >= 0))
-    model = search.model.without_steps().with_facts(Fact(term, NOWHERE) for term in (counting, condition))
-    found = search.answer(model, const(n))
-    if found.status is Status.CONTRADICTION:
-        return -1
+def _highest_allowed(search: Search, counting: Model) -> int | None:
+    found = search.answer(counting, const(search.symbol))
     top = found.values[-1] if found.values else found.value if found.high is None else found.high
     return (
         exact.floor(exact.tidy(top))
@@ -68,35 +77,91 @@ def _highest(search: Search, condition: Term) -> int | None:
     )
 
 
+def _by_formula(search: Search, counting: Model) -> int | None:
+    """The top of the set of solutions, if the measures have short formulas and the set has a top."""
+    n, known = search.symbol, dict[Term, Value]()
+    for measure in search.test.measures:
+        found = in_general(counting, measure, search.answer)
+        if (
+            not found
+            or found.where
+            or not exact.is_number(found.value)
+            or is_long(found.value, _LONGEST_FORMULA)
+        ):
+            return None
+        known[measure] = exact.tidy(found.value)
+    test = search.test.with_parts(
+        lambda side: const(evaluate(side, known)) if side.kind.number else settled(side, known)
+    )
+    if (start := _start_of_fall(test, n)) is not None:
+        is_over = search.tried(start).value is False
+        return start if is_over else _last_before_failing(search, start)
+    conditions = [as_proviso(term) for term in (test, *plain_facts(counting))]
+    if conditions[0] is None or conditions[0].free_symbols != {n}:
+        return None
+    stretches = solution_set(
+        sympy.And(*(each for each in conditions if each is not None and each.free_symbols == {n})), n
+    )
+    top = stretches[-1].extent.high.value if stretches else -1
+    return None if top == sympy.oo else exact.floor(top)
+
+
+def _start_of_fall(test: Term, n: sympy.Symbol) -> int | None:
+    """For `term > c`, a place from which each term is a share of the last, as in the tail of a count."""
+    match test:
+        case Apply(">" | ">=", (Const(sympy.Expr() as term), Const(level))) if term.free_symbols == {n}:
+            if exact.unknowns_in(level) or not term.has(sympy.factorial, sympy.binomial, sympy.gamma):
+                return None
+            if (ratio := term_ratio(term, n)) is not None:
+                start, end, sign = signs_over(ratio * (1 - ratio), n, 0, sympy.oo)[-1]
+                start = exact.floor(start) + 1
+                return (
+                    start
+                    if end == sympy.oo and sign > 0 and exact.sign(bound_value(term, {n: start})) > 0
+                    else None
+                )
+    return None
+
+
 def _moves_one_way(search: Search) -> bool:
-    """Whether it compares a number with P(X ≤ n) or the like, where n is nothing but the cut-off."""
-    n = search.symbol
+    """Whether it compares a number with P(X ≤ c) or the like, where n moves only c or only the size of X."""
+    n, model = search.symbol, search.model
 
     def varying_side(term: Term) -> Term | None:
         if not (isinstance(term, Apply) and term.operation in ORDERINGS):
             return None
-        sides = [side for side in term.operands if n in search.model.unknowns_behind((side,))]
+        sides = [side for side in term.operands if n in model.unknowns_behind((side,))]
         return sides[0] if len(sides) == 1 else None
 
+    def is_line(term: Term | None) -> bool:
+        return isinstance(term, Const) and not exact.to_sympy(as_number(term.value)).diff(n).free_symbols
+
+    def grows(term: Term | None) -> bool:
+        made = (step.term for step in model.program if isinstance(step, Assign) and step.variable == term)
+        match next(made, term):
+            case Trial("Binomial" | "Poisson", (size, *others)):
+                return is_line(size) and n not in model.unknowns_behind(tuple(others))
+        return is_line(term)
+
+    facts = (
+        part for fact in model.facts for part in conjuncts(fact.term) if n in model.unknowns_behind((part,))
+    )
+    is_one_range = all(fact == Apply("whole", (const(n),)) or is_line(varying_side(fact)) for fact in facts)
     match varying_side(search.test):
-        case Measure("P", (event,), given) if n not in search.model.unknowns_behind((given,)):
-            cut = varying_side(event)
-            is_free = not any(n in fact.term.unknowns for fact in search.model.facts)
-            return (
-                is_free
-                and isinstance(cut, Const)
-                and not exact.to_sympy(as_number(cut.value)).diff(n).free_symbols
-            )
+        case Measure("P", (event,), given) if given == TRUE:
+            return is_one_range and grows(varying_side(event))
     return False
 
 
-def _last_before_failing(search: Search) -> int | None:
-    """For a condition that changes at most once. None unless it goes from true to false."""
+def _last_before_failing(search: Search, start: int = 0) -> int | None:
+    """For a condition that changes at most once after the start. None unless it goes from true to false."""
 
     def fails(n: int) -> bool:
-        return search.tried(n).value is False
+        found = search.tried(n)
+        return found.status is Status.CONTRADICTION or found.value is False
 
-    if not search.tried(0).value:
+    if (first := next((n for n in (start, start + 1) if search.tried(n).value), None)) is None:
         return None
-    past = next((2**k for k in search.in_time(range(_FARTHEST_DOUBLING)) if fails(2**k)), None)
-    return None if past is None else bisect_left(range(past), True, key=fails) - 1
+    leaps = search.in_time(first + 2**k for k in range(_FARTHEST_DOUBLING))
+    past = next(filter(fails, leaps), None)
+    return None if past is None else bisect_left(range(past), True, first, key=fails) - 1

@@ -93,7 +93,7 @@ class Sources(Solver):
         origins = self.model.origins_of(*measure.parts)
         is_count = measure.name == "n" and self.model.dataset is None
         is_theirs = Origin.STATED in origins or is_count or measure.name == "consistent"
-        return not is_theirs or measure in self._worked
+        return not is_theirs or isinstance(measure, Calculation) or measure in self._worked
 
     def remember(self, measure: Measure, worked: Worked) -> None:
         self._worked[measure] = worked

@@ -12,6 +12,8 @@ from probwork.exact import Number
 
 # A formula of more terms than this shows only its ends.
 _MOST_TERMS = 24
+# A polynomial with short terms, as `expand` gives, is shown whole up to this many.
+_MOST_POWERS = 64
 _CONSTANTS = {sympy.pi: "π", sympy.E: "e", sympy.oo: "∞"}
 _FUNCTIONS = {"log": "ln", "Abs": "abs", "Min": "min", "Max": "max", "ceiling": "ceil", "gamma": "Γ"}
 _FUNCTIONS |= {"uppergamma": "Γ", "lowergamma": "γ", "beta": "B", "atan": "arctan"}
@@ -128,7 +130,8 @@ def _sum(number: sympy.Expr) -> Math:
         terms.reverse()
     if isinstance(terms[0], maths.Minus):
         terms.sort(key=lambda term: isinstance(term, maths.Minus))
-    if len(terms) > _MOST_TERMS:
+    is_short = len(terms) <= _MOST_POWERS and len(exact.spell(number)) <= _MOST_POWERS * 16
+    if len(terms) > _MOST_TERMS and not (is_short and number.is_polynomial()):
         terms[3:-1] = [maths.Text(f"… ({len(terms) - 4:,} more terms)")]
     return maths.Sum(tuple(terms))
 

@@ -323,8 +323,12 @@ def _new_subject(scope: Scope, left: tree.Name, sign: str, right: tree.Node) -> 
 
 
 def _number_test(scope: Scope, subject: Term, right: Side) -> Label | None:
-    """`even`, `odd` or `prime`, unless that is one of the subject's own values."""
-    if not isinstance(right, tree.Name) or right.quoted or (word := Label(right.text)) not in NUMBER_TESTS:
+    """`even`, `odd`, `prime` or `whole`, unless that is one of the subject's own values."""
+    if (
+        not isinstance(right, tree.Name)
+        or right.quoted
+        or (word := Label(right.text)) not in (*NUMBER_TESTS, "whole")
+    ):
         return None
     kind = subject.kind.item if subject.kind.list else subject.kind
     return word if kind.number and word not in kind.labels and not is_unsettled(scope, subject) else None

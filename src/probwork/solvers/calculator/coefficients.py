@@ -144,7 +144,12 @@ def _general_term(task: Task, formula: Expr, k: Expr, where: tuple[Proviso, ...]
     step = rules.COEFFICIENT.step(
         *lines, Chain((_name(task, k), total, shown(value)), remark="the standard series")
     )
-    return Worked(value, (step,), where=where, only_for=(being_whole(k), k >= 0))
+    counts = dict.fromkeys(
+        (k, *(ways.args[0] for ways in value.atoms(sympy.binomial) if not ways.args[0].has(k)))
+    )
+    return Worked(
+        value, (step,), where=where, only_for=tuple(need for n in counts for need in (being_whole(n), n >= 0))
+    )
 
 
 def _standard_term(term: Expr, x: Expr, k: Expr) -> Math:

@@ -132,13 +132,11 @@ class Search:
     def _among_wholes(self, formula: Expr, stretch: Stretch, ends: set[Number]) -> Iterator[Contender]:
         self.is_whole, extent = True, stretch.extent
         first, last = extent.low.value, extent.high.value
-        try:
-            turns = self._turns(formula, first, last)
-        except Unproved:
-            if last - first > _MOST_LISTED:
-                raise
+        if last - first <= _MOST_LISTED and term_ratio(formula, self.x) is None:
             self.lines.append(Note(f"Try every whole {self.x} from {first} to {last}."))
-            turns = list(range(int(first), int(last)))
+            turns: list[Number] = list(range(int(first), int(last)))
+        else:
+            turns = self._turns(formula, first, last)
         near = {exact.floor(turn) + shift for turn in turns for shift in (0, 1, 2)}
         places = in_order({first, last, *(n for n in near if first < n < last)})
         if places == [-oo, oo]:
@@ -157,7 +155,7 @@ class Search:
         here, after = (bound_value(formula, {self.x: n + step}) for step in (0, 1))
         if (sign := exact.compare(after, here)) == 0:
             yield Contender(stretch, here, "level")
-        elif exact.sign(here) * exact.sign(after) < 0 and _ratio(formula, self.x) is not None:
+        elif exact.sign(here) * exact.sign(after) < 0 and not formula.is_rational_function(self.x):
             raise Unproved(
                 f"{exact.spell(formula)} keeps changing its sign.", mend=f"State narrow bounds for {self.x}."
             )
@@ -167,10 +165,7 @@ class Search:
     def _turns(self, formula: Expr, first: Number, last: Number) -> list[Number]:
         """The real places at which the step from n to n + 1 may turn from up to down, or back."""
         x, after = self.x, Text(f"f({self.x} + 1)")
-        if (
-            formula.has(sympy.factorial, sympy.binomial, sympy.gamma)
-            and (ratio := _ratio(formula, x)) is not None
-        ):
+        if not formula.is_rational_function(x) and (ratio := term_ratio(formula, x)) is not None:
             line, guides, level = Chain((over(after, Text(f"f({x})")), shown(ratio))), [ratio - 1, ratio], 1
         else:
             gap = factored(formula.xreplace({x: x + 1}) - formula)
@@ -185,7 +180,7 @@ class Search:
         return list({end for signs in parts for *ends, _ in signs for end in ends} - {oo, -oo})
 
 
-def _ratio(formula: Expr, x: Expr) -> Expr | None:
+def term_ratio(formula: Expr, x: Expr) -> Expr | None:
     """f(n + 1)/f(n), if that is a ratio of polynomials."""
     ratio: Expr | None = sympy.hypersimp(formula, x)
     return None if ratio is None else sympy.factor(ratio)

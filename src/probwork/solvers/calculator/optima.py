@@ -8,12 +8,13 @@ import sympy
 from probwork import exact
 from probwork.answers import Between, Grid, Note, Several, Step, Worked
 from probwork.answers.maths import Approximate, Math
-from probwork.base.errors import ProbworkError
+from probwork.base.errors import ProbworkError, Unsolved
 from probwork.exact import Number
-from probwork.exact.conditions import Proviso
+from probwork.exact.conditions import Proviso, being_whole
+from probwork.model.describe import describe
 from probwork.model.provisos import as_proviso
-from probwork.model.terms import conjuncts
-from probwork.model.values import in_order
+from probwork.model.terms import Apply, Const, Term, conjuncts, unknowns_in
+from probwork.model.values import as_list, as_number, in_order
 from probwork.solvers.calculator.contenders import Contender, Search
 from probwork.solvers.calculator.peaks import peak_in_general
 from probwork.solvers.calculator.task import Task, shown
@@ -49,7 +50,22 @@ maximum, minimum = (partial(_optimum, side=side, is_place=False) for side in (1,
 def _conditions(task: Task) -> list[Proviso]:
     """What the facts and the formula need of x."""
     facts = (part for fact in task.model.facts for part in conjuncts(fact.term) if task.x in part.unknowns)
-    return [*(proviso for fact in facts if (proviso := as_proviso(fact)) is not None), *task.where]
+    return [*(_as_condition(fact, task) for fact in facts if not fact.measures), *task.where]
+
+
+def _as_condition(fact: Term, task: Task) -> Proviso:
+    match fact:
+        case Apply("in", (Const(x), Const(members))) if x == task.x and not unknowns_in(members):
+            values = in_order(set(map(as_number, as_list(members))))
+            if all(type(value) is int for value in values) and values[-1] - values[0] + 1 == len(values):
+                return sympy.And(being_whole(task.x), task.x >= values[0], task.x <= values[-1])
+            return sympy.Or(*(sympy.Eq(task.x, exact.to_sympy(value)) for value in values))
+    if (condition := as_proviso(fact)) is None:
+        raise Unsolved(
+            f"`{task.call}` cannot make use of `{describe(fact)}`.",
+            mend=f"State bounds for {task.x} in its place.",
+        )
+    return condition
 
 
 def _without_repeats(contenders: list[Contender]) -> list[Contender]:

@@ -8,7 +8,7 @@ from probwork import exact
 from probwork.answers import Chain, Note, Worked
 from probwork.answers.maths import Text
 from probwork.base.errors import NeedsValue, listing
-from probwork.exact.conditions import Proviso
+from probwork.exact.conditions import Proviso, pieces
 from probwork.solvers.calculator.contenders import factored
 from probwork.solvers.calculator.task import Task, shown
 from probwork.solvers.calculus.integrals import pole
@@ -40,14 +40,18 @@ _BROKEN = (
 
 def peak_in_general(task: Task, conditions: Sequence[Proviso], side: int, is_place: bool) -> Worked:
     """It is found only if it is a turning point, with the formula moving towards it all the way from each end."""
-    x, formula, known = task.x, task.formula, task.known
+    x, known = task.x, task.known
+    varying = [(piece, when) for piece, when in pieces(task.formula) if piece.has(x)]
+    if len(varying) != 1 or varying[0][1].has(x):
+        raise _needs_values(task)
+    ((formula, when),) = varying
     low, high = (end.value for end in known.bounds.get(x, Interval()))
     inside = known.meet(strictly_between(low, high).conditions(x))
     is_plain = all(each.free_symbols == {x} and _is_bound(each, x) for each in conditions)
     is_smooth = not any(part.has(x) for part in formula.atoms(*_BROKEN))
     if not (inside and is_plain and is_smooth) or pole(formula, x, low, high, known):
         raise _needs_values(task)
-    guide, lines = _slope(task, inside)
+    guide, lines = _slope(formula, x, inside)
     if pole(guide, x, low, high, known):
         raise _needs_values(task)
     peaks = list(_peaks(side * guide, x, low, high, inside))
@@ -64,14 +68,23 @@ def peak_in_general(task: Task, conditions: Sequence[Proviso], side: int, is_pla
         ),
         *([] if is_place else [Chain((Text(f"f({exact.spell(place)})"), shown(height)))]),
     )
-    return Worked(place if is_place else height, (step,), only_for=any_of([where for _, where in peaks]))
+    return Worked(
+        place if is_place else height,
+        (step,),
+        only_for=(*([] if when == sympy.true else [when]), *any_of([where for _, where in peaks])),
+    )
 
 
 def any_of(regions: Sequence[Region]) -> tuple[Proviso, ...]:
     """That the unknowns lie in one of the regions, as the conditions of a `Worked`."""
-    either = sympy.Or(*(sympy.And(*(each.relation for each in region.conditions())) for region in regions))
-    either = either.simplify() if len(regions) == 2 else either
-    return () if either == sympy.true else (either,)
+    ways = [{each.relation for each in region.conditions()} for region in regions]
+    shared = set.intersection(*ways)
+    match [list(way - shared) for way in ways]:
+        case [[]]:
+            return tuple(sympy.ordered(shared))
+        case [[first], [second]] if first.args == second.args and {first.rel_op, second.rel_op} == {"<", ">"}:
+            return (sympy.Ne(*first.args), *sympy.ordered(shared))
+    return (sympy.Or(*(sympy.And(*way) for way in ways)),)
 
 
 def _is_bound(condition: Proviso, x: Expr) -> bool:
@@ -80,9 +93,8 @@ def _is_bound(condition: Proviso, x: Expr) -> bool:
     ).diff(x).has(x)
 
 
-def _slope(task: Task, inside: Region) -> tuple[Expr, list[Chain]]:
+def _slope(formula: Expr, x: Expr, inside: Region) -> tuple[Expr, list[Chain]]:
     """A formula with the sign of the derivative. For a product of powers, a book takes logarithms first."""
-    x, formula = task.x, task.formula
     scale, core = formula.as_independent(x, as_Add=False)
     is_product = core.has(sympy.exp) or any(power.exp.free_symbols for power in core.atoms(sympy.Pow))
     # A binomial coefficient is never negative, whatever else is known.

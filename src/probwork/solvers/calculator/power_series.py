@@ -17,7 +17,6 @@ _SMOOTH = (
     sympy.log,
     sympy.sin,
     sympy.cos,
-    sympy.tan,
     sympy.asin,
     sympy.acos,
     sympy.atan,
@@ -78,6 +77,8 @@ class Expansions:
             return self._power(formula)
         if formula.is_Pow:
             return self._function(sympy.exp(formula.exp * sympy.log(formula.base), evaluate=False))
+        if isinstance(formula, sympy.tan):
+            return self.of(sympy.sin(*formula.args) / sympy.cos(*formula.args))
         if isinstance(formula, _SMOOTH):
             return self._function(formula)
         raise self._none(formula)

@@ -1,18 +1,20 @@
 """An equation solved for one unknown in terms of the others."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 import sympy
 
 from probwork import exact
 from probwork.answers import Chain, Several, Worked
-from probwork.base.errors import ProbworkError
+from probwork.base.errors import ProbworkError, Unsolved
+from probwork.exact.conditions import pieces
 from probwork.model.evaluate import bound_value
 from probwork.solvers.calculator.peaks import any_of
 from probwork.solvers.calculator.task import shown
 from probwork.solvers.calculus.confirming import samples
 from probwork.solvers.calculus.isolating import slices
-from probwork.solvers.calculus.regions import EVERYWHERE, ZERO, Condition, Interval, Region
+from probwork.solvers.calculus.regions import EVERYWHERE, SIGNS, ZERO, Condition, Interval, Region
 from probwork.solvers.calculus.symbols import Expr
 from probwork.solvers.calculus.tidying import neat
 from probwork.steps import rules
@@ -21,14 +23,13 @@ from probwork.steps import rules
 def rearranged(left: Expr, right: Expr, x: sympy.Symbol, known: Region) -> Worked | None:
     """None unless the same roots serve wherever there are any, but for special cases such as a = 0."""
     gap, (own, others) = left - right, known.split(x)
-    equation = own.meet([Condition(gap, ZERO)])
     roots: defaultdict[frozenset[tuple[Expr, Interval]], set[Expr]] = defaultdict(set)
-    for place, where in slices(equation, x, Interval(), others) if equation else ():
+    for place, where in _zeros(gap, x, own, others):
         if any(bounds.is_point for bounds in where.bounds.values()):
             continue
         if not place.is_point or not _fits(gap, x, place.low.value, others.meet(where.conditions())):
             return None
-        roots[where.key].add(neat(place.low.value))
+        roots[where.key].add(neat(sympy.together(place.low.value)))
     answers = set().union(*roots.values())
     if not answers or any(each != answers for each in roots.values()):
         return None
@@ -45,6 +46,18 @@ def rearranged(left: Expr, right: Expr, x: sympy.Symbol, known: Region) -> Worke
     )
 
 
+def _zeros(gap: Expr, x: sympy.Symbol, bounds: Region, known: Region) -> Iterator[tuple[Interval, Region]]:
+    """Where the gap is 0, piece by piece, each time with what that needs of the other unknowns."""
+    for piece, when in pieces(gap):
+        for way in sympy.Or.make_args(sympy.to_dnf(when)):
+            tests = [test for test in sympy.And.make_args(way) if test != sympy.true]
+            if not all(test.is_Relational and test.rel_op in SIGNS for test in tests):
+                raise Unsolved(f"This cannot be solved for {x}, since its formula comes in pieces.")
+            conditions = (Condition(test.lhs - test.rhs, SIGNS[test.rel_op]) for test in tests)
+            if region := bounds.meet([*conditions, Condition(piece, ZERO)], known):
+                yield from slices(region, x, Interval(), known)
+
+
 def _fits(gap: Expr, x: sympy.Symbol, root: Expr, known: Region | None) -> bool:
     """Whether the root makes the sides equal at some sample values of the other unknowns, and unequal at none."""
     points = samples(gap.free_symbols - {x}, known or EVERYWHERE)
@@ -58,6 +71,8 @@ def _fits(gap: Expr, x: sympy.Symbol, root: Expr, known: Region | None) -> bool:
 
 def _collected(gap: Expr, x: sympy.Symbol) -> list[Chain]:
     """The equation with x on its left only."""
+    if gap.has(sympy.Piecewise):
+        return []
     top = sympy.numer(sympy.together(gap)) if gap.is_rational_function(x) else gap
     rest, varying = sympy.collect(sympy.expand_mul(top), x).as_independent(x, as_Add=True)
     side = -1 if varying.could_extract_minus_sign() else 1

@@ -51,7 +51,7 @@ def by_sign_change(x: sympy.Symbol, sides: Sequence[sympy.Expr], roots: Sequence
     tried = [near for root in roots for near in ((root,) if has_closed_form(root) else _either_side(root))]
     if all(map(has_closed_form, roots)):
         return [
-            Note(f"Algebra cannot isolate {x}, so try values. No others fit."),
+            Note(f"{x} appears more than once, so try values. No others fit."),
             _table(x, sides, tried),
         ]
     note = Note(f"There is no closed form for {x}. A root lies where the two sides change order.")
