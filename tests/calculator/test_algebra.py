@@ -48,6 +48,8 @@ x, n = sympy.symbols("x n")
         "P(A) = p; P(B) = p; independent(A, B); P(A and not B) < 0.1; maximum(p*(1 - p), p)  # → error",
         "X ~ Binomial(2, p); P(X = 1) <= 3/8; argmax(P(X = 1), p)  # → 1/4 = 0.25 or 3/4",
         "0 < x < 1; argmax(x, x)  # → error",
+        "k in 1..5; argmin((k - 2.4)^2, k)  # → error",
+        "unknown(k); k in {1, 4}; argmin((k - 2.4)^2, k)  # → 1",
         "argmax(1/x, x)  # → error",
         "ask greatest n where n! < 10^6  # → 9",
         "X ~ Poisson(10); ask greatest k where P(X <= k) < 0.05  # → 4",

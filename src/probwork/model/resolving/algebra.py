@@ -5,12 +5,12 @@ import sympy
 from probwork.base.errors import ProbworkError
 from probwork.base.source import NOWHERE
 from probwork.builtins import BuiltIn
-from probwork.model.model import Fact
+from probwork.model.model import Fact, Origin
 from probwork.model.resolving.arguments import arguments_of
 from probwork.model.resolving.calculations import of_formula, of_operands
 from probwork.model.resolving.names import number
 from probwork.model.resolving.scope import Scope
-from probwork.model.terms import Calculation, Term, const
+from probwork.model.terms import Calculation, Term, Variable, const
 from probwork.model.values import Label
 from probwork.syntax import tree
 
@@ -25,6 +25,7 @@ def form(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
 
 def best(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
     """The n of `C(n, 3)` is a count, so only whole values of it contend."""
+    _refuse_stated_variable(scope, call)
     if built_in.name in ("maximum", "minimum"):
         _refuse_list(scope, call, built_in.name)
     found = of_formula(scope, call, built_in)
@@ -35,6 +36,18 @@ def best(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
         needs = [need for need in dict.fromkeys(scope.needs) if found.variable in need.unknowns]
     scope.model = scope.model.with_facts(Fact(need, NOWHERE) for need in needs)
     return found
+
+
+def _refuse_stated_variable(scope: Scope, call: tree.Call) -> None:
+    """`k in 1..10` declares a random variable, so it would put no bound on an unknown k."""
+    for node in call.arguments[1:2]:
+        known = scope.find(Label(node.span.text))
+        if isinstance(known, Variable) and scope.model.origins.get(known) is Origin.STATED:
+            raise ProbworkError(
+                f"`{node.span.text}` is a random variable here, not an unknown.",
+                node.span,
+                f"Write `unknown({node.span.text})` above its first mention.",
+            )
 
 
 def _refuse_list(scope: Scope, call: tree.Call, name: str) -> None:
