@@ -48,6 +48,7 @@ EXPANSION = Limit(2_000, "terms once it is multiplied out", "For one term, use `
 FACTORING = Limit(300, "as a power in a formula to factorise", "Use a smaller power.")
 FACTORED_DIGITS = Limit(50, "digits in a number to factorise", "Use a smaller number.")
 SERIES_TERMS = Limit(5_000, "terms of a series before the coefficient", "Ask for a lower power.")
+DERIVATIVES = Limit(100, "as the order of a derivative", "Ask for a `coefficient` of its series.")
 PRECISION = Limit(65_536, "bits to tell two numbers apart", "Simplify the expression by hand first.")
 ITEMS = Limit(1_000_000, "items in one list or bag", "Use a smaller one.")
 LIST_DIGITS = Limit(50_000_000, "digits in one list", "Use fewer items, or smaller ones.")

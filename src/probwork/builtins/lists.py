@@ -44,7 +44,8 @@ LISTS = (
         "385",
         reader="lists.series",
         evaluation="lists.total",
-        traits=Trait.FORMULA | Trait.ORDER_FREE | Trait.ASSOCIATIVE,
+        calculation="series.total",
+        traits=Trait.RANGED | Trait.FORMULA | Trait.ORDER_FREE | Trait.ASSOCIATIVE,
         neutral=0,
     ),
     _function(
@@ -54,7 +55,8 @@ LISTS = (
         "120",
         reader="lists.series",
         evaluation="lists.product",
-        traits=Trait.FORMULA | Trait.ORDER_FREE | Trait.ASSOCIATIVE,
+        calculation="products.product",
+        traits=Trait.RANGED | Trait.FORMULA | Trait.ORDER_FREE | Trait.ASSOCIATIVE,
         neutral=1,
     ),
     _function(

@@ -11,12 +11,16 @@ from probwork.answers import Chain, Status, Worked
 from probwork.answers.maths import Num, Text
 from probwork.base.errors import ProbworkError
 from probwork.base.source import NOWHERE
+from probwork.base.stopwatch import calculating, timed
 from probwork.builtins import BUILT_INS, Trait
 from probwork.exact.conditions import one_by_one
 from probwork.model.describe import describe
-from probwork.model.evaluate import bound_value, evaluate, settled
+from probwork.model.evaluate import bound, bound_value, evaluate, folded, settled
 from probwork.model.model import Fact, Model
-from probwork.model.terms import Apply, Calculation, Const, Measure, Term, conjuncts, const
+from probwork.model.operations import OPERATIONS
+from probwork.model.provisos import as_proviso
+from probwork.model.terms import Apply, Calculation, Const, If, Measure, Term, conjuncts, const
+from probwork.model.values import as_list
 from probwork.questions import allowing
 from probwork.questions.asking import answer_term, with_numbers
 from probwork.questions.outright import single_values
@@ -31,6 +35,8 @@ def calculate(model: Model, call: Calculation) -> Worked:
     arguments = [as_formula(_without_own_facts(model, call), part) for part in call.arguments]
     values = tuple(as_expr(argument.value) for argument in arguments)
     inner = _with_free_variable(model, call)
+    if built_in.neutral is not None and not any(end.free_symbols or end.is_infinite for end in values):
+        return _with_waiting_values(model, after(arguments, _term_by_term(inner, call, *values)))
     if Trait.RANGED in built_in.traits and len(values) == 2:
         inner = _with_range(inner, call, *values)
     if Trait.OPTIMUM in built_in.traits:
@@ -56,6 +62,18 @@ def calculate(model: Model, call: Calculation) -> Worked:
     return _with_waiting_values(model, after([*arguments, body], carry_out(task)))
 
 
+def _term_by_term(model: Model, call: Calculation, low: sympy.Expr, high: sympy.Expr) -> Worked:
+    """A sum or a product whose ends now have values. Its terms need not have a formula."""
+    model = _without_facts_on(model.without_steps(), call.variable)
+    places = ({call.variable: k} for k in as_list(OPERATIONS["range"](exact.tidy(low), exact.tidy(high))))
+    with calculating():
+        terms = [
+            as_formula(model.with_values(at) if call.body.measures else model, bound(call.body, at))
+            for at in timed(places)
+        ]
+    return after(terms, Worked(OPERATIONS[call.name](tuple(term.value for term in terms))))
+
+
 def as_formula(model: Model, term: Term, x: sympy.Symbol | None = None) -> Worked:
     """The term with a formula for each measure in it. That is the formula for every x at which it has a value."""
     if isinstance(term, Const):
@@ -72,7 +90,19 @@ def as_formula(model: Model, term: Term, x: sympy.Symbol | None = None) -> Worke
 
 
 def _evaluated(term: Term) -> exact.Number:
-    return exact.tidy(as_expr(evaluate(term)))
+    return exact.tidy(as_expr(evaluate(_with_choices_as_formulas(term))))
+
+
+def _with_choices_as_formulas(term: Term) -> Term:
+    """An `if`, a `min` or a `max` that turns on an unknown becomes a formula in pieces."""
+    if isinstance(term, Const):
+        return term
+    match term := folded(term.with_parts(_with_choices_as_formulas)):
+        case If(condition, Const(then), Const(otherwise)) if (test := as_proviso(condition)) is not None:
+            return const(sympy.Piecewise((as_expr(then), test), (as_expr(otherwise), True)))
+        case Apply("min" | "max" as name, (Const(tuple() as items),)):
+            return const((sympy.Min if name == "min" else sympy.Max)(*map(as_expr, items)))
+    return term
 
 
 def _measure_as_formula(sources: Sources, measure: Measure, x: sympy.Symbol | None) -> Worked:
@@ -128,9 +158,27 @@ def _names_measure(equation: Term) -> bool:
 
 def _with_range(model: Model, call: Calculation, low: sympy.Expr, high: sympy.Expr) -> Model:
     """The model in which the variable runs between its ends."""
-    x = call.variable
-    kept = tuple(fact for fact in model.facts if fact.term.measures or x not in fact.term.unknowns)
-    return replace(model, facts=kept).with_facts(Fact(term, NOWHERE) for term in _between(call, low, high))
+    x, between = call.variable, [Fact(term, NOWHERE) for term in _between(call, low, high)]
+    ranged = _without_facts_on(model, x).with_facts(between)
+    if x in model.unknowns_behind(
+        tuple(part for m in call.body.measures for part in m.parts if part.is_random)
+    ):
+        _refuse_range_beyond_trials(model, ranged, call)
+    return ranged
+
+
+def _without_facts_on(model: Model, x: sympy.Symbol) -> Model:
+    return replace(model, facts=tuple(f for f in model.facts if f.term.measures or x not in f.term.unknowns))
+
+
+def _refuse_range_beyond_trials(model: Model, ranged: Model, call: Calculation) -> None:
+    """The formula for a binomial chance goes on past p = 1, where the chance does not."""
+    trials = {instruction.span for instruction in model.program}
+    for fact in model.facts:
+        is_needed = fact.span in trials and call.variable in fact.term.unknowns
+        if is_needed and answer_term(ranged.without_steps(), fact.term).value is not True:
+            message = f"The model needs {describe(fact.term)}, which does not hold all through this range."
+            raise ProbworkError(message, call.span, "Change the ends.")
 
 
 def _between(call: Calculation, low: sympy.Expr, high: sympy.Expr) -> Iterator[Term]:

@@ -201,6 +201,15 @@ EIGENVALUES = Rule("eigenvalues", "Powers from the eigenvalues")
 # Calculus
 AS_FORMULA = Rule("as_formula", "Write it as a formula")
 DIFFERENTIATE = Rule("differentiate", "Differentiate")
+ANTIDERIVATIVE = Rule("antiderivative", "Find an antiderivative")
+SPLIT = Rule("split", "Split it into parts")
+STANDARD_SERIES = Rule("standard_series", "A standard series")
+STANDARD_INTEGRAL = Rule("standard_integral", "A standard integral")
+TELESCOPE = Rule("telescope", "The terms cancel in pairs")
+PRODUCT = Rule("product", "Multiply the factors")
+DIVERGENCE = Rule("divergence", "It diverges")
+LIMIT = Rule("limit", "Take the limit")
+L_HOPITAL = Rule("l_hopital", "L'Hôpital's rule")
 
 # Networks
 FACTORISATION = Rule("factorisation", "Each variable depends only on its parents")

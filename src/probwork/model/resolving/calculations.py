@@ -1,18 +1,22 @@
 """Reading a call to a calculator function, which binds a variable in a formula."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import chain, count
+from typing import cast
 
 import sympy
 
 from probwork.base.errors import ProbworkError
-from probwork.builtins import BuiltIn
+from probwork.builtins import BUILT_INS, BuiltIn
 from probwork.model.kinds import NUMBER
 from probwork.model.operations import CONSTANTS
 from probwork.model.resolving.arguments import arguments_of
+from probwork.model.resolving.matching import INFINITIES
+from probwork.model.resolving.measures import of_variables
 from probwork.model.resolving.names import number
-from probwork.model.resolving.scope import Scope
-from probwork.model.terms import TRUE, Calculation, Option, Term, const
+from probwork.model.resolving.scope import Scope, apply
+from probwork.model.terms import TRUE, Calculation, Measure, Option, Term, const
 from probwork.model.values import Label
 from probwork.syntax import tree
 
@@ -100,3 +104,51 @@ def _own_value(scope: Scope, variable: tree.Node) -> Term:
             scope.change(unknowns=scope.model.unknowns | {name})
             return const(sympy.Symbol(str.__str__(name)))
     return number(scope, variable)
+
+
+def integral(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    """Its arguments are the two ends, or else the place at which an antiderivative is wanted."""
+    body, variable, *ends = arguments_of(call, built_in).positional
+    if len(ends) == 1:
+        raise ProbworkError("An integral needs both of its ends, or neither.", call.span, built_in.mend)
+    places = [number(scope, end) for end in ends] or [_own_value(scope, variable)]
+    return calculation(scope, call, built_in, body, variable, places)
+
+
+def open_series(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term | None:
+    """A sum or a product that cannot be listed, as an end of its range is unknown or infinite."""
+    match call.arguments:
+        case (tree.Comprehension(body=body, clauses=(clause, *rest)) as series,) if not call.given:
+            over = tree.bare(clause.over)
+        case _:
+            return None
+    if not (isinstance(over, tree.Binary) and over.sign == ".."):
+        return None
+    ends = [number(scope, end) for end in (over.left, over.right)]
+    if any(end.is_random for end in ends) or not any(end.unknowns or end in INFINITIES for end in ends):
+        return None
+    if rest:
+        body = replace(call, span=series.span, arguments=(replace(series, clauses=tuple(rest)),))
+    if clause.condition:
+        body = tree.Conditional(
+            series.span, clause.condition, body, tree.Numeral(series.span, str(built_in.neutral))
+        )
+    formula, k = formula_in(scope, body, clause.name, built_in)
+    if formula.is_random or formula.free_locals:
+        return None
+    return Calculation(built_in.name, (formula, k, *ends), TRUE, kind=NUMBER, span=call.span)
+
+
+def generating_function(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    """A short form of an expectation."""
+    if len(call.arguments) != 2:
+        raise ProbworkError(
+            f"`{call.span.text}` has the wrong number of arguments.", call.span, built_in.mend
+        )
+    mean = cast("Measure", of_variables(scope, replace(call, arguments=call.arguments[:1]), BUILT_INS["E"]))
+    (variable,), at = mean.operands, number(scope, call.arguments[1])
+    if at.is_random:
+        raise ProbworkError(f"`{call.arguments[1].span.text}` cannot be random here.", at.span, built_in.mend)
+    if built_in.name == "pgf":
+        return replace(mean, operands=(apply("^", at, variable, kind=NUMBER),))
+    return replace(mean, operands=(apply("exp", apply("*", at, variable, kind=NUMBER), kind=NUMBER),))

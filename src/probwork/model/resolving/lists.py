@@ -7,6 +7,7 @@ from probwork.builtins import BuiltIn, Trait
 from probwork.model.kinds import NUMBER, TRUTH, Kind, bag_of, list_of, union
 from probwork.model.operations import CONSTANTS, looks_unknown
 from probwork.model.resolving.arguments import arguments_of
+from probwork.model.resolving.calculations import open_series
 from probwork.model.resolving.collections import collection
 from probwork.model.resolving.matching import compared_with
 from probwork.model.resolving.names import as_number, number
@@ -70,7 +71,7 @@ def series(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
             ends = tree.Binary(first.span.to(last.span), "..", first, last)
             if any(isinstance(part, tree.Name) and part.text == index.text for part in body.walk()):
                 series = tree.Comprehension(call.span, body, (tree.ForClause(call.span, index, ends),))
-                return of_numbers(scope, replace(call, arguments=(series,)), built_in)
+                return _over_range(scope, replace(call, arguments=(series,)), built_in)
             over = f"{index.text} in {first.span.text}..{last.span.text}"
         case (body, index, tree.Binary(sign="..") as ends) | (
             body,
@@ -85,11 +86,15 @@ def series(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
         ]:
             over = f"{free[0].span.text} in {first.text}..{last.text}"
         case _:
-            return of_numbers(scope, call, built_in)
+            return _over_range(scope, call, built_in)
     items = ", ".join(node.span.text for node in call.arguments)
     raise two_readings(
         call.span, f"{call.function.text}({body.span.text} for {over})", f"{call.function.text}([{items}])"
     )
+
+
+def _over_range(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    return open_series(scope, call, built_in) or of_numbers(scope, call, built_in)
 
 
 def of_numbers(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:

@@ -23,6 +23,7 @@ _OFFSETS = (Rational(3, 7), Rational(37, 11), Rational(-5, 13), Rational(-47, 17
 # How near an end a limit is looked at, as powers of 10, and with how many digits.
 _DEPTHS = (10, 30, 90)
 _DIGITS = 300
+_COMPARED = 30
 _NEAR = Rational(1, 10**8)
 
 
@@ -36,7 +37,7 @@ def candidate(find: Callable[[], Found]) -> Found | None:
 
 def signed(symbols: Iterable[Expr], known: Region) -> dict[Expr, Expr]:
     """A stand-in for each symbol that tells sympy its sign."""
-    signs = {s: known.signs(s) for s in in_order(symbols)}
+    signs = {s: known.signs(s) for s in in_order(symbols) if not s.is_positive}
     return {
         s: sympy.Dummy(real=True, positive=own <= AT_LEAST or None, negative=own == NEGATIVE or None)
         for s, own in signs.items()
@@ -64,21 +65,40 @@ def _values(symbol: Expr, place: int, known: Region) -> list[Expr]:
     return [v for v in dict.fromkeys(values) if all(exact.sign(f) in s for f, s in bounds.conditions(v))]
 
 
+def digits_agree(first: Expr, second: Expr, known: Region) -> bool:
+    """Whether two formulas have the same digits at each sample point where the first is real. There must be one."""
+    both = sympy.Tuple(first, second)
+    pairs = (
+        [side.evalf(_COMPARED) for side in both.xreplace(at)] for at in samples(both.free_symbols, known)
+    )
+    gaps = [abs(ours - theirs) / (abs(ours) or 1) for ours, theirs in pairs if ours.is_real]
+    return bool(gaps) and all(gap.is_Number and gap.is_finite and gap < _NEAR**2 for gap in gaps)
+
+
 def limit(formula: Expr, x: Expr, end: Expr, side: int, known: Region) -> Expr | None:
     """The limit from above the end (side 1) or from below it (side -1), if it can be found and confirmed."""
     if not is_endless(end) and not (at := formula.subs(x, end)).has(
         S.NaN, sympy.zoo, S.Infinity, -S.Infinity
     ):
         return at
-    unknowns = (formula.free_symbols | end.free_symbols) - {x}
-    there = signed(unknowns, known)
+    return confirmed_limit(proposed_limit(formula, x, end, side, known), formula, x, end, side, known)
+
+
+def proposed_limit(formula: Expr, x: Expr, end: Expr, side: int, known: Region) -> Expr | None:
+    there = signed((formula.free_symbols | end.free_symbols) - {x}, known)
     found = candidate(lambda: sympy.limit(formula.xreplace(there), x, end.xreplace(there), "-+"[side > 0]))
+    return None if found is None else found.xreplace({stand_in: s for s, stand_in in there.items()})
+
+
+def confirmed_limit(
+    found: Expr | None, formula: Expr, x: Expr, end: Expr, side: int, known: Region
+) -> Expr | None:
+    """What was proposed, if it is a value and the formula's digits near the end bear it out."""
     if found is None or found.has(S.NaN, sympy.zoo, sympy.I, sympy.Limit, sympy.AccumBounds):
         return None
     if found.has(S.Infinity, -S.Infinity) and not is_endless(found):
         return None
-    found = found.xreplace({stand_in: s for s, stand_in in there.items()})
-    points = samples(unknowns, known)
+    points = samples((formula.free_symbols | end.free_symbols) - {x}, known)
     trials = (sympy.Tuple(found, formula, end).xreplace(at) for at in points)
     is_confirmed = all(candidate(partial(_tends_to, x, side, *trial)) for trial in trials)
     return found if points and is_confirmed else None

@@ -1,11 +1,13 @@
-"""Sums over whole numbers. An endless one is summed whole, as a geometric or an exponential series."""
+"""Sums over whole numbers. One with an unknown or endless end is summed whole, as a standard series."""
+
+from typing import NamedTuple
 
 import sympy
 from sympy import S, oo
 
 from probwork import exact
 from probwork.base import limits
-from probwork.base.errors import Divergent, ProbworkError, Unsolved
+from probwork.base.errors import Divergent, ProbworkError
 from probwork.solvers.calculus.confirming import candidate, limit, samples, value_at
 from probwork.solvers.calculus.integrals import multiplied_out
 from probwork.solvers.calculus.regions import POSITIVE, Region
@@ -17,6 +19,15 @@ _CHECKED_DIGITS = 25
 _MOST_OPERATIONS = 120
 
 
+class Part(NamedTuple):
+    """A term that makes a standard series, with that series' name and ratio."""
+
+    term: Expr
+    series: str
+    ratio: Expr
+    total: Expr
+
+
 def summation(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr:
     scale, body = body.as_independent(k, as_Add=False)
     if low == -oo and high != oo:
@@ -24,19 +35,26 @@ def summation(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr
     if (high - low).is_Integer:
         limits.FORMULA_TERMS.check(int(high - low), "This sum")
         return scale * sympy.Add(*(value_at(body, k, low + step) for step in range(high - low + 1)))
-    terms = multiplied_out(_as_factorials(body, k), k)
-    parts = [part for term in terms if (part := _closed(term, k, low, high, known)) is not None]
-    if len(parts) == len(terms):
-        if oo in parts and -oo in parts:
-            raise Unsolved(
-                "This sum has infinite parts of both signs.", mend="Ask for its terms one at a time."
-            )
-        found = added(parts)
+    if (parts := standard_parts(body, k, low, high, known)) is not None:
+        found = added([part.total for part in parts])
         return found * decided(scale, known) if is_endless(found) else scale * found
     if (telescoped := _telescoped(body, k, low, high, known)) is not None:
         return scale * telescoped
     index = Index(unused_symbol("kjim", body.xreplace({k: sympy.Dummy()}), low, high).name)
     return scale * _by_sympy(OpenSum(body.xreplace({k: index}), (index, low, high)), known)
+
+
+def standard_parts(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> list[Part] | None:
+    """The sum as several standard series, if it is made of them."""
+    whole = _as_factorials(body, k)
+    # Infinite parts may cancel, so then the whole is taken together.
+    for terms in (multiplied_out(whole, k), [whole]):
+        parts = [part for term in terms if (part := _closed(term, k, low, high, known))]
+        if len(parts) < len(terms):
+            return None
+        if not {oo, -oo} <= {part.total for part in parts}:
+            break
+    return parts
 
 
 def _telescoped(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
@@ -65,29 +83,72 @@ def _as_factorials(body: Expr, k: Expr) -> Expr:
     )
 
 
-def _closed(term: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
-    """The sum of polynomial × ratio^k, or of that over a factorial."""
+def _closed(term: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Part | None:
+    """The sum of polynomial × ratio^k, or of that over one factorial or two."""
     if low == -oo:
         return None
     scale, ratio, rest = geometric_part(term, k)
+    if (found := _binomial_series(scale, ratio, rest, k, low, high, known)) is not None:
+        return Part(term, "binomial", ratio, found)
     polynomial, shift = _over_factorial(rest, k)
     if not polynomial.is_polynomial(k):
         found = _logarithmic_series(rest, k, ratio, low, known) if high == oo else None
-        return None if found is None else scale * found
+        return None if found is None else Part(term, "logarithmic", ratio, scale * found)
     if shift is not None:
         if high != oo or not (low + shift).is_Integer:
             return None
         head = summation(polynomial * ratio**k / sympy.factorial(k + shift), k, -shift, low - 1, known)
         whole = _exponential_series(polynomial.xreplace({k: k - shift}), k, ratio) / ratio**shift
-        return scale * (whole - head)
+        return Part(term, "exponential", ratio, scale * (whole - head))
     if high == oo and decided(ratio - 1, known) >= 0:
-        return oo * decided(scale * sympy.LC(polynomial, k), known)
+        return Part(term, "divergent", ratio, oo * decided(scale * sympy.LC(polynomial, k), known))
     if high == oo and known.sign(ratio) != 1 and decided(ratio + 1, known) <= 0:
         raise Divergent("This sum has no value: its terms change sign and do not shrink.")
     if ratio == 1:
-        return scale * _polynomial_series(polynomial, k, low, high)
+        return Part(term, "powers", ratio, scale * _polynomial_series(polynomial, k, low, high))
     beyond = 0 if high == oo else _geometric_series(polynomial, k, ratio, high + 1)
-    return scale * (_geometric_series(polynomial, k, ratio, low) - beyond)
+    return Part(term, "geometric", ratio, scale * (_geometric_series(polynomial, k, ratio, low) - beyond))
+
+
+def _binomial_series(
+    scale: Expr, ratio: Expr, rest: Expr, k: Expr, low: Expr, high: Expr, known: Region
+) -> Expr | None:
+    """The sum of a polynomial × ratio^k over (k + shift)! (last − k)!, by the binomial theorem."""
+    falling = [part for part in rest.atoms(sympy.factorial) if not (part.args[0] + k).has(k)]
+    if len(falling) != 1 or (rest * falling[0]).has(falling[0]):
+        return None
+    last = falling[0].args[0] + k
+    polynomial, shift = _over_factorial(rest * falling[0], k)
+    high = last if high == oo and (last.is_Integer or last in known.wholes) else high
+    if shift is None or not (
+        polynomial.is_polynomial(k) and (low + shift).is_Integer and (last - high).is_Integer
+    ):
+        return None
+    n, (a, b) = last + shift, ratio.as_numer_denom()
+    if (both := sympy.expand(a + b)) == 0 and polynomial.has(k):
+        return None
+    terms = [
+        scale
+        * by
+        * a ** (j - shift)
+        * both ** (n - j)
+        * b**-last
+        / (sympy.factorial(j) * sympy.factorial(n - j))
+        for j, by in enumerate(_differences(polynomial.xreplace({k: k - shift}), k))
+    ]
+    left_out = [*(low - 1 - j for j in range(low + shift)), *(last - j for j in range(last - high))]
+    term = scale * polynomial * a**k * b**-k / (sympy.factorial(k + shift) * falling[0])
+    terms += [-term.xreplace({k: at}) for at in left_out]
+    return sympy.Add(*(sympy.powsimp(_cancelled_factorials(each), combine="exp") for each in terms))
+
+
+def _cancelled_factorials(formula: Expr) -> Expr:
+    """With n!/(n − 2)! as n(n − 1)."""
+    counts = [part.args[0] for part in formula.atoms(sympy.factorial)]
+    least = {n: n + min(m - n for m in counts if (m - n).is_Integer) for n in counts}
+    return formula.xreplace(
+        {sympy.factorial(n): sympy.factorial(m) * sympy.rf(m + 1, n - m) for n, m in least.items()}
+    )
 
 
 def geometric_part(term: Expr, k: Expr) -> tuple[Expr, Expr, Expr]:
@@ -108,12 +169,15 @@ def _over_factorial(formula: Expr, k: Expr) -> tuple[Expr, Expr | None]:
     shifts = [part.args[0] - k for part in formula.atoms(sympy.factorial) if k in part.free_symbols]
     if any(k in shift.free_symbols for shift in shifts):
         return formula, None
-    for shift in shifts:
-        least = shift + min(other - shift for other in shifts if (other - shift).is_Integer)
-        longer = sympy.factorial(k + least) * sympy.rf(k + least + 1, shift - least)
-        formula = formula.xreplace({sympy.factorial(k + shift): longer})
+    formula = _cancelled_factorials(formula)
     left = [part for part in formula.atoms(sympy.factorial) if k in part.free_symbols]
-    return (formula * left[0], left[0].args[0] - k) if len(left) == 1 else (formula, None)
+    if len(left) != 1:
+        return formula, None
+    formula, count = formula * left[0], left[0].args[0]
+    # A divisor that carries the factorial on joins it: (k + 1) k! is (k + 1)!.
+    while count + 1 in sympy.Mul.make_args(sympy.denom(formula)):
+        formula, count = formula * (count + 1), count + 1
+    return formula, count - k
 
 
 def _differences(polynomial: Expr, k: Expr) -> list[Expr]:

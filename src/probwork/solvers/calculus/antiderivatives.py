@@ -1,0 +1,95 @@
+"""Antiderivatives as a student would find them, and the lines that put the ends into one."""
+
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+from typing import NamedTuple
+
+import sympy
+from sympy.integrals import manualintegrate
+
+from probwork import exact
+from probwork.answers import Chain, maths
+from probwork.answers.maths import Call, Math, Num
+from probwork.solvers.calculus.confirming import candidate, digits_agree, signed
+from probwork.solvers.calculus.regions import AT_LEAST, Region
+from probwork.solvers.calculus.symbols import Expr, in_order
+from probwork.solvers.calculus.tidying import neat
+
+_MOST_OPERATIONS = 40
+_ELEMENTARY = (sympy.exp, sympy.log, sympy.Abs, sympy.erf)
+_ELEMENTARY += (sympy.sin, sympy.cos, sympy.tan, sympy.asin, sympy.acos, sympy.atan)
+
+
+class Antiderivative(NamedTuple):
+    formula: Expr
+    x: Expr
+    # Such as "by parts", or nothing where the table of integrals is enough.
+    method: str
+
+    @property
+    def line(self) -> Chain:
+        return Chain((self.named(self.x), Num(exact.tidy(self.formula))), remark=self.method)
+
+    def named(self, at: Expr) -> Math:
+        return Call("F", (Num(exact.tidy(at)),))
+
+    def between(self, low: Expr, high: Expr, first: Expr, last: Expr) -> tuple[Math, Math]:
+        """F(high) − F(low), and then the same with its values at those ends."""
+        return maths.minus(self.named(high), self.named(low)), maths.minus(
+            exact.tidy(last), exact.tidy(first)
+        )
+
+
+def antiderivative(body: Expr, x: Expr, known: Region) -> Antiderivative | None:
+    """An elementary one from sympy's rules of thumb, if its slope is the body."""
+    if sympy.count_ops(body) > _MOST_OPERATIONS or not is_elementary(body, x):
+        return None
+    there = signed(body.free_symbols | {x}, known)
+    back = {stand_in: symbol for symbol, stand_in in there.items()}
+    rule = candidate(lambda: manualintegrate.integral_steps(body.xreplace(there), there.get(x, x)))
+    if rule is None or rule.contains_dont_know() or (found := candidate(rule.eval)) is None:
+        return None
+    found = found.replace(sympy.Piecewise, _in_general).xreplace(back)
+    if not is_elementary(found, x) or not digits_agree(body, found.diff(x), known):
+        return None
+    return Antiderivative(_with_real_logarithms(neat(found), body, x, known), x, _method(rule, back))
+
+
+def is_elementary(formula: Expr, x: Expr) -> bool:
+    calls = (call for call in formula.atoms(sympy.Function, sympy.Sum, sympy.Integral) if call.has(x))
+    return not formula.has(sympy.I, sympy.nan, sympy.zoo) and all(isinstance(f, _ELEMENTARY) for f in calls)
+
+
+def _in_general(*pieces: Expr) -> Expr:
+    """The piece for all but special values, such as n = −1 in xⁿ. Its divisor shows where it fails."""
+    return next(piece.expr for piece in pieces if not isinstance(piece.cond, sympy.Eq))  # type: ignore[no-any-return]
+
+
+def _with_real_logarithms(found: Expr, body: Expr, x: Expr, known: Region) -> Expr:
+    """ln|u| for ln u, wherever the body has a value though u may be negative."""
+    new = (call for call in found.atoms(sympy.log) if call.has(x) and not body.has(call))
+    doubtful = (call for call in new if not known.signs(call.args[0]) <= AT_LEAST)
+    return found.xreplace({call: sympy.log(sympy.Abs(call.args[0], evaluate=False)) for call in doubtful})
+
+
+def _method(rule: object, back: dict[Expr, Expr]) -> str:
+    for each in _rules_within(rule):
+        if isinstance(each, manualintegrate.PartsRule | manualintegrate.CyclicPartsRule):
+            return "by parts"
+        if isinstance(each, manualintegrate.URule) and each.u_func.diff(each.variable).has(each.variable):
+            inner = each.u_func.xreplace(back)
+            if not any(symbol.is_Dummy or symbol.name == "u" for symbol in in_order(inner.free_symbols)):
+                return f"by the substitution u = {exact.spell(inner)}"
+    return ""
+
+
+def _rules_within(rule: object) -> Iterator[object]:
+    """The rules that give the result, outermost first."""
+    if isinstance(rule, manualintegrate.AlternativeRule):
+        yield from _rules_within(rule.alternatives[0])
+    elif isinstance(rule, list):
+        for each in rule:
+            yield from _rules_within(each)
+    elif is_dataclass(rule):
+        yield rule
+        yield from _rules_within([getattr(rule, field.name) for field in fields(rule)])
