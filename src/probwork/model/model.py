@@ -121,12 +121,12 @@ class Model:
         found = [term.unknowns for term in (*terms, *terms_of(needed_for(self.program, terms)))]
         found += [self._unknowns_within(measure) for term in terms for measure in term.measures]
         found += [self.network.unknowns] if self.network and Origin.NODE in self.origins_of(*terms) else []
-        return frozenset().union(*found)
+        return frozenset().union(*found) - self._valued()
 
     def _unknowns_within(self, measure: Measure) -> frozenset[sympy.Symbol]:
         if not isinstance(measure, Calculation):
             return self.unknowns_behind(measure.parts)
-        inside = self.unknowns_behind((measure.body,)) - {measure.variable} - self._valued()
+        inside = self.unknowns_behind((measure.body,)) - {measure.variable}
         return inside | self.unknowns_behind(measure.arguments)
 
     def _valued(self) -> frozenset[sympy.Symbol]:

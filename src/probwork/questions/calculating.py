@@ -18,6 +18,7 @@ from probwork.model.describe import describe
 from probwork.model.evaluate import bound, bound_value, evaluate, folded, settled
 from probwork.model.model import Fact, Model
 from probwork.model.operations import OPERATIONS
+from probwork.model.program import terms_of
 from probwork.model.provisos import as_proviso
 from probwork.model.terms import Apply, Calculation, Const, If, Measure, Term, conjuncts, const
 from probwork.model.values import as_list
@@ -173,7 +174,8 @@ def _without_facts_on(model: Model, x: sympy.Symbol) -> Model:
 
 def _refuse_range_beyond_trials(model: Model, ranged: Model, call: Calculation) -> None:
     """The formula for a binomial chance goes on past p = 1, where the chance does not."""
-    trials = {instruction.span for instruction in model.program}
+    trials = {part.span for term in terms_of(model.program) for part in term.walk()}
+    trials |= {instruction.span for instruction in model.program}
     for fact in model.facts:
         is_needed = fact.span in trials and call.variable in fact.term.unknowns
         if is_needed and answer_term(ranged.without_steps(), fact.term).value is not True:

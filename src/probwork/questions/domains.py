@@ -60,7 +60,8 @@ def within_facts(sources: "Sources", measure: Measure, worked: Worked) -> Worked
             )
         if verdict:
             where.remove(proviso)
-    verdicts = {proviso: _verdict(sources, proviso, where) for proviso in worked.only_for}
+    bounds = [proviso for proviso in worked.only_for if not isinstance(proviso, sympy.Ne)]
+    verdicts = {p: _verdict(sources, p, where if p in bounds else (*where, *bounds)) for p in worked.only_for}
     worked = replace(worked, where=tuple(where), only_for=tuple(p for p in verdicts if not verdicts[p]))
     if False in verdicts.values():
         worked = everywhere(sources, measure, worked)

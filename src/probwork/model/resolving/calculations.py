@@ -80,8 +80,9 @@ def formula_in(scope: Scope, body: tree.Node, variable: tree.Node, built_in: Bui
 
 def _symbol_for(scope: Scope, name: Label) -> sympy.Symbol:
     """With `g(t) = integral(t*x, x, 0, 1)`, the x of `g(x)` is not the integral's, which takes another letter."""
-    others = (term for other, term in scope.locals.items() if other != name)
+    others = [term for other, term in scope.locals.items() if other != name]
     taken = {symbol.name for term in others for symbol in term.unknowns}
+    taken.update(*(term.kind.labels for term in others))
     own = str.__str__(name)
     numbered = (f"{own}{n}" for n in count(1) if f"{own}{n}" not in scope.model.unknowns)
     return sympy.Symbol(next(each for each in chain([own], numbered) if each not in taken))
@@ -150,5 +151,8 @@ def generating_function(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Ter
     if at.is_random:
         raise ProbworkError(f"`{call.arguments[1].span.text}` cannot be random here.", at.span, built_in.mend)
     if built_in.name == "pgf":
-        return replace(mean, operands=(apply("^", at, variable, kind=NUMBER),))
-    return replace(mean, operands=(apply("exp", apply("*", at, variable, kind=NUMBER), kind=NUMBER),))
+        power = apply("^", at, variable, kind=NUMBER)
+    else:
+        power = apply("exp", apply("*", at, variable, kind=NUMBER), kind=NUMBER)
+    # A measure is named by its parts, so it is wrapped in order that the answer may keep the user's words.
+    return apply("number", replace(mean, operands=(power,)), kind=NUMBER)

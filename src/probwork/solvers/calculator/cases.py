@@ -14,7 +14,7 @@ from probwork.exact.conditions import Proviso, pieces
 from probwork.model.provisos import in_words
 from probwork.solvers.calculator.task import Task
 from probwork.solvers.calculus.isolating import slices
-from probwork.solvers.calculus.regions import EVERYWHERE, SIGNS, Condition, Interval, Region
+from probwork.solvers.calculus.regions import EVERYWHERE, SIGNS, ZERO, Condition, Interval, Region
 from probwork.solvers.calculus.signs import SignNeeded
 from probwork.solvers.calculus.symbols import Expr, is_endless
 
@@ -92,7 +92,10 @@ def where_finite(find: Callable[[Region], Worked], known: Region) -> Worked:
         if len(ways := list(islice(_by_signs(find, known, ()), 2))) != 1:
             raise
     ((signs, found),) = ways
-    return replace(found, only_for=(*found.only_for, *(sign.relation for sign in signs)))
+    # Just where a sign changes, there may be a value that the formula does not give.
+    where = (Condition(formula, side | ZERO).relation for formula, side in signs)
+    only_for = (sympy.Ne(formula, 0) for formula, _ in signs)
+    return replace(found, where=(*found.where, *where), only_for=(*found.only_for, *only_for))
 
 
 def _by_signs(

@@ -67,7 +67,8 @@ def _tests(formula: Expr, x: Expr) -> list[Proviso]:
 
 def _domain(formula: Expr, x: Expr) -> Iterator[Proviso]:
     """The slope of ln x is 1/x, which no longer shows that x must be positive."""
-    calls = () if formula.has(sympy.Piecewise) else sympy.ordered(formula.atoms(sympy.log))
+    parts = () if formula.has(sympy.Piecewise) else sympy.ordered(formula.atoms(sympy.log, sympy.Pow))
+    calls = (part for part in parts if not part.is_Pow or (part.exp.has(x) and part.base.has(x)))
     real = sympy.Dummy(real=True)
     insides = (call.args[0] for call in calls if x in call.free_symbols <= formula.free_symbols)
     yield from (inside > 0 for inside in insides if not inside.xreplace({x: real}).is_positive)

@@ -20,9 +20,9 @@ from probwork.solvers.calculator.parts import Portion, put_together
 from probwork.solvers.calculator.tails import excess
 from probwork.solvers.calculator.task import Task, shown
 from probwork.solvers.calculus.antiderivatives import Antiderivative, antiderivative
-from probwork.solvers.calculus.confirming import candidate, digits_agree
+from probwork.solvers.calculus.confirming import digits_agree, soon_found
 from probwork.solvers.calculus.integrals import integral, pole
-from probwork.solvers.calculus.kernels import kernel
+from probwork.solvers.calculus.kernels import standard_name
 from probwork.solvers.calculus.regions import (
     AT_LEAST,
     EVERYWHERE,
@@ -150,7 +150,7 @@ def _over_piece(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> tu
         note = Note(f"The integrand {why} {x} = {exact.spell(end)} for its area to be finite.")
         return area, [rules.DIVERGENCE.step(note, Chain((written, shown(area))))]
     value = _by_shapes(body, x, low, high, known)
-    if not value.has(OpenIntegral) and not is_endless(value) and (name := _standard(body, x, low, high)):
+    if not value.has(OpenIntegral) and not is_endless(value) and (name := standard_name(body, x, low, high)):
         step = rules.STANDARD_INTEGRAL.step(
             Note(_STANDARD[name]), Chain((written, shown(value))), title=f"The {name} integral"
         )
@@ -175,27 +175,6 @@ def _by_shapes(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Exp
         if sympy.Tuple(body.as_independent(x, as_Add=False)[1], low, high).free_symbols - {x}:
             raise
         return OpenIntegral(body, (x, low, high))
-
-
-def _standard(body: Expr, x: Expr, low: Expr, high: Expr) -> str:
-    """The name of an integral that a book quotes, and does not work."""
-    shape = kernel(body, x)
-    if shape.rest != 1 or not shape.exponent.is_polynomial(x):
-        return ""
-    degree, is_small = sympy.degree(shape.exponent + 1, x), shape.power in (0, 1)
-    if (low, high, degree) == (0, 1, 0) and shape.copower and not (is_small and shape.copower == 1):
-        return "beta"
-    if (low, high, degree) == (0, oo, 1) and not (is_small or shape.copower):
-        return "gamma"
-    return (
-        "normal"
-        if low in (0, -oo)
-        and high == oo
-        and degree == 2
-        and shape.power != 1
-        and not shape.exponent.coeff(x, 1)
-        else ""
-    )
 
 
 def _by_antiderivative(
@@ -237,7 +216,7 @@ def _with_digits(standing: Expr, body: Expr, x: Expr, low: Expr, high: Expr) -> 
     if body.has(sympy.sin, sympy.cos) and (
         is_endless(low) or is_endless(high) or _is_ratio_of_waves(body, x)
     ):
-        found = candidate(lambda: sympy.integrate(body, (x, low, high), heurisch=False))
+        found = soon_found(lambda: sympy.integrate(body, (x, low, high)))
         if (
             found is not None
             and not found.atoms(sympy.Integral, sympy.Piecewise)

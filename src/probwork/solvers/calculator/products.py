@@ -17,7 +17,7 @@ from probwork.solvers.calculator.series import (
     written,
 )
 from probwork.solvers.calculator.task import Task, shown
-from probwork.solvers.calculus.confirming import candidate
+from probwork.solvers.calculus.confirming import soon_found
 from probwork.solvers.calculus.regions import POSITIVE, Region, closed
 from probwork.solvers.calculus.symbols import Expr, unused_symbol
 from probwork.solvers.calculus.tidying import neat
@@ -49,9 +49,7 @@ def _closed(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr |
     """sympy's closed form, if multiplying out the factors bears it out."""
     counts = {s: sympy.Dummy(integer=True, positive=True) for s in sympy.ordered(high.free_symbols)}
     factor, first, last = sympy.Tuple(sympy.factor(body), low, high).xreplace(counts)
-    found = candidate(
-        lambda: sympy.combsimp(sympy.product(factor, (k, first, last)).rewrite(sympy.factorial))
-    )
+    found = soon_found(lambda: _in_factorials(sympy.product(factor, (k, first, last))))
     if found is None:
         return None
     found = found.replace(sympy.gamma, lambda n: sympy.factorial(n - 1)).xreplace(
@@ -62,6 +60,18 @@ def _closed(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr |
         if is_closed(found) and matches_listing(found, sympy.Mul, body, k, low, high, known)
         else None
     )
+
+
+def _in_factorials(formula: Expr) -> Expr:
+    """Factors that fall to 0 and beyond, as 365 × 364 × … does, are a binomial coefficient times a factorial."""
+    if falling := [part for part in formula.atoms(sympy.rf) if part.args[0].is_Integer and part.args[0] < 0]:
+        forms = (
+            (-1) ** n * sympy.binomial(-first, n) * sympy.factorial(n)
+            for first, n in (f.args for f in falling)
+        )
+        formula = formula.xreplace(dict(zip(falling, forms, strict=True)))
+        return sympy.powsimp(sympy.expand_power_base(formula), force=True)  # type: ignore[no-any-return]
+    return sympy.combsimp(formula.rewrite(sympy.factorial))  # type: ignore[no-any-return]
 
 
 def _by_logarithms(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Worked:

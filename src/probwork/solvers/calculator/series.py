@@ -20,7 +20,7 @@ from probwork.solvers.calculator.limits import one_sided
 from probwork.solvers.calculator.parts import Portion, put_together
 from probwork.solvers.calculator.tails import excess, proved_limit
 from probwork.solvers.calculator.task import Task, shown
-from probwork.solvers.calculus.confirming import candidate, digits_agree, samples
+from probwork.solvers.calculus.confirming import candidate, digits_agree, samples, soon_found
 from probwork.solvers.calculus.regions import AT_LEAST, EVERYWHERE, Condition, Region, closed
 from probwork.solvers.calculus.sums import Part, geometric_part, standard_parts, summation
 from probwork.solvers.calculus.symbols import Expr, Index, in_order, is_endless
@@ -62,8 +62,12 @@ def over_whole_numbers(task: Task, find: Callable[[Expr, Expr, Expr, Expr, Regio
         for end in ends
         for each in (in_order(end.free_symbols) if is_whole_with_its_unknowns(end) else [end])
     ]
-    # With one term fewer than none, a formula still holds. With fewer again it does not.
-    orders = [Condition(high - low + 1, AT_LEAST)] if len(ends) == 2 and (high - low).free_symbols else []
+    # A formula holds for the empty range 1..0 too, but not for 1..-1.
+    orders = (
+        [Condition(high - low + (1 if low.is_positive else 0), AT_LEAST)]
+        if len(ends) == 2 and (high - low).free_symbols
+        else []
+    )
     known = replace(known.meet(orders) or known, wholes=known.wholes.union(wholes))
     found = where_finite(partial(find, body, k, low, high), known)
     where = (*map(being_whole, wholes), *(order.relation for order in orders), *found.where)
@@ -196,7 +200,7 @@ def _telescoped(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> tu
     """By Gosper's method, which finds an F such that each term is F(k + 1) − F(k)."""
     if sympy.count_ops(body) > _MOST_OPERATIONS or body.has(sympy.Sum, sympy.Integral):
         return None
-    if (share := candidate(lambda: gosper_term(body, k))) is None:
+    if (share := soon_found(lambda: gosper_term(body, k))) is None:
         return None
     running = sympy.factor(sympy.combsimp(share * body))
     after = running.xreplace({k: k + 1})
@@ -226,7 +230,7 @@ def _proposed(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr
     if not candidate(lambda: body.is_hypergeometric(k)):
         return None
     counts = {s: sympy.Dummy(integer=True, nonnegative=True) for s in in_order(high.free_symbols)}
-    found = candidate(
+    found = soon_found(
         lambda: sympy.summation(body.xreplace(counts), (k, low.xreplace(counts), high.xreplace(counts)))
     )
     if found is None:

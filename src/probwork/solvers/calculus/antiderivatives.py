@@ -10,12 +10,13 @@ from sympy.integrals import manualintegrate
 from probwork import exact
 from probwork.answers import Chain, maths
 from probwork.answers.maths import Call, Math, Num
-from probwork.solvers.calculus.confirming import candidate, digits_agree, signed
-from probwork.solvers.calculus.regions import AT_LEAST, Region
-from probwork.solvers.calculus.symbols import Expr, in_order
+from probwork.solvers.calculus.confirming import candidate, digits_agree, limits_at_ends, signed, soon_found
+from probwork.solvers.calculus.kernels import standard_name
+from probwork.solvers.calculus.regions import AT_LEAST, EVERYWHERE, Region, strictly_between
+from probwork.solvers.calculus.symbols import Expr, in_order, is_endless
 from probwork.solvers.calculus.tidying import neat
 
-_MOST_OPERATIONS = 40
+_MOST_OPERATIONS, _MOST_ROUTINE = 40, 12
 _ELEMENTARY = (sympy.exp, sympy.log, sympy.Abs, sympy.erf)
 _ELEMENTARY += (sympy.sin, sympy.cos, sympy.tan, sympy.asin, sympy.acos, sympy.atan)
 
@@ -44,15 +45,38 @@ def antiderivative(body: Expr, x: Expr, known: Region) -> Antiderivative | None:
     """An elementary one from sympy's rules of thumb, if its slope is the body."""
     if sympy.count_ops(body) > _MOST_OPERATIONS or not is_elementary(body, x):
         return None
+    if body.is_polynomial(x) and all(power.base == x for power in body.atoms(sympy.Pow) if power.has(x)):
+        return Antiderivative(sympy.Poly(body, x).integrate().as_expr(), x, "")
     there = signed(body.free_symbols | {x}, known)
     back = {stand_in: symbol for symbol, stand_in in there.items()}
-    rule = candidate(lambda: manualintegrate.integral_steps(body.xreplace(there), there.get(x, x)))
+    rule = soon_found(lambda: manualintegrate.integral_steps(body.xreplace(there), there.get(x, x)))
+    # sympy marks each integral that it is trying, and would not try a marked one again.
+    manualintegrate._integral_cache.clear()
+    manualintegrate._parts_u_cache.clear()
     if rule is None or rule.contains_dont_know() or (found := candidate(rule.eval)) is None:
         return None
     found = found.replace(sympy.Piecewise, _in_general).xreplace(back)
     if not is_elementary(found, x) or not digits_agree(body, found.diff(x), known):
         return None
     return Antiderivative(_with_real_logarithms(neat(found), body, x, known), x, _method(rule, back))
+
+
+def between_ends(
+    body: Expr, x: Expr, low: Expr, high: Expr, value: Expr
+) -> tuple[Antiderivative, tuple[Math, Math]] | None:
+    """The working for an integral whose value is known, if it is short and reaches that value."""
+    is_routine = sympy.count_ops(body) <= _MOST_ROUTINE and not value.has(
+        sympy.Integral, sympy.erf, sympy.gamma
+    )
+    if not (is_routine and body.has(x)) or standard_name(body, x, low, high):
+        return None
+    inside = EVERYWHERE.meet(strictly_between(low, high).conditions(x)) or EVERYWHERE
+    if (area := antiderivative(body, x, inside)) is None or area.formula.has(sympy.erf):
+        return None
+    if (ends := limits_at_ends(area.formula, x, low, high, EVERYWHERE)) is None or any(map(is_endless, ends)):
+        return None
+    first, last = map(neat, ends)
+    return (area, area.between(low, high, first, last)) if sympy.expand(last - first - value) == 0 else None
 
 
 def is_elementary(formula: Expr, x: Expr) -> bool:

@@ -1,8 +1,9 @@
 """A second look at what sympy finds. Digits at sample points can only strike a candidate out."""
 
+import sys
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import islice, pairwise, product
+from itertools import count, islice, pairwise, product
 from typing import TypeVar
 
 import sympy
@@ -13,11 +14,12 @@ from probwork.solvers.calculus.regions import AT_LEAST, EVERYWHERE, NEGATIVE, In
 from probwork.solvers.calculus.symbols import Expr, in_order, is_endless
 
 _FAILURES = (
-    *(NotImplementedError, ValueError, TypeError, ArithmeticError, RecursionError),
+    *(NotImplementedError, ValueError, TypeError, ArithmeticError, RecursionError, TimeoutError),
     *(sympy.PoleError, sympy.BasePolynomialError),
 )
 Found = TypeVar("Found")
 _SAMPLES = 3
+_MOST_CALLS = 1_000_000
 _MOST_TRIED = 200
 _OFFSETS = (Rational(3, 7), Rational(37, 11), Rational(-5, 13), Rational(-47, 17))
 # How near an end a limit is looked at, as powers of 10, and with how many digits.
@@ -33,6 +35,21 @@ def candidate(find: Callable[[], Found]) -> Found | None:
         return find()
     except _FAILURES:
         return None
+
+
+def soon_found(find: Callable[[], Found]) -> Found | None:
+    """The same for a search that has no limit of its own, and may take minutes to give up. Its calls are counted."""
+    calls, tracer = count(), sys.gettrace()
+
+    def counted(*_: object) -> None:
+        if next(calls) > _MOST_CALLS:
+            raise TimeoutError
+
+    sys.settrace(counted)
+    try:
+        return candidate(find)
+    finally:
+        sys.settrace(tracer)
 
 
 def signed(symbols: Iterable[Expr], known: Region) -> dict[Expr, Expr]:

@@ -50,6 +50,27 @@ def kernel(product: Expr, x: Expr) -> Kernel:
     return Kernel(scale * sympy.exp(constant), power, copower, exponent, rest)
 
 
+def standard_name(body: Expr, x: Expr, low: Expr, high: Expr) -> str:
+    """The name of an integral that a book quotes, and does not work."""
+    shape = kernel(body, x)
+    if shape.rest != 1 or not shape.exponent.is_polynomial(x):
+        return ""
+    degree, is_small = sympy.degree(shape.exponent + 1, x), shape.power in (0, 1)
+    if (low, high, degree) == (0, 1, 0) and shape.copower and not (is_small and shape.copower == 1):
+        return "beta"
+    if (low, high, degree) == (0, oo, 1) and not (is_small or shape.copower):
+        return "gamma"
+    return (
+        "normal"
+        if low in (0, -oo)
+        and high == oo
+        and degree == 2
+        and shape.power != 1
+        and not shape.exponent.coeff(x, 1)
+        else ""
+    )
+
+
 def beta_function(a: Expr, b: Expr) -> Expr:
     if a.is_Integer and b.is_Integer:
         return 1 / ((a + b - 1) * exact.choose(a + b - 2, a - 1))

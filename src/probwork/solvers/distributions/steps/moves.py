@@ -11,6 +11,7 @@ from probwork.answers import Chain, Line, Note, Step, maths
 from probwork.answers.maths import Approximate, Call, Math, Text
 from probwork.base.errors import listing
 from probwork.model.operations.normal import standard_below
+from probwork.solvers.calculus.antiderivatives import between_ends
 from probwork.solvers.calculus.regions import Condition
 from probwork.solvers.calculus.symbols import (
     Expr,
@@ -298,6 +299,12 @@ def _general(move: Move, condition: str) -> Step:
     lines: list[Line] = [
         Chain((*([name_of(move, given)] if is_own else []), total, *terms, result), remark=remark)
     ]
+    if not x.is_integer and (found := between_ends(sympy.Mul(*factors), at, move.low, move.high, value)):
+        area, forms = found
+        lines = [
+            area.line,
+            Chain((*([name_of(move, given)] if is_own else []), total, *forms, result), remark=remark),
+        ]
     if x.is_integer and value.has(sympy.uppergamma) and value.free_symbols:
         lines.append(Note("Γ(n, λ)/Γ(n) is the chance that a Poisson(λ) count is below n."))
     rule, verb = (rules.SUM, "Sum over") if x.is_integer else (rules.INTEGRATE, "Integrate over")
