@@ -118,6 +118,9 @@ class Reading:
         low, high = self.number(series.low), self.number(series.high)
         if body.free_symbols - {index} or low > high:
             raise NoValue
+        if series.sign == "[]":
+            first, last = (self.formula(end) for end in (series.low, series.high))
+            return body.subs(index, last) - body.subs(index, first)
         try:
             with mpmath.workdps(20):
                 term = sympy.lambdify(index, _with_beta_whole(body), "mpmath")

@@ -179,7 +179,10 @@ class Factorial(Math):
 
 @dataclass(frozen=True)
 class Series(Math):
-    """`Σ`, `Π` or `∫` of a body as an index runs from low to high. It is told its `result`."""
+    """`Σ`, `Π` or `∫` of a body as an index runs from low to high. It is told its `result`.
+
+    With the sign `[]`, the body is an antiderivative, whose value at low is taken from that at high.
+    """
 
     sign: str
     index: str

@@ -37,12 +37,11 @@ def one_by_one(provisos: Iterable[Proviso]) -> list[Proviso]:
     parts = dict.fromkeys(
         part for each in provisos for part in (each.args if each.func is sympy.And else (each,))
     )
-    unequal = {
-        sign * (part.lhs - part.rhs): part for part in parts if part.func is sympy.Ne for sign in (1, -1)
-    }
-    weak = (part for part in parts if part.func in (sympy.Le, sympy.Ge))
-    strict = {part: unequal[gap] for part in weak if (gap := part.lhs - part.rhs) in unequal}
-    return [part.strict if part in strict else part for part in parts if part not in strict.values()]
+    unequal = {sign * (part.lhs - part.rhs) for part in parts if part.func is sympy.Ne for sign in (1, -1)}
+    strict = {part for part in parts if part.func in (sympy.Le, sympy.Ge) and part.lhs - part.rhs in unequal}
+    joined = {sign * (part.lhs - part.rhs) for part in strict for sign in (1, -1)}
+    kept = (part for part in parts if part.func is not sympy.Ne or part.lhs - part.rhs not in joined)
+    return [part.strict if part in strict else part for part in kept]
 
 
 def being_whole(number: Number) -> Proviso:

@@ -278,6 +278,9 @@ class Notation:
     def series(self, math: maths.Series) -> str:
         body = self.inside(math.body, Binding.DIVISION)
         low, high = self.write(math.low), self.write(math.high)
+        if math.sign == "[]":
+            start = self.letter(math.index) + self.sign("=") + low
+            return f"[{self.write(math.body)}]{self.words(' from ')}{start}{self.words(' to ')}{high}"
         if math.sign == "∫":
             return f"∫ from {low} to {high} of {body} d{self.letter(math.index)}"
         return f"{math.sign} from {self.letter(math.index)} = {low} to {high} of {body}"

@@ -7,7 +7,7 @@ from probwork.render.lines import printable
 from probwork.render.typeset.stacked import Stacked, is_variable, letter_and_subscript
 from probwork.render.typeset.tex import SIGNS, tex_text
 
-_BIG = {"Σ": r"\sum", "Π": r"\prod", "∫": r"\int"}
+_BIG = {"[]": r"\Big|", "Σ": r"\sum", "Π": r"\prod", "∫": r"\int"}
 
 
 class Latex(Stacked):

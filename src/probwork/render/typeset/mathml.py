@@ -7,7 +7,7 @@ from probwork.answers import maths
 from probwork.render.lines import printable
 from probwork.render.typeset.stacked import Stacked, is_variable, letter_and_subscript
 
-_BIG = {"Σ": "∑", "Π": "∏", "∫": "∫"}
+_BIG = {"[]": "|", "Σ": "∑", "Π": "∏", "∫": "∫"}
 
 
 def _element(name: str, *children: str) -> str:
@@ -75,5 +75,5 @@ class MathML(Stacked):
         return self.brackets(pair.replace("<mfrac>", '<mfrac linethickness="0">', 1))
 
     def big(self, sign: str, low: str, high: str) -> str:
-        name = "msubsup" if sign == "∫" else "munderover"
+        name = "msubsup" if sign in ("∫", "[]") else "munderover"
         return f"<{name}><mo>{_BIG[sign]}</mo><mrow>{low}</mrow><mrow>{high}</mrow></{name}>"

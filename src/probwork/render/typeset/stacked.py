@@ -30,7 +30,7 @@ class Stacked(Notation, ABC):
 
     @abstractmethod
     def big(self, sign: str, low: str, high: str) -> str:
-        """Σ, Π or ∫ with its limits."""
+        """Σ, Π, ∫ or the bar after an antiderivative, with its limits."""
 
     @abstractmethod
     def braced(self, rows: list[tuple[str, str]]) -> str:
@@ -89,6 +89,8 @@ class Stacked(Notation, ABC):
     def series(self, math: maths.Series) -> str:
         index, low, high = self.letter(math.index), self.write(math.low), self.write(math.high)
         body = self.inside(math.body, Binding.DIVISION)
+        if math.sign == "[]":
+            return self.brackets(self.write(math.body)) + self.big("[]", index + self.sign("=") + low, high)
         if math.sign == "∫":
             return self.big("∫", low, high) + body + self.space() + self.letter("d") + index
         return self.big(math.sign, index + self.sign("=") + low, high) + body

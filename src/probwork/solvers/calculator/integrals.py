@@ -61,7 +61,11 @@ def _indefinite(task: Task) -> Worked:
         )
     return Worked(
         bound_value(found.formula, {x: exact.tidy(place)}),
-        (rules.ANTIDERIVATIVE.step(found.line),),
+        (
+            rules.ANTIDERIVATIVE.step(
+                Chain((maths.Text(task.call), shown(found.formula)), remark=found.method)
+            ),
+        ),
         ("Any constant may be added to an antiderivative.",),
         tuple(proviso.subs(x, place) for proviso in task.where if place.free_symbols),
     )
@@ -159,8 +163,8 @@ def _over_piece(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> tu
         area, first, last = found
         value = neat(last - first) if value.has(OpenIntegral) else value
         if is_endless(value) or neat(last - first - value) == 0 or digits_agree(value, last - first, known):
-            line = Chain((written, *area.between(low, high, first, last), shown(value)))
-            return value, [rules.INTEGRATE.step(area.line, line)]
+            line = Chain((written, *area.between(low, high, first, last), shown(value)), remark=area.method)
+            return value, [rules.INTEGRATE.step(line)]
     if value.has(OpenIntegral) and not value.free_symbols:
         value = _with_digits(value, body, x, low, high)
     return value, [rules.INTEGRATE.step(Chain((written, shown(value))))]

@@ -35,7 +35,7 @@ def _multiplied(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Wo
         return _by_logarithms(body, k, low, high, known)
     first, second, last = (shown(sympy.factor(body.xreplace({k: at}))) for at in (low, low + 1, n))
     listed = maths.times(first, second, maths.Text("…"), last)
-    steps = [rules.PRODUCT.step(Chain((written("Π", body, k, low, n), listed, shown(so_far))))]
+    steps = [rules.FACTORS.step(Chain((written("Π", body, k, low, n), listed, shown(so_far))))]
     if high != oo:
         return Worked(exact.tidy(so_far), tuple(steps), where=where)
     value = neat(one_sided(so_far, n, oo, -1, known))
@@ -89,6 +89,6 @@ def _by_logarithms(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) ->
     line = Chain((written("Π", body, k, low, high), shown(value)))
     return Worked(
         exact.tidy(value),
-        (*found.steps, rules.PRODUCT.step(line, title="Add the logarithms")),
+        (*found.steps, rules.FACTORS.step(line, title="Add the logarithms")),
         where=found.where,
     )

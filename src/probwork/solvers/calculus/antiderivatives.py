@@ -8,13 +8,13 @@ import sympy
 from sympy.integrals import manualintegrate
 
 from probwork import exact
-from probwork.answers import Chain, maths
-from probwork.answers.maths import Call, Math, Num
+from probwork.answers import maths
+from probwork.answers.maths import Math, Num
 from probwork.solvers.calculus.confirming import candidate, digits_agree, limits_at_ends, signed, soon_found
 from probwork.solvers.calculus.kernels import standard_name
 from probwork.solvers.calculus.regions import AT_LEAST, EVERYWHERE, Region, strictly_between
-from probwork.solvers.calculus.symbols import Expr, in_order, is_endless
-from probwork.solvers.calculus.tidying import neat
+from probwork.solvers.calculus.symbols import Expr, is_endless
+from probwork.solvers.calculus.tidying import has_high_power, neat
 
 _MOST_OPERATIONS, _MOST_ROUTINE = 40, 12
 _ELEMENTARY = (sympy.exp, sympy.log, sympy.Abs, sympy.erf)
@@ -27,16 +27,10 @@ class Antiderivative(NamedTuple):
     # Such as "by parts", or nothing where the table of integrals is enough.
     method: str
 
-    @property
-    def line(self) -> Chain:
-        return Chain((self.named(self.x), Num(exact.tidy(self.formula))), remark=self.method)
-
-    def named(self, at: Expr) -> Math:
-        return Call("F", (Num(exact.tidy(at)),))
-
     def between(self, low: Expr, high: Expr, first: Expr, last: Expr) -> tuple[Math, Math]:
-        """F(high) − F(low), and then the same with its values at those ends."""
-        return maths.minus(self.named(high), self.named(low)), maths.minus(
+        """[F] from low to high, and then its value at the upper end less that at the lower."""
+        start, end, formula = (Num(exact.tidy(each)) for each in (low, high, self.formula))
+        return maths.Series("[]", self.x.name, start, end, formula), maths.minus(
             exact.tidy(last), exact.tidy(first)
         )
 
@@ -45,7 +39,7 @@ def antiderivative(body: Expr, x: Expr, known: Region) -> Antiderivative | None:
     """An elementary one from sympy's rules of thumb, if its slope is the body."""
     if sympy.count_ops(body) > _MOST_OPERATIONS or not is_elementary(body, x):
         return None
-    if body.is_polynomial(x) and all(power.base == x for power in body.atoms(sympy.Pow) if power.has(x)):
+    if body.is_polynomial(x) and not has_high_power(body) and not _is_power_of_bracket(body, x):
         return Antiderivative(sympy.Poly(body, x).integrate().as_expr(), x, "")
     there = signed(body.free_symbols | {x}, known)
     back = {stand_in: symbol for symbol, stand_in in there.items()}
@@ -58,7 +52,7 @@ def antiderivative(body: Expr, x: Expr, known: Region) -> Antiderivative | None:
     found = found.replace(sympy.Piecewise, _in_general).xreplace(back)
     if not is_elementary(found, x) or not digits_agree(body, found.diff(x), known):
         return None
-    return Antiderivative(_with_real_logarithms(neat(found), body, x, known), x, _method(rule, back))
+    return Antiderivative(_with_real_logarithms(neat(found), body, x, known), x, _method(rule, body, back))
 
 
 def between_ends(
@@ -96,14 +90,22 @@ def _with_real_logarithms(found: Expr, body: Expr, x: Expr, known: Region) -> Ex
     return found.xreplace({call: sympy.log(sympy.Abs(call.args[0], evaluate=False)) for call in doubtful})
 
 
-def _method(rule: object, back: dict[Expr, Expr]) -> str:
+def _is_power_of_bracket(body: Expr, x: Expr) -> bool:
+    core = body.as_independent(x, as_Add=False)[1]
+    return bool(core.is_Pow and core.base.is_Add)
+
+
+def _method(rule: object, body: Expr, back: dict[Expr, Expr]) -> str:
+    """sympy tries substitutions that no reader would, so one is named only if u stands inside a function."""
+    insides = {part.args[0] for part in body.atoms(sympy.Function, sympy.Pow)}
     for each in _rules_within(rule):
         if isinstance(each, manualintegrate.PartsRule | manualintegrate.CyclicPartsRule):
             return "by parts"
-        if isinstance(each, manualintegrate.URule) and each.u_func.diff(each.variable).has(each.variable):
-            inner = each.u_func.xreplace(back)
-            if not any(symbol.is_Dummy or symbol.name == "u" for symbol in in_order(inner.free_symbols)):
-                return f"by the substitution u = {exact.spell(inner)}"
+        is_bent = isinstance(each, manualintegrate.URule) and each.u_func.diff(each.variable).has(
+            each.variable
+        )
+        if is_bent and (inner := each.u_func.xreplace(back)) in insides:  # type: ignore[attr-defined]
+            return f"by substituting for {exact.spell(inner)}"
     return ""
 
 

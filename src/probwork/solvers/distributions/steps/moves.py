@@ -296,15 +296,11 @@ def _general(move: Move, condition: str) -> Step:
     body = maths.times(*(plain(each) for each in factors if each != 1))
     total = series(at, move.low, move.high, body, value)
     terms = _written_out(sympy.Mul(*factors), replace(move, x=at))
+    if not x.is_integer and (found := between_ends(sympy.Mul(*factors), at, move.low, move.high, value)):
+        terms, remark = list(found[1]), "; ".join(filter(None, (found[0].method, remark)))
     lines: list[Line] = [
         Chain((*([name_of(move, given)] if is_own else []), total, *terms, result), remark=remark)
     ]
-    if not x.is_integer and (found := between_ends(sympy.Mul(*factors), at, move.low, move.high, value)):
-        area, forms = found
-        lines = [
-            area.line,
-            Chain((*([name_of(move, given)] if is_own else []), total, *forms, result), remark=remark),
-        ]
     if x.is_integer and value.has(sympy.uppergamma) and value.free_symbols:
         lines.append(Note("Γ(n, λ)/Γ(n) is the chance that a Poisson(λ) count is below n."))
     rule, verb = (rules.SUM, "Sum over") if x.is_integer else (rules.INTEGRATE, "Integrate over")
