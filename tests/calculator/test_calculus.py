@@ -127,7 +127,7 @@ def test_the_steps_name_the_method(program, rule):
 
 def test_an_integral_shows_its_antiderivative():
     assert "[x³] from x = 1 to 2" in str(last("integral(3x^2, x, 1, 2)"))
-    assert "[x³] from x = 0 to 1/2" in str(last("X ~ density(3x^2 for x in 0..1)\nask P(X < 1/2)"))
+    assert "[x³] from x = 0 to 1/2" in str(last("X ~ density(3x^2, x, 0, 1)\nask P(X < 1/2)"))
 
 
 @pytest.mark.parametrize("seed", range(12))
