@@ -29,6 +29,8 @@ def result(*lines):
     ("above", "typed", "below", "expected"),
     [
         ("", "10 choose 3", "", "120"),
+        ("", "choose(5, 2)", "", "10"),
+        ("", "permutations(5, 2)", "", "20"),
         ("", "5 nPr 2", "", "20"),
         ("", "binomial(10, 3)", "", "120"),
         ("", "what is 5 factorial?", "", "120"),
@@ -62,6 +64,33 @@ def result(*lines):
         (f"{EVENTS}; P(A and B) = 0.2", "P(A \\ B)", "", "3/10"),
         (f"{EVENTS}; P(A and B) = 0.2", "P(B only)", "", "1/5"),
         (f"{EVENTS}; P(A and B) = 0.2", "P(A union B)", "", "7/10"),
+        ("", "If P(A) = 0.4 and P(B | A) = 0.5, find P(A and B)", "", "1/5"),
+        ("", "Given P(A) = 0.6, P(B | A) = 0.5, find P(A and B)", "", "3/10"),
+        ("", "8 P 2", "", "56"),
+        ("", "1 in 4", "", "1/4"),
+        ("", "0.375 as a fraction", "", "3/8"),
+        ("", "=COMBIN(5,2)", "", "10"),
+        ("", "binom.cdf(1, 4, 0.5)", "", "5/16"),
+        ("", "poisson.pmf(0, 2)", "", "exp(-2)"),
+        ("", "norm.cdf(0)", "", "1/2"),
+        ("", "=NORM.S.DIST(0,TRUE)", "", "1/2"),
+        ("", "X ~ binomial with n = 10 and p = 0.5", "E(X)", "5"),
+        ("", "X ~ Poisson 4", "E(X)", "4"),
+        ("", "X - B(10, 0.5)", "E(X)", "5"),
+        ("2x + 3 = 7", "solve for x", "", "2"),
+        ("z = 0", "P(Z < z)", "P(Z < z)", "1/2"),
+        ("mean = 50; sd = 4", "P(X < 50)", "P(X < 50)", "1/2"),
+        ("X ~ Normal(50, sd = 4)", "z score of 58", "", "2"),
+        ("X ~ Normal(50, sd = 4)", "50th percentile", "", "50"),
+        ("x ~ die", "P(x is even or greater than 4)", "", "2/3"),
+        (EVENTS, "independent", "P(A and B)", "1/5"),
+        (f"{EVENTS}; P(A and B) = 0.2", "P(neither)", "", "3/10"),
+        (f"{EVENTS}; P(A and B) = 0.2", "P(exactly one)", "", "1/2"),
+        (f"{EVENTS}; P(A and B) = 0.1", "P(A if B)", "", "1/4"),
+        (f"{EVENTS}; P(A and B) = 0.1", "P(A) or P(B)", "", "4/5"),
+        (BINOMIAL, "sigma", "", "1"),
+        (BINOMIAL, "P(no more than 1)", "", "5/16"),
+        (BINOMIAL, "P(X = 0, 1)", "", "5/16"),
         ("P(rain) = 0.3", "P(doesn't rain)", "", "7/10"),
         (BINOMIAL, "P(x = 4)", "", "1/16"),
         (BINOMIAL, "P(at least 3)", "", "5/16"),
@@ -83,8 +112,6 @@ def test_an_offered_line_answers_what_was_meant(above, typed, below, expected):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("choose(5, 2)", "10"),
-        ("permutations(5, 2)", "20"),
         ("sqr(49)", "7"),
         (f"{BINOMIAL}; stdev(X)", "1"),
         ("E(Poison(3))", "3"),
@@ -93,13 +120,16 @@ def test_an_offered_line_answers_what_was_meant(above, typed, below, expected):
         ("total = 12; ask totl / 4", "3"),
         ("E(Normal(100, 15))", "100"),
         ("1,5 + 1", "5/2"),
+        ("P(A): 0.3; ask P(not A)", "7/10"),
+        ("P(A) = 0.3 P(B) = 0.2; ask P(A) + P(B)", "1/2"),
+        ("P(not 6)", "5/6"),
         ("red = 3; blue = 5; P(red)", "3/8"),
         ("S = {1, 2, 3, 4}; A = {2, 4}; P(A)", "1/2"),
         ("X = [1, 2, 6]; E(X)", "3"),
     ],
 )
 def test_a_quoted_mend_works_in_the_place_that_is_marked(text, expected):
-    error = last(text).error
+    error = probwork.solve(text)[0].error
     mended = text[: error.span.start] + re.search("`(.+?)`", error.mend)[1] + text[error.span.end :]
     assert result(mended) == expected
 

@@ -19,7 +19,7 @@ class Example(NamedTuple):
 EXAMPLES = {
     "dice": Example(
         "Two dice: a total of 7, and two sixes",
-        "dice die roll throw thrown six sixes double total sum score face",
+        "dice die roll throw thrown six sixes double total sum score face even odd",
         "rolls ~ dice(2)\nask P(sum(rolls) = 7)\nask P(count(rolls = 6) = 2)",
     ),
     "coins": Example(
@@ -29,14 +29,20 @@ EXAMPLES = {
     ),
     "bag": Example(
         "Two balls from 4 red and 6 blue, not put back: both are red",
-        "bag urn box jar ball marble counter sock sweet red blue green white black replacement draw drawn both",
+        "bag urn box jar ball marble counter sock sweet red blue green white replacement draw drawn both",
         "balls ~ draw(2, {red: 4, blue: 6})\nask P(all(balls is red))",
     ),
     "cards": Example(
         "One card is a queen or a heart; a hand of 5 holds 2 aces",
-        "card deck pack hand poker ace king queen jack heart spade club diamond dealt suit flush draw drawn",
+        "card cards deck pack hand poker ace king queen jack heart spade club diamond red black face dealt suit "
+        "flush draw drawn",
         "card ~ pick(deck)\nask P(card is queen or card is heart)\n"
         "hand ~ draw(5, deck)\nask P(count(hand is ace) = 2)",
+    ),
+    "repeats": Example(
+        "Three tries, each with chance 0.4: all succeed, and at least one does",
+        "twice thrice row then consecutive again times day independently",
+        "tries ~ trials(3, chance(0.4))\nask P(all(tries))\nask P(any(tries))",
     ),
     "binomial": Example(
         "At least 3 successes in 12 trials, each with chance 0.2",
@@ -80,13 +86,13 @@ EXAMPLES = {
         "ask C(10, 3)\nask perm(10, 3)",
     ),
     "arrangements": Example(
-        "The ways to arrange the letters of BANANA",
-        "way many arrange arranged arrangement letter word anagram order row line seat",
-        "ask 6! / (3! * 2!)",
+        "The ways to put 5 people in a row, and to arrange the letters of BANANA",
+        "way many arrange arranged arrangement letter word anagram order row line seat sit",
+        "ask 5!\nask 6! / (3! * 2!)",
     ),
     "table": Example(
         "A variable from a table of its values and their probabilities",
-        "table pmf discrete distribution expected expectation value mean variance game win lose prize spinner",
+        "table pmf discrete distribution expected expectation value mean variance game prize spinner",
         "X ~ pmf({1: 0.2, 2: 0.5, 3: 0.3})\nask E(X)\nask Var(X)",
     ),
     "density": Example(
@@ -110,7 +116,7 @@ def offer(program: str) -> str:
 
 def nearest(text: str) -> Example | None:
     """The example with most of the text's words. A word that several examples share is split among them."""
-    words = set(re.findall(r"[^\W\d]+", text.casefold()))
+    words = set(re.findall(r"\w+", text.casefold()))
     words |= {word.removesuffix(ending) for word in words for ending in ("s", "es", "ed", "ing")}
 
     def overlap(example: Example) -> float:

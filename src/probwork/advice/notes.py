@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from probwork import exact
 from probwork.advice.examples import EXAMPLES, nearest, offer
 from probwork.answers import Answer, Status
 from probwork.model.model import EVENT, Model, Origin
@@ -18,7 +19,11 @@ _TWO_TRIALS = "P(red1) = 2/5; P(red2 | red1) = 1/3\nask P(red1 and red2)"
 def noted(answer: Answer, question: tree.Ask, model: Model) -> Answer:
     if answer.status is Status.RANGE and not question.clauses:
         answer = _saying_what_is_undefined(answer, question.expression, model)
-    notes = (*_named_twice(question), *_natural_logarithm(question.expression, model))
+    notes = (
+        *_named_twice(question),
+        *_natural_logarithm(question.expression, model),
+        *_lone_unknown(question, answer, model),
+    )
     return replace(answer, notes=(*answer.notes, *notes[:1])) if notes else answer
 
 
@@ -34,6 +39,18 @@ def _named_twice(question: tree.Ask) -> Iterator[str]:
                 f"`{text}` is one event, however often it is named. "
                 f"Two trials need two names, as in:{offer(_TWO_TRIALS)}"
             )
+
+
+def _lone_unknown(question: tree.Ask, answer: Answer, model: Model) -> Iterator[str]:
+    name = question.expression
+    is_new = isinstance(name, tree.Name) and fold(name.text) not in {*model.names, *model.unknowns}
+    if (
+        is_new
+        and answer.status is Status.EXACT
+        and exact.is_number(answer.value)
+        and exact.has_unknowns(answer.value)
+    ):
+        yield f"`{name.span.text}` is not defined, so it is an unknown. {_meant(name.span.text, [], model)}".strip()
 
 
 def _natural_logarithm(question: tree.Node, model: Model) -> Iterator[str]:
@@ -60,7 +77,7 @@ def _saying_what_is_undefined(answer: Answer, question: tree.Node, model: Model)
     new = [variable for variable in asked.variables(Origin.STATED) if variable.name not in model.names]
     numbers = [variable for variable in new if asked.domains[variable] is not EVENT]
     mend = _meant(question.span.text, new, model) if new else ""
-    if not (mend or numbers or (new and (answer.low, answer.high) == (0, 1))):
+    if not (mend or numbers or (new and (model.program or (answer.low, answer.high) == (0, 1)))):
         return answer
     notes = () if mend else tuple(note for note in answer.notes if not note.startswith("Nothing above"))
     if not (mend or notes):
@@ -82,13 +99,9 @@ def _meant(text: str, new: list[Variable], model: Model) -> str:
     from probwork.advice.respelling import reads, respelt
 
     line = text
-    known = {name.casefold(): str(name) for name in model.names}
+    known = {name.casefold(): str(name) for name, term in model.names.items() if term.is_random}
     for name in (variable.name for variable in new if variable.name.casefold() in known):
         line = re.sub(rf"\b{re.escape(name)}\b(?!\()", known[name.casefold()], line)
-    events = [str(v.name) for v in model.variables(Origin.STATED) if model.domains[v] is EVENT]
-    for one, other in (events, events[::-1]) if len(events) == 2 else ():
-        for only in (f"{one} only", f"only {one}"):
-            line = line.replace(f"({only})", f"({one} but not {other})")
     line = line if line != text and reads(line, model) else respelt(line, model)
     return line and f"Did you mean this?{offer(line)}"
 
@@ -99,6 +112,8 @@ def _define_variable(variable: Variable, model: Model) -> str:
         return f"For the standard normal, first write:{offer(f'{name} ~ Normal(0, sd = 1)')}"
     if {"n", "p"} <= model.names.keys():
         return f"If it is binomial, first write:{offer(f'{name} ~ Binomial(n, p)')}"
+    if {"mean", "sd"} <= model.names.keys():
+        return f"If it is normal, first write:{offer(f'{name} ~ Normal(mean, sd = sd)')}"
     example = EXAMPLES["density"] if model.functions else nearest(name) or EXAMPLES["binomial"]
     return f"Define it first with `~`, as in:{example}"
 

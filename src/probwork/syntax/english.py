@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import pairwise
 
 from probwork.syntax.tokens import OPENERS, Token
 from probwork.syntax.words import fold
@@ -33,8 +34,11 @@ def is_english(words: list[str]) -> bool:
 
 
 def is_sentence(clause: list[Token]) -> bool:
-    """Whether its commas part no statements, and its `if` opens no block: it has a full stop inside, or only words."""
+    """Whether it can only be English, so that its commas part no statements and its `if` opens no block."""
     if any(token.type == "STRAY" and token.text in ".?" for token in clause[:-1]):
+        return True
+    after_commas = {word.text.casefold() for comma, word in pairwise(clause) if comma.type == "COMMA"}
+    if clause[0].type == "IF" and not _ASKING.isdisjoint(after_commas):
         return True
     if clause[0].type == "ASK" or any(t.type in (*OPENERS, "COMPARE", "TILDE", "IMPLIES") for t in clause):
         return False

@@ -106,6 +106,8 @@ def _mend(tokens: list[Token], place: int, expected: set[str]) -> str:
         return f"The sign is `{token.text}=`."
     if token.type == "COMMA" and any(other.type == "TILDE" for other in tokens):
         return "Define one name at a time: `x ~ die; y ~ die`."
+    if place == 0 and token.type in ("TIMES", "SLASH", "POWER"):
+        return f"Add a number before it. At the prompt, `ans {token.text} …` goes on from the last answer."
     if token.type in _MISPLACED:
         return _MISPLACED[token.type]
     if token.type in _RESERVED and token.text.isalpha():

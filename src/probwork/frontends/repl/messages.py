@@ -31,13 +31,14 @@ _ALIASES = {
     "": "help",
     "exit": "quit",
     "clear": "reset",
+    "back": "undo",
     "restart": "reset",
     "example": "examples",
 }
 # The commands that need no colon. Those that write a file or drop a chosen statement always need it.
 _BARE = re.compile(
     r"(help\b|\?|examples?\b)[ (]*([\w :]*)\)?|(steps) (on|off)"
-    r"|(facts|undo|reset|clear|restart|why|quit|exit)(?:\(\))?",
+    r"|(facts|undo|back|reset|clear|restart|why|quit|exit)(?:\(\))?",
     re.IGNORECASE,
 )
 

@@ -50,9 +50,13 @@ def _call(node: tree.Call, scope: Scope, want: Want) -> Term:
     raise ProbworkError(f"There is no function `{name}`.", node.function.span, _likely_meant(scope, node))
 
 
+def our_name_for(name: str) -> str:
+    return next((ours for ours, others in _ELSEWHERE.items() if name.casefold() in others.split()), "")
+
+
 def _likely_meant(scope: Scope, call: tree.Call) -> str:
     name, count = call.function.text, len(call.arguments)
-    if ours := next((ours for ours, others in _ELSEWHERE.items() if name.casefold() in others.split()), None):
+    if ours := our_name_for(name):
         return f"Did you mean `{ours}`?"
     if count == 1 and not call.given and (known := scope.find(Label(name))) and known.kind.number:
         return f"For a product, write `{name} * ({call.arguments[0].span.text})`."

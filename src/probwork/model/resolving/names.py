@@ -47,7 +47,11 @@ def _numeral(node: tree.Numeral, scope: Scope, want: Want) -> Term:
         return const(value, node.span)
     owners = [v for v in _single_variables(scope) if v.kind.number and _may_take(scope, v, value)]
     if not owners:
-        raise ProbworkError(f"No variable has the value {node.text}.", node.span, f"Write `X = {node.text}`.")
+        raise ProbworkError(
+            f"No variable has the value {node.text}.",
+            node.span,
+            f"Say what takes it, as in `die = {node.text}`.",
+        )
     return equals(_only(owners, node.text, node.span), value).at(node.span)
 
 

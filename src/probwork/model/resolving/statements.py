@@ -1,8 +1,9 @@
 """What each statement adds to the model, and what a question asks of it."""
 
+import re
 from dataclasses import replace
 
-from probwork.base.errors import ProbworkError, located
+from probwork.base.errors import ProbworkError, located, two_readings
 from probwork.base.source import Span
 from probwork.builtins import BUILT_INS, Trait
 from probwork.model.evaluate import refuse_certain_fault
@@ -21,6 +22,10 @@ from probwork.model.terms import Apply, Conditioned, If, Term, both
 from probwork.model.values import Label
 from probwork.syntax import tree
 from probwork.syntax.words import built_in_named, has_trait
+
+_CHANCE = r"P\([^()]*\) ?= ?(?:0?\.\d+|[\d.]+%)"
+_TWO_FACTS = re.compile(rf"({_CHANCE}) ({_CHANCE})")
+_FACT_WITH_COLON = re.compile(r"(P\([^()]*\)): ?([\d./]+%?)")
 
 
 def extend(model: Model, statement: tree.Statement) -> Model:
@@ -58,6 +63,8 @@ def extend(model: Model, statement: tree.Statement) -> Model:
 def resolve_question(model: Model, node: tree.Node) -> tuple[Model, Term]:
     """The term that a question asks for, and the model with any events that only the question names."""
     scope = Scope(model, is_question=True)
+    if found := _FACT_WITH_COLON.fullmatch(node.span.text):
+        raise two_readings(node.span, f"{found[1]} = {found[2]}", f"{found[1]} / ({found[2]})")
     with located(node.span):
         term = scope.term(node, Want.NUMBER)
         if isinstance(term, Apply) and term.operation == "implies" and term.is_random:
@@ -126,6 +133,7 @@ def _add_claim(scope: Scope, node: tree.Node, span: Span) -> None:
     if declare(scope, node):
         return
     declare_conditions(scope, node)
+    _refuse_facts_run_together(node)
     known = scope.model.names
     with scope.within(measuring="P" if isinstance(node, tree.Logic) and node.word == "implies" else ""):
         term = scope.event(node)
@@ -134,6 +142,12 @@ def _add_claim(scope: Scope, node: tree.Node, span: Span) -> None:
     fact = Fact(surely(scope, term) if term.is_random else term, span, tuple(scope.rests_on))
     needs = () if any(isinstance(part, If) for part in term.walk()) else dict.fromkeys(scope.needs)
     scope.model = scope.model.with_facts((fact, *(Fact(need, span) for need in needs)))
+
+
+def _refuse_facts_run_together(claim: tree.Node) -> None:
+    """`P(A) = 0.3 P(B) = 0.2` is more often two facts than a chain with a product in it."""
+    if found := _TWO_FACTS.fullmatch(claim.span.text):
+        raise two_readings(claim.span, f"{found[1]}; {found[2]}", f"{found[1]} * {found[2]}")
 
 
 def _refuse_sentence(claim: tree.Node, new_names: list[Label]) -> None:
