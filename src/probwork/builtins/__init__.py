@@ -16,6 +16,7 @@ from probwork.builtins.measures import MEASURES, RELATIONS
 from probwork.builtins.numbers import NUMBERS
 from probwork.builtins.operators import OPERATORS
 from probwork.builtins.records import BuiltIn, Operation, Trait
+from probwork.builtins.samples import SAMPLES
 from probwork.builtins.trials import TRIALS
 
 __all__ = ["BUILT_INS", "RECORDS", "SECTIONS", "BuiltIn", "Trait", "names_with"]
@@ -29,6 +30,7 @@ SECTIONS = {
     "Trials": TRIALS,
     "Lists and cards": LISTS,
     "Distributions": FAMILIES,
+    "Approximations": SAMPLES,
     "Tables, the TI-84 and R": CALCULATORS,
     "Markov chains": CHAINS,
     "Data, classifiers and networks": DATA,

@@ -1,23 +1,26 @@
 """Answering a question: each measure goes to its source, and whatever is still open goes to the facts."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from time import thread_time
 from typing import TYPE_CHECKING, Any, TypeGuard
 
+import sympy
+
 from probwork import exact
 from probwork.answers import Answer, Status, Step
-from probwork.base.errors import NeedsValue, ProbworkError, Undefined, located
+from probwork.base.errors import NeedsValue, ProbworkError, Undefined, Unsolved, located
 from probwork.model.describe import describe
 from probwork.model.evaluate import settled
 from probwork.model.kinds import Kind
 from probwork.model.model import Fact, Model
-from probwork.model.program import needed_for, terms_of, with_terms, written_by
+from probwork.model.program import Program, needed_for, terms_of, with_terms, written_by
 from probwork.model.resolving import Scope, resolve_question
+from probwork.model.resolving.samples import BY_MOMENTS
 from probwork.model.resolving.simulations import SIMULATE, can_be_estimated, is_simulation
-from probwork.model.terms import Calculation, Conditioned, If, Measure, Term, conditioned_in
+from probwork.model.terms import Calculation, Conditioned, If, Measure, Term, Trial, conditioned_in
 from probwork.model.values import Bag, Value
 from probwork.questions.counting import counting_steps
 from probwork.questions.cumulative import asks_for_cdf, cumulative
@@ -104,6 +107,10 @@ def _estimator() -> "Estimator":
 def answer_term(model: Model, term: Term) -> Answer:
     if _is_solving(term):
         return solve(model, term, answer_term)
+    if _is_approximation(term):
+        from probwork.questions.approximating import approximate
+
+        return approximate(model, term, answer_term)
     try:
         if isinstance(term, Conditioned):
             from probwork.questions.conditionals import answer_alone
@@ -111,7 +118,7 @@ def answer_term(model: Model, term: Term) -> Answer:
             found = answer_alone(model, term, answer_term)
             return replace(found, question=found.question or describe(term))
         model, inner, steps = with_numbers(model, term)
-        found = _answer(Sources(model), inner)
+        found = _answer_or_bounds(model, inner)
         found = replace(found, steps=(*steps, *found.steps))
     except Undefined as reason:
         found = Answer(Status.UNDEFINED, message=str(reason))
@@ -133,6 +140,33 @@ def with_numbers(model: Model, term: Term) -> tuple[Model, Term, list[Step]]:
 
 def _is_solving(term: Term) -> TypeGuard[Measure]:
     return isinstance(term, Measure) and term.name == "solve"
+
+
+def _is_approximation(term: Term) -> TypeGuard[Measure]:
+    return isinstance(term, Measure) and term.name == "approx"
+
+
+def _answer_or_bounds(model: Model, term: Term) -> Answer:
+    """A sample that is known only by its moments has no exact probabilities, but it has Chebyshev's bounds."""
+    try:
+        return _answer(Sources(model), term)
+    except Unsolved:
+        if not (
+            isinstance(term, Measure)
+            and term.name == "P"
+            and _moments_in(needed_for(model.program, term.parts))
+        ):
+            raise
+        from probwork.questions.approximating import by_chebyshev
+
+        if bounds := by_chebyshev(model, term, answer_term):
+            return bounds
+        raise
+
+
+def _moments_in(program: Program) -> list[Trial]:
+    parts = (part for term in terms_of(program) if term.has_trial for part in term.walk())
+    return [part for part in parts if isinstance(part, Trial) and part.name == BY_MOMENTS]
 
 
 def _answer(sources: Sources, term: Term) -> Answer:
@@ -164,7 +198,9 @@ def _with_numbers_in_program(model: Model, question: Term) -> tuple[Model, list[
             above = replace(model, program=model.program[:place], facts=_facts_above(model, place))
             asked = tuple(part for measure in question.measures for part in measure.parts)
             is_shown = model.program[place] in needed_for(model.program, asked)
-            answers = _forced(above if is_shown else above.without_steps(), measures, "The experiment")
+            may_be_open = [measure for trial in _moments_in((instruction,)) for measure in trial.measures]
+            above = above if is_shown else above.without_steps()
+            answers = _forced(above, measures, "The experiment", may_be_open)
             steps += (step for found in answers.values() for step in found.steps if is_shown)
             known = _numbers(answers)
             model = replace(model, program=with_terms(model.program, partial(settled, known=known)))
@@ -197,16 +233,24 @@ def _with_inner_numbers(model: Model, term: Term) -> tuple[Term, list[Step]]:
 
 
 def _inner_measures(term: Term) -> list[Measure]:
+    """Those that must be found first. A `solve` or an `approx` is a question of its own."""
+    outer = (measure for measure in term.measures if not isinstance(measure, Calculation))
     return [
         inner
-        for outer in term.measures
-        if not isinstance(outer, Calculation)
-        for inner in ([outer] if _is_solving(outer) else (m for part in outer.parts for m in part.measures))
+        for each in outer
+        for inner in (
+            [each] if each.name in ("solve", "approx") else (m for p in each.parts for m in p.measures)
+        )
     ]
 
 
-def _forced(model: Model, measures: Iterable[Measure], user: str) -> dict[Measure, Answer]:
+def _forced(
+    model: Model, measures: Iterable[Measure], user: str, may_be_open: Collection[Measure] = ()
+) -> dict[Measure, Answer]:
+    """A measure that `may_be_open` stands for itself if it is: a sample's mean needs no variance."""
     answers = {measure: answer_term(model, measure) for measure in dict.fromkeys(measures)}
+    for measure in (measure for measure in may_be_open if answers[measure].status is Status.RANGE):
+        answers[measure] = Answer(Status.EXACT, value=sympy.Symbol(describe(measure)))
     for measure, found in answers.items():
         if found.status is not (Status.TABLE if measure.kind.bag else Status.EXACT):
             why = "the facts clash" if found.status is Status.CONTRADICTION else "it has no one value"

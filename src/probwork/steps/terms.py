@@ -48,7 +48,7 @@ def as_math(term: Term, known: Mapping[Any, Number]) -> Math:
 
 
 def _value(term: Term, known: Mapping[Any, Number]) -> Number | None:
-    if term.is_random or any(measure not in known for measure in term.measures):
+    if term.is_random or term.free_locals or any(measure not in known for measure in term.measures):
         return None
     return as_number(evaluate(term, {measure: known[measure] for measure in term.measures}))
 

@@ -8,14 +8,16 @@ import sympy
 
 from probwork.base import limits
 from probwork.base.errors import ProbworkError
-from probwork.base.source import Span
+from probwork.base.source import NOWHERE, Span
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate, refuse_certain_fault, settled
 from probwork.model.kinds import NUMBER, TRUTH, Kind
 from probwork.model.model import UNDECLARED, Fact, Origin
 from probwork.model.program import Assign
 from probwork.model.resolving.collections import both_label_and_variable
+from probwork.model.resolving.samples import is_known_by_moments, one_like, stands_alone
 from probwork.model.resolving.scope import Scope, Want
+from probwork.model.rewrite import substitute
 from probwork.model.terms import (
     TRUE,
     Apply,
@@ -63,6 +65,7 @@ def define_name(scope: Scope, statement: tree.Define, target: tree.Name) -> None
     scope.change(defined_at={**scope.model.defined_at, name: statement.span})
     limits.STATEMENT.check(sum(1 for _ in islice(_written_out(term), limits.STATEMENT.most + 1)), f"`{name}`")
     refuse_certain_fault(term)
+    term = _with_first_stages(scope, term) if term.has_trial else term
     is_measured = bool(conditioned_in(term)) and not term.has_trial
     if term.is_random and scope.model.origins_of(term) == {Origin.RESULT} and not is_measured:
         add_result(scope, name, term, statement.span)
@@ -100,6 +103,15 @@ def add_result(scope: Scope, name: Label, term: Term, span: Span) -> Variable:
     variable = new_variable(scope, name, term.kind)
     scope.change(program=(*scope.model.program, Assign(variable, term, span)))
     return variable
+
+
+def _with_first_stages(scope: Scope, term: Term) -> Term:
+    """For `Poisson(3T)`, a T that is known by its moments becomes a result, from here on."""
+    for stated in term.variables:
+        if is_known_by_moments(scope.model, stated) and stands_alone(scope.model, stated):
+            trial, span = one_like(scope.model, stated), stated.span or NOWHERE
+            term = substitute(term, {stated: add_result(scope, stated.name, trial, span)})
+    return term
 
 
 def _case_by_case(scope: Scope, name: Label, term: Term, span: Span) -> Term:

@@ -10,8 +10,9 @@ from probwork.model.resolving import picks
 from probwork.model.resolving.arguments import arguments_of
 from probwork.model.resolving.collections import collection
 from probwork.model.resolving.names import number, numeral_value
+from probwork.model.resolving.samples import is_known_by_moments, one_like
 from probwork.model.resolving.scope import Scope, Want, resolve
-from probwork.model.terms import FALSE, TRUE, Apply, Copies, Term, Trial, const
+from probwork.model.terms import FALSE, TRUE, Apply, Copies, Repeat, Term, Trial, const
 from probwork.syntax import tree
 
 
@@ -106,6 +107,8 @@ def trials(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
 def copies(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
     times, node = arguments_of(call, built_in).positional
     body = scope.term(node, Want.NUMBER)
+    if is_known_by_moments(scope.model, body):
+        return Repeat(number(scope, times), one_like(scope.model, body), kind=list_of(NUMBER))
     if stated := [v for v in body.variables if scope.model.origins[v] is not Origin.RESULT]:
         example = f"chance(P({node.span.text}))" if body.kind.truth else "Normal(10, sd = 2)"
         mend = f"Name the trial that each copy is, as in `trials({times.span.text}, {example})`."

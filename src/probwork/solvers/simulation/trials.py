@@ -123,6 +123,11 @@ class Chooser:
         if name in ("pick", "pmf", "draw", "shuffle", "markov"):
             method: Callable[..., Value] = getattr(self, name)
             return method
+        if name == "moments":
+            raise ProbworkError(
+                "A variable that is known only by its mean and variance cannot be carried out at random.",
+                mend="Name its distribution.",
+            )
         family = FAMILIES[name]
 
         def result(*operands: Value) -> Number:

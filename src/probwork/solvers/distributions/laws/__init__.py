@@ -8,7 +8,7 @@ from sympy import S
 
 from probwork.base.errors import ProbworkError
 from probwork.solvers.calculus.symbols import Expr
-from probwork.solvers.distributions.laws.combined import Ranked, Summed
+from probwork.solvers.distributions.laws.combined import ByMoments, Ranked
 from probwork.solvers.distributions.laws.continuous import (
     Beta,
     Coordinate,
@@ -61,11 +61,10 @@ FAMILIES = {
     "Beta": Family(Beta, ("a", "b"), _BOTH_POSITIVE, adds=False),
     "Gamma rate": Family(Gamma, ("shape", "rate"), _BOTH_POSITIVE),
     "Gamma scale": Family(lambda shape, scale: Gamma(shape, 1 / scale), ("shape", "scale"), _BOTH_POSITIVE),
-    # Any one result, known by its mean and variance. Only pooling makes such a trial.
-    "moments": Family(lambda mean, var: Summed(S.One, mean, var), ("mean", "var"), ()),
     "joint density": Family(
         Coordinate, ("formula", "lower end", "upper end"), (Need(1, "<", other=2),), adds=False
     ),
+    "moments": Family(ByMoments, ("mean", "var", "least value"), ()),
     "density": Family(Density, ("formula", "lower end", "upper end"), (Need(1, "<", other=2),), adds=False),
 }
 

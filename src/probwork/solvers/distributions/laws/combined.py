@@ -197,7 +197,7 @@ class Summed(Law):
     def formula(self, x: Math) -> Math:
         raise Unsolved(
             f"Only the mean and the variance of {self} can be found, as the distribution has no formula.",
-            mend="For a sum S of many, `Normal(E(S), var = Var(S))` is close.",
+            mend="For a sum of many, `approx(P(…), normal)` is close.",
         )
 
     def moment(self, power: int) -> Expr | None:
@@ -214,3 +214,39 @@ class Summed(Law):
 
     def total(self, count: Expr) -> Law:
         return Summed(count * self.n, self.each_mean, self.each_variance)
+
+
+@dataclass(frozen=True)
+class ByMoments(Law):
+    """Any one result, known by its mean and variance, and perhaps by a value that it never falls below."""
+
+    own_mean: Expr
+    own_variance: Expr
+    least: Expr = -sympy.oo
+
+    def __str__(self) -> str:
+        return f"any distribution with mean {spelt(self.own_mean)} and variance {spelt(self.own_variance)}"
+
+    @property
+    def ends(self) -> tuple[Expr, Expr]:
+        return self.least, sympy.oo
+
+    def formula(self, x: Math) -> Math:
+        raise Unsolved(
+            "This needs more of a variable than its mean and variance.",
+            mend="Name its distribution. If it is a rate or a scale, say that it cannot be negative, as in `T >= 0`.",
+        )
+
+    def moment(self, power: int) -> Expr | None:
+        return self.total(S.One).moment(power)
+
+    @property
+    def mean(self) -> Math:
+        return shown(self.own_mean)
+
+    @property
+    def variance(self) -> Math:
+        return shown(self.own_variance)
+
+    def total(self, count: Expr) -> Law:
+        return Summed(count, self.own_mean, self.own_variance)

@@ -33,6 +33,8 @@ from probwork.solvers.distributions.reading.scripts import Script
 Solve: TypeAlias = Callable[[Measure], Number]
 _COUNTS = names_with(Trait.TALLY)
 _MOST_WRITTEN_OUT = 3
+# The sum of more results of a user's own density than this is past integrating.
+_MOST_DENSITIES = 8
 
 
 @dataclass(frozen=True)
@@ -133,7 +135,7 @@ def _ranked(summary: Apply, trials: Repeat, family: str) -> _Pool | None:
     size = times.value if isinstance(times, Const) and type(times.value) is int else None
     # A few counts are better taken one by one, which gives their sums closed forms.
     is_few = size is not None and size <= _MOST_WRITTEN_OUT
-    if family == "density" or (
+    if family in ("density", "moments") or (
         FAMILIES[family].discrete and (is_few or family not in ("Poisson", "Geometric"))
     ):
         return None
@@ -152,7 +154,8 @@ def _is_unlistable(script: Script, trials: Repeat) -> bool:
     if body.variables or body.free_locals or not body.kind.number:
         return False
     if isinstance(times, Const) and not times.unknowns:
-        return bool(as_number(times.value) > limits.RESULTS.most) and not Script.of((), (body,)).is_finite
+        most = _MOST_DENSITIES if isinstance(body, Trial) and body.name == "density" else limits.RESULTS.most
+        return bool(as_number(times.value) > most) and not Script.of((), (body,)).is_finite
     return bool(times.unknowns) or not Script.of(script.program, (times,)).is_finite
 
 

@@ -11,7 +11,7 @@ from probwork.model.evaluate import evaluate
 from probwork.model.terms import TRUE, Const
 from probwork.model.values import Label, as_list
 from probwork.solvers.calculus.symbols import Result, as_expr, results_in
-from probwork.solvers.distributions.laws.combined import Summed
+from probwork.solvers.distributions.laws.combined import ByMoments, Summed
 from probwork.solvers.distributions.laws.continuous import Coordinate, Density, Flat, Normal
 from probwork.solvers.distributions.laws.law import Law, named
 from probwork.solvers.distributions.merging import noise_of
@@ -92,7 +92,7 @@ def _introduction(name: str, source: Source, labels: dict[Law, str]) -> Step:
         is_shared = sum(type(other) is type(law) for other in labels) > 1
         case = "the case" if is_shared else labels[law] if others or source.guard != TRUE else ""
         lines += [Note(law.convention)] if law.convention else []
-        if not isinstance(law, Summed) and not (is_shared and isinstance(law, Density)):
+        if not isinstance(law, Summed | ByMoments) and not (is_shared and isinstance(law, Density)):
             lines.append(_formula(x, law, case, has_fixed_ends=not is_shared))
     return rules.FAMILY.step(*lines, title=title)
 

@@ -1,0 +1,16 @@
+"""Approximations."""
+
+from probwork.builtins.records import BuiltIn, Trait
+
+SAMPLES = (
+    BuiltIn(
+        "approx(question, normal); approx(question, poisson)",
+        "a probability or a quantile by the normal or the Poisson approximation",
+        "approx(P(Binomial(100, 0.01) = 0), poisson)",
+        "e^−1",
+        page="samples",
+        reader="samples.approx",
+        options={"correction": ("true", "false")},
+        traits=Trait.MEASURE,
+    ),
+)
