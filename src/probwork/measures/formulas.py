@@ -86,7 +86,8 @@ def _line(name: Math, formula: Math, value: Number) -> Line:
 
 def _require_divisors(measure: Measure, known: Mapping[Measure, Number]) -> None:
     for part in formula_for(measure).walk():
-        if isinstance(part, Apply) and part.operation == "/" and not part.is_random:
+        # A division inside an operand, such as that of `density(2/x^3, …)`, is no part of the definition.
+        if isinstance(part, Apply) and part.operation == "/" and part.operands[1].measures:
             divisor = as_math(part.operands[1], known).value
             if _is_infinite(divisor) or is_zero(divisor):
                 raise Undefined(f"`{describe(measure)}` needs {BUILT_INS[measure.name].needs}.")

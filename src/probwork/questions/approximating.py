@@ -5,12 +5,13 @@ Each puts a stand-in with the same moments in the place of the one number that t
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 
 import sympy
 
 from probwork import exact
-from probwork.answers import Answer, Chain, Note, Status, Step
+from probwork.answers import Answer, Chain, Note, Status, Step, maths
 from probwork.base.errors import NeedsValue, ProbworkError, Unsolved
 from probwork.base.source import NOWHERE, Source, Span
 from probwork.exact import Number
@@ -39,7 +40,7 @@ from probwork.model.terms import (
     either,
     probability,
 )
-from probwork.model.values import Label, Value, as_list
+from probwork.model.values import Label, Value, as_list, as_number
 from probwork.questions.confirming import tried
 from probwork.questions.searching import Answering
 from probwork.questions.sources import Sources
@@ -193,7 +194,9 @@ def _widened(question: _Question, event: Term, lattice: Lattice) -> Term:
     if condition is None:
         raise Unsolved(f"`{describe(event)}` is not a range of values.", event.span, "Use `<`, `<=` or `=`.")
     runs: list[list[Number]] = []
-    for extent in (stretch.extent for stretch in solution_set(condition & being_whole(place), place)):
+    for extent in (
+        stretch.extent for stretch in solution_set(sympy.And(condition, being_whole(place)), place)
+    ):
         if runs and runs[-1][1] + 1 == extent.low.value:
             runs[-1][1] = extent.high.value
         else:
@@ -210,14 +213,15 @@ def _listed_out(event: Term) -> Term:
 
 def _between(stand_in: Variable, lattice: Lattice, first: Number, last: Number) -> Term:
     """From half a step below the first value of a run to half a step above its last, in a book's words."""
+    places = (first - Fraction(1, 2), last + Fraction(1, 2))
     low, high = (
-        const(exact.tidy(lattice.start + lattice.step * (end + exact.divide(side, 2))))
-        if exact.is_rational(end)
-        else None
-        for end, side in ((first, -1), (last, 1))
+        const(exact.tidy(lattice.start + lattice.step * place)) if exact.is_rational(place) else None
+        for place in places
     )
     bounds = [Apply(sign, (stand_in, end)) for sign, end in ((">", low), ("<", high)) if end]
-    ends = [maths.as_decimal(end.value, _PLACES).typed or describe(end) for end in (low, high) if end]
+    ends = [
+        maths.as_decimal(as_number(end.value), _PLACES).typed or describe(end) for end in (low, high) if end
+    ]
     signs = f"{stand_in.name} {'>' if low else '<'} "
     words = f" < {stand_in.name} < ".join(ends) if len(ends) == 2 else signs + "".join(ends)
     return both(*bounds).at(Span(Source(words), 0, len(words))) if bounds else TRUE
