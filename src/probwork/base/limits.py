@@ -82,6 +82,7 @@ STATES = Limit(
     "states",
     "Some value in it may grow without end. Give the loop a bound, or use `rounds` to count its rounds.",
 )
+SUM_PIECES = Limit(3_000, "separate ranges of its indices", "Give the unknowns values.")
 
 # Markov chains
 CHAIN_STATES = Limit(20_000, "states in one chain", "Join states that behave alike.")

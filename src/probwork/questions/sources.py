@@ -141,6 +141,23 @@ class Sources(Solver):
             from probwork.questions.calculating import calculate
 
             return calculate(self.model, measure)
+        try:
+            return self._work_plainly(measure)
+        except NeedsValue:
+            if self.model.origins_of(*measure.parts) != {Origin.RESULT}:
+                raise
+            from probwork.solvers import formulas
+
+            found = formulas.work(self.model, measure, _worked_plainly, partial(self._work_at, measure))
+            if found is None:
+                raise
+            return found
+
+    def _work_at(self, measure: Measure, values: Mapping[sympy.Symbol, exact.Number]) -> Worked:
+        sources, measure = self.at(measure, values)
+        return sources._work(measure)
+
+    def _work_plainly(self, measure: Measure) -> Worked:
         is_about_rows = measure.name in names_with(Trait.OF_LEARNER) or measure.name == "n"
         origins = {Origin.COLUMN} if is_about_rows else self.model.origins_of(*measure.parts)
         try:
@@ -169,6 +186,10 @@ class Unchecked(Sources):
 
     def work(self, measure: Measure) -> Worked:
         return self._work(measure)
+
+
+def _worked_plainly(model: Model, measure: Measure) -> Worked:
+    return Sources(model)._work_plainly(measure)
 
 
 class _Mixed(Solver):

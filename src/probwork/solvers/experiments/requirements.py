@@ -48,6 +48,10 @@ def _needs(term: Term) -> Iterator[Term]:
                 yield from [_at_least(count, 0)] if depth or term.name == "pick" else _is_count(count)
     for length in lengths:
         yield from _is_count(as_number(length.value)) if isinstance(length, Const) else ()
+    if term.name != "pick" and (ends := unknown_range(Trial("pick", (bag,)))):
+        yield from (Apply("whole", (const(end),)) for end in ends)
+        drawn = [as_number(length.value) for length in lengths if isinstance(length, Const)]
+        yield from (_at_least(ends[1] - ends[0] + 1, least) for least in (1, *drawn))
     if isinstance(bag, Const):
         size = const(as_bag(bag.value).size)
         yield from [Apply(">", (size, const(0)))] if term.name == "pick" else ()

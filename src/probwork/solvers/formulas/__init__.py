@@ -1,0 +1,11 @@
+"""Formulas in n: questions about lists of unknown length, or about ranges with unknown ends.
+
+`solver` takes what the ordinary solvers refuse for want of a value. `lists` reads the program, and `totals` applies
+linearity, with `indices` to sum over the places. Each term that is left looks at a few `items`, and perhaps at how
+many of a list pass a test (`occupancy`), at its `order` or at its `products`. `waits` has the loops that count up
+to an unknown, and `steps` writes the working.
+"""
+
+from probwork.solvers.formulas.solver import work
+
+__all__ = ["work"]

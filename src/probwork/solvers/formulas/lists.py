@@ -1,0 +1,171 @@
+"""A question as one term about independent trials and lists of them, each under a name of its own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import sympy
+from sympy import S
+
+from probwork import exact
+from probwork.model.describe import describe
+from probwork.model.kinds import NUMBER
+from probwork.model.program import Assign, Program
+from probwork.model.rewrite import put
+from probwork.model.terms import (
+    TRUE,
+    Apply,
+    Chance,
+    Const,
+    Copies,
+    For,
+    Let,
+    Repeat,
+    Term,
+    Trial,
+    Variable,
+)
+from probwork.model.values import Bag, Label, as_bag
+from probwork.solvers.calculus.symbols import Expr, as_expr
+from probwork.solvers.formulas.indices import NoFormula
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A list of `length` items, each the result of `trial`. A draw also has the `size` of the bag that it empties."""
+
+    length: Expr
+    trial: Term
+    size: Expr | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Item(Variable):
+    """One of the different items of a list that a term looks at. Its `version` says which."""
+
+    of: Variable | None = None
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A list as places from low to high. `at` gives the event that a place is kept, and its item."""
+
+    low: Expr
+    high: Expr
+    at: Callable[[Expr], tuple[Term, Term]]
+
+
+def number(formula: Expr) -> Const:
+    return Const(exact.tidy(formula), kind=NUMBER)
+
+
+def formula_of(term: Term) -> Expr:
+    if not (isinstance(term, Const) and (exact.is_number(term.value) or isinstance(term.value, bool))):
+        raise NoFormula
+    return S(int(term.value)) if isinstance(term.value, bool) else as_expr(term.value)
+
+
+def ends_of(bag: Term) -> tuple[Expr, Expr] | None:
+    """The least and the greatest of a range of whole numbers."""
+    match bag:
+        case Apply("range", (low, high)) if not bag.is_random:
+            return formula_of(low), formula_of(high)
+        case Apply("faces", (high,)) if not bag.is_random:
+            return S.One, formula_of(high)
+        case Const(Bag(counts)) if set(counts.values()) == {1} and all(type(x) is int for x in counts):
+            items = list(counts)
+            first = sympy.Integer(items[0])
+            return (first, first + len(items) - 1) if items == [*range(first, first + len(items))] else None
+    return None
+
+
+def range_picked(trial: Term) -> tuple[Expr, Expr] | None:
+    return ends_of(trial.operands[0]) if isinstance(trial, Trial) and trial.name == "pick" else None
+
+
+class Lists:
+    """The trials of a program that has no blocks. Every other result is written out in terms of them."""
+
+    def __init__(self, program: Program) -> None:
+        self.samples: dict[Term, Sample] = {}
+        self.singles: dict[Variable, Term] = {}
+        self._meanings: dict[Term, Term] = {}
+        for step in program:
+            if not isinstance(step, Assign):
+                raise NoFormula
+            self.define(step.variable, step.term)
+
+    def define(self, variable: Variable, term: Term) -> None:
+        self._meanings[variable] = self.opened(term, variable.name if isinstance(term, Chance) else None)
+
+    def opened(self, term: Term, name: Label | None = None) -> Term:
+        if isinstance(term, Variable):
+            return self._meanings.get(term, term)
+        if isinstance(term, Let):
+            return put(self.opened(term.body), {term.local: self.opened(term.source)})
+        if isinstance(term, For) and (term.body.has_trial or term.condition.has_trial):
+            raise NoFormula
+        if not isinstance(term, Chance):
+            return term.with_parts(self.opened)
+        if term.free_locals:
+            raise NoFormula
+        version = -1 - len(self.samples) - len(self.singles)
+        variable = Variable(name or Label(describe(term)), version, kind=term.kind)
+        trial = put(term, self._meanings)
+        if sample := self._sample(trial):
+            self.samples[variable] = sample
+        else:
+            self.singles[variable] = trial
+        return variable
+
+    def _sample(self, trial: Term) -> Sample | None:
+        match trial:
+            case Repeat(times, body):
+                return Sample(formula_of(times), body)
+            case Copies(times, Variable() as one) if one in self.singles and not self.singles[one].variables:
+                return Sample(formula_of(times), self.singles[one])
+            case Copies():
+                raise NoFormula
+            case Trial("draw" | "shuffle", (*length, bag)):
+                size = _size(bag)
+                pick = Trial("pick", (bag,), kind=trial.kind.item)
+                return Sample(formula_of(length[0]) if length else size, pick, size)
+        return None
+
+    def stretch(self, items: Term) -> Stretch:
+        if ends := ends_of(items):
+            return Stretch(*ends, lambda place: (TRUE, number(place)))
+        match items:
+            case Variable() if sample := self.samples.get(items):
+                kind = sample.trial.kind
+                return Stretch(
+                    S.One, sample.length, lambda at: (TRUE, Apply("index", (items, number(at)), kind=kind))
+                )
+            case Apply("index", (Variable() as whole, places)) if ends := ends_of(places):
+                return Stretch(*ends, self.stretch(whole).at)
+            case For(local, source, body, condition):
+                inner = self.stretch(source)
+
+                def at(place: Expr) -> tuple[Term, Term]:
+                    kept, item = inner.at(place)
+                    also = put(condition, {local: item})
+                    return also if kept == TRUE else Apply("and", (kept, also)), put(body, {local: item})
+
+                return replace(inner, at=at)
+        raise NoFormula
+
+    def reads_whole(self, term: Term) -> bool:
+        """Whether the term looks at a whole list, or a stretch of one, and not only at single places."""
+        match term:
+            case Apply("index", (items, place)) if items in self.samples and place.kind.number:
+                return False
+            case For():
+                return True
+        return term in self.samples or any(map(self.reads_whole, term.parts))
+
+
+def _size(bag: Term) -> Expr:
+    if ends := ends_of(bag):
+        return ends[1] - ends[0] + 1
+    if not isinstance(bag, Const):
+        raise NoFormula
+    return exact.to_sympy(as_bag(bag.value).size)

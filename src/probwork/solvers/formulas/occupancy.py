@@ -1,0 +1,178 @@
+"""Events about how many items of a whole list pass a test, such as that a bin is empty."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import combinations, product
+
+import sympy
+from sympy import S
+
+from probwork import exact
+from probwork.answers import Note
+from probwork.model.kinds import NUMBER
+from probwork.model.operations import COMPARISONS, OPERATIONS
+from probwork.model.rewrite import put
+from probwork.model.terms import (
+    TRUE,
+    Apply,
+    Const,
+    For,
+    Local,
+    Term,
+    Trial,
+    Variable,
+    both,
+    const,
+    either,
+    negation,
+)
+from probwork.solvers.calculus.symbols import Expr
+from probwork.solvers.formulas.indices import NoFormula
+from probwork.solvers.formulas.items import Items, Places, Reasons, multiplied
+from probwork.solvers.formulas.lists import Item, Lists, Sample, formula_of, number
+from probwork.steps import rules
+
+_LARGEST_COUNT = 4
+# What a test is applied to.
+_EACH = Local(-1)
+
+
+@dataclass(frozen=True, eq=False)
+class Exactly(Term):
+    """The event that just `times` items of the list pass the test."""
+
+    whole: Variable
+    test: Term
+    times: Term
+
+
+def as_counts(lists: Lists, event: Term) -> Term | None:
+    """A comparison of a count, an `any`, an `all` or an `in`, as events that a count is exactly so much."""
+    match event:
+        case Apply("in", (item, Variable() as whole)):
+            return negation(Exactly(whole, Apply("=", (_EACH, item)), const(0)))
+        case Apply("any" | "all" as word, (For(local, Variable() as whole, body, condition),)):
+            test = put(both(condition, body if word == "any" else negation(body)), {local: _EACH})
+            none = Exactly(whole, test, const(0))
+            return negation(none) if word == "any" else none
+        case Apply(sign, (Apply("sum" | "count", (Variable() as whole,)), times)) if _is_indicator(
+            lists, whole
+        ):
+            each = For(_EACH, whole, _EACH if whole.kind.item.truth else Apply("=", (_EACH, const(1))), TRUE)
+            return as_counts(lists, Apply(sign, (Apply("count", (each,)), times)))
+        case Apply(sign, (Apply("count", (For(local, Variable() as whole, body, kept),)), Const(k) as times)):
+            test = put(both(kept, body), {local: _EACH})
+            if sign == "=":
+                return Exactly(whole, test, times)
+            if sign in COMPARISONS and type(k) is int and k <= _LARGEST_COUNT:
+                few = (j for j in range(k + 1) if OPERATIONS[sign](j, k) == ("<" in sign))
+                small = either(*(Exactly(whole, test, const(j)) for j in few))
+                return small if "<" in sign else negation(small)
+    return None
+
+
+def _is_indicator(lists: Lists, whole: Variable) -> bool:
+    trial = lists.samples[whole].trial if whole in lists.samples else None
+    return whole.kind.item.truth or (isinstance(trial, Trial) and trial.name == "Bernoulli")
+
+
+def mean_with_counts(
+    items: Items, term: Term, counts: list[Exactly], places: Places, reasons: Reasons
+) -> Expr:
+    """The mean of the term times these events. The items that are looked at make up part of each count."""
+    whole = counts[0].whole
+    if whole not in items.lists.samples or items.lists.samples[whole].trial.variables:
+        raise NoFormula
+    if any(count.whole != whole or items.lists.reads_whole(count.test) for count in counts):
+        raise NoFormula
+    seen = [item for item in places if item.of == whole]
+    passing = [
+        Apply("count", (Apply("list", tuple(put(count.test, {_EACH: x}) for x in seen)),), kind=NUMBER)
+        for count in counts
+    ]
+    variables = (*dict.fromkeys((*term.variables, *seen, *(x for c in counts for x in c.test.variables))),)
+    total = S.Zero
+    for shares in product(range(len(seen) + 1), repeat=len(counts)):
+
+        def others(values: Mapping[Term, Term], shares: tuple[int, ...] = shares) -> Expr:
+            tests = [put(count.test, values) for count in counts]
+            cells = [
+                _Cell(test, _chance(items, whole, test), formula_of(count.times), share)
+                for test, count, share in zip(tests, counts, shares, strict=True)
+            ]
+            reasons.setdefault(_rule_for(items.lists.samples[whole]), {})[_why(items, whole, cells[0])] = None
+            return _among_unseen(items, whole, len(seen), cells)
+
+        events = [Apply("=", (count, number(share))) for count, share in zip(passing, shares, strict=True)]
+        total += items.weighted_mean(multiplied([term, *(events if seen else ())]), variables, others)
+    return total
+
+
+@dataclass(frozen=True)
+class _Cell:
+    """A test, with the chance that one item passes, how many must, and how many of those seen already have."""
+
+    test: Term
+    chance: Expr
+    times: Expr
+    seen: int
+
+
+def _rule_for(sample: Sample) -> rules.Rule:
+    return rules.BINOMIAL if sample.size is None else rules.FAVOURABLE_OVER_TOTAL
+
+
+def _why(items: Items, whole: Variable, cell: _Cell) -> Note:
+    sample, chance = items.lists.samples[whole], exact.spell(cell.chance)
+    if sample.size is None:
+        return Note(
+            f"Each item of {whole.name} is counted with probability {chance}, independently. So a count is binomial, "
+            "and counts that cannot overlap are multinomial."
+        )
+    good, size = exact.spell(sympy.cancel(cell.chance * sample.size)), exact.spell(sample.size)
+    return Note(f"The bag has {size} items, with {good} to be counted. So a count is hypergeometric.")
+
+
+def _chance(items: Items, whole: Variable, test: Term) -> Expr:
+    if test.is_random:
+        raise NoFormula
+    one = Item(whole.name, 0, whole, kind=items.lists.samples[whole].trial.kind)
+    return sympy.factor(items.mean(put(test, {_EACH: one})))
+
+
+def _among_unseen(items: Items, whole: Variable, seen: int, cells: list[_Cell]) -> Expr:
+    """The multinomial or the hypergeometric formula, for tests of which any two are the same or exclusive."""
+    for first, second in combinations(cells, 2):
+        if (overlap := _chance(items, whole, both(first.test, second.test))) == 0:
+            continue
+        if not overlap == first.chance == second.chance:
+            raise NoFormula
+        is_met = first.seen == second.seen and items.indices.are_equal(first.times, second.times)
+        return _among_unseen(items, whole, seen, [c for c in cells if c is not second]) if is_met else S.Zero
+    sample, ways = items.lists.samples[whole], S.One
+    if any((cell.times - cell.seen).is_negative for cell in cells):
+        return S.Zero
+    for cell in cells:
+        items.indices.require(cell.times)
+    spare = sample.length - sum(cell.times for cell in cells)
+    if spare.is_negative:
+        return S.Zero
+    items.indices.require(spare)
+    left, other = sample.length - seen, 1 - sum(cell.chance for cell in cells)
+    if not items.indices.holds(left):
+        return S.Zero
+    for cell in cells:
+        more = cell.times - cell.seen
+        if sample.size is None:
+            ways *= _choose(left, more) * cell.chance**more
+        else:
+            ways *= _choose(sympy.cancel(cell.chance * sample.size) - cell.seen, more)
+        left -= more
+    if sample.size is None:
+        return S.Zero if left.is_negative else ways * other**left
+    failing = sympy.cancel(other * sample.size) - seen + sum(cell.seen for cell in cells)
+    return ways * _choose(failing, left) / _choose(sample.size - seen, sample.length - seen)
+
+
+def _choose(n: Expr, r: Expr) -> Expr:
+    return sympy.expand_func(sympy.binomial(n, r))

@@ -1,0 +1,168 @@
+"""Probabilities, means and spreads as formulas in unknown sizes, with the sizes for which they hold."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+import sympy
+from sympy import S
+
+from probwork import exact
+from probwork.answers import Chain, Note, Worked, maths
+from probwork.answers.maths import Num, Series
+from probwork.base.errors import NeedsValue, ProbworkError, Undefined, Unsolved
+from probwork.exact import Number
+from probwork.exact.conditions import Proviso, being_nonzero
+from probwork.measures.joint import Table
+from probwork.measures.solver import Solver
+from probwork.model.describe import describe
+from probwork.model.evaluate import bound_value
+from probwork.model.model import Model
+from probwork.model.program import needed_for
+from probwork.model.terms import TRUE, Measure, Term, both, expectation, probability
+from probwork.solvers.calculus.known import known_signs
+from probwork.solvers.calculus.regions import AT_LEAST, NEGATIVE, Condition, Region
+from probwork.solvers.calculus.symbols import Expr
+from probwork.solvers.formulas.indices import Indices, NoFormula
+from probwork.solvers.formulas.items import Items
+from probwork.solvers.formulas.lists import Lists
+from probwork.solvers.formulas.steps import steps_to
+from probwork.solvers.formulas.totals import Totals, total_of
+from probwork.solvers.formulas.waits import Climb
+from probwork.steps import rules
+from probwork.steps.terms import name_of
+
+Solve = Callable[[Model, Measure], Worked]
+# The same question, with values for some of its unknowns.
+WorkAt = Callable[[Mapping[sympy.Symbol, Number]], Worked]
+_MOST_SMALL_CASES = 8
+
+
+def work(model: Model, measure: Measure, solve: Solve, work_at: WorkAt) -> Worked | None:
+    """The measure's formula, if one is found. `solve` works the small experiments that it comes down to."""
+    known = known_signs(model)
+    try:
+        solver = FormulaSolver(model, measure, Indices(known, model.unknowns_behind(measure.parts)), solve)
+        found = solver.work(measure)
+    except (Unsolved, NeedsValue):
+        return None
+    provisos = solver.indices.provisos
+    floors = _lowered(found.value, solver.indices.floors, known, work_at)
+    least = (size >= floor for size, floor in floors.items() if not known.signs(size - floor) <= AT_LEAST)
+    return replace(found, where=tuple(provisos.where), only_for=(*provisos.only_for, *least))
+
+
+def _lowered(formula: Number, floors: dict[Expr, Expr], known: Region, work_at: WorkAt) -> dict[Expr, Expr]:
+    """The working holds from some size up. Each smaller size is worked on its own, for as long as it agrees."""
+    floors = dict(floors)
+
+    def agrees(size: sympy.Symbol, value: int) -> bool:
+        others = (
+            Condition((x - floor).subs(size, value), AT_LEAST) for x, floor in floors.items() if x != size
+        )
+        if (domain := known.meet(others)) is None:
+            return False
+        try:
+            found = work_at({size: value})
+            gap = exact.to_sympy(bound_value(formula, {size: value}) - found.value)
+        except (ProbworkError, Undefined):
+            return False
+        is_within = all(_follows(proviso, domain) for proviso in (*found.only_for, *found.where))
+        return is_within and tidy(gap) == 0
+
+    for size in [size for size in floors if isinstance(size, sympy.Symbol)]:
+        for value in range(floors[size] - 1, max(-1, floors[size] - 1 - _MOST_SMALL_CASES), -1):
+            if known.signs(value - size) == NEGATIVE or not agrees(size, value):
+                break
+            floors[size] = S(value)
+    return floors
+
+
+def _follows(proviso: Proviso, domain: Region) -> bool:
+    if isinstance(proviso, sympy.Ge):
+        return domain.signs(proviso.lhs - proviso.rhs) <= AT_LEAST
+    return isinstance(proviso, sympy.Eq) and proviso.lhs in domain.wholes
+
+
+def tidy(formula: Expr) -> Expr:
+    """In factors, or else as a sum of powers and harmonic numbers, each with its coefficient in factors."""
+    if formula.has(sympy.binomial, sympy.factorial):
+        return sympy.factor(sympy.powsimp(sympy.combsimp(formula)))
+    special = {x for x in formula.atoms(sympy.Pow, sympy.Function) if not (x.is_Pow and x.exp.is_Number)}
+    stand_ins = {x: sympy.Dummy() for x in sorted(special, key=sympy.default_sort_key)}
+    if not stand_ins:
+        return sympy.factor(formula)
+    line = sympy.expand(formula.xreplace(stand_ins))
+    terms = sympy.collect(line, list(stand_ins.values()), evaluate=False)
+    back = {dummy: x for x, dummy in stand_ins.items()}
+    return sympy.Add(*(sympy.factor(by) * term.xreplace(back) for term, by in terms.items()))
+
+
+class FormulaSolver(Solver):
+    def __init__(self, model: Model, asked: Measure, indices: Indices, solve: Solve) -> None:
+        super().__init__(model.wants_steps)
+        program = needed_for(model.program, asked.parts)
+        self.indices, self.climb = indices, Climb.of(program)
+        self.items = Items(model, Lists(() if self.climb else program), indices, solve)
+
+    def joint(self, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
+        raise NoFormula
+
+    def simplest(self, number: Number) -> Number:
+        return exact.tidy(tidy(exact.to_sympy(number)))
+
+    def probability(self, event: Term, given: Term) -> Worked:
+        return self._given(probability, event, given)
+
+    def mean(self, term: Term, given: Term) -> Worked:
+        return self._given(expectation, term, given)
+
+    def _given(self, measure_of: Callable[..., Measure], term: Term, given: Term) -> Worked:
+        if self.climb:
+            raise NoFormula
+        name = name_of(measure_of(term, given))
+        if given == TRUE:
+            return self._total(name, term)
+        evidence = self.work(probability(given))
+        if evidence.value == 0:
+            raise NoFormula
+        self.indices.provisos.need(*being_nonzero(evidence.value))
+        within = maths.chance_of(f"{describe(term)} × 1[{describe(given)}]", name="E")
+        part = self._total(
+            name_of(probability(both(term, given))) if term.kind.truth else within, term, given
+        )
+        value = self.simplest(exact.to_sympy(part.value) / exact.to_sympy(evidence.value))
+        last = rules.CONDITIONAL.step(Chain((name, maths.over(part.value, evidence.value), Num(value))))
+        return Worked(value, (*evidence.steps, *part.steps, last) if self.wants_steps else ())
+
+    def _total(self, name: maths.Math, *factors: Term) -> Worked:
+        totals = Totals(self.items)
+        tally = totals.tally(*map(self.items.lists.opened, factors))
+        value = self.simplest(total_of(tally))
+        return Worked(value, steps_to(name, totals, tally, value) if self.wants_steps else ())
+
+    def shortcut(self, measure: Measure) -> Worked | None:
+        climb = self.climb
+        if not climb or measure.name not in ("E", "Var"):
+            return None
+        if measure.given != TRUE or measure.operands != (climb.loop.rounds,):
+            raise NoFormula
+        self.indices.require(climb.goal - climb.start - 1)
+        stages: list[tuple[Expr, Expr, Expr]] = []
+
+        def stage(level: Expr) -> Expr:
+            p = climb.chance_of_rising(self.items, level)
+            stages.append((level, p, wait := sympy.factor(1 / p if measure.name == "E" else (1 - p) / p**2)))
+            return wait
+
+        value = self.simplest(self.indices.sum_of(climb.start, climb.goal - 1, stage))
+        level, p, wait = stages[0]
+        if len(stages) > 1 or not level.is_Symbol:
+            raise NoFormula
+        what = "mean 1/p" if measure.name == "E" else "variance (1 − p)/p²"
+        note = Note(
+            f"While {climb.name} = {level}, a round adds 1 with probability {exact.spell(p)}. "
+            f"So the stages are independent geometric waits, and one with probability p has {what}."
+        )
+        series = Series("Σ", str(level), Num(climb.start), Num(climb.goal - 1), Num(wait))
+        step = rules.WAITING_TIME.step(note, Chain((name_of(measure), series, Num(value))))
+        return Worked(value, (step,) if self.wants_steps else ())
