@@ -36,6 +36,14 @@ NUMBERS = (
         traits=Trait.FORMULA,
     ),
     _function(
+        "harmonic(n); harmonic(n, s)",
+        "the sum of 1/k, or of 1/k^s, for k from 1 to n",
+        "harmonic(3)",
+        "11/6",
+        evaluation="numbers.harmonic",
+        traits=Trait.ARITHMETIC,
+    ),
+    _function(
         "sqrt(x)",
         "the square root",
         "sqrt(9/4)",

@@ -223,4 +223,4 @@ def _bound_number(formula: sympy.Expr, values: Mapping[sympy.Symbol, Number]) ->
 
 
 _CHECKED = {sympy.Add: "+", sympy.Mul: "*", sympy.Pow: "^", sympy.factorial: "factorial", sympy.binomial: "C"}
-_CHECKED |= {sympy.log: "log"}
+_CHECKED |= {sympy.harmonic: "harmonic", sympy.log: "log"}

@@ -142,16 +142,20 @@ class Sources(Solver):
 
             return calculate(self.model, measure)
         try:
-            return self._work_plainly(measure)
+            worked = self._work_plainly(measure)
         except NeedsValue:
-            if self.model.origins_of(*measure.parts) != {Origin.RESULT}:
+            if (formula := self._formula_in_n(measure)) is None:
                 raise
-            from probwork.solvers import formulas
+            return formula
+        is_open = isinstance(worked.value, sympy.Expr) and worked.value.has(sympy.Sum, sympy.Integral)
+        return (self._formula_in_n(measure) if is_open and worked.value.free_symbols else None) or worked
 
-            found = formulas.work(self.model, measure, _worked_plainly, partial(self._work_at, measure))
-            if found is None:
-                raise
-            return found
+    def _formula_in_n(self, measure: Measure) -> Worked | None:
+        if self.model.origins_of(*measure.parts) != {Origin.RESULT}:
+            return None
+        from probwork.solvers import formulas
+
+        return formulas.work(self.model, measure, _worked_plainly, partial(self._work_at, measure))
 
     def _work_at(self, measure: Measure, values: Mapping[sympy.Symbol, exact.Number]) -> Worked:
         sources, measure = self.at(measure, values)

@@ -8,6 +8,7 @@ import flint
 import sympy
 
 from probwork import exact
+from probwork.base import limits
 from probwork.base.errors import NeedsValue, ProbworkError
 from probwork.exact import Number
 from probwork.model.values import Label, Value, spell
@@ -95,6 +96,15 @@ def mod(number: Number, modulus: Number) -> Number:
     if type(number) is int and type(modulus) is int and modulus:
         return number % modulus
     return exact.tidy(number - modulus * floor(exact.divide(number, modulus)))
+
+
+def harmonic(n: Number, power: Number = 1) -> Number:
+    power = exact.whole(power, "The power in `harmonic`", 1)
+    if exact.unknowns_in(n):
+        return exact.tidy(sympy.harmonic(n, power))
+    n = exact.whole(n, "The number in `harmonic`")
+    limits.SUM_TERMS.check(n * power, "This harmonic number")
+    return exact.total(Fraction(1, k**power) for k in range(1, n + 1))
 
 
 def log(number: Number, base: Number = sympy.E) -> Number:

@@ -18,6 +18,7 @@ from probwork.exact.conditions import Provisos, being_whole
 from probwork.solvers.calculus.regions import AT_LEAST, EVERYWHERE, Condition, Region
 from probwork.solvers.calculus.sums import summation
 from probwork.solvers.calculus.symbols import Expr, Index, unused_symbol
+from probwork.solvers.formulas.harmonic import harmonic_parts
 
 Key = TypeVar("Key", bound=Hashable)
 # A difference that passes 0 when given this much is bounded below, and is taken to be large.
@@ -77,9 +78,11 @@ class Indices:
             return summand(low) if high == low else {}
         self.ranges[index] = low, high
         try:
-            return {key: _summed(term, index, low, high) for key, term in summand(index).items()}
+            terms = summand(index)
         finally:
             del self.ranges[index]
+        parts = {key: harmonic_parts(term, index, low, high, self.holds) for key, term in terms.items()}
+        return {key: fractions + _summed(rest, index, low, high) for key, (fractions, rest) in parts.items()}
 
     def holds(self, gap: Expr) -> bool:
         """Whether gap ≥ 0, for every value in the ranges or for none."""

@@ -82,6 +82,8 @@ class Items:
                 return const(holds((gap if ">" in sign else -gap) - int("=" not in sign)))
             case Apply("in", (item, bag)) if ends := ends_of(bag):
                 return const(holds(formula_of(item) - ends[0]) and holds(ends[1] - formula_of(item)))
+            case Apply("mod", (left, right)):
+                return number(self._remainder(formula_of(left), formula_of(right)))
             case Apply("abs", (inner,)):
                 return inner if holds(formula_of(inner)) else number(-formula_of(inner))
             case Apply("min" | "max" as end, (Const(tuple() as numbers),)):
@@ -93,6 +95,13 @@ class Items:
                 equal = self.indices.are_equal
                 return const(sum(not any(equal(x, y) for y in seen[:at]) for at, x in enumerate(seen)))
         return None
+
+    def _remainder(self, place: Expr, size: Expr) -> Expr:
+        """A place in a ring, which may have gone round once."""
+        for turned in (place, place - size, place + size):
+            if self.indices.holds(turned) and self.indices.holds(size - 1 - turned):
+                return turned
+        raise NoFormula
 
     def placed(self, term: Term, places: Places) -> Term:
         """The term with an `Item` for each `x[place]`. New ones are added to `places`."""

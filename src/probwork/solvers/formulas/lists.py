@@ -1,6 +1,7 @@
 """A question as one term about independent trials and lists of them, each under a name of its own."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import sympy
@@ -27,6 +28,8 @@ from probwork.model.terms import (
 from probwork.model.values import Bag, Label, as_bag
 from probwork.solvers.calculus.symbols import Expr, as_expr
 from probwork.solvers.formulas.indices import NoFormula
+
+_WIDEST_WINDOW = 6
 
 
 @dataclass(frozen=True)
@@ -111,6 +114,8 @@ class Lists:
         version = -1 - len(self.samples) - len(self.singles)
         variable = Variable(name or Label(describe(term)), version, kind=term.kind)
         trial = put(term, self._meanings)
+        if any(x in self.samples for x in trial.variables):
+            raise NoFormula
         if sample := self._sample(trial):
             self.samples[variable] = sample
         else:
@@ -153,13 +158,25 @@ class Lists:
                 return replace(inner, at=at)
         raise NoFormula
 
+    def with_windows_listed(self, term: Term) -> Term:
+        """The term with each short stretch of fixed length, such as `x[i..i + 2]`, written out item by item."""
+        if term.kind.list and term.is_random and not term.free_locals and term not in self.samples:
+            with suppress(NoFormula):
+                window = self.stretch(term)
+                if (last := window.high - window.low) in range(1, _WIDEST_WINDOW):
+                    kept, items = zip(
+                        *(window.at(window.low + step) for step in range(last + 1)), strict=True
+                    )
+                    return Apply("list", items, kind=term.kind) if set(kept) == {TRUE} else term
+        return term.with_parts(self.with_windows_listed)
+
     def reads_whole(self, term: Term) -> bool:
         """Whether the term looks at a whole list, or a stretch of one, and not only at single places."""
         match term:
             case Apply("index", (items, place)) if items in self.samples and place.kind.number:
                 return False
-            case For():
-                return True
+            case For() | Item():
+                return isinstance(term, For)
         return term in self.samples or any(map(self.reads_whole, term.parts))
 
 

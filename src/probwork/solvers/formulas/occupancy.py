@@ -35,6 +35,9 @@ from probwork.steps import rules
 _LARGEST_COUNT = 4
 # What a test is applied to.
 _EACH = Local(-1)
+_WHY_TOTAL = Note(
+    "The items that a term does not look at make up the rest of the total, which is binomial too."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +47,16 @@ class Exactly(Term):
     whole: Variable
     test: Term
     times: Term
+
+
+@dataclass(frozen=True, eq=False)
+class AddsUpTo(Term):
+    """The event that a list of binomial counts has this total. Each is out of `size` tries, with this `chance`."""
+
+    whole: Variable
+    total: Term
+    size: int
+    chance: Term
 
 
 def as_counts(lists: Lists, event: Term) -> Term | None:
@@ -60,6 +73,10 @@ def as_counts(lists: Lists, event: Term) -> Term | None:
         ):
             each = For(_EACH, whole, _EACH if whole.kind.item.truth else Apply("=", (_EACH, const(1))), TRUE)
             return as_counts(lists, Apply(sign, (Apply("count", (each,)), times)))
+        case Apply("=", (Apply("sum", (Variable() as whole,)), Const() as total)) if whole in lists.samples:
+            match lists.samples[whole].trial:
+                case Trial("Binomial", (Const(int() as size), Const() as chance)):
+                    return AddsUpTo(whole, total, size, chance)
         case Apply(sign, (Apply("count", (For(local, Variable() as whole, body, kept),)), Const(k) as times)):
             test = put(both(kept, body), {local: _EACH})
             if sign == "=":
@@ -106,6 +123,27 @@ def mean_with_counts(
         events = [Apply("=", (count, number(share))) for count, share in zip(passing, shares, strict=True)]
         total += items.weighted_mean(multiplied([term, *(events if seen else ())]), variables, others)
     return total
+
+
+def mean_with_total(items: Items, term: Term, event: AddsUpTo, places: Places, reasons: Reasons) -> Expr:
+    """The mean of the term times the event. The items that are not looked at have a binomial total too."""
+    seen = tuple(item for item in places if item.of == event.whole)
+    total, p = formula_of(event.total), formula_of(event.chance)
+    tries = event.size * items.lists.samples[event.whole].length
+    items.indices.require(total)
+    items.indices.require(tries - total)
+    items.indices.require(left := tries - event.size * len(seen))
+    reasons.setdefault(rules.BINOMIAL, {})[_WHY_TOTAL] = None
+    added = Apply("sum", (Apply("list", seen),), kind=NUMBER)
+    return sympy.Add(
+        *(
+            items.mean(multiplied([term, Apply("=", (added, const(share)))]))
+            * sympy.binomial(left, total - share)
+            * p ** (total - share)
+            * (1 - p) ** (left - total + share)
+            for share in range(event.size * len(seen) + 1)
+        )
+    )
 
 
 @dataclass(frozen=True)

@@ -46,20 +46,37 @@ def work(model: Model, measure: Measure, solve: Solve, work_at: WorkAt) -> Worke
     except (Unsolved, NeedsValue):
         return None
     provisos = solver.indices.provisos
-    floors = _lowered(found.value, solver.indices.floors, known, work_at)
-    least = (size >= floor for size, floor in floors.items() if not known.signs(size - floor) <= AT_LEAST)
+    # Below its floor a loop may never end, which is slow to find out.
+    floors = (
+        solver.indices.floors
+        if solver.climb
+        else _lowered(found.value, solver.indices.floors, known, work_at)
+    )
+    least = (
+        _at_least(size, floor) for size, floor in floors.items() if not known.signs(size - floor) <= AT_LEAST
+    )
     return replace(found, where=tuple(provisos.where), only_for=(*provisos.only_for, *least))
+
+
+def _at_least(size: Expr, floor: Expr) -> Proviso:
+    """As `n ≥ k + 1`, with nothing taken away on either side."""
+    taken = sympy.Add(*(term for term in sympy.Add.make_args(size) if term.could_extract_minus_sign()))
+    proviso: Proviso = size - taken >= floor - taken
+    return proviso
 
 
 def _lowered(formula: Number, floors: dict[Expr, Expr], known: Region, work_at: WorkAt) -> dict[Expr, Expr]:
     """The working holds from some size up. Each smaller size is worked on its own, for as long as it agrees."""
     floors = dict(floors)
+    powers = [power for power in exact.to_sympy(formula).atoms(sympy.Pow) if power.exp.free_symbols]
 
     def agrees(size: sympy.Symbol, value: int) -> bool:
         others = (
             Condition((x - floor).subs(size, value), AT_LEAST) for x, floor in floors.items() if x != size
         )
-        if (domain := known.meet(others)) is None:
+        # With n = 0, (1 − 1/m)^(n − 1) would have no value at m = 1.
+        divides = (x.exp.subs(size, value).is_negative for x in powers if x.base.free_symbols - {size})
+        if (domain := known.meet(others)) is None or any(divides):
             return False
         try:
             found = work_at({size: value})
@@ -85,16 +102,21 @@ def _follows(proviso: Proviso, domain: Region) -> bool:
 
 def tidy(formula: Expr) -> Expr:
     """In factors, or else as a sum of powers and harmonic numbers, each with its coefficient in factors."""
-    if formula.has(sympy.binomial, sympy.factorial):
-        return sympy.factor(sympy.powsimp(sympy.combsimp(formula)))
-    special = {x for x in formula.atoms(sympy.Pow, sympy.Function) if not (x.is_Pow and x.exp.is_Number)}
+    formula = formula.replace(lambda part: isinstance(part, sympy.harmonic), sympy.expand_func)
+    special = (x for x in formula.atoms(sympy.Pow, sympy.Function) if not (x.is_Pow and x.exp.is_Number))
     stand_ins = {x: sympy.Dummy() for x in sorted(special, key=sympy.default_sort_key)}
     if not stand_ins:
         return sympy.factor(formula)
-    line = sympy.expand(formula.xreplace(stand_ins))
-    terms = sympy.collect(line, list(stand_ins.values()), evaluate=False)
     back = {dummy: x for x, dummy in stand_ins.items()}
-    return sympy.Add(*(sympy.factor(by) * term.xreplace(back) for term, by in terms.items()))
+    terms = sympy.collect(sympy.expand(formula.xreplace(stand_ins)), list(back), evaluate=False)
+    return sympy.Add(*((sympy.factor(by) * term).xreplace(back) for term, by in terms.items()))
+
+
+def _quotient(top: Number, bottom: Number) -> Expr:
+    """With the powers and the factorials that the two share cancelled."""
+    parts = (sympy.powsimp(term / bottom) for term in sympy.Add.make_args(exact.to_sympy(top)))
+    whole = sympy.Add(*(sympy.gammasimp(part.rewrite(sympy.gamma)) for part in parts))
+    return tidy(sympy.powsimp(whole).rewrite(sympy.factorial))
 
 
 class FormulaSolver(Solver):
@@ -130,7 +152,7 @@ class FormulaSolver(Solver):
         part = self._total(
             name_of(probability(both(term, given))) if term.kind.truth else within, term, given
         )
-        value = self.simplest(exact.to_sympy(part.value) / exact.to_sympy(evidence.value))
+        value = exact.tidy(_quotient(part.value, evidence.value))
         last = rules.CONDITIONAL.step(Chain((name, maths.over(part.value, evidence.value), Num(value))))
         return Worked(value, (*evidence.steps, *part.steps, last) if self.wants_steps else ())
 
@@ -138,6 +160,8 @@ class FormulaSolver(Solver):
         totals = Totals(self.items)
         tally = totals.tally(*map(self.items.lists.opened, factors))
         value = self.simplest(total_of(tally))
+        if exact.to_sympy(value).has(S.NaN, sympy.zoo, S.Infinity, S.NegativeInfinity):
+            raise NoFormula
         return Worked(value, steps_to(name, totals, tally, value) if self.wants_steps else ())
 
     def shortcut(self, measure: Measure) -> Worked | None:

@@ -16,7 +16,13 @@ from probwork.solvers.calculus.symbols import Expr, Index
 from probwork.solvers.formulas.indices import NoFormula, add_to
 from probwork.solvers.formulas.items import Items, Places, Reasons, indices_in, multiplied
 from probwork.solvers.formulas.lists import formula_of, number, range_picked
-from probwork.solvers.formulas.occupancy import Exactly, as_counts, mean_with_counts
+from probwork.solvers.formulas.occupancy import (
+    AddsUpTo,
+    Exactly,
+    as_counts,
+    mean_with_counts,
+    mean_with_total,
+)
 from probwork.solvers.formulas.order import (
     WHY_LEADS,
     Leads,
@@ -174,9 +180,10 @@ class Totals:
     def _with_whole_events(self, term: Term) -> Term:
         if not self.lists.reads_whole(term):
             return term
+        term = self.items.decided(self.lists.with_windows_listed(term))
         if found := as_counts(self.lists, term) or as_leading(self.items, term):
             return found
-        if isinstance(term, For | Variable):
+        if isinstance(term, For) or term in self.lists.samples:
             raise NoFormula
         return term.with_parts(self._with_whole_events)
 
@@ -185,7 +192,9 @@ class Totals:
         term = self.items.decided(term)
         if term in (FALSE, const(0)):
             return S.Zero
-        if event := next((part for part in term.walk() if isinstance(part, Exactly | Leads)), None):
+        if event := next(
+            (part for part in term.walk() if isinstance(part, Exactly | AddsUpTo | Leads)), None
+        ):
             then, otherwise, also = (
                 substitute(term, {event: TRUE}),
                 substitute(term, {event: FALSE}),
@@ -195,14 +204,14 @@ class Totals:
             return self._by_cases(then, also, places) + without
         if not happening:
             return self.items.mean(term)
+        if len(happening) == 1 and isinstance(happening[0], AddsUpTo):
+            return mean_with_total(self.items, term, happening[0], places, self.reasons)
         if len(counts := [x for x in happening if isinstance(x, Exactly)]) == len(happening):
             return mean_with_counts(self.items, term, counts, places, self.reasons)
-        if counts or term.is_random:
+        if len(leads := [x for x in happening if isinstance(x, Leads)]) < len(happening) or term.is_random:
             raise NoFormula
         self.reasons[rules.SYMMETRY][WHY_LEADS] = None
-        return formula_of(term) * chance_of_leads(
-            self.indices, [x for x in happening if isinstance(x, Leads)]
-        )
+        return formula_of(term) * chance_of_leads(self.indices, leads)
 
 
 def _added(word: str, each: Term) -> Term:

@@ -1,0 +1,108 @@
+"""Each formula in n against the counting engine with numbers, at every small size that it claims."""
+
+from itertools import product
+
+import pytest
+import sympy
+
+import probwork
+from probwork.answers import Status
+
+n, m, k, p = sympy.symbols("n m k p")
+SHUFFLE, BINS, FLIPS = "x ~ shuffle(1..n)", "x ~ trials(n, pick(1..m))", "x ~ coins(n, p)"
+RECORDS = "count(x[i] = max(x[1..i]) for i in 1..n)"
+COUPONS = "have = 0\nwhile have < n\n if pick(1..n) > have\n  have = have + 1\n end\nend"
+
+# The program, the question and the least n for which its formula is said to hold.
+CASES = [
+    (SHUFFLE, "Var(count(x[i] = i for i in 1..n))", 2),
+    (SHUFFLE, "E(count(x[i] = i for i in 1..n)^3)", 3),
+    (SHUFFLE, "Var(count(x[i] > x[j] for i in 1..n for j in i + 1..n))", 1),
+    (SHUFFLE, "Var(count(x[i] > x[i + 1] for i in 1..n - 1))", 2),
+    (SHUFFLE, "E(count(x[i] > x[i - 1] and x[i] > x[i + 1] for i in 2..n - 1))", 2),
+    (SHUFFLE, "E(sum(abs(x[i] - i) for i in 1..n))", 1),
+    (SHUFFLE, "Cov(x[1], sum(i * x[i] for i in 1..n))", 1),
+    (SHUFFLE, "E(count(x[i] = i for i in 1..n) | x[1] = 2)", 2),
+    (SHUFFLE, "E(position(x, 1))", 1),
+    (SHUFFLE, f"E({RECORDS})", 1),
+    (SHUFFLE, f"Var({RECORDS})", 1),
+    (SHUFFLE, "E(count(all(x[i] < x[j] for j in i + 1..n) for i in 1..n))", 1),
+    (BINS, "Var(distinct(x))", 1),
+    (BINS, "Var(count(count(x = b) = 1 for b in 1..m))", 2),
+    (BINS, "E(count(count(x = b) >= 2 for b in 1..m))", 1),
+    (BINS, "E(count(count(x = x[i]) = 1 for i in 1..n))", 1),
+    (BINS, "Var(count(x[i] = x[j] for i in 1..n for j in 1..n if i < j))", 1),
+    (FLIPS, "Var(count(x[i] != x[i + 1] for i in 1..n - 1))", 2),
+    (FLIPS, "Var(count(x[i..i + 2] = [H, T, H] for i in 1..n - 2))", 4),
+    (FLIPS, "Var(count(x[i] = x[i mod n + 1] for i in 1..n))", 3),
+    (FLIPS, "E(count(x[i] != x[i + 1] for i in 1..n - 1) | count(x = H) = k)", 2),
+    (FLIPS, "Var(2^count(x = H))", 1),
+    ("x ~ dice(n)", "Var(product(x))", 1),
+    ("x ~ trials(n, Binomial(2, p))", "E(count(x = 2) | sum(x) = k)", 1),
+    ("x ~ draw(k, 1..n)", "Var(sum(x))", 2),
+    ("x ~ draw(k, 1..n)", "Cov(min(x), max(x))", 2),
+    ("x ~ draw(k, 1..n)", "E(count(b in x and b + 1 in x for b in 1..n - 1))", 2),
+    ("x ~ shuffle({R: n, B: m})", "E(count(x[i] != x[i + 1] for i in 1..n + m - 1))", 1),
+    ("a ~ pick(1..n); b ~ pick(1..n)", "Var(max(a, b))", 1),
+    (COUPONS, "E(rounds)", 1),
+    (COUPONS, "Var(rounds)", 1),
+]
+
+
+def answer(text):
+    return probwork.solve(text)[-1]
+
+
+@pytest.mark.parametrize(("program", "question", "least"), CASES)
+def test_formula_is_what_counting_gives(program, question, least):
+    found = answer(f"{program}\nask {question}")
+    assert found.status is Status.EXACT
+    assert found.steps
+    assert f"n ≥ {least + 1}" not in found.where
+    for size, bins in product(range(least, 6), (2, 3) if "m" in program.replace("Binomial", "") else (2,)):
+        values = {n: size, m: bins, k: 2, p: sympy.Rational(1, 3)}
+        given = "; ".join(f"{name} = {value}" for name, value in values.items())
+        counted = answer(f"{given}\n{program}\nask {question}")
+        assert sympy.sympify(found.value).subs(values) == counted.value, values
+
+
+@pytest.mark.parametrize(
+    ("program", "question", "formula"),
+    [
+        ("x ~ trials(n, Uniform(0, 1))", "Var(sort(x)[k])", k * (n + 1 - k) / ((n + 1) ** 2 * (n + 2))),
+        ("x ~ trials(n, Uniform(0, 1))", "Corr(min(x), max(x))", 1 / n),
+        ("x ~ trials(n, Uniform(2, 5))", "E(max(x) - min(x))", 3 * (n - 1) / (n + 1)),
+        ("x ~ trials(n, Exponential(rate = 2))", "E(max(x))", sympy.harmonic(n) / 2),
+        ("x ~ trials(n, Exponential(mean = 2))", "Var(max(x))", 4 * sympy.harmonic(n, 2)),
+        ("x ~ trials(n, Normal(0, sd = 1))", f"E({RECORDS})", sympy.harmonic(n)),
+    ],
+)
+def test_order_of_continuous_items(program, question, formula):
+    assert sympy.cancel(answer(f"{program}\nask {question}").value - formula) == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{SHUFFLE}; ask E(count(x[i] > x[i + 1] for i in 1..n))",
+        f"{SHUFFLE}; ask P(count(x[i] = i for i in 1..n) = 0)",
+        f"{SHUFFLE}; ask E(count(x[i] > max(x[1..i - 1]) for i in 1..n))",
+        f"x ~ dice(n); ask E({RECORDS})",
+        f"n <= 1; {SHUFFLE}; ask P(x[1] < x[2])",
+    ],
+)
+def test_no_formula_is_guessed(text):
+    assert answer(text).status is Status.ERROR
+
+
+def test_where_a_formula_holds():
+    assert answer(f"{SHUFFLE}; ask Var(count(x[i] = i for i in 1..n))").where == ("n ≥ 2",)
+    assert answer(f"{SHUFFLE}; n >= 2; ask Var(count(x[i] = i for i in 1..n))").where == ()
+    assert "n ≥ k" in answer(f"{SHUFFLE}; ask P(x[k] = 1)").where
+
+
+def test_steps_name_the_indicators():
+    working = " ".join(
+        str(answer(f"{SHUFFLE}; ask E(count(x[i] > x[j] for i in 1..n for j in 1..n if i < j))")).split()
+    )
+    assert "x[i] > x[j] 1/2 n(n − 1)/2" in working
