@@ -87,7 +87,7 @@ def _lowered(formula: Number, floors: dict[Expr, Expr], known: Region, work_at: 
         return is_within and tidy(gap) == 0
 
     for size in [size for size in floors if isinstance(size, sympy.Symbol)]:
-        for value in range(floors[size] - 1, max(-1, floors[size] - 1 - _MOST_SMALL_CASES), -1):
+        for value in reversed(range(int(floors[size]))[-_MOST_SMALL_CASES:]):
             if known.signs(value - size) == NEGATIVE or not agrees(size, value):
                 break
             floors[size] = S(value)

@@ -75,7 +75,7 @@ class Totals:
                     return {}
             else:
                 kept.append(factor)
-        varying = [number(scale)] if scale.atoms(Index) else []
+        varying: list[Term] = [number(scale)] if scale.atoms(Index) else []
         found = self._opened(kept, varying)
         return found if varying else {kind: scale * amount for kind, amount in found.items()}
 
