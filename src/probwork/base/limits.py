@@ -97,6 +97,9 @@ WATCHED = Limit(
 )
 CHAIN_MOMENT = Limit(8, "as the power of a time", "Ask for a lower moment.")
 
+# Counting
+COUNTED_CASES = Limit(20_000, "separate cases to count", "Use fewer items or fewer groups.")
+
 # Distributions
 SUM_TERMS = Limit(200_000, "terms in one exact sum", "Use a normal approximation.")
 FORMULA_TERMS = Limit(5_000, "terms in a sum of formulas", "Use smaller parameters, or give unknowns values.")

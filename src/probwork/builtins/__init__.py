@@ -9,6 +9,7 @@ from probwork.builtins.algebra import ALGEBRA
 from probwork.builtins.calculators import CALCULATORS
 from probwork.builtins.calculus import CALCULUS
 from probwork.builtins.chains import CHAIN_OPERATIONS, CHAINS
+from probwork.builtins.counting import COUNTING
 from probwork.builtins.data import DATA
 from probwork.builtins.families import FAMILIES
 from probwork.builtins.lists import LISTS
@@ -29,6 +30,7 @@ SECTIONS = {
     "Calculus": CALCULUS,
     "Trials": TRIALS,
     "Lists and cards": LISTS,
+    "Counting": COUNTING,
     "Distributions": FAMILIES,
     "Approximations": SAMPLES,
     "Tables, the TI-84 and R": CALCULATORS,

@@ -42,12 +42,14 @@ class Kind:
     # A Markov chain, whose items are its states.
     chain: bool = False
     items: "Kind | None" = None
+    # For a list whose places mean nothing: "ring" if it still has neighbours, and else "none".
+    order: str = ""
 
     def __or__(self, other: "Kind") -> "Kind":
         items = self.items | other.items if self.items and other.items else self.items or other.items
         flags = ("truth", "number", "rank", "card", "letter", "any_label", "list", "bag", "matrix", "chain")
         either = {flag: getattr(self, flag) or getattr(other, flag) for flag in flags}
-        return Kind(labels=self.labels | other.labels, items=items, **either)
+        return Kind(labels=self.labels | other.labels, items=items, order=self.order or other.order, **either)
 
     @property
     def item(self) -> "Kind":
@@ -103,6 +105,10 @@ def union(kinds: Iterable[Kind]) -> Kind:
 
 def list_of(item: Kind) -> Kind:
     return Kind(list=True, items=item)
+
+
+def unordered(item: Kind) -> Kind:
+    return Kind(list=True, items=item, order="none")
 
 
 def bag_of(item: Kind) -> Kind:

@@ -9,7 +9,9 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from probwork.base.source import Span
-from probwork.model.terms import Term, Variable
+from probwork.model.objects import Objects
+from probwork.model.terms import Apply, Const, For, If, Term, Trial, Variable
+from probwork.model.values import as_bag
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,8 @@ class Assign:
     variable: Variable
     term: Term
     span: Span = field(compare=False)
+    # What the term takes one of, if that was written as an arrangement, a selection or groups.
+    objects: Objects | None = None
 
 
 @dataclass(frozen=True)
@@ -72,6 +76,34 @@ def read_by(program: Program) -> tuple[Variable, ...]:
     return tuple(dict.fromkeys(variable for term in terms_of(program) for variable in term.variables))
 
 
+def objects_in(program: Program) -> Iterator[Objects]:
+    return (step.objects for step in program if isinstance(step, Assign) and step.objects)
+
+
+def are_different(program: Program, bag: Term, as_people: bool = True) -> bool:
+    """Whether no item can be in the bag twice. Those of one kind differ `as_people` if `alike = false` said so."""
+    match bag:
+        case Const(value):
+            return all(count == 1 for count in as_bag(value).counts.values())
+        case Apply("range" | "faces"):
+            return True
+        case Apply("take out" | "sort" | "index", (whole, *_)) | Trial("shuffle" | "draw", (*_, whole)):
+            return are_different(program, whole, as_people)
+        case For(local, whole, body) if body == local:
+            return are_different(program, whole, as_people)
+        case If(_, then, otherwise):
+            return all(are_different(program, each, as_people) for each in (then, otherwise))
+        case Variable():
+            step = next((s for s in program if isinstance(s, Assign) and s.variable == bag), None)
+            if step and (objects := step.objects):
+                are_people = as_people and objects.is_alike is False
+                return not objects.is_replaced and (
+                    are_people or are_different(program, objects.bag, as_people)
+                )
+            return step is not None and are_different(program, step.term, as_people)
+    return False
+
+
 def needed_for(program: Program, terms: tuple[Term, ...]) -> Program:
     """The instructions that bear on these terms, in order."""
     wanted = {variable for term in terms for variable in term.variables}
@@ -88,7 +120,8 @@ def with_terms(program: Program, change: Callable[[Term], Term]) -> Program:
 
     def changed(step: Instruction) -> Instruction:
         if isinstance(step, Assign):
-            return replace(step, term=change(step.term))
+            objects = step.objects and step.objects.with_parts(change)
+            return replace(step, term=change(step.term), objects=objects)
         if isinstance(step, Loop):
             return replace(step, control=change(step.control), body=with_terms(step.body, change))
         return Branch(

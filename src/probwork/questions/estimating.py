@@ -31,6 +31,7 @@ from probwork.model.terms import (
 )
 from probwork.model.values import Bag, Value, as_list, spell
 from probwork.questions.searching import Answering
+from probwork.questions.sources import refuse_unequal_chances
 from probwork.solvers import simulation
 from probwork.steps import rules
 from probwork.syntax import tree
@@ -79,6 +80,7 @@ class Estimator:
 
     def _setup(self, model: Model, measure: Term) -> tuple[simulation.Setup, list[Step]]:
         model, measure, _ = self.with_numbers(model, measure)
+        refuse_unequal_chances(model, measure.parts)
         if Origin.COLUMN in model.origins_of(*measure.parts):
             raise ProbworkError(
                 "A table is counted, not carried out at random.", mend="Ask without `simulate`."

@@ -22,8 +22,20 @@ from probwork.measures.solver import Solver
 from probwork.model.chains import MARKOV, MARKOV_BY_RULE
 from probwork.model.evaluate import bound, evaluator
 from probwork.model.model import Fact, Model, Origin
-from probwork.model.program import Program, needed_for, terms_of
-from probwork.model.terms import TRUE, Calculation, Chance, For, Measure, Term, Trial, probability, separate
+from probwork.model.objects import NEIGHBOURLY, unequal_chances
+from probwork.model.program import Program, needed_for, objects_in, terms_of
+from probwork.model.terms import (
+    TRUE,
+    Apply,
+    Calculation,
+    Chance,
+    For,
+    Measure,
+    Term,
+    Trial,
+    probability,
+    separate,
+)
 from probwork.model.values import Value
 
 
@@ -40,8 +52,29 @@ def _has_chain(model: Model, terms: tuple[Term, ...]) -> bool:
     return not _trials(model, terms).isdisjoint((MARKOV, MARKOV_BY_RULE))
 
 
+def _is_about_objects(model: Model, terms: tuple[Term, ...]) -> bool:
+    operations = (part.operation for term in terms for part in term.walk() if isinstance(part, Apply))
+    return any(objects_in(needed_for(model.program, terms))) or not NEIGHBOURLY.isdisjoint(operations)
+
+
+def refuse_unequal_chances(model: Model, terms: tuple[Term, ...]) -> None:
+    for objects in objects_in(needed_for(model.program, terms)):
+        if not objects.is_fair:
+            raise unequal_chances(objects)
+
+
+def _is_counted(model: Model, measure: Measure) -> bool:
+    """Whether this is an `n(…)` of the named results' outcomes, and no share of a stated total or count of rows."""
+    if measure.name != "n" or any(each.name == "n" for fact in model.facts for each in fact.term.measures):
+        return False
+    if origins := model.origins_of(*measure.parts):
+        return origins == {Origin.RESULT}
+    return bool(model.program) and model.dataset is None
+
+
 def _solver(model: Model, origins: Collection[Origin], terms: tuple[Term, ...]) -> Solver:
     """A new solver, for one question about these terms."""
+    refuse_unequal_chances(model, terms)
     if len(origins) != 1:
         return _Mixed(model if origins else model.without_steps())
     if Origin.COLUMN in origins:
@@ -60,6 +93,10 @@ def _solver(model: Model, origins: Collection[Origin], terms: tuple[Term, ...]) 
         from probwork.solvers.distributions import DistributionSolver
 
         return DistributionSolver(model)
+    if _is_about_objects(model, terms):
+        from probwork.solvers.counting import ChanceByCounting
+
+        return ChanceByCounting(model, terms)
     from probwork.solvers.experiments import ExperimentSolver
 
     return ExperimentSolver(model, terms)
@@ -69,6 +106,10 @@ def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
     """What new instructions need of their unknowns, such as `0 <= p <= 1` for `coin(p)`."""
     from probwork.solvers import experiments
 
+    if any(objects_in(added)):
+        from probwork.solvers import counting
+
+        return counting.requirements(model, added)
     facts = experiments.requirements(model, added)
     if not _has_distribution(model, tuple(terms_of(added))):
         return facts
@@ -91,7 +132,7 @@ class Sources(Solver):
     def can_work(self, measure: Measure) -> bool:
         """Whether the measure needs no stated fact."""
         origins = self.model.origins_of(*measure.parts)
-        is_count = measure.name == "n" and self.model.dataset is None
+        is_count = measure.name == "n" and self.model.dataset is None and not _is_counted(self.model, measure)
         is_theirs = Origin.STATED in origins or is_count or measure.name == "consistent"
         return not is_theirs or isinstance(measure, Calculation) or measure in self._worked
 
@@ -141,6 +182,10 @@ class Sources(Solver):
             from probwork.questions.calculating import calculate
 
             return calculate(self.model, measure)
+        if _is_counted(self.model, measure):
+            from probwork.solvers.counting import count
+
+            return count(self.model, measure)
         try:
             worked = self._work_plainly(measure)
         except NeedsValue:

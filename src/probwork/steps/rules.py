@@ -82,6 +82,10 @@ CHECK = Rule("check", "Each term against the first")
 
 # Counting and trials
 COUNTING = Rule("counting", "The counting principle")
+BLOCKS = Rule("blocks", "Take each block as one item")
+GAPS = Rule("gaps", "Place the others, then fill the gaps")
+STARS_AND_BARS = Rule("stars_and_bars", "Stars and bars")
+TURNINGS = Rule("turnings", "Average over the turnings (Burnside's lemma)")
 SHARE_OF_CHOICES = Rule("share_of_choices", "From the share to the count")
 FAVOURABLE_OVER_TOTAL = Rule("favourable_over_total", "Favourable over total")
 REDUCED_OUTCOMES = Rule("reduced_outcomes", "Favourable over total, among the outcomes that are left")

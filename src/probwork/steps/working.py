@@ -81,7 +81,7 @@ def steps_for(parts: Iterable[Working]) -> tuple[Step, ...]:
     return merged(step for part in parts if not part.is_plain for step in part.steps)
 
 
-def raised(base: Math, exponent: int) -> Math:
+def raised(base: Math, exponent: Number) -> Math:
     return base if exponent == 1 else maths.power(base, exponent)
 
 

@@ -8,7 +8,7 @@ from probwork.answers import Answer, Status
 from probwork.base.errors import ProbworkError
 from probwork.base.faults import own_faults
 from probwork.checking.marks import MOST_SLOW_MISTAKES
-from probwork.checking.mistakes import chains, conditioning, conventions, events, samples, sampling
+from probwork.checking.mistakes import chains, conditioning, conventions, counting, events, samples, sampling
 from probwork.checking.mistakes.call_limit import TooManyCalls, at_most
 from probwork.checking.mistakes.variants import Mistake, Variant
 from probwork.checking.targets import Target, Undecided, value_of
@@ -43,6 +43,11 @@ MISTAKES: dict[str, Mistake] = {
     "rows_for_columns": chains.rows_for_columns,
     "no_continuity_correction": samples.no_continuity_correction,
     "sd_for_standard_error": samples.sd_for_standard_error,
+    "order_counted": counting.order_counted,
+    "order_ignored": counting.order_ignored,
+    "turnings_counted": counting.turnings_counted,
+    "alike_as_different": counting.alike_as_different,
+    "different_as_alike": counting.different_as_alike,
     "other_smoothing": conventions.other_smoothing,
     "other_variance": conventions.other_variance,
     "other_distance": conventions.other_distance,

@@ -26,6 +26,10 @@ def bag_of(*entries: Value) -> Bag:
     return Bag.of(zip(entries[::2], map(as_number, entries[1::2]), strict=True))
 
 
+def weighted(pairs: tuple[tuple[Value, Number], ...]) -> Bag:
+    return Bag.of(pairs)
+
+
 def named(name: Label, bag: Value) -> NamedBag:
     return NamedBag(name, as_bag(bag))
 

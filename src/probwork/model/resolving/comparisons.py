@@ -63,9 +63,14 @@ def _phrase(scope: Scope, node: tree.Comparison) -> Term | None:
 
 def _is_sought_in_result(scope: Scope, item: tree.Node, items: tree.Node) -> bool:
     """`ace in hand` is `any(hand = ace)`."""
-    listed = scope.find(Label(items.text)) if isinstance(items, tree.Name) else None
+    name = items.target if isinstance(items, tree.Index) else items
+    listed = scope.find(Label(name.text)) if isinstance(name, tree.Name) else None
+    if listed and isinstance(items, tree.Index) and not listed.kind.item.order:
+        return False  # Only one of some groups is sure to be a list.
     is_value = isinstance(item, tree.Numeral) or _is_undefined(scope, item)
-    return is_value and listed is not None and listed.is_random and listed.kind.list
+    return (
+        is_value and listed is not None and listed.kind.list and bool(listed.is_random or listed.kind.order)
+    )
 
 
 def _spells(kind: Kind, node: tree.Node) -> bool:

@@ -57,7 +57,7 @@ def define_function(scope: Scope, statement: tree.Define, head: tree.Call) -> No
 
 
 def define_name(scope: Scope, statement: tree.Define, target: tree.Name) -> None:
-    with scope.within(is_defining=True):
+    with scope.within(is_defining=True, named=tree.bare(statement.value)):
         term = scope.term(statement.value, Want.ITEM)
     if statement.sign == "~" and not term.is_random:
         _refuse_constant_as_trial(scope, target, statement.value, term)
@@ -101,7 +101,8 @@ def _refuse_constant_as_trial(scope: Scope, target: tree.Name, value: tree.Node,
 
 def add_result(scope: Scope, name: Label, term: Term, span: Span) -> Variable:
     variable = new_variable(scope, name, term.kind)
-    scope.change(program=(*scope.model.program, Assign(variable, term, span)))
+    step = Assign(variable, term, span, scope.objects.get(term.span))
+    scope.change(program=(*scope.model.program, step))
     return variable
 
 

@@ -115,11 +115,11 @@ def numbers_from_items(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term
 def rearranged(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
     items = _listed(scope, call, built_in, Want.ITEM)
     if Trait.ARRANGEMENT not in built_in.traits:
-        _refuse_unordered(call, items)
+        refuse_unordered(call, items)
     return apply(built_in.name, items, kind=list_of(items.kind.item), span=call.span)
 
 
-def _refuse_unordered(call: tree.Call, items: Term) -> None:
+def refuse_unordered(call: tree.Call, items: Term) -> None:
     if items.kind.bag and not (isinstance(items, Const) and items.kind.item.number):
         raise ProbworkError(
             "A bag has no order.", call.arguments[0].span, "`draw` or `shuffle` makes a list of it."
@@ -129,7 +129,7 @@ def _refuse_unordered(call: tree.Call, items: Term) -> None:
 def search(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
     listed, sought = arguments_of(call, built_in).positional
     items = collection(scope, listed)
-    _refuse_unordered(call, items)
+    refuse_unordered(call, items)
     value = compared_with(scope, replace(items, kind=items.kind.item), "=", sought)
     return apply(built_in.name, items, value, kind=NUMBER, span=call.span)
 

@@ -15,6 +15,8 @@ from probwork.model.cancelling import folded_safely
 from probwork.model.evaluate import folded
 from probwork.model.kinds import TRUTH, Kind
 from probwork.model.model import EVENT, Domain, Model, Origin
+from probwork.model.objects import Objects
+from probwork.model.resolving.places import with_order
 from probwork.model.terms import TRUE, Apply, Const, For, Let, Local, Term, Variable
 from probwork.model.values import Label, digits_in
 from probwork.syntax import tree
@@ -43,6 +45,10 @@ class Scope:
     measuring: str = ""
     # Set while the right side of a definition is read.
     is_defining: bool = False
+    # The arrangements, selections and groups that the statement takes one of, by where they were typed.
+    objects: dict[Span | None, Objects] = field(default_factory=dict)
+    # The whole right side, while a result is named outside any block.
+    named: tree.Node | None = None
     # The undefined names that stand for constants inside the moment that a fact states.
     constants: frozenset[Label] = frozenset()
     # The kind of value that is being compared with, whose own values win over any other meaning of a name.
@@ -130,9 +136,10 @@ class Scope:
         local = Local(self.depth, kind=source.kind.item, span=source.span)
         with self.within(depth=self.depth + 1):
             body, condition = build(local)
-        return folded_safely(
-            For(local, source, body, condition, kind=Kind(list=True, items=body.kind), span=span)
-        )
+        # Once some items are left out, those that remain are no longer the ring's neighbours.
+        order = source.kind.order and (source.kind.order if condition == TRUE else "none")
+        kind = Kind(list=True, items=body.kind, order=order)
+        return folded_safely(For(local, source, body, condition, kind=kind, span=span))
 
     def item_by_item(self, build: Callable[..., Term], operands: list[Term], span: Span | None) -> Term:
         """`build(*operands)`, done for each item if exactly one operand is a list."""
@@ -150,7 +157,7 @@ class Scope:
 
 
 def apply(operation: str, *operands: Term, kind: Kind = TRUTH, span: Span | None = None) -> Term:
-    term = Apply(operation, operands, kind=kind, span=span)
+    term = with_order(Apply(operation, operands, kind=kind, span=span))
     result = folded_safely(term) if kind.number or kind.truth else folded(term)
     if operation == "list" and isinstance(result, Const):
         limits.LIST_DIGITS.check(digits_in(result.value))

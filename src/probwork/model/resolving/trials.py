@@ -7,7 +7,7 @@ from probwork.builtins import BuiltIn
 from probwork.model.kinds import NUMBER, TRUTH, list_of
 from probwork.model.model import Origin
 from probwork.model.resolving import picks
-from probwork.model.resolving.arguments import arguments_of
+from probwork.model.resolving.arguments import Arguments, arguments_of
 from probwork.model.resolving.collections import collection
 from probwork.model.resolving.names import number, numeral_value
 from probwork.model.resolving.samples import is_known_by_moments, one_like
@@ -56,7 +56,7 @@ def _total_of_dice(node: tree.Dice, scope: Scope, _: Want) -> Term:
     return Apply("sum", (rolls.at(node.span),), kind=NUMBER, span=node.span)
 
 
-def _bag(scope: Scope, node: tree.Node) -> Term:
+def bag_for_trial(scope: Scope, node: tree.Node) -> Term:
     """What a trial takes from. If `b` is a list of numbers, `b - x` has x taken off each one, and not out."""
     bag = collection(scope, node)
     match tree.bare(node):
@@ -70,22 +70,29 @@ def _bag(scope: Scope, node: tree.Node) -> Term:
 
 
 def pick(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
-    return picks.pick(_bag(scope, arguments_of(call, built_in).positional[0]))
+    return picks.pick(bag_for_trial(scope, arguments_of(call, built_in).positional[0]))
 
 
 def shuffle(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
-    bag = _bag(scope, arguments_of(call, built_in).positional[0])
+    bag = bag_for_trial(scope, arguments_of(call, built_in).positional[0])
     return Trial("shuffle", (bag,), kind=list_of(bag.kind.item))
+
+
+def switch(scope: Scope, given: Arguments, name: str) -> bool | None:
+    """An option that is true or false, or None if it is not given."""
+    if name not in given.named:
+        return None
+    with scope.within(like=TRUTH):
+        setting = scope.term(given.named[name], Want.ITEM)
+    if setting not in (TRUE, FALSE):
+        raise ProbworkError(f"`{name}` is true or false.", setting.span, f"Write `{name} = true`.")
+    return setting == TRUE
 
 
 def draw(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
     given = arguments_of(call, built_in)
-    times, bag = number(scope, given.positional[0]), _bag(scope, given.positional[1])
-    with scope.within(like=TRUTH):
-        replaced = scope.term(given.named["replace"], Want.ITEM) if given.named else FALSE
-    if replaced not in (TRUE, FALSE):
-        raise ProbworkError("`replace` is true or false.", replaced.span, "Write `replace = true`.")
-    if replaced == TRUE:
+    times, bag = number(scope, given.positional[0]), bag_for_trial(scope, given.positional[1])
+    if switch(scope, given, "replace"):
         return _repeated(scope, times, bag, picks.pick)
     return Trial("draw", (times, bag), kind=list_of(bag.kind.item))
 

@@ -169,6 +169,13 @@ class Position(Fold):
         return max(state, 0)
 
 
+class FromEnd(Fold):
+    """The place of the last true item, counted from the end."""
+
+    def step(self, state: Any, item: Value, copies: int) -> Any:
+        return 1 if item else state and state + copies
+
+
 @dataclass
 class Run(Fold):
     """The longest run of true items. Its state is the longest so far and the one in progress."""

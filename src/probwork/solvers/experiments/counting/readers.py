@@ -18,6 +18,7 @@ from probwork.model.terms import For, Term
 from probwork.model.values import Value, as_list, as_number, as_whole, in_order, matches
 from probwork.solvers.experiments.counting import folds
 from probwork.solvers.experiments.counting.folds import SKIP, Fold
+from probwork.solvers.experiments.counting.neighbours import NEIGHBOURS
 from probwork.solvers.experiments.counting.statistics import Statistic
 from probwork.solvers.experiments.shapes import deferred
 
@@ -94,7 +95,7 @@ class Reader:
         statistic, reducer = self.statistic, self.reducer
         if statistic.setting and statistic.subject:
             return self._function(statistic.setting, statistic.subject)
-        if reducer in ("position", "longest_run", "in"):
+        if reducer in ("position", "from end", "longest_run", "in"):
             return lambda item: matches(item, self.setting)
         if reducer in ("count", "any", "all"):
             return lambda item: OPERATIONS[reducer]((item,))
@@ -162,7 +163,7 @@ class Reader:
     def _tally(self) -> Fold:
         if self.reducer == "distinct":
             return folds.Tally(folds.Sum(self.cap), cap=1)
-        if self.reducer in ("position", "longest_run", "=", "list"):
+        if self.reducer in ("position", "longest_run", "=", "list", *NEIGHBOURS):
             return folds.Tally(
                 folds.Mapped(lambda count: -as_whole(count), folds.Sorting(neg, self._leading(None)))
             )
@@ -206,8 +207,12 @@ class Reader:
                 return folds.Equals(as_list(self.setting))
             case "position":
                 return folds.Position()
+            case "from end":
+                return folds.FromEnd()
             case "longest_run":
                 return folds.Run(self.cap)
+            case "together" | "apart" | "gap":
+                return NEIGHBOURS[self.reducer](bool(self.setting))
         return folds.Collect() if self.reducer == "list" else folds.Last()
 
     def step(self, state: Any, item: Value, copies: int) -> tuple[Any, int]:

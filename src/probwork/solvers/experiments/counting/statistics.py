@@ -15,7 +15,7 @@ from probwork.solvers.experiments.shapes import is_call, is_item, mentions
 
 ORDER_FREE = names_with(Trait.ORDER_FREE)
 ARRANGEMENTS = names_with(Trait.ARRANGEMENT)
-_IN_ORDER = ("position", "longest_run", "=", "list")
+_IN_ORDER = ("position", "from end", "longest_run", "together", "apart", "gap", "=", "list")
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,9 @@ def _readings(term: Term, source: Variable) -> Iterator[tuple[Statistic, Term]]:
             yield Statistic(name), listed
         case Apply("mod", (Apply("product", (listed,)), Const(int()) as modulus)) if modulus.value:
             yield Statistic("product", modulus), listed
-        case Apply("position" | "longest_run" as name, (listed, sought)):
+        case Apply("position", (Apply("reverse", (listed,)), sought)) if not _is_arranged(listed):
+            yield Statistic("from end", sought), listed
+        case Apply("position" | "longest_run" | "together" | "apart" | "gap" as name, (listed, sought)):
             yield Statistic(name, sought), listed
         case Apply("in", (sought, listed)):
             yield Statistic("in", sought), listed
@@ -79,6 +81,10 @@ def _readings(term: Term, source: Variable) -> Iterator[tuple[Statistic, Term]]:
         case Apply("index", (Apply("sort", (listed,)), place)) if is_item(term):
             yield Statistic("index", arrangement="sort", kept=place), listed
     yield Statistic("list"), term
+
+
+def _is_arranged(items: Term) -> bool:
+    return any(is_call(part, *ARRANGEMENTS) for part in items.walk())
 
 
 def _is_item_of(source: Variable, term: Term) -> bool:

@@ -218,6 +218,8 @@ class FlatProgram:
 
     def _trial(self, term: Term) -> Term:
         match term:
+            case Trial("draw" | "shuffle", (*before, Apply("sort", (items,)))):
+                return self._trial(replace(term, operands=(*before, items)))
             case Trial("shuffle", (bag,)):
                 size = self.simplifier.rewritten(call("len", bag))
                 return self.define(replace(term, name="draw", operands=(size, bag)))

@@ -1,0 +1,14 @@
+"""Counting: `n(…)` of named results, among them arrangements, selections and groups.
+
+`stages` finds the results to count, and `weighing` counts their outcomes with the experiments' engine.
+`forms` looks for a textbook's way to the same number, which also reaches unknown sizes and those past the engine.
+
+- Each form takes a `question`: `totals`, `sorts` (so many of each sort), `rows` (places, blocks and gaps) and
+  `alike` (stars and bars, rings). `shapes` rewrites an event for them, and `shares` borrows an experiment's steps.
+- `solver` puts the two together, and `requirements` checks each description as it is stated.
+"""
+
+from probwork.solvers.counting.requirements import requirements
+from probwork.solvers.counting.solver import ChanceByCounting, count
+
+__all__ = ["ChanceByCounting", "count", "requirements"]

@@ -1,0 +1,183 @@
+"""Alike items, and items that may come again: stars and bars, lists that use every value, and rings."""
+
+from collections import Counter
+
+from probwork import exact
+from probwork.answers import Grid, Note, maths
+from probwork.base.errors import listing
+from probwork.exact import spell
+from probwork.model.evaluate import evaluate, evaluator
+from probwork.model.operations import COMPARISONS
+from probwork.model.program import are_different
+from probwork.model.terms import TRUE, Apply, Const, For, Term, conjuncts, separate
+from probwork.model.values import Value, as_bag
+from probwork.solvers.counting import totals
+from probwork.solvers.counting.question import MOST_CASES, Single
+from probwork.solvers.counting.totals import Ways
+from probwork.solvers.counting.weighing import piles, repeated_rows, turnings
+from probwork.solvers.experiments.shapes import is_call
+from probwork.steps import rules
+from probwork.steps.shorten import long_sum
+from probwork.steps.working import Working
+
+# The fewest and the most that may be taken from each pile.
+Bounds = list[tuple[int, int | None]]
+_MOST_TERMS = 400
+
+
+def by_stars_and_bars(single: Single) -> Working | None:
+    objects, size = single.objects, single.size
+    if objects.name != "selection" or objects.is_fair or size is None:
+        return None
+    if objects.is_replaced and single.question.event == TRUE:
+        words = (
+            f"Write the {spell(size)} items as stars, "
+            f"with bars between the {spell(single.items)} kinds. Choose the places of the bars."
+        )
+        return single.question.working(
+            Ways(words, totals.with_repeats(single.items, size)), rules.STARS_AND_BARS
+        )
+    if not isinstance(objects.bag, Const) or objects.bag.unknowns or not (bounds := _bounds(single)):
+        return None
+    if any(most is not None and most < least for least, most in bounds):
+        return single.question.by_cases("", [])
+    needed, free = (
+        sum(least for least, _ in bounds),
+        [(least, most) for least, most in bounds if least != most],
+    )
+    spare = exact.tidy(size - needed)
+    if not free or (type(spare) is int and spare < 0):
+        return None
+    # The signed number of sets of piles that overflow, by how many items that takes.
+    overflows = Counter({0: 1})
+    for room in (most - least + 1 for least, most in free if most is not None):
+        overflows.subtract(
+            {
+                used + room: n
+                for used, n in overflows.items()
+                if type(spare) is not int or used + room <= spare
+            }
+        )
+        if len(overflows) > _MOST_TERMS:
+            return None
+    single.question.provisos.keep_to(exact.to_sympy(spare) >= max(overflows))
+    words = f"First take the {needed} that must be there. " if needed else ""
+    words += (
+        f"Write the {'other ' if needed else ''}{spell(spare)} items as stars, "
+        f"with bars between {len(free)} kinds. Choose the places of the bars."
+    )
+    if len(overflows) > 1:
+        rooms = listing(
+            sorted(
+                {
+                    most - least + 1
+                    for least, most in free
+                    if most is not None and most - least + 1 in overflows
+                }
+            ),
+            "or",
+        )
+        words += (
+            f" A kind has too many once it gets {rooms} of the stars. "
+            "Take those ways out by inclusion and exclusion, setting that many stars aside for each such kind."
+        )
+    terms: list[maths.Math] = []
+    for used, sets in sorted(overflows.items()):
+        term = totals.product(maths.Num(abs(sets)), totals.with_repeats(len(free), spare - used))
+        terms += [term] if sets > 0 else [maths.Minus(term)] if sets else []
+    return single.question.working(Ways(words, long_sum(terms)), rules.STARS_AND_BARS)
+
+
+def _bounds(single: Single) -> Bounds | None:
+    """What the event and the bag allow of each pile, if that is all that the event says."""
+    items = [item for item, _ in piles(single.objects)]
+    bounds: Bounds = [(0, most) for _, most in piles(single.objects)]
+    for event in conjuncts(single.question.unrolled):
+        if not (found := _bound(single, event, items)):
+            return None
+        places, low, high = found
+        for at in places:
+            least, most = bounds[at]
+            bounds[at] = max(least, low), min((x for x in (most, high) if x is not None), default=None)
+    return bounds
+
+
+def _bound(single: Single, event: Term, items: list[Value]) -> tuple[list[int], int, int | None] | None:
+    match event:
+        case Apply("=", (Apply("distinct", (chosen,)), Const(kinds))) if chosen == single.variable:
+            return (list(range(len(items))), 1, None) if kinds == len(set(items)) == len(items) else None
+        case Apply("any", (marks,)):
+            low, high = 1, None
+        case Apply("not", (Apply("any", (marks,)),)):
+            low, high = 0, 0
+        case Apply(sign, (Apply("count", (marks,)), Const(int(n)))) if sign in COMPARISONS:
+            low, high = {"=": (n, n), "<": (0, n - 1), "<=": (0, n), ">": (n + 1, None), ">=": (n, None)}[
+                sign
+            ]
+        case _:
+            return None
+    if (
+        not (isinstance(marks, For) and marks.source == single.variable)
+        or marks.body.is_random
+        or marks.condition != TRUE
+    ):
+        return None
+    read = evaluator(marks)
+    places = [at for at, item in enumerate(items) if read({single.variable: (item,)}) == (True,)]
+    return (places, low, high) if len(places) == 1 or high == 0 else None
+
+
+def by_values_used(single: Single) -> Working | None:
+    """How many different values a list with repeats holds."""
+    objects, event, size, items = single.objects, single.question.unrolled, single.size, single.items
+    readings = separate(
+        (event,), lambda x: x == single.variable or (is_call(x, "distinct") and x.parts == (single.variable,))
+    )
+    if not (objects.is_row and objects.is_replaced and type(size) is int and are_different((), objects.bag)):
+        return None
+    if len(readings) != 1 or readings[0] == single.variable:
+        return None
+    happens = evaluator(event, frozenset(readings))
+    most = min(size, items) if type(items) is int else size
+    used = [k for k in range(most + 1) if (k or not size) and happens({readings[0]: k})]
+    if used == [size]:
+        return single.question.working(
+            Ways(f"Fill the {size} places in turn, with no value twice.", totals.in_turn(items, size))
+        )
+    if len(used) > min(MOST_CASES, most // 2 + 1):
+        return None
+    cases = [
+        Ways(f"{k} different values", totals.product(maths.choose(items, k), totals.onto(size, k)))
+        for k in used
+    ]
+    setting = (
+        "Choose the values. Count the lists of those, "
+        "and take away the lists that miss some, by inclusion and exclusion."
+    )
+    return single.question.by_cases(setting, cases)
+
+
+def by_turnings(single: Single) -> Working | None:
+    objects, question, size = single.objects, single.question, single.size
+    if not objects.is_ring or objects.is_fair or type(size) is not int or not size or objects.bag.unknowns:
+        return None
+    rows, terms = [], []
+    for repeats, how_many, part in turnings(objects, size):
+        if question.event == TRUE and objects.is_replaced:
+            ways = maths.power(single.items, size // repeats)
+        elif question.event == TRUE and single.takes_all:
+            ways = totals.orders(as_bag(evaluate(part.bag)).counts.values())
+        else:
+            ways = maths.Num(repeated_rows(question.model, question.stages[0], part, repeats, question.event))
+        rows.append(
+            (
+                "any row" if repeats == 1 else f"{size // repeats} items, {repeats} times over",
+                maths.Num(how_many),
+                ways,
+            )
+        )
+        terms.append(totals.product(maths.Num(how_many), ways))
+    words = f"For each of the {size} turnings, count the rows that it leaves as they were"
+    words += "." if question.event == TRUE else ", and that meet the condition when their ends are joined."
+    table = Grid(("Rows left as they were", "Turnings", "Such rows"), tuple(rows))
+    return Working(rules.TURNINGS, question.name, maths.over(maths.plus(*terms), size), (Note(words), table))

@@ -1,0 +1,79 @@
+"""Where no form applies: a list of the outcomes, or the steps for their probability retold as a count."""
+
+from dataclasses import replace
+
+from probwork import exact
+from probwork.answers import Equation, Line, Note, Step, maths
+from probwork.answers.maths import Math
+from probwork.exact import Number
+from probwork.model.evaluate import evaluator
+from probwork.model.program import Assign, Instruction
+from probwork.model.terms import Apply, probability
+from probwork.model.values import Value, in_order
+from probwork.solvers.counting.question import Question
+from probwork.solvers.counting.totals import Ways
+from probwork.solvers.counting.weighing import alike_splits
+from probwork.solvers.experiments.engine import Engine
+from probwork.solvers.experiments.steps import Explainer, textbook_steps
+from probwork.solvers.experiments.steps.words import outcome_words
+from probwork.steps import rules
+from probwork.steps.terms import name_of
+from probwork.steps.working import Working
+
+_MOST_LISTED = 30
+
+
+def by_listing(question: Question, value: Number) -> Working | None:
+    """A few outcomes, written out. It is for results that have one spelling each."""
+    if type(value) is not int or not 0 < value <= _MOST_LISTED:
+        return None
+    found: list[tuple[Value, ...]]
+    variables = tuple(stage.variable for stage in question.stages)
+    if (
+        len(variables) == 1
+        and (objects := question.stages[0].objects)
+        and objects.name == "groups"
+        and objects.is_alike
+    ):
+        happens = evaluator(question.event)
+        found = [(split,) for split in alike_splits(objects) if happens({variables[0]: split})]
+    else:
+        table = Engine(question.model).cheap_joint((*variables, question.event)) or {}
+        found = [row[:-1] for row in table if row[-1]]
+    if len(found) != value:
+        return None
+    words = f"The outcomes that count: {', '.join(map(outcome_words, in_order(found)))}."
+    return question.working(
+        Ways(words, maths.Num(value)), rules.COUNTING.titled("List the outcomes that count")
+    )
+
+
+def by_share(question: Question, total: Working, value: Number) -> Working | None:
+    """A favourable count if the experiment's steps hold one, and else the total times the share."""
+    program = tuple(map(_unsorted, question.model.program))
+    chance, share = probability(question.event), exact.divide(value, total.result)
+    explainer = Explainer(Engine(replace(question.model, program=program)), chance.parts)
+    if not (steps := textbook_steps(explainer, chance, share)):
+        return None
+    if len(steps) == 1 and (ways := _favourable(steps[0], total.result)):
+        return Working(rules.COUNTING, question.name, ways[1], ways[0])
+    note = Note("Take the outcomes as equally likely, to find what share of them is counted.")
+    setting = (*total.steps[:-1], replace(last := total.steps[-1], lines=(*last.lines, note)))
+    formula = maths.times(total.written_out, maths.known(name_of(chance), share))
+    return Working(rules.SHARE_OF_CHOICES, question.name, formula, before=(*setting, *steps))
+
+
+def _favourable(step: Step, total: Number) -> tuple[tuple[Line, ...], Math] | None:
+    *lines, last = step.lines
+    if step.rule != rules.FAVOURABLE_OVER_TOTAL.name or not isinstance(last, Equation):
+        return None
+    is_count = isinstance(last.formula, maths.Over) and last.formula.bottom.value == total
+    return (tuple(lines), last.formula.parts[0]) if is_count else None
+
+
+def _unsorted(step: Instruction) -> Instruction:
+    """Nothing reads the order of a selection, and the steps for a draw know that for themselves."""
+    match step:
+        case Assign(term=Apply("sort", (draw,)), objects=objects) if objects:
+            return replace(step, term=draw)
+    return step

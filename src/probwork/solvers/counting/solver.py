@@ -1,0 +1,104 @@
+"""A count with its steps, and a probability as one count over another."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import sympy
+
+from probwork import exact
+from probwork.answers import Equation, Note, Step, Worked, maths
+from probwork.base.errors import LimitError, NeedsValue, ProbworkError, listing
+from probwork.base.faults import is_debugging
+from probwork.exact import Number
+from probwork.exact.conditions import Provisos
+from probwork.measures.joint import impossible
+from probwork.model.model import Model
+from probwork.model.program import needed_for
+from probwork.model.terms import Measure, Term, both, probability
+from probwork.solvers.counting.forms import by_engine, by_forms
+from probwork.solvers.counting.question import Question
+from probwork.solvers.counting.stages import Stage, stages_of, written_out
+from probwork.solvers.counting.weighing import weighed
+from probwork.solvers.experiments import ExperimentSolver
+from probwork.solvers.experiments.steps import Disagreement
+from probwork.steps import rules
+from probwork.steps.terms import name_of
+from probwork.steps.working import Working, steps_for
+
+
+def count(model: Model, measure: Measure) -> Worked:
+    """`n(event)`: how many joint outcomes of the named results are in the event."""
+    event = both(measure.operands[0], measure.given)
+    if event.has_trial:
+        raise ProbworkError("`n(…)` counts named results.", measure.span, "Name each trial first, with `~`.")
+    question = _question(model, stages_of(model.program), event, is_whole=True)
+    if not (working := _checked(question)):
+        value = _tidied(weighed(model, question.stages, question.event, question.provisos))
+        if not model.wants_steps:
+            return _worked(question, value)
+        working = by_engine(question, value)
+    names = listing(stage.variable.name for stage in question.stages)
+    if len(question.stages) > 1:
+        working = working.opened_by(Note(f"An outcome is one result for each of {names}."))
+    return _worked(question, _tidied(working.result), *(working.steps if model.wants_steps else ()))
+
+
+def _question(model: Model, stages: list[Stage], event: Term, is_whole: bool = False) -> Question:
+    return Question(model, tuple(stages), written_out(model.program, event), Provisos(), is_whole)
+
+
+def _checked(question: Question) -> Working | None:
+    """A textbook's count, which must be the engine's too wherever that is quick to find."""
+    if not (working := by_forms(question)) or exact.unknowns_in(working.result):
+        return working
+    with suppress(LimitError, NeedsValue):
+        if weighed(question.model, question.stages, question.event) != working.result:
+            if is_debugging():
+                raise Disagreement
+            return None
+    return working
+
+
+def _tidied(number: Number) -> Number:
+    """A formula with its factorials cancelled. Like any other, it is then put back through the model."""
+    if not exact.unknowns_in(number) or isinstance(number, sympy.binomial | sympy.factorial):
+        return number
+    cancelled = sympy.factor(sympy.combsimp(number)).rewrite(sympy.gamma, sympy.factorial)
+    return exact.tidy(min(number, cancelled, key=sympy.count_ops))
+
+
+def _worked(question: Question, value: Number, *steps: Step) -> Worked:
+    return Worked(
+        value, steps, where=tuple(question.provisos.where), only_for=tuple(question.provisos.only_for)
+    )
+
+
+class ChanceByCounting(ExperimentSolver):
+    """Where all the outcomes are equally likely and a textbook can count them, favourable over total."""
+
+    def probability(self, event: Term, given: Term) -> Worked:
+        return self._by_counting(event, given) or super().probability(event, given)
+
+    def _by_counting(self, event: Term, given: Term) -> Worked | None:
+        model = replace(self.engine.model, program=needed_for(self.engine.model.program, (event, given)))
+        try:
+            stages = stages_of(model.program, for_chance=True)
+        except ProbworkError:
+            return None
+        if event.has_trial or given.has_trial or not all(stage.is_fixed for stage in stages):
+            return None
+        total = _question(model, stages, given)
+        favourable = total.about(written_out(model.program, both(event, given)))
+        is_slow = any(stage.objects and stage.objects.by_number for stage in stages)
+        counts = []
+        for each in (total, favourable):
+            if not (working := _checked(each)) and not is_slow:
+                return None
+            counts.append(working or by_engine(each, weighed(model, stages, each.event, each.provisos)))
+        if counts[0].result == 0:
+            raise impossible(given)
+        share = maths.over(
+            maths.known("favourable", counts[1].result), maths.known("total", counts[0].result)
+        )
+        last = rules.FAVOURABLE_OVER_TOTAL.step(Equation(name_of(probability(event, given)), share))
+        return _worked(total, _tidied(share.value), *((*steps_for(counts), last) if self.wants_steps else ()))
