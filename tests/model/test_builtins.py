@@ -48,7 +48,7 @@ def test_the_manual_is_up_to_date():
     [
         ("log", (1, 2)),
         ("coin", (0, 1)),
-        ("pmf", (1, 1)),
+        ("pmf", (1, 4)),
         ("knn", (1, 1)),
         ("max", (1, inf)),
         ("exclusive", (2, inf)),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 from probwork.answers.maths import Math, Text
@@ -50,6 +51,11 @@ class Bars:
     across: str
     up: str
     bars: tuple[tuple[Any, Number], ...]
+    # The outcomes that stand out, if not all do.
+    shaded: tuple[Any, ...] | None = None
+
+    def is_shaded(self, outcome: Any) -> bool:
+        return self.shaded is None or outcome in self.shaded
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,19 @@ class Curve:
     is_discrete: bool = False
     is_filled: bool = False
     mark: tuple[float, float] | None = None
+    # The stretches of x under which it is filled, if not all are.
+    shaded: tuple[tuple[float, float], ...] | None = None
+
+    def shaded_parts(self) -> Iterator[list[tuple[float, float]]]:
+        """The curve's points over each shaded stretch, from one edge to the other."""
+        points = [(x, y) for x, y in self.points if y is not None]
+
+        def on_curve(x: float) -> tuple[float, float]:
+            (x1, y1), (x2, y2) = next(pair for pair in pairwise(points) if pair[1][0] >= x)
+            return x, y1 + (y2 - y1) * (x - x1) / (x2 - x1)
+
+        for start, end in self.shaded or ():
+            yield [on_curve(start), *(point for point in points if start < point[0] < end), on_curve(end)]
 
 
 @dataclass(frozen=True)

@@ -117,9 +117,28 @@ NUMBERS = (
     _in_radians("sin(x)", "the sine of x radians", "sin(pi/6)", "1/2", evaluation="numbers.sin"),
     _in_radians("cos(x)", "the cosine of x radians", "cos(pi/3)", "1/2", evaluation="numbers.cos"),
     _in_radians("tan(x)", "the tangent of x radians", "tan(pi/4)", "1", evaluation="numbers.tan"),
-    _arc("asin(x)", "the inverse sine, in radians", "asin(1) / pi", "1/2", evaluation="numbers.asin"),
-    _arc("acos(x)", "the inverse cosine, in radians", "acos(1/2) / pi", "1/3", evaluation="numbers.acos"),
+    _arc(
+        "asin(x)",
+        "the inverse sine, in radians",
+        "asin(1) / pi",
+        "1/2",
+        evaluation="numbers.asin",
+        aliases=("arcsin",),
+    ),
+    _arc(
+        "acos(x)",
+        "the inverse cosine, in radians",
+        "acos(1/2) / pi",
+        "1/3",
+        evaluation="numbers.acos",
+        aliases=("arccos",),
+    ),
     _in_radians(
-        "atan(x)", "the inverse tangent, in radians", "atan(1) / pi", "1/4", evaluation="numbers.atan"
+        "atan(x)",
+        "the inverse tangent, in radians",
+        "atan(1) / pi",
+        "1/4",
+        evaluation="numbers.atan",
+        aliases=("arctan",),
     ),
 )

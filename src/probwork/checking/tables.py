@@ -7,7 +7,7 @@ import sympy
 
 from probwork import exact
 from probwork.checking.targets import Target
-from probwork.model.operations.normal import standard_below
+from probwork.model.operations.special import standard_below
 from probwork.model.values import Value
 
 # Past this a table shows hardly a figure of the tail.

@@ -11,15 +11,18 @@ from typing import TypeAlias
 from probwork.answers.figures import Figure
 from probwork.base.errors import ProbworkError, Undefined, did_you_mean, listing, located
 from probwork.model.model import Model
-from probwork.model.resolving import Scope, Want
+from probwork.model.resolving import Scope, Want, resolve_question
+from probwork.model.terms import Measure
 from probwork.model.values import Label
 from probwork.pictures.chains import state_diagram
 from probwork.pictures.curves import against_unknown
 from probwork.pictures.distributions import distribution
 from probwork.pictures.overview import facts
+from probwork.pictures.shading import shaded
 from probwork.pictures.tables import bayes_table, venn
 from probwork.pictures.trees import natural_frequencies, probability_tree
 from probwork.syntax import tree
+from probwork.syntax.words import built_in_named
 
 Picture: TypeAlias = Callable[[Model, tree.Call], Figure]
 
@@ -64,6 +67,10 @@ def _draw(model: Model, statement: tree.Draw, subject: tree.Node) -> Figure:
             return _PICTURES[name](model, call)
     if statement.word == "plot" and _is_random(model, subject):
         return distribution(model, tree.Call(subject.span, tree.Name(subject.span, "dist"), (subject,)))
+    if statement.word == "plot" and isinstance(subject, tree.Call) and built_in_named(subject.function.text):
+        model, asked = resolve_question(model, subject)
+        if isinstance(asked, Measure) and asked.name == "P":
+            return shaded(model, asked)
     raise _no_such_picture(statement)
 
 

@@ -1,6 +1,7 @@
 """A distribution, as bars or as a curve."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, compress, pairwise
 
@@ -9,12 +10,15 @@ from probwork.answers import Status
 from probwork.answers.figures import Bars, Curve, Figure
 from probwork.base import limits
 from probwork.base.errors import ProbworkError
+from probwork.base.source import NOWHERE
 from probwork.exact import Number
 from probwork.model.describe import describe, describe_condition, describe_operands
 from probwork.model.evaluate import bound_value
-from probwork.model.model import Model
+from probwork.model.model import Model, Origin
+from probwork.model.program import Assign
 from probwork.model.resolving import resolve_question
-from probwork.model.terms import Apply, Measure, both, const, equals, probability
+from probwork.model.terms import Apply, Measure, Variable, both, const, equals, probability
+from probwork.model.values import Label
 from probwork.pictures.asking import ask, measure, number, require_numbers
 from probwork.pictures.curves import placed
 from probwork.syntax import tree
@@ -27,12 +31,16 @@ _TAIL = Fraction(1, 2000)
 def distribution(model: Model, call: tree.Call) -> Figure:
     model, asked = resolve_question(model, call)
     assert isinstance(asked, Measure)
+    return distribution_of(model, asked)
+
+
+def distribution_of(model: Model, asked: Measure) -> Figure:
     answer = ask(model, asked)
     if answer.status is Status.TABLE:
         entries = [(exact.tidy(outcome), exact.tidy(chance)) for outcome, chance in answer.entries.items()]
         return _listed(asked, entries)
     if answer.status is not Status.EXACT:
-        raise ProbworkError(f"`{describe(asked)}` is not settled.", call.span, answer.message)
+        raise ProbworkError(f"`{describe(asked)}` is not settled.", asked.span, answer.message)
     return _from_formula(model, asked, answer.value)
 
 
@@ -74,6 +82,11 @@ def _without_tails(entries: list[tuple[object, Number]]) -> list[tuple[object, N
 def _from_formula(model: Model, asked: Measure, formula: Number) -> Figure:
     """A variable with endlessly many values, over the stretch that holds nearly all of its probability."""
     (variable,), name = asked.operands, describe_operands(asked)
+    if variable.has_trial:  # The questions below need one result, and not a fresh trial at each mention.
+        result = Variable(Label(name), kind=variable.kind)
+        program = (*model.program, Assign(result, variable, variable.span or NOWHERE))
+        model = replace(model, program=program, origins={**model.origins, result: Origin.RESULT})
+        variable, asked = result, replace(asked, operands=(result,))
     low, middle, high = (_quantile(model, asked, level) for level in (_TAIL, Fraction(1, 2), 1 - _TAIL))
 
     def chance(value: Number) -> Number:

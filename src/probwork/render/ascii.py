@@ -6,7 +6,7 @@ import unicodedata
 _SIGNS = {
     **dict(zip("−–—×·≈′’‘“”\u00a0", "---**~'''\"\" ", strict=True)),
     **dict(zip("─│┌┐└┘╭╮╰╯├┤┬┴┼", "-|+++++++++++++", strict=True)),
-    **dict(zip("█▉▊▋▌▍▎▏●○▲△■□◆◇★", "#####|||*o^A#@%&X", strict=True)),
+    **dict(zip("█░▉▊▋▌▍▎▏●○▲△■□◆◇★", "#.####|||*o^A#@%&X", strict=True)),
     **{chr(dots): "*" for dots in range(0x2801, 0x2900)},
     "≤": "<=",
     "≥": ">=",

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from probwork import exact
 from probwork.builtins import RECORDS
-from probwork.model.operations import bags, chains, counting, events, lists, matrices, normal, numbers
+from probwork.model.operations import bags, chains, counting, events, lists, matrices, numbers, special
 from probwork.model.operations.events import known
 from probwork.model.operations.numbers import CONSTANTS, looks_unknown, may_be_number, unknown
 from probwork.model.values import Value
@@ -32,7 +32,7 @@ _MODULES = {
     "events": events,
     "lists": lists,
     "matrices": matrices,
-    "normal": normal,
+    "special": special,
     "numbers": numbers,
 }
 

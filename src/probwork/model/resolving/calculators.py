@@ -1,10 +1,13 @@
 """What tables and calculators call their functions. Each is read as the `P` or the `quantile` that it stands for."""
 
+import sympy
+
 from probwork import exact
 from probwork.base.errors import ProbworkError
 from probwork.base.source import spanning
 from probwork.builtins import BuiltIn
 from probwork.model.describe import describe
+from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
 from probwork.model.operations import CONSTANTS, unknown
 from probwork.model.resolving.arguments import split_arguments
@@ -39,6 +42,9 @@ def short_form(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
     given = {**_DEFAULTS.get(family, {}), **_arguments(scope, call, built_in, parameters)}
     if missing := [name for name in built_in.parameters if name not in given]:
         raise ProbworkError(f"`{call.span.text}` lacks its `{missing[0]}`.", call.span, built_in.mend)
+    if built_in.name == "BetaCDF" and scope.measuring == "root":  # An equation needs it as a formula.
+        x, a, b = (exact.to_sympy(as_number(evaluate(given[name]))) for name in built_in.parameters)
+        return const(sympy.betainc_regularized(a, b, 0, x))
     trial = Trial(family, tuple(given.pop(name) for name in parameters), kind=NUMBER)
     if "q" in given:
         return Measure("quantile", (trial, given["q"]), TRUE, kind=NUMBER)
@@ -100,7 +106,7 @@ def root(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
             x = unknown(name.text)
         case _:
             raise ProbworkError("`root` needs an equation and two ends.", call.span, built_in.mend)
-    with scope.within(locals={**scope.locals, Label(name.text): const(x)}):
+    with scope.within(locals={**scope.locals, Label(name.text): const(x)}, measuring="root"):
         terms = [number(scope, node) for node in (*sides, first, last)]
     values = [exact.to_sympy(as_number(term.value)) for term in terms if isinstance(term, Const)]
     if len(values) < len(terms) or any(t.unknowns - {x} for t in terms) or any(t.unknowns for t in terms[2:]):

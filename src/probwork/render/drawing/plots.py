@@ -74,8 +74,14 @@ def bars_scene(bars: Bars, digits: int) -> Scene:
         across = Axis(across.low, across.high, ticks)
     frame = _Frame(across, Axis.over([0, *heights.values()]))
     half = max(0.4, (high - low) / _WIDTH)
-    corners = (((x - half, 0), (x - half, y), (x + half, y), (x + half, 0)) for x, y in heights.items())
-    return frame.scene(bars, [Path(tuple(frame.place(*at) for at in bar), "", BLUE, 0.85) for bar in corners])
+    corners = {x: ((x - half, 0), (x - half, y), (x + half, y), (x + half, 0)) for x, y in heights.items()}
+    return frame.scene(
+        bars, [_bar(bars, x, tuple(frame.place(*at) for at in bar)) for x, bar in corners.items()]
+    )
+
+
+def _bar(bars: Bars, outcome: object, corners: tuple[Place, ...]) -> Path:
+    return Path(corners, "", BLUE, 0.85 if bars.is_shaded(outcome) else 0.2)
 
 
 def _level_bars(bars: Bars, digits: int) -> Scene:
@@ -83,10 +89,10 @@ def _level_bars(bars: Bars, digits: int) -> Scene:
     left, longest = room_for(name for name, _ in labels) + 14, 280
     tallest = max(float(chance) for _, chance in bars.bars) or 1
     shapes: list[Shape] = []
-    for row, ((name, value), (_, chance)) in enumerate(zip(labels, bars.bars, strict=True)):
+    for row, ((name, value), (outcome, chance)) in enumerate(zip(labels, bars.bars, strict=True)):
         y, length = 16 + 24 * row, longest * float(chance) / tallest
         shapes += [Label((left - 8, y), name, "end"), Label((left + length + 8, y), value, "start")]
-        shapes.append(Path(box(left, y - 9, length, 18), "", BLUE, 0.85))
+        shapes.append(_bar(bars, outcome, box(left, y - 9, length, 18)))
     height = 24 * len(labels) + 8
     shapes.append(Path(((left, 2), (left, height - 2))))
     return Scene(left + longest + room_for(value for _, value in labels) + 14, height, tuple(shapes))
@@ -96,11 +102,16 @@ def curve_scene(curve: Curve) -> Scene:
     frame = _Frame(*axes_of(curve))
     marks: list[Shape] = []
     floor = frame.place(0, 0)[1]
+
+    def under(places: tuple[Place, ...], opacity: float) -> Path:
+        return Path(((places[0][0], floor), *places, (places[-1][0], floor)), "", BLUE, opacity)
+
+    marks += (under(tuple(frame.place(*point) for point in part), 0.55) for part in curve.shaded_parts())
     for _, run in groupby(curve.points, lambda point: point[1] is None):
         if not (places := tuple(frame.place(x, y) for x, y in run if y is not None)):
             continue
-        if curve.is_filled:
-            marks.append(Path(((places[0][0], floor), *places, (places[-1][0], floor)), "", BLUE, 0.2))
+        if curve.is_filled and curve.shaded is None:
+            marks.append(under(places, 0.2))
         marks.append(Path(places, BLUE, thickness=2))
         if len(places) == 1 or (curve.is_discrete and len(curve.points) <= _MOST_DOTS):
             marks += (Disc(place, 3, "", BLUE) for place in places)

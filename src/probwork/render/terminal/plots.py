@@ -1,6 +1,6 @@
 """Bars, curves and scatter plots in blocks and dots."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from string import ascii_lowercase
 
@@ -24,9 +24,10 @@ def bars_text(bars: Bars, room: int, digits: int) -> Lines:
     longest = min(40, room - names - values - 4)
     tallest = max(float(chance) for _, chance in bars.bars) or 1
     lines: Lines = []
-    for (name, value), (_, chance) in zip(labels, bars.bars, strict=True):
+    for (name, value), (outcome, chance) in zip(labels, bars.bars, strict=True):
         whole, eighths = divmod(round(8 * longest * float(chance) / tallest), 8)
-        bar = padded("█" * whole + _EIGHTHS[eighths], longest + 2)
+        blocks = "█" * whole + _EIGHTHS[eighths] if bars.is_shaded(outcome) else "░" * (whole + eighths // 4)
+        bar = padded(blocks, longest + 2)
         margin = " " * (names - width_of(name))
         lines.append([("", margin + name), ("faint", " │"), ("mark", bar), ("", value)])
     return lines
@@ -93,10 +94,16 @@ def curve_text(curve: Curve, room: int) -> Lines:
     frame = _Frame(curve, room)
     places = [None if y is None else frame.place(x, y) for x, y in curve.points]
     floor = frame.place(0, 0)[1]
-    for start, end in pairwise([*places, None]):
-        for column, row in _between(start, end or start) if start else ():
-            for dot in _between((column, row), (column, floor if curve.is_filled else row)):
-                frame.dot(*dot)
+
+    def trace(places: Sequence[tuple[float, float] | None], is_filled: bool) -> None:
+        for start, end in pairwise([*places, None]):
+            for column, row in _between(start, end or start) if start else ():
+                for dot in _between((column, row), (column, floor if is_filled else row)):
+                    frame.dot(*dot)
+
+    trace(places, curve.is_filled and curve.shaded is None)
+    for part in curve.shaded_parts():
+        trace([frame.place(*point) for point in part], True)
     if curve.is_discrete and 2 * len(curve.points) <= frame.width:
         for x, y in curve.points:
             if y is not None:

@@ -22,7 +22,7 @@ from probwork.answers.maths import (
     power,
     times,
 )
-from probwork.model.operations.normal import score, standard_below
+from probwork.model.operations.special import normal_score, standard_below
 from probwork.solvers.calculus.kernels import beta_function, beta_share, gamma_tail
 from probwork.solvers.calculus.symbols import Expr
 from probwork.solvers.distributions.laws.discrete import Binomial
@@ -130,7 +130,7 @@ class Normal(Continuous):
         return self.mean
 
     def quantile(self, level: Math) -> Math:
-        return plus(self.mean, times(self.sd, Call("Φ⁻¹", (level,), result=score(worth(level)))))
+        return plus(self.mean, times(self.sd, Call("Φ⁻¹", (level,), result=normal_score(worth(level)))))
 
     def plus(self, other: Law) -> Law | None:
         if not isinstance(other, Normal):

@@ -10,7 +10,7 @@ from probwork import exact
 from probwork.answers import Chain, Line, Note, Step, maths
 from probwork.answers.maths import Approximate, Call, Math, Text
 from probwork.base.errors import listing
-from probwork.model.operations.normal import standard_below
+from probwork.model.operations.special import standard_below
 from probwork.solvers.calculus.antiderivatives import between_ends
 from probwork.solvers.calculus.regions import Condition
 from probwork.solvers.calculus.symbols import (
