@@ -78,7 +78,11 @@ def _numbers_in(event: Term) -> list[float]:
     """Those that it compares with, so that a narrow stretch does not fall between two points of the curve."""
     tests = (part for part in event.walk() if isinstance(part, Apply) and part.operation in COMPARISONS)
     values = (side.value for test in tests for side in test.operands if isinstance(side, Const))
-    return [placed(as_number(value)) for value in values if exact.is_rational(value) and abs(value) < 10**99]
+    return [
+        placed(as_number(value))
+        for value in values
+        if isinstance(value, int | Fraction) and abs(value) < 10**99
+    ]
 
 
 def _stretches(

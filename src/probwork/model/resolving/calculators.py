@@ -34,7 +34,10 @@ _OF_ONE_VALUE = ("binompdf", "poissonpdf", "geometpdf", "dbinom", "dpois")
 _DEFAULTS = {"Normal sd": {"mean": const(0), "sd": const(1)}}
 _NAMES_IN_R = {"size": "n", "prob": "p", "lambda": "mean"}
 # A TI-84 has no infinity, and its manual says to write 1E99.
-_ENDLESS = {"low": (-(10**99), -CONSTANTS["inf"]), "high": (10**99, CONSTANTS["inf"])}
+_ENDLESS: dict[str, tuple[exact.Number, ...]] = {
+    "low": (-(10**99), -CONSTANTS["inf"]),
+    "high": (10**99, CONSTANTS["inf"]),
+}
 
 
 def short_form(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
@@ -103,7 +106,7 @@ def root(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
             tree.Comparison(operands=sides, signs=("=",)),
             tree.Comparison(operands=(first, tree.Name() as name, last), signs=("<", "<")) as interval,
         ):
-            x = unknown(name.text)
+            x = unknown(Label(name.text))
         case _:
             raise ProbworkError("`root` needs an equation and two ends.", call.span, built_in.mend)
     with scope.within(locals={**scope.locals, Label(name.text): const(x)}, measuring="root"):

@@ -70,7 +70,7 @@ def _chance_up_to(scope: Scope, call: tree.Call) -> Term:
         used |= {str(symbol) for fact in scope.model.facts for symbol in fact.term.unknowns}
         letter = next(each for each in (*"xtuvw", "x0", "x00") if each not in used)
         scope.change(unknowns=scope.model.unknowns | {letter})
-        end = const(unknown(letter))
+        end = const(unknown(Label(letter)))
     return measure(scope, call, "P", [Apply("<=", (variable, end))])
 
 
@@ -82,7 +82,7 @@ def _number(formula: sympy.Expr) -> Const:
     return const(exact.tidy(formula))
 
 
-def _pieces(body: Term, x: sympy.Expr, low: sympy.Expr, high: sympy.Expr) -> list[_Piece]:
+def _pieces(body: Term, x: sympy.Symbol, low: sympy.Expr, high: sympy.Expr) -> list[_Piece]:
     """The range, cut wherever the test of an `if` changes."""
     tests = [part for part in body.walk() if isinstance(part, Apply) and part.operation in COMPARISONS]
     if not tests:
@@ -97,14 +97,14 @@ def _pieces(body: Term, x: sympy.Expr, low: sympy.Expr, high: sympy.Expr) -> lis
     return pieces
 
 
-def _cut(test: Apply, x: sympy.Expr) -> sympy.Expr:
+def _cut(test: Apply, x: sympy.Symbol) -> sympy.Expr:
     gap = _formula(test.operands[0]) - _formula(test.operands[1])
     if not (slope := gap.diff(x)).is_number or slope == 0:
         raise ProbworkError("An `if` in a `cdf` compares its variable with a number.", test.span)
     return sympy.expand(x - gap / slope)
 
 
-def _as_at(term: Term, x: sympy.Expr, point: sympy.Expr) -> Term:
+def _as_at(term: Term, x: sympy.Symbol, point: sympy.Expr) -> Term:
     """The formula with each `if` gone the way that it goes at this point."""
     if isinstance(term, If):
         is_met = evaluate(bound(term.condition, {x: exact.tidy(point)}))
@@ -112,7 +112,7 @@ def _as_at(term: Term, x: sympy.Expr, point: sympy.Expr) -> Term:
     return folded(term.with_parts(lambda part: _as_at(part, x, point)))
 
 
-def _towards(formula: sympy.Expr, x: sympy.Expr, point: sympy.Expr, side: str) -> sympy.Expr | None:
+def _towards(formula: sympy.Expr, x: sympy.Symbol, point: sympy.Expr, side: str) -> sympy.Expr | None:
     """Its limit, or None where that turns on the sign of an unknown."""
     if not point.is_infinite and not (value := formula.subs(x, point)).has(
         S.NaN, S.ComplexInfinity, S.Infinity
@@ -127,7 +127,7 @@ def _towards(formula: sympy.Expr, x: sympy.Expr, point: sympy.Expr, side: str) -
 
 
 def _jumps(
-    scope: Scope, call: tree.Call, body: Term, x: sympy.Expr, pieces: list[_Piece]
+    scope: Scope, call: tree.Call, body: Term, x: sympy.Symbol, pieces: list[_Piece]
 ) -> dict[sympy.Expr, sympy.Expr]:
     """The height of each jump. What a cumulative function must do at its cuts and its ends is required too."""
 
@@ -176,7 +176,7 @@ def _jumps(
 
 
 def _variable(
-    scope: Scope, call: tree.Call, x: sympy.Expr, pieces: list[_Piece], jumps: dict[sympy.Expr, sympy.Expr]
+    scope: Scope, call: tree.Call, x: sympy.Symbol, pieces: list[_Piece], jumps: dict[sympy.Expr, sympy.Expr]
 ) -> Term:
     """With jumps and slopes both, a first trial says at which jump it lies, if at any."""
     rest = sympy.simplify(1 - sympy.Add(*jumps.values()))
@@ -208,7 +208,7 @@ def _pmf(chances: dict[exact.Number, sympy.Expr] | dict[Label, sympy.Expr]) -> T
     return Trial("pmf", (apply("bag", *entries, kind=bag_of(kind)),), kind=kind)
 
 
-def _density(scope: Scope, call: tree.Call, x: sympy.Expr, slopes: list[_Piece], share: sympy.Expr) -> Term:
+def _density(scope: Scope, call: tree.Call, x: sympy.Symbol, slopes: list[_Piece], share: sympy.Expr) -> Term:
     rising = [place for place, piece in enumerate(slopes) if piece.formula != 0]
     *others, last = slopes[rising[0] : rising[-1] + 1]
     point = Local(scope.depth + 1, kind=NUMBER, span=spanning(x.name))

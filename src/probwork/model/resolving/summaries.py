@@ -3,6 +3,8 @@
 from dataclasses import replace
 from fractions import Fraction
 
+import sympy
+
 from probwork import exact
 from probwork.base.errors import ProbworkError, two_readings
 from probwork.builtins import BUILT_INS, BuiltIn
@@ -101,8 +103,10 @@ def spread(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
 
 def _other_divisor(name: str, listed: Const, is_sample: bool) -> str:
     items = [exact.to_sympy(as_number(item)) for item in as_list(listed.value)]
-    size, centre = len(items), sum(items) / len(items)
-    variance = exact.tidy(sum((item - centre) ** 2 for item in items) / (size if is_sample else size - 1))
+    size, centre = len(items), sympy.Add(*items) / len(items)
+    variance = exact.tidy(
+        sympy.Add(*((item - centre) ** 2 for item in items)) / (size if is_sample else size - 1)
+    )
     digits, is_exact = exact.decimal(variance if name == "Var" else exact.sqrt(variance))
     other = digits if is_exact else f"about {digits}"
     if is_sample:
