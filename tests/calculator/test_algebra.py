@@ -133,6 +133,7 @@ def test_the_working():
     assert rules("-3 <= x <= 3; argmax(x^3 - 3x, x)") == ["turning_points", "compare_heights"]
     assert "f(n + 1) / f(n) = 3(n + 1)/(4(n − 2))" in str(last("X ~ Binomial(n, 1/4); argmax(P(X = 3), n)"))
     assert "C(7, 2) × 2^5 × 3² = 6048" in str(last("coefficient((2x + 3)^7, x, 5)"))
+    assert "x + 2 = x²   (square both sides)" in str(last("solve(sqrt(x + 2) = x, x)"))
     assert "1 × 2 + 2 × 4" in str(last("matrix([[1, 2], [3, 4]])^2"))
 
 

@@ -165,4 +165,6 @@ def _term(weight: sympy.Expr, root: sympy.Expr, j: int, n: sympy.Expr) -> sympy.
         return to_sympy(simplest(sympy.factor(weight) if weight.free_symbols else weight)) * ways * root**n
     real, imaginary = (to_sympy(simplest(part)) for part in sympy.expand_complex(weight).as_real_imag())
     angle = n * sympy.arg(root)
-    return ways * sympy.simplify(abs(root)) ** n * (real * sympy.cos(angle) - imaginary * sympy.sin(angle))
+    wave = real * sympy.cos(angle) - imaginary * sympy.sin(angle)
+    share: sympy.Expr = ways * sympy.simplify(abs(root)) ** n * wave
+    return share

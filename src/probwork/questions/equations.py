@@ -91,7 +91,7 @@ def _in_terms_of_others(model: Model, condition: Term, x: sympy.Symbol) -> Answe
         return None
     left, right = (exact.to_sympy(side.value) for side in sides)
     worked = rearranged(left, right, x, known_signs(model)) if (left - right).free_symbols > {x} else None
-    return worked and as_answer(after(sides, worked))
+    return as_answer(after(sides, worked)) if worked else None
 
 
 def _only_bounds(fact: Term, x: sympy.Symbol) -> bool:

@@ -70,11 +70,7 @@ def _ceiling(search: Search) -> tuple[int, str]:
 def _highest_allowed(search: Search, counting: Model) -> int | None:
     found = search.answer(counting, const(search.symbol))
     top = found.values[-1] if found.values else found.value if found.high is None else found.high
-    return (
-        exact.floor(exact.tidy(top))
-        if exact.is_number(top) and top.is_finite and not top.free_symbols
-        else None
-    )
+    return exact.floor(exact.tidy(top)) if top is not None and top.is_finite else None
 
 
 def _by_formula(search: Search, counting: Model) -> int | None:
@@ -86,7 +82,7 @@ def _by_formula(search: Search, counting: Model) -> int | None:
             not found
             or found.where
             or not exact.is_number(found.value)
-            or is_long(found.value, _LONGEST_FORMULA)
+            or is_long(exact.to_sympy(found.value), _LONGEST_FORMULA)
         ):
             return None
         known[measure] = exact.tidy(found.value)

@@ -13,7 +13,7 @@ from probwork.syntax import tree
 
 _ENTRY_BY_ENTRY = "To go entry by entry, take each as `M[1, 2]`."
 # For each sign, which of its operands may be matrices, and the mend for any others.
-_SIGNS = {
+_SIGNS: dict[str, tuple[list[tuple[bool, ...]], str]] = {
     "+": ([(True, True), (True,)], "Add a matrix of the same size. The identity is `M^0`."),
     "-": ([(True, True)], "Subtract a matrix of the same size. The identity is `M^0`."),
     "*": ([(True, True), (True, False), (False, True)], ""),

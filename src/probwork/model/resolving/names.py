@@ -311,6 +311,7 @@ def as_number(scope: Scope, term: Term) -> Term:
         mend = f"Use `rank({text})`." if kind.card else f"Use `sum({text})`." if kind.is_collection else ""
         if kind.is_collection and not term.is_random and scope.measuring in MOMENTS:
             mend = f"For one of its items, all equally likely, write `pick({text})`. `pmf` gives each its own chance."
+        mend = "Take one entry of the matrix, as in `M[1, 2]` or `(M^n)[1, 2]`." if kind.matrix else mend
         raise ProbworkError(f"`{text}` is not a number.", term.span, mend or "Test it with `=`, or count it.")
     if may_be_unknown:
         scope.change(unknowns=scope.model.unknowns.union(filter(looks_unknown, kind.labels)))

@@ -49,8 +49,9 @@ def _about_zero(task: Task) -> tuple[Expr, tuple[Proviso, ...]]:
 
     def near(relation: Expr) -> Proviso:
         if relation.func in (sympy.Eq, sympy.Ne):
-            return S(relation.func is sympy.Ne)
-        return relation.strict.subs(x, 0)
+            return S.true if relation.func is sympy.Ne else S.false
+        at_zero: Proviso = relation.strict.subs(x, 0)
+        return at_zero
 
     for piece, when in pieces(task.formula):
         condition = sympy.And(when, *task.where).replace(
@@ -168,7 +169,7 @@ def _standard_term(term: Expr, x: Expr, k: Expr) -> Math:
     if base == sympy.E:
         return maths.over(shown(scale * sympy.exp(a) * b**k), maths.Factorial(shown(k)))
     if n.could_extract_minus_sign():
-        factors = (scale * a**n, sympy.binomial(k - n - 1, -n - 1 if n.is_Integer else k), (-b / a) ** k)
+        factors = [scale * a**n, sympy.binomial(k - n - 1, -n - 1 if n.is_Integer else k), (-b / a) ** k]
     else:
-        factors = (scale, sympy.binomial(n, k), a ** (n - k), b**k)
+        factors = [scale, sympy.binomial(n, k), a ** (n - k), b**k]
     return maths.times(*(shown(factor) for factor in factors if factor != 1))

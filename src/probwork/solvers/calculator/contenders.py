@@ -92,9 +92,8 @@ class Search:
         return Contender(Stretch.point(end), exact.simplest(height), "approached", is_reached=False)
 
     def _among_reals(self, formula: Expr, stretch: Stretch, ends: set[Number]) -> Iterator[Contender]:
-        for end in stretch[:2]:
-            if not end.is_open:
-                yield from self._at(formula, end.value, "an end" if end.value in ends else "a join")
+        for edge in (bound.value for bound in stretch[:2] if not bound.is_open):
+            yield from self._at(formula, edge, "an end" if edge in ends else "a join")
         x, parts = smooth_pieces(formula, self.x, stretch.low.value, stretch.high.value)
         for low, high, curve in parts:
             if low == high:
@@ -113,7 +112,7 @@ class Search:
                 elif sign == 0:
                     level = stretch.between(start, stop)
                     yield Contender(level, bound_value(formula, {self.x: value_inside(level)}), "level")
-                elif (end := stop if sign == self.side else start) in (low, high):
+                elif (end := stop if sign == self.side else start) in {low, high}:
                     yield self._approached(curve, x, end, -sign * self.side)
 
     def _show_slope(

@@ -11,10 +11,12 @@ from probwork.answers import Chain, Step, Worked, maths
 from probwork.answers.maths import Math
 from probwork.base import limits
 from probwork.base.errors import ProbworkError
+from probwork.exact import Number
 from probwork.exact.conditions import divisors
 from probwork.model.evaluate import bound_value
 from probwork.solvers.calculator.task import Task, shown
 from probwork.solvers.calculus.confirming import candidate, samples, signed
+from probwork.solvers.calculus.regions import Region
 from probwork.solvers.calculus.symbols import Expr
 from probwork.solvers.calculus.tidying import expanded_size, is_long
 from probwork.steps import rules
@@ -126,10 +128,13 @@ def _before_cancelling(formula: Expr) -> Iterator[Math]:
         yield maths.over(shown(sympy.factor(top)), shown(sympy.factor(bottom)))
 
 
+def sample_values(unknowns: set[sympy.Symbol], known: Region) -> list[dict[sympy.Symbol, Number]]:
+    return [{x: exact.tidy(point[x]) for x in unknowns} for point in samples(unknowns, known)]
+
+
 def _agrees(task: Task, form: Expr) -> bool:
     """Whether the form has the formula's value at each sample point where the formula has one."""
-    for point in samples(task.formula.free_symbols, task.known):
-        numbers = {x: exact.tidy(value) for x, value in point.items()}
+    for numbers in sample_values(task.formula.free_symbols, task.known):
         try:
             value = bound_value(task.formula, numbers)
         except ProbworkError:

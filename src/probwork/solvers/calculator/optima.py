@@ -58,8 +58,10 @@ def _as_condition(fact: Term, task: Task) -> Proviso:
         case Apply("in", (Const(x), Const(members))) if x == task.x and not unknowns_in(members):
             values = in_order(set(map(as_number, as_list(members))))
             if all(type(value) is int for value in values) and values[-1] - values[0] + 1 == len(values):
-                return sympy.And(being_whole(task.x), task.x >= values[0], task.x <= values[-1])
-            return sympy.Or(*(sympy.Eq(task.x, exact.to_sympy(value)) for value in values))
+                listed: Proviso = sympy.And(being_whole(task.x), task.x >= values[0], task.x <= values[-1])
+            else:
+                listed = sympy.Or(*(sympy.Eq(task.x, exact.to_sympy(value)) for value in values))
+            return listed
     if (condition := as_proviso(fact)) is None:
         raise Unsolved(
             f"`{task.call}` cannot make use of `{describe(fact)}`.",

@@ -107,7 +107,7 @@ class Expansions:
         if any(inner[power] != 0 for power in range(inner.start, 0)):
             raise self._none(formula)
         u = sympy.Dummy()
-        outer = formula.func(u)
+        outer: Expr = formula.func(u)
         if not all(
             part.subs(u, inner[0]).is_finite or exact.unknowns_in(inner[0]) for part in (outer, outer.diff(u))
         ):

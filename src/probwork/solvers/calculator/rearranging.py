@@ -10,9 +10,9 @@ from probwork.answers import Chain, Several, Worked
 from probwork.base.errors import ProbworkError, Unsolved
 from probwork.exact.conditions import pieces
 from probwork.model.evaluate import bound_value
+from probwork.solvers.calculator.forms import sample_values
 from probwork.solvers.calculator.peaks import any_of
 from probwork.solvers.calculator.task import shown
-from probwork.solvers.calculus.confirming import samples
 from probwork.solvers.calculus.isolating import slices
 from probwork.solvers.calculus.regions import EVERYWHERE, SIGNS, ZERO, Condition, Interval, Region
 from probwork.solvers.calculus.symbols import Expr
@@ -60,10 +60,9 @@ def _zeros(gap: Expr, x: sympy.Symbol, bounds: Region, known: Region) -> Iterato
 
 def _fits(gap: Expr, x: sympy.Symbol, root: Expr, known: Region | None) -> bool:
     """Whether the root makes the sides equal at some sample values of the other unknowns, and unequal at none."""
-    points = samples(gap.free_symbols - {x}, known or EVERYWHERE)
+    points = sample_values(gap.free_symbols - {x}, known or EVERYWHERE)
     try:
-        numbers = ({name: exact.tidy(value) for name, value in point.items()} for point in points)
-        gaps = [bound_value(gap, {**point, x: bound_value(root, point)}) for point in numbers]
+        gaps = [bound_value(gap, {**point, x: bound_value(root, point)}) for point in points]
     except ProbworkError:
         return False
     return bool(gaps) and not any(exact.are_apart(each, 0) for each in gaps)

@@ -93,7 +93,7 @@ def wave_area(term: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr
         return None
     turned = found.xreplace({s: sympy.I * slope}) * sympy.exp(sympy.I * wave.args[0].xreplace({x: S.Zero}))
     real = {symbol: sympy.Dummy(real=True) for symbol in turned.free_symbols}
-    part = sympy.expand_complex(turned.xreplace(real)).as_real_imag()[isinstance(wave, sympy.sin)]
+    part: Expr = sympy.expand_complex(turned.xreplace(real)).as_real_imag()[isinstance(wave, sympy.sin)]
     if part.has(sympy.re, sympy.im, sympy.arg, sympy.atan2, sympy.I, sympy.nan):
         return None
     return part.xreplace({stand_in: symbol for symbol, stand_in in real.items()})

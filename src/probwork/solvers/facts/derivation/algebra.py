@@ -132,8 +132,34 @@ class Algebra:
         solved.roots = roots = _roots(equation.left - equation.right, x, bounds)
         if being_whole(x) in bounds:
             solved.lines += trials.by_trial(x, equation, [as_whole(root) for root in roots])
+        elif (plain := _freed(equation, x)) and (lines := _by_factors(sympy.Poly(plain[0].cleared, x))):
+            sides, how = plain
+            solved.lines += [Chain(tuple(map(Num, sides)), remark=how), *lines]
+            solved.lines += trials.by_checking(x, equation, _roots(sides.cleared, x, ()))
         elif (equation.left - equation.right).count(x) > 1 or not all(map(trials.has_closed_form, roots)):
             solved.lines += trials.by_sign_change(x, equation, roots)
+
+
+def _freed(equation: Sides, x: sympy.Symbol) -> tuple[Sides, str] | None:
+    """A polynomial equation that follows from one with a square root, an absolute value or logarithms, and how."""
+    gap = sympy.logcombine(equation.left - equation.right, force=True)
+    bent = [part for part in gap.atoms(sympy.Abs, sympy.log, sympy.Pow) if not part.is_rational_function(x)]
+    if len(bent) != 1:
+        return None
+    line = gap.xreplace({bent[0]: (stand_in := sympy.Dummy())})
+    if (slope := line.diff(stand_in)).has(stand_in) or slope.has(x) or slope == 0:
+        return None
+    inner, level = bent[0].args[0], -line.xreplace({stand_in: sympy.S.Zero}) / slope
+    if isinstance(bent[0], sympy.log):
+        sides, how = Sides(inner, sympy.exp(level)), "combine the logarithms, and undo them"
+    else:
+        sides, how = (
+            Sides(inner**2 if isinstance(bent[0], sympy.Abs) else bent[0] ** 2, level**2),
+            "square both sides",
+        )
+    return (
+        (sides, how) if all(side.is_rational_function(x) for side in sides) and sides.cleared.has(x) else None
+    )
 
 
 def _roots(formula: sympy.Expr, x: sympy.Symbol, bounds: Sequence[Proviso]) -> list[Number]:

@@ -46,6 +46,13 @@ def by_trial(x: sympy.Symbol, sides: Sequence[sympy.Expr], roots: Sequence[int])
     return [note, _table(x, sides, tried)]
 
 
+def by_checking(x: sympy.Symbol, sides: Sequence[sympy.Expr], roots: Sequence[Number]) -> list[Line]:
+    note = Note(
+        "That can bring in false roots, so try each in the first equation, where it must have a value."
+    )
+    return [note, _table(x, sides, roots)]
+
+
 def by_sign_change(x: sympy.Symbol, sides: Sequence[sympy.Expr], roots: Sequence[Number]) -> list[Line]:
     """Each root between two short decimals, at which the sides of the equation are in opposite order."""
     tried = [near for root in roots for near in ((root,) if has_closed_form(root) else _either_side(root))]
