@@ -84,7 +84,7 @@ def _model(session, answer):
     """With what the answer assumes, the value that a search found, or that of a table's first row."""
     own = probwork.Session(session.folder)
     own.state = session.state
-    if least := re.match(r"least (\w+) where", answer.question):
+    if least := re.match(r"(?:least|greatest) (\w+) where", answer.question):
         own.run(f"{least[1]} = {answer.value}")
     elif (row := re.search(r" for each (\w+)$", answer.question)) and answer.entries:
         is_general = any(row[1] in letters_in(side) for chain, _ in _chains(answer) for side in chain.sides)

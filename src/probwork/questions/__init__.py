@@ -2,8 +2,10 @@
 
 `stating` adds a statement, and `asking` answers a question. Each measure goes to one of the `sources`, and is
 answered `outright` if no fact is needed. Otherwise `stated` takes it to the facts, after `pinning` has solved for
-unknowns and `stated_causes` has handed back what is really an experiment. `searching` and `least` try many values.
-`calculating` makes a formula of a calculator function's argument.
+unknowns and `stated_causes` has handed back what is really an experiment. `searching`, `least` and `greatest` try
+many values.
+`calculating` makes a formula of a calculator function's argument, and `allowing` bounds an unknown whose best value
+is sought. `equations` is `solve`.
 `estimating` sets up a simulation, or offers one.
 """
 
