@@ -136,8 +136,12 @@ class Model:
     def with_values(self, values: Mapping[sympy.Symbol, Number]) -> "Model":
         """The model with values given to some unknowns."""
         network = self.network and self.network.bound(values)
+        learner = self.learner and self.learner.bound(values)
         return replace(
-            self.with_terms(lambda term: bound(term, values)), network=network, before=(self, values)
+            self.with_terms(lambda term: bound(term, values)),
+            network=network,
+            learner=learner,
+            before=(self, values),
         )
 
     def with_free(self, x: sympy.Symbol) -> "Model":

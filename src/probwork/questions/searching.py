@@ -64,9 +64,13 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
         choices[symbol] = values_of(model, clause)
     limits.TABLE_ROWS.check(math.prod(map(len, choices.values())))
     model, term = resolve_question(model, question.expression)
+    for symbol in choices.keys() - term.unknowns if model.learner else ():
+        model = replace(model, learner=model.learner.varying(symbol))
     entries, notes, provisos = {}, list[str](), list[str]()
     for row in _in_time(list(product(*choices.values()))):
         found = answer_at(model.without_steps(), term, dict(zip(choices, row, strict=True)), answer)
+        if found.status is Status.SEVERAL and model.learner:
+            found = replace(found, status=Status.EXACT, value=" or ".join(map(str, found.values)))
         if found.status not in (Status.EXACT, Status.UNDEFINED):
             where = _values_words(dict(zip(choices, row, strict=True)))
             return replace(

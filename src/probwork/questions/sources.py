@@ -209,6 +209,11 @@ class Sources(Solver):
     def _work_plainly(self, measure: Measure) -> Worked:
         is_about_rows = measure.name in names_with(Trait.OF_LEARNER) or measure.name == "n"
         origins = {Origin.COLUMN} if is_about_rows else self.model.origins_of(*measure.parts)
+        if origins == {Origin.RESULT} and _has_distribution(self.model, measure.parts):
+            from probwork.solvers import generating
+
+            if found := generating.work(self.model, measure):
+                return found
         try:
             return _solver(self.model, origins, measure.parts).work(measure)
         except NeedsValue as refusal:

@@ -106,7 +106,9 @@ def tidy(formula: Expr) -> Expr:
     special = (x for x in formula.atoms(sympy.Pow, sympy.Function) if not (x.is_Pow and x.exp.is_Number))
     stand_ins = {x: sympy.Dummy() for x in sorted(special, key=sympy.default_sort_key)}
     if not stand_ins:
-        return sympy.factor(formula)
+        constant, rest = sympy.expand(formula).as_coeff_Add()
+        whole = sympy.factor(formula)
+        return min(whole, constant + sympy.factor(rest), key=sympy.count_ops) if whole.is_Add else whole
     back = {dummy: x for x, dummy in stand_ins.items()}
     terms = sympy.collect(sympy.expand(formula.xreplace(stand_ins)), list(back), evaluate=False)
     return sympy.Add(*((sympy.factor(by) * term).xreplace(back) for term, by in terms.items()))

@@ -179,7 +179,12 @@ class Evaluation:
     def squared_error(self, k: int) -> Number:
         """The sum over the tested rows."""
         assert isinstance(self.learner, Knn)
-        if self._weighs_distance and self.learner.options.distance.power == 2 and self.size > _MOST_TIDIED:
+        options = self.learner.options
+        if (
+            self._weighs_distance
+            and (options.distance.power, options.falloff.power) == (2, 1)
+            and self.size > _MOST_TIDIED
+        ):
             rounds = (
                 weighted_errors.row_errors(each.knn, each.rows, each.actual, k) for each in self.rounds()
             )

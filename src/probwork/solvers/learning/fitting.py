@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, TypeAlias, overload
 
+from probwork.base.errors import NeedsValue
 from probwork.solvers.learning.examples import Examples
 from probwork.solvers.learning.options import BayesOptions, KnnOptions, Options
 from probwork.solvers.learning.tables.dataset import Dataset
@@ -30,6 +31,10 @@ def fitted(dataset: Dataset, options: BayesOptions) -> "Bayes": ...
 def fitted(dataset: Dataset, options: KnnOptions) -> "Knn": ...
 def fitted(dataset: Dataset, options: Options) -> Learner:
     """The model of a whole table. The latest few are kept, since questions on one model come in runs."""
+    if options.unknowns:
+        name = min(map(str, options.unknowns))
+        mend = f"Give {name} a value, or end the question with `for {name} in [1, 3, 5]`."
+        raise NeedsValue(f"The model depends on {name}.", mend=mend)
     if options not in dataset.fitted:
         has_classes = isinstance(options, BayesOptions) or not options.regression
         if len(dataset.fitted) >= _MOST_KEPT:

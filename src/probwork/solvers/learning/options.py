@@ -1,18 +1,21 @@
 """The conventions of each model, checked. Statements and the Python classes both come through here."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 import numpy as np
+import sympy
 
 from probwork import exact
 from probwork.base.errors import ProbworkError, did_you_mean, listing
 from probwork.builtins import BUILT_INS, Trait, names_with
-from probwork.exact import Rational
+from probwork.exact import Number, Rational
+from probwork.model.evaluate import bound_value
 from probwork.model.values import Bag, Label, spell
 from probwork.solvers.learning.knn.distances import Distance
+from probwork.solvers.learning.knn.falloff import Falloff
 from probwork.solvers.learning.tables.columns import Column
 from probwork.solvers.learning.tables.dataset import Dataset
 from probwork.solvers.learning.wording import cell_text, named
@@ -27,8 +30,33 @@ CHOICES = {
 _IDENTIFIER = re.compile(r"(?i:(?:^|[\W_])id$|^id[\W_]|^(?:index|no\.?|#|row|unnamed: \d+)$)|[a-z](?:Id|ID)$")
 
 
+NUMERIC = ("k", "smoothing", "variance_floor")
+
+
+class _Varying:
+    """Options whose numbers may be unknowns, to which a `for` gives values."""
+
+    @property
+    def numbers(self) -> dict[str, Any]:
+        return {option: getattr(self, option) for option in NUMERIC if hasattr(self, option)}
+
+    @property
+    def unknowns(self) -> set[sympy.Symbol]:
+        return {unknown for number in self.numbers.values() for unknown in exact.unknowns_in(number)}
+
+    def bound(self: Any, values: Mapping[sympy.Symbol, Number]) -> Any:
+        return replace(
+            self, **_checked({option: bound_value(x, values) for option, x in self.numbers.items()})
+        )
+
+    def varying(self: Any, unknown: sympy.Symbol) -> Any:
+        """With the unknown as the setting of the option of its name, if there is one and nothing else has it."""
+        is_free = unknown.name in self.numbers and unknown not in self.unknowns
+        return replace(self, **{unknown.name: unknown}) if is_free else self
+
+
 @dataclass(frozen=True)
-class BayesOptions:
+class BayesOptions(_Varying):
     target: Label
     features: tuple[Label, ...]
     gaussian: tuple[Label, ...] = ()
@@ -42,7 +70,7 @@ class BayesOptions:
 
 
 @dataclass(frozen=True)
-class KnnOptions:
+class KnnOptions(_Varying):
     target: Label
     features: tuple[Label, ...]
     regression: bool = False
@@ -50,6 +78,7 @@ class KnnOptions:
     distance: Distance = field(default_factory=Distance)
     scale: str = "none"
     weights: str = "uniform"
+    falloff: Falloff = field(default_factory=Falloff)
     ties: str = "share"
     notes: tuple[str, ...] = ()
 
@@ -69,7 +98,11 @@ def chosen(option: str, word: object, choices: Sequence[str] = ()) -> str:
 def _checked(settings: dict[str, Any]) -> dict[str, Any]:
     checked = dict(settings)
     for option, setting in settings.items():
-        if option in CHOICES and not (option == "prior" and isinstance(setting, Bag)):
+        if isinstance(setting, Falloff):
+            checked |= {"weights": "distance", "falloff": setting}
+        elif option in NUMERIC and exact.is_number(setting) and exact.unknowns_in(setting):
+            continue
+        elif option in CHOICES and not (option == "prior" and isinstance(setting, Bag)):
             checked[option] = chosen(option, setting)
         elif option == "k":
             checked[option] = exact.whole(setting, "k", 1)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from probwork import exact
 from probwork.base.errors import ProbworkError, located
 from probwork.builtins import BUILT_INS
 from probwork.model.evaluate import evaluate
@@ -15,10 +16,11 @@ from probwork.model.resolving import Scope, Want
 from probwork.model.resolving.arguments import arguments, arguments_of
 from probwork.model.resolving.learners import metric
 from probwork.model.resolving.names import number
-from probwork.model.terms import Term, Variable
-from probwork.model.values import Label, Value, as_bag, as_list
+from probwork.model.terms import Term, Variable, const
+from probwork.model.values import Label, Value, as_bag, as_list, as_number
 from probwork.solvers.learning.knn.distances import Distance
-from probwork.solvers.learning.options import bayes_options, chosen, knn_options
+from probwork.solvers.learning.knn.falloff import D, Falloff
+from probwork.solvers.learning.options import NUMERIC, bayes_options, chosen, knn_options
 from probwork.solvers.learning.tables import loading
 from probwork.solvers.learning.tables.columns import Column
 from probwork.solvers.learning.tables.dataset import Dataset, Reading
@@ -67,9 +69,18 @@ def _prior(scope: Scope, node: tree.Node) -> str | Value:
     return as_bag(_fixed(scope.term(node, Want.ITEM)))
 
 
+def _weights(scope: Scope, node: tree.Node) -> str | Falloff:
+    """A word, or a formula in the distance. There `d` is the distance, whatever else has that name."""
+    if isinstance(node, tree.Name):
+        return node.text
+    with scope.within(locals={**scope.locals, Label(D.name): const(D, node.span)}):
+        return Falloff(exact.to_sympy(as_number(_number(scope, node))))
+
+
 _READERS: dict[str, Callable[[Scope, tree.Node], Any]] = {
     **dict.fromkeys(("columns", "features", "ignore", "categorical", "gaussian", "text"), _words),
-    **dict.fromkeys(("k", "smoothing", "variance_floor"), _number),
+    **dict.fromkeys(NUMERIC, _number),
+    "weights": _weights,
     "prior": _prior,
     "distance": lambda scope, node: Distance.named(*as_list(_fixed(metric(scope, node)))),
     "sheet": lambda scope, node: (

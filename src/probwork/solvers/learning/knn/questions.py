@@ -113,7 +113,12 @@ def _distances(poll: Poll) -> Iterator[Line]:
     if len(rows) < len(knn.examples):
         yield Note(f"These are the nearest {len(rows)} of {counted(len(knn.examples), 'row')}.")
     if knn.options.weights == "distance":
-        yield Note("Rows at distance 0 take the whole vote." if distances[0] == 0 else "Each row counts 1/d.")
+        is_taken = distances[0] == 0 and knn.options.falloff.has_pole
+        yield Note(
+            "Rows at distance 0 take the whole vote."
+            if is_taken
+            else f"Each row counts {knn.options.falloff}."
+        )
     elif knn.options.weights == "balanced":
         yield Note("Each row counts 1 over the number of rows in its class.")
 

@@ -133,7 +133,7 @@ class Knn:
             ]
         elif self.options.weights == "distance":
             distances = list(map(self.options.distance.from_key, query.keys(place, rows)))
-            weights = [int(d == 0) if 0 in distances else exact.divide(1, d) for d in distances]
+            weights = self.options.falloff.weights(distances)
         return [Voter(row, shares[row], weight) for row, weight in zip(rows, weights, strict=True)]
 
     def tallies(self, voters: list[Voter]) -> list[Number]:
@@ -164,16 +164,19 @@ class Knn:
                 votes / np.maximum(self.examples.class_sizes[classes] - (classes == own), 1),
                 rounding,
             )
+        if (power := self.options.falloff.power) is None:
+            return rows, votes, rounding * np.nan
         distances = ranking.distances[:, : rows.shape[1]]
         nearest = distances.min(axis=1, keepdims=True)
         with np.errstate(all="ignore"):
-            weights = np.where(nearest == 0, distances == 0, 1 / distances)
+            weights = np.where(nearest == 0, distances == 0, (nearest / distances) ** power)
             doubt = 0 if query.points.is_exact else query.points.error(ranking.places, nearest) / nearest
         if query.points.is_exact:
             # Rows at distance 0 have whole votes, which add up exactly.
             rounding[nearest == 0] = 0
+        spread = max(power, 1)
         weights = weights**2 if self.options.distance.name == "cosine" else weights
-        return rows, votes * weights, np.where(doubt < 0.01, rounding + 4 * doubt, np.nan)
+        return rows, votes * weights, np.where(doubt * spread < 0.01, (rounding + 4 * doubt) * spread, np.nan)
 
     def float_tallies(self, ranking: Ranking, k: int) -> tuple[Array, Array]:
         rows, votes, error = self._votes(ranking, k)
@@ -253,10 +256,12 @@ class Knn:
     def conventions(self, features: tuple[Label, ...], names_k: bool = True) -> Iterator[str]:
         options = self.options
         yield f"Measured along {named(features)}, among {counted(len(self.examples), 'row')}."
+        is_formula = options.weights == "distance" and options.falloff.power != 1
+        weights = options.falloff if is_formula else options.weights
         scale = options.scale + (" (population SD)" if options.scale == "zscore" else "")
         yield (
             f"Conventions: {f'k = {options.k}, ' * names_k}distance = {options.distance}, scale = {scale}, "
-            f"weights = {options.weights}, ties = {options.ties} ({_TIES[options.ties]})."
+            f"weights = {weights}, ties = {options.ties} ({_TIES[options.ties]})."
         )
         if not all(self.examples.rows.columns[name].present.all() for name in features):
             yield "A missing cell differs from every other."
