@@ -252,7 +252,8 @@ def _l_hopital(formula: Expr, x: Expr, at: Expr, side: int) -> Iterator[tuple[Ex
     """The tops and bottoms after each use of the rule, if a few uses settle it."""
     top, bottom = formula.as_numer_denom()
     found = []
-    if not is_elementary(formula, x) or formula.has(sympy.Abs):
+    has_tower = any(power.base.has(x) and power.exp.has(x) for power in formula.atoms(sympy.Pow))
+    if has_tower or not is_elementary(formula, x) or formula.has(sympy.Abs):
         return
     for _ in range(_MOST_ROUNDS + 1):
         ends = [proposed_limit(part, x, at, side, EVERYWHERE) for part in (top, bottom)]

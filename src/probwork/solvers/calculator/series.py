@@ -203,6 +203,10 @@ def _telescoped(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> tu
     if (share := soon_found(lambda: gosper_term(body, k))) is None:
         return None
     running = sympy.factor(sympy.combsimp(share * body))
+    if running.is_rational_function(k):
+        # Any constant may be added to F, and a book takes the F that tends to 0.
+        whole_part = sympy.quo(*running.as_numer_denom(), k)
+        running = running if whole_part.has(k) else sympy.factor(running - whole_part)
     after = running.xreplace({k: k + 1})
     if not digits_agree(body, after - running, known.meet(closed(low, high).conditions(k)) or known):
         return None
