@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import cast
 
 from probwork import exact
 from probwork.base import limits
@@ -81,17 +82,31 @@ def rows_by_state(scope: Scope, node: tree.BagOf) -> Term:
         raise ProbworkError("Each state needs one row, after a colon.", node.span, _ROWS)
     states = [_fixed(_state_name(scope, name), "A state") for name, _ in entries]
     with scope.within(like=kind_of_any(states) | _IN_ROW):
-        rows = [
-            _fixed(scope.term(row, Want.NUMBER if isinstance(row, tree.ListOf) else Want.ITEM), "A row")
-            for _, row in entries
-        ]
+        rows = [_table(scope, row) for _, row in entries]
     return const(tuple(zip(states, rows, strict=True)), node.span)
+
+
+def _table(scope: Scope, node: tree.Node) -> Value:
+    """The value of some rows, or of one."""
+    if (plain := _plain_numbers(node)) is not None:
+        return plain
+    return _fixed(
+        scope.term(node, Want.NUMBER if isinstance(node, tree.ListOf) else Want.ITEM), "A chain's rows"
+    )
+
+
+def _plain_numbers(node: tree.Node) -> Value | None:
+    """Lists of nothing but numerals and fractions. A large matrix is read far sooner with no term for each entry."""
+    if isinstance(node, tree.ListOf):
+        items = tuple(map(_plain_numbers, node.items))
+        return None if any(item is None for item in items) else cast("Value", items)
+    is_fraction = isinstance(node, tree.Binary) and node.sign == "/"
+    return exact.read_number(node.span.text) if is_fraction or isinstance(node, tree.Numeral) else None
 
 
 def _rows(scope: Scope, node: tree.Node, names: Sequence[Value]) -> tuple[tuple[Value, Bag], ...]:
     """Each state with its row, however they were written."""
-    term = scope.term(node, Want.NUMBER if isinstance(node, tree.ListOf) else Want.ITEM)
-    table = _fixed(term, "The rows of a chain")
+    table = _table(scope, node)
     table = table.rows if isinstance(table, exact.Matrix) else table
     if not (table and isinstance(table, tuple) and all(isinstance(row, tuple) for row in table)):
         raise ProbworkError(f"`{node.span.text}` is not the rows of a chain.", node.span, _ROWS)

@@ -231,7 +231,7 @@ class ChainSolver(Solver):
                 beyond, never = 0, exact.tidy(beyond + never)
                 break
             bound *= 2
-        rest = gathered((((Label(f"{bound + 1} or more"),), beyond), ((sympy.oo,), never)))
+        rest: Table = gathered((((Label(f"{bound + 1} or more"),), beyond), ((sympy.oo,), never)))
         working = steps.to_first_values(question, bound) if self.wants_steps else ()
         return Distribution((clock,), measure.given, chances | rest, working, *self._domain())
 

@@ -161,7 +161,7 @@ class Watch:
             evaluator(term, frozenset((*clocks, *filter(is_state, readings)))) for term in readings
         ]
         self.field = Field.holding([chance for chain in chains.values() for chance in chain.chances])
-        self._moments: dict[Exponents, tuple[Vector, Vector]] = {}
+        self._flows: dict[Exponents, tuple[Vector, Vector]] = {}
         self.start, self.moves = self._explored()
 
     def _clock(self, term: Apply) -> Clock:
@@ -244,27 +244,35 @@ class Watch:
     def _absorbing(self) -> AbsorbingChain:
         return AbsorbingChain(self.moves, against_clock)
 
-    @property
+    @cached_property
     def ends(self) -> list[End]:
-        return list(self._moment((0,) * len(self.clocks))[1])
+        arrivals = (to for row in (self.start, *self.moves.values()) for to in row)
+        return list(dict.fromkeys(to for to in arrivals if isinstance(to, End)))
 
     def moment(self, exponents: Exponents, end: End) -> Any:
         """The mean of a product of the clocks, with 0 for it on the paths to other ends."""
-        return self._moment(exponents)[1].get(end, self.field.of(0))
+        if len(self.ends) == 1:
+            return sum(self._entering(exponents).values(), self.field.of(0))
+        return self._flow(exponents)[1].get(end, self.field.of(0))
 
-    def _moment(self, exponents: Exponents) -> tuple[Vector, Vector]:
-        """Its total over the arrivals at each node and at each end. A tick turns c^k into (c + 1)^k."""
-        if exponents not in self._moments:
-            gained = Vector()
-            for lower in _below(exponents):
-                ways = math.prod(map(math.comb, exponents, lower))
-                for node, weight in self._moment(lower)[0].items():
-                    if all(t or k == j for t, k, j in zip(self.ticks(node), exponents, lower, strict=True)):
-                        add(gained, node, weight * ways)
+    def _flow(self, exponents: Exponents) -> tuple[Vector, Vector]:
+        """The product's total over the arrivals at each node, and at each end."""
+        if exponents not in self._flows:
             with calculating():
-                entering = stepped(gained, self.moves) if any(exponents) else self.start
-                self._moments[exponents] = self._absorbing.visits(entering)
-        return self._moments[exponents]
+                self._flows[exponents] = self._absorbing.visits(self._entering(exponents))
+        return self._flows[exponents]
+
+    def _entering(self, exponents: Exponents) -> Vector:
+        """What the product gains on the way into each node. A tick turns c^k into (c + 1)^k."""
+        if not any(exponents):
+            return self.start
+        gained = Vector()
+        for lower in _below(exponents):
+            ways = math.prod(map(math.comb, exponents, lower))
+            for node, weight in self._flow(lower)[0].items():
+                if all(t or k == j for t, k, j in zip(self.ticks(node), exponents, lower, strict=True)):
+                    add(gained, node, weight * ways)
+        return stepped(gained, self.moves)
 
 
 def _below(exponents: Exponents) -> Iterator[Exponents]:

@@ -96,7 +96,9 @@ class WholePaths:
         """The first term as a polynomial in the clocks, for each way that all else turns out, with its chance."""
         term, given = self._rest.terms
         others = separate((term,), lambda part: not (has_clock(part) or part.kind.chain))
-        symbols = {clock.term: sympy.Dummy(positive=True) for clock in self.watch.clocks}
+        symbols: dict[Term, sympy.Expr] = {
+            clock.term: sympy.Dummy(positive=True) for clock in self.watch.clocks
+        }
         found = []
         for end, row, chance in self.at_each_end(others, given):
             value = evaluate(Apply("number", (term,)), {**symbols, **dict(zip(others, row, strict=True))})

@@ -5,6 +5,7 @@ has the balance equations.
 """
 
 from contextlib import suppress
+from functools import partial
 from itertools import filterfalse
 
 import sympy
@@ -38,8 +39,8 @@ def _says_nothing(step: Step) -> bool:
 def explain(measure: Measure, question: Question, value: Number, ordinary: Ordinary) -> tuple[Step, ...]:
     if value in (sympy.oo, -sympy.oo) and question.clocks:
         return (*_matrices(question), first_steps.infinite_mean(measure, question, value, ordinary))
-    methods = (first_steps.by_deadline, first_steps.by_first_step) if question.clocks else times.METHODS
-    for method in methods:
+    of_clocks = (first_steps.by_deadline, partial(first_steps.by_first_step, value=value))
+    for method in of_clocks if question.clocks else times.METHODS:
         with suppress(ProbworkError):
             working = method(measure, question, ordinary)
             if working and are_equal(by_powers(working.formula.value - value), 0):

@@ -30,7 +30,8 @@ from probwork.steps.terms import name_of
 from probwork.steps.working import Working
 
 _MOST_EQUATIONS = 10
-_MOST_NODES = 5_000
+# A larger system is not solved a second time: the answer stands as its solution.
+_MOST_SOLVED = 400
 _COUNTED = {
     "hitting": "steps to reach",
     "returning": "steps until it is next in",
@@ -124,7 +125,11 @@ class Equations:
     def known(self, node: Node) -> Math:
         if node in self.settled:
             return maths.Num(self.settled[node])
-        return maths.known(self._unknown(node), self.values[node])
+        return (
+            self._unknown(node)
+            if _is_large(self.watch)
+            else maths.known(self._unknown(node), self.values[node])
+        )
 
     @cached_property
     def _twins(self) -> dict[object, list[Node]]:
@@ -161,13 +166,20 @@ class Equations:
             more.append(Note(f"… and so on, for {len(shown):,} equations in all."))
             shown = shown[:3]
         note = Note(f"From state i, let {self.letter}(i) be {self.meaning}. Look one step ahead.")
+        equations = rules.FIRST_STEP.step(note, *map(self._equation, shown), *more)
+        if _is_large(self.watch):
+            return (equations,)
         starts = [node for node in self.open if node in self.watch.start and node not in shown][:3]
         solution = (Chain((self._unknown(node), maths.Num(self.values[node]))) for node in (*shown, *starts))
-        return rules.FIRST_STEP.step(note, *map(self._equation, shown), *more), rules.SOLVE.step(*solution)
+        return equations, rules.SOLVE.step(*solution)
 
     @property
     def from_start(self) -> Math:
         return long_sum(self._weighted(self.watch.start, self.known))
+
+
+def _is_large(watch: Watch) -> bool:
+    return len(watch.moves) > _MOST_SOLVED
 
 
 def _node_in_words(watch: Watch, node: Node, twins: list[Node]) -> str:
@@ -212,10 +224,10 @@ def _by_ends(watch: Watch, payoffs: Mapping[End, Number], letter: str, meaning: 
     return Equations(watch, letter, meaning, settled, lambda _: [])
 
 
-def by_first_step(measure: Measure, question: Question, ordinary: Ordinary) -> Working | None:
+def by_first_step(measure: Measure, question: Question, ordinary: Ordinary, value: Number) -> Working | None:
     paths, given = WholePaths(question, ordinary), question.terms[-1]
     watch, name = paths.watch, name_of(measure)
-    if question.is_start_chosen or len(watch.moves) > _MOST_NODES:
+    if question.is_start_chosen:
         return None
     allowed = gathered(
         (end, chance) for end, _, chance in (paths.rows if measure.name == "P" else paths.payoffs)
@@ -230,6 +242,11 @@ def by_first_step(measure: Measure, question: Question, ordinary: Ordinary) -> W
         before, formula = found
     else:
         return None
+    if _is_large(watch):
+        note = Note("Solve them exactly, by elimination.")
+        return Working(
+            rules.SOLVE, name, maths.Num(value), (note,), before if given == TRUE else evidence.steps + before
+        )
     if given == TRUE:
         return Working(rules.FOLLOWS, name, formula, before=before)
     return Working(

@@ -144,6 +144,7 @@ def _eigenvalue(root: sympy.Expr) -> maths.Math:
     if not root.has(sympy.I):
         return maths.Num(exact.tidy(root))
     real, imaginary = map(exact.tidy, root.as_real_imag())
-    size = maths.Text("i") if abs(imaginary) == 1 else maths.times(abs(imaginary), maths.Text("i"))
+    height = exact.absolute(imaginary)
+    size = maths.Text("i") if height == 1 else maths.times(height, maths.Text("i"))
     part = size if imaginary > 0 else maths.Minus(size)
     return maths.plus(real, part) if real != 0 else part
