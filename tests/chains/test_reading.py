@@ -73,6 +73,7 @@ def test_a_chain_with_the_rest_of_the_language(text, expected):
         (CHAIN + "ask P(X[-1] = 1)", "0 or more"),
         (CHAIN + "ask E(hitting(X, 3))", "3 is not a state"),
         (CHAIN + "ask E(1/returning(X, 1))", "simulate"),
+        (CHAIN + "ask E(if hitting(X, 1)^2 > 0 then 1 else 0)", "endlessly many values"),
         (CHAIN + "ask P(X[10^9] = 1)", "the limit"),
         (CHAIN + "ask P(hitting(X, 2) < 10^9)", "the limit"),
         ("x ~ die; ask E(visits(x, 1))", "is not a Markov chain"),

@@ -8,7 +8,7 @@ import sympy
 
 from probwork import exact
 from probwork.base import limits
-from probwork.base.errors import ProbworkError, Undefined, Unsolved
+from probwork.base.errors import Undefined, Unsolved
 from probwork.base.source import NOWHERE
 from probwork.exact import Number
 from probwork.measures.joint import Table, gathered
@@ -33,6 +33,23 @@ _END = Variable(Label("the end of the path"), kind=NUMBER)
 
 def has_clock(term: Term) -> bool:
     return any(map(is_clock, term.walk()))
+
+
+def _is_polynomial(term: Term) -> bool:
+    """In its clocks."""
+    match term:
+        case _ if is_clock(term) or not has_clock(term):
+            return True
+        case Apply("+" | "-" | "*" | "negative" | "number" | "sum" | "mean" | "list", parts):
+            return all(map(_is_polynomial, parts))
+        case Apply("/", (top, bottom)):
+            return _is_polynomial(top) and not has_clock(bottom)
+        case Apply("^", (base, Const(int(power)))):
+            limits.CHAIN_MOMENT.check(power)
+            return _is_polynomial(base) and power >= 0
+        case If(condition, then, otherwise):
+            return not has_clock(condition) and _is_polynomial(then) and _is_polynomial(otherwise)
+    return False
 
 
 def _as_races(term: Term) -> Term:
@@ -95,28 +112,21 @@ class WholePaths:
     def payoffs(self) -> list[tuple[End, sympy.Poly, Number]]:
         """The first term as a polynomial in the clocks, for each way that all else turns out, with its chance."""
         term, given = self._rest.terms
+        if not _is_polynomial(term):
+            raise _endless(next(filter(is_clock, term.walk())))
         others = separate((term,), lambda part: not (has_clock(part) or part.kind.chain))
-        symbols: dict[Term, sympy.Expr] = {
-            clock.term: sympy.Dummy(positive=True) for clock in self.watch.clocks
-        }
+        symbols: dict[Term, sympy.Expr] = {clock.term: sympy.Dummy() for clock in self.watch.clocks}
         found = []
         for end, row, chance in self.at_each_end(others, given):
             value = evaluate(Apply("number", (term,)), {**symbols, **dict(zip(others, row, strict=True))})
-            if not (formula := exact.to_sympy(as_number(value))).is_polynomial(*symbols.values()):
-                raise _endless(self.watch.clocks[0].term)
-            polynomial = sympy.Poly(formula, *symbols.values())
+            polynomial = sympy.Poly(exact.to_sympy(as_number(value)), *symbols.values())
             limits.CHAIN_MOMENT.check(max(polynomial.total_degree(), 0))
             found.append((end, polynomial, chance))
         return found
 
     def mean(self) -> tuple[Number, Number]:
         """The mean of the first term with 0 for it where the condition fails, and the condition's chance."""
-        try:
-            payoffs = self.payoffs
-        except ProbworkError as error:
-            if "_Dummy" in str(error):
-                raise _endless(self.watch.clocks[0].term) from None
-            raise
+        payoffs = self.payoffs
         evidence = exact.total(chance * self.moment(end) for end, _, chance in payoffs)
         signs = {sign for end, polynomial, _ in payoffs for sign in _signs_at_infinity(end, polynomial)}
         if len(signs) > 1:
