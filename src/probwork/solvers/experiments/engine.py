@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import Any
 
 from probwork import exact
@@ -10,7 +9,7 @@ from probwork.base.errors import LimitError, NeedsValue, ProbworkError
 from probwork.exact import Number
 from probwork.exact.conditions import Provisos
 from probwork.measures.joint import Table, gathered, impossible, is_zero
-from probwork.measures.quantiles import level_of
+from probwork.measures.quantiles import MOST_LISTED, has_enough_rows, level_of
 from probwork.measures.tables import Distribution
 from probwork.model.model import Model
 from probwork.model.program import Loop, Program, flattened, written_by
@@ -31,8 +30,6 @@ from probwork.solvers.experiments.shapes import call, listed, variables_in
 _FIRST_TRY = 60_000
 _CHEAP = 30_000
 _CHAIN = 500_000
-# An endless distribution is listed until less than this is left, or to this many rows.
-_TAIL, _MOST_ROWS = Fraction(1, 1000), 256
 
 
 @dataclass
@@ -134,18 +131,10 @@ class Engine:
             table = Distribution((term,), measure.given, weights)
             chances = dict(table.chances)
             beyond = chances.pop((bound + 1,), 0)
-            if measure.name == "dist":
-                is_enough = (
-                    bound >= _MOST_ROWS or bool(exact.unknowns_in(beyond)) or exact.compare(beyond, _TAIL) < 0
-                )
-            elif measure.name == "mode":
-                is_enough = any(exact.compare(chance, beyond) > 0 for chance in chances.values())
-            else:
-                is_enough = exact.compare(1 - beyond, level_of(measure)) >= 0
-                if not is_enough and level_of(measure) == 1 and bound >= _MOST_ROWS:
-                    return None
-            if is_enough:
+            if has_enough_rows(measure, bound, chances, beyond):
                 return chances if beyond == 0 else chances | {(Label(f"{bound + 1} or more"),): beyond}
+            if measure.name == "quantile" and level_of(measure) == 1 and bound >= MOST_LISTED:
+                return None
             bound *= 2
 
     def looping(self, loop: Loop, terms: tuple[Term, ...], planner: Planner) -> tuple[Looping, WeightTable]:

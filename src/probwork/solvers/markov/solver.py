@@ -65,7 +65,7 @@ class ChainSolver(Solver):
         if measure.name in quantiles.OF_WHOLE_DISTRIBUTION:
             question = self._question(measure.operands[:1], measure.given)
             if is_clock(question.terms[0]):
-                return quantiles.work(measure, self._first_values(measure), self.wants_steps)
+                return self._from_first_values(measure)
             if question.has_named_distribution:
                 return self._of_mixture(measure, question)
         return None
@@ -208,32 +208,35 @@ class ChainSolver(Solver):
         found = self.ordinary(model.without_steps()).work(asked)
         return replace(found, steps=steps.to_table(question) if self.wants_steps else ())
 
-    def _first_values(self, measure: Measure) -> Distribution:
-        """A clock's table as far as the measure needs it, with one row for all its other finite values."""
+    def _from_first_values(self, measure: Measure) -> Worked:
+        """By a clock's table as far as the measure needs it, with one row for all its other finite values."""
         clock, bound = measure.operands[0], 4
+        is_infinite = equals(clock, sympy.oo)
         while True:
-            capped = Apply(
-                "min", (Apply("list", (clock, const(bound + 1)), kind=list_of(NUMBER)),), kind=NUMBER
-            )
-            question, found = self._chances((capped, equals(clock, sympy.oo)), measure.given)
-            never = exact.total(chance for (_, is_infinite), chance in found.items() if is_infinite)
-            chances: Table = {
-                (value,): chance for (value, is_infinite), chance in found.items() if not is_infinite
-            }
+            ends = Apply("list", (clock, const(bound + 1)), kind=list_of(NUMBER))
+            question, found = self._chances((Apply("min", (ends,), kind=NUMBER), is_infinite), measure.given)
+            never = exact.total(chance for (_, is_never), chance in found.items() if is_never)
+            chances: Table = {(value,): chance for (value, is_never), chance in found.items() if not is_never}
             beyond = chances.pop((bound + 1,), 0)
             if quantiles.has_enough_rows(measure, bound, chances, beyond, never):
                 break
-            if (
-                measure.name in ("median", "quantile")
-                and exact.compare(1 - never, quantiles.level_of(measure)) <= 0
-            ):
-                # No finite value reaches the level, so all the later ones go with infinity.
-                beyond, never = 0, exact.tidy(beyond + never)
-                break
+            if self._is_never_reached(measure, replace(question, terms=question.terms[1:]), bound, never):
+                return Worked(
+                    sympy.oo, steps.to_no_quantile(measure, question, never) if self.wants_steps else ()
+                )
             bound *= 2
         rest: Table = gathered((((Label(f"{bound + 1} or more"),), beyond), ((sympy.oo,), never)))
         working = steps.to_first_values(question, bound) if self.wants_steps else ()
-        return Distribution((clock,), measure.given, chances | rest, working, *self._domain())
+        table = Distribution((clock,), measure.given, chances | rest, working, *self._domain())
+        return quantiles.work(measure, table, self.wants_steps)
+
+    def _is_never_reached(self, measure: Measure, question: Question, bound: int, never: Number) -> bool:
+        """Whether no finite value reaches a quantile's level, given that some lie past the bound."""
+        if measure.name not in ("median", "quantile"):
+            return False
+        order = exact.compare(1 - never, quantiles.level_of(measure))
+        # A count above the number of nodes has been round a cycle, so it has no greatest value.
+        return order < 0 or (order == 0 and bound > len(WholePaths(question, self.ordinary).watch.moves))
 
 
 def _are_same_rows(first: Table, second: Table) -> bool:

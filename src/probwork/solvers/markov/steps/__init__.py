@@ -10,10 +10,14 @@ from itertools import filterfalse
 
 import sympy
 
+from probwork import exact
 from probwork.answers import Chain, Equation, Note, Step, maths
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number
+from probwork.measures.quantiles import level_of
+from probwork.model.describe import describe
 from probwork.model.terms import TRUE, Measure
+from probwork.model.values import spell
 from probwork.solvers.markov.reading import Question
 from probwork.solvers.markov.steps import first_steps, powers, times
 from probwork.solvers.markov.unrolling import by_powers, time_of
@@ -62,3 +66,9 @@ def to_table(question: Question) -> tuple[Step, ...]:
 def to_first_values(question: Question, bound: int) -> tuple[Step, ...]:
     stopped = first_steps.until_stopped(question, bound) if question.terms[-1] == TRUE else None
     return (*_matrices(question), *(stopped[:1] if stopped else ()))
+
+
+def to_no_quantile(measure: Measure, question: Question, never: Number) -> tuple[Step, ...]:
+    finite = f"{describe(measure.operands[0])} is finite with chance {spell(exact.tidy(1 - never))}"
+    note = Note(f"{finite}, and at no finite value does the running total reach {spell(level_of(measure))}.")
+    return (*_matrices(question), rules.QUANTILE.step(note))
