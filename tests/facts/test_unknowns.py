@@ -129,9 +129,9 @@ def test_a_stretch_of_values_fits(text, ends):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("ask solve(x^2 > 4, x)", "could not be shown to make one range"),
+        ("ask solve(x^2 > 4, x)", "they are x < -2 or x > 2"),
         ("ask solve(sin(x) = 0, x)", "could not be proved"),
-        ("ask solve(x + 1, x)", "is not an equation in `x`"),
+        ("ask solve(die = x, x)", "is not an equation in `x`"),
         ("ask asin(2)", "has no real value"),
         ("ask tan(pi/2)", "has no real value"),
     ],
