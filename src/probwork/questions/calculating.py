@@ -21,7 +21,7 @@ from probwork.model.operations import OPERATIONS
 from probwork.model.program import terms_of
 from probwork.model.provisos import as_proviso
 from probwork.model.terms import Apply, Calculation, Const, If, Measure, Term, conjuncts, const
-from probwork.model.values import as_list
+from probwork.model.values import as_list, as_number
 from probwork.questions import allowing
 from probwork.questions.asking import answer_term, with_numbers
 from probwork.questions.outright import single_values
@@ -66,7 +66,9 @@ def calculate(model: Model, call: Calculation) -> Worked:
 def _term_by_term(model: Model, call: Calculation, low: sympy.Expr, high: sympy.Expr) -> Worked:
     """A sum or a product whose ends now have values. Its terms need not have a formula."""
     model = _without_facts_on(model.without_steps(), call.variable)
-    places = ({call.variable: k} for k in as_list(OPERATIONS["range"](exact.tidy(low), exact.tidy(high))))
+    places = (
+        {call.variable: as_number(k)} for k in as_list(OPERATIONS["range"](exact.tidy(low), exact.tidy(high)))
+    )
     with calculating():
         terms = [
             as_formula(model.with_values(at) if call.body.measures else model, bound(call.body, at))

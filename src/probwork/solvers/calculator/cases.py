@@ -59,12 +59,12 @@ def _ways(test: Proviso) -> Iterator[list[Condition]]:
         yield from [[]] if test else []
         return
     relation = min(test.atoms(sympy.core.relational.Relational), key=sympy.default_sort_key)
-    holding = SIGNS.get(relation.rel_op.replace("==", "="))
-    sides = (SIGNS["<"], SIGNS["="], SIGNS[">"]) if relation.rel_op in ("==", "!=") else ()
-    for signs in sides or (holding, SIGNS[relation.negated.rel_op]):
-        holds = signs == holding or (holding is None and 0 not in signs)
-        rest = test.xreplace({relation: sympy.true if holds else sympy.false})
-        yield from ([Condition(relation.lhs - relation.rhs, signs), *way] for way in _ways(rest))
+    gap, is_ordering = relation.lhs - relation.rhs, relation.rel_op in SIGNS
+    for sign in (relation.rel_op, relation.negated.rel_op) if is_ordering else ("<", "=", ">"):
+        signs = SIGNS[sign]
+        holds = relation.func(sum(signs), 0)
+        rest = test.xreplace({relation: holds})
+        yield from ([Condition(gap, signs), *way] for way in _ways(rest))
 
 
 def apart_from(x: Expr, known: Region) -> Region:

@@ -47,9 +47,9 @@ def integrate(task: Task) -> Worked:
     if len(task.arguments) == 1:
         return _indefinite(task)
     refuse_gaps(task, may_miss_points=True)
-    x = Index(task.x.name, real=True)
+    x, (low, high) = Index(task.x.name, real=True), task.arguments
     body = task.formula.xreplace({task.x: x})
-    return where_finite(partial(definite, body, x, *task.arguments), apart_from(task.x, task.known))
+    return where_finite(partial(definite, body, x, low, high), apart_from(task.x, task.known))
 
 
 def _indefinite(task: Task) -> Worked:
@@ -146,13 +146,13 @@ def _over_piece(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> tu
         for end, side in ((low, 1), (high, -1))
         if is_endless(end) or not _is_smooth(body, x)
     }
-    if endless := {end: area for end, area in tails.items() if is_endless(area)}:
+    if endless := {end: area for end, area in tails.items() if area and is_endless(area)}:
         if len(set(endless.values())) > 1:
             raise Undefined("The areas above and below the axis are both infinite.")
-        end, area = endless.popitem()
+        end, value = endless.popitem()
         why = "does not shrink fast enough towards" if is_endless(end) else "grows too fast near"
         note = Note(f"The integrand {why} {x} = {exact.spell(end)} for its area to be finite.")
-        return area, [rules.DIVERGENCE.step(note, Chain((written, shown(area))))]
+        return value, [rules.DIVERGENCE.step(note, Chain((written, shown(value))))]
     value = _by_shapes(body, x, low, high, known)
     if not value.has(OpenIntegral) and not is_endless(value) and (name := standard_name(body, x, low, high)):
         step = rules.STANDARD_INTEGRAL.step(

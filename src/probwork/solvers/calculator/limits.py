@@ -251,7 +251,7 @@ def _why(formula: Expr, x: Expr, at: Expr, value: Expr) -> str:
 def _l_hopital(formula: Expr, x: Expr, at: Expr, side: int) -> Iterator[tuple[Expr, Expr]]:
     """The tops and bottoms after each use of the rule, if a few uses settle it."""
     top, bottom = formula.as_numer_denom()
-    found = []
+    found: list[tuple[Expr, Expr]] = []
     has_tower = any(power.base.has(x) and power.exp.has(x) for power in formula.atoms(sympy.Pow))
     if has_tower or not is_elementary(formula, x) or formula.has(sympy.Abs):
         return

@@ -70,7 +70,7 @@ def _in_factorials(formula: Expr) -> Expr:
             for first, n in (f.args for f in falling)
         )
         formula = formula.xreplace(dict(zip(falling, forms, strict=True)))
-        return sympy.powsimp(sympy.expand_power_base(formula), force=True)  # type: ignore[no-any-return]
+        return sympy.powsimp(sympy.expand_power_base(formula), force=True)
     return sympy.combsimp(formula.rewrite(sympy.factorial))  # type: ignore[no-any-return]
 
 

@@ -280,10 +280,10 @@ def _is_total(found: Expr, body: Expr, k: Expr, low: Expr, known: Region) -> boo
     """Whether the series converges at each sample point, and its extrapolated digits are those of the formula."""
     points = samples(sympy.Tuple(body, low).free_symbols - {k}, known)
     trials = (sympy.Tuple(found, body, low).xreplace(at) for at in points)
-    return bool(points) and all(_adds_up_to(*trial, k) for trial in trials)
+    return bool(points) and all(_adds_up_to(k, *trial) for trial in trials)
 
 
-def _adds_up_to(found: Expr, term: Expr, low: Expr, k: Expr) -> bool:
+def _adds_up_to(k: Expr, found: Expr, term: Expr, low: Expr) -> bool:
     if not ((value := found.evalf(_DIGITS)).is_real and _converges(term, k)):
         return False
     with mpmath.workdps(_DIGITS):
