@@ -12,6 +12,7 @@ from probwork.model.terms import Apply, If, Term, both, const, either, negation
 
 _OPERATIONS = {sympy.Add: "+", sympy.Mul: "*", sympy.Pow: "^", sympy.exp: "exp", sympy.log: "log"}
 _OPERATIONS |= {sympy.Abs: "abs", sympy.floor: "floor", sympy.ceiling: "ceil"}
+_OPERATIONS |= {getattr(sympy, name): name for name in ("sin", "cos", "tan", "asin", "acos", "atan")}
 _OPERATIONS |= {sympy.factorial: "factorial", sympy.binomial: "C"}
 
 

@@ -13,9 +13,10 @@ from probwork.base.errors import ProbworkError
 from probwork.base.source import spanning
 from probwork.builtins import BuiltIn
 from probwork.model.evaluate import bound, evaluate, folded
+from probwork.model.formulas import term_of
 from probwork.model.kinds import NUMBER, Kind, bag_of
 from probwork.model.model import Fact
-from probwork.model.operations import COMPARISONS, OPERATIONS, unknown
+from probwork.model.operations import COMPARISONS, unknown
 from probwork.model.resolving.arguments import arguments_of
 from probwork.model.resolving.measures import measure
 from probwork.model.resolving.names import number
@@ -24,7 +25,6 @@ from probwork.model.terms import Apply, Const, If, Let, Local, Term, Trial, cons
 from probwork.model.values import Label, as_number, spell
 from probwork.syntax import tree
 
-_SIGNS = {sympy.Add: "+", sympy.Mul: "*", sympy.Pow: "^"}
 _DERIVED = "Its density is the derivative of its cumulative function F."
 _SHARED = "It is divided by the probability that the jumps of F leave."
 
@@ -213,22 +213,15 @@ def _density(scope: Scope, call: tree.Call, x: sympy.Symbol, slopes: list[_Piece
     *others, last = slopes[rising[0] : rising[-1] + 1]
     point = Local(scope.depth + 1, kind=NUMBER, span=spanning(x.name))
 
-    def as_term(formula: sympy.Expr) -> Term:
-        if not formula.has(x):
-            return _number(formula)
-        if formula == x:
-            return point
-        operation = _SIGNS.get(type(formula), type(formula).__name__)
-        if operation not in OPERATIONS:
+    def as_term(piece: _Piece) -> Term:
+        if piece.formula.has(sympy.Derivative, sympy.Heaviside, sympy.sign):
             mend = "Write each of its pieces with `if … then … else`."
             raise ProbworkError("This `cdf` could not be differentiated.", call.arguments[0].span, mend)
-        return Apply(operation, tuple(map(as_term, formula.args)), kind=NUMBER)
+        return term_of(piece.formula / share, {x: point})
 
-    height = as_term(last.formula / share)
+    height = as_term(last)
     for piece in reversed(others):
-        height = If(
-            Apply("<", (point, _number(piece.high))), as_term(piece.formula / share), height, kind=NUMBER
-        )
+        height = If(Apply("<", (point, _number(piece.high))), as_term(piece), height, kind=NUMBER)
     formula = Let(point, Trial("point", (), kind=NUMBER), height, kind=NUMBER)
     ends = _number(slopes[rising[0]].low), _number(last.high)
     remark = _DERIVED if share == 1 else f"{_DERIVED} {_SHARED}"

@@ -15,7 +15,7 @@ from probwork.model.resolving.conventions import unnamed_parameter
 from probwork.model.resolving.matching import INFINITIES
 from probwork.model.resolving.names import number
 from probwork.model.resolving.scope import Scope, apply
-from probwork.model.terms import FALSE, WHOLE_POINT, Apply, Const, Let, Local, Term, Trial, const
+from probwork.model.terms import FALSE, TRUE, WHOLE_POINT, Apply, Const, Let, Local, Term, Trial, const
 from probwork.model.values import Label
 from probwork.syntax import tree
 
@@ -79,6 +79,10 @@ def _on_whole_numbers(trial: Trial) -> Term:
             raise ProbworkError(
                 "The ends of a `pmf` are whole numbers.", end.span, "For a range, use `density`."
             )
+    if apply(">", low, high) == TRUE:
+        raise ProbworkError(
+            "The ends of this `pmf` are in the wrong order.", low.span, "Put the lower end first."
+        )
     first, last = (end.value if isinstance(end, Const) else None for end in (low, high))
     if not (type(first) is int and type(last) is int and 0 <= last - first < _LONGEST_TABLE):
         return trial

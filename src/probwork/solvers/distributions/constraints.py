@@ -264,7 +264,7 @@ def _of_density(reader: Reader, closed: Term, guard: Term, of_total: Needs | Non
             return None
 
     if not (ways := list(by_signs(reader, needs))):
-        raise _WrongTotal("The area under this density cannot be 1.")
+        raise _WrongTotal("The total probability of this formula cannot be 1.")
     choices = [[*map(stated, signs), *found] for signs, found in ways]
     if len(choices) == 1:
         return choices[0]
@@ -350,7 +350,7 @@ def _check_sign(case: Case, area: Expr, span: Span | None) -> None:
         level = mass.with_law(x, Density(sympy.Lambda(x, S.One), *mass.laws[x].ends))
         if below := level.where([Condition(height, NEGATIVE)]):
             message = (
-                f"For an area of 1, {unknown} is {spelt(value)}, which makes this density negative in places."
+                f"For a total of 1, {unknown} is {spelt(value)}, which makes this formula negative in places."
             )
             check([(below, ProbworkError(message, span))])
 
