@@ -78,6 +78,7 @@ def result(*lines):
         ("", "X ~ Poisson 4", "E(X)", "4"),
         ("", "X - B(10, 0.5)", "E(X)", "5"),
         ("2x + 3 = 7", "solve for x", "", "2"),
+        ("P(X = 1) = k; P(X = 2) = 2k", "k", "k", "1/3"),
         ("z = 0", "P(Z < z)", "P(Z < z)", "1/2"),
         ("mean = 50; sd = 4", "P(X < 50)", "P(X < 50)", "1/2"),
         ("X ~ Normal(50, sd = 4)", "z score of 58", "", "2"),
@@ -218,6 +219,10 @@ def test_a_likely_misreading_is_noted(text, note):
     answer = last(text)
     assert answer.status == "exact"
     assert [note in said for said in answer.notes] == ([True] if note else [])
+
+
+def test_a_formula_for_one_unknown_value_leads_to_one_for_each():
+    assert result(offered(last("P(X = x) = x/10; P(X = 2)")), "P(X = 2)") == "1/5"
 
 
 def test_the_example_of_two_trials_runs():

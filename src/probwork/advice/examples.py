@@ -19,7 +19,7 @@ class Example(NamedTuple):
 EXAMPLES = {
     "dice": Example(
         "Two dice: a total of 7, and two sixes",
-        "dice die roll throw thrown six sixes double total sum score face even odd",
+        "dice die roll throw thrown six sixes double total sum score face even",
         "rolls ~ dice(2)\nask P(sum(rolls) = 7)\nask P(count(rolls = 6) = 2)",
     ),
     "coins": Example(
@@ -88,7 +88,7 @@ EXAMPLES = {
     "arrangements": Example(
         "The ways to put 5 people in a row, and to arrange the letters of BANANA",
         "way many arrange arranged arrangement letter word anagram order row line seat sit",
-        "ask 5!\nask 6! / (3! * 2!)",
+        'ask 5!\nword ~ arrangement(letters("BANANA"))\nask n(all)',
     ),
     "table": Example(
         "A variable from a table of its values and their probabilities",
@@ -99,6 +99,11 @@ EXAMPLES = {
         "The density k*x^2 between 0 and 2",
         "density pdf continuous uniform",
         "X ~ density(k*x^2, x, 0, 2)\nask k\nask P(X < 1)",
+    ),
+    "approximation": Example(
+        "The normal approximation to a binomial",
+        "approximation approximate approx continuity correction clt central normal",
+        "X ~ Binomial(80, 0.4)\nask approx(P(X <= 30), normal)",
     ),
     "birthdays": Example(
         "Two of 23 people share a birthday",

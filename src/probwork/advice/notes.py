@@ -10,15 +10,18 @@ from probwork.answers import Answer, Status
 from probwork.model.model import EVENT, Model, Origin
 from probwork.model.resolving import resolve_question
 from probwork.model.terms import Variable
+from probwork.model.values import spell
 from probwork.syntax import tree
 from probwork.syntax.words import PROBABILITY, fold
 
+_AT_A_VALUE = re.compile(r"P\((\w+) ?= ?(\w+)\) ?=")
 _TWO_TRIALS = "P(red1) = 2/5; P(red2 | red1) = 1/3\nask P(red1 and red2)"
 
 
 def noted(answer: Answer, question: tree.Ask, model: Model) -> Answer:
     if answer.status is Status.RANGE and not question.clauses:
         answer = _saying_what_is_undefined(answer, question.expression, model)
+        answer = answer if answer.notes else replace(answer, notes=tuple(_values_never_listed(model))[:1])
     notes = (
         *_named_twice(question),
         *_natural_logarithm(question.expression, model),
@@ -39,6 +42,23 @@ def _named_twice(question: tree.Ask) -> Iterator[str]:
                 f"`{text}` is one event, however often it is named. "
                 f"Two trials need two names, as in:{offer(_TWO_TRIALS)}"
             )
+
+
+def _values_never_listed(model: Model) -> Iterator[str]:
+    """A book's table or formula for P(X = x) is understood to cover every value, and a fact is not."""
+    for fact in (fact for fact in model.facts if fact.term.unknowns):
+        if not (found := _AT_A_VALUE.match(fact.span.text)):
+            continue
+        name, value = found.groups()
+        domains = [model.domains[v] for v in model.variables(Origin.STATED) if v.name == name]
+        if not domains or domains[0].complete:
+            continue
+        if value in model.unknowns:
+            line = f"{name} in 1..4; {fact.span.text} for {value} in 1..4"
+            yield f"The {value} above is one unknown number. For each {value} from 1 to 4, say, write:{offer(line)}"
+        else:
+            values = ", ".join(map(spell, domains[0].values))
+            yield f"If {name} takes no other values, add:{offer(f'{name} in {{{values}}}')}"
 
 
 def _lone_unknown(question: tree.Ask, answer: Answer, model: Model) -> Iterator[str]:

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from functools import cache
 
 from probwork.base.errors import ProbworkError
+from probwork.base.faults import own_faults
 from probwork.model.model import EVENT, Model, Origin
 from probwork.model.resolving import extend, resolve_question
 from probwork.model.resolving.calls import our_name_for
 from probwork.syntax import parse, tree
+from probwork.syntax.words import fold
 
 # A longer line is a word problem, and would make the patterns slow.
 _LONGEST = 120
@@ -140,9 +142,18 @@ def respelt(text: str, model: Model) -> str:
     """The line in our spelling, if that differs and the model can read it. Otherwise nothing."""
     if len(text) > _LONGEST or "@" in text or "$" in text:
         return ""
-    line = re.sub(r"\b\w+(?=\()", lambda name: our_name_for(name[0]) or name[0], text)
+    line = text
+    for name in re.findall(r"\w+(?=\()", text):
+        if (ours := our_name_for(name)) and fold(name) not in model.functions:
+            line = line.replace(f"{name}(", f"{ours}(")
     for rule, replacement in _RULES.items():
         line = _pattern(rule).sub(replacement, line)
+    line = _with_own_names(line, model)
+    return line if line != text.removeprefix("ask ") and reads(line, model) else ""
+
+
+def _with_own_names(line: str, model: Model) -> str:
+    """The line with the names that it leaves unsaid, where the model has only one choice of them."""
     numbers = [str(name) for name, term in model.names.items() if term.is_random and term.kind.number]
     if len(numbers) == 1:
         line = line.replace("@", numbers[0])
@@ -152,24 +163,28 @@ def respelt(text: str, model: Model) -> str:
             for only in (f"({one} only)", f"(only {one})"):
                 line = line.replace(only, f"({one} but not {other})")
         line = line.replace("$1", events[0]).replace("$2", events[1])
-    return line if line != text.removeprefix("ask ") and reads(line, model) else ""
+    return line
 
 
 def reads(text: str, model: Model) -> bool:
     """Whether each statement makes sense in the model, and asks only about what is there. Nothing is solved."""
-    statements = parse(text)
     try:
-        for statement in statements:
-            match statement:
-                case tree.FaultyQuestion() | tree.FaultyStatement() | tree.Directive():
-                    return False
-                case tree.Ask(clauses=()):
-                    if resolve_question(model, statement.expression)[0].names.keys() - model.names.keys():
-                        return False
-                case tree.Question() | tree.Draw():
-                    pass
-                case _:
-                    model = extend(model, statement)
+        with own_faults():
+            return _resolves(parse(text), model)
     except ProbworkError:
         return False
+
+
+def _resolves(statements: list[tree.Statement], model: Model) -> bool:
+    for statement in statements:
+        match statement:
+            case tree.FaultyQuestion() | tree.FaultyStatement() | tree.Directive():
+                return False
+            case tree.Ask(clauses=()):
+                if resolve_question(model, statement.expression)[0].names.keys() - model.names.keys():
+                    return False
+            case tree.Question() | tree.Draw():
+                pass
+            case _:
+                model = extend(model, statement)
     return bool(statements)
