@@ -45,6 +45,7 @@ def value(workbook, question):
     [
         ("P(no change/C) = 0.7", "[1] P(not change | C) = 7/10 new events"),
         ("P(A, B') = 5%", "[1] P(A and not B) = 1/20 new events A and B"),
+        ("P(X = x) = x/10 for x in 1..4", "[1] P(X = x) = x/10 for x in 1..4"),
         ("q = 0.25", "[1] q = 1/4 new name q"),
         ("P(A) = p", "new event A; new unknown p"),
         ("P(A) : P(B) = 1 : 2", "[1] P(A) : P(B) = 1 : 2"),

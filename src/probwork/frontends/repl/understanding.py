@@ -57,7 +57,9 @@ def _plainest(statement: tree.Statement, before: Model, after: Model) -> str:
             term = after.names.get(Label(name))
             if isinstance(term, Const) and not term.kind.is_collection:
                 return f"{name} = {spell(term.value)}"
-        case tree.Claim(expression=tree.Comparison(operands=sides)) if len(after.facts) > len(before.facts):
+        case tree.Claim(expression=tree.Comparison(operands=sides), clauses=()) if len(after.facts) > len(
+            before.facts
+        ):
             # A chain or a ratio is held in pieces, which are no plainer than what was typed.
             if len(sides) == 2 and not any(isinstance(side, tree.Ratio) for side in sides):
                 return describe(_respelt(after.facts[-1].term))

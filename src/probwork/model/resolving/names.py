@@ -47,11 +47,8 @@ def _numeral(node: tree.Numeral, scope: Scope, want: Want) -> Term:
         return const(value, node.span)
     owners = [v for v in _single_variables(scope) if v.kind.number and _may_take(scope, v, value)]
     if not owners:
-        raise ProbworkError(
-            f"No variable has the value {node.text}.",
-            node.span,
-            f"Say what takes it, as in `die = {node.text}`.",
-        )
+        mend = f"Say what takes it, as in `{'die' if value in range(1, 7) else 'X'} = {node.text}`."
+        raise ProbworkError(f"No variable has the value {node.text}.", node.span, mend)
     return equals(_only(owners, node.text, node.span), value).at(node.span)
 
 
