@@ -71,7 +71,7 @@ def test_the_value_that_was_meant(text, expected):
         ("f(k) = P(die > k); E(f(die))", "one value at a time"),
         ("x ~ die\nrepeat 2\nx = x + E(x)\nend\nE(x)", "below the block"),
         ("x ~ die; quantile(x, x/6)", "cannot be random"),
-        ("mode([1, 2, 2])", "`pick([1, 2, 2])`"),
+        ("mode({1, 2, 2})", "`pick({1, 2, 2})`"),
         ("P(pick({true: 1, 1: 3}) = 1)", "both numbers and true or false"),
         ("d = false\nrepeat 1\nd = if coin = H then 0 else 1\nend\nP(d = 0)", "both a number and true"),
         ("h ~ draw(3, 1..6); x ~ pick(h); P(x = pick(h - x))", "`{} + h - x`"),
