@@ -52,8 +52,17 @@ def value_by_value(
     steps = [step for place in places for step in found[place].steps]
     if shown < len(rows):
         steps.append(rules.OTHER_VALUES.step())
-    entries = Entries(tuple((row, each.value) for row, each in zip(rows, found, strict=True)))
+    entries = Entries(
+        tuple(entry for row, each in zip(rows, found, strict=True) for entry in _entries(row, each))
+    )
     return Worked(entries, tuple(steps), tuple(dict.fromkeys(note for each in found for note in each.notes)))
+
+
+def _entries(row: tuple[Value, ...], found: Worked) -> list[tuple[tuple[Value, ...], Value]]:
+    """`dist(X | Y)` has an entry for each value of X too."""
+    if isinstance(found.value, Entries):
+        return [((*row, value), chance) for value, chance in found.value.rows]
+    return [(row, found.value)]
 
 
 def table_step(variable: Conditioned, table: Entries) -> Step:

@@ -45,5 +45,10 @@ def term_of(formula: sympy.Expr, terms: Mapping[sympy.Expr, Term]) -> Term:
     if not formula.is_Relational:
         raise Unsolved(f"`{exact.spell(formula)}` has no form that can be measured in its turn.")
     if (number := said_to_be_whole(formula)) is not None:
-        return Apply("whole", each(exact.to_sympy(number)))
+        (own,) = each(exact.to_sympy(number))
+        return (
+            Apply("=", (Apply("floor", (own,), kind=NUMBER), own))
+            if own.is_random
+            else Apply("whole", (own,))
+        )
     return Apply(formula.rel_op.replace("==", "="), each(*formula.args))

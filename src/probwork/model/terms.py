@@ -215,6 +215,11 @@ class Repeat(Chance):
 
 
 @dataclass(frozen=True, eq=False)
+class Multinomial(Repeat):
+    """The trials behind a multinomial. The instructions just after it count each kind, in order."""
+
+
+@dataclass(frozen=True, eq=False)
 class Copies(Chance):
     """The list of `times` results, independent of everything else and each distributed as `body` is."""
 

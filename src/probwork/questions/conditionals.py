@@ -49,10 +49,11 @@ def answer_alone(model: Model, variable: Conditioned, answer: Answering) -> Answ
     model, steps = finder.model, finder.steps
     if (rows := finder.rows_of(variable)) is not None:
         found = finder.table(variable, rows)
+        across = variable.measure.operands if variable.measure.name == "dist" else ()
         return Answer(
             Status.TABLE,
             entries={row if len(row) > 1 else row[0]: value for row, value in found.value.rows},
-            headings=(", ".join(map(describe, variable.by)), in_full(variable)),
+            headings=(", ".join(map(describe, variable.by + across)), in_full(variable)),
             steps=(*steps, *found.steps),
             notes=found.notes,
             where=tuple(finder.where),
@@ -146,6 +147,8 @@ class _Finder:
         return self._terms[inner].at(term.span)
 
     def _as_term(self, variable: Conditioned, fact: Fact | None) -> Term:
+        if variable.measure.name == "dist":
+            raise ProbworkError(f"`{in_full(variable)}` is not one value.", mend="Ask for it on its own.")
         if stated := self.laws.stated.get(variable):
             return stated
         if (rows := self.rows_of(variable)) is not None:
@@ -159,6 +162,8 @@ class _Finder:
         found = self._formula(variable, letters)
         formula, terms = exact.to_sympy(found.value), dict(zip(letters, variable.by, strict=True))
         self._require_everywhere(variable, found, terms)
+        # A factor that cancels would look like a pole to an integral.
+        formula = sympy.factor(formula) if formula.is_rational_function(*letters) else formula
         named = formula.xreplace({x: sympy.Symbol(_as_factor(term)) for x, term in terms.items()})
         line = Chain((maths.Text(in_full(variable)), maths.Num(exact.tidy(named))))
         self.steps += (*found.steps, conditional.function_step(variable, line))
@@ -243,6 +248,8 @@ class _Finder:
         found = self.answer(model, measure)
         if found.status is Status.UNDEFINED:
             raise Undefined(found.message)
+        if found.status is Status.TABLE:
+            return Worked(Entries(tuple(found.entries.items())), found.steps, found.notes)
         if found.status is not Status.EXACT:
             why = "the facts clash" if found.status is Status.CONTRADICTION else "it has no one value"
             raise NeedsValue(f"This needs `{describe(measure)}`, but {why}.", mend="Ask for that on its own.")

@@ -8,7 +8,16 @@ from probwork.answers import Answer, Status
 from probwork.base.errors import ProbworkError
 from probwork.base.faults import own_faults
 from probwork.checking.marks import MOST_SLOW_MISTAKES
-from probwork.checking.mistakes import chains, conditioning, conventions, counting, events, samples, sampling
+from probwork.checking.mistakes import (
+    chains,
+    conditioning,
+    conventions,
+    counting,
+    events,
+    samples,
+    sampling,
+    variances,
+)
 from probwork.checking.mistakes.call_limit import TooManyCalls, at_most
 from probwork.checking.mistakes.variants import Mistake, Variant
 from probwork.checking.targets import Target, Undecided, value_of
@@ -38,6 +47,9 @@ MISTAKES: dict[str, Mistake] = {
     "variance_for_sd": events.variance_for_sd,
     "sd_for_variance": events.sd_for_variance,
     "mean_not_subtracted": events.mean_not_subtracted,
+    "covariance_left_out": variances.covariance_left_out,
+    "variances_subtracted": variances.variances_subtracted,
+    "part_of_total_variance": variances.part_of_total_variance,
     "with_replacement": sampling.with_replacement,
     "without_replacement": sampling.without_replacement,
     "rows_for_columns": chains.rows_for_columns,

@@ -68,14 +68,18 @@ def _as_label(node: tree.Node) -> tree.Node:
 
 
 def declare_conditions(scope: Scope, node: tree.Node) -> None:
-    """In `E(X | N) = 3N` a new N is a number, and no event, as the other side shows."""
-    if isinstance(node, tree.Comparison) and isinstance(call := node.operands[0], tree.Call):
-        outside = [side for side in node.operands[1:] if not any(_is_measure(part) for part in side.walk())]
-        words = {part.text for side in outside for part in side.walk() if isinstance(part, tree.Name)}
-        for name in (name for name in call.given if isinstance(name, tree.Name) and name.text in words):
-            reread_as_variable(scope, name)
-            if Label(name.text) not in (*scope.model.names, *scope.model.unknowns):
-                scope.state(Label(name.text), UNDECLARED)
+    """In `E(X | N) = 3N` and `Var(E(X | N)) = 2`, a new N can only be a number, and no event."""
+    if not (isinstance(node, tree.Comparison) and isinstance(call := node.operands[0], tree.Call)):
+        return
+    outside = [side for side in node.operands[1:] if not any(map(_is_measure, side.walk()))]
+    words = {part.text for side in outside for part in side.walk() if isinstance(part, tree.Name)}
+    names = [name for name in call.given if name.span.text in words]
+    for inner in call.arguments if has_trait(call.function.text, Trait.MOMENT) else ():
+        names += inner.given if isinstance(inner, tree.Call) and _is_measure(inner) else ()
+    for name in (name for name in names if isinstance(name, tree.Name)):
+        reread_as_variable(scope, name)
+        if Label(name.text) not in (*scope.model.names, *scope.model.unknowns, *scope.model.labels):
+            scope.state(Label(name.text), UNDECLARED)
 
 
 def _is_measure(node: tree.Node) -> bool:

@@ -9,12 +9,24 @@ from probwork.builtins import BuiltIn
 from probwork.model.evaluate import refuse_certain_fault
 from probwork.model.kinds import NUMBER, Kind, bag_of, list_of
 from probwork.model.model import Fact, Origin
-from probwork.model.resolving import picks
 from probwork.model.resolving.arguments import split_arguments
 from probwork.model.resolving.definitions import add_result, new_name, not_part_of_experiment
 from probwork.model.resolving.names import number
 from probwork.model.resolving.scope import Scope, Want, apply
-from probwork.model.terms import FALSE, TRUE, Apply, Const, Let, Local, Partner, Repeat, Term, Trial, const
+from probwork.model.terms import (
+    FALSE,
+    TRUE,
+    Apply,
+    Const,
+    Let,
+    Local,
+    Multinomial,
+    Partner,
+    Repeat,
+    Term,
+    Trial,
+    const,
+)
 from probwork.model.values import Label, as_list, as_number, spell
 from probwork.syntax import tree
 from probwork.syntax.words import built_in_named
@@ -96,7 +108,10 @@ def _density(scope: Scope, call: tree.Call, names: list[Label], name: Naming) ->
     letters = [Label(variable.span.text) for variable, *_ in ranges]
     places = _bound(names, [Label(variable.span.text) for variable in rest[::3]], letters)
     points = [Local(scope.depth + place, kind=NUMBER) for place in range(len(letters))]
-    own = dict(zip(letters, points, strict=True))
+    own = dict[Label, Term](zip(letters, points, strict=True))
+    # Books write `8xy`.
+    if (together := Label("".join(variable.span.text for variable in rest[::3]))) not in scope.model.names:
+        own[together] = _arithmetic("*", *points)
     with scope.within(locals={**scope.locals, **own}, depth=scope.depth + len(points)):
         height, low, high, *ends = (number(scope, n) for n in (formula, *(e for r in ranges for e in r[1:])))
     if any(part.has_trial for part in (height, *ends)):
@@ -159,7 +174,7 @@ def _require(scope: Scope, condition: Term, node: tree.Node, message: str, mend:
         scope.model = scope.model.with_facts([Fact(condition, node.span)])
 
 
-def _sum(sign: str, *operands: Term) -> Term:
+def _arithmetic(sign: str, *operands: Term) -> Term:
     return apply(sign, *operands, kind=NUMBER)
 
 
@@ -178,22 +193,29 @@ def _normal(scope: Scope, call: tree.Call, names: list[Label], name: Naming) -> 
         raise ProbworkError("A normal pair has two names, two means and two spreads.", call.span, _NORMAL)
     for each in spreads:
         _require(scope, apply(">", each, const(0)), nodes[spread], f"Each {spread} must be more than 0.")
-    first, second = (_sum("^", each, const(2)) if spread == "sd" else each for each in spreads)
+    first, second = (_arithmetic("^", each, const(2)) if spread == "sd" else each for each in spreads)
     covariance = tie = number(scope, nodes[link])
     if tie.has_trial:
         raise ProbworkError("This cannot be a trial.", tie.span, "Name its result on a line above.")
     if link == "corr":
-        covariance = _sum("*", tie, *(each if spread == "sd" else _sum("sqrt", each) for each in spreads))
-    scale = const(1) if link == "corr" else _sum("sqrt", _sum("*", first, second))
-    for inside in (apply("<", _sum("negative", scale), tie), apply("<", tie, scale)):
+        covariance = _arithmetic(
+            "*", tie, *(each if spread == "sd" else _arithmetic("sqrt", each) for each in spreads)
+        )
+    scale = const(1) if link == "corr" else _arithmetic("sqrt", _arithmetic("*", first, second))
+    for inside in (apply("<", _arithmetic("negative", scale), tie), apply("<", tie, scale)):
         message = "The correlation of a normal pair lies strictly between −1 and 1."
         _require(
             scope, inside, nodes[link], message, "For 1 or −1, define one by the other, as in `Y = 2X + 1`."
         )
     x = name(0, Trial("Normal var", (means[0], first), kind=NUMBER))
-    slope = _sum("/", covariance, first)
-    line = _sum("+", means[1], _sum("*", slope, _sum("-", x, means[0])))
-    name(1, Partner("Normal var", (line, _sum("-", second, _sum("*", slope, covariance))), kind=NUMBER))
+    slope = _arithmetic("/", covariance, first)
+    line = _arithmetic("+", means[1], _arithmetic("*", slope, _arithmetic("-", x, means[0])))
+    name(
+        1,
+        Partner(
+            "Normal var", (line, _arithmetic("-", second, _arithmetic("*", slope, covariance))), kind=NUMBER
+        ),
+    )
 
 
 def _multinomial(scope: Scope, call: tree.Call, names: list[Label], name: Naming) -> None:
@@ -208,19 +230,36 @@ def _multinomial(scope: Scope, call: tree.Call, names: list[Label], name: Naming
     _require_names(names, len(chances), "counts", call)
     for chance in chances:
         _require(scope, apply(">=", chance, const(0)), nodes["p"], "A chance cannot be negative.")
-    if isinstance(total := _sum("+", *chances), Const):
+    if isinstance(total := _arithmetic("+", *chances), Const):
         total = const(exact.simplest(as_number(total.value)))
         message = f"The chances of a multinomial must add up to 1, and these add up to {spell(total.value)}."
         _require(scope, apply("=", total, const(1)), nodes["p"], message, "List every outcome's chance.")
+    if size.is_random and isinstance(total, Const):
+        _one_after_another(name(None, size) if size.has_trial else size, chances, name)
+        return
+    if isinstance(size, Const) and not size.unknowns:
+        exact.whole(as_number(size.value), "The number of trials")
+    if isinstance(total, Const) and total == const(1) and chances[-1].unknowns:
+        # So that the total is 1 as it stands, and no formula is divided by it.
+        chances[-1] = _arithmetic("-", total, _arithmetic("+", *chances[:-1]))
     kinds = [Label(f"kind {each}") for each in names]
     weights = (part for kind, chance in zip(kinds, chances, strict=True) for part in (const(kind), chance))
     kind = Kind(labels=frozenset(kinds))
     bag = apply("bag", *weights, kind=bag_of(kind), span=nodes["p"].span)
-    trial = picks.pick(bag) if isinstance(total, Const) else Trial("pmf", (bag,), kind=kind, span=call.span)
-    results = name(None, picks.repeat(size, trial).at(call.span))
+    trial = Trial("pmf", (bag,), kind=kind, span=call.span)
+    results = name(None, Multinomial(size, trial, kind=list_of(kind), span=call.span))
     for place, own in enumerate(kinds):
         hits = scope.for_each(results, lambda item: (apply("=", item, const(own)), TRUE), None)  # noqa: B023
         name(place, Apply("count", (hits,), kind=NUMBER))
+
+
+def _one_after_another(size: Term, chances: list[Term], name: Naming) -> None:
+    """For a random size, which may be endless: each count is binomial in the trials that are left."""
+    for place, chance in enumerate(chances[:-1]):
+        rest = _arithmetic("+", *chances[place:])
+        share = chance if place == 0 or chance == const(0) else _arithmetic("/", chance, rest)
+        size = _arithmetic("-", size, name(place, Trial("Binomial", (size, share), kind=NUMBER)))
+    name(len(chances) - 1, size)
 
 
 _JOINT = {"density": _density, "Normal": _normal, "Multinomial": _multinomial}

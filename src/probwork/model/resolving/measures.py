@@ -26,7 +26,7 @@ from probwork.syntax import tree
 def measure(scope: Scope, call: tree.Call, name: str, operands: list[Term], kind: Kind = NUMBER) -> Term:
     """The measure of these operands, given the call's own condition and, in a question, any `given` above."""
     with scope.within(measuring="P"):
-        is_number = kind == NUMBER and name not in ("dist", "n")
+        is_number = kind == NUMBER and name != "n"
         by = {node: term for node in call.given if is_number and (term := _as_variable(scope, node))}
         events = tuple(node for node in call.given if node not in by)
         given = joint_event(scope, events) if events else TRUE

@@ -9,8 +9,8 @@ A question passes through these in turn:
   `merging` has joined those whose sum has a name. `soundness` looks for faults and for infinities that cancel.
 - `solver` gives the measures, from `probabilities`, `moments`, `independence` and `shapes`. The last needs a
   variable's whole distribution (`marginals`), and its quantiles and modes (`quantiles_and_modes`).
-- `joint` has several variables' formula, `normal_pairs` a correlated pair's moments, and `hierarchies` those of a
-  family with random parameters.
+- `joint` has several variables' formula. `normal_pairs` and `multinomials` have their own moments, which `linear`
+  puts together, and `hierarchies` has those of a family with random parameters.
 - `steps/` words the moves that were made.
 
 `conditioning` says whose density a condition of probability 0 uses, and `finiteness` finds the signs of unknowns

@@ -23,6 +23,7 @@ from probwork.solvers import experiments
 from probwork.solvers.calculus.regions import SIGNS, Condition
 from probwork.solvers.calculus.symbols import in_order
 from probwork.solvers.calculus.unevaluated import OpenIntegral, OpenSum
+from probwork.solvers.distributions import multinomials
 from probwork.solvers.distributions.constraints import written_in
 from probwork.solvers.distributions.finiteness import where_finite
 from probwork.solvers.distributions.laws.discrete import Binomial, Hypergeometric
@@ -99,6 +100,8 @@ class DistributionSolver(Solver):
 
 
 def work(model: Model, measure: Measure) -> Worked:
+    if counted := multinomials.work(model, measure, work):
+        return counted
     model, needs = _with_needs(model, measure.parts)
 
     def theirs(script: Script) -> Worked:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import compress, product
 from typing import NamedTuple
 
 import sympy
@@ -11,15 +11,20 @@ from sympy import S
 
 from probwork import exact
 from probwork.answers import Chain, Note, Step, Worked, maths
-from probwork.base.errors import Unsolved, listing
+from probwork.base.errors import NeedsValue, Unsolved, listing
+from probwork.base.source import NOWHERE
 from probwork.exact.conditions import Provisos
 from probwork.measures.conditional import small_letters
 from probwork.model.describe import describe, describe_condition, describe_operands
+from probwork.model.model import Fact
 from probwork.model.provisos import in_words
 from probwork.model.terms import Measure, both, equals
-from probwork.solvers.calculus.regions import Region
-from probwork.solvers.calculus.symbols import Expr, Result, as_expr, is_continuous, is_endless
+from probwork.model.values import Value
+from probwork.solvers.calculus.isolating import slices
+from probwork.solvers.calculus.regions import POSITIVE, Condition, Interval, Region
+from probwork.solvers.calculus.symbols import Expr, Result, as_expr, is_continuous, is_endless, result
 from probwork.solvers.calculus.tidying import neat, piecewise
+from probwork.solvers.distributions.above_axis import stated
 from probwork.solvers.distributions.eliminating import Elimination, Move
 from probwork.solvers.distributions.laws.continuous import Coordinate
 from probwork.solvers.distributions.marginals import Marginal, marginal_of
@@ -30,6 +35,7 @@ from probwork.solvers.distributions.reading.cases import Case
 from probwork.solvers.distributions.steps.joint import integrals
 from probwork.solvers.distributions.steps.lines import MOST_SHOWN, plain, reach
 from probwork.steps import rules
+from probwork.steps.numbers import spelt
 
 # Where to look for a point at which a density is not the product of its marginals, as shares of each range.
 _PLACES = (S.Half, S(1) / 4, S(3) / 4, S(1) / 10, S(9) / 10)
@@ -88,9 +94,17 @@ def _joint(reader: Reader, measure: Measure, outcomes: Outcomes) -> _Joint:
         x for x, own in zip(letters, columns, strict=True) if not any(map(is_continuous, map(as_expr, own)))
     ]
     at_point = both(measure.given, *map(equals, measure.operands, letters))
-    total = replace(reader, provisos=Provisos()).outcomes(at_point).whole
+    # Knowing which letters are above 0 spares a Jacobian the cases that cannot happen.
+    signs = [
+        Condition(x, POSITIVE)
+        for x, own in zip(letters, columns, strict=True)
+        if x not in counts and all(map(_is_above_zero, outcomes.cases, own))
+    ]
+    model = reader.model.with_facts(Fact(stated(sign), NOWHERE) for sign in signs)
+    total = replace(reader, model=model, provisos=Provisos()).outcomes(at_point).whole
     widths = outcomes.widths + len(letters) - len(counts)
-    if any(fewer < widths and size != 0 for fewer, size in total.by_widths.items()):
+    thin = [case for case in outcomes.cases if not _is_spread(case, [x not in counts for x in letters])]
+    if thin and any(share.parts for share in outcomes.whole.shares if share.case in thin):
         raise Unsolved(
             f"`{describe_operands(measure)}` have no joint density, as some of their probability is on a line.",
             mend="Ask for `dist` of each, or for a probability.",
@@ -99,23 +113,56 @@ def _joint(reader: Reader, measure: Measure, outcomes: Outcomes) -> _Joint:
     for part in (part for share in total.shares for part in share.parts if part.widths == widths):
         regions[part.region.key].append(part)
     pieces = [
-        (parts[0].region, formula)
+        (parts[0].region.meet(signs) or parts[0].region, formula)
         for parts in regions.values()
         if (formula := outcomes.share_of(sympy.Add(*(part.weight for part in parts)))) != 0
     ]
+    if not pieces:
+        raise Unsolved(f"No formula was found for the distribution of `{describe_operands(measure)}`.")
     pairs = (f"{describe(term)} = {x}" for term, x in zip(measure.operands, letters, strict=True))
     words, sign = (pairs, "P") if counts == letters else (map(str, letters), "f")
     inside, given = ", ".join(words), describe_condition(measure)
-    name, spelt = maths.chance_of(inside, given, sign), f"{sign}({inside}{f' | {given}' if given else ''})"
+    name, text = maths.chance_of(inside, given, sign), f"{sign}({inside}{f' | {given}' if given else ''})"
     moves = (
         [move for move in total.shares[0].moves if isinstance(move, Move)] if len(total.shares) == 1 else []
     )
-    return _Joint(letters, pieces, name, spelt, counts, moves)
+    return _Joint(letters, pieces, name, text, counts, moves)
 
 
-def _where(region: Region) -> str:
-    bounds = [in_words(condition.relation) for condition in region.conditions()]
-    return f"where {listing(bounds, most=2 * MOST_SHOWN)}" if bounds else "everywhere"
+def _is_above_zero(case: Case, value: Value) -> bool:
+    """For a formula that is more than one result, whose own range already says so."""
+    formula = as_expr(value)
+    return not formula.is_Symbol and case.mass.known.sign(formula) == 1
+
+
+def _is_spread(case: Case, are_continuous: list[bool]) -> bool:
+    """Whether the continuous values vary freely of each other, and of what the condition holds fixed."""
+    values = [
+        *map(as_expr, compress(case.values, are_continuous)),
+        *(point.gap for point in case.mass.points),
+    ]
+    results = [x for x in case.mass.laws if not x.is_integer]
+    slopes = sympy.Matrix(len(values), len(results), lambda row, column: values[row].diff(results[column]))
+    return bool(slopes.rank(simplify=True) == len(values))
+
+
+def _where(region: Region, letters: list[Expr]) -> str:
+    """Each letter between ends that use only those before it, as far as the region is of that form."""
+    words: list[str] = []
+    for x in reversed(letters):
+        own, others = region.split(x)
+        try:
+            ((interval, needs),) = slices(own, x, Interval(), others)
+        except (Unsolved, NeedsValue, ValueError):
+            break
+        region, (low, high) = others.meet(needs.conditions(), others) or others, interval
+        below = "" if is_endless(low.value) else f"{spelt(low.value)} {'<' if low.is_open else '≤'} "
+        above = "" if is_endless(high.value) else f" {'<' if high.is_open else '≤'} {spelt(high.value)}"
+        words[:0] = (
+            [f"{x} = {spelt(low.value)}" if interval.is_point else f"{below}{x}{above}"] if own.bounds else []
+        )
+    words[:0] = (in_words(condition.relation) for condition in region.conditions())
+    return f"where {listing(words, most=2 * MOST_SHOWN)}" if words else "everywhere"
 
 
 def formula_of(reader: Reader, measure: Measure, outcomes: Outcomes) -> Worked:
@@ -124,7 +171,7 @@ def formula_of(reader: Reader, measure: Measure, outcomes: Outcomes) -> Worked:
     whole = f" for whole {listing(joint.counts)}" if joint.counts else ""
     if len(joint.pieces) == 1:
         ((region, value),) = joint.pieces
-        note = f"This holds{whole} {_where(region)}.{' It is 0 elsewhere.' if region.bounds else ''}"
+        note = f"This holds{whole} {_where(region, joint.letters)}.{' It is 0 elsewhere.' if region.bounds else ''}"
     else:
         value, note = neat(piecewise(joint.pieces, outcomes.known)), f"This holds{whole}." if whole else ""
     steps = (
@@ -142,24 +189,36 @@ def _formula_step(joint: _Joint, measure: Measure) -> Step:
             lines.append(Note("Put these in the density, and multiply by the size of their Jacobian."))
     elif not any(isinstance(move.law, Coordinate) for move in solved):
         lines.append(Note("Multiply the formula of each variable, given those before it."))
-    lines += (Chain((joint.name, plain(f)), remark=_where(region)) for region, f in joint.pieces[:MOST_SHOWN])
-    return rules.DENSITY.step(*lines, title=f"The joint distribution of {describe_operands(measure)}")
+    lines += (
+        Chain((joint.name, plain(f)), remark=_where(region, joint.letters))
+        for region, f in joint.pieces[:MOST_SHOWN]
+    )
+    return rules.DENSITY.step(*lines, title=f"The distribution of {describe_operands(measure)}")
 
 
 def by_product(reader: Reader, measure: Measure, outcomes: Outcomes) -> Worked | None:
-    """Continuous variables are independent just if their joint density is the product of their marginals."""
+    """Variables are independent just if their joint formula is the product of their marginals."""
     joint = _joint(reader, measure, outcomes)
     marginals = [marginal_of(reader.outcomes(measure.given, (term,))) for term in measure.operands]
-    if joint.counts or any(len(each.pieces) != 1 or each.atoms for each in marginals):
+    if any(each.unit != 1 or len(each.pieces) != 1 or each.atoms for each in marginals):
         return None
     own = [m.pieces[0].formula.xreplace({m.t: x}) for m, x in zip(marginals, joint.letters, strict=True)]
-    names = [maths.chance_of(str(x), describe_condition(measure), "f") for x in joint.letters]
+    given = describe_condition(measure)
+    names = [
+        maths.chance_of(f"{describe(term)} = {x}", given)
+        if x in joint.counts
+        else maths.chance_of(str(x), given, "f")
+        for term, x in zip(measure.operands, joint.letters, strict=True)
+    ]
     lines: list[Chain | Note] = [Chain((maths.times(*names), plain(neat(sympy.Mul(*own)))))]
-    lines += (Chain((joint.name, plain(f)), remark=_where(region)) for region, f in joint.pieces[:MOST_SHOWN])
+    lines += (
+        Chain((joint.name, plain(f)), remark=_where(region, joint.letters))
+        for region, f in joint.pieces[:MOST_SHOWN]
+    )
     # Both have a total of 1, so if they agree wherever the joint density is not 0, they agree everywhere.
     if is_product := len(joint.pieces) == 1 and sympy.simplify(sympy.Mul(*own) - joint.pieces[0][1]) == 0:
         lines.append(Note("They are equal."))
-    elif point := _difference(joint, marginals, sympy.Mul(*own)):
+    elif not joint.counts and (point := _difference(joint, marginals, sympy.Mul(*own))):
         lines.append(Note(f"They differ around {', '.join(f'{x} = {at}' for x, at in point.items())}."))
     else:
         return None
@@ -173,7 +232,8 @@ def by_product(reader: Reader, measure: Measure, outcomes: Outcomes) -> Worked |
 
 def _marginal_step(marginal: Marginal, x: Expr, name: maths.Math, formula: Expr) -> Step:
     moves = [move for move in marginal.moves if isinstance(move, Move) and isinstance(move.law, Coordinate)]
-    line = Chain((name, plain(formula)), remark=reach(x, *marginal.pieces[0][:2]))
+    at = result(str(x), bool(marginal.t.is_integer))
+    line = Chain((name, plain(formula)), remark=reach(at, *marginal.pieces[0][:2]))
     return rules.MARGINAL.step(*integrals(moves), line)
 
 

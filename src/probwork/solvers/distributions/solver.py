@@ -94,7 +94,13 @@ class FamilySolver(Solver):
         is_theirs = not reader.lists and Script.of(reader.model.program, measure.parts).is_finite
         if is_theirs and not plain_law(outcomes) and not _has_unknown_ends(outcomes):
             return None
-        return shape(reader, measure, outcomes)
+        try:
+            return shape(reader, measure, outcomes)
+        except NeedsValue:
+            # In `dist(Y | X = x)` the range of x belongs to the answer.
+            if measure.name != "dist" or not measure.given.unknowns:
+                raise
+            return joint.formula_of(reader, measure, outcomes)
 
     def _variance(self, measure: Measure) -> Worked:
         found = self.by_definition(measure)
@@ -133,7 +139,7 @@ class FamilySolver(Solver):
                 self.joint,
                 lambda asked: exact.to_sympy(FamilySolver(self.reader, asked).work(asked).value),
             )
-        except Unsolved:
+        except ProbworkError:
             if found := self._by_product(measure):
                 return found
             raise

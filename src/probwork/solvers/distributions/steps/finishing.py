@@ -25,11 +25,11 @@ def _after_updates(steps: list[Step]) -> list[Step]:
     for place, step in reversed(list(enumerate(steps))):
         match step.lines:
             case (Chain(sides=(Call(given=Text(text=data)), *_)), *_) if step.rule == rules.POSTERIOR.name:
-                steps[place + 1 :] = _given_the_data(steps[place + 1 :], data)
+                steps[place + 1 :] = given_the_data(steps[place + 1 :], data)
     return steps
 
 
-def _given_the_data(steps: list[Step], data: str) -> list[Step]:
+def given_the_data(steps: list[Step], data: str) -> list[Step]:
     def conditioned(math: Math) -> Math:
         if not (isinstance(math, Call) and math.name in _MEASURES):
             return math

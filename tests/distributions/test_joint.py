@@ -1,0 +1,120 @@
+"""Joint distributions against plain listing, numerical integration and simulation."""
+
+import math
+import random
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+import pytest
+import sympy
+from scipy import integrate, stats
+
+from tests.helpers import last, rules, value
+
+TRIANGLE = "(X, Y) ~ density(k*x*y, x, 0, 1, y, 0, x); "
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_joint_density_agrees_with_numerical_integration(seed):
+    a, b, c = (random.Random(seed + at).randint(1, 3) for at in (0, 10, 20))
+    model = f"(X, Y) ~ density(k*({a}x + y^{b}), x, 0, 1, y, 0, {c}x); ask "
+
+    def total(formula, high=lambda x: c * x):
+        return integrate.dblquad(lambda y, x: formula(x, y) * (a * x + y**b), 0, 1, 0, high)[0]
+
+    volume = total(lambda x, y: 1)
+    assert last(model + "E(X*Y)").decimal == pytest.approx(total(lambda x, y: x * y) / volume)
+    below = total(lambda x, y: 1, lambda x: min(c * x, 1 - x))
+    assert last(model + "P(X + Y < 1)").decimal == pytest.approx(below / volume, rel=1e-6)
+
+
+def test_a_joint_density_can_be_simulated():
+    found = last("(X, Y) ~ density(exp(-y), x, 0, inf, y, x, inf); ask simulate(P(Y > 2X), runs = 2000)")
+    assert found.low < 0.5 < found.high
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("(Y, X) ~ density(2, x, 0, 1, y, 0, x); ask E(X)", "2/3"),
+        ("(S, T) ~ density(2, x, 0, y, y, 0, 1); ask E(S)", "1/3"),
+        ("(X, Y) ~ density(24xy, x, 0, 1, y, 0, 1 - x); ask Corr(X, Y)", "-2/3"),
+        ("(X, Y) ~ density(exp(-x/y - y)/y, x, 0, inf, y, 0, inf); ask Var(X)", "3"),
+        ("(X, Y) ~ density(if x + y < 1 then 2 else 0, x, 0, 1, y, 0, 1); ask Cov(X, Y)", "-1/36"),
+        (TRIANGLE + "ask dist(Y | X)", "2*y/x**2"),
+        ("X ~ Exponential(rate = 1); Y ~ Exponential(rate = 1); ask dist(X + Y, X/(X + Y))", "y*exp(-y)"),
+        ("(X, Y) ~ Normal([0, 0], sd = [1, 1], corr = -1/2); ask P(X > 0, Y > 0)", "1/6"),
+        ("N ~ Poisson(6); (A, B) ~ Multinomial(N, [1/3, 2/3]); ask Cov(A, B)", "0"),
+        ("(a, b) ~ draw(2, deck); ask P(a is ace, b is ace)", "1/221"),
+    ],
+)
+def test_values(text, expected):
+    assert sympy.simplify(sympy.sympify(str(value(text))) - sympy.sympify(expected)) == 0
+
+
+def test_a_joint_formula_says_where_it_holds():
+    found = last("X ~ Exponential(rate = 1); Y ~ Exponential(rate = 1); ask dist(X + Y, X - Y)")
+    assert "0 < y and -y ≤ z ≤ y" in found.notes[0]
+
+
+def test_independence_is_tested_by_the_marginals():
+    assert value("(X, Y) ~ density(4x*y, x, 0, 1, y, 0, 1); ask independent(X, Y)") is True
+    assert value(TRIANGLE + "ask independent(X, Y)") is False
+    assert rules(TRIANGLE + "ask independent(X, Y)")[-2:] == ["marginal", "independence_test"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_normal_pair_agrees_with_scipy(seed):
+    choose = random.Random(seed).randint
+    mx, my, sx, sy, rho, at = choose(-3, 3), choose(-3, 3), choose(1, 4), choose(1, 4), choose(-9, 9) / 10, 2
+    model = f"(X, Y) ~ Normal([{mx}, {my}], sd = [{sx}, {sy}], corr = {rho}); ask "
+    spread = math.sqrt(4 * sx**2 + sy**2 - 4 * rho * sx * sy)
+    assert last(model + "P(1 > 2X - Y)").decimal == pytest.approx(stats.norm(2 * mx - my, spread).cdf(1))
+    given = stats.norm(mx + rho * sx / sy * (at - my), sx * math.sqrt(1 - rho**2))
+    assert last(model + f"P(0 < X < 3 | Y = {at})").decimal == pytest.approx(given.cdf(3) - given.cdf(0))
+
+
+@pytest.mark.parametrize("condition", [None, 0, 2])
+def test_a_multinomial_agrees_with_listing(condition):
+    weights = Counter()
+    for kinds in product("AAABBC", repeat=4):
+        if condition in (None, kinds.count("C")):
+            weights[kinds.count("A"), kinds.count("B")] += 1
+
+    def mean(formula):
+        return Fraction(sum(formula(*pair) * w for pair, w in weights.items()), weights.total())
+
+    def ask(inside, name="E"):
+        given = "" if condition is None else f" | C = {condition}"
+        return value(f"(A, B, C) ~ Multinomial(4, [1/2, 1/3, 1/6]); ask {name}({inside}{given})")
+
+    assert ask("2A - B + 1") == mean(lambda a, b: 2 * a - b + 1)
+    assert ask("A - 2B", "Var") == mean(lambda a, b: (a - 2 * b) ** 2) - mean(lambda a, b: a - 2 * b) ** 2
+    assert ask("A > 1", "P") == mean(lambda a, b: a > 1)
+    assert ask("A > B", "P") == mean(lambda a, b: a > b)
+
+
+def test_a_two_way_table_has_margins_in_print_only():
+    found = last("r ~ dice(2, 2); X = min(r); Y = max(r); ask dist(X, Y)")
+    assert found.entries == {(1, 1): Fraction(1, 4), (1, 2): Fraction(1, 2), (2, 2): Fraction(1, 4)}
+    assert str(found).split()[-4:] == ["Total", "1/4", "3/4", "1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("(X, Y) ~ density(x*y, x, 0, 1, y, 0, 1)", "must be 1, and this one is 1/4"),
+        ("(X, Y) ~ density(k*(x - y), x, 0, 2, y, 0, 1)", "cannot be negative"),
+        ("(X, Y) ~ density(2, x, 0, y, y, 0, x)", "depend on each other"),
+        ("(X, Y) ~ Normal([0, 0], sd = [1, 1], corr = 1.2)", "between −1 and 1"),
+        ("(X, Y) ~ Normal([0, 0], var = [1, 4], cov = 2)", "between −1 and 1"),
+        ("(A, B) ~ Multinomial(6, [1/2, 1/3, 1/6])", "2 names for 3 counts"),
+        ("(A, B) ~ Multinomial(6, [1/2, 1/3])", "add up to 5/6"),
+        ("(A, B) ~ Multinomial(2.5, [1/2, 1/2])", "whole number"),
+        ("(A, A) ~ dice(2)", "already in use"),
+        ("X ~ Uniform(0, 1); ask dist(X, 2X)", "no joint density"),
+    ],
+)
+def test_refusals(text, words):
+    assert words in last(text).message
