@@ -46,7 +46,7 @@ CASES = [
     ("X ~ die; ask SD(X)", "35/12", "variance_for_sd"),
     ("X ~ die; ask Var(X)", "1.71", "sd_for_variance"),
     ("X ~ die; ask Var(X)", "91/6", "mean_not_subtracted"),
-    ("(X, Y) ~ Normal([0, 0], sd = [2, 3], corr = 1/2); ask Var(X + Y)", "13", "covariance_left_out"),
+    ("(X, Y) ~ Normal([0, 0], sd = [2, 3], corr = 1/2); ask Var(X + Y)", "13", "assumed_independence"),
     ("X ~ Poisson(7); Y ~ Poisson(2); ask Var(X - Y)", "5", "variances_subtracted"),
     ("M ~ Uniform(0, 6); X ~ Normal(M, sd = 2); ask Var(X)", "4", "part_of_total_variance"),
     ("X ~ die; ask E(X * X)", "49/4", "assumed_independence"),

@@ -29,6 +29,8 @@ def test_it_agrees_with_listing(seed):
     [
         ("X ~ Uniform(0, 1); Y ~ Uniform(0, X); Z = E(Y | X); ask P(Z > 1/8)", "3/4"),
         ("N ~ Geometric(1/3); S = sum(dice(N)); ask Var(E(S | N))", "147/2"),
+        ("X ~ Poisson(2); Y ~ Poisson(3); ask Var(E(X | X + Y))", "4/5"),
+        ("T >= 0; E(T) = 4; Var(T) = 2; N ~ Poisson(3T); ask Var(E(N | T))", "18"),
         ("N ~ die; E(X | N) = 3N; Var(X | N) = 2; ask Var(X)", "113/4"),
         ("N ~ Poisson(5); E(X | N) = 2N; Var(X | N) = 3N; ask Var(X)", "35"),
         ("U ~ Uniform(0, 1); P(A | U) = U^2; ask P(A)", "1/3"),

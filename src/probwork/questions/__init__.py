@@ -6,6 +6,7 @@ unknowns and `stated_causes` has handed back what is really an experiment. `sear
 many values.
 `calculating` makes a formula of a calculator function's argument, and `allowing` bounds an unknown whose best value
 is sought. `equations` is `solve`.
+unknowns and `stated_causes` has handed back what is really an experiment. `searching` and `least` try many values.
 `estimating` sets up a simulation, or offers one.
 """
 

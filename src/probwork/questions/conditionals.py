@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
+from typing import Any
 
 import sympy
 
@@ -32,7 +33,7 @@ from probwork.model.terms import (
     probability,
 )
 from probwork.model.values import Value, as_number, in_order
-from probwork.questions.outright import provisos_in_words
+from probwork.questions.asking import with_numbers
 from probwork.questions.searching import Answering
 from probwork.questions.sources import Sources
 from probwork.questions.stated_conditionals import Laws, definition_in
@@ -67,6 +68,10 @@ def answer_alone(model: Model, variable: Conditioned, answer: Answering) -> Answ
     if (own := finder.from_family(variable, letters)) and exact.unknowns_in(own.value) <= set(letters):
         return Answer(Status.EXACT, value=own.value, question=describe(measure), steps=own.steps)
     formula = answer(_with_unknowns(model, letters), measure)
+    if isinstance(formula.value, sympy.Piecewise):
+        formula = replace(
+            formula, value=finder.tidied(formula.value, dict(zip(letters, variable.by, strict=True)))
+        )
     return replace(formula, steps=(*steps, *formula.steps))
 
 
@@ -102,6 +107,11 @@ class _Finder:
             with located(fact.span):
                 added = list(self._as_plain_facts(fact))
             self.model = self.model.with_facts(added)
+
+    def _with_numbers(self) -> Model:
+        """The model as a source needs it, with values for any measures among its parameters."""
+        model, *_ = with_numbers(self.model.without_steps(), TRUE)
+        return replace(model, wants_steps=self.model.wants_steps)
 
     def _as_plain_facts(self, fact: Fact) -> Iterator[Fact]:
         if (definition := definition_in(fact)) is None:
@@ -162,12 +172,26 @@ class _Finder:
         found = self._formula(variable, letters)
         formula, terms = exact.to_sympy(found.value), dict(zip(letters, variable.by, strict=True))
         self._require_everywhere(variable, found, terms)
-        # A factor that cancels would look like a pole to an integral.
-        formula = sympy.factor(formula) if formula.is_rational_function(*letters) else formula
+        formula = self.tidied(formula, terms)
         named = formula.xreplace({x: sympy.Symbol(_as_factor(term)) for x, term in terms.items()})
         line = Chain((maths.Text(in_full(variable)), maths.Num(exact.tidy(named))))
         self.steps += (*found.steps, conditional.function_step(variable, line))
         return term_of(formula, terms)
+
+    def tidied(self, formula: sympy.Expr, terms: dict[sympy.Expr, Term]) -> sympy.Expr:
+        """Without factors that cancel, which an integral would take for poles, or a needless first piece."""
+        if isinstance(formula, sympy.Piecewise):
+            pieces = [(self.tidied(value, terms), when) for value, when in formula.args]
+            (first, edge), (second, _) = pieces[:2]
+            if isinstance(edge, sympy.LessThan) and edge.lhs in terms and second.subs(*edge.args) == first:
+                below = probability(Apply("<", (terms[edge.lhs], term_of(edge.rhs, terms))))
+                if self.answer(self.model.without_steps(), below).value == 0:
+                    del pieces[0]
+            return sympy.Piecewise(*pieces)
+        for each in (formula, sympy.combsimp(formula) if formula.has(sympy.factorial) else formula):
+            if each.is_rational_function(*terms) and not each.is_polynomial(*terms):
+                return sympy.factor(each)
+        return each if each.is_polynomial(*terms) else formula
 
     def _require_everywhere(
         self, variable: Conditioned, found: Worked, terms: dict[sympy.Expr, Term]
@@ -175,7 +199,6 @@ class _Finder:
         """A formula stands for the variable only if it holds at all but a set of values of probability 0."""
         for proviso in (*found.where, *found.only_for):
             if proviso.free_symbols.isdisjoint(terms):
-                self.where.update(dict.fromkeys(provisos_in_words([Worked(None, where=(proviso,))])))
                 continue
             outside = probability(negation(term_of(proviso, terms)), variable.measure.given)
             if self.answer(self.model.without_steps(), outside).value != 0:
@@ -184,7 +207,10 @@ class _Finder:
                 )
 
     def _formula(self, variable: Conditioned, letters: list[sympy.Expr]) -> Worked:
-        sources, measure = Sources(_with_unknowns(self.model, letters)), variable.at_values(tuple(letters))
+        sources, measure = (
+            Sources(_with_unknowns(self._with_numbers(), letters)),
+            variable.at_values(tuple(letters)),
+        )
         if own := self.from_family(variable, letters):
             return own
         if sources.can_work(measure):
@@ -194,11 +220,11 @@ class _Finder:
     def from_family(self, variable: Conditioned, letters: list[sympy.Expr]) -> Worked | None:
         from probwork.solvers import distributions
 
-        return distributions.from_family(self.model, variable, letters)
+        return distributions.from_family(self._with_numbers(), variable, letters)
 
     def rows_of(self, variable: Conditioned) -> list[Row] | None:
         """The values that the condition takes with some probability, if they can be listed."""
-        model, given = self.model.without_steps(), variable.measure.given
+        model, given = self._with_numbers().without_steps(), variable.measure.given
         try:
             if Origin.STATED in model.origins_of(*variable.by, given):
                 rows = self._stated_rows(variable)
@@ -211,7 +237,7 @@ class _Finder:
         return rows and in_order(rows)
 
     def _stated_rows(self, variable: Conditioned) -> list[Row] | None:
-        model, choices = self.model.without_steps(), list[list[Value]]()
+        model, choices = self._with_numbers().without_steps(), list[list[Value]]()
         for each in (inside := both(*variable.by).variables):
             if model.origins[each] is not Origin.STATED:
                 choices.append([value for (value,) in Sources(model).joint((each,))])
@@ -233,7 +259,7 @@ class _Finder:
             if all(term.kind == NUMBER for term in variable.by) and (
                 own := self.from_family(variable, letters)
             ):
-                at = (dict(zip(letters, map(as_number, row), strict=True)) for row in rows)
+                at = (dict[Any, exact.Number](zip(letters, map(as_number, row), strict=True)) for row in rows)
                 values = (bound_value(own.value, each) for each in at)
                 return replace(own, value=Entries(tuple(zip(rows, values, strict=True))))
         return conditional.value_by_value(

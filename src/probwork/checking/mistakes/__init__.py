@@ -47,7 +47,6 @@ MISTAKES: dict[str, Mistake] = {
     "variance_for_sd": events.variance_for_sd,
     "sd_for_variance": events.sd_for_variance,
     "mean_not_subtracted": events.mean_not_subtracted,
-    "covariance_left_out": variances.covariance_left_out,
     "variances_subtracted": variances.variances_subtracted,
     "part_of_total_variance": variances.part_of_total_variance,
     "with_replacement": sampling.with_replacement,

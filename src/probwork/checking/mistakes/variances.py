@@ -1,4 +1,4 @@
-"""Mistakes in the variance of a sum, and in that of a variable with a random parameter."""
+"""Mistakes in the variance of a difference, and in that of a variable with a random parameter."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,35 +9,23 @@ from probwork.measures.conditional import conditioned, in_full
 from probwork.model.model import Model
 from probwork.model.program import Assign
 from probwork.model.rewrite import linear_form
-from probwork.model.terms import TRUE, Measure, Term, Trial, const, expectation
-
-
-def _variances(measure: Measure, are_signed: bool) -> Term | None:
-    """The variances of the terms of a sum, each times the square of its multiplier, added up."""
-    multiples = linear_form(measure.operands[0]) if measure.name in ("Var", "SD") else {}
-    multiples.pop(TRUE, None)
-    if len(multiples) < 2 or any(map(exact.unknowns_in, multiples.values())):
-        return None
-    if are_signed and all(exact.sign(by) > 0 for by in multiples.values()):
-        return None
-    terms = (
-        arithmetic(
-            "*", const(by * (abs(by) if are_signed else by)), replace(measure, name="Var", operands=(x,))
-        )
-        for x, by in multiples.items()
-    )
-    total = arithmetic("+", *terms)
-    return total if measure.name == "Var" else arithmetic("sqrt", total)
-
-
-def covariance_left_out(_: Model, measure: Measure) -> Iterator[Variant]:
-    if term := _variances(measure, are_signed=False):
-        yield Variant("the variances added with no covariance, as if independent", term, is_faulty=False)
+from probwork.model.terms import TRUE, Measure, Trial, const, expectation
 
 
 def variances_subtracted(_: Model, measure: Measure) -> Iterator[Variant]:
-    if term := _variances(measure, are_signed=True):
-        yield Variant("one variance taken from another, though variances add in a difference too", term)
+    multiples = linear_form(measure.operands[0]) if measure.name in ("Var", "SD") else {}
+    multiples.pop(TRUE, None)
+    if any(map(exact.unknowns_in, multiples.values())) or not {1, -1} <= set(
+        map(exact.sign, multiples.values())
+    ):
+        return
+    terms = (
+        arithmetic("*", const(by * abs(by)), replace(measure, name="Var", operands=(x,)))
+        for x, by in multiples.items()
+    )
+    total = arithmetic("+", *terms)
+    says = "one variance taken from another, though variances add in a difference too"
+    yield Variant(says, total if measure.name == "Var" else arithmetic("sqrt", total))
 
 
 def part_of_total_variance(model: Model, measure: Measure) -> Iterator[Variant]:

@@ -1,7 +1,8 @@
 """From the syntax tree to terms: what each name means where it stands.
 
-`statements` is the door, with `declarations`, `definitions` and `blocks` behind it. A `Scope` resolves an expression
-by its kind of node: `names`, `arithmetic`, `logic`, `comparisons` (with `matching`), `collections` or `calls`. A
+`statements` is the door, with `declarations`, `definitions`, `joint` and `blocks` behind it.
+A `Scope` resolves an expression by its kind of node:
+`names`, `arithmetic`, `logic`, `comparisons` (with `matching`), `collections` or `calls`. A
 built-in's record names its reader, in `functions`, `lists`, `measures`, `trials`, `families`, `learners`
 or `simulations`.
 """

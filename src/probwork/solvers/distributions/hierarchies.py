@@ -76,7 +76,7 @@ def by_total_variance(reader: Reader, measure: Measure, value: Expr) -> tuple[St
     by: tuple[Term, ...] = (
         trial.variables if (trial := _trial_of(program, x)) and measure.given == TRUE else ()
     )
-    terms = {sympy.Symbol(describe(each)): each for each in by if each.kind == NUMBER}
+    terms: dict[Expr, Term] = {sympy.Symbol(describe(each)): each for each in by if each.kind == NUMBER}
     if (
         not by
         or len(terms) < len(by)

@@ -98,7 +98,8 @@ class _Counts(LinearMoments):
         if measure.name not in ("E", "Var", "Cov"):
             raise NotLinear
         first, second = self.form(measure.operands[0]), self.form(measure.operands[-1])
-        n, p = shown(self.n), {self.symbols[count]: shown(each) for count, each in self.chances.items()}
+        n = shown(self.n)
+        p: dict[Expr, maths.Math] = {self.symbols[count]: shown(each) for count, each in self.chances.items()}
         if measure.name == "E":
             lines = [
                 equation(self.called("E", x), maths.times(n, p[x]), self.means[x]) for x in results_in(first)

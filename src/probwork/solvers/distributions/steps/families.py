@@ -88,9 +88,10 @@ def _introduction(name: str, source: Source, labels: dict[Law, str]) -> Step:
         lines.append(
             Note(f"That is, {x} = {spelt(first.mu)} + {noise}, for an independent {noise} ~ {about_zero}.")
         )
+    is_by_case = source.guard != TRUE or any(part.is_random for part in source.parameters)
     for law in {type(law): law for law in labels}.values():
         is_shared = sum(type(other) is type(law) for other in labels) > 1
-        case = "the case" if is_shared else labels[law] if others or source.guard != TRUE else ""
+        case = "the case" if is_shared else labels[law] if others or is_by_case else ""
         lines += [Note(law.convention)] if law.convention else []
         if not isinstance(law, Summed | ByMoments) and not (is_shared and isinstance(law, Density)):
             lines.append(_formula(x, law, case, has_fixed_ends=not is_shared))
