@@ -15,6 +15,7 @@ from probwork.model.operations import CONSTANTS, looks_unknown
 from probwork.model.resolving.declarations import reread_as_variable
 from probwork.model.resolving.logic import joint_event
 from probwork.model.resolving.names import VARIABLE_LETTERS, number, with_unknown
+from probwork.model.resolving.places import as_whole_value
 from probwork.model.resolving.repeats import refuse_repeated_trial
 from probwork.model.resolving.scope import Scope, Want, apply
 from probwork.model.resolving.slashes import refuse_slash_in_moment
@@ -31,6 +32,7 @@ def measure(scope: Scope, call: tree.Call, name: str, operands: list[Term], kind
         events = tuple(node for node in call.given if node not in by)
         given = joint_event(scope, events) if events else TRUE
     refuse_repeated_trial([*operands, given])
+    operands = list(map(as_whole_value, operands))
     _refuse_event_or_variable(scope, call)
     found = Measure(name, tuple(operands), both(given, standing_condition(scope)), kind=kind, span=call.span)
     return Conditioned(found, tuple(by.values()), kind=kind, span=call.span) if by else found

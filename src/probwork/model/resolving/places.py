@@ -24,10 +24,17 @@ def _compared(term: Apply) -> Apply:
     if not all(kind.list for kind in kinds):
         return term
     if term.operation == "=" and all(kind.order == "none" for kind in kinds):
-        return term.with_parts(lambda side: Apply("sort", (side,), kind=side.kind, span=side.span))
+        return term.with_parts(as_whole_value)
     for side, kind in zip(term.operands, kinds, strict=True):
         _refuse_places(replace(side, kind=kind), term)
     return term
+
+
+def as_whole_value(term: Term) -> Term:
+    """The term with one spelling for each object, to be compared or tabled."""
+    if term.kind.order == "ring":
+        _refuse_places(term, term)
+    return Apply("sort", (term,), kind=term.kind, span=term.span) if term.kind.order else term
 
 
 def _refuse_places(items: Term, use: Term) -> None:

@@ -4,6 +4,7 @@ from collections import Counter
 
 from probwork import exact
 from probwork.answers import Grid, Note, maths
+from probwork.base import limits
 from probwork.base.errors import listing
 from probwork.exact import spell
 from probwork.model.evaluate import evaluate, evaluator
@@ -12,7 +13,7 @@ from probwork.model.program import are_different
 from probwork.model.terms import TRUE, Apply, Const, For, Term, conjuncts, separate
 from probwork.model.values import Value, as_bag
 from probwork.solvers.counting import totals
-from probwork.solvers.counting.question import MOST_CASES, Single
+from probwork.solvers.counting.question import MOST_CASES, Single, at_least
 from probwork.solvers.counting.totals import Ways
 from probwork.solvers.counting.weighing import piles, repeated_rows, turnings
 from probwork.solvers.experiments.shapes import is_call
@@ -23,6 +24,8 @@ from probwork.steps.working import Working
 # The fewest and the most that may be taken from each pile.
 Bounds = list[tuple[int, int | None]]
 _MOST_TERMS = 400
+# The splits of so few alike items are better listed.
+_MOST_LISTED = 12
 
 
 def by_stars_and_bars(single: Single) -> Working | None:
@@ -60,7 +63,7 @@ def by_stars_and_bars(single: Single) -> Working | None:
         )
         if len(overflows) > _MOST_TERMS:
             return None
-    single.question.provisos.keep_to(exact.to_sympy(spare) >= max(overflows))
+    single.question.provisos.keep_to(at_least(spare, max(overflows)))
     words = f"First take the {needed} that must be there. " if needed else ""
     words += (
         f"Write the {'other ' if needed else ''}{spell(spare)} items as stars, "
@@ -155,6 +158,29 @@ def by_values_used(single: Single) -> Working | None:
         "and take away the lists that miss some, by inclusion and exclusion."
     )
     return single.question.by_cases(setting, cases)
+
+
+def by_sizes_alone(single: Single) -> Working | None:
+    """So many groups of items that are all alike."""
+    objects, question, items, groups = single.objects, single.question, single.items, single.size
+    is_one_kind = isinstance(objects.bag, Const) and len(as_bag(objects.bag.value).counts) == 1
+    if not (objects.by_number and objects.is_alike and is_one_kind and groups and question.event == TRUE):
+        return None
+    if objects.is_named:
+        words = f"Lay the {spell(items)} items in a row, and choose {spell(groups - 1)} of the gaps for bars."
+        return question.working(Ways(words, maths.choose(items - 1, groups - 1)), rules.STARS_AND_BARS)
+    if type(items) is not int or type(groups) is not int or not _MOST_LISTED < items >= groups:
+        return None
+    limits.WORK.check(items * groups)
+    ways = [1] + [0] * (items - groups)
+    for part in range(1, groups + 1):
+        for total in range(part, len(ways)):
+            ways[total] += ways[total - part]
+    words = (
+        "Only the sizes matter. Let p(n, k) count the ways to write n as a sum of k sizes. Either some size is 1, "
+        f"or each can lose 1, so p(n, k) = p(n − 1, k − 1) + p(n − k, k). Work up to p({items}, {groups})."
+    )
+    return question.working(Ways(words, maths.Num(ways[-1])))
 
 
 def by_turnings(single: Single) -> Working | None:

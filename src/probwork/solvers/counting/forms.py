@@ -7,6 +7,7 @@ from functools import partial
 from itertools import combinations, product
 from math import prod
 
+from probwork import exact
 from probwork.answers import Equation, Grid, Note, maths
 from probwork.answers.maths import Math
 from probwork.base.errors import ProbworkError, listing
@@ -17,7 +18,7 @@ from probwork.model.rewrite import put_and_fold
 from probwork.model.terms import TRUE, Apply, Const, For, Term, Trial, both, const, equals, negation, separate
 from probwork.model.values import as_bag, as_number, in_order, spell
 from probwork.solvers.counting import alike, rows, sorts, totals
-from probwork.solvers.counting.question import MOST_CASES, Question, Single
+from probwork.solvers.counting.question import MOST_CASES, Question, Single, at_least
 from probwork.solvers.counting.shares import by_listing, by_share
 from probwork.solvers.counting.stages import Stage, size_of
 from probwork.solvers.counting.totals import Ways
@@ -34,6 +35,7 @@ _FORMS: tuple[Callable[[Single], Working | None], ...] = (
     rows.by_symmetry,
     alike.by_stars_and_bars,
     alike.by_values_used,
+    alike.by_sizes_alone,
     sorts.by_places,
     sorts.by_numbers_of_each_sort,
     sorts.by_sharing_among_groups,
@@ -69,6 +71,8 @@ def _directly(question: Question) -> Working | None:
     # A form that meets an unknown or a fault leaves the question to the engine, which says what is wrong.
     with suppress(ProbworkError):
         if question.event == TRUE and (ways := _all_outcomes(question.stages[0])):
+            if (single := Single.of(question)) and single.objects.is_ring:
+                question.provisos.keep_to(at_least(single.size or 1, 1))
             return question.working(ways)
         if not (single := Single.of(question)):
             return _by_values(question)
@@ -117,8 +121,9 @@ def _by_values(question: Question) -> Working | None:
         case Trial("pick", (Const(bag),)) if len(items := as_bag(bag).counts) <= _MOST_VALUES:
             variable, happens = question.stages[0].variable, evaluator(question.event)
             values = [item for item in items if happens({variable: item})]
+            ways = exact.total(items[item] for item in values)
             words = f"{variable.name} can be {values_words(values) or 'nothing'}."
-            return question.working(Ways(words, maths.Num(len(values))))
+            return question.working(Ways(words, maths.Num(ways)))
     return None
 
 

@@ -8,7 +8,7 @@ from probwork import exact
 from probwork.answers import Grid, Note, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
-from probwork.exact.conditions import Provisos
+from probwork.exact.conditions import Proviso, Provisos
 from probwork.model.model import Model
 from probwork.model.objects import Objects
 from probwork.model.terms import TRUE, Const, Term, Variable
@@ -22,6 +22,12 @@ from probwork.steps.rules import Rule
 from probwork.steps.working import Working
 
 MOST_CASES = 24
+
+
+def at_least(number: Number, least: int) -> Proviso:
+    """As `n ≥ 3`, and not `n - 2 ≥ 1`."""
+    constant, rest = exact.to_sympy(number).as_coeff_Add()
+    return rest >= least - constant
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from probwork.model.operations import COMPARISONS
 from probwork.model.terms import TRUE, Apply, Const, For, Term, conjuncts, separate
 from probwork.model.values import Value, as_bag, as_list, matches
 from probwork.solvers.counting import totals
-from probwork.solvers.counting.question import Single
+from probwork.solvers.counting.question import Single, at_least
 from probwork.solvers.counting.sorts import Sort, sorts_for
 from probwork.solvers.counting.totals import Ways, factorial
 from probwork.solvers.experiments.shapes import is_call, listed
@@ -98,10 +98,10 @@ def by_blocks_and_gaps(single: Single) -> Working | None:
     parted = [part for part in parts if part not in blocks]
     units = exact.tidy(len(blocks) + others.size)
     is_ring = int(single.objects.is_ring)
-    if is_ring and (units == 0 or (units == 1 and others.size == 0 and not parted)):
+    if is_ring and len(parts) == 1 and others.size == 0:
         return None
     if exact.unknowns_in(others.size) and is_ring and len(parts) == 1:
-        single.question.provisos.keep_to(exact.to_sympy(others.size) >= 1)
+        single.question.provisos.keep_to(at_least(others.size, 1))
     within = [block.orders for block in blocks]
     alike = [factorial(count) for count in others.counts if others.is_alike]
     words = (

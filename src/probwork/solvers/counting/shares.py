@@ -7,8 +7,8 @@ from probwork.answers import Equation, Line, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
 from probwork.model.evaluate import evaluator
-from probwork.model.program import Assign, Instruction
-from probwork.model.terms import Apply, probability
+from probwork.model.resolving.places import as_whole_value
+from probwork.model.terms import probability
 from probwork.model.values import Value, in_order
 from probwork.solvers.counting.question import Question
 from probwork.solvers.counting.totals import Ways
@@ -38,7 +38,8 @@ def by_listing(question: Question, value: Number) -> Working | None:
         happens = evaluator(question.event)
         found = [(split,) for split in alike_splits(objects) if happens({variables[0]: split})]
     else:
-        table = Engine(question.model).cheap_joint((*variables, question.event)) or {}
+        spelt = (as_whole_value(x) if x.kind.order == "none" else x for x in variables)
+        table = Engine(question.model).cheap_joint((*spelt, question.event)) or {}
         found = [row[:-1] for row in table if row[-1]]
     if len(found) != value:
         return None
@@ -50,9 +51,8 @@ def by_listing(question: Question, value: Number) -> Working | None:
 
 def by_share(question: Question, total: Working, value: Number) -> Working | None:
     """A favourable count if the experiment's steps hold one, and else the total times the share."""
-    program = tuple(map(_unsorted, question.model.program))
     chance, share = probability(question.event), exact.divide(value, total.result)
-    explainer = Explainer(Engine(replace(question.model, program=program)), chance.parts)
+    explainer = Explainer(Engine(question.model), chance.parts)
     if not (steps := textbook_steps(explainer, chance, share)):
         return None
     if len(steps) == 1 and (ways := _favourable(steps[0], total.result)):
@@ -69,11 +69,3 @@ def _favourable(step: Step, total: Number) -> tuple[tuple[Line, ...], Math] | No
         return None
     is_count = isinstance(last.formula, maths.Over) and last.formula.bottom.value == total
     return (tuple(lines), last.formula.parts[0]) if is_count else None
-
-
-def _unsorted(step: Instruction) -> Instruction:
-    """Nothing reads the order of a selection, and the steps for a draw know that for themselves."""
-    match step:
-        case Assign(term=Apply("sort", (draw,)), objects=objects) if objects:
-            return replace(step, term=draw)
-    return step

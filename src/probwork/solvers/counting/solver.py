@@ -17,7 +17,7 @@ from probwork.model.program import needed_for
 from probwork.model.terms import Measure, Term, both, probability
 from probwork.solvers.counting.forms import by_engine, by_forms
 from probwork.solvers.counting.question import Question
-from probwork.solvers.counting.stages import Stage, stages_of, written_out
+from probwork.solvers.counting.stages import Stage, stages_of, unsorted, written_out
 from probwork.solvers.counting.weighing import weighed
 from probwork.solvers.experiments import ExperimentSolver
 from probwork.solvers.experiments.steps import Disagreement
@@ -31,6 +31,7 @@ def count(model: Model, measure: Measure) -> Worked:
     event = both(measure.operands[0], measure.given)
     if event.has_trial:
         raise ProbworkError("`n(…)` counts named results.", measure.span, "Name each trial first, with `~`.")
+    model = unsorted(model, (event,))
     question = _question(model, stages_of(model.program), event, is_whole=True)
     if not (working := _checked(question)):
         value = _tidied(weighed(model, question.stages, question.event, question.provisos))
@@ -61,8 +62,10 @@ def _checked(question: Question) -> Working | None:
 
 def _tidied(number: Number) -> Number:
     """A formula with its factorials cancelled. Like any other, it is then put back through the model."""
-    if not exact.unknowns_in(number) or isinstance(number, sympy.binomial | sympy.factorial):
+    if not isinstance(number, sympy.Expr):
         return number
+    if (expanded := sympy.expand_func(number)).is_polynomial():
+        return exact.tidy(sympy.factor(expanded))
     cancelled = sympy.factor(sympy.combsimp(number)).rewrite(sympy.gamma, sympy.factorial)
     return exact.tidy(min(number, cancelled, key=sympy.count_ops))
 
@@ -75,6 +78,9 @@ def _worked(question: Question, value: Number, *steps: Step) -> Worked:
 
 class ChanceByCounting(ExperimentSolver):
     """Where all the outcomes are equally likely and a textbook can count them, favourable over total."""
+
+    def __init__(self, model: Model, terms: tuple[Term, ...]) -> None:
+        super().__init__(unsorted(model, terms), terms)
 
     def probability(self, event: Term, given: Term) -> Worked:
         return self._by_counting(event, given) or super().probability(event, given)

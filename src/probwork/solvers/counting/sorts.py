@@ -21,7 +21,7 @@ from probwork.model.rewrite import put, substitute
 from probwork.model.terms import Apply, Const, For, Term, Variable, both, conjuncts, separate
 from probwork.model.values import Card, Label, Value, as_bag
 from probwork.solvers.counting import totals
-from probwork.solvers.counting.question import MOST_CASES, Single
+from probwork.solvers.counting.question import MOST_CASES, Single, at_least
 from probwork.solvers.counting.shapes import unrolled
 from probwork.solvers.counting.totals import Ways, factorial
 from probwork.solvers.experiments.shapes import indexings, is_call, is_item, listed
@@ -185,7 +185,7 @@ def _favourable_splits(single: Single, sorts: list[Sort]) -> Sequence[tuple[Numb
             for s in product(*(range(int(most) + 1) for most in mosts))
             if happens({single.variable: _sample(seen, s)})
         ]
-        single.question.provisos.keep_to(*(exact.to_sympy(single.size) >= sum(split) for split in splits))
+        single.question.provisos.keep_to(*(at_least(single.size, sum(split)) for split in splits))
         return [(*split, exact.tidy(single.size - sum(split))) for split in splits]
     every = (
         s for size in set(sizes) for s in _splits(size, [size if is_replaced else x.number for x in sorts])
@@ -241,7 +241,7 @@ def by_places(single: Single) -> Working | None:
     for filling in product(*allowed):
         if happens({x: sorts[at].one for x, at in zip(own, filling, strict=True)}):
             fillings.setdefault(tuple(sorted(filling)), []).append(filling)
-    single.question.provisos.need(exact.to_sympy(single.size) >= max(places))
+    single.question.provisos.need(at_least(single.size, max(places)))
     named = f"place{'s' if len(places) > 1 else ''} {listing(places)}"
     cases = (_filled(single, sorts, alike) for alike in fillings.values())
     return single.question.by_cases(

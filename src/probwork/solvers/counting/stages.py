@@ -1,10 +1,11 @@
 """The named results whose joint outcomes `n(…)` counts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from probwork.base.errors import ProbworkError
+from probwork.model.model import Model
 from probwork.model.objects import Objects
-from probwork.model.program import Assign, Program, are_different
+from probwork.model.program import Assign, Instruction, Program, are_different, terms_of
 from probwork.model.rewrite import put
 from probwork.model.terms import Apply, If, Repeat, Term, Trial, Variable, const
 from probwork.solvers.experiments.shapes import call
@@ -98,6 +99,25 @@ def size_of(bag: Term) -> Term:
         case Apply("faces", (sides,)):
             return sides
     return call("len", bag)
+
+
+def unsorted(model: Model, terms: tuple[Term, ...]) -> Model:
+    """The model with selections as plain draws, which the engine has more ways to count.
+
+    Their order can show only where one is a value in its own right, as it is inside another list.
+    """
+    parts = (part for term in (*terms, *terms_of(model.program)) for part in term.walk())
+    is_nested = any(part.kind.item.is_collection and part.is_random for part in parts)
+    if is_nested or any(term.kind.is_collection for term in terms):
+        return model
+
+    def plain(step: Instruction) -> Instruction:
+        match step:
+            case Assign(term=Apply("sort", (taken,)), objects=objects) if objects:
+                return replace(step, term=taken)
+        return step
+
+    return replace(model, program=tuple(map(plain, model.program)))
 
 
 def written_out(program: Program, term: Term) -> Term:

@@ -25,7 +25,20 @@ from probwork.model.model import Model
 from probwork.model.objects import Objects, at_random
 from probwork.model.operations.counting import partitions
 from probwork.model.program import Assign, Program
-from probwork.model.terms import TRUE, Apply, Const, For, Local, Term, Trial, Variable, both, const
+from probwork.model.terms import (
+    TRUE,
+    Apply,
+    Const,
+    For,
+    Local,
+    Term,
+    Trial,
+    Variable,
+    both,
+    const,
+    either,
+    negation,
+)
 from probwork.model.values import Bag, Label, Value, as_bag, as_list, as_number, in_order
 from probwork.solvers.counting import totals
 from probwork.solvers.counting.shapes import unrolled
@@ -105,6 +118,8 @@ def cases_of(stage: Stage) -> Iterator[Case]:
         yield from _by_group_sizes(step, objects)
     elif objects.is_fair:
         yield _fair(step, objects)
+    elif objects.name == "selection" and _is_short(objects):
+        yield from (_by_repeats(step, replace(objects, size=const(size))) for size in sizes_of(objects))
     elif objects.name == "selection":
         yield _by_piles(step, objects)
     else:
@@ -203,7 +218,26 @@ def _repeated_row(step: Assign, part: Objects, repeats: int, share: Number = 1) 
     case = _row(replace(step, variable=row), part)
     whole = Assign(step.variable, call("joined", listed(*[row] * repeats), kind=part.one), step.span)
     steps = case.steps if repeats == 1 else (*case.steps, whole)
-    return replace(case, steps=steps, weight=lambda *values: exact.tidy(share * case.weight(*values)))
+    return Case(
+        steps,
+        lambda *values: exact.tidy(share * case.weight(*values)),
+        case.readings,
+        rewritten=lambda event: (
+            event if repeats == 1 else _of_part(unrolled(event), step.variable, row, part)
+        ),
+    )
+
+
+def _of_part(term: Term, ring: Variable, row: Variable, part: Objects) -> Term:
+    """A ring that repeats a part has the neighbours of that part alone, and one block only if that is everything."""
+    match term:
+        case Apply("together" | "apart" as name, (For(source=source) as marks, is_ring)) if source == ring:
+            marks = replace(marks, source=row)
+            none = negation(call("any", marks, kind=TRUTH))
+            if name == "together":
+                return either(none, call("all", marks, kind=TRUTH))
+            return none if sizes_of(part) == (1,) else replace(term, operands=(marks, is_ring))
+    return term.with_parts(lambda each: _of_part(each, ring, row, part)) if ring in term.variables else term
 
 
 def _helper(step: Assign, name: str, kind: Kind) -> Variable:
@@ -215,6 +249,23 @@ def piles(objects: Objects) -> list[tuple[Value, int | None]]:
     if objects.is_replaced:
         return [(item, None) for item in as_list(fixed_bag(objects))]
     return list(_counts(objects).items())
+
+
+def _is_short(objects: Objects) -> bool:
+    """Whether a selection with repeats has fewer items than piles, and each pile a kind of its own."""
+    counts = _counts(objects)
+    return (
+        objects.is_replaced
+        and set(counts.values()) == {1}
+        and max(sizes_of(objects), default=0) < len(counts)
+    )
+
+
+def _by_repeats(step: Assign, objects: Objects) -> Case:
+    """A selection comes from as many lists of picks as it has orders."""
+    lists = len(_counts(objects)) ** sizes_of(objects)[0]
+    pattern = call("pattern", step.variable, kind=list_of(NUMBER))
+    return Case((_taking(step, objects),), lambda x: exact.divide(lists, totals.orders(x).value), (pattern,))
 
 
 def _by_piles(step: Assign, objects: Objects) -> Case:
