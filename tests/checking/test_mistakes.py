@@ -36,6 +36,12 @@ CASES = [
     ("bag = {r: 3, g: 4}; a ~ pick(bag); b ~ pick(bag - a); ask P(a = b)", "25/49", "with_replacement"),
     ("X ~ Hypergeometric(20, 5, 4); ask P(X = 1)", "0.422", "with_replacement"),
     ("m ~ draw(2, {r: 3, g: 2}, replace = true); ask P(all(m = r))", "3/10", "without_replacement"),
+    ("s ~ selection(3, 1..7); ask n(all)", "210", "order_counted"),
+    ("g ~ groups(1..6, [3, 3], named = false); ask n(all)", "20", "order_counted"),
+    ("r ~ arrangement(3, 1..7); ask n(all)", "35", "order_ignored"),
+    ("t ~ arrangement(1..5, circular = true); ask n(all)", "120", "turnings_counted"),
+    ('w ~ arrangement(letters("LEVEL")); ask n(all)', "120", "alike_as_different"),
+    ("s ~ selection(2, {r: 4, g: 3}, alike = false); ask n(all)", "3", "different_as_alike"),
     ("X ~ Binomial(3, 1/3); ask P(X > 1)", "19/27", "wrong_boundary"),
     ("X ~ Binomial(3, p); ask P(X = 0)", "1 - (1-p)^3", "complement"),
     (

@@ -86,11 +86,11 @@ FORMS = [
     ("ask C(9, 3)", "counting", "(9 × 8 × 7) / 3!"),
     (
         "ask count(a < b for a in 1..20 for b in 1..20)",
-        "counting favourable_over_total share_of_choices",
+        "counting",
         "C(20, 2)",
     ),
     ("ask perm(9, 3)", "counting", "9 × 8 × 7"),
-    ("ask count(k is even or k > 50 for k in 1..60)", "counting addition share_of_choices", "60 × 7/12"),
+    ("ask count(k is even or k > 50 for k in 1..60)", "counting inclusion_exclusion", "30 + 10 − 5"),
     (
         "repeat\n r ~ die\nuntil r >= k\nask E(rounds) for k in 3..5",
         "example_row first_step solve",

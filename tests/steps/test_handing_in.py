@@ -42,7 +42,7 @@ def test_a_list_with_a_gap_says_how_much_it_hides():
         ("X ~ density(3x^2/8, x, 0, 2)\nask dist(X^4)", "X = x^(1/4)", "X = −"),
         ("r ~ dice(n)\nask Cov(count(r = 1), count(r is odd))", "n × (1/6 − 1/6 × 3/6)", "exact count"),
         ("ask count(a is even and b > 2 for a in 1..9 for b in 1..9)", "4 × 7 = 28", "share"),
-        ("ask count(a = 1 or b = 1 for a in 1..9 for b in 1..9)", "9 × 9 − 64 = 17", "share"),
+        ("ask count(a = 1 or b = 1 for a in 1..9 for b in 1..9)", "81 − 64 = 17", "share"),
         ("ask count(a * b = 4 for a in 1..9 for b in 1..9)", "(1, 4), (2, 2), (4, 1)", "share"),
         (
             "repeat\n r ~ die\nuntil r = 6\nask E(rounds)\nask E(rounds - 3 | rounds > 3)",

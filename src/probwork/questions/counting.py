@@ -2,16 +2,14 @@
 
 from contextlib import suppress
 
-from probwork.answers import Answer, Chain, Equation, Note, Step, maths
-from probwork.base.errors import ProbworkError, listing
-from probwork.model.describe import describe
+from probwork import exact
+from probwork.answers import Answer, Equation, Note, Step, maths
+from probwork.base.errors import ProbworkError
 from probwork.model.model import Model, Origin
 from probwork.model.program import Assign
 from probwork.model.resolving import Scope, Want
-from probwork.model.terms import Const, Term, Trial, Variable, both, const, probability
-from probwork.model.values import Bag, Label, as_bag
-from probwork.questions.choices import Bags, counted_directly
-from probwork.questions.sources import Sources
+from probwork.model.terms import Const, Term, Trial, Variable, both, const
+from probwork.model.values import Label, as_bag
 from probwork.steps import rules
 from probwork.steps.shorten import long_product
 from probwork.syntax import tree
@@ -32,7 +30,7 @@ def counting_steps(model: Model, question: tree.Node, found: Answer) -> tuple[St
                     name, scope.term(n, Want.NUMBER), scope.term(r, Want.NUMBER), function == "C"
                 )
             case "count", (tree.Comprehension() as listed,):
-                return _choices(scope, listed, found.value)
+                return _choices(scope, listed, exact.tidy(found.value))
     return ()
 
 
@@ -49,9 +47,9 @@ def _selections(name: maths.Math, items: Term, chosen: Term, is_unordered: bool)
     return (rules.COUNTING.step(Note(why), Equation(name, formula)),)
 
 
-def _choices(scope: Scope, listed: tree.Comprehension, count: object) -> tuple[Step, ...]:
+def _choices(scope: Scope, listed: tree.Comprehension, count: exact.Number) -> tuple[Step, ...]:
     picks: dict[Label, Variable] = {}
-    program, bags = [], dict[Variable, Bag]()
+    program = []
     for clause in listed.clauses:
         with scope.within(locals=dict(picks)):
             choices = scope.term(clause.over, Want.ITEM)
@@ -61,7 +59,6 @@ def _choices(scope: Scope, listed: tree.Comprehension, count: object) -> tuple[S
         bag, kind = as_bag(choices.value), choices.kind.item
         picks[label] = Variable(label, kind=kind)
         program.append(Assign(picks[label], Trial("pick", (const(bag),), kind=kind), clause.span))
-        bags[picks[label]] = bag
     with scope.within(locals=dict(picks)):
         event = both(
             *(scope.event(each) for each in (*(c.condition for c in listed.clauses), listed.body) if each)
@@ -73,21 +70,7 @@ def _choices(scope: Scope, listed: tree.Comprehension, count: object) -> tuple[S
         or not set(event.variables) <= set(picks.values())
     ):
         return ()
-    if (working := counted_directly(event, bags)) and working.result == count:
-        return working.steps
+    from probwork.solvers.counting import steps_for_choices
+
     origins = dict.fromkeys(picks.values(), Origin.RESULT)
-    return _share_of_choices(Model(names=picks, origins=origins, program=tuple(program)), event, bags, count)
-
-
-def _share_of_choices(model: Model, event: Term, bags: Bags, count: object) -> tuple[Step, ...]:
-    """A count of choices is their number, times the chance that one made at random is counted."""
-    worked = Sources(model).work(probability(event))
-    total = maths.times(*(bag.size for bag in bags.values()))
-    formula = maths.times(total.value, maths.known(maths.chance_of(describe(event)), worked.value))
-    if formula.value != count or any(step.rule == rules.TALLY.name for step in worked.steps):
-        return ()
-    setting = rules.COUNTING.step(
-        Chain((maths.Text(f"choices of {listing(model.names)}"), total, maths.Num(total.value))),
-        Note("Take them as equally likely, to find what share of them is counted."),
-    )
-    return (setting, *worked.steps, rules.SHARE_OF_CHOICES.step(Equation(maths.Text("count"), formula)))
+    return steps_for_choices(Model(names=picks, origins=origins, program=tuple(program)), event, count)

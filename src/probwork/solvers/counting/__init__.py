@@ -3,12 +3,12 @@
 `stages` finds the results to count, and `weighing` counts their outcomes with the experiments' engine.
 `forms` looks for a textbook's way to the same number, which also reaches unknown sizes and those past the engine.
 
-- Each form takes a `question`: `totals`, `sorts` (so many of each sort), `rows` (places, blocks and gaps) and
-  `alike` (stars and bars, rings). `shapes` rewrites an event for them, and `shares` borrows an experiment's steps.
+- Each form takes a `question`: `totals`, `sorts` (so many of each sort), `rows` (blocks and gaps), `matches`
+  and `alike` (stars and bars, rings). `shapes` rewrites an event for them, and `shares` borrows an experiment's steps.
 - `solver` puts the two together, and `requirements` checks each description as it is stated.
 """
 
 from probwork.solvers.counting.requirements import requirements
-from probwork.solvers.counting.solver import ChanceByCounting, count
+from probwork.solvers.counting.solver import ChanceByCounting, count, steps_for_choices
 
-__all__ = ["ChanceByCounting", "count", "requirements"]
+__all__ = ["ChanceByCounting", "count", "requirements", "steps_for_choices"]

@@ -17,7 +17,7 @@ from probwork.model.kinds import NUMBER
 from probwork.model.rewrite import put_and_fold
 from probwork.model.terms import TRUE, Apply, Const, For, Term, Trial, both, const, equals, negation, separate
 from probwork.model.values import as_bag, as_number, in_order, spell
-from probwork.solvers.counting import alike, rows, sorts, totals
+from probwork.solvers.counting import alike, matches, rows, sorts, totals
 from probwork.solvers.counting.question import MOST_CASES, Question, Single, at_least
 from probwork.solvers.counting.shares import by_listing, by_share
 from probwork.solvers.counting.stages import Stage, size_of
@@ -33,6 +33,7 @@ _FORMS: tuple[Callable[[Single], Working | None], ...] = (
     rows.by_blocks_and_gaps,
     rows.by_distance,
     rows.by_symmetry,
+    matches.by_matches,
     alike.by_stars_and_bars,
     alike.by_values_used,
     alike.by_sizes_alone,
@@ -41,6 +42,7 @@ _FORMS: tuple[Callable[[Single], Working | None], ...] = (
     sorts.by_sharing_among_groups,
 )
 _MOST_ALTERNATIVES = 3
+_MOST_NAMED = 8
 _MOST_VALUES = 5_000
 # A direct count in so many lines is as good as any.
 _SHORT = 3
@@ -49,6 +51,8 @@ _SHORT = 3
 def by_forms(question: Question) -> Working | None:
     """The shorter of the direct count and the complement's."""
     direct = _directly(question)
+    if direct and len(question.stages) == 1 and not question.stages[0].objects and not _is_few(direct):
+        return _by_addition(question) or direct
     if question.event == TRUE or (direct and _length(direct) <= _SHORT):
         return direct
     found = [each for each in (direct, _by_complement(question)) if each]
@@ -58,6 +62,11 @@ def by_forms(question: Question) -> Working | None:
         if (working := law(question))
     )
     return min(found, key=_length) if found else next(laws, None)
+
+
+def _is_few(working: Working) -> bool:
+    """Whether the values that count are few enough to be named."""
+    return type(working.result) is int and working.result <= _MOST_NAMED
 
 
 def _length(working: Working) -> int:

@@ -48,7 +48,7 @@ class Question:
         if self.is_whole:
             return maths.chance_of(words, name="n")
         names = ", ".join(str(stage.variable.name) for stage in self.stages)
-        return maths.Text(f"ways for {names}" if self.event == TRUE else f"ways with {words}")
+        return maths.chance_of(names if self.event == TRUE else words, name="ways")
 
     @cached_property
     def unrolled(self) -> Term:

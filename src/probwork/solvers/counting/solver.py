@@ -13,11 +13,11 @@ from probwork.exact import Number
 from probwork.exact.conditions import Provisos
 from probwork.measures.joint import impossible
 from probwork.model.model import Model
-from probwork.model.program import needed_for
+from probwork.model.program import Assign, needed_for
 from probwork.model.terms import Measure, Term, both, probability
 from probwork.solvers.counting.forms import by_engine, by_forms
 from probwork.solvers.counting.question import Question
-from probwork.solvers.counting.stages import Stage, stages_of, unsorted, written_out
+from probwork.solvers.counting.stages import Stage, size_of, stages_of, unsorted, written_out
 from probwork.solvers.counting.weighing import weighed
 from probwork.solvers.experiments import ExperimentSolver
 from probwork.solvers.experiments.steps import Disagreement
@@ -42,6 +42,14 @@ def count(model: Model, measure: Measure) -> Worked:
     if len(question.stages) > 1:
         working = working.opened_by(Note(f"An outcome is one result for each of {names}."))
     return _worked(question, _tidied(working.result), *(working.steps if model.wants_steps else ()))
+
+
+def steps_for_choices(model: Model, event: Term, found: Number) -> tuple[Step, ...]:
+    """For a `count` over fixed choices, which is `found` already. The model has a pick for each choice."""
+    picks = (step for step in model.program if isinstance(step, Assign))
+    question = _question(model, [Stage(step, None, size_of(step.term.parts[0])) for step in picks], event)
+    working = by_forms(question) or by_engine(question, found)
+    return working.steps if working.result == found and working.rule != rules.TALLY else ()
 
 
 def _question(model: Model, stages: list[Stage], event: Term, is_whole: bool = False) -> Question:
@@ -71,9 +79,11 @@ def _tidied(number: Number) -> Number:
 
 
 def _worked(question: Question, value: Number, *steps: Step) -> Worked:
-    return Worked(
-        value, steps, where=tuple(question.provisos.where), only_for=tuple(question.provisos.only_for)
-    )
+    provisos = question.provisos.only_for
+    bounds = [each for each in provisos if isinstance(each, sympy.GreaterThan) and each.rhs.is_Integer]
+    weaker = {a for a in bounds for b in bounds if a.lhs == b.lhs and (b.rhs - a.rhs).is_positive}
+    only_for = tuple(each for each in provisos if each not in weaker)
+    return Worked(value, steps, where=tuple(question.provisos.where), only_for=only_for)
 
 
 class ChanceByCounting(ExperimentSolver):
