@@ -1,6 +1,7 @@
 """Antiderivatives as a student would find them, and the lines that put the ends into one."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from sympy.integrals import manualintegrate
 from probwork import exact
 from probwork.answers import maths
 from probwork.answers.maths import Math, Num
+from probwork.base.errors import ProbworkError
 from probwork.solvers.calculus.confirming import candidate, digits_agree, limits_at_ends, signed, soon_found
 from probwork.solvers.calculus.kernels import standard_name
 from probwork.solvers.calculus.regions import AT_LEAST, EVERYWHERE, Region, strictly_between
@@ -64,13 +66,20 @@ def between_ends(
     )
     if not (is_routine and body.has(x)) or standard_name(body, x, low, high):
         return None
-    inside = EVERYWHERE.meet(strictly_between(low, high).conditions(x)) or EVERYWHERE
-    if (area := antiderivative(body, x, inside)) is None or area.formula.has(sympy.erf):
-        return None
-    if (ends := limits_at_ends(area.formula, x, low, high, EVERYWHERE)) is None or any(map(is_endless, ends)):
-        return None
-    first, last = map(neat, ends)
-    return (area, area.between(low, high, first, last)) if sympy.expand(last - first - value) == 0 else None
+    # The value stands without this working, so a fault in finding it is no fault of the question.
+    with suppress(ProbworkError):
+        inside = EVERYWHERE.meet(strictly_between(low, high).conditions(x)) or EVERYWHERE
+        if (area := antiderivative(body, x, inside)) is None or area.formula.has(sympy.erf):
+            return None
+        if (ends := limits_at_ends(area.formula, x, low, high, EVERYWHERE)) is None or any(
+            map(is_endless, ends)
+        ):
+            return None
+        first, last = map(neat, ends)
+        return (
+            (area, area.between(low, high, first, last)) if sympy.expand(last - first - value) == 0 else None
+        )
+    return None
 
 
 def is_elementary(formula: Expr, x: Expr) -> bool:

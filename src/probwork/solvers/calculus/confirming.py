@@ -10,6 +10,7 @@ import sympy
 from sympy import Rational, S
 
 from probwork import exact
+from probwork.base.errors import ProbworkError
 from probwork.solvers.calculus.regions import AT_LEAST, EVERYWHERE, NEGATIVE, Interval, Region
 from probwork.solvers.calculus.symbols import Expr, in_order, is_endless
 
@@ -67,8 +68,16 @@ def samples(symbols: Iterable[Expr], known: Region) -> list[dict[Expr, Expr]]:
     choices = [_values(s, place, known) for place, s in enumerate(names)]
     points = (dict(zip(names, values, strict=True)) for values in islice(product(*choices), _MOST_TRIED))
     conditions = known.split(*names)[0].conditions()
-    fitting = [at for at in points if all(known.signs(f.xreplace(at)) & signs for f, signs in conditions)]
+    fitting = [at for at in points if all(_may_have(f.xreplace(at), signs, known) for f, signs in conditions)]
     return fitting[:: max(1, (len(fitting) - 1) // _SAMPLES)]
+
+
+def _may_have(formula: Expr, signs: frozenset[int], known: Region) -> bool:
+    """A bound such as √(1 − x) has no real value at some points, and so does not hold there."""
+    try:
+        return bool(known.signs(formula) & signs)
+    except ProbworkError:
+        return False
 
 
 def _values(symbol: Expr, place: int, known: Region) -> list[Expr]:
