@@ -21,6 +21,7 @@ from probwork.pictures.distributions import distribution_of
 
 # Enough to place an edge well within a pixel.
 _HALVINGS = 12
+_FAR = 10**99
 
 
 def shaded(model: Model, chance: Measure) -> Figure:
@@ -81,7 +82,7 @@ def _numbers_in(event: Term) -> list[float]:
     return [
         placed(as_number(value))
         for value in values
-        if isinstance(value, int | Fraction) and abs(value) < 10**99
+        if isinstance(value, int | Fraction) and -_FAR < value < _FAR
     ]
 
 

@@ -34,7 +34,8 @@ def gamma(shape: Number, start: Number = 0) -> Number:
 
 
 def lower_gamma(shape: Number, end: Number) -> Number:
-    return exact.tidy(sympy.lowergamma(*_gamma_operands(shape, end)))
+    area: sympy.Expr = sympy.lowergamma(*_gamma_operands(shape, end))
+    return exact.tidy(area)
 
 
 def _gamma_operands(shape: Number, cut: Number) -> tuple[sympy.Expr, sympy.Expr]:

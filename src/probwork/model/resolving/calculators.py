@@ -49,6 +49,10 @@ def short_form(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
         x, a, b = (exact.to_sympy(as_number(evaluate(given[name]))) for name in built_in.parameters)
         return const(sympy.betainc_regularized(a, b, 0, x))
     trial = Trial(family, tuple(given.pop(name) for name in parameters), kind=NUMBER)
+    if (
+        scope.model.conventions.get(family) == "failures"
+    ):  # There the family's own name would mean another count.
+        trial = trial.at(spanning("trials to the first success"))
     if "q" in given:
         return Measure("quantile", (trial, given["q"]), TRUE, kind=NUMBER)
     if "low" in given:
@@ -77,7 +81,9 @@ def _between(scope: Scope, call: tree.Call, trial: Trial, ends: dict[str, Term])
     if apply(">", low, high) == TRUE:
         mend = "Put the lower end first."
         raise ProbworkError(f"The ends of `{call.span.text}` are in the wrong order.", call.span, mend)
-    is_open_below, is_open_above = (ends[name] in map(const, _ENDLESS[name]) for name in ("low", "high"))
+    is_open_below, is_open_above = (
+        ends[name] in [const(end) for end in _ENDLESS[name]] for name in ("low", "high")
+    )
     if is_open_below and is_open_above:
         return Apply("<", (trial, const(CONSTANTS["inf"])))
     if is_open_below or is_open_above:
