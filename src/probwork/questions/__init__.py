@@ -6,7 +6,7 @@ unknowns and `stated_causes` has handed back what is really an experiment. `sear
 many values.
 `calculating` makes a formula of a calculator function's argument, and `allowing` bounds an unknown whose best value
 is sought. `equations` is `solve`.
-unknowns and `stated_causes` has handed back what is really an experiment. `searching` and `least` try many values.
+`conditionals` puts a term in Y in the place of `E(X | Y)`, with `stated_conditionals` for the facts about one.
 `estimating` sets up a simulation, or offers one.
 """
 
