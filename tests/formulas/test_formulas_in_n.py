@@ -36,6 +36,11 @@ CASES = [
     (FLIPS, "Var(count(x[i..i + 2] = [H, T, H] for i in 1..n - 2))", 4),
     (FLIPS, "Var(count(x[i] = x[i mod n + 1] for i in 1..n))", 3),
     (FLIPS, "E(count(x[i] != x[i + 1] for i in 1..n - 1) | count(x = H) = k)", 2),
+    (FLIPS, "E(count(all(x[i..i + k - 1] = H) for i in 1..n - k + 1))", 2),
+    (FLIPS, "E(count(x[i] = T and all(x[j] = H for j in i + 1..i + k) for i in 1..n - k))", 2),
+    (FLIPS, "P(x[1] = H and x[n] = H and count(x[1..k] = H) = 1)", 3),
+    (SHUFFLE, "P(any(x[j] = 1 for j in 1..k))", 2),
+    ("k <= n\n" + COUPONS.replace("have < n", "have < k"), "E(rounds)", 2),
     (FLIPS, "Var(2^count(x = H))", 1),
     ("x ~ dice(n)", "Var(product(x))", 1),
     ("x ~ trials(n, Binomial(2, p))", "E(count(x = 2) | sum(x) = k)", 1),
@@ -106,3 +111,11 @@ def test_steps_name_the_indicators():
         str(answer(f"{SHUFFLE}; ask E(count(x[i] > x[j] for i in 1..n for j in 1..n if i < j))")).split()
     )
     assert "x[i] > x[j] 1/2 n(n − 1)/2" in working
+
+
+def test_poisson_count_split_or_given_its_total():
+    a, b = sympy.symbols("a b")
+    spread = answer("X ~ Poisson(a); Y ~ Poisson(b); n >= 1; ask Var(X | X + Y = n)")
+    assert spread.value == a * b * n / (a + b) ** 2
+    kept = answer("N ~ Poisson(a); X ~ Binomial(N, p); k >= 0; ask P(X = k)")
+    assert kept.value == a**k * p**k * sympy.exp(-a * p) / sympy.factorial(k)

@@ -102,6 +102,7 @@ COUNTED_CASES = Limit(20_000, "separate cases to count", "Use fewer items or few
 
 # Distributions
 SUM_TERMS = Limit(200_000, "terms in one exact sum", "Use a normal approximation.")
+SEEN_COUNTS = Limit(200, "as the total of the counts that are given", "Use smaller counts.")
 FORMULA_TERMS = Limit(5_000, "terms in a sum of formulas", "Use smaller parameters, or give unknowns values.")
 REGIONS = Limit(20_000, "separate cases", "Ask about fewer variables at once.")
 RESULTS = Limit(1_000, "separate results of named distributions", "Ask only about their sum, mean or count.")

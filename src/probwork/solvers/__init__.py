@@ -3,6 +3,8 @@
 - `facts`: what stated probabilities and moments force.
 - `experiments`: dice, coins, urns, cards and games, by counting. Its loops are `markov` chains.
 - `distributions`: the named families, by sums and integrals.
+- `formulas`: lists and ranges of unknown size, by indicators and linearity.
+- `generating`: chains of Poisson and binomial counts, by their generating function.
 - `calculus`: exact sums, integrals and limits, for the distributions and the calculator.
 - `calculator`: functions of a formula, such as its integral or its limit.
 - `networks`: Bayesian networks.

@@ -160,6 +160,7 @@ class _CountSolver(Solver):
     def _given(self, asked: Term, given: Term) -> tuple[_Function, Step]:
         """The generating function of the counts that are asked about, for the outcomes that meet the condition."""
         seen = [_observation(event) for event in conjuncts(given)]
+        limits.SEEN_COUNTS.check(sum(count for _, count in seen), "This condition")
         if asked.has_trial:
             raise _OtherKind
         function, rows = _Function(self.ring.constant(1), self.ring.constant(0)), []

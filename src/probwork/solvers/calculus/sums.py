@@ -139,10 +139,10 @@ def _binomial_series(
     left_out = [*(low - 1 - j for j in range(low + shift)), *(last - j for j in range(last - high))]
     term = scale * polynomial * a**k * b**-k / (sympy.factorial(k + shift) * falling[0])
     terms += [-term.xreplace({k: at}) for at in left_out]
-    return sympy.Add(*(sympy.powsimp(_cancelled_factorials(each), combine="exp") for each in terms))
+    return sympy.Add(*(sympy.powsimp(cancelled_factorials(each), combine="exp") for each in terms))
 
 
-def _cancelled_factorials(formula: Expr) -> Expr:
+def cancelled_factorials(formula: Expr) -> Expr:
     """With n!/(n − 2)! as n(n − 1)."""
     counts = [part.args[0] for part in formula.atoms(sympy.factorial)]
     least = {n: n + min(m - n for m in counts if (m - n).is_Integer) for n in counts}
@@ -169,7 +169,7 @@ def _over_factorial(formula: Expr, k: Expr) -> tuple[Expr, Expr | None]:
     shifts = [part.args[0] - k for part in formula.atoms(sympy.factorial) if k in part.free_symbols]
     if any(k in shift.free_symbols for shift in shifts):
         return formula, None
-    formula = _cancelled_factorials(formula)
+    formula = cancelled_factorials(formula)
     left = [part for part in formula.atoms(sympy.factorial) if k in part.free_symbols]
     if len(left) != 1:
         return formula, None

@@ -14,6 +14,7 @@ from probwork.solvers.calculus.isolating import slices
 from probwork.solvers.calculus.kernels import with_plain_shares
 from probwork.solvers.calculus.regions import End, Interval, Region, compare, strictly_between
 from probwork.solvers.calculus.signs import added
+from probwork.solvers.calculus.sums import cancelled_factorials
 from probwork.solvers.calculus.symbols import Expr, as_expr, in_order
 from probwork.solvers.calculus.unevaluated import OpenIntegral, OpenSum
 
@@ -48,7 +49,7 @@ def neat(formula: Expr) -> Expr:
         OpenSum, OpenIntegral, sympy.erf, sympy.erfc, sympy.erfinv, sympy.uppergamma, sympy.floor
     )
     masks = {part: sympy.Dummy() for part in sorted(sealed, key=sympy.default_sort_key)}
-    masked = formula.xreplace(masks)
+    masked = _cancelled(formula.xreplace(masks))
     forms = [masked, sympy.factor_terms(masked)]
     if masked.free_symbols:
         forms.append(sympy.powsimp(masked))
@@ -61,6 +62,37 @@ def neat(formula: Expr) -> Expr:
         forms += [sympy.powsimp(sympy.factor_terms(expanded))] if masked.free_symbols else []
         forms += [sympy.factor(masked)] if _is_factorable(masked) else []
     return min(forms, key=sympy.count_ops).xreplace({mask: part for part, mask in masks.items()})
+
+
+def _cancelled(formula: Expr) -> Expr:
+    """Without the factorials and the powers that cancel, as in n!/(n − 1)! and (a·b)^k/b^k."""
+    if len(factorials := formula.atoms(sympy.factorial)) > 1 and all(x.free_symbols for x in factorials):
+        shorter = sympy.factor_terms(cancelled_factorials(formula))
+        formula = formula if shorter.has(sympy.factorial) else shorter
+    # Only beside k! is an exponent surely whole, so that a power of a product splits.
+    counts = {x.args[0] for x in formula.atoms(sympy.factorial)}
+    if not counts:
+        return _without_powers(formula)
+    split = formula.replace(
+        lambda part: part.is_Pow and part.base.is_Mul and part.exp in counts,
+        lambda power: sympy.Mul(*(factor**power.exp for factor in power.base.args)),
+    )
+    return min(formula, split, key=sympy.count_ops)
+
+
+def _without_powers(formula: Expr) -> Expr:
+    """The formula as a fraction in lowest terms, if its unknown powers all cancel, as in a^(n − 2)/a^n."""
+    marks: dict[tuple[Expr, Expr], Expr] = {}
+    split = {}
+    for power in (power for power in formula.atoms(sympy.Pow) if power.exp.free_symbols):
+        offset, varying = power.exp.as_coeff_Add()
+        times, unknown = varying.as_coeff_Mul()
+        split[power] = marks.setdefault((power.base, unknown), sympy.Dummy()) ** times * power.base**offset
+    if not 0 < 2 * len(marks) <= len(split):
+        return formula
+    if not (plain := formula.xreplace(split)).is_rational_function() or expanded_size(plain) > _MOST_TERMS:
+        return formula
+    return formula if (short := sympy.factor(plain)).has(*marks.values()) else short
 
 
 def is_long(formula: Expr, most: int = _MOST_PARTS) -> bool:

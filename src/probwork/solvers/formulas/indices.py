@@ -51,7 +51,9 @@ class Indices:
 
     def total(self, low: Expr, high: Expr, summand: Callable[[Expr], dict[Key, Expr]]) -> dict[Key, Expr]:
         """The sum from low to high of each entry of the summand."""
-        if not self.holds(high - low + 1):
+        if not (length := high - low + 1).atoms(Index) and not self._is_bounded(-length):
+            self.require(length)
+        if not self.holds(length):
             return {}
         index = Index(unused_symbol("ijklst", *self._unknowns, *self.ranges).name)
         found: dict[Key, Expr] = {}

@@ -1,8 +1,9 @@
 """Events about how many items of a whole list pass a test, such as that a bin is empty."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, product
+from typing import cast
 
 import sympy
 from sympy import S
@@ -11,7 +12,7 @@ from probwork import exact
 from probwork.answers import Note
 from probwork.model.kinds import NUMBER
 from probwork.model.operations import COMPARISONS, OPERATIONS
-from probwork.model.rewrite import put
+from probwork.model.rewrite import put, substitute
 from probwork.model.terms import (
     TRUE,
     Apply,
@@ -29,7 +30,7 @@ from probwork.model.terms import (
 from probwork.solvers.calculus.symbols import Expr
 from probwork.solvers.formulas.indices import NoFormula
 from probwork.solvers.formulas.items import Items, Places, Reasons, multiplied
-from probwork.solvers.formulas.lists import Item, Lists, Sample, formula_of, number
+from probwork.solvers.formulas.lists import Item, Lists, Sample, ends_of, formula_of, number
 from probwork.steps import rules
 
 _LARGEST_COUNT = 4
@@ -42,9 +43,9 @@ _WHY_TOTAL = Note(
 
 @dataclass(frozen=True, eq=False)
 class Exactly(Term):
-    """The event that just `times` items of the list pass the test."""
+    """The event that just `times` items of a list, or of a slice of one, pass the test."""
 
-    whole: Variable
+    among: Term
     test: Term
     times: Term
 
@@ -64,9 +65,9 @@ def as_counts(lists: Lists, event: Term) -> Term | None:
     match event:
         case Apply("in", (item, Variable() as whole)):
             return negation(Exactly(whole, Apply("=", (_EACH, item)), const(0)))
-        case Apply("any" | "all" as word, (For(local, Variable() as whole, body, condition),)):
-            test = put(both(condition, body if word == "any" else negation(body)), {local: _EACH})
-            none = Exactly(whole, test, const(0))
+        case Apply("any" | "all" as word, (For() as each,)):
+            among, kept, body = _item_by_item(each)
+            none = Exactly(among, both(kept, body if word == "any" else negation(body)), const(0))
             return negation(none) if word == "any" else none
         case Apply(sign, (Apply("sum" | "count", (Variable() as whole,)), times)) if _is_indicator(
             lists, whole
@@ -77,15 +78,29 @@ def as_counts(lists: Lists, event: Term) -> Term | None:
             match lists.samples[whole].trial:
                 case Trial("Binomial", (Const(int() as size), Const() as chance)):
                     return AddsUpTo(whole, total, size, chance)
-        case Apply(sign, (Apply("count", (For(local, Variable() as whole, body, kept),)), Const(k) as times)):
-            test = put(both(kept, body), {local: _EACH})
+        case Apply(sign, (Apply("count", (For() as each,)), Const(k) as times)):
+            among, kept, body = _item_by_item(each)
+            test = both(kept, body)
             if sign == "=":
-                return Exactly(whole, test, times)
+                return Exactly(among, test, times)
             if sign in COMPARISONS and type(k) is int and k <= _LARGEST_COUNT:
                 few = (j for j in range(k + 1) if OPERATIONS[sign](j, k) == ("<" in sign))
-                small = either(*(Exactly(whole, test, const(j)) for j in few))
+                small = either(*(Exactly(among, test, const(j)) for j in few))
                 return small if "<" in sign else negation(small)
     return None
+
+
+def _item_by_item(each: For) -> tuple[Term, Term, Term]:
+    """What it goes through, and its condition and body for one item. `x[j] for j in a..b` goes through `x[a..b]`."""
+    among, item = each.source, cast("Term", each.local)
+    if ends_of(among):
+        reads = (x for x in each.walk() if isinstance(x, Apply) and x.operation == "index")
+        item = next((x for x in reads if x.operands[1] == each.local), item)
+        among = Apply("index", (item.parts[0], among), kind=each.kind) if item.parts else among
+    kept, body = (substitute(part, {item: _EACH}) for part in (each.condition, each.body))
+    if each.local in kept.free_locals | body.free_locals:
+        raise NoFormula
+    return among, kept, body
 
 
 def _is_indicator(lists: Lists, whole: Variable) -> bool:
@@ -97,12 +112,20 @@ def mean_with_counts(
     items: Items, term: Term, counts: list[Exactly], places: Places, reasons: Reasons
 ) -> Expr:
     """The mean of the term times these events. The items that are looked at make up part of each count."""
-    whole = counts[0].whole
-    if whole not in items.lists.samples or items.lists.samples[whole].trial.variables:
+    among = counts[0].among
+    whole = among.parts[0] if isinstance(among, Apply) and among.operation == "index" else among
+    if not isinstance(whole, Variable) or any(
+        x.among != among or items.lists.reads_whole(x.test) for x in counts
+    ):
         raise NoFormula
-    if any(count.whole != whole or items.lists.reads_whole(count.test) for count in counts):
+    stretch, holds = items.lists.stretch(among), items.indices.holds
+    items.require_places(whole, stretch.low, stretch.high)
+    items.indices.require(length := stretch.high - stretch.low + 1)
+    own = [item for item in places if item.of == whole]
+    seen = [x for x in own if holds(places[x] - stretch.low) and holds(stretch.high - places[x])]
+    sample = replace(items.lists.samples[whole], length=length)
+    if sample.trial.variables or (sample.size is not None and seen != own):
         raise NoFormula
-    seen = [item for item in places if item.of == whole]
     passing = [
         Apply("count", (Apply("list", tuple(put(count.test, {_EACH: x}) for x in seen)),), kind=NUMBER)
         for count in counts
@@ -117,8 +140,8 @@ def mean_with_counts(
                 _Cell(test, _chance(items, whole, test), formula_of(count.times), share)
                 for test, count, share in zip(tests, counts, shares, strict=True)
             ]
-            reasons.setdefault(_rule_for(items.lists.samples[whole]), {})[_why(items, whole, cells[0])] = None
-            return _among_unseen(items, whole, len(seen), cells)
+            reasons.setdefault(_rule_for(sample), {})[_why(items, whole, cells[0])] = None
+            return _among_unseen(items, whole, sample, len(seen), cells)
 
         events = [Apply("=", (count, number(share))) for count, share in zip(passing, shares, strict=True)]
         total += items.weighted_mean(multiplied([term, *(events if seen else ())]), variables, others)
@@ -178,7 +201,7 @@ def _chance(items: Items, whole: Variable, test: Term) -> Expr:
     return sympy.factor(items.mean(put(test, {_EACH: one})))
 
 
-def _among_unseen(items: Items, whole: Variable, seen: int, cells: list[_Cell]) -> Expr:
+def _among_unseen(items: Items, whole: Variable, sample: Sample, seen: int, cells: list[_Cell]) -> Expr:
     """The multinomial or the hypergeometric formula, for tests of which any two are the same or exclusive."""
     for first, second in combinations(cells, 2):
         if (overlap := _chance(items, whole, both(first.test, second.test))) == 0:
@@ -186,8 +209,12 @@ def _among_unseen(items: Items, whole: Variable, seen: int, cells: list[_Cell]) 
         if not overlap == first.chance == second.chance:
             raise NoFormula
         is_met = first.seen == second.seen and items.indices.are_equal(first.times, second.times)
-        return _among_unseen(items, whole, seen, [c for c in cells if c is not second]) if is_met else S.Zero
-    sample, ways = items.lists.samples[whole], S.One
+        return (
+            _among_unseen(items, whole, sample, seen, [c for c in cells if c is not second])
+            if is_met
+            else S.Zero
+        )
+    ways = S.One
     if any((cell.times - cell.seen).is_negative for cell in cells):
         return S.Zero
     for cell in cells:

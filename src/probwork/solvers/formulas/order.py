@@ -76,7 +76,7 @@ def _leading(
         return TRUE
     items.require_places(own, low, high)
     if not _is_never_tied(items.lists.samples[own]):
-        raise NoFormula
+        return None
     if indices.holds(place - low) and indices.holds(high - place):
         return Leads(own, is_greatest, place, low, high) if "=" in sign else FALSE
     if sign == "=":

@@ -181,7 +181,7 @@ class Totals:
         if not self.lists.reads_whole(term):
             return term
         term = self.items.decided(self.lists.with_windows_listed(term))
-        if found := as_counts(self.lists, term) or as_leading(self.items, term):
+        if found := as_leading(self.items, term) or as_counts(self.lists, term):
             return found
         if isinstance(term, For) or term in self.lists.samples:
             raise NoFormula

@@ -49,8 +49,9 @@ class Climb:
         top, bottom = sympy.fraction(rises := sympy.factor(rises))
         if not rises.atoms(Index):
             items.indices.provisos.need(rises > 0)
-        elif not all(map(items.indices.holds, (sympy.expand(top) - 1, sympy.expand(bottom - top)))):
-            raise NoFormula
+        else:
+            items.indices.require(sympy.expand(top) - 1)
+            items.indices.require(sympy.expand(bottom - top))
         return rises
 
     @property
