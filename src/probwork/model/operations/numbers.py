@@ -101,7 +101,8 @@ def mod(number: Number, modulus: Number) -> Number:
 def harmonic(n: Number, power: Number = 1) -> Number:
     power = exact.whole(power, "The power in `harmonic`", 1)
     if exact.unknowns_in(n):
-        return exact.tidy(sympy.harmonic(n, power))
+        formula: Number = sympy.harmonic(n, power)
+        return formula
     n = exact.whole(n, "The number in `harmonic`")
     limits.SUM_TERMS.check(n * power, "This harmonic number")
     return exact.total(Fraction(1, k**power) for k in range(1, n + 1))

@@ -44,12 +44,17 @@ def harmonic_parts(
 def _powers(first: Expr, last: Expr, power: Expr, holds: Callable[[Expr], bool]) -> Expr | None:
     """The sum of 1/x^power from first to last, on one side of 0."""
     if holds(first - 1):
-        return sympy.harmonic(last, power) - sympy.harmonic(first - 1, power)
+        return _harmonic(last, power) - _harmonic(first - 1, power)
     if holds(-last - 1):
-        return (-1) ** power * (sympy.harmonic(-first, power) - sympy.harmonic(-last - 1, power))
+        return (-1) ** power * (_harmonic(-first, power) - _harmonic(-last - 1, power))
     return None
 
 
 def _pairs(last: Expr) -> Expr:
     """The sum of harmonic(x)/x from 1 to last, which takes each pair 1/(x·y) with y ≤ x once."""
-    return (sympy.harmonic(last) ** 2 + sympy.harmonic(last, 2)) / 2
+    return (_harmonic(last) ** 2 + _harmonic(last, 2)) / 2
+
+
+def _harmonic(n: Expr, power: Expr | int = 1) -> Expr:
+    number: Expr = sympy.harmonic(n, power)
+    return number

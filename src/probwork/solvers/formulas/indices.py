@@ -88,7 +88,7 @@ class Indices:
 
     def holds(self, gap: Expr) -> bool:
         """Whether gap ≥ 0, for every value in the ranges or for none."""
-        if not gap.free_symbols:
+        if not _slopes(gap):
             return bool(gap >= 0)
         if self._is_granted(self._least(gap)):
             return True

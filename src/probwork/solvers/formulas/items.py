@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import reduce
+from typing import cast
 
 import sympy
 from sympy import S
@@ -133,7 +134,7 @@ class Items:
 
     def weighted_mean(self, term: Term, variables: tuple[Variable, ...], weight: Weight) -> Expr:
         ranged = [x for x in variables if range_picked(self._trial(x))]
-        trials = [self._trial(x) for x in variables]
+        trials = [*self.lists.singles.values(), *map(self._trial, variables)]
         if any(x in trial.variables for trial in trials for x in ranged):
             raise NoFormula
         if (
@@ -204,7 +205,7 @@ class Items:
         program += [Assign(x, self._trial(x), NOWHERE) for x in items if not self._drawn_with(x)]
         for whole in dict.fromkeys(filter(None, map(self._drawn_with, items))):
             own, sample = [x for x in items if x.of == whole], self.lists.samples[whole]
-            self.indices.require(sample.size - len(own))
+            self.indices.require(cast("Expr", sample.size) - len(own))
             draw = Trial("draw", (const(len(own)), *sample.trial.parts), kind=whole.kind)
             program.append(Assign(whole, draw, NOWHERE))
             term = put(

@@ -30,7 +30,7 @@ from probwork.model.terms import (
 from probwork.solvers.calculus.symbols import Expr
 from probwork.solvers.formulas.indices import NoFormula
 from probwork.solvers.formulas.items import Items, Places, Reasons, multiplied
-from probwork.solvers.formulas.lists import Item, Lists, Sample, ends_of, formula_of, number
+from probwork.solvers.formulas.lists import Item, Lists, Sample, ends_of, formula_of
 from probwork.steps import rules
 
 _LARGEST_COUNT = 4
@@ -143,7 +143,7 @@ def mean_with_counts(
             reasons.setdefault(_rule_for(sample), {})[_why(items, whole, cells[0])] = None
             return _among_unseen(items, whole, sample, len(seen), cells)
 
-        events = [Apply("=", (count, number(share))) for count, share in zip(passing, shares, strict=True)]
+        events = [Apply("=", (count, const(share))) for count, share in zip(passing, shares, strict=True)]
         total += items.weighted_mean(multiplied([term, *(events if seen else ())]), variables, others)
     return total
 
@@ -240,4 +240,5 @@ def _among_unseen(items: Items, whole: Variable, sample: Sample, seen: int, cell
 
 
 def _choose(n: Expr, r: Expr) -> Expr:
-    return sympy.expand_func(sympy.binomial(n, r))
+    ways: Expr = sympy.expand_func(sympy.binomial(n, r))
+    return ways

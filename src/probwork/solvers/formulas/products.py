@@ -53,8 +53,8 @@ def mean_of_products(items: Items, factors: list[Term], lines: dict[Line, None])
     if one.variables != tuple(places) or len(places) > 1:
         raise NoFormula
     mean = items.mean(one).expand()
-    how_many, each = exact.spell(sample.length), exact.spell(mean)
-    lines[Note(f"There are {how_many} independent factors, one for each item, and each has mean {each}.")] = (
-        None
-    )
+    how_many, spelt = exact.spell(sample.length), exact.spell(mean)
+    lines[
+        Note(f"There are {how_many} independent factors, one for each item, and each has mean {spelt}.")
+    ] = None
     return mean**sample.length

@@ -184,11 +184,12 @@ class FormulaSolver(Solver):
         level, p, wait = stages[0]
         if len(stages) > 1 or not level.is_Symbol:
             raise NoFormula
-        what = "mean 1/p" if measure.name == "E" else "variance (1 − p)/p²"
+        what = "mean 1/q" if measure.name == "E" else "variance (1 − q)/q²"
         note = Note(
-            f"While {climb.name} = {level}, a round adds 1 with probability {exact.spell(p)}. "
-            f"So the stages are independent geometric waits, and one with probability p has {what}."
+            f"While {climb.name} = {level}, a round adds 1 with some probability q, and otherwise nothing. "
+            f"So the stages are independent geometric waits, each with {what}."
         )
         series = Series("Σ", str(level), Num(climb.start), Num(climb.goal - 1), Num(wait))
-        step = rules.WAITING_TIME.step(note, Chain((name_of(measure), series, Num(value))))
+        rising = Chain((maths.chance_of("a round adds 1"), Num(p)))
+        step = rules.WAITING_TIME.step(note, rising, Chain((name_of(measure), series, Num(value))))
         return Worked(value, (step,) if self.wants_steps else ())

@@ -46,7 +46,7 @@ def _one_term(
         )
     is_event = totals.examples[kind].kind.truth
     what = "Count those that are favourable." if is_event else "Add up the value over them."
-    note = Note(f"The items that matter can fall in {exact.spell(kind.choices)} equally likely ways. {what}")
+    note = Note(f"All the ways that the items in question can fall are equally likely. {what}")
     share = maths.over(factor(value * kind.choices), kind.choices)
     rule = rules.FAVOURABLE_OVER_TOTAL if is_event else rules.EQUALLY_LIKELY_MEAN
     return (rule.step(note, Chain((name, share, Num(value)))),)

@@ -29,7 +29,9 @@ def _respelt(term: Term) -> Term:
         case Apply("and"):
             return both(*map(_respelt, conjuncts(term)))
         case For(local, source, body, condition):
-            item = {local: source if isinstance(source, Variable) else _named(f"t{local.depth or ''}")}
+            item: dict[Term, Term] = {
+                local: source if isinstance(source, Variable) else _named(f"t{local.depth or ''}")
+            }
             each = "" if isinstance(source, Variable) else f" for {written(item[local])} in {written(source)}"
             kept = "" if condition == TRUE else f" if {written(put(condition, item))}"
             return _named(written(put(body, item)) + each + kept)
