@@ -27,7 +27,8 @@ MOST_CASES = 24
 def at_least(number: Number, least: int) -> Proviso:
     """As `n ≥ 3`, and not `n - 2 ≥ 1`."""
     constant, rest = exact.to_sympy(number).as_coeff_Add()
-    return rest >= least - constant
+    proviso: Proviso = rest >= least - constant
+    return proviso
 
 
 @dataclass(frozen=True)
