@@ -64,6 +64,8 @@ class Fact:
     is_partial: bool = False
     # Set if it only says that the trials for the cases of some events are independent of which case holds.
     is_by_cases: bool = field(default=False, compare=False)
+    # Set if it is only the equation that a question asks to solve.
+    is_asked: bool = field(default=False, compare=False)
     # The working that gave its equation, such as the integral of a density. Show it before the equation is used.
     steps: tuple["Step", ...] = field(default=(), compare=False)
 

@@ -31,7 +31,7 @@ def solve(model: Model, question: Measure, answer: Answering) -> Answer:
         )
     if literal := _in_terms_of_others(model, condition, x):
         return replace(literal, question=name)
-    found = answer(model.with_facts([Fact(condition, condition.span or NOWHERE)]), unknown)
+    found = answer(model.with_facts([Fact(condition, condition.span or NOWHERE, is_asked=True)]), unknown)
     if found.status is Status.EXACT and found.value == x:
         found = Answer(Status.RANGE, low=-sympy.oo, high=sympy.oo, low_open=True, high_open=True)
     if found.status is not Status.RANGE:

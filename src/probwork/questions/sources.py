@@ -65,7 +65,8 @@ def refuse_unequal_chances(model: Model, terms: tuple[Term, ...]) -> None:
 
 def _is_counted(model: Model, measure: Measure) -> bool:
     """Whether this is an `n(…)` of the named results' outcomes, and no share of a stated total or count of rows."""
-    if measure.name != "n" or any(each.name == "n" for fact in model.facts for each in fact.term.measures):
+    stated = (each for fact in model.facts if not fact.is_asked for each in fact.term.measures)
+    if measure.name != "n" or any(each.name == "n" for each in stated):
         return False
     if origins := model.origins_of(*measure.parts):
         return origins == {Origin.RESULT}

@@ -13,6 +13,7 @@ from probwork.model.resolving.names import number, numeral_value
 from probwork.model.resolving.samples import is_known_by_moments, one_like
 from probwork.model.resolving.scope import Scope, Want, resolve
 from probwork.model.terms import FALSE, TRUE, Apply, Copies, Repeat, Term, Trial, const
+from probwork.model.values import Label
 from probwork.syntax import tree
 
 
@@ -58,6 +59,9 @@ def _total_of_dice(node: tree.Dice, scope: Scope, _: Want) -> Term:
 
 def bag_for_trial(scope: Scope, node: tree.Node) -> Term:
     """What a trial takes from. If `b` is a list of numbers, `b - x` has x taken off each one, and not out."""
+    if isinstance(node, tree.Name) and node.quoted and scope.find(Label(node.text)) is None:
+        mend = f"For its letters, write `letters({node.span.text})`."
+        raise ProbworkError(f"`{node.span.text}` is one label, and not a bag.", node.span, mend)
     bag = collection(scope, node)
     match tree.bare(node):
         case tree.Binary(sign="+" | "-" as sign, left=left, right=right) if bag.kind.list:
