@@ -99,6 +99,9 @@ CHAIN_MOMENT = Limit(8, "as the power of a time", "Ask for a lower moment.")
 
 # Counting
 COUNTED_CASES = Limit(20_000, "separate cases to count", "Use fewer items or fewer groups.")
+BRANCHING_VALUES = Limit(
+    200, "values of a count in a loop with no bound", "Compare it with a smaller number."
+)
 
 # Distributions
 SUM_TERMS = Limit(200_000, "terms in one exact sum", "Use a normal approximation.")

@@ -23,7 +23,7 @@ from probwork.model.chains import MARKOV, MARKOV_BY_RULE
 from probwork.model.evaluate import bound, evaluator
 from probwork.model.model import Fact, Model, Origin
 from probwork.model.objects import NEIGHBOURLY, unequal_chances
-from probwork.model.program import Program, needed_for, objects_in, terms_of
+from probwork.model.program import Instruction, Loop, Program, needed_for, objects_in, terms_of
 from probwork.model.terms import (
     TRUE,
     Apply,
@@ -33,10 +33,12 @@ from probwork.model.terms import (
     Measure,
     Term,
     Trial,
+    const,
     probability,
     separate,
 )
 from probwork.model.values import Value
+from probwork.solvers.branching.recognising import process_behind, process_in
 
 
 def _trials(model: Model, terms: tuple[Term, ...]) -> set[str]:
@@ -86,6 +88,14 @@ def _solver(model: Model, origins: Collection[Origin], terms: tuple[Term, ...]) 
         from probwork.solvers.networks import NetworkSolver
 
         return NetworkSolver(model)
+    if process := process_behind(model, terms, Unchecked):
+        from probwork.solvers.branching.solver import BranchingSolver
+
+        return BranchingSolver(model, process, Unchecked, _of_experiment(model, terms))
+    return _of_experiment(model, terms)
+
+
+def _of_experiment(model: Model, terms: tuple[Term, ...]) -> Solver:
     if _has_distribution(model, terms):
         if _has_chain(model, terms):
             from probwork.solvers.markov.solver import ChainSolver
@@ -107,6 +117,7 @@ def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
     """What new instructions need of their unknowns, such as `0 <= p <= 1` for `coin(p)`."""
     from probwork.solvers import experiments
 
+    added = tuple(_without_endless_loop(model, step) for step in added)
     if any(objects_in(added)):
         from probwork.solvers import counting
 
@@ -121,6 +132,12 @@ def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
     from probwork.solvers import distributions
 
     return (*facts, *distributions.requirements(model, added))
+
+
+def _without_endless_loop(model: Model, step: Instruction) -> Instruction:
+    """A walk or a family would be searched for faults without end. Only the trial that it repeats can have one."""
+    process = process_in(model, step, Unchecked) if isinstance(step, Loop) and step in model.program else None
+    return replace(step, word="times", control=const(1)) if process and isinstance(step, Loop) else step
 
 
 class Sources(Solver):

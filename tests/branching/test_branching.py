@@ -1,0 +1,74 @@
+import random
+from fractions import Fraction
+
+import pytest
+import sympy
+
+from tests.helpers import last, rules, value
+
+
+def walk(start, steps, until):
+    return f"x = {start}\nrepeat\n x = x + {steps}\nuntil {until}\n"
+
+
+def family(start, children, head="while alive > 0"):
+    body = f" alive = sum(trials(alive, {children}))\n ever = ever + alive\n"
+    return f"alive = {start}; ever = {start}\n{head}\n{body}end\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (walk(3, "pick({1: 3, -1: 2})", "x = 0") + "ask P(rounds < inf)", "8/27"),
+        (walk(3, "pick({1: 3, -1: 2})", "x = 0") + "ask P(rounds = inf)", "19/27"),
+        (walk(1, "pick({2, -1})", "x <= 0") + "ask P(rounds < inf)", "(sqrt(5) - 1)/2"),
+        (walk(5, "pick({1: 1, -1: 3})", "x = 0") + "ask Var(rounds)", "30"),
+        (walk(0, "pick({5: 3, -10: 1})", "x > 12") + "ask E(2 * rounds + 1)", "25"),
+        (walk(1, "pick({1, -1})", "x = 0") + "ask E(rounds)", "oo"),
+        (
+            walk(2, "(if chance(p) then 1 else -1)", "x = 0") + "p > 1/2; ask P(rounds < inf)",
+            "(1 - p)**2/p**2",
+        ),
+        (family(1, "Poisson(1/2)") + "ask E(ever)", "2"),
+        (family(1, "Geometric(1/3) - 1") + "ask P(rounds < inf)", "1/2"),
+        (family(2, "pick({0, 2})", "repeat 20") + "ask Var(alive)", "40"),
+    ],
+)
+def test_value(text, expected):
+    found, wanted = value(text), sympy.sympify(expected)
+    assert found == wanted or sympy.simplify(found - wanted) == 0
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_walk_agrees_with_one_that_is_cut_short(seed):
+    rng = random.Random(seed)
+    steps = (
+        f"pick({{-1: {rng.randint(4, 9)}, 0: {rng.randint(0, 2)}, {rng.randint(1, 2)}: {rng.randint(1, 2)}}})"
+    )
+    start, event = rng.randint(1, 3), rng.choice(["rounds = 5", "rounds > 4", "2 <= rounds < 7"])
+    endless, cut = (walk(start, steps, until) for until in ("x = 0", "x = 0 or rounds = 9"))
+    assert value(f"{endless}ask P({event})") == value(f"{cut}ask P({event})")
+
+
+@pytest.mark.parametrize("question", ["E(alive)", "Var(alive)", "P(alive = 0)", "P(alive = 2)"])
+def test_generations_agree_with_listing(question):
+    children = "pick({0: 2, 1: 1, 2: 2})"
+    listed = "alive = 1\n" + f"repeat 1\n alive = sum(trials(alive, {children}))\nend\n" * 5
+    assert value(family(1, children, "repeat 5") + f"ask {question}") == value(f"{listed}ask {question}")
+
+
+@pytest.mark.parametrize("question", ["E(ever)", "Var(ever)", "P(ever > 4)", "P(rounds = 2)"])
+def test_a_family_agrees_with_simulation(question):
+    text = family(2, "pick({0: 4, 1: 2, 2: 1})")
+    estimate = last(f"{text}ask simulate({question}, runs = 3000)")
+    assert abs(value(f"{text}ask {question}") - Fraction(estimate.decimal)) < estimate.high - estimate.low
+
+
+def test_the_steps():
+    assert rules(walk(5, "pick({1: 1, -1: 3})", "x = 0") + "ask E(rounds)") == ["fixed_point", "wald"]
+
+
+def test_a_loop_that_may_never_end_needs_the_condition():
+    message = last(walk(3, "pick({1: 3, -1: 2})", "x = 0") + "ask E(rounds)").message
+    assert "for ever with chance 19/27" in message
+    assert "`| rounds < inf`" in message
