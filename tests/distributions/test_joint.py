@@ -42,6 +42,8 @@ def test_a_joint_density_can_be_simulated():
         ("(X, Y) ~ density(24xy, x, 0, 1, y, 0, 1 - x); ask Corr(X, Y)", "-2/3"),
         ("(X, Y) ~ density(exp(-x/y - y)/y, x, 0, inf, y, 0, inf); ask Var(X)", "3"),
         ("(X, Y) ~ density(if x + y < 1 then 2 else 0, x, 0, 1, y, 0, 1); ask Cov(X, Y)", "-1/36"),
+        ("(X, Y) ~ density(k, x, 0, 2, y, 0, 3); ask P(X > Y)", "1/3"),
+        ("(X, Y) ~ density(1/(a*b), x, 0, a, y, 0, b); ask E(X*Y)", "a*b/4"),
         (TRIANGLE + "ask dist(Y | X)", "2*y/x**2"),
         ("X ~ Exponential(rate = 1); Y ~ Exponential(rate = 1); ask dist(X + Y, X/(X + Y))", "y*exp(-y)"),
         ("(X, Y) ~ Normal([0, 0], sd = [1, 1], corr = -1/2); ask P(X > 0, Y > 0)", "1/6"),

@@ -30,7 +30,9 @@ _TAIL = Fraction(1, 2000)
 
 def distribution(model: Model, call: tree.Call) -> Figure:
     model, asked = resolve_question(model, call)
-    assert isinstance(asked, Measure)
+    if not isinstance(asked, Measure):
+        mend = "Give the condition one value, as in `dist(X | Y = 1)`."
+        raise ProbworkError("This is a distribution for each value of its condition.", call.span, mend)
     return distribution_of(model, asked)
 
 
@@ -81,6 +83,8 @@ def _without_tails(entries: list[tuple[object, Number]]) -> list[tuple[object, N
 
 def _from_formula(model: Model, asked: Measure, formula: Number) -> Figure:
     """A variable with endlessly many values, over the stretch that holds nearly all of its probability."""
+    if len(asked.operands) > 1:
+        raise ProbworkError("A joint formula has no picture.", asked.span, "Plot `dist` of one variable.")
     (variable,), name = asked.operands, describe_operands(asked)
     if variable.has_trial:  # The questions below need one result, and not a fresh trial at each mention.
         result = Variable(Label(name), kind=variable.kind)

@@ -18,8 +18,8 @@ from probwork.base.errors import ProbworkError
 from probwork.exact import Number
 from probwork.model.evaluate import Evaluator, Outcome, evaluator
 from probwork.model.operations import OPERATIONS
-from probwork.model.terms import WHOLE_POINT, Apply, Const, If, Let, Local, Term, Trial
-from probwork.model.values import Value, as_number
+from probwork.model.terms import WHOLE_POINT, Apply, Const, If, Let, Local, Term, Trial, const
+from probwork.model.values import Value, as_list, as_number
 from probwork.solvers.simulation.arithmetic import rounded
 
 # A float, or an array of them.
@@ -99,7 +99,8 @@ def joint_density(trial: Trial, generator: Generator, evaluating: Callable[[Term
     while isinstance(body, Let):
         variables.append(body.local)
         body = body.body
-    terms = (body.parts[0], *first_ends, *body.parts[1:])
+    formula, *later = map(const, as_list(body.value)) if isinstance(body, Const) else body.parts
+    terms = (formula, *first_ends, *later)
     parameters = tuple(dict.fromkeys(each for term in terms for each in _parameters(term, variables[0])))
     height, *ends = (
         evaluator(_without_choices(term, parameters), frozenset(parameters), _ON_ARRAYS) for term in terms

@@ -265,7 +265,8 @@ class Lifted:
         for symbol in symbols:
             assert isinstance(body, Let)
             body = put(body.body, {body.local: const(symbol)})
-        height, *ends = (self._lift(part, guard) for part in (body.parts[0], low, high, *body.parts[1:]))
+        formula, *later = _written_out(body)
+        height, *ends = (self._lift(part, guard) for part in (formula, low, high, *later))
         for place, symbol in enumerate(symbols):
             own = height if symbol == symbols[-1] else const(1)
             self.events.append(Source(symbol, trial, guard, (own, *ends[2 * place : 2 * place + 2])))
