@@ -49,6 +49,9 @@ CASES = [
     ("x ~ draw(k, 1..n)", "E(count(b in x and b + 1 in x for b in 1..n - 1))", 2),
     ("x ~ shuffle({R: n, B: m})", "E(count(x[i] != x[i + 1] for i in 1..n + m - 1))", 1),
     ("a ~ pick(1..n); b ~ pick(1..n)", "Var(max(a, b))", 1),
+    ("a ~ die(n); b ~ die(n)", "E(distinct([a, b]))", 1),
+    ("a ~ die(n)", "E(1/a)", 1),
+    ("x ~ dice(3, n)", "P(all(x = 1))", 1),
     (COUPONS, "E(rounds)", 1),
     (COUPONS, "Var(rounds)", 1),
 ]
