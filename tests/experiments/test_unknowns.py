@@ -102,7 +102,7 @@ def test_no_formula_is_given_for_a_count_that_may_not_be_whole(text):
     assert last(text).status == "error"
 
 
-@pytest.mark.parametrize("question", ["P(x is prime)", "E(sqrt(x))", "P(x * y = 6)"])
+@pytest.mark.parametrize("question", ["E(x is even)", "E(sqrt(x))", "P(x * y = 6)"])
 def test_anything_else_about_an_unknown_range_asks_for_a_value(question):
     assert last(f"x ~ die(n); y ~ die(n); ask {question}").message.endswith("depends on n. Give n a value.")
 
