@@ -16,13 +16,13 @@ _OPERATIONS |= {getattr(sympy, name): name for name in ("sin", "cos", "tan", "as
 _OPERATIONS |= {sympy.factorial: "factorial", sympy.binomial: "C"}
 
 
-def term_of(formula: sympy.Expr, terms: Mapping[sympy.Expr, Term]) -> Term:
+def term_of(formula: sympy.Basic, terms: Mapping[sympy.Expr, Term]) -> Term:
     """The formula may be a number or a condition."""
 
     def each(*parts: sympy.Expr) -> tuple[Term, ...]:
         return tuple(term_of(part, terms) for part in parts)
 
-    if formula in terms:
+    if isinstance(formula, sympy.Expr) and formula in terms:
         return terms[formula]
     if isinstance(formula, sympy.Expr) and formula.free_symbols.isdisjoint(terms):
         return const(exact.tidy(formula))

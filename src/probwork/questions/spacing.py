@@ -30,7 +30,7 @@ class Lattice(NamedTuple):
         return reduce(_either, points)
 
     def times(self, factor: exact.Rational) -> "Lattice":
-        return Lattice(self.start * factor, abs(self.step * factor))
+        return Lattice(self.start * factor, self.step * max(factor, -factor))
 
 
 WHOLE_NUMBERS = Lattice(0, 1)

@@ -45,8 +45,8 @@ class Process:
 def process_in(model: Model, loop: Loop, solving: Solving) -> Process | None:
     known: dict[Term, Value] = {}
     for step in model.program[: model.program.index(loop)]:
-        if isinstance(step, Assign) and isinstance(start := settled(step.term, known), Const):
-            known[step.variable] = start.value
+        if isinstance(step, Assign) and isinstance(fixed := settled(step.term, known), Const):
+            known[step.variable] = fixed.value
         else:
             known = {
                 variable: value for variable, value in known.items() if variable not in written_by((step,))
@@ -70,7 +70,7 @@ def _level(loop: Loop) -> tuple[Variable, exact.Rational] | None:
     return None
 
 
-def _family(loop: Loop, starts: dict[Variable, Number]) -> Process | None:
+def _family(loop: Loop, starts: dict[Variable, exact.Rational]) -> Process | None:
     """The body is `alive = sum(trials(alive, children))`, with running totals of `alive` beside it."""
     steps = [step for step in loop.body if isinstance(step, Assign)]
     births = [(place, children) for place, step in enumerate(steps) if (children := _children(step))]
@@ -108,7 +108,9 @@ def _ends_when_none(loop: Loop, alive: Variable) -> bool:
     return is_low and [_stops_at(loop, alive, size) for size in range(3)] == [True, False, False]
 
 
-def _walk(model: Model, loop: Loop, starts: dict[Variable, Number], solving: Solving) -> Process | None:
+def _walk(
+    model: Model, loop: Loop, starts: dict[Variable, exact.Rational], solving: Solving
+) -> Process | None:
     if (found := _level(loop)) is None or not exact.is_rational(start := starts.get(found[0])):
         return None
     walker, level = found

@@ -19,8 +19,8 @@ from probwork.solvers.calculus.symbols import Expr, is_endless
 from probwork.solvers.calculus.tidying import has_high_power, neat
 
 _MOST_OPERATIONS, _MOST_ROUTINE = 40, 12
-_ELEMENTARY = (sympy.exp, sympy.log, sympy.Abs, sympy.erf)
-_ELEMENTARY += (sympy.sin, sympy.cos, sympy.tan, sympy.asin, sympy.acos, sympy.atan)
+_TRIGONOMETRIC = (sympy.sin, sympy.cos, sympy.tan, sympy.asin, sympy.acos, sympy.atan)
+_ELEMENTARY = (sympy.exp, sympy.log, sympy.Abs, sympy.erf, *_TRIGONOMETRIC)
 
 
 class Antiderivative(NamedTuple):
