@@ -43,7 +43,7 @@ def term_of(formula: sympy.Basic, terms: Mapping[sympy.Expr, Term]) -> Term:
     if formula in (sympy.true, sympy.false):
         return const(bool(formula))
     if not formula.is_Relational:
-        raise Unsolved(f"`{exact.spell(formula)}` has no form that can be measured in its turn.")
+        raise Unsolved(f"`{formula}` has no form that can be measured in its turn.")
     if (number := said_to_be_whole(formula)) is not None:
         (own,) = each(exact.to_sympy(number))
         return (

@@ -1,6 +1,7 @@
 """Where a chain is after so many steps."""
 
 import math
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
@@ -21,9 +22,13 @@ _SQUARING = 8
 def round_by_round(
     start: Mapping[State, Number], moves: Mapping[State, Mapping[State, Number]], states: Sequence[State]
 ) -> Iterator[dict[State, Number]]:
-    """Each state's chance after 0, 1, 2, … rounds. Each row comes from the last by total probability."""
+    """Each state's chance after 0, 1, 2, … rounds. Each row comes from the last by total probability.
+
+    A state with no moves keeps only the chance that arrives in that round.
+    """
     field = Field.for_rows((start, *moves.values()))
-    rows, vector = {state: field.vector(row) for state, row in moves.items()}, field.vector(start)
+    rows = defaultdict(Vector, {state: field.vector(row) for state, row in moves.items()})
+    vector = field.vector(start)
     while True:
         yield {
             state: exact.simplest(field.number(vector[state])) if state in vector else 0 for state in states
