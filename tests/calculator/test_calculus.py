@@ -38,9 +38,18 @@ x, k, n = sympy.symbols("x k n")
         ("X ~ Binomial(10, p)\nask integral(P(X = 3), p, 0, 1)", "1/11"),
         ("X ~ Uniform(0, 1)\nask derivative(mgf(X, t), t, 2, at = 0)", "1/3"),
         ("derivative(x*abs(x), x, at = 0)", "0"),
+        ("derivative(sqrt(x^4), x, at = 0)", "0"),
+        ("derivative((x^3)^(1/3), x, at = 0)", "1"),
         ("limit(x*log(x), x, 0)", "0"),
         ("limit(floor(x), x, 2, side = left)", "1"),
         ("X ~ Binomial(n, 2/n)\nask limit(P(X = 1), n, inf)", "2*exp(-2)"),
+        ("X ~ pmf(c/(x*(x + 1)), x, 2, inf)\nask c", "2"),
+        ("s <= 1\nask sum(1/k^s for k in 1..inf)", "oo"),
+        # An odd root of a negative number is real.
+        ("limit(x^(1/3), x, -8)", "-2"),
+        ("limit(x^(1/3)/x, x, 0)", "oo"),
+        ("solve(x^(1/3) = -2, x)", "-8"),
+        ("x < 0\nask solve(x^(1/3) = x, x)", "-1"),
         # A bound variable is not captured.
         ("x > 5\nask integral(abs(x), x, -1, 1)", "1"),
         ("2x = 6\nask integral(x, x, 0, x)", "9/2"),
@@ -67,6 +76,9 @@ def test_known_values(program, expected):
         ("integral(cos(x), x, 0, inf)", "never settles"),
         ("integral(sqrt(x), x, -1, 1)", "no real value"),
         ("derivative(abs(x), x, at = 0)", "no such derivative"),
+        ("derivative(atan(1/x), x, at = 0)", "no such derivative"),
+        ("derivative(sqrt(x), x, at = 0)", "no such derivative"),
+        ("derivative(x^(1/3), x, at = 0)", "no such derivative"),
         ("derivative(log(x), x, at = -1)", "x > 0"),
         ("limit(exp(1/x), x, 0)", "0 from the left"),
         ("limit((-1)^n, n, inf)", "for odd n"),
@@ -105,10 +117,16 @@ def test_refusals(program, words):
         ("integral(1/x^2, x, 1, t)", {"t ≥ 1"}),
         ("integral(exp(-a*x), x, 0, inf)", {"a > 0"}),
         ("derivative(log(x), x)", {"x > 0"}),
+        ("derivative(log(x)*abs(x - 1), x)", {"x > 0", "x ≠ 1"}),
+        ("sum(1/k^s for k in 1..inf)", {"s > 1"}),
+        (
+            "X ~ markov([[1 - p, p], [q, 1 - q]], start = 1)\nask limit(P(X[n] = 1), n, inf)",
+            {"q ≠ -p", "q ≠ 2 - p"},
+        ),
     ],
 )
 def test_a_formula_says_where_it_holds(program, where):
-    assert set(last(program).where) == where
+    assert sorted(last(program).where) == sorted(where)
 
 
 @pytest.mark.parametrize(
@@ -123,6 +141,21 @@ def test_a_formula_says_where_it_holds(program, where):
 )
 def test_the_steps_name_the_method(program, rule):
     assert rule in rules(program)
+
+
+def test_a_standing_sum_claims_no_domain():
+    answer = last("sum(1/(k^s + 1) for k in 1..inf)")
+    assert not answer.where
+    assert "converges" in answer.notes[0]
+
+
+def test_a_pole_that_moves_with_an_unknown_is_kept_out_of_the_range():
+    assert last("sum(1/((k - a)*(k - a + 1)) for k in 1..inf)").where == ("a < 1 or a ≠ floor(a)",)
+
+
+def test_a_wrong_derivative_is_refused(monkeypatch):
+    monkeypatch.setattr("probwork.solvers.calculator.derivatives.neat", lambda slope: slope + 1)
+    assert "fails its check" in last("derivative(a*x^3, x)").message
 
 
 def test_an_integral_shows_its_antiderivative():

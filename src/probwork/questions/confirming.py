@@ -21,7 +21,7 @@ from probwork.model.describe import describe
 from probwork.model.evaluate import bound, bound_value
 from probwork.model.model import Model
 from probwork.model.provisos import as_term, solved_for_one
-from probwork.model.terms import FALSE, Term, conjuncts, unknowns_in
+from probwork.model.terms import FALSE, Calculation, Term, conjuncts, unknowns_in
 from probwork.model.values import Value, spell
 from probwork.questions.points import Point, bearing_on, edges, ordinary_point
 
@@ -29,6 +29,7 @@ from probwork.questions.points import Point, bearing_on, edges, ordinary_point
 NO_VALUE = object()
 _MOST_PIECES = 4
 _MOST_EDGES = 8
+_UNPROVED = "This has a finite value only where the sum or integral in it converges."
 
 
 def plain_facts(model: Model) -> list[Term]:
@@ -61,6 +62,9 @@ def confirmed(model: Model, term: Term, worked: Worked, value_at: Callable[[Poin
         point = ordinary_point([*domain, *conjuncts(branch)], unknowns)
         if point is not None and differs(worked.value, point, tried(partial(value_at, point))):
             raise failed_check(term, point)
+    if isinstance(term, Calculation) and any(map(_may_diverge, formulas)):
+        # To name the few edges at which it diverges would suggest that it converges everywhere else.
+        return replace(worked, notes=(*worked.notes, _UNPROVED))
     for unknown, point in islice(edges(domain, unknowns, *branches), _MOST_EDGES):
         elsewhere = sympy.Ne(unknown, exact.to_sympy(point[unknown]))
         if (found := tried(partial(value_at, point))) is NO_VALUE:
@@ -68,6 +72,12 @@ def confirmed(model: Model, term: Term, worked: Worked, value_at: Callable[[Poin
         elif differs(worked.value, point, found):
             worked = replace(worked, only_for=(*worked.only_for, elsewhere))
     return worked
+
+
+def _may_diverge(formula: sympy.Expr) -> bool:
+    """Whether an integral or an endless sum is left standing with unknowns in it."""
+    standing = (part for part in formula.atoms(sympy.Sum, sympy.Integral) if part.free_symbols)
+    return any(isinstance(part, sympy.Integral) or part.has(sympy.oo, -sympy.oo) for part in standing)
 
 
 def _formulas(value: Value) -> list[sympy.Expr]:

@@ -32,7 +32,7 @@ def single_values(worked: dict[Measure, Worked]) -> dict[Term, Value]:
 
 def provisos_in_words(worked: Iterable[Worked]) -> tuple[str, ...]:
     provisos = (proviso for each in worked for proviso in (*each.only_for, *each.where))
-    return tuple(map(in_words, one_by_one(provisos)))
+    return tuple(dict.fromkeys(map(in_words, one_by_one(provisos))))
 
 
 def as_answer(worked: Worked) -> Answer:

@@ -1,6 +1,6 @@
 """Formulas that change from one part of a range to another, and results that turn on the sign of an unknown."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -10,11 +10,20 @@ import sympy
 from probwork import exact
 from probwork.answers import Worked
 from probwork.base.errors import Divergent, Undefined, Unsolved
-from probwork.exact.conditions import Proviso, pieces
+from probwork.exact.conditions import Proviso, pieces, vanishing_factors
 from probwork.model.provisos import in_words
 from probwork.solvers.calculator.task import Task
 from probwork.solvers.calculus.isolating import slices
-from probwork.solvers.calculus.regions import EVERYWHERE, SIGNS, ZERO, Condition, Interval, Region
+from probwork.solvers.calculus.regions import (
+    AT_LEAST,
+    AT_MOST,
+    EVERYWHERE,
+    SIGNS,
+    ZERO,
+    Condition,
+    Interval,
+    Region,
+)
 from probwork.solvers.calculus.signs import SignNeeded
 from probwork.solvers.calculus.symbols import Expr, is_endless
 
@@ -96,6 +105,17 @@ def where_finite(find: Callable[[Region], Worked], known: Region) -> Worked:
     where = (Condition(formula, side | ZERO).relation for formula, side in signs)
     only_for = (sympy.Ne(formula, 0) for formula, _ in signs)
     return replace(found, where=(*found.where, *where), only_for=(*found.only_for, *only_for))
+
+
+def without_unit_ratios(found: Worked, ratios: Iterable[Expr], known: Region) -> Worked:
+    """Where the facts let a ratio just reach 1 or −1, its powers neither shrink nor grow.
+
+    With one unknown, that is an edge at which the formula is tried anyway.
+    """
+    gaps = (ratio + unit for ratio in ratios if len(ratio.free_symbols) > 1 for unit in (-1, 1))
+    reached = (gap for gap in gaps if known.signs(gap) in (AT_LEAST, AT_MOST))
+    apart = (sympy.Ne(factor, 0) for gap in reached for factor in vanishing_factors(gap))
+    return replace(found, only_for=(*found.only_for, *apart))
 
 
 def _by_signs(

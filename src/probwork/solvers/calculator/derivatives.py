@@ -1,26 +1,33 @@
 """Derivatives, one order at a time. Where a formula has a corner, its slopes on the two sides must agree."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
+import flint
 import sympy
 
 from probwork import exact
 from probwork.answers import Chain, Step, Worked, maths
 from probwork.answers.maths import Call, Math
 from probwork.base import limits
-from probwork.base.errors import LimitError, ProbworkError, Undefined, Unsolved
+from probwork.base.errors import LimitError, ProbworkError, Undefined, Unproved, Unsolved
 from probwork.base.stopwatch import calculating, timed
+from probwork.exact.balls import ball, curve_of
 from probwork.exact.conditions import Proviso
 from probwork.model.evaluate import bound_value
 from probwork.model.provisos import in_words
 from probwork.solvers.calculator.cases import apart_from, in_pieces
-from probwork.solvers.calculator.limits import one_sided
+from probwork.solvers.calculator.limits import is_real_near, one_sided
 from probwork.solvers.calculator.task import Task, shown
+from probwork.solvers.calculus.confirming import samples
+from probwork.solvers.calculus.regions import EVERYWHERE
 from probwork.solvers.calculus.symbols import Expr, is_endless
 from probwork.solvers.calculus.tidying import neat
 from probwork.steps import rules
 
 _MOST_SHOWN = 4
+# A chord this short misses the slope by about the square of its length.
+_STEP, _BITS = sympy.Rational(1, 2**64), 256
 
 
 def derivative(task: Task) -> Worked:
@@ -30,10 +37,10 @@ def derivative(task: Task) -> Worked:
     with calculating():
         for _ in timed(range(order)):
             slopes.append(_slope(slopes[-1], x))
-    where = [proviso.subs(x, place) for proviso in (*task.where, *_domain(slopes[0], x))]
+    where = [proviso.subs(x, place) for proviso in (*task.where, *_domain(task.formula, x))]
     joins = [(test.lhs - test.rhs).subs(x, place) for test in _tests(slopes[0], x)]
     if sympy.false in where:
-        needs = in_words((*task.where, *_domain(slopes[0], x))[where.index(sympy.false)])
+        needs = in_words((*task.where, *_domain(task.formula, x))[where.index(sympy.false)])
         raise Undefined(f"`{task.argument}` has a derivative only where {needs}.")
     value = _at_join(task, slopes, place) if 0 in joins else _at(task, slopes, place)
     steps = [_step(slopes[n], slopes[n + 1], x) for n in range(order) if order <= _MOST_SHOWN]
@@ -58,7 +65,24 @@ def _slope(formula: Expr, x: Expr) -> Expr:
             f"There is no formula here for the derivative of {exact.spell(formula)}.",
             mend=f"If {x} is a count, compare the values at {x} and at {x} + 1.",
         )
-    return neat(found)
+    if _is_refuted(found := neat(found), formula, x):
+        raise Unsolved(f"The derivative found for {exact.spell(formula)} fails its check, so it is not used.")
+    return found
+
+
+def _is_refuted(slope: Expr, formula: Expr, x: Expr) -> bool:
+    """Whether it is surely not the slope of a very short chord, at some sample point where both have values."""
+    if formula.has(sympy.Sum, sympy.Integral):
+        return False  # Their digits are slow to prove.
+    for point in samples(formula.free_symbols | {x}, EVERYWHERE):
+        others = {unknown: value for unknown, value in point.items() if unknown != x}
+        with suppress(ProbworkError, Unproved), flint.ctx.workprec(_BITS):
+            height, claimed = (curve_of(each.xreplace(others), x) for each in (formula, slope))
+            at, step = ball(point[x]), ball(_STEP)
+            chord = (height(at + step) - height(at - step)) / (2 * step)
+            if abs(chord - claimed(at)) > (1 + abs(chord)) * step:
+                return True
+    return False
 
 
 def _tests(formula: Expr, x: Expr) -> list[Proviso]:
@@ -71,20 +95,32 @@ def _domain(formula: Expr, x: Expr) -> Iterator[Proviso]:
     calls = (part for part in parts if not part.is_Pow or (part.exp.has(x) and part.base.has(x)))
     real = sympy.Dummy(real=True)
     insides = (call.args[0] for call in calls if x in call.free_symbols <= formula.free_symbols)
-    yield from (inside > 0 for inside in insides if not inside.xreplace({x: real}).is_positive)
+    yield from (
+        inside > 0
+        for inside in insides
+        if not inside.xreplace({x: real}).is_positive and not isinstance(inside, sympy.Abs)
+    )
 
 
 def _at(task: Task, slopes: list[Expr], place: Expr) -> Expr:
     """The last slope at a place where the formula itself must have a value."""
+    if _value(slopes[0], task.x, place) is not None:
+        if (found := _value(slopes[-1], task.x, place)) is not None:
+            return neat(found)
+        # The formula for the slope of √(x⁴) is 0/0 at 0, where it still has one.
+        if all(is_real_near(slopes[0], task.x, place, side) for side in (-1, 1)):
+            return _at_join(task, slopes, place)
+    raise _no_slope(task, place)
+
+
+def _value(formula: Expr, x: sympy.Symbol, place: Expr) -> Expr | None:
     try:
-        values = [exact.to_sympy(bound_value(slopes[n], {task.x: exact.tidy(place)})) for n in (0, -1)]
+        value = exact.to_sympy(bound_value(formula, {x: exact.tidy(place)}))
     except LimitError:
         raise
     except ProbworkError:
-        raise _no_slope(task, place) from None
-    if any(value.has(sympy.nan, sympy.zoo, sympy.I) for value in values):
-        raise _no_slope(task, place)
-    return neat(values[-1])
+        return None
+    return None if value.has(sympy.nan, sympy.zoo, sympy.I, sympy.AccumBounds) else value
 
 
 def _at_join(task: Task, slopes: list[Expr], place: Expr) -> Expr:

@@ -12,7 +12,7 @@ from probwork import exact
 from probwork.answers import Chain, Note, Step, Worked
 from probwork.answers.maths import Call, Over
 from probwork.base.errors import ProbworkError, Undefined, Unsolved
-from probwork.solvers.calculator.cases import apart_from, in_pieces, where_finite
+from probwork.solvers.calculator.cases import apart_from, in_pieces, where_finite, without_unit_ratios
 from probwork.solvers.calculator.tails import proved_limit, sign_near
 from probwork.solvers.calculator.task import Task, shown
 from probwork.solvers.calculus.antiderivatives import is_elementary
@@ -31,7 +31,10 @@ _NEAR, _DIGITS = sympy.Rational(1, 10**12), 60
 
 
 def limit(task: Task) -> Worked:
-    return where_finite(partial(_from_both_sides, task), apart_from(task.x, task.known))
+    known = apart_from(task.x, task.known)
+    found = where_finite(partial(_from_both_sides, task), known)
+    bases = [power.base for power in _powers_in(task.formula, task.x) if is_endless(task.arguments[0])]
+    return without_unit_ratios(found, bases, known)
 
 
 def _from_both_sides(task: Task, known: Region) -> Worked:
@@ -71,13 +74,18 @@ def _has_values(task: Task, side: int, known: Region) -> bool:
     bounds = task.known.bounds.get(x)
     if bounds and not task.options and not is_endless(at) and at == bounds[side > 0].value:
         return False
-    roots = (
-        power.base for power in task.formula.atoms(sympy.Pow) if power.exp.is_Rational and power.exp.q > 1
-    )
-    insides = (*roots, *(call.args[0] for call in task.formula.atoms(sympy.log)))
-    return task.formula.has(sympy.Piecewise) or all(
-        sign_near(inside, x, at, side) != -1 for inside in insides
-    )
+    return is_real_near(task.formula, x, at, side)
+
+
+def is_real_near(formula: Expr, x: Expr, at: Expr, side: int) -> bool:
+    """Whether no logarithm or even root in it is surely of a negative number on this side of the place."""
+    roots = (root.base for root in _roots_in(formula) if root.exp.q % 2 == 0)
+    insides = (*roots, *(call.args[0] for call in formula.atoms(sympy.log)))
+    return formula.has(sympy.Piecewise) or all(sign_near(inside, x, at, side) != -1 for inside in insides)
+
+
+def _roots_in(formula: Expr) -> list[Expr]:
+    return [power for power in formula.atoms(sympy.Pow) if power.exp.is_Rational and power.exp.q > 1]
 
 
 def _with_endless_sums(formula: Expr, x: Expr, at: Expr, known: Region) -> tuple[Expr, list[Step]]:
@@ -133,6 +141,10 @@ def form_near(formula: Expr, x: Expr, at: Expr, side: int, known: Region) -> Exp
             there = one_sided(gap, x, at, side, known)
             sign = decided(there if there != 0 else side * gap.diff(x).subs(x, at), known)
         formula = formula.xreplace({test: test.func(sign, 0)})
+    # To sympy, an odd root of a negative number is not real.
+    for root in sorted(_roots_in(formula), key=sympy.count_ops, reverse=True):
+        if root.exp.q % 2 and root.has(x) and sign_near(root.base, x, at, side) == -1:
+            formula = formula.xreplace({root: (-1) ** (root.exp.p % 2) * (-root.base) ** root.exp})
     return formula
 
 

@@ -7,7 +7,6 @@ from functools import partial
 import mpmath
 import sympy
 from sympy import S, oo
-from sympy.concrete.gosper import gosper_term
 
 from probwork import exact
 from probwork.answers import Chain, Line, Note, Step, Worked, maths
@@ -15,14 +14,21 @@ from probwork.answers.maths import Math
 from probwork.base.errors import Undefined
 from probwork.exact.conditions import Proviso, being_whole, is_whole_with_its_unknowns
 from probwork.exact.roots import whole_roots
-from probwork.solvers.calculator.cases import apart_from, refuse_gaps, stretches, where_finite
+from probwork.solvers.calculator.cases import (
+    apart_from,
+    refuse_gaps,
+    stretches,
+    where_finite,
+    without_unit_ratios,
+)
 from probwork.solvers.calculator.limits import one_sided
 from probwork.solvers.calculator.parts import Portion, put_together
 from probwork.solvers.calculator.tails import excess, proved_limit
 from probwork.solvers.calculator.task import Task, shown
 from probwork.solvers.calculus.confirming import candidate, digits_agree, samples, soon_found
-from probwork.solvers.calculus.regions import AT_LEAST, EVERYWHERE, Condition, Region, closed
-from probwork.solvers.calculus.sums import Part, geometric_part, standard_parts, summation
+from probwork.solvers.calculus.regions import AT_LEAST, EVERYWHERE, POSITIVE, Condition, Region, closed
+from probwork.solvers.calculus.signs import decided
+from probwork.solvers.calculus.sums import Part, geometric_part, running_total, standard_parts, summation
 from probwork.solvers.calculus.symbols import Expr, Index, in_order, is_endless
 from probwork.solvers.calculus.tidying import neat
 from probwork.solvers.calculus.unevaluated import OpenSum
@@ -70,6 +76,9 @@ def over_whole_numbers(task: Task, find: Callable[[Expr, Expr, Expr, Expr, Regio
     )
     known = replace(known.meet(orders) or known, wholes=known.wholes.union(wholes))
     found = where_finite(partial(find, body, k, low, high), known)
+    if high == oo:
+        ratios = (geometric_part(term, k)[1] for term in sympy.Add.make_args(body))
+        found = without_unit_ratios(found, ratios, known)
     where = (*map(being_whole, wholes), *(order.relation for order in orders), *found.where)
     return replace(found, where=where)
 
@@ -103,7 +112,18 @@ def without_poles(body: Expr, k: Expr, low: Expr, high: Expr) -> list[Proviso]:
             if (outside := sympy.Or(low > zero, high < zero)) is sympy.false or zero in (low, high):
                 raise Undefined(f"The term at {k} = {exact.spell(zero)} has no value.")
             provisos.append(outside)
+        provisos += (
+            sympy.Or(zero < low, high != oo and zero > high, ~being_whole(zero))
+            for zero in _moving_zeros(divisor, k)
+        )
     return provisos
+
+
+def _moving_zeros(divisor: Expr, k: Expr) -> list[Expr]:
+    """Those that turn on an unknown, as k = a does in k − a."""
+    factors = sympy.factor_list(divisor)[1] if divisor.is_polynomial() else []
+    lines = ((factor, factor.diff(k)) for factor, _ in factors if factor.free_symbols > {k})
+    return [sympy.expand(k - line / slope) for line, slope in lines if slope.is_Rational and slope != 0]
 
 
 def _over_piece(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> tuple[Expr, list[Step]]:
@@ -124,6 +144,13 @@ def _over_piece(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> tu
         return value, [rules.SUM.step(Chain((whole, shown(value))))]
     if high == oo and (diverging := _diverging(body, k, whole)):
         return diverging
+    scale, power = body.as_independent(k, as_Add=False)
+    base, exponent = sympy.powsimp(power).as_base_exp()
+    is_p_series = high == oo and known.signs(low) == POSITIVE and base == k and not exponent.has(k)
+    if is_p_series and decided(exponent + 1, known) >= 0:
+        value = oo * decided(scale, known)
+        note = Note(f"The sum of 1/{k}^p is finite only if p > 1.")
+        return value, [rules.DIVERGENCE.step(note, Chain((whole, shown(value))))]
     if parts := standard_parts(body, k, low, high, known):
         value = _short(sympy.Add(*(part.total for part in parts)))
         return value, _standard_steps(whole, parts, k, low, high, value)
@@ -197,19 +224,11 @@ def _standard_step(whole: Math, part: Part, k: Expr, high: Expr) -> Step:
 
 
 def _telescoped(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> tuple[Expr, list[Step]] | None:
-    """By Gosper's method, which finds an F such that each term is F(k + 1) − F(k)."""
     if sympy.count_ops(body) > _MOST_OPERATIONS or body.has(sympy.Sum, sympy.Integral):
         return None
-    if (share := soon_found(lambda: gosper_term(body, k))) is None:
+    if (running := running_total(body, k, low, high, known)) is None:
         return None
-    running = sympy.factor(sympy.combsimp(share * body))
-    if running.is_rational_function(k):
-        # Any constant may be added to F, and a book takes the F that tends to 0.
-        whole_part = sympy.quo(*running.as_numer_denom(), k)
-        running = running if whole_part.has(k) else sympy.factor(running - whole_part)
     after = running.xreplace({k: k + 1})
-    if not digits_agree(body, after - running, known.meet(closed(low, high).conditions(k)) or known):
-        return None
     real = sympy.Dummy(real=True)
     first = running.xreplace({k: low})
     last = (

@@ -4,13 +4,22 @@ from typing import NamedTuple
 
 import sympy
 from sympy import S, oo
+from sympy.concrete.gosper import gosper_term
 
 from probwork import exact
 from probwork.base import limits
 from probwork.base.errors import Divergent, ProbworkError
-from probwork.solvers.calculus.confirming import candidate, limit, samples, value_at
+from probwork.exact.roots import whole_roots
+from probwork.solvers.calculus.confirming import (
+    candidate,
+    digits_agree,
+    limits_at_ends,
+    samples,
+    soon_found,
+    value_at,
+)
 from probwork.solvers.calculus.integrals import multiplied_out
-from probwork.solvers.calculus.regions import POSITIVE, Region
+from probwork.solvers.calculus.regions import POSITIVE, Region, closed
 from probwork.solvers.calculus.signs import added, decided
 from probwork.solvers.calculus.symbols import Expr, Index, is_endless, unused_symbol
 from probwork.solvers.calculus.unevaluated import OpenSum
@@ -38,8 +47,9 @@ def summation(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr
     if (parts := standard_parts(body, k, low, high, known)) is not None:
         found = added([part.total for part in parts])
         return found * decided(scale, known) if is_endless(found) else scale * found
-    if (telescoped := _telescoped(body, k, low, high, known)) is not None:
-        return scale * telescoped
+    for method in (_telescoped, _telescoped_fraction):
+        if (telescoped := method(body, k, low, high, known)) is not None:
+            return scale * telescoped
     index = Index(unused_symbol("kjim", body.xreplace({k: sympy.Dummy()}), low, high).name)
     return scale * _by_sympy(OpenSum(body.xreplace({k: index}), (index, low, high)), known)
 
@@ -71,9 +81,40 @@ def _telescoped(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Ex
     if 2 * len(firsts) != len(terms) or {*firsts, *map(later.get, firsts)} != terms:
         return None
     t = sympy.Dummy(real=True)
-    curve = -sympy.Add(*firsts).xreplace({k: t})
-    first, last = limit(curve, t, low, 1, known), limit(curve, t, high + 1, -1, known)
-    return None if first is None or last is None else added([last, -first])
+    return _rise(-sympy.Add(*firsts).xreplace({k: t}), t, low, high, known)
+
+
+def running_total(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    """An F such that each term is F(k + 1) − F(k), by Gosper's method."""
+    if (share := soon_found(lambda: gosper_term(body, k))) is None:
+        return None
+    running = sympy.factor(sympy.combsimp(share * body))
+    if running.is_rational_function(k):
+        # Any constant may be added to F, and a book takes the F that tends to 0.
+        whole_part = sympy.quo(*running.as_numer_denom(), k)
+        running = running if whole_part.has(k) else sympy.factor(running - whole_part)
+    inside = known.meet(closed(low, high).conditions(k)) or known
+    return running if digits_agree(body, running.xreplace({k: k + 1}) - running, inside) else None
+
+
+def _telescoped_fraction(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    """The sum of a fraction such as 1/(k(k + 1)), whose partial fractions cancel in pairs."""
+    if body.free_symbols != {k} or not body.is_rational_function(k) or low == -oo:
+        return None
+    least = low if low.is_Integer else -oo
+    poles = whole_roots(sympy.denom(sympy.together(body)), k, least, oo)
+    if any(known.signs(low - pole) != POSITIVE for pole in poles):
+        return None
+    if (running := running_total(body, k, low, high, known)) is None:
+        return None
+    t = sympy.Dummy(real=True)
+    return _rise(running.xreplace({k: t}), t, low, high, known)
+
+
+def _rise(curve: Expr, t: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    """F(high + 1) − F(low)."""
+    ends = limits_at_ends(curve, t, low, high + 1, known)
+    return None if ends is None else added([ends[1], -ends[0]])
 
 
 def _as_factorials(body: Expr, k: Expr) -> Expr:

@@ -183,7 +183,9 @@ class Parameters:
         """Polynomial conditions that say exactly what a function's value is, where there are any."""
         if meaning.is_Pow and meaning.exp.is_Rational:
             power = self.quotient(meaning.base**meaning.exp.p)
-            return all_of([relation(x.top, ">="), relation((x**meaning.exp.q - power).top, "=")])
+            is_root = relation((x**meaning.exp.q - power).top, "=")
+            # An odd root has the sign of its number.
+            return is_root if meaning.exp.q % 2 else all_of([relation(x.top, ">="), is_root])
         if isinstance(meaning, sympy.floor):
             self.require_whole(x)
             gap = self.quotient(meaning.args[0]) - x
