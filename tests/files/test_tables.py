@@ -71,7 +71,7 @@ def rows_of(dataset):
             orange, ("d,c,d\n,,class", "string,continuous,true false\nmeta", "d,c,d\n,,", "d,c,d\n\n,,class")
         ),
         CLEAN.replace("town,size,café", "mS#town,C#size,cD#café"),
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),
         "town,size,,café\nZürich,1.5,,true\nBern,20,,false\nZürich,?,,true\n",
         "Towns,,\n" + CLEAN + "Total,21.5,\n",
     ],
