@@ -119,6 +119,11 @@ def test_refusals(program, words):
         ("derivative(log(x), x)", {"x > 0"}),
         ("derivative(log(x)*abs(x - 1), x)", {"x > 0", "x ≠ 1"}),
         ("sum(1/k^s for k in 1..inf)", {"s > 1"}),
+        ("derivative(sqrt(x), x)", {"x > 0"}),
+        ("integral(log(x), x, a, 1)", {"a > 0", "a ≤ 1"}),
+        ("simplify(sqrt(x)^2)", {"x ≥ 0"}),
+        ("simplify(exp(log(x)))", {"x > 0"}),
+        ("T ~ Exponential(rate = 2)\nask simplify(mgf(T, t))", {"t < 2"}),
         (
             "X ~ markov([[1 - p, p], [q, 1 - q]], start = 1)\nask limit(P(X[n] = 1), n, inf)",
             {"q ≠ -p", "q ≠ 2 - p"},

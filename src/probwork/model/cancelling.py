@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import sympy
 
 from probwork import exact
+from probwork.exact.conditions import Proviso
 from probwork.model.evaluate import folded
 from probwork.model.terms import Apply, Const, For, Term
 from probwork.model.values import Value
@@ -25,6 +26,20 @@ def is_uncancelled(term: Term) -> bool:
     """Whether some arithmetic on unknowns was left as typed, to be done once they have values."""
     steps = (part for part in term.walk() if isinstance(part, Apply | For) and part.unknowns)
     return any(not (step.is_random or step.measures or step.kind.truth) for step in steps)
+
+
+def real_domain(term: Term) -> list[Proviso]:
+    """What the logarithms and even roots in plain arithmetic need, whether or not they cancel."""
+    parts = list(term.walk())
+    if not all(isinstance(part, Apply | Const) for part in parts):
+        return []  # A branch or a bound variable has a domain of its own.
+    formulas = [formula for part in parts for formula in _formulas(part) if exact.has_unknowns(formula)]
+    if any(formula.has(sympy.Piecewise, sympy.Sum, sympy.Integral) for formula in formulas):
+        return []
+    found = _restrictions(tuple(formulas))
+    needs = [inside >= 0 for kind, inside in found if kind == "root"]
+    needs += [call.args[0] > 0 for kind, call in found if kind == "log" and call.free_symbols]
+    return list(sympy.ordered(need for need in needs if need is not sympy.true))
 
 
 def _formulas(term: Term) -> Iterator[Value]:

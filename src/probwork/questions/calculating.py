@@ -14,6 +14,7 @@ from probwork.base.source import NOWHERE
 from probwork.base.stopwatch import calculating, timed
 from probwork.builtins import BUILT_INS, Trait
 from probwork.exact.conditions import one_by_one
+from probwork.model.cancelling import real_domain
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound, bound_value, evaluate, folded, settled
 from probwork.model.model import Fact, Model
@@ -30,6 +31,9 @@ from probwork.solvers.calculator.task import Task
 from probwork.solvers.calculus.symbols import as_expr
 from probwork.steps import rules
 
+# The results of these need not show the logarithms and roots of their argument.
+_SAME_DOMAIN = ("derivative", "expand", "factor", "simplify")
+
 
 def calculate(model: Model, call: Calculation) -> Worked:
     x, built_in = call.variable, BUILT_INS[call.name]
@@ -43,7 +47,8 @@ def calculate(model: Model, call: Calculation) -> Worked:
     if Trait.OPTIMUM in built_in.traits:
         inner = allowing.with_plain_bounds(inner, x)
     body = as_formula(inner, call.body, x)
-    provisos = one_by_one(body.where)
+    typed = real_domain(call.body) if call.name in _SAME_DOMAIN else []
+    provisos = one_by_one((*body.where, *typed))
     task = Task(
         as_expr(body.value),
         x,

@@ -82,7 +82,7 @@ def factor(task: Task) -> Worked:
     limits.FACTORING.check(max((abs(p.exp) for p in formula.atoms(sympy.Pow) if p.exp.is_Integer), default=0))
     found = _same_value(task, sympy.factor(formula))
     if found == formula and formula.is_Add:
-        return Worked(found, notes=("It has no factors with rational coefficients.",))
+        return Worked(found, notes=("It has no factors with rational coefficients.",), where=task.where)
     sides = (formula, sympy.factor_terms(sympy.together(formula)), found)
     return _with_domain(task, found, rules.FACTORISE.step(Chain(tuple(map(shown, sides)))))
 
@@ -163,5 +163,5 @@ def _with_domain(task: Task, found: Expr, step: Step) -> Worked:
     return Worked(
         exact.tidy(found),
         () if found == task.formula else (step,),
-        where=tuple(sympy.Ne(divisor, 0) for divisor in cancelled),
+        where=(*task.where, *(sympy.Ne(divisor, 0) for divisor in cancelled)),
     )

@@ -13,7 +13,9 @@ from probwork.answers.maths import Math
 from probwork.base.errors import Undefined, Unproved, Unsolved
 from probwork.exact.balls import in_basic_functions
 from probwork.exact.pieces import pieces
+from probwork.model.cancelling import real_domain
 from probwork.model.evaluate import bound_value
+from probwork.model.terms import const
 from probwork.solvers.calculator.cases import apart_from, refuse_gaps, stretches, where_finite
 from probwork.solvers.calculator.limits import one_sided
 from probwork.solvers.calculator.parts import Portion, put_together
@@ -49,7 +51,15 @@ def integrate(task: Task) -> Worked:
     refuse_gaps(task, may_miss_points=True)
     x, (low, high) = Index(task.x.name, real=True), task.arguments
     body = task.formula.xreplace({task.x: x})
-    return where_finite(partial(definite, body, x, low, high), apart_from(task.x, task.known))
+    found = where_finite(partial(definite, body, x, low, high), apart_from(task.x, task.known))
+    # An end that is unknown must not take the range where the body is not real.
+    reached = (
+        (need.lhs - need.rhs).xreplace({task.x: end}) >= 0
+        for need in real_domain(const(exact.tidy(task.formula)))
+        for end in (low, high)
+        if end.free_symbols and need.has(task.x) and need.lhs.is_polynomial(task.x)
+    )
+    return replace(found, where=(*found.where, *(need for need in reached if need is not sympy.true)))
 
 
 def _indefinite(task: Task) -> Worked:
