@@ -92,6 +92,10 @@ def _solver(model: Model, origins: Collection[Origin], terms: tuple[Term, ...]) 
         from probwork.solvers.branching.solver import BranchingSolver
 
         return BranchingSolver(model, process, Unchecked, _of_experiment(model, terms))
+    if any(isinstance(step, Loop) for step in model.program) and not _has_distribution(model, terms):
+        from probwork.solvers.totals.solver import solver_for
+
+        return solver_for(model, terms, _of_experiment(model, terms))
     return _of_experiment(model, terms)
 
 
@@ -135,9 +139,13 @@ def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
 
 
 def _without_endless_loop(model: Model, step: Instruction) -> Instruction:
-    """A walk or a family would be searched for faults without end. Only the trial that it repeats can have one."""
-    process = process_in(model, step, Unchecked) if isinstance(step, Loop) and step in model.program else None
-    return replace(step, word="times", control=const(1)) if process and isinstance(step, Loop) else step
+    """A walk, a family or a match would be searched for faults without end. One round is searched instead."""
+    if not isinstance(step, Loop) or step not in model.program:
+        return step
+    from probwork.solvers.totals.stand_ins import scores_in
+
+    is_endless = process_in(model, step, Unchecked) or scores_in(step)
+    return replace(step, word="times", control=const(1)) if is_endless else step
 
 
 class Sources(Solver):

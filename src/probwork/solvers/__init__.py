@@ -7,6 +7,7 @@
 - `generating`: chains of Poisson and binomial counts, by their generating function.
 - `calculus`: exact sums, integrals and limits, for the distributions and the calculator.
 - `calculator`: functions of a formula, such as its integral or its limit.
+- `totals`: loops with counters and running totals, by first-step equations.
 - `branching`: walks with one wall and families that may die out, by generating functions.
 - `networks`: Bayesian networks.
 - `learning`: rows of data, naive Bayes and KNN.

@@ -10,7 +10,7 @@ from probwork.model.terms import TRUE, Apply, Const, Copies, For, Local, Repeat,
 from probwork.model.values import as_bag
 from probwork.solvers.experiments.budget import Budget
 from probwork.solvers.experiments.engine import Engine
-from probwork.solvers.experiments.loops.looping import EndlessRounds
+from probwork.solvers.experiments.loops.looping import EndlessRounds, NeverEnding, never_ending
 from probwork.solvers.experiments.plans.simplifying import Simplifier
 from probwork.solvers.experiments.shapes import call, is_item, whole_number
 
@@ -30,7 +30,7 @@ def search_for_faults(engine: Engine, instruction: Instruction) -> None:
     is_counted = isinstance(instruction, Loop) and instruction.word == "times"
     if not is_counted and all(_is_safe(part, simplifier) for part in parts):
         return
-    with suppress(LimitError, NeedsValue, EndlessRounds):
+    with suppress(LimitError, NeedsValue, EndlessRounds, NeverEnding):
         planner = engine.planner(Budget(_SEARCH))
         for variable in written_by((instruction,)):
             if variable in engine.model.names.values():
@@ -39,10 +39,11 @@ def search_for_faults(engine: Engine, instruction: Instruction) -> None:
 
 
 def _search_loop(engine: Engine, loop: Loop) -> None:
+    """A loop that only may never end is no fault, since one can ask for the chance that it does."""
     with suppress(LimitError, NeedsValue, EndlessRounds):
         looping, starts = engine.looping(loop, (), engine.planner())
-        for values in starts.weights:
-            looping.check_ends(*values)
+        if not any(looping.can_end(values) for values in starts.weights):
+            raise never_ending(loop, 1)
 
 
 def _using(variable: Variable) -> Term:

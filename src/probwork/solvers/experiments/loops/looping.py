@@ -1,7 +1,6 @@
 """Loops. One round is a small experiment of its own, and the rounds together make an absorbing chain."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -31,6 +30,18 @@ Explorations: TypeAlias = dict[Any, dict[Row, tuple[Vector, dict[State, Vector]]
 
 class EndlessRounds(ProbworkError):
     """A question that needs every one of the endless values of `rounds`."""
+
+
+class NeverEnding(ProbworkError):
+    """A question about a loop that may run for ever."""
+
+
+def never_ending(loop: Loop, chance: exact.Number) -> NeverEnding:
+    mend = "Change its condition so that it can be met from wherever the loop gets to."
+    if chance == 1:
+        return NeverEnding("This loop can never end.", loop.span, mend)
+    fault = f"This loop may never end: it runs for ever with chance {exact.spell(exact.simplest(chance))}."
+    return NeverEnding(fault, loop.span, f"{mend} Or put `| rounds < inf` in the question.")
 
 
 class Looping:
@@ -68,14 +79,7 @@ class Looping:
     def _counting(self) -> tuple[Program, Program]:
         """What comes before the loop, and its body, which counts `rounds` only as far as it can tell."""
         loop = self.loop
-        following: Term = call("+", loop.rounds, const(1))
-        finder = HorizonFinder([loop.rounds], _no_values)
-        with suppress(Endless):
-            for term in terms_of((loop,)):
-                finder.allow(term, 0)
-            last, period = finder.horizon.last, finder.horizon.period
-            is_past = call(">", following, const(last + period), kind=TRUTH)
-            following = If(is_past, const(last + 1), following, kind=NUMBER)
+        following = capped_count(loop) or call("+", loop.rounds, const(1))
         return (Assign(loop.rounds, const(0), loop.span),), (
             Assign(loop.rounds, following, loop.span),
             *loop.body,
@@ -116,23 +120,16 @@ class Looping:
         self._known[values] = start, moves
         return start, moves
 
-    def check_ends(self, *values: Value) -> None:
-        """Raise the error for a loop that may never end, without solving one that does."""
-        if AbsorbingChain(self.explored(values)[1], self.budget.spend).has_trap:
-            self(*values)
+    def can_end(self, values: Row) -> bool:
+        start, moves = self.explored(values)
+        return any(state.is_end for row in (start, *moves.values()) for state in row)
 
     def _never_ending(self, chain: AbsorbingChain, start: Vector, field: Field) -> ProbworkError:
         try:
             chain.visits(start)
         except Trapped as trapped:
             chance = exact.simplest(field.number(trapped.chance))
-        fault = (
-            "can never end"
-            if chance == 1
-            else f"may never end: it runs for ever with chance {exact.spell(chance)}"
-        )
-        mend = "Change its condition so that it can be met from wherever the loop gets to."
-        return ProbworkError(f"This loop {fault}.", self.loop.span, mend)
+        return never_ending(self.loop, chance)
 
     def _timed(
         self, chain: AbsorbingChain, start: Vector, moves: dict[State, Vector], horizon: Horizon, field: Field
@@ -222,6 +219,19 @@ class _Stepper:
 
     def chances(self) -> Vector:
         return {state: self._chance(weight) for state, weight in self.weights.items()}
+
+
+def capped_count(loop: Loop) -> Term | None:
+    """The next value of `rounds`, but only as far as the loop's own terms can tell values apart."""
+    finder, following = HorizonFinder([loop.rounds], _no_values), call("+", loop.rounds, const(1))
+    try:
+        for term in terms_of((loop,)):
+            finder.allow(term, 0)
+    except Endless:
+        return None
+    last, period = finder.horizon.last, finder.horizon.period
+    is_past = call(">", following, const(last + period), kind=TRUTH)
+    return If(is_past, const(last + 1), following, kind=NUMBER)
 
 
 def _states(weight_table: WeightTable) -> Vector:

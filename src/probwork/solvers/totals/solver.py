@@ -1,0 +1,189 @@
+"""Probabilities and means for a loop with running totals, and the chance that a loop ends."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import sympy
+
+from probwork import exact
+from probwork.answers import Equation, Worked, maths
+from probwork.base.errors import LimitError, ProbworkError
+from probwork.measures.joint import Table, impossible, is_zero
+from probwork.measures.solver import Solver
+from probwork.model.describe import describe
+from probwork.model.evaluate import evaluate
+from probwork.model.kinds import NUMBER
+from probwork.model.model import Model
+from probwork.model.terms import (
+    TRUE,
+    Apply,
+    If,
+    Measure,
+    Term,
+    both,
+    conjuncts,
+    const,
+    expectation,
+    negation,
+    probability,
+)
+from probwork.model.values import Value, as_number
+from probwork.solvers.experiments.loops.chains import State
+from probwork.solvers.experiments.loops.looping import never_ending
+from probwork.solvers.totals.capping import capped
+from probwork.solvers.totals.equations import Equations, Polynomial
+from probwork.solvers.totals.moves import Moves, NoMethod, moves_of
+from probwork.solvers.totals.recognising import (
+    Shape,
+    asks_of_ending,
+    is_arithmetic,
+    shape_behind,
+    tests_of_ending,
+)
+from probwork.solvers.totals.steps import FirstSteps
+from probwork.steps import rules
+from probwork.steps.terms import name_of
+
+_ONE = const(1)
+
+
+def solver_for(model: Model, terms: tuple[Term, ...], listing: Solver) -> Solver:
+    """`listing` explores every state. It keeps the loops whose totals turn out to take few values."""
+    if not (shape := shape_behind(model, terms)):
+        return listing
+    try:
+        moves = moves_of(model, shape)
+    except ProbworkError:
+        if asks_of_ending(shape.loop, terms):
+            raise
+        return listing
+    own = (place for place, total in enumerate(shape.totals) if total != shape.loop.rounds)
+    if asks_of_ending(shape.loop, terms) or any(map(moves.grows, own)):
+        return TotalsSolver(model, shape, moves, listing)
+    return listing
+
+
+class TotalsSolver(Solver):
+    def __init__(self, model: Model, shape: Shape, moves: Moves, listing: Solver) -> None:
+        super().__init__(model.wants_steps)
+        self.model, self.shape, self.moves, self._listing = model, shape, moves, listing
+        self._ending = {test for test, truth in tests_of_ending(shape.loop).items() if truth == TRUE}
+
+    def work(self, measure: Measure) -> Worked:
+        try:
+            return super().work(measure)
+        except NoMethod as refusal:
+            if asks_of_ending(self.shape.loop, measure.parts) or self._is_endless:
+                raise
+            try:
+                return self._listing.work(measure)
+            except LimitError:
+                raise refusal from None
+
+    @property
+    def _is_endless(self) -> bool:
+        """Whether some total is sure to have endlessly many values: it grows, and nothing ever takes from it."""
+        return self.moves.never_falls and any(
+            self.moves.grows(place)
+            and all(m.changes[place].factors[place] >= 1 for row in self.moves.onward.values() for m in row)
+            for place, total in enumerate(self.shape.totals)
+            if total != self.shape.loop.rounds
+        )
+
+    def _must_end(self, condition: Term) -> None:
+        if self.moves.trapped and self._ending.isdisjoint(conjuncts(condition)):
+            raise never_ending(self.shape.loop, 1 - self._over_ends(_ONE, TRUE).equations.value)
+
+    def _tests_in(self, term: Term) -> Iterator[Term]:
+        """The largest parts that are no polynomial in the totals."""
+        if isinstance(term, If):
+            yield term.condition
+            yield from (test for arm in (term.then, term.otherwise) for test in self._tests_in(arm))
+        elif is_arithmetic(term, self.shape.totals):
+            yield from (test for part in term.parts for test in self._tests_in(part))
+        elif term not in self.shape.totals:
+            yield term
+
+    def _formula(self, term: Term, outcome: dict[Term, Value]) -> Value:
+        """The term at one end, with a letter for each total outside a test."""
+        if isinstance(term, If):
+            return self._formula(term.then if evaluate(term.condition, outcome) else term.otherwise, outcome)
+        if is_arithmetic(term, self.shape.totals):
+            return evaluate(term.with_parts(lambda part: const(self._formula(part, outcome))))
+        letters = dict[Term, Value](zip(self.shape.totals, self.moves.letters, strict=True))
+        return letters[term] if term in letters else evaluate(term, outcome)
+
+    def _payoff(self, term: Term, outcome: dict[Term, Value]) -> Polynomial:
+        value = self._formula(term, outcome)
+        formula, letters = int(value) if isinstance(value, bool) else as_number(value), self.moves.letters
+        if exact.unknowns_in(formula).isdisjoint(letters):
+            return {} if formula == 0 else {(0,) * len(letters): formula}
+        return {powers: exact.tidy(x) for powers, x in sympy.Poly(formula, *letters).terms()}
+
+    def _outcomes(self, moves: Moves, places: list[int]) -> dict[State, dict[Term, Value]]:
+        names = (*self.shape.kept, *(self.shape.totals[place] for place in places))
+        return {end: dict(zip(names, end.values, strict=True)) for end in moves.ends}
+
+    def _over_ends(self, term: Term, event: Term) -> FirstSteps:
+        """The mean of the term, counted as 0 unless the loop ends with the event."""
+        paid = If(self.shape.at_end(event), self.shape.at_end(term), const(0), kind=NUMBER)
+        moves, places, horizon = capped(self.moves, self.shape, list(self._tests_in(paid)))
+        payoffs = {end: self._payoff(paid, outcome) for end, outcome in self._outcomes(moves, places).items()}
+        return FirstSteps(self.model, self.shape, paid, Equations(moves, payoffs), places, horizon)
+
+    def joint(self, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
+        self._must_end(given)
+        condition, *tests = map(self.shape.at_end, (given, *terms))
+        moves, places, _ = capped(self.moves, self.shape, [condition, *tests])
+        rows: dict[tuple[Value, ...], dict[State, Polynomial]] = {}
+        for end, outcome in self._outcomes(moves, places).items():
+            if evaluate(condition, outcome):
+                row = tuple(evaluate(test, outcome) for test in tests)
+                rows.setdefault(row, {})[end] = self._payoff(_ONE, outcome)
+        return {row: Equations(moves, payoffs).value for row, payoffs in rows.items()}
+
+    def _chance(self, event: Term) -> Worked:
+        found = self._over_ends(_ONE, event)
+        words = "ending" if event in self._ending else f"ending with {describe(event)}"
+        steps = (
+            found.steps(name_of(probability(event)), f"the chance of {words}", "phu")
+            if self.wants_steps
+            else ()
+        )
+        return Worked(found.equations.value, steps)
+
+    def _given(self, measure: Measure, part: Worked, name: maths.Math) -> Worked:
+        """A chance or a mean over the runs that meet a condition, divided by the chance of those."""
+        evidence = self.work(probability(measure.given))
+        if is_zero(evidence.value):
+            raise impossible(measure.given)
+        below = maths.known(name_of(probability(measure.given)), evidence.value)
+        line = Equation(name_of(measure), maths.over(maths.known(name, part.value), below))
+        value = part.value if part.value == sympy.oo else exact.simplest(line.result)
+        return Worked(value, (*evidence.steps, *part.steps, rules.CONDITIONAL.step(line)))
+
+    def probability(self, event: Term, given: Term) -> Worked:
+        ending = Apply("<", (self.shape.loop.rounds, const(sympy.oo)))
+        if given == TRUE and event in (negation(ending), Apply("=", ending.operands)):
+            ends = self._chance(ending)
+            never = maths.minus(1, maths.known(name_of(probability(ending)), ends.value))
+            step = rules.COMPLEMENT.step(Equation(name_of(probability(event)), never))
+            return Worked(exact.simplest(never.value), (*ends.steps, step))
+        if given == TRUE:
+            self._must_end(event)
+            return self._chance(event)
+        self._must_end(given)
+        joint = both(event, given)
+        return self._given(probability(event, given), self._chance(joint), name_of(probability(joint)))
+
+    def mean(self, term: Term, given: Term) -> Worked:
+        self._must_end(given)
+        found, what = self._over_ends(term, given), f"the mean final value of {describe(term)}"
+        name: maths.Math = name_of(expectation(term))
+        if given != TRUE:
+            name, what = maths.Text("the weighted total"), f"{what}, counted as 0 unless {describe(given)}"
+        part = Worked(found.equations.value)
+        if self.wants_steps:
+            wald = found.by_wald(term, name) if given == TRUE else ()
+            part = replace(part, steps=wald or found.steps(name, what, "mtu"))
+        return part if given == TRUE else self._given(expectation(term, given), part, name)
