@@ -33,6 +33,8 @@ TO_ELEVEN = match("1/2", "max(a, b) >= 11 and abs(a - b) >= 2")
         (ROLLS + "ask P(total <= 7)", "7/36"),
         (ROLLS + "profit = total - 4*rounds\nask E(profit)", "-3"),
         (ROLLS + "ask P(rounds < inf)", "1"),
+        (growing("x + 1", "die = 6", 0) + "ask median(x)", "4"),
+        (loop("x = 0", "repeat 2\n x = x + die\nend", "coin = H") + "ask E(x)", "14"),
         (PIT + "ask P(rounds < inf)", "1/2"),
         (PIT + "ask P(rounds = inf)", "1/2"),
         (PIT + "ask Var(rounds | rounds < inf)", "3/4"),
@@ -86,7 +88,7 @@ def test_a_loop_agrees_with_simulation(seed):
     "text",
     [
         growing("x*pick({3, -3})") + "ask E(x | rounds < inf)",
-        growing("x + pick({1, -1})") + "ask P(x > 2 | rounds < inf)",
+        growing("x + pick({1, -1})") + "ask P(x > 2)",
         growing("x/2") + "ask P(x < 1/10 | rounds < inf)",
         ROLLS + "ask E(total/rounds)",
     ],

@@ -99,6 +99,9 @@ CHAIN_MOMENT = Limit(8, "as the power of a time", "Ask for a lower moment.")
 
 # Counting
 COUNTED_CASES = Limit(20_000, "separate cases to count", "Use fewer items or fewer groups.")
+STEERING_STATES = Limit(
+    3_000, "states beside its totals", "Some value that it tests may grow without end. Give the loop a bound."
+)
 BRANCHING_VALUES = Limit(
     200, "values of a count in a loop with no bound", "Compare it with a smaller number."
 )

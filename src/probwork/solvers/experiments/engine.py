@@ -1,5 +1,6 @@
 """Exact answers about an experiment, each by the cheapest way."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -123,20 +124,6 @@ class Engine:
             )
         return exact.simplest(value)
 
-    def first_values(self, measure: Measure) -> Table | None:
-        """The table of an endless term as far as the measure needs it, with one last row for all the rest."""
-        term, bound = measure.operands[0], 4
-        while True:
-            weights = self.joint((call("min", listed(term, const(bound + 1))),), measure.given)
-            table = Distribution((term,), measure.given, weights)
-            chances = dict(table.chances)
-            beyond = chances.pop((bound + 1,), 0)
-            if has_enough_rows(measure, bound, chances, beyond):
-                return chances if beyond == 0 else chances | {(Label(f"{bound + 1} or more"),): beyond}
-            if measure.name == "quantile" and level_of(measure) == 1 and bound >= MOST_LISTED:
-                return None
-            bound *= 2
-
     def looping(self, loop: Loop, terms: tuple[Term, ...], planner: Planner) -> tuple[Looping, WeightTable]:
         """An outermost loop that keeps what the terms need, and the distribution of its starting values."""
         program = self.model.program[: self.model.program.index(loop) + 1]
@@ -163,6 +150,21 @@ class Engine:
             for state, row in moves.items():
                 every_move[_widened(state, settings)] = {_widened(to, settings): p for to, p in row.items()}
         return LoopChain(looping.carried + looping.settings, looping.kept, gathered(entries), every_move)
+
+
+def first_values(joint: Callable[[tuple[Term, ...], Term], Table], measure: Measure) -> Table | None:
+    """The table of an endless term as far as the measure needs it, with one last row for all the rest."""
+    term, bound = measure.operands[0], 4
+    while True:
+        weights = joint((call("min", listed(term, const(bound + 1))),), measure.given)
+        table = Distribution((term,), measure.given, weights)
+        chances = dict(table.chances)
+        beyond = chances.pop((bound + 1,), 0)
+        if has_enough_rows(measure, bound, chances, beyond):
+            return chances if beyond == 0 else chances | {(Label(f"{bound + 1} or more"),): beyond}
+        if measure.name == "quantile" and level_of(measure) == 1 and bound >= MOST_LISTED:
+            return None
+        bound *= 2
 
 
 def _widened(state: State, settings: tuple[Value, ...]) -> State:

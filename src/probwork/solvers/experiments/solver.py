@@ -11,7 +11,7 @@ from probwork.measures.tables import Distribution
 from probwork.model.model import Model
 from probwork.model.terms import TRUE, Measure, Term, expectation, probability
 from probwork.solvers.experiments import steps
-from probwork.solvers.experiments.engine import Engine
+from probwork.solvers.experiments.engine import Engine, first_values
 from probwork.solvers.experiments.loops.looping import EndlessRounds
 from probwork.solvers.experiments.steps.tables import WorkedTable
 
@@ -60,7 +60,7 @@ class ExperimentSolver(Solver):
             try:
                 self.tabled(operands[:1], given)
             except EndlessRounds:
-                if (first := self.engine.first_values(measure)) is None:
+                if (first := first_values(self.joint, measure)) is None:
                     raise
                 return quantiles.work(
                     measure, self._distribution(operands[:1], given, first), self.wants_steps

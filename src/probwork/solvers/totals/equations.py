@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
 import flint
@@ -22,7 +22,7 @@ Polynomial: TypeAlias = dict[Powers, Number]
 _BEFORE = "before"
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _expanded(powers: Powers, changes: tuple[Change, ...]) -> Polynomial:
     """A product of powers of the next totals, in the present ones."""
     place = next((place for place, power in enumerate(powers) if power), None)

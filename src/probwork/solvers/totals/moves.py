@@ -1,8 +1,9 @@
 """A loop's moves from state to state, each with what it does to the totals."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
@@ -12,17 +13,20 @@ from probwork import exact
 from probwork.base import limits
 from probwork.base.errors import Unsolved
 from probwork.exact import Number
+from probwork.measures.joint import gathered
 from probwork.model.kinds import TRUTH
 from probwork.model.model import Model
 from probwork.model.program import Assign
 from probwork.model.terms import FALSE, If, Term, const, negation
 from probwork.model.values import as_list, as_number
+from probwork.solvers.experiments.budget import Budget
 from probwork.solvers.experiments.elimination import WeightTable
 from probwork.solvers.experiments.engine import Engine
 from probwork.solvers.experiments.loops.chains import State
 from probwork.solvers.experiments.plans.flat_program import fresh
 from probwork.solvers.experiments.shapes import call, listed
 from probwork.solvers.markov.absorbing import AbsorbingChain, against_clock
+from probwork.solvers.markov.vectors import Field, Vector
 from probwork.solvers.totals.recognising import Shape
 
 
@@ -98,6 +102,16 @@ class Moves:
                 found |= members
         return found
 
+    def chances_of_ends(self) -> dict[State, Number]:
+        field = Field.holding([move.chance for move in self])
+
+        def vector(row: list[Move]) -> Vector:
+            return field.vector(gathered((move.to, move.chance) for move in row))
+
+        rows = {state: vector(row) for state, row in self.onward.items() if state not in self.trapped}
+        _, reached = AbsorbingChain(rows, Budget().spend).visits(vector(self.start))
+        return {state: field.number(chance) for state, chance in reached.items() if state.is_end}
+
     def grows(self, place: int) -> bool:
         """Whether a move that can be made again and again builds on this total."""
         for members in map(set, self.chain.classes):
@@ -106,6 +120,24 @@ class Moves:
                 is_kept = change.only_adds(place) and change.gain == 0
                 if not is_kept and any(factor not in (0, -1) for factor in change.factors):
                     return True
+        return False
+
+    def is_unbounded(self, place: int) -> bool:
+        """Whether this total is sure to take endlessly many values."""
+        changes = {move.changes[place] for row in self.onward.values() for move in row}
+        if not all(change.only_adds(place) for change in changes):
+            is_kept = all(change.factors[place] != 0 for change in changes)
+            return self.never_falls and is_kept and self.grows(place)
+        # It has few values only if every way round from a state to itself gains nothing.
+        for members in self.chain.classes:
+            inside, waiting = set(members), members[:1]
+            levels: dict[State, Number] = {members[0]: 0}
+            for state in waiting:
+                for move in (move for move in self.onward[state] if move.to in inside):
+                    waiting += [] if move.to in levels else [move.to]
+                    level = exact.tidy(levels[state] + move.changes[place].gain)
+                    if levels.setdefault(move.to, level) != level:
+                        return True
         return False
 
     @property
@@ -164,7 +196,10 @@ def moves_of(model: Model, shape: Shape) -> Moves:
 
     start = moves(planner.inner((*shape.before, *zeros, first_test), (), outputs)(()))
 
+    played = itertools.count()
+
     def onward(state: State) -> list[Move]:
+        limits.STEERING_STATES.check(next(played), "This loop")
         row = moves(play(state.values + letters))
         gains = (
             move.changes[shape.totals.index(score)].gain for move in row for score in shape.scores.counters
@@ -176,6 +211,7 @@ def moves_of(model: Model, shape: Shape) -> Moves:
     return Moves.explored(letters, start, onward)
 
 
+@lru_cache(maxsize=1024)
 def _change(total: Number, letters: tuple[sympy.Symbol, ...]) -> Change:
     if exact.unknowns_in(total).isdisjoint(letters):
         return Change((0,) * len(letters), total)

@@ -31,6 +31,11 @@ class Shape:
     unset: tuple[Variable, ...]
     scores: Scores
 
+    @property
+    def own_places(self) -> list[int]:
+        """The places among the totals of all but `rounds`."""
+        return [place for place, total in enumerate(self.totals) if total != self.loop.rounds]
+
     def at_end(self, term: Term) -> Term:
         """The term in the loop's own variables, for a run that has ended."""
         return self.scores.by_stand_ins(_opened(term, self.after, self.loop))
@@ -91,7 +96,7 @@ def _growing(loop: Loop, body: Program) -> set[Variable]:
         if isinstance(block, Branch):
             tested.update(block.condition.variables)
         elif isinstance(block, Loop):
-            tested.update(written_by((block,)), block.control.variables)
+            tested.update(block.control.variables, () if block.word == "times" else written_by((block,)))
     free = {v for v in built - _behind(tested, steps) if v.kind == loop.rounds.kind}
     return {v for v in free if not (seeds & free).isdisjoint(_behind([v], steps))}
 

@@ -1,6 +1,7 @@
 """Probabilities and means for a loop with running totals, and the chance that a loop ends."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import sympy
@@ -8,8 +9,10 @@ import sympy
 from probwork import exact
 from probwork.answers import Equation, Worked, maths
 from probwork.base.errors import LimitError, ProbworkError
-from probwork.measures.joint import Table, impossible, is_zero
+from probwork.measures import quantiles
+from probwork.measures.joint import Table, gathered, impossible, is_zero
 from probwork.measures.solver import Solver
+from probwork.measures.tables import Distribution
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
@@ -28,6 +31,7 @@ from probwork.model.terms import (
     probability,
 )
 from probwork.model.values import Value, as_number
+from probwork.solvers.experiments.engine import first_values
 from probwork.solvers.experiments.loops.chains import State
 from probwork.solvers.experiments.loops.looping import never_ending
 from probwork.solvers.totals.capping import capped
@@ -57,8 +61,7 @@ def solver_for(model: Model, terms: tuple[Term, ...], listing: Solver) -> Solver
         if asks_of_ending(shape.loop, terms):
             raise
         return listing
-    own = (place for place, total in enumerate(shape.totals) if total != shape.loop.rounds)
-    if asks_of_ending(shape.loop, terms) or any(map(moves.grows, own)):
+    if asks_of_ending(shape.loop, terms) or any(map(moves.grows, shape.own_places)):
         return TotalsSolver(model, shape, moves, listing)
     return listing
 
@@ -80,15 +83,21 @@ class TotalsSolver(Solver):
             except LimitError:
                 raise refusal from None
 
+    def shortcut(self, measure: Measure) -> Worked | None:
+        if measure.name not in quantiles.OF_WHOLE_DISTRIBUTION:
+            return None
+        terms, given = measure.operands[:1], measure.given
+        with suppress(NoMethod):
+            return self.by_definition(measure)
+        if not self._is_endless or (len(measure.operands) > 1 and measure.name == "dist"):
+            raise NoMethod
+        if (first := first_values(self.joint, measure)) is None:
+            raise NoMethod
+        return quantiles.work(measure, Distribution(terms, given, first), self.wants_steps)
+
     @property
     def _is_endless(self) -> bool:
-        """Whether some total is sure to have endlessly many values: it grows, and nothing ever takes from it."""
-        return self.moves.never_falls and any(
-            self.moves.grows(place)
-            and all(m.changes[place].factors[place] >= 1 for row in self.moves.onward.values() for m in row)
-            for place, total in enumerate(self.shape.totals)
-            if total != self.shape.loop.rounds
-        )
+        return any(map(self.moves.is_unbounded, self.shape.own_places or range(len(self.shape.totals))))
 
     def _must_end(self, condition: Term) -> None:
         if self.moves.trapped and self._ending.isdisjoint(conjuncts(condition)):
@@ -135,12 +144,12 @@ class TotalsSolver(Solver):
         self._must_end(given)
         condition, *tests = map(self.shape.at_end, (given, *terms))
         moves, places, _ = capped(self.moves, self.shape, [condition, *tests])
-        rows: dict[tuple[Value, ...], dict[State, Polynomial]] = {}
-        for end, outcome in self._outcomes(moves, places).items():
-            if evaluate(condition, outcome):
-                row = tuple(evaluate(test, outcome) for test in tests)
-                rows.setdefault(row, {})[end] = self._payoff(_ONE, outcome)
-        return {row: Equations(moves, payoffs).value for row, payoffs in rows.items()}
+        outcomes = self._outcomes(moves, places)
+        return gathered(
+            (tuple(evaluate(test, outcomes[end]) for test in tests), chance)
+            for end, chance in moves.chances_of_ends().items()
+            if evaluate(condition, outcomes[end])
+        )
 
     def _chance(self, event: Term) -> Worked:
         found = self._over_ends(_ONE, event)
