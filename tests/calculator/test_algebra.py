@@ -121,6 +121,27 @@ def test_the_nth_power_is_the_product_of_n_factors(rows):
         assert (formula.subs(n, k) - sympy.Matrix(rows) ** k).expand().is_zero_matrix
 
 
+@pytest.mark.parametrize(
+    ("text", "where"),
+    [
+        ("ask x/x", {"x ≠ 0"}),
+        ("x > 0; ask x/x", set()),
+        ("ask 1/x", set()),
+        ("derivative(x/x, x)", {"x ≠ 0"}),
+        ("matrix([[a, 1], [1, a]])^-1", {"a ≠ 1", "a ≠ -1"}),
+        ("M = matrix([[a, 1], [1, a]]); M^-1 * M", {"a ≠ 1", "a ≠ -1"}),
+        ("matrix([[a, 1], [0, b]])^n", {"b ≠ a"}),
+    ],
+)
+def test_a_divisor_that_cannot_be_seen_is_named(text, where):
+    assert set(last(text).where) == where
+
+
+@pytest.mark.parametrize("text", ["solve(x/x = 1, x)", "solve((x^2 - 1)/(x - 1) > 0, x)"])
+def test_a_zero_of_a_divisor_is_no_solution(text):
+    assert "one range" in last(text).message
+
+
 def test_a_matrix_in_each_format():
     answer = last("matrix([[1/2, p], [0, 1]])")
     assert answer_json(answer)["value"] == "Matrix([[1/2, p], [0, 1]])"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import sympy
 
 from probwork import exact
-from probwork.exact.conditions import Proviso
+from probwork.exact.conditions import Proviso, divisors
 from probwork.model.evaluate import folded
 from probwork.model.terms import Apply, Const, For, Term
 from probwork.model.values import Value
@@ -30,21 +30,35 @@ def is_uncancelled(term: Term) -> bool:
 
 def real_domain(term: Term) -> list[Proviso]:
     """What the logarithms and even roots in plain arithmetic need, whether or not they cancel."""
-    parts = list(term.walk())
-    if not all(isinstance(part, Apply | Const) for part in parts):
-        return []  # A branch or a bound variable has a domain of its own.
-    formulas = [formula for part in parts for formula in _formulas(part) if exact.has_unknowns(formula)]
-    if any(formula.has(sympy.Piecewise, sympy.Sum, sympy.Integral) for formula in formulas):
-        return []
-    found = _restrictions(tuple(formulas))
+    found = _restrictions(_plain_formulas(term))
     needs = [inside >= 0 for kind, inside in found if kind == "root"]
     needs += [call.args[0] > 0 for kind, call in found if kind == "log" and call.free_symbols]
     return list(sympy.ordered(need for need in needs if need is not sympy.true))
 
 
+def unseen_divisors(term: Term, result: Value) -> list[Proviso]:
+    """That the divisors are not 0, if they cancel in the result or come of a matrix's inverse or power."""
+    entries = filter(exact.has_unknowns, result.entries) if isinstance(result, exact.Matrix) else ()
+    every = {divisor for formula in (*_plain_formulas(term), *entries) for divisor in divisors(formula)}
+    seen = divisors(result) if exact.has_unknowns(result) else ()
+    return list(sympy.ordered(sympy.Ne(divisor, 0) for divisor in every.difference(seen)))
+
+
+def _plain_formulas(term: Term) -> tuple[sympy.Expr, ...]:
+    """Those with unknowns. There are none beside a branch or a bound variable, which has a domain of its own."""
+    parts = list(term.walk())
+    if not all(isinstance(part, Apply | Const) for part in parts):
+        return ()
+    formulas = tuple(formula for part in parts for formula in _formulas(part) if exact.has_unknowns(formula))
+    has_branches = any(formula.has(sympy.Piecewise, sympy.Sum, sympy.Integral) for formula in formulas)
+    return () if has_branches else formulas
+
+
 def _formulas(term: Term) -> Iterator[Value]:
     """The formulas that must be defined for this one operation to be: 1/d for a division by d."""
     match term:
+        case Const(exact.Matrix() as matrix):
+            yield from matrix.entries
         case Const(value):
             yield value
         case Apply("/" | "mod", (_, Const(divisor))) if exact.has_unknowns(divisor):
@@ -54,6 +68,8 @@ def _formulas(term: Term) -> Iterator[Value]:
 
 
 def _restrictions(value: Value) -> set[_Restriction]:
+    if isinstance(value, exact.Matrix):
+        return _restrictions(value.entries)
     if isinstance(value, tuple):
         return {found for item in value if type(item) is not int for found in _restrictions(item)}
     if not exact.has_unknowns(value):

@@ -12,11 +12,13 @@ import sympy
 from probwork import exact
 from probwork.answers import Answer, Status, Step
 from probwork.base.errors import NeedsValue, ProbworkError, Undefined, Unsolved, located
+from probwork.model.cancelling import unseen_divisors
 from probwork.model.describe import describe
 from probwork.model.evaluate import settled
 from probwork.model.kinds import Kind
 from probwork.model.model import Fact, Model
 from probwork.model.program import Program, needed_for, terms_of, with_terms, written_by
+from probwork.model.provisos import as_term, in_words
 from probwork.model.resolving import Scope, resolve_question
 from probwork.model.resolving.samples import BY_MOMENTS
 from probwork.model.resolving.simulations import SIMULATE, can_be_estimated, is_simulation
@@ -80,11 +82,22 @@ def _answer_or_offer(model: Model, question: tree.Node) -> Answer:
     try:
         if isinstance(term, Measure) and asks_for_cdf(model, question):
             return cumulative(model, term, answer_term)
-        return _with_notes(answer_term(model, term), model)
+        return _with_notes(_with_divisors(answer_term(model, term), model, term), model)
     except ProbworkError as refusal:
         if can_be_estimated(term) and SIMULATE not in model.functions:
             _estimator().offer(refusal, model, term, thread_time() - start)
         raise
+
+
+def _with_divisors(found: Answer, model: Model, term: Term) -> Answer:
+    """Plain arithmetic holds only where it divides by no 0, which the facts may have settled."""
+    if found.status is not Status.EXACT or not term.unknowns or term.kind.truth:
+        return found
+    needs = unseen_divisors(term, found.value)
+    unsettled = (
+        need for need in needs if answer_term(model.without_steps(), as_term(need)).value is not True
+    )
+    return replace(found, where=tuple(dict.fromkeys((*found.where, *map(in_words, unsettled)))))
 
 
 def _with_notes(found: Answer, model: Model) -> Answer:

@@ -14,7 +14,7 @@ from probwork.base.source import NOWHERE
 from probwork.base.stopwatch import calculating, timed
 from probwork.builtins import BUILT_INS, Trait
 from probwork.exact.conditions import one_by_one
-from probwork.model.cancelling import real_domain
+from probwork.model.cancelling import real_domain, unseen_divisors
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound, bound_value, evaluate, folded, settled
 from probwork.model.model import Fact, Model
@@ -47,7 +47,11 @@ def calculate(model: Model, call: Calculation) -> Worked:
     if Trait.OPTIMUM in built_in.traits:
         inner = allowing.with_plain_bounds(inner, x)
     body = as_formula(inner, call.body, x)
-    typed = real_domain(call.body) if call.name in _SAME_DOMAIN else []
+    typed = (
+        [*real_domain(call.body), *unseen_divisors(call.body, body.value)]
+        if call.name in _SAME_DOMAIN
+        else []
+    )
     provisos = one_by_one((*body.where, *typed))
     task = Task(
         as_expr(body.value),

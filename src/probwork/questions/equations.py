@@ -8,10 +8,11 @@ from probwork import exact
 from probwork.answers import Answer, Status
 from probwork.base.errors import ProbworkError, Unsolved, listing
 from probwork.base.source import NOWHERE
+from probwork.model.cancelling import unseen_divisors
 from probwork.model.describe import describe
 from probwork.model.model import Fact, Model
 from probwork.model.operations import ORDERINGS
-from probwork.model.provisos import as_proviso
+from probwork.model.provisos import as_proviso, as_term
 from probwork.model.terms import Apply, Measure, Term, both, conjuncts, const
 from probwork.questions.outright import as_answer
 from probwork.questions.searching import Answering
@@ -36,9 +37,11 @@ def solve(model: Model, question: Measure, answer: Answering) -> Answer:
         found = Answer(Status.RANGE, low=-sympy.oo, high=sympy.oo, low_open=True, high_open=True)
     if found.status is not Status.RANGE:
         return replace(found, question=name)
-    if not _fills(model, condition, unknown, found, answer):
+    # Each is tried alone, since a fact that divides takes its divisor not to be 0.
+    needs = (condition, *map(as_term, unseen_divisors(condition, found.value)))
+    if not all(_fills(model, need, unknown, found, answer) for need in needs):
         raise Unsolved(
-            _separate_parts(model, condition, x)
+            _separate_parts(model, both(*needs), x)
             or f"The solutions of `{describe(condition)}` could not be shown to make one range.",
             question.span,
             f"State bounds for {name} first, to take one part at a time.",

@@ -158,7 +158,7 @@ class Scope:
 
 def apply(operation: str, *operands: Term, kind: Kind = TRUTH, span: Span | None = None) -> Term:
     term = with_order(Apply(operation, operands, kind=kind, span=span))
-    result = folded_safely(term) if kind.number or kind.truth else folded(term)
+    result = folded_safely(term) if kind.number or kind.truth or kind.matrix else folded(term)
     if operation == "list" and isinstance(result, Const):
         limits.LIST_DIGITS.check(digits_in(result.value))
     return result
