@@ -85,7 +85,7 @@ def test_a_name_of_the_users_own_wins():
     ("model", "question"),
     [
         ("t = 0\nrepeat\n t = t + Uniform(0, 1)\nuntil t > 1", "E(rounds)"),
-        ("m = 5\nrepeat\n m = m + pick({1: 1, -1: 3})\nuntil m = 0", "P(rounds > 9)"),
+        ("m = 5\nrepeat\n m = m + pick({1: 1, -1: 3})\nuntil m = 0", "P(rounds is prime)"),
         ("N ~ Poisson(3); given N > 1", "P(N is prime | N < 9)"),
         ("N ~ Poisson(a); E(N) = 3; f(k) = P(N + k is prime)", "f(1)"),
     ],
