@@ -6,6 +6,7 @@ from typing import cast
 
 from probwork.answers import Answer, Chain, Equation, Grid, Line, Step
 from probwork.model.model import Model
+from probwork.steps import rules
 from probwork.steps.numbers import Style, in_style
 from probwork.steps.repeats import Shown, merged, said_once
 from probwork.steps.rounding import with_enough_figures
@@ -18,7 +19,7 @@ def finished(answer: Answer, model: Model, shown: Shown | None = None) -> Answer
     steps: Iterable[Step] = (replace(step, lines=tuple(map(_shortened, step.lines))) for step in answer.steps)
     steps = (shown or Shown()).only_new(merged(steps), model, answer.id)
     steps = with_enough_figures(in_style([said_once(step) for step in merged(steps)], style))
-    two_way = answer.two_way and in_style([Step("", "", (answer.two_way,))], style)[0].lines[0]
+    two_way = answer.two_way and in_style([rules.GIVEN.step(answer.two_way)], style)[0].lines[0]
     return replace(
         answer, steps=tuple(steps), two_way=cast("Grid | None", two_way), is_in_decimals=style.in_decimals
     )
