@@ -17,7 +17,7 @@ import flint, probwork
 def shown(n):
     text = (
         f"independent(A, B); P(A or B) = 0.{n + 60}; P(A and B) = 0.1; ask P(A)",
-        f"independent(A, B); P(A or B) = 0.{n + 60}; ask P(A and B)",
+        f"independent(A, B); P(A or B) = 0.{n + 60}; ask P(A)",
         f"Z ~ Normal(mean = 0, sd = 1); ask P(Z > 1.{n})",
     )[n % 3]
     (answer,) = probwork.solve(text)
