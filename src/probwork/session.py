@@ -13,6 +13,7 @@ from probwork.base.stopwatch import one_allowance
 from probwork.model.model import Model
 from probwork.model.resolving import NotDefined
 from probwork.questions import answer_question, state
+from probwork.questions.last_answer import with_ans
 from probwork.steps.finishing import finished
 from probwork.steps.repeats import Shown
 from probwork.syntax import tree
@@ -107,6 +108,7 @@ class Session:
 
     def _answer(self, question: tree.Ask | tree.Least | tree.Check, entry: Entry) -> Answer:
         model = self.state.model if self._wants_steps else self.state.model.without_steps()
+        model = with_ans(model, entry)
         is_check = isinstance(question, tree.Check)
         found = (
             _checked(model, question)

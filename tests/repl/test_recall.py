@@ -34,6 +34,19 @@ def test_ans_before_any_answer_is_an_error():
     assert "there is none yet" in said(Workbook(), "p = ans")
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("ask 1/3 * 0.4\nask ans + 0.1\nask 2ans", "7/15"),
+        ("ans = 5\nask 1\nask ans + 1", "6"),
+        ("ask 1\nask dist(die)\nask ans + 1", "None"),
+        ("ask 1\nproblem 2\nask ans + 1", "None"),
+    ],
+)
+def test_in_a_file_ans_is_the_answer_just_above(text, expected):
+    assert str(probwork.solve(text)[-1].value) == expected
+
+
 def test_a_sitting_with_ans_replays_from_its_file(tmp_path):
     workbook = after("P(2d6 = 7)", "p = ans", "1 - p", "ans^2", "ans^2")
     workbook.save(tmp_path / "sitting.prob")

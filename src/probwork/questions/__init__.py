@@ -7,7 +7,7 @@ many values.
 `calculating` makes a formula of a calculator function's argument, and `allowing` bounds an unknown whose best value
 is sought. `equations` is `solve`.
 `conditionals` puts a term in Y in the place of `E(X | Y)`, with `stated_conditionals` for the facts about one.
-`estimating` sets up a simulation, or offers one.
+`estimating` sets up a simulation, or offers one. `last_answer` gives `ans` its value.
 """
 
 from probwork.questions.asking import answer_question, answer_term

@@ -1,15 +1,18 @@
 """A text as statements in order, each question with its id. It needs no sympy."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from probwork.syntax import parse, tree
+from probwork.syntax.words import PROBABILITY, fold
 
 
 @dataclass(frozen=True)
 class Entry:
     statement: tree.Statement
     id: str = ""
+    # For a question that mentions `ans`, the entry just before it.
+    above: "Entry | None" = None
 
     @property
     def is_request(self) -> bool:
@@ -25,7 +28,7 @@ def read_script(text: str, name: str = "", first_line: int = 1) -> list[Entry]:
     statements = parse(text, name, first_line)
     labels = _labels(statements)
     totals, seen = Counter(labels), Counter[str | None]()
-    entries = []
+    entries: list[Entry] = []
     for statement, label in zip(statements, labels, strict=True):
         seen[label] += 1
         if label is None:
@@ -34,7 +37,22 @@ def read_script(text: str, name: str = "", first_line: int = 1) -> list[Entry]:
             entries.append(Entry(statement, label if totals[label] == 1 else f"{label}.{seen[label]}"))
         else:
             entries.append(Entry(statement, _free_number(seen, totals)))
+        if label is not None and len(entries) > 1 and mentions_of_ans(statement):
+            entries[-1] = replace(entries[-1], above=entries[-2])
     return entries
+
+
+def mentions_of_ans(statement: tree.Statement) -> list[tree.Name]:
+    """None if the statement makes the name its own, as `ans = 3` and `P(ans) = 0.3` do."""
+    if "ans" not in fold(statement.span.text):
+        return []
+    nodes = list(statement.walk())
+    own: list[tree.Node] = [node.target for node in nodes if isinstance(node, tree.Define)]
+    for call in (node for node in nodes if isinstance(node, tree.Call)):
+        own += (*call.arguments, *call.given) if call.function.text in {*PROBABILITY, "unknown"} else ()
+    if any(fold(node.span.text) == "ans" for node in own):
+        return []
+    return [node for node in nodes if isinstance(node, tree.Name) and fold(node.span.text) == "ans"]
 
 
 def _labels(statements: list[tree.Statement]) -> list[str | None]:

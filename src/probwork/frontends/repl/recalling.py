@@ -8,10 +8,11 @@ from probwork import exact
 from probwork.answers import Answer, Status
 from probwork.base.errors import ProbworkError
 from probwork.model.model import Model
+from probwork.questions.last_answer import uses_of_ans
 from probwork.session import Session, State
 from probwork.syntax import parse, tree
 from probwork.syntax.script import Entry
-from probwork.syntax.words import PROBABILITY, fold
+from probwork.syntax.words import fold
 
 _DEFINED = re.compile(r"(?:let\s+)?(\w+)\s*~", re.IGNORECASE)
 
@@ -24,8 +25,7 @@ class Recall:
     def with_ans(self, entry: Entry, model: Model) -> Entry:
         """The entry with the last answer's value in place of `ans`, so that a saved file needs no history."""
         whole = entry.statement.span
-        uses = _uses_of_ans(entry.statement)
-        if not uses or "ans" in {*model.names, *model.functions, *model.unknowns, *model.labels}:
+        if not (uses := uses_of_ans(entry.statement, model)):
             return entry
         if fault := self._fault(model):
             faulty = tree.FaultyQuestion if entry.is_request else tree.FaultyStatement
@@ -73,14 +73,3 @@ class Recall:
 
     def forget_refusals(self) -> None:
         self._refused.clear()
-
-
-def _uses_of_ans(statement: tree.Statement) -> list[tree.Name]:
-    """None if the statement makes the name its own, as `ans = 3` and `P(ans) = 0.3` do."""
-    nodes = list(statement.walk())
-    own: list[tree.Node] = [node.target for node in nodes if isinstance(node, tree.Define)]
-    for call in (node for node in nodes if isinstance(node, tree.Call)):
-        own += (*call.arguments, *call.given) if call.function.text in {*PROBABILITY, "unknown"} else ()
-    if any(fold(node.span.text) == "ans" for node in own):
-        return []
-    return [node for node in nodes if isinstance(node, tree.Name) and fold(node.span.text) == "ans"]

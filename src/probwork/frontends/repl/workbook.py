@@ -138,7 +138,7 @@ class Workbook:
         return True
 
     def _with_ans(self, entry: Entry, beside: Sequence[Entry] = ()) -> Entry:
-        """A file has no `ans`, and one that is defined beside the entry is the user's own."""
+        """A file has its own `ans`, and one that is defined beside the entry is the user's own."""
         is_own = any("ans" in defined_by(other.statement) for other in beside)
         return (
             entry if is_own or entry.statement.span.source.name else self.recall.with_ans(entry, self.model)
