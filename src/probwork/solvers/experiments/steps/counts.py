@@ -57,6 +57,7 @@ def by_unknown_number_of_trials(question: Question) -> Working | None:
         or len(survey.sorts) != 2
         or len(survey.readings) != 1
         or survey.readings[0].base != variable
+        or survey.readings[0].term not in (question.term, *question.term.parts[:1])
     ):
         return None
     if [sort.seen for sort in survey.sorts] != [((True,),), ((False,),)]:
