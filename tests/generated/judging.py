@@ -153,7 +153,8 @@ class _Judge:
     def check_open(self, world, answer, truth):
         """What is said of the program with unknowns must allow for the values that were planted."""
         program = self.program
-        self.check_allows(world, program.question, answer, truth, program.planted)
+        if not (self.is_rounded and self.jumps(truth)):
+            self.check_allows(world, program.question, answer, truth, program.planted)
         if program.planted and self.facts:
             name = program.chance.choice(list(program.planted))
             solved = world.ask(name)
@@ -167,6 +168,13 @@ class _Judge:
                 there = self.at(point, *self.given).ask(program.question)
                 if there.status == "exact":
                     self.check_allows(world, program.question, answer, there, point)
+
+    def jumps(self, truth):
+        """Whether the answer jumps at the planted value, so that rounding a fact may move it far."""
+        ((name, planted),) = self.program.planted.items()
+        beside = (self.at({name: planted + by}, *self.given) for by in (-(_NUDGE**3), _NUDGE**3))
+        values = [finite(truth), *(finite(world.ask(self.program.question)) for world in beside)]
+        return None not in values and not are_close(min(values), max(values), 1e-4)
 
     def check_allows(self, world, question, answer, truth, point):
         true = as_float(truth.value) if truth.status == "exact" else None

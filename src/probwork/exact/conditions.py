@@ -98,3 +98,9 @@ def divisors(formula: sympy.Expr) -> Iterator[sympy.Expr]:
     bases = (power.base for power in powers if power.exp.is_negative and power.base.free_symbols)
     outer = (base for base in bases if base.free_symbols <= formula.free_symbols)
     yield from dict.fromkeys(factor for base in outer for factor in vanishing_factors(base))
+
+
+def counts_in(formula: sympy.Expr) -> list[sympy.Expr]:
+    """The arguments of its factorials and binomial coefficients that vary. None of them may be negative."""
+    arguments = {part for call in formula.atoms(sympy.factorial, sympy.binomial) for part in call.args}
+    return list(sympy.ordered(part for part in arguments if part.free_symbols & formula.free_symbols))

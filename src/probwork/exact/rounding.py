@@ -24,7 +24,7 @@ def _units(size: Number, places: int, nudge: Fraction) -> int:
         top = fmpz(size.numerator) * fmpz(10) ** max(places, 0)
         bottom = fmpz(size.denominator) * fmpz(10) ** max(-places, 0)
         return int((top * nudge.denominator + bottom * nudge.numerator) // (bottom * nudge.denominator))
-    if abs(places) > limits.DIGITS.most or size.has(sympy.Sum, sympy.Integral):
+    if abs(places) > limits.DIGITS.most or size.has(sympy.Sum, sympy.Integral, sympy.betainc_regularized):
         return _units_by_balls(size, places, nudge)
     shifted = sympy.Mul(size, sympy.Pow(10, places, evaluate=False), evaluate=False)
     return floor(sympy.Add(shifted, to_sympy(nudge), evaluate=False))

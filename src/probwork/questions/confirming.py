@@ -15,7 +15,7 @@ import sympy
 from probwork import exact
 from probwork.answers import Entries, Worked
 from probwork.base.errors import LimitError, NeedsValue, ProbworkError, Undefined, Unsolved
-from probwork.exact.conditions import Proviso, divisors, pieces
+from probwork.exact.conditions import Proviso, counts_in, divisors, pieces
 from probwork.measures.joint import gathered
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound, bound_value
@@ -65,6 +65,9 @@ def confirmed(model: Model, term: Term, worked: Worked, value_at: Callable[[Poin
     if isinstance(term, Calculation) and any(map(_may_diverge, formulas)):
         # To name the few edges at which it diverges would suggest that it converges everywhere else.
         return replace(worked, notes=(*worked.notes, _UNPROVED))
+    if counts := list(_kept_from_below_zero(worked.value, formulas, domain, unknowns)):
+        worked = replace(worked, only_for=(*worked.only_for, *counts))
+        domain += map(as_term, counts)
     for unknown, point in islice(edges(domain, unknowns, *branches), _MOST_EDGES):
         elsewhere = sympy.Ne(unknown, exact.to_sympy(point[unknown]))
         if (found := tried(partial(value_at, point))) is NO_VALUE:
@@ -72,6 +75,17 @@ def confirmed(model: Model, term: Term, worked: Worked, value_at: Callable[[Poin
         elif differs(worked.value, point, found):
             worked = replace(worked, only_for=(*worked.only_for, elsewhere))
     return worked
+
+
+def _kept_from_below_zero(
+    value: Value, formulas: list[sympy.Expr], domain: list[Term], unknowns: frozenset[sympy.Symbol]
+) -> Iterator[Proviso]:
+    """n ≥ 3 for a formula with C(5, n − 3), if the domain lets it be less. A solution there would be lost."""
+    counts = dict.fromkeys(count for formula in formulas for count in counts_in(formula))
+    for count in (count for count in counts if not count.is_Symbol and count.free_symbols <= unknowns):
+        point = ordinary_point([*domain, as_term(count < 0)], unknowns)
+        if point is not None and tried(partial(bound_value, value, point)) is NO_VALUE:
+            yield count >= 0
 
 
 def _may_diverge(formula: sympy.Expr) -> bool:

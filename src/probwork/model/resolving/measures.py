@@ -19,7 +19,7 @@ from probwork.model.resolving.places import as_whole_value
 from probwork.model.resolving.repeats import refuse_repeated_trial
 from probwork.model.resolving.scope import Scope, Want, apply
 from probwork.model.resolving.slashes import refuse_slash_in_moment
-from probwork.model.terms import TRUE, Conditioned, If, Measure, Term, both, const
+from probwork.model.terms import TRUE, Conditioned, Measure, Term, both, const
 from probwork.model.values import Label
 from probwork.syntax import tree
 
@@ -231,7 +231,7 @@ def solve(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
     with scope.within(needs=[]):
         condition, unknown = scope.term(equation, Want.NUMBER), number(scope, name)
         # The n of `C(n, 2)` is a count. With `if`, a need may lie on a path that is not taken.
-        needs = () if any(isinstance(part, If) for part in condition.walk()) else dict.fromkeys(scope.needs)
+        needs = scope.needs_of(condition)
     if condition.kind == NUMBER:
         condition = apply("=", condition, const(0), span=equation.span)
     if not condition.kind.truth or condition.is_random:

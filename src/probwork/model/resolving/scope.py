@@ -17,7 +17,7 @@ from probwork.model.kinds import TRUTH, Kind
 from probwork.model.model import EVENT, Domain, Model, Origin
 from probwork.model.objects import Objects
 from probwork.model.resolving.places import with_order
-from probwork.model.terms import TRUE, Apply, Const, For, Let, Local, Term, Variable
+from probwork.model.terms import TRUE, Apply, Const, For, If, Let, Local, Term, Variable
 from probwork.model.values import Label, digits_in
 from probwork.syntax import tree
 
@@ -67,6 +67,10 @@ class Scope:
     def term(self, node: tree.Node, want: Want) -> Term:
         with calculating():
             return resolve(node, self, want)
+
+    def needs_of(self, term: Term) -> list[Term]:
+        """What the statement surely needs. A branch may never be taken, so then there is nothing."""
+        return [] if any(isinstance(part, If) for part in term.walk()) else list(dict.fromkeys(self.needs))
 
     def event(self, node: tree.Node) -> Term:
         with self.within(like=Kind()):

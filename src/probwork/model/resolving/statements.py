@@ -18,7 +18,7 @@ from probwork.model.resolving.joint import define_several
 from probwork.model.resolving.measures import surely
 from probwork.model.resolving.names import with_unknown
 from probwork.model.resolving.scope import NotDefined, Scope, Want
-from probwork.model.terms import Apply, Conditioned, If, Term, both
+from probwork.model.terms import Apply, Conditioned, Term, both
 from probwork.model.values import Label
 from probwork.syntax import tree
 from probwork.syntax.words import built_in_named, has_trait
@@ -140,8 +140,7 @@ def _add_claim(scope: Scope, node: tree.Node, span: Span) -> None:
     _refuse_sentence(node, [name for name in scope.model.names if name not in known])
     refuse_certain_fault(term)
     fact = Fact(surely(scope, term) if term.is_random else term, span, tuple(scope.rests_on))
-    needs = () if any(isinstance(part, If) for part in term.walk()) else dict.fromkeys(scope.needs)
-    scope.model = scope.model.with_facts((fact, *(Fact(need, span) for need in needs)))
+    scope.model = scope.model.with_facts((fact, *(Fact(need, span) for need in scope.needs_of(term))))
 
 
 def _refuse_facts_run_together(claim: tree.Node) -> None:

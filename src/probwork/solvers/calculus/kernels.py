@@ -15,6 +15,8 @@ from probwork.solvers.calculus.regions import (
 from probwork.solvers.calculus.signs import added, decided, square_root
 from probwork.solvers.calculus.symbols import Expr, is_endless, results_in
 
+_MOST_WRITTEN_OUT = 40
+
 
 @dataclass(frozen=True)
 class Kernel:
@@ -95,7 +97,17 @@ def beta_share(a: Expr, b: Expr, x: Expr) -> Expr:
     """The share of the area under t^(a - 1) (1 - t)^(b - 1) that lies below x."""
     if x in (0, 1):
         return x
+    if a.is_Integer and b.is_Integer and a + b <= _MOST_WRITTEN_OUT:
+        return ranked_share(int(a), int(b), x)
     return 1 - (1 - x) ** b if a == 1 else sympy.betainc_regularized(a, b, 0, x)
+
+
+def ranked_share(a: int, b: int, x: Expr) -> Expr:
+    """The same for whole shapes: the a-th smallest of a + b - 1 uniforms is below x when at least a of them are."""
+    n, is_short = a + b - 1, a <= b
+    counts = range(a) if is_short else range(a, n + 1)
+    total = sympy.Add(*(exact.choose(n, k) * x**k * (1 - x) ** (n - k) for k in counts))
+    return 1 - total if is_short else total
 
 
 def with_plain_shares(formula: Expr) -> Expr:

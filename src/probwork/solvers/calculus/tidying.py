@@ -9,6 +9,7 @@ import sympy
 from sympy import oo
 
 from probwork import exact
+from probwork.exact.conditions import counts_in
 from probwork.model.values import in_order as by_size
 from probwork.solvers.calculus.isolating import slices
 from probwork.solvers.calculus.kernels import with_plain_shares
@@ -164,12 +165,17 @@ def _samples(cell: Interval, is_whole: bool) -> list[Expr] | None:
     return [sympy.Integer(n) for n in range(low, high + 1)] if high - low < _MOST_SAMPLES else None
 
 
+def _counts_stay_whole(formula: Expr, x: Expr, values: list[Expr]) -> bool:
+    """sympy takes C(3, −1) and 1/(−1)! for 0, but they have no value here."""
+    return not any(count.xreplace({x: at}).is_negative for count in counts_in(formula) for at in values)
+
+
 def _extend(pieces: list[_Piece], piece: _Piece, x: Expr) -> None:
     """Add the next piece, joined to the one before it if one formula serves for both."""
     for kept, other in ((pieces[-1], piece), (piece, pieces[-1])) if pieces else ():
         gap = kept.formula - other.formula
         gaps = [gap] if other.samples is None else [gap.xreplace({x: at}) for at in other.samples]
-        if all(neat(each) == 0 for each in gaps):
+        if all(neat(each) == 0 for each in gaps) and _counts_stay_whole(kept.formula, x, other.samples or []):
             before = pieces.pop()
             samples = before.samples and piece.samples and before.samples + piece.samples
             _extend(pieces, _Piece(Interval(before.cell.low, piece.cell.high), kept.formula, samples), x)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeGuard
 
+import sympy
+
 from probwork import exact
 from probwork.exact import Number
 from probwork.exact.conditions import being_whole, is_whole_with_its_unknowns
@@ -66,7 +68,9 @@ class ClosedForms:
             chance = exact.power(p, n) if 2 * p == 1 else exact.power(p, k) * exact.power(1 - p, n - k)
             return exact.tidy(exact.choose(n, k) * chance)
         good = exact.simplest(p * size)
-        return exact.divide(exact.choose(good, k) * exact.choose(size - good, n - k), exact.choose(size, n))
+        chance = exact.divide(exact.choose(good, k) * exact.choose(size - good, n - k), exact.choose(size, n))
+        is_guarded = exact.has_unknowns(n - k)  # C(·, n − k) has no value where n < k.
+        return sympy.Piecewise((0, n < k), (chance, True)) if is_guarded else chance
 
     def _chain_behind(self, rounds: Variable) -> LoopChain | None:
         """The chain of the open-ended loop whose rounds the variable counts, if it counts any."""

@@ -23,7 +23,7 @@ from probwork.answers.maths import (
     times,
 )
 from probwork.model.operations.special import normal_score, standard_below
-from probwork.solvers.calculus.kernels import beta_function, beta_share, gamma_tail
+from probwork.solvers.calculus.kernels import beta_function, beta_share, gamma_tail, ranked_share
 from probwork.solvers.calculus.symbols import Expr
 from probwork.solvers.distributions.laws.discrete import Binomial
 from probwork.solvers.distributions.laws.law import Law, e_to, named, shown, worth
@@ -252,14 +252,10 @@ class Beta(Continuous):
     def below(self, x: Expr) -> Expr:
         if not (self.a.is_Integer and self.b.is_Integer):
             return x**self.a if self.b == 1 else beta_share(self.a, self.b, x)
-        # The a-th smallest of a + b - 1 uniforms is below x when at least a of them are.
-        n = self.a + self.b - 1
-        if x.is_Rational:
-            return cast("Expr", Binomial(n, x).between(self.a, n)) if 0 < x < 1 else x
-        is_short = self.a <= self.b
-        counts = range(self.a) if is_short else range(self.a, n + 1)
-        total = sympy.Add(*(exact.choose(n, k) * x**k * (1 - x) ** (n - k) for k in counts))
-        return 1 - total if is_short else total
+        if x.is_Rational and 0 < x < 1:
+            n = self.a + self.b - 1
+            return cast("Expr", Binomial(n, x).between(self.a, n))
+        return ranked_share(int(self.a), int(self.b), x)
 
     def moment(self, power: int) -> Expr:
         return sympy.rf(self.a, power) / sympy.rf(self.a + self.b, power)
