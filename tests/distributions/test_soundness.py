@@ -92,3 +92,33 @@ def test_an_unknown_that_is_read_as_whole_is_noted(question):
 def test_steps_say_nothing_false():
     assert "squared" not in str(last("X ~ Poisson(1); Y ~ Poisson(2); ask Cov(2X + Y, X - 3Y)"))
     assert "k | k" not in str(last("N ~ Poisson(3); ask median(N/2)"))
+
+
+@pytest.mark.parametrize("sign", ["<", "<="])
+@pytest.mark.parametrize("at", [0, 1])
+def test_a_condition_at_a_jump_is_refused_however_it_is_spelt(sign, at):
+    text = f"X ~ Uniform(0, 3); Y = if X {sign} 1 then X else X - 1; "
+    assert "jumps at just that value" in last(f"{text} E(X | Y = {at})").message
+    assert value(f"{text} P(Y = {at})") == 0
+    assert value(f"{text} E(X | Y = 1/2)") == 1
+
+
+@pytest.mark.parametrize(
+    "model", ["X ~ Hypergeometric(8, 5, n)", "b ~ draw(n, {red: 5, blue: 3}); X = count(b is red)"]
+)
+def test_a_sample_too_small_for_the_count_is_a_solution(model):
+    assert list(last(f"{model}; P(X = 3) = 0; ask n").values) == [0, 1, 2, 7, 8]
+
+
+def test_a_definition_keeps_its_counts_whole():
+    assert value("f = C(n, 2); f = 45; ask n") == 10
+    assert "must be a whole number" in last("f = C(p, 2); g = f + 1; 2p = -2; ask g").message
+    assert last("f = C(n, 2); ask f").status == "exact"
+
+
+def test_a_formula_is_not_taken_for_a_function_of_its_letter():
+    assert "Define `f(n) = …`" in last("f = n^2; ask sum(f for n in 1..3)").error.mend
+
+
+def test_a_beta_area_with_whole_shapes_is_a_fraction():
+    assert value("X ~ Beta(1, 2); Y ~ Binomial(2, X); P(X >= 1/2 | Y is even)") == sympy.Rational(7, 32)

@@ -75,6 +75,8 @@ class Model:
     # What each name stands for: a variable, or the fixed term that it was defined as.
     names: Mapping[Label, Term] = field(default_factory=dict)
     defined_at: Mapping[Label, Span] = field(default_factory=dict)
+    # Definitions whose formula hides what it needs, as n(n − 1)/2 does for `C(n, 2)`. Each use reads the text again.
+    reread: Mapping[Label, tree.Node] = field(default_factory=dict)
     functions: Mapping[Label, tree.Define] = field(default_factory=dict)
     unknowns: frozenset[str] = frozenset()
     labels: frozenset[Label] = frozenset()

@@ -65,8 +65,8 @@ def define_name(scope: Scope, statement: tree.Define, target: tree.Name) -> None
     scope.change(defined_at={**scope.model.defined_at, name: statement.span})
     limits.STATEMENT.check(sum(1 for _ in islice(_written_out(term), limits.STATEMENT.most + 1)), f"`{name}`")
     refuse_certain_fault(term)
-    needs = (need for need in scope.needs_of(term) if need.unknowns <= term.unknowns)
-    scope.model = scope.model.with_facts(Fact(need, statement.span) for need in needs)
+    if isinstance(term, Const) and any(need.unknowns <= term.unknowns for need in scope.needs):
+        scope.change(reread={**scope.model.reread, name: statement.value})
     term = _with_first_stages(scope, term) if term.has_trial else term
     is_measured = bool(conditioned_in(term)) and not term.has_trial
     if term.is_random and scope.model.origins_of(term) == {Origin.RESULT} and not is_measured:

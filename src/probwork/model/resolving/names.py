@@ -15,7 +15,7 @@ from probwork.model.operations import CONSTANTS, looks_unknown, may_be_number, u
 from probwork.model.program import written_by
 from probwork.model.resolving.picks import plain_coin, plain_die
 from probwork.model.resolving.scope import NotDefined, Scope, Want, apply, resolve
-from probwork.model.terms import Const, Term, Variable, const, equals, negation
+from probwork.model.terms import Const, Local, Term, Variable, const, equals, negation
 from probwork.model.values import DECK, NO, YES, Label, Value, spell
 from probwork.syntax import tree
 from probwork.syntax.english import GLUE
@@ -61,6 +61,8 @@ def _name(node: tree.Name, scope: Scope, want: Want) -> Term:
         return named_event(scope, name, node.span, node.quoted).at(node.span)
     is_text = node.quoted and want is Want.ITEM and scope.like != Kind()
     term = None if is_text else scope.find(name) or _built_in(name, node)
+    if isinstance(term, Const) and term.unknowns and term is scope.model.names.get(name):
+        term = _defined_formula(scope, node, term)
     if term is not None and term.kind.chain:
         mend = f"Name a time, as in `{name}[3]`. For the long run, ask for `stationary({name})`."
         raise ProbworkError(f"`{name}` is a whole chain, and has no one value.", node.span, mend)
@@ -69,6 +71,20 @@ def _name(node: tree.Name, scope: Scope, want: Want) -> Term:
             _undefined_number(scope, name, node) if want is Want.NUMBER else _label(scope, name, node.quoted)
         )
     return term.at(node.span)
+
+
+def _defined_formula(scope: Scope, node: tree.Name, formula: Term) -> Term:
+    for letter in sorted(map(str, formula.unknowns)):
+        if isinstance(scope.locals.get(Label(letter)), Local) and Label(node.text) in scope.model.defined_at:
+            raise ProbworkError(
+                f"`{node.text}` was defined with the unknown {letter}, so it does not change with this {letter}.",
+                node.span,
+                f"Define `{node.text}({letter}) = …`, and write `{node.text}({letter})` here.",
+            )
+    if (text := scope.model.reread.get(Label(node.text))) is None:
+        return formula
+    with scope.within(locals={}):
+        return scope.term(text, Want.NUMBER)
 
 
 def only_said_independent(scope: Scope, name: Label) -> bool:

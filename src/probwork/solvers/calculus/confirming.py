@@ -3,7 +3,9 @@
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
+from inspect import CO_GENERATOR
 from itertools import count, islice, pairwise, product
+from types import FrameType
 from typing import TypeVar
 
 import sympy
@@ -42,8 +44,9 @@ def soon_found(find: Callable[[], Found]) -> Found | None:
     """The same for a search that has no limit of its own, and may take minutes to give up. Its calls are counted."""
     calls, tracer = count(), sys.gettrace()
 
-    def counted(*_: object) -> None:
-        if next(calls) > _MOST_CALLS:
+    def counted(frame: FrameType, *_: object) -> None:
+        # A generator may be entered only to be cleaned up, and would then swallow the error.
+        if next(calls) > _MOST_CALLS and not frame.f_code.co_flags & CO_GENERATOR:
             raise TimeoutError
 
     sys.settrace(counted)

@@ -3,7 +3,7 @@
 `A = B` uses the density of A − B at 0. `X = Y` and `X/Y = 1` are one event, yet they give different answers.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from probwork.base.errors import ProbworkError, listing
@@ -12,6 +12,16 @@ from probwork.model.terms import Apply, Const, Term
 from probwork.solvers.calculus.symbols import Result, results_in
 from probwork.solvers.distributions.reading.as_symbols import is_symbolic
 from probwork.solvers.distributions.reading.cases import Case
+
+
+def refuse_jump(event: Term, cases: Iterable[Case]) -> None:
+    """The answer would turn on `<` against `<=`, which changes no probability."""
+    if any(case.is_at_jump for case in cases):
+        raise ProbworkError(
+            "This condition has probability 0, and its formula jumps at just that value, so it has no one meaning.",
+            event.span,
+            "Use an interval, or a value to one side.",
+        )
 
 
 def density_notes(event: Term, cases: Sequence[Case]) -> list[str]:

@@ -22,7 +22,7 @@ from probwork.solvers.calculus.known import known_signs
 from probwork.solvers.calculus.regions import Region
 from probwork.solvers.calculus.symbols import Expr, Result, in_order, results_in
 from probwork.solvers.calculus.tidying import neat, piecewise
-from probwork.solvers.distributions.conditioning import density_notes
+from probwork.solvers.distributions.conditioning import density_notes, refuse_jump
 from probwork.solvers.distributions.eliminating import Elimination, Move, at_value, fewest_values, links
 from probwork.solvers.distributions.laws.continuous import Flat
 from probwork.solvers.distributions.mass import Mass, infinite_density
@@ -154,6 +154,7 @@ class Outcomes:
         if widths:
             if sizes[widths] is S.Infinity or sizes[widths].has(S.ComplexInfinity):
                 raise infinite_density()
+            refuse_jump(self.event, self.cases)
             shares = (share for share in self.whole.shares if any(p.widths == widths for p in share.parts))
             self.notes.update(dict.fromkeys(density_notes(self.event, [share.case for share in shares])))
         return widths

@@ -54,6 +54,8 @@ class Case:
     risks: tuple[tuple[Mass, ProbworkError], ...]
     # The continuous equations that hold in it.
     equations: tuple[Apply, ...] = ()
+    # Whether a formula in the first term jumps just where an equation would hold.
+    is_at_jump: bool = False
 
     @property
     def variable(self) -> Result:
@@ -105,6 +107,7 @@ class _Run(Path):
         try:
             weights = self._carry_out(lifted.events)
             is_wanted = self._insist(lifted.terms[0])
+            is_at_jump = bool(self.jumps)
             values = tuple(map(self.value, lifted.terms[1:])) if is_wanted else ()
         except DeadEnd:
             return None
@@ -112,7 +115,9 @@ class _Run(Path):
             return None
         sign, chance = self.mass.sign, self.mass.weight.xreplace(weights)
         mass = replace(self.mass, weight=sign * chance)
-        return Case(_label(self.outcome), chance, mass, values, tuple(self.risks), tuple(self.equations))
+        return Case(
+            _label(self.outcome), chance, mass, values, tuple(self.risks), tuple(self.equations), is_at_jump
+        )
 
     def _carry_out(self, events: list[Source | Weight]) -> dict[Expr, Expr]:
         weights = {}

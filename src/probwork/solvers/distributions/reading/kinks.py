@@ -4,7 +4,8 @@ Only one piece holds the point itself, and which one is a matter of spelling. Th
 beside it, to which both pieces may add.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import sympy
@@ -12,7 +13,7 @@ from sympy import S
 
 from probwork import exact
 from probwork.solvers.calculus.isolating import bound_of
-from probwork.solvers.calculus.regions import ZERO, Condition, Region
+from probwork.solvers.calculus.regions import EVERYWHERE, ZERO, Condition, Region
 from probwork.solvers.calculus.symbols import Expr, Result, is_continuous, results_in
 from probwork.solvers.distributions.mass import Mass
 
@@ -26,7 +27,9 @@ class Piece(NamedTuple):
 
 def kink_factor(gap: Expr, mass: Mass, all_pieces: Callable[[], list[Piece]]) -> Expr | None:
     """At a kink, the density where the gap is 0 over what this piece alone would make it."""
-    for x, root in _roots_on_an_edge(gap, mass.region):
+    for x, root in _roots_on_an_edge(
+        gap, [edge for edge in mass.region.conditions() if 0 in edge.signs], mass
+    ):
         pieces = [piece for piece in all_pieces() if _vanishes(piece.gap, x, root)]
         # What the pieces add to the density just below 0 and just above it.
         heights = {-1: S.Zero, 1: S.Zero}
@@ -42,18 +45,29 @@ def kink_factor(gap: Expr, mass: Mass, all_pieces: Callable[[], list[Piece]]) ->
     return None
 
 
+def is_at_jump(gap: Expr, mass: Mass, all_pieces: Callable[[], list[Piece]]) -> bool:
+    """Whether the gap reaches 0 just where its piece ends, and the next piece starts somewhere else."""
+    anywhere = replace(mass, region=EVERYWHERE)
+    return any(
+        not _vanishes(piece.gap, x, root) and _adjoins(piece, anywhere, x, root, direction)
+        for x, root in _roots_on_an_edge(gap, mass.region.conditions(), mass)
+        for piece in all_pieces()
+        for direction in (-1, 1)
+    )
+
+
 def tie(region: Region) -> Expr | None:
     """A continuous formula that the region holds at 0, as X − Y is where X is both max(X, Y) and min(X, Y)."""
     return next((f for f, signs in region.conditions() if signs == ZERO and is_continuous(f)), None)
 
 
-def _roots_on_an_edge(gap: Expr, region: Region) -> Iterator[tuple[Result, Expr]]:
-    """Each result and value that both bounds the region and is the only root of the gap."""
-    for edge, signs in region.conditions():
-        for x in results_in(edge) if 0 in signs else ():
+def _roots_on_an_edge(gap: Expr, edges: Iterable[Condition], mass: Mass) -> Iterator[tuple[Result, Expr]]:
+    """Each result and value that is both on an edge of the region and the only root of the gap."""
+    for edge, _ in edges:
+        for x in results_in(edge):
             if not x.is_integer and gap.has(x) and (slope := edge.diff(x)).is_number:
                 root = bound_of(edge / slope, x)
-                if _vanishes(gap, x, root) and _is_monotonic(gap, x, region):
+                if _vanishes(gap, x, root) and _is_monotonic(gap, x, mass.region):
                     yield x, root
 
 

@@ -45,7 +45,7 @@ from probwork.solvers.distributions.reading.as_symbols import (
     cannot_use,
     is_symbolic,
 )
-from probwork.solvers.distributions.reading.kinks import Piece, kink_factor, tie
+from probwork.solvers.distributions.reading.kinks import Piece, is_at_jump, kink_factor, tie
 
 Way = TypeVar("Way")
 _PASSING = names_with(Trait.FORMULA | Trait.TALLY) | {"not", "implies"}
@@ -66,6 +66,8 @@ class Path:
     made: int = 0
     is_insisting: bool = False
     equations: list[Apply] = field(default_factory=list)
+    # The equations whose formula jumps at a root.
+    jumps: list[Apply] = field(default_factory=list)
     # How many of the last points are there only to be taken away.
     denied: int = 0
     risks: list[tuple[Mass, ProbworkError]] = field(default_factory=list)
@@ -216,6 +218,7 @@ class Path:
         pieces = partial(self._pieces, term, left, right)
         if is_continuous(gap):
             factor = kink_factor(gap, self.mass, pieces)
+            self.jumps += [term] if is_at_jump(gap, self.mass, pieces) else []
             return self._at_point(term, Point(gap, S.One if factor is None else factor))
         if gap == 0 and (edge := tie(self.mass.region)) and (factor := kink_factor(edge, self.mass, pieces)):
             return self._at_point(term, Point(edge, factor))
