@@ -72,3 +72,33 @@ def test_a_loop_that_may_never_end_needs_the_condition():
     message = last(walk(3, "pick({1: 3, -1: 2})", "x = 0") + "ask E(rounds)").message
     assert "for ever with chance 19/27" in message
     assert "`| rounds < inf`" in message
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["E(3*first - alive)", "Var(alive)", "P(alive = 0)", "P(first = 2 | alive = 0)", "Cov(first, alive)"],
+)
+def test_a_random_start_agrees_with_listing(question):
+    first, children = "first ~ pick({0: 1, 1: 3, 2: 2})\n", "pick({0: 2, 1: 1, 2: 2})"
+    listed = "alive = first\n" + f"repeat 1\n alive = sum(trials(alive, {children}))\nend\n" * 3
+    text = f"{first}{family('first', children, 'repeat 3')}ask {question}"
+    assert value(text) == value(f"{first}{listed}ask {question}")
+    assert "generations" in rules(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (family("pick(0..2)", "pick({0: 1, 2: 2})") + "ask P(rounds < inf)", "7/12"),
+        (family("pick(0..2)", "pick({0: 1, 2: 2})") + "ask P(rounds = 0 | rounds < inf)", "4/7"),
+        (walk("pick(1..2)", "pick({1: 1, -1: 2})", "x = 0") + "ask Var(rounds)", "153/4"),
+        (walk(2, "pick({0, 1})", "x = 0") + "ask P(rounds < inf)", "0"),
+        (family(2, "Poisson(3)", "repeat n") + "n = 4; ask E(alive)", "162"),
+    ],
+)
+def test_other_starts_and_lengths(text, expected):
+    assert value(text) == Fraction(expected)
+
+
+def test_the_chance_of_never_ending_is_over_all_the_starts():
+    assert "chance 5/12" in last(family("pick(0..2)", "pick({0: 1, 2: 2})") + "ask E(rounds)").message

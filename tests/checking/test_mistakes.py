@@ -69,6 +69,9 @@ CASES = [
     ("X ~ markov([[0.9, 0.1], [0.4, 0.6]], start = 1); ask P(X[2] = 2)", "0.6", "rows_for_columns"),
     ("X ~ markov([[0.9, 0.1], [0.4, 0.6]]); ask P(X[5] = 2 | X[3] = 1)", "0.6", "rows_for_columns"),
     ("X ~ markov([[0.9, 0.1], [0.4, 0.6]]); ask stationary(X, 1)", "1/2", "rows_for_columns"),
+    ("X ~ markov([[0.9, 0.1], [0.4, 0.6]], start = 2); ask E(returning(X, 2))", "4", "first_step_left_out"),
+    ("repeat\n r ~ die\nuntil r = 6\nask E(rounds)", "5", "first_step_left_out"),
+    ("x = 1\nrepeat\n x = x + pick({1: 3, -1: 1})\nuntil x = 0\nask P(rounds < inf)", "1", "wrong_root"),
     ("ask distance([1, 2], [4, 6])", "7", "other_distance"),
 ]
 

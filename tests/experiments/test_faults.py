@@ -31,7 +31,7 @@ SIX = "repeat\n roll ~ die\nuntil roll = 6\n"
         ("x ~ pick({1})\ny ~ pick({1} - x)\nask E(x)", 2, "This bag is empty", "Guard"),
         ("x ~ dice(10^10)\nask 1", 1, "more than 1,000,000 items", "smaller"),
         (SIX.replace("6", "7") + "ask 1", 1, "can never end", "Change its condition"),
-        (STUCK + "ask E(m)", 2, "for ever with chance 2/3", "Change its condition"),
+        (STUCK + "ask E(m)", 2, "for ever with chance 2/3", "rounds < inf"),
         (
             "m = 1\nwhile m > 0\n m = m + pick({1, -1})\nend\nask E(m)",
             2,

@@ -34,6 +34,13 @@ def test_a_tie_is_a_row():
     assert answer("knn(C); ask predict(x = 3.4, y = 3.4) for k in 1..2").entries == {1: "a", 2: "a or b"}
 
 
+def test_a_formula_from_python():
+    model = probwork.KNN(k=3, weights="1/d^2").fit([[0], [1], [3], [4]], list("aabb"))
+    assert model.predict_proba([[2.5]]).tolist() == [[Fraction(1, 11), Fraction(10, 11)]]
+    with pytest.raises(probwork.ProbworkError, match="a formula in the distance"):
+        probwork.KNN(k=1, weights="1/x").fit([[0]], ["a"])
+
+
 def test_inverse_squares():
     found = answer("knn(C, k = 3, weights = 1/d^2); ask vote(a | x = 3, y = 4)")
     assert found.value == 1 / (1 + 1 + Fraction(1, 4))

@@ -107,3 +107,8 @@ def test_a_loop_that_may_never_end_needs_the_condition(question):
 def test_the_steps():
     assert rules(ROLLS + "ask E(total)") == ["wald"]
     assert rules(ROLLS + "ask P(total > 8)") == ["first_step", "solve"]
+
+
+def test_a_loop_that_is_stuck_from_one_start_may_still_end():
+    text = "x ~ pick(0..2)\nrepeat\n x = if x = 2 then 2 else pick({0, 1})\nuntil x = 0\nask E(rounds)"
+    assert last(text).message.startswith("This loop may never end: it runs for ever from some of its starts.")

@@ -102,6 +102,9 @@ COUNTED_CASES = Limit(20_000, "separate cases to count", "Use fewer items or few
 STEERING_STATES = Limit(
     3_000, "states beside its totals", "Some value that it tests may grow without end. Give the loop a bound."
 )
+GENERATION_DIGITS = Limit(
+    100_000, "digits in the chance that a family has died out", "Ask about fewer generations."
+)
 BRANCHING_VALUES = Limit(
     200, "values of a count in a loop with no bound", "Compare it with a smaller number."
 )

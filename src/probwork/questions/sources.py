@@ -23,7 +23,7 @@ from probwork.model.chains import MARKOV, MARKOV_BY_RULE
 from probwork.model.evaluate import bound, evaluator
 from probwork.model.model import Fact, Model, Origin
 from probwork.model.objects import NEIGHBOURLY, unequal_chances
-from probwork.model.program import Instruction, Loop, Program, needed_for, objects_in, terms_of
+from probwork.model.program import Loop, Program, needed_for, objects_in, terms_of
 from probwork.model.terms import (
     TRUE,
     Apply,
@@ -38,7 +38,7 @@ from probwork.model.terms import (
     separate,
 )
 from probwork.model.values import Value
-from probwork.solvers.branching.recognising import process_behind, process_in
+from probwork.solvers.branching.recognising import loop_behind, starts_of
 
 
 def _trials(model: Model, terms: tuple[Term, ...]) -> set[str]:
@@ -88,10 +88,10 @@ def _solver(model: Model, origins: Collection[Origin], terms: tuple[Term, ...]) 
         from probwork.solvers.networks import NetworkSolver
 
         return NetworkSolver(model)
-    if process := process_behind(model, terms, Unchecked):
-        from probwork.solvers.branching.solver import BranchingSolver
+    if (loop := loop_behind(model, terms)) and (starts := starts_of(model, loop, terms, Unchecked)):
+        from probwork.solvers.branching.starts import BranchingSolver
 
-        return BranchingSolver(model, process, Unchecked, _of_experiment(model, terms))
+        return BranchingSolver(model, loop, starts, Unchecked, _of_experiment(model, terms))
     if any(isinstance(step, Loop) for step in model.program) and not _has_distribution(model, terms):
         from probwork.solvers.totals.solver import solver_for
 
@@ -121,7 +121,13 @@ def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
     """What new instructions need of their unknowns, such as `0 <= p <= 1` for `coin(p)`."""
     from probwork.solvers import experiments
 
-    added = tuple(_without_endless_loop(model, step) for step in added)
+    searched = {step: _without_endless_loop(model, step) for step in added if isinstance(step, Loop)}
+    if searched:
+        added, program = (
+            tuple(searched.get(x, x) if isinstance(x, Loop) else x for x in steps)
+            for steps in (added, model.program)
+        )
+        model = replace(model, program=program)
     if any(objects_in(added)):
         from probwork.solvers import counting
 
@@ -138,13 +144,13 @@ def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
     return (*facts, *distributions.requirements(model, added))
 
 
-def _without_endless_loop(model: Model, step: Instruction) -> Instruction:
+def _without_endless_loop(model: Model, step: Loop) -> Loop:
     """A walk, a family or a match would be searched for faults without end. One round is searched instead."""
-    if not isinstance(step, Loop) or step not in model.program:
+    if step not in model.program:
         return step
     from probwork.solvers.totals.stand_ins import scores_in
 
-    is_endless = process_in(model, step, Unchecked) or scores_in(step)
+    is_endless = starts_of(model, step, (), Unchecked) or scores_in(step)
     return replace(step, word="times", control=const(1)) if is_endless else step
 
 

@@ -1,27 +1,32 @@
 """Seeing that a loop is a branching process, or a walk with one wall."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
+from itertools import pairwise
 
 import sympy
 
 from probwork import exact
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number
+from probwork.measures.joint import Table
 from probwork.measures.solver import Solver
 from probwork.model.evaluate import evaluate, settled
 from probwork.model.kinds import NUMBER, bag_of
 from probwork.model.model import Model
 from probwork.model.operations import COMPARISONS
-from probwork.model.program import Assign, Loop, needed_for, read_by, written_by
-from probwork.model.rewrite import linear_form
+from probwork.model.program import Assign, Loop, needed_for, read_by, with_terms, written_by
+from probwork.model.rewrite import linear_form, put_and_fold
 from probwork.model.terms import Apply, Const, Repeat, Term, Trial, Variable, const
-from probwork.model.values import Bag, Value, as_number
+from probwork.model.values import Bag, Value, as_list, as_number, in_order, spell
 
 Solving = Callable[[Model], Solver]
-# So few are listed by the other solvers, which answer any question about them.
-_FEW_GENERATIONS = 4
+# A single generation is an ordinary experiment.
+_FEW_GENERATIONS = 1
+_MOST_STARTS = 100
 
 
 @dataclass(frozen=True)
@@ -42,17 +47,71 @@ class Process:
         return self.loop.rounds if self.wall is None and self.loop.word != "times" else None
 
 
-def process_in(model: Model, loop: Loop, solving: Solving) -> Process | None:
-    known: dict[Term, Value] = {}
-    for step in model.program[: model.program.index(loop)]:
-        if isinstance(step, Assign) and isinstance(fixed := settled(step.term, known), Const):
-            known[step.variable] = fixed.value
+@dataclass(frozen=True, eq=False)
+class Start:
+    """One way for things to stand as the loop begins. It has no process if the loop then changes nothing."""
+
+    words: str
+    chance: Number
+    # The results that are known from here on.
+    values: dict[Term, Term]
+    process: Process | None
+
+
+def starts_of(model: Model, loop: Loop, terms: tuple[Term, ...], solving: Solving) -> list[Start]:
+    """Each start of the loop, if it is a process from them all. They settle what the terms read from before it."""
+    if not _level(loop) and not any(isinstance(step, Assign) and _children(step) for step in loop.body):
+        return []
+    earlier = model.program[: model.program.index(loop)]
+    read = {*read_by((loop,)), *written_by((loop,)), *(v for term in terms for v in term.variables)}
+    variables = tuple(variable for variable in written_by(earlier) if variable in read)
+    table = _joint(replace(model.without_steps(), program=earlier), variables, solving)
+    changed, starts = written_by((loop,)), []
+    varying = list(_telling_apart(variables, table))
+    for row in in_order(table) if len(table) <= _MOST_STARTS else ():
+        known = dict[Term, Value](zip(variables, as_list(row), strict=True))
+        values = {variable: const(value) for variable, value in known.items()}
+        settings: dict[Term, Term] = {v: value for v, value in values.items() if v not in changed}
+        (fixed,) = with_terms((loop,), partial(put_and_fold, values=settings))
+        assert isinstance(fixed, Loop)
+        words = " and ".join(
+            f"{v.name} {'starts at' if v in changed else '='} {spell(known[v])}" for v in varying
+        )
+        numbers = {v: start for v in changed if exact.is_rational(start := known.get(v))}
+        process = _family(fixed, numbers) or _walk(model, fixed, numbers, solving)
+        if process and process.ancestors:
+            starts.append(Start(words, table[as_list(row)], settings, process))
+        elif (rounds := _idle_rounds(fixed, numbers, process)) is not None:
+            starts.append(Start(words, table[as_list(row)], {**values, loop.rounds: rounds}, None))
         else:
-            known = {
-                variable: value for variable, value in known.items() if variable not in written_by((step,))
-            }
-    starts = {each: start for each in written_by((loop,)) if exact.is_rational(start := known.get(each))}
-    return _family(loop, starts) or _walk(model, loop, starts, solving) if starts else None
+            return []
+    return starts if any(start.process for start in starts) else []
+
+
+def _telling_apart(variables: tuple[Variable, ...], table: Table) -> Iterator[Variable]:
+    """The variables that say more of a row than those before them do."""
+    sorts = [len({row[:end] for row in table}) for end in range(len(variables) + 1)]
+    return (variable for variable, (few, more) in zip(variables, pairwise(sorts), strict=True) if few < more)
+
+
+def _joint(model: Model, variables: tuple[Variable, ...], solving: Solving) -> Table:
+    """The table of some results, or none where they have too many values."""
+    known: dict[Term, Value] = {}
+    for step in needed_for(model.program, variables):
+        if not isinstance(step, Assign) or not isinstance(fixed := settled(step.term, known), Const):
+            try:
+                return solving(model).joint(variables)
+            except ProbworkError:
+                return {}
+        known[step.variable] = fixed.value
+    return {tuple(known[variable] for variable in variables): 1}
+
+
+def _idle_rounds(loop: Loop, starts: dict[Variable, exact.Rational], process: Process | None) -> Term | None:
+    """The number of rounds, if there is nobody to begin with, or the walker is at its wall."""
+    if loop.word == "while" and (found := _level(loop)) and found[0] in starts:
+        return const(0) if _stops_at(loop, found[0], starts[found[0]]) else None
+    return process and (loop.control if loop.word == "times" else const(1))
 
 
 def _stops_at(loop: Loop, variable: Variable, value: Number) -> bool:
@@ -78,7 +137,7 @@ def _family(loop: Loop, starts: dict[Variable, exact.Rational]) -> Process | Non
         return None
     ((place, children),) = births
     alive = steps[place].variable
-    if type(ancestors := starts.get(alive)) is not int or ancestors < 1 or not _ends_when_none(loop, alive):
+    if type(ancestors := starts.get(alive)) is not int or ancestors < 0 or not _ends_when_none(loop, alive):
         return None
     totals: dict[Term, Number] = {}
     for at, step in enumerate(steps):
@@ -102,7 +161,7 @@ def _children(step: Assign) -> Term | None:
 def _ends_when_none(loop: Loop, alive: Variable) -> bool:
     if loop.word == "times":
         rounds = loop.control.value if isinstance(loop.control, Const) else None
-        return type(rounds) is int and rounds > _FEW_GENERATIONS
+        return isinstance(rounds, sympy.Symbol) or (type(rounds) is int and rounds > _FEW_GENERATIONS)
     found = _level(loop)
     is_low = found is not None and found[0] == alive and found[1] <= 1
     return is_low and [_stops_at(loop, alive, size) for size in range(3)] == [True, False, False]
@@ -122,8 +181,10 @@ def _walk(
         return None
     away = 1 if start > level else -1
     unit = -min(step * away for step in steps)
-    if unit <= 0 or max(step * away for step in steps) <= 0:
-        return None  # It goes one way only, so it has few states or never ends.
+    if max(step * away for step in steps) <= 0:
+        return None  # It never moves away, so it has few states.
+    if unit <= 0:  # It never moves nearer, and any unit that divides the steps will do.
+        unit = exact.tidy(Fraction(1, math.lcm(*(step.denominator for step in steps))))
     children = {exact.tidy(Fraction(step * away) / unit + 1): chance for step, chance in steps.items()}
     near = exact.floor(Fraction((start - level) * away) / unit)
     distance = next((n for n in (near, near + 1) if _stops_at(loop, walker, start - away * unit * n)), None)
@@ -165,10 +226,7 @@ def _reads_earlier_rounds(loop: Loop, walker: Variable) -> bool:
     return False
 
 
-def process_behind(model: Model, terms: tuple[Term, ...], solving: Solving) -> Process | None:
-    """The process that these terms are about, if they rest on one loop and on nothing after it."""
+def loop_behind(model: Model, terms: tuple[Term, ...]) -> Loop | None:
+    """The loop that these terms are about, if they rest on nothing after it."""
     needed = needed_for(model.program, terms)
-    if not needed or not isinstance(loop := needed[-1], Loop):
-        return None
-    is_alone = all(isinstance(step, Assign) and not step.term.has_trial for step in needed[:-1])
-    return process_in(model, loop, solving) if is_alone else None
+    return needed[-1] if needed and isinstance(needed[-1], Loop) else None

@@ -1,9 +1,9 @@
 """The chance that a branching process ends, how long it takes and how large it grows, from its generating function."""
 
+import math
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 
 import sympy
 
@@ -21,6 +21,7 @@ from probwork.model.evaluate import bound_value, evaluate, settled
 from probwork.model.kinds import NUMBER, list_of
 from probwork.model.model import Model
 from probwork.model.operations import COMPARISONS
+from probwork.model.program import Loop
 from probwork.model.rewrite import linear_form
 from probwork.model.terms import (
     TRUE,
@@ -36,41 +37,48 @@ from probwork.model.terms import (
 )
 from probwork.model.values import as_number
 from probwork.solvers.branching.recognising import Process, Solving
+from probwork.solvers.experiments.loops.looping import never_ending
 from probwork.steps import rules
 from probwork.steps.rules import Rule
 from probwork.steps.terms import name_of
+from probwork.steps.working import raised
 
 _S = sympy.Dummy("s")
+# The generations whose chances of having died out are written out.
+_SHOWN = 4
 
 
-class BranchingSolver(Solver):
-    def __init__(self, model: Model, process: Process, solving: Solving, listing: Solver) -> None:
-        """`listing` takes any other question about a fixed number of generations."""
+def no_method(loop: Loop) -> Unsolved:
+    return Unsolved(
+        "This loop has endlessly many states, and there is no exact method for this question about it.",
+        loop.span,
+        "Ask for `P(rounds < inf)` or `P(rounds <= 10)`, or for a mean or a variance.",
+    )
+
+
+def name_from(start: str, measure: Measure) -> Math:
+    """The measure's name, given the start that these words describe."""
+    if not start:
+        return name_of(measure)
+    given = start if measure.given == TRUE else f"{start}, {describe(measure.given)}"
+    return maths.chance_of(describe(measure.operands[0]), given, measure.name)
+
+
+class ProcessSolver(Solver):
+    """From one start. If there are others, `start` has the words for this one."""
+
+    def __init__(self, model: Model, process: Process, solving: Solving, start: str) -> None:
         super().__init__(model.wants_steps)
-        self.process, self.loop, self._listing = process, process.loop, listing
+        self.process, self.loop, self._start = process, process.loop, start
         self._others = solving(model.without_steps())
         self._ending = Apply("<", (self.loop.rounds, const(sympy.oo)))
         self._letter = sympy.Symbol("q" if "q" not in model.unknowns else "s")
 
     def joint(self, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
-        if self.loop.word != "times":
-            raise self._no_method()
-        return self._listing.joint(terms, given)
+        raise no_method(self.loop)
 
-    def work(self, measure: Measure) -> Worked:
-        if self.loop.word != "times":
-            return super().work(measure)
-        with suppress(Unsolved):
-            if measure.name in ("P", "E", "Var", "SD"):
-                return super().work(measure)
-        return self._listing.work(measure)
-
-    def _no_method(self) -> Unsolved:
-        return Unsolved(
-            "This loop has endlessly many states, and there is no exact method for this question about it.",
-            self.loop.span,
-            "Ask for `P(rounds < inf)` or `P(rounds <= 10)`, or for a mean or a variance.",
-        )
+    def _name(self, measure: Measure) -> Math:
+        return name_from(self._start, measure)
 
     @cached_property
     def _generating(self) -> sympy.Expr:
@@ -83,7 +91,7 @@ class BranchingSolver(Solver):
         ):
             raise ProbworkError("The number of children must be a whole number, 0 or more.", children.span)
         if found.has(sympy.Piecewise, sympy.Sum, sympy.Integral, sympy.log(_S)):
-            raise self._no_method()
+            raise no_method(self.loop)
         return found
 
     def _at(self, s: Number, derivatives: int = 0) -> Number:
@@ -119,14 +127,16 @@ class BranchingSolver(Solver):
             Chain((maths.Num(q), maths.Num(self._generating.xreplace({_S: q}))), remark="for the least root"),
             Chain((maths.Num(q), maths.Num(self._extinction))),
         )
-        ending = Equation(maths.chance_of("rounds < inf"), maths.power(root, d) if d > 1 else root)
+        ending = Equation(
+            maths.chance_of("rounds < inf", self._start), maths.power(root, d) if d > 1 else root
+        )
         value = sympy.piecewise_fold(exact.to_sympy(ending.formula.value))
         return Worked(exact.simplest(value), (rules.FIXED_POINT.step(*lines, ending),))
 
     def _given_that_it_ends(self, given: Term) -> Worked:
         """The chance of ending, which must be 1 unless the question is given that it ends."""
         if given not in (TRUE, self._ending):
-            raise self._no_method()
+            raise no_method(self.loop)
         ending = self._chance_of_ending()
         if exact.unknowns_in(ending.value):
             raise NeedsValue(
@@ -135,11 +145,7 @@ class BranchingSolver(Solver):
         if given != TRUE and ending.value == 0:
             raise impossible(given)
         if given == TRUE and ending.value != 1:
-            raise ProbworkError(
-                f"This loop may never end: it runs for ever with chance {exact.spell(1 - ending.value)}.",
-                self.loop.span,
-                "Ask for `P(rounds < inf)`, or put `| rounds < inf` in the question.",
-            )
+            raise never_ending(self.loop, 1 - ending.value)
         return ending
 
     def probability(self, event: Term, given: Term) -> Worked:
@@ -149,17 +155,17 @@ class BranchingSolver(Solver):
             return self._chance_of_ending()
         if given == TRUE and event in (equals(self.loop.rounds, sympy.oo), Apply("not", (self._ending,))):
             ending = self._chance_of_ending()
-            never = maths.minus(1, maths.known(maths.chance_of("rounds < inf"), ending.value))
-            step = rules.COMPLEMENT.step(Equation(name_of(probability(event)), never))
+            never = maths.minus(1, maths.known(maths.chance_of("rounds < inf", self._start), ending.value))
+            step = rules.COMPLEMENT.step(Equation(self._name(probability(event)), never))
             return Worked(exact.simplest(never.value), (*ending.steps, step))
-        ending, name = self._given_that_it_ends(given), name_of(probability(event, given))
+        ending, name = self._given_that_it_ends(given), self._name(probability(event, given))
         if not (event := settled(event, {self.process.variable: self.process.wall or 0})).is_random:
             return Worked(int(bool(evaluate(event))), ending.steps)
         counted, last = self._compared(event)
         chances = dict(self._chances(counted, last))
         is_tail = evaluate(event, {counted: last + 1})
         kept = {x: p for x, p in chances.items() if evaluate(event, {counted: x}) != is_tail and p.value != 0}
-        names = {x: maths.chance_of(f"{describe(counted)} = {exact.spell(x)}") for x in kept}
+        names = {x: maths.chance_of(f"{describe(counted)} = {exact.spell(x)}", self._start) for x in kept}
         total = maths.plus(*(maths.known(names[x], exact.tidy(p.value)) for x, p in kept.items()))
         total = total if ending.value == 1 else maths.over(total, ending.value)
         formula = maths.minus(1, total) if is_tail else total
@@ -174,7 +180,7 @@ class BranchingSolver(Solver):
         is_plain = all(isinstance(test, Apply) and test.operation in COMPARISONS for test in tests)
         (counted, *others), known = event.variables, (*self.process.totals, self.process.generations)
         if others or counted not in known or not is_plain or not all(map(exact.is_rational, levels)):
-            raise self._no_method()
+            raise no_method(self.loop)
         last = max(exact.floor(as_number(level)) for level in levels) + 1
         limits.BRANCHING_VALUES.check(last - self.process.totals.get(counted, 0))
         return counted, last
@@ -199,6 +205,8 @@ class BranchingSolver(Solver):
         chance: Number = 0
         while True:
             yield (chance := self._at(chance))
+            if exact.is_rational(chance):
+                limits.GENERATION_DIGITS.check(chance.denominator.bit_length() * math.log10(2))
 
     def _rule_for(self, counted: Term, lines: list[Line]) -> Step:
         d = self.process.ancestors
@@ -220,18 +228,20 @@ class BranchingSolver(Solver):
             "The lines are independent."
         )
 
-    @property
-    def _fixed_rounds(self) -> int:
-        return exact.whole(evaluate(self.loop.control), "The number of rounds")
-
     def _none_left(self, event: Term, given: Term) -> Worked:
         alive = self.process.variable
         is_none = event == equals(alive, 0)
         if given != TRUE or not (is_none or event == Apply(">", (alive, const(0)))):
-            raise self._no_method()
-        gone = maths.power([0, *islice(self._dying_out(), self._fixed_rounds)][-1], self.process.ancestors)
-        line = Equation(name_of(probability(event)), gone if is_none else maths.minus(1, gone))
-        return Worked(line.result, (rules.GENERATIONS.step(self._generations_note(), line),))
+            raise no_method(self.loop)
+        rounds = exact.whole(evaluate(self.loop.control), "The number of rounds")
+        chances = [0, *islice(self._dying_out(), rounds)]
+        turns = [
+            Chain((maths.Call("G", (maths.Num(before),)), maths.Num(after)))
+            for before, after in pairwise(chances[: _SHOWN + 1])
+        ]
+        gone = raised(maths.Num(chances[-1]), self.process.ancestors)
+        line = Equation(self._name(probability(event)), gone if is_none else maths.minus(1, gone))
+        return Worked(line.result, (rules.GENERATIONS.step(self._generations_note(), *turns, line),))
 
     def mean(self, term: Term, given: Term) -> Worked:
         return self._moment(expectation(term, given))
@@ -246,7 +256,7 @@ class BranchingSolver(Solver):
         is_fixed = self.loop.word == "times"
         known = (self.process.variable,) if is_fixed else self.process.totals
         if len(form) != 1 or not set(form) <= set(known) or (is_fixed and measure.given != TRUE):
-            raise self._no_method()
+            raise no_method(self.loop)
         ((counted, factor),) = form.items()
         before = () if is_fixed else self._given_that_it_ends(measure.given).steps
         rule, notes, mean, variance = self._of_generation() if is_fixed else self._of_total()
@@ -258,7 +268,7 @@ class BranchingSolver(Solver):
             formula = scaled if shift == 0 else maths.plus(scaled, shift)
         else:
             formula = variance if factor == 1 else maths.times(maths.power(factor, 2), variance)
-        line = Equation(name_of(measure), formula)
+        line = Equation(self._name(measure), formula)
         return Worked(line.result, (*before, rule.step(*notes, line)))
 
     def _offspring(self, q: Number) -> tuple[Number, Number]:
@@ -267,8 +277,8 @@ class BranchingSolver(Solver):
         return mean, exact.simplest(q * self._at(q, 2) + mean - mean**2)
 
     def _of_generation(self) -> tuple[Rule, list[Line], Math, Math]:
-        (m, spread), n, d = self._offspring(1), self._fixed_rounds, self.process.ancestors
-        if exact.unknowns_in(m):
+        (m, spread), n, d = self._offspring(1), as_number(evaluate(self.loop.control)), self.process.ancestors
+        if exact.unknowns_in(m) and type(n) is int:
             growth: Math = maths.plus(*(maths.power(m, k) for k in range(n)))
         else:
             growth = (
@@ -278,8 +288,9 @@ class BranchingSolver(Solver):
             f"One member's children have mean {exact.spell(m)} and variance {exact.spell(spread)}. "
             "Given one generation, the next is a sum of that many such counts."
         )
-        variance = maths.times(d, spread, maths.power(m, max(n - 1, 0)), growth)
-        return rules.GENERATIONS, [note], maths.times(d, maths.power(m, n)), variance
+        lines = [d] if d > 1 else []
+        variance = maths.times(*lines, spread, maths.power(m, n - 1), growth)
+        return rules.GENERATIONS, [note], maths.times(*lines, maths.power(m, n)), variance
 
     def _of_total(self) -> tuple[Rule, list[Line], Math, Math]:
         (m, spread), d = self._offspring(self._extinction), self.process.ancestors

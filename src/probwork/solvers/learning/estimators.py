@@ -270,6 +270,10 @@ class _Neighbours(_Estimator):
         name, _, power = str(self.distance).strip().removesuffix(")").partition("(")
         distance = Distance.named(name.strip(), exact.read_number(power))
         settings |= {"k": value_of(self.k), "distance": distance}
+        if isinstance(self.weights, str) and not self.weights.strip().isidentifier():
+            from probwork.solvers.learning.statements import weights_in
+
+            settings["weights"] = weights_in(self.weights)
         return knn_options(dataset, target, isinstance(self, KNNRegressor), **settings)
 
     def _dataset(self, table: Any, names: Sequence[Label] | None = None) -> Dataset:
@@ -290,7 +294,7 @@ class _Neighbours(_Estimator):
 
 @dataclass(eq=False)
 class KNN(_Neighbours, _Classifier):
-    """The options are those of `knn`, such as `distance="minkowski(3)"`."""
+    """The options are those of `knn`, such as `distance="minkowski(3)"` or `weights="1/d^2"`."""
 
     def _fill(self, shares: Array, rows: Dataset, is_exact: bool) -> None:
         knn, k = self._knn, self._knn.options.k

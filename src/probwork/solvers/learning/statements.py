@@ -26,6 +26,7 @@ from probwork.solvers.learning.tables.columns import Column
 from probwork.solvers.learning.tables.dataset import Dataset, Reading
 from probwork.solvers.learning.tables.numerals import Mark
 from probwork.syntax import tree
+from probwork.syntax.parser import parse_expression
 
 _TABLE = ("weight", "keep_case", "decimal")
 # A bare number such as the 1 of `P(1)` looks for its column among those with no more values than this.
@@ -75,6 +76,11 @@ def _weights(scope: Scope, node: tree.Node) -> str | Falloff:
         return node.text
     with scope.within(locals={**scope.locals, Label(D.name): const(D, node.span)}):
         return Falloff(exact.to_sympy(as_number(_number(scope, node))))
+
+
+def weights_in(text: str) -> str | Falloff:
+    """The option as Python gives it, in a string."""
+    return _weights(Scope(Model()), parse_expression(text))
 
 
 _READERS: dict[str, Callable[[Scope, tree.Node], Any]] = {

@@ -36,18 +36,25 @@ class NeverEnding(ProbworkError):
     """A question about a loop that may run for ever."""
 
 
-def never_ending(loop: Loop, chance: exact.Number) -> NeverEnding:
-    mend = "Change its condition so that it can be met from wherever the loop gets to."
+def never_ending(loop: Loop, chance: exact.Number | None) -> NeverEnding:
+    """The chance of running for ever is None where it is known for just one of several starts."""
     if chance == 1:
+        mend = "Change its condition so that it can be met from wherever the loop gets to."
         return NeverEnding("This loop can never end.", loop.span, mend)
-    fault = f"This loop may never end: it runs for ever with chance {exact.spell(exact.simplest(chance))}."
-    return NeverEnding(fault, loop.span, f"{mend} Or put `| rounds < inf` in the question.")
+    how = (
+        "from some of its starts" if chance is None else f"with chance {exact.spell(exact.simplest(chance))}"
+    )
+    mend = "Ask for `P(rounds < inf)`, put `| rounds < inf` in the question, or change the loop's condition."
+    return NeverEnding(f"This loop may never end: it runs for ever {how}.", loop.span, mend)
 
 
 class Looping:
     """The outcomes of one loop. Without a `horizon`, every value of `rounds` must be listed."""
 
-    def __init__(self, inside: Inside, plan: Planning, budget: Budget, known: Explorations) -> None:
+    def __init__(
+        self, inside: Inside, plan: Planning, budget: Budget, known: Explorations, has_many_starts: bool
+    ) -> None:
+        self._has_many_starts = has_many_starts
         assert isinstance(inside.instruction, Loop)
         loop = self.loop = inside.instruction
         self.budget, self.outputs = budget, inside.outputs
@@ -129,7 +136,7 @@ class Looping:
             chain.visits(start)
         except Trapped as trapped:
             chance = exact.simplest(field.number(trapped.chance))
-        return never_ending(self.loop, chance)
+        return never_ending(self.loop, None if self._has_many_starts else chance)
 
     def _timed(
         self, chain: AbsorbingChain, start: Vector, moves: dict[State, Vector], horizon: Horizon, field: Field

@@ -69,7 +69,8 @@ class Planner:
         return run
 
     def looping(self, block: Block) -> Looping:
-        return Looping(block.inside, self.inner, self.budget, self.explorations)
+        has_many_starts = any(operand.is_random for operand in block.operands)
+        return Looping(block.inside, self.inner, self.budget, self.explorations, has_many_starts)
 
     def _plan(self, flat: FlatProgram, inputs: tuple[Variable, ...], power: int) -> Elimination:
         """The flat program's last output is the condition."""
