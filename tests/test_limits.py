@@ -33,6 +33,7 @@ def test_the_page_states_every_limit_and_no_other():
         "ask 3 in 10^999999..10^999999 + 10^5",
         "ask (10^9999 + 7) is prime",
         "x ~ die(10^5); ask E(x!)",
+        "x ~ die(10^6); ask E(1/x)",
     ],
 )
 def test_a_job_past_a_limit_is_refused(text):
@@ -66,6 +67,11 @@ def test_names_that_double_at_each_link_are_stopped(first, link, monkeypatch):
         monkeypatch.setattr(limits, name, replace(getattr(limits, name), most=1_000))
     links = "".join(f"a{i + 1} = {link.format(f'a{i}')}; " for i in range(40))
     assert "the limit" in probwork.solve(f"a0 = {first}; {links}ask 1")[0].message
+
+
+def test_a_root_of_a_long_number_is_exact():
+    assert last("sqrt(10^4999 + 7)^2 - 10^4999").value == 7
+    assert last("floor(sqrt(10^4998 + 7)) - 10^2499").value == 0
 
 
 def test_a_table_that_would_take_too_long_is_stopped(monkeypatch):

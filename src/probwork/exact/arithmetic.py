@@ -12,10 +12,12 @@ from probwork.base import limits
 from probwork.base.errors import ProbworkError
 from probwork.base.stopwatch import timed
 from probwork.exact.certified import sign
+from probwork.exact.constants import LongPower
 from probwork.exact.numbers import Number, Rational, is_rational, tidy, to_sympy, unknowns_in, whole
 
 _DIGITS_PER_BIT = math.log10(2)
 _MANY = 200
+_FACTORED_DIGITS = 1_500
 
 
 def _digits(number: Number) -> float:
@@ -107,11 +109,22 @@ def power(base: Number, exponent: Number) -> Number:
     if type(exponent) is int:
         return tidy(Fraction(base) ** exponent if is_rational(base) else base**exponent)
     limits.ROOT_DIGITS.check(_digits(base))
+    if is_rational(base) and is_rational(exponent) and base > 0 and _is_long_surd(base, exponent.denominator):
+        long_power: Number = LongPower(base, exponent)
+        return long_power
     if sign(base) >= 0:
         return tidy(to_sympy(base) ** to_sympy(exponent))
     if is_rational(exponent) and exponent.denominator % 2:
         return power(-base, exponent) * (-1 if exponent.numerator % 2 else 1)
     raise ProbworkError("This root of a negative number is not a real number.")
+
+
+def _is_long_surd(base: Rational, degree: int) -> bool:
+    """Whether the root is irrational, with so long a factor that sympy would take seconds to test it for a prime."""
+    if _digits(base) <= _FACTORED_DIGITS:
+        return False
+    factors = flint.fmpz(base.numerator * base.denominator).factor_smooth(15, proved=0)
+    return any(_digits(int(factor)) > _FACTORED_DIGITS and times % degree for factor, times in factors)
 
 
 def sqrt(number: Number) -> Number:

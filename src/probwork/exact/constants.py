@@ -114,9 +114,13 @@ class Root(Constant):
 
 
 class LongPower(Constant):
-    """A power of a fraction that has too many digits to be written out."""
+    """A power of a fraction that has too many digits to be written out, or a root with too many to simplify."""
 
     is_positive = True
+
+    def _eval_power(self, exponent: Expr) -> Expr | None:
+        base, own = self.parts
+        return base ** (own * exponent) if not own.is_Integer and (own * exponent).is_Integer else None
 
     @property
     def written(self) -> Expr:
@@ -124,7 +128,9 @@ class LongPower(Constant):
         return power
 
     def _sympystr(self, printer: Any) -> str:
-        return "(({})**{})".format(*map(printer._print, self.parts))
+        return ("(({})**{})" if self.parts[1].is_Integer else "(({})**({}))").format(
+            *map(printer._print, self.parts)
+        )
 
     def _ball(self, bits: int) -> Ball:
         return enclose(self.written, bits + int(self.parts[1]).bit_length())

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import TypeAlias, cast
@@ -28,6 +29,8 @@ from probwork.steps import rules
 from probwork.syntax import tree
 
 Answering: TypeAlias = Callable[[Model, Term], Answer]
+Row: TypeAlias = tuple[Number, ...]
+_FEW_ROWS = 5
 # The seconds over which a table's pace is measured.
 _TIME_TO_JUDGE = 2
 
@@ -67,8 +70,11 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
     for symbol in choices.keys() - term.unknowns if model.learner else ():
         model = replace(model, learner=model.learner.varying(symbol))
     entries, notes, provisos = {}, list[str](), list[str]()
-    for row in _in_time(list(product(*choices.values()))):
-        found = answer_at(model.without_steps(), term, dict(zip(choices, row, strict=True)), answer)
+
+    def at(row: Row) -> Answer:
+        return answer_at(model.without_steps(), term, dict(zip(choices, row, strict=True)), answer)
+
+    for row, found in _in_time(list(product(*choices.values())), at):
         if found.status is Status.SEVERAL and model.learner:
             found = replace(found, status=Status.EXACT, value=" or ".join(map(str, found.values)))
         if found.status not in (Status.EXACT, Status.UNDEFINED):
@@ -121,16 +127,25 @@ def _span(unknown: sympy.Symbol, values: tuple[Number, ...]) -> Iterator[Proviso
         yield unknown >= 0 if 0 in values else unknown > 0
 
 
-def _in_time(rows: list[tuple[Number, ...]]) -> Iterator[tuple[Number, ...]]:
-    """The rows, until the pace of the latest shows that the whole table would take too long."""
+def _in_time(rows: list[Row], at: Callable[[Row], Answer]) -> Iterator[tuple[Row, Answer]]:
+    """The rows with their answers, until their pace shows that the whole table would take too long."""
     start = judged_at = time.thread_time()
-    judged = 0
     for done, row in enumerate(rows):
-        if done > judged + 1 and (now := time.thread_time()) - judged_at > _TIME_TO_JUDGE:
-            pace = (now - judged_at) / (done - judged)
+        if (now := time.thread_time()) - judged_at > _TIME_TO_JUDGE and len(rows) - done > _FEW_ROWS:
+            # Later rows are often slower, so the pace is that of the middle ones of those left.
+            middle = (done + len(rows)) // 2
+            pace = min(_seconds(at, each) for each in rows[middle : middle + 2])
             limits.TABLE_TIME.check(now - start + pace * (len(rows) - done))
-            judged, judged_at = done, now
-        yield row
+            judged_at = time.thread_time()
+        limits.TABLE_TIME.check(now - start)
+        yield row, at(row)
+
+
+def _seconds(at: Callable[[Row], Answer], row: Row) -> float:
+    start = time.thread_time()
+    with suppress(ProbworkError):
+        at(row)
+    return time.thread_time() - start
 
 
 def values_of(model: Model, clause: tree.ForClause) -> tuple[Number, ...]:

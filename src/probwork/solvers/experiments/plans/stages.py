@@ -17,7 +17,7 @@ from probwork.base.errors import ProbworkError, located
 from probwork.base.stopwatch import OutOfTime
 from probwork.model.evaluate import evaluator
 from probwork.model.operations import COMPARISONS, OPERATIONS
-from probwork.model.terms import Chance, Term, Variable
+from probwork.model.terms import Apply, Chance, Term, Variable
 from probwork.model.values import Value, as_whole, digits_in
 from probwork.solvers.experiments.budget import Budget
 from probwork.solvers.experiments.elimination import NOTHING, Row, Stage, Sure, WeightTable
@@ -36,6 +36,11 @@ class Aimed(Chance):
 
     action: Term
     wanted: Term
+
+
+def _half_steps(part: Term) -> int:
+    """A fraction is slow to make and to look up."""
+    return 24 if isinstance(part, Apply) and part.operation == "/" else 1 + bool(part.parts)
 
 
 def _function(term: Term, reads: tuple[Variable, ...]) -> Callable[[Row], Value]:
@@ -66,7 +71,7 @@ def stage(targets: tuple[Variable, ...], term: Term, budget: Budget) -> Stage:
     reads = term.variables
     if term.has_trial:
         return Stage(reads, targets, _carrying_out(term, budget), term.span)
-    function, cost = _function(term, reads), sum(1 + bool(part.parts) for part in term.walk()) // 2
+    function, cost = _function(term, reads), sum(map(_half_steps, term.walk())) // 2
     is_pair = is_call(term, "+", "-", *COMPARISONS) and term.parts == reads
     combine = _convolution(term) if is_pair else None
 
