@@ -1,6 +1,8 @@
 """The working for counts, the sizes that no listing reaches, and what is refused."""
 
-from itertools import permutations
+import operator
+import random
+from itertools import permutations, product
 from math import comb, factorial
 
 import pytest
@@ -28,6 +30,16 @@ SWEETS = "s ~ selection(9, {a1, a2, a3}, replace = true); "
         ("p ~ arrangement(1..4); ask n(all(p[i] != i for i in 1..4))", "inclusion_exclusion", "C(4, 1) × 3!"),
         ("r ~ arrangement({x1: 2, x2: 2}, alike = true, circular = true); ask n(all)", "turnings", "/ 4 = 2"),
         ("h ~ selection(5, deck); ask n(pattern(rank(h)) = [3, 2])", "counting", "C(4, 3)"),
+        ('w ~ arrangement(4, letters("EXAMINATION")); ask n(all)', "cases", "C(3, 1) × C(7, 2) × (4! / 2!)"),
+        (
+            "r ~ arrangement({b: 4, g: 4}, alike = false); ask n(apart(r, b) and apart(r, g))",
+            "gaps",
+            "2 × 4! × 4!",
+        ),
+        ("s ~ selection(5, 1..25); ask n(not any(k + 1 in s for k in s))", "gaps", "C(21, 5)"),
+        ("s ~ selection(3, 1..30); ask n(sum(s) mod 3 = 0)", "cases", "C(10, 1)³"),
+        ("b ~ arrangement(6, 0..2, replace = true); ask n(apart(b, 1))", "cases", "C(5, 2) × 2^4"),
+        ("d ~ arrangement(3, 1..7); ask n(100*d[1] + 10*d[2] + d[3] > 400)", "counting", "4 × 6 × 5"),
         ("a ~ selection(2, 1..5); b ~ die; ask n(all)", "counting", "C(5, 2) × 6 = 60"),
     ],
 )
@@ -111,3 +123,26 @@ def test_unnamed_groups_have_one_row_each():
 )
 def test_refusals_name_the_mend(text, words):
     assert words in last(text).message
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_numbers_made_of_digits_agree_with_listing(seed):
+    rng = random.Random(seed)
+    digits, is_replaced = rng.sample(range(10), rng.randint(3, 6)), rng.random() < 0.4
+    level, sign = rng.choice([1, 10, 100]) * rng.randint(0, 999) % 1100, rng.choice(["<", "<=", ">", ">="])
+    rows = product(digits, repeat=3) if is_replaced else permutations(digits, 3)
+    numbers = [100 * a + 10 * b + c for a, b, c in rows]
+    compare = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}[sign]
+    text = f"d ~ arrangement(3, {set(digits)}, replace = {str(is_replaced).lower()}); x = 100*d[1] + 10*d[2] + d[3]"
+    assert value(f"{text}; ask n(x {sign} {level} and x is odd)") == sum(
+        compare(x, level) and x % 2 for x in numbers
+    )
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_records_in_a_long_shuffle_agree_with_a_short_one(seed):
+    rng = random.Random(seed)
+    end, (a, b, c) = rng.choice(["max", "min"]), sorted(rng.sample(range(1, 7), 3))
+    event = f"r[{b}] = {end}(r[{a}..{c}]) {rng.choice(['and', 'or', '|'])} r[{rng.randint(1, 6)}] >= {end}(r[1..{b}])"
+    long = f"r ~ shuffle(1..40); ask P({event})"
+    assert (rules(long), value(long)) == (["symmetry"], value(f"r ~ shuffle(1..6); ask P({event})"))

@@ -47,7 +47,7 @@ SIX = "repeat\n roll ~ die\nuntil roll = 6\n"
         ("x = 1\nrepeat 2\n x = sum(copies(2, x + die))\nend\nask E(x)", 3, "of the block", "trials(3, die)"),
         ("f(y) = sum(copies(2, y)); ask E(f(die))", 1, "function's unnamed trial", "trials(3, die)"),
         ("x ~ dice(2); ask E(sum(sum(copies(2, y)) for y in x))", 1, "item of a random list", "trials"),
-        (SIX + "ask E(1/rounds)", 1, "endlessly many values", "P(rounds <= 10)"),
+        (SIX + "ask E(sqrt(rounds))", 1, "endlessly many values", "P(rounds <= 10)"),
         (SIX + "ask P(rounds > 100000)", 1, "until roll = 6` needs more than", "smaller numbers"),
         ("rolls ~ dice(n)\nask P(sum(rolls) = 9)", 1, "No formula in n", "for n in 1..10"),
         ("cards ~ shuffle(deck)\nask dist(cards)", 1, "`shuffle(deck)` needs more than", "Ask about less"),

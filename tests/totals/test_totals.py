@@ -88,9 +88,9 @@ def test_a_loop_agrees_with_simulation(seed):
     "text",
     [
         growing("x*pick({3, -3})") + "ask E(x | rounds < inf)",
-        growing("x + pick({1, -1})") + "ask P(x > 2)",
+        growing("x + pick({3, -1})") + "ask P(x > 2)",
         growing("x/2") + "ask P(x < 1/10 | rounds < inf)",
-        ROLLS + "ask E(total/rounds)",
+        ROLLS + "ask Var(total/rounds)",
     ],
 )
 def test_what_has_no_method_is_refused(text):
@@ -112,3 +112,51 @@ def test_the_steps():
 def test_a_loop_that_is_stuck_from_one_start_may_still_end():
     text = "x ~ pick(0..2)\nrepeat\n x = if x = 2 then 2 else pick({0, 1})\nuntil x = 0\nask E(rounds)"
     assert last(text).message.startswith("This loop may never end: it runs for ever from some of its starts.")
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(
+    "question",
+    [
+        "P(a > b)",
+        "P(-1 <= a - b < 2 and c = H)",
+        "P(2*a = 2*b + 2)",
+        "E(a/rounds)",
+        "E(a/(a + b) | a + b > 0)",
+        "E((1/2)^b)",
+    ],
+)
+def test_a_generating_function_agrees_with_a_loop_that_is_cut_short(seed, question):
+    rng = random.Random(seed)
+    body = f"r ~ pick({{1: {rng.randint(1, 3)}, 2: {rng.randint(1, 3)}, 3: 1}}); c ~ coin\n"
+    body += "a = a + (if r = 1 then 1 else 0); b = b + (if r = 2 then 1 else 0)"
+    first, until = f"a = {rng.randint(0, 1)}; b = 0", rng.choice(["c = H or r = 3", "die > 2"])
+    found, cut = (
+        value(f"{loop(first, body, end)}ask {question}") for end in (until, f"{until} or rounds = 9")
+    )
+    assert float(found) == pytest.approx(float(cut), abs=1e-4)
+
+
+OFFERS = loop("fees = 3", "offer ~ Uniform(0, 100)\nfees = fees + offer/10", "offer > 80")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (ROLLS + "ask E(total/rounds)", "3 + 3*log(6)/5"),
+        (ROLLS + "ask E(0.9^rounds)", "3/5"),
+        (growing("x + pick({1, -1})", "die = 6", 0) + "ask P(x > 0)", "3/5 - 3*sqrt(11)/55"),
+        (OFFERS + "ask P(rounds = 2 and offer > 90)", "2/25"),
+        (OFFERS + "ask E(offer - fees)", "62"),
+        (OFFERS + "ask Var(fees)", "1025/3"),
+        (growing("x + Exponential(mean = 20)", "chance(1/4)", 0) + "ask SD(x)", "80"),
+    ],
+)
+def test_ratios_leads_and_other_distributions(text, expected):
+    assert sympy.simplify(value(text) - sympy.sympify(expected)) == 0
+
+
+def test_a_divisor_that_can_be_0_is_named():
+    text = loop("misses = 0", "hit ~ chance(1/2)\nmisses = misses + (if hit then 0 else 1)", "hit")
+    assert "Add `| misses > 0`" in last(text + "ask E(1/misses)").message
+    assert value(text + "ask E(1/misses | misses > 0)") == sympy.log(2)

@@ -59,6 +59,12 @@ def _is_about_objects(model: Model, terms: tuple[Term, ...]) -> bool:
     return any(objects_in(needed_for(model.program, terms))) or not NEIGHBOURLY.isdisjoint(operations)
 
 
+def _has_extreme(measure: Measure) -> bool:
+    """Whether the greatest or the least of a list's stretch is asked about."""
+    extremes = (x for x in measure.walk() if isinstance(x, Apply) and x.operation in ("max", "min"))
+    return any(isinstance(x.parts[0], Apply) and x.parts[0].operation == "index" for x in extremes)
+
+
 def refuse_unequal_chances(model: Model, terms: tuple[Term, ...]) -> None:
     for objects in objects_in(needed_for(model.program, terms)):
         if not objects.is_fair:
@@ -92,10 +98,13 @@ def _solver(model: Model, origins: Collection[Origin], terms: tuple[Term, ...]) 
         from probwork.solvers.branching.starts import BranchingSolver
 
         return BranchingSolver(model, loop, starts, Unchecked, _of_experiment(model, terms))
-    if any(isinstance(step, Loop) for step in model.program) and not _has_distribution(model, terms):
-        from probwork.solvers.totals.solver import solver_for
+    if any(isinstance(step, Loop) for step in model.program):
+        from probwork.solvers.totals import renewal, solver
 
-        return solver_for(model, terms, _of_experiment(model, terms))
+        if not _has_distribution(model, terms):
+            return solver.solver_for(model, terms, _of_experiment(model, terms))
+        if not _has_chain(model, terms) and (found := renewal.solver_for(model, terms, Unchecked)):
+            return found
     return _of_experiment(model, terms)
 
 
@@ -245,6 +254,11 @@ class Sources(Solver):
             from probwork.solvers import generating
 
             if found := generating.work(self.model, measure):
+                return found
+        if origins == {Origin.RESULT} and measure.name == "P" and _has_extreme(measure):
+            from probwork.solvers.counting import records
+
+            if found := records.work(self.model, measure):
                 return found
         try:
             return _solver(self.model, origins, measure.parts).work(measure)

@@ -111,7 +111,7 @@ def _idle_rounds(loop: Loop, starts: dict[Variable, exact.Rational], process: Pr
     """The number of rounds, if there is nobody to begin with, or the walker is at its wall."""
     if loop.word == "while" and (found := _level(loop)) and found[0] in starts:
         return const(0) if _stops_at(loop, found[0], starts[found[0]]) else None
-    return process and (loop.control if loop.word == "times" else const(1))
+    return None if process is None else loop.control if loop.word == "times" else const(1)
 
 
 def _stops_at(loop: Loop, variable: Variable, value: Number) -> bool:

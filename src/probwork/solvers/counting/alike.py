@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from sympy.utilities.iterables import partitions
+
 from probwork import exact
 from probwork.answers import Grid, Note, maths
 from probwork.base import limits
@@ -128,6 +130,32 @@ def _bound(single: Single, event: Term, items: list[Value]) -> tuple[list[int], 
     read = evaluator(marks)
     places = [at for at, item in enumerate(items) if read({single.variable: (item,)}) == (True,)]
     return (places, low, high) if len(places) == 1 or high == 0 else None
+
+
+def by_repeats(single: Single) -> Working | None:
+    """Rows of some of the items, of which some are alike: one case for each pattern of repeats."""
+    objects, size = single.objects, single.size
+    if not (
+        objects.is_row and objects.is_alike and not objects.is_replaced and single.question.event == TRUE
+    ):
+        return None
+    counts = list(as_bag(objects.bag.value).counts.values()) if isinstance(objects.bag, Const) else [None]
+    if type(size) is not int or not 0 < size <= _MOST_LISTED or not all(type(n) is int for n in counts):
+        return None
+    cases = []
+    for pattern in reversed([dict(each) for each in partitions(size)]):
+        choices, used = [], 0
+        for repeats, kinds in sorted(pattern.items(), reverse=True):
+            enough = sum(type(count) is int and count >= repeats for count in counts)
+            choices.append(maths.choose(max(enough - used, 0), kinds))
+            used += kinds
+        words = listing(
+            f"{kinds} kind{'s' if kinds > 1 else ''} {({1: 'once', 2: 'twice'}).get(repeats, f'{repeats} times')}"
+            for repeats, kinds in sorted(pattern.items(), reverse=True)
+        )
+        cases.append(Ways(words, totals.product(*choices, totals.orders(Counter(pattern).elements()))))
+    setting = "Choose the kinds, from those with enough items. Arrange them, and divide by the orders of alike ones."
+    return single.question.by_cases(setting, cases)
 
 
 def by_values_used(single: Single) -> Working | None:

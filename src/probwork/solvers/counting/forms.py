@@ -17,7 +17,7 @@ from probwork.model.kinds import NUMBER
 from probwork.model.rewrite import put_and_fold
 from probwork.model.terms import TRUE, Apply, Const, For, Term, Trial, both, const, equals, negation, separate
 from probwork.model.values import as_bag, as_number, in_order, spell
-from probwork.solvers.counting import alike, matches, rows, sorts, totals
+from probwork.solvers.counting import alike, matches, rows, sorts, spacing, totals
 from probwork.solvers.counting.question import MOST_CASES, Question, Single, at_least
 from probwork.solvers.counting.shares import by_listing, by_share
 from probwork.solvers.counting.stages import Stage, size_of
@@ -33,7 +33,10 @@ _FORMS: tuple[Callable[[Single], Working | None], ...] = (
     rows.by_blocks_and_gaps,
     rows.by_distance,
     rows.by_symmetry,
+    spacing.by_gaps_with_repeats,
+    spacing.by_closing_up,
     matches.by_matches,
+    alike.by_repeats,
     alike.by_stars_and_bars,
     alike.by_values_used,
     alike.by_sizes_alone,

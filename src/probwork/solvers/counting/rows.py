@@ -110,6 +110,8 @@ def by_blocks_and_gaps(single: Single) -> Working | None:
         else ""
     )
     inside = " Multiply by the orders within each block." if totals.product(*within) != maths.Num(1) else ""
+    if len(parted) == 2 and units == 0 and not is_ring and all(type(part.size) is int for part in parted):
+        return _by_turns(single, *parted)
     if len(parted) > 1:
         return _by_gluing(single, parted, units, within, alike, words)
     what = "blocks and other items" if blocks and others.size != 0 else "blocks" if blocks else "other items"
@@ -123,6 +125,17 @@ def by_blocks_and_gaps(single: Single) -> Working | None:
     words += f"Choose {spell(part.size)} of them for {part.name}"
     words += "." if part.orders == maths.Num(1) else ", and put those in order."
     formula = totals.product(outer, *within, maths.choose(gaps, part.size), part.orders)
+    return single.question.working(Ways(words, formula), rules.GAPS)
+
+
+def _by_turns(single: Single, first: Part, second: Part) -> Working:
+    """Two sorts that fill the row, each of them apart."""
+    firsts = sum(a.size - b.size in (0, 1) for a, b in ((first, second), (second, first)))
+    words = (
+        f"The row must take {first.words} and {second.words} by turns. "
+        f"{('Neither sort', 'Just one sort', 'Either sort')[firsts]} can come first. Put each sort in order."
+    )
+    formula = totals.product(maths.Num(firsts), first.orders, second.orders)
     return single.question.working(Ways(words, formula), rules.GAPS)
 
 

@@ -1,9 +1,11 @@
 """Rewriting an event so that its shape shows."""
 
+from dataclasses import replace
+
 from probwork.model.evaluate import folded
-from probwork.model.kinds import TRUTH, list_of
+from probwork.model.kinds import NUMBER, TRUTH, list_of
 from probwork.model.rewrite import put_and_fold
-from probwork.model.terms import FALSE, TRUE, Apply, Const, For, Local, Term, both, const, either
+from probwork.model.terms import FALSE, TRUE, Apply, Const, For, Local, Term, Variable, both, const, either
 from probwork.model.values import as_list
 
 _MOST_ITEMS = 120
@@ -26,9 +28,20 @@ def unrolled(term: Term) -> Term:
             item = Local(-1, kind=items.kind.item)
             marks = For(item, items, Apply("=", (item, sought)), TRUE, kind=list_of(TRUTH))
             return unrolled(Apply("any", (marks,), span=term.span))
+        case Apply("mod", (Apply("sum", (Variable() as items,)), Const(int()) as modulus)):
+            return replace(term, operands=(_sum_of_remainders(items, modulus), modulus))
+        case Apply("even" | "odd", (Apply("sum", (Variable() as items,)),)):
+            return replace(term, operands=(_sum_of_remainders(items, const(2)),))
         case Apply("len", (Apply("list", items),)):
             return const(len(items))
     return folded(term)
+
+
+def _sum_of_remainders(items: Variable, modulus: Term) -> Term:
+    """Items with one remainder are then of one sort."""
+    item = Local(-1, kind=NUMBER)
+    remainder = Apply("mod", (item, modulus), kind=NUMBER)
+    return Apply("sum", (For(item, items, remainder, TRUE, kind=list_of(NUMBER)),), kind=NUMBER)
 
 
 def _entries(loop: For) -> tuple[Term, ...] | None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from math import prod
 from typing import NamedTuple
 
@@ -21,6 +21,8 @@ from probwork.model.rewrite import put, substitute
 from probwork.model.terms import Apply, Const, For, Term, Variable, both, conjuncts, separate
 from probwork.model.values import Card, Label, Value, as_bag
 from probwork.solvers.counting import totals
+from probwork.solvers.counting.choices import cases_by_choices
+from probwork.solvers.counting.digits import by_digits
 from probwork.solvers.counting.question import MOST_CASES, Single, at_least
 from probwork.solvers.counting.shapes import unrolled
 from probwork.solvers.counting.totals import Ways, factorial
@@ -56,7 +58,7 @@ def sorts_for(single: Single, event: Term, by_kind: bool = False) -> list[Sort] 
     for sight, items in alike.items():
         number = exact.total(counts[item] for item in items)
         is_rest = not isinstance(single.objects.bag, Const) and exact.has_unknowns(number)
-        is_rest = is_rest or (len(items) > 1 and isinstance(sight, tuple) and set(sight) <= {False, (False,)})
+        is_rest = is_rest or (len(items) > 1 and isinstance(sight, tuple) and _is_unmarked(sight))
         sorts.append(
             Sort(
                 items[0],
@@ -65,6 +67,10 @@ def sorts_for(single: Single, event: Term, by_kind: bool = False) -> list[Sort] 
             )
         )
     return sorted(sorts, key=lambda sort: sort.name == "other") if len(sorts) <= _MOST_SORTS else None
+
+
+def _is_unmarked(sight: Value) -> bool:
+    return all(map(_is_unmarked, sight)) if isinstance(sight, tuple) else sight is False
 
 
 def _is_test(term: Term) -> bool:
@@ -84,7 +90,10 @@ def _name(items: list[Value], every: Collection[Value]) -> str:
         if len(cards) > 1 and sizes:
             trait = min(sizes, key=sizes.__getitem__)
             return str(trait) if sizes[trait] == len(cards) else f"other {trait}"
-    return f"item {items[0]}" if len(items) == 1 and type(items[0]) is int else values_words(items)
+    numbers = [item for item in items if type(item) is int]
+    if len(numbers) == len(items) > 4 and len({b - a for a, b in pairwise(numbers)}) == 1:
+        return f"{numbers[0]}, {numbers[1]}, …, {numbers[-1]}"
+    return f"item {items[0]}" if len(items) == len(numbers) == 1 else values_words(items)
 
 
 def _counts(single: Single, tests: Sequence[Term] | None) -> dict[Value, Number] | None:
@@ -216,6 +225,8 @@ def _stand_in(name: str, kind: Kind) -> Variable:
 def by_places(single: Single) -> Working | None:
     """Fill the places that the event names, and then the rest."""
     objects, row, event = single.objects, single.variable, single.question.unrolled
+    if isinstance(objects.bag, Const):
+        event = by_digits(event, as_bag(objects.bag.value), objects.is_replaced)
     uses = {use: whole_sizes(use.parts[1]) if use != row else None for use in indexings([event], row)}
     if not objects.is_row or single.size is None or not uses or None in uses.values():
         return None
@@ -231,9 +242,22 @@ def by_places(single: Single) -> Working | None:
     event = unrolled(
         substitute(event, {use: x[0] if is_item(use) else listed(*x) for use, x in spelt.items()})
     )
-    if not (sorts := sorts_for(single, event, bool(objects.is_alike))):
+    ways = [_cases_by_sorts(single, event, list(places.values()))]
+    if isinstance(objects.bag, Const) and not objects.is_alike and type(single.size) is int:
+        ways.append(cases_by_choices(single, as_bag(objects.bag.value), event, list(places.values())))
+    if not (
+        found := [[case for case in cases if case.formula.value != 0] for cases in ways if cases is not None]
+    ):
         return None
-    own = {x: evaluator(both(*(e for e in conjuncts(event) if e.variables == (x,)))) for x in places.values()}
+    single.question.provisos.need(at_least(single.size, max(places)))
+    named = f"place{'s' if len(places) > 1 else ''} {listing(places)}"
+    return single.question.by_cases(f"Fill {named} first, and then the rest.", min(found, key=len))
+
+
+def _cases_by_sorts(single: Single, event: Term, places: list[Variable]) -> list[Ways] | None:
+    if not (sorts := sorts_for(single, event, bool(single.objects.is_alike))):
+        return None
+    own = {x: evaluator(both(*(e for e in conjuncts(event) if e.variables == (x,)))) for x in places}
     allowed = [[at for at, sort in enumerate(sorts) if test({x: sort.one})] for x, test in own.items()]
     if prod(map(len, allowed)) > _MOST_TRIED:
         return None
@@ -241,12 +265,7 @@ def by_places(single: Single) -> Working | None:
     for filling in product(*allowed):
         if happens({x: sorts[at].one for x, at in zip(own, filling, strict=True)}):
             fillings.setdefault(tuple(sorted(filling)), []).append(filling)
-    single.question.provisos.need(at_least(single.size, max(places)))
-    named = f"place{'s' if len(places) > 1 else ''} {listing(places)}"
-    cases = (_filled(single, sorts, alike) for alike in fillings.values())
-    return single.question.by_cases(
-        f"Fill {named} first, and then the rest.", [case for case in cases if case]
-    )
+    return [case for alike in fillings.values() if (case := _filled(single, sorts, alike))]
 
 
 def _filled(single: Single, sorts: Sequence[Sort], fillings: Sequence[tuple[int, ...]]) -> Ways | None:

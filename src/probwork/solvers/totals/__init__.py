@@ -4,4 +4,5 @@
 `stand_ins` gives few values to the counters that the loop itself tests.
 `capping` follows a total only as far as a test of it can see. `equations` finds what is expected from each state, which
 is a polynomial in the totals. `solver` answers from those, and `steps` writes them out.
+`transforms` takes ratios and comparisons of totals, and `renewal` the loops that use other distributions than picks.
 """

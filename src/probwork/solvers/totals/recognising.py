@@ -102,7 +102,7 @@ def _growing(loop: Loop, body: Program) -> set[Variable]:
 
 
 def shape_behind(model: Model, terms: tuple[Term, ...]) -> Shape | None:
-    """The last loop that the terms rest on, if they need a total of its own or ask whether it ends."""
+    """The last loop that the terms rest on, if only arithmetic follows it."""
     needed = needed_for(model.program, terms)
     loops = [step for step in needed if isinstance(step, Loop)]
     if not loops or (loop := loops[-1]).word == "times" or any(term.has_trial for term in terms):
@@ -130,8 +130,6 @@ def shape_behind(model: Model, terms: tuple[Term, ...]) -> Shape | None:
     carried |= {loop.rounds: None} if loop.rounds in wanted else {}
     totals = tuple(v for v in carried | wanted if v in growing)
     if not set(scores.counters) <= set(totals):
-        return None
-    if set(totals) <= {loop.rounds} and not asks_of_ending(loop, terms):
         return None
     return Shape(
         tuple(before),

@@ -34,6 +34,7 @@ from probwork.model.values import Value, as_number
 from probwork.solvers.experiments.engine import first_values
 from probwork.solvers.experiments.loops.chains import State
 from probwork.solvers.experiments.loops.looping import never_ending
+from probwork.solvers.experiments.shapes import is_call
 from probwork.solvers.totals.capping import capped
 from probwork.solvers.totals.equations import Equations, Polynomial
 from probwork.solvers.totals.moves import Moves, NoMethod, moves_of
@@ -45,6 +46,7 @@ from probwork.solvers.totals.recognising import (
     tests_of_ending,
 )
 from probwork.solvers.totals.steps import FirstSteps
+from probwork.solvers.totals.transforms import Transforms
 from probwork.steps import rules
 from probwork.steps.terms import name_of
 
@@ -55,15 +57,24 @@ def solver_for(model: Model, terms: tuple[Term, ...], listing: Solver) -> Solver
     """`listing` explores every state. It keeps the loops whose totals turn out to take few values."""
     if not (shape := shape_behind(model, terms)):
         return listing
+    is_transform = _is_transform(shape, terms[0])
+    if not (shape.own_places or is_transform or asks_of_ending(shape.loop, terms)):
+        return listing
     try:
         moves = moves_of(model, shape)
     except ProbworkError:
         if asks_of_ending(shape.loop, terms):
             raise
         return listing
-    if asks_of_ending(shape.loop, terms) or any(map(moves.grows, shape.own_places)):
+    is_endless = any(map(moves.grows, shape.own_places)) or (is_transform and not moves.chain.is_acyclic)
+    if is_endless or asks_of_ending(shape.loop, terms):
         return TotalsSolver(model, shape, moves, listing)
     return listing
+
+
+def _is_transform(shape: Shape, term: Term) -> bool:
+    term = shape.at_end(term)
+    return is_call(term, "/", "^") and shape.loop.rounds in term.parts[1].variables
 
 
 class TotalsSolver(Solver):
@@ -151,8 +162,16 @@ class TotalsSolver(Solver):
             if evaluate(condition, outcomes[end])
         )
 
+    def _transforms(self, event: Term, tests: list[Term]) -> Transforms:
+        """The totals in `tests` join the state, capped."""
+        moves, places, _ = capped(self.moves, self.shape, [self.shape.at_end(test) for test in tests])
+        return Transforms(self.shape, moves, self._outcomes(moves, places), self.shape.at_end(event))
+
     def _chance(self, event: Term) -> Worked:
-        found = self._over_ends(_ONE, event)
+        try:
+            found = self._over_ends(_ONE, event)
+        except NoMethod:
+            return self._transforms(event, []).chance(name_of(probability(event)))
         words = "ending" if event in self._ending else f"ending with {describe(event)}"
         steps = (
             found.steps(name_of(probability(event)), f"the chance of {words}", "phu")
@@ -187,12 +206,20 @@ class TotalsSolver(Solver):
 
     def mean(self, term: Term, given: Term) -> Worked:
         self._must_end(given)
-        found, what = self._over_ends(term, given), f"the mean final value of {describe(term)}"
-        name: maths.Math = name_of(expectation(term))
-        if given != TRUE:
-            name, what = maths.Text("the weighted total"), f"{what}, counted as 0 unless {describe(given)}"
-        part = Worked(found.equations.value)
-        if self.wants_steps:
-            wald = found.by_wald(term, name) if given == TRUE else ()
-            part = replace(part, steps=wald or found.steps(name, what, "mtu"))
+        name: maths.Math = name_of(expectation(term)) if given == TRUE else maths.Text("the weighted total")
+        try:
+            part = self._by_equations(term, given, name)
+        except NoMethod:
+            part = self._transforms(given, [given]).mean(self.shape.at_end(term), name)
         return part if given == TRUE else self._given(expectation(term, given), part, name)
+
+    def _by_equations(self, term: Term, given: Term, name: maths.Math) -> Worked:
+        found, what = self._over_ends(term, given), f"the mean final value of {describe(term)}"
+        part = Worked(found.equations.value)
+        if not self.wants_steps:
+            return part
+        if given != TRUE:
+            return replace(
+                part, steps=found.steps(name, f"{what}, counted as 0 unless {describe(given)}", "mtu")
+            )
+        return replace(part, steps=found.by_wald(term, name) or found.steps(name, what, "mtu"))

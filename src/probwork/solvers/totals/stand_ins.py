@@ -109,13 +109,13 @@ class Scores:
 def scores_in(loop: Loop) -> Scores | None:
     """The counters that only the loop's condition reads, if it sets them against each other."""
     steps = [step for step in flattened(loop.body) if isinstance(step, Assign)]
-    counters = tuple(v for v in loop.control.variables if any(_adds_to(step, v) for step in steps))
+    counters = tuple(v for v in loop.control.variables if any(adds_to(step, v) for step in steps))
     if len(counters) < 2 or loop.word == "times" or any(isinstance(x, Loop) for x in flattened(loop.body)):
         return None
     for step in flattened(loop.body):
         read = set(next(terms_of((step,))).variables).intersection(counters)
         if isinstance(step, Assign) and step.variable in counters:
-            if read != {step.variable} or not _adds_to(step, step.variable):
+            if read != {step.variable} or not adds_to(step, step.variable):
                 return None
         elif read:
             return None
@@ -125,6 +125,6 @@ def scores_in(loop: Loop) -> Scores | None:
     return scores if has_lead and scores._slope(loop.control) == 0 else None
 
 
-def _adds_to(step: Assign, counter: Variable) -> bool:
+def adds_to(step: Assign, counter: Variable) -> bool:
     form = linear_form(step.term) if step.variable == counter else {}
     return form.pop(counter, 0) == 1 and not any(counter in part.variables for part in form)
