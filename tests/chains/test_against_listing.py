@@ -161,3 +161,21 @@ def test_a_simulation_agrees(question):
     chain = "X ~ markov([[1/4, 1/2, 1/4, 0], [1/2, 1/4, 0, 1/4], [0, 0, 1, 0], [0, 0, 0, 1]], start = 1)\n"
     estimate = last(f"{chain}ask simulate({question}, runs = 2000)")
     assert abs(estimate.decimal - value(f"{chain}ask {question}")) < estimate.high - estimate.low
+
+
+@pytest.mark.parametrize(
+    ("total", "gain"),
+    [
+        ("sum(X[i]^2 for i in 0..T - 1)", "before^2"),
+        ("count(X[0..T] = 2)", "(if before = 2 then 1 else 0)"),
+        ("count(X[1..T] = 1)", "(if at = 1 then 1 else 0)"),
+    ],
+)
+@pytest.mark.parametrize("measure", ["E", "Var"])
+def test_a_total_up_to_a_hitting_time_is_that_of_a_loop(total, gain, measure):
+    move = "move(s) = if s = 1 then pick({1: 2, 2: 1, 3: 1}) else pick({1, 3})\n"
+    chain = f"X ~ markov(move, start = 1); T = hitting(X, 3); ask {measure}({total})"
+    loop = (
+        f"at = 1; t = 0\nrepeat\n before = at; at = move(at); t = t + {gain}\nuntil at = 3\nask {measure}(t)"
+    )
+    assert value(move + chain) == value(move + loop)
