@@ -94,7 +94,14 @@ def describe_condition(measure: Measure) -> str:
     given = (
         () if measure.given == TRUE else (measure.given,) if measure.given.span else conjuncts(measure.given)
     )
-    return ", ".join(map(describe, measure.across + given))
+    parts = measure.across + given
+    return ", ".join(
+        _inside(part, "not") if len(parts) > 1 and _is_either(part) else describe(part) for part in parts
+    )
+
+
+def _is_either(event: Term) -> bool:
+    return isinstance(event, Apply) and event.operation in ("or", "implies")
 
 
 def _negated(event: Term) -> str:

@@ -1,6 +1,7 @@
 """Nothing is said twice: not in one answer, and not in a later answer to the same problem."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 from typing import TypeAlias
@@ -15,6 +16,19 @@ from probwork.steps.numbers import parts_of
 
 # An equation with the notes and tables that lead up to it, or the lines that close a step.
 Passage: TypeAlias = tuple[Line, ...]
+MEANING_OF_PHI = "Φ(z) is the area to the left of z"
+_SPELLINGS = {" ": "", "<=": "≤", ">=": "≥", "−": "-", "×": "*", "·": "*", "²": "^2", "³": "^3"}
+_COMPARED_NUMBER = re.compile(r"(?<![^<>≤≥=,])-?[\d.]+(/\d+)?(?![^<>≤≥=,])")
+
+
+def plainly(math: maths.Math, meanings: Mapping[str, str] | None = None) -> maths.Math:
+    """A name in one spelling, however it was typed. Each letter that names an event gives way to its meaning."""
+    if not isinstance(math, maths.Text):
+        return math.with_parts(lambda part: plainly(part, meanings))
+    text = re.sub(r"\b[A-Z]\b", lambda x: meanings.get(x[0], x[0]), math.text) if meanings else math.text
+    for typed, plain in _SPELLINGS.items():
+        text = text.replace(typed, plain)
+    return maths.Text(_COMPARED_NUMBER.sub(lambda n: str(exact.read_number(n[0]) or n[0]), text))
 
 
 def merged(steps: Iterable[Step]) -> tuple[Step, ...]:
@@ -36,20 +50,37 @@ def merged(steps: Iterable[Step]) -> tuple[Step, ...]:
     return tuple(kept)
 
 
-def said_once(step: Step) -> Step:
-    """The step without a setting that only repeats that of the equation before."""
-    lines: list[Line] = []
-    for before, passage in pairwise([(), *_passages(step.lines)]):
-        lines += passage[1:] if len(passage) > 2 and passage[:1] == before[:1] else passage
-    return replace(step, lines=tuple(lines))
+def said_once(steps: Iterable[Step]) -> list[Step]:
+    """Without a setting that repeats that of the equation before, a respelt side, or a second meaning of Φ."""
+    kept, is_explained = [], False
+    for step in steps:
+        lines: list[Line] = []
+        for before, passage in pairwise([(), *_passages(step.lines)]):
+            lines += passage[1:] if len(passage) > 2 and passage[:1] == before[:1] else passage
+        for at, line in enumerate(lines):
+            if isinstance(line, Chain):
+                remark = (
+                    line.remark.removesuffix(MEANING_OF_PHI).rstrip("; ") if is_explained else line.remark
+                )
+                is_explained |= line.remark.endswith(MEANING_OF_PHI)
+                lines[at] = replace(_without_respelling(line), remark=remark)
+        kept.append(replace(step, lines=tuple(lines)))
+    return kept
+
+
+def _without_respelling(chain: Chain) -> Chain:
+    """E(X^2) = E(X²) is no step."""
+    name, *rest = chain.sides
+    is_same = len(rest) > 1 and isinstance(name, maths.Call) and plainly(rest[0]) == plainly(name)
+    return replace(chain, sides=(name, *rest[1:])) if is_same else chain
 
 
 def _is_worked(line: Line) -> bool:
     return isinstance(line, Equation | Chain)
 
 
-def _passages(lines: Sequence[Line]) -> list[Passage]:
-    ends = [at for at, line in enumerate(lines, 1) if _is_worked(line) or at == len(lines)]
+def _passages(lines: Sequence[Line], is_end: Callable[[Line], bool] = _is_worked) -> list[Passage]:
+    ends = [at for at, line in enumerate(lines, 1) if is_end(line) or at == len(lines)]
     return [tuple(lines[start:end]) for start, end in pairwise([0, *ends])]
 
 
@@ -60,53 +91,43 @@ class Shown:
     A passage is only passed over when a solver has just worked the very same one again, so no value rests on this.
     """
 
-    _where: dict[Passage, list[tuple[str, Model]]] = field(default_factory=dict)
+    _where: dict[object, list[tuple[str, Model]]] = field(default_factory=dict)
     _introductions: set[Line] = field(default_factory=set)
 
     def only_new(self, steps: Sequence[Step], model: Model, question: str) -> list[Step]:
         """The steps without what was shown before, but with the results that they take from it."""
-        # The letters that name events mean something else in each answer.
-        has_own_letters = any(step.rule == rules.EVENTS.name for step in steps)
-        kept: list[Step] = []
-        recalled: list[Chain] = []
-        is_old = [self._was_shown(step, model, question) for step in steps]
-        lead_ins: list[Step] = []
-        for at, step in enumerate(steps):
-            if step.rule == rules.FAMILY.name:
-                kept.append(self._introduced_once(step))
-            elif has_own_letters or not step.lines:
-                kept.append(step)
-            elif lines := tuple(self._new_lines(step, model, question, recalled)):
-                kept.append(replace(step, lines=lines))
-                if is_old[at : at + 2] == [True, True] and lines == step.lines:
-                    lead_ins.append(step)
-        kept = _without_idle(lead_ins, kept, steps)
-        if not recalled:
+        meanings = _meanings(steps)
+        places = [
+            [
+                (passage, self._shown_in(_key(passage, meanings), model, question))
+                for passage in _divided(step)
+            ]
+            for step in steps
+        ]
+        later = _Later()
+        kept = [self._introduced_once(step) if step.rule == rules.FAMILY.name else step for step in steps]
+        for at, step in reversed(list(enumerate(steps))):
+            if step.lines and step.rule not in (rules.FAMILY.name, rules.EVENTS.name):
+                parts = [later.still_needed(*place) for place in reversed(places[at])]
+                if lines := tuple(line for part in reversed(parts) for line in part):
+                    kept[at] = replace(step, lines=lines)
+                else:
+                    del kept[at]
+        if not (quoted := later.recalled or later.unnamed[:1]):
             return kept
-        opening = list(takewhile(lambda step: step.rule == rules.FAMILY.name, kept))
+        opening = list(takewhile(lambda step: step.rule in (rules.FAMILY.name, rules.EVENTS.name), kept))
+        recalled = rules.FOUND_EARLIER.step(*reversed(quoted))
         rest = kept[len(opening) :]
-        return [*opening, rules.FOUND_EARLIER.step(*_used(recalled, rest)), *rest]
+        # A constant comes before the density that has it.
+        is_first = any(map(_is_solution, quoted))
+        return [recalled, *opening, *rest] if is_first else [*opening, recalled, *rest]
 
-    def _shown_in(self, passage: Passage, model: Model, question: str) -> str | None:
-        places = self._where.get(passage, ())
-        return next((id for id, then in places if id != question and _still_holds(then, model)), None)
-
-    def _was_shown(self, step: Step, model: Model, question: str) -> bool:
-        return all(self._shown_in(passage, model, question) is not None for passage in _divided(step))
-
-    def _new_lines(self, step: Step, model: Model, question: str, recalled: list[Chain]) -> Iterator[Line]:
-        for passage in _divided(step):
-            last, where = passage[-1], self._shown_in(passage, model, question)
-            if where is None:
-                self._where.setdefault(passage, []).append((question, model))
-                yield from passage
-            elif isinstance(last, Chain) and _is_result(last):
-                recalled.append(Chain((last.sides[0], last.sides[-1]), remark=f"question {where}"))
-            elif isinstance(last, Grid) or _is_worth_passing_over(passage):
-                yield Note(f"As in question {where}.")
-                yield from (line for line in passage if isinstance(line, Chain) and _is_solution(line))
-            else:
-                yield from passage
+    def _shown_in(self, key: object, model: Model, question: str) -> str | None:
+        """The earlier question that showed a passage. If none did, this one does."""
+        places = self._where.setdefault(key, [])
+        where = next((id for id, then in places if id != question and _still_holds(then, model)), None)
+        places += [(question, model)] if where is None else []
+        return where
 
     def _introduced_once(self, step: Step) -> Step:
         """A family is described by a sentence and the formula after it. Later, its name is enough."""
@@ -120,32 +141,99 @@ class Shown:
 
 
 def _divided(step: Step) -> list[Passage]:
-    """Equations that are solved together, or a z-value and its area, stand or fall together."""
-    is_divisible = all(_is_result(line) for line in step.lines if isinstance(line, Chain))
-    return _passages(step.lines) if is_divisible else [step.lines]
+    """Equations that are solved together stand or fall together. A z-value goes with its area."""
+    chains = [line for line in step.lines if isinstance(line, Chain)]
+    is_divisible = step.rule == rules.STANDARDISE.name or all(map(_is_complete, chains))
+    return _passages(step.lines, _is_complete) if is_divisible else [step.lines]
 
 
-def _without_idle(lead_ins: Sequence[Step], kept: Sequence[Step], in_full: Sequence[Step]) -> list[Step]:
-    """A step that was shown before goes when the step that it leads to has gone, unless another names it."""
-    following = dict(pairwise(in_full))
-    idle = [step for step in lead_ins if following[step] not in kept]
-    named = {part for step in kept if step not in idle for line in step.lines for part in parts_of(line)}
-    return [
-        step
-        for step in kept
-        if step not in idle or any(isinstance(line, Chain) and line.sides[0] in named for line in step.lines)
-    ]
+def _is_complete(line: Line) -> bool:
+    return isinstance(line, Chain) and (_is_result(line) or isinstance(line.sides[0], maths.Series))
+
+
+@dataclass
+class _Later:
+    """What the rest of an answer needs, as its passages are taken from the last to the first."""
+
+    recalled: list[Chain] = field(default_factory=list)
+    # The other results. If no line names any, the last is the one that they build on.
+    unnamed: list[Chain] = field(default_factory=list)
+    # Every name in the lines that stay.
+    named: set[maths.Math] = field(default_factory=set)
+    # Whether the passage after this one stays. The answer itself comes after the last.
+    is_led_to: bool = True
+
+    def still_needed(self, passage: Passage, where: str | None) -> Passage:
+        """A new passage stays. An old one is quoted if a later line rests on it, and otherwise goes."""
+        last = passage[-1]
+        if where is None:
+            return self._staying(passage)
+        if isinstance(last, Chain) and (found := _findings(passage)):
+            is_answer = self.is_led_to and not self.named
+            for chain in reversed(found):
+                quoted = Chain((chain.sides[0], chain.sides[-1]), remark=f"question {where}")
+                is_used = is_answer or _is_solution(chain) or plainly(chain.sides[0]) in self.named
+                (self.recalled if is_used else self.unnamed).append(quoted)
+        elif self.is_led_to or self._is_used(passage):
+            is_long = isinstance(last, Grid) or _is_worth_passing_over(passage)
+            return (Note(f"As in question {where}."),) if is_long else self._staying(passage)
+        self.is_led_to = False
+        return ()
+
+    def _is_used(self, passage: Passage) -> bool:
+        """A table, or a line with no name, may be read by any later line."""
+        chains = [line for line in passage if isinstance(line, Chain)]
+        return bool(self.named) and (
+            any(isinstance(line, Grid) for line in passage[-1:])
+            or any(plainly(chain.sides[0]) in self.named for chain in chains)
+        )
+
+    def _staying(self, passage: Passage) -> Passage:
+        self.is_led_to = True
+        pieces = (part for line in passage for part in parts_of(line))
+        self.named.update(plainly(part) for part in pieces if isinstance(part, maths.Call | maths.Text))
+        return passage
+
+
+def _meanings(steps: Iterable[Step]) -> dict[str, str]:
+    """The letters that name events mean something else in each answer."""
+    lines = (line for step in steps if step.rule == rules.EVENTS.name for line in step.lines)
+    named = (line.text.partition(": ") for line in lines if isinstance(line, Note))
+    return {letter: f"({event})" for letter, _, event in named}
+
+
+def _key(passage: Passage, meanings: Mapping[str, str]) -> object:
+    """A quantity with the same value is the same finding, however it was reached and spelt."""
+    chains = [line for line in passage if isinstance(line, Chain)]
+    if chains and [chain for chain in chains if _is_result(chain)] == [passage[-1]]:
+        return plainly(chains[-1].sides[0], meanings), chains[-1].sides[-1].value
+    return passage, tuple(meaning for letter, meaning in meanings.items() if _mentions(passage, letter))
+
+
+def _mentions(passage: Passage, letter: str) -> bool:
+    parts = (part for line in passage for part in (line, *parts_of(line)))
+    return any(
+        re.search(rf"\b{letter}\b", part.text) for part in parts if isinstance(part, Note | maths.Text)
+    )
+
+
+def _findings(passage: Passage) -> list[Chain]:
+    """What a passage finds that can be quoted in one line each."""
+    chains = [line for line in passage if isinstance(line, Chain)]
+    is_finding = _is_solution if _is_solution(chains[-1]) else _is_result
+    return list(filter(is_finding, chains)) if is_finding(chains[-1]) else []
 
 
 def _is_worth_passing_over(passage: Passage) -> bool:
-    """A line or two is quicker to read again than to look up, unless it solves for an unknown."""
-    chains = [line for line in passage if isinstance(line, Chain)]
-    return bool(chains) and (len(passage) > 2 or _is_solution(chains[-1]))
+    """A line or two is quicker to read again than to look up."""
+    return len(passage) > 2 and any(isinstance(line, Chain) for line in passage)
 
 
 def _is_result(chain: Chain) -> bool:
-    """Whether it finds a number for a quantity such as P(A) or E(X)."""
-    return isinstance(chain.sides[0], maths.Call) and _ends_in_a_number(chain)
+    """Whether it finds a quantity such as P(A) or E(X): a number, or a formula that it has worked for."""
+    is_formula = len(chain.sides) > 3 and isinstance(chain.sides[-1], maths.Num) and chain.sign == "="
+    is_whole = is_formula and "where" not in chain.remark
+    return isinstance(chain.sides[0], maths.Call) and (_ends_in_a_number(chain) or is_whole)
 
 
 def _is_solution(chain: Chain) -> bool:
@@ -165,12 +253,6 @@ def _ends_in_a_number(chain: Chain) -> bool:
         and isinstance(last, maths.Num | maths.Approximate)
         and not exact.unknowns_in(last.value)
     )
-
-
-def _used(recalled: Sequence[Chain], steps: Iterable[Step]) -> list[Chain]:
-    """The results that the steps name. If they name none, the last is the one that they build on."""
-    named = {part for step in steps for line in step.lines for part in parts_of(line)}
-    return [chain for chain in recalled if chain.sides[0] in named] or [recalled[-1]]
 
 
 def _still_holds(then: Model, now: Model) -> bool:

@@ -36,13 +36,8 @@ from probwork.solvers.calculus.regions import (
 from probwork.solvers.calculus.symbols import Expr, Index, is_endless
 from probwork.solvers.calculus.tidying import neat
 from probwork.solvers.calculus.unevaluated import OpenIntegral
+from probwork.solvers.calculus.working import between_ends, by_standard_integral, table_of_parts
 from probwork.steps import rules
-
-_STANDARD = {
-    "beta": "The integral of x^a (1 − x)^b from 0 to 1 is a! b!/(a + b + 1)!, where n! means Γ(n + 1).",
-    "gamma": "The integral of x^n e^(−ax) from 0 to ∞ is n!/a^(n + 1), where n! means Γ(n + 1).",
-    "normal": "The integral of e^(−ax²) over all x is √(π/a). By parts, a power of x beside it falls by 2 at a time.",
-}
 
 
 def integrate(task: Task) -> Worked:
@@ -73,7 +68,8 @@ def _indefinite(task: Task) -> Worked:
         bound_value(found.formula, {x: exact.tidy(place)}),
         (
             rules.ANTIDERIVATIVE.step(
-                Chain((maths.Text(task.call), shown(found.formula)), remark=found.method)
+                *table_of_parts(found),
+                Chain((maths.Text(task.call), shown(found.formula)), remark=found.method),
             ),
         ),
         ("Any constant may be added to an antiderivative.",),
@@ -164,17 +160,15 @@ def _over_piece(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> tu
         note = Note(f"The integrand {why} {x} = {exact.spell(end)} for its area to be finite.")
         return value, [rules.DIVERGENCE.step(note, Chain((written, shown(value))))]
     value = _by_shapes(body, x, low, high, known)
-    if not value.has(OpenIntegral) and not is_endless(value) and (name := standard_name(body, x, low, high)):
-        step = rules.STANDARD_INTEGRAL.step(
-            Note(_STANDARD[name]), Chain((written, shown(value))), title=f"The {name} integral"
-        )
-        return value, [step]
+    if way := by_standard_integral(value, body, x, low, high, known):
+        title = f"The {standard_name(body, x, low, high) or 'gamma'} integral"
+        return value, [rules.STANDARD_INTEGRAL.step(*way.lines(written, shown(value)), title=title)]
     if (found := _by_antiderivative(body, x, low, high, known)) is not None:
         area, first, last = found
         value = neat(last - first) if value.has(OpenIntegral) else value
         if is_endless(value) or neat(last - first - value) == 0 or digits_agree(value, last - first, known):
-            line = Chain((written, *area.between(low, high, first, last), shown(value)), remark=area.method)
-            return value, [rules.INTEGRATE.step(line)]
+            way = between_ends(area, low, high, first, last)
+            return value, [rules.INTEGRATE.step(*way.lines(written, shown(value)))]
     if value.has(OpenIntegral) and not value.free_symbols:
         value = _with_digits(value, body, x, low, high)
     return value, [rules.INTEGRATE.step(Chain((written, shown(value))))]

@@ -9,7 +9,7 @@ import sympy
 from sympy import S, oo
 
 from probwork import exact
-from probwork.answers import Chain, Line, Note, Step, Worked, maths
+from probwork.answers import Chain, Note, Step, Worked, maths
 from probwork.answers.maths import Math
 from probwork.base.errors import Undefined
 from probwork.exact.conditions import Proviso, being_whole, is_whole_with_its_unknowns
@@ -32,19 +32,18 @@ from probwork.solvers.calculus.sums import Part, geometric_part, running_total, 
 from probwork.solvers.calculus.symbols import Expr, Index, in_order, is_endless
 from probwork.solvers.calculus.tidying import neat
 from probwork.solvers.calculus.unevaluated import OpenSum
+from probwork.solvers.calculus.working import by_series
 from probwork.steps import rules
 
 _TRIED_ENDS = 7
 _MOST_OPERATIONS = 40
 _DIGITS = 30
 _CLOSED = (sympy.exp, sympy.log, sympy.factorial, sympy.binomial, sympy.sin, sympy.cos, sympy.atan)
-# Each standard series' title and formula, and how a power of k beside it is dealt with.
-_SERIES = {
-    "geometric": ("The geometric series", "1 + r + … + r^n = (1 − r^(n + 1))/(1 − r), if r ≠ 1."),
-    "endless geometric": ("The geometric series", "1 + r + r² + … = 1/(1 − r), if −1 < r < 1."),
-    "exponential": ("The exponential series", "1 + r + r²/2! + r³/3! + … = e^r."),
-    "logarithmic": ("The logarithmic series", "r + r²/2 + r³/3 + … = −ln(1 − r), if −1 ≤ r < 1."),
-    "binomial": ("The binomial theorem", "C(n, 0) + C(n, 1) r + … + C(n, n) r^n = (1 + r)^n."),
+_TITLES = {
+    "geometric": "The geometric series",
+    "exponential": "The exponential series",
+    "logarithmic": "The logarithmic series",
+    "binomial": "The binomial theorem",
 }
 
 
@@ -153,7 +152,7 @@ def _over_piece(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> tu
         return value, [rules.DIVERGENCE.step(note, Chain((whole, shown(value))))]
     if parts := standard_parts(body, k, low, high, known):
         value = _short(sympy.Add(*(part.total for part in parts)))
-        return value, _standard_steps(whole, parts, k, low, high, value)
+        return value, _standard_steps(whole, parts, k, low, high, value, known)
     if telescoped := _telescoped(body, k, low, high, known):
         return telescoped
     value = summation(body, k, low, high, known)
@@ -187,21 +186,21 @@ def _diverging(body: Expr, k: Expr, whole: Math) -> tuple[Expr, list[Step]] | No
 
 
 def _standard_steps(
-    whole: Math, parts: list[Part], k: Expr, low: Expr, high: Expr, value: Expr
+    whole: Math, parts: list[Part], k: Expr, low: Expr, high: Expr, value: Expr, known: Region
 ) -> list[Step]:
     if len(parts) == 1:
-        return [_standard_step(whole, parts[0]._replace(total=value), k, high)]
+        return [_standard_step(whole, parts[0]._replace(total=value), k, low, high, known)]
     sums = [written("Σ", part.term, k, low, high) for part in parts]
     return [
         rules.SPLIT.step(Chain((whole, maths.plus(*sums)))),
-        *(_standard_step(each, part, k, high) for each, part in zip(sums, parts, strict=True)),
+        *(_standard_step(each, part, k, low, high, known) for each, part in zip(sums, parts, strict=True)),
         rules.TOTAL.step(
             Chain((whole, maths.plus(*(shown(_short(part.total)) for part in parts)), shown(value)))
         ),
     ]
 
 
-def _standard_step(whole: Math, part: Part, k: Expr, high: Expr) -> Step:
+def _standard_step(whole: Math, part: Part, k: Expr, low: Expr, high: Expr, known: Region) -> Step:
     line = Chain((whole, shown(_short(part.total))))
     if part.series == "divergent":
         return rules.DIVERGENCE.step(Note("Its terms do not tend to 0."), line)
@@ -209,18 +208,8 @@ def _standard_step(whole: Math, part: Part, k: Expr, high: Expr) -> Step:
         return rules.STANDARD_SERIES.step(
             line, title="A sum of powers" if part.term.has(k) else "Equal terms"
         )
-    title, formula = _SERIES[
-        "endless geometric" if part.series == "geometric" and high == oo else part.series
-    ]
-    lines: list[Line] = [Note(formula)]
-    rest = geometric_part(part.term, k)[2].replace(sympy.factorial, lambda _: S.One)
-    if rest.has(k) and rest.is_polynomial(k):
-        lines.append(
-            Note(f"To bring a factor {k} into each term, differentiate both sides and multiply by r.")
-        )
-    return rules.STANDARD_SERIES.step(
-        *lines, replace(line, remark=f"with r = {exact.spell(part.ratio)}"), title=title
-    )
+    lines = by_series(part, k, low, high, known).lines(whole, line.sides[-1])
+    return rules.STANDARD_SERIES.step(*lines, title=_TITLES[part.series])
 
 
 def _telescoped(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> tuple[Expr, list[Step]] | None:

@@ -1,7 +1,6 @@
-"""Antiderivatives as a student would find them, and the lines that put the ends into one."""
+"""Antiderivatives as a student would find them: from the table, by parts, or by sympy's rules of thumb."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from typing import NamedTuple
 
@@ -9,16 +8,16 @@ import sympy
 from sympy.integrals import manualintegrate
 
 from probwork import exact
-from probwork.answers import maths
-from probwork.answers.maths import Math, Num
-from probwork.base.errors import ProbworkError
-from probwork.solvers.calculus.confirming import candidate, digits_agree, limits_at_ends, signed, soon_found
-from probwork.solvers.calculus.kernels import standard_name
-from probwork.solvers.calculus.regions import AT_LEAST, EVERYWHERE, Region, strictly_between
-from probwork.solvers.calculus.symbols import Expr, is_endless
-from probwork.solvers.calculus.tidying import has_high_power, neat
+from probwork.solvers.calculus.confirming import candidate, digits_agree, signed, soon_found
+from probwork.solvers.calculus.integrals import multiplied_out
+from probwork.solvers.calculus.regions import AT_LEAST, Region
+from probwork.solvers.calculus.symbols import Expr
+from probwork.solvers.calculus.tidying import expanded_size, neat
 
-_MOST_OPERATIONS, _MOST_ROUTINE = 40, 12
+_MOST_OPERATIONS = 40
+# How many times a student would integrate by parts.
+_FEW = (1, 2, 3, 4)
+_AREAS = {sympy.exp: sympy.exp, sympy.cos: sympy.sin, sympy.sin: lambda angle: -sympy.cos(angle)}
 _TRIGONOMETRIC = (sympy.sin, sympy.cos, sympy.tan, sympy.asin, sympy.acos, sympy.atan)
 _ELEMENTARY = (sympy.exp, sympy.log, sympy.Abs, sympy.erf, *_TRIGONOMETRIC)
 
@@ -26,23 +25,66 @@ _ELEMENTARY = (sympy.exp, sympy.log, sympy.Abs, sympy.erf, *_TRIGONOMETRIC)
 class Antiderivative(NamedTuple):
     formula: Expr
     x: Expr
-    # Such as "by parts", or nothing where the table of integrals is enough.
-    method: str
+    # Such as "by substituting for x²", or nothing where the table of integrals and `parts` are enough.
+    method: str = ""
+    # u, dv/dx, du/dx and v, for each time that it is integrated by parts.
+    parts: tuple[tuple[Expr, Expr, Expr, Expr], ...] = ()
+    # Whether the first u dv is the whole integrand.
+    is_one_product: bool = False
 
-    def between(self, low: Expr, high: Expr, first: Expr, last: Expr) -> tuple[Math, Math]:
-        """[F] from low to high, and then its value at the upper end less that at the lower."""
-        start, end, formula = (Num(exact.tidy(each)) for each in (low, high, self.formula))
-        return maths.Series("[]", self.x.name, start, end, formula), maths.minus(
-            exact.tidy(last), exact.tidy(first)
-        )
+
+def by_table(body: Expr, x: Expr) -> Antiderivative | None:
+    """Term by term, each from the table of integrals or by parts."""
+    if _is_power_of_bracket(body, x) or expanded_size(body) > _MOST_OPERATIONS:
+        return None
+    terms = multiplied_out(body, x)
+    if None not in (areas := [_in_table(term, x) for term in terms]):
+        return Antiderivative(sympy.collect(sympy.Add(*areas), x), x)
+    if whole := _by_parts(body, x):
+        return whole
+    found = [each for term in terms if len(terms) > 1 and (each := by_table(term, x))]
+    if len(found) < len(terms):
+        return None
+    parts = tuple(row for each in found for row in each.parts)
+    return Antiderivative(sympy.Add(*(each.formula for each in found)), x, parts=parts)
+
+
+def _in_table(term: Expr, x: Expr) -> Expr | None:
+    """A power of x other than 1/x, or the exponential, sine or cosine of a line."""
+    scale, core = term.as_independent(x, as_Add=False)
+    core = sympy.powsimp(core, combine="exp") if core.is_Mul else core
+    base, exponent = core.as_base_exp()
+    if core == 1 or (base == x and not exponent.has(x) and exponent != -1):
+        raised = 1 if core == 1 else exponent + 1
+        return scale * x**raised / raised
+    if type(core) not in _AREAS or (slope := core.args[0].diff(x)).has(x) or slope == 0:
+        return None
+    return scale * _AREAS[type(core)](sympy.collect(core.args[0], x)) / slope
+
+
+def _by_parts(body: Expr, x: Expr) -> Antiderivative | None:
+    """u is the factor that differentiating makes simpler: a logarithm, or else a polynomial."""
+    factors = sympy.Mul.make_args(body)
+    u = sympy.Mul(*(f for f in factors if f.as_base_exp()[0] == sympy.log(x) and f.as_base_exp()[1] in _FEW))
+    if u == 1:
+        u = sympy.Mul(*(f for f in factors if f.has(x) and f.is_polynomial(x)))
+        if sympy.degree(u, x) not in _FEW or not (body / u).has(*_AREAS):
+            return None
+    dv, du = body / u, u.diff(x)
+    if None in (areas := [_in_table(term, x) for term in multiplied_out(dv, x)]):
+        return None
+    v = sympy.Add(*areas)
+    if (rest := by_table(v * du, x)) is None:
+        return None
+    return Antiderivative(neat(u * v - rest.formula), x, "", ((u, dv, du, v), *rest.parts), True)
 
 
 def antiderivative(body: Expr, x: Expr, known: Region) -> Antiderivative | None:
-    """An elementary one from sympy's rules of thumb, if its slope is the body."""
+    """An elementary one. sympy's is taken only if its slope is the body."""
     if sympy.count_ops(body) > _MOST_OPERATIONS or not is_elementary(body, x):
         return None
-    if body.is_polynomial(x) and not has_high_power(body) and not _is_power_of_bracket(body, x):
-        return Antiderivative(sympy.Poly(body, x).integrate().as_expr(), x, "")
+    if plain := by_table(body, x):
+        return plain
     there = signed(body.free_symbols | {x}, known)
     back = {stand_in: symbol for symbol, stand_in in there.items()}
     rule = soon_found(lambda: manualintegrate.integral_steps(body.xreplace(there), there.get(x, x)))
@@ -55,31 +97,6 @@ def antiderivative(body: Expr, x: Expr, known: Region) -> Antiderivative | None:
     if not is_elementary(found, x) or not digits_agree(body, found.diff(x), known):
         return None
     return Antiderivative(_with_real_logarithms(neat(found), body, x, known), x, _method(rule, body, back))
-
-
-def between_ends(
-    body: Expr, x: Expr, low: Expr, high: Expr, value: Expr
-) -> tuple[Antiderivative, tuple[Math, Math]] | None:
-    """The working for an integral whose value is known, if it is short and reaches that value."""
-    is_routine = sympy.count_ops(body) <= _MOST_ROUTINE and not value.has(
-        sympy.Integral, sympy.erf, sympy.gamma
-    )
-    if not (is_routine and body.has(x)) or standard_name(body, x, low, high):
-        return None
-    # The value stands without this working, so a fault in finding it is no fault of the question.
-    with suppress(ProbworkError):
-        inside = EVERYWHERE.meet(strictly_between(low, high).conditions(x)) or EVERYWHERE
-        if (area := antiderivative(body, x, inside)) is None or area.formula.has(sympy.erf):
-            return None
-        if (ends := limits_at_ends(area.formula, x, low, high, EVERYWHERE)) is None or any(
-            map(is_endless, ends)
-        ):
-            return None
-        first, last = map(neat, ends)
-        return (
-            (area, area.between(low, high, first, last)) if sympy.expand(last - first - value) == 0 else None
-        )
-    return None
 
 
 def is_elementary(formula: Expr, x: Expr) -> bool:

@@ -58,7 +58,7 @@ def standard_name(body: Expr, x: Expr, low: Expr, high: Expr) -> str:
     if shape.rest != 1 or not shape.exponent.is_polynomial(x):
         return ""
     degree, is_small = sympy.degree(shape.exponent + 1, x), shape.power in (0, 1)
-    if low == 0 and high == 1 and degree == 0 and shape.copower and not (is_small and shape.copower == 1):
+    if low == 0 and high == 1 and degree == 0 and shape.copower not in (0, 1):
         return "beta"
     if low == 0 and high == oo and degree == 1 and not (is_small or shape.copower):
         return "gamma"

@@ -131,7 +131,7 @@ def _closed(term: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Part |
     scale, ratio, rest = geometric_part(term, k)
     if (found := _binomial_series(scale, ratio, rest, k, low, high, known)) is not None:
         return Part(term, "binomial", ratio, found)
-    polynomial, shift = _over_factorial(rest, k)
+    polynomial, shift = over_factorial(rest, k)
     if not polynomial.is_polynomial(k):
         found = _logarithmic_series(rest, k, ratio, low, known) if high == oo else None
         return None if found is None else Part(term, "logarithmic", ratio, scale * found)
@@ -159,7 +159,7 @@ def _binomial_series(
     if len(falling) != 1 or (rest * falling[0]).has(falling[0]):
         return None
     last = falling[0].args[0] + k
-    polynomial, shift = _over_factorial(rest * falling[0], k)
+    polynomial, shift = over_factorial(rest * falling[0], k)
     high = last if high == oo and (last.is_Integer or last in known.wholes) else high
     if shift is None or not (
         polynomial.is_polynomial(k) and (low + shift).is_Integer and (last - high).is_Integer
@@ -205,7 +205,7 @@ def geometric_part(term: Expr, k: Expr) -> tuple[Expr, Expr, Expr]:
     return scale, ratio, rest
 
 
-def _over_factorial(formula: Expr, k: Expr) -> tuple[Expr, Expr | None]:
+def over_factorial(formula: Expr, k: Expr) -> tuple[Expr, Expr | None]:
     """The formula as a function over (k + shift)!, once its factorials have cancelled where they can."""
     shifts = [part.args[0] - k for part in formula.atoms(sympy.factorial) if k in part.free_symbols]
     if any(k in shift.free_symbols for shift in shifts):

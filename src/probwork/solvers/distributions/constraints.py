@@ -54,7 +54,7 @@ from probwork.solvers.distributions.outcomes import Reader
 from probwork.solvers.distributions.reading.cases import Case
 from probwork.solvers.distributions.reading.scripts import Script, is_named
 from probwork.solvers.distributions.soundness import check
-from probwork.solvers.distributions.steps.lines import integral_of, plain
+from probwork.solvers.distributions.steps.lines import area_lines
 from probwork.steps import rules
 from probwork.steps.numbers import spelt
 
@@ -286,7 +286,7 @@ def _of_area(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
         parts = (part for case in cases for part in _areas(case, known))
         area = neat(piecewise([(part.region, part.weight.xreplace(fixed)) for part in parts], known))
         for need in _is_one(area, _WRONG_SUM if cases[0].variable.is_integer else _WRONG_AREA):
-            reader.workings[need] = _area_steps(cases, area)
+            reader.workings[need] = _area_steps(cases, area, known)
             yield need
         for case in cases:
             _check_sign(case, area, closed.span)
@@ -306,15 +306,15 @@ def _of_volume(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
             yield _Unstated.of(unknowns)
 
 
-def _area_steps(cases: list[Case], area: Expr) -> tuple[Step, ...]:
+def _area_steps(cases: list[Case], area: Expr, known: Region) -> tuple[Step, ...]:
     """The integrals that make up the area, where their ends do not depend on anything else."""
     x, integrals = cases[0].variable, []
     for pieces in (_pieces(case, _split(case)[0]) for case in cases):
         if pieces is None or any(rest.bounds for *_, rest in pieces):
             return ()
-        integrals += [integral_of(curve, x, low, high) for curve, low, high, _ in pieces if curve != 0]
+        integrals += [(curve, low, high) for curve, low, high, _ in pieces if curve != 0]
     rule = rules.PARTITION if x.is_integer else rules.UNIT_AREA
-    return (rule.step(Chain((maths.plus(*integrals), plain(area)))),)
+    return (rule.step(*area_lines(integrals, x, area, known)),)
 
 
 def _own_results(case: Case) -> list[Result]:

@@ -11,7 +11,7 @@ from probwork.base.errors import Unsolved
 from probwork.solvers.calculus.confirming import value_at
 from probwork.solvers.calculus.integrals import integral
 from probwork.solvers.calculus.isolating import bound_of, isolated, sides, slices
-from probwork.solvers.calculus.regions import POSITIVE, ZERO, Condition, Interval, Region
+from probwork.solvers.calculus.regions import EVERYWHERE, POSITIVE, ZERO, Condition, Interval, Region
 from probwork.solvers.calculus.signs import added, decided
 from probwork.solvers.calculus.sums import summation
 from probwork.solvers.calculus.symbols import (
@@ -48,6 +48,7 @@ class Move:
     scale: Expr = S.One
     # Whether a continuous value has been held fixed, so that the result is a density.
     is_density: bool = False
+    known: Region = field(default=EVERYWHERE, compare=False)
 
 
 @dataclass
@@ -179,7 +180,7 @@ class Elimination:
         scale, factor = mass.weight.as_independent(x, as_Add=False)
         value = _expectation(factor, x, law, low, high, known)
         where = tuple(c for c in region.conditions() if c not in mass.region.conditions())
-        self.moves.append(Move(x, law, low, high, factor, value, where, scale, mass.widths > 0))
+        self.moves.append(Move(x, law, low, high, factor, value, where, scale, mass.widths > 0, known))
         return replace(rest, weight=value * decided(scale, known) if is_endless(value) else scale * value)
 
 

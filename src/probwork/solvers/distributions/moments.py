@@ -1,23 +1,24 @@
 """Means, by a sum or an integral, and the moments of a sum of named distributions, by their own formulas."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import sympy
 
-from probwork.answers import Step, Worked, maths
+from probwork.answers import Chain, Equation, Note, Step, Worked, maths
 from probwork.answers.maths import Math
 from probwork.measures.tables import powers_in
-from probwork.model.describe import describe, describe_condition
 from probwork.model.terms import TRUE, Measure, Term, Trial, expectation
 from probwork.solvers.calculus.symbols import Expr, Result, as_expr, results_in
 from probwork.solvers.calculus.tidying import neat
+from probwork.solvers.distributions.laws.continuous import Normal
 from probwork.solvers.distributions.laws.law import shown, worth
 from probwork.solvers.distributions.outcomes import Outcomes
 from probwork.solvers.distributions.probabilities import evidence_name, opening_steps
 from probwork.solvers.distributions.steps.lines import MOST_SHOWN, equation, known
+from probwork.solvers.distributions.steps.moments import moment_steps
 from probwork.solvers.distributions.steps.totals import total_steps
 from probwork.steps import rules
 from probwork.steps.terms import name_of
@@ -37,7 +38,7 @@ class _Sum(NamedTuple):
     """A constant plus multiples of independent results."""
 
     constant: Expr
-    multiples: dict[Expr, _Multiple]
+    multiples: dict[Result, _Multiple]
 
 
 @dataclass
@@ -68,12 +69,29 @@ class Moments:
         value = outcomes.share_of(total.at(widths))
 
         def steps() -> list[Step]:
-            part = maths.chance_of(f"{describe(term)}; {describe_condition(measure)}", name="E")
-            evidence = known(evidence_name(measure, widths), outcomes.size)
-            line = equation(name_of(measure), maths.over(known(part, total.at(widths)), evidence), value)
-            return [*total_steps(part, total, widths), rules.CONDITIONAL.step(line)]
+            part, evidence = maths.Text("the total"), known(evidence_name(measure, widths), outcomes.size)
+            line = equation(name_of(measure), maths.over(shown(total.at(widths)), evidence), value)
+            note = Note(
+                f"Under a condition, divide the total by the condition's {'density' if widths else 'probability'}."
+            )
+            found = (_unnamed(step, part) for step in total_steps(part, total, widths))
+            return [*found, rules.CONDITIONAL_MEAN.step(note, line)]
 
         return self._worked(value, steps)
+
+    def own_deviation(self, measure: Measure) -> Worked | None:
+        """The σ of a normal variable is there to be read."""
+        linear = self._as_sum(measure.operands[0])
+        if not linear or linear.constant != 0 or [each.by for each in linear.multiples.values()] != [1]:
+            return None
+        law = self.outcomes.cases[0].mass.laws[next(iter(linear.multiples))]
+        if not isinstance(law, Normal) or law.sigma.free_symbols:
+            return None
+        line = Chain((name_of(measure), law.sd, law.sd.with_numbers(), shown(law.sigma)))
+        return self._worked(
+            law.sigma,
+            lambda: [rules.FAMILY_MOMENT.step(line, title="The standard deviation of the distribution")],
+        )
 
     def covariance_of_sums(self, measure: Measure) -> Worked | None:
         """Only a result that is in both sums counts: its variance, times its two multipliers."""
@@ -94,7 +112,7 @@ class Moments:
         if case.mass.region.bounds or case.mass.points or case.mass.weight != 1:
             return None
         value = as_expr(case.values[self.factors.index(of)])
-        constant, parts = sympy.S.Zero, dict[Expr, _Multiple]()
+        constant, parts = sympy.S.Zero, dict[Result, _Multiple]()
         for term in sympy.Add.make_args(sympy.expand_mul(value)):
             inside = results_in(term)
             if not inside:
@@ -117,13 +135,15 @@ class Moments:
         )
 
         def steps() -> list[Step]:
-            word, noun = ("E", "mean") if measure.name == "E" else ("Var", "variance")
-            rule = rules.FAMILY_MOMENT.titled(f"The {noun} of the distribution")
+            word = "E" if measure.name == "E" else "Var"
             own = {x: known(maths.chance_of(str(x), name=word), moment) for x, moment in moments.items()}
             if _is_one_result(measure, linear):
-                return [rule.step(equation(name_of(measure), next(iter(formulas.values())), value))]
+                (x,) = own
+                return moment_steps(name_of(measure), word, x, self.outcomes)
             first = [
-                rule.step(equation(own[x].name, formulas[x], moments[x])) for x in list(own)[:MOST_SHOWN]
+                step
+                for x in list(own)[:MOST_SHOWN]
+                for step in moment_steps(own[x].name, word, x, self.outcomes, is_asked=len(own) == 1)
             ]
             if [each.name for each in own.values()] == [name_of(measure)]:
                 return first
@@ -131,6 +151,20 @@ class Moments:
             return [*first, _RULES_FOR_SUMS[measure.name].step(line)]
 
         return self._worked(value, steps)
+
+
+def _unnamed(step: Step, name: Math) -> Step:
+    """A first course has no sign for a mean's part that lies in an event, so the sum or integral stands for itself."""
+    lines = (line.chain if isinstance(line, Equation) else line for line in step.lines)
+    return replace(
+        step,
+        lines=tuple(
+            replace(line, sides=line.sides[1:])
+            if isinstance(line, Chain) and line.sides[0] == name and len(set(line.sides)) > 2
+            else line
+            for line in lines
+        ),
+    )
 
 
 def _is_one_result(measure: Measure, linear: _Sum) -> bool:

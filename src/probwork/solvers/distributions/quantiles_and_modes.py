@@ -169,7 +169,7 @@ def modes(marginal: Marginal) -> list[Expr]:
             return [low]
         k = _least(lambda n: compare(S(law.ratio(n, *law.parameters)), S.One) <= 0, low, high)
         return [S(k), S(k + 1)] if k < high and law.ratio(k, *law.parameters) == 1 else [S(k)]
-    return _highest(list(_likeliest_counts(marginal) if marginal.t.is_integer else _peaks(marginal)))
+    return _highest(list(_likeliest_counts(marginal) if marginal.t.is_integer else peaks(marginal)))
 
 
 def _highest(heights: Sequence[tuple[Expr | Piece, Expr]]) -> list[Expr]:
@@ -198,7 +198,7 @@ def _likeliest_counts(marginal: Marginal) -> Iterator[tuple[Expr, Expr]]:
             return
 
 
-def _peaks(marginal: Marginal) -> Iterator[tuple[Expr | Piece, Expr]]:
+def peaks(marginal: Marginal) -> Iterator[tuple[Expr | Piece, Expr]]:
     """The ends and the turning points of each piece, with the density there. A flat piece stands whole."""
     t = marginal.t
     for piece in marginal.pieces:

@@ -7,13 +7,14 @@ from sympy import S, oo
 
 from probwork import exact
 from probwork.answers import Chain, Entries, Line, Note, Several, Step, Worked, maths
-from probwork.answers.maths import Call
+from probwork.answers.maths import Call, Math
 from probwork.base import limits
-from probwork.base.errors import ProbworkError, Unsolved
+from probwork.base.errors import ProbworkError, Unsolved, listing
 from probwork.exact import Number
 from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate
-from probwork.model.terms import Measure
+from probwork.model.operations.special import normal_score
+from probwork.model.terms import TRUE, Measure, Trial
 from probwork.solvers.calculus.regions import strictly_between
 from probwork.solvers.calculus.symbols import (
     Expr,
@@ -25,8 +26,9 @@ from probwork.solvers.calculus.symbols import (
 from probwork.solvers.calculus.tidying import neat
 from probwork.solvers.distributions import quantiles_and_modes
 from probwork.solvers.distributions.eliminating import Move
-from probwork.solvers.distributions.laws.continuous import Coordinate, Density
-from probwork.solvers.distributions.laws.law import named, shown, worth
+from probwork.solvers.distributions.laws.continuous import Coordinate, Density, Exponential, Normal, Uniform
+from probwork.solvers.distributions.laws.discrete import Poisson
+from probwork.solvers.distributions.laws.law import Law, named, shown, worth
 from probwork.solvers.distributions.marginals import Marginal, marginal_of, stride
 from probwork.solvers.distributions.merging import Merger
 from probwork.solvers.distributions.outcomes import Outcomes, Reader
@@ -35,9 +37,15 @@ from probwork.solvers.distributions.steps.lines import MOST_SHOWN, equation, let
 from probwork.solvers.distributions.steps.moves import steps_of
 from probwork.steps import rules
 from probwork.steps.numbers import spelt
+from probwork.steps.repeats import MEANING_OF_PHI
 from probwork.steps.terms import name_of
 
 _LONGEST = 20
+_AT_SLOPE_0 = "The density rises and then falls, so it is highest where its slope is 0."
+_PEAKS: dict[type[Law], str] = {
+    Normal: "The density is highest where (x − μ)² is least.",
+    Exponential: "The density falls as x rises, so it is highest at the start.",
+}
 
 
 def is_spread(outcomes: Outcomes) -> bool:
@@ -60,11 +68,13 @@ def shape(reader: Reader, measure: Measure, outcomes: Outcomes) -> Worked:
 
 def _marginal_steps(found: Marginal, measure: Measure, outcomes: Outcomes) -> list[Step]:
     words, steps = describe(measure.operands[0]), opening_steps(measure, outcomes)
-    is_named = words in map(str, outcomes.sources)
+    is_named = words in map(str, outcomes.sources) or isinstance(measure.operands[0], Trial)
     changes = [move for move in found.moves if isinstance(move, Move) and _is_change_of_variable(move, found)]
     if changes and not is_named:
         steps.append(
-            _change_of_variable([m for m in changes if not _is_out_of_reach(m, found)], found.t, words)
+            _change_of_variable(
+                [m for m in changes if not _is_out_of_reach(m, found)], found, words, outcomes
+            )
         )
     # Calling a count's value k is no step.
     moves = [
@@ -78,6 +88,11 @@ def _marginal_steps(found: Marginal, measure: Measure, outcomes: Outcomes) -> li
         steps += steps_of(moves[: 2 * MOST_SHOWN], outcomes.cases[0])
     if found.law is None or found.moves or not is_named:
         steps.append(_formula_step(found, words, describe_condition(measure)))
+    elif measure.name == "dist" and isinstance(found.law, Uniform | Exponential | Poisson):
+        at = letter(found.t, *found.pieces[0])
+        name = maths.chance_of(f"{words} = {at}") if at.is_integer else maths.chance_of(str(at), name="f")
+        filled = found.law.formula(plain(at)).with_numbers()
+        steps.append(rules.PROBABILITY_AT.step(Chain((name, filled, plain(found.law.density(at))))))
     return steps
 
 
@@ -94,19 +109,42 @@ def _is_out_of_reach(move: Move, found: Marginal) -> bool:
     return bool((first - root).is_positive or (root - last).is_positive)
 
 
-def _change_of_variable(changes: list[Move], t: Expr, words: str) -> Step:
+def _change_of_variable(changes: list[Move], found: Marginal, words: str, outcomes: Outcomes) -> Step:
+    t = found.t
     lines: list[Line] = [
         Note(f"Solve {words} = {t}. Each solution adds the density there, times its rate of change with {t}.")
     ]
+    is_positive = all(piece.low.is_nonnegative for piece in found.pieces)
+    inside = sympy.Dummy(positive=True) if is_positive else sympy.Dummy(real=True, nonzero=True)
     for move in list(dict.fromkeys(changes))[:MOST_SHOWN]:
         rate, slope = maths.Text(f"|d{move.x}/d{t}|"), neat(move.scale)
         slope = -slope if slope.could_extract_minus_sign() else slope
-        is_signless = slope.xreplace({t: sympy.Dummy(real=True, nonzero=True)}).is_positive
+        is_signless = outcomes.known.sign(slope.xreplace({t: inside})) == 1
         size = plain(slope) if is_signless else Call("abs", (plain(slope),))
-        term = maths.times(Call("f", (plain(move.low if len(changes) > 1 else move.x),)), rate)
-        lines.append(Chain((plain(move.x), plain(move.low))))
+        lines.append(
+            Chain(
+                (plain(move.x), plain(move.low)),
+                remark="" if outcomes.event != TRUE else _reached(move, found, words),
+            )
+        )
+        term = maths.times(Call(f"f_{move.x}" if move.x.name.isalpha() else "f", (plain(move.low),)), rate)
         lines.append(Chain((term, maths.times(plain(move.value), size))))
+    if chances := [case for case in outcomes.cases if case.label and not results_in(case.chance)]:
+        weights = listing(f"{spelt(case.chance)} for {case.label}" for case in chances[:MOST_SHOWN])
+        lines.append(Note(f"Each is weighted by the probability of its case: {weights}."))
     return rules.CHANGE_OF_VARIABLE.step(*lines)
+
+
+def _reached(move: Move, found: Marginal, words: str) -> str:
+    """Why the new variable has its range, where the old one has two ends."""
+    if (
+        len(found.pieces) > 1
+        or len(found.moves) > 1
+        or any(map(is_endless, (*move.law.ends, *found.pieces[0][:2])))
+    ):
+        return ""
+    (first, last), (low, high, _) = map(spelt, move.law.ends), found.pieces[0]
+    return f"as {move.x} lies between {first} and {last}, {words} lies between {spelt(low)} and {spelt(high)}"
 
 
 def _formula_step(found: Marginal, words: str, given: str) -> Step:
@@ -175,8 +213,9 @@ def _quantile(found: Marginal, measure: Measure, words: str) -> tuple[Expr, Step
     name, given = name_of(measure), describe_condition(measure)
     if found.law and level not in (0, 1) and (formula := found.law.quantile(named("q", level))):
         value = worth(formula)
+        own = _from_score(name, found.law, level, value) or (equation(name, formula, value),)
         return value, rules.QUANTILE.step(
-            equation(name, formula, value), title=f"Solve P({words} ≤ x) = q for x"
+            *own, title=f"Solve P({words} ≤ x) = q for x, with q = {spelt(level)}"
         )
     is_share = strictly_between(S.Zero, S.One).conditions(level)
     at = quantiles_and_modes.quantile(replace(found, known=found.known.meet(is_share) or found.known), level)
@@ -201,11 +240,25 @@ def _quantile(found: Marginal, measure: Measure, words: str) -> tuple[Expr, Step
     )
 
 
+def _from_score(name: Math, law: Law, level: Expr, value: Expr) -> tuple[Line, ...]:
+    """A normal quantile by way of its z-value, as it is read from a table."""
+    if not isinstance(law, Normal) or level.free_symbols:
+        return ()
+    score = maths.Approximate(exact.tidy(normal_score(level)))
+    z = maths.known("z", score)
+    formula = maths.plus(law.mean, maths.times(z, law.sd))
+    return (
+        Chain((z.name, Call("Φ⁻¹", (shown(level),)), score), remark=MEANING_OF_PHI),
+        Chain((name, formula, formula.with_numbers(), shown(value))),
+    )
+
+
 def _mode(found: Marginal, measure: Measure) -> tuple[Number | Several, Step]:
     name, words, given = name_of(measure), describe(measure.operands[0]), describe_condition(measure)
     if found.law and (formula := found.law.mode):
         value = neat(worth(formula))
-        return value, rules.PEAK.step(equation(name, formula, value))
+        why = _PEAKS.get(type(found.law), _AT_SLOPE_0)
+        return value, rules.PEAK.step(Note(why), equation(name, formula, value))
     modes = sorted(quantiles_and_modes.modes(found), key=lambda at: exact.significant(exact.tidy(at), 30))
     values = tuple(exact.tidy(at * found.unit) for at in modes)
     if found.t.is_integer:
@@ -228,5 +281,15 @@ def _mode(found: Marginal, measure: Measure) -> tuple[Number | Several, Step]:
         step = rules.MODE.step(*lines)
     else:
         note = Note("The density is highest at an end or where its slope is 0. Compare those places.")
-        step = rules.PEAK.step(note, *(Chain((name, shown(at))) for at in modes))
+        step = rules.PEAK.step(note, *_slope_and_heights(found), *(Chain((name, shown(at))) for at in modes))
     return values[0] if len(values) == 1 else Several(values), step
+
+
+def _slope_and_heights(found: Marginal) -> list[Line]:
+    """The slope of a density in one piece, and its height at each end and turning point."""
+    if len(found.pieces) > 1 or sympy.count_ops(formula := found.pieces[0].formula) > _LONGEST:
+        return []
+    x = letter(found.t, *found.pieces[0])
+    slope = Chain((Call("f′", (plain(x),)), plain(neat(formula.diff(found.t)).xreplace({found.t: x}))))
+    heights = quantiles_and_modes.peaks(found)
+    return [slope, *(Chain((Call("f", (shown(at),)), shown(neat(height)))) for at, height in heights)]

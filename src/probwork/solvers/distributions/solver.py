@@ -70,6 +70,8 @@ class FamilySolver(Solver):
             return found
         if measure.name == "Var":
             return self._moments.covariance_of_sums(measure) or self._variance(measure)
+        if measure.name == "SD":
+            return self._moments.own_deviation(measure)
         if measure.name == "Cov":
             return self._moments.covariance_of_sums(measure)
         if "independent" in measure.name:

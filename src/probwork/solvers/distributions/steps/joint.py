@@ -1,19 +1,22 @@
-"""The steps for a joint density: its formula, and double integrals with their ends, in small letters."""
+"""The formula of a joint density, and double integrals with their ends, in small letters."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import sympy
+from sympy import S
 
 from probwork import exact
 from probwork.answers import Chain, Line, Note, Step, maths
+from probwork.answers.maths import Math
 from probwork.base.errors import listing
 from probwork.model.provisos import in_words
 from probwork.solvers.calculus.regions import Condition
 from probwork.solvers.calculus.symbols import Expr, Result, result, results_in
 from probwork.solvers.calculus.tidying import neat
+from probwork.solvers.calculus.working import way_to
 from probwork.solvers.distributions.eliminating import Move
-from probwork.solvers.distributions.laws.continuous import Coordinate
+from probwork.solvers.distributions.laws.continuous import Coordinate, Flat
 from probwork.solvers.distributions.laws.law import shown
 from probwork.solvers.distributions.steps.lines import plain, reach, series
 from probwork.steps import rules
@@ -42,17 +45,18 @@ def introduction(laws: dict[Result, list[Coordinate]]) -> Step:
 
 
 def integrating(moves: Sequence[Move]) -> list[Step]:
-    """The steps for a run of moves over the variables of a joint density."""
-    moves = _in_small_letters(moves)
+    """The steps for a run of moves over the variables of a joint density, or over several continuous results."""
+    lines, moves = integrals(moves), _in_small_letters(moves)
     fixed = [f"{move.x} = {spelt(move.low)}" for move in moves if move.low == move.high != move.x]
     notes = [Note(f"Put {listing(dict.fromkeys(fixed))} in the joint density.")] if fixed else []
     if not (order := list(dict.fromkeys(str(move.x) for move in moves if move.low != move.high))):
         return [rules.SUBSTITUTE.step(*notes)] if notes else []
-    return [rules.INTEGRATE.step(*notes, *_nested(moves), title=f"Integrate over {', then '.join(order)}")]
+    return [rules.INTEGRATE.step(*notes, *lines, title=f"Integrate over {', then '.join(order)}")]
 
 
 def integrals(moves: Sequence[Move]) -> list[Line]:
-    return _nested(_in_small_letters(moves))
+    moves = [move for move in _in_small_letters(moves) if move.low != move.high]
+    return _nested(moves, [S.One if isinstance(m.law, Flat) else m.law.density(m.x) for m in moves])
 
 
 def _in_small_letters(moves: Sequence[Move]) -> list[Move]:
@@ -77,21 +81,56 @@ def _is_value(formula: Expr) -> bool:
     return isinstance(formula, Result) and formula.name.islower()
 
 
-def _nested(moves: Sequence[Move]) -> list[Line]:
+def is_nested(moves: Sequence[Move]) -> bool:
+    """Whether they make double integrals: each over one result, inside one over another."""
+    is_plain = all(
+        m.x.name.isidentifier()
+        and not (m.x.is_integer or m.low == m.high or m.law.symbols & {n.x for n in moves})
+        for m in moves
+    )
+    if not is_plain or len({move.x for move in moves}) != 2:
+        return False
+    inner = _inner_integrals(moves)
+    return 2 * len(inner) == len(moves) and all(
+        results_in(moves[at].scale * moves[at].value) for at in inner.values()
+    )
+
+
+def _inner_integrals(moves: Sequence[Move]) -> dict[int, int]:
+    """For the place of each integral whose integrand is an earlier one's result, the place of that one."""
+    inner: dict[int, int] = {}
+    for at, move in enumerate(moves):
+        for before, m in enumerate(moves[:at]):
+            if (
+                m.x != move.x
+                and m.scale * m.value == move.scale * move.factor
+                and before not in inner.values()
+            ):
+                inner.setdefault(at, before)
+    return inner
+
+
+def _nested(moves: Sequence[Move], heights: Sequence[Expr]) -> list[Line]:
     """A line for each integral. One whose result is the next one's integrand is written inside that."""
-    lines: list[tuple[Move, list[maths.Math]]] = []
-    used: list[int] = []
-    for move in (move for move in moves if move.low != move.high):
-        integrand, value = move.scale * move.factor, neat(move.scale * move.value)
-        found = (at for at, (m, _) in enumerate(lines) if m.x != move.x and m.scale * m.value == integrand)
-        inner = next((at for at in found if at not in used), None)
-        forms = [plain(integrand)] if inner is None else lines[inner][1]
-        used += [] if inner is None else [inner]
+    inner, forms, lines = _inner_integrals(moves), list[list[Math]](), list[tuple[Line, ...]]()
+    for at, (move, height) in enumerate(zip(moves, heights, strict=True)):
+        integrand, value = move.scale * move.factor * height, neat(move.scale * move.value)
+        bodies = [_inside(form, height) for form in forms[inner[at]]] if at in inner else [plain(integrand)]
+        way = way_to(value, integrand, move.x, move.low, move.high, move.known)
+        sides = [series(move.x, move.low, move.high, body, value) for body in bodies]
         ending = plain(value) if results_in(value) else shown(exact.to_sympy(value))
-        lines.append((move, [*(series(move.x, move.low, move.high, form, value) for form in forms), ending]))
-    return [
-        Chain(tuple(forms), remark=_where(move)) for at, (move, forms) in enumerate(lines) if at not in used
-    ]
+        forms.append([*sides, *way.sides[-2:-1], ending])
+        before = lines[inner[at]][:-1] if at in inner else ()
+        way = way._replace(before=(*before, *way.before), sides=(*sides[1:], *way.sides))
+        lines.append(way.lines(sides[0], ending, where=_where(move)))
+    return [line for at, own in enumerate(lines) if at not in inner.values() for line in own]
+
+
+def _inside(form: Math, height: Expr) -> Math:
+    """An inner integral, or its result, with the outer variable's density brought inside it."""
+    if isinstance(form, maths.Series):
+        return replace(form, body=_inside(form.body, height), result=None) if height != 1 else form
+    return form if height == 1 else plain(height * exact.to_sympy(form.value))
 
 
 def _where(move: Move) -> str:

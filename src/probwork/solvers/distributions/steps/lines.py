@@ -1,6 +1,7 @@
 """Numbers, events and equations as the steps show them."""
 
 import re
+from collections.abc import Sequence
 
 from sympy import oo
 
@@ -8,8 +9,12 @@ from probwork import exact
 from probwork.answers import Chain, Equation, Line, maths
 from probwork.answers.maths import Approximate, Known, Math, Num
 from probwork.base.errors import listing
+from probwork.solvers.calculus.integrals import integral
+from probwork.solvers.calculus.regions import Region
+from probwork.solvers.calculus.sums import summation
 from probwork.solvers.calculus.symbols import Expr, Named, in_order, results_in
-from probwork.solvers.calculus.tidying import is_long
+from probwork.solvers.calculus.tidying import is_long, neat
+from probwork.solvers.calculus.working import way_to
 from probwork.solvers.distributions.laws.law import Law, shown
 from probwork.steps.numbers import spelt
 
@@ -68,11 +73,17 @@ def series(x: Expr, low: Expr, high: Expr, body: Math, value: Expr) -> Math:
     return maths.Series(sign, x.name.strip(), shown(low), shown(high), body, exact.tidy(value))
 
 
-def integral_of(height: Expr, x: Expr, low: Expr, high: Expr) -> Math:
-    at = letter(x, height, low, high)
-    return maths.Series(
-        "Σ" if x.is_integer else "∫", at.name, shown(low), shown(high), plain(height.xreplace({x: at}))
-    )
+def area_lines(pieces: Sequence[tuple[Expr, Expr, Expr]], x: Expr, area: Expr, known: Region) -> list[Line]:
+    """The integral or sum of each piece of a curve between its ends, and their total."""
+    lines, values = list[Line](), list[Math]()
+    for curve, low, high in pieces:
+        at = letter(x, curve, low, high)
+        body, total = curve.xreplace({x: at}), summation if x.is_integer else integral
+        value = area if len(pieces) == 1 else neat(total(body, at, low, high, known))
+        way = way_to(value, body, at, low, high, known)
+        lines += way.lines(series(at, low, high, plain(body), value), plain(value))
+        values.append(plain(value))
+    return [*lines, Chain((maths.plus(*values), plain(area)))] if len(values) > 1 else lines
 
 
 def letter(x: Named, *formulas: Expr) -> Named:

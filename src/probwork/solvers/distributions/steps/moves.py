@@ -11,8 +11,7 @@ from probwork.answers import Chain, Line, Note, Step, maths
 from probwork.answers.maths import Approximate, Call, Math, Text
 from probwork.base.errors import listing
 from probwork.model.operations.special import standard_below
-from probwork.solvers.calculus.antiderivatives import between_ends
-from probwork.solvers.calculus.regions import Condition
+from probwork.solvers.calculus.regions import Condition, Region
 from probwork.solvers.calculus.symbols import (
     Expr,
     Result,
@@ -21,13 +20,14 @@ from probwork.solvers.calculus.symbols import (
     unused_symbol,
 )
 from probwork.solvers.calculus.tidying import has_high_power, neat
+from probwork.solvers.calculus.working import Way, scaled, way_to
 from probwork.solvers.distributions.eliminating import Move
 from probwork.solvers.distributions.laws.combined import BetaBinomial, Convolution, Square, Summed, UniformSum
 from probwork.solvers.distributions.laws.continuous import Coordinate, Density, Flat, Normal, Uniform
 from probwork.solvers.distributions.laws.law import Law, named, shown, worth
 from probwork.solvers.distributions.merging import Merger
 from probwork.solvers.distributions.reading.cases import Case
-from probwork.solvers.distributions.steps.joint import integrating
+from probwork.solvers.distributions.steps.joint import integrating, is_nested
 from probwork.solvers.distributions.steps.lines import (
     MOST_SHOWN,
     equation,
@@ -40,6 +40,7 @@ from probwork.solvers.distributions.steps.lines import (
 )
 from probwork.steps import rules
 from probwork.steps.numbers import spelt
+from probwork.steps.repeats import MEANING_OF_PHI
 
 _LONGEST_NAME = 20
 _MOST_WRITTEN_OUT = 12
@@ -65,9 +66,11 @@ def _merger_step(merger: Merger, given: str) -> Step:
     if method := _METHODS.get(type(law)):
         return rules.CONVOLUTION.step(Note(method), title=_about("The distribution of", merger.total))
     if isinstance(law, Normal) and len(merger.parts) <= MOST_SHOWN:
-        means = [_multiple(by, mean(x), worth(own.mean)) for by, x, own in merger.parts if own.mean]
+        means = [scaled(by, known(mean(x), worth(own.mean))) for by, x, own in merger.parts if own.mean]
         spreads = [
-            _multiple(by**2, variance(x), worth(own.variance)) for by, x, own in merger.parts if own.variance
+            scaled(by**2, known(variance(x), worth(own.variance)))
+            for by, x, own in merger.parts
+            if own.variance
         ]
         lines.append(equation(mean(merger.total), maths.plus(*means), law.mu))
         lines.append(equation(variance(merger.total), maths.plus(*spreads), law.sigma**2))
@@ -77,12 +80,6 @@ def _merger_step(merger: Merger, given: str) -> Step:
         title = "A sum of squared normals is chi-squared"
         lines.append(Note(Square.convention))
     return rules.SUM_OF_INDEPENDENT.step(*lines, Note(f"{merger.total} ~ {law}"), title=title)
-
-
-def _multiple(by: Expr, name: Math, value: Expr) -> Math:
-    if by.could_extract_minus_sign():
-        return maths.Minus(_multiple(-by, name, value))
-    return known(name, value) if by == 1 else maths.times(shown(by), known(name, value))
 
 
 def _about(words: str, x: Result) -> str:
@@ -124,7 +121,10 @@ def steps_of(moves: Sequence[Move | Merger], case: Case | None = None) -> list[S
     steps = [
         rules.UNKNOWN.step(Note(f"Let {n} = {x}."), title="Name the whole part") for x, n in indices.items()
     ]
-    joint = [move for move in moves if isinstance(move, Move) and isinstance(move.law, Coordinate)]
+    own = [move for move in moves if isinstance(move, Move)]
+    joint = [move for move in own if isinstance(move.law, Coordinate)]
+    if not joint and len(own) == len(moves) and is_nested(own) and not any(map(_has_formula, own)):
+        joint = own
     for move, given in zip(moves, conditions_of(moves, case), strict=True):
         if move in joint:
             steps += integrating(joint) if move is joint[-1] else []
@@ -137,6 +137,11 @@ def steps_of(moves: Sequence[Move | Merger], case: Case | None = None) -> list[S
         elif (move.low, move.high) != move.law.ends or isinstance(move.law, Density):
             steps.append(step_for_area(move, given))
     return steps
+
+
+def _has_formula(move: Move) -> bool:
+    """Whether a book would use the family's moments or its table, and not integrate."""
+    return isinstance(move.law, Normal) or _by_moments(move, move.factor, "") is not None
 
 
 def _indices(moves: Sequence[Move | Merger]) -> dict[Expr, Expr]:
@@ -170,8 +175,14 @@ def _over_whole_part(move: Move) -> Step:
         line = Chain((plain(term), plain(value)), remark=reach(move.x, move.low, move.high))
         return rules.SUM.step(line, title=f"Sum over {move.x}")
     total = series(move.x, move.low, move.high, plain(term), value)
-    line = Chain((total, *_written_out(term, move), plain(value)), remark=_where(move))
-    return rules.SUM.step(line, title=f"Sum over {move.x}")
+    lines = _way(term, move, value).lines(total, plain(value), where=_where(move))
+    return rules.SUM.step(*lines, title=f"Sum over {move.x}")
+
+
+def _way(term: Expr, move: Move, value: Expr) -> Way:
+    if terms := _written_out(term, move):
+        return Way(sides=tuple(terms))
+    return way_to(value, term, move.x, move.low, move.high, move.known)
 
 
 def _written_out(term: Expr, move: Move) -> list[Math]:
@@ -213,7 +224,7 @@ def _standardised(move: Move, law: Normal, name: Math) -> Step:
         for end, z, index in zip(ends, scores, ["₁", "₂"] if len(ends) > 1 else [""], strict=True):
             formula = law.standardised(named("x", end))
             lines.append(Chain((Text(f"z{index}"), formula, formula.with_numbers(), _decimal(z))))
-    remark = "Φ(z) is the area to the left of z"
+    remark = MEANING_OF_PHI
     if move.low != -oo and scores[0].is_number and exact.compare(scores[0], _FAR_SCORE) > 0:
         formula, remark = maths.minus(*(_area(-z) for z in scores)), f"by symmetry; {remark}"
     elif move.low == -oo:
@@ -243,8 +254,13 @@ def _added_up(move: Move, given: str) -> Step:
     terms = [known(maths.chance_of(f"{x} = {spelt(k)}", given), law.density(k)) for k in values]
     lines: list[Line] = []
     if 0 < len(terms) <= MOST_SHOWN:
+        if any(
+            not exact.is_rational(term.value) and len(exact.spell(term.value)) > _LONGEST_NAME
+            for term in terms
+        ):
+            terms = [maths.Known(term.name, _as_in_a_table(worth(term))) for term in terms]
         for k, term in zip(values, terms, strict=True):
-            lines.append(equation(term.name, law.formula(shown(k)).with_numbers(), worth(term)))
+            lines.append(Chain((term.name, law.formula(shown(k)).with_numbers(), term.worth)))
         forms = [maths.plus(*terms), maths.plus(*terms).with_numbers()]
     else:
         k = letter(x, low, high, *law.symbols)
@@ -267,7 +283,8 @@ def _is_easier_from_one(move: Move) -> bool:
     if move.high != last or not move.low.is_Integer:
         return False
     is_shorter = last == oo or bool((last - move.low - (move.low - first)).is_positive)
-    return is_shorter and not (move.value.is_number and exact.compare(move.value, _FAR_CHANCE) < 0)
+    least = _FAR_CHANCE**3 if last == oo else _FAR_CHANCE  # An endless tail has no other way to it by hand.
+    return is_shorter and not (move.value.is_number and exact.compare(move.value, least) < 0)
 
 
 def _general(move: Move, condition: str) -> Step:
@@ -290,17 +307,23 @@ def _general(move: Move, condition: str) -> Step:
         return rules.MEAN.step(
             Chain((heading, *by_moments, result), remark=remark), title=_about("Average over", x) or "Average"
         )
+    return _in_full(move, factor, value, name_of(move, given) if is_own else None)
+
+
+def by_definition(name: Math, x: Result, law: Law, factor: Expr, value: Expr, known: Region) -> Step:
+    """The mean of a formula in x, as a sum or an integral over all its values."""
+    return _in_full(Move(x, law, *law.ends, factor, value, known=known), factor, value, name)
+
+
+def _in_full(move: Move, factor: Expr, value: Expr, name: Math | None) -> Step:
+    x, law = move.x, move.law
     is_letter = len(x.name) == 1 and x.name.islower()
     at = x if is_letter else letter(x, move.low, move.high, factor, *law.symbols)
     factors = [factor.xreplace({x: at}), S.One if isinstance(law, Flat) else law.density(at)]
     body = maths.times(*(plain(each) for each in factors if each != 1))
     total = series(at, move.low, move.high, body, value)
-    terms = _written_out(sympy.Mul(*factors), replace(move, x=at))
-    if not x.is_integer and (found := between_ends(sympy.Mul(*factors), at, move.low, move.high, value)):
-        terms, remark = list(found[1]), "; ".join(filter(None, (found[0].method, remark)))
-    lines: list[Line] = [
-        Chain((*([name_of(move, given)] if is_own else []), total, *terms, result), remark=remark)
-    ]
+    way = _way(sympy.Mul(*factors), replace(move, x=at), value)
+    lines = list(way.lines(total, plain(value) if value.free_symbols else shown(value), name, _where(move)))
     if x.is_integer and value.has(sympy.uppergamma) and value.free_symbols:
         lines.append(Note("Γ(n, λ)/Γ(n) is the chance that a Poisson(λ) count is below n."))
     rule, verb = (rules.SUM, "Sum over") if x.is_integer else (rules.INTEGRATE, "Integrate over")
@@ -321,8 +344,6 @@ def _by_moments(move: Move, factor: Expr, given: str) -> list[Math] | None:
     mean = known(maths.chance_of(str(x), given, "E"), neat(worth(law.mean)))
     variance = known(maths.chance_of(str(x), given, "Var"), neat(worth(law.variance)))
     moments = {maths.plus(variance, maths.power(mean, 2)): square, mean: slope}
-    terms = [
-        moment if by == 1 else maths.times(plain(by), moment) for moment, by in moments.items() if by != 0
-    ]
+    terms = [scaled(by, moment) for moment, by in moments.items() if by != 0]
     formula = maths.plus(*terms, *([plain(constant)] if constant != 0 else []))
     return [formula, formula.with_numbers()]

@@ -14,6 +14,7 @@ from probwork.solvers.distributions.outcomes import Share, Total
 from probwork.solvers.distributions.steps.lines import MOST_SHOWN, equation, known, plain
 from probwork.solvers.distributions.steps.moves import conditions_of, is_plain, name_of, steps_of
 from probwork.steps import rules
+from probwork.steps.repeats import plainly
 
 _MOST_MOVES = 12
 
@@ -34,14 +35,11 @@ def total_steps(name: Math, total: Total, widths: int) -> list[Step]:
         title = f"Add up all {len(shares):,} cases" if len(shares) > 1 else "Put them together"
         return [*steps, rules.TOTAL_PROBABILITY.step(note, Chain((name, shown(value))), title=title)]
     if len(shares) == 1 and len(parts := _last_parts(shares[0])) > 1 and neat(sympy.Add(*parts) - value) == 0:
-        return [
-            *steps,
-            rules.EXCLUSIVE_ADDITION.step(equation(name, maths.plus(*map(shown, parts)), value)),
-        ]
+        return [*steps, _adding(name).step(equation(name, maths.plus(*map(shown, parts)), value))]
     terms = [_term(share, name, total, widths) for share in shares]
     if len(terms) == 1 and not isinstance(terms[0], maths.Product):
-        if isinstance(terms[0], maths.Known) and _unspaced(terms[0].name) == _unspaced(name):
-            return steps
+        if isinstance(terms[0], maths.Known) and plainly(terms[0].name) == plainly(name):
+            return [_renamed(step, name) for step in steps]
         return [
             *steps[:-1],
             _concluded(steps[-1:], Chain(tuple(dict.fromkeys((name, terms[0], shown(value)))))),
@@ -50,8 +48,16 @@ def total_steps(name: Math, total: Total, widths: int) -> list[Step]:
     if len(terms) == 1:
         return [*steps, rules.MULTIPLICATION.step(line)]
     is_mixture = any(share.case.label for share in shares)
-    rule = rules.TOTAL_PROBABILITY if is_mixture else rules.EXCLUSIVE_ADDITION
-    return [*steps, rule.step(line)]
+    by_cases = rules.TOTAL_PROBABILITY if _is_chance(name) else rules.TOTAL_EXPECTATION
+    return [*steps, (by_cases if is_mixture else _adding(name)).step(line)]
+
+
+def _is_chance(name: Math) -> bool:
+    return isinstance(name, maths.Call) and name.name != "E"
+
+
+def _adding(name: Math) -> rules.Rule:
+    return rules.EXCLUSIVE_ADDITION if _is_chance(name) else rules.TOTAL
 
 
 def _case_steps(share: Share) -> list[Step]:
@@ -71,8 +77,7 @@ def _zero_steps(name: Math, total: Total, widths: int) -> list[Step]:
     steps = [step for share in worked[:MOST_SHOWN] for step in _case_steps(share)]
     if len(worked) == 1 and steps:
         return [*steps[:-1], _concluded(steps[-1:], line)]
-    is_chance = isinstance(name, maths.Call) and name.name != "E"
-    return [*steps, (rules.IMPOSSIBLE if is_chance and not steps else rules.TOTAL).step(line)]
+    return [*steps, (rules.IMPOSSIBLE if _is_chance(name) and not steps else rules.TOTAL).step(line)]
 
 
 def _last_parts(share: Share) -> list[Expr]:
@@ -93,14 +98,32 @@ def _concluded(last: list[Step], line: Chain) -> Step:
         maths.Num(result.value),
     ):
         return replace(last[0], lines=(*last[0].lines, line))
-    if _unspaced(ending.sides[0]) == _unspaced(name):
-        return last[0]
+    if plainly(ending.sides[0]) == plainly(name):
+        return _renamed(last[0], name)
     return replace(last[0], lines=(*before, replace(ending, sides=(name, *ending.sides))))
 
 
-def _unspaced(name: Math) -> str:
-    """A name in a form that ignores how its comparisons were typed."""
-    return repr(name).replace(" ", "").replace("<=", "≤").replace(">=", "≥").replace("−", "-")
+def _renamed(step: Step, name: Math) -> Step:
+    """The step with the quantity in the user's own spelling."""
+    name = name.with_parts(_with_signs)
+    lines = (line.chain if isinstance(line, Equation) else line for line in step.lines)
+    return replace(
+        step,
+        lines=tuple(
+            replace(line, sides=(name, *line.sides[1:]))
+            if isinstance(line, Chain) and plainly(line.sides[0]) == plainly(name)
+            else line
+            for line in lines
+        ),
+    )
+
+
+def _with_signs(words: Math) -> Math:
+    return (
+        maths.Text(words.text.replace("<=", "≤").replace(">=", "≥"))
+        if isinstance(words, maths.Text)
+        else words
+    )
 
 
 def _term(share: Share, name: Math, total: Total, widths: int) -> Math:

@@ -1,0 +1,232 @@
+"""How a student gets from an integral or a sum to its value, for the calculator and the distributions alike.
+
+The value is known already. A way that does not reach it is never offered.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+import sympy
+from sympy import S, oo
+
+from probwork import exact
+from probwork.answers import Chain, Grid, Line, Note, maths
+from probwork.answers.maths import Math, Num, minus, over, plus, power, times
+from probwork.base.errors import ProbworkError
+from probwork.solvers.calculus.antiderivatives import Antiderivative, antiderivative, by_table
+from probwork.solvers.calculus.confirming import digits_agree, limit
+from probwork.solvers.calculus.integrals import multiplied_out
+from probwork.solvers.calculus.kernels import Kernel, kernel, standard_name
+from probwork.solvers.calculus.regions import Region, strictly_between
+from probwork.solvers.calculus.sums import Part, geometric_part, over_factorial, standard_parts
+from probwork.solvers.calculus.symbols import Expr, is_endless, unused_symbol
+from probwork.solvers.calculus.tidying import expanded_size, is_long, neat
+from probwork.steps.numbers import spelt
+
+_MOST_ROUTINE, _MOST_PARTS, _MOST_TERMS = 12, 80, 6
+_INTEGRALS = {
+    "beta": "The integral of x^a (1 − x)^b from 0 to 1 is a! b!/(a + b + 1)!.",
+    "gamma": "The integral of x^n e^(−ax) from 0 to ∞ is n!/a^(n + 1).",
+    "normal": "The integral of e^(−ax²) over all x is √(π/a). By parts, a power of x beside it falls by 2 at a time.",
+}
+_SERIES = {
+    "geometric": "1 + {r} + … + {r}^n = (1 − {r}^(n + 1))/(1 − {r}), if {r} ≠ 1.",
+    "endless geometric": "1 + {r} + {r}² + … = 1/(1 − {r}), if −1 < {r} < 1.",
+    "exponential": "1 + {r} + {r}²/2! + {r}³/3! + … = e^{r}.",
+    "logarithmic": "{r} + {r}²/2 + {r}³/3 + … = −ln(1 − {r}), if −1 ≤ {r} < 1.",
+    "binomial": "C(n, 0) + C(n, 1) {r} + … + C(n, n) {r}^n = (1 + {r})^n.",
+}
+# Each series summed from 0 with no factor k in its terms, with k, and with k²: in words, and as a formula in r.
+_WITH_POWERS: dict[str, list[tuple[str, Callable[[Math], Math]]]] = {
+    "endless geometric": [
+        ("", lambda r: over(1, minus(1, r))),
+        ("Σ {k} {r}^{k} = {r}/(1 − {r})²", lambda r: over(r, power(minus(1, r), 2))),
+        (
+            "Σ {k}² {r}^{k} = {r}(1 + {r})/(1 − {r})³",
+            lambda r: over(times(r, plus(1, r)), power(minus(1, r), 3)),
+        ),
+    ],
+    "exponential": [
+        ("", lambda r: power(sympy.E, r)),
+        ("Σ {k} {r}^{k}/{k}! = {r} e^{r}", lambda r: times(r, power(sympy.E, r))),
+        ("Σ {k}² {r}^{k}/{k}! = {r}(1 + {r}) e^{r}", lambda r: times(r, plus(1, r), power(sympy.E, r))),
+    ],
+}
+
+
+class Way(NamedTuple):
+    """The lines that lead up to an equation, and the sides that stand between its integral or sum and its value."""
+
+    before: tuple[Line, ...] = ()
+    sides: tuple[Math, ...] = ()
+    remark: str = ""
+
+    def lines(self, whole: Math, value: Math, name: Math | None = None, where: str = "") -> tuple[Line, ...]:
+        sides = (*([name] if name else []), whole, *self.sides, value)
+        return *self.before, Chain(sides, remark="; ".join(filter(None, (self.remark, where))))
+
+
+def _shown(number: Expr) -> Num:
+    return Num(exact.tidy(number))
+
+
+def scaled(scale: Expr, formula: Math) -> Math:
+    if scale.could_extract_minus_sign():
+        return maths.Minus(scaled(-scale, formula))
+    if scale != 1 and isinstance(formula, maths.Over):
+        return over(_shown(scale) if formula.top == Num(1) else scaled(scale, formula.top), formula.bottom)
+    return formula if scale == 1 else times(_shown(scale), formula)
+
+
+def _reaches(found: Expr, value: Expr, known: Region) -> bool:
+    return bool(sympy.expand(found - value) == 0 or digits_agree(value, found, known))
+
+
+def way_to(value: Expr, body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Way:
+    """The working for an integral, or for a sum if x is whole. It is empty unless it is short."""
+    is_open = is_endless(value) or value.has(sympy.Sum, sympy.Integral, sympy.erf, sympy.uppergamma)
+    if is_open or not body.has(x) or is_long(body, _MOST_PARTS) or expanded_size(body) > 2 * _MOST_TERMS:
+        return by_standard_integral(value, body, x, low, high, known) or Way()
+    # The value stands without this working, so a fault in finding it is no fault of the question.
+    with suppress(ProbworkError):
+        if x.is_integer:
+            return _by_standard_series(body, x, low, high, known)
+        standard = by_standard_integral(value, body, x, low, high, known)
+        return standard or _by_antiderivative(value, body, x, low, high, known)
+    return Way()
+
+
+def by_standard_integral(
+    value: Expr, body: Expr, x: Expr, low: Expr, high: Expr, known: Region
+) -> Way | None:
+    """A gamma, beta or normal integral, which a book quotes. Several gamma integrals are taken together."""
+    if x.is_integer or is_endless(value) or value.has(sympy.Integral):
+        return None
+    name, shapes = standard_name(body, x, low, high), [kernel(body, x)]
+    if not name and (low, high) == (0, oo) and 1 < expanded_size(body) <= _MOST_TERMS:
+        shapes = [kernel(term, x) for term in multiplied_out(body, x)]
+        are_gamma = all(
+            s.rest == 1 and s.exponent and not (s.copower or (s.exponent / x).has(x)) for s in shapes
+        )
+        name = "gamma" if are_gamma and any(shape.power for shape in shapes) else ""
+    if not name:
+        return None
+    if name == "normal":
+        return Way((Note(_INTEGRALS[name]),))
+    is_whole = all(shape.power.is_Integer and shape.copower.is_Integer for shape in shapes)
+    note = Note(_INTEGRALS[name] + ("" if is_whole else " Here n! means Γ(n + 1)."))
+    formula = plus(*(scaled(shape.scale, _standard_area(shape, x)) for shape in shapes))
+    return Way((note,), (formula,)) if _reaches(exact.to_sympy(formula.value), value, known) else None
+
+
+def _standard_area(shape: Kernel, x: Expr) -> Math:
+    a, b = shape.power, shape.copower
+    if b:
+        return over(times(_factorial(a), _factorial(b)), _factorial(a + b + 1))
+    rate = _shown(sympy.expand(-shape.exponent / x))
+    return over(_factorial(a), power(rate, _shown(a + 1)) if a else rate)
+
+
+def _factorial(n: Expr) -> Math:
+    if n.is_Integer and n >= 0:
+        return maths.Factorial(_shown(n))
+    return maths.Call("Γ", (_shown(n + 1),), result=exact.tidy(sympy.gamma(n + 1)))
+
+
+def _by_antiderivative(value: Expr, body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Way:
+    area = by_table(body, x)
+    if area is None and sympy.count_ops(body) <= _MOST_ROUTINE and not value.has(sympy.gamma):
+        area = antiderivative(body, x, known.meet(strictly_between(low, high).conditions(x)) or known)
+    if area is None or area.formula.has(sympy.erf):
+        return Way()
+    first, last = (_at_end(area.formula, x, end, side, known) for end, side in ((low, 1), (high, -1)))
+    if first is None or last is None or not _reaches(last - first, value, known):
+        return Way()
+    return between_ends(area, low, high, neat(first), neat(last))
+
+
+def _at_end(area: Expr, x: Expr, end: Expr, side: int, known: Region) -> Expr | None:
+    """A power of x times e^(ax) that shrinks needs no search for its limit."""
+    if is_endless(end):
+        shapes = (kernel(term, x) for term in multiplied_out(area, x))
+        if all(s.rest == 1 and known.sign(sympy.expand(s.exponent / x)) == side for s in shapes):
+            return S.Zero
+    found = limit(area, x, end, side, known)
+    return None if found is None or is_endless(found) else found.replace(_is_power_of_0, lambda _: S.Zero)
+
+
+def _is_power_of_0(part: Expr) -> bool:
+    return bool(part.is_Pow and part.base == 0)
+
+
+def between_ends(area: Antiderivative, low: Expr, high: Expr, first: Expr, last: Expr) -> Way:
+    """[F] from low to high, and then its value at the upper end less that at the lower."""
+
+    def between(sign: str, formula: Expr) -> Math:
+        return maths.Series(sign, area.x.name, _shown(low), _shown(high), _shown(formula))
+
+    sides = (between("[]", area.formula), minus(_shown(last), _shown(first)))
+    # At an end where uv is infinite, only the whole antiderivative has a limit.
+    if area.parts and area.is_one_product and not area.formula.has(sympy.log):
+        u, _, du, v = area.parts[0]
+        sign = S.One if (v * du).could_extract_minus_sign() else S.NegativeOne
+        sides = (plus(between("[]", u * v), scaled(sign, between("∫", -sign * v * du))), *sides)
+    return Way(table_of_parts(area), sides, area.method)
+
+
+def table_of_parts(area: Antiderivative) -> tuple[Line, ...]:
+    if not area.parts:
+        return ()
+    again = " Each row is one use of it." if len(area.parts) > 1 else ""
+    rows = tuple(tuple(map(_shown, row)) for row in area.parts)
+    header = ("u", f"dv/d{area.x}", f"du/d{area.x}", "v")
+    return Note(f"By parts: ∫ u dv = uv − ∫ v du.{again}"), Grid(header, rows)
+
+
+def _by_standard_series(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Way:
+    parts = None if (high - low).is_Integer else standard_parts(body, k, low, high, known)
+    ways = [by_series(part, k, low, high, known) for part in parts or ()]
+    if len(ways) == 1:
+        return ways[0] if ways[0].sides or len(ways[0].before) == 1 else Way()
+    if not ways or not all(way.sides for way in ways):
+        return Way()
+    notes = dict.fromkeys(line for way in ways for line in way.before)
+    remarks = dict.fromkeys(way.remark for way in ways)
+    return Way(tuple(notes), (plus(*(way.sides[0] for way in ways)),), ", then ".join(remarks))
+
+
+def by_series(part: Part, k: Expr, low: Expr, high: Expr, known: Region) -> Way:
+    """A standard series' formula, and the same with this sum's ratio put in."""
+    name = "endless geometric" if part.series == "geometric" and high == oo else part.series
+    if name not in _SERIES:
+        return Way()
+    r = unused_symbol("rzw", part.term, low, high)
+    notes = [_SERIES[name].format(r=r)]
+    scale, ratio, rest = geometric_part(part.term, k)
+    polynomial, shift = over_factorial(rest, k)
+    way = Way(remark=f"with {r} = {spelt(part.ratio)}")
+    if polynomial.has(k) and polynomial.is_polynomial(k):
+        notes.append(f"To bring a factor {k} into each term, differentiate both sides and multiply by {r}.")
+    if name == "geometric" and rest == 1:
+        share = over(minus(1, power(_shown(ratio), _shown(high - low + 1))), minus(1, _shown(ratio)))
+        way = way._replace(sides=(scaled(neat(scale * ratio**low), share),))
+    elif name in _WITH_POWERS and sympy.degree(polynomial, k) < len(formulas := _WITH_POWERS[name]):
+        # The index is moved so that the series starts at 0.
+        start = -shift if shift is not None else S.Zero if low == 1 and polynomial.subs(k, 0) == 0 else low
+        powers = [(by, *formulas[n]) for (n,), by in sympy.Poly(polynomial.subs(k, k + start), k).terms()]
+        notes += [f"So {words.format(r=r, k=k)}." for _, words, _ in powers if words]
+        if start != 0 and (polynomial.has(k) or shift is not None):
+            notes.append(f"Count the terms from {k} = {spelt(start)}, by putting {spelt(k + start)} for {k}.")
+        if (head := _left_out(rest * ratio ** (k - start), k, start, low)) is not None:
+            whole = plus(*(scaled(by, formula(_shown(ratio))) for by, _, formula in powers))
+            way = way._replace(sides=(scaled(neat(scale * ratio**start), minus(whole, *head)),))
+    is_right = all(_reaches(exact.to_sympy(side.value), part.total, known) for side in way.sides)
+    return Way(tuple(map(Note, notes)), way.sides if is_right else (), way.remark)
+
+
+def _left_out(term: Expr, k: Expr, start: Expr, low: Expr) -> list[Math] | None:
+    """The terms of the whole series that come before this sum's first, if they are few."""
+    if not ((low - start).is_Integer and 0 <= low - start <= _MOST_TERMS):
+        return None
+    return [_shown(each) for step in range(low - start) if (each := term.xreplace({k: start + step})) != 0]
