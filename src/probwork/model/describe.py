@@ -43,6 +43,8 @@ def describe(term: Term) -> str:
         return term.span.text
     if isinstance(term, Measure) and term.name == "surely" and term.given == TRUE:
         return describe(term.operands[0])
+    if isinstance(term, Measure) and term.called:
+        return term.called
     if isinstance(term, Measure):
         given = describe_condition(term)
         return f"{term.name}({describe_operands(term)}{f' | {given}' if given else ''})"

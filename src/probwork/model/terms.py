@@ -240,6 +240,8 @@ class Measure(Term):
     given: Term
     across: tuple[Term, ...] = ()
     options: tuple["Option", ...] = ()
+    # The calculator's call that it was typed as, such as `normalcdf(1, 2)`.
+    called: str = field(default="", kw_only=True, repr=False)
     is_random = False
     has_trial = False
 

@@ -18,6 +18,8 @@ from probwork.model.program import flattened
 
 _DECIMAL = re.compile(r"(?<![\w.])(?:\d{0,9}\.\d{1,12}%?|\d{1,3}%|\d(?:\.\d{1,9})?[eE]-\d\d?)(?![\w.])")
 _FRACTION = re.compile(r"(?<![\w.^])\d+ ?/ ?\d+(?![\w.])")
+# A fraction that is one whole side of an inequality, as in `X < -5/4`.
+_BOUND = re.compile(r"(?:(?<=[<>≤≥] )|(?<=[<>≤≥] -)|^|(?<=^-))\d+/[1-9]\d*(?=$|,| [<>≤≥])")
 # The digits of a fraction that is still copied whole: among other fractions, and among decimals.
 _FRACTION_DIGITS, _FRACTION_DIGITS_AMONG_DECIMALS = 16, 6
 # The significant figures, and the places, of a decimal that is still written in full.
@@ -105,7 +107,13 @@ class _Speller:
     def math(self, math: Math) -> Math:
         if isinstance(math, Num):
             return math if math.typed else self.number(math.number)
+        if isinstance(math, maths.Text) and self.style.in_decimals:
+            return maths.Text(_BOUND.sub(lambda bound: self._as_typed(bound[0]), math.text))
         return math.with_parts(self.math)
+
+    def _as_typed(self, fraction: str) -> str:
+        typed = self.style.typed.get(Fraction(fraction), "%")
+        return fraction if "%" in typed else typed
 
     def number(self, number: Number, as_fraction: bool = False) -> Math:
         number, in_decimals = exact.tidy(number), self.style.in_decimals and not as_fraction

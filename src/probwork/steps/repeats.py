@@ -117,7 +117,8 @@ class Shown:
             return kept
         opening = list(takewhile(lambda step: step.rule in (rules.FAMILY.name, rules.EVENTS.name), kept))
         recalled = rules.FOUND_EARLIER.step(*reversed(quoted))
-        rest = kept[len(opening) :]
+        if not (rest := kept[len(opening) :]):
+            return [recalled]
         # A constant comes before the density that has it.
         is_first = any(map(_is_solution, quoted))
         return [recalled, *opening, *rest] if is_first else [*opening, recalled, *rest]

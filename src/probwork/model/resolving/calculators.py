@@ -1,5 +1,7 @@
 """What tables and calculators call their functions. Each is read as the `P` or the `quantile` that it stands for."""
 
+from dataclasses import replace
+
 import sympy
 
 from probwork import exact
@@ -54,10 +56,13 @@ def short_form(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
     ):  # There the family's own name would mean another count.
         trial = trial.at(spanning("trials to the first success"))
     if "q" in given:
-        return Measure("quantile", (trial, given["q"]), TRUE, kind=NUMBER)
-    if "low" in given:
-        return probability(_between(scope, call, trial, given))
-    return probability(Apply("=" if built_in.name in _OF_ONE_VALUE else "<=", (trial, *given.values())))
+        measure = Measure("quantile", (trial, given["q"]), TRUE, kind=NUMBER)
+    elif "low" in given:
+        measure = probability(_between(scope, call, trial, given))
+    else:
+        sign = "=" if built_in.name in _OF_ONE_VALUE else "<="
+        measure = probability(Apply(sign, (trial, *given.values())))
+    return replace(measure, called=call.span.text)
 
 
 def _arguments(scope: Scope, call: tree.Call, built_in: BuiltIn, parameters: list[str]) -> dict[str, Term]:

@@ -218,7 +218,8 @@ def by_series(part: Part, k: Expr, low: Expr, high: Expr, known: Region) -> Way:
         notes += [f"So {words.format(r=r, k=k)}." for _, words, _ in powers if words]
         if start != 0 and (polynomial.has(k) or shift is not None):
             notes.append(f"Count the terms from {k} = {spelt(start)}, by putting {spelt(k + start)} for {k}.")
-        if (head := _left_out(rest * ratio ** (k - start), k, start, low)) is not None:
+        term = polynomial * ratio ** (k - start) / (1 if shift is None else sympy.factorial(k + shift))
+        if (head := _left_out(term, k, start, low)) is not None:
             whole = plus(*(scaled(by, formula(_shown(ratio))) for by, _, formula in powers))
             way = way._replace(sides=(scaled(neat(scale * ratio**start), minus(whole, *head)),))
     is_right = all(_reaches(exact.to_sympy(side.value), part.total, known) for side in way.sides)

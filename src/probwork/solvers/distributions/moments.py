@@ -52,10 +52,23 @@ class Moments:
 
     @cached_property
     def _opening(self) -> list[Step]:
-        return opening_steps(self.asked, self.outcomes)
+        steps = opening_steps(self.asked, self.outcomes)
+        is_plain_mean = self.asked.name == "E" and self.asked.given == TRUE and self._is_linear
+        # A sum of many results comes with the variance of one, which its mean does not need.
+        return [s for s in steps if not (is_plain_mean and {name.name for name in _names([s])} == {"Var"})]
+
+    @property
+    def _is_linear(self) -> bool:
+        """Whether it asks about just one result."""
+        (operand,), cases = self.asked.operands, self.outcomes.cases
+        return operand in self.factors and all(isinstance(case.values[0], Result) for case in cases)
 
     def _worked(self, value: Expr, steps: Callable[[], list[Step]]) -> Worked:
-        return Worked(value, (*self._opening, *steps()) if self.wants_steps else ())
+        if not self.wants_steps:
+            return Worked(value)
+        found = _names(self._opening)
+        new = (s for s in steps() if s.rule != rules.FAMILY_MOMENT.name or not _names([s]) <= found)
+        return Worked(value, (*self._opening, *new))
 
     def mean(self, term: Term) -> Worked:
         measure, outcomes = expectation(term, self.asked.given), self.outcomes
@@ -71,9 +84,8 @@ class Moments:
         def steps() -> list[Step]:
             part, evidence = maths.Text("the total"), known(evidence_name(measure, widths), outcomes.size)
             line = equation(name_of(measure), maths.over(shown(total.at(widths)), evidence), value)
-            note = Note(
-                f"Under a condition, divide the total by the condition's {'density' if widths else 'probability'}."
-            )
+            size = "density" if widths else "probability"
+            note = Note(f"Under a condition, divide the total by the condition's {size}.")
             found = (_unnamed(step, part) for step in total_steps(part, total, widths))
             return [*found, rules.CONDITIONAL_MEAN.step(note, line)]
 
@@ -88,10 +100,8 @@ class Moments:
         if not isinstance(law, Normal) or law.sigma.free_symbols:
             return None
         line = Chain((name_of(measure), law.sd, law.sd.with_numbers(), shown(law.sigma)))
-        return self._worked(
-            law.sigma,
-            lambda: [rules.FAMILY_MOMENT.step(line, title="The standard deviation of the distribution")],
-        )
+        step = rules.FAMILY_MOMENT.step(line, title="The standard deviation of the distribution")
+        return self._worked(law.sigma, lambda: [step])
 
     def covariance_of_sums(self, measure: Measure) -> Worked | None:
         """Only a result that is in both sums counts: its variance, times its two multipliers."""
@@ -139,7 +149,7 @@ class Moments:
             own = {x: known(maths.chance_of(str(x), name=word), moment) for x, moment in moments.items()}
             if _is_one_result(measure, linear):
                 (x,) = own
-                return moment_steps(name_of(measure), word, x, self.outcomes)
+                return moment_steps(name_of(measure), word, x, self.outcomes, is_asked=False)
             first = [
                 step
                 for x in list(own)[:MOST_SHOWN]
@@ -151,6 +161,13 @@ class Moments:
             return [*first, _RULES_FOR_SUMS[measure.name].step(line)]
 
         return self._worked(value, steps)
+
+
+def _names(steps: list[Step]) -> set[maths.Call]:
+    """The quantities that the steps find."""
+    lines = (line.chain if isinstance(line, Equation) else line for step in steps for line in step.lines)
+    firsts = (line.sides[0] for line in lines if isinstance(line, Chain))
+    return {name for name in firsts if isinstance(name, maths.Call)}
 
 
 def _unnamed(step: Step, name: Math) -> Step:

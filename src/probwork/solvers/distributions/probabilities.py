@@ -18,6 +18,22 @@ _SINGLE_VALUE = (
 )
 
 
+def lettered(measure: Measure, outcomes: Outcomes) -> maths.Math:
+    """The measure's name, with the steps' own letter for a family that is written out inside it."""
+    inside = [
+        (x, s.trial) for x, s in outcomes.sources.items() if s.trial in measure.walk() and len(x.name) == 1
+    ]
+    name = name_of(measure)
+    if len(inside) != 1:
+        return name
+    ((x, trial),) = inside
+    return name.with_parts(
+        lambda part: (
+            maths.Text(part.text.replace(describe(trial), x.name)) if isinstance(part, maths.Text) else part
+        )
+    )
+
+
 def evidence_name(measure: Measure, widths: int) -> maths.Call:
     return maths.chance_of(describe_condition(measure), name="f" if widths else "P")
 
@@ -55,7 +71,7 @@ def _steps(measure: Measure, given: Outcomes, together: Outcomes, value: Expr) -
         ),
     ]
     if measure.given == TRUE:
-        return (*steps, *total_steps(name_of(measure), together.whole, 0))
+        return (*steps, *total_steps(lettered(measure, together), together.whole, 0))
     evidence = evidence_name(measure, widths)
     joint = replace(evidence, arguments=(maths.Text(f"{describe(event)}, {describe_condition(measure)}"),))
     ratio = maths.over(known(joint, together.whole.at(widths)), known(evidence, given.size))

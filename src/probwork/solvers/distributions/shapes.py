@@ -24,6 +24,7 @@ from probwork.solvers.calculus.symbols import (
     unused_symbol,
 )
 from probwork.solvers.calculus.tidying import neat
+from probwork.solvers.calculus.working import Way, way_to
 from probwork.solvers.distributions import quantiles_and_modes
 from probwork.solvers.distributions.eliminating import Move
 from probwork.solvers.distributions.laws.continuous import Coordinate, Density, Exponential, Normal, Uniform
@@ -32,7 +33,7 @@ from probwork.solvers.distributions.laws.law import Law, named, shown, worth
 from probwork.solvers.distributions.marginals import Marginal, marginal_of, stride
 from probwork.solvers.distributions.merging import Merger
 from probwork.solvers.distributions.outcomes import Outcomes, Reader
-from probwork.solvers.distributions.probabilities import opening_steps
+from probwork.solvers.distributions.probabilities import lettered, opening_steps
 from probwork.solvers.distributions.steps.lines import MOST_SHOWN, equation, letter, plain, reach
 from probwork.solvers.distributions.steps.moves import steps_of
 from probwork.steps import rules
@@ -58,11 +59,17 @@ def shape(reader: Reader, measure: Measure, outcomes: Outcomes) -> Worked:
     if not all(exact.is_number(case.values[0]) for case in outcomes.cases):
         raise Unsolved(f"`{describe(measure.operands[0])}` is a number in some cases only.")
     words = describe(measure.operands[0])
+    if isinstance(measure.operands[0], Trial) and len(outcomes.sources) == 1 and measure.name != "dist":
+        words = str(*outcomes.sources)
     found = marginal_of(outcomes)
     steps = _marginal_steps(found, measure, outcomes) if reader.model.wants_steps else []
     if measure.name == "dist":
         return replace(_dist(found, words, describe_condition(measure), reader), steps=tuple(steps))
-    value, step = _mode(found, measure) if measure.name == "mode" else _quantile(found, measure, words)
+    value, step = (
+        _mode(found, measure)
+        if measure.name == "mode"
+        else _quantile(found, measure, words, lettered(measure, outcomes))
+    )
     return Worked(value, (*steps, step))
 
 
@@ -88,7 +95,11 @@ def _marginal_steps(found: Marginal, measure: Measure, outcomes: Outcomes) -> li
         steps += steps_of(moves[: 2 * MOST_SHOWN], outcomes.cases[0])
     if found.law is None or found.moves or not is_named:
         steps.append(_formula_step(found, words, describe_condition(measure)))
-    elif measure.name == "dist" and isinstance(found.law, Uniform | Exponential | Poisson):
+    elif (
+        measure.name == "dist"
+        and isinstance(found.law, Uniform | Exponential | Poisson)
+        and not found.law.symbols
+    ):
         at = letter(found.t, *found.pieces[0])
         name = maths.chance_of(f"{words} = {at}") if at.is_integer else maths.chance_of(str(at), name="f")
         filled = found.law.formula(plain(at)).with_numbers()
@@ -121,12 +132,8 @@ def _change_of_variable(changes: list[Move], found: Marginal, words: str, outcom
         slope = -slope if slope.could_extract_minus_sign() else slope
         is_signless = outcomes.known.sign(slope.xreplace({t: inside})) == 1
         size = plain(slope) if is_signless else Call("abs", (plain(slope),))
-        lines.append(
-            Chain(
-                (plain(move.x), plain(move.low)),
-                remark="" if outcomes.event != TRUE else _reached(move, found, words),
-            )
-        )
+        why = _reached(move, found, words) if outcomes.event == TRUE else ""
+        lines.append(Chain((plain(move.x), plain(move.low)), remark=why))
         term = maths.times(Call(f"f_{move.x}" if move.x.name.isalpha() else "f", (plain(move.low),)), rate)
         lines.append(Chain((term, maths.times(plain(move.value), size))))
     if chances := [case for case in outcomes.cases if case.label and not results_in(case.chance)]:
@@ -206,11 +213,11 @@ def _dist(found: Marginal, words: str, given: str, reader: Reader) -> Worked:
     return Worked(formula, notes=(" ".join(notes),), stands_for=name)
 
 
-def _quantile(found: Marginal, measure: Measure, words: str) -> tuple[Expr, Step]:
+def _quantile(found: Marginal, measure: Measure, words: str, name: Math) -> tuple[Expr, Step]:
     level = as_expr(evaluate(measure.operands[1])) if measure.name == "quantile" else S.Half
     if not level.free_symbols and (exact.sign(level) < 0 or exact.compare(level, 1) > 0):
         raise ProbworkError("The level of a quantile lies between 0 and 1.", mend="Write 0.95 or 95%.")
-    name, given = name_of(measure), describe_condition(measure)
+    given = describe_condition(measure)
     if found.law and level not in (0, 1) and (formula := found.law.quantile(named("q", level))):
         value = worth(formula)
         own = _from_score(name, found.law, level, value) or (equation(name, formula, value),)
@@ -228,11 +235,14 @@ def _quantile(found: Marginal, measure: Measure, words: str) -> tuple[Expr, Step
             )
     elif len(found.pieces) == 1 and not found.atoms and level not in (0, 1):
         (piece,), x = found.pieces, letter(found.t, *found.pieces[0])
-        area = maths.Series("∫", "t", shown(piece.low), plain(x), Call("f", (maths.Text("t"),)))
         cumulative = found.within(piece, x)
         below = maths.chance_of(f"{words} ≤ {x}", given)
         closed = [plain(neat(cumulative))] if sympy.count_ops(cumulative) < _LONGEST else []
-        lines.append(Chain((below, area, *closed)))
+        t = unused_symbol("tuv", x, *piece[:2], piece.formula.xreplace({found.t: x}))
+        body = piece.formula.xreplace({found.t: t})
+        way = way_to(cumulative, body, t, piece.low, x, found.known) if closed else Way()
+        area = maths.Series("∫", t.name, shown(piece.low), plain(x), plain(body))
+        lines += way.lines(area, closed[0], below) if closed else [Chain((below, area))]
         lines.append(Chain((*(closed or [below]), shown(level)), remark="the equation to solve"))
     lines.append(Chain((name, shown(at * found.unit))))
     return at * found.unit, rules.QUANTILE.step(

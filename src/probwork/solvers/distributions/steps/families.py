@@ -8,7 +8,7 @@ import sympy
 from probwork.answers import Chain, Line, Note, Step, maths
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate
-from probwork.model.terms import TRUE, Const
+from probwork.model.terms import TRUE, Const, Term
 from probwork.model.values import Label, as_list
 from probwork.solvers.calculus.symbols import Result, as_expr, results_in
 from probwork.solvers.distributions.laws.combined import ByMoments, Summed
@@ -48,7 +48,7 @@ def introductions(outcomes: Outcomes) -> list[Step]:
             y for y in laws if laws[y].keys() == labels.keys() and outcomes.sources[y].trial.span == place[0]
         ]
         name = f"each of {alike[0]}, …, {alike[-1]}" if len(alike) > 1 else str(x)
-        steps.append(_introduction(name, source, labels))
+        steps += [*_of_pool(source, list(labels)), _introduction(name, source, labels)]
     return steps[:MOST_SHOWN]
 
 
@@ -66,8 +66,7 @@ def _joint_densities(outcomes: Outcomes) -> list[Step]:
 def _introduction(name: str, source: Source, labels: dict[Law, str]) -> Step:
     """`labels` has each law that the variable follows, with a case in which it does."""
     x, (first, *others) = source.symbol, labels
-    lines = _of_pool(source, None if others else first)
-    lines += [Note(source.family.remark)] if source.family.remark else []
+    lines: list[Line] = [Note(source.family.remark)] if source.family.remark else []
     if isinstance(first, Density):
         own = "probability function" if x.is_integer else "density"
         title = f"{name} ~ {describe(source.trial)}" if others else f"{name} has its own {own}"
@@ -107,24 +106,32 @@ def _formula(x: Result, law: Law, case: str, has_fixed_ends: bool) -> Chain:
     return Chain((name, law.formula(plain(at))), remark=reach(at, *law.ends) if has_fixed_ends else "")
 
 
-def _of_pool(source: Source, law: Law | None) -> list[Line]:
+def _of_pool(source: Source, laws: list[Law]) -> list[Step]:
     """Where the parameters of a sum or a mean of independent results come from."""
     word, x = source.trial.name, source.symbol
     if word not in _POOLED or not source.family.span:
         return []
     count = source.trial.operands[0]
-    what = f"The {word} of {describe(count)} independent results of {describe(source.family)}."
-    lines: list[Line] = [Note(f"{what} {_POOLED[word]}")]
-    if not (isinstance(law, Normal) and isinstance(count, Const)) or results_in(sympy.Tuple(*law.symbols)):
-        return lines
+    title = f"The {word} of {describe(count)} independent results of {describe(source.family)}"
+    return [rules.SUM_OF_INDEPENDENT.step(Note(_POOLED[word]), *_pooled(x, word, count, laws), title=title)]
+
+
+def _pooled(x: Result, word: str, count: Term, laws: list[Law]) -> list[Line]:
+    law, *others = laws
+    if (
+        others
+        or not (isinstance(law, Normal) and isinstance(count, Const))
+        or results_in(sympy.Tuple(*law.symbols))
+    ):
+        return []
     n = as_expr(count.value)
     size = named("n", n)
     if word == "mean":
         spread = maths.over(Normal(law.mu, law.sigma * sympy.sqrt(n)).sd, maths.Root(size))
-        return [*lines, equation(maths.chance_of(str(x), name="SD"), spread.with_numbers(), law.sigma)]
+        return [equation(maths.chance_of(str(x), name="SD"), spread.with_numbers(), law.sigma)]
     each = Normal(law.mu / n, law.sigma / sympy.sqrt(n))
     totals = {"E": (each.mean, law.mu), "Var": (each.variance, law.sigma**2)}
-    return lines + [
+    return [
         equation(maths.chance_of(str(x), name=word), maths.times(size, own).with_numbers(), total)
         for word, (own, total) in totals.items()
     ]

@@ -91,7 +91,7 @@ def is_nested(moves: Sequence[Move]) -> bool:
     if not is_plain or len({move.x for move in moves}) != 2:
         return False
     inner = _inner_integrals(moves)
-    return 2 * len(inner) == len(moves) and all(
+    return 2 * len(inner) == len(moves) and any(
         results_in(moves[at].scale * moves[at].value) for at in inner.values()
     )
 

@@ -17,12 +17,14 @@ from probwork.steps import rules
 
 # The families that are sums of simpler results, and what is added.
 _AS_SUMS: dict[type[Law], str] = {
-    Binomial: "independent trials, each 1 with probability {p} and otherwise 0. Each has mean {p} and variance {p} − {p}².",
-    NegativeBinomial: "independent geometric waits, one for each success. Each has mean 1/{p} and variance (1 − {p})/{p}².",
+    Binomial: "independent trials, each 1 with probability {p} and otherwise 0. "
+    "Each has mean {p} and variance {p} − {p}².",
+    NegativeBinomial: "independent geometric waits, one for each success. "
+    "Each has mean 1/{p} and variance (1 − {p})/{p}².",
 }
 
 
-def moment_steps(name: Math, word: str, x: Result, outcomes: Outcomes, is_asked: bool = True) -> list[Step]:
+def moment_steps(name: Math, word: str, x: Result, outcomes: Outcomes, is_asked: bool) -> list[Step]:
     """`word` is E or Var. With a letter for each parameter, to quote the formula would be to assume the answer."""
     law, source = outcomes.cases[0].mass.laws[x], outcomes.sources[x]
     formula = law.mean if word == "E" else law.variance

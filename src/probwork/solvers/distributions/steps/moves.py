@@ -42,7 +42,7 @@ from probwork.steps import rules
 from probwork.steps.numbers import spelt
 from probwork.steps.repeats import MEANING_OF_PHI
 
-_LONGEST_NAME = 20
+_LONGEST_NAME, _LONGEST_TERM = 20, 18
 _MOST_WRITTEN_OUT = 12
 # Beyond these, taking from 1 leaves too few of the figures that are shown.
 _FAR_SCORE, _FAR_CHANCE = sympy.Rational(5, 2), sympy.Rational(1, 200)
@@ -254,11 +254,8 @@ def _added_up(move: Move, given: str) -> Step:
     terms = [known(maths.chance_of(f"{x} = {spelt(k)}", given), law.density(k)) for k in values]
     lines: list[Line] = []
     if 0 < len(terms) <= MOST_SHOWN:
-        if any(
-            not exact.is_rational(term.value) and len(exact.spell(term.value)) > _LONGEST_NAME
-            for term in terms
-        ):
-            terms = [maths.Known(term.name, _as_in_a_table(worth(term))) for term in terms]
+        if any(len(exact.spell(term.value)) > _LONGEST_TERM for term in terms) and not law.symbols:
+            terms = [maths.Known(term.name, Approximate(term.value)) for term in terms]
         for k, term in zip(values, terms, strict=True):
             lines.append(Chain((term.name, law.formula(shown(k)).with_numbers(), term.worth)))
         forms = [maths.plus(*terms), maths.plus(*terms).with_numbers()]

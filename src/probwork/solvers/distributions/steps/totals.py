@@ -38,7 +38,7 @@ def total_steps(name: Math, total: Total, widths: int) -> list[Step]:
         return [*steps, _adding(name).step(equation(name, maths.plus(*map(shown, parts)), value))]
     terms = [_term(share, name, total, widths) for share in shares]
     if len(terms) == 1 and not isinstance(terms[0], maths.Product):
-        if isinstance(terms[0], maths.Known) and plainly(terms[0].name) == plainly(name):
+        if isinstance(terms[0], maths.Known) and _is_same(terms[0].name, name):
             return [_renamed(step, name) for step in steps]
         return [
             *steps[:-1],
@@ -98,9 +98,14 @@ def _concluded(last: list[Step], line: Chain) -> Step:
         maths.Num(result.value),
     ):
         return replace(last[0], lines=(*last[0].lines, line))
-    if plainly(ending.sides[0]) == plainly(name):
+    if _is_same(ending.sides[0], name):
         return _renamed(last[0], name)
     return replace(last[0], lines=(*before, replace(ending, sides=(name, *ending.sides))))
+
+
+def _is_same(found: Math, asked: Math) -> bool:
+    """Whether two names for one value differ only in spelling, or in ends that have no probability."""
+    return len({repr(plainly(name)).replace("≤", "<").replace("≥", ">") for name in (found, asked)}) == 1
 
 
 def _renamed(step: Step, name: Math) -> Step:
@@ -111,7 +116,7 @@ def _renamed(step: Step, name: Math) -> Step:
         step,
         lines=tuple(
             replace(line, sides=(name, *line.sides[1:]))
-            if isinstance(line, Chain) and plainly(line.sides[0]) == plainly(name)
+            if isinstance(line, Chain) and _is_same(line.sides[0], name)
             else line
             for line in lines
         ),
