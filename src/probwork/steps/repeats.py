@@ -39,7 +39,7 @@ def merged(steps: Iterable[Step]) -> tuple[Step, ...]:
         lines: list[Line] = []
         for passage in [step.lines] if step.rule == rules.FAMILY.name else _passages(step.lines):
             # An equation is the same under any title, but a remark or a table may mean something else.
-            keys = {("" if _is_worked(line) else step.title, line) for line in passage[-1:]}
+            keys = {("" if _is_worked(line) else step.title, _respelt(line)) for line in passage[-1:]}
             if step.rule == rules.FAMILY.name or not keys <= seen:
                 lines += passage
             seen |= keys
@@ -48,6 +48,12 @@ def merged(steps: Iterable[Step]) -> tuple[Step, ...]:
         elif lines or not step.lines:
             kept.append(replace(step, lines=tuple(lines)))
     return tuple(kept)
+
+
+def _respelt(line: Line) -> Line:
+    if isinstance(line, Chain) and isinstance(line.sides[0], maths.Call):
+        return replace(line, sides=(plainly(line.sides[0]), *line.sides[1:]))
+    return line
 
 
 def said_once(steps: Iterable[Step]) -> list[Step]:

@@ -59,7 +59,8 @@ def _in_table(term: Expr, x: Expr) -> Expr | None:
         return scale * x**raised / raised
     if type(core) not in _AREAS or (slope := core.args[0].diff(x)).has(x) or slope == 0:
         return None
-    return scale * _AREAS[type(core)](sympy.collect(core.args[0], x)) / slope
+    area: Expr = scale * _AREAS[type(core)](sympy.collect(core.args[0], x)) / slope
+    return area
 
 
 def _by_parts(body: Expr, x: Expr) -> Antiderivative | None:

@@ -104,7 +104,7 @@ def by_standard_integral(
     if x.is_integer or is_endless(value) or value.has(sympy.Integral):
         return None
     name, shapes = standard_name(body, x, low, high), [kernel(body, x)]
-    if not name and (low, high) == (0, oo) and 1 < expanded_size(body) <= _MOST_TERMS:
+    if not name and low == 0 and high == oo and 1 < expanded_size(body) <= _MOST_TERMS:
         shapes = [kernel(term, x) for term in multiplied_out(body, x)]
         are_gamma = all(
             s.rest == 1 and s.exponent and not (s.copower or (s.exponent / x).has(x)) for s in shapes
@@ -166,7 +166,7 @@ def between_ends(area: Antiderivative, low: Expr, high: Expr, first: Expr, last:
     def between(sign: str, formula: Expr) -> Math:
         return maths.Series(sign, area.x.name, _shown(low), _shown(high), _shown(formula))
 
-    sides = (between("[]", area.formula), minus(_shown(last), _shown(first)))
+    sides: tuple[Math, ...] = (between("[]", area.formula), minus(_shown(last), _shown(first)))
     # At an end where uv is infinite, only the whole antiderivative has a limit.
     if area.parts and area.is_one_product and not area.formula.has(sympy.log):
         u, _, du, v = area.parts[0]
@@ -201,13 +201,15 @@ def by_series(part: Part, k: Expr, low: Expr, high: Expr, known: Region) -> Way:
     name = "endless geometric" if part.series == "geometric" and high == oo else part.series
     if name not in _SERIES:
         return Way()
-    r = unused_symbol("rzw", part.term, low, high)
+    r, index = unused_symbol("rzw", part.term, low, high), k.name if k.name.islower() else "k"
     notes = [_SERIES[name].format(r=r)]
     scale, ratio, rest = geometric_part(part.term, k)
     polynomial, shift = over_factorial(rest, k)
-    way = Way(remark=f"with {r} = {spelt(part.ratio)}")
+    way = Way(remark=f"with {r} = {exact.spell(part.ratio)}")
     if polynomial.has(k) and polynomial.is_polynomial(k):
-        notes.append(f"To bring a factor {k} into each term, differentiate both sides and multiply by {r}.")
+        notes.append(
+            f"To bring a factor {index} into each term, differentiate both sides and multiply by {r}."
+        )
     if name == "geometric" and rest == 1:
         share = over(minus(1, power(_shown(ratio), _shown(high - low + 1))), minus(1, _shown(ratio)))
         way = way._replace(sides=(scaled(neat(scale * ratio**low), share),))
@@ -215,7 +217,7 @@ def by_series(part: Part, k: Expr, low: Expr, high: Expr, known: Region) -> Way:
         # The index is moved so that the series starts at 0.
         start = -shift if shift is not None else S.Zero if low == 1 and polynomial.subs(k, 0) == 0 else low
         powers = [(by, *formulas[n]) for (n,), by in sympy.Poly(polynomial.subs(k, k + start), k).terms()]
-        notes += [f"So {words.format(r=r, k=k)}." for _, words, _ in powers if words]
+        notes += [f"So {words.format(r=r, k=index)}." for _, words, _ in powers if words]
         if start != 0 and (polynomial.has(k) or shift is not None):
             notes.append(f"Count the terms from {k} = {spelt(start)}, by putting {spelt(k + start)} for {k}.")
         term = polynomial * ratio ** (k - start) / (1 if shift is None else sympy.factorial(k + shift))

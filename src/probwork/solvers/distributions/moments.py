@@ -49,6 +49,8 @@ class Moments:
     factors: tuple[Term, ...]
     outcomes: Outcomes
     wants_steps: bool
+    # Whether the problem states a probability or a moment, so that a family's formula is a tool and not the goal.
+    has_stated_measures: bool
 
     @cached_property
     def _opening(self) -> list[Step]:
@@ -129,7 +131,9 @@ class Moments:
                 constant += term
                 continue
             by, x = term.as_independent(*inside, as_Add=False)
-            law = case.mass.laws.get(x) if isinstance(x, Result) else None
+            if not isinstance(x, Result):
+                return None
+            law = case.mass.laws.get(x)
             if not (law and law.mean and law.variance and law.symbols.isdisjoint(case.mass.laws)):
                 return None
             parts[x] = _Multiple(parts[x].by + by if x in parts else by, law.mean, law.variance)
@@ -150,10 +154,11 @@ class Moments:
             if _is_one_result(measure, linear):
                 (x,) = own
                 return moment_steps(name_of(measure), word, x, self.outcomes, is_asked=False)
+            is_asked = len(own) == 1 and not self.has_stated_measures
             first = [
                 step
                 for x in list(own)[:MOST_SHOWN]
-                for step in moment_steps(own[x].name, word, x, self.outcomes, is_asked=len(own) == 1)
+                for step in moment_steps(own[x].name, word, x, self.outcomes, is_asked)
             ]
             if [each.name for each in own.values()] == [name_of(measure)]:
                 return first
@@ -189,7 +194,7 @@ def _is_one_result(measure: Measure, linear: _Sum) -> bool:
     return len(linear.multiples) == 1 and all(isinstance(each, Trial) for each in measure.operands)
 
 
-def _added(linear: _Sum, moments: Mapping[Expr, Math]) -> Math | None:
+def _added(linear: _Sum, moments: Mapping[Result, Math]) -> Math | None:
     """The sum with a moment in place of each result, unless it is too long to write."""
     if len(moments) > 2 * MOST_SHOWN:
         return None

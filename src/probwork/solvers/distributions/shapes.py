@@ -30,7 +30,7 @@ from probwork.solvers.distributions.eliminating import Move
 from probwork.solvers.distributions.laws.continuous import Coordinate, Density, Exponential, Normal, Uniform
 from probwork.solvers.distributions.laws.discrete import Poisson
 from probwork.solvers.distributions.laws.law import Law, named, shown, worth
-from probwork.solvers.distributions.marginals import Marginal, marginal_of, stride
+from probwork.solvers.distributions.marginals import Marginal, Piece, marginal_of, stride
 from probwork.solvers.distributions.merging import Merger
 from probwork.solvers.distributions.outcomes import Outcomes, Reader
 from probwork.solvers.distributions.probabilities import lettered, opening_steps
@@ -240,8 +240,10 @@ def _quantile(found: Marginal, measure: Measure, words: str, name: Math) -> tupl
         closed = [plain(neat(cumulative))] if sympy.count_ops(cumulative) < _LONGEST else []
         t = unused_symbol("tuv", x, *piece[:2], piece.formula.xreplace({found.t: x}))
         body = piece.formula.xreplace({found.t: t})
-        way = way_to(cumulative, body, t, piece.low, x, found.known) if closed else Way()
-        area = maths.Series("∫", t.name, shown(piece.low), plain(x), plain(body))
+        is_short = bool(closed) and not cumulative.has(sympy.betainc_regularized)
+        way = way_to(cumulative, body, t, piece.low, x, found.known) if is_short else Way()
+        height = plain(body) if is_short else Call("f", (plain(t),))
+        area = maths.Series("∫", t.name, shown(piece.low), plain(x), height)
         lines += way.lines(area, closed[0], below) if closed else [Chain((below, area))]
         lines.append(Chain((*(closed or [below]), shown(level)), remark="the equation to solve"))
     lines.append(Chain((name, shown(at * found.unit))))
@@ -301,5 +303,5 @@ def _slope_and_heights(found: Marginal) -> list[Line]:
         return []
     x = letter(found.t, *found.pieces[0])
     slope = Chain((Call("f′", (plain(x),)), plain(neat(formula.diff(found.t)).xreplace({found.t: x}))))
-    heights = quantiles_and_modes.peaks(found)
+    heights = ((at, height) for at, height in quantiles_and_modes.peaks(found) if not isinstance(at, Piece))
     return [slope, *(Chain((Call("f", (shown(at),)), shown(neat(height)))) for at, height in heights)]

@@ -44,9 +44,9 @@ class FamilySolver(Solver):
     @cached_property
     def _moments(self) -> moments.Moments:
         factors = tuple(dict.fromkeys(x for operand in self.asked.operands for x in powers_in(operand)))
-        return moments.Moments(
-            self.asked, factors, self._outcomes(factors, self.asked.given), self.wants_steps
-        )
+        outcomes, facts = self._outcomes(factors, self.asked.given), self.reader.model.facts
+        has_stated_measures = any(fact.term.measures for fact in facts)
+        return moments.Moments(self.asked, factors, outcomes, self.wants_steps, has_stated_measures)
 
     def joint(self, terms: tuple[Term, ...], given: Term = TRUE) -> Table:
         """Where the condition fixes a continuous value, these are densities."""
