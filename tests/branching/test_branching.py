@@ -102,3 +102,22 @@ def test_other_starts_and_lengths(text, expected):
 
 def test_the_chance_of_never_ending_is_over_all_the_starts():
     assert "chance 5/12" in last(family("pick(0..2)", "pick({0: 1, 2: 2})") + "ask E(rounds)").message
+
+
+@pytest.mark.parametrize(
+    ("step", "question", "expected"),
+    [
+        ("2*Binomial(x, 3/5)", "P(rounds < inf)", "4/9"),
+        ("Binomial(2*x, 3/4)", "P(rounds < inf)", "1/81"),
+        ("Poisson(x/2)", "P(rounds = 1)", "exp(-1)"),
+        ("sum(trials(x, pick({0, 1})))", "E(rounds)", "8/3"),
+    ],
+)
+def test_other_ways_to_write_a_family(step, question, expected):
+    assert value(f"x = 2\nrepeat\n x = {step}\nuntil x = 0\nask {question}") == sympy.sympify(expected)
+
+
+@pytest.mark.parametrize("event", ["rounds = 1", "rounds = 4", "2 < rounds <= 6"])
+def test_a_return_to_the_wall_agrees_with_a_walk_that_is_cut_short(event):
+    endless, cut = (walk(0, "pick({-1, 0, 1})", until) for until in ("x = 0", "x = 0 or rounds = 9"))
+    assert value(f"{endless}ask P({event})") == value(f"{cut}ask P({event})")

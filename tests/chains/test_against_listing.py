@@ -179,3 +179,10 @@ def test_a_total_up_to_a_hitting_time_is_that_of_a_loop(total, gain, measure):
         f"at = 1; t = 0\nrepeat\n before = at; at = move(at); t = t + {gain}\nuntil at = 3\nask {measure}(t)"
     )
     assert value(move + chain) == value(move + loop)
+
+
+def test_a_rule_with_an_endless_distribution_needs_its_states():
+    text = "sell(s) = max(s - Poisson(1), 0); X ~ markov(sell, start = 2{}); ask P(X[1] = 1)"
+    assert value(text.format(", states = [0, 1, 2]")) == sympy.exp(-1)
+    assert "name them" in last(text.format("")).message
+    assert "`states` lacks" in last(text.format(", states = [1, 2]")).message

@@ -40,6 +40,8 @@ SWEETS = "s ~ selection(9, {a1, a2, a3}, replace = true); "
         ("s ~ selection(3, 1..30); ask n(sum(s) mod 3 = 0)", "cases", "C(10, 1)³"),
         ("b ~ arrangement(6, 0..2, replace = true); ask n(apart(b, 1))", "cases", "C(5, 2) × 2^4"),
         ("d ~ arrangement(3, 1..7); ask n(100*d[1] + 10*d[2] + d[3] > 400)", "counting", "4 × 6 × 5"),
+        (WORD + "ask n(gap(w, E, E) = 2)", "counting", "4 × (5! / 2!)"),
+        ("d ~ arrangement(2..3, 1..5); ask n(d[1] > 3)", "cases", "8 + 24"),
         ("a ~ selection(2, 1..5); b ~ die; ask n(all)", "counting", "C(5, 2) × 6 = 60"),
     ],
 )

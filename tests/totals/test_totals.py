@@ -160,3 +160,8 @@ def test_a_divisor_that_can_be_0_is_named():
     text = loop("misses = 0", "hit ~ chance(1/2)\nmisses = misses + (if hit then 0 else 1)", "hit")
     assert "Add `| misses > 0`" in last(text + "ask E(1/misses)").message
     assert value(text + "ask E(1/misses | misses > 0)") == sympy.log(2)
+
+
+def test_the_variance_of_a_games_length_has_its_equations():
+    text = growing("if coin = H then x + 1 else 0", "x = 3", 0) + "ask Var(rounds)"
+    assert (value(text), rules(text)) == (142, ["first_step", "solve", "first_step", "solve", "variance"])

@@ -20,7 +20,7 @@ from probwork.model.model import Model
 from probwork.model.operations import COMPARISONS
 from probwork.model.program import Assign, Loop, needed_for, read_by, with_terms, written_by
 from probwork.model.rewrite import linear_form, put_and_fold
-from probwork.model.terms import Apply, Const, Repeat, Term, Trial, Variable, const
+from probwork.model.terms import Apply, Const, Repeat, Term, Trial, Variable, const, probability
 from probwork.model.values import Bag, Value, as_list, as_number, in_order, spell
 
 Solving = Callable[[Model], Solver]
@@ -79,10 +79,15 @@ def starts_of(model: Model, loop: Loop, terms: tuple[Term, ...], solving: Solvin
         )
         numbers = {v: start for v in changed if exact.is_rational(start := known.get(v))}
         process = _family(fixed, numbers) or _walk(model, fixed, numbers, solving)
+        if process and not _can_grow(process, solving):
+            return []
+        chance = table[as_list(row)]
         if process and process.ancestors:
-            starts.append(Start(words, table[as_list(row)], settings, process))
+            starts.append(Start(words, chance, settings, process))
         elif (rounds := _idle_rounds(fixed, numbers, process)) is not None:
-            starts.append(Start(words, table[as_list(row)], {**values, loop.rounds: rounds}, None))
+            starts.append(Start(words, chance, {**values, loop.rounds: rounds}, None))
+        elif after := _after_first_step(model, fixed, numbers, Start(words, chance, settings, None), solving):
+            starts += after
         else:
             return []
     return starts if any(start.process for start in starts) else []
@@ -112,6 +117,30 @@ def _idle_rounds(loop: Loop, starts: dict[Variable, exact.Rational], process: Pr
     if loop.word == "while" and (found := _level(loop)) and found[0] in starts:
         return const(0) if _stops_at(loop, found[0], starts[found[0]]) else None
     return None if process is None else loop.control if loop.word == "times" else const(1)
+
+
+def _after_first_step(
+    model: Model, loop: Loop, places: dict[Variable, exact.Rational], start: Start, solving: Solving
+) -> list[Start]:
+    """A walker that sets out from its wall starts afresh from wherever its first step leads."""
+    if (
+        not (found := _level(loop))
+        or (walker := found[0]) not in places
+        or not _stops_at(loop, walker, places[walker])
+    ):
+        return []
+    starts = []
+    for step, chance in _steps(model, loop, walker, solving).items():
+        place, values = exact.tidy(places[walker] + step), start.values
+        if process := _walk(model, loop, {walker: place}, solving):
+            process = replace(process, totals={loop.rounds: 1})
+        elif _stops_at(loop, walker, place):
+            values = {**values, walker: const(place), loop.rounds: const(1)}
+        else:
+            return []
+        words = " and ".join(filter(None, (start.words, f"the first step is to {exact.spell(place)}")))
+        starts.append(Start(words, exact.tidy(start.chance * chance), values, process))
+    return starts
 
 
 def _stops_at(loop: Loop, variable: Variable, value: Number) -> bool:
@@ -152,10 +181,31 @@ def _family(loop: Loop, starts: dict[Variable, exact.Rational]) -> Process | Non
 
 
 def _children(step: Assign) -> Term | None:
-    match step.term:
-        case Apply("sum", (Repeat(parents, each),)) if parents == step.variable and not each.variables:
-            return each
-    return None
+    """How many one member leaves, if the new size is a sum of such counts, as `2 * Binomial(alive, p)` is."""
+    form, parts = linear_form(step.term), []
+    for part, factor in form.items():
+        if type(factor) is not int or factor < 1 or not (own := _of_one(part, step.variable)):
+            return None
+        parts.append(own if factor == 1 else Apply("*", (const(factor), own), kind=NUMBER))
+    whole = Apply("+", tuple(parts), kind=NUMBER) if parts[1:] else parts[0]
+    return whole if whole.has_trial and not whole.variables else None
+
+
+def _of_one(count: Term, alive: Variable) -> Term | None:
+    match count:
+        case Apply("sum" | "count" as word, (Repeat(size, each),)) if size == alive:
+            return each if word == "sum" else Apply("number", (each,), kind=NUMBER)
+        case Trial("Binomial" | "Poisson", (size, *rest)) if set(linear_form(size)) == {alive}:
+            share = linear_form(size)[alive]
+            is_split = count.name == "Poisson" or type(share) is int
+            return replace(count, operands=(const(share), *rest)) if is_split else None
+    return const(1) if count == alive else None
+
+
+def _can_grow(process: Process, solving: Solving) -> bool:
+    """A family that cannot has few states, and the other solvers answer any question about it."""
+    many = probability(Apply(">", (process.children, const(1))))
+    return process.loop.word == "times" or solving(Model(wants_steps=False)).work(many).value != 0
 
 
 def _ends_when_none(loop: Loop, alive: Variable) -> bool:

@@ -128,4 +128,7 @@ class BranchingSolver(Solver):
 
 
 def _value(formula: Math) -> Number:
-    return exact.simplest(sympy.piecewise_fold(exact.to_sympy(formula.value)))
+    value = sympy.piecewise_fold(exact.to_sympy(formula.value))
+    if isinstance(value, sympy.Piecewise):
+        value = sympy.Piecewise(*((sympy.factor(piece), where) for piece, where in value.args))
+    return exact.simplest(value)

@@ -14,6 +14,7 @@ from probwork.base.errors import ProbworkError, listing
 from probwork.exact import Number
 from probwork.model.evaluate import evaluator
 from probwork.model.kinds import NUMBER
+from probwork.model.objects import at_random, whole_sizes
 from probwork.model.rewrite import put_and_fold
 from probwork.model.terms import TRUE, Apply, Const, For, Term, Trial, both, const, equals, negation, separate
 from probwork.model.values import as_bag, as_number, in_order, spell
@@ -61,7 +62,7 @@ def by_forms(question: Question) -> Working | None:
     found = [each for each in (direct, _by_complement(question)) if each]
     laws = (
         working
-        for law in (_by_difference, _by_addition, _by_cases, _by_turnings)
+        for law in (_by_sizes, _by_difference, _by_addition, _by_cases, _by_turnings)
         if (working := law(question))
     )
     return min(found, key=_length) if found else next(laws, None)
@@ -91,6 +92,26 @@ def _directly(question: Question) -> Working | None:
         found = (working for form in _FORMS if (working := form(single)))
         return next(found, None) or (alike.by_turnings(single) if question.event == TRUE else None)
     return None
+
+
+def _by_sizes(question: Question) -> Working | None:
+    """One case for each of several sizes."""
+    single = Single.of(question)
+    sizes = whole_sizes(single.objects.size) if single and single.size is None else None
+    if not single or not sizes or single.objects.name == "groups" or len(sizes) > _MOST_NAMED:
+        return None
+    cases = []
+    for size in dict.fromkeys(sizes):
+        objects = replace(single.objects, size=const(size))
+        step = replace(question.stages[0].step, term=at_random(objects), objects=objects)
+        stage, model = (
+            replace(question.stages[0], step=step, objects=objects),
+            replace(question.model, program=(step,)),
+        )
+        if not (working := by_forms(replace(question, model=model, stages=(stage,)))):
+            return None
+        cases.append(Ways(f"{size} items", working.written_out))
+    return question.by_cases("Count each size separately.", cases)
 
 
 def _by_turnings(question: Question) -> Working | None:

@@ -176,7 +176,7 @@ def _rest(single: Single, placed: Sequence[Value]) -> Math:
 
 
 def by_distance(single: Single) -> Working | None:
-    """An event about the gap between two single items."""
+    """An event about the gap between two single items, or the two of one kind."""
     event, size = single.question.unrolled, single.items
     gap, *others = separate((event,), lambda x: is_call(x, "gap") or x == single.variable) or (event,)
     if (
@@ -189,16 +189,19 @@ def by_distance(single: Single) -> Working | None:
     items, read = as_list(evaluate(single.objects.bag)), evaluator(marks)
     seen = as_list(read({single.variable: items}))
     pair = [item for item, mark in zip(items, seen, strict=True) if mark != (False, False)]
-    if len(pair) != 2 or (True, False) not in seen or (False, True) not in seen:
+    is_one_sort = seen.count((True, True)) == 2
+    if len(pair) != 2 or not (is_one_sort or {(True, False), (False, True)} <= set(seen)):
         return None
+    orders = 1 if single.objects.is_alike and pair[0] == pair[1] else 2
     happens, names = evaluator(event, frozenset({gap})), values_words(pair, "and")
     if single.objects.is_ring:
         places = sum(bool(happens({gap: min(step, size - step) - 1})) for step in range(1, size))
         words = f"Fix one of {names}. Then {places} of the {size - 1} places will do for the other. Arrange the rest."
         return single.question.working(Ways(words, totals.product(maths.Num(places), _rest(single, pair))))
     places_by_gap = [maths.Num(size - 1 - between) for between in range(size - 1) if happens({gap: between})]
-    words = f"With d items between them, {names} have {size - 1} − d pairs of places, and 2 orders. Arrange the rest."
-    formula = totals.product(long_sum(places_by_gap), maths.Num(2), _rest(single, pair))
+    words = f"With d items between them, {names} have {size - 1} − d pairs of places"
+    words += f"{', and 2 orders' if orders == 2 else ''}. Arrange the rest."
+    formula = totals.product(long_sum(places_by_gap), maths.Num(orders), _rest(single, pair))
     return single.question.working(Ways(words, formula))
 
 

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from probwork import exact
 from probwork.base import limits
-from probwork.base.errors import ProbworkError
+from probwork.base.errors import ProbworkError, Unsolved
+from probwork.measures.joint import Table
+from probwork.measures.solver import Solver
 from probwork.model.chains import MARKOV, MARKOV_BY_RULE, fixed_value, is_chain
 from probwork.model.kinds import Kind
 from probwork.model.model import Fact, Model
 from probwork.model.program import Assign, Program
 from probwork.model.rewrite import put_and_fold
-from probwork.model.terms import Apply, Const, Let, Term, Trial, const
+from probwork.model.terms import Apply, Const, Let, Term, Trial, const, equals, probability
 from probwork.model.values import Bag, Value, as_bag, as_list, in_order, spell
 from probwork.solvers.markov.whole_paths import Ordinary
 
@@ -33,11 +35,30 @@ def with_rows(term: Term, ordinary: Ordinary) -> Term:
             )
         limits.RULE_STATES.check(len(rows) + 1, "This rule")
         step = put_and_fold(rule.body, {rule.local: const(state)})
-        moves = solver.joint((step,))
+        moves = _moves(step, named, solver)
         rows[state] = Bag({to: exact.simplest(chance) for (to,), chance in moves.items()})
         waiting += rows[state].counts
     table = Const(tuple((state, rows[state]) for state in named or in_order(rows)), kind=Kind(list=True))
     return replace(term, name=MARKOV, operands=(table, start))
+
+
+def _moves(step: Term, named: tuple[Value, ...], solver: Solver) -> Table:
+    """A step that uses an endless distribution has no table, so each named state is asked for."""
+    try:
+        return solver.joint((step,))
+    except Unsolved as refusal:
+        if not named:
+            mend = "If the rule leads to only a few states, name them, as in `states = [0, 1, 2]`."
+            raise Unsolved(
+                "The states that this rule leads to cannot be listed.", step.span, mend
+            ) from refusal
+    chances = ((to, solver.work(probability(equals(step, to))).value) for to in named)
+    moves: Table = {(to,): chance for to, chance in chances if chance != 0}
+    if not exact.is_zero(exact.simplest(1 - exact.total(moves.values()))):
+        raise ProbworkError(
+            "The rule leads to a value that `states` lacks.", step.span, "Cap it with `min` or `max`."
+        )
+    return moves
 
 
 def requirements(added: Program) -> Iterator[Fact]:

@@ -60,9 +60,9 @@ class Game:
         letters = "phu" if self.question.measure == "P" else "mtu"
         return next((one for one in letters if one not in model.names and one not in model.unknowns), "f")
 
-    def unknown(self, state: State) -> Math:
+    def unknown(self, state: State, letter: str = "") -> Math:
         values = tuple(maths.Text(spell(state.values[at])) for at in self.varying)
-        return maths.Call(self.letter, values) if values else maths.Text(self.letter)
+        return maths.Call(letter or self.letter, values) if values else maths.Text(letter or self.letter)
 
     def _name_at(self, place: int) -> str:
         """A variable that the planner made has no name, but was typed where the user's variable was set."""
@@ -131,13 +131,20 @@ class Game:
 
     @cached_property
     def solution(self) -> dict[State, Number]:
-        rows = []
-        for state in self.states:
-            moves = self.chain.moves[state]
-            gained = self.per_round + exact.total(
-                p * self.payoff(end) for end, p in moves.items() if end.is_end
-            )
-            rows.append([*(int(other == state) - moves.get(other, 0) for other in self.states), gained])
+        def gained(state: State) -> Number:
+            ends = (p * self.payoff(end) for end, p in self.chain.moves[state].items() if end.is_end)
+            return self.per_round + exact.total(ends)
+
+        return self._solved_for(gained)
+
+    def _solved_for(self, gained: Callable[[State], Number]) -> dict[State, Number]:
+        rows = [
+            [
+                *(int(other == state) - self.chain.moves[state].get(other, 0) for other in self.states),
+                gained(state),
+            ]
+            for state in self.states
+        ]
         matrix = DomainMatrix.from_Matrix(sympy.Matrix([list(map(exact.to_sympy, row)) for row in rows]))
         solved = matrix.to_field().rref()[0].to_Matrix()[:, -1]
         return {state: exact.simplest(x) for state, x in zip(self.states, solved, strict=True)}
@@ -160,6 +167,33 @@ class Game:
         ]
         lines = tuple(Equation(self.unknown(state), maths.Num(solution[state])) for state in listed)
         return Working(rule, name, formula, lines, (self.equations,), self._race)
+
+    def spread(self) -> Working | None:
+        """The variance of the number of rounds, from first-step equations for its mean and its mean square."""
+        if len(self.states) > MOST_EQUATIONS:
+            return None
+        means, states = self.solution, sorted_states(self.states)
+        squares = self._solved_for(lambda state: 2 * means[state] - 1)
+
+        def square(state: State) -> Math:
+            return self.unknown(state, f"{self.letter}₂")
+
+        def ahead(state: State) -> Math:
+            rest = self.after_a_round(self.chain.moves[state], square)
+            return maths.plus(maths.times(2, self.unknown(state)), maths.Minus(maths.Num(1)), *rest)
+
+        def at_start(name: Callable[[State], Math], found: dict[State, Number]) -> Math:
+            return long_sum(self.after_a_round(self.chain.start, lambda s: maths.known(name(s), found[s])))
+
+        why = Note(f"Let {self.letter}₂ be the mean square of that number, N. Use N² = 2N − 1 + (N − 1)².")
+        before = (
+            self.equations,
+            rules.SOLVE.step(*(Equation(self.unknown(state), maths.Num(means[state])) for state in states)),
+            rules.FIRST_STEP.step(why, *(Chain((square(state), ahead(state))) for state in states)),
+            rules.SOLVE.step(*(Equation(square(state), maths.Num(squares[state])) for state in states)),
+        )
+        formula = maths.minus(at_start(square, squares), maths.power(at_start(self.unknown, means), 2))
+        return Working(rules.VARIANCE, self.question.name, formula, (), before)
 
     @property
     def _race(self) -> Math | None:

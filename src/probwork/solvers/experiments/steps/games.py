@@ -169,7 +169,7 @@ def _worked(game: Game, loop: Loop) -> Working | None:
     if term != loop.rounds and loop.rounds in term.variables:
         return length_of_game(game, loop.rounds)
     if game.question.measure == "Var":
-        return sum_of_waits(game)
+        return sum_of_waits(game) or (game.spread() if game.per_round else None)
     return sum_of_waits(game) or ruin(game) or by_ways_to_end(game) or game.solved()
 
 
