@@ -98,14 +98,23 @@ def _solver(model: Model, origins: Collection[Origin], terms: tuple[Term, ...]) 
         from probwork.solvers.branching.starts import BranchingSolver
 
         return BranchingSolver(model, loop, starts, Unchecked, _of_experiment(model, terms))
-    if any(isinstance(step, Loop) for step in model.program):
-        from probwork.solvers.totals import renewal, solver
-
-        if not _has_distribution(model, terms):
-            return solver.solver_for(model, terms, _of_experiment(model, terms))
-        if not _has_chain(model, terms) and (found := renewal.solver_for(model, terms, Unchecked)):
-            return found
+    if any(isinstance(step, Loop) for step in model.program) and not _has_chain(model, terms):
+        return _of_loop(model, terms)
     return _of_experiment(model, terms)
+
+
+def _of_loop(model: Model, terms: tuple[Term, ...]) -> Solver:
+    from probwork.solvers.totals import renewal, solver
+
+    listing = _of_experiment(model, terms)
+    if not _has_distribution(model, terms):
+        return solver.solver_for(model, terms, listing)
+    from probwork.solvers.distributions.reading import scripts
+
+    if not (script := scripts.Script.of(model.program, terms)).is_finite:
+        return renewal.solver_for(model, terms, Unchecked) or listing
+    with_picks = scripts.running(model, scripts.listed(script, scripts.FINITE).program)
+    return solver.solver_for(with_picks, terms, listing)
 
 
 def _of_experiment(model: Model, terms: tuple[Term, ...]) -> Solver:
