@@ -1,17 +1,20 @@
-"""Working for questions that only count: `C(8, 2)`, or `count(a + b = 7 for a in 1..6 for b in 1..6)`."""
+"""Working for questions that only count or add, such as `C(8, 2)` and `sum(1/k for k in 1..9)`."""
 
 from contextlib import suppress
 
 from probwork import exact
 from probwork.answers import Answer, Equation, Note, Step, maths
 from probwork.base.errors import ProbworkError
+from probwork.builtins import BUILT_INS
+from probwork.model.evaluate import evaluate
 from probwork.model.model import Model, Origin
 from probwork.model.program import Assign
 from probwork.model.resolving import Scope, Want
+from probwork.model.resolving.calculations import formula_in
 from probwork.model.terms import Const, Term, Trial, Variable, both, const
-from probwork.model.values import Label, as_bag
+from probwork.model.values import Label, as_bag, as_list, as_number
 from probwork.steps import rules
-from probwork.steps.shorten import long_product
+from probwork.steps.shorten import MOST_ROWS, long_product
 from probwork.syntax import tree
 
 _MOST_FACTORS = 1_000
@@ -29,9 +32,33 @@ def counting_steps(model: Model, question: tree.Node, found: Answer) -> tuple[St
                 return _selections(
                     name, scope.term(n, Want.NUMBER), scope.term(r, Want.NUMBER), function == "C"
                 )
+            case "sum", (tree.Comprehension(clauses=(clause,)) as listed,) if not clause.condition:
+                return _sum(name, scope, listed)
             case "count", (tree.Comprehension() as listed,):
                 return _choices(scope, listed, exact.tidy(found.value))
     return ()
+
+
+def _sum(name: maths.Math, scope: Scope, listed: tree.Comprehension) -> tuple[Step, ...]:
+    """A sum of fractions over a range of whole numbers."""
+    (clause,) = listed.clauses
+    over = tree.bare(clause.over)
+    ends = (over.left, over.right) if isinstance(over, tree.Binary) and over.sign == ".." else ()
+    match [scope.term(end, Want.NUMBER) for end in ends]:
+        case Const(int(low)), Const(int(high)) if low < high:
+            from probwork.solvers.calculator.listed_sums import by_formula, term_by_term
+        case _:
+            return ()
+    with suppress(ProbworkError):
+        body, k = formula_in(scope, listed.body, clause.name, BUILT_INS["sum"])
+        if high - low >= MOST_ROWS and isinstance(body, Const) and exact.is_number(body.value):
+            (x,) = k.unknowns
+            if steps := by_formula(name, exact.to_sympy(body.value), x, low, high):
+                return steps
+    if high - low > _MOST_FACTORS or (items := scope.term(listed, Want.NUMBER)).is_random or items.measures:
+        return ()
+    terms = [as_number(term) for term in as_list(evaluate(items))]
+    return (term_by_term(name, clause.name.text, low, terms),) if all(map(exact.is_rational, terms)) else ()
 
 
 def _selections(name: maths.Math, items: Term, chosen: Term, is_unordered: bool) -> tuple[Step, ...]:

@@ -11,7 +11,7 @@ from typing import TypeAlias, cast
 import sympy
 
 from probwork import exact
-from probwork.answers import Answer, Note, Status, Step
+from probwork.answers import Answer, Chain, Note, Status, Step
 from probwork.base import limits
 from probwork.base.errors import ProbworkError
 from probwork.base.source import NOWHERE
@@ -108,6 +108,8 @@ def _table_steps(
     formula = in_general(model.with_facts(spanned), term, answer)
     steps = formula.steps if formula else ()
     has_pieces = formula and isinstance(formula.value, sympy.Expr) and formula.value.has(sympy.Piecewise)
+    lines = (line for step in steps for line in step.lines if isinstance(line, Chain))
+    has_pieces = has_pieces or any(line.remark.startswith(f"where {x} ") for line in lines for x in choices)
     if steps and not has_pieces and all(step.rule != rules.TALLY.name for step in steps):
         return steps
     first = {unknown: values[len(values) // 2 if has_pieces else 0] for unknown, values in choices.items()}

@@ -21,6 +21,8 @@ _LONGEST_LABEL = 28
 _LONGEST_FRACTION, _LONGEST_AMONG_DECIMALS, _LONGEST_FORMULA = 17, 8, 60
 # The significant figures of a decimal that is given in full, in place of its fraction.
 _FULL_DECIMAL = 9
+# E(X^2) = E(X²) is no step.
+_ONE_SPELLING = str.maketrans({"−": "-", "²": "^2", "³": "^3", "≤": "<=", "≥": ">=", **dict.fromkeys(" *·×")})
 
 
 def phrase_text(phrase: Phrase) -> str:
@@ -31,7 +33,7 @@ def sides_of(chain: Chain) -> list[tuple[str, Math]]:
     """Each side with the sign before it. A side that reads as the one before it does is left out."""
     if chain.sign != "=":
         return [(chain.sign, side) for side in chain.sides]
-    texts = [written(side) for side in chain.sides]
+    texts = [written(side).translate(_ONE_SPELLING) for side in chain.sides]
     kept = [side for at, side in enumerate(chain.sides) if at == 0 or texts[at] != texts[at - 1]]
     signs = ["≈" if is_rounded(pair) else "=" for pair in pairwise(kept)]
     return list(zip(["=", *signs], kept, strict=True))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, takewhile
+from itertools import pairwise, takewhile, zip_longest
 from typing import TypeAlias
 
 import sympy
@@ -57,7 +57,7 @@ def _respelt(line: Line) -> Line:
 
 
 def said_once(steps: Iterable[Step]) -> list[Step]:
-    """Without a setting that repeats that of the equation before, a respelt side, or a second meaning of Φ."""
+    """Without a setting that repeats that of the equation before, or a second meaning of Φ."""
     kept, is_explained = [], False
     for step in steps:
         lines: list[Line] = []
@@ -69,16 +69,9 @@ def said_once(steps: Iterable[Step]) -> list[Step]:
                     line.remark.removesuffix(MEANING_OF_PHI).rstrip("; ") if is_explained else line.remark
                 )
                 is_explained |= line.remark.endswith(MEANING_OF_PHI)
-                lines[at] = replace(_without_respelling(line), remark=remark)
+                lines[at] = replace(line, remark=remark)
         kept.append(replace(step, lines=tuple(lines)))
     return kept
-
-
-def _without_respelling(chain: Chain) -> Chain:
-    """E(X^2) = E(X²) is no step."""
-    name, *rest = chain.sides
-    is_same = len(rest) > 1 and isinstance(name, maths.Call) and plainly(rest[0]) == plainly(name)
-    return replace(chain, sides=(name, *rest[1:])) if is_same else chain
 
 
 def _is_worked(line: Line) -> bool:
@@ -119,6 +112,7 @@ class Shown:
                     kept[at] = replace(step, lines=lines)
                 else:
                     del kept[at]
+        kept = [step for step, after in zip_longest(kept, kept[1:]) if not _is_superseded(step, after)]
         if not (quoted := later.recalled or later.unnamed[:1]):
             return kept
         opening = list(takewhile(lambda step: step.rule in (rules.FAMILY.name, rules.EVENTS.name), kept))
@@ -169,6 +163,7 @@ class _Later:
     named: set[maths.Math] = field(default_factory=set)
     # Whether the passage after this one stays. The answer itself comes after the last.
     is_led_to: bool = True
+    has_any: bool = False
 
     def still_needed(self, passage: Passage, where: str | None) -> Passage:
         """A new passage stays. An old one is quoted if a later line rests on it, and otherwise goes."""
@@ -176,7 +171,7 @@ class _Later:
         if where is None:
             return self._staying(passage)
         if isinstance(last, Chain) and (found := _findings(passage)):
-            is_answer = self.is_led_to and not self.named
+            is_answer = self.is_led_to and not self.has_any
             for chain in reversed(found):
                 quoted = Chain((chain.sides[0], chain.sides[-1]), remark=f"question {where}")
                 is_used = is_answer or _is_solution(chain) or plainly(chain.sides[0]) in self.named
@@ -190,16 +185,24 @@ class _Later:
     def _is_used(self, passage: Passage) -> bool:
         """A table, or a line with no name, may be read by any later line."""
         chains = [line for line in passage if isinstance(line, Chain)]
-        return bool(self.named) and (
+        return self.has_any and (
             any(isinstance(line, Grid) for line in passage[-1:])
             or any(plainly(chain.sides[0]) in self.named for chain in chains)
         )
 
     def _staying(self, passage: Passage) -> Passage:
-        self.is_led_to = True
-        pieces = (part for line in passage for part in parts_of(line))
-        self.named.update(plainly(part) for part in pieces if isinstance(part, maths.Call | maths.Text))
+        self.is_led_to = self.has_any = True
+        for line in reversed(passage):
+            self.named.update(plainly(p) for p in parts_of(line) if isinstance(p, maths.Call | maths.Text))
+            if isinstance(line, Chain) and len(line.sides) > 2:
+                self.named.discard(plainly(line.sides[0]))  # It is worked out here.
         return passage
+
+
+def _is_superseded(step: Step, after: Step | None) -> bool:
+    """`X ~ Poisson(m)` says nothing beside `X ~ Poisson(3)`."""
+    name, sign, _ = step.title.partition(" ~ ")
+    return bool(sign and not step.lines and after and after.title.startswith(name + sign))
 
 
 def _meanings(steps: Iterable[Step]) -> dict[str, str]:

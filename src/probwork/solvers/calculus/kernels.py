@@ -68,7 +68,8 @@ def standard_name(body: Expr, x: Expr, low: Expr, high: Expr) -> str:
         and high == oo
         and degree == 2
         and shape.power != 1
-        and not shape.exponent.coeff(x, 1)
+        and (not shape.exponent.coeff(x, 1) or (low == -oo and not shape.power))
+        and not shape.copower
         else ""
     )
 

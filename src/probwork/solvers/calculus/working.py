@@ -28,7 +28,7 @@ _MOST_ROUTINE, _MOST_PARTS, _MOST_TERMS = 12, 80, 6
 _INTEGRALS = {
     "beta": "The integral of x^a (1 − x)^b from 0 to 1 is a! b!/(a + b + 1)!.",
     "gamma": "The integral of x^n e^(−ax) from 0 to ∞ is n!/a^(n + 1).",
-    "normal": "The integral of e^(−ax²) over all x is √(π/a). By parts, a power of x beside it falls by 2 at a time.",
+    "normal": "The integral of e^(−ax²) over all x is √(π/a).",
 }
 _SERIES = {
     "geometric": "1 + {r} + … + {r}^n = (1 − {r}^(n + 1))/(1 − {r}), if {r} ≠ 1.",
@@ -113,11 +113,28 @@ def by_standard_integral(
     if not name:
         return None
     if name == "normal":
-        return Way((Note(_INTEGRALS[name]),))
+        return _by_normal_integral(shapes[0], x, low)
     is_whole = all(shape.power.is_Integer and shape.copower.is_Integer for shape in shapes)
     note = Note(_INTEGRALS[name] + ("" if is_whole else " Here n! means Γ(n + 1)."))
     formula = plus(*(scaled(shape.scale, _standard_area(shape, x)) for shape in shapes))
     return Way((note,), (formula,)) if _reaches(exact.to_sympy(formula.value), value, known) else None
+
+
+def _by_normal_integral(shape: Kernel, x: Expr, low: Expr) -> Way:
+    slope, a = shape.exponent.coeff(x, 1), -shape.exponent.coeff(x, 2)
+    lines: list[Line] = [Note(_INTEGRALS["normal"])]
+    factors: list[Math] = [maths.Root(over(sympy.pi, _shown(a)))]
+    if slope:
+        square = scaled(-a, power(_shown(x - neat(slope / (2 * a))), 2))
+        rest = _shown(neat(slope**2 / (4 * a)))
+        lines.append(Chain((_shown(shape.exponent), plus(square, rest)), remark="complete the square"))
+        factors.insert(0, power(sympy.E, rest))
+    elif shape.power:
+        lines.append(Note("By parts, x^n beside it can be put as (n − 1)x^(n − 2)/(2a)."))
+        if not (shape.power.is_even and 0 < shape.power <= _MOST_TERMS):
+            return Way(tuple(lines))
+        factors[:0] = (over(n - 1, _shown(2 * a)) for n in range(shape.power, 0, -2))
+    return Way(tuple(lines), (scaled(shape.scale if low == -oo else shape.scale / 2, times(*factors)),))
 
 
 def _standard_area(shape: Kernel, x: Expr) -> Math:

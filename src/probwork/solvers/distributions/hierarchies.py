@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import permutations
 
 import sympy
 
@@ -18,6 +19,7 @@ from probwork.model.program import Program, needed_for, written_by
 from probwork.model.terms import TRUE, Conditioned, Measure, Term, Trial, Variable
 from probwork.solvers.calculus.symbols import Expr, as_expr
 from probwork.solvers.calculus.tidying import neat
+from probwork.solvers.calculus.working import scaled
 from probwork.solvers.distributions.laws import FAMILIES
 from probwork.solvers.distributions.laws.law import Law, shown, worth
 from probwork.solvers.distributions.outcomes import Reader
@@ -106,6 +108,30 @@ def by_total_variance(reader: Reader, measure: Measure, value: Expr) -> tuple[St
         return ()
     sides = (name_of(measure), maths.plus(*total_variance(x, by)), total, total.with_numbers(), shown(value))
     return (*steps, rules.TOTAL_VARIANCE.step(Chain(tuple(dict.fromkeys(sides)))))
+
+
+def by_conditional_mean(reader: Reader, measure: Measure, value: Expr) -> tuple[Step, ...]:
+    """The steps to Cov(X, Y) where E(Y | X) is a line in X, or none if they do not reach its value."""
+    for x, y in permutations(measure.operands) if measure.given == TRUE else ():
+        at = sympy.Symbol(describe(x))
+        if not (
+            isinstance(x, Variable)
+            and x.kind == NUMBER
+            and (law := _law_given(reader.model.program, y, {x: at}))
+        ):
+            continue
+        mean, spread = neat(worth(_moment(law, "E"))), Measure("Var", (x,), TRUE, kind=NUMBER)
+        with suppress(ProbworkError, Undefined):
+            found = reader.work(reader.model, spread)
+            formula = scaled(mean.diff(at), known(name_of(spread), found.value))
+            if mean.has(at) and are_equal(formula.value, value):
+                inner = in_full(conditioned("E", y, (x,)))
+                note = Note(f"Given {describe(x)}, {describe(y)} ~ {law}.")
+                middle = maths.chance_of(f"{describe(x)}, {inner}", name="Cov")
+                line = Chain((name_of(measure), middle, formula, formula.with_numbers(), shown(value)))
+                own = rules.FAMILY_MOMENT.step(note, Chain((maths.Text(inner), shown(mean))))
+                return own, *found.steps, rules.COVARIANCE.step(line)
+    return ()
 
 
 def _spelt(term: Term, text: str) -> Term:

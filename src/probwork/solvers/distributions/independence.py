@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from itertools import combinations, product
 
+from sympy import S, oo
+
 from probwork import exact
 from probwork.answers import Chain, Note, Worked
 from probwork.base.errors import Undefined, Unsolved
@@ -14,10 +16,10 @@ from probwork.model.kinds import NUMBER
 from probwork.model.program import Program, needed_for, read_by, written_by
 from probwork.model.resolving.scope import apply
 from probwork.model.terms import Apply, Measure, Term, Variable, both, conjuncts, const, equals
-from probwork.solvers.calculus.symbols import Expr, as_expr, results_in
+from probwork.solvers.calculus.symbols import Expr, Result, as_expr, results_in
 from probwork.solvers.distributions.laws.continuous import Normal
 from probwork.solvers.distributions.laws.law import shown
-from probwork.solvers.distributions.outcomes import Reader
+from probwork.solvers.distributions.outcomes import Outcomes, Reader
 from probwork.steps import rules
 from probwork.steps.terms import name_of
 
@@ -42,9 +44,13 @@ def by_covariance(
     reader: Reader,
     measure: Measure,
     table: Callable[[tuple[Term, ...], Term], Table],
-    value: Callable[[Measure], Expr],
+    work: Callable[[Measure], Worked],
 ) -> Worked:
     """Independent variables have covariance 0, and so have any functions of them."""
+
+    def value(asked: Measure) -> Expr:
+        return exact.to_sympy(work(asked).value)
+
     strata = table(measure.across, measure.given) if measure.across else [()]
     conditions = [both(measure.given, *map(equals, measure.across, row)) for row in strata]
     pairs = list(product(conditions, combinations(measure.operands, 2)))
@@ -53,15 +59,16 @@ def by_covariance(
             try:
                 sides = tuple(_viewed(term, view, given, value) for term in pair)
                 covariance = Measure("Cov", sides, given, kind=NUMBER)
-                found = value(covariance)
+                worked = work(covariance)
             except (Unsolved, Undefined):
                 break
+            found = exact.to_sympy(worked.value)
             if not found.free_symbols and not is_zero(found):
                 lines = (
                     Chain((name_of(covariance), shown(found))),
                     Note("For independent variables it would be 0."),
                 )
-                return Worked(False, (rules.COVARIANCE_TEST.step(*(lines)),))
+                return Worked(False, (*worked.steps, rules.COVARIANCE_TEST.step(*lines)))
             if found != 0:
                 break
         else:
@@ -72,6 +79,16 @@ def by_covariance(
         "These variables share a trial, and neither their independence nor a dependence could be shown.",
         mend="Ask about events, as in `independent(X > 1, Y > 2)`.",
     )
+
+
+def upper_tails(measure: Measure, outcomes: Outcomes) -> tuple[Term, ...]:
+    """For each variable, that it lies in the top quarter of its range, or else above 1/2."""
+    case, tails = outcomes.cases[0], list[Term]()
+    for term, value in zip(measure.operands, case.values, strict=True):
+        low, high = case.mass.laws[value].ends if isinstance(value, Result) else (-oo, oo)
+        level = (low + 3 * high) / 4 if low.is_Rational and high.is_Rational else S.Half
+        tails.append(Apply(">", (term, const(exact.tidy(level)))))
+    return tuple(tails)
 
 
 def _viewed(term: Term, view: int, given: Term, value: Callable[[Measure], Expr]) -> Term:

@@ -9,6 +9,7 @@ from probwork.model.rewrite import linear_form
 from probwork.model.terms import TRUE, Term
 from probwork.solvers.calculus.symbols import Expr, Result, results_in
 from probwork.solvers.calculus.tidying import neat
+from probwork.solvers.calculus.working import scaled
 from probwork.solvers.distributions.laws.law import shown
 from probwork.solvers.distributions.reading.scripts import Script
 from probwork.solvers.distributions.steps.lines import equation, known
@@ -65,7 +66,7 @@ class LinearMoments:
         found = known(self.called("E", form), self.mean(form))
         if not form.is_Symbol:
             terms = [
-                _times(form.diff(x), known(self.called("E", x), self.means[x])) for x in results_in(form)
+                scaled(form.diff(x), known(self.called("E", x), self.means[x])) for x in results_in(form)
             ]
             constant = form.xreplace(dict.fromkeys(self.means, S.Zero))
             total = maths.plus(*terms, *([shown(constant)] if constant != 0 else []))
@@ -75,15 +76,9 @@ class LinearMoments:
     def found_covariance(self, first: Expr, second: Expr) -> maths.Known:
         found = self.known(first, second)
         if not (first.is_Symbol and second.is_Symbol):
-            terms = (_times(by, self.known(*pair)) for pair, by in self.multiples(first, second).items())
+            terms = (scaled(by, self.known(*pair)) for pair, by in self.multiples(first, second).items())
             rule = rules.VARIANCE_OF_SUM if first == second else rules.BILINEARITY
             self.steps.append(
                 rule.step(equation(found.name, maths.plus(*terms), self.covariance(first, second)))
             )
         return found
-
-
-def _times(by: Expr, moment: maths.Math) -> maths.Math:
-    if by.could_extract_minus_sign():
-        return maths.Minus(_times(-by, moment))
-    return moment if by == 1 else maths.times(shown(by), moment)

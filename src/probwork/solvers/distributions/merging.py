@@ -1,5 +1,6 @@
 """Results that only ever appear in one sum are one result, where that sum has a named distribution."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -18,6 +19,7 @@ from probwork.solvers.distributions.mass import Mass
 
 _MOST_NAMED = 6
 _MOST_INTEGRATED = 30
+_MOST_CLEARED = 10
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,10 @@ def _merger(mass: Mass, group: list[tuple[Result, Expr]]) -> Merger | None:
     own = mass.laws[first]
     # A normal takes any multiple, so its sum keeps its coefficients, but for a shared unknown, which may be 0.
     is_shared = not unit.is_number and all((by / unit).is_number for _, by in group)
-    unit = S.One if isinstance(own, Normal) and not is_shared else unit
+    if isinstance(own, Normal) and not is_shared:
+        # A bound on 2X − 3Y is held as one on X − 3Y/2.
+        common = math.lcm(*(by.q for _, by in group if by.is_Rational))
+        unit = S.One / common if unit == 1 and mass.region.bounds and common < _MOST_CLEARED else S.One
     law, parts = own.times(group[0][1] / unit), [(group[0][1] / unit, first, own)]
     for x, by in group[1:]:
         multiple = mass.laws[x].times(by / unit)

@@ -13,12 +13,13 @@ from probwork.measures.tables import powers_in
 from probwork.model.terms import TRUE, Measure, Term, Trial, expectation
 from probwork.solvers.calculus.symbols import Expr, Result, as_expr, results_in
 from probwork.solvers.calculus.tidying import neat
+from probwork.solvers.calculus.working import scaled
 from probwork.solvers.distributions.laws.continuous import Normal
 from probwork.solvers.distributions.laws.law import shown, worth
 from probwork.solvers.distributions.outcomes import Outcomes
 from probwork.solvers.distributions.probabilities import evidence_name, opening_steps
 from probwork.solvers.distributions.steps.lines import MOST_SHOWN, equation, known
-from probwork.solvers.distributions.steps.moments import moment_steps
+from probwork.solvers.distributions.steps.moments import moment_steps, of_sample, with_constant
 from probwork.solvers.distributions.steps.totals import total_steps
 from probwork.steps import rules
 from probwork.steps.terms import name_of
@@ -117,6 +118,9 @@ class Moments:
         }
         return self._of_sum(measure, _Sum(sympy.S.Zero, shared))
 
+    def is_sum(self, term: Term) -> bool:
+        return self._as_sum(term) is not None
+
     def _as_sum(self, of: Term) -> _Sum | None:
         if len(self.outcomes.cases) != 1 or self.asked.given != TRUE or of not in self.factors:
             return None
@@ -163,8 +167,14 @@ class Moments:
             if [each.name for each in own.values()] == [name_of(measure)]:
                 return first
             line = equation(name_of(measure), _added(linear, own) or shown(value), value)
-            return [*first, _RULES_FOR_SUMS[measure.name].step(line)]
+            is_multiple = measure.name == "Var" and len(own) == 1
+            rule = rules.VARIANCE_OF_MULTIPLE if is_multiple else _RULES_FOR_SUMS[measure.name]
+            return [*first, rule.step(line)]
 
+        if self.wants_steps and measure.name != "Cov" and len(linear.multiples) == 1 and linear.constant == 0:
+            ((x, each),) = linear.multiples.items()
+            if found := of_sample(measure, each.by, self.outcomes.sources[x], value):
+                return Worked(value, (*self.outcomes.steps, *found))
         return self._worked(value, steps)
 
 
@@ -198,8 +208,5 @@ def _added(linear: _Sum, moments: Mapping[Result, Math]) -> Math | None:
     """The sum with a moment in place of each result, unless it is too long to write."""
     if len(moments) > 2 * MOST_SHOWN:
         return None
-    terms = [
-        moments[x] if each.by == 1 else maths.times(shown(each.by), moments[x])
-        for x, each in linear.multiples.items()
-    ]
-    return maths.plus(*terms) if linear.constant == 0 else maths.plus(*terms, shown(linear.constant))
+    terms = [scaled(each.by, moments[x]) for x, each in linear.multiples.items()]
+    return with_constant(terms, linear.constant)

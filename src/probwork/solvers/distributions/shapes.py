@@ -146,7 +146,7 @@ def _reached(move: Move, found: Marginal, words: str) -> str:
     """Why the new variable has its range, where the old one has two ends."""
     if (
         len(found.pieces) > 1
-        or len(found.moves) > 1
+        or len({move.x for move in found.moves if isinstance(move, Move)}) > 1
         or any(map(is_endless, (*move.law.ends, *found.pieces[0][:2])))
     ):
         return ""

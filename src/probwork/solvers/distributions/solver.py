@@ -8,24 +8,26 @@ import sympy
 
 from probwork import exact
 from probwork.answers import Step, Worked
-from probwork.base.errors import NeedsValue, ProbworkError, Unsolved
+from probwork.base.errors import NeedsValue, ProbworkError, Undefined, Unsolved
 from probwork.exact import Number, is_zero
 from probwork.exact.conditions import Provisos
 from probwork.measures.joint import Table
 from probwork.measures.quantiles import OF_WHOLE_DISTRIBUTION
 from probwork.measures.solver import Solver
 from probwork.measures.tables import Cells, Distribution, powers_in
-from probwork.model.terms import TRUE, Measure, Term, probability, unknowns_in
+from probwork.model.kinds import NUMBER
+from probwork.model.terms import FALSE, TRUE, Measure, Term, expectation, probability, unknowns_in
 from probwork.model.values import Value
 from probwork.solvers.calculus.signs import with_known_signs
 from probwork.solvers.calculus.symbols import Result, is_endless
 from probwork.solvers.calculus.tidying import neat
 from probwork.solvers.distributions import independence, joint, moments, normal_pairs, probabilities
-from probwork.solvers.distributions.hierarchies import by_total_variance
+from probwork.solvers.distributions.hierarchies import by_conditional_mean, by_total_variance
 from probwork.solvers.distributions.marginals import plain_law
 from probwork.solvers.distributions.outcomes import Outcomes, Reader, Share, Total
 from probwork.solvers.distributions.reading.scripts import Script
 from probwork.solvers.distributions.shapes import is_spread, shape
+from probwork.solvers.distributions.steps.moments import by_linearity
 
 
 class FamilySolver(Solver):
@@ -63,17 +65,25 @@ class FamilySolver(Solver):
         return probabilities.probability(self.reader, probability(event, given))
 
     def mean(self, term: Term, given: Term) -> Worked:
-        return self._moments.mean(term)
+        found, own = self._moments.mean(term), expectation(term, given)
+        has_others = len(self._moments.factors) > len(powers_in(term))
+        # The cases of another variable in the question have no place in this one's working.
+        if self.wants_steps and has_others and len(self._moments.outcomes.cases) > 1:
+            with suppress(ProbworkError):
+                return replace(found, steps=self._aside_work(own).steps)
+        return found
 
     def shortcut(self, measure: Measure) -> Worked | None:
         if found := normal_pairs.work(self.reader, measure):
             return found
         if measure.name == "Var":
-            return self._moments.covariance_of_sums(measure) or self._variance(measure)
+            return self._moments.covariance_of_sums(measure) or self._by_rules(measure)
+        if measure.name == "E" and measure is self.asked and not self._moments.is_sum(measure.operands[0]):
+            return self._by_rules(measure)
         if measure.name == "SD":
             return self._moments.own_deviation(measure)
         if measure.name == "Cov":
-            return self._moments.covariance_of_sums(measure)
+            return self._moments.covariance_of_sums(measure) or self._by_rules(measure)
         if "independent" in measure.name:
             return self._independence(measure)
         if measure.name == "dist" and len(measure.operands) > 1:
@@ -104,11 +114,19 @@ class FamilySolver(Solver):
                 raise
             return joint.formula_of(reader, measure, outcomes)
 
-    def _variance(self, measure: Measure) -> Worked:
+    def _by_rules(self, measure: Measure) -> Worked:
+        """The definition gives the value. Where a book's rule reaches it too, that gives the steps."""
         found = self.by_definition(measure)
         if not self.wants_steps or is_endless(value := exact.to_sympy(found.value)):
             return found
-        return replace(found, steps=by_total_variance(_aside(self.reader), measure, value) or found.steps)
+        reader = _aside(self.reader)
+        if measure.name == "Cov":
+            steps = by_conditional_mean(reader, measure, value)
+        else:
+            steps = by_linearity(measure, value, self._aside_work)
+        if measure.name == "Var":
+            steps = steps or by_total_variance(reader, measure, value)
+        return replace(found, steps=steps or found.steps)
 
     def _joint_formula(self, measure: Measure) -> Worked | None:
         outcomes = self._outcomes(measure.operands, measure.given)
@@ -135,16 +153,29 @@ class FamilySolver(Solver):
         if joint.has_joint_density(outcomes) and (found := self._by_product(measure)):
             return found
         try:
-            return independence.by_covariance(
-                self.reader,
-                measure,
-                self.joint,
-                lambda asked: exact.to_sympy(FamilySolver(self.reader, asked).work(asked).value),
+            found = independence.by_covariance(
+                self.reader, measure, self.joint, lambda asked: FamilySolver(self.reader, asked).work(asked)
             )
         except ProbworkError:
             if found := self._by_product(measure):
                 return found
             raise
+        if self.wants_steps and found.value is False and not measure.across and len(measure.operands) == 2:
+            return replace(found, steps=self._by_tails(measure, outcomes) or found.steps)
+        return found
+
+    def _by_tails(self, measure: Measure, outcomes: Outcomes) -> tuple[Step, ...]:
+        """The product test that two uncorrelated variables fail, on an event about each."""
+        with suppress(ProbworkError, Undefined):
+            covariance = replace(measure, name="Cov", kind=NUMBER)
+            if all(x.kind == NUMBER for x in measure.operands) and self._aside_work(covariance).value == 0:
+                tails = replace(measure, operands=independence.upper_tails(measure, outcomes))
+                found = FamilySolver(_aside(self.reader), tails).by_definition(tails)
+                return found.steps if found.value == FALSE else ()
+        return ()
+
+    def _aside_work(self, measure: Measure) -> Worked:
+        return FamilySolver(_aside(self.reader), measure).work(measure)
 
     def _comparison(self, measure: Measure) -> tuple[Step, ...]:
         """The product test of two events that are known to pass it."""

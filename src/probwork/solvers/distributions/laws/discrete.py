@@ -250,7 +250,7 @@ class Geometric(NegativeBinomial):
 
     def area(self, low: Math | None, high: Math | None) -> Math:
         failure = minus(1, named("p", self.p))
-        reached = power(failure, minus(low, 1)) if low else None
+        reached = power(failure, exact.tidy(low.value - 1)) if low else None
         return minus(reached or 1, *([power(failure, high)] if high else []))
 
     @property

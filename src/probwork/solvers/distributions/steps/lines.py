@@ -26,7 +26,7 @@ def known(name: Math, number: Expr) -> Known:
     return Known(name, shown(number))
 
 
-def equation(name: Math, formula: Math, value: Expr, remark: str = "") -> Line:
+def equation(name: Math, formula: Math, value: Expr, remark: str = "") -> Chain | Equation:
     """Formula, numbers and result. A result that is known in a tidier form is shown that way."""
     if exact.is_rational(exact.tidy(value)) and _is_arithmetic(formula):
         return Equation(name, formula, remark)

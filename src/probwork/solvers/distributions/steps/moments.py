@@ -1,19 +1,35 @@
-"""The mean or the variance of one result: by its family's formula, or derived where that formula is what is asked."""
+"""The book's ways to a mean or a variance: a family's formula, its derivation, and the rules for sums and multiples."""
+
+from collections.abc import Callable
+from dataclasses import replace
 
 from sympy import S
 
-from probwork.answers import Note, Step, maths
+from probwork import exact
+from probwork.answers import Note, Step, Worked, maths
 from probwork.answers.maths import Math
+from probwork.base.errors import ProbworkError, Undefined
+from probwork.model.describe import describe
+from probwork.model.evaluate import evaluate
+from probwork.model.kinds import NUMBER
+from probwork.model.rewrite import linear_form
+from probwork.model.terms import TRUE, Const, Measure, Variable
 from probwork.solvers.calculus.regions import Region
-from probwork.solvers.calculus.symbols import Expr, Result
+from probwork.solvers.calculus.symbols import Expr, Result, as_expr, is_endless
 from probwork.solvers.calculus.tidying import neat
+from probwork.solvers.calculus.working import scaled
+from probwork.solvers.distributions.laws import FAMILIES
 from probwork.solvers.distributions.laws.continuous import Beta, Gamma, Uniform
 from probwork.solvers.distributions.laws.discrete import Binomial, Geometric, NegativeBinomial, Poisson
-from probwork.solvers.distributions.laws.law import Law, worth
+from probwork.solvers.distributions.laws.law import Law, named, shown, worth
 from probwork.solvers.distributions.outcomes import Outcomes
+from probwork.solvers.distributions.reading.as_symbols import Source
 from probwork.solvers.distributions.steps.lines import equation, known
 from probwork.solvers.distributions.steps.moves import by_definition
 from probwork.steps import rules
+from probwork.steps.numbers import spelt
+from probwork.steps.terms import name_of
+from probwork.steps.working import are_equal
 
 # The families that are sums of simpler results, and what is added.
 _AS_SUMS: dict[type[Law], str] = {
@@ -54,3 +70,66 @@ def _derived(name: Math, word: str, x: Result, law: Law, value: Expr, where: Reg
         by_definition(square.name, x, law, x**2, worth(square), where),
         rules.VARIANCE.step(equation(name, maths.minus(square, maths.power(mean, 2)), value)),
     ]
+
+
+def with_constant(terms: list[Math], constant: Expr) -> Math:
+    last = maths.Minus(shown(-constant)) if constant.could_extract_minus_sign() else shown(constant)
+    return maths.plus(*terms, *([last] if constant != 0 else []))
+
+
+def of_sample(measure: Measure, by: Expr, source: Source, value: Expr) -> list[Step]:
+    """For the sum or the mean of n results, from μ and σ² of one. The sum's own family would be a detour."""
+    if source.trial.name != "sum" or not source.family.span or source.family.name.startswith("Normal"):
+        return []
+    if not all(isinstance(part, Const) for part in (*source.pool, *source.family.operands)):
+        return []
+    count, *parameters = (as_expr(evaluate(part)) for part in (*source.pool, *source.family.operands))
+    law, is_mean = FAMILIES[source.family.name].law(*parameters), measure.name == "E"
+    if not (formula := law.mean if is_mean else law.variance):
+        return []
+    n, one = (
+        named("n", count),
+        known(maths.Text("μ") if is_mean else maths.power(maths.Text("σ"), 2), worth(formula)),
+    )
+    whole = maths.times(n, one) if by == 1 else one if is_mean else maths.over(one, n)
+    if neat(worth(whole) - value) != 0:
+        return []
+    noun, rule = ("mean", rules.LINEARITY) if is_mean else ("variance", rules.INDEPENDENT_VARIANCES)
+    why = f"The {noun}s of the {spelt(count)} independent results add."
+    why += "" if by == 1 else f" Dividing their sum by n divides its {noun} by n{'' if is_mean else '²'}."
+    return [
+        rules.FAMILY_MOMENT.step(
+            equation(one.name, formula.with_numbers(), worth(one)),
+            title=f"The {noun} of one result of {describe(source.family)}",
+        ),
+        rule.step(Note(why), equation(name_of(measure), whole, value)),
+    ]
+
+
+def by_linearity(measure: Measure, value: Expr, work: Callable[[Measure], Worked]) -> tuple[Step, ...]:
+    """The steps to E(aX + bY + c) or Var(aX + c) from the variables' own, or none if they do not reach its value."""
+    form = {term: exact.to_sympy(by) for term, by in linear_form(measure.operands[0]).items()}
+    constant, is_mean = form.pop(TRUE, S.Zero), measure.name == "E"
+    is_linear = all(isinstance(x, Variable) and x.kind == NUMBER for x in form) and len(form) <= (
+        2 if is_mean else 1
+    )
+    if not (form and is_linear) or measure.operands[0] in form:
+        return ()
+    try:
+        own = {x: work(replace(measure, operands=(x,))) for x in form}
+    except (ProbworkError, Undefined):
+        return ()
+    moments = {x: known(name_of(replace(measure, operands=(x,))), own[x].value) for x in form}
+    if is_mean:
+        formula = with_constant([scaled(by, moments[x]) for x, by in form.items()], constant)
+    else:
+        formula = maths.times(
+            *(part for x, by in form.items() for part in (maths.power(shown(by), 2), moments[x]))
+        )
+    if any(is_endless(worth(moment)) for moment in moments.values()) or not are_equal(formula.value, value):
+        return ()
+    rule = rules.LINEARITY if is_mean else rules.VARIANCE_OF_MULTIPLE
+    return (
+        *(step for x in form for step in own[x].steps),
+        rule.step(equation(name_of(measure), formula, value)),
+    )

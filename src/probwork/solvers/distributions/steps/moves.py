@@ -24,6 +24,7 @@ from probwork.solvers.calculus.working import Way, scaled, way_to
 from probwork.solvers.distributions.eliminating import Move
 from probwork.solvers.distributions.laws.combined import BetaBinomial, Convolution, Square, Summed, UniformSum
 from probwork.solvers.distributions.laws.continuous import Coordinate, Density, Flat, Normal, Uniform
+from probwork.solvers.distributions.laws.discrete import Poisson
 from probwork.solvers.distributions.laws.law import Law, named, shown, worth
 from probwork.solvers.distributions.merging import Merger
 from probwork.solvers.distributions.reading.cases import Case
@@ -74,6 +75,9 @@ def _merger_step(merger: Merger, given: str) -> Step:
         ]
         lines.append(equation(mean(merger.total), maths.plus(*means), law.mu))
         lines.append(equation(variance(merger.total), maths.plus(*spreads), law.sigma**2))
+    elif isinstance(law, Poisson) and len(merger.parts) <= MOST_SHOWN:
+        means = [known(mean(x), worth(own.mean)) for _, x, own in merger.parts if own.mean]
+        lines.append(equation(mean(merger.total), maths.plus(*means), law.rate))
     families = dict.fromkeys(type(own).__name__ for *_, own in merger.parts)
     title = f"A sum of independent {listing(families)} results is {type(law).__name__}"
     if isinstance(merger.parts[0][2], Square):
@@ -219,24 +223,29 @@ def step_for_area(move: Move, given: str) -> Step:
 def _standardised(move: Move, law: Normal, name: Math) -> Step:
     ends = [end for end in (move.low, move.high) if not is_endless(end)]
     scores = [neat((end - law.mu) / law.sigma) for end in ends]
+    written = [_decimal(z) for z in scores]
     lines: list[Line] = []
-    if law.mu != 0 or law.sigma != 1:
-        for end, z, index in zip(ends, scores, ["₁", "₂"] if len(ends) > 1 else [""], strict=True):
-            formula = law.standardised(named("x", end))
-            lines.append(Chain((Text(f"z{index}"), formula, formula.with_numbers(), _decimal(z))))
-    remark = MEANING_OF_PHI
+    for at, end in enumerate(ends) if law.mu != 0 or law.sigma != 1 else ():
+        formula = law.standardised(named("x", end))
+        # (k − 3)/1.5 is plainer than 2k/3 − 2.
+        if scores[at].free_symbols and len(ends) == 1 and law.sigma.is_Rational and not law.sigma.is_Integer:
+            written[at] = formula.with_numbers()
+        index = "₁₂"[at] if len(ends) > 1 else ""
+        lines.append(Chain((Text(f"z{index}"), formula, formula.with_numbers(), written[at])))
+    areas = list(map(_area, scores, written))
+    formula = areas[0] if move.low == -oo else maths.minus(1 if move.high == oo else areas[1], areas[0])
+    line = equation(name, formula, move.value, _where(move) or MEANING_OF_PHI)
     if move.low != -oo and scores[0].is_number and exact.compare(scores[0], _FAR_SCORE) > 0:
-        formula, remark = maths.minus(*(_area(-z) for z in scores)), f"by symmetry; {remark}"
-    elif move.low == -oo:
-        formula = _area(scores[0])
-    else:
-        formula = maths.minus(1 if move.high == oo else _area(scores[1]), _area(scores[0]))
-    lines.append(equation(name, formula, move.value, _where(move) or remark))
-    return (rules.STANDARDISE if len(lines) > 1 else rules.NORMAL_AREAS).step(*lines)
+        mirrored = maths.minus(*(_area(-z, _decimal(-z)) for z in scores))
+        sides = (name, formula, mirrored, mirrored.with_numbers(), shown(move.value))
+        line = Chain(sides, remark=_where(move) or f"by symmetry; {MEANING_OF_PHI}")
+    elif isinstance(written[0], maths.Over):
+        line = Chain((name, formula), remark=line.remark)
+    return (rules.STANDARDISE if lines else rules.NORMAL_AREAS).step(*lines, line)
 
 
-def _area(z: Expr) -> Math:
-    return known(Call("Φ", (_decimal(z),)), standard_below(z))
+def _area(z: Expr, written: Math) -> Math:
+    return known(Call("Φ", (written,)), standard_below(z))
 
 
 def _decimal(z: Expr) -> Math:

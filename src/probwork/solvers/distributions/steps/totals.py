@@ -1,5 +1,6 @@
 """The steps that put cases together into a probability or an expectation."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import sympy
@@ -9,10 +10,18 @@ from probwork.answers.maths import Math
 from probwork.solvers.calculus.symbols import Expr, results_in
 from probwork.solvers.calculus.tidying import neat, piecewise
 from probwork.solvers.distributions.eliminating import Move
+from probwork.solvers.distributions.laws.discrete import Counting
 from probwork.solvers.distributions.laws.law import shown
 from probwork.solvers.distributions.outcomes import Share, Total
+from probwork.solvers.distributions.reading.cases import Case
 from probwork.solvers.distributions.steps.lines import MOST_SHOWN, equation, known, plain
-from probwork.solvers.distributions.steps.moves import conditions_of, is_plain, name_of, steps_of
+from probwork.solvers.distributions.steps.moves import (
+    conditions_of,
+    is_plain,
+    name_of,
+    step_for_area,
+    steps_of,
+)
 from probwork.steps import rules
 from probwork.steps.repeats import plainly
 
@@ -23,6 +32,8 @@ def total_steps(name: Math, total: Total, widths: int) -> list[Step]:
     """The working of each case, and then their sum."""
     shares = [share for share in total.shares if any(part.widths == widths for part in share.parts)]
     value = total.at(widths)
+    if not shares and _is_mixture_of_zeros(name, total):
+        shares = list(total.shares)
     if not shares:
         return _zero_steps(name, total, widths)
     steps = []
@@ -52,6 +63,11 @@ def total_steps(name: Math, total: Total, widths: int) -> list[Step]:
     return [*steps, (by_cases if is_mixture else _adding(name)).step(line)]
 
 
+def _is_mixture_of_zeros(name: Math, total: Total) -> bool:
+    cases = [share.case for share in total.shares if share.moves and not results_in(share.case.chance)]
+    return not _is_chance(name) and 1 < len(total.shares) == len({case.label for case in cases} - {""})
+
+
 def _is_chance(name: Math) -> bool:
     return isinstance(name, maths.Call) and name.name != "E"
 
@@ -63,9 +79,18 @@ def _adding(name: Math) -> rules.Rule:
 def _case_steps(share: Share) -> list[Step]:
     case, steps = share.case, steps_of(share.moves[:_MOST_MOVES], share.case)
     if not (case.label and (causes := results_in(case.chance))):
-        return steps
+        return [*_chances_of_values(case), *steps]
     likelihood = maths.chance_of(case.label, ", ".join(map(str, causes)))
     return [rules.LIKELIHOOD.step(Chain((likelihood, plain(case.chance)))), *steps]
+
+
+def _chances_of_values(case: Case) -> Iterator[Step]:
+    """The chance of a case that is one value of a named count."""
+    values = dict(part.partition(" = ")[::2] for part in case.label.split(", "))
+    for x, law in case.mass.laws.items():
+        if isinstance(law, Counting) and not law.symbols and values.get(x.name, "").isdecimal():
+            k = sympy.Integer(values[x.name])
+            yield step_for_area(Move(x, law, k, k, sympy.S.One, law.density(k)), "")
 
 
 def _zero_steps(name: Math, total: Total, widths: int) -> list[Step]:

@@ -1,7 +1,7 @@
 """Small systems of equations, solved as a student would: undo a function, substitute, then factorise."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import sympy
@@ -18,6 +18,7 @@ from probwork.solvers.facts.inverting import Inversion, inversion, root_of_line
 from probwork.solvers.facts.solution_sets import solution_set
 
 Solution = Mapping[sympy.Symbol, Number]
+_SQUARING = "square both sides"
 
 
 def value_at(formula: Number, solution: Solution) -> Number:
@@ -74,6 +75,7 @@ class Algebra:
         """Unknowns are eliminated in this order of preference. None if some equation is of no use."""
         solved = Solved()
         waiting = [self._undone(equation, solved) for equation in equations]
+        by_hand = [*solved.lines, *lines] if (lines := _by_subtraction(waiting)) else None
         while found := _linear(waiting, order):
             equation, unknown, formula = found
             waiting.remove(equation)
@@ -84,7 +86,7 @@ class Algebra:
                 x: value_at(earlier, latest) for x, earlier in solved.formulas.items()
             } | latest
         if not waiting:
-            return solved
+            return replace(solved, lines=by_hand or solved.lines)
         last = waiting[0].cleared
         if len(waiting) > 1 or len(last.free_symbols) != 1 or sympy.count_ops(last) > search_limits.EQUATION:
             return None
@@ -116,8 +118,10 @@ class Algebra:
         if top.is_Add and any(top.coeff(mean).is_positive for mean in self.parameters):
             # A book has x − μ, where sympy may have μ − x.
             z, value, area = sympy.expand(-top) / sympy.denom(z), -value, 1 - area
-        solved.lines.append(Chain((Call("Φ", (Num(z),)), Num(exact.tidy(area)))))
-        solved.lines.append(trials.solution_line(Num(z), exact.tidy(value)))
+        written, level, score = _as_score(z), Num(exact.tidy(area)), exact.tidy(value)
+        solved.lines.append(Chain((Call("Φ", (written,)), level)))
+        read = Num(score) if exact.unknowns_in(score) else maths.Approximate(score)
+        solved.lines.append(Chain((written, Call("Φ⁻¹", (level,), result=score), read)))
         return Sides(z, value)
 
     def _find_roots(self, equation: Sides, x: sympy.Symbol, solved: Solved) -> None:
@@ -130,14 +134,46 @@ class Algebra:
             return
         bounds = self.bounds_on(x)
         solved.roots = roots = _roots(equation.left - equation.right, x, bounds)
-        if being_whole(x) in bounds:
+        plain = _freed(equation, x)
+        if being_whole(x) in bounds and not plain:
             solved.lines += trials.by_trial(x, equation, [as_whole(root) for root in roots])
-        elif (plain := _freed(equation, x)) and (lines := _by_factors(sympy.Poly(plain[0].cleared, x))):
+        elif plain and (lines := _by_factors(sympy.Poly(plain[0].cleared, x))):
             sides, how = plain
-            solved.lines += [Chain(tuple(map(Num, sides)), remark=how), *lines]
-            solved.lines += trials.by_checking(x, equation, _roots(sides.cleared, x, ()))
+            if sides.left == x and not sides.right.has(x) and how == _SQUARING:
+                solved.lines.append(Chain(tuple(maths.power(side, 2) for side in equation), remark=how))
+            else:
+                solved.lines += [Chain(tuple(map(Num, sides)), remark=how), *lines]
+            if len(candidates := _roots(sides.cleared, x, ())) > 1 or candidates != roots:
+                solved.lines += trials.by_checking(x, equation, candidates)
         elif (equation.left - equation.right).count(x) > 1 or not all(map(trials.has_closed_form, roots)):
             solved.lines += trials.by_sign_change(x, equation, roots)
+
+
+def _as_score(z: sympy.Expr) -> maths.Math:
+    """(110 − μ)/7.2, where sympy has 5(110 − μ)/36."""
+    slope = z.diff(*z.free_symbols) if len(z.free_symbols) == 1 else sympy.S.One
+    if not slope.is_Rational or abs(slope) == 1 or not (top := sympy.expand(z / abs(slope))).is_Add:
+        return Num(z)
+    terms = sorted(top.args, key=lambda term: term.could_extract_minus_sign())
+    signed = (
+        maths.Minus(Num(exact.tidy(-t))) if t.could_extract_minus_sign() else exact.tidy(t) for t in terms
+    )
+    return maths.over(maths.plus(*signed), exact.tidy(1 / abs(slope)))
+
+
+def _by_subtraction(scores: Sequence[Sides]) -> list[Line]:
+    """Two z-values of one normal variable: clear the σ below each, and take one from the other to be rid of μ."""
+    if len(scores) != 2 or not all(score.right.has(sympy.erfinv, sympy.erfcinv) for score in scores):
+        return []
+    (first, sd), (second, other) = (sympy.fraction(sympy.together(score.left)) for score in scores)
+    if not sd.is_Symbol or sd != other or (gap := second - first).free_symbols or not first.free_symbols:
+        return []
+    low, high = (maths.Approximate(exact.tidy(score.right)) for score in scores)
+    return [
+        Chain((Num(first), maths.times(low, sd))),
+        Chain((Num(second), maths.times(high, sd))),
+        Chain((Num(exact.tidy(gap)), maths.times(maths.minus(high, low), sd)), remark="subtract"),
+    ]
 
 
 def _freed(equation: Sides, x: sympy.Symbol) -> tuple[Sides, str] | None:
@@ -155,7 +191,7 @@ def _freed(equation: Sides, x: sympy.Symbol) -> tuple[Sides, str] | None:
     else:
         sides, how = (
             Sides(inner**2 if isinstance(bent[0], sympy.Abs) else bent[0] ** 2, level**2),
-            "square both sides",
+            _SQUARING,
         )
     return (
         (sides, how) if all(side.is_rational_function(x) for side in sides) and sides.cleared.has(x) else None
