@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -104,10 +105,10 @@ def _joint(model: Model, variables: tuple[Variable, ...], solving: Solving) -> T
     known: dict[Term, Value] = {}
     for step in needed_for(model.program, variables):
         if not isinstance(step, Assign) or not isinstance(fixed := settled(step.term, known), Const):
-            try:
-                return solving(model).joint(variables)
-            except ProbworkError:
-                return {}
+            if not any(variable.kind.is_collection for variable in variables):
+                with suppress(ProbworkError):
+                    return solving(model).joint(variables)
+            return {}
         known[step.variable] = fixed.value
     return {tuple(known[variable] for variable in variables): 1}
 

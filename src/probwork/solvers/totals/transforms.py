@@ -24,8 +24,6 @@ from probwork.model.operations import COMPARISONS
 from probwork.model.rewrite import linear_form, substitute
 from probwork.model.terms import TRUE, Apply, Const, Term, const, separate
 from probwork.model.values import Value, as_number, spell
-from probwork.solvers.calculus.integrals import integral
-from probwork.solvers.calculus.regions import EVERYWHERE
 from probwork.solvers.experiments.loops.chains import State
 from probwork.solvers.experiments.shapes import call, is_call
 from probwork.solvers.experiments.steps.first_steps import MOST_EQUATIONS
@@ -215,6 +213,9 @@ class Transforms:
 
     def _of_ratio(self, top: Term, bottom: Term, name: Math) -> Worked:
         """1/B is the integral of z^(B − 1) from 0 to 1."""
+        from probwork.solvers.calculus.integrals import integral
+        from probwork.solvers.calculus.regions import EVERYWHERE
+
         marks, (gains, scale), ends = self._rising(bottom), self._whole_gains(top), self._holding(self.event)
         what = f"z^({describe(bottom)})"
         function, step = self._solved(marks, ends, what)
