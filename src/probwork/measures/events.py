@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from probwork import exact
 from probwork.answers import Chain, Equation, Line, Note, Step, Worked, maths
-from probwork.answers.maths import Known
+from probwork.answers.maths import Known, Math
 from probwork.exact import Number
 from probwork.measures.joint import Table, gathered
 from probwork.measures.tables import Cells, Distribution
@@ -24,6 +24,7 @@ from probwork.steps.working import are_equal
 RELATIONS = ("independent", "pairwise_independent", "exclusive", "partition", "surely")
 # Up to so many events, the steps go through every group of them.
 _MOST_EVENTS = 4
+_LONG_DENOMINATOR = 1_000
 
 
 def work(measure: Measure, table: Distribution, wants_steps: bool) -> Worked:
@@ -76,7 +77,23 @@ class _ProductTest(NamedTuple):
         *each, together = (_known(table, *chance) for chance in self.chances)
         multiplied = maths.times(*each)
         result = maths.Num(exact.simplest(multiplied.value))
-        return Chain((together.name, together.worth)), Chain((multiplied, multiplied.with_numbers(), result))
+        rounded = [
+            (maths.Approximate(side.value),) if _is_hard_to_compare(together, result) else ()
+            for side in (together, result)
+        ]
+        return (
+            Chain((together.name, together.worth, *rounded[0])),
+            Chain((multiplied, multiplied.with_numbers(), *(rounded[1] or (result,)))),
+        )
+
+
+def _is_hard_to_compare(*sides: Math) -> bool:
+    """Whether these are long fractions that differ, and visibly so as decimals."""
+    numbers = [side.value for side in sides]
+    if not all(map(exact.is_rational, numbers)):
+        return False
+    is_long = any(number.denominator > _LONG_DENOMINATOR for number in numbers)
+    return is_long and len({exact.decimal(number)[0] for number in numbers}) > 1
 
 
 def _are_few_events(measure: Measure) -> bool:

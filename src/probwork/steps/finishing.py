@@ -4,13 +4,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import cast
 
-from probwork.answers import Answer, Chain, Equation, Grid, Line, Step
+from probwork.answers import Answer, Chain, Equation, Grid, Line, Step, maths
 from probwork.model.model import Model
 from probwork.steps import rules
 from probwork.steps.numbers import Style, in_style
 from probwork.steps.repeats import Shown, merged, said_once
 from probwork.steps.rounding import with_enough_figures
 from probwork.steps.shorten import abridged
+
+_LONGEST_NAME = 64
 
 
 def finished(answer: Answer, model: Model, shown: Shown | None = None) -> Answer:
@@ -25,8 +27,14 @@ def finished(answer: Answer, model: Model, shown: Shown | None = None) -> Answer
     )
 
 
+def _is_wordy(formula: maths.Math) -> bool:
+    """A quantity whose name fills a line has just been worked out, and is not named again."""
+    return any(isinstance(part, maths.Text) and len(part.text) > _LONGEST_NAME for part in formula.walk())
+
+
 def _shortened(line: Line) -> Line:
     if isinstance(line, Equation):
         formula = abridged(line.formula)
-        return Chain((line.name, formula, formula.with_numbers(), line.known.worth), remark=line.remark)
+        named = () if _is_wordy(formula) else (formula,)
+        return Chain((line.name, *named, formula.with_numbers(), line.known.worth), remark=line.remark)
     return replace(line, sides=tuple(map(abridged, line.sides))) if isinstance(line, Chain) else line

@@ -8,7 +8,7 @@ from fractions import Fraction
 import sympy
 
 from probwork import exact
-from probwork.answers import Chain, Grid, Line, Step, maths
+from probwork.answers import Chain, Grid, Line, Note, Step, maths
 from probwork.answers.maths import Approximate, Math, Num, as_decimal
 from probwork.exact import Number
 from probwork.exact.constants import Constant
@@ -20,6 +20,7 @@ _DECIMAL = re.compile(r"(?<![\w.])(?:\d{0,9}\.\d{1,12}%?|\d{1,3}%|\d(?:\.\d{1,9}
 _FRACTION = re.compile(r"(?<![\w.^])\d+ ?/ ?\d+(?![\w.])")
 # A fraction that is one whole side of an inequality, as in `X < -5/4`.
 _BOUND = re.compile(r"(?:(?<=[<>≤≥] )|(?<=[<>≤≥] -)|^|(?<=^-))\d+/[1-9]\d*(?=$|,| [<>≤≥])")
+_CHANCE_IN_WORDS = re.compile(r"((?:probability|chance) (?:[pq] = )?)(\d{1,13}/[1-9]\d{0,12})(?![\w^/])")
 # The digits of a fraction that is still copied whole: among other fractions, and among decimals.
 _FRACTION_DIGITS, _FRACTION_DIGITS_AMONG_DECIMALS = 16, 6
 # The significant figures, and the places, of a decimal that is still written in full.
@@ -96,7 +97,15 @@ class _Speller:
     def line(self, line: Line) -> Line:
         if isinstance(line, Chain):
             return self.chain(line)
+        if isinstance(line, Note):
+            return Note(_CHANCE_IN_WORDS.sub(self._chance_as_typed, line.text))
         return self.grid(line) if isinstance(line, Grid) else line
+
+    def _chance_as_typed(self, chance: re.Match[str]) -> str:
+        """A fraction that is not in its lowest terms counts something, and stays."""
+        fraction = Fraction(chance[2])
+        is_lowest = str(fraction) == chance[2]
+        return chance[1] + (self.style.typed.get(fraction, chance[2]) if is_lowest else chance[2])
 
     def chain(self, chain: Chain) -> Chain:
         *sides, last = map(self.math, chain.sides)

@@ -16,6 +16,7 @@ from probwork.steps.numbers import parts_of
 
 # An equation with the notes and tables that lead up to it, or the lines that close a step.
 Passage: TypeAlias = tuple[Line, ...]
+_LONG_NOTE = 72
 MEANING_OF_PHI = "Φ(z) is the area to the left of z"
 _SPELLINGS = {" ": "", "<=": "≤", ">=": "≥", "−": "-", "×": "*", "·": "*", "²": "^2", "³": "^3"}
 _COMPARED_NUMBER = re.compile(r"(?<![^<>≤≥=,])-?[\d.]+(/\d+)?(?![^<>≤≥=,])")
@@ -57,12 +58,13 @@ def _respelt(line: Line) -> Line:
 
 
 def said_once(steps: Iterable[Step]) -> list[Step]:
-    """Without a setting that repeats that of the equation before, or a second meaning of Φ."""
+    """Without a setting or a method that was said just before, or a second meaning of Φ."""
     kept, is_explained = [], False
     for step in steps:
         lines: list[Line] = []
         for before, passage in pairwise([(), *_passages(step.lines)]):
-            lines += passage[1:] if len(passage) > 2 and passage[:1] == before[:1] else passage
+            is_set_alike = step.rule != rules.COUNTING.name and len(passage) > 2 and passage[:1] == before[:1]
+            lines += (line for line in passage[is_set_alike:] if not (_is_method(line) and line in before))
         for at, line in enumerate(lines):
             if isinstance(line, Chain):
                 remark = (
@@ -72,6 +74,11 @@ def said_once(steps: Iterable[Step]) -> list[Step]:
                 lines[at] = replace(line, remark=remark)
         kept.append(replace(step, lines=tuple(lines)))
     return kept
+
+
+def _is_method(line: Line) -> bool:
+    """A short note, or a list of outcomes, is the reason for one equation's numbers and stays with it."""
+    return isinstance(line, Note) and len(line.text) > _LONG_NOTE and not line.text.startswith("Favourable")
 
 
 def _is_worked(line: Line) -> bool:

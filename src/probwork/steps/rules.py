@@ -92,6 +92,7 @@ REDUCED_OUTCOMES = Rule("reduced_outcomes", "Favourable over total, among the ou
 PRODUCT = Rule("product", "Product rule for independent trials")
 CHAIN = Rule("chain", "Multiplication rule, one draw after another")
 PATHS = Rule("paths", "Multiply along each favourable path, and add")
+PATHS_LEFT = Rule("paths_left", "The paths that the condition leaves")
 BINOMIAL = Rule("binomial", "Binomial formula")
 MULTINOMIAL = Rule("multinomial", "Multinomial formula")
 SYMMETRY = Rule("symmetry", "Symmetry")
@@ -228,6 +229,7 @@ L_HOPITAL = Rule("l_hopital", "L'Hôpital's rule")
 
 # Networks
 FACTORISATION = Rule("factorisation", "Each variable depends only on its parents")
+SEPARATION = Rule("separation", "Read it from the arrows")
 PRUNING = Rule("pruning", "Keep what bears on the question")
 ELIMINATION = Rule("elimination", "Variable elimination")
 SUM_OUT = Rule("sum_out", "Sum out a variable")

@@ -53,6 +53,10 @@ class Working:
         first, *rest = self.before
         return replace(self, before=(replace(first, lines=(note, *first.lines)), *rest))
 
+    def after(self, *steps: Step) -> "Working":
+        """The same working, with steps before its first."""
+        return replace(self, before=(*steps, *self.before))
+
     @property
     def length(self) -> int:
         return sum(len(step.lines) for step in self.before) + len(self.notes) + 1
@@ -75,6 +79,21 @@ def by_counting_opposite(name: Math, opposite: Working) -> Working:
     """The complement of a count, which says that the outcomes it calls favourable are the opposite's."""
     setting, *counting = opposite.notes
     return complement(name, replace(opposite, notes=(setting, Note("Count the opposite event."), *counting)))
+
+
+def as_count(steps: Sequence[Step], name: Math, total: Number) -> Working | None:
+    """The steps to a probability, retold as the count of what is favourable, if they are that over the total."""
+    counting = (rules.FAVOURABLE_OVER_TOTAL, rules.STARS_AND_BARS, rules.INCLUSION_EXCLUSION)
+    if len(steps) != 1 or not (rule := next((each for each in counting if each.name == steps[0].rule), None)):
+        return None
+    *lines, last = steps[0].lines
+    if (
+        not isinstance(last, Equation)
+        or not isinstance(last.formula, maths.Over)
+        or last.formula.bottom.value != total
+    ):
+        return None
+    return Working(rules.COUNTING if rule == counting[0] else rule, name, last.formula.top, tuple(lines))
 
 
 def steps_for(parts: Iterable[Working]) -> tuple[Step, ...]:

@@ -16,16 +16,24 @@ from probwork.model.evaluate import evaluator
 from probwork.model.kinds import NUMBER
 from probwork.model.objects import at_random, whole_sizes
 from probwork.model.rewrite import put_and_fold
-from probwork.model.terms import TRUE, Apply, Const, For, Term, Trial, both, const, equals, negation, separate
+from probwork.model.terms import TRUE, Apply, Const, For, Term, Trial, both, const, equals, separate
 from probwork.model.values import as_bag, as_number, in_order, spell
 from probwork.solvers.counting import alike, matches, rows, sorts, spacing, totals
 from probwork.solvers.counting.question import MOST_CASES, Question, Single, at_least
-from probwork.solvers.counting.shares import by_listing, by_share
+from probwork.solvers.counting.shares import MOST_LISTED, by_listing, by_share
 from probwork.solvers.counting.stages import Stage, size_of
+from probwork.solvers.counting.tied import by_first_choice, by_tied_choices
 from probwork.solvers.counting.totals import Ways
 from probwork.solvers.experiments.engine import Engine
 from probwork.solvers.experiments.shapes import is_call, operands_of
-from probwork.solvers.experiments.steps.words import opposite, values_words, worded, words_for
+from probwork.solvers.experiments.steps.words import (
+    is_run,
+    opposite,
+    progression,
+    values_words,
+    worded,
+    words_for,
+)
 from probwork.steps import rules
 from probwork.steps.rules import Rule
 from probwork.steps.working import Working, combined, is_short
@@ -46,7 +54,7 @@ _FORMS: tuple[Callable[[Single], Working | None], ...] = (
     sorts.by_sharing_among_groups,
 )
 _MOST_ALTERNATIVES = 3
-_MOST_NAMED = 8
+_MOST_NAMED = 13
 _MOST_VALUES = 5_000
 # A direct count in so many lines is as good as any.
 _SHORT = 3
@@ -55,8 +63,6 @@ _SHORT = 3
 def by_forms(question: Question) -> Working | None:
     """The shorter of the direct count and the complement's."""
     direct = _directly(question)
-    if direct and len(question.stages) == 1 and not question.stages[0].objects and not _is_few(direct):
-        return _by_addition(question) or direct
     if question.event == TRUE or (direct and _length(direct) <= _SHORT):
         return direct
     found = [each for each in (direct, _by_complement(question)) if each]
@@ -65,12 +71,7 @@ def by_forms(question: Question) -> Working | None:
         for law in (_by_sizes, _by_difference, _by_addition, _by_cases, _by_turnings)
         if (working := law(question))
     )
-    return min(found, key=_length) if found else next(laws, None)
-
-
-def _is_few(working: Working) -> bool:
-    """Whether the values that count are few enough to be named."""
-    return type(working.result) is int and working.result <= _MOST_NAMED
+    return min(found, key=_length) if found else next(laws, None) or _by_values(question, _MOST_VALUES)
 
 
 def _length(working: Working) -> int:
@@ -149,21 +150,27 @@ def _all_outcomes(stage: Stage, known: Callable[[Term], Term] = lambda term: ter
     return totals.of_different_items(objects, as_number(items.value), size.value if size else None)
 
 
-def _by_values(question: Question) -> Working | None:
-    match question.stages[0].step.term:
-        case Trial("pick", (Const(bag),)) if len(items := as_bag(bag).counts) <= _MOST_VALUES:
+def _by_values(question: Question, most: int = _MOST_NAMED) -> Working | None:
+    """The values of one pick that count, if they follow a pattern or there are at most so many."""
+    match [stage.step.term for stage in question.stages]:
+        case [Trial("pick", (Const(bag),))] if len(items := as_bag(bag).counts) <= _MOST_VALUES:
             variable, happens = question.stages[0].variable, evaluator(question.event)
             values = [item for item in items if happens({variable: item})]
             ways = exact.total(items[item] for item in values)
-            words = f"{variable.name} can be {values_words(values) or 'nothing'}."
-            return question.working(Ways(words, maths.Num(ways)))
+            if ways == len(values) and (spaced := progression(values)):
+                return question.working(Ways(f"{variable.name} can be {spaced[0]}.", spaced[1]))
+            if len(values) <= most or is_run(values):
+                words = f"{variable.name} can be {values_words(values, most=MOST_LISTED) or 'nothing'}."
+                return question.working(Ways(words, maths.Num(ways)))
     return None
 
 
 def _by_multiplying(question: Question) -> Working | None:
-    """Each condition is about one result, so the results are chosen separately."""
+    """Where each condition is about one result, the results are chosen separately."""
     events, parts = _each_in_words(question.event, "and"), []
     if any(len(event.variables) != 1 for event in events):
+        with suppress(ProbworkError):
+            return by_tied_choices(question, events)
         return None
     for stage in question.stages:
         own = both(*(event for event in events if stage.variable in event.variables))
@@ -253,17 +260,18 @@ def _each_in_words(event: Term, word: str) -> tuple[Term, ...]:
     return () if event == TRUE else (event,)
 
 
-def _from_counts(
-    question: Question, rule: Rule, added: list[Term], taken: list[Term], note: str
-) -> Working | None:
+def _from_counts(question: Question, rule: Rule, signed: list[tuple[int, Term]], note: str) -> Working | None:
+    """Some events' counts, each added (1) or taken away (-1)."""
     parts = []
-    for event in (*added, *taken):
+    for _, event in signed:
         if not (working := _directly(question.about(event))):
             return None
         parts.append(working)
 
     def build(*counts: Math) -> Math:
-        return maths.plus(*counts[: len(added)], *map(maths.Minus, counts[len(added) :]))
+        return maths.plus(
+            *(n if sign > 0 else maths.Minus(n) for (sign, _), n in zip(signed, counts, strict=True))
+        )
 
     return combined(rule, question.name, build, parts, Note(note))
 
@@ -271,18 +279,24 @@ def _from_counts(
 def _by_complement(question: Question) -> Working | None:
     others = both(*map(opposite, _each_in_words(question.event, "or")))
     return _from_counts(
-        question, rules.COMPLEMENT, [TRUE], [others], "Take the others from all the outcomes."
+        question, rules.COMPLEMENT, [(1, TRUE), (-1, others)], "Take the others from all the outcomes."
     )
 
 
 def _by_difference(question: Question) -> Working | None:
     """`A and not B`, by inclusion and exclusion over all that must not happen."""
     events = _each_in_words(question.event, "and")
-    barred = [negation(event) for event in events if is_call(event, "not")]
-    if not barred or len(events) < 2:
-        return None
-    needed = [event for event in events if not is_call(event, "not")]
-    return _by_sieve(question, needed, barred, 0)
+    negated = [event for event in events if is_call(event, "not")]
+    tied = [event for event in events if len(event.variables) > 1]
+    for broken in (negated, tied):
+        needed = [event for event in events if event not in broken]
+        if (
+            broken
+            and len(events) > 1
+            and (working := _by_sieve(question, needed, list(map(opposite, broken)), 0))
+        ):
+            return working
+    return None
 
 
 def _by_addition(question: Question) -> Working | None:
@@ -293,21 +307,14 @@ def _by_addition(question: Question) -> Working | None:
 def _by_sieve(question: Question, needed: list[Term], events: list[Term], fewest: int) -> Working | None:
     if len(events) > _MOST_ALTERNATIVES:
         return None
-    added, taken = (
-        [
-            both(*needed, *some)
-            for size in range(start, len(events) + 1, 2)
-            for some in combinations(events, size)
-        ]
-        for start in (fewest, fewest + 1)
-    )
+    signed = [
+        ((-1) ** (size - fewest), both(*needed, *some))
+        for size in range(fewest, len(events) + 1)
+        for some in combinations(events, size)
+    ]
     if len(events) == 1:
-        return _from_counts(
-            question, rules.COMPLEMENT, added, taken, "Take away those that break the condition."
-        )
-    return _from_counts(
-        question, rules.INCLUSION_EXCLUSION, added, taken, "Correct for what is counted twice."
-    )
+        return _from_counts(question, rules.COMPLEMENT, signed, "Take away those that break the condition.")
+    return _from_counts(question, rules.INCLUSION_EXCLUSION, signed, "Correct for what is counted twice.")
 
 
 def by_engine(question: Question, value: Number) -> Working:
@@ -317,7 +324,10 @@ def by_engine(question: Question, value: Number) -> Working:
             return working
         are_fair = all(map(_is_one_trial, question.stages))
         total = _directly(question.about(TRUE)) if are_fair and question.event != TRUE else None
-        if total and (working := by_share(question, total, value)):
+        shared = by_share(question, total, value) if total else None
+        if shared and shared.rule != rules.SHARE_OF_CHOICES:
+            return shared
+        if working := by_first_choice(question) or shared:
             return working
     words = (
         "No short formula applies. The outcomes were built up item by item, "

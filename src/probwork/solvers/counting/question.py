@@ -70,7 +70,12 @@ class Question:
         rows = tuple(
             (case.words, case.formula, maths.Num(exact.simplest(case.formula.value))) for case in cases
         )
-        table = Grid(("Case", "Ways", ""), rows)
+        is_bare = all(isinstance(case.formula, maths.Num) for case in cases)
+        table = (
+            Grid(("Case", "Ways"), tuple(row[:2] for row in rows))
+            if is_bare
+            else Grid(("Case", "Ways", ""), rows)
+        )
         return Working(rules.CASES, self.name, maths.plus(*(row[2] for row in rows)), (Note(setting), table))
 
 

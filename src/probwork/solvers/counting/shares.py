@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from probwork import exact
-from probwork.answers import Equation, Line, Note, Step, maths
-from probwork.answers.maths import Math
+from probwork.answers import Note, maths
 from probwork.exact import Number
 from probwork.model.evaluate import evaluator
 from probwork.model.resolving.places import as_whole_value
@@ -18,14 +17,14 @@ from probwork.solvers.experiments.steps import Explainer, textbook_steps
 from probwork.solvers.experiments.steps.words import outcome_words
 from probwork.steps import rules
 from probwork.steps.terms import name_of
-from probwork.steps.working import Working
+from probwork.steps.working import Working, as_count
 
-_MOST_LISTED = 30
+MOST_LISTED = 30
 
 
 def by_listing(question: Question, value: Number) -> Working | None:
     """A few outcomes, written out. It is for results that have one spelling each."""
-    if type(value) is not int or not 0 < value <= _MOST_LISTED:
+    if type(value) is not int or not 0 < value <= MOST_LISTED:
         return None
     found: list[tuple[Value, ...]]
     variables = tuple(stage.variable for stage in question.stages)
@@ -41,12 +40,13 @@ def by_listing(question: Question, value: Number) -> Working | None:
         spelt = (as_whole_value(x) if x.kind.order == "none" else x for x in variables)
         table = Engine(question.model).cheap_joint((*spelt, question.event)) or {}
         found = [row[:-1] for row in table if row[-1]]
-    if len(found) != value:
-        return None
-    words = f"The outcomes that count: {', '.join(map(outcome_words, in_order(found)))}."
-    return question.working(
-        Ways(words, maths.Num(value)), rules.COUNTING.titled("List the outcomes that count")
-    )
+    return listed(question, found) if len(found) == value else None
+
+
+def listed(question: Question, outcomes: list[tuple[Value, ...]]) -> Working:
+    words = f"The outcomes that count: {', '.join(map(outcome_words, in_order(outcomes)))}."
+    rule = rules.COUNTING.titled("List the outcomes that count")
+    return question.working(Ways(words, maths.Num(len(outcomes))), rule)
 
 
 def by_share(question: Question, total: Working, value: Number) -> Working | None:
@@ -55,17 +55,9 @@ def by_share(question: Question, total: Working, value: Number) -> Working | Non
     explainer = Explainer(Engine(question.model), chance.parts)
     if not (steps := textbook_steps(explainer, chance, share)):
         return None
-    if len(steps) == 1 and (ways := _favourable(steps[0], total.result)):
-        return Working(rules.COUNTING, question.name, ways[1], ways[0])
+    if counted := as_count(steps, question.name, total.result):
+        return counted
     note = Note("Take the outcomes as equally likely, to find what share of them is counted.")
     setting = (*total.steps[:-1], replace(last := total.steps[-1], lines=(*last.lines, note)))
     formula = maths.times(total.written_out, maths.known(name_of(chance), share))
     return Working(rules.SHARE_OF_CHOICES, question.name, formula, before=(*setting, *steps))
-
-
-def _favourable(step: Step, total: Number) -> tuple[tuple[Line, ...], Math] | None:
-    *lines, last = step.lines
-    if step.rule != rules.FAVOURABLE_OVER_TOTAL.name or not isinstance(last, Equation):
-        return None
-    is_count = isinstance(last.formula, maths.Over) and last.formula.bottom.value == total
-    return (tuple(lines), last.formula.parts[0]) if is_count else None

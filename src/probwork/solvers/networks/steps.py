@@ -14,6 +14,7 @@ from probwork.model.network import Node
 from probwork.model.terms import TRUE, Measure, Term, both, equals, negation
 from probwork.model.values import Value, in_order
 from probwork.solvers.networks.queries import Query
+from probwork.solvers.networks.separation import downstream
 from probwork.steps import rules
 from probwork.steps.terms import name_of
 
@@ -22,9 +23,34 @@ _MOST_CASES = 16
 
 
 def probability_steps(measure: Measure, query: Query) -> tuple[Step, ...]:
-    if (cases := _few_cases(query)) is None:
+    if [(node.variable,) for node in query.nodes] == [
+        event.variables for event in query.terms
+    ] and measure.given == TRUE:
+        (node,), happens = query.nodes, evaluator(measure.operands[0])
+        entries = (_entry(node, {node.variable: x}) for x in node.values if happens({node.variable: x}))
+        return (rules.GIVEN.step(Equation(name_of(measure), maths.plus(*entries))),)
+    if (below := downstream(query)) and (cases := _few_cases(query, below)) is not None:
+        return _down_from_evidence(measure, query, below, cases)
+    if (cases := _few_cases(query, query.nodes)) is None:
         return (_opening(query), _elimination(query), _from_factors(measure, query))
     return (_opening(query), *_summed(measure, query, cases))
+
+
+def _down_from_evidence(
+    measure: Measure, query: Query, nodes: list[Node], cases: list[Outcome]
+) -> tuple[Step, ...]:
+    happens, name = evaluator(measure.operands[0]), name_of(measure)
+    lines: list[Line] = [Note("What is given lies above the question, so it only picks rows of the tables.")]
+    if len(nodes) > 1:
+        lines.append(
+            Chain(
+                (
+                    chance_of(_names(nodes), ", ".join(str(x.name) for x in query.evidence.variables)),
+                    _factors(nodes),
+                )
+            )
+        )
+    return rules.FACTORISATION.step(*lines), _sum(name, nodes, [case for case in cases if happens(case)])[0]
 
 
 def table_steps(query: Query) -> tuple[Step, ...]:
@@ -32,7 +58,7 @@ def table_steps(query: Query) -> tuple[Step, ...]:
     if len(query.nodes) <= 1:
         # The rows are those that were stated.
         return ()
-    if (cases := _few_cases(query)) is None:
+    if (cases := _few_cases(query, query.nodes)) is None:
         return (_opening(query), _elimination(query))
     evaluators, by_row = list(map(evaluator, query.terms)), dict[tuple[Value, ...], list[Outcome]]()
     for case in cases:
@@ -40,7 +66,7 @@ def table_steps(query: Query) -> tuple[Step, ...]:
     sums = [
         Equation(
             chance_of(_with_evidence(both(*map(equals, query.terms, row)), query)),
-            maths.plus(*(_product(query, case) for case in by_row[row])),
+            maths.plus(*(_product(query.nodes, case) for case in by_row[row])),
         )
         for row in in_order(by_row)
     ]
@@ -68,12 +94,15 @@ def _names(nodes: list[Node]) -> str:
     return ", ".join(str(node.variable.name) for node in nodes)
 
 
-def _factorisation(query: Query) -> Step:
-    factors = (
-        chance_of(str(n.variable.name), ", ".join(str(p.name) for p in n.parents)) for n in query.nodes
+def _factors(nodes: list[Node]) -> Math:
+    return maths.times(
+        *(chance_of(str(n.variable.name), ", ".join(str(p.name) for p in n.parents)) for n in nodes)
     )
+
+
+def _factorisation(query: Query) -> Step:
     lines: list[Line] = (
-        [Chain((chance_of(_names(query.nodes)), maths.times(*factors)))] if len(query.nodes) > 1 else []
+        [Chain((chance_of(_names(query.nodes)), _factors(query.nodes)))] if len(query.nodes) > 1 else []
     )
     if left_out := _left_out(query):
         lines.append(
@@ -102,23 +131,21 @@ def _elimination(query: Query) -> Step:
     return rules.ELIMINATION.step(Note(f"{said} The largest table has {query.plan.largest:,} entries."))
 
 
-def _few_cases(query: Query) -> list[Outcome] | None:
+def _few_cases(query: Query, nodes: list[Node]) -> list[Outcome] | None:
     """Each way for the variables to turn out that fits the evidence and can happen, if they are few."""
-    variables, holds = [node.variable for node in query.nodes], evaluator(query.evidence)
-    choices = [
-        [query.observed[n.variable]] if n.variable in query.observed else n.values for n in query.nodes
-    ]
+    variables, holds = [node.variable for node in nodes], evaluator(query.evidence)
+    choices = [[query.observed[n.variable]] if n.variable in query.observed else n.values for n in nodes]
     if len(choices) > _MOST_NODES or exact.product(map(len, choices)) > 8 * _MOST_CASES:
         return None
-    outcomes: Iterator[Outcome] = (dict(zip(variables, values, strict=True)) for values in product(*choices))
-    cases = [
-        case for case in outcomes if holds(case) and all(_entry(node, case) != 0 for node in query.nodes)
-    ]
+    outcomes: Iterator[Outcome] = (
+        query.observed | dict(zip(variables, values, strict=True)) for values in product(*choices)
+    )
+    cases = [case for case in outcomes if holds(case) and all(_entry(node, case) != 0 for node in nodes)]
     return cases if len(cases) <= _MOST_CASES else None
 
 
-def _product(query: Query, case: Outcome) -> Math:
-    return maths.times(*(maths.Num(_entry(node, case)) for node in query.nodes))
+def _product(nodes: list[Node], case: Outcome) -> Math:
+    return maths.times(*(maths.Num(_entry(node, case)) for node in nodes))
 
 
 def _entry(node: Node, outcome: Outcome) -> exact.Number:
@@ -133,18 +160,24 @@ def _with_evidence(event: Term, query: Query) -> str:
 
 def _summed(measure: Measure, query: Query, cases: list[Outcome]) -> Iterator[Step]:
     event, happens = measure.operands[0], evaluator(measure.operands[0])
-    step, joint = _sum(_with_evidence(event, query), query, [case for case in cases if happens(case)])
+    step, joint = _sum(
+        chance_of(_with_evidence(event, query)), query.nodes, [case for case in cases if happens(case)]
+    )
     yield step
     if query.evidence != TRUE:
-        step, rest = _sum(_with_evidence(negation(event), query), query, [c for c in cases if not happens(c)])
+        step, rest = _sum(
+            chance_of(_with_evidence(negation(event), query)),
+            query.nodes,
+            [c for c in cases if not happens(c)],
+        )
         yield step
         evidence = Equation(chance_of("evidence"), maths.plus(joint, rest))
         yield rules.BAYES.step(evidence, Equation(name_of(measure), maths.over(joint, evidence.known)))
 
 
-def _sum(name: str, query: Query, cases: list[Outcome]) -> tuple[Step, Math]:
-    varying = [node.variable for node in query.nodes if len({case[node.variable] for case in cases}) > 1]
-    products = [_product(query, case) for case in cases]
+def _sum(name: Math, nodes: list[Node], cases: list[Outcome]) -> tuple[Step, Math]:
+    varying = [node.variable for node in nodes if len({case[node.variable] for case in cases}) > 1]
+    products = [_product(nodes, case) for case in cases]
     total = exact.simplest(maths.plus(*products).value)
     rows = (
         (
@@ -157,12 +190,12 @@ def _sum(name: str, query: Query, cases: list[Outcome]) -> tuple[Step, Math]:
     lines: list[Line] = [Grid(("Case", "Product of the entries", "Value"), tuple(rows))] if varying else []
     lines.append(
         Chain(
-            (chance_of(name), *(products if len(cases) == 1 else ()), maths.Num(total)),
+            (name, *(products if len(cases) == 1 else ()), maths.Num(total)),
             remark="their sum" if varying else "",
         )
     )
     title = f"Sum over {listing(v.name for v in varying)}" if varying else "Multiply the tables' entries"
-    return rules.SUM_OUT.step(*lines, title=title), maths.known(chance_of(name), maths.Num(total))
+    return rules.SUM_OUT.step(*lines, title=title), maths.known(name, maths.Num(total))
 
 
 def _from_factors(measure: Measure, query: Query) -> Step:

@@ -9,8 +9,8 @@ them in the order to try, and a form may ask smaller questions. `tally` is the f
 - Any event: `laws`, `cases`, `outcomes`, `paths`, `restating` and `regrouping`.
 - Samples: `counts`, `patterns`, `hands`, `cards`, `order`, `ranking`, `overlaps`, `totals` and `waiting`,
   read by `samples` and `places`.
-- Variables: `moments`, `covariances` and `tables`.
-- Loops: `games`, `first_steps`, `walks` and `markov`; `definitions` writes out the short ones.
+- Variables: `moments`, `covariances`, `tables` and `sample_spaces`.
+- Loops: `games`, `first_steps`, `walks`, `endings` and `markov`; `definitions` writes out the short ones.
 - Wording: `words`.
 """
 

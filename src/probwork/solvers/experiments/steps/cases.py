@@ -25,7 +25,7 @@ from probwork.solvers.experiments.steps.samples import (
     share,
     weight_of,
 )
-from probwork.solvers.experiments.steps.words import is_run, opposite, so_many, words_for
+from probwork.solvers.experiments.steps.words import is_run, opposite, so_many, values_words, words_for
 from probwork.steps import rules
 from probwork.steps.bayes import Hypothesis, Posterior
 from probwork.steps.shorten import MOST_TERMS, grid, long_sum
@@ -119,7 +119,7 @@ class Cases:
             return (
                 case.words,
                 case.prior,
-                worked if is_short(worked) else case.chance,
+                worked if is_short(worked) and case.chance.value != 0 else case.chance,
                 maths.Num(case.score.value),
             )
 
@@ -220,6 +220,10 @@ def _total(question: Question, stages: Sequence[Variable]) -> Working | None:
     (only,) = found.cases
     if found.is_of_event and only.likelihood.result in (0, 1):
         note = Note(f"It {'happens' if only.likelihood.result else 'fails'} whatever {stage.name} is.")
+        if isinstance(result := question.term.parts[0] if question.term.parts else None, Variable):
+            values = results_of(question, result) if question.term.variables == (result,) else None
+            if values and len(values.counts) <= MOST_TERMS:
+                note = Note(f"{note.text} {result.name} can only be {values_words(in_order(values.counts))}.")
         return Working(rules.CASES.titled(f"The cases for {stage.name}"), question.name, only.chance, (note,))
     first = spell(only.values[0])
     note = Note(f"The working is the same whichever value {stage.name} has here. Take {first}.")
@@ -232,6 +236,9 @@ def by_bayes(question: Question) -> Working | None:
         return None
     chosen = [case for case in found.cases if evaluate(question.term, {found.stage: case.values[0]})]
     name = question.name if question.cases else maths.chance_of(question.words, found.evidence)
+    if len(chosen) == 1 and chosen[0].likelihood.result == 0 and len(found.cases) > MOST_TERMS:
+        note = Note(f"What is given cannot happen if {chosen[0].words}, so Bayes' theorem has 0 on top.")
+        return Working(rules.BAYES, question.name, maths.Num(0), (note,), chosen[0].likelihood.steps)
     return found.bayes(name, chosen)
 
 

@@ -22,7 +22,9 @@ from probwork.solvers.experiments.steps.samples import (
     Survey,
     as_one_trial,
     is_counted,
+    is_uniform,
     share,
+    share_words,
     survey_of,
 )
 from probwork.solvers.experiments.steps.words import so_many, words_for
@@ -63,9 +65,8 @@ def by_unknown_number_of_trials(question: Question) -> Working | None:
     if [sort.seen for sort in survey.sorts] != [((True,),), ((False,),)]:
         return None
     hit, miss = (share(sort.weight, survey.sample.bag) for sort in survey.sorts)
-    notes = (
-        Note(f"There are {spell(n)} independent trials. Each succeeds with probability {spell(hit.value)}."),
-    )
+    chance = share_words(survey.sorts[0].weight, survey.sample.bag)
+    notes = (Note(f"There are {spell(n)} independent trials. Each succeeds with probability {chance}."),)
     match question.term:
         case Apply("all"):
             return Working(rules.PRODUCT, question.name, maths.power(hit, n), notes)
@@ -195,7 +196,9 @@ class _Sum:
         elif len(self.splits) <= (
             _MOST_IN_A_LINE if self._is_of_tests or not self.survey.sample.is_replaced else 1
         ):
-            formula = self._over_all(maths.plus(*map(self._term, self.splits)))
+            in_ways = self._can_count and not self._is_of_tests
+            formula = maths.plus(*(self._term(split, in_ways) for split in self.splits))
+            formula = maths.over(formula, self.survey.sample.all_ways) if in_ways else self._over_all(formula)
             lines = (Note(setting), Note(f"Favourable: {self._wanted()}."))
         elif self._is_run() and len(self.splits) > _MOST_IN_A_LINE:
             first = f"those that are {self.survey.name_of(self.survey.sorts[0])}"
@@ -223,6 +226,10 @@ class _Sum:
         return all(sort.weight == 1 for sort in self.survey.sorts)
 
     @property
+    def _can_count(self) -> bool:
+        return not self.survey.sample.is_replaced or is_counted(self.survey.sample.bag)
+
+    @property
     def _is_of_tests(self) -> bool:
         return self._is_binomial or self.survey.reads_only(*TESTS, "=")
 
@@ -234,7 +241,7 @@ class _Sum:
             what = "succeed" if sort.items[0] else "fail"
         elif self._is_binomial and sort is survey.sorts[1]:
             what = f"avoid “{survey.name_of(survey.sorts[0])}”"
-        chance = spell(exact.divide(sort.weight, survey.sample.bag.size))
+        chance = share_words(sort.weight, survey.sample.bag)
         return Note(f"There are {size} independent trials."), Note(
             f"Each must {what}, and does so with probability {chance}."
         )
@@ -267,18 +274,27 @@ class _Sum:
             contents = "" if self._is_each_once else f": {self._contents()}"
             return f"Choose {sample.size} of {spell(sample.bag.size)} items{contents}. Order does not matter."
         if not self._is_of_tests:
-            return f"There are {sample.size} independent trials. Each combination can come in several orders."
+            noun = "equally likely values" if self._is_each_once else "items"
+            items = f"one of {spell(sample.bag.size)} {noun}" if self._can_count else "one value"
+            contents = f": {self._contents()}" if self._can_count and not self._is_each_once else ""
+            each = f"Each of {sample.size} independent trials gives {items}{contents}."
+            return f"{each} A combination can come in several orders."
         if self._is_binomial:
-            success, chance = survey.sorts[0], spell(exact.divide(survey.sorts[0].weight, sample.bag.size))
+            success, chance = survey.sorts[0], share_words(survey.sorts[0].weight, sample.bag)
             what = (
                 "Each succeeds" if success.items[0] is True else f"A success is “{survey.name_of(success)}”,"
             )
             return f"There are {sample.size} independent trials. {what} with probability {chance}.{self._totals()}"
         chances = (
-            f"{survey.name_of(sort)} with probability {spell(exact.divide(sort.weight, sample.bag.size))}"
+            f"{survey.name_of(sort)} with probability {share_words(sort.weight, sample.bag)}"
             for sort in survey.sorts
         )
         trials = "One trial gives" if sample.size == 1 else f"Each of {sample.size} independent trials gives"
+        if len(survey.sorts) > 2 and is_uniform(sort.weight for sort in survey.sorts):
+            each = share_words(survey.sorts[0].weight, sample.bag)
+            return (
+                f"{trials} {listing(map(survey.name_of, survey.sorts), 'or')}, each with probability {each}."
+            )
         return f"{trials} {listing(chances, 'or')}."
 
     def _totals(self) -> str:
@@ -310,9 +326,12 @@ class _Sum:
         present = [(sort.weight, n) for sort, n in zip(self.survey.sorts, split, strict=True) if n]
         if not self.survey.sample.is_replaced:
             return maths.times(*(maths.choose(weight, n) for weight, n in present if not self._is_each_once))
+        powers = present
+        if len(present) > 2 and is_uniform(weight for weight, _ in present):
+            powers = [(present[0][0], sum(split))]
         chances = [
             raised(maths.Num(weight) if in_ways else share(weight, self.survey.sample.bag), n)
-            for weight, n in present
+            for weight, n in powers
             if not in_ways or weight != 1
         ]
         return maths.times(*orders([n for _, n in present]), *chances)
@@ -322,7 +341,7 @@ class _Sum:
         return favourable if sample.is_replaced else maths.over(favourable, sample.all_ways)
 
     def _tabulated(self) -> tuple[Math, Line]:
-        in_ways = not self.survey.sample.is_replaced or is_counted(self.survey.sample.bag)
+        in_ways = self._can_count
         splits = self.splits[::-1]
         terms = [self._term(split, in_ways) for split in splits]
         total = maths.plus(*terms)

@@ -64,7 +64,7 @@ class Game:
         values = tuple(maths.Text(spell(state.values[at])) for at in self.varying)
         return maths.Call(letter or self.letter, values) if values else maths.Text(letter or self.letter)
 
-    def _name_at(self, place: int) -> str:
+    def name_at(self, place: int) -> str:
         """A variable that the planner made has no name, but was typed where the user's variable was set."""
         variable = self.chain.carried[place]
         settings = (
@@ -74,7 +74,7 @@ class Game:
         return words_for(variable.at(None)) or next(named, words_for(variable))
 
     def words(self, state: State) -> str:
-        said = (f"{self._name_at(at)} = {spell(state.values[at])}" for at in self.varying)
+        said = (f"{self.name_at(at)} = {spell(state.values[at])}" for at in self.varying)
         return ", ".join(said) or "playing"
 
     @property
@@ -90,7 +90,7 @@ class Game:
             return Note(
                 f"Let {self.letter} be {what}. A round that does not end the game leaves it as it began."
             )
-        names = ", ".join(self._name_at(at) for at in self.varying)
+        names = ", ".join(self.name_at(at) for at in self.varying)
         has_cards = any(holds_cards(self.chain.carried[at].kind) for at in self.varying)
         pooling = " One card may stand for all that the game cannot tell from it." if has_cards else ""
         return Note(f"Let {self.letter}({names}) be {what}, from each state.{pooling} Look one round ahead.")

@@ -86,6 +86,8 @@ _CONDITIONAL: Sequence[Form] = (
     laws.by_reduced_outcomes,
     order.by_condition_on_places,
     outcomes.few_outcomes_left,
+    regrouping.by_setting_aside,
+    paths.by_paths_left,
     laws.by_quotient,
 )
 _MOMENTS: dict[str, Sequence[Form]] = {
@@ -95,6 +97,7 @@ _MOMENTS: dict[str, Sequence[Form]] = {
         regrouping.by_gathering_picks,
         overlaps.by_fixing_one_set,
         moments.mean_of_sum,
+        regrouping.by_setting_aside,
         moments.mean_of_indicator,
         moments.mean_of_product,
         moments.mean_over_sample,

@@ -2,10 +2,11 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from probwork.answers import Note, maths
+from probwork.answers import Note, Step, maths
 from probwork.exact import Number
 from probwork.model.evaluate import evaluator
 from probwork.model.program import (
@@ -25,12 +26,12 @@ from probwork.solvers.experiments.engine import Engine
 from probwork.solvers.experiments.loops.chains import LoopChain, State
 from probwork.solvers.experiments.steps.cases import Case, Cases
 from probwork.solvers.experiments.steps.definitions import definitions
+from probwork.solvers.experiments.steps.endings import by_ways_to_end
 from probwork.solvers.experiments.steps.first_steps import MOST_SOLVED, Game
-from probwork.solvers.experiments.steps.question import Question
+from probwork.solvers.experiments.steps.question import OutOfBudget, Question
 from probwork.solvers.experiments.steps.samples import favourable_items, picked_from
 from probwork.solvers.experiments.steps.totals import bounds_of
 from probwork.solvers.experiments.steps.walks import (
-    by_ways_to_end,
     length_of_game,
     ruin,
     sum_of_waits,
@@ -130,11 +131,28 @@ def _played(question: Question, loop: Loop) -> Working | None:
     if not all({loop.rounds, *chain.kept}.issuperset(term.variables) for term in terms) or not chain.moves:
         return None
     if question.condition == TRUE:
-        return _worked(_game(question, chain, loop), loop)
+        game = _game(question, chain, loop)
+        working = _worked(game, loop)
+        return working.after(*_one_round(game, loop)) if working and is_about_rounds else working
     if loop.rounds in question.condition.variables:
         fresh = without_memory(_game(question, chain, loop), loop.rounds)
         return fresh or (_by_quotient(question, loop) if question.measure == "P" else None)
     return _given_ending(question, chain, loop)
+
+
+def _one_round(game: Game, loop: Loop) -> tuple[Step, ...]:
+    """Where every round is like the first: why it ends the game with the chance that it does, unless that is plain."""
+    search = game.question.search
+    if len(game.states) != 1 or loop.word != "until" or not (trials := definitions(search, loop.body)):
+        return ()
+    question = Question(search, trials, loop.control, "a round ends the game")
+    with suppress(OutOfBudget):
+        working = question.worked() if question.is_defined else None
+        if working and not working.before and [working.result] == game.waits:
+            is_one_item = working.is_plain and 1 in (part.value for part in working.formula.parts[:1])
+            is_stated = isinstance(working.formula, maths.Num)
+            return () if is_one_item or is_stated else replace(working, formula=working.written_out).steps
+    return ()
 
 
 def _between(question: Question, rounds: Variable) -> Working | None:
@@ -167,10 +185,13 @@ def _worked(game: Game, loop: Loop) -> Working | None:
     if not game.states:
         return None
     if term != loop.rounds and loop.rounds in term.variables:
-        return length_of_game(game, loop.rounds)
+        is_of_length = term.variables == (loop.rounds,) and game.question.measure == "P"
+        return length_of_game(game, loop.rounds) or (
+            by_ways_to_end(game, loop.rounds) if is_of_length else None
+        )
     if game.question.measure == "Var":
         return sum_of_waits(game) or (game.spread() if game.per_round else None)
-    return sum_of_waits(game) or ruin(game) or by_ways_to_end(game) or game.solved()
+    return sum_of_waits(game) or ruin(game) or by_ways_to_end(game, loop.rounds) or game.solved()
 
 
 def _given_ending(question: Question, chain: LoopChain, loop: Loop) -> Working | None:

@@ -1,9 +1,10 @@
 """The rules that break an event into simpler ones, and a conditional probability into plain ones."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations, groupby
 
-from probwork.answers import Grid, Note, maths
+from probwork.answers import Grid, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.base.errors import listing
 from probwork.model.terms import TRUE, Term, Trial, Variable, both, conjuncts, const, either
@@ -12,15 +13,18 @@ from probwork.solvers.experiments.shapes import operands_of
 from probwork.solvers.experiments.steps.cases import as_seen
 from probwork.solvers.experiments.steps.counts import by_counts
 from probwork.solvers.experiments.steps.order import by_chain_of_fractions
+from probwork.solvers.experiments.steps.outcomes import MOST_ITEMS
 from probwork.solvers.experiments.steps.question import Question
 from probwork.solvers.experiments.steps.samples import favourable_items, picked_from, results_of, survey_of
-from probwork.solvers.experiments.steps.words import opposite, words_for
+from probwork.solvers.experiments.steps.words import is_run, opposite, progression, worded, words_for
 from probwork.steps import rules
 from probwork.steps.shorten import long_product
 from probwork.steps.working import Working, combined, complement, is_short, raised, steps_for
 
 _MOST_NAMED = 3
 _LONGEST_WORDS = 30
+_LONGEST_TOGETHER = 54
+_LETTERS = "ABCDFGK"
 
 
 def by_complement(question: Question) -> Working | None:
@@ -33,6 +37,9 @@ def by_product(question: Question) -> Working | None:
     groups = question.unrelated_groups(conjuncts(question.term))
     if len(groups) < 2 or not (parts := question.each_worked([both(*group) for group in groups])):
         return None
+    if never := [part for part in parts if part.result == 0 and not part.is_plain]:
+        note = Note("One part cannot happen, so neither can the whole.")
+        return combined(rules.IMPOSSIBLE, question.name, lambda zero: zero, never[:1], note)
     parts = [replace(part, is_plain=True) if _is_simple(part) else part for part in parts]
     working = combined(rules.PRODUCT, question.name, maths.times, parts)
     if len(parts) <= _MOST_NAMED or not all(part.is_plain for part in parts):
@@ -68,9 +75,9 @@ def by_none_happening(question: Question) -> Working | None:
 
 def by_addition(question: Question) -> Working | None:
     """Two or three events, by inclusion and exclusion. Overlaps that cannot happen are left out."""
-    events = disjuncts(question.term)
-    if not 2 <= len(events) <= _MOST_NAMED:
+    if not 2 <= len(typed := disjuncts(question.term)) <= _MOST_NAMED:
         return None
+    events, naming = _lettered(question, typed)
     groups = [group for size in range(1, len(events) + 1) for group in combinations(events, size)]
     if not (parts := question.each_worked([both(*group) for group in groups])):
         return None
@@ -90,13 +97,47 @@ def by_addition(question: Question) -> Working | None:
         rule = rules.EXCLUSIVE_ADDITION
     else:
         rule = rules.ADDITION if len(events) == 2 else rules.INCLUSION_EXCLUSION
-    return combined(rule, question.name, signed, [part for _, part in kept])
+    return combined(rule, question.name, signed, [part for _, part in kept]).after(*naming)
+
+
+def _lettered(question: Question, events: Sequence[Term]) -> tuple[Sequence[Term], list[Step]]:
+    """Events that a formula would name again and again at length get letters, as they do in a book."""
+    texts = [words_for(event) for event in events]
+    if question.cases or len(texts) > _MOST_NAMED + 1 or len("".join(texts)) <= _LONGEST_TOGETHER:
+        return events, []
+    letters = [question.search.letter_for(text, _LETTERS) for text in texts]
+    return list(map(worded, events, letters)), [_naming(letters, texts)]
+
+
+def _naming(letters: Sequence[str], texts: Sequence[str]) -> Step:
+    return rules.EVENTS.step(
+        *(Note(f"{letter}: {text}") for letter, text in zip(letters, texts, strict=True))
+    )
 
 
 def by_addition_for_one_card(question: Question) -> Working | None:
     """One pick from many items is counted by the addition rule, as one from a few is by listing them."""
     bags = [picked_from(trial) for trial in question.trials.values()]
-    return by_addition(question) if len(bags) == 1 and bags[0] and len(bags[0].counts) > 12 else None
+    if len(bags) != 1 or not bags[0] or len(bags[0].counts) <= 12:
+        return None
+    return by_addition(question) or _by_taking_away(question, bags[0])
+
+
+def _by_taking_away(question: Question, bag: Bag) -> Working | None:
+    """`A and not B`, for numbers that are too many to list and follow no one pattern."""
+    events = conjuncts(question.term)
+    barred = [opposite(event) for event in events if operands_of(event, "not")]
+    if not barred or not all(type(item) is int for item in bag.counts):
+        return None
+    items = favourable_items(question, question.term, question.term.variables[0], bag)
+    if len(items) <= MOST_ITEMS or is_run(items) or progression(items):
+        return None
+    needed = both(*(event for event in events if not operands_of(event, "not")))
+    if not (parts := question.each_worked([needed, either(*(both(needed, event) for event in barred))])):
+        return None
+    if needed == TRUE:
+        return complement(question.name, parts[1])
+    return combined(rules.DIFFERENCE, question.name, maths.minus, parts)
 
 
 def by_counts_or_addition(question: Question) -> Working | None:
@@ -156,7 +197,7 @@ def by_quotient(question: Question) -> Working | None:
     """Long events get letters, as they do in a book."""
     plain, texts = question.unconditional, (question.words, question.condition_words)
     is_long = len("".join(texts)) > _LONGEST_WORDS and not question.cases
-    event, condition = (question.search.letter_for(text, "ABCDFGK") if is_long else text for text in texts)
+    event, condition = (question.search.letter_for(text, _LETTERS) if is_long else text for text in texts)
     together = both(*dict.fromkeys((*conjuncts(question.term), *conjuncts(question.condition))))
     words = " and ".join(f"({text})" if " or " in text else text for text in (event, condition))
     top = plain.about(together, words).worked()
@@ -166,8 +207,7 @@ def by_quotient(question: Question) -> Working | None:
     parts = [replace(part, is_plain=False) for part in (top, bottom)]
     name = maths.chance_of(event, condition) if is_long else question.name
     working = combined(rules.CONDITIONAL, name, maths.over, parts)
-    notes = tuple(Note(f"{letter}: {text}") for letter, text in zip((event, condition), texts, strict=True))
-    return replace(working, before=(rules.EVENTS.step(*notes), *working.before)) if is_long else working
+    return working.after(_naming((event, condition), texts)) if is_long else working
 
 
 def by_multiplying_stages(question: Question) -> Working | None:
@@ -176,16 +216,21 @@ def by_multiplying_stages(question: Question) -> Working | None:
 
 def by_multiplication(question: Question) -> Working | None:
     """One trial goes some way, and then the rest follows."""
+    if all(
+        event.variables != (variable,) for event in conjuncts(question.term) for variable in question.trials
+    ):
+        return None
+    events, naming = _lettered(question, conjuncts(question.term))
     for variable in question.trials:
-        first, rest = _about_and_rest(question.term, variable)
+        first, rest = _about_and_rest(both(*events), variable)
         if TRUE in (first, rest) or not (start := question.about(first).worked()):
             continue
         if start.result == 0:
-            return replace(start, name=question.name)
+            return replace(start, name=question.name).after(*naming)
         if then := by_reduced_outcomes(
             replace(question.about(rest), condition=first, condition_words=words_for(first))
         ):
-            return _multiplied(question.name, start, then)
+            return _multiplied(question.name, start, then).after(*naming)
     return None
 
 
@@ -203,9 +248,10 @@ def by_one_missing(question: Question) -> Working | None:
     events, survey = conjuncts(question.term), survey_of(question)
     if not survey or survey.sample.size <= len(events) + 1 or not 2 <= len(events) <= _MOST_NAMED:
         return None
-    if not all(operands_of(event, "any") for event in events):
+    if not all(operands_of(each, "any") for event in events for each in disjuncts(event)):
         return None
     if not survey.sample.is_replaced and all(sort.weight == 1 for sort in survey.sorts[: len(events)]):
         return None  # Named items are simply chosen first.
-    missing = by_addition(question.about(either(*map(opposite, events))))
-    return complement(question.name, missing) if missing else None
+    absent, naming = _lettered(question, [both(*map(opposite, disjuncts(event))) for event in events])
+    missing = by_addition(question.about(either(*absent)))
+    return complement(question.name, missing).after(*naming) if missing else None

@@ -48,7 +48,9 @@ def mean_of_sum(question: Question) -> Working | None:
 
     def build(*means: Math) -> Math:
         terms = list(map(signed, multiples.values(), means))
-        return maths.plus(*terms) if constant == 0 else maths.plus(*terms, signed(constant))
+        if constant != 0:
+            terms.insert(0 if isinstance(terms[0], maths.Minus) else len(terms), signed(constant))
+        return maths.plus(*terms)
 
     return combined(rules.LINEARITY, question.name, build, parts)
 
@@ -100,7 +102,9 @@ def one_item(question: Question, measure: str) -> tuple[Sample, Working] | None:
         return None
     first = places.asking(items.at(0))
     is_count = listed[0].kind.item.truth
-    working = first.about(first.term, measure="P" if is_count else measure).worked()
+    trial = first.trials.get(first.term) if isinstance(first.term, Variable) else None
+    original = question.search.originals.get(trial, "") if trial else ""
+    working = first.about(first.term, original, "P" if is_count else measure).worked()
     return (survey.sample, working) if working else None
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import permutations, product
 from typing import TypeAlias
 
-from probwork.answers import Note, maths
+from probwork.answers import Equation, Note, maths
 from probwork.base.errors import listing
 from probwork.model.terms import Const, Variable
 from probwork.model.values import Bag, Value, spell
@@ -21,7 +21,7 @@ from probwork.solvers.experiments.steps.samples import (
     share,
     weight_of,
 )
-from probwork.solvers.experiments.steps.words import is_run, outcome_words, so_many, values_words
+from probwork.solvers.experiments.steps.words import is_run, outcome_words, progression, so_many, values_words
 from probwork.steps import rules
 from probwork.steps.shorten import long_sum
 from probwork.steps.working import Working, by_counting_opposite
@@ -29,7 +29,7 @@ from probwork.steps.working import Working, by_counting_opposite
 _MOST_OUTCOMES = 1_296
 _MOST_LISTED = 30
 _MOST_LEFT = 18
-_MOST_ITEMS = 13
+MOST_ITEMS = 13
 _LONGEST = 12
 Outcome: TypeAlias = tuple[Value, ...]
 
@@ -57,7 +57,11 @@ def one_pick(question: Question) -> Working | None:
         return Working(
             rules.EXCLUSIVE_ADDITION, question.name, chances, (note,), inline=formula, is_plain=True
         )
-    is_listed = len(items) <= _MOST_ITEMS or is_run(items)
+    is_listed = len(items) <= MOST_ITEMS or is_run(items)
+    if bag.size == len(bag.counts) and (spaced := progression(items)):
+        count = Equation(question.named(question.words, "ways"), spaced[1])
+        lines = Note(f"Favourable, of the {bag.size} equally likely outcomes: {spaced[0]}."), count
+        return Working(rules.FAVOURABLE_OVER_TOTAL, question.name, formula, lines)
     favourable = (
         f"Favourable: {_contents(items, bag)}."
         if is_listed
@@ -80,7 +84,7 @@ def _all_words(bag: Bag) -> str:
 
 def _contents(items: Iterable[Value], bag: Bag) -> str:
     if all(count == 1 for count in bag.counts.values()):
-        return values_words(items, "and", _MOST_ITEMS) or "none"
+        return values_words(items, "and", MOST_ITEMS) or "none"
     return listing(so_many(bag.counts[item], spell(item)) for item in items) or "none"
 
 
@@ -185,9 +189,10 @@ def _lists(sample: Sample) -> list[Value]:
     )
 
 
+def flat(outcome: Outcome) -> Outcome:
+    """One value for each pick, where a trial may be a list of them."""
+    return tuple(item for value in outcome for item in (value if isinstance(value, tuple) else (value,)))
+
+
 def _listed(outcomes: list[Outcome]) -> str:
-    flat = (
-        [item for value in values for item in (value if isinstance(value, tuple) else (value,))]
-        for values in outcomes
-    )
-    return listing(map(outcome_words, flat), most=_MOST_LISTED) or "none"
+    return listing((outcome_words(flat(each)) for each in outcomes), most=_MOST_LISTED) or "none"

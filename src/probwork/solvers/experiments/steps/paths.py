@@ -4,16 +4,24 @@ import math
 from itertools import product
 
 from probwork import exact
-from probwork.answers import maths
+from probwork.answers import Grid, Note, maths
 from probwork.answers.maths import Math
 from probwork.base.errors import listing
-from probwork.model.terms import Term, equals
+from probwork.model.terms import Term, both, equals
 from probwork.model.values import Value
+from probwork.solvers.experiments.steps.places import Places
 from probwork.solvers.experiments.steps.question import Question, event_test
-from probwork.solvers.experiments.steps.samples import Sample, as_sample, picked_from, share
+from probwork.solvers.experiments.steps.samples import (
+    Sample,
+    as_sample,
+    dealt_from,
+    picked_from,
+    readings_of,
+    share,
+)
 from probwork.solvers.experiments.steps.words import outcome_words, words_for
 from probwork.steps import rules
-from probwork.steps.shorten import MOST_ROWS, grid, long_sum
+from probwork.steps.shorten import MOST_ROWS, MOST_TERMS, Row, grid, long_sum
 from probwork.steps.working import Working, complement
 
 _MOST_PATHS = 256
@@ -52,6 +60,36 @@ def by_paths(question: Question) -> Working | None:
     )
     working = Working(rules.PATHS, name, long_sum(chances), (table,), inline=inline)
     return working if is_direct else complement(question.name, working)
+
+
+def by_paths_left(question: Question) -> Working | None:
+    """A condition that ties some draws together leaves only a few paths."""
+    if readings_of(both(question.term, question.condition)) is not None:
+        return None
+    placed = (Places(question).question_by_places() or question).prepared()
+    picks = list(placed.trials)
+    if not 2 <= len(picks) <= _LONGEST or any(pick.kind.list for pick in picks):
+        return None
+    if not (bag := dealt_from(placed, picks)) or len(bag.counts) ** len(picks) > _MOST_PATHS:
+        return None
+    paths = _branches(Sample(bag, len(picks), is_replaced=False))
+    holds, happens = (event_test(placed.about(term), len(paths)) for term in (placed.condition, placed.term))
+    left = [(items, chances) for items, chances in paths if holds(dict(zip(picks, items, strict=True)))]
+    if not 0 < len(left) <= MOST_TERMS:
+        return None
+    rows: list[Row] = []
+    totals, favourable = {}, []
+    for number, (items, chances) in enumerate(left, 1):
+        path = maths.times(*chances)
+        totals[number] = maths.Num(exact.simplest(path.value))
+        rows.append((str(number), outcome_words(items), path, totals[number]))
+        if happens(dict(zip(picks, items, strict=True))):
+            favourable.append(number)
+    note = Note(f"Each is for {listing(pick.name for pick in picks)} in turn.")
+    table = rules.PATHS_LEFT.step(note, Grid(("", "Path", "Probability", ""), tuple(rows)))
+    which = Note(f"Favourable paths: {listing(favourable) or 'none'}.")
+    formula = maths.over(maths.plus(*(totals[number] for number in favourable)), maths.plus(*totals.values()))
+    return Working(rules.CONDITIONAL, question.name, formula, (which,), (table,))
 
 
 def _branches(sample: Sample) -> list[tuple[tuple[Value, ...], list[Math]]]:

@@ -154,6 +154,8 @@ def _added_up(name: Math, alike: Alike, patterns: list[Pattern]) -> Working:
     ways = [alike.ways(pattern) for pattern in patterns]
     if alike.each is None and patterns == [(1,) * alike.size]:
         how = "Each must differ from all those before it."
+    elif alike.each is None and patterns == [(alike.size,)]:
+        how = f"Choose the {alike.noun} that they all have."
     else:
         then = f"which items of each {alike.noun}" if alike.each else "the places that they fill"
         how = f"Choose which {alike.noun}s these are, and then {then}."

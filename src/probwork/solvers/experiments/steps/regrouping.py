@@ -9,7 +9,7 @@ from probwork.base.errors import listing
 from probwork.model.kinds import NUMBER, list_of
 from probwork.model.rewrite import linear_form, substitute
 from probwork.model.terms import Apply, Const, Repeat, Term, Trial, Variable, const
-from probwork.model.values import as_list
+from probwork.model.values import Bag, as_list
 from probwork.solvers.experiments.shapes import indexings, item_at, operands_of, tallies
 from probwork.solvers.experiments.steps.question import Question
 from probwork.solvers.experiments.steps.samples import (
@@ -19,8 +19,9 @@ from probwork.solvers.experiments.steps.samples import (
     left_after,
     picked_from,
     sample_of,
+    survey_of,
 )
-from probwork.solvers.experiments.steps.words import worded, words_for
+from probwork.solvers.experiments.steps.words import so_many, worded, words_for
 from probwork.steps.working import Working
 
 
@@ -113,6 +114,39 @@ def by_dealing_in_parts(question: Question) -> Working | None:
     if not working or sample.is_replaced:
         return working
     return working.opened_by(Note(f"By symmetry, {listing(sizes)} may be taken as drawn one after another."))
+
+
+def by_setting_aside(question: Question) -> Working | None:
+    """Once the number of items of one sort is known, the others are a smaller sample from the rest of the bag."""
+    match question.condition:
+        case Apply("=", (Apply("count") as count, Const(int(known)))):
+            survey = survey_of(question.about(Apply("list", (count, question.term))))
+        case _:
+            return None
+    if not survey or survey.known or not survey.reads_only("count", "any") or len(survey.readings) < 2:
+        return None
+    (variable,), sample, sort = count.variables, survey.sample, survey.sorts[0]
+    is_apart = sum(each.seen[0] == (True,) for each in survey.sorts) == sort.seen.count((True,)) == 1
+    is_read = count in question.term.walk() or survey.readings[0].base != variable
+    if (
+        is_read
+        or not is_apart
+        or sort.seen[0] != (True,)
+        or not 0 <= known < sample.size
+        or len(survey.sorts) < 2
+    ):
+        return None
+    bag = const(Bag({item: n for item, n in sample.bag.counts.items() if item not in sort.items}))
+    size, kind = const(sample.size - known), variable.kind
+    rest: Term = Trial("draw", (size, bag), kind=kind)
+    if sample.is_replaced:
+        rest = Repeat(size, Trial("pick", (bag,), kind=kind.item), kind=kind)
+    working = question.unconditional.assuming(question.condition_words, {variable: rest}).worked()
+    aside = so_many(known, survey.name_of(sort))
+    note = Note(
+        f"Set aside the {aside}. What is left is a sample of {sample.size - known} from the other sorts."
+    )
+    return working.opened_by(note) if working else None
 
 
 def _count_within(count: Term, whole: Variable, part: Variable) -> Term:

@@ -66,6 +66,8 @@ def by_bounding_all(question: Question) -> Working | None:
         return complement(question.name, found) if found else None
     if not (parts := question.each_worked([Apply(loose, sides), Apply(strict, sides)])):
         return None
+    if parts[1].result == 0:
+        return replace(parts[0], name=question.name)
     return combined(rules.DIFFERENCE, question.name, maths.minus, parts)
 
 

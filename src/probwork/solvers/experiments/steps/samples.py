@@ -41,6 +41,11 @@ def share(count: Number, bag: Bag) -> Math:
     return maths.Num(count) if bag.size == 1 else maths.over(count, bag.size)
 
 
+def share_words(count: Number, bag: Bag) -> str:
+    """The same, for a sentence."""
+    return f"{count}/{bag.size}" if is_counted(bag) and bag.size > 1 else spell(share(count, bag).value)
+
+
 def is_counted(bag: Bag) -> bool:
     """Whether the bag holds whole items, as against weights."""
     return all(type(count) is int for count in bag.counts.values())

@@ -1,11 +1,12 @@
 """A distribution whose rows are each worked by the forms, and the mean and variance from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 
-from probwork.answers import Equation, Step, maths
+from probwork.answers import Chain, Equation, Line, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.base.errors import ProbworkError
 from probwork.base.source import spanning
@@ -20,9 +21,11 @@ from probwork.model.kinds import TRUTH
 from probwork.model.program import needed_for
 from probwork.model.terms import TRUE, Apply, Measure, Term, const
 from probwork.model.values import matches, spell
+from probwork.solvers.experiments.shapes import listed
 from probwork.solvers.experiments.steps.cases import cases_for_evidence
 from probwork.solvers.experiments.steps.definitions import NotStraight, plainly
 from probwork.solvers.experiments.steps.question import OutOfBudget, Question
+from probwork.solvers.experiments.steps.sample_spaces import SampleSpace, sample_space
 from probwork.solvers.experiments.steps.tally import tally
 from probwork.steps import rules
 from probwork.steps.shorten import places_shown
@@ -37,6 +40,7 @@ from probwork.steps.working import (
 _CELL = 11
 _ROW_COST = 4
 _MOST_WORKED = 4
+_COUNTED = (rules.FAVOURABLE_OVER_TOTAL, rules.BINOMIAL, rules.MULTINOMIAL)
 
 
 @dataclass
@@ -82,20 +86,52 @@ class WorkedTable(Distribution):
 
     def formulas(self, places: list[int]) -> dict[int, Math]:
         """They are shown if each fits in a cell."""
+        if self._space:
+            return {place: self._space.shares[self.rows[place][0]] for place in places}
         found = {}
         for place in places if len(self.terms) == 1 else ():
             working = self._row_working(place)
             if not working or working.rule == rules.BAYES or not is_short(working.written_out, _CELL):
                 return {}
-            found[place] = working.written_out
+            is_sum_of_entries = working.is_plain and is_short(working.formula, _CELL)
+            found[place] = working.formula if is_sum_of_entries else working.written_out
         return found
 
+    @cached_property
+    def _space(self) -> SampleSpace | None:
+        with suppress(OutOfBudget, ProbworkError, NotStraight):
+            others = (plainly(self.question.search, term) for term in self.terms[1:])
+            question = self.question.about(listed(self.question.term, *others), "the row").prepared()
+            if question.is_defined and (found := sample_space(question, list(map(describe, self.terms)))):
+                return found if {row: p.value for row, p in found.shares.items()} == self.chances else None
+        return None
+
+    def _setting(self) -> Sequence[Line]:
+        """Why the rows have the formulas that they do."""
+        if self._space:
+            return self._space.lines
+        rows = [each for each in self.tried.values() if each and not each.is_plain]
+        if len(rows) < 2 or None in self.tried.values():
+            return ()
+        if (middle := rows.pop(len(rows) // 2)).rule == rules.DIFFERENCE:
+            return Note("Each row is a difference, like this one."), Chain(
+                (middle.name, middle.formula, middle.written_out)
+            )
+        if middle.before or middle.rule not in _COUNTED:
+            return ()
+        shared = takewhile(lambda line: any(line in other.notes for other in rows), middle.notes)
+        return [line for line in shared if isinstance(line, Note)]
+
+    def shown(self) -> tuple[Step, ...]:
+        *before, table = super().shown()
+        return (*before, replace(table, lines=(*self._setting(), *table.lines)))
+
     def before(self) -> tuple[Step, ...]:
-        return self._posterior_steps
+        return () if self._space else self._posterior_steps
 
     def in_full(self) -> tuple[Step, ...]:
         """Bayes' theorem for each value, or a table of short formulas, or the longer working for a few."""
-        if len(self.terms) > 1:
+        if len(self.terms) > 1 and not self._space:
             one = self.steps_to(dict(enumerate(self.rows[len(self.rows) // 2][0])), {})
             return (
                 self.shown() if one[-1].rule == rules.FROM_TABLE.name else (*one, rules.OTHER_VALUES.step())

@@ -43,12 +43,13 @@ def by_stars_and_bars(question: Question) -> Working | None:
     else:
         ways = maths.minus(_ways(dice, sides, high, dice), _ways(dice, sides, low - 1, dice))
         aim = f"at most {high}, but not at most {low - 1}"
-    note = Note(
-        f"{said} These must add up to {aim}. Count the ways by stars and bars, "
-        f"then take away and add back, in turn, those in which j chosen results pass {sides - 1}."
-    )
-    formula = maths.over(ways, sample.all_ways)
-    return Working(rules.INCLUSION_EXCLUSION, question.name, formula, (note,))
+    if high < sides:
+        rule, rest = rules.STARS_AND_BARS, f"as none can pass {sides - 1}"
+    else:
+        rule = rules.INCLUSION_EXCLUSION
+        rest = f"then take away and add back, in turn, those in which j chosen results pass {sides - 1}"
+    note = Note(f"{said} These must add up to {aim}. Count the ways by stars and bars, {rest}.")
+    return Working(rule, question.name, maths.over(ways, sample.all_ways), (note,))
 
 
 def bounds_of(event: Term, total: Term, low: float, high: float) -> tuple[int, int] | None:

@@ -1,39 +1,37 @@
 """Games whose equations have a known solution, and the chance that a game lasts so many rounds."""
 
 import math
-from collections import Counter
+
+import sympy
 
 from probwork import exact
-from probwork.answers import Grid, Note, maths
+from probwork.answers import Note, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
 from probwork.model.operations import COMPARISONS
 from probwork.model.rewrite import linear_form
 from probwork.model.terms import TRUE, Apply, Const, Term, const
-from probwork.model.values import Bag, as_number, as_whole, spell
+from probwork.model.values import as_number, as_whole, spell
 from probwork.solvers.experiments.loops.chains import State
 from probwork.solvers.experiments.shapes import call
 from probwork.solvers.experiments.steps.first_steps import MOST_EQUATIONS, Game, sorted_states
 from probwork.solvers.experiments.steps.markov import MOST_ROUNDS, MOST_STATES, stepped
 from probwork.steps import rules
-from probwork.steps.shorten import Row, long_sum
+from probwork.steps.shorten import long_sum
 from probwork.steps.working import Working, combined, complement, raised
-
-_MOST_KINDS = 100
-_MOST_ENDINGS = 8
 
 
 def sum_of_waits(game: Game) -> Working | None:
     is_mean = game.question.measure == "E"
-    if not game.per_round or not (chances := game.waits) or (is_mean and len(chances) == 1):
+    if not game.per_round or not (chances := game.waits):
         return None
     if not is_mean:
         terms = [maths.over(maths.minus(1, p), maths.power(p, 2)) for p in chances]
-    elif all(map(exact.is_rational, chances)):
+    elif len(chances) > 1 and all(map(exact.is_rational, chances)):
         whole = math.lcm(*(p.denominator for p in chances))
         terms = [maths.over(whole, exact.tidy(p * whole)) for p in chances]
     else:
-        terms = [maths.over(1, p) for p in chances]
+        terms = [maths.Num(1 / p) if isinstance(p, sympy.Symbol) else maths.over(1, p) for p in chances]
     stages = f"The game passes through {len(terms)} states in turn, with an independent wait in each. "
     fact = "mean 1/p" if is_mean else "variance (1 − p) / p²"
     note = Note(f"{stages if len(terms) > 1 else ''}A wait that each round ends with chance p has {fact}.")
@@ -86,37 +84,6 @@ def _ruin_formula(game: Game, line: list[State], up: Number, down: Number) -> Wo
         f"It goes up with chance p = {spell(up)} and down with chance q = {spell(down)}. {solution}"
     )
     return Working(rules.RUIN, game.question.name, formula, (note,), (game.equations,))
-
-
-def by_ways_to_end(game: Game) -> Working | None:
-    """A game that never comes back to a state, such as a best of seven, by its paths of each kind."""
-    if game.question.measure != "P" or len(game.states) < 2 or len(game.chain.start) != 1:
-        return None
-    # A kind of path is known by how many of its moves have each chance.
-    playing = Counter({(game.states[0], Bag({})): 1})
-    favourable: Counter[tuple[int, Bag]] = Counter()
-    for played in range(1, min(len(game.states), MOST_ROUNDS) + 1):
-        before, playing = playing, Counter()
-        for (state, moves), paths in before.items():
-            for after, chance in game.chain.moves[state].items():
-                longer = Bag.of([*moves.counts.items(), (chance, 1)])
-                if not after.is_end:
-                    playing[after, longer] += paths
-                elif game.payoff(after):
-                    favourable[played, longer] += paths
-        if not playing or len(playing) > _MOST_KINDS or len(favourable) > _MOST_ENDINGS:
-            break
-    if playing or not 0 < len(favourable) <= _MOST_ENDINGS:
-        return None
-    rows: list[Row] = []
-    chances = []
-    for (played, moves), paths in favourable.items():
-        each = maths.times(*(raised(maths.Num(as_number(p)), as_whole(n)) for p, n in moves.counts.items()))
-        chances.append(maths.Num(exact.simplest(paths * each.value)))
-        rows.append((maths.Num(played), maths.Num(paths), each, chances[-1]))
-    note = Note(f"Count the sequences of rounds that end with {game.question.words}, by how long they are.")
-    table = Grid(("Rounds", "Sequences", "Chance of each", "Product"), tuple(rows))
-    return Working(rules.PATHS, game.question.name, maths.plus(*chances), (note, table))
 
 
 def without_memory(game: Game, rounds: Term) -> Working | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from probwork import exact
+from probwork.answers import maths
 from probwork.answers.maths import Math, Num
 from probwork.base.errors import listing
 from probwork.base.source import Source, Span
@@ -12,6 +13,7 @@ from probwork.model.kinds import NUMBER
 from probwork.model.terms import Apply, Term, negation
 from probwork.model.values import Value, spell
 from probwork.solvers.experiments.shapes import operands_of
+from probwork.steps.shorten import MOST_TERMS, long_list
 
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
@@ -21,7 +23,9 @@ def opposite(event: Term) -> Term:
     if (sides := operands_of(event, *_OPPOSITES)) and all(side.kind == NUMBER for side in sides):
         assert isinstance(event, Apply)
         return Apply(_OPPOSITES[event.operation], sides)
-    return negation(event)
+    # In `x != 6`, the inner `x = 6` carries the words of the whole.
+    other = negation(event)
+    return other.at(None) if other.span == event.span else other
 
 
 def worded(term: Term, words: str) -> Term:
@@ -74,6 +78,19 @@ def is_run(values: Sequence[Value]) -> bool:
     return (
         len(values) > 3 and type(values[0]) is int and all(x == values[0] + at for at, x in enumerate(values))
     )
+
+
+def progression(values: Sequence[Value]) -> tuple[str, Math] | None:
+    """Whole numbers that go up evenly with gaps, as `3, 6, 9, …, 300`, and how a book counts them."""
+    numbers = [value for value in values if type(value) is int]
+    if len(numbers) != len(values) or len(numbers) <= MOST_TERMS:
+        return None
+    first, step, last = numbers[0], numbers[1] - numbers[0], numbers[-1]
+    if step < 2 or numbers != list(range(first, last + 1, step)):
+        return None
+    gaps = maths.over(maths.minus(last, first) if first else last, step)
+    count = maths.over(last, step) if first == step else maths.plus(gaps, 1)
+    return ", ".join(long_list(list(map(spell, numbers)))), count
 
 
 def values_words(values: Iterable[Value], last: str = "or", most: int = 8) -> str:

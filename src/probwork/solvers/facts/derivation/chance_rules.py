@@ -84,7 +84,7 @@ def relations(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
     if event != ALWAYS:
         yield _complement(stated, quantity)
     if given == ALWAYS or given in stated.outline.cases:
-        for rule in (_addition, _difference, _splits):
+        for rule in (_regions, _addition, _difference, _splits):
             yield from rule(stated, quantity)
     if name == "n" and event != ALWAYS and stated.vocabulary.is_sourced(event.scope):
         yield from _favourable(stated, chance(event))
@@ -196,6 +196,21 @@ def _splits(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
                     _like(quantity, events.all_of(event, case)) for case in cases if case.scope == variable
                 ]
                 yield Relation(_EXCLUSIVE_ADDITION, quantity, cells, maths.plus)
+
+
+def _regions(stated: Stated, quantity: Quantity) -> Iterator[Relation]:
+    """An event as the sum of the regions of a Venn diagram that make it up, if each of those is stated."""
+    event = quantity.subject
+    for regions in stated.outline.regions:
+        if event.scope & ~regions[0].scope or all(
+            _like(quantity, r) not in stated.outline.values for r in regions
+        ):
+            continue
+        overlaps = {region: shared for region in regions if (shared := events.all_of(region, event)) != NEVER}
+        parts = [_like(quantity, region) for region in overlaps]
+        is_whole = all(region == shared for region, shared in overlaps.items())
+        if is_whole and len(parts) > 2 and all(part in stated.outline.values for part in parts):
+            yield Relation(_EXCLUSIVE_ADDITION, quantity, parts, maths.plus)
 
 
 def whole(stated: Stated, quantity: Quantity) -> Iterator[Relation]:

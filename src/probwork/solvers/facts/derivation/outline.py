@@ -92,6 +92,20 @@ class Outline:
         }
 
     @cached_property
+    def regions(self) -> list[list[Event]]:
+        """The cells of each table of three or four variables, as a Venn diagram has them."""
+        each = (
+            _cases_by_variable(set(cases))
+            for scope, cases in self.tables.items()
+            if scope.bit_count() in (3, 4)
+        )
+        return [
+            [events.all_of(*cell) for cell in product(*cases)]
+            for cases in each
+            if math.prod(map(len, cases)) <= search_limits.CASES
+        ]
+
+    @cached_property
     def ranges(self) -> dict[int, list[Event]]:
         """For each variable of which some fact lumps values together, what is stated and the opposites."""
         found: dict[int, list[Event]] = {}

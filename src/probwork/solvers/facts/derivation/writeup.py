@@ -21,6 +21,7 @@ from probwork.solvers.facts.derivation.stated import Stated
 from probwork.steps import rules
 from probwork.steps.rules import Rule
 from probwork.steps.shorten import MOST_ROWS
+from probwork.steps.working import as_count
 
 
 class DeadEnd(Exception):
@@ -46,6 +47,7 @@ class Writeup:
         self.solution: Solution = {}
         self.steps: list[Step] = []
         self._entries: list[_Entry] = []
+        self._fetched: dict[Quantity | None, Sequence[Step]] = {}
         if letters:
             lines = [Chain((stated.names.name(quantity), Num(x))) for quantity, x in letters.items()]
             self.write(rules.UNKNOWN, lines)
@@ -76,6 +78,8 @@ class Writeup:
             self._fetch(quantity, relation)
             return
         rule, name = relation.rule.textbook, self.stated.names.name(quantity)
+        if self._retold_as_count(quantity, relation):
+            return
         left, right = relation.sides(self.shown)
         lines: tuple[Line, ...] = ()
         formula = right if quantity == relation.subject else formulas.isolated(name, left, right)
@@ -93,6 +97,18 @@ class Writeup:
         except ProbworkError:
             raise DeadEnd(relation, quantity) from None
         self._entries.append(_Entry(quantity, rule, (*lines, line), relation.quantities))
+
+    def _retold_as_count(self, quantity: Quantity, relation: Relation) -> bool:
+        """A source that has just counted the favourable outcomes need not go through their probability."""
+        if relation.rule.textbook != rules.FAVOURABLE_OVER_TOTAL or quantity != relation.parts[0]:
+            return False
+        steps = self._fetched.get(relation.subject, ())
+        if not steps or self.steps[-1:] != list(steps):
+            return False
+        total = self.worths[relation.parts[1]].value
+        if counted := as_count(steps, self.stated.names.name(quantity), total):
+            self.steps[-1:], self.worths[quantity] = counted.steps, Num(counted.result)
+        return bool(counted)
 
     def _line(self, quantity: Quantity, relation: Relation, formula: Math, remark: str) -> Line:
         name = self.stated.names.name(quantity)
@@ -121,6 +137,7 @@ class Writeup:
             self.write(rules.DENSITY_AT if density else rules.SOURCE, [line])
             return
         self.steps += worked.steps
+        self._fetched[quantity] = worked.steps
 
     def _put_in(self, quantity: Quantity) -> None:
         formula = self.worths[quantity].value

@@ -53,6 +53,10 @@ class BayesSolver(Solver):
         table = Distribution(terms, given, where_last_holds(_joint(working, (*terms, rest))))
         if not self.wants_steps:
             return table
+        if len(terms) == 1 and _is_one_column(working, terms[0], rest):
+            read = working.table(columns_in(terms[0])[0], working.classes)
+            note = Note(f"Read the column for {describe(rest)}.")
+            return Distribution(terms, given, table.chances, (read, rules.LIKELIHOOD.step(note)))
         note = Note("Each entry adds up, over the classes, the class's probability times the likelihoods.")
         return replace(table, steps=(*_tables(working, *terms, rest), rules.TOTAL_PROBABILITY.step(note)))
 
@@ -95,6 +99,14 @@ def _one_class(bayes: Bayes, event: Term) -> int:
             f"`{describe(event)}` is not one class.", event.span, "Ask for one class's score."
         )
     return places[0]
+
+
+def _is_one_column(working: Working, term: Term, given: Term) -> bool:
+    """Whether the term is a feature and the condition a class, so that one column of likelihoods is the answer."""
+    target = working.bayes.options.target
+    if working.cells or not isinstance(term, Variable) or term.name == target or not given.variables:
+        return False
+    return is_about(given, target) and len(classes_in(working.bayes.examples, given)) == 1
 
 
 def _likelihood(working: Working, measure: Measure) -> Worked | None:
