@@ -23,12 +23,11 @@ class Math:
     def value(self) -> Number:
         raise TypeError(f"{self} has no value")
 
-    @property
+    @cached_property
     def parts(self) -> list["Math"]:
         """The pieces directly inside it."""
-        held = (getattr(self, name) for name in self._fields)
-        pieces = (piece for each in held for piece in (each if isinstance(each, tuple) else (each,)))
-        return [piece for piece in pieces if isinstance(piece, Math)]
+        held = [getattr(self, name) for name in self._fields]
+        return [p for one in held for p in (one if type(one) is tuple else (one,)) if isinstance(p, Math)]
 
     def with_parts(self, change: Callable[["Math"], "Math"]) -> "Math":
         """The same form, with each of its `parts` changed."""
@@ -38,16 +37,17 @@ class Math:
                 return tuple(map(changed, held))
             return change(held) if isinstance(held, Math) else held
 
-        return type(self)(*(changed(getattr(self, name)) for name in self._fields))
+        return type(self)(*[changed(getattr(self, name)) for name in self._fields]) if self.parts else self
 
     def with_numbers(self) -> "Math":
         return self.with_parts(lambda part: part.with_numbers())
 
     def walk(self) -> Iterator["Math"]:
         """This, and every piece inside it."""
-        yield self
-        for part in self.parts:
-            yield from part.walk()
+        waiting = [self]
+        while waiting:
+            yield (math := waiting.pop())
+            waiting.extend(reversed(math.parts))
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,8 @@ class Kind:
     order: str = ""
 
     def __or__(self, other: "Kind") -> "Kind":
+        if self == other:
+            return self
         items = self.items | other.items if self.items and other.items else self.items or other.items
         flags = ("truth", "number", "rank", "card", "letter", "any_label", "list", "bag", "matrix", "chain")
         either = {flag: getattr(self, flag) or getattr(other, flag) for flag in flags}

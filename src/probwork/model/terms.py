@@ -99,7 +99,7 @@ class Term:
         return replace(self, **{name: changed(getattr(self, name)) for name in self._fields})
 
     def at(self, span: Span | None) -> Self:
-        return replace(self, span=span)
+        return self if span is self.span else replace(self, span=span)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import fields
 from enum import IntEnum
 from itertools import pairwise
 from typing import TypeAlias
@@ -62,7 +61,7 @@ def is_rounded(math: object) -> bool:
         case maths.Known(name=name):
             return is_rounded(name)
         case Math():
-            return any(is_rounded(getattr(math, part.name)) for part in fields(math))
+            return any(map(is_rounded, math.parts))
     return isinstance(math, tuple) and any(map(is_rounded, math))
 
 

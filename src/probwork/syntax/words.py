@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from probwork.builtins import BUILT_INS, BuiltIn, Trait, names_with
 
@@ -29,6 +30,7 @@ COMPARISONS_IN_WORDS = {
 }
 
 
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """What is compared when names are: case counts only in names of one or two characters, `no` aside."""
     name = " ".join(name.split())

@@ -32,7 +32,7 @@ class Setting:
         return {row: bound_value(weight, self.values) for row, weight in self.chances.joint(terms).items()}
 
     def with_facts(self, facts: Iterable[Fact]) -> "Setting":
-        return replace(self, facts=tuple(facts))
+        return Setting(self.model, self.chances, tuple(facts), self.values, self.working)
 
     def with_values(self, values: Mapping[sympy.Symbol, Number]) -> "Setting":
         facts = tuple(replace(fact, term=bound(fact.term, values)) for fact in self.facts)
