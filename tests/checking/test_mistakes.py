@@ -150,5 +150,5 @@ def test_a_check_gives_up_a_mistake_that_never_ends(monkeypatch):
 
 
 def test_the_guide_lists_every_name():
-    guide = (ROOT / "docs" / "teachers.md").read_text("utf-8")
+    guide = (ROOT / "docs" / "marking.md").read_text("utf-8")
     assert [name for name in MISTAKES if f"`{name}`" not in guide] == []

@@ -32,7 +32,7 @@ def sheet(text, key=FOUR, chosen=""):
     found = read(text, key, chosen)
     rows = [
         (who.name, {id: " | ".join(each.text for each in given) for id, given in who.given.items()})
-        for who in found.students
+        for who in found.submissions
     ]
     return rows, " ".join(found.notes)
 
@@ -68,7 +68,6 @@ def test_titles_and_repeats():
     for said in (
         "not marked: 1.",
         "repeat the headings: 5.",
-        "(rows 4 and 6)",
         "several columns: 1.",
         "`1 working`",
     ):

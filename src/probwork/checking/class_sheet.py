@@ -25,15 +25,26 @@ SHIFTED = "The row has more cells than there are headings, so its answers may be
 
 
 @dataclass(frozen=True)
-class Student:
-    """`given` has a response for each column of each question."""
+class Submission:
+    """One row. `given` has a response for each column of each question, and `number` is its `Attempt`, or 0."""
 
-    row: int
-    name: str
-    identity: tuple[str, ...]
     given: dict[str, tuple[Response, ...]]
-    is_shifted: bool
+    row: int = 0
+    name: str = ""
+    identity: tuple[str, ...] = ()
+    number: int = 0
+    is_shifted: bool = False
     repeats: str = ""
+
+    @property
+    def who(self) -> tuple[str, ...]:
+        """Equal for the rows of one student."""
+        return tuple(cell.casefold() for cell in (self.name, *self.identity))
+
+    @property
+    def is_identified(self) -> bool:
+        """Whether it has an address or a number. A form that asks for none may write `anonymous`."""
+        return any(re.search(r"[@\d]", cell) for cell in self.identity)
 
 
 @dataclass(frozen=True)
@@ -42,7 +53,7 @@ class ClassSheet:
 
     columns: Matched
     identity_headings: tuple[str, ...]
-    students: tuple[Student, ...]
+    submissions: tuple[Submission, ...]
     notes: tuple[str, ...]
 
 
@@ -61,7 +72,7 @@ def read_class(sheet: Sheet, questions: Sequence[Question], marks: Marks, chosen
     columns = matching.chosen(chosen) if chosen else matching.found(marks)
     layout = _Layout(headings, columns, rows)
     empty = {row.number for row in rows if layout.is_empty(row)}
-    if not (students := _with_repeats([layout.student(row) for row in rows if row.number not in empty])):
+    if not (students := _with_repeats([layout.submission(row) for row in rows if row.number not in empty])):
         raise no_student
     notes = (
         *sheet.notes,
@@ -70,9 +81,12 @@ def read_class(sheet: Sheet, questions: Sequence[Question], marks: Marks, chosen
         *_note("Rows with no name and no answer", sorted(empty)),
         *_note("Rows that sum up the class, and are no student", sorted(summaries)),
         *layout.notes(),
-        *_student_notes(students),
+        *_note(
+            "Rows with more cells than headings, left for review (is a `0,45` not in quotes?)",
+            (student.row for student in students if student.is_shifted),
+        ),
     )
-    return ClassSheet(columns, tuple(header.cells[at] for at in layout.identity), students, notes)
+    return ClassSheet(columns, tuple(header.cells[at] for at in headings.identity), students, notes)
 
 
 def _header(sheet: Sheet, ids: Ids, is_chosen: bool) -> tuple[int, Headings]:
@@ -144,12 +158,8 @@ class _Layout:
         return [places for places in found if self.answers.isdisjoint(places)]
 
     @cached_property
-    def identity(self) -> list[int]:
-        return [place for place in self.headings.identity if [place] not in self.names]
-
-    @cached_property
     def used(self) -> set[int]:
-        return {*self.answers, *self.identity, *(place for places in self.names for place in places)}
+        return {*self.answers, *self.headings.identity, *(place for places in self.names for place in places)}
 
     @cached_property
     def width(self) -> int:
@@ -161,15 +171,17 @@ class _Layout:
     def is_empty(self, row: Row) -> bool:
         return not any(cell_at(row, place) for place in self.used) and not any(row.cells[self.width :])
 
-    def student(self, row: Row) -> Student:
-        identity = tuple(str(cell_at(row, at)) for at in self.identity)
+    def submission(self, row: Row) -> Submission:
+        identity = tuple(str(cell_at(row, at)) for at in self.headings.identity)
         names = (self._name(row, places) for places in self.names)
         name = next(filter(None, (*names, *sorted(identity, key=lambda cell: "@" not in cell))), "")
         given = {id: tuple(column.response(row) for column in each) for id, each in self.columns.items()}
         # An unquoted `0,45` in a CSV file makes two cells, and pushes the answers after it along.
         last = max(len(self.headings.texts) - 1, *self.answers, 0)
         is_shifted = len(row.cells) > self.width or any(row.cells[last + 1 :])
-        return Student(row.number, name or f"Row {row.number}", identity, given, is_shifted)
+        numbers = (cell_at(row, at) for at in self.headings.attempts)
+        number = next((int(cell) for cell in numbers if cell.isdecimal() and not cell[9:]), 0)
+        return Submission(given, row.number, name or f"Row {row.number}", identity, number, is_shifted)
 
     def _name(self, row: Row, places: Sequence[int]) -> str:
         """A form with several pages may ask for the name on each."""
@@ -194,26 +206,14 @@ class _Layout:
             yield "No column holds names, so each student is called by their row."
 
 
-def _with_repeats(students: Sequence[Student]) -> tuple[Student, ...]:
+def _with_repeats(students: Sequence[Submission]) -> tuple[Submission, ...]:
     alike = defaultdict(list)
     for student in students:
-        alike[student.name.casefold(), student.identity].append(student.row)
+        alike[student.who].append(student.row)
     said = {who: f"rows {listing(rows)}" for who, rows in alike.items() if rows[1:]}
-    return tuple(
-        replace(each, repeats=said[who]) if (who := (each.name.casefold(), each.identity)) in said else each
-        for each in students
-    )
+    return tuple(replace(each, repeats=said[each.who]) if each.who in said else each for each in students)
 
 
 def _note(words: str, items: Iterable[object], most: int = 60) -> list[str]:
     listed = listing(items, most=most)
     return [f"{words}: {listed}."] if listed else []
-
-
-def _student_notes(students: Sequence[Student]) -> Iterator[str]:
-    repeated = {each.repeats: f"`{each.name[:40]}` ({each.repeats})" for each in students if each.repeats}
-    yield from _note("Students with several rows, each marked on its own", repeated.values())
-    shifted = (student.row for student in students if student.is_shifted)
-    yield from _note(
-        "Rows with more cells than headings, left for review (is a `0,45` not in quotes?)", shifted
-    )

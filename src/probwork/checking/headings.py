@@ -23,9 +23,10 @@ _POINTS = (
     rf"{_SCORE}|points - .*|.*\[score\]|.*\((?:real|percentage|letter)\)|[^\W\d]+\.? ?(?:\d+\w?)? ?/ ?[\d.,]+"
     r"|(?:q\w*\.? ?)?\d\S* ?[-(]? ?(?:score|marks?|points|pts|grade)\)?|(?:score|marks?|points) (?:for )?q?\d\S*"
 )
+_ATTEMPT = r"attempt(?: (?:no\.?|number|#))?"
 _RECORDS = (
     r"timestamp|date|time|(?:start|completion|last modified|elapsed) ?time|time taken|started(?: on)?|completed"
-    r"|submitted|duration|attempt|stat(?:e|us)|institution|department|section ?(?:sis)?(?:ids|names)?|class|group"
+    rf"|submitted|duration|{_ATTEMPT}|stat(?:e|us)|institution|department|section ?(?:sis)?(?:ids|names)?|class|group"
     r"|variant|version|item(?:id|type)|(?:n |numberof)(?:in)?correct|noresponse|pointspossible|question"
     r"|feedback - .*|.*\[feedback\]|notes|remarks"
     r"|(?:(?:q?\d\S*|any|other|further|quiz|-) )*\(?(?:feedback|comments?)\)?"
@@ -74,6 +75,10 @@ class Headings:
         return sorted({*self._matching(_POINTS), *self._canvas_points, *assignments})
 
     @cached_property
+    def attempts(self) -> list[int]:
+        return self._matching(_ATTEMPT)
+
+    @cached_property
     def totals(self) -> list[int]:
         return self._matching(_SCORE)
 
@@ -106,7 +111,11 @@ class Headings:
         """What a site adds beside the answers, such as times, feedback and Moodle's text of each question."""
         is_moodle = self.responses or self._matching(r"right answer \d+")
         found = self._matching(rf"{_RECORDS}|[^\W\d][^\d.]{{2,}} \d+" if is_moodle else _RECORDS)
-        return [place for place in found if place not in self.responses]
+        # Microsoft Forms starts with an `ID` that numbers the responses, and not the students.
+        is_counter = self._plain[:1] == ["id"] and self._matching(
+            "start time|startzeit|heure de début|hora de inicio"
+        ) == [1]
+        return [place for place in ([0, *found] if is_counter else found) if place not in self.responses]
 
     @cached_property
     def own_names(self) -> list[list[int]]:

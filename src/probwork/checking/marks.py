@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
 
 from probwork.base.errors import listing
 
 # After this many of a question's mistakes have proved too slow to work, the rest are not tried.
 MOST_SLOW_MISTAKES = 2
+FOLLOW_THROUGH = "follow_through"
+
+Points: TypeAlias = int | Fraction
 
 
 class Verdict(StrEnum):
@@ -63,12 +67,21 @@ class Mark(NamedTuple):
 
 @dataclass(frozen=True)
 class Question:
-    """A question of a key, with its value as a reader sees it and exactly, as sympy reads it."""
+    """A question of a key, with its value as a reader sees it and exactly, as sympy reads it.
+
+    `text` is what follows `ask`, and `wording` is what students read. `problem` is its problem's place in the key,
+    and `variant` the first variant in which that problem has these values. If a student's variant is not known,
+    `variant` is None, and the question has no value.
+    """
 
     id: str
     text: str
     value: str
     exactly: str
+    out_of: Points = 1
+    wording: str = ""
+    problem: int = 0
+    variant: int | None = 1
 
 
 def too_slow(names: Sequence[str]) -> list[str]:

@@ -24,35 +24,42 @@ def add_parser(commands: Any) -> None:
 def run(options: Namespace) -> int:
     with marking(options) as key:
         from probwork.checking.answer_file import read_answers
-        from probwork.checking.results import result_of, score, to_review
+        from probwork.checking.class_sheet import Submission
+        from probwork.checking.grading import marked
+        from probwork.checking.results import as_number
 
         questions = key.questions()
         answers = read_answers(options.answers, [question.id for question in questions])
-        results, notes = [], list(answers.notes)
-        for question in questions:
-            if options.reveal:
-                notes += (f"{question.id}: {said}" for said in key.warnings(question.id))
-            given = answers.given.get(question.id, ())
-            results.append(result_of(question, given, key.marks(question.id, given)))
-    review = [result.question.id for result in to_review(results)]
+        (attempt,) = marked(key, questions, [Submission(answers.given)])
+        results, notes = attempt.results, list(answers.notes)
+        for question in questions if options.reveal else ():
+            notes += (f"{question.id}: {said}" for said in key.warnings(question.id))
+    review = [result.question.id for result in attempt.to_review]
+    score, out_of = as_number(attempt.score), as_number(attempt.out_of)
     screen = Screen(sys.stdout)
     if options.json:
         listed = [result.json(options.reveal) for result in results]
-        report = {"results": listed, "score": score(results), "review": review, "notes": notes}
+        report: dict[str, Any] = {
+            "results": listed,
+            "variant": attempt.variant,
+            "score": score,
+            "out_of": out_of,
+        }
+        report |= {"review": review, "notes": notes}
         screen.write(json.dumps(report) + "\n")
     else:
         screen.show([line for result in results for line in _result_lines(result, options.reveal)])
         screen.show(remarks(notes))
         if review:
             screen.show([[("open", f"To review: {', '.join(review)}")]])
-        screen.show([[("strong", f"Score: {score(results)} of {len(results)}")]])
-    return int(score(results) < len(results))
+        screen.show([[("strong", f"Score: {score} of {out_of}")]])
+    return int(not all(result.mark.verdict.is_accepted for result in results))
 
 
 def _result_lines(result: "Result", reveal: bool) -> "Lines":
     from probwork.render.lines import ROOM, clipped, indented, prose
 
-    question, typed, mark = result
+    question, typed, mark, _ = result
     style = "result" if mark.verdict.is_accepted else "error" if mark.verdict is Verdict.WRONG else "open"
     said = [f"Typed: {clipped(typed, 10 * ROOM)}"] if typed and typed != mark.read else []
     said += [f"Read as: {clipped(mark.read, 10 * ROOM)}"] if mark.read else []
