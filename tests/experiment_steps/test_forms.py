@@ -174,8 +174,8 @@ FORMS = [
     ("x ~ die; ask SD(x)", "equally_likely_mean variance standard_deviation", "91/6 − (7/2)²"),
     ("x ~ die; ask Var(3x + 1)", "equally_likely_mean variance variance_of_multiple", "3² × 35/12"),
     (TWO_DICE + "ask Cov(a, b)", "equally_likely_mean mean_of_product covariance", "49/4 − 7/2 × 7/2"),
-    (TWO_DICE + "ask median(a + b)", "cumulative", "first reaches 1/2 at 7"),
-    (TWO_DICE + "ask mode(a + b)", "mode", "greatest at 7"),
+    (TWO_DICE + "ask median(a + b)", "distribution cumulative", "first reaches 1/2 at 7"),
+    (TWO_DICE + "ask mode(a + b)", "distribution mode", "greatest at 7"),
     ("x ~ coins(3); ask dist(count(x = H))", "distribution", "C(3, 1)"),
     (
         TWO_DICE + "ask independent(a + b = 7, a = 3)",

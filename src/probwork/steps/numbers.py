@@ -129,7 +129,8 @@ class _Speller:
         if type(number) is int:
             return Num(number)
         if not exact.is_rational(number):
-            return _formula(number, is_rounded=number in self.results)
+            split = self._with_decimal_constant(number) if in_decimals else None
+            return split or _formula(number, is_rounded=number in self.results)
         if number in self.style.typed and not as_fraction:
             return Num(number, self.style.typed[number])
         if in_decimals and pow(10, _PLACES, number.denominator) == 0:
@@ -141,6 +142,18 @@ class _Speller:
             )
         most = _FRACTION_DIGITS_AMONG_DECIMALS if self.style.in_decimals else _FRACTION_DIGITS
         return Num(number) if _has_at_most(number, most) else Approximate(number)
+
+    def _with_decimal_constant(self, formula: sympy.Expr) -> Math | None:
+        """`p + 0.85` and `1.3 − x`, where only the constant is not whole."""
+        constant, rest = formula.as_coeff_Add()
+        if constant.is_Integer or not constant.is_Rational or not rest.as_coeff_Mul()[1].is_Symbol:
+            return None
+        if not (scale := rest.as_coeff_Mul()[0]).is_Integer:
+            return None
+        shown, unknown = self.number(abs(constant)), Num(rest if scale > 0 else -rest)
+        if scale > 0:
+            return maths.plus(unknown, shown if constant > 0 else maths.Minus(shown))
+        return maths.minus(shown, unknown) if constant > 0 else None
 
     def grid(self, grid: Grid) -> Grid:
         """A column does not mix decimals with fractions: if one of its numbers needs a fraction, all have one."""

@@ -187,7 +187,7 @@ class _Sum:
     most_rows: int
 
     def working(self, name: Math) -> Working | None:
-        setting = self._setting()
+        setting, inline = self._setting(), None
         if not self.splits:
             note = Note(f"{setting} No sample is favourable.")
             return Working(rules.IMPOSSIBLE, name, maths.Num(0), (note,))
@@ -210,11 +210,13 @@ class _Sum:
             )
         elif len(self.splits) <= self.most_rows:
             formula, table = self._tabulated()
+            if not self._can_count and len(self.splits) <= _MOST_IN_A_LINE:
+                inline = maths.plus(*map(self._term, self.splits))
             lines = (Note(setting), table)
         else:
             return None
         remark = "" if self.survey.sample.is_replaced else f"from {self._contents()}"
-        return Working(self._rule(), name, formula, lines, remark=remark)
+        return Working(self._rule(), name, formula, lines, inline=inline, remark=remark)
 
     @property
     def _is_binomial(self) -> bool:
@@ -275,7 +277,7 @@ class _Sum:
             return f"Choose {sample.size} of {spell(sample.bag.size)} items{contents}. Order does not matter."
         if not self._is_of_tests:
             noun = "equally likely values" if self._is_each_once else "items"
-            items = f"one of {spell(sample.bag.size)} {noun}" if self._can_count else "one value"
+            items = f"one of {spell(sample.bag.size)} {noun}" if self._can_count else "a value"
             contents = f": {self._contents()}" if self._can_count and not self._is_each_once else ""
             each = f"Each of {sample.size} independent trials gives {items}{contents}."
             return f"{each} A combination can come in several orders."

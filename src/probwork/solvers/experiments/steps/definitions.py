@@ -125,7 +125,6 @@ def plainly(search: Search, term: Term) -> Term:
             raise NotStraight
         bag = const(Bag({value: chance for (value,), chance in table.items()}))
         one = Trial("pick", (bag,), kind=term.body.kind)
-        search.originals[one] = describe(term.body)
         return Repeat(plainly(search, term.times), one, kind=term.kind, span=term.span)
     term = term.with_parts(lambda part: plainly(search, part))
     match term:

@@ -52,7 +52,9 @@ class Ending(NamedTuple):
 def by_ways_to_end(game: Game, rounds: Variable) -> Working | None:
     """The chance of an ending or of a length, or the mean length."""
     is_chance = game.question.measure == "P"
-    if not (is_chance or game.per_round) or len(game.states) < 2 or len(game.chain.start) != 1:
+    if len(game.states) < 2 or len(game.chain.start) != 1:
+        return None
+    if not is_chance and not (game.per_round and len(game.varying) > 1):
         return None
     return _in_any_order(game, rounds) or (_by_length(game, rounds) if is_chance else None)
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from probwork import exact
 from probwork.answers import Note, Step, maths
 from probwork.exact import Number
 from probwork.model.evaluate import evaluator
@@ -133,26 +134,39 @@ def _played(question: Question, loop: Loop) -> Working | None:
     if question.condition == TRUE:
         game = _game(question, chain, loop)
         working = _worked(game, loop)
-        return working.after(*_one_round(game, loop)) if working and is_about_rounds else working
+        return (
+            working.after(*_one_round(game, loop))
+            if working and (is_about_rounds or question.measure == "P")
+            else working
+        )
     if loop.rounds in question.condition.variables:
         fresh = without_memory(_game(question, chain, loop), loop.rounds)
         return fresh or (_by_quotient(question, loop) if question.measure == "P" else None)
     return _given_ending(question, chain, loop)
 
 
-def _one_round(game: Game, loop: Loop) -> tuple[Step, ...]:
-    """Where every round is like the first: why it ends the game with the chance that it does, unless that is plain."""
-    search = game.question.search
+def _one_round(game: Game, loop: Loop) -> Iterator[Step]:
+    """Where every round is like the first: why it ends the game as it does, unless that is plain."""
+    search, asked = game.question.search, game.question
     if len(game.states) != 1 or loop.word != "until" or not (trials := definitions(search, loop.body)):
-        return ()
-    question = Question(search, trials, loop.control, "a round ends the game")
-    with suppress(OutOfBudget):
-        working = question.worked() if question.is_defined else None
-        if working and not working.before and [working.result] == game.waits:
-            is_one_item = working.is_plain and 1 in (part.value for part in working.formula.parts[:1])
-            is_stated = isinstance(working.formula, maths.Num)
-            return () if is_one_item or is_stated else replace(working, formula=working.written_out).steps
-    return ()
+        return
+    events = {"a round ends the game": (loop.control, exact.total(game.waits))}
+    if asked.measure == "P" and loop.rounds not in asked.term.variables:
+        ends = game.chain.moves[game.states[0]].items()
+        chance = exact.total(p for end, p in ends if end.is_end and game.payoff(end))
+        events[f"a round ends it with {asked.words}"] = both(loop.control, asked.term), chance
+    for words, (event, chance) in events.items():
+        question = Question(search, trials, event, words)
+        with suppress(OutOfBudget):
+            working = question.worked() if question.is_defined else None
+            if working and not working.before and working.result == chance and not _is_evident(working):
+                yield from replace(working, formula=working.written_out).steps
+
+
+def _is_evident(working: Working) -> bool:
+    """A chance that was stated, or that of one face of a die."""
+    formula = working.formula
+    return isinstance(formula, maths.Num) or (working.is_plain and formula.parts[:1] == [maths.Num(1)])
 
 
 def _between(question: Question, rounds: Variable) -> Working | None:

@@ -102,9 +102,7 @@ def one_item(question: Question, measure: str) -> tuple[Sample, Working] | None:
         return None
     first = places.asking(items.at(0))
     is_count = listed[0].kind.item.truth
-    trial = first.trials.get(first.term) if isinstance(first.term, Variable) else None
-    original = question.search.originals.get(trial, "") if trial else ""
-    working = first.about(first.term, original, "P" if is_count else measure).worked()
+    working = first.about(first.term, measure="P" if is_count else measure).worked()
     return (survey.sample, working) if working else None
 
 

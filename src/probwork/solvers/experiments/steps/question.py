@@ -71,8 +71,6 @@ class Search:
     remembered: dict[Hashable, Any] = field(default_factory=dict)
     # The user's names for the picks that have been gathered into each sample.
     place_names: dict[Variable, Sequence[str]] = field(default_factory=dict)
-    # What each trial that stands for a copy is a copy of.
-    originals: dict[Term, str] = field(default_factory=dict)
 
     def spend(self, work: int) -> None:
         self.left -= work

@@ -108,8 +108,6 @@ class WorkedTable(Distribution):
 
     def _setting(self) -> Sequence[Line]:
         """Why the rows have the formulas that they do."""
-        if self._space:
-            return self._space.lines
         rows = [each for each in self.tried.values() if each and not each.is_plain]
         if len(rows) < 2 or None in self.tried.values():
             return ()
@@ -127,7 +125,7 @@ class WorkedTable(Distribution):
         return (*before, replace(table, lines=(*self._setting(), *table.lines)))
 
     def before(self) -> tuple[Step, ...]:
-        return () if self._space else self._posterior_steps
+        return (rules.DISTRIBUTION.step(*self._space.lines),) if self._space else self._posterior_steps
 
     def in_full(self) -> tuple[Step, ...]:
         """Bayes' theorem for each value, or a table of short formulas, or the longer working for a few."""
@@ -136,8 +134,8 @@ class WorkedTable(Distribution):
             return (
                 self.shown() if one[-1].rule == rules.FROM_TABLE.name else (*one, rules.OTHER_VALUES.step())
             )
-        if self.before():
-            return self.before()
+        if not self._space and self._posterior_steps:
+            return self._posterior_steps
         if self.formulas(places_shown(len(self.rows))):
             return self.shown()
         count, (too_long, working) = len(self.rows), list(self.tried.items())[-1]
