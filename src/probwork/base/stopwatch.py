@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from time import monotonic, thread_time
+from time import monotonic
 from typing import TypeVar
 
 from probwork.base import limits
+from probwork.base.clock import working_seconds
 from probwork.base.errors import LimitError
 
 Item = TypeVar("Item")
@@ -33,10 +34,10 @@ class _Stopwatch:
         if self.started is None:
             return self.spent
         if self.on_processor is not None:
-            return self.spent + thread_time() - self.on_processor
+            return self.spent + working_seconds() - self.on_processor
         if (wall := monotonic() - self.started) < _BRIEF:
             return self.spent + wall
-        self.spent, self.on_processor = self.spent + wall, thread_time()
+        self.spent, self.on_processor = self.spent + wall, working_seconds()
         return self.spent
 
     def check(self) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from time import thread_time
 from typing import TYPE_CHECKING, Any, TypeGuard
 
 import sympy
 
 from probwork import exact
 from probwork.answers import Answer, Status, Step
+from probwork.base.clock import working_seconds
 from probwork.base.errors import NeedsValue, ProbworkError, Undefined, Unsolved, located
 from probwork.model.cancelling import unseen_divisors
 from probwork.model.describe import describe
@@ -78,14 +78,14 @@ def _least_or_greatest(model: Model, question: tree.Least) -> Answer:
 def _answer_or_offer(model: Model, question: tree.Node) -> Answer:
     """The exact answer, or a refusal that offers a simulation if one would work."""
     model, term = resolve_question(model, question)
-    start = thread_time()
+    start = working_seconds()
     try:
         if isinstance(term, Measure) and asks_for_cdf(model, question):
             return cumulative(model, term, answer_term)
         return _with_notes(_with_divisors(answer_term(model, term), model, term), model)
     except ProbworkError as refusal:
         if can_be_estimated(term) and SIMULATE not in model.functions:
-            _estimator().offer(refusal, model, term, thread_time() - start)
+            _estimator().offer(refusal, model, term, working_seconds() - start)
         raise
 
 

@@ -1,6 +1,5 @@
 """`least n where …`: try 1, 2, 3, …, and halve the search only where a formula proves that this is safe."""
 
-import time
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ import sympy
 from probwork import exact
 from probwork.answers import Answer, Grid, Note, Status, Step, maths
 from probwork.base import limits
+from probwork.base.clock import working_seconds
 from probwork.base.errors import LimitError, NeedsValue, ProbworkError
 from probwork.base.source import NOWHERE
 from probwork.exact import Number
@@ -50,7 +50,7 @@ class Search:
 
     def least(self) -> Answer:
         failed: list[int] = []
-        start = time.process_time()
+        start = working_seconds()
         for n in range(1, limits.LEAST.most + 1):
             found = self.tried(n)
             if found.status is Status.EXACT and found.value:
@@ -63,7 +63,7 @@ class Search:
                     return leap
             elif found.status not in SKIPPED:
                 return replace(found, notes=(f"The search stops at {self.symbol} = {n}.", *found.notes))
-            if time.process_time() - start > limits.SEARCH_TIME.most:
+            if working_seconds() - start > limits.SEARCH_TIME.most:
                 break
         if not failed:
             return found
@@ -71,9 +71,9 @@ class Search:
         raise limit.passed(f"It holds for no {self.symbol} up to {n:,}. Going on")
 
     def in_time(self, values: Iterable[int]) -> Iterator[int]:
-        start = time.process_time()
+        start = working_seconds()
         for n in values:
-            limits.SEARCH_TIME.check(time.process_time() - start)
+            limits.SEARCH_TIME.check(working_seconds() - start)
             yield n
 
     def tried(self, n: int) -> Answer:

@@ -1,7 +1,6 @@
 """Questions that try values of an unknown, and the table of `… for p in [0.1, 0.5]`."""
 
 import math
-import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -13,6 +12,7 @@ import sympy
 from probwork import exact
 from probwork.answers import Answer, Chain, Note, Status, Step
 from probwork.base import limits
+from probwork.base.clock import working_seconds
 from probwork.base.errors import ProbworkError
 from probwork.base.source import NOWHERE
 from probwork.exact import Number
@@ -131,23 +131,23 @@ def _span(unknown: sympy.Symbol, values: tuple[Number, ...]) -> Iterator[Proviso
 
 def _in_time(rows: list[Row], at: Callable[[Row], Answer]) -> Iterator[tuple[Row, Answer]]:
     """The rows with their answers, until their pace shows that the whole table would take too long."""
-    start = judged_at = time.thread_time()
+    start = judged_at = working_seconds()
     for done, row in enumerate(rows):
-        if (now := time.thread_time()) - judged_at > _TIME_TO_JUDGE and len(rows) - done > _FEW_ROWS:
+        if (now := working_seconds()) - judged_at > _TIME_TO_JUDGE and len(rows) - done > _FEW_ROWS:
             # Later rows are often slower, so the pace is that of the middle ones of those left.
             middle = (done + len(rows)) // 2
             pace = min(_seconds(at, each) for each in rows[middle : middle + 2])
             limits.TABLE_TIME.check(now - start + pace * (len(rows) - done))
-            judged_at = time.thread_time()
+            judged_at = working_seconds()
         limits.TABLE_TIME.check(now - start)
         yield row, at(row)
 
 
 def _seconds(at: Callable[[Row], Answer], row: Row) -> float:
-    start = time.thread_time()
+    start = working_seconds()
     with suppress(ProbworkError):
         at(row)
-    return time.thread_time() - start
+    return working_seconds() - start
 
 
 def values_of(model: Model, clause: tree.ForClause) -> tuple[Number, ...]:
