@@ -1,0 +1,35 @@
+// The Web Worker that runs Python. engine.js sends it one request at a time.
+import { startPython } from "./python.js";
+
+const started = start();
+started.then(
+  () => postMessage({ kind: "ready" }),
+  (error) => postMessage({ kind: "failed", message: error.message }),
+);
+
+async function start() {
+  const python = await startPython((name) => postMessage({ kind: "downloading", name }));
+  // The user's files are data, so the working folder is no place to import from.
+  python.pyimport("sys").path.remove("");
+  return { FS: python.FS, bridge: python.pyimport("probwork.frontends.web.bridge") };
+}
+
+const handlers = {
+  call({ bridge }, { name, json }) {
+    try {
+      const emit = (json) => postMessage({ kind: "partial", json });
+      postMessage({ kind: "result", json: bridge.call(name, json, emit) });
+    } catch (error) {
+      // Anything but an exception of Python's own leaves its memory in an unknown state.
+      postMessage({ kind: error.name === "PythonError" ? "error" : "crashed", message: error.message });
+    }
+  },
+  putFile({ FS }, { name, bytes }) {
+    FS.writeFile(name, bytes);
+  },
+  removeFile({ FS }, { name }) {
+    if (FS.analyzePath(name).exists) FS.unlink(name);
+  },
+};
+
+onmessage = async ({ data }) => handlers[data.kind](await started, data);
