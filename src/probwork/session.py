@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from probwork.advice.notes import noted
 from probwork.answers import Answer
+from probwork.answers.prose import Prose
 from probwork.base.errors import ProbworkError, located
 from probwork.base.faults import own_faults
 from probwork.base.locking import one_thread_at_a_time
 from probwork.base.stopwatch import one_allowance
 from probwork.model.model import Model
 from probwork.model.resolving import NotDefined
+from probwork.model.resolving.definitions import with_constant
 from probwork.questions import answer_question, state
 from probwork.questions.last_answer import with_ans
 from probwork.steps.finishing import finished
@@ -22,8 +24,8 @@ from probwork.syntax.script import Entry, read_script
 if TYPE_CHECKING:
     from probwork.answers.figures import Figure
 
-# What one statement gives: a heading, an answer, a picture, its own fault, or nothing but a changed model.
-Result: TypeAlias = "tree.Heading | Answer | Figure | ProbworkError | None"
+# What one statement gives: a heading, text, an answer, a picture, its own fault, or nothing but a changed model.
+Result: TypeAlias = "tree.Heading | Prose | Answer | Figure | ProbworkError | None"
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,11 @@ class State:
 class Session:
     """Keeps the statements that it is given, so that later questions can use them."""
 
-    def __init__(self, folder: Path | str = ".", steps: bool = True) -> None:
+    def __init__(self, folder: Path | str = ".", steps: bool = True, variant: int = 1) -> None:
+        if variant < 1:
+            raise ProbworkError(f"There is no variant {variant}.", mend="Variants are numbered from 1.")
         self._wants_steps = steps
+        self.variant = variant
         self.folder = Path(folder)
         self.state = State(Model())
         self._before_parts: State | None = None
@@ -84,7 +89,7 @@ class Session:
         error.span = error.span or entry.statement.span
         if isinstance(entry.statement, tree.Question):
             return _labelled(Answer.failed(error), entry)
-        if isinstance(entry.statement, tree.Draw):
+        if isinstance(entry.statement, tree.Draw | tree.Text):
             return error
         # After one faulty statement, a name that is not defined is likely to be only its echo.
         is_echo = self.state.fault is not None and isinstance(error, NotDefined)
@@ -103,8 +108,27 @@ class Session:
                 return _labelled(Answer.failed(fault), entry) if fault else self._answer(question, entry)
             case tree.Draw() as draw:
                 return None if fault else _figure(model, draw)
+            case tree.Text() as text:
+                return None if fault else _worded(model, text)
+            case tree.Title():
+                return None
+            case tree.Vary() as line:
+                self._vary(line, entry.varied)
+                return None
         self.state = State(state(model, entry.statement, self.folder), fault)
         return None
+
+    def _vary(self, line: tree.Vary, lines: tuple[tree.Vary, ...]) -> None:
+        """The name is a constant of the whole problem, even if a part varies it."""
+        from probwork.varying.variation import variation
+
+        values = variation(lines).terms(self.variant)
+
+        def with_value(state: State) -> State:
+            return replace(state, model=with_constant(state.model, line.name, values))
+
+        self.state = with_value(self.state)
+        self._before_parts = self._before_parts and with_value(self._before_parts)
 
     def _answer(self, question: tree.Ask | tree.Least | tree.Check, entry: Entry) -> Answer:
         model = self.state.model if self._wants_steps else self.state.model.without_steps()
@@ -146,6 +170,12 @@ def _figure(model: Model, statement: tree.Draw) -> "Figure":
     return draw(model, statement)
 
 
+def _worded(model: Model, text: tree.Text) -> Prose:
+    from probwork.varying.wording import worded
+
+    return worded(model, text)
+
+
 def _labelled(answer: Answer, entry: Entry) -> Answer:
     """The answer with its question's id and line."""
     span = entry.statement.span
@@ -153,6 +183,6 @@ def _labelled(answer: Answer, entry: Entry) -> Answer:
     return replace(answer, id=entry.id, line=span.line, question=answer.question or typed)
 
 
-def solve(text: str, folder: Path | str = ".", steps: bool = True) -> list[Answer]:
+def solve(text: str, folder: Path | str = ".", steps: bool = True, variant: int = 1) -> list[Answer]:
     """The answers to the questions in a text. A file that it names is looked for from `folder`."""
-    return Session(folder, steps).run(text)
+    return Session(folder, steps, variant).run(text)

@@ -68,6 +68,12 @@ class Builder(Transformer[Any, Node]):
 
     part = problem
 
+    def title(self, span: Span, line: Token) -> Node:
+        return tree.Title(span, line.text.partition(":")[2].strip())
+
+    def vary(self, span: Span, _: Token, name: Token, *children: Any) -> Node:
+        return tree.Vary(span, tree.Name(name.span, name.text), *_nodes(children))
+
     def table(self, span: Span, block: Token) -> Node:
         first, _, rest = block.text.partition("\n")
         rows, _, last = rest.rpartition("\n")

@@ -26,7 +26,7 @@ def passages(tokens: list[Token]) -> Iterator[Passage]:
     depth = 0
     for clause in _clauses(_without_comments(tokens)):
         first = clause[0].type
-        if block and first in (*_HEADINGS, "ASK", "CHECK"):
+        if block and first in (*_HEADINGS, "ASK", "CHECK", "VARY", "TEXT", "SHEET_TITLE"):
             yield Passage(block, is_open=True)
             block, depth = [], 0
         block.append(clause)
@@ -112,6 +112,8 @@ def _with_statement_word(clause: list[Token]) -> list[Token]:
         if word in ("ASK", "CHECK") and type_at(rest, 0) == "COLON":
             rest = rest[1:]
         return [first.as_(word), *rest]
+    if first.text.casefold() == "vary" and _is_name_then_in(rest):
+        return [first.as_("VARY"), *rest]
     if first.type == "ELSE":
         return [first.as_("ELSE_BLOCK"), *_with_statement_word(rest)]
     if first.type == "IF" and all(token.type != "THEN" for token in rest[:-1]) and not is_sentence(clause):
@@ -128,6 +130,11 @@ def _starts_with_letter(rest: list[Token]) -> bool:
         and len(rest[0].text) <= 2
         and type_at(rest, 1) not in ("WORD", "NUMBER", "")
     )
+
+
+def _is_name_then_in(rest: list[Token]) -> bool:
+    after = next((token.type for token in rest if token.type not in ("WORD", "NUMBER")), "")
+    return type_at(rest, 0) == "WORD" and after == "IN"
 
 
 def _is_defining(rest: list[Token]) -> bool:

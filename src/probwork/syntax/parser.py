@@ -11,14 +11,16 @@ from probwork.base import limits
 from probwork.base.errors import ProbworkError, located
 from probwork.base.resources import GRAMMAR
 from probwork.base.source import Source, Span
-from probwork.syntax import tree
+from probwork.syntax import prose, tree
 from probwork.syntax.clauses import Passage, passages, unclosed_brackets
 from probwork.syntax.phrases import refine
-from probwork.syntax.tokens import Token
+from probwork.syntax.tokens import CLOSERS, OPENERS, Token
+from probwork.syntax.worth import split_worth
 
 # A phone's wide signs and digits. NFKC would do this too, but it also turns 2² into 22.
 _NARROWED = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {0x2028: 10, 0x2029: 10, 0xA0: 32}
 _TABLE_HEAD = re.compile(r"^\s*(table)\s*(\([^()]*\))", re.IGNORECASE)
+_FOR_STUDENTS = ("TEXT", "SHEET_TITLE")
 LARK_OPTIONS: dict[str, Any] = {
     "parser": "lalr",
     "lexer": "basic",
@@ -48,6 +50,33 @@ def _source(text: str, name: str = "", first_line: int = 1) -> Source:
 
 def lex(source: Source) -> list[Token]:
     """The raw tokens of any text, comments and stray characters included."""
+    tokens = _raw(source)
+    if all(token.type not in _FOR_STUDENTS for token in tokens):
+        return tokens
+    # Inside brackets, a line may start with a `>` that compares. And `title` may be the user's own name.
+    as_code: list[Token] = []
+    depth, is_name = 0, False
+    for token in tokens:
+        is_code = (depth and token.type in _FOR_STUDENTS) or (is_name and token.type == "SHEET_TITLE")
+        for each in _tokens_in(token.span) if is_code else [token]:
+            as_code.append(each)
+            depth = max(depth + (each.type in OPENERS) - (each.type in CLOSERS), 0)
+            is_name = is_name or each.text.casefold() == "title"
+    return tokens if unclosed_brackets(as_code) else as_code
+
+
+def _tokens_in(span: Span) -> list[Token]:
+    """The tokens of a stretch of text, none of which is taken to start a line."""
+    tokens, start = [], span.start
+    for line in span.typed.split("\n"):
+        for token in _raw(Source(f"({line}"))[1:]:
+            place = Span(span.source, start + token.span.start - 1, start + token.span.end - 1)
+            tokens.append(Token(token.type, token.text, place))
+        start += len(line) + 1
+    return tokens
+
+
+def _raw(source: Source) -> list[Token]:
     parser = _lark().parse_interactive(source.text, start="raw")
     stream = parser.lexer_thread.lex(None)
     return [Token(raw.type, raw.value, Span(source, raw.start_pos, raw.end_pos)) for raw in stream]
@@ -59,7 +88,10 @@ def parse(text: str, name: str = "", first_line: int = 1) -> list[tree.Statement
 
 def parse_expression(text: str) -> tree.Node:
     """One expression and nothing else. It raises ProbworkError for any other text."""
-    tokens = [token for token in lex(_source(text)) if token.type != "NEWLINE"]
+    return _expression([token for token in lex(_source(text)) if token.type != "NEWLINE"])
+
+
+def _expression(tokens: list[Token]) -> tree.Node:
     if not tokens:
         raise ProbworkError("There is nothing to read.")
     refined = [token.as_("COMPARE") if token.type == "DEFINE" else token for token in refine(tokens)]
@@ -77,7 +109,13 @@ def _statement(passage: Passage) -> tree.Statement:
     first = passage.clauses[0][0]
     try:
         with located(first.span):
-            statement = cast(tree.Statement, _reduce(_terminals(passage), "statement"))
+            if first.type == "TEXT":
+                return prose.text(first.span, lambda span: _expression(_tokens_in(span)))
+            last, worth = split_worth(passage.clauses[-1])
+            terminals = _terminals(replace(passage, clauses=[*passage.clauses[:-1], last]))
+            statement = cast(tree.Statement, _reduce(terminals, "statement"))
+            if worth:
+                return _with_worth(statement, worth)
             return _with_options(statement, first) if isinstance(statement, tree.TypedTable) else statement
     except ProbworkError as error:
         span = first.span.to(passage.clauses[-1][-1].span)
@@ -86,17 +124,20 @@ def _statement(passage: Passage) -> tree.Statement:
         )
 
 
+def _with_worth(statement: tree.Statement, worth: dict[str, tree.Numeral]) -> tree.Question:
+    if not isinstance(statement, tree.Question):
+        mend = "Move the bracket to the end of an `ask` line."
+        raise ProbworkError("Only a question has marks.", next(iter(worth.values())).span, mend)
+    return replace(statement, marks=worth.get("marks"), within=worth.get("within"))
+
+
 def _with_options(table: tree.TypedTable, whole: Token) -> tree.TypedTable:
     """A table is lexed as one token, so the call in `table(keep_case = true)` is read apart."""
     if not (head := _TABLE_HEAD.search(whole.span.typed.partition("\n")[0])):
         return table
     source, start = whole.span.source, whole.span.start
     word = Token("WORD", "table", Span(source, start + head.start(1), start + head.end(1)))
-    start += head.start(2)
-    brackets = (
-        Token(token.type, token.text, Span(source, start + token.span.start, start + token.span.end))
-        for token in lex(Source(head[2]))
-    )
+    brackets = _tokens_in(Span(source, start + head.start(2), start + head.end(2)))
     return replace(table, options=cast(tree.Call, _reduce(refine([word, *brackets]), "expression")))
 
 

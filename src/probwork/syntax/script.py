@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from probwork.syntax import parse, tree
 from probwork.syntax.words import PROBABILITY, fold
@@ -13,6 +14,8 @@ class Entry:
     id: str = ""
     # For a question that mentions `ans`, the entry just before it.
     above: "Entry | None" = None
+    # For a `vary` line, all those of its problem, which choose their values together.
+    varied: tuple[tree.Vary, ...] = ()
 
     @property
     def is_request(self) -> bool:
@@ -39,7 +42,19 @@ def read_script(text: str, name: str = "", first_line: int = 1) -> list[Entry]:
             entries.append(Entry(statement, _free_number(seen, totals)))
         if label is not None and len(entries) > 1 and mentions_of_ans(statement):
             entries[-1] = replace(entries[-1], above=entries[-2])
-    return entries
+    return _with_varied(entries)
+
+
+def _with_varied(entries: list[Entry]) -> list[Entry]:
+    problems = list(accumulate(int(entry.starts("problem")) for entry in entries))
+    lines: dict[int, tuple[tree.Vary, ...]] = {}
+    for problem, entry in zip(problems, entries, strict=True):
+        if isinstance(entry.statement, tree.Vary):
+            lines[problem] = (*lines.get(problem, ()), entry.statement)
+    return [
+        replace(entry, varied=lines[problem]) if isinstance(entry.statement, tree.Vary) else entry
+        for problem, entry in zip(problems, entries, strict=True)
+    ]
 
 
 def mentions_of_ans(statement: tree.Statement) -> list[tree.Name]:

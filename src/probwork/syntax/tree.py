@@ -1,7 +1,7 @@
 """The syntax tree."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import TypeVar, dataclass_transform
 
 from probwork.base.errors import ProbworkError
@@ -171,8 +171,39 @@ class Heading(Statement):
 
 
 @_node
+class Title(Statement):
+    """`title: Homework 3`"""
+
+    text: str
+
+
+@_node
+class Mathematics(Node):
+    """The TeX between dollar signs."""
+
+    source: str
+
+
+@_node
+class Text(Statement):
+    """A run of `>` lines. A paragraph holds words, `Mathematics`, and expressions that stand for their values."""
+
+    paragraphs: tuple[tuple[str | Node, ...], ...]
+
+
+@_node
+class Vary(Statement):
+    name: Name
+    over: Node
+    where: Node | None = None
+
+
+@_node
 class Question(Statement):
-    """A statement that gets an answer with an id."""
+    """A statement that gets an answer with an id. Its span leaves out any `[2 marks, within 0.005]`."""
+
+    marks: Numeral | None = field(default=None, kw_only=True)
+    within: Numeral | None = field(default=None, kw_only=True)
 
 
 @_node

@@ -8,6 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from probwork.answers import Answer, Status
+from probwork.answers.prose import Prose
 from probwork.base.errors import ProbworkError
 from probwork.base.faults import own_faults
 from probwork.frontends.cli.reports import Failures, Look, Report, Text
@@ -117,6 +118,8 @@ class _Layout:
             return []
         if isinstance(result, tree.Heading):
             return [] if self._look.is_brief else heading_text(result)
+        if isinstance(result, Prose):
+            return []
         if self._look.is_brief:
             return self._briefly(result) if isinstance(result, Answer) else []
         section = self._sections[place]

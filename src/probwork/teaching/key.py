@@ -1,0 +1,179 @@
+"""A teacher's file as problems, each solved in whichever variant is asked for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from probwork import exact
+from probwork.answers import Answer, Status
+from probwork.answers.figures import Figure
+from probwork.answers.prose import Prose
+from probwork.base.errors import ProbworkError, listing
+from probwork.exact import Rational
+from probwork.model.describe import describe
+from probwork.model.model import Model
+from probwork.render.lines import plain
+from probwork.render.text import result_text
+from probwork.session import Session
+from probwork.syntax import tree
+from probwork.syntax.script import Entry, read_script
+from probwork.varying.variation import Variation, variation
+
+_MENDS = {
+    Status.CHECKED: "Write `ask` and the question alone.",
+    Status.ESTIMATE: "Ask it without `simulate`.",
+}
+
+
+@dataclass(frozen=True)
+class Asked:
+    """`wording` is the text since the last question or heading. `model` is as it stood at the question."""
+
+    answer: Answer
+    marks: Rational
+    within: Rational | None
+    wording: Prose
+    entry: Entry
+    model: Model
+
+
+# A heading here is a `part`, and any other statement is a line of the model.
+Item: TypeAlias = tree.Heading | tree.Statement | Prose | Asked | Figure
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`values` has each varied name's value, spelt as it was typed."""
+
+    heading: tree.Heading | None
+    values: dict[str, str]
+    items: tuple[Item, ...]
+
+    @property
+    def questions(self) -> tuple[Asked, ...]:
+        return tuple(item for item in self.items if isinstance(item, Asked))
+
+
+@dataclass(frozen=True)
+class Paper:
+    title: str
+    variant: int
+    problems: tuple[Problem, ...]
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A problem before it is solved. What stands above the first heading is one too, with no label.
+
+    `count` is the number of its different variants, and `entries` are its statements, from its heading on.
+    """
+
+    label: str
+    title: str
+    count: int
+    entries: tuple[Entry, ...]
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(entry.id for entry in self.entries if entry.id)
+
+    def first_like(self, variant: int) -> int:
+        """The first variant that has the same values as this one."""
+        return (variant - 1) % self.count + 1
+
+    def values(self, variant: int) -> dict[str, str]:
+        return {str(name): describe(term) for name, term in _variation(self.entries).terms(variant).items()}
+
+
+class Key:
+    def __init__(self, text: str, name: str = "", folder: Path | str = ".") -> None:
+        self.name, self.folder = name, Path(folder)
+        entries = read_script(text, name)
+        for entry in entries:
+            if isinstance(entry.statement, tree.FaultyStatement | tree.FaultyQuestion):
+                raise entry.statement.error
+        self.title = next((e.statement.text for e in entries if isinstance(e.statement, tree.Title)), "")
+        self.varies = any(entry.varied for entry in entries)
+        self._conventions = [entry for entry in entries if tree.is_convention(entry.statement)]
+        self.outlines = tuple(_outlines(entries))
+        self._solved: dict[tuple[int, int, bool], Problem] = {}
+
+    def paper(self, variant: int, steps: bool = True) -> Paper:
+        problems = (self.problem(place, variant, steps) for place in range(len(self.outlines)))
+        return Paper(self.title, variant, tuple(problems))
+
+    def problem(self, place: int, variant: int, steps: bool = True) -> Problem:
+        """The problem at this place among the `outlines`, solved once for each combination of values."""
+        outline = self.outlines[place]
+        kept = (place, outline.first_like(variant), steps)
+        if kept not in self._solved:
+            try:
+                items = tuple(self._items(outline, Session(self.folder, steps, variant)))
+            except ProbworkError as error:
+                raise in_variant(error, variant, outline.values(variant)) from None
+            first = outline.entries[0].statement
+            heading = first if isinstance(first, tree.Heading) and first.word == "problem" else None
+            self._solved[kept] = Problem(heading, outline.values(variant), items)
+        return self._solved[kept]
+
+    def _items(self, outline: Outline, session: Session) -> Iterator[Item]:
+        start = outline.entries[0].statement.span.start
+        above = [entry for entry in self._conventions if entry.statement.span.start < start]
+        wording = Prose()
+        for entry in (*above, *outline.entries):
+            session.forget_steps()  # A question's working is also shown alone, as its feedback or its hints.
+            result = session.execute(entry)
+            if isinstance(result, ProbworkError):
+                raise result
+            if isinstance(result, Answer):
+                yield _asked(result, wording, entry, session.state.model)
+            elif entry in outline.entries and not (
+                entry.starts("problem") or isinstance(entry.statement, tree.Title | tree.Vary)
+            ):
+                yield result or entry.statement
+            if isinstance(result, Prose):
+                wording = Prose(wording.paragraphs + result.paragraphs)
+            elif isinstance(result, Answer | tree.Heading):
+                wording = Prose()
+
+
+def in_variant(error: ProbworkError, variant: int, values: dict[str, str]) -> ProbworkError:
+    """The error, with the values at which it came."""
+    if not values:
+        return error
+    said = listing((f"{name} = {value}" for name, value in values.items()), most=len(values))
+    return ProbworkError(f"In variant {variant}, with {said}: {error.message}", error.span, error.mend)
+
+
+def _variation(entries: tuple[Entry, ...]) -> Variation:
+    return variation(next((entry.varied for entry in entries if entry.varied), ()))
+
+
+def _outlines(entries: list[Entry]) -> Iterator[Outline]:
+    starts = [place for place, entry in enumerate(entries) if entry.starts("problem")]
+    for number, (start, end) in enumerate(zip([0, *starts], [*starts, len(entries)], strict=True)):
+        own = tuple(entries[start:end])
+        if number and isinstance(heading := own[0].statement, tree.Heading):
+            yield Outline(heading.label or str(number), heading.title, _variation(own).count, own)
+        elif any(entry.is_request or isinstance(entry.statement, tree.Text) for entry in own):
+            yield Outline("", "", _variation(own).count, own)
+
+
+def _asked(answer: Answer, wording: Prose, entry: Entry, model: Model) -> Asked:
+    question = entry.statement
+    assert isinstance(question, tree.Question)
+    if answer.status not in (Status.EXACT, Status.TABLE, Status.RANGE) or answer.undefined:
+        raise answer.error or _not_exact(entry, answer)
+    marks, within = (
+        exact.read_number(each.text) if each else None for each in (question.marks, question.within)
+    )
+    return Asked(answer, 1 if marks is None else marks, within, wording, entry, model)
+
+
+def _not_exact(entry: Entry, answer: Answer) -> ProbworkError:
+    message = (
+        f"Question {entry.id} has no one exact answer, which a key needs: its status is `{answer.status}`."
+    )
+    found = " ".join(plain(result_text(answer)).split())
+    return ProbworkError(message, entry.statement.span, _MENDS.get(answer.status, found))

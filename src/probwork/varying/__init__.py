@@ -1,0 +1,5 @@
+"""The values that `vary` lines give to each variant of a problem, and the text that shows them.
+
+`choices` reads a line's list, `allowed` finds the combinations that `where` lets through, and `numbering` puts them in
+order. A `Variation` joins these for one problem. `wording` fills in the `{…}` of the text for students.
+"""
