@@ -54,6 +54,13 @@ CASES = [
     ("X ~ die; ask Var(X)", "91/6", "mean_not_subtracted"),
     ("(X, Y) ~ Normal([0, 0], sd = [2, 3], corr = 1/2); ask Var(X + Y)", "13", "assumed_independence"),
     ("X ~ Poisson(7); Y ~ Poisson(2); ask Var(X - Y)", "5", "variances_subtracted"),
+    ("x ~ shuffle(1..5); X = count(x[i] > x[i + 1] for i in 1..4); ask Var(X)", "1", "covariances_left_out"),
+    (
+        "x ~ shuffle(1..n); ask Var(count(x[i] > x[i + 1] for i in 1..n - 1))",
+        "(n - 1)/4",
+        "covariances_left_out",
+    ),
+    ("x ~ dice(n); ask Var(sum(x))", "35n^2/12", "total_as_multiple"),
     ("M ~ Uniform(0, 6); X ~ Normal(M, sd = 2); ask Var(X)", "4", "part_of_total_variance"),
     ("X ~ die; ask E(X * X)", "49/4", "assumed_independence"),
     ("X ~ die; ask E(X | X > 4)", "3.5", "prior_only"),

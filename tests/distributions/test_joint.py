@@ -110,7 +110,7 @@ def test_a_two_way_table_has_margins_in_print_only():
         ("(X, Y) ~ density(k*(x - y), x, 0, 2, y, 0, 1)", "cannot be negative"),
         ("(X, Y) ~ density(2, x, 0, y, y, 0, x)", "depend on each other"),
         ("(X, Y) ~ Normal([0, 0], sd = [1, 1], corr = 1.2)", "between −1 and 1"),
-        ("(X, Y) ~ Normal([0, 0], var = [1, 4], cov = 2)", "between −1 and 1"),
+        ("(X, Y) ~ Normal([0, 0], var = [1, 4], cov = 3)", "between −1 and 1"),
         ("(A, B) ~ Multinomial(6, [1/2, 1/3, 1/6])", "2 names for 3 counts"),
         ("(A, B) ~ Multinomial(6, [1/2, 1/3])", "add up to 5/6"),
         ("(A, B) ~ Multinomial(2.5, [1/2, 1/2])", "whole number"),
@@ -120,3 +120,44 @@ def test_a_two_way_table_has_margins_in_print_only():
 )
 def test_refusals(text, words):
     assert words in last(text).message
+
+
+@pytest.mark.parametrize(
+    "question", ["Var(E(exp(t*X) | Y))", "E(Y * E(exp(t*X) | Y = 1))", "E(Poisson(E(exp(t*X) | Y = 1)))"]
+)
+def test_an_inner_formula_says_where_it_holds(question):
+    assert "t < 1" in last(f"Y ~ die(2); X ~ Exponential(rate = Y); ask {question}").where
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("X ~ Uniform(-1, 2); Y ~ Normal(X, sd = 1); ask E(E(Y | X^2)^2)", "7/9"),
+        ("P(X = 0, Y = 0) = 1/5; P(X = 0, Y = 1) = 2/5; P(X = 1, Y = 0) = 2/5; ask Var(E(X | Y))", "8/75"),
+        ("(X, Y) ~ Normal([1, 2], sd = [2, 3], corr = -1); ask Var(X + Y)", "1"),
+        ("X ~ Gamma(a, rate = 1); Y ~ Gamma(b, rate = 1); ask E(X/(X + Y))", "a/(a + b)"),
+        ("X ~ Uniform(0, 1); Y ~ Uniform(0, 1); ask E(abs(X - Y)^a)", "2/((a + 1)*(a + 2))"),
+        ("U ~ Uniform(0, 1); X ~ Binomial(n, U); 0 <= k <= n; ask P(X = k)", "1/(n + 1)"),
+        (
+            "(X, Y) ~ density(if x^2 + y^2 <= 1 then 1/pi else 0, x, -1, 1, y, -1, 1); ask E(sqrt(X^2 + Y^2))",
+            "2/3",
+        ),
+    ],
+)
+def test_classic_pairs(text, expected):
+    assert sympy.cancel(last(text).value - sympy.sympify(expected)) == 0
+
+
+@pytest.mark.parametrize(("a", "b", "c", "d"), [(-1, 1, -1, 1), (0, 2, 1, 3), (-1, 2, 0, 1)])
+def test_a_mean_distance_agrees_with_numerical_integration(a, b, c, d):
+    found = last(f"X ~ Uniform({a}, {b}); Y ~ Uniform({c}, {d}); ask E(sqrt(X^2 + 2Y^2))")
+    volume = integrate.dblquad(lambda y, x: math.sqrt(x * x + 2 * y * y), a, b, c, d)[0]
+    assert found.decimal == pytest.approx(volume / ((b - a) * (d - c)), rel=1e-6)
+
+
+@pytest.mark.parametrize(("size", "level"), [(4, "1/24"), (5, "0.3"), (50, "0.75"), (50, "0.5")])
+def test_a_quantile_of_many_uniforms(size, level):
+    found = last(f"w ~ trials({size}, Uniform(6, 10)); ask quantile(sum(w) - 1, {level})")
+    at = (found.decimal + 1 - 6 * size) / 4
+    below = sum((-1) ** j * math.comb(size, j) * Fraction(at - j) ** size for j in range(int(at) + 1))
+    assert float(below / math.factorial(size)) == pytest.approx(float(Fraction(level)))

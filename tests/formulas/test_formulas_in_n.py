@@ -7,10 +7,12 @@ import sympy
 
 import probwork
 from probwork.answers import Status
+from probwork.solvers.calculus.unevaluated import OpenSum
 
 n, m, k, p = sympy.symbols("n m k p")
 SHUFFLE, BINS, FLIPS = "x ~ shuffle(1..n)", "x ~ trials(n, pick(1..m))", "x ~ coins(n, p)"
 RECORDS = "count(x[i] = max(x[1..i]) for i in 1..n)"
+MATCHES = "count(x[i] = i for i in 1..n)"
 COUPONS = "have = 0\nwhile have < n\n if pick(1..n) > have\n  have = have + 1\n end\nend"
 
 # The program, the question and the least n for which its formula is said to hold.
@@ -52,6 +54,27 @@ CASES = [
     ("a ~ die(n); b ~ die(n)", "E(distinct([a, b]))", 1),
     ("a ~ die(n)", "E(1/a)", 1),
     ("x ~ dice(3, n)", "P(all(x = 1))", 1),
+    (SHUFFLE, f"P({MATCHES} = 0)", 1),
+    (SHUFFLE, f"P({MATCHES} = k)", 2),
+    (SHUFFLE, f"P({MATCHES} >= 2)", 1),
+    (SHUFFLE, "P(any(x[i] != i for i in 1..n))", 1),
+    (SHUFFLE, "P(count(x[i] != i for i in 1..n) = 3)", 3),
+    (SHUFFLE, "E(abs(position(x, 1) - position(x, 2)))", 2),
+    (BINS, "P(all(b in x for b in 1..m))", 1),
+    (BINS, "P(distinct(x) = k)", 1),
+    (BINS, "P(count(count(x = b) = 0 for b in 1..m) <= 1)", 1),
+    (BINS, "P(max(x) = k)", 1),
+    (BINS, "P(min(x) < k)", 1),
+    (BINS, "P(sort(x)[2] > k)", 2),
+    ("x ~ trials(k, pick(1..n))", "P(distinct(x) < k)", 2),
+    ("x ~ draw(k, 1..n)", "P(min(x) = 2)", 3),
+    ("x ~ draw(k, 1..n)", "P(max(x) >= m)", 3),
+    ("x ~ shuffle({R: n, B: m})", "Var(position(x, R))", 1),
+    (FLIPS, "P(count(x = H) mod 2 = 1)", 1),
+    (FLIPS, "P(count(x = H) mod 2 != 1)", 1),
+    ("", "Var(count(chance(1/i) for i in 2..n))", 1),
+    ("", "Var(sum(i * Bernoulli(i/n) for i in 1..n))", 1),
+    ("x ~ [pick(1..i) for i in 1..n]", "P(x[2] < x[n])", 3),
     (COUPONS, "E(rounds)", 1),
     (COUPONS, "Var(rounds)", 1),
 ]
@@ -67,11 +90,15 @@ def test_formula_is_what_counting_gives(program, question, least):
     assert found.status is Status.EXACT
     assert found.steps
     assert f"n ≥ {least + 1}" not in found.where
-    for size, bins in product(range(least, 6), (2, 3) if "m" in program.replace("Binomial", "") else (2,)):
+    for size, bins in product(
+        range(least, 6), (2, 3) if "m" in program.replace("Binomial", "") or " m)" in question else (2,)
+    ):
         values = {n: size, m: bins, k: 2, p: sympy.Rational(1, 3)}
         given = "; ".join(f"{name} = {value}" for name, value in values.items())
         counted = answer(f"{given}\n{program}\nask {question}")
-        assert sympy.sympify(found.value).subs(values) == counted.value, values
+        assert sympy.sympify(found.value).subs(values).replace(OpenSum, sympy.Sum).doit() == counted.value, (
+            values
+        )
 
 
 @pytest.mark.parametrize(
@@ -93,7 +120,9 @@ def test_order_of_continuous_items(program, question, formula):
     "text",
     [
         f"{SHUFFLE}; ask E(count(x[i] > x[i + 1] for i in 1..n))",
-        f"{SHUFFLE}; ask P(count(x[i] = i for i in 1..n) = 0)",
+        f"{SHUFFLE}; ask P(count(x[i] = i for i in 1..n - 1) = 0)",
+        f"{SHUFFLE}; ask P(position(x, 1) < position(x, 2) and x[1] = 3)",
+        "ask E(product(1 + Bernoulli(1/i) for i in 1..n))",
         f"{SHUFFLE}; ask E(count(x[i] > max(x[1..i - 1]) for i in 1..n))",
         f"x ~ dice(n); ask E({RECORDS})",
         f"n <= 1; {SHUFFLE}; ask P(x[1] < x[2])",

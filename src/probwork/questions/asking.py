@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeGuard
 
@@ -130,25 +130,39 @@ def answer_term(model: Model, term: Term) -> Answer:
 
             found = answer_alone(model, term, answer_term)
             return replace(found, question=found.question or describe(term))
-        model, inner, steps = with_numbers(model, term)
-        found = _answer_or_bounds(model, inner)
-        found = replace(found, steps=(*steps, *found.steps))
+        model, inner, groundwork = with_numbers(model, term)
+        found = groundwork.before(_answer_or_bounds(model, inner))
     except Undefined as reason:
         found = Answer(Status.UNDEFINED, message=str(reason))
     return replace(found, question=found.question or describe(term))
 
 
-def with_numbers(model: Model, term: Term) -> tuple[Model, Term, list[Step]]:
+@dataclass
+class Groundwork:
+    """The working of the questions inside a question, and where their formulas hold."""
+
+    steps: list[Step] = field(default_factory=list)
+    where: list[str] = field(default_factory=list)
+
+    def add(self, answers: Iterable[Answer]) -> None:
+        for found in answers:
+            self.steps += found.steps
+            self.where += found.where
+
+    def before(self, found: Answer) -> Answer:
+        where = tuple(dict.fromkeys((*self.where, *found.where)))
+        return replace(found, steps=(*self.steps, *found.steps), where=where)
+
+
+def with_numbers(model: Model, term: Term) -> tuple[Model, Term, Groundwork]:
     """The model and the question, with values for the measures that trials and other measures hold."""
-    before: list[Step] = []
+    groundwork = Groundwork()
     if any(map(conditioned_in, (term, *terms_of(model.program), *(fact.term for fact in model.facts)))):
         from probwork.questions.conditionals import without_conditionals
 
-        model, term, before = without_conditionals(model, term, answer_term)
-    model, for_parameters = _with_numbers_in_program(model, term)
-    model = _with_numbers_in_facts(model)
-    inner, steps = _with_inner_numbers(model, _with_choices_made(model, term))
-    return model, inner, [*before, *for_parameters, *steps]
+        model, term = without_conditionals(model, term, answer_term, groundwork)
+    model = _with_numbers_in_facts(_with_numbers_in_program(model, term, groundwork))
+    return model, _with_inner_numbers(model, _with_choices_made(model, term), groundwork), groundwork
 
 
 def _is_solving(term: Term) -> TypeGuard[Measure]:
@@ -203,9 +217,8 @@ def _with_choices_made(model: Model, term: Term) -> Term:
     return term.with_parts(partial(_with_choices_made, model))
 
 
-def _with_numbers_in_program(model: Model, question: Term) -> tuple[Model, list[Step]]:
+def _with_numbers_in_program(model: Model, question: Term, groundwork: Groundwork) -> Model:
     """`Normal(E(X), sd = 1)` needs E(X), which is a question about the instructions above it."""
-    steps: list[Step] = []
     for place, instruction in enumerate(model.program):
         if measures := [measure for term in terms_of((instruction,)) for measure in term.measures]:
             above = replace(model, program=model.program[:place], facts=_facts_above(model, place))
@@ -214,11 +227,11 @@ def _with_numbers_in_program(model: Model, question: Term) -> tuple[Model, list[
             may_be_open = [measure for trial in _moments_in((instruction,)) for measure in trial.measures]
             above = above if is_shown else above.without_steps()
             answers = _forced(above, measures, "The experiment", may_be_open)
-            steps += (step for found in answers.values() for step in found.steps if is_shown)
+            groundwork.add(answers.values() if is_shown else ())
             known = _numbers(answers)
             model = replace(model, program=with_terms(model.program, partial(settled, known=known)))
             model = model.with_facts(requirements(model, (model.program[place],)))
-    return model, steps
+    return model
 
 
 def _facts_above(model: Model, place: int) -> tuple[Fact, ...]:
@@ -233,16 +246,19 @@ def _with_numbers_in_facts(model: Model) -> Model:
     if not any(_inner_measures(fact.term) for fact in model.facts):
         return model
     plain = replace(model, facts=tuple(fact for fact in model.facts if not _inner_measures(fact.term)))
-    facts = (replace(f, term=_with_inner_numbers(plain.without_steps(), f.term)[0]) for f in model.facts)
+    facts = (
+        replace(f, term=_with_inner_numbers(plain.without_steps(), f.term, Groundwork())) for f in model.facts
+    )
     return replace(model, facts=tuple(facts))
 
 
-def _with_inner_numbers(model: Model, term: Term) -> tuple[Term, list[Step]]:
-    """`P(X > E(X))` with the value of E(X) in it, and the steps that find that."""
+def _with_inner_numbers(model: Model, term: Term, groundwork: Groundwork) -> Term:
+    """`P(X > E(X))` with the value of E(X) in it."""
     if not (inner := _inner_measures(term)):
-        return term, []
+        return term
     answers = _forced(model, inner, f"`{describe(term)}`")
-    return settled(term, _numbers(answers)), [step for found in answers.values() for step in found.steps]
+    groundwork.add(answers.values())
+    return settled(term, _numbers(answers))
 
 
 def _inner_measures(term: Term) -> list[Measure]:

@@ -90,7 +90,7 @@ def as_formula(model: Model, term: Term, x: sympy.Symbol | None = None) -> Worke
     """The term with a formula for each measure in it. That is the formula for every x at which it has a value."""
     if isinstance(term, Const):
         return Worked(term.value)
-    model, inner, steps = with_numbers(model, term)
+    model, inner, groundwork = with_numbers(model, term)
     sources = Sources(model)
     worked = {measure: _measure_as_formula(sources, measure, x) for measure in inner.measures}
     value = _evaluated(settled(inner, single_values(worked)))
@@ -98,7 +98,7 @@ def as_formula(model: Model, term: Term, x: sympy.Symbol | None = None) -> Worke
         last = [rules.AS_FORMULA.step(Chain((Text(describe(term)), Num(value))))]
     else:
         last = []
-    return after([Worked(None, tuple(steps)), *worked.values()], Worked(value, tuple(last)))
+    return after([Worked(None, tuple(groundwork.steps)), *worked.values()], Worked(value, tuple(last)))
 
 
 def _evaluated(term: Term) -> exact.Number:

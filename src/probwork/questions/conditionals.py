@@ -1,6 +1,7 @@
 """`E(X | Y)` as a random variable. It is found as a table or a formula, and then stands as a term in Y."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -9,9 +10,10 @@ from typing import Any
 import sympy
 
 from probwork import exact
-from probwork.answers import Answer, Chain, Entries, Status, Step, Worked, maths
+from probwork.answers import Answer, Chain, Entries, Status, Worked, maths
 from probwork.base import limits
 from probwork.base.errors import LimitError, NeedsValue, ProbworkError, Undefined, Unsolved, located
+from probwork.exact.conditions import one_by_one
 from probwork.measures import conditional
 from probwork.measures.conditional import in_full
 from probwork.model.describe import describe
@@ -20,6 +22,7 @@ from probwork.model.formulas import term_of
 from probwork.model.kinds import NUMBER
 from probwork.model.model import UNDECLARED, Fact, Model, Origin
 from probwork.model.program import with_terms
+from probwork.model.provisos import in_words
 from probwork.model.terms import (
     TRUE,
     Apply,
@@ -29,11 +32,13 @@ from probwork.model.terms import (
     both,
     conditioned_in,
     const,
+    either,
+    equals,
     negation,
     probability,
 )
 from probwork.model.values import Value, as_number, in_order
-from probwork.questions.asking import with_numbers
+from probwork.questions.asking import Groundwork, with_numbers
 from probwork.questions.searching import Answering
 from probwork.questions.sources import Sources
 from probwork.questions.stated_conditionals import Laws, definition_in
@@ -45,9 +50,12 @@ Row = tuple[Value, ...]
 
 def answer_alone(model: Model, variable: Conditioned, answer: Answering) -> Answer:
     """A table by the values of the condition, or a formula in their small letters."""
-    finder = _Finder(model, answer)
-    variable = variable.with_parts(finder.resolved)
-    model, steps = finder.model, finder.steps
+    finder = _Finder(model, answer, groundwork := Groundwork())
+    return groundwork.before(_alone(finder, variable.with_parts(finder.resolved)))
+
+
+def _alone(finder: "_Finder", variable: Conditioned) -> Answer:
+    model = finder.model
     if (rows := finder.rows_of(variable)) is not None:
         found = finder.table(variable, rows)
         across = variable.measure.operands if variable.measure.name == "dist" else ()
@@ -55,9 +63,8 @@ def answer_alone(model: Model, variable: Conditioned, answer: Answering) -> Answ
             Status.TABLE,
             entries={row if len(row) > 1 else row[0]: value for row, value in found.value.rows},
             headings=(", ".join(map(describe, variable.by + across)), in_full(variable)),
-            steps=(*steps, *found.steps),
+            steps=found.steps,
             notes=found.notes,
-            where=tuple(finder.where),
         )
     letters = conditional.small_letters(model, variable.by)
     measure = variable.at_values(tuple(letters))
@@ -67,21 +74,23 @@ def answer_alone(model: Model, variable: Conditioned, answer: Answering) -> Answ
         return Answer(Status.EXACT, value=value, question=describe(measure), steps=(step,))
     if (own := finder.from_family(variable, letters)) and exact.unknowns_in(own.value) <= set(letters):
         return Answer(Status.EXACT, value=own.value, question=describe(measure), steps=own.steps)
-    formula = answer(_with_unknowns(model, letters), measure)
+    formula = finder.answer(_with_unknowns(model, letters), measure)
     if isinstance(formula.value, sympy.Piecewise):
         formula = replace(
             formula, value=finder.tidied(formula.value, dict(zip(letters, variable.by, strict=True)))
         )
-    return replace(formula, steps=(*steps, *formula.steps))
+    return formula
 
 
-def without_conditionals(model: Model, term: Term, answer: Answering) -> tuple[Model, Term, list[Step]]:
-    """The model and the question with a plain term for each such variable, and the steps that found those."""
-    finder = _Finder(model, answer)
+def without_conditionals(
+    model: Model, term: Term, answer: Answering, groundwork: Groundwork
+) -> tuple[Model, Term]:
+    """The model and the question with a plain term for each such variable."""
+    finder = _Finder(model, answer, groundwork)
     term = finder.laws.applied_to(term, finder.steps)
     finder.model = finder.laws.added_to(finder.model, term)
     term = finder.resolved(term)
-    return finder.model, term, finder.steps
+    return finder.model, term
 
 
 def _with_unknowns(model: Model, letters: list[sympy.Expr]) -> Model:
@@ -91,8 +100,8 @@ def _with_unknowns(model: Model, letters: list[sympy.Expr]) -> Model:
 class _Finder:
     """For one question. Its `model` has no such variable left in its program or its facts."""
 
-    def __init__(self, model: Model, answer: Answering) -> None:
-        self.answer, self.steps, self.where = answer, list[Step](), dict[str, None]()
+    def __init__(self, model: Model, answer: Answering, groundwork: Groundwork) -> None:
+        self.answer, self.steps, self.where = answer, groundwork.steps, groundwork.where
         self._terms: dict[Conditioned, Term] = {}
         self.laws = Laws()
         facts = [fact for fact in model.facts if conditioned_in(fact.term)]
@@ -197,8 +206,9 @@ class _Finder:
         self, variable: Conditioned, found: Worked, terms: dict[sympy.Expr, Term]
     ) -> None:
         """A formula stands for the variable only if it holds at all but a set of values of probability 0."""
-        for proviso in (*found.where, *found.only_for):
+        for proviso in one_by_one((*found.where, *found.only_for)):
             if proviso.free_symbols.isdisjoint(terms):
+                self.where.append(in_words(proviso))
                 continue
             outside = probability(negation(term_of(proviso, terms)), variable.measure.given)
             if self.answer(self.model.without_steps(), outside).value != 0:
@@ -215,7 +225,7 @@ class _Finder:
             return own
         if sources.can_work(measure):
             return sources.work(measure)
-        return self._forced(sources.model, measure)
+        return self._forced(sources.model, measure, letters)
 
     def from_family(self, variable: Conditioned, letters: list[sympy.Expr]) -> Worked | None:
         from probwork.solvers import distributions
@@ -241,7 +251,9 @@ class _Finder:
         for each in (inside := both(*variable.by).variables):
             if model.origins[each] is not Origin.STATED:
                 choices.append([value for (value,) in Sources(model).joint((each,))])
-            elif (domain := model.domains.get(each, UNDECLARED)).complete:
+            elif (domain := model.domains.get(each, UNDECLARED)).complete or self._is_among(
+                each, domain.values
+            ):
                 choices.append(list(domain.values))
             else:
                 return None
@@ -251,6 +263,11 @@ class _Finder:
         return [
             row for row in rows if self.answer(model, probability(variable.at_values(row).given)).value != 0
         ]
+
+    def _is_among(self, variable: Term, values: Sequence[Value]) -> bool:
+        """Whether the facts give all the probability to these values, as a joint table does."""
+        chance = probability(either(*(equals(variable, value) for value in values)))
+        return bool(values) and self.answer(self._with_numbers().without_steps(), chance).value == 1
 
     def table(self, variable: Conditioned, rows: list[Row]) -> Worked:
         limits.CONDITIONS.check(len(rows), f"`{in_full(variable)}`")
@@ -270,7 +287,7 @@ class _Finder:
             ),
         )
 
-    def _forced(self, model: Model, measure: Measure) -> Worked:
+    def _forced(self, model: Model, measure: Measure, letters: Sequence[sympy.Expr] = ()) -> Worked:
         found = self.answer(model, measure)
         if found.status is Status.UNDEFINED:
             raise Undefined(found.message)
@@ -279,7 +296,9 @@ class _Finder:
         if found.status is not Status.EXACT:
             why = "the facts clash" if found.status is Status.CONTRADICTION else "it has no one value"
             raise NeedsValue(f"This needs `{describe(measure)}`, but {why}.", mend="Ask for that on its own.")
-        self.where.update(dict.fromkeys(found.where))
+        self.where += (
+            text for text in found.where if set(re.findall(r"\w+", text)).isdisjoint(map(str, letters))
+        )
         return Worked(exact.tidy(found.value), found.steps, found.notes)
 
 

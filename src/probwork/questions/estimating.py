@@ -44,7 +44,7 @@ class Estimator:
     """`answer` is the exact way, and `with_numbers` puts in the values of measures that stand inside others."""
 
     answer: Answering
-    with_numbers: Callable[[Model, Term], tuple[Model, Term, list[Step]]]
+    with_numbers: Callable[[Model, Term], tuple[Model, Term, object]]
 
     def estimate(self, model: Model, call: tree.Call) -> Answer:
         asked = request(model, call)

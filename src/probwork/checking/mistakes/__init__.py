@@ -49,6 +49,8 @@ MISTAKES: dict[str, Mistake] = {
     "sd_for_variance": events.sd_for_variance,
     "mean_not_subtracted": events.mean_not_subtracted,
     "variances_subtracted": variances.variances_subtracted,
+    "covariances_left_out": variances.covariances_left_out,
+    "total_as_multiple": variances.total_as_multiple,
     "part_of_total_variance": variances.part_of_total_variance,
     "with_replacement": sampling.with_replacement,
     "without_replacement": sampling.without_replacement,

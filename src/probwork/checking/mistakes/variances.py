@@ -1,4 +1,4 @@
-"""Mistakes in the variance of a difference, and in that of a variable with a random parameter."""
+"""Mistakes in the variance of a difference, of a total, and of a variable with a random parameter."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +9,7 @@ from probwork.measures.conditional import conditioned, in_full
 from probwork.model.model import Model
 from probwork.model.program import Assign
 from probwork.model.rewrite import linear_form
-from probwork.model.terms import TRUE, Measure, Trial, const, expectation
+from probwork.model.terms import TRUE, Apply, Copies, For, Measure, Repeat, Term, Trial, const, expectation
 
 
 def variances_subtracted(_: Model, measure: Measure) -> Iterator[Variant]:
@@ -26,6 +26,36 @@ def variances_subtracted(_: Model, measure: Measure) -> Iterator[Variant]:
     total = arithmetic("+", *terms)
     says = "one variance taken from another, though variances add in a difference too"
     yield Variant(says, total if measure.name == "Var" else arithmetic("sqrt", total))
+
+
+def _written_out(model: Model, x: Term) -> Term:
+    return next((step.term for step in model.program if isinstance(step, Assign) and step.variable == x), x)
+
+
+def _size(places: Term) -> Term:
+    match places:
+        case Apply("range", (low, high)):
+            return arithmetic("+", arithmetic("-", high, low), const(1))
+    return arithmetic("len", places)
+
+
+def covariances_left_out(model: Model, measure: Measure) -> Iterator[Variant]:
+    match _written_out(model, measure.operands[0]) if measure.name == "Var" else None:
+        case Apply("count", (For(_, source, body, kept),)) if kept == TRUE and not (
+            source.is_random or body.has_trial
+        ):
+            places, mean = _size(source), replace(measure, name="E")
+            binomial = arithmetic("*", mean, arithmetic("-", const(1), arithmetic("/", mean, places)))
+            yield Variant("np(1 − p), as if the indicators were independent", binomial, is_faulty=False)
+
+
+def total_as_multiple(model: Model, measure: Measure) -> Iterator[Variant]:
+    match _written_out(model, measure.operands[0]) if measure.name in ("Var", "SD") else None:
+        case Apply("sum", (items,)) if isinstance(sample := _written_out(model, items), Repeat | Copies):
+            times = sample.parts[0] if measure.name == "Var" else arithmetic("sqrt", sample.parts[0])
+            if not times.is_random:
+                says = "the spread of n times one result, where the total is of n independent ones"
+                yield Variant(says, arithmetic("*", times, measure), is_faulty=False)
 
 
 def part_of_total_variance(model: Model, measure: Measure) -> Iterator[Variant]:

@@ -202,20 +202,15 @@ def _normal(scope: Scope, call: tree.Call, names: list[Label], name: Naming) -> 
             "*", tie, *(each if spread == "sd" else _arithmetic("sqrt", each) for each in spreads)
         )
     scale = const(1) if link == "corr" else _arithmetic("sqrt", _arithmetic("*", first, second))
-    for inside in (apply("<", _arithmetic("negative", scale), tie), apply("<", tie, scale)):
-        message = "The correlation of a normal pair lies strictly between −1 and 1."
-        _require(
-            scope, inside, nodes[link], message, "For 1 or −1, define one by the other, as in `Y = 2X + 1`."
-        )
+    lowest = _arithmetic("negative", scale)
+    is_on_line = tie in (lowest, scale)
+    for inside in () if is_on_line else (apply("<", lowest, tie), apply("<", tie, scale)):
+        _require(scope, inside, nodes[link], "The correlation of a normal pair lies between −1 and 1.")
     x = name(0, Trial("Normal var", (means[0], first), kind=NUMBER))
     slope = _arithmetic("/", covariance, first)
     line = _arithmetic("+", means[1], _arithmetic("*", slope, _arithmetic("-", x, means[0])))
-    name(
-        1,
-        Partner(
-            "Normal var", (line, _arithmetic("-", second, _arithmetic("*", slope, covariance))), kind=NUMBER
-        ),
-    )
+    left = _arithmetic("-", second, _arithmetic("*", slope, covariance))
+    name(1, line if is_on_line else Partner("Normal var", (line, left), kind=NUMBER))
 
 
 def _multinomial(scope: Scope, call: tree.Call, names: list[Label], name: Naming) -> None:

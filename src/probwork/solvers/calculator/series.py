@@ -26,6 +26,7 @@ from probwork.solvers.calculator.parts import Portion, put_together
 from probwork.solvers.calculator.tails import excess, proved_limit
 from probwork.solvers.calculator.task import Task, shown
 from probwork.solvers.calculus.confirming import candidate, digits_agree, samples, soon_found
+from probwork.solvers.calculus.harmonic import harmonic_parts
 from probwork.solvers.calculus.regions import AT_LEAST, EVERYWHERE, POSITIVE, Condition, Region, closed
 from probwork.solvers.calculus.signs import decided
 from probwork.solvers.calculus.sums import Part, geometric_part, running_total, standard_parts, summation
@@ -156,6 +157,8 @@ def _over_piece(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> tu
     if telescoped := _telescoped(body, k, low, high, known):
         return telescoped
     value = summation(body, k, low, high, known)
+    if value.has(OpenSum) and high != oo and (harmonic := _as_harmonic(body, k, low, high, known)):
+        return harmonic
     if value.has(OpenSum) and (proposed := _proposed(body, k, low, high, known)) is not None:
         value = proposed
     if value.has(OpenSum):
@@ -233,6 +236,18 @@ def _telescoped(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> tu
         term, ends = maths.minus(shown(after), shown(running)), maths.minus(shown(last), shown(first))
     lines = Chain((shown(body), term)), Chain((written("Σ", body, k, low, high), ends, shown(value)))
     return value, [rules.TELESCOPE.step(*lines)]
+
+
+def _as_harmonic(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> tuple[Expr, list[Step]] | None:
+    fractions, rest = harmonic_parts(body, k, low, high, lambda gap: known.signs(gap) <= AT_LEAST)
+    if fractions == 0 or not rest.is_polynomial(k):
+        return None
+    value = fractions + _short(summation(rest, k, low, high, known))
+    if not matches_listing(value, sympy.Add, body, k, low, high, known):
+        return None
+    note = Note("harmonic(n) is 1 + 1/2 + … + 1/n, and harmonic(n, s) adds the s-th powers of those terms.")
+    line = Chain((written("Σ", body, k, low, high), shown(value)))
+    return value, [rules.STANDARD_SERIES.step(note, line, title="Harmonic numbers")]
 
 
 def _proposed(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:

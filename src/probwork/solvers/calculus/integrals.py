@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import sympy
@@ -58,9 +59,11 @@ def integral(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr:
     if low == high:
         return S.Zero
     _refuse_poles(body, x, low, high, known)
-    for method in (_term_by_term, _by_substitution, _as_beta):
+    for method in (_term_by_term, _by_substitution, _as_beta, _over_half_line):
         if (found := method(body, x, low, high, known)) is not None:
             return found
+    if sympy.count_ops(shorter := sympy.factor_terms(body)) < sympy.count_ops(body) / 2:
+        return integral(shorter, x, low, high, known)
     scale, core = body.as_independent(x, as_Add=False)
     t = Index(unused_symbol("xtuvw", core.xreplace({x: sympy.Dummy()}), low, high).name)
     if low == -high and core.xreplace({x: -x}) == -core and core.free_symbols | high.free_symbols == {x}:
@@ -168,6 +171,22 @@ def _as_beta(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr 
     return _term_by_term(changed, u, (low - a) / (b - a), (high - a) / (b - a), known)
 
 
+def _over_half_line(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    """From 0 to ∞, with x taken out of each power of a multiple of it. Then x^p (1 + x)^q is a beta integral too."""
+    if low != 0 or high != oo:
+        return None
+    factors = []
+    for factor in sympy.Mul.make_args(body):
+        base, raised = factor.as_base_exp()
+        by = sympy.cancel(base / x) if factor.is_Pow and x not in raised.free_symbols else x
+        factors.append(factor if by.has(x) else x**raised * by**raised)
+    shape = kernel(sympy.Mul(*factors), x)
+    base, raised = sympy.powsimp(shape.rest).as_base_exp()
+    if base == 1 + x and x not in raised.free_symbols and shape.exponent == shape.copower == 0:
+        return beta_area(replace(shape, copower=-raised - shape.power - 2, rest=S.One), S.Zero, S.One, known)
+    return kernel_area(shape, x, low, high, known)
+
+
 def _by_parts(factor: Expr, curve: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
     """The integral of factor × erf(a line), where the factor's own integral is elementary."""
     t = sympy.Dummy(real=True)
@@ -207,6 +226,9 @@ def _substitutions(body: Expr, x: Expr, is_positive: bool) -> Iterator[tuple[Exp
     u = sympy.Dummy(positive=True)
     if is_positive and (n := common_root(body, x)):
         yield u, sympy.root(x, n), u**n, 1
+    for line in sympy.ordered(_raised_lines(body, x)):
+        if (slope := line.diff(x)).is_Rational:
+            yield u, line, (u - line.xreplace({x: S.Zero})) / slope, exact.sign(slope)
     exponents = sorted((part.exp for part in body.atoms(sympy.exp)), key=sympy.default_sort_key)
     terms = (term for exponent in exponents for term in sympy.Add.make_args(sympy.expand(exponent)))
     for rate, power in dict.fromkeys(term.as_coeff_exponent(x) for term in terms):
@@ -214,6 +236,12 @@ def _substitutions(body: Expr, x: Expr, is_positive: bool) -> Iterator[tuple[Exp
             yield u, sympy.exp(rate * x), sympy.log(u) / rate, exact.sign(rate)
         elif is_positive and power.is_Rational and power not in (0, 1):
             yield u, x**power, u ** (1 / power), exact.sign(power)
+
+
+def _raised_lines(body: Expr, x: Expr) -> set[Expr]:
+    """The sums in x under an unknown power. Whether the area is finite turns on that power."""
+    powers = (power for power in body.atoms(sympy.Pow) if power.exp.free_symbols and not power.exp.has(x))
+    return {power.base for power in powers if power.base.is_Add and x in power.base.free_symbols}
 
 
 def _of_polynomial(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
@@ -245,7 +273,8 @@ def _by_antiderivative(body: Expr, x: Expr, low: Expr, high: Expr, known: Region
         return None
     found = sympy.expand_log(added([ends[1], -ends[0]]).xreplace(there))
     found = found.xreplace({stand_in: s for s, stand_in in there.items()})
-    return None if found.has(sympy.nan, sympy.zoo, sympy.I) else found
+    hides_infinity = any(power.base == 0 for power in found.atoms(sympy.Pow))
+    return None if hides_infinity or found.has(sympy.nan, sympy.zoo, sympy.I) else found
 
 
 def _may_jump(area: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> bool:

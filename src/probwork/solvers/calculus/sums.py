@@ -21,11 +21,12 @@ from probwork.solvers.calculus.confirming import (
 from probwork.solvers.calculus.integrals import multiplied_out
 from probwork.solvers.calculus.regions import POSITIVE, Region, closed
 from probwork.solvers.calculus.signs import added, decided
-from probwork.solvers.calculus.symbols import Expr, Index, is_endless, unused_symbol
+from probwork.solvers.calculus.symbols import Expr, Index, is_endless, results_in, unused_symbol
 from probwork.solvers.calculus.unevaluated import OpenSum
 
 _CHECKED_DIGITS = 25
 _MOST_OPERATIONS = 120
+_SWINGS = "This sum has no value: its terms change sign and do not shrink."
 
 
 class Part(NamedTuple):
@@ -133,6 +134,12 @@ def _closed(term: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Part |
         return Part(term, "binomial", ratio, found)
     polynomial, shift = over_factorial(rest, k)
     if not polynomial.is_polynomial(k):
+        is_open = high == oo and ratio.free_symbols and not results_in(ratio) and rest.is_rational_function(k)
+        if is_open and decided(ratio - 1, known) > 0:
+            lead = sympy.Mul(*(sympy.LC(part, k) for part in sympy.cancel(rest).as_numer_denom()))
+            return Part(term, "divergent", ratio, oo * decided(scale * lead, known))
+        if is_open and known.sign(ratio) != 1 and decided(ratio + 1, known) < 0:
+            raise Divergent(_SWINGS)
         found = _logarithmic_series(rest, k, ratio, low, known) if high == oo else None
         return None if found is None else Part(term, "logarithmic", ratio, scale * found)
     if shift is not None:
@@ -144,7 +151,7 @@ def _closed(term: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Part |
     if high == oo and decided(ratio - 1, known) >= 0:
         return Part(term, "divergent", ratio, oo * decided(scale * sympy.LC(polynomial, k), known))
     if high == oo and known.sign(ratio) != 1 and decided(ratio + 1, known) <= 0:
-        raise Divergent("This sum has no value: its terms change sign and do not shrink.")
+        raise Divergent(_SWINGS)
     if ratio == 1:
         return Part(term, "powers", ratio, scale * _polynomial_series(polynomial, k, low, high))
     beyond = 0 if high == oo else _geometric_series(polynomial, k, ratio, high + 1)

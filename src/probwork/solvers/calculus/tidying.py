@@ -58,6 +58,8 @@ def neat(formula: Expr) -> Expr:
         forms.append(sympy.factor_terms(sympy.expand_func(masked)))
     if masked.has(sympy.gamma) and masked.has(sympy.factorial):
         forms.append(masked.replace(sympy.gamma, lambda n: sympy.factorial(n - 1)))
+    if masked.has(sympy.gamma) and masked.has(sympy.binomial) and masked.is_Mul:
+        forms += [x for x in [_cancelled(masked.rewrite(sympy.factorial))] if not x.has(sympy.factorial)]
     if expanded_size(masked) <= _MOST_TERMS:
         forms.append(expanded := sympy.expand(masked))
         forms += [sympy.powsimp(sympy.factor_terms(expanded))] if masked.free_symbols else []

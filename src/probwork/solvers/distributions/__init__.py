@@ -6,7 +6,8 @@ A question passes through these in turn:
 - `reading/` makes a symbol of each result, and splits the program into cases. Each case is a `mass`: a weight over
   a region, with one of the `laws/` for each symbol.
 - `outcomes` totals the cases. `eliminating` sums or integrates one symbol at a time with `calculus/`, after
-  `merging` has joined those whose sum has a name. `soundness` looks for faults and for infinities that cancel.
+  `merging` has joined those whose sum has a name, and `ratios` has taken a pair out of a root. `soundness` looks
+  for faults and for infinities that cancel.
 - `solver` gives the measures, from `probabilities`, `moments`, `independence` and `shapes`. The last needs a
   variable's whole distribution (`marginals`), and its quantiles and modes (`quantiles_and_modes`).
 - `joint` has several variables' formula. `normal_pairs` and `multinomials` have their own moments, which `linear`

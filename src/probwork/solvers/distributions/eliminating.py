@@ -27,6 +27,7 @@ from probwork.solvers.distributions.laws.continuous import Continuous, Coordinat
 from probwork.solvers.distributions.laws.law import Law
 from probwork.solvers.distributions.mass import Mass, infinite_density
 from probwork.solvers.distributions.merging import Merger, centred, merged
+from probwork.solvers.distributions.ratios import by_ratio
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,9 @@ class Elimination:
             yield found[0]
         elif mass.points:
             yield from self._at_point(mass, 0)
+        elif self.kept is None and (found := by_ratio(mass)):
+            self.moves.append(found[1])
+            yield found[0]
         else:
             yield from self._eliminate(mass)
 
@@ -139,6 +143,9 @@ class Elimination:
         if inside is None or (part := inside.given({x: root})) is None:
             return
         if _is_thin(part):
+            return
+        if slope == 0 and _pins_unknown(part):
+            # X² = y has no density at y = 0, so the formula in y is left without that one value.
             return
         if slope == 0 or (height := _height(law, root)) is None:
             raise infinite_density()
@@ -306,6 +313,10 @@ def _is_thin(mass: Mass) -> bool:
     pinned = (form for form, interval in mass.region.bounds.items() if interval.is_point)
     is_flat = not mass.points and any(not x.is_integer for form in pinned for x in results_in(form))
     return is_flat or mass.weight == 0
+
+
+def _pins_unknown(mass: Mass) -> bool:
+    return any(interval.is_point and not results_in(form) for form, interval in mass.region.bounds.items())
 
 
 def _gathered(masses: list[Mass]) -> list[Mass]:

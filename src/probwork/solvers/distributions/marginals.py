@@ -169,6 +169,21 @@ def _also_fits(formula: Expr, piece: Piece, t: Result) -> bool:
     return bool(gap == 0 or (piece.low == piece.high and neat(gap.xreplace({t: piece.low})) == 0))
 
 
+def _in_shares(formula: Expr, t: Result) -> Expr:
+    """With each power of t/(1 − t) and its like split in two, as both are above 0."""
+
+    def split(power: Expr) -> Expr:
+        own = kernel(sympy.factor(power.base), t)
+        is_plain = own.rest == 1 and own.exponent == 0 and own.scale.is_positive
+        return (
+            own.scale**power.exp * t ** (own.power * power.exp) * (1 - t) ** (own.copower * power.exp)
+            if is_plain
+            else power
+        )
+
+    return formula.replace(lambda part: part.is_Pow and not part.exp.is_Integer and part.base.has(t), split)
+
+
 def _recognised(piece: Piece, t: Result, known: Region) -> Law | None:
     """The named distribution that has this formula, which is known to total 1."""
     low, high, formula = piece
@@ -179,7 +194,7 @@ def _recognised(piece: Piece, t: Result, known: Region) -> Law | None:
         return Geometric(S.One, neat(1 - ratio)) if low == 1 and high == oo and rest == 1 else None
     if t not in formula.free_symbols:
         return Uniform(low, high)
-    shape = kernel(formula, t)
+    shape = kernel(_in_shares(formula, t) if low == 0 and high == 1 else formula, t)
     if shape.rest != 1 and not has_high_power(shape.rest) and shape.rest.is_polynomial(t):
         shape = kernel(sympy.factor(shape.rest) * formula / shape.rest, t)
     slope, curve = (shape.exponent.coeff(t, degree) for degree in (1, 2))

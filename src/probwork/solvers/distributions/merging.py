@@ -9,7 +9,7 @@ import sympy
 from sympy import S
 
 from probwork import exact
-from probwork.solvers.calculus.regions import Interval
+from probwork.solvers.calculus.regions import Interval, Region
 from probwork.solvers.calculus.symbols import Expr, Result, result, results_in
 from probwork.solvers.distributions.laws.combined import BetaBinomial, Convolution, Square, UniformSum
 from probwork.solvers.distributions.laws.continuous import Beta, Normal, Uniform
@@ -118,6 +118,18 @@ def _merger(mass: Mass, group: list[tuple[Result, Expr]]) -> Merger | None:
     if law is None or len(parts) == 1:
         return None
     return Merger(_total(parts), tuple(parts), law)
+
+
+def uniform_total(mass: Mass, value: Expr) -> tuple[Expr, Merger] | None:
+    """A value as a number plus a sum of many uniforms, if it is one."""
+    shift, varying = sympy.expand(value).as_coeff_Add()
+    slopes = dict(varying.as_coefficients_dict())
+    group = [(x, slopes[x]) for x in mass.laws if x in slopes]
+    if mass.region.bounds or len(group) < len(slopes):
+        return None
+    below = replace(mass, region=Region({varying: Interval()}))
+    merger = _uniform_merger(below, group)
+    return (shift, merger) if merger else None
 
 
 def _total(parts: list[tuple[Expr, Result, Law]]) -> Result:

@@ -1,6 +1,7 @@
 """`dist`, `median`, `quantile` and `mode`: the questions that need a variable's whole distribution."""
 
 from dataclasses import replace
+from typing import cast
 
 import sympy
 from sympy import S, oo
@@ -27,11 +28,12 @@ from probwork.solvers.calculus.tidying import neat
 from probwork.solvers.calculus.working import Way, way_to
 from probwork.solvers.distributions import quantiles_and_modes
 from probwork.solvers.distributions.eliminating import Move
+from probwork.solvers.distributions.laws.combined import UniformSum
 from probwork.solvers.distributions.laws.continuous import Coordinate, Density, Exponential, Normal, Uniform
 from probwork.solvers.distributions.laws.discrete import Poisson
 from probwork.solvers.distributions.laws.law import Law, named, shown, worth
 from probwork.solvers.distributions.marginals import Marginal, Piece, marginal_of, stride
-from probwork.solvers.distributions.merging import Merger
+from probwork.solvers.distributions.merging import Merger, uniform_total
 from probwork.solvers.distributions.outcomes import Outcomes, Reader
 from probwork.solvers.distributions.probabilities import lettered, opening_steps
 from probwork.solvers.distributions.steps.lines import MOST_SHOWN, equation, letter, plain, reach
@@ -61,6 +63,8 @@ def shape(reader: Reader, measure: Measure, outcomes: Outcomes) -> Worked:
     words = describe(measure.operands[0])
     if isinstance(measure.operands[0], Trial) and len(outcomes.sources) == 1 and measure.name != "dist":
         words = str(*outcomes.sources)
+    if measure.name in ("median", "quantile") and (quick := _quantile_of_uniforms(measure, outcomes)):
+        return quick
     found = marginal_of(outcomes)
     steps = _marginal_steps(found, measure, outcomes) if reader.model.wants_steps else []
     if measure.name == "dist":
@@ -213,11 +217,28 @@ def _dist(found: Marginal, words: str, given: str, reader: Reader) -> Worked:
     return Worked(formula, notes=(" ".join(notes),), stands_for=name)
 
 
-def _quantile(found: Marginal, measure: Measure, words: str, name: Math) -> tuple[Expr, Step]:
+def _level(measure: Measure) -> Expr:
     level = as_expr(evaluate(measure.operands[1])) if measure.name == "quantile" else S.Half
     if not level.free_symbols and (exact.sign(level) < 0 or exact.compare(level, 1) > 0):
         raise ProbworkError("The level of a quantile lies between 0 and 1.", mend="Write 0.95 or 95%.")
-    given = describe_condition(measure)
+    return level
+
+
+def _quantile_of_uniforms(measure: Measure, outcomes: Outcomes) -> Worked | None:
+    """A sum of many uniforms has too many pieces to write out, and only one of them is needed."""
+    (case, *others), level = outcomes.cases, _level(measure)
+    is_plain = not others and measure.given == TRUE and level.is_number and level not in (0, 1)
+    if not (found := uniform_total(case.mass, as_expr(case.values[0])) if is_plain else None):
+        return None
+    shift, merger = found
+    value = shift + cast("UniformSum", merger.law).reaching(level)
+    title = f"Solve P({describe(measure.operands[0])} ≤ x) = {spelt(level)} for x"
+    last = rules.QUANTILE.step(Chain((name_of(measure), shown(value))), title=title)
+    return Worked(value, (*opening_steps(measure, outcomes), *steps_of([merger], case), last))
+
+
+def _quantile(found: Marginal, measure: Measure, words: str, name: Math) -> tuple[Expr, Step]:
+    level, given = _level(measure), describe_condition(measure)
     if found.law and level not in (0, 1) and (formula := found.law.quantile(named("q", level))):
         value = worth(formula)
         own = _from_score(name, found.law, level, value) or (equation(name, formula, value),)

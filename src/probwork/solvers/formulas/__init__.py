@@ -2,7 +2,8 @@
 
 `solver` takes what the ordinary solvers refuse for want of a value. `lists` reads the program, and `totals` applies
 linearity, with `indices` to sum over the places. Each term that is left looks at a few `items`, and perhaps at how
-many of a list pass a test (`occupancy`), at its `order` or at its `products`. `waits` has the loops that count up
+many of a list pass a test (`occupancy`), at its `order` or at its `products`, or at how many matches or missed
+values it has (`sieve`). `waits` has the loops that count up
 to an unknown, and `steps` writes the working.
 """
 

@@ -15,10 +15,10 @@ from sympy import S
 from probwork.base import limits
 from probwork.base.errors import Unsolved
 from probwork.exact.conditions import Provisos, being_whole
+from probwork.solvers.calculus.harmonic import harmonic_parts
 from probwork.solvers.calculus.regions import AT_LEAST, EVERYWHERE, Condition, Region
 from probwork.solvers.calculus.sums import summation
 from probwork.solvers.calculus.symbols import Expr, Index, unused_symbol
-from probwork.solvers.formulas.harmonic import harmonic_parts
 
 Key = TypeVar("Key", bound=Hashable)
 # A difference that passes 0 when given this much is bounded below, and is taken to be large.
@@ -116,6 +116,24 @@ class Indices:
             self._keep_to(least)
         if not self.holds(gap):
             raise NoFormula
+
+    def require_share(self, chance: Expr) -> None:
+        """Keep to the unknowns for which a ratio of whole numbers lies between 0 and 1."""
+        top, bottom = map(sympy.expand, sympy.fraction(sympy.cancel(chance)))
+        if not (chance.free_symbols - self.ranges.keys()) <= self.known.wholes | self._sizes():
+            raise NoFormula
+        for gap in (bottom - 1, top, bottom - top):
+            if not self._is_rising_from_zero(gap):
+                self.require(gap)
+
+    def _sizes(self) -> set[Expr]:
+        return {symbol for size in self.floors for symbol in size.free_symbols}
+
+    def _is_rising_from_zero(self, gap: Expr) -> bool:
+        """For a curve such as i² − 1, whose ends do not bound it: whether it has no negative coefficient from there."""
+        for index, (low, _) in reversed(self.ranges.items()):
+            gap = gap.subs(index, low + sympy.Dummy(nonnegative=True))
+        return bool(sympy.expand(gap).is_nonnegative)
 
     def _least(self, gap: Expr) -> Expr:
         for index, (low, high) in reversed(self.ranges.items()):

@@ -22,6 +22,7 @@ from probwork.model.terms import (
     TRUE,
     Apply,
     Const,
+    For,
     If,
     Measure,
     Term,
@@ -32,6 +33,7 @@ from probwork.model.terms import (
     expectation,
     probability,
 )
+from probwork.model.values import Bag
 from probwork.solvers.calculus.symbols import Expr, Index, as_expr
 from probwork.solvers.formulas.indices import Indices, NoFormula
 from probwork.solvers.formulas.lists import Item, Lists, ends_of, formula_of, number, range_picked
@@ -68,6 +70,14 @@ class Items:
                 parts.append(part)
             return short_circuited(replace(term, operands=tuple(parts)))
         term = term.with_parts(self.decided)
+        match term:
+            case Apply("index", (For(condition=kept) as each, Const() as at)) if (
+                kept == TRUE and at.kind.number
+            ):
+                stretch = self.lists.stretch(each)
+                self.indices.require(formula_of(at) - 1)
+                self.indices.require(stretch.high - (place := stretch.low - 1 + formula_of(at)))
+                return self.decided(stretch.at(place)[1])
         if isinstance(term, Apply) and term.operation == "range":
             return term
         is_open = term.unknowns and not (term.is_random or term.free_locals)
@@ -113,9 +123,24 @@ class Items:
                 for item, other in places.items():
                     if item.of == whole and self.indices.are_equal(place, other):
                         return item
-                places[item := Item(whole.name, len(places), whole, kind=term.kind)] = place
+                own = place if self.lists.samples[whole].trial.free_locals else None
+                places[item := Item(whole.name, len(places), whole, own, kind=term.kind)] = place
                 return item
         return term.with_parts(lambda part: self.placed(part, places))
+
+    def _within_bounds(self, trial: Term) -> Term:
+        """The trial at one place, once its chance is known to lie between 0 and 1 there."""
+        match trial:
+            case Trial("pick") if ends := range_picked(trial):
+                self.indices.require(ends[1] - ends[0])
+            case Trial("Bernoulli", (p,)):
+                self.indices.require_share(formula_of(p))
+            case Trial("pick", (Const(Bag(counts)),)):
+                for chance in counts.values():
+                    self.indices.require_share(as_expr(chance) / sum(counts.values()))
+            case _:
+                raise NoFormula
+        return trial
 
     def require_places(self, whole: Term, low: Expr, high: Expr) -> None:
         if whole not in self.lists.samples:
@@ -128,7 +153,7 @@ class Items:
             return self._means[term]
         found = self.weighted_mean(term, term.variables, lambda _: S.One)
         # With an index in it, the mean holds only for the present piece of its range.
-        if not indices_in(term):
+        if not indices_in(term) and not any(indices_in(self._trial(x)) for x in term.variables):
             self._means[term] = found
         return found
 
@@ -188,7 +213,10 @@ class Items:
 
     def _trial(self, variable: Variable) -> Term:
         if isinstance(variable, Item) and variable.of:
-            return self.lists.samples[variable.of].trial
+            sample = self.lists.samples[variable.of]
+            if variable.place is None:
+                return sample.trial
+            return self._within_bounds(sample.trial_at(variable.place).with_parts(self.decided))
         if variable not in self.lists.singles:
             raise NoFormula
         return self.lists.singles[variable]

@@ -9,9 +9,9 @@ from sympy import S
 
 from probwork import exact
 from probwork.model.describe import describe
-from probwork.model.kinds import NUMBER
+from probwork.model.kinds import NUMBER, list_of
 from probwork.model.program import Assign, Program
-from probwork.model.rewrite import put
+from probwork.model.rewrite import put, substitute
 from probwork.model.terms import (
     TRUE,
     Apply,
@@ -20,6 +20,7 @@ from probwork.model.terms import (
     Copies,
     For,
     Let,
+    Local,
     Repeat,
     Term,
     Trial,
@@ -30,6 +31,7 @@ from probwork.solvers.calculus.symbols import Expr, as_expr
 from probwork.solvers.formulas.indices import NoFormula
 
 _WIDEST_WINDOW = 6
+_PLACE = Local(-3, kind=NUMBER)
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,22 @@ class Sample:
     trial: Term
     size: Expr | None = None
 
+    @property
+    def is_alike(self) -> bool:
+        """Whether every item has the same fixed distribution."""
+        return not (self.trial.variables or self.trial.free_locals)
+
+    def trial_at(self, place: Expr) -> Term:
+        return put(self.trial, {_PLACE: number(place)})
+
 
 @dataclass(frozen=True, eq=False)
 class Item(Variable):
     """One of the different items of a list that a term looks at. Its `version` says which."""
 
     of: Variable | None = None
+    # Only in a list whose trial varies from place to place.
+    place: Expr | None = None
 
 
 @dataclass(frozen=True)
@@ -106,7 +118,7 @@ class Lists:
         if isinstance(term, Let):
             return put(self.opened(term.body), {term.local: self.opened(term.source)})
         if isinstance(term, For) and (term.body.has_trial or term.condition.has_trial):
-            raise NoFormula
+            return self._by_place(term)
         if not isinstance(term, Chance):
             return term.with_parts(self.opened)
         if term.free_locals:
@@ -121,6 +133,27 @@ class Lists:
         else:
             self.singles[variable] = trial
         return variable
+
+    def _by_place(self, each: For) -> Term:
+        """`f(chance(1/i)) for i in a..b`, with a list of its own for the one trial."""
+        trials = [part for part in each.body.walk() if isinstance(part, Chance)]
+        if (
+            len(trials) != 1
+            or each.condition != TRUE
+            or each.free_locals
+            or not (ends := ends_of(each.source))
+        ):
+            raise NoFormula
+        ((trial,), (low, high)), local = (trials, ends), each.local
+        if not isinstance(trial, Trial) or trial.variables or trial.kind.list or trial.free_locals - {local}:
+            raise NoFormula
+        if any(isinstance(part, For) and part.has_trial for part in each.body.walk()):
+            raise NoFormula
+        whole = Variable(Label("trial"), -1 - len(self.samples) - len(self.singles), kind=list_of(trial.kind))
+        shifted = put(trial, {local: Apply("+", (_PLACE, number(low - 1)), kind=NUMBER)})
+        self.samples[whole] = Sample(high - low + 1, shifted)
+        item = Apply("index", (whole, Apply("-", (local, number(low - 1)), kind=NUMBER)), kind=trial.kind)
+        return replace(each, body=self.opened(substitute(each.body, {trial: item})))
 
     def _sample(self, trial: Term) -> Sample | None:
         match trial:
@@ -157,6 +190,18 @@ class Lists:
 
                 return replace(inner, at=at)
         raise NoFormula
+
+    def with_places_as_items(self, terms: tuple[Term, ...]) -> tuple[Term, ...]:
+        """`x[v]` for `position(x, v)`, if a shuffle of 1..n is read in no other way. Its inverse is a shuffle too."""
+        parts = [part for term in terms for part in term.walk()]
+        positions = [part for part in parts if isinstance(part, Apply) and part.operation == "position"]
+        swaps: dict[Term, Term] = {}
+        for whole, sample in self.samples.items():
+            own = [part for part in positions if part.operands[0] == whole]
+            is_shuffle = sample.size == sample.length and range_picked(sample.trial) == (S.One, sample.size)
+            if is_shuffle and len(own) == parts.count(whole) > 1:
+                swaps |= {part: replace(part, operation="index") for part in own}
+        return tuple(substitute(term, swaps) for term in terms) if swaps else terms
 
     def with_windows_listed(self, term: Term) -> Term:
         """The term with each short stretch of fixed length, such as `x[i..i + 2]`, written out item by item."""

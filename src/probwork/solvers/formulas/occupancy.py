@@ -69,7 +69,7 @@ def as_counts(lists: Lists, event: Term) -> Term | None:
             among, kept, body = _item_by_item(each)
             none = Exactly(among, both(kept, body if word == "any" else negation(body)), const(0))
             return negation(none) if word == "any" else none
-        case Apply(sign, (Apply("sum" | "count", (Variable() as whole,)), times)) if _is_indicator(
+        case Apply(sign, (Apply("sum" | "count", (Variable() as whole,)), times)) if is_indicator(
             lists, whole
         ):
             each = For(_EACH, whole, _EACH if whole.kind.item.truth else Apply("=", (_EACH, const(1))), TRUE)
@@ -103,7 +103,7 @@ def _item_by_item(each: For) -> tuple[Term, Term, Term]:
     return among, kept, body
 
 
-def _is_indicator(lists: Lists, whole: Variable) -> bool:
+def is_indicator(lists: Lists, whole: Term) -> bool:
     trial = lists.samples[whole].trial if whole in lists.samples else None
     return whole.kind.item.truth or (isinstance(trial, Trial) and trial.name == "Bernoulli")
 
@@ -124,7 +124,7 @@ def mean_with_counts(
     own = [item for item in places if item.of == whole]
     seen = [x for x in own if holds(places[x] - stretch.low) and holds(stretch.high - places[x])]
     sample = replace(items.lists.samples[whole], length=length)
-    if sample.trial.variables or (sample.size is not None and seen != own):
+    if not sample.is_alike or (sample.size is not None and seen != own):
         raise NoFormula
     passing = [
         Apply("count", (Apply("list", tuple(put(count.test, {_EACH: x}) for x in seen)),), kind=NUMBER)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 
 import sympy
@@ -9,15 +10,19 @@ from sympy import S
 
 from probwork.answers import Chain, Line, Note
 from probwork.answers.maths import Num, chance_of
-from probwork.model.terms import FALSE, TRUE, Apply, Const, For, Term, Trial, Variable
-from probwork.solvers.calculus.symbols import Expr
+from probwork.exact.conditions import is_whole_with_its_unknowns
+from probwork.model.kinds import NUMBER
+from probwork.model.terms import FALSE, TRUE, Apply, Const, For, Local, Term, Trial, Variable, both, const
+from probwork.model.values import Bag
+from probwork.solvers.calculus.symbols import Expr, as_expr
 from probwork.solvers.formulas.indices import Indices, NoFormula
 from probwork.solvers.formulas.items import Items
-from probwork.solvers.formulas.lists import Sample, Stretch, formula_of, range_picked
+from probwork.solvers.formulas.lists import Sample, Stretch, formula_of, number, range_picked
 from probwork.solvers.formulas.wording import written
 
 _CONTINUOUS = ("Uniform", "Normal", "Exponential", "Gamma", "Beta", "density")
 _MIRRORED = {"<": ">", "<=": ">=", "=": "=", ">=": "<=", ">": "<"}
+_OPPOSITE = {"<": ">=", "<=": ">", ">=": "<", ">": "<="}
 WHY_LEADS = Note(
     "There are no ties, so each of r items is the greatest, or the least, with probability 1/r. "
     "That says nothing of the order among the others."
@@ -90,7 +95,7 @@ def _is_never_tied(sample: Sample) -> bool:
     if sample.size is not None:
         return range_picked(sample.trial) is not None
     trial = sample.trial
-    return isinstance(trial, Trial) and trial.name.split()[0] in _CONTINUOUS and not trial.variables
+    return isinstance(trial, Trial) and trial.name.split()[0] in _CONTINUOUS and sample.is_alike
 
 
 def chance_of_leads(indices: Indices, leads: list[Leads]) -> Expr:
@@ -120,7 +125,45 @@ def rank_of(items: Items, term: Term) -> tuple[Sample, Term, Expr] | None:
             whole
         ):
             return sample, whole, formula_of(k)
+        case Apply("position", (whole, Const(value))) if sample := items.lists.samples.get(whole):
+            match sample.trial:
+                # The places of one kind in a shuffle are a draw from all the places, and this is their least.
+                case Trial("pick", (Const(Bag(counts)),)) if sample.size == sample.length and value in counts:
+                    places = Apply("range", (const(1), number(sample.length)))
+                    return (
+                        Sample(as_expr(counts[value]), Trial("pick", (places,)), sample.length),
+                        term,
+                        S.One,
+                    )
     return None
+
+
+def rank_as_counts(items: Items, event: Term) -> Term | None:
+    """An order statistic of whole numbers set against a value, by how many items lie beyond that value."""
+    for sign, ranked, value in _both_ways(event):
+        found = rank_of(items, ranked) if isinstance(value, Const) else None
+        if not found or found[1] not in items.lists.samples or not (ends := range_picked(found[0].trial)):
+            continue
+        (sample, whole, rank), at = found, formula_of(value)
+        if not is_whole_with_its_unknowns(at):
+            return None
+        items.indices.require(at - ends[0])
+        items.indices.require(ends[1] - at)
+        items.require_places(whole, rank, rank)
+        outward, beyond = ("<", rank - 1) if rank.is_Integer else (">", sample.length - rank)
+        count = partial(_count_is, whole, value)
+        if sign == "=" and (sample.size is not None or beyond == 0):
+            return both(count(outward, "=", beyond), count("=", ">=" if sample.size is None else "=", S.One))
+        if sign != "=":
+            return count(sign, ">", beyond) if outward in sign else count(_OPPOSITE[sign], "<=", beyond)
+    return None
+
+
+def _count_is(whole: Term, value: Term, how: str, sign: str, times: Expr) -> Term:
+    """`count(whole how value) sign times`."""
+    item = Local(-2, kind=NUMBER)
+    each = For(item, whole, Apply(how, (item, value)), TRUE)
+    return Apply(sign, (Apply("count", (each,), kind=NUMBER), number(times)))
 
 
 def mean_of_ranked(items: Items, factors: list[Term], lines: dict[Line, None]) -> Expr:
@@ -128,10 +171,11 @@ def mean_of_ranked(items: Items, factors: list[Term], lines: dict[Line, None]) -
     ranked = [found for factor in factors if (found := rank_of(items, factor))]
     if len(ranked) != len(factors) or len(ranked) > 2 or ranked[0][1] != ranked[-1][1]:
         raise NoFormula
-    sample, whole, _ = ranked[0]
+    sample = ranked[0][0]
     ranks = [k for _, _, k in ranked]
     for k in ranks:
-        items.require_places(whole, k, k)
+        items.indices.require(k - 1)
+        items.indices.require(sample.length - k)
     if not items.indices.holds(ranks[-1] - ranks[0]):
         ranks.reverse()
         factors = factors[::-1]

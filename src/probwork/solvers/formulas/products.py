@@ -46,7 +46,7 @@ def mean_of_products(items: Items, factors: list[Term], lines: dict[Line, None])
         for x in f.walk()
         if isinstance(x, For)
     )
-    if sample.size is not None or sample.trial.variables or any(reads_list):
+    if sample.size is not None or not sample.is_alike or any(reads_list):
         raise NoFormula
     places: Places = {}
     one = items.placed(items.decided(multiplied([factor for _, factor in found])), places)

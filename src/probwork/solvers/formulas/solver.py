@@ -35,6 +35,9 @@ Solve = Callable[[Model, Measure], Worked]
 # The same question, with values for some of its unknowns.
 WorkAt = Callable[[Mapping[sympy.Symbol, Number]], Worked]
 _MOST_SMALL_CASES = 8
+_WHY_TURNED = Note(
+    "The places of 1, 2, 3, … in a shuffle are a shuffle too. So the place of v is like item number v."
+)
 
 
 def work(model: Model, measure: Measure, solve: Solve, work_at: WorkAt) -> Worked | None:
@@ -103,7 +106,9 @@ def _follows(proviso: Proviso, domain: Region) -> bool:
 def tidy(formula: Expr) -> Expr:
     """In factors, or else as a sum of powers and harmonic numbers, each with its coefficient in factors."""
     formula = formula.replace(lambda part: isinstance(part, sympy.harmonic), sympy.expand_func)
-    special = (x for x in formula.atoms(sympy.Pow, sympy.Function) if not (x.is_Pow and x.exp.is_Number))
+    special = (
+        x for x in formula.atoms(sympy.Pow, sympy.Function, sympy.Sum) if not (x.is_Pow and x.exp.is_Number)
+    )
     stand_ins = {x: sympy.Dummy() for x in sorted(special, key=sympy.default_sort_key)}
     if not stand_ins:
         constant, rest = sympy.expand(formula).as_coeff_Add()
@@ -160,7 +165,10 @@ class FormulaSolver(Solver):
 
     def _total(self, name: maths.Math, *factors: Term) -> Worked:
         totals = Totals(self.items)
-        tally = totals.tally(*map(self.items.lists.opened, factors))
+        opened = tuple(map(self.items.lists.opened, factors))
+        if (turned := self.items.lists.with_places_as_items(opened)) != opened:
+            totals.reasons[rules.SYMMETRY][_WHY_TURNED] = None
+        tally = totals.tally(*turned)
         value = self.simplest(total_of(tally))
         if exact.to_sympy(value).has(S.NaN, sympy.zoo, S.Infinity, S.NegativeInfinity):
             raise NoFormula

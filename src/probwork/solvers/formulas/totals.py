@@ -8,6 +8,7 @@ from functools import reduce
 import sympy
 from sympy import S
 
+from probwork.answers import Note
 from probwork.model.kinds import NUMBER
 from probwork.model.rewrite import substitute
 from probwork.model.terms import FALSE, TRUE, Apply, Const, For, If, Term, Trial, Variable, const, negation
@@ -20,6 +21,7 @@ from probwork.solvers.formulas.occupancy import (
     AddsUpTo,
     Exactly,
     as_counts,
+    is_indicator,
     mean_with_counts,
     mean_with_total,
 )
@@ -29,13 +31,16 @@ from probwork.solvers.formulas.order import (
     as_leading,
     chance_of_leads,
     mean_of_ranked,
+    rank_as_counts,
     rank_of,
 )
 from probwork.solvers.formulas.products import factor_of, mean_of_products
+from probwork.solvers.formulas.sieve import Happen, as_happening, chance_of_happening
 from probwork.steps import rules
 
 _HIGHEST_POWER = 4
 _MOST_KINDS = 12
+_WHY_PARITY = Note("For a count S, (1 + (−1)^S)/2 is 1 if S is even and 0 if it is odd.")
 
 
 @dataclass(frozen=True)
@@ -81,13 +86,15 @@ class Totals:
 
     def _opened(self, factors: list[Term], varying: list[Term]) -> Tally:
         for place, factor in enumerate(factors):
-            if factor.kind.truth or not self.lists.reads_whole(factor):
+            if not self.lists.reads_whole(factor):
                 continue
 
             def instead(*parts: Term, place: int = place) -> Tally:
                 return self.tally(*factors[:place], *parts, *factors[place + 1 :], *varying)
 
-            if (found := self._by_arithmetic(factor, instead)) is not None:
+            if (
+                found := (self._by_parity if factor.kind.truth else self._by_arithmetic)(factor, instead)
+            ) is not None:
                 return found
         return self._one_term(factors, varying)
 
@@ -100,6 +107,22 @@ class Totals:
         kind = Alike(mean, len(places), ranges, self.items.choices([*places, *singles]))
         self.examples[kind] = max(self.examples.get(kind, example), example, key=lambda x: len(indices_in(x)))
         return {kind: mean if ranges else S.One}
+
+    def _by_parity(self, event: Term, instead: Instead) -> Tally | None:
+        """The same, for an event that a count is even or odd."""
+        is_denied = isinstance(event, Apply) and event.operation == "not"
+        match event.parts[0] if is_denied else event:
+            case Apply(
+                "=", (Apply("mod", (Apply("sum" | "count") as total, Const(2))), Const(0 | 1 as left))
+            ):
+                sign = Apply("^", (const(-1), total), kind=NUMBER)
+                if factor_of(self.items, sign) and (
+                    total.operation == "count" or is_indicator(self.lists, total.parts[0])
+                ):
+                    self.reasons[rules.INDICATOR][_WHY_PARITY] = None
+                    half = number(S.Half)
+                    return add_to(instead(half), instead(half, const(1 if left == is_denied else -1), sign))
+        return None
 
     def _by_arithmetic(self, factor: Term, instead: Instead) -> Tally | None:
         """The tally with this factor opened up, if it is a sum or a product of others."""
@@ -181,7 +204,13 @@ class Totals:
         if not self.lists.reads_whole(term):
             return term
         term = self.items.decided(self.lists.with_windows_listed(term))
-        if found := as_leading(self.items, term) or as_counts(self.lists, term):
+        if counts := rank_as_counts(self.items, term):
+            return self._with_whole_events(counts)
+        if (
+            found := as_leading(self.items, term)
+            or as_happening(self.lists, term)
+            or as_counts(self.lists, term)
+        ):
             return found
         if isinstance(term, For) or term in self.lists.samples:
             raise NoFormula
@@ -193,7 +222,7 @@ class Totals:
         if term in (FALSE, const(0)):
             return S.Zero
         if event := next(
-            (part for part in term.walk() if isinstance(part, Exactly | AddsUpTo | Leads)), None
+            (part for part in term.walk() if isinstance(part, Exactly | AddsUpTo | Leads | Happen)), None
         ):
             then, otherwise, also = (
                 substitute(term, {event: TRUE}),
@@ -208,6 +237,11 @@ class Totals:
             return mean_with_total(self.items, term, happening[0], places, self.reasons)
         if len(counts := [x for x in happening if isinstance(x, Exactly)]) == len(happening):
             return mean_with_counts(self.items, term, counts, places, self.reasons)
+        if sieved := [x for x in happening if isinstance(x, Happen)]:
+            if len(sieved) < len(happening) or len({x.whole for x in sieved}) > 1 or term.is_random:
+                raise NoFormula
+            why = self.reasons[rules.INCLUSION_EXCLUSION]
+            return formula_of(term) * chance_of_happening(self.lists, self.indices, sieved, why)
         if len(leads := [x for x in happening if isinstance(x, Leads)]) < len(happening) or term.is_random:
             raise NoFormula
         self.reasons[rules.SYMMETRY][WHY_LEADS] = None

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from probwork.model.describe import describe
 from probwork.model.rewrite import put
-from probwork.model.terms import TRUE, Apply, For, If, Term, Variable, both, conjuncts
+from probwork.model.terms import TRUE, Apply, Const, For, If, Term, Variable, both, conjuncts
 from probwork.model.values import Label
 
 
@@ -26,6 +26,8 @@ def _respelt(term: Term) -> Term:
             return _named(f"{written(low)}..{written(high)}")
         case Apply("list", parts):
             return _named(", ".join(map(written, parts)))
+        case Apply("^", (Const(-1), exponent)):
+            return _named(f"(−1)^{written(exponent)}")
         case Apply("and"):
             return both(*map(_respelt, conjuncts(term)))
         case For(local, source, body, condition):

@@ -1,5 +1,6 @@
 """The distributions that arise from others: of sums, squares, maxima and minima."""
 
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,9 +14,10 @@ from probwork import exact
 from probwork.answers.maths import Call, Choose, Known, Math, Num, Series, minus, power, times
 from probwork.base import limits
 from probwork.base.errors import Unsolved
+from probwork.exact.roots import crossing
 from probwork.solvers.calculus.kernels import beta_function
 from probwork.solvers.calculus.symbols import Expr
-from probwork.solvers.distributions.laws.continuous import Beta, Continuous, Gamma
+from probwork.solvers.distributions.laws.continuous import Beta, Continuous, Flat, Gamma
 from probwork.solvers.distributions.laws.discrete import Binomial, Counting, Parameter
 from probwork.solvers.distributions.laws.law import Law, named, shown, worth
 from probwork.steps.numbers import spelt
@@ -98,14 +100,41 @@ class UniformSum(Continuous):
 
     def below(self, x: Expr) -> Expr:
         """The corner of a box that a plane cuts off, by inclusion and exclusion over the box's corners."""
-        corners = Counter({x - self.start: 1})
+        return self._volume(x, self._corners(x))
+
+    def _corners(self, x: Expr) -> dict[Expr, int]:
+        """The total at each corner that lies below x, with how often it is added or taken away."""
+        corners = Counter({self.start: 1})
         for width in self.widths:
-            beyond = {gap - width: -sign for gap, sign in corners.items() if exact.compare(gap, width) > 0}
-            corners.update(beyond)
+            corners.update(
+                {at + width: -sign for at, sign in corners.items() if exact.compare(x, at + width) > 0}
+            )
             limits.FORMULA_TERMS.check(len(corners), "This sum of uniforms")
+        return corners
+
+    def _volume(self, x: Expr, corners: dict[Expr, int]) -> Expr:
         n = len(self.widths)
-        volume = sympy.Add(*(sign * gap**n for gap, sign in corners.items())) / sympy.factorial(n)
+        volume = sympy.Add(*(sign * (x - at) ** n for at, sign in corners.items())) / sympy.factorial(n)
         return volume / sympy.Mul(*self.widths)
+
+    def reaching(self, level: Expr) -> Expr:
+        """The x with P(X ≤ x) = level. Between two corners that is a polynomial."""
+        if level == S.Half:
+            return sympy.Add(*self.ends) / 2
+        corners, x = self._corners(self.ends[1] + 1), sympy.Symbol("x")
+        cuts = sorted(corners)
+
+        def volume(x: Expr, high: Expr) -> Expr:
+            return self._volume(x, {at: sign for at, sign in corners.items() if at < high})
+
+        place = bisect_left(cuts, True, key=lambda at: exact.compare(volume(at, at), level) >= 0)
+        low, high = cuts[place - 1], cuts[place]
+        return high if volume(high, high) == level else crossing(volume(x, high) - level, x, low, high)
+
+
+@dataclass(frozen=True)
+class Ratio(Flat):
+    """One result over another, as a new variable to integrate over."""
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,14 @@ from probwork.solvers.calculus.symbols import (
 from probwork.solvers.calculus.tidying import has_high_power, neat
 from probwork.solvers.calculus.working import Way, scaled, way_to
 from probwork.solvers.distributions.eliminating import Move
-from probwork.solvers.distributions.laws.combined import BetaBinomial, Convolution, Square, Summed, UniformSum
+from probwork.solvers.distributions.laws.combined import (
+    BetaBinomial,
+    Convolution,
+    Ratio,
+    Square,
+    Summed,
+    UniformSum,
+)
 from probwork.solvers.distributions.laws.continuous import Coordinate, Density, Flat, Normal, Uniform
 from probwork.solvers.distributions.laws.discrete import Poisson
 from probwork.solvers.distributions.laws.law import Law, named, shown, worth
@@ -64,6 +71,12 @@ def _merger_step(merger: Merger, given: str) -> Step:
         return maths.chance_of(str(x), given, "Var")
 
     law, lines = merger.law, list[Line]()
+    if isinstance(law, Ratio):
+        (_, x, _), (_, y, _) = merger.parts
+        note = Note(
+            f"Let {merger.total} = {y}/{x}. Putting {x}·{merger.total} for {y} multiplies the density by |{x}|."
+        )
+        return rules.CHANGE_OF_VARIABLE.step(note)
     if method := _METHODS.get(type(law)):
         return rules.CONVOLUTION.step(Note(method), title=_about("The distribution of", merger.total))
     if isinstance(law, Normal) and len(merger.parts) <= MOST_SHOWN:
