@@ -9,18 +9,27 @@ from probwork.render.documents.html import Html
 from probwork.render.documents.latex import LatexDocument
 from probwork.render.documents.markdown import Markdown
 from probwork.render.phrases import DIGITS
+from probwork.syntax import tree
 
 _FORMATS: dict[str, type[Document]] = dict(zip(SUFFIXES, (Markdown, LatexDocument, Html), strict=True))
 
 
-def export(results: Iterable[Item], suffix: str, digits: int = DIGITS, title: str = "") -> str:
-    """Headings, stated lines, answers, pictures and errors, in order, as a file with this suffix."""
+def document_for(suffix: str, digits: int = DIGITS) -> Document:
     if suffix.lower() not in _FORMATS:
         raise ProbworkError(
             f"There is no `{suffix}` format to export.", mend=f"End the name in {listing(SUFFIXES, 'or')}."
         )
-    document = _FORMATS[suffix.lower()](digits)
-    return document.whole(title, document.body(results))
+    return _FORMATS[suffix.lower()](digits)
+
+
+def export(results: Iterable[Item], suffix: str, digits: int = DIGITS, title: str = "") -> str:
+    """Headings, text, stated lines, answers, pictures and errors, in order, as a file with this suffix.
+
+    A `title:` line among them takes the place of the title that is given.
+    """
+    document, items = document_for(suffix, digits), list(results)
+    titles = [item.text for item in items if isinstance(item, tree.Title)]
+    return document.whole(", ".join(titles) or title, document.body(items))
 
 
 def html_fragment(results: Iterable[Item], digits: int = DIGITS) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from probwork.answers import Answer, Chain, Equation, Grid, Line, Note, Step
+from probwork.answers.prose import Prose
 from probwork.render.grids import Cells, table_text
 from probwork.render.lines import ROOM, Lines, broken, clipped, indented, padded, printable, prose, width_of
 from probwork.render.notation import written
@@ -65,6 +66,12 @@ def _chain(chain: Chain, room: int) -> Lines:
     elif chain.remark:
         lines += indented(prose(remark, "faint", room - 2))
     return lines
+
+
+def prose_text(text: Prose) -> Lines:
+    """A teacher's text, with its mathematics as it was typed."""
+    paragraphs = (prose(paragraph.strip()) for paragraph in str(text).split("\n\n"))
+    return [line for lines in paragraphs for line in ([], *lines)][1:]
 
 
 def value_text(value: Any, digits: int = DIGITS) -> str:

@@ -14,7 +14,7 @@ from probwork.base.faults import own_faults
 from probwork.frontends.cli.reports import Failures, Look, Report, Text
 from probwork.render import text as render
 from probwork.render.json import answer_json, error_json
-from probwork.render.lines import Lines, error_text, heading_text, indented
+from probwork.render.lines import Lines, error_text, heading_text, indented, prose
 from probwork.session import Result, Session
 from probwork.syntax import tree
 from probwork.syntax.script import Entry, read_script
@@ -114,12 +114,12 @@ class _Layout:
         return Report(status=2, complaint=[[("faint", f"line {result.line}: "), ("", said)]])
 
     def _lines(self, place: int, result: Result) -> Lines:
+        if isinstance(title := self._entries[place].statement, tree.Title) and not self._look.is_brief:
+            return prose(title.text, "heading")
         if result is None or isinstance(result, ProbworkError):
             return []
         if isinstance(result, tree.Heading):
             return [] if self._look.is_brief else heading_text(result)
-        if isinstance(result, Prose):
-            return []
         if self._look.is_brief:
             return self._briefly(result) if isinstance(result, Answer) else []
         section = self._sections[place]
@@ -127,6 +127,8 @@ class _Layout:
             lines = render.answer_text(result, self._look.digits)
             if result.steps and self._questions[section] > 1:
                 lines = [[("strong", f"Question {result.id}: {result.question}")], [], *lines]
+        elif isinstance(result, Prose):
+            lines = render.prose_text(result)
         else:
             lines = render.figure_text(result, self._look.digits)
         return indented(lines) if section else lines

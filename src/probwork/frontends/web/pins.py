@@ -23,6 +23,7 @@ PACKAGES = (
     Package("rich", "15.0.0", "rich"),
     Package("sympy", "1.14.0", "sympy"),
     Package("charset-normalizer", "3.5.3", "charset_normalizer"),
+    Package("latex2mathml", "3.81.1", "latex2mathml", is_on_demand=True),
     Package("numpy", "2.6.0", "numpy", is_on_demand=True),
     Package("python-calamine", "0.12.0", "python_calamine", is_on_demand=True),
     Package("z3-solver", "5.3.3.0", "z3", is_on_demand=True),

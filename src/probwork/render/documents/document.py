@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from textwrap import dedent
@@ -10,6 +10,7 @@ from typing import ClassVar, TypeAlias
 
 from probwork.answers import Answer, Chain, Equation, Grid, Line, Note, Step
 from probwork.answers.figures import Drawing, Figure
+from probwork.answers.prose import Prose, TeX
 from probwork.base.errors import ProbworkError
 from probwork.render.grids import Cells
 from probwork.render.lines import ROOM, heading_words, printable, width_of, with_signs
@@ -27,13 +28,14 @@ from probwork.render.text import LONGEST_NAME, is_one_row
 from probwork.render.typeset.stacked import Stacked
 from probwork.syntax import tree
 
-Item: TypeAlias = tree.Statement | Answer | Step | Figure | ProbworkError | None
+Item: TypeAlias = tree.Statement | Answer | Step | Figure | Prose | ProbworkError | None
 # The characters of mathematics that fit across a page.
 _PAGE = 84
 
 
 def _is_stated(item: Item) -> bool:
-    return isinstance(item, tree.Statement) and not isinstance(item, tree.Heading | tree.Question | tree.Draw)
+    shown_otherwise = tree.Title | tree.Heading | tree.Text | tree.Question | tree.Draw
+    return isinstance(item, tree.Statement) and not isinstance(item, shown_otherwise)
 
 
 def _typed(statement: tree.Statement) -> list[str]:
@@ -47,6 +49,9 @@ def _typed(statement: tree.Statement) -> list[str]:
 class Document(ABC):
     digits: int
     notation: ClassVar[Stacked]
+
+    def whole(self, title: str, body: str) -> str:
+        return self.file(title, [f"{self.masthead(self.text(title))}\n\n{body}" if title else body])
 
     def body(self, items: Iterable[Item]) -> str:
         blocks: list[str] = []
@@ -62,6 +67,8 @@ class Document(ABC):
         match item:
             case tree.Heading(word=word):
                 yield self.heading(1 if word == "problem" else 2, self.text(heading_words(item)))
+            case Prose():
+                yield from map(self.passage, self.paragraphs(item))
             case Answer(error=ProbworkError() as error) | (ProbworkError() as error):
                 yield from self._error(error)
             case Answer():
@@ -85,8 +92,11 @@ class Document(ABC):
     def _answer(self, answer: Answer) -> Iterator[str]:
         if answer.steps or answer.entries:
             yield self.question(self.text(answer.id), self.text(with_signs(answer.question)))
+        yield from self.working(answer, f"({answer.id}) " if answer.id and not answer.steps else "")
+
+    def working(self, answer: Answer, label: str = "") -> Iterator[str]:
+        """The steps and the result, with no heading."""
         yield from (block for step in answer.steps for block in self._blocks(step))
-        label = f"({answer.id}) " if answer.id and not answer.steps else ""
         if answer.entries:
             yield self.table(
                 Cells.of(answer.two_way) if answer.two_way else Cells(*entry_table(answer, self.digits))
@@ -140,11 +150,24 @@ class Document(ABC):
 
     def phrase(self, phrase: Phrase) -> str:
         return "".join(
-            self._prose(part) if isinstance(part, str) else self.inline(self.notation.rows(part, _PAGE))
+            self._message(part) if isinstance(part, str) else self.inline(self.notation.rows(part, _PAGE))
             for part in phrase
         )
 
-    def _prose(self, text: str) -> str:
+    def paragraphs(self, prose: Prose) -> list[str]:
+        """The words of each paragraph of a teacher's text."""
+        return ["".join(map(self._run, paragraph)) for paragraph in prose.paragraphs]
+
+    def _run(self, run: str | TeX) -> str:
+        """TeX that is refused is shown as it was typed."""
+        if isinstance(run, str):
+            return self.text(run)
+        try:
+            return self.tex(run.source)
+        except ProbworkError:
+            return self.text(f"${run.source}$")
+
+    def _message(self, text: str) -> str:
         """What a message puts in backticks is something to type."""
         runs = enumerate(re.split("`([^`]+)`", printable(text)))
         return "".join(self.code(run) if place % 2 else self.text(with_signs(run)) for place, run in runs)
@@ -152,7 +175,12 @@ class Document(ABC):
     # These take users' text, and must keep it text.
 
     @abstractmethod
-    def whole(self, title: str, body: str) -> str: ...
+    def file(self, title: str, pages: Sequence[str]) -> str:
+        """The whole file. Its pages are already marked up, and each starts a new sheet of paper."""
+
+    @abstractmethod
+    def tex(self, source: str) -> str:
+        """A teacher's mathematics. TeX that could do more than print raises a ProbworkError."""
 
     @abstractmethod
     def text(self, text: str) -> str: ...
@@ -170,6 +198,13 @@ class Document(ABC):
     def picture(self, drawing: Drawing, title: str) -> str: ...
 
     # These take what is already marked up.
+
+    @abstractmethod
+    def masthead(self, title: str, details: str = "") -> str: ...
+
+    @abstractmethod
+    def passage(self, words: str, label: str | None = None, marks: str = "") -> str:
+        """A paragraph of a teacher's text. With a label, even an empty one, it is set in from the margin."""
 
     @abstractmethod
     def heading(self, level: int, words: str) -> str: ...

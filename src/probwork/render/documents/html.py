@@ -23,6 +23,10 @@ _STYLE = """
 .probwork h5 { margin: .9em 0 .2em; font-size: 1em; font-weight: normal; font-style: italic }
 .probwork h2, .probwork h3, .probwork h4, .probwork h5 { break-after: avoid }
 .probwork p { margin: .3em 0 .3em 1.2em }
+.probwork p.passage { margin: .5em 0; display: flex; align-items: baseline; break-inside: avoid }
+.probwork .passage .label { flex: none; min-width: 2.1em; padding-right: .4em }
+.probwork .passage .words { flex: 1; min-width: 0 }
+.probwork .passage .marks { flex: none; align-self: last baseline; padding-left: 1.5em; font-size: .9em }
 .probwork pre { padding: .6em .9em; background: #8881; white-space: pre-wrap }
 .probwork pre, .probwork code { font-size: .88em; font-family: ui-monospace, Consolas, monospace }
 .probwork p.result, .probwork p.open, .probwork p.error {
@@ -43,6 +47,10 @@ _STYLE = """
 _PAGE_STYLE = """
 body { max-width: 48rem; margin: 2rem auto; padding: 0 1rem; color: #1f2328; background: #fff;
   font-family: "Latin Modern Roman", "STIX Two Text", Cambria, Georgia, serif; font-size: 17px }
+h1 { margin: 0 0 .2em; font-size: 1.8em }
+.probwork p.details { margin: 0 0 1.2em }
+section + section { break-before: page }
+@media screen { section + section { margin-top: 5em } }
 @page { margin: 18mm }
 @media print {
   body { max-width: none; margin: 0; font-size: 10.5pt }
@@ -55,14 +63,14 @@ body { max-width: 48rem; margin: 2rem auto; padding: 0 1rem; color: #1f2328; bac
 class Html(Document):
     notation = MathML()
 
-    def whole(self, title: str, body: str) -> str:
-        heading = f"<h1>{self.text(title)}</h1>\n" if title else ""
+    def file(self, title: str, pages: Sequence[str]) -> str:
+        body = "".join(f"<section>\n{page}</section>\n" for page in pages)
         return (
             '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
             '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
             f"<title>{self.text(title or 'Worked solutions')}</title>\n"
             f"<style>{_PAGE_STYLE}{_STYLE}</style>\n</head>\n"
-            f'<body>\n<main class="probwork">\n{heading}{body}</main>\n</body>\n</html>\n'
+            f'<body>\n<main class="probwork">\n{body}</main>\n</body>\n</html>\n'
         )
 
     def fragment(self, body: str) -> str:
@@ -71,6 +79,11 @@ class Html(Document):
 
     def text(self, text: str) -> str:
         return escape(printable(text))
+
+    def tex(self, source: str) -> str:
+        from probwork.render.typeset.typed_mathml import mathml_of
+
+        return f"<math>{mathml_of(source)}</math>"
 
     def code(self, text: str) -> str:
         return f"<code>{self.text(text)}</code>"
@@ -89,6 +102,16 @@ class Html(Document):
 
     def picture(self, drawing: Drawing, title: str) -> str:
         return f"<figure>{svg(scene_of(drawing, self.digits), title)}</figure>"
+
+    def masthead(self, title: str, details: str = "") -> str:
+        return f"<h1>{title}</h1>" + (f'\n<p class="details">{details}</p>' if details else "")
+
+    def passage(self, words: str, label: str | None = None, marks: str = "") -> str:
+        pieces = {"label": label, "words": words, "marks": marks or None}
+        spans = (
+            f'<span class="{name}">{piece}</span>' for name, piece in pieces.items() if piece is not None
+        )
+        return f'<p class="passage">{" ".join(spans)}</p>'
 
     def heading(self, level: int, words: str) -> str:
         return f"<h{level + 1}>{words}</h{level + 1}>"

@@ -1,6 +1,7 @@
 """A LaTeX article that plain pdflatex compiles."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from probwork.answers.figures import Drawing
 from probwork.render.documents.document import Document
@@ -11,6 +12,7 @@ from probwork.render.lines import filled
 from probwork.render.phrases import Phrase
 from probwork.render.typeset.latex import Latex
 from probwork.render.typeset.tex import declarations, tex_text
+from probwork.render.typeset.typed_tex import rewritten
 
 _PREAMBLE = r"""\documentclass[fleqn]{article}
 \usepackage[a4paper, margin=25mm]{geometry}
@@ -33,6 +35,8 @@ _PREAMBLE = r"""\documentclass[fleqn]{article}
 \raggedright
 \newcommand{\step}[1]{\par\addvspace{4pt}\textit{#1}\par\nopagebreak}
 \newcommand{\result}[1]{\par\medskip\fbox{\parbox{0.98\linewidth}{\raggedright\strut#1}}\par\medskip}
+\newcommand{\hanging}[2]{{\leftskip=2.4em\leavevmode\hskip-2.4em\sbox0{#1\ }\ifdim\wd0<2.4em\wd0=2.4em\fi\box0 #2\par}}
+\newcommand{\worth}[1]{\unskip\nobreak\hfill\penalty50\quad\null\nobreak\hfill\mbox{\small#1}}
 \newenvironment{typed}{\par\medskip\ttfamily\small\leftskip=1.5em\parskip=0pt}{\par\smallskip}
 \newenvironment{shorttable}[1]{\par\hspace*{1.5em}\begin{tabular}{#1}}{\end{tabular}\par\smallskip}
 \newenvironment{working}{\par\nopagebreak\vspace{-\baselineskip}\vspace{-\parskip}}{\par}
@@ -52,16 +56,19 @@ _SHORT_TABLE = 16
 
 
 class LatexDocument(Document):
-    notation = Latex()
+    notation: ClassVar[Latex] = Latex()
 
-    def whole(self, title: str, body: str) -> str:
-        body = (f"{{\\LARGE {self.text(title)}\\par}}\n\n" if title else "") + body
+    def file(self, title: str, pages: Sequence[str]) -> str:
+        body = "\n\\clearpage\\setcounter{page}{1}\n\n".join(pages)
         strange = "".join(f"  {line}\n" for line in declarations(body))
         scripts = f"{_OTHER_SCRIPTS}{strange}\\fi\n" if strange else ""
         return f"{_PREAMBLE}{scripts}\n\\begin{{document}}\n\n{body}\\mbox{{}}\n\\end{{document}}\n"
 
     def text(self, text: str) -> str:
         return tex_text(text)
+
+    def tex(self, source: str) -> str:
+        return rf"\({rewritten(source, self.notation)}\)"
 
     def code(self, text: str) -> str:
         return rf"\texttt{{{self.text(text)}}}"
@@ -89,6 +96,13 @@ class LatexDocument(Document):
 
     def picture(self, drawing: Drawing, title: str) -> str:
         return tikz(scene_of(drawing, self.digits))
+
+    def masthead(self, title: str, details: str = "") -> str:
+        return rf"{{\LARGE {title}\par}}" + (f"\n\n{details}\\par\\medskip" if details else "")
+
+    def passage(self, words: str, label: str | None = None, marks: str = "") -> str:
+        words += rf"\worth{{{marks}}}" if marks else ""
+        return words if label is None else rf"\hanging{{{label}}}{{{words}}}"
 
     def heading(self, level: int, words: str) -> str:
         return rf"\{'sub' * (level - 1)}section*{{{words}}}"

@@ -4,8 +4,10 @@ import re
 from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
+from typing import ClassVar
 
 from probwork.answers.figures import Drawing
+from probwork.answers.prose import Prose
 from probwork.render.documents.document import Document
 from probwork.render.drawing import scene_of
 from probwork.render.drawing.svg import svg
@@ -14,9 +16,14 @@ from probwork.render.lines import ROOM, plain, printable
 from probwork.render.phrases import Phrase
 from probwork.render.terminal import drawn
 from probwork.render.typeset.latex import WebLatex
+from probwork.render.typeset.typed_tex import rewritten
 
 _MARKUP = re.compile(r"[\\`*_\[\]#|$~]")
 _LIST_MARKER = re.compile(r"^ *(\d*)([-+.)=:])(?= |$|[-=])")
+
+# GitHub sees mathematics only after a space, a bracket or a tag, and never before a letter.
+_CROWDED = re.compile(r"(?<=[^\s(>])(?=\$`)(?<!\\)|(?<=`\$)(?=\w)")
+_PAGE_BREAK = '\n<div style="break-before: page"></div>\n\n'
 
 
 def _fence(text: str, least: int) -> str:
@@ -25,10 +32,16 @@ def _fence(text: str, least: int) -> str:
 
 
 class Markdown(Document):
-    notation = WebLatex()
+    notation: ClassVar[WebLatex] = WebLatex()
 
-    def whole(self, title: str, body: str) -> str:
-        return (f"# {self.text(title)}\n\n" if title else "") + body
+    def file(self, title: str, pages: Sequence[str]) -> str:
+        return _PAGE_BREAK.join(pages)
+
+    def paragraphs(self, prose: Prose) -> list[str]:
+        return [_CROWDED.sub("<span></span>", words) for words in super().paragraphs(prose)]
+
+    def tex(self, source: str) -> str:
+        return self.inline([rewritten(source, self.notation) or "{}"])
 
     def text(self, text: str) -> str:
         escaped = _MARKUP.sub(r"\\\g<0>", escape(printable(text), quote=False))
@@ -58,6 +71,12 @@ class Markdown(Document):
         image = f'<img alt="{escape(printable(title))}" src="data:image/svg+xml;base64,{data}">'
         text = self.listing(plain(drawn(drawing, ROOM, self.digits)).split("\n"))
         return f"{image}\n\n<details><summary>As text</summary>\n\n{text}\n\n</details>"
+
+    def masthead(self, title: str, details: str = "") -> str:
+        return f"# {title}" + (f"\n\n{details}" if details else "")
+
+    def passage(self, words: str, label: str | None = None, marks: str = "") -> str:
+        return self.paragraph(" ".join(filter(None, (label and f"**{label}**", words, marks))))
 
     def heading(self, level: int, words: str) -> str:
         return f"{'#' * (level + 1)} {words}"
