@@ -1,7 +1,7 @@
 """Picks that a condition ties together: chosen one after another, or as shares of a total."""
 
-from collections.abc import Sequence
-from itertools import permutations
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby, islice, permutations
 from math import prod
 
 from probwork.answers import Note, maths
@@ -67,11 +67,11 @@ def _by_stars_and_bars(question: Question, choices: Choices) -> Working | None:
 
 
 def _extended(
-    outcomes: list[dict[Term, Value]], name: Variable, values: list[Value], tests: Term
-) -> list[list[dict[Term, Value]]]:
+    outcomes: Iterable[dict[Term, Value]], name: Variable, values: list[Value], tests: Term
+) -> Iterator[list[dict[Term, Value]]]:
     """For each outcome so far, those with one more choice that pass the tests."""
     passes = evaluator(tests)
-    return [[longer for x in values if passes(longer := {**outcome, name: x})] for outcome in outcomes]
+    return ([longer for x in values if passes(longer := {**outcome, name: x})] for outcome in outcomes)
 
 
 def _settled_by(name: Variable, choices: Choices, events: Sequence[Term]) -> Term:
@@ -86,8 +86,8 @@ def _in_turn(question: Question, choices: Choices, events: Sequence[Term]) -> Wo
     notes, factors = list[Note](), list[int]()
     for name, values in choices.items():
         tests = _settled_by(name, choices, events)
-        longer = _extended(outcomes, name, values, tests)
-        if len(set(map(len, longer))) != 1 or not (count := len(longer[0])):
+        count, alike = next(groupby(_extended(outcomes, name, values, tests), key=len))
+        if not count or len(longer := list(alike)) < len(outcomes):
             return None
         said = f"{'is 1 choice' if count == 1 else f'are {count} choices'} of {name.name}"
         which = f" with {words_for(tests)}" if tests.variables else ""
@@ -98,13 +98,11 @@ def _in_turn(question: Question, choices: Choices, events: Sequence[Term]) -> Wo
 
 
 def _listed(question: Question, choices: Choices, events: Sequence[Term]) -> Working | None:
-    outcomes: list[dict[Term, Value]] = [{}]
+    outcomes: Iterable[dict[Term, Value]] = [{}]
     for name, values in choices.items():
-        longer = _extended(outcomes, name, values, _settled_by(name, choices, events))
-        outcomes = [outcome for each in longer for outcome in each]
-    if not 0 < len(outcomes) <= _MOST_LISTED:
-        return None
-    return listed(question, [tuple(outcome.values()) for outcome in outcomes])
+        outcomes = chain.from_iterable(_extended(outcomes, name, values, _settled_by(name, choices, events)))
+    first = [tuple(outcome.values()) for outcome in islice(outcomes, _MOST_LISTED + 1)]
+    return listed(question, first) if 0 < len(first) <= _MOST_LISTED else None
 
 
 def by_first_choice(question: Question) -> Working | None:
