@@ -2,16 +2,13 @@
 
 import os
 import shutil
-from contextlib import contextmanager
 from importlib.util import find_spec
-from threading import Thread
 
 import pytest
 
 from probwork.frontends.web.building import build_site
-from probwork.frontends.web.serving import SiteServer
+from tests.web.driving import CHROMIUM, chromium, served
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 # Generous, since a busy machine may take many times as long to start Python as an idle one.
 PATIENCE_MS = 120_000
 
@@ -34,40 +31,20 @@ def site(tools):
     return build_site([])
 
 
-@pytest.fixture(scope="session")
-def serving():
-    """`with serving(files) as url` hands out those files."""
-
-    @contextmanager
-    def serve(files):
-        with SiteServer(files) as server:
-            Thread(target=server.serve_forever, args=[0.05]).start()
-            try:
-                yield server.url
-            finally:
-                server.shutdown()
-
-    return serve
-
-
 @pytest.fixture(scope="module")
-def site_url(site, serving):
-    with serving(site) as url:
+def site_url(site):
+    with served(site) as url:
         yield url
 
 
 @pytest.fixture(scope="module")
 def browser(tools):
     """Closed after each module, since playwright's event loop would upset the prompt's and Jupyter's tests."""
-    from playwright.sync_api import expect, sync_playwright
+    from playwright.sync_api import expect
 
     expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(
-            executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"]
-        )
-        yield chromium
-        chromium.close()
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """One sheet of a workbook, read by calamine in a process of its own.
 
 A few kilobytes can ask calamine for all the memory, or make it panic, and either would take its process down.
+A browser has no processes. There the page's worker is what goes down, and the page starts another.
 """
 
 import io
@@ -34,6 +35,20 @@ def read_page(saved: bytes, name: str, wanted: str | int | None) -> Page:
     """The sheet with this name or place, or else the first that is shown and holds a table."""
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(saved)) as parts:
         check_unpacked(sum(part.file_size for part in parts.infolist()), len(saved), name)
+    read = _read_here if sys.platform == "emscripten" else _read_apart
+    return read(saved, name, wanted)
+
+
+def _read_here(saved: bytes, name: str, wanted: str | int | None) -> Page:
+    try:
+        return _page(saved, name, wanted)
+    except ProbworkError:
+        raise
+    except BaseException as fault:  # A panic is no Exception, and its class cannot be imported.
+        raise _crash(repr(fault), name) from None
+
+
+def _read_apart(saved: bytes, name: str, wanted: str | int | None) -> Page:
     try:
         reader = subprocess.run(
             [sys.executable, "-P", "-m", __name__],

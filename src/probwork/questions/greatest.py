@@ -1,6 +1,5 @@
 """`greatest n where …`: find a value past which the condition surely fails, and try downwards from there."""
 
-from bisect import bisect_left
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,6 +7,7 @@ import sympy
 
 from probwork import exact
 from probwork.answers import Answer, Status
+from probwork.base.bisection import first_passing
 from probwork.base.errors import LimitError, ProbworkError, Unsolved
 from probwork.base.source import NOWHERE
 from probwork.exact.conditions import being_whole
@@ -160,4 +160,4 @@ def _last_before_failing(search: Search, start: int = 0) -> int | None:
         return None
     leaps = search.in_time(first + 2**k for k in range(_FARTHEST_DOUBLING))
     past = next(filter(fails, leaps), None)
-    return None if past is None else bisect_left(range(past), True, first, key=fails) - 1
+    return None if past is None else first_passing(fails, first, past) - 1

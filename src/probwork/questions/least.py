@@ -1,6 +1,5 @@
 """`least n where …`: try 1, 2, 3, …, and halve the search only where a formula proves that this is safe."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,6 +8,7 @@ import sympy
 from probwork import exact
 from probwork.answers import Answer, Grid, Note, Status, Step, maths
 from probwork.base import limits
+from probwork.base.bisection import first_passing
 from probwork.base.clock import working_seconds
 from probwork.base.errors import LimitError, NeedsValue, ProbworkError
 from probwork.base.source import NOWHERE
@@ -126,9 +126,7 @@ class Search:
         if not self._is_monotonic(gap := left - right, failed):
             return None
         holds = OPERATIONS[self.test.operation]
-        n = failed + bisect_left(
-            range(failed, _FARTHEST), True, key=lambda n: bool(holds(exact.sign(self._at(gap, n)), 0))
-        )
+        n = first_passing(lambda n: bool(holds(exact.sign(self._at(gap, n)), 0)), failed, _FARTHEST)
         if n == _FARTHEST:
             raise ProbworkError(
                 f"It holds for no {self.symbol} up to 10^18.", mend="Check that the condition can hold."

@@ -1,6 +1,5 @@
 """The quantiles and the modes of a variable, from the formulas for its density or its probabilities."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cmp_to_key, partial
@@ -11,6 +10,7 @@ from sympy import S, oo
 
 from probwork import exact
 from probwork.base import limits
+from probwork.base.bisection import first_passing
 from probwork.base.errors import NeedsValue, Undefined, Unsolved
 from probwork.exact.roots import crossing, real_roots
 from probwork.solvers.calculus.isolating import bound_of, isolated
@@ -41,7 +41,7 @@ def _least(test: Callable[[int], bool], low: Expr, high: Expr) -> int:
     """The least whole number between the ends that passes a test, which all larger ones pass too."""
     start = int(low) if low != -oo else next(-(2**n) for n in count() if not test(-(2**n)))
     stop = next(start + 2**n for n in count() if start + 2**n >= high or test(start + 2**n))
-    return start + bisect_left(range(start, int(min(stop, high))), True, key=test)
+    return first_passing(test, start, int(min(stop, high)))
 
 
 def _need_numbers(marginal: Marginal, what: str) -> None:

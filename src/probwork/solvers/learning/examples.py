@@ -73,7 +73,7 @@ class Examples:
             message = f"{purpose} needs whole rows, and the weights here are shares."
             raise ProbworkError(message, mend="Use counts instead.")
         limits.COUNTED_ROWS.check(sum(weights.tolist()), purpose)
-        repeated = self.take(np.repeat(np.arange(len(self)), weights))
+        repeated = self.take(np.repeat(np.arange(len(self)), weights.astype(np.intp)))
         return replace(repeated, rows=replace(repeated.rows, weights=None))
 
     def only(self, features: tuple[Label, ...]) -> "Examples":

@@ -21,7 +21,7 @@ export async function startPython(onDownload) {
     return Boolean(pack);
   };
   python.pyimport("sys").path.append(PACKAGES);
-  python.pyimport("probwork.frontends.web.on_demand").import_on_demand(runtime.onDemand, installLate);
+  python.pyimport("probwork.frontends.web.starting").prepare(runtime.onDemand, installLate);
   return python;
 }
 
@@ -41,7 +41,7 @@ async function startInterpreter() {
     indexURL: LOADER.href,
     packageBaseUrl: LOADER.href,
     lockFileContents: runtime.lock,
-    env: { XDG_CACHE_HOME: `${PACKAGES}/probwork/shipped/cache`, PYTHONSAFEPATH: "1" },
+    env: { XDG_CACHE_HOME: `${PACKAGES}/probwork/shipped/cache` },
   });
 }
 

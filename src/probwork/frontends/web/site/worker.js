@@ -1,6 +1,9 @@
 // The Web Worker that runs Python. engine.js sends it one request at a time.
 import { startPython } from "./python.js";
 
+const IDLE_MS = 50;
+let idle;
+
 const started = start();
 started.then(
   () => postMessage({ kind: "ready" }),
@@ -9,13 +12,17 @@ started.then(
 
 async function start() {
   const python = await startPython((name) => postMessage({ kind: "downloading", name }));
-  // The user's files are data, so the working folder is no place to import from.
-  python.pyimport("sys").path.remove("");
-  return { FS: python.FS, bridge: python.pyimport("probwork.frontends.web.bridge") };
+  const warming = python.pyimport("probwork.frontends.web.starting").warming_up();
+  return { FS: python.FS, bridge: python.pyimport("probwork.frontends.web.bridge"), warming };
+}
+
+function warmUpWhenIdle(warming) {
+  clearTimeout(idle);
+  idle = setTimeout(() => warming.next().done || warmUpWhenIdle(warming), IDLE_MS);
 }
 
 const handlers = {
-  call({ bridge }, { name, json }) {
+  call({ bridge, warming }, { name, json }) {
     try {
       const emit = (json) => postMessage({ kind: "partial", json });
       postMessage({ kind: "result", json: bridge.call(name, json, emit) });
@@ -23,6 +30,7 @@ const handlers = {
       // Anything but an exception of Python's own leaves its memory in an unknown state.
       postMessage({ kind: error.name === "PythonError" ? "error" : "crashed", message: error.message });
     }
+    warmUpWhenIdle(warming);
   },
   putFile({ FS }, { name, bytes }) {
     FS.writeFile(name, bytes);

@@ -1,6 +1,5 @@
 """Questions about how an open-ended loop ends, or how long it runs."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -43,6 +42,7 @@ from probwork.steps.shorten import MOST_ROWS
 from probwork.steps.working import Working, combined
 
 _STATE_COST = 40
+_ENDLESS = 2**63
 
 
 def by_game(question: Question) -> Working | None:
@@ -171,14 +171,14 @@ def _is_evident(working: Working) -> bool:
 
 def _between(question: Question, rounds: Variable) -> Working | None:
     """Several limits on the length of a game come to one or two."""
-    if not (ends := bounds_of(question.term, rounds, 0, sys.maxsize)):
+    if not (ends := bounds_of(question.term, rounds, 0, _ENDLESS)):
         return None
     low, high = ends
 
     def lasts(sign: str, limit: int) -> Term:
         return Apply(sign, (rounds, const(limit)))
 
-    if low == high or high == sys.maxsize:
+    if low == high or high == _ENDLESS:
         return question.about(lasts("=" if low == high else ">=", low), question.words).worked()
     parts = question.each_worked([lasts(">=", low), lasts(">", high)])
     return combined(rules.DIFFERENCE, question.name, maths.minus, parts) if parts else None

@@ -5,6 +5,7 @@ keys, wherever the order bears on who is among the k nearest. No more than a bat
 """
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ from probwork.solvers.learning.tables.arrays import batches
 from probwork.solvers.learning.tables.dataset import Dataset
 
 _BATCH_CELLS, _BATCH_QUERIES = 1_000_000, 320
-_WORKERS = min(os.cpu_count() or 1, 8)
+_WORKERS = 1 if sys.platform == "emscripten" else min(os.cpu_count() or 1, 8)
 # Larger than any float distance, and yet safe to subtract.
 _FAR = 1e200
 
@@ -87,8 +88,9 @@ def _libraries() -> Any:
 def _in_parallel(
     work: Callable[[Array], tuple[Ranking, Array]], parts: list[Array]
 ) -> Iterator[tuple[Ranking, Array]]:
-    if len(parts) == 1:
-        yield work(parts[0])
+    # A browser has one worker, and could not start a thread.
+    if min(len(parts), _WORKERS) == 1:
+        yield from map(work, tracked(parts, "Finding neighbours"))
         return
     # Each thread takes whole batches, which beats letting the matrix library share out each small product.
     with ThreadPoolExecutor(_WORKERS) as pool, _libraries().limit(limits=1, user_api="blas"):

@@ -109,7 +109,8 @@ class Knn:
         if self.options.ties == "all" or ranks.shape[1] == k:
             return (ranks <= kth).astype(np.int64), np.ones_like(kth)
         is_nearer, is_tied = ranks < kth, ranks == kth
-        tied, left = is_tied.sum(axis=1, keepdims=True), k - is_nearer.sum(axis=1, keepdims=True)
+        tied = is_tied.sum(axis=1, keepdims=True, dtype=np.int64)
+        left = k - is_nearer.sum(axis=1, keepdims=True)
         return is_nearer * tied + is_tied * left, tied
 
     def shares(self, ranking: Ranking, at: int, k: int) -> dict[int, Rational]:

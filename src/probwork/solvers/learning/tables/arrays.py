@@ -75,7 +75,7 @@ def distinct_rows(columns: Iterable[Array], size: int) -> tuple[Array, Array]:
     for codes in columns:
         width = int(codes.max(initial=0)) + 2
         if span * width >= _MACHINE:
-            keys, span = np.unique(keys, return_inverse=True)[1], size
+            keys, span = np.unique(keys, return_inverse=True)[1].astype(np.int64), size
         keys, span = keys * width + codes + 1, span * width
     if span > 4 * size:
         _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
