@@ -122,3 +122,10 @@ def test_a_formula_is_not_taken_for_a_function_of_its_letter():
 
 def test_a_beta_area_with_whole_shapes_is_a_fraction():
     assert value("X ~ Beta(1, 2); Y ~ Binomial(2, X); P(X >= 1/2 | Y is even)") == sympy.Rational(7, 32)
+
+
+def test_a_fact_on_one_case_fixes_its_unknown():
+    text = (
+        "P(A) = p; X ~ if A then Exponential(mean = 3) else Uniform(a, 3); E(X | not A) = 5/4; ask P(X < 3)"
+    )
+    assert value(text).subs("p", 1) == 1 - sympy.exp(-1)

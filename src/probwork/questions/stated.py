@@ -162,6 +162,8 @@ def with_numbers(sources: Sources, fact: Fact) -> Fact:
 
 def _working(sources: Sources, measure: Measure, where: Term) -> tuple[Step, ...]:
     """A formula in pieces has steps only for one piece at a time. A bare count adds nothing to its fact."""
+    if not sources.can_work(measure):  # It was worked before the unknowns had values, and shown then.
+        return ()
     with suppress(ProbworkError):
         where = both(where, *map(as_term, sources.work(measure).where))
         if where != TRUE and Origin.STATED not in sources.model.origins_of(*measure.parts):
