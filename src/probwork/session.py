@@ -13,7 +13,6 @@ from probwork.base.locking import one_thread_at_a_time
 from probwork.base.stopwatch import one_allowance
 from probwork.model.model import Model
 from probwork.model.resolving import NotDefined
-from probwork.model.resolving.definitions import with_constant
 from probwork.questions import answer_question, state
 from probwork.questions.last_answer import with_ans
 from probwork.steps.finishing import finished
@@ -78,11 +77,20 @@ class Session:
         """Carry out one statement."""
         try:
             with located(entry.statement.span), own_faults(), one_allowance():
-                return self._carry_out(entry)
+                return self._carry_out(self.filled(entry))
         except ProbworkError as error:
             from probwork.advice.errors import advised
 
             return self.fail(entry, advised(error, entry.statement, self.state.model))
+
+    def filled(self, entry: Entry) -> Entry:
+        """The entry with this variant's values in its words."""
+        if not self.state.model.varied:
+            return entry
+        from probwork.varying.filling import filled
+
+        above = entry.above and self.filled(entry.above)
+        return replace(entry, statement=filled(entry.statement, self.state.model), above=above)
 
     def fail(self, entry: Entry, error: ProbworkError) -> Result:
         """What comes of a statement with this error. One that would have changed the model spoils it."""
@@ -120,12 +128,10 @@ class Session:
 
     def _vary(self, line: tree.Vary, lines: tuple[tree.Vary, ...]) -> None:
         """The name is a constant of the whole problem, even if a part varies it."""
-        from probwork.varying.variation import variation
-
-        values = variation(lines).terms(self.variant)
+        from probwork.varying.variation import with_varied
 
         def with_value(state: State) -> State:
-            return replace(state, model=with_constant(state.model, line.name, values))
+            return replace(state, model=with_varied(state.model, line, lines, self.variant))
 
         self.state = with_value(self.state)
         self._before_parts = self._before_parts and with_value(self._before_parts)

@@ -79,6 +79,8 @@ class Model:
     reread: Mapping[Label, tree.Node] = field(default_factory=dict)
     functions: Mapping[Label, tree.Define] = field(default_factory=dict)
     unknowns: frozenset[str] = frozenset()
+    # The constants that have other values in other variants.
+    varied: frozenset[Label] = frozenset()
     labels: frozenset[Label] = frozenset()
     # The values that a fact's `for` went through for a variable, as they were typed.
     listed_by_for: Mapping[Label, str] = field(default_factory=dict)

@@ -17,6 +17,7 @@ _PIECE = re.compile(
     # A price is no mathematics: `$5 and $10`, `$5-$10`, `${a} or ${b}`.
     | \$(?!\{[^$]*\$\{)(?P<tight>(?!\s)(?:\\.|[^$\\])+)(?<![\s(])\$(?!\d)
     | \$(?![\d{])(?P<loose>(?=[^$]*[\\=^_<≤≥(])(?:\\.|[^$\\])+)\$(?!\d)
+    | (?P<command>\\[A-Za-z]+)\{
     | \{(?P<expression>(?:[^{}\n]|\{[^{}\n]*\})*)\}
     | (?P<brace>[{}])""",
     re.VERBOSE | re.DOTALL,
@@ -39,6 +40,9 @@ def _pieces(paragraph: Span, read: Callable[[Span], tree.Node]) -> Iterator[str 
         span, end = Span(source, *piece.span()), piece.end()
         if piece["escaped"]:
             yield piece["escaped"]
+        elif piece["command"]:
+            mend = "Put the formula between dollar signs, with no space just inside them."
+            raise ProbworkError(f"`{piece['command']}` is TeX, outside `$…$`.", span, mend)
         elif piece["brace"]:
             raise ProbworkError(f"This `{piece[0]}` has no partner on its line.", span, PLAIN_BRACES)
         elif piece["expression"] is None:

@@ -35,6 +35,12 @@ class Node:
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(map(repr, self._held))})"
 
+    @property
+    def children(self) -> tuple["Node", ...]:
+        """The nodes directly inside this one."""
+        held = (each for part in self._held for each in (part if isinstance(part, tuple) else (part,)))
+        return tuple(each for each in held if isinstance(each, Node))
+
     def walk(self) -> Iterator["Node"]:
         """This node and every node inside it."""
         waiting: list[object] = [self]

@@ -9,10 +9,11 @@ from probwork import exact
 from probwork.answers import Answer, Status
 from probwork.answers.figures import Figure
 from probwork.answers.prose import Prose
-from probwork.base.errors import ProbworkError, listing
+from probwork.base.errors import ProbworkError
 from probwork.exact import Rational
 from probwork.model.describe import describe
 from probwork.model.model import Model
+from probwork.questions.last_answer import with_ans
 from probwork.render.lines import plain
 from probwork.render.text import result_text
 from probwork.session import Session
@@ -104,9 +105,11 @@ class Key:
         return Paper(self.title, variant, tuple(problems))
 
     def problem(self, place: int, variant: int, steps: bool = True) -> Problem:
-        """The problem at this place among the `outlines`, solved once for each combination of values."""
+        """The problem at this place among the `outlines`, solved once for each combination, with steps if need be."""
         outline = self.outlines[place]
         kept = (place, outline.first_like(variant), steps)
+        if with_steps := self._solved.get((*kept[:2], True)):
+            return with_steps
         if kept not in self._solved:
             try:
                 items = tuple(self._items(outline, Session(self.folder, steps, variant)))
@@ -123,15 +126,15 @@ class Key:
         wording = Prose()
         for entry in (*above, *outline.entries):
             session.forget_steps()  # A question's working is also shown alone, as its feedback or its hints.
-            result = session.execute(entry)
+            shown, result = session.filled(entry), session.execute(entry)
             if isinstance(result, ProbworkError):
                 raise result
             if isinstance(result, Answer):
-                yield _asked(result, wording, entry, session.state.model)
+                yield _asked(result, wording, shown, with_ans(session.state.model, shown))
             elif entry in outline.entries and not (
                 entry.starts("problem") or isinstance(entry.statement, tree.Title | tree.Vary)
             ):
-                yield result or entry.statement
+                yield result or shown.statement
             if isinstance(result, Prose):
                 wording = Prose(wording.paragraphs + result.paragraphs)
             elif isinstance(result, Answer | tree.Heading):
@@ -142,8 +145,12 @@ def in_variant(error: ProbworkError, variant: int, values: dict[str, str]) -> Pr
     """The error, with the values at which it came."""
     if not values:
         return error
-    said = listing((f"{name} = {value}" for name, value in values.items()), most=len(values))
-    return ProbworkError(f"In variant {variant}, with {said}: {error.message}", error.span, error.mend)
+    message = f"In variant {variant} ({spelt_values(values)}): {error.message}"
+    return ProbworkError(message, error.span, error.mend)
+
+
+def spelt_values(values: dict[str, str]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in values.items())
 
 
 def _variation(entries: tuple[Entry, ...]) -> Variation:

@@ -1,7 +1,7 @@
 """All the `vary` lines of one problem, and the values that they give to each variant."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import prod
 
@@ -10,6 +10,7 @@ from probwork.base.source import Span
 from probwork.model.kinds import kind_of_any
 from probwork.model.model import Model
 from probwork.model.resolving import Scope
+from probwork.model.resolving.definitions import new_name
 from probwork.model.terms import Local, Term
 from probwork.model.values import Label
 from probwork.syntax import tree
@@ -97,3 +98,14 @@ def variation(lines: tuple[tree.Vary, ...]) -> Variation:
 @lru_cache(maxsize=64)
 def _kept(lines: tuple[tree.Vary, ...], _typed_at: tuple[Span, ...]) -> Variation:
     return Variation(lines)
+
+
+def with_varied(model: Model, line: tree.Vary, lines: tuple[tree.Vary, ...], variant: int = 1) -> Model:
+    """The model with this line's name as a constant. `lines` are all those of its problem."""
+    term = variation(lines).terms(variant)[name := new_name(Scope(model), line.name)]
+    return replace(
+        model,
+        names={**model.names, name: term},
+        defined_at={**model.defined_at, name: line.span},
+        varied=model.varied | {name},
+    )

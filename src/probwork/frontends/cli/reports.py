@@ -22,12 +22,13 @@ class Text(NamedTuple):
 
 
 class Look(NamedTuple):
-    """The form that the results take."""
+    """The form that the results take, and the variant that they are for."""
 
     digits: int
     is_brief: bool = False
     is_json: bool = False
     is_document: bool = False
+    variant: int = 1
 
 
 @dataclass(frozen=True)

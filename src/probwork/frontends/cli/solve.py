@@ -20,6 +20,7 @@ from probwork.render import SUFFIXES
 DIGITS = 4
 _MOST_DIGITS = 1000
 _SECONDS = 30
+_VARIANT_DIGITS = 30
 # Past so many characters, sending the statements costs more than loading a second parser.
 _LONGEST_SENT = 20_000
 _SOLVER = "probwork.frontends.cli.solving:Solver"
@@ -48,6 +49,7 @@ def add_options(parser: ArgumentParser) -> None:
         metavar="S",
         help=f"seconds a question (default {_SECONDS})",
     )
+    add("--variant", type=variant_number, default=1, metavar="N", help="the variant to solve (default 1)")
     add("-o", "--output", type=_document, metavar="FILE", help=f"write a {listing(SUFFIXES, 'or')} file")
 
 
@@ -58,6 +60,12 @@ def seconds(typed: str) -> float:
     except ValueError:
         pass
     raise ArgumentTypeError(f"`{typed}` is not a number of seconds above 0")
+
+
+def variant_number(typed: str) -> int:
+    if typed.isdecimal() and len(typed) <= _VARIANT_DIGITS and int(typed) > 0:
+        return int(typed)
+    raise ArgumentTypeError(f"`{typed[:_VARIANT_DIGITS]}` is not a whole number from 1 up")
 
 
 def _digits(typed: str) -> int:
@@ -81,7 +89,7 @@ def run(options: Namespace) -> int:
 
 def solve(given: list[Text | str], options: Namespace) -> int:
     """Solve each text, or the file of each name, with a model of its own. The result is the exit status."""
-    look = Look(options.digits, options.brief, options.json, options.output is not None)
+    look = Look(options.digits, options.brief, options.json, options.output is not None, options.variant)
     output = JsonOutput() if look.is_json else Output(is_spaced=not look.is_brief)
     runs: dict[Text, Failures] = {}
     # The worker starts first, so that the engine loads while the files are read.

@@ -1,8 +1,7 @@
 """Statements that define a name or a function."""
 
 import math
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator
 from itertools import islice, product, starmap
 
 import sympy
@@ -13,7 +12,7 @@ from probwork.base.source import NOWHERE, Span
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate, refuse_certain_fault, settled
 from probwork.model.kinds import NUMBER, TRUTH, Kind
-from probwork.model.model import UNDECLARED, Fact, Model, Origin
+from probwork.model.model import UNDECLARED, Fact, Origin
 from probwork.model.program import Assign
 from probwork.model.resolving.collections import both_label_and_variable
 from probwork.model.resolving.samples import is_known_by_moments, one_like, stands_alone
@@ -77,13 +76,6 @@ def define_name(scope: Scope, statement: tree.Define, target: tree.Name) -> None
         term = _case_by_case(scope, name, term, statement.span)
     # Anything else is another name for its term.
     scope.change(names={**scope.model.names, name: term})
-
-
-def with_constant(model: Model, target: tree.Name, values: Mapping[Label, Term]) -> Model:
-    name = new_name(Scope(model), target)
-    return replace(
-        model, names={**model.names, name: values[name]}, defined_at={**model.defined_at, name: target.span}
-    )
 
 
 def _written_out(term: Term) -> Iterator[object]:
