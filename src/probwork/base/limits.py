@@ -145,5 +145,9 @@ DRAWN_STATES = Limit(20, "states in one diagram", "Ask for `transitions(…)` to
 BARS = Limit(200, "bars", "Group the outcomes, or list them with `ask dist(…)`.")
 POINTS = Limit(2_000, "points in one plot", "Plot a shorter range.")
 
+# Variants
+VARIANTS = Limit(10_000, "variants at once", "Ask for fewer. A class needs no more than it has students.")
+TIED = Limit(20_000_000, "combinations of names that `where` ties together", "List fewer values.")
+
 # Marking
 ANSWER = Limit(5_000, "characters in one answer", "Give the last lines of the working only.")

@@ -64,6 +64,9 @@ class _Cells:
 def _show(outcome: Outcome, is_brief: bool) -> None:
     from IPython.display import display
 
+    if isinstance(outcome, Echo) and outcome.wording:
+        display({"text/plain": str(outcome.wording), "text/html": html_fragment([outcome.wording])}, raw=True)
+        return
     if isinstance(outcome, Echo) and not outcome.replaces:
         return  # The cell itself shows what was stated.
     if isinstance(outcome, Answer) and is_brief:

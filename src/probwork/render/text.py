@@ -68,9 +68,9 @@ def _chain(chain: Chain, room: int) -> Lines:
     return lines
 
 
-def prose_text(text: Prose) -> Lines:
+def prose_text(text: Prose, room: int = ROOM) -> Lines:
     """A teacher's text, with its mathematics as it was typed."""
-    paragraphs = (prose(paragraph.strip()) for paragraph in str(text).split("\n\n"))
+    paragraphs = (prose(paragraph.strip(), width=room) for paragraph in str(text).split("\n\n"))
     return [line for lines in paragraphs for line in ([], *lines)][1:]
 
 

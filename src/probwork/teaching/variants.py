@@ -1,13 +1,15 @@
 """Many variants of a key at once: solved before anything is written, checked for weaknesses, and tabulated."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from probwork.answers import Answer, Status
 from probwork.answers.prose import Prose
 from probwork.base.errors import listing
 from probwork.base.progress import tracked
-from probwork.checking.mistakes import Misworking
+from probwork.checking.marks import MOST_SLOW_MISTAKES, too_slow
+from probwork.checking.mistakes import MISTAKES, Mistaken, Misworking
 from probwork.model.resolving import resolve_question
 from probwork.render.phrases import DIGITS, entry_rows, headline_phrase, phrase_text
 from probwork.render.text import value_text
@@ -36,24 +38,74 @@ def papers(key: Key, variants: Sequence[int], steps: bool = True) -> list[Paper]
     return [key.paper(variant, steps) for variant in tracked(variants, "Solving the variants")]
 
 
+def cases(key: Key, variants: Sequence[int]) -> list[tuple[int, int]]:
+    """Each problem's place, with each of these variants that does not repeat its values."""
+    firsts: dict[tuple[int, int], int] = {}
+    for variant in variants:
+        for place, outline in enumerate(key.outlines):
+            firsts.setdefault((place, outline.first_like(variant)), variant)
+    return [(place, variant) for (place, _), variant in firsts.items()]
+
+
 def weaknesses(key: Key, variants: Sequence[int]) -> list[str]:
     """What a teacher should know before handing these variants out, a sentence each."""
-    return [*map(str, coincidences(key, variants)), *_unshown(key, variants)]
+    survey = Survey(key)
+    for place, variant in tracked(cases(key, variants), "Trying the known mistakes"):
+        survey.add(place, variant)
+    return survey.weaknesses()
 
 
-def coincidences(key: Key, variants: Sequence[int]) -> list[Coincidence]:
-    """Variants that repeat a problem's values are named once, by the first of them."""
-    found: dict[tuple[str, str], Coincidence] = {}
-    cases = [
-        (place, variant) for place in range(len(key.outlines)) for variant in _different(key, place, variants)
-    ]
-    for place, variant in tracked(cases, "Trying the known mistakes"):
-        problem = key.problem(place, variant, steps=False)
+class Survey:
+    """Looks at one problem's variant at a time, so that a front end can give each a time-out."""
+
+    def __init__(self, key: Key) -> None:
+        self._key = key
+        self.coincidences: dict[tuple[str, str], Coincidence] = {}
+        self._too_slow: dict[str, list[str]] = {}
+        self._by_text: dict[tuple[int | Prose, ...], tuple[int, Problem]] = {}
+        self._unshown: dict[int, str] = {}
+
+    def add(self, place: int, variant: int) -> None:
+        problem = self._key.problem(place, variant, steps=False)
         for asked in problem.questions:
-            for name, says in _harmless_mistakes(asked).items():
-                new = Coincidence(asked.answer.id, name, says, {})
-                found.setdefault((new.id, name), new).variants[variant] = problem.values
-    return list(found.values())
+            for each in self._mistaken(asked):
+                if each.is_harmless:
+                    new = Coincidence(asked.answer.id, each.name, each.says, {})
+                    self.coincidences.setdefault((new.id, each.name), new).variants[variant] = problem.values
+        self._compare_text(place, variant, problem)
+
+    def weaknesses(self) -> list[str]:
+        slow = (f"Question {id}: {said}" for id, names in self._too_slow.items() for said in too_slow(names))
+        return [*map(str, self.coincidences.values()), *self._unshown.values(), *slow]
+
+    def _mistaken(self, asked: Asked) -> list[Mistaken]:
+        """To count a mistake's work trebles it, so only a question's first variant is counted."""
+        question, id = asked.entry.statement, asked.answer.id
+        if not isinstance(question, tree.Ask) or asked.answer.status is not Status.EXACT:
+            return []
+        misworking = Misworking(*resolve_question(asked.model, question.expression), asked.answer)
+        if id not in self._too_slow:
+            self._too_slow[id] = misworking.given_up
+            return misworking.within_reach()
+        slow = self._too_slow[id]
+        names = takewhile(lambda name: name not in slow[MOST_SLOW_MISTAKES - 1 :], MISTAKES)
+        return [each for name in names if name not in slow for each in misworking.by(name)]
+
+    def _compare_text(self, place: int, variant: int, problem: Problem) -> None:
+        """A student cannot know a value that the text leaves out, as when `{p}` stands inside `$…$`."""
+        text = [item for item in problem.items if isinstance(item, Prose)]
+        earlier, other = self._by_text.setdefault((place, *text), (variant, problem))
+        if (
+            text
+            and other is not problem
+            and place not in self._unshown
+            and _answers(other) != _answers(problem)
+        ):
+            names = (f"`{{{name}}}`" for name, value in problem.values.items() if other.values[name] != value)
+            self._unshown[place] = (
+                f"Variants {earlier} and {variant} of problem {self._key.outlines[place].label or 1} have the "
+                f"same text and different answers. Put {listing(names)} in the text, outside any `$…$`."
+            )
 
 
 def table(key: Key, variants: Sequence[int], digits: int = DIGITS) -> list[list[str]]:
@@ -80,39 +132,6 @@ def _cell(answer: Answer, digits: int) -> str:
         return value_text(answer.value, digits)
     rows = (" ".join(map(phrase_text, row)) for row in entry_rows(answer, digits))
     return "; ".join(rows) or phrase_text(headline_phrase(answer, digits))
-
-
-def _different(key: Key, place: int, variants: Sequence[int]) -> list[int]:
-    return sorted(
-        {key.outlines[place].first_like(variant): variant for variant in reversed(variants)}.values()
-    )
-
-
-def _harmless_mistakes(asked: Asked) -> dict[str, str]:
-    question = asked.entry.statement
-    if not isinstance(question, tree.Ask) or asked.answer.status is not Status.EXACT:
-        return {}
-    mistaken = Misworking(*resolve_question(asked.model, question.expression), asked.answer).within_reach()
-    return {each.name: each.says for each in mistaken if each.is_harmless}
-
-
-def _unshown(key: Key, variants: Sequence[int]) -> Iterator[str]:
-    """A student cannot know a value that the text leaves out, as when `{p}` stands inside `$…$`."""
-    for place, outline in enumerate(key.outlines):
-        first: dict[tuple[Prose, ...], tuple[int, Problem]] = {}
-        for variant in _different(key, place, variants):
-            problem = key.problem(place, variant, steps=False)
-            text = tuple(item for item in problem.items if isinstance(item, Prose))
-            earlier, other = first.setdefault(text, (variant, problem))
-            if text and _answers(other) != _answers(problem):
-                names = (
-                    f"`{{{name}}}`" for name, value in problem.values.items() if other.values[name] != value
-                )
-                yield (
-                    f"Variants {earlier} and {variant} of problem {outline.label or 1} have the same text "
-                    f"and different answers. Put {listing(names)} in the text, outside any `$…$`."
-                )
-                break
 
 
 def _answers(problem: Problem) -> list[str]:

@@ -96,7 +96,7 @@ def solve(given: list[Text | str], options: Namespace) -> int:
     with closing(output), output.reporting(), Worker(_SOLVER, look, listener=output.bar) as worker:
         for source in given:
             with output.reporting():
-                text = source if isinstance(source, Text) else _read(source)
+                text = source if isinstance(source, Text) else read_text(source)
                 if len(given) > 1 and text.name and not look.is_document:
                     output.add(Report(lines=[[("faint", text.name)]]))
                 for report in _reports(worker, text, runs.setdefault(text, {}), options.timeout):
@@ -113,7 +113,7 @@ def _write(path: Path, worker: Worker, runs: dict[Text, Failures]) -> None:
     Screen(sys.stderr).say(f"Wrote {path}.")
 
 
-def _read(name: str) -> Text:
+def read_text(name: str) -> Text:
     if name == "-":
         saved = read_stream(sys.stdin.buffer.read, "Standard input") if sys.stdin else b""
         text, notes = decode(saved, "standard input")

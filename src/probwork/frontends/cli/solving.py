@@ -35,14 +35,15 @@ class Solver:
     def solve(self, text: Text, start: int, failures: Failures) -> Iterator[Report | None]:
         """A report on each statement from `start` on. None is a sign of life while the model is rebuilt."""
         entries = self._entries(text)
-        session, layout = Session(text.folder, steps=not self._look.is_brief), _Layout(entries, self._look)
+        session = Session(text.folder, not self._look.is_brief, self._look.variant)
+        layout = _Layout(entries, self._look)
         begin = max((place for place in range(start) if entries[place].starts("problem")), default=0)
         lasting = [place for place in range(begin) if tree.is_convention(entries[place].statement)]
         for place in (*lasting, *range(begin, len(entries))):
             if place < start and entries[place].is_request:
                 continue
             result = _result(session, entries[place], failures.get(place))
-            self._keep(text, place, result)
+            self._keep(text, place, result, session)
             try:
                 with own_faults():
                     report = layout.report(place, result)
@@ -66,9 +67,10 @@ class Solver:
             self._texts[text] = read_script(text.content, text.name)
         return self._texts[text]
 
-    def _keep(self, text: Text, place: int, result: Result) -> None:
+    def _keep(self, text: Text, place: int, result: Result, session: Session) -> None:
         if self._look.is_document:
-            self._kept.setdefault(text, {})[place] = result or self._entries(text)[place].statement
+            entry = self._entries(text)[place]
+            self._kept.setdefault(text, {})[place] = result or session.filled(entry).statement
 
 
 def _result(session: Session, entry: Entry, failure: ProbworkError | None) -> Result:

@@ -83,6 +83,12 @@ TOPICS = {
         "a distribution, or an answer against a parameter.",
         "P(D) = 1%; P(pos | D) = 0.9; P(pos | not D) = 0.05\nshow tree\nplot dist(2d6)",
     ),
+    "variants": Topic(
+        "`vary` gives a name another value in each variant, and the prompt uses the first. A line that starts "
+        "with `>` is text for students. `:save` the sheet, and `probwork variants` lists them all.",
+        "vary n in 3..8\n> A coin is tossed {n} times. Find the chance of no heads.\n"
+        "ask P(count(coins(n) is heads) = 0) [2 marks]",
+    ),
     "changes": Topic(
         "Stating the same thing again replaces it. Any other clash is refused, and a faulty line changes "
         "nothing. Statements on one line are taken together. `problem` starts an empty model.",

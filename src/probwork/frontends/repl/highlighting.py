@@ -9,10 +9,10 @@ from probwork.syntax.words import STATEMENT_WORDS
 
 _STYLES = {
     **dict.fromkeys(("NUMBER", "DICE", "COMBINATION"), "number"),
-    **dict.fromkeys(("PROBLEM", "PART"), "heading"),
+    **dict.fromkeys(("PROBLEM", "PART", "SHEET_TITLE"), "heading"),
     **dict.fromkeys(("AND", "OR", "NOT", "NEITHER", "NOR", "IMPLIES", "GIVEN", "BAR", "IF"), "keyword"),
     **dict.fromkeys(("THEN", "ELSE", "FOR", "IN", "IS", "MOD", "WHERE"), "keyword"),
-    "QUOTED": "quoted",
+    **dict.fromkeys(("QUOTED", "TEXT"), "quoted"),
     "COMMENT": "comment",
     "STRAY": "stray",
 }
@@ -36,6 +36,6 @@ def _style(tokens: list[Token], place: int) -> str:
     if token.type != "WORD":
         return _STYLES.get(token.type, "")
     starts_statement = type_at(tokens, place - 1) in ("", "NEWLINE", "SEMICOLON")
-    if starts_statement and token.text.casefold() in STATEMENT_WORDS:
+    if starts_statement and token.text.casefold() in (*STATEMENT_WORDS, "vary"):
         return "keyword"
     return "function" if type_at(tokens, place + 1) == "LPAR" and token.touches(tokens[place + 1]) else ""

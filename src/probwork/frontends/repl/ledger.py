@@ -91,6 +91,7 @@ class Ledger:
         if heading.word == "problem":
             return Ledger(heading.span.text, statements=lasting, finished=self.sections)
         shared = self.before_parts if self.part else self.statements
+        lasting += tuple(stated for stated in self.statements if isinstance(stated.statement, tree.Vary))
         shared += tuple(stated for stated in lasting if stated not in shared)
         return Ledger(self.heading, heading.span.text, shared, before_parts=shared, finished=self.sections)
 
@@ -108,11 +109,22 @@ class Ledger:
             # A part that has restated what its problem shares must stand as a problem of its own.
             is_within = section.heading == heading and section.statements[: len(shared)] == shared
             if section.part and is_within:
-                lines += [section.part, *section._lines(len(shared), folder)]
+                lines += [section.part, *section._lines(max(len(shared), section._last_varied), folder)]
             else:
                 heading, shared = section.heading, () if section.part else section.statements
                 lines += [heading or ("problem" if lines else ""), section.part, *section._lines(0, folder)]
         return "".join(f"{line}\n" for line in lines if line)
+
+    @property
+    def _last_varied(self) -> int:
+        """How far the `vary` lines reach that it has from above. An earlier part's need not be repeated."""
+        pairs = zip(self.before_parts, self.statements, strict=False)
+        varied = (
+            at
+            for at, (old, new) in enumerate(pairs, 1)
+            if old == new and isinstance(old.statement, tree.Vary)
+        )
+        return max(varied, default=0)
 
     def _questions(self) -> Iterator[str]:
         for section in self.sections:
@@ -160,6 +172,10 @@ def subject(statement: tree.Statement) -> Hashable:
             return (type(statement).__name__, defined_by(statement))
         case tree.Claim() if names := defined_by(statement):
             return ("in", names)
+        case tree.Vary():
+            return ("vary", defined_by(statement))
+        case tree.Title():
+            return tree.Title
         case tree.TypedTable():
             return "data"
         case tree.Directive() if _directive(statement) != "unknown":
@@ -170,6 +186,8 @@ def subject(statement: tree.Statement) -> Hashable:
 def defined_by(statement: tree.Statement) -> frozenset[str]:
     match statement:
         case tree.Claim(expression=tree.Comparison(operands=(tree.Name(text=name), _), signs=("in",))):
+            return frozenset({fold(name)})
+        case tree.Vary(name=tree.Name(text=name)):
             return frozenset({fold(name)})
         case tree.DefineSeveral(targets=names):
             return frozenset(fold(name.text) for name in names)

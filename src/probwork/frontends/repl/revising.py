@@ -6,6 +6,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from probwork.advice.errors import advised
+from probwork.answers.prose import Prose
 from probwork.base.errors import ProbworkError, located
 from probwork.base.faults import own_faults
 from probwork.base.source import Span
@@ -14,6 +15,9 @@ from probwork.frontends.repl.understanding import quantity, understood
 from probwork.model.model import Model
 from probwork.questions import state
 from probwork.syntax import tree
+from probwork.varying.filling import filled
+from probwork.varying.variation import with_varied
+from probwork.varying.wording import worded
 
 
 class Unfit(ProbworkError):
@@ -28,16 +32,21 @@ class Models:
     def __init__(self) -> None:
         self._stated: list[Stated] = []
         self._models = [Model()]
+        self._varied: tuple[tree.Vary, ...] = ()
 
     def along(self, statements: Sequence[Stated]) -> list[Model]:
         """The model above each statement, and the one below the last."""
         pairs = zip(self._stated, statements, strict=False)
         same = sum(1 for _ in takewhile(lambda pair: pair[0] is pair[1], pairs))
+        if (varied := _varied(statements)) != self._varied:
+            # A later `where` may rule out the value that an earlier name had.
+            same = sum(1 for _ in takewhile(lambda old: not _varied([old]), statements[:same]))
+            self._varied = varied
         del self._stated[same:], self._models[same + 1 :]
         for stated in statements[same:]:
             try:
                 with located(stated.statement.span), own_faults():
-                    self._models.append(state(self._models[-1], stated.statement, stated.folder))
+                    self._models.append(self._with(stated))
             except ProbworkError as error:
                 told = advised(error, stated.statement, self._models[-1])
                 unfit = Unfit(told.message, told.span, told.mend)
@@ -45,6 +54,20 @@ class Models:
                 raise unfit from None
             self._stated.append(stated)
         return self._models
+
+    def _with(self, stated: Stated) -> Model:
+        model, statement = self._models[-1], stated.statement
+        if isinstance(statement, tree.Vary):
+            return with_varied(model, statement, self._varied)
+        if isinstance(statement, tree.Text):
+            worded(model, statement)  # for its errors
+        if isinstance(statement, tree.Text | tree.Title):
+            return model
+        return state(model, filled(statement, model), stated.folder)
+
+
+def _varied(statements: Sequence[Stated]) -> tuple[tree.Vary, ...]:
+    return tuple(each.statement for each in statements if isinstance(each.statement, tree.Vary))
 
 
 @dataclass(frozen=True)
@@ -56,6 +79,8 @@ class Echo:
     news: str = ""
     replaces: str = ""
     is_repeat: bool = False
+    # For a `>` line, what students will read.
+    wording: Prose | None = None
 
 
 class Revision:
@@ -135,6 +160,8 @@ def _matched(subjects: Iterable[Hashable], earlier: Iterable[tuple[Hashable, Sta
 
 
 def _echo(new: Stated, old: Stated | None, models: list[Model], place: int) -> Echo:
+    if isinstance(new.statement, tree.Text):
+        return Echo(new.number, new.text, wording=worded(models[place], new.statement))
     text, names = understood(new.statement, models[place], models[place + 1])
     if old is None:
         return Echo(new.number, text, names or _told_not_asked(new.statement, models[place]))
@@ -157,6 +184,8 @@ def _told_not_asked(statement: tree.Statement, before: Model) -> str:
 def _as_typed(unfit: Unfit, typed: dict[Stated, tree.Statement]) -> ProbworkError:
     """The error at its place in what was typed, or else as the reason that an earlier statement fails."""
     stated, span = unfit.stated, unfit.span
+    # The `vary` lines are read together, so the first of them meets the fault of any.
+    stated = next((new for new in typed if span and span.source is new.statement.span.source), stated)
     if stated not in typed:
         message = f"Statement {stated.number} would no longer make sense. {unfit.message}"
         return ProbworkError(

@@ -16,11 +16,12 @@ from probwork.render.lines import (
     error_text,
     heading_text,
     indented,
+    plain,
     printable,
     prose,
     width_of,
 )
-from probwork.render.text import answer_text, figure_text, result_text
+from probwork.render.text import answer_text, figure_text, prose_text, result_text
 from probwork.syntax import tree
 from probwork.syntax.words import PROBABILITY
 
@@ -55,6 +56,8 @@ def _numbered(number: int, text: str) -> Lines:
 
 
 def _echo_text(echo: Echo) -> Lines:
+    if echo.wording is not None:
+        return _numbered(echo.number, plain(prose_text(echo.wording, ROOM - 4)))
     lines = _numbered(echo.number, echo.text)
     if echo.replaces:
         remark = ("open", f"replaces {clipped(echo.replaces, 60)}")

@@ -48,6 +48,9 @@ def understood(statement: tree.Statement, before: Model, after: Model) -> tuple[
     """The statement in its plainest spelling, and the names that it brings in."""
     known = nouns(before)
     new = {name: noun for name, noun in nouns(after).items() if known.get(name) != noun}
+    if isinstance(statement, tree.Vary):
+        values = (f"{name} = {describe(term)}" for name, term in after.names.items() if name in after.varied)
+        return statement.span.typed.strip(), f"variant 1 has {', '.join(values)}"
     return _plainest(statement, before, after), "; ".join(f"new {group}" for group in grouped(new))
 
 

@@ -7,7 +7,7 @@ from probwork.syntax.words import built_in_named, fold
 _words = str.split
 
 STATEMENT_WORDS = _words(
-    "ask check show plot given problem part table crosstab repeat until while if else end"
+    "ask check show plot given problem part table crosstab repeat until while if else end vary"
 )
 KEYWORDS = _words("and but or not neither nor implies given if then else for in is mod where least greatest")
 CONSTANTS = _words(

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from probwork.answers import Answer, Status
 from probwork.answers.figures import Figure
+from probwork.answers.prose import Prose
 from probwork.base.errors import LimitError, ProbworkError, listing
 from probwork.files.text import read_text, writing
 from probwork.frontends.repl.ledger import Ledger, Stated, Statements, defined_by, dependents
@@ -160,13 +161,14 @@ class Workbook:
         self.ledger = self.ledger.stating(revised)
         return echoes
 
-    def _respond(self, entry: Entry) -> Result:
+    def _respond(self, entry: Entry) -> Event | None:
         if isinstance(entry.statement, tree.Heading):
             self.recall.forget_refusals()
             self.ledger = self.ledger.beginning(entry.statement)
             return entry.statement
         entry = self._with_ans(entry)
         result = _execute(self.model, entry)
+        assert not isinstance(result, Prose)
         if isinstance(result, Answer):
             result = self.recall.answered(result, entry.statement)
         if not isinstance(result, ProbworkError) and not (isinstance(result, Answer) and result.error):
@@ -206,8 +208,17 @@ def _execute(model: Model, entry: Entry) -> Result:
 def _as_asked(statement: tree.Statement) -> str:
     """A question's text as a line of its own. The second in `ask A = 1, B = 2` has no `ask` before it."""
     if isinstance(statement, tree.Ask) and not statement.clauses:
-        return f"ask {statement.expression.span.typed}"
-    return statement.span.typed
+        return f"ask {statement.expression.span.typed}{_worth(statement)}"
+    return statement.span.typed + (_worth(statement) if isinstance(statement, tree.Question) else "")
+
+
+def _worth(question: tree.Question) -> str:
+    marks, within = question.marks, question.within
+    said = [
+        marks and f"{marks.text} mark{'' if marks.text == '1' else 's'}",
+        within and f"within {within.text}",
+    ]
+    return f" [{', '.join(filter(None, said))}]" if any(said) else ""
 
 
 def _lines(first: tree.Statement, last: tree.Statement) -> tuple[int, int]:
