@@ -1,4 +1,4 @@
-"""The files that ship with the package: the grammar and the example problems."""
+"""The files that ship with the package: the grammar, the example problems and the manual."""
 
 from pathlib import Path
 
@@ -8,3 +8,4 @@ _ROOT = _PACKAGE.parents[1] if _PACKAGE.parent.name == "src" else _PACKAGE / "sh
 
 GRAMMAR = _ROOT / "grammar" / "probwork.lark"
 PROBLEMS = _ROOT / "problems"
+DOCS = _ROOT / "docs"

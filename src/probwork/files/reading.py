@@ -5,7 +5,9 @@ import os
 import select
 import stat
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 
@@ -16,10 +18,22 @@ MEGABYTE = 10**6
 _GZIP_SIGNATURE = b"\x1f\x8b\x08"
 # Up to this size, a file may have been packed as tightly as it likes.
 _SMALL = 2 * MEGABYTE
+_finder: ContextVar[Callable[[Path], Path]] = ContextVar("finder", default=Path)
+
+
+@contextmanager
+def finding_files(find: Callable[[Path], Path]) -> Iterator[None]:
+    """Inside, `find` says which file a path stands for, or refuses it with an error."""
+    token = _finder.set(find)
+    try:
+        yield
+    finally:
+        _finder.reset(token)
 
 
 def read_bytes(path: Path) -> bytes:
     """The bytes of a file or a pipe, unpacked if they are gzipped."""
+    path = _finder.get()(path)
     try:
         saved = _contents(path, f"`{path}`")
     except FileNotFoundError:

@@ -26,8 +26,8 @@ def examples_text() -> "Lines":
     """Each name, with the comment that its file opens with."""
     found = examples()
     margin = max(map(len, found), default=0) + 2
-    return [[("strong", name.ljust(margin)), ("", _summary(path))] for name, path in found.items()]
+    return [[("strong", name.ljust(margin)), ("", summary(path))] for name, path in found.items()]
 
 
-def _summary(path: Path) -> str:
+def summary(path: Path) -> str:
     return path.read_text(encoding="utf-8").partition("\n")[0].strip("# .")

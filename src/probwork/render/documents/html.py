@@ -13,7 +13,7 @@ from probwork.render.phrases import Phrase
 from probwork.render.typeset.mathml import MathML
 
 # Every rule is scoped and colours are translucent, so that a notebook's own theme shows through.
-_STYLE = """
+STYLE = """
 .probwork { line-height: 1.5; overflow-wrap: anywhere }
 .probwork math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; font-size: 1.05em }
 .probwork h2 { margin: 1.6em 0 .5em; font-size: 1.35em; border-bottom: 1px solid #8886 }
@@ -69,13 +69,13 @@ class Html(Document):
             '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
             '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
             f"<title>{self.text(title or 'Worked solutions')}</title>\n"
-            f"<style>{_PAGE_STYLE}{_STYLE}</style>\n</head>\n"
+            f"<style>{_PAGE_STYLE}{STYLE}</style>\n</head>\n"
             f'<body>\n<main class="probwork">\n{body}</main>\n</body>\n</html>\n'
         )
 
     def fragment(self, body: str) -> str:
         # A notebook's MathJax would take what lies between two dollar signs for mathematics.
-        return f'<style>{_STYLE}</style>\n<div class="probwork tex2jax_ignore mathjax_ignore">\n{body}</div>'
+        return f'<style>{STYLE}</style>\n<div class="probwork tex2jax_ignore mathjax_ignore">\n{body}</div>'
 
     def text(self, text: str) -> str:
         return escape(printable(text))
