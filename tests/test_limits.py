@@ -93,3 +93,8 @@ def test_a_file_past_the_limit_is_not_read(tmp_path, monkeypatch):
     (tmp_path / "large.csv").write_text("a,b\n1,2\n")
     monkeypatch.setattr(limits, "FILE", limits.Limit(0, "megabytes", ""))
     assert "the limit" in last('data("large.csv"); ask P(a = 1)', tmp_path).message
+
+
+def test_a_long_chain_of_names_is_answered():
+    links = "".join(f"a{i + 1} = a{i} + 2; " for i in range(300))
+    assert last(f"a0 ~ die(3); {links}ask E(a300)").value == 602

@@ -4,18 +4,41 @@ Outside a block each variable is assigned once. A loop works on new versions of 
 changes: a copy before it gives each its first value, and after it they hold their last.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
+from probwork.base.caching import cached_property
 from probwork.base.source import Span
 from probwork.model.objects import Objects
 from probwork.model.terms import Apply, Const, For, If, Term, Trial, Variable
 from probwork.model.values import as_bag
 
+FINITE_TRIALS = ("pick", "draw", "shuffle")
+
+
+class _Summarised:
+    """What an instruction touches, kept because each later statement looks back over all the earlier ones."""
+
+    @cached_property
+    def reads(self) -> tuple[Variable, ...]:
+        return read_by((cast("Instruction", self),))
+
+    @cached_property
+    def writes(self) -> tuple[Variable, ...]:
+        return written_by((cast("Instruction", self),))
+
+    @cached_property
+    def trials(self) -> frozenset[str]:
+        return trials_in(terms_of((cast("Instruction", self),)))
+
+    @cached_property
+    def has_measures(self) -> bool:
+        return any(term.measures for term in terms_of((cast("Instruction", self),)))
+
 
 @dataclass(frozen=True)
-class Assign:
+class Assign(_Summarised):
     variable: Variable
     term: Term
     span: Span = field(compare=False)
@@ -24,7 +47,7 @@ class Assign:
 
 
 @dataclass(frozen=True)
-class Branch:
+class Branch(_Summarised):
     condition: Term
     then: "Program"
     otherwise: "Program"
@@ -32,7 +55,7 @@ class Branch:
 
 
 @dataclass(frozen=True)
-class Loop:
+class Loop(_Summarised):
     """`until` tests its control after each round and `while` before; `times` evaluates it once, as a count.
 
     `rounds` starts at 0 and goes up by 1 as each round begins.
@@ -76,6 +99,10 @@ def read_by(program: Program) -> tuple[Variable, ...]:
     return tuple(dict.fromkeys(variable for term in terms_of(program) for variable in term.variables))
 
 
+def trials_in(terms: Iterable[Term]) -> frozenset[str]:
+    return frozenset(part.name for term in terms for part in term.walk() if isinstance(part, Trial))
+
+
 def objects_in(program: Program) -> Iterator[Objects]:
     return (step.objects for step in program if isinstance(step, Assign) and step.objects)
 
@@ -109,10 +136,23 @@ def needed_for(program: Program, terms: tuple[Term, ...]) -> Program:
     wanted = {variable for term in terms for variable in term.variables}
     kept: list[Instruction] = []
     for instruction in reversed(program):
-        if wanted.intersection(written_by((instruction,))):
+        if not wanted.isdisjoint(instruction.writes):
             kept.append(instruction)
-            wanted.update(read_by((instruction,)))
+            wanted.update(instruction.reads)
     return tuple(reversed(kept))
+
+
+def has_trial_behind(program: Program, terms: tuple[Term, ...], is_sought: Callable[[str], bool]) -> bool:
+    """Whether these terms rest on a trial with such a name. Most programs have none at all, which is quick to see."""
+    if any(map(is_sought, trials_in(terms))):
+        return True
+    if not any(map(is_sought, frozenset[str]().union(*[step.trials for step in program]))):
+        return False
+    return any(is_sought(name) for step in needed_for(program, terms) for name in step.trials)
+
+
+def rests_on_distribution(program: Program, terms: tuple[Term, ...]) -> bool:
+    return has_trial_behind(program, terms, lambda name: name not in FINITE_TRIALS)
 
 
 def with_terms(program: Program, change: Callable[[Term], Term]) -> Program:

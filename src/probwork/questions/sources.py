@@ -23,7 +23,15 @@ from probwork.model.chains import MARKOV, MARKOV_BY_RULE
 from probwork.model.evaluate import bound, evaluator
 from probwork.model.model import Fact, Model, Origin
 from probwork.model.objects import NEIGHBOURLY, unequal_chances
-from probwork.model.program import Loop, Program, needed_for, objects_in, terms_of
+from probwork.model.program import (
+    Loop,
+    Program,
+    has_trial_behind,
+    needed_for,
+    objects_in,
+    rests_on_distribution,
+    terms_of,
+)
 from probwork.model.terms import (
     TRUE,
     Apply,
@@ -32,7 +40,6 @@ from probwork.model.terms import (
     For,
     Measure,
     Term,
-    Trial,
     const,
     probability,
     separate,
@@ -41,17 +48,12 @@ from probwork.model.values import Value
 from probwork.solvers.branching.recognising import loop_behind, starts_of
 
 
-def _trials(model: Model, terms: tuple[Term, ...]) -> set[str]:
-    parts = (part for term in (*terms, *terms_of(needed_for(model.program, terms))) for part in term.walk())
-    return {part.name for part in parts if isinstance(part, Trial)}
-
-
 def _has_distribution(model: Model, terms: tuple[Term, ...]) -> bool:
-    return not _trials(model, terms) <= {"pick", "draw", "shuffle"}
+    return rests_on_distribution(model.program, terms)
 
 
 def _has_chain(model: Model, terms: tuple[Term, ...]) -> bool:
-    return not _trials(model, terms).isdisjoint((MARKOV, MARKOV_BY_RULE))
+    return has_trial_behind(model.program, terms, lambda name: name in (MARKOV, MARKOV_BY_RULE))
 
 
 def _is_about_objects(model: Model, terms: tuple[Term, ...]) -> bool:

@@ -7,15 +7,21 @@ from probwork import exact
 from probwork.base.errors import located
 from probwork.exact import Number
 from probwork.model.model import Fact, Model
-from probwork.model.program import Assign, Instruction, Program, needed_for, terms_of, written_by
+from probwork.model.program import (
+    FINITE_TRIALS,
+    Assign,
+    Instruction,
+    Program,
+    needed_for,
+    rests_on_distribution,
+    terms_of,
+)
 from probwork.model.terms import TRUE, Apply, Const, Copies, Repeat, Term, Trial, const
 from probwork.model.values import Bag, NamedBag, Value, as_bag, as_number
 from probwork.solvers.experiments.counting.observing import checked_length
 from probwork.solvers.experiments.engine import Engine
 from probwork.solvers.experiments.faults import search_for_faults
 from probwork.solvers.experiments.shapes import unknown_range
-
-_FINITE = ("pick", "draw", "shuffle")
 
 
 def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
@@ -39,7 +45,7 @@ def _needs(term: Term) -> Iterator[Term]:
         yield Apply("whole", (const(ends[0]),))
         yield Apply("whole", (const(ends[1]),))
         yield _at_least(ends[1], ends[0])
-    if not (isinstance(term, Trial) and term.name in _FINITE):
+    if not (isinstance(term, Trial) and term.name in FINITE_TRIALS):
         return
     *lengths, bag = term.operands
     for fixed in (part for part in bag.walk() if isinstance(part, Const) and part.unknowns):
@@ -87,6 +93,9 @@ def _is_count(number: Number) -> list[Term]:
 
 def _is_finite(model: Model, instruction: Instruction) -> bool:
     """Whether it is ours to carry out: it rests on no named distribution, and waits for no measure."""
-    terms = list(terms_of(needed_for(model.program, written_by((instruction,)))))
-    trials = (part for term in terms if term.has_trial for part in term.walk() if isinstance(part, Trial))
-    return all(trial.name in _FINITE for trial in trials) and not any(term.measures for term in terms)
+    if rests_on_distribution(model.program, instruction.writes):
+        return False
+    has_measures = any(step.has_measures for step in model.program)
+    return not (
+        has_measures and any(step.has_measures for step in needed_for(model.program, instruction.writes))
+    )

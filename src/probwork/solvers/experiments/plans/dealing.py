@@ -41,7 +41,8 @@ def join_hands(flat: FlatProgram) -> None:
                 hands[variable] = size
                 deals.pop((bag, frozenset(gone)), None)
                 deals[bag, frozenset([*gone, variable])] = [*earlier, variable]
-    for (bag, _), deal in deals.items():
+    takes_out = any(is_call(part, "take out") for term in flat.terms() for part in term.walk())
+    for (bag, _), deal in deals.items() if takes_out else ():
         _join(flat, bag, {hand: hands[hand] for hand in deal})
 
 

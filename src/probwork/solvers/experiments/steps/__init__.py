@@ -96,7 +96,7 @@ def textbook_steps(explainer: Explainer, measure: Measure, value: Number) -> tup
         if not are_equal(working.result, value):
             raise Disagreement
         return working.steps
-    except OutOfBudget:
+    except (OutOfBudget, RecursionError):  # A long chain of names is too deep to write out.
         return ()
     except ProbworkError as error:
         fail_if_debugging(error)
