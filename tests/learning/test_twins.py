@@ -1,5 +1,6 @@
 """The bulk paths against their slow twins."""
 
+import sys
 from fractions import Fraction
 from random import Random
 
@@ -74,12 +75,14 @@ def test_every_search_finds_what_measuring_every_row_does(kind, distance, width,
     rows, classes = table(random, kind, 130, width), [random.randrange(3) for _ in range(130)]
     model, queries = KNN(**options).fit(rows, classes), table(random, kind, 12, width)
     found = []
-    for threshold in (10**12, 0):
+    for threshold, has_scipy in ((10**12, True), (0, True), (0, False)):
+        if not has_scipy:
+            monkeypatch.setitem(sys.modules, "scipy", None)
         monkeypatch.setattr(search, "_SMALL_JOB", threshold)
-        monkeypatch.setattr(search, "_SMALL_FOR_SCIPY", threshold)
+        monkeypatch.setattr(search, "_SMALL_FOR_TREE", threshold)
         monkeypatch.setattr(search, "_TILE_ROWS", 50)
         found.append((model.predict_proba(queries).tolist(), left_out(model)))
-    assert found[0] == found[1]
+    assert found[0] == found[1] == found[2]
 
 
 def test_repeated_rows_are_searched_once_and_counted_each_time():

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import probwork
 from probwork.solvers.simulation import intervals
@@ -121,3 +122,15 @@ def test_about_95_intervals_in_100_hold_the_truth(interval, sample, truth):
     chance = np.random.default_rng(0)
     found = [interval(sample(chance)) for _ in range(400)]
     assert sum(each.low <= truth <= each.high for each in found) >= 370
+
+
+@pytest.mark.parametrize("runs", [1, 2, 30, 1_000, 1_000_000])
+def test_the_interval_of_a_share_agrees_with_scipy(runs):
+    for hits in {0, 1, runs // 1000, runs // 6, runs // 2, runs - 1, runs}:
+        expected = stats.binomtest(hits, runs).proportion_ci()
+        assert intervals.share(np.arange(runs) < hits)[1:] == pytest.approx(expected, rel=1e-7, abs=1e-11)
+
+
+@pytest.mark.parametrize("freedom", [29, 30, 100, 999_999])
+def test_students_t_agrees_with_scipy(freedom):
+    assert intervals.student_t(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=5e-8)

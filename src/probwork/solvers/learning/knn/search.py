@@ -1,7 +1,10 @@
 """Shortlists of near rows. Each comes with a floor, which no row that is left off it is nearer than."""
 
 import math
+import operator
 from collections.abc import Callable
+from functools import partial
+from importlib.util import find_spec
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +16,7 @@ from probwork.solvers.learning.tables.arrays import ROUNDING, batches
 # A tile of scores, so many queries by so many rows, stays in the processor's cache.
 _TILE_QUERIES, _TILE_ROWS = 64, 4096
 # With less work than these, measuring every row takes less time than setting up a search.
-_SMALL_JOB, _SMALL_FOR_SCIPY = 300_000, 20_000_000
+_SMALL_JOB, _SMALL_FOR_TREE = 300_000, 20_000_000
 _FEW_QUERIES = 8
 _MOST_TREE_FEATURES = 6
 
@@ -38,23 +41,24 @@ def search(points: Points, pending: int, count: int, is_retry: bool) -> Search:
     """The best way to find at least `count` candidates for each of so many queries. A retry is more precise."""
     size, features = points.rows.shape
     is_product, work = points.power == 2, pending * size * features
-    is_quick = is_product or (points.power == 1 and not is_retry and features < 500)
+    is_coarse = points.power == 1 and not is_retry and features < 500
     # A tree that was worth building for all the queries serves for a retry of the few.
-    least_for_tree = _SMALL_FOR_SCIPY * (10 if points.power in (1, 2) else 1)
+    least_for_tree = _SMALL_FOR_TREE * (10 if points.power in (1, 2) else 1)
     suits_tree = points.power and features <= _MOST_TREE_FEATURES and len(points.queries) >= _FEW_QUERIES
-    if suits_tree and 4 * count < size and len(points.queries) * size * features > least_for_tree:
+    is_large = 4 * count < size and len(points.queries) * size * features > least_for_tree
+    if suits_tree and is_large and find_spec("scipy"):
         return _tree(points, count)
-    if 4 * count >= size or pending < _FEW_QUERIES or work < (_SMALL_JOB if is_quick else _SMALL_FOR_SCIPY):
+    if 4 * count >= size or pending < _FEW_QUERIES or work < _SMALL_JOB:
         return Search(
             lambda at: (np.broadcast_to(np.arange(size), (len(at), size)), np.full(len(at), np.inf)), size
         )
-    scores = (_products if is_product else _small_integers if is_quick else _plain)(points, is_retry)
+    scores = (_products if is_product else _small_integers if is_coarse else _plain)(points, is_retry)
     block = 2 ** int(np.clip(math.log2(max(size / (count * features), 1)) / 2, 0, 6))
     return Search(lambda at: _scan(scores, at, size, count, block), count * block)
 
 
 def _shaved(distances: Array, points: Points) -> Array:
-    """Distances that a library found, less what its rounding can have added."""
+    """Distances that a search found, less what its rounding can have added."""
     shaved: Array = distances * (1 - ROUNDING * 100 * points.rows.shape[1])
     return shaved
 
@@ -128,29 +132,38 @@ def _small_integers(points: Points, _: bool) -> Scores:
         for each in (points.rows, points.queries)
     )
     rows = np.ascontiguousarray(rows.T)
-
-    def fill(asked: Array, part: slice, out: Array) -> None:
-        gaps = np.empty(out.shape, np.int16)
-        out[:] = 0
-        for feature, column in enumerate(rows[:, part]):
-            np.subtract(column, asked[:, feature, None], out=gaps)
-            out += np.abs(gaps, out=gaps)
-
+    fill = partial(_by_feature, rows, operator.iadd)
     return Scores(queries, fill, lambda _, score: (score - features - 1) * step, worst)
 
 
 def _plain(points: Points, _: bool) -> Scores:
-    from scipy.spatial.distance import cdist
+    """Any distance by its own formula, without the root."""
+    unit, power = points.unit, points.power
+    # Rounding can only make two codes alike, which brings rows nearer.
+    kind = np.float64 if power else np.float32
+    rows: Array = np.ascontiguousarray(points.rows.T / unit, kind)
 
-    unit, features = points.unit, points.rows.shape[1]
-    rows, metric = (
-        points.rows / unit,
-        {"metric": "minkowski", "p": points.power} if points.power else {"metric": "hamming"},
-    )
-    factor = unit if points.power else features
-    return Scores(
-        points.queries / unit,
-        lambda asked, part, out: np.copyto(out, cdist(asked, rows[part], **metric)),
-        lambda _, score: _shaved(score * factor, points),
-        math.inf,
-    )
+    def add(total: Array, gaps: Array) -> None:
+        if power == math.inf:
+            np.maximum(total, gaps, out=total)
+        else:
+            total += gaps**power if power else gaps > 0
+
+    def floor(_: Array, score: Array) -> Array:
+        if 0 < power < math.inf:
+            # A power that underflows may have been rounded up.
+            score = np.maximum(score - len(rows) * np.finfo(float).tiny, 0) ** (1 / power)
+        return _shaved(score * (unit if power else 1), points)
+
+    return Scores((points.queries / unit).astype(kind), partial(_by_feature, rows, add), floor, math.inf)
+
+
+def _by_feature(
+    rows: Array, add: Callable[[Array, Array], object], queries: Array, part: slice, out: Array
+) -> None:
+    """Fill a tile by adding in the gaps of one feature at a time."""
+    gaps = np.empty(out.shape, out.dtype)
+    out[:] = 0
+    for feature, column in enumerate(rows[:, part]):
+        np.subtract(column, queries[:, feature, None], out=gaps)
+        add(out, np.abs(gaps, out=gaps))

@@ -49,7 +49,7 @@ class Points:
 
     @cached_property
     def tree(self) -> Any:
-        """A k-d tree of the rows, in those units."""
+        """A k-d tree of the rows, in those units. It needs scipy, from the `bulk` extra."""
         from scipy.spatial import cKDTree
 
         return cKDTree(self.rows / self.unit, leafsize=32, balanced_tree=False, compact_nodes=False)
