@@ -2,25 +2,54 @@
 
 from functools import cache
 
+from probwork.checking.grading import graded
 from probwork.checking.marks import Response, Rules
-from probwork.frontends.cli.marker import Marker
-from probwork.frontends.cli.reports import Text
+from probwork.files.cells import split_cells
+from probwork.frontends.cli.marking import Marking
+from probwork.frontends.worker import Stopped
+from probwork.teaching.marker import Marker
 from tests.helpers import PROBLEMS
 
 
+class StallingWorker:
+    """Stands in for the worker, and is killed wherever a real one would hang."""
+
+    def __init__(self, key, rules, stalls):
+        self._making, self._stalls = (key, "key.prob", PROBLEMS, rules), stalls
+        self._held = Marker(*self._making)
+
+    def call(self, method, *arguments, timeout=None):
+        if method == "together":
+            list(self.stream("work_mistakes", arguments[1], (), timeout=timeout) if self._stalls else ())
+            return list(self.stream(*arguments, timeout=timeout))
+        if method in self._stalls:
+            raise Stopped("This took too long.")
+        return getattr(self._held, method)(*arguments)
+
+    def stream(self, method, *arguments, timeout):
+        for item in self.call(method, *arguments):
+            is_stalled = getattr(item, "read", item) in self._stalls
+            if not (is_stalled and method == "marks"):
+                yield item
+            if is_stalled:
+                self._held = Marker(*self._making)
+                raise Stopped("This took too long.")
+
+
 @cache
-def marker(key, rules=Rules()):  # noqa: B008
-    """A marker for a key of one question, whose id is 1."""
-    held = Marker(Text(key, "key.prob", PROBLEMS), rules)
-    list(held.solve())
-    list(held.work_mistakes("1", (), None))
-    return held
+def solved(key, rules=Rules(), stalls=()):  # noqa: B008
+    return Marking(StallingWorker(key, rules, stalls), "key.prob", 30)
 
 
 def mark(key, typed, is_stored_number=False, **rules):
-    (found,) = marker(key, Rules(**rules)).marks("1", [Response(typed, is_stored_number)])
-    return found
+    """The mark for an answer to the key's first question."""
+    held, response = solved(key, Rules(**rules)), Response(typed, is_stored_number)
+    return held.marks(held.questions()[0], [response])[response]
 
 
 def verdict(key, typed, **options):
     return mark(key, typed, **options).verdict
+
+
+def book(key, text, **options):
+    return graded(solved(key), split_cells(text, "`class.csv`"), **options)

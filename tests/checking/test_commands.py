@@ -8,12 +8,9 @@ import pytest
 from xlsxwriter import Workbook
 
 from probwork.base.errors import ProbworkError
-from probwork.checking.marks import Response, Rules
+from probwork.checking.marks import Response
 from probwork.files.cells import DateCell, read_cells
-from probwork.frontends.cli.marker import Marker
-from probwork.frontends.cli.marking import Marking
-from probwork.frontends.cli.reports import Text
-from probwork.frontends.worker import Stopped
+from tests.checking.marking import solved
 from tests.helpers import PROBLEMS, command
 
 KEY = PROBLEMS / "bayes_key.prob"
@@ -142,36 +139,13 @@ def test_the_marks_never_overwrite_the_class(tmp_path):
     assert (done.returncode, sheet.read_text()) == (2, saved)
 
 
-class StallingWorker:
-    """Stands in for the worker, and is killed wherever a real one would hang."""
-
-    def __init__(self, key, stalls):
-        self._key, self._stalls = Text(key, "key.prob"), stalls
-        self._held = Marker(self._key, Rules())
-
-    def call(self, method, *arguments, timeout=None):
-        if method == "marks_together":
-            return list(self.stream("marks", *arguments, timeout=timeout))
-        return getattr(self._held, method)(*arguments)
-
-    def stream(self, method, *arguments, timeout):
-        for item in self.call(method, *arguments):
-            is_stalled = getattr(item, "read", item) in self._stalls
-            if not (is_stalled and method == "marks"):
-                yield item
-            if is_stalled:
-                self._held = Marker(self._key, Rules())
-                raise Stopped("This took too long.")
-
-
 def marking(key, *stalls):
-    return Marking(StallingWorker(key, stalls), "key.prob", 30)
+    return solved(key, stalls=stalls)
 
 
 def test_a_hang_costs_only_its_own_cell():
     key = marking("problem 1\nask 1/2\nproblem 2\nP(A) = 0.3; ask P(A)", "0.123")
-    key.questions()
-    marks = key.marks("2", map(Response, ["0.3", "0.123", "0.7"]))
+    marks = key.marks(key.question("2", 1), map(Response, ["0.3", "0.123", "0.7"]))
     assert [(mark.verdict, mark.mistakes) for mark in marks.values()] == [
         ("correct", ()),
         ("review", ()),
@@ -181,9 +155,9 @@ def test_a_hang_costs_only_its_own_cell():
 
 def test_a_slow_mistake_is_left_out_and_named():
     key = marking("P(A) = 0.2; ask P(A)", "complement")
-    key.questions()
-    assert key.warnings("1") == ["Too slow to work, and so never named: complement."]
-    assert [mark.mistakes for mark in key.marks("1", map(Response, ["0.8", "1/4"])).values()] == [
+    (question,) = key.questions()
+    assert key.warnings(question) == ["Too slow to work, and so never named: complement."]
+    assert [mark.mistakes for mark in key.marks(question, map(Response, ["0.8", "1/4"])).values()] == [
         (),
         ("odds_for_probability",),
     ]
@@ -192,15 +166,18 @@ def test_a_slow_mistake_is_left_out_and_named():
 @pytest.mark.parametrize(
     ("key", "said"),
     [
-        ("P(A) = 0.3; ask P(A and B)", "Question 1 has no one exact answer.*`range`"),
-        ("x ~ die; ask dist(x)", "Ask for each entry"),
+        ("P(A) = 0.3; ask P(B | A)", "`B` is not defined"),
         ("check 1/2 = 0.5", "Write `ask`"),
         ("P(A) = (0.3\nask P(A)", "never closed"),
         ("P(A) = 0.3", "has no questions"),
         ("P(A) = 1/4; P(B) = 3/4; P(X | A) = 1/2; P(X | B) = 1/6; ask P(A | X)", "status is `assumed`"),
-        ("ask 1\n\n\n\n\n\nask 2", "Line 7 of `key.prob`: This took too long"),
     ],
 )
 def test_a_key_that_cannot_be_marked_against(key, said):
     with pytest.raises(ProbworkError, match=said):
-        marking(key, 7).questions()
+        marking(key).questions()
+
+
+def test_a_slow_problem_is_named():
+    with pytest.raises(ProbworkError, match=r"line 2 of `key\.prob`, in variant 3: This took too long"):
+        marking("\nproblem 1\nvary n in 1..5\nask n", "questions").questions(3)

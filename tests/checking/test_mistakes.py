@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from probwork.checking.mistakes import MISTAKES
-from tests.checking.marking import mark, marker
+from tests.checking.marking import mark, solved
 from tests.helpers import ROOT, last
 
 EITHER = "P(A) = 0.4; P(B) = 0.3; P(A and B) = 0.1; ask "
@@ -135,14 +135,18 @@ def test_a_label_gets_a_remark_but_names_no_mistake():
     )
 
 
+def warnings(key):
+    return solved(key).warnings(solved(key).questions()[0])
+
+
 def test_a_mistake_that_gives_the_right_answer_is_told():
     key = "P(A) = 0.3; P(B) = 0.3; P(A and B) = 0.2; ask P(A | B)"
-    assert list(marker(key).harmless_mistakes("1")) == ["swapped_conditional"]
+    assert [said[:31] for said in warnings(key)] == ["A mistake (swapped_conditional)"]
     assert mark(key, "2/3").mistakes == ()
 
 
 def test_a_sound_method_is_no_mistake():
-    assert marker("independent(A, B); P(A) = 0.3; P(B) = 0.4; ask P(A and B)").harmless_mistakes("1") == {}
+    assert warnings("independent(A, B); P(A) = 0.3; P(B) = 0.4; ask P(A and B)") == []
 
 
 def test_a_check_gives_up_a_mistake_that_never_ends(monkeypatch):

@@ -1,31 +1,20 @@
 """Class sheets as sites and teachers save them: who is a student, and which column answers which question."""
 
-from functools import cache
-
 import pytest
 
 from probwork.base.errors import ProbworkError
 from probwork.checking.class_sheet import read_class
 from probwork.checking.columns import letters
-from probwork.checking.marks import Rules
 from probwork.files.cells import split_cells
-from probwork.frontends.cli.marker import Marker
-from probwork.frontends.cli.reports import Text
+from tests.checking.marking import solved
 
 TWO = "ask P(die > 4)\nask P(die < 4)"
 PARTS = "problem 1\npart a\nask 1/3\npart b\nask 1/9\nproblem 2\nask 1/2"
 FOUR = "problem 1\nask 1/2\nproblem 2\npart a\nask 1/3\npart b\nask 1/4\nproblem 10\nask 2"
 
 
-@cache
-def solved(key):
-    marker = Marker(Text(key, "key.prob"), Rules())
-    questions = [each for each in marker.solve() if not isinstance(each, int)]
-    return questions, lambda id, given: dict(zip(given, marker.marks(id, list(given)), strict=True))
-
-
 def read(text, key=TWO, chosen=""):
-    return read_class(split_cells(text, "`class.csv`"), *solved(key), chosen)
+    return read_class(split_cells(text, "`class.csv`"), solved(key), chosen)
 
 
 def sheet(text, key=FOUR, chosen=""):

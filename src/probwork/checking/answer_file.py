@@ -16,15 +16,20 @@ _SEPARATOR = re.compile(r"\)?\s*[:：]|\.?\)\.?|\.(?=\s|$)|\t")
 # After a bare number these could as well be arithmetic, so they count only in a file with no other kind.
 _LOOSE_SEPARATOR = re.compile(r"\s*=|\s+[-–—]\s|[,;]|\s|$")
 _COMMENT = re.compile(r"(?:^|\s)#(?!\d+\w?[:.)]).*|^\s*//.*|\s//\s*[^\W\d]{2}.*")
+_VARIANT = re.compile(r"\s*(?:variant|version)[\s:=]*([^\s:=].*)", re.IGNORECASE)
 _ANY_ID = re.compile(r"\s*(?:(?:q|question|problem)\s?\d|\d+[.\w()]*\s*(?:[:)]|\.\s))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class AnswerFile:
-    """Whatever was given for each id. The notes tell of every line that was not marked."""
+    """Whatever was given for each id. The notes tell of every line that was not marked.
+
+    `variant` is what a line such as `Variant 3` says.
+    """
 
     given: dict[str, tuple[Response, ...]]
     notes: tuple[str, ...]
+    variant: str = ""
 
 
 def read_answers(path: Path, ids: Sequence[str]) -> AnswerFile:
@@ -33,11 +38,13 @@ def read_answers(path: Path, ids: Sequence[str]) -> AnswerFile:
     answers: dict[str, list[list[str]]] = defaultdict(list)
     notes: list[str] = []
     current: list[str] = []
-    margin = 0
+    margin, variants = 0, []
     for number, (line, start) in enumerate(zip(lines, _starts(lines, Ids(ids)), strict=True), 1):
         if start:
             current, margin = [start[1]], _margin(line)
             answers[start[0]].append(current)
+        elif stated := _VARIANT.fullmatch(line):
+            variants.append(stated[1])
         elif line and current and _goes_on(current, line, margin):
             current.append(line.strip())
         elif line:
@@ -49,7 +56,7 @@ def read_answers(path: Path, ids: Sequence[str]) -> AnswerFile:
     if not answers:
         notes.append(f"`{path.name}` holds no answers.")
     given = {id: tuple(Response("\n".join(each).strip()) for each in tries) for id, tries in answers.items()}
-    return AnswerFile(given, (*encoding_notes, *notes))
+    return AnswerFile(given, (*encoding_notes, *notes), " and ".join(dict.fromkeys(variants)))
 
 
 def _starts(lines: list[str], ids: Ids) -> list[tuple[str, str] | None]:

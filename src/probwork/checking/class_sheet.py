@@ -3,15 +3,16 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from probwork.base.errors import ProbworkError, listing
-from probwork.checking.columns import Basis, cell_at, is_time_or_address, letters
+from probwork.checking.columns import Basis, Shown, cell_at, is_time_or_address, letters
 from probwork.checking.headings import Headings
 from probwork.checking.ids import Ids
-from probwork.checking.marks import Question, Response
-from probwork.checking.matching import Marks, Matched, Matching
+from probwork.checking.marks import Response, stated_variant
+from probwork.checking.matching import Matched, Matching
+from probwork.checking.solved_key import SolvedKey
 from probwork.files.cells import Row, Sheet
 
 _TITLE_ROWS = 30
@@ -26,7 +27,10 @@ SHIFTED = "The row has more cells than there are headings, so its answers may be
 
 @dataclass(frozen=True)
 class Submission:
-    """One row. `given` has a response for each column of each question, and `number` is its `Attempt`, or 0."""
+    """One row. `given` has a response for each column of each question, and `number` is its `Attempt`, or 0.
+
+    `variant` is the cell that states it. `shown` is kept only if the key varies.
+    """
 
     given: dict[str, tuple[Response, ...]]
     row: int = 0
@@ -34,6 +38,8 @@ class Submission:
     identity: tuple[str, ...] = ()
     number: int = 0
     is_shifted: bool = False
+    variant: str = ""
+    shown: dict[str, Shown] = field(default_factory=dict)
     repeats: str = ""
 
     @property
@@ -57,10 +63,11 @@ class ClassSheet:
     notes: tuple[str, ...]
 
 
-def read_class(sheet: Sheet, questions: Sequence[Question], marks: Marks, chosen: str = "") -> ClassSheet:
-    """`chosen` is the text of `--answers`. Without it, `marks` tests the columns that no heading makes sure."""
-    place, headings = _header(sheet, Ids(question.id for question in questions), bool(chosen))
+def read_class(sheet: Sheet, key: SolvedKey, chosen: str = "", variant: int | None = None) -> ClassSheet:
+    """`chosen` is the text of `--answers`, and `variant` is that of any row that states none."""
+    place, headings = _header(sheet, Ids(question.id for question in key.questions()), bool(chosen))
     header, below = sheet.rows[place], sheet.rows[place + 1 :]
+    headings = replace(headings, below=below[:_TITLE_ROWS])
     again = {row.number for row in below if _words(row) == _words(header)}
     summaries = {row.number for row in below if _is_summary(row, headings)}
     no_student = sheet.fault(
@@ -68,9 +75,10 @@ def read_class(sheet: Sheet, questions: Sequence[Question], marks: Marks, chosen
     )
     if not (rows := [row for row in below if row.number not in again and row.number not in summaries]):
         raise no_student
-    matching = Matching(sheet.name, headings, rows, questions)
-    columns = matching.chosen(chosen) if chosen else matching.found(marks)
-    layout = _Layout(headings, columns, rows)
+    variants = [stated_variant(_variant_cell(row, headings), variant) if key.varies else 1 for row in rows]
+    matching = Matching(sheet.name, headings, rows, variants, key)
+    columns = matching.chosen(chosen) if chosen else matching.found()
+    layout = _Layout(headings, columns, rows, key.varies)
     empty = {row.number for row in rows if layout.is_empty(row)}
     if not (students := _with_repeats([layout.submission(row) for row in rows if row.number not in empty])):
         raise no_student
@@ -126,6 +134,13 @@ def _words(row: Row) -> list[str]:
     return [cell.casefold() for cell in row.cells if cell]
 
 
+def _variant_cell(row: Row, headings: Headings) -> str:
+    """A form may ask for the variant on each of its pages."""
+    return " and ".join(
+        dict.fromkeys(cell for at in headings.variants if (cell := cell_at(row, at)).strip("-"))
+    )
+
+
 def _is_summary(row: Row, headings: Headings) -> bool:
     """It has such a word for its whole name, and no address or number."""
     who = " ".join(cell_at(row, at) for at in sorted(headings.who)).strip() or row.cells[0]
@@ -139,6 +154,7 @@ class _Layout:
     headings: Headings
     columns: Matched
     rows: Sequence[Row]
+    varies: bool
 
     @cached_property
     def answers(self) -> set[int]:
@@ -162,6 +178,17 @@ class _Layout:
         return {*self.answers, *self.headings.identity, *(place for places in self.names for place in places)}
 
     @cached_property
+    def telling(self) -> set[int | None]:
+        """The columns that tell the variants."""
+        beside = (
+            at
+            for each in self.columns.values()
+            for column in each
+            for at in (column.text_at, column.right_at)
+        )
+        return {*self.headings.variants, *beside} if self.varies else set()
+
+    @cached_property
     def width(self) -> int:
         """Some programs end every row but the headings with a separator."""
         return max(
@@ -181,7 +208,21 @@ class _Layout:
         is_shifted = len(row.cells) > self.width or any(row.cells[last + 1 :])
         numbers = (cell_at(row, at) for at in self.headings.attempts)
         number = next((int(cell) for cell in numbers if cell.isdecimal() and not cell[9:]), 0)
-        return Submission(given, row.number, name or f"Row {row.number}", identity, number, is_shifted)
+        variant, shown = (
+            _variant_cell(row, self.headings),
+            dict(self._shown(row, given) if self.varies else ()),
+        )
+        return Submission(
+            given, row.number, name or f"Row {row.number}", identity, number, is_shifted, variant, shown
+        )
+
+    def _shown(self, row: Row, given: dict[str, tuple[Response, ...]]) -> Iterator[tuple[str, Shown]]:
+        """Canvas has a column for each variant of a question, and fills the one that was drawn."""
+        for id, columns in self.columns.items():
+            if columns[1:]:
+                columns = [each for each, cell in zip(columns, given[id], strict=True) if not cell.is_blank]
+            if len(columns) == 1:
+                yield id, columns[0].shown(row)
 
     def _name(self, row: Row, places: Sequence[int]) -> str:
         """A form with several pages may ask for the name on each."""
@@ -192,7 +233,9 @@ class _Layout:
         unused = (
             f"`{text[:40]}`" if text else f"column {letters(at)}"
             for at, text in enumerate(self.headings.texts)
-            if at not in self.used and (text or any(cell_at(row, at) for row in self.rows))
+            if at not in self.used
+            and at not in self.telling
+            and (text or any(cell_at(row, at) for row in self.rows))
         )
         yield from _note("Columns that match no question", unused)
         missing = (id for id in self.headings.ids if id not in self.columns)

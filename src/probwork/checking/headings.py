@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from probwork.checking.columns import cell_at
 from probwork.checking.ids import RESPONSE, Ids
+from probwork.files.cells import Row
 
 _WHOLE_NAME = r"(?:(?:student|pupil|full|your)(?:'s)? ?)*name(?: of student)?|student|pupil|learner"
 _FIRST_NAME = r"(?:first|given|fore) ?name|vorname|prénom|nombre|voornaam"
@@ -24,13 +26,21 @@ _POINTS = (
     r"|(?:q\w*\.? ?)?\d\S* ?[-(]? ?(?:score|marks?|points|pts|grade)\)?|(?:score|marks?|points) (?:for )?q?\d\S*"
 )
 _ATTEMPT = r"attempt(?: (?:no\.?|number|#))?"
+_VARIANT = (
+    r"(?:q?\d+[.:)] )?(?:(?:which|what|is|enter|your|the|sheet|paper|exam|test|quiz|homework) )*"
+    r"(?:variante?|versi[oó]n)(?: ?(?:no\.?|nr\.?|number|#))?(?: (?:do|did|are|is|were) (?:you|your|on)\b.*| \(.*\))?"
+)
 _RECORDS = (
     r"timestamp|date|time|(?:start|completion|last modified|elapsed) ?time|time taken|started(?: on)?|completed"
     rf"|submitted|duration|{_ATTEMPT}|stat(?:e|us)|institution|department|section ?(?:sis)?(?:ids|names)?|class|group"
-    r"|variant|version|item(?:id|type)|(?:n |numberof)(?:in)?correct|noresponse|pointspossible|question"
+    rf"|{_VARIANT}|item(?:id|type)|(?:n |numberof)(?:in)?correct|noresponse|pointspossible|question"
     r"|feedback - .*|.*\[feedback\]|notes|remarks"
     r"|(?:(?:q?\d\S*|any|other|further|quiz|-) )*\(?(?:feedback|comments?)\)?"
 )
+# An address stands among the first so many columns.
+_LEADING = 8
+_DIGITS = re.compile(r"\d+")
+_AN_ADDRESS = re.compile(r"[^\s@]+@[^\s@]+\.\w+")
 _CANVAS_QUESTION = re.compile(r"^(\d+):\s")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _AFTER_ID = re.compile(r"$|\)|\s*[(\[]|\s*:(?!\d)|\s+[–—-]|\.\D|\.$")
@@ -39,10 +49,11 @@ _SAYS_RESPONSE = re.compile(r"\b(?:response|answer|ans)\W*(?:q?\d|$)", re.IGNORE
 
 @dataclass(frozen=True)
 class Headings:
-    """Most properties give the places of some columns."""
+    """Most properties give the places of some columns. The rows `below` settle what an unknown language leaves open."""
 
     texts: Sequence[str]
     ids: Ids
+    below: Sequence[Row] = ()
 
     @cached_property
     def titles(self) -> list[str]:
@@ -79,6 +90,10 @@ class Headings:
         return self._matching(_ATTEMPT)
 
     @cached_property
+    def variants(self) -> list[int]:
+        return self._matching(_VARIANT)
+
+    @cached_property
     def totals(self) -> list[int]:
         return self._matching(_SCORE)
 
@@ -90,15 +105,35 @@ class Headings:
         after = range(self._moodle_grade + 1, len(self.texts))
         series = defaultdict(list)
         for place in after if self._moodle_grade else ():
-            series[self.texts[place].rstrip("0123456789")].append(place)
-        found = [places for word, places in series.items() if self.texts[places[0]] == f"{word}1"]
-        is_told = len(found) == len(series) and len(found) in (1, 3) and not self._matching(r"question \d+")
-        return found[len(found) // 2] if is_told else []
+            series[_DIGITS.sub("", self.texts[place])].append(place)
+        found = [places for places in series.values() if self._number(places[0]) == ["1"]]
+        if not 0 < len(found) == len(series) <= 3 or self._matching(r"(?:question|right answer) \d+"):
+            return []
+        starts_with_text = len(found) == 3 or (len(found) == 2 and self._is_prose(found[0]))
+        return found[starts_with_text]
+
+    def beside(self, place: int, side: int) -> int | None:
+        """The column of a response's question, on side -1, or of its right answer, on side 1."""
+        is_there = place in self.responses and 0 <= place + side < len(self.texts)
+        if not is_there or place + side in self.responses or place + side in self.points:
+            return None
+        return place + side if self._number(place + side) == self._number(place) else None
+
+    def _number(self, place: int) -> list[str]:
+        return _DIGITS.findall(self.texts[place])
+
+    def _cells(self, place: int) -> list[str]:
+        return [cell for row in self.below if (cell := cell_at(row, place)).strip("-")]
+
+    def _is_prose(self, places: Sequence[int]) -> bool:
+        """Whether most cells read as questions do. The words of a cloze or a STACK cell come with colons."""
+        cells = [cell for place in places for cell in self._cells(place)]
+        return 2 * sum(sum(map(str.isalpha, cell)) > 8 * (1 + cell.count(":")) for cell in cells) > len(cells)
 
     @cached_property
     def _moodle_grade(self) -> int:
         """The place of its `Grade/10.00`, or 0."""
-        return next(iter(self._matching(r"[^\W\d]+/\d+[.,]\d\d")), 0)
+        return next(iter(self._matching(r"[^\d/]+/ ?\d+[.,]\d\d")), 0)
 
     @property
     def is_grades_report(self) -> bool:
@@ -122,17 +157,30 @@ class Headings:
         """Each set of columns that holds a student's name, the surest first."""
         whole, first, last = map(self._personal, (_WHOLE_NAME, _FIRST_NAME, _LAST_NAME))
         surest = (first or whole)[:1] + (last or whole)[:1] if first or last else whole
+        if not (whole or (first and last)) and self._moodle_address > 1:
+            surest = [1, 0]
         others = ([place] for place in self._personal(_ANY_NAME) if place not in surest)
         return [places for places in (surest, *others) if places]
 
     @cached_property
     def addresses(self) -> list[int]:
-        return self._personal(_ADDRESS)
+        def holds_addresses(place: int) -> bool:
+            return bool(cells := self._cells(place)) and all(map(_AN_ADDRESS.fullmatch, cells))
+
+        return (
+            self._personal(_ADDRESS)
+            or list(filter(holds_addresses, range(min(len(self.texts), _LEADING))))[:1]
+        )
+
+    @cached_property
+    def _moodle_address(self) -> int:
+        """In any language Moodle starts with the surname, the first name, any numbers, and the address. Or 0."""
+        return self.addresses[0] if self.addresses and self.addresses[0] < self._moodle_grade else 0
 
     @cached_property
     def identity(self) -> list[int]:
         """Addresses and numbers, which tell two students of one name apart."""
-        return self._personal(_IDENTITY)
+        return sorted({*self._personal(_IDENTITY), *self.addresses})
 
     @cached_property
     def who(self) -> set[int]:
@@ -147,7 +195,7 @@ class Headings:
     @cached_property
     def claims(self) -> dict[int, str]:
         """The id that each heading gives. A form that numbers `1. Your name` does not count as the key does."""
-        if any(self._id_in(place) for place in self.who):
+        if any(self._id_in(place) for place in (*self.who, *self.variants)):
             return {}
         return {place: found[0] for place in self.open if (found := self._id_in(place))}
 

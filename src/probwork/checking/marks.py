@@ -1,5 +1,6 @@
 """Verdicts and marks, as plain data. It needs no sympy, so a front end can hold them at no cost."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -11,6 +12,8 @@ from probwork.base.errors import listing
 # After this many of a question's mistakes have proved too slow to work, the rest are not tried.
 MOST_SLOW_MISTAKES = 2
 FOLLOW_THROUGH = "follow_through"
+
+_VARIANT = re.compile(r"(?i)(?:v|var|variante?|version|no)?[ .:#]*0*([1-9]\d{0,5})(?:[.,]0*)?")
 
 Points: TypeAlias = int | Fraction
 
@@ -53,6 +56,10 @@ class Response(NamedTuple):
     text: str
     is_stored_number: bool = False
 
+    @property
+    def is_blank(self) -> bool:
+        return not self.text.strip("-_= ")
+
 
 class Mark(NamedTuple):
     """`read` is how the answer was understood. Only what is `for_teacher` may give the key's value away."""
@@ -69,9 +76,9 @@ class Mark(NamedTuple):
 class Question:
     """A question of a key, with its value as a reader sees it and exactly, as sympy reads it.
 
-    `text` is what follows `ask`, and `wording` is what students read. `problem` is its problem's place in the key,
-    and `variant` the first variant in which that problem has these values. If a student's variant is not known,
-    `variant` is None, and the question has no value.
+    `text` is what follows `ask`. `wording` is the text for students since the last question, and `setting` has all
+    the paragraphs that they read for it. `problem` is its problem's place in the key, and `variant` the first variant
+    in which that problem has these values. If a student's variant is not known, that is None, and there is no value.
     """
 
     id: str
@@ -80,8 +87,30 @@ class Question:
     exactly: str
     out_of: Points = 1
     wording: str = ""
+    setting: tuple[str, ...] = ()
     problem: int = 0
     variant: int | None = 1
+
+
+@dataclass(frozen=True)
+class Section:
+    """A problem of a key, before it is solved. `count` is the number of its different variants."""
+
+    ids: tuple[str, ...]
+    count: int
+    line: int
+
+
+class Contents(NamedTuple):
+    title: str
+    sections: tuple[Section, ...]
+
+
+def stated_variant(cell: str, otherwise: int | None) -> int | None:
+    """The number in `3` or `Version 3`. None for `B` or `2 or 3`."""
+    if not cell:
+        return otherwise
+    return int(match[1]) if (match := _VARIANT.fullmatch(cell)) else None
 
 
 def too_slow(names: Sequence[str]) -> list[str]:

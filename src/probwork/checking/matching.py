@@ -3,20 +3,22 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from typing import TypeAlias
 
 from probwork.base.errors import ProbworkError, did_you_mean, listing
-from probwork.checking.columns import Basis, Column, cell_at, in_parts, is_time_or_address, letters
+from probwork.checking.columns import Basis, Column, are_cloze, cell_at, in_parts, is_time_or_address, letters
 from probwork.checking.headings import Headings
-from probwork.checking.marks import Mark, Question, Response, Verdict
+from probwork.checking.marks import Mark, Response, Verdict
+from probwork.checking.question_texts import question_headed
+from probwork.checking.solved_key import SolvedKey
 from probwork.files.cells import Row
 
-# The marks for some responses to the question with this id.
-Marks: TypeAlias = Callable[[str, Iterable[Response]], Mapping[Response, Mark]]
+# How often each response comes in each variant.
+_Sample: TypeAlias = dict[tuple[int, Response], int]
 Matched: TypeAlias = dict[str, list[Column]]
 
 # A column is judged by so many of its commonest cells.
@@ -34,12 +36,15 @@ _RIGHT_REPORTS = (
 
 @dataclass(frozen=True)
 class Matching:
+    """`variants` has the variant that each row states, or None."""
+
     name: str
     headings: Headings
     rows: Sequence[Row]
-    questions: Sequence[Question]
+    variants: Sequence[int | None]
+    key: SolvedKey
 
-    def found(self, marks: Marks) -> Matched:
+    def found(self) -> Matched:
         """By ids or the questions' text, or else in the key's order when the columns allow nothing else."""
         if self.headings.is_grades_report and not self._named:
             raise self._no_answers()
@@ -56,7 +61,7 @@ class Matching:
             )
         self._refuse_points(matched)
         if spare or any(column.basis is Basis.ORDER for columns in matched.values() for column in columns):
-            self._test({id: columns[0] for id, columns in matched.items()}, marks)
+            self._test({id: columns[0] for id, columns in matched.items()})
         return matched
 
     def chosen(self, option: str) -> Matched:
@@ -97,10 +102,13 @@ class Matching:
 
     @cached_property
     def _ids(self) -> list[str]:
-        return [question.id for question in self.questions]
+        return [question.id for question in self.key.questions()]
 
     def _column(self, place: int, basis: Basis = Basis.ORDER) -> Column:
-        return Column(place, "".join(self.headings.texts[place : place + 1]), basis)
+        headings = self.headings
+        is_cloze = place in headings.responses and are_cloze(self._filled(place))
+        beside = (headings.beside(place, side) for side in (-1, 1))
+        return Column(place, "".join(headings.texts[place : place + 1]), basis, 0, is_cloze, *beside)
 
     def _filled(self, place: int) -> list[str]:
         return [cell for row in self.rows if (cell := cell_at(row, place)).strip("-")]
@@ -127,11 +135,19 @@ class Matching:
         by_id = self.headings.questions.items()
         matched = {id: [self._column(place, Basis.ID) for place in places] for id, places in by_id}
         for place in self._candidates:
-            title = _ASKING.sub("", _squeezed(self.headings.titles[place]))
-            ids = [question.id for question in self.questions if _squeezed(question.text) == title]
-            if len(ids) == 1 and ids[0] not in self.headings.questions and place not in self.headings.claims:
-                matched.setdefault(ids[0], []).append(self._column(place, Basis.TEXT))
+            id = None if place in self.headings.claims else self._asked_in(place)
+            if id and id not in self.headings.questions:
+                matched.setdefault(id, []).append(self._column(place, Basis.TEXT))
         return matched
+
+    def _asked_in(self, place: int) -> str | None:
+        """The question whose text, or whose words after `ask`, head this column."""
+        title = self.headings.titles[place]
+        bare = _ASKING.sub("", _squeezed(title))
+        if len(ids := [each.id for each in self.key.questions() if _squeezed(each.text) == bare]) == 1:
+            return ids[0]
+        id = question_headed(self.key, title)
+        return id if id and not in_parts(self._column(place), self.rows)[1:] else None
 
     def _in_turn(self) -> Matched:
         """Moodle knows no parts: for a key with 1, 2a, 2b and 3, its `Response 3` is 2b."""
@@ -182,7 +198,9 @@ class Matching:
     def _refuse_points(self, matched: Matched) -> None:
         """A teacher's own list of marks has the same headings as a list of answers."""
         places = _places(matched)
-        unlike_points = (each.id for each in self.questions if not re.fullmatch(r"\d+(?:/2)?", each.exactly))
+        unlike_points = (
+            each.id for each in self.key.questions() if not re.fullmatch(r"\d+(?:/2)?", each.exactly)
+        )
         cells = [
             cell for id in unlike_points for each in matched.get(id, ()) for cell in self._filled(each.place)
         ]
@@ -204,17 +222,14 @@ class Matching:
         numbers = [[Decimal(cell.replace(",", ".")) for cell in row] for row in rows]
         return any(row[0] for row in numbers) and all(row[0] == sum(row[1:]) for row in numbers)
 
-    def _test(self, columns: Mapping[str, Column], marks: Marks) -> None:
+    def _test(self, columns: Mapping[str, Column]) -> None:
         """The class's own answers may show that the form's order is not the key's."""
-        samples = {
-            id: dict(Counter(r for row in self.rows if (r := column.response(row)).text).most_common(_SAMPLE))
-            for id, column in columns.items()
-        }
+        samples = {id: self._sample(column) for id, column in columns.items()}
 
         def count(source: str, id: str) -> int:
             """How many in the column of `source` would be right as answers to `id`."""
             sample = samples[source]
-            return sum(sample[each] for each, mark in marks(id, sample).items() if mark.verdict.is_accepted)
+            return sum(sample[each] for each in sample if self._mark(id, *each).verdict.is_accepted)
 
         right = {id: count(id, id) for id in columns}
         for id, column in columns.items():
@@ -226,14 +241,23 @@ class Matching:
         if guessed and not any(right.values()) and not self.headings.responses:
             raise self._unsure("Taken in the key's order, its columns hold no right answer.")
         for id in guessed:
-            if not right[id] and self._is_foreign(id, samples[id], marks):
+            if not right[id] and self._is_foreign(id, samples[id]):
                 raise self._unsure(f"Nothing in {columns[id]} looks like an answer to question {id}.")
 
-    def _is_foreign(self, id: str, sample: Mapping[Response, int], marks: Marks) -> bool:
+    def _sample(self, column: Column) -> _Sample:
+        given = zip(self.variants, map(column.response, self.rows), strict=True)
+        return dict(Counter((n, each) for n, each in given if n and not each.is_blank).most_common(_SAMPLE))
+
+    def _mark(self, id: str, variant: int, response: Response) -> Mark:
+        return self.key.plain_mark(self.key.question(id, variant), response)
+
+    def _is_foreign(self, id: str, sample: _Sample) -> bool:
         """Whether the cells are all words that cannot be read, or all whole numbers where the answer is none."""
-        (question,) = (each for each in self.questions if each.id == id)
-        are_whole = all(each.text.isdecimal() for each in sample) and not question.exactly.isdecimal()
-        are_unread = all(mark.verdict is Verdict.UNREADABLE for mark in marks(id, sample).values())
+        are_whole = all(
+            each.text.isdecimal() and not self.key.question(id, variant).exactly.isdecimal()
+            for variant, each in sample
+        )
+        are_unread = all(self._mark(id, *each).verdict is Verdict.UNREADABLE for each in sample)
         return sum(sample.values()) > 1 and (are_whole or are_unread)
 
     def _listed(self, places: Iterable[int]) -> str:

@@ -41,6 +41,7 @@ class Result(NamedTuple):
     def json(self, reveal: bool) -> dict[str, Any]:
         found = {
             "id": self.question.id,
+            "variant": self.question.variant,
             "typed": self.typed,
             "verdict": self.mark.verdict,
             "marks": as_number(self.marks),
@@ -134,7 +135,10 @@ class Gradebook:
 
     def source(self, id: str) -> str:
         """The columns that were taken for a question, and why."""
-        return "; ".join(column.told for column in self.columns.get(id, ())) or "no column"
+        told = [column.told for column in self.columns.get(id, ())]
+        return (
+            "; ".join([*told[:2], f"and {len(told) - 2} more columns"] if told[3:] else told) or "no column"
+        )
 
     def tallies(self) -> list[Tally]:
         """How the class did on each question, in the attempts that count."""

@@ -1,12 +1,12 @@
 """The right answer to one question, and the verdict on a value that is given for it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
 from probwork import exact
-from probwork.answers import Answer, Status
+from probwork.answers import Answer, Status, Step
 from probwork.base.errors import ProbworkError
 from probwork.checking.marks import Mark, Rules, Verdict
 from probwork.checking.mistakes import Mistaken
@@ -24,13 +24,21 @@ _MOST_HINTED_STEPS = 4
 
 @dataclass(frozen=True)
 class Standard:
-    """`mistaken` gives the values of the known mistakes. It is called only once an answer needs them."""
+    """`mistaken` gives the values of the known mistakes. It is called only once an answer needs them, and so is
+    `steps`, which gives the worked solution. A decimal that is no further off than `within` is close.
+    """
 
     model: Model
     term: Term
     answer: Answer
     mistaken: Callable[[], Sequence[Mistaken]]
     rules: Rules
+    within: exact.Rational | None = None
+    steps: Callable[[], Sequence[Step]] = tuple
+
+    def plain(self) -> "Standard":
+        """The same with no mistakes and no steps to work."""
+        return replace(self, mistaken=tuple, steps=tuple)
 
     @cached_property
     def target(self) -> Target:
@@ -80,6 +88,8 @@ class Standard:
             )
         if verdict.is_right:
             return self._accepted(reading, verdict)
+        if self._is_within(reading):
+            return self._accepted(reading, Verdict.CLOSE)
         matching = self.matching(reading)
         if not matching and (verdict is Verdict.CLOSE or self._table_note(reading)):
             return self._accepted(reading, Verdict.CLOSE)
@@ -105,6 +115,23 @@ class Standard:
     def matching(self, reading: Reading) -> list[Mistaken]:
         """The known mistakes that give this value, and not the right one."""
         return [each for each in self.mistaken() if not each.is_harmless and each.target.is_met_by(reading)]
+
+    @property
+    def harmless(self) -> list[Mistaken]:
+        """The known mistakes that the question cannot catch."""
+
+        def is_near(mistaken: Target) -> bool:
+            if not (self.within and mistaken.is_finite_number and self.target.is_finite_number):
+                return False
+            return (
+                exact.compare(exact.absolute(exact.tidy(mistaken.number - self.target.number)), self.within)
+                <= 0
+            )
+
+        return [each for each in self.mistaken() if each.is_harmless or is_near(each.target)]
+
+    def _is_within(self, reading: Reading) -> bool:
+        return self.within is not None and self.target.is_within(reading, self.within)
 
     def _is_forced(self, value: Value) -> bool:
         if not (self.model.facts and exact.unknowns_in(value)):
@@ -135,6 +162,8 @@ class Standard:
     def _why_close(self, reading: Reading) -> str:
         if said := self._table_note(reading):
             return said
+        if self.within and self._is_within(reading):
+            return f"It is within {exact.decimal(self.within, 6)[0]} of the answer."
         if reading.precision is None:
             return "The last figure of an item is not quite right."
         is_cut = reading.units == self.target.digits(reading.precision.places)[0]
@@ -163,7 +192,7 @@ class Standard:
     @cached_property
     def method(self) -> str:
         """A hint for an answer that nothing explains. A title with a figure in it might give too much."""
-        titles = dict.fromkeys(step.title for step in self.answer.steps if not self.is_label)
+        titles = dict.fromkeys(step.title for step in (() if self.is_label else self.steps()))
         safe = [title for title in titles if not any(sign.isdigit() or sign == "=" for sign in title)]
         if safe:
             return f"Try these steps: {'; '.join(safe[:_MOST_HINTED_STEPS])}."

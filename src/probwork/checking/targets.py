@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from probwork import exact
-from probwork.answers import Answer
+from probwork.answers import Answer, Status
 from probwork.checking.equality import same_formula
 from probwork.checking.marks import Verdict
 from probwork.checking.readings import Precision, Reading
@@ -22,14 +22,16 @@ class Undecided(Exception):
 
 
 def value_of(answer: Answer) -> Value:
-    """An exact answer's value, in the form that the model computes with."""
+    """An answer's value, in the form that the model computes with. That of a table or a range is a list."""
 
     def inner(value: Value) -> Value:
         if isinstance(value, tuple):
             return tuple(map(inner, value))
         return Label(value) if isinstance(value, str) else exact.tidy(value)
 
-    return inner(answer.value)
+    if answer.status is Status.TABLE:
+        return inner(tuple(answer.entries.values()))
+    return inner((answer.low, answer.high) if answer.status is Status.RANGE else answer.value)
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,18 @@ class Target:
             return self.verdict(reading).is_right
         except Undecided:
             return False
+
+    def is_within(self, reading: Reading, margin: exact.Rational) -> bool:
+        """Whether it is a decimal no further off than this, or a list of those and of items that are accepted."""
+        if isinstance(self.value, tuple) and len(self.value) == len(reading.items):
+            items = zip(map(Target, self.value), reading.items, strict=True)
+            return all(
+                right.verdict(item).is_accepted or right.is_within(item, margin) for right, item in items
+            )
+        if reading.precision is None or not self.is_finite_number:
+            return False
+        typed = as_number(reading.value)
+        return exact.compare(typed - margin, self.number) <= 0 <= exact.compare(typed + margin, self.number)
 
     def rounds_to(self, reading: Reading) -> bool:
         """Whether a decimal is right as far as it goes, however few its figures."""

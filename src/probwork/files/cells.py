@@ -20,6 +20,7 @@ from probwork.files.text import decode
 _SEPARATORS = "\t;,|"
 _SAMPLE = 20_000
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_QUOTED_CELL = re.compile(r'(?<![^,;\t|\r\n])"(?:[^"]|"")*+"(?![^,;\t|\r\n])')
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\r?\n?', re.IGNORECASE)
 _AREA = re.compile(r"\$?([A-Z]{1,3})\$?([1-9][0-9]{0,6}):\$?([A-Z]{1,3})\$?([1-9][0-9]{0,6})")
 
@@ -97,7 +98,8 @@ def split_cells(text: str, name: str, first_line: int = 1) -> Sheet:
 
 def _separator(sample: str) -> str:
     """The sign that cuts the most lines into the same number of cells. Spaces serve only if no sign does."""
-    lines = [line for line in sample.splitlines() if line.strip()]
+    unbroken = _QUOTED_CELL.sub(lambda cell: " ".join(cell[0].splitlines()), sample)
+    lines = [line for line in unbroken.splitlines() if line.strip()]
 
     def agreeing(separator: str) -> int:
         widths = Counter(len(_line_cells(line, separator)) for line in lines)

@@ -1,7 +1,7 @@
 """The command line. What a run does not need is never imported, because start-up is most of a short run.
 
 `solve`, `check` and `grade` each have two halves. This process reads the files and prints. A worker, which can be
-killed at a time-out, calculates: its half is `solving` for the first command, and `marker` for the other two.
+killed at a time-out, calculates: its half is `solving` for the first command, and `teaching.marker` for the other two.
 """
 
 import gc

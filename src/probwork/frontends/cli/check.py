@@ -25,15 +25,18 @@ def run(options: Namespace) -> int:
     with marking(options) as key:
         from probwork.checking.answer_file import read_answers
         from probwork.checking.class_sheet import Submission
-        from probwork.checking.grading import marked
+        from probwork.checking.grading import marked, warnings_of
         from probwork.checking.results import as_number
 
-        questions = key.questions()
-        answers = read_answers(options.answers, [question.id for question in questions])
-        (attempt,) = marked(key, questions, [Submission(answers.given)])
-        results, notes = attempt.results, list(answers.notes)
-        for question in questions if options.reveal else ():
-            notes += (f"{question.id}: {said}" for said in key.warnings(question.id))
+        answers = read_answers(options.answers, [id for each in key.contents.sections for id in each.ids])
+        (attempt,) = marked(key, [Submission(answers.given, variant=answers.variant)], options.variant or 1)
+        warnings = warnings_of(key, [attempt]) if options.reveal else {}
+    results = attempt.results
+    notes = [*answers.notes, *(f"{id}: {said}" for id in warnings for said in warnings[id])]
+    if key.varies and not (answers.variant or options.variant):
+        notes.append(
+            "The key has variants, and these answers were marked as variant 1. `--variant N` gives another."
+        )
     review = [result.question.id for result in attempt.to_review]
     score, out_of = as_number(attempt.score), as_number(attempt.out_of)
     screen = Screen(sys.stdout)
@@ -57,16 +60,19 @@ def run(options: Namespace) -> int:
 
 
 def _result_lines(result: "Result", reveal: bool) -> "Lines":
+    from probwork.checking.results import as_number
     from probwork.render.lines import ROOM, clipped, indented, prose
 
-    question, typed, mark, _ = result
+    question, typed, mark, marks = result
+    is_plain = question.out_of == 1 and bool(marks) == mark.verdict.is_accepted
+    earned = "" if is_plain else f", {as_number(marks)} of {as_number(question.out_of)}"
     style = "result" if mark.verdict.is_accepted else "error" if mark.verdict is Verdict.WRONG else "open"
     said = [f"Typed: {clipped(typed, 10 * ROOM)}"] if typed and typed != mark.read else []
     said += [f"Read as: {clipped(mark.read, 10 * ROOM)}"] if mark.read else []
     details = [line for sentence in (*said, *result.feedback(reveal)) for line in prose(sentence)]
     heading = [
         ("strong", f"{question.id}: "),
-        (style, mark.verdict),
+        (style, f"{mark.verdict}{earned}"),
         ("faint", f"   {clipped(question.text, 56)}"),
     ]
     return [heading, *indented(details), []]

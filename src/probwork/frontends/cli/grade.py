@@ -35,21 +35,14 @@ def add_parser(commands: Any) -> None:
 
 def run(options: Namespace) -> int:
     with marking(options) as key:
-        from probwork.checking.attempts import students_of
-        from probwork.checking.class_sheet import read_class
-        from probwork.checking.grading import marked
-        from probwork.checking.results import Gradebook
+        from probwork.checking.grading import graded
         from probwork.files.cells import read_cells
         from probwork.files.saving import write_cells
 
         cells = read_cells(options.answers, options.sheet)
-        questions = key.questions()
-        sheet = read_class(cells, questions, key.marks, options.columns.strip())
-        students, notes = students_of(marked(key, questions, sheet.submissions), options.attempt)
-        warnings = {question.id: key.warnings(question.id) for question in questions}
-    book = Gradebook(
-        "", questions, sheet.columns, sheet.identity_headings, students, warnings, (*sheet.notes, *notes)
-    )
+        book = graded(
+            key, cells, columns=options.columns.strip(), variant=options.variant, rule=options.attempt
+        )
     if options.output:
         # The teacher's spreadsheet saved its semicolons because that is what it opens.
         separator = ";" if cells.separator == ";" else ","

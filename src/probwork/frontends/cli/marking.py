@@ -1,28 +1,32 @@
 """What `probwork check` and `probwork grade` share: their options, and marking that survives a hang."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from probwork.base.errors import ProbworkError
-from probwork.checking.marks import MOST_SLOW_MISTAKES, Mark, Question, Response, Rules, Verdict, too_slow
+from probwork.checking.marks import Contents, Mark, Question, Response, Rules, Verdict, too_slow
+from probwork.checking.solved_key import SolvedKey
 from probwork.files.text import read_text
-from probwork.frontends.cli.reports import Text
-from probwork.frontends.cli.solve import seconds
+from probwork.frontends.cli.solve import seconds, variant_number
 from probwork.frontends.worker import Stopped, Worker
 
 if TYPE_CHECKING:
     from probwork.render.lines import Lines
 
-_MARKER = "probwork.frontends.cli.marker:Marker"
+_MARKER = "probwork.teaching.marker:Marker"
 _SECONDS = 30
 # For one answer, or one mistaken way of working. Either takes milliseconds unless something is amiss.
 _BRIEF_SECONDS = 5
 # Sending a mark costs nearly as much as finding it, so they come in batches while nothing hangs.
-_BATCH, _BATCH_SECONDS = 250, 1
+_BATCH, _BATCH_SECONDS = 250, 2
 _TOO_SLOW = Mark(Verdict.REVIEW, feedback=("This took too long to work out.",))
+
+Item = TypeVar("Item", bound=Hashable)
+Found = TypeVar("Found")
 
 
 def add_options(parser: ArgumentParser, answers: str, meaning: str) -> None:
@@ -32,6 +36,7 @@ def add_options(parser: ArgumentParser, answers: str, meaning: str) -> None:
     add("--json", action="store_true", help="print one JSON object")
     add("--exact", action="store_true", help="accept no decimal that differs from the answer")
     add("--lowest-terms", action="store_true", help="accept no fraction that could be reduced")
+    add("--variant", type=variant_number, metavar="N", help="the variant of answers that name none")
     add("--reveal", action="store_true", help="show the key's answers")
     add(
         "--timeout",
@@ -52,86 +57,88 @@ def remarks(notes: Iterable[str]) -> "Lines":
 
 @contextmanager
 def marking(options: Namespace) -> Iterator["Marking"]:
-    key = Text(read_text(options.key), str(options.key), options.key.parent)
-    with Worker(_MARKER, key, Rules(options.exact, options.lowest_terms)) as worker:
-        yield Marking(worker, key.name, options.timeout)
+    rules = Rules(options.exact, options.lowest_terms)
+    with Worker(_MARKER, read_text(options.key), str(options.key), options.key.parent, rules) as worker:
+        yield Marking(worker, str(options.key), options.timeout)
 
 
-class Marking:
+class Marking(SolvedKey):
+    """A key that a worker holds. Work goes in batches until one is slow, and then an item at a time."""
+
     def __init__(self, worker: Worker, key: str, timeout: float) -> None:
+        super().__init__()
         self._worker, self._key, self._timeout = worker, key, timeout
         self._brief = min(timeout, _BRIEF_SECONDS)
-        # For each question whose mistakes are wanted, those that took too long.
+        # For each question that has been slow in some variant, the mistakes that took too long.
         self._slow: dict[str, list[str]] = {}
         # An answer that hangs is waited for once, however many columns it is pasted in.
-        self._hanging: set[Response] = set()
+        self._hanging: set[Hashable] = set()
 
-    def questions(self) -> list[Question]:
-        if questions := self._solve():
-            return questions
-        raise ProbworkError(f"The key `{self._key}` has no questions.", mend="Write each as `ask P(A)`.")
+    @cached_property
+    def contents(self) -> Contents:
+        contents: Contents = self._worker.call("contents")
+        if not any(section.ids for section in contents.sections):
+            raise ProbworkError(f"The key `{self._key}` has no questions.", mend="Write each as `ask P(A)`.")
+        return contents
 
-    def marks(self, id: str, responses: Iterable[Response]) -> dict[Response, Mark]:
-        """The mark for each response. The mistakes are worked only if some response may hold one."""
-        marks = self._marks(id, list(dict.fromkeys(responses)))
-        doubtful = [each for each, mark in marks.items() if mark.verdict in (Verdict.WRONG, Verdict.CLOSE)]
-        if doubtful and id not in self._slow:
-            self._slow[id] = []
-            marks |= self._marks(id, doubtful)
-        return marks
+    def solve(self, place: int, variant: int) -> list[Question]:
+        section = self.contents.sections[place]
+        try:
+            return list(
+                self._worker.call("questions", place, variant, timeout=self._timeout * len(section.ids))
+            )
+        except Stopped as error:
+            which = f", in variant {variant}" if section.count > 1 else ""
+            said = f"The problem at line {section.line} of `{self._key}`{which}: {error.message}"
+            raise ProbworkError(said, mend=error.mend) from None
 
-    def warnings(self, id: str) -> list[str]:
-        """What a teacher should know about a question: the mistakes that it cannot catch."""
-        self._slow.setdefault(id, [])
-        self._prepare(id)
-        harmless = self._worker.call("harmless_mistakes", id)
+    def marks(self, question: Question, responses: Iterable[Response]) -> dict[Response, Mark]:
+        return self._each("marks", question, responses, _TOO_SLOW)
+
+    def plain_mark(self, question: Question, response: Response) -> Mark:
+        return self._each("plain_marks", question, [response], _TOO_SLOW)[response]
+
+    def warnings(self, question: Question) -> list[str]:
+        (harmless,) = self._each("harmless_mistakes", question, [None], dict[str, str]()).values()
         said = [
             f"A mistake ({name}) also gives the right answer: {words}." for name, words in harmless.items()
         ]
-        return said + too_slow(self._slow[id])
+        return said + too_slow(self._slow.get(question.id, ()))
 
-    def _solve(self, only: str | None = None) -> list[Question]:
-        found: list[int | Question] = [1]
-        try:
-            for item in self._worker.stream("solve", only, timeout=self._timeout):
-                found.append(item)
-        except Stopped as error:
-            raise ProbworkError(
-                f"Line {found[-1]} of `{self._key}`: {error.message}", mend=error.mend
-            ) from None
-        return [each for each in found if isinstance(each, Question)]
-
-    def _prepare(self, id: str) -> None:
-        """Have the worker, which may be a new one, hold the question and its mistakes."""
-        self._solve(id)
-        while id in self._slow:
-            slow, begun = self._slow[id], ""
-            last = slow[-1] if len(slow) >= MOST_SLOW_MISTAKES else None
+    def _each(self, method: str, question: Question, items: Iterable[Item], late: Found) -> dict[Item, Found]:
+        """What the worker's method gives for each item, or `late` for one that hangs."""
+        wanted = list(dict.fromkeys(items))
+        found = {item: late for item in wanted if item in self._hanging}
+        waiting = [item for item in wanted if item not in found]
+        with suppress(Stopped):
+            for start in range(0, 0 if question.id in self._slow else len(waiting), _BATCH):
+                batch, seconds = waiting[start : start + _BATCH], min(self._brief, _BATCH_SECONDS)
+                done = self._worker.call("together", method, question, batch, timeout=seconds)
+                found.update(zip(batch, done, strict=True))
+        while waiting := [item for item in waiting if item not in found]:
+            self._prepare(question)
             try:
-                for name in self._worker.stream("work_mistakes", id, slow, last, timeout=self._brief):
+                for place, each in enumerate(
+                    self._worker.stream(method, question, waiting, timeout=self._brief)
+                ):
+                    found[waiting[place]] = each
+            except Stopped:
+                hanging = next(item for item in waiting if item not in found)
+                self._hanging.add(hanging)
+                found[hanging] = late
+        return found
+
+    def _prepare(self, question: Question) -> None:
+        """Have the worker, which may be a new one, hold the question and its mistakes."""
+        slow = self._slow.setdefault(question.id, [])
+        while True:
+            self.solve(question.problem, question.variant or 1)
+            begun = ""
+            try:
+                for name in self._worker.stream("work_mistakes", question, slow, timeout=self._brief):
                     begun = name
                 return
             except Stopped:
+                if not begun:
+                    raise
                 slow.append(begun)
-                self._solve(id)
-
-    def _marks(self, id: str, responses: list[Response]) -> dict[Response, Mark]:
-        marks = dict.fromkeys(self._hanging.intersection(responses), _TOO_SLOW)
-        self._prepare(id)
-        waiting = [response for response in responses if response not in marks]
-        with suppress(Stopped):
-            for batch in (waiting[start : start + _BATCH] for start in range(0, len(waiting), _BATCH)):
-                found = self._worker.call(
-                    "marks_together", id, batch, timeout=min(self._brief, _BATCH_SECONDS)
-                )
-                marks.update(zip(batch, found, strict=True))
-        while waiting := [response for response in responses if response not in marks]:
-            self._prepare(id)
-            try:
-                for place, mark in enumerate(self._worker.stream("marks", id, waiting, timeout=self._brief)):
-                    marks[waiting[place]] = mark
-            except Stopped:
-                hanging = next(response for response in waiting if response not in marks)
-                self._hanging.add(hanging)
-                marks[hanging] = _TOO_SLOW
-        return {response: marks[response] for response in responses}

@@ -1,0 +1,161 @@
+"""Marks answers against a key in any of its variants. The command line keeps one in its worker."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from probwork.answers import Answer, Status, Step
+from probwork.answers.prose import Prose
+from probwork.base.errors import ProbworkError
+from probwork.base.faults import own_faults
+from probwork.checking.marks import (
+    MOST_SLOW_MISTAKES,
+    Contents,
+    Mark,
+    Question,
+    Response,
+    Rules,
+    Section,
+    Verdict,
+)
+from probwork.checking.mistakes import MISTAKES, Mistaken, Misworking
+from probwork.checking.standard import Standard
+from probwork.checking.targets import value_of
+from probwork.checking.typed import mark_response
+from probwork.model.resolving import resolve_question
+from probwork.model.terms import const
+from probwork.questions import answer_question
+from probwork.questions.last_answer import with_ans
+from probwork.render.json import value_json
+from probwork.render.text import value_text
+from probwork.syntax import tree
+from probwork.teaching.key import Asked, Key, Problem
+
+
+class Solved:
+    """One question in one variant. Its known mistakes and its steps are worked when an answer first needs them."""
+
+    def __init__(self, asked: Asked, rules: Rules) -> None:
+        self.asked = asked
+        model, term = with_ans(asked.model, asked.entry), const(0)
+        if isinstance(statement := asked.entry.statement, tree.Ask):
+            model, term = resolve_question(model, statement.expression)
+        else:
+            term = const(value_of(asked.answer))
+        steps = cache(partial(_steps, asked))
+        self.standard = Standard(model, term, asked.answer, cache(self._mistaken), rules, asked.within, steps)
+        self._misworking = Misworking(model, term, asked.answer)
+        self._worked: dict[str, list[Mistaken]] = {}
+
+    def work_mistakes(self, slow: Collection[str] = ()) -> Iterator[str]:
+        """The name of each known mistake, as the work on it is begun. After too many slow ones, none is tried."""
+        chances = MOST_SLOW_MISTAKES if self.asked.answer.status is Status.EXACT else 0
+        for name in MISTAKES:
+            chances -= name in slow
+            if name in slow or chances <= 0:
+                self._worked[name] = []
+            elif name not in self._worked:
+                yield name
+                self._worked[name] = self._misworking.by(name)
+
+    def _mistaken(self) -> list[Mistaken]:
+        list(self.work_mistakes())
+        return [each for found in self._worked.values() for each in found]
+
+
+class Marker:
+    def __init__(self, text: str, name: str, folder: Path, rules: Rules) -> None:
+        self.key, self._rules = Key(text, name, folder), rules
+        self._solved: dict[tuple[int, int], dict[str, Solved]] = {}
+
+    def contents(self) -> Contents:
+        sections = (
+            Section(outline.ids, outline.count, outline.entries[0].statement.span.line)
+            for outline in self.key.outlines
+        )
+        return Contents(self.key.title, tuple(sections))
+
+    def questions(self, place: int, variant: int) -> list[Question]:
+        """Those of the problem at this place."""
+        problem = self.key.problem(place, variant, steps=False)
+        first = self.key.outlines[place].first_like(variant)
+        return [
+            Question(
+                asked.entry.id,
+                asked.answer.question,
+                *_spelt(asked.answer),
+                out_of=asked.marks,
+                wording=str(asked.wording),
+                setting=setting,
+                problem=place,
+                variant=first,
+            )
+            for asked, setting in zip(problem.questions, _settings(problem), strict=True)
+        ]
+
+    def solved(self, question: Question) -> Solved:
+        assert question.variant is not None
+        if (kept := (question.problem, question.variant)) not in self._solved:
+            questions = self.key.problem(*kept, steps=False).questions
+            self._solved[kept] = {asked.entry.id: Solved(asked, self._rules) for asked in questions}
+        return self._solved[kept][question.id]
+
+    def work_mistakes(self, question: Question, slow: Collection[str]) -> Iterator[str]:
+        return self.solved(question).work_mistakes(slow)
+
+    def harmless_mistakes(self, question: Question, _: Sequence[None]) -> Iterator[dict[str, str]]:
+        """Those that would be accepted, each with its words."""
+        yield {each.name: each.says for each in self.solved(question).standard.harmless}
+
+    def marks(self, question: Question, responses: Sequence[Response]) -> Iterator[Mark]:
+        return map(partial(_mark, self.solved(question).standard), responses)
+
+    def plain_marks(self, question: Question, responses: Sequence[Response]) -> Iterator[Mark]:
+        """Quicker, as they name no mistake and give no hint."""
+        return map(partial(_mark, self.solved(question).standard.plain()), responses)
+
+    def together(self, method: str, question: Question, items: Sequence[Any]) -> list[Any]:
+        """All that one of the methods above yields, at once."""
+        return list(getattr(self, method)(question, items))
+
+
+def _mark(standard: Standard, response: Response) -> Mark:
+    try:
+        with own_faults():
+            return mark_response(standard, response)
+    except ProbworkError as error:
+        return Mark(Verdict.REVIEW, feedback=(str(error),))
+
+
+def _steps(asked: Asked) -> Sequence[Step]:
+    assert isinstance(asked.entry.statement, tree.Ask | tree.Least)
+    return answer_question(with_ans(asked.model, asked.entry), asked.entry.statement).steps
+
+
+def _settings(problem: Problem) -> Iterator[tuple[str, ...]]:
+    """For each question, the paragraphs above it: its problem's, and its own part's."""
+    paragraphs: list[str] = []
+    shared = None
+    for item in problem.items:
+        if isinstance(item, tree.Heading):
+            shared = len(paragraphs) if shared is None else shared
+            del paragraphs[shared:]
+        elif isinstance(item, Prose):
+            paragraphs += str(item).split("\n\n")
+        elif isinstance(item, Asked):
+            yield tuple(paragraphs)
+
+
+def _spelt(answer: Answer) -> tuple[str, str]:
+    """The value as a reader sees it, and exactly."""
+
+    def spelt(spell: Any) -> str:
+        if answer.status is Status.TABLE:
+            return "; ".join(f"{value_json(key)}: {spell(each)}" for key, each in answer.entries.items())
+        if answer.status is Status.RANGE:
+            ends = f"{spell(answer.low)}, {spell(answer.high)}"
+            return f"{'(' if answer.low_open else '['}{ends}{')' if answer.high_open else ']'}"
+        return str(spell(answer.value))
+
+    return spelt(value_text), spelt(value_json)
