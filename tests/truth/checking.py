@@ -88,7 +88,8 @@ def _model(session, answer):
         own.run(f"{least[1]} = {answer.value}")
     elif (row := re.search(r" for each (\w+)$", answer.question)) and answer.entries:
         is_general = any(row[1] in letters_in(side) for chain, _ in _chains(answer) for side in chain.sides)
-        own.run("" if is_general else f"{row[1]} = {next(iter(answer.entries))}")
+        taken = re.search(rf"Take ({row[1]} = \S+)\. The other rows", str(answer.steps))
+        own.run("" if is_general else taken[1] if taken else f"{row[1]} = {next(iter(answer.entries))}")
     own.run(answer.assuming)
     return own.state.model
 

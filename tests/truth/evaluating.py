@@ -86,7 +86,8 @@ class Reading:
             case maths.Num(number=number) | maths.Approximate(number=number):
                 return self._at_point(exact.to_sympy(number))
             case maths.Known(worth=worth):
-                return self.formula(worth)
+                # A name stands on the page, and not the digits of its worth.
+                return Reading(self.world, self.letters).formula(worth)
             case maths.Series():
                 return self._series(math)
             case maths.Call(name=name, arguments=arguments) if name in _FUNCTIONS:
