@@ -52,6 +52,11 @@ DETOURS = [
     ("X ~ Poisson(m); E(X) = 3; ask m", "Σ"),
     ("xs ~ trials(9, Exponential(rate = 2)); ask E(mean(xs))", "Gamma"),
     ("X ~ density(2x, x, 0, 1); ask Var(X); ask Var(3X - 1)", "∫"),
+    ("X ~ pmf({1: 0.4, 3: 0.6}); ask E(X); ask E(X^2); ask Var(X)", "As in"),
+    (
+        "x ~ draw(3, {a: 4, b: 5}); ask P(count(x = a) >= 1); ask P(count(x = a) = 3 | count(x = a) >= 1)",
+        "not B",
+    ),
     ("X ~ density(a*x + 1/2, x, -1, 1); ask E(X); ask Var(X)", "E(X) = ∫"),
     ("(X, Y) ~ density(x + y, x, 0, 1, y, 0, 1); ask E(X*Y); ask Cov(X, Y)", "x·y·(x + y)"),
 ]

@@ -26,7 +26,10 @@ def plainly(math: maths.Math, meanings: Mapping[str, str] | None = None) -> math
     """A name in one spelling, however it was typed. Each letter that names an event gives way to its meaning."""
     if not isinstance(math, maths.Text):
         return math.with_parts(lambda part: plainly(part, meanings))
-    text = re.sub(r"\b[A-Z]\b", lambda x: meanings.get(x[0], x[0]), math.text) if meanings else math.text
+    text = math.text
+    if meanings:
+        bracketed = {letter: f"({event})" for letter, event in meanings.items()}
+        text = meanings.get(text) or re.sub(r"\b[A-Z]\b", lambda x: bracketed.get(x[0], x[0]), text)
     for typed, plain in _SPELLINGS.items():
         text = text.replace(typed, plain)
     return maths.Text(_COMPARED_NUMBER.sub(lambda n: str(exact.read_number(n[0]) or n[0]), text))
@@ -94,7 +97,7 @@ def _passages(lines: Sequence[Line], is_end: Callable[[Line], bool] = _is_worked
 class Shown:
     """What the answers to one problem have shown so far.
 
-    A passage is only passed over when a solver has just worked the very same one again, so no value rests on this.
+    A passage is only passed over when a solver has just found the very same again, so no value rests on this.
     """
 
     _where: dict[object, list[tuple[str, Model]]] = field(default_factory=dict)
@@ -102,23 +105,21 @@ class Shown:
 
     def only_new(self, steps: Sequence[Step], model: Model, question: str) -> list[Step]:
         """The steps without what was shown before, but with the results that they take from it."""
-        meanings = _meanings(steps)
-        places = [
-            [
-                (passage, self._shown_in(_key(passage, meanings), model, question))
-                for passage in _divided(step)
-            ]
-            for step in steps
-        ]
-        later = _Later()
+        meanings, later = _meanings(steps), _Later()
         kept = [self._introduced_once(step) if step.rule == rules.FAMILY.name else step for step in steps]
         for at, step in reversed(list(enumerate(steps))):
-            if step.lines and step.rule not in (rules.FAMILY.name, rules.EVENTS.name):
-                parts = [later.still_needed(*place) for place in reversed(places[at])]
-                if lines := tuple(line for part in reversed(parts) for line in part):
-                    kept[at] = replace(step, lines=lines)
-                else:
-                    del kept[at]
+            if not step.lines or step.rule in (rules.FAMILY.name, rules.EVENTS.name):
+                continue
+            lines: Passage = ()
+            for passage in reversed(_divided(step)):
+                places = self._where.setdefault(_key(passage, meanings), [])
+                where = next(
+                    (id for id, then in places if id != question and _still_holds(then, model)), None
+                )
+                needed = later.still_needed(passage, where)
+                places += [(question, model)] if needed and where is None else []
+                lines = needed + lines
+            kept[at : at + 1] = [replace(step, lines=lines)] if lines else []
         kept = [step for step, after in zip_longest(kept, kept[1:]) if not _is_superseded(step, after)]
         if not (quoted := later.recalled or later.unnamed[:1]):
             return kept
@@ -129,13 +130,6 @@ class Shown:
         # A constant comes before the density that has it.
         is_first = any(map(_is_solution, quoted))
         return [recalled, *opening, *rest] if is_first else [*opening, recalled, *rest]
-
-    def _shown_in(self, key: object, model: Model, question: str) -> str | None:
-        """The earlier question that showed a passage. If none did, this one does."""
-        places = self._where.setdefault(key, [])
-        where = next((id for id, then in places if id != question and _still_holds(then, model)), None)
-        places += [(question, model)] if where is None else []
-        return where
 
     def _introduced_once(self, step: Step) -> Step:
         """A family is described by a sentence and the formula after it. Later, its name is enough."""
@@ -171,39 +165,50 @@ class _Later:
     # Whether the passage after this one stays. The answer itself comes after the last.
     is_led_to: bool = True
     has_any: bool = False
+    # Whether a line that stays starts from bare numbers, which may be those of a table.
+    reads_tables: bool = False
+    # Every name in the lines that have gone.
+    spent: set[maths.Math] = field(default_factory=set)
 
     def still_needed(self, passage: Passage, where: str | None) -> Passage:
-        """A new passage stays. An old one is quoted if a later line rests on it, and otherwise goes."""
-        last = passage[-1]
+        """A passage goes if it leads only to what has gone. An old result is quoted where a later line rests on it."""
+        last, chains = passage[-1], [line for line in passage if isinstance(line, Chain)]
+        found = _findings(chains) if isinstance(last, Chain) else []
+        own = {plainly(chain.sides[0]) for chain in chains}
+        is_used = self.is_led_to or bool(own & self.named) or (isinstance(last, Grid) and self.reads_tables)
         if where is None:
-            return self._staying(passage)
-        if isinstance(last, Chain) and (found := _findings(passage)):
-            is_answer = self.is_led_to and not self.has_any
-            for chain in reversed(found):
-                quoted = Chain((chain.sides[0], chain.sides[-1]), remark=f"question {where}")
-                is_used = is_answer or _is_solution(chain) or plainly(chain.sides[0]) in self.named
-                (self.recalled if is_used else self.unnamed).append(quoted)
-        elif self.is_led_to or self._is_used(passage):
-            is_long = isinstance(last, Grid) or _is_worth_passing_over(passage)
+            if is_used or not found or plainly(found[-1].sides[0]) not in self.spent:
+                return self._staying(passage)
+        elif found:
+            self._quote(found, where)
+        elif is_used:
+            # A line or two is quicker to read again than to look up.
+            is_long = isinstance(last, Grid) or (len(passage) > 2 and bool(chains))
             return (Note(f"As in question {where}."),) if is_long else self._staying(passage)
+        self.spent.update(*map(_names_in, passage))
         self.is_led_to = False
         return ()
 
-    def _is_used(self, passage: Passage) -> bool:
-        """A table, or a line with no name, may be read by any later line."""
-        chains = [line for line in passage if isinstance(line, Chain)]
-        return self.has_any and (
-            any(isinstance(line, Grid) for line in passage[-1:])
-            or any(plainly(chain.sides[0]) in self.named for chain in chains)
-        )
+    def _quote(self, found: Sequence[Chain], where: str) -> None:
+        is_answer = self.is_led_to and not self.has_any
+        for chain in reversed(found):
+            is_used = is_answer or _is_solution(chain) or plainly(chain.sides[0]) in self.named
+            quoted = Chain((chain.sides[0], chain.sides[-1]), remark=f"question {where}")
+            (self.recalled if is_used else self.unnamed).append(quoted)
 
     def _staying(self, passage: Passage) -> Passage:
         self.is_led_to = self.has_any = True
         for line in reversed(passage):
-            self.named.update(plainly(p) for p in parts_of(line) if isinstance(p, maths.Call | maths.Text))
+            names = _names_in(line)
+            self.named |= names
             if isinstance(line, Chain) and len(line.sides) > 2:
                 self.named.discard(plainly(line.sides[0]))  # It is worked out here.
+            self.reads_tables |= sum(isinstance(name, maths.Call) for name in names) < 2
         return passage
+
+
+def _names_in(line: Line) -> set[maths.Math]:
+    return {plainly(part) for part in parts_of(line) if isinstance(part, maths.Call | maths.Text)}
 
 
 def _is_superseded(step: Step, after: Step | None) -> bool:
@@ -216,7 +221,7 @@ def _meanings(steps: Iterable[Step]) -> dict[str, str]:
     """The letters that name events mean something else in each answer."""
     lines = (line for step in steps if step.rule == rules.EVENTS.name for line in step.lines)
     named = (line.text.partition(": ") for line in lines if isinstance(line, Note))
-    return {letter: f"({event})" for letter, _, event in named}
+    return {letter: event for letter, _, event in named}
 
 
 def _key(passage: Passage, meanings: Mapping[str, str]) -> object:
@@ -234,16 +239,10 @@ def _mentions(passage: Passage, letter: str) -> bool:
     )
 
 
-def _findings(passage: Passage) -> list[Chain]:
+def _findings(chains: Sequence[Chain]) -> list[Chain]:
     """What a passage finds that can be quoted in one line each."""
-    chains = [line for line in passage if isinstance(line, Chain)]
     is_finding = _is_solution if _is_solution(chains[-1]) else _is_result
     return list(filter(is_finding, chains)) if is_finding(chains[-1]) else []
-
-
-def _is_worth_passing_over(passage: Passage) -> bool:
-    """A line or two is quicker to read again than to look up."""
-    return len(passage) > 2 and any(isinstance(line, Chain) for line in passage)
 
 
 def _is_result(chain: Chain) -> bool:
