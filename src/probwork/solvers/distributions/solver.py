@@ -119,14 +119,16 @@ class FamilySolver(Solver):
         found = self.by_definition(measure)
         if not self.wants_steps or is_endless(value := exact.to_sympy(found.value)):
             return found
-        reader = _aside(self.reader)
-        if measure.name == "Cov":
-            steps = by_conditional_mean(reader, measure, value)
-        else:
-            steps = by_linearity(measure, value, self._aside_work)
-        if measure.name == "Var":
-            steps = steps or by_total_variance(reader, measure, value)
-        return replace(found, steps=steps or found.steps)
+        # The value stands without these steps, so a fault in finding them is no fault of the question.
+        with suppress(ProbworkError, Undefined):
+            if measure.name == "Cov":
+                steps = by_conditional_mean(_aside(self.reader), measure, value)
+            else:
+                steps = by_linearity(measure, value, self._aside_work)
+            if measure.name == "Var":
+                steps = steps or by_total_variance(_aside(self.reader), measure, value)
+            return replace(found, steps=steps or found.steps)
+        return found
 
     def _joint_formula(self, measure: Measure) -> Worked | None:
         outcomes = self._outcomes(measure.operands, measure.given)

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from sympy import S
+from sympy import Integral, S, Sum
 
 from probwork import exact
 from probwork.answers import Note, Step, Worked, maths
 from probwork.answers.maths import Math
-from probwork.base.errors import ProbworkError, Undefined
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
@@ -113,12 +112,10 @@ def by_linearity(measure: Measure, value: Expr, work: Callable[[Measure], Worked
     is_linear = all(isinstance(x, Variable) and x.kind == NUMBER for x in form) and len(form) <= (
         2 if is_mean else 1
     )
-    if not (form and is_linear) or measure.operands[0] in form:
+    # Two sums of integrals with no closed form cannot be proved equal.
+    if not (form and is_linear) or measure.operands[0] in form or value.has(Sum, Integral):
         return ()
-    try:
-        own = {x: work(replace(measure, operands=(x,))) for x in form}
-    except (ProbworkError, Undefined):
-        return ()
+    own = {x: work(replace(measure, operands=(x,))) for x in form}
     moments = {x: known(name_of(replace(measure, operands=(x,))), own[x].value) for x in form}
     if is_mean:
         formula = with_constant([scaled(by, moments[x]) for x, by in form.items()], constant)
