@@ -68,8 +68,8 @@ def test_there_is_no_detour(program, unwanted):
 
 
 def test_a_letter_is_quoted_only_where_it_names_the_same_event():
-    given = "(s[1] = red or s[2] = red) and (s[2] = red or s[3] = red) and s[4] = blue and s[5] = blue"
-    program = f"s ~ shuffle({{red: 3, blue: 6, tan: 3}}); given {given}; ask P(s[1] = red); ask P(s[2] = red)"
+    asks = "; ".join(f"ask P(count(x is red) = {n} | count(x is red) >= 1)" for n in (2, 3))
+    program = f"x ~ draw(3, {{red: 4, blue: 6}}); {asks}"
     (earlier,) = (step for step in probwork.solve(program)[-1].steps if step.rule == "found_earlier")
     assert "P(B) =" in str(earlier)
     assert "P(A and B)" not in str(earlier)
