@@ -12,6 +12,7 @@ import sys
 import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from probwork.base import limits
@@ -40,6 +41,7 @@ def read_page(saved: bytes, name: str, wanted: str | int | None) -> Page:
 
 
 def _read_here(saved: bytes, name: str, wanted: str | int | None) -> Page:
+    import_module("python_calamine")  # A failed download is no fault of the workbook's.
     try:
         return _page(saved, name, wanted)
     except ProbworkError:

@@ -5,9 +5,11 @@ from pathlib import Path
 
 from probwork.base.errors import ProbworkError
 from probwork.frontends.web import bridge, fetching, packing, pins
+from probwork.frontends.web.licences import licences
 from probwork.frontends.web.packing import Files, fingerprint
 
 _PAGE = Path(__file__).with_name("site")
+_SERVICE_WORKER = "offline.js"
 
 
 def build_site(practice_files: list[Path]) -> Files:
@@ -15,11 +17,15 @@ def build_site(practice_files: list[Path]) -> Files:
     data = {name: text.encode() for name, text in bridge.site_data(practice_files).items()}
     try:
         fetching.fetch_runtime()
-        site = packing.files_under(_PAGE) | data | _runtime()
+        site = packing.files_under(_PAGE) | data | _runtime() | {"LICENSES.txt": licences().encode()}
     except OSError as error:
         raise ProbworkError(
             f"The site cannot be built in `{fetching.cache_folder()}`: {error.strerror or error}."
         ) from None
+    listed = {name: fingerprint(contents) for name, contents in site.items() if name != _SERVICE_WORKER}
+    site[_SERVICE_WORKER] = (
+        f"const FILES = {json.dumps(listed, indent=2)};\n\n".encode() + site[_SERVICE_WORKER]
+    )
     return site
 
 

@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 const [scratch, wheels] = process.argv.slice(2);
 
 const COMPILE = `
-import json, os, py_compile, sys
+import json, os, py_compile, re, sys
 from pathlib import Path
 
 sys.dont_write_bytecode = True
@@ -18,9 +18,13 @@ if (engine := packs / "probwork").exists():
 
     parse("1")
 for source in list(packs.rglob("*.py")):
-    name = "/".join(source.relative_to(packs).parts[1:])
+    pack, *parts = source.relative_to(packs).parts
+    name = "/".join(parts)
+    # Level 2 drops docstrings, which are a third of sympy. It would drop assertions too, and those must stay.
+    is_wordy = pack in ("sympy", "mpmath", "python_stdlib.zip")
+    level = 2 if is_wordy and not re.search(rb"(?m)^ *assert\\b|__debug__", source.read_bytes()) else 0
     timeless = py_compile.PycInvalidationMode.UNCHECKED_HASH
-    py_compile.compile(source, f"{source}c", name, doraise=True, invalidation_mode=timeless)
+    py_compile.compile(source, f"{source}c", name, doraise=True, optimize=level, invalidation_mode=timeless)
     source.unlink()
     print(name, flush=True)
 `;

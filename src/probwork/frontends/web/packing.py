@@ -10,6 +10,7 @@ import json
 import re
 import subprocess
 import tarfile
+import time
 import zipfile
 from collections.abc import Callable
 from functools import partial
@@ -26,6 +27,7 @@ Files: TypeAlias = dict[str, bytes]
 
 _HERE = Path(__file__).parent
 _COMPILER = _HERE / "compile.mjs"
+_SECONDS_SPARED = 24 * 3600
 # Tests, type stubs, sources in other languages, and the second copy of a library.
 _UNUSED = re.compile(
     r"(^|/)(tests|benchmarks|include|_examples)/|\.(pyi|pxd|pyx|c|h|a)$|\.dist-info/|libz3\.so\."
@@ -51,6 +53,7 @@ def packs() -> Files:
         wanted[package.module] = _Pack(_cached(wheel.stem), partial(_unzipped, wheel), _tar)
     if missing := {name: pack for name, pack in wanted.items() if not pack.path.exists()}:
         _make(missing)
+        _drop_outdated({pack.path for pack in wanted.values()})
     return {name: pack.path.read_bytes() for name, pack in wanted.items()}
 
 
@@ -105,8 +108,15 @@ def _make(missing: dict[str, _Pack]) -> None:
         _compile(scratch)
         for name in tracked(list(missing), "Compressing"):
             pack, files = missing[name], files_under(scratch / "packs" / name)
-            (scratch / name).write_bytes(gzip.compress(pack.archive(files), compresslevel=6, mtime=0))
+            (scratch / name).write_bytes(gzip.compress(pack.archive(files), mtime=0))
             (scratch / name).replace(pack.path)
+
+
+def _drop_outdated(in_use: set[Path]) -> None:
+    """Recent packs are spared, since another copy of probwork may be using them."""
+    for path in set(fetching.cache_folder().glob("*.gz")) - in_use:
+        if time.time() - path.stat().st_mtime > _SECONDS_SPARED:
+            path.unlink(missing_ok=True)
 
 
 def _write(files: Files, folder: Path) -> None:

@@ -6,11 +6,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from mimetypes import MimeTypes
 from urllib.parse import unquote
 
-from probwork.frontends.web.packing import Files
+from probwork.frontends.web.packing import Files, fingerprint
 
 _HOST = "127.0.0.1"
 # Python's own table, since that of Windows may call a script plain text.
 _TYPES = MimeTypes()
+# A worker does not inherit the policy that its page states, and can get one only from a header.
+_WORKER_POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'"
 
 
 class SiteServer(ThreadingHTTPServer):
@@ -46,15 +48,18 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(HTTPStatus.NOT_FOUND)
             return b""
         contents = self.server.site[name]
-        self.send_response(HTTPStatus.OK)
+        tag = f'"{fingerprint(contents)}"'
+        is_known = self.headers.get("If-None-Match") == tag
+        self.send_response(HTTPStatus.NOT_MODIFIED if is_known else HTTPStatus.OK)
+        self.send_header("ETag", tag)
+        self.send_header("Cache-Control", "no-cache")
         self.send_header("Content-Type", _TYPES.guess_type(name)[0] or "application/octet-stream")
         self.send_header("Content-Length", str(len(contents)))
-        self.send_header(
-            "Cache-Control", "max-age=31536000, immutable" if name.startswith("runtime/") else "no-cache"
-        )
         self.send_header("X-Content-Type-Options", "nosniff")
+        if name.endswith(".js"):
+            self.send_header("Content-Security-Policy", _WORKER_POLICY)
         self.end_headers()
-        return contents
+        return b"" if is_known else contents
 
     def log_message(self, format: str, *arguments: object) -> None:
         """Keep no log."""

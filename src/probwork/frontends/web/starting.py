@@ -8,7 +8,6 @@ from importlib import import_module, invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder
 
 from probwork.base.clock import uncounted
-from probwork.base.errors import ProbworkError
 
 # Imports make many objects and no garbage.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
@@ -27,6 +26,10 @@ _LIKELY = (
 )
 
 
+class Unreachable(BaseException):
+    """A package could not be downloaded. It is no Exception, or a solver might go on to another answer without it."""
+
+
 class _Downloader:
     """The last finder that Python asks, so it hears only of modules that are not there yet."""
 
@@ -39,10 +42,7 @@ class _Downloader:
         with uncounted():
             is_installed = self._install(name)
         if not is_installed:
-            raise ProbworkError(
-                f"This needs {name}, a part of the site that could not be downloaded.",
-                mend="Connect to the network and reload the page. It is then kept for use offline.",
-            )
+            raise Unreachable(name)
         invalidate_caches()
         return PathFinder.find_spec(name)
 

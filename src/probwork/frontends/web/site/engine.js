@@ -109,6 +109,8 @@ export class Engine {
       case "ready":
         this.#isReady = true;
         this.#onStatus("", "ready");
+        // Not sooner, so that it does not slow the first answer. Without it, only offline use is lost.
+        navigator.serviceWorker?.register(new URL("offline.js", import.meta.url)).catch(() => {});
         break;
       case "downloading":
         this.#onStatus(name ? `Loading ${name}…` : "", name ? "loading" : "ready");

@@ -10,6 +10,14 @@ const address = (name) => new URL(runtime.paths[name], SITE);
 const cache = globalThis.caches?.open(`probwork ${SITE}`).catch(() => undefined);
 const keep = async (name, response) => (await cache)?.put(address(name), response).catch(() => {});
 
+/** Download the packages that would otherwise wait until they are needed. It says whether all are now kept. */
+export async function keepEverything() {
+  const store = await cache;
+  const keepPack = async (url) => (await store.match(url)) ?? store.add(url);
+  const outcomes = await Promise.allSettled(runtime.onDemand.map(address).map(keepPack));
+  return outcomes.every(({ status }) => status === "fulfilled");
+}
+
 async function download(name) {
   const kept = await (await cache)?.match(address(name));
   if (kept) return kept;

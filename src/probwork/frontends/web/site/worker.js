@@ -1,6 +1,9 @@
 // The Web Worker that runs Python. engine.js sends it one request at a time.
 import { startPython } from "./python.js";
 
+const UNREACHABLE =
+  "This needs a part of the site that could not be downloaded. Connect to the network and reload the page: " +
+  "it is then kept for use offline.";
 const IDLE_MS = 50;
 let idle;
 
@@ -28,7 +31,8 @@ const handlers = {
       postMessage({ kind: "result", json: bridge.call(name, json, emit) });
     } catch (error) {
       // Anything but an exception of Python's own leaves its memory in an unknown state.
-      postMessage({ kind: error.name === "PythonError" ? "error" : "crashed", message: error.message });
+      const kind = error.name === "PythonError" ? "error" : "crashed";
+      postMessage({ kind, message: error.type === "Unreachable" ? UNREACHABLE : error.message });
     }
     warmUpWhenIdle(warming);
   },
