@@ -11,6 +11,7 @@ from tests.web.driving import BLANK, served
 
 BRIDGE = b"""
 import json, pathlib, probwork
+from probwork.frontends.web import starting
 
 def call(name, arguments, emit):
     return json.dumps(eval(json.loads(arguments)["code"], globals() | {"emit": emit}))
@@ -24,11 +25,11 @@ START = """async () => {
 }"""
 ENDLESS = "sum(iter(int, 1))"
 BAYES = "P(flu) = 0.01; P(fever | flu) = 0.9; P(fever | no flu) = 0.05; ask P(flu | fever)"
-NONLINEAR = "independent(A, B); P(A or B) = 0.6; ask P(A and B)"
+NONLINEAR = "independent(A, B); P(A or B) = 3/4; ask P(A and B)"
 
 
 def solving(text):
-    return f"str(probwork.solve({text!r})[-1]).splitlines()[-1]"
+    return f"str(probwork.solve({text!r})[-1])"
 
 
 @pytest.fixture(scope="module")
@@ -62,13 +63,10 @@ def run(page, code):
 
 
 def test_z3_and_numpy_come_only_when_they_are_needed(shared_page):
-    assert run(shared_page, solving(BAYES)) == "P(flu | fever) = 2/13 ≈ 0.1538"
-    assert "checking" in run(
-        shared_page,
-        "[*__import__('importlib').import_module('probwork.frontends.web.starting').warming_up()][-1]",
-    )
+    assert "P(flu | fever) = 2/13" in run(shared_page, solving(BAYES))
+    assert "probwork.checking" in run(shared_page, "[*starting.warming_up()]")
     assert shared_page.evaluate("statuses") == ["Loading Python…", ""]
-    assert "P(A and B)" in run(shared_page, solving(NONLINEAR))
+    assert "0 ≤ P(A and B) ≤ 1/4" in run(shared_page, solving(NONLINEAR))
     assert shared_page.evaluate("statuses")[2:] == ["Loading z3…", ""]
 
 

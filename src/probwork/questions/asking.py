@@ -11,7 +11,7 @@ import sympy
 from probwork import exact
 from probwork.answers import Answer, Status, Step
 from probwork.base.clock import working_seconds
-from probwork.base.errors import NeedsValue, ProbworkError, Undefined, Unsolved, located
+from probwork.base.errors import LimitError, NeedsValue, ProbworkError, Undefined, Unsolved, located
 from probwork.model.cancelling import unseen_divisors
 from probwork.model.describe import describe
 from probwork.model.evaluate import settled
@@ -84,9 +84,16 @@ def _answer_or_offer(model: Model, question: tree.Node) -> Answer:
             return cumulative(model, term, answer_term)
         return _with_notes(_with_divisors(answer_term(model, term), model, term), model)
     except ProbworkError as refusal:
-        if can_be_estimated(term) and SIMULATE not in model.functions:
+        if can_be_estimated(term) and SIMULATE not in model.functions and _is_past_method(refusal):
             _estimator().offer(refusal, model, term, working_seconds() - start)
         raise
+
+
+def _is_past_method(refusal: ProbworkError) -> bool:
+    """Asked before the simulation is imported, which in a browser is a download of numpy."""
+    from probwork.solvers.experiments.loops.looping import EndlessRounds
+
+    return isinstance(refusal, LimitError | NeedsValue | Unsolved | EndlessRounds)
 
 
 def _with_divisors(found: Answer, model: Model, term: Term) -> Answer:

@@ -9,7 +9,7 @@ import sympy
 from probwork import exact
 from probwork.answers import Answer, Note, Status, Step
 from probwork.base import limits
-from probwork.base.errors import LimitError, NeedsValue, ProbworkError, Undefined, listing
+from probwork.base.errors import ProbworkError, Undefined, listing
 from probwork.exact import Number
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound
@@ -64,13 +64,9 @@ class Estimator:
 
     def offer(self, refusal: ProbworkError, model: Model, measure: Measure, seconds: float) -> None:
         """Add the line that simulates a question to its refusal, which took so many seconds, if that line works."""
-        from probwork.base.errors import Unsolved
-        from probwork.solvers.experiments.loops.looping import EndlessRounds
-
-        is_past_method = isinstance(refusal, LimitError | NeedsValue | Unsolved | EndlessRounds)
         # Setting up asks the exact solvers about these, which may be the very thing that was slow to fail.
         asks_again = model.facts or any(term.measures for term in (*measure.parts, *terms_of(model.program)))
-        if not is_past_method or measure.span is None or (asks_again and seconds > _SLOW):
+        if measure.span is None or (asks_again and seconds > _SLOW):
             return
         with suppress(ProbworkError, Undefined):
             runs = simulation.runs_to_offer(self._setup(model.without_steps(), measure)[0], USUAL_RUNS)

@@ -11,7 +11,7 @@ class Package(NamedTuple):
     name: str
     version: str
     module: str
-    # Most are fetched while Python starts. The large and the rare wait until they are imported.
+    # Most are fetched while Python starts. The large wait until they are imported, and so are not always there offline.
     is_on_demand: bool = False
 
 
@@ -23,7 +23,7 @@ PACKAGES = (
     Package("rich", "15.0.0", "rich"),
     Package("sympy", "1.14.0", "sympy"),
     Package("charset-normalizer", "3.5.3", "charset_normalizer"),
-    Package("latex2mathml", "3.81.1", "latex2mathml", is_on_demand=True),
+    Package("latex2mathml", "3.81.1", "latex2mathml"),
     Package("numpy", "2.6.0", "numpy", is_on_demand=True),
     Package("python-calamine", "0.12.0", "python_calamine", is_on_demand=True),
     Package("z3-solver", "5.3.3.0", "z3", is_on_demand=True),
