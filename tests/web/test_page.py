@@ -6,6 +6,7 @@ from urllib.parse import unquote
 import pytest
 import xlsxwriter
 
+from tests.web.driving import served
 from tests.web.visiting import Visit, visiting
 
 BAYES = "P(flu) = 0.01\nP(fever | flu) = 0.9\nP(fever | no flu) = 0.05\nask P(flu | fever)"
@@ -32,8 +33,8 @@ def workbook():
     return saved.getvalue()
 
 
-def test_the_editor_works_without_python(page, site, serving):
-    with serving({name: contents for name, contents in site.items() if not name.endswith(".pack")}) as url:
+def test_the_editor_works_without_python(page, site):
+    with served({name: contents for name, contents in site.items() if not name.endswith(".pack")}) as url:
         visit = Visit(page, url)
         visit.follow("title: Quiz\n> Find $x$.\nask 2 [2 marks]\n")
         visit.type_at_end("X ~ Binom")
