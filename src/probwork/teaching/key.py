@@ -88,8 +88,11 @@ class Outline:
 
 
 class Key:
-    def __init__(self, text: str, name: str = "", folder: Path | str = ".") -> None:
-        self.name, self.folder = name, Path(folder)
+    def __init__(
+        self, text: str, name: str = "", folder: Path | str = ".", refers_back: bool = False
+    ) -> None:
+        """Unless it `refers_back`, each question's working stands alone, as its feedback or its hints must."""
+        self.name, self.folder, self._refers_back = name, Path(folder), refers_back
         entries = read_script(text, name)
         for entry in entries:
             if isinstance(entry.statement, tree.FaultyStatement | tree.FaultyQuestion):
@@ -125,7 +128,8 @@ class Key:
         above = [entry for entry in self._conventions if entry.statement.span.start < start]
         wording = Prose()
         for entry in (*above, *outline.entries):
-            session.forget_steps()  # A question's working is also shown alone, as its feedback or its hints.
+            if not self._refers_back:
+                session.forget_steps()
             shown, result = session.filled(entry), session.execute(entry)
             if isinstance(result, ProbworkError):
                 raise result

@@ -61,6 +61,8 @@ class Survey:
     def __init__(self, key: Key) -> None:
         self._key = key
         self.coincidences: dict[tuple[str, str], Coincidence] = {}
+        # The known mistakes of each question, by its id and its variant.
+        self.mistaken: dict[tuple[str, int], list[Mistaken]] = {}
         self._too_slow: dict[str, list[str]] = {}
         self._by_text: dict[tuple[int | Prose, ...], tuple[int, Problem]] = {}
         self._unshown: dict[int, str] = {}
@@ -68,7 +70,8 @@ class Survey:
     def add(self, place: int, variant: int) -> None:
         problem = self._key.problem(place, variant, steps=False)
         for asked in problem.questions:
-            for each in self._mistaken(asked):
+            self.mistaken[asked.entry.id, variant] = mistaken = self._mistaken(asked)
+            for each in mistaken:
                 if each.is_harmless:
                     new = Coincidence(asked.answer.id, each.name, each.says, {})
                     self.coincidences.setdefault((new.id, each.name), new).variants[variant] = problem.values

@@ -1,9 +1,12 @@
 """One HTML page with MathML and SVG in it, which needs no script and no network."""
 
+import re
 from collections.abc import Sequence
 from html import escape
+from typing import ClassVar
 
 from probwork.answers.figures import Drawing
+from probwork.answers.prose import Prose
 from probwork.render.documents.document import Document
 from probwork.render.drawing import scene_of
 from probwork.render.drawing.svg import svg
@@ -11,6 +14,7 @@ from probwork.render.grids import Cells
 from probwork.render.lines import printable
 from probwork.render.phrases import Phrase
 from probwork.render.typeset.mathml import MathML
+from probwork.render.typeset.stacked import Stacked
 
 # Every rule is scoped and colours are translucent, so that a notebook's own theme shows through.
 STYLE = """
@@ -24,6 +28,7 @@ STYLE = """
 .probwork h2, .probwork h3, .probwork h4, .probwork h5 { break-after: avoid }
 .probwork p { margin: .3em 0 .3em 1.2em }
 .probwork p.passage { margin: .5em 0; display: flex; align-items: baseline; break-inside: avoid }
+.probwork p.passage:not(:has(+ h2)) { break-after: avoid }
 .probwork .passage .label { flex: none; min-width: 2.1em; padding-right: .4em }
 .probwork .passage .words { flex: 1; min-width: 0 }
 .probwork .passage .marks { flex: none; align-self: last baseline; padding-left: 1.5em; font-size: .9em }
@@ -31,7 +36,7 @@ STYLE = """
 .probwork pre, .probwork code { font-size: .88em; font-family: ui-monospace, Consolas, monospace }
 .probwork p.result, .probwork p.open, .probwork p.error {
   margin: .9em 0; padding: .45em .9em; border-left: 4px solid #009e73; background: #009e7314;
-  white-space: pre-wrap; break-inside: avoid }
+  white-space: pre-wrap; break-inside: avoid; break-before: avoid }
 .probwork p.open { border-color: #e69f00; background: #e69f0014 }
 .probwork p.error { border-color: #d55e00; background: #d55e0014 }
 .probwork .wide { margin: .3em 0 .3em 1.2em; overflow: auto hidden }
@@ -58,10 +63,13 @@ section + section { break-before: page }
   .probwork svg { max-height: 230mm }
 }
 """
+# A browser would break the line between mathematics and the full stop after it.
+_PUNCTUATED = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:?)]+")
+_UNBROKEN = r'<span style="white-space: nowrap">\g<0></span>'
 
 
 class Html(Document):
-    notation = MathML()
+    notation: ClassVar[Stacked] = MathML()
 
     def file(self, title: str, pages: Sequence[str]) -> str:
         body = "".join(f"<section>\n{page}</section>\n" for page in pages)
@@ -84,6 +92,9 @@ class Html(Document):
         from probwork.render.typeset.typed_mathml import mathml_of
 
         return f"<math>{mathml_of(source)}</math>"
+
+    def paragraphs(self, prose: Prose) -> list[str]:
+        return [_PUNCTUATED.sub(_UNBROKEN, words) for words in super().paragraphs(prose)]
 
     def code(self, text: str) -> str:
         return f"<code>{self.text(text)}</code>"

@@ -102,7 +102,8 @@ class LatexDocument(Document):
 
     def passage(self, words: str, label: str | None = None, marks: str = "") -> str:
         words += rf"\worth{{{marks}}}" if marks else ""
-        return words if label is None else rf"\hanging{{{label}}}{{{words}}}"
+        paragraph = rf"{words}\par" if label is None else rf"\hanging{{{label}}}{{{words}}}"
+        return paragraph + r"\nopagebreak[3]"
 
     def heading(self, level: int, words: str) -> str:
         return rf"\{'sub' * (level - 1)}section*{{{words}}}"

@@ -97,5 +97,4 @@ class Markdown(Document):
         return f"$`{''.join(rows).strip()}`$"
 
     def display(self, rows: list[tuple[str, str]]) -> str:
-        lines = " \\\\\n".join(f"{{}}{left} &{right}" for left, right in rows)
-        return f"```math\n\\begin{{aligned}}\n{lines}\n\\end{{aligned}}\n```"
+        return f"```math\n{self.notation.aligned(rows)}\n```"

@@ -96,3 +96,7 @@ class WebLatex(Latex):
 
     def sign(self, sign: str) -> str:
         return {"<": r" \lt ", ">": r" \gt "}.get(sign) or super().sign(sign)
+
+    def aligned(self, rows: list[tuple[str, str]]) -> str:
+        lines = " \\\\\n".join(f"{{}}{left} &{right}" for left, right in rows)
+        return f"\\begin{{aligned}}\n{lines}\n\\end{{aligned}}"

@@ -1,0 +1,72 @@
+"""`probwork sheet`: a key as a problem sheet, as its solutions, or as a quiz."""
+
+import sys
+from argparse import ArgumentTypeError, Namespace
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from probwork.base import limits
+from probwork.base.errors import ProbworkError, listing
+from probwork.files.text import writing
+from probwork.frontends.cli import solve
+from probwork.frontends.terminal import Bar, Screen
+from probwork.frontends.worker import Stopped, Worker
+from probwork.render import SUFFIXES
+
+_PUBLISHER = "probwork.teaching.publishing:Publisher"
+_ENDINGS = f"{listing(SUFFIXES, 'or')} for a sheet, .xml for Moodle or .zip for Canvas"
+_SECONDS = 30
+
+
+def add_parser(commands: Any) -> None:
+    summary = "write a key's problem sheet, its solutions or a quiz"
+    parser = commands.add_parser("sheet", help=summary, description=f"{summary.capitalize()}.")
+    add, which = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    add("key", metavar="KEY", help="a .prob file, with its text for students on `>` lines")
+    add("-o", "--output", type=_output, required=True, metavar="FILE", help=f"the file to write: {_ENDINGS}")
+    add("--solutions", action="store_true", help="add the working and the answers")
+    which("--variants", type=solve.variant_number, metavar="N", help="write variants 1 to N")
+    which("--variant", type=solve.variant_number, metavar="N", help="write this one variant (default 1)")
+    add(
+        "--timeout",
+        type=solve.seconds,
+        default=_SECONDS,
+        metavar="S",
+        help=f"seconds a problem (default {_SECONDS})",
+    )
+    parser.set_defaults(run=run)
+
+
+def _output(typed: str) -> Path:
+    if Path(typed).suffix.lower() in (*SUFFIXES, ".xml", ".zip"):
+        return Path(typed)
+    raise ArgumentTypeError(f"`{typed}` must end in {_ENDINGS}")
+
+
+def run(options: Namespace) -> int:
+    from probwork.render.lines import prose
+
+    limits.VARIANTS.check(options.variants or 0)
+    variants = range(1, options.variants + 1) if options.variants else [options.variant or 1]
+    key = solve.read_text(options.key)
+    wanted = (variants, options.output.suffix.lower(), options.solutions)
+    with closing(Bar()) as bar, Worker(_PUBLISHER, *key, *wanted, listener=bar) as worker:
+        _solve(worker, options.timeout)
+        published = worker.call("published")
+    with writing(options.output, [Path(key.name)] if key.name else []) as scratch:
+        scratch.write_bytes(published.content)
+    screen = Screen(sys.stderr)
+    screen.say(f"Wrote {options.output}.")
+    screen.show(prose("\n".join(published.advice)))
+    screen.show([line for said in published.warnings for line in ([], *prose(f"Warning: {said}", "open"))])
+    return 0
+
+
+def _solve(worker: Worker, timeout: float) -> None:
+    begun = ["The key"]
+    try:
+        for problem in worker.stream("solve", timeout=timeout):
+            begun.append(problem)
+    except Stopped as error:
+        raise ProbworkError(f"{begun[-1]}: {error.message}", mend=error.mend) from None
