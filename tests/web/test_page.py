@@ -10,7 +10,7 @@ from tests.web.driving import served
 from tests.web.visiting import Visit, visiting
 
 BAYES = "P(flu) = 0.01\nP(fever | flu) = 0.9\nP(fever | no flu) = 0.05\nask P(flu | fever)"
-LONG_JOB = "ask P(sum(dice(600, 40)) = n) for n in 9000..9400"
+LONG_JOB = "sum([sum([sum([i * j + k for i in 1..999]) for j in 1..999]) for k in 1..999])"
 ROWS = [("Sky", "Sail"), ("clear", "yes"), ("grey", "no"), ("clear", "no"), ("grey", "no"), ("grey", "yes")]
 CSV = "".join(f"{sky},{sail}\n" for sky, sail in ROWS).encode()
 BIF = b"""network lawn { }
