@@ -75,6 +75,9 @@ CASES = [
     ("", "Var(count(chance(1/i) for i in 2..n))", 1),
     ("", "Var(sum(i * Bernoulli(i/n) for i in 1..n))", 1),
     ("x ~ [pick(1..i) for i in 1..n]", "P(x[2] < x[n])", 3),
+    (SHUFFLE, "P(all(x[i] > x[i - 1] for i in 2..k))", 2),
+    (SHUFFLE, "P(not all(x[i] >= x[i + 1] for i in 1..n - 1))", 1),
+    ("x ~ trials(2n, pick({-1: 1 - p, 1: p}))", "P(sum(x) = 2)", 1),
     (COUPONS, "E(rounds)", 1),
     (COUPONS, "Var(rounds)", 1),
 ]
@@ -130,6 +133,15 @@ def test_order_of_continuous_items(program, question, formula):
 )
 def test_no_formula_is_guessed(text):
     assert answer(text).status is Status.ERROR
+
+
+@pytest.mark.parametrize("trial", ["Poisson(2)", "Exponential(rate = 1)", "die"])
+def test_alike_items_share_their_total(trial):
+    program = f"x ~ trials(n, {trial}); S = sum(x)"
+    found = answer(f"{program}; ask E(sum(x[1..m]) | S)")
+    assert found.value == m * sympy.Symbol("s") / n
+    assert "n ≥ m" in found.where
+    assert answer(f"{program}; ask E(x[1]^2 | S)").status is Status.ERROR
 
 
 def test_where_a_formula_holds():

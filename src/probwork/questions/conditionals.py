@@ -39,8 +39,9 @@ from probwork.model.terms import (
 )
 from probwork.model.values import Value, as_number, in_order
 from probwork.questions.asking import Groundwork, with_numbers
+from probwork.questions.outright import as_answer
 from probwork.questions.searching import Answering
-from probwork.questions.sources import Sources
+from probwork.questions.sources import Sources, worked_plainly
 from probwork.questions.stated_conditionals import Laws, definition_in
 from probwork.steps import rules
 from probwork.steps.terms import name_of
@@ -74,6 +75,8 @@ def _alone(finder: "_Finder", variable: Conditioned) -> Answer:
         return Answer(Status.EXACT, value=value, question=describe(measure), steps=(step,))
     if (own := finder.from_family(variable, letters)) and exact.unknowns_in(own.value) <= set(letters):
         return Answer(Status.EXACT, value=own.value, question=describe(measure), steps=own.steps)
+    if shared := finder.by_symmetry(variable, letters):
+        return replace(as_answer(shared), question=describe(measure))
     formula = finder.answer(_with_unknowns(model, letters), measure)
     if isinstance(formula.value, sympy.Piecewise):
         formula = replace(
@@ -224,13 +227,21 @@ class _Finder:
         if own := self.from_family(variable, letters):
             return own
         if sources.can_work(measure):
-            return sources.work(measure)
+            return self.by_symmetry(variable, letters) or sources.work(measure)
         return self._forced(sources.model, measure, letters)
 
     def from_family(self, variable: Conditioned, letters: list[sympy.Expr]) -> Worked | None:
         from probwork.solvers import distributions
 
         return distributions.from_family(self._with_numbers(), variable, letters)
+
+    def by_symmetry(self, variable: Conditioned, letters: list[sympy.Expr]) -> Worked | None:
+        from probwork.solvers import formulas
+
+        model = self._with_numbers()
+        if model.origins_of(*variable.measure.parts, *variable.by) != {Origin.RESULT}:
+            return None
+        return formulas.given_total(model, variable, letters[0], worked_plainly)
 
     def rows_of(self, variable: Conditioned) -> list[Row] | None:
         """The values that the condition takes with some probability, if they can be listed."""

@@ -252,7 +252,7 @@ class Sources(Solver):
             return None
         from probwork.solvers import formulas
 
-        return formulas.work(self.model, measure, _worked_plainly, partial(self._work_at, measure))
+        return formulas.work(self.model, measure, worked_plainly, partial(self._work_at, measure))
 
     def _work_at(self, measure: Measure, values: Mapping[sympy.Symbol, exact.Number]) -> Worked:
         sources, measure = self.at(measure, values)
@@ -299,7 +299,7 @@ class Unchecked(Sources):
         return self._work(measure)
 
 
-def _worked_plainly(model: Model, measure: Measure) -> Worked:
+def worked_plainly(model: Model, measure: Measure) -> Worked:
     return Sources(model)._work_plainly(measure)
 
 

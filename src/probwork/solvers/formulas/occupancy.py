@@ -10,6 +10,7 @@ from sympy import S
 
 from probwork import exact
 from probwork.answers import Note
+from probwork.exact.conditions import is_whole_with_its_unknowns
 from probwork.model.kinds import NUMBER
 from probwork.model.operations import COMPARISONS, OPERATIONS
 from probwork.model.rewrite import put, substitute
@@ -27,10 +28,11 @@ from probwork.model.terms import (
     either,
     negation,
 )
-from probwork.solvers.calculus.symbols import Expr
+from probwork.model.values import Value, as_bag
+from probwork.solvers.calculus.symbols import Expr, as_expr
 from probwork.solvers.formulas.indices import NoFormula
 from probwork.solvers.formulas.items import Items, Places, Reasons, multiplied
-from probwork.solvers.formulas.lists import Item, Lists, Sample, ends_of, formula_of
+from probwork.solvers.formulas.lists import Item, Lists, Sample, ends_of, formula_of, number
 from probwork.steps import rules
 
 _LARGEST_COUNT = 4
@@ -78,6 +80,8 @@ def as_counts(lists: Lists, event: Term) -> Term | None:
             match lists.samples[whole].trial:
                 case Trial("Binomial", (Const(int() as size), Const() as chance)):
                     return AddsUpTo(whole, total, size, chance)
+                case Trial("pick" | "pmf", (Const(bag),)) if len(steps := as_bag(bag).counts) == 2:
+                    return _by_two_steps(whole, lists.samples[whole].length, formula_of(total), *steps)
         case Apply(sign, (Apply("count", (For() as each,)), Const(k) as times)):
             among, kept, body = _item_by_item(each)
             test = both(kept, body)
@@ -88,6 +92,13 @@ def as_counts(lists: Lists, event: Term) -> Term | None:
                 small = either(*(Exactly(among, test, const(j)) for j in few))
                 return small if "<" in sign else negation(small)
     return None
+
+
+def _by_two_steps(whole: Variable, length: Expr, total: Expr, one: Value, other: Value) -> Term | None:
+    """A walk's end says how many of its steps were of one kind."""
+    times = sympy.expand((total - length * as_expr(one)) / (as_expr(other) - as_expr(one)))
+    test = Apply("=", (_EACH, const(other)))
+    return Exactly(whole, test, number(times)) if is_whole_with_its_unknowns(times) else None
 
 
 def _item_by_item(each: For) -> tuple[Term, Term, Term]:

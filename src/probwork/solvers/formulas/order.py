@@ -23,6 +23,7 @@ from probwork.solvers.formulas.wording import written
 _CONTINUOUS = ("Uniform", "Normal", "Exponential", "Gamma", "Beta", "density")
 _MIRRORED = {"<": ">", "<=": ">=", "=": "=", ">=": "<=", ">": "<"}
 _OPPOSITE = {"<": ">=", "<=": ">", ">=": "<", ">": "<="}
+WHY_IN_ORDER = Note("There are no ties, so all the orders of the items are equally likely. Just one will do.")
 WHY_LEADS = Note(
     "There are no ties, so each of r items is the greatest, or the least, with probability 1/r. "
     "That says nothing of the order among the others."
@@ -38,6 +39,39 @@ class Leads(Term):
     place: Expr
     low: Expr
     high: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class InOrder(Term):
+    """The event that the items from low to high rise, or else that they fall."""
+
+    whole: Term
+    is_rising: bool
+    low: Expr
+    high: Expr
+
+
+def as_in_order(items: Items, event: Term) -> Term | None:
+    """`all(x[i] < x[i + 1] for i in a..b)`, of items that are never tied."""
+    match event:
+        case Apply("all", (For(source=source) as each,)) if not source.is_random:
+            stretch, i = items.lists.stretch(each), sympy.Dummy()
+        case _:
+            return None
+    kept, test = stretch.at(i)
+    for sign, left, right in _both_ways(items.decided(test) if kept == TRUE else TRUE):
+        match left, right:
+            case Apply("index", (whole, Const() as one)), Apply("index", (same, Const() as other)) if (
+                whole == same
+            ):
+                shift, sample = formula_of(one) - i, items.lists.samples.get(whole)
+                is_next = shift.is_Integer and formula_of(other) - formula_of(one) == 1
+                if sign != "=" and is_next and sample and _is_never_tied(sample):
+                    low, high = stretch.low + shift, stretch.high + shift + 1
+                    items.indices.require(high - low)
+                    items.require_places(whole, low, high)
+                    return InOrder(whole, "<" in sign, low, high)
+    return None
 
 
 def as_leading(items: Items, event: Term) -> Term | None:
@@ -139,20 +173,21 @@ def rank_of(items: Items, term: Term) -> tuple[Sample, Term, Expr] | None:
 
 
 def rank_as_counts(items: Items, event: Term) -> Term | None:
-    """An order statistic of whole numbers set against a value, by how many items lie beyond that value."""
+    """An order statistic set against a value, by how many items lie beyond that value."""
     for sign, ranked, value in _both_ways(event):
         found = rank_of(items, ranked) if isinstance(value, Const) else None
-        if not found or found[1] not in items.lists.samples or not (ends := range_picked(found[0].trial)):
+        if not found or found[1] not in items.lists.samples:
             continue
         (sample, whole, rank), at = found, formula_of(value)
-        if not is_whole_with_its_unknowns(at):
-            return None
-        items.indices.require(at - ends[0])
-        items.indices.require(ends[1] - at)
+        if ends := range_picked(sample.trial):
+            if not is_whole_with_its_unknowns(at):
+                return None
+            items.indices.require(at - ends[0])
+            items.indices.require(ends[1] - at)
         items.require_places(whole, rank, rank)
         outward, beyond = ("<", rank - 1) if rank.is_Integer else (">", sample.length - rank)
         count = partial(_count_is, whole, value)
-        if sign == "=" and (sample.size is not None or beyond == 0):
+        if sign == "=" and ends and (sample.size is not None or beyond == 0):
             return both(count(outward, "=", beyond), count("=", ">=" if sample.size is None else "=", S.One))
         if sign != "=":
             return count(sign, ">", beyond) if outward in sign else count(_OPPOSITE[sign], "<=", beyond)

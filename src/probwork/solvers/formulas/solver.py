@@ -11,20 +11,21 @@ from probwork.answers import Chain, Note, Worked, maths
 from probwork.answers.maths import Num, Series
 from probwork.base.errors import NeedsValue, ProbworkError, Undefined, Unsolved
 from probwork.exact import Number
-from probwork.exact.conditions import Proviso, being_nonzero
+from probwork.exact.conditions import Proviso, Provisos, being_nonzero
 from probwork.measures.joint import Table
 from probwork.measures.solver import Solver
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound_value
 from probwork.model.model import Model
 from probwork.model.program import needed_for
-from probwork.model.terms import TRUE, Measure, Term, both, expectation, probability
+from probwork.model.terms import TRUE, Conditioned, Measure, Term, both, expectation, probability
 from probwork.solvers.calculus.known import known_signs
 from probwork.solvers.calculus.regions import AT_LEAST, NEGATIVE, Condition, Region
 from probwork.solvers.calculus.symbols import Expr
 from probwork.solvers.formulas.indices import Indices, NoFormula
 from probwork.solvers.formulas.items import Items
 from probwork.solvers.formulas.lists import Lists
+from probwork.solvers.formulas.shares import by_equal_shares
 from probwork.solvers.formulas.steps import steps_to
 from probwork.solvers.formulas.totals import Totals, total_of
 from probwork.solvers.formulas.waits import Climb
@@ -48,13 +49,30 @@ def work(model: Model, measure: Measure, solve: Solve, work_at: WorkAt) -> Worke
         found = solver.work(measure)
     except (Unsolved, NeedsValue):
         return None
-    provisos = solver.indices.provisos
     # Below its floor a loop may never end, which is slow to find out.
     floors = (
         solver.indices.floors
         if solver.climb
         else _lowered(found.value, solver.indices.floors, known, work_at)
     )
+    return _with_domain(found, solver.indices.provisos, floors, known)
+
+
+def given_total(model: Model, variable: Conditioned, at: Expr, solve: Solve) -> Worked | None:
+    """A mean given a list's total, if symmetry alone gives it."""
+    measure, known = variable.measure, known_signs(model)
+    if measure.name != "E" or measure.given != TRUE:
+        return None
+    parts = (*measure.parts, *variable.by)
+    indices = Indices(known, model.unknowns_behind(parts))
+    try:
+        items = Items(model, Lists(needed_for(model.program, parts)), indices, solve)
+        return _with_domain(by_equal_shares(items, variable, at), indices.provisos, indices.floors, known)
+    except (Unsolved, NeedsValue):
+        return None
+
+
+def _with_domain(found: Worked, provisos: Provisos, floors: dict[Expr, Expr], known: Region) -> Worked:
     least = (
         _at_least(size, floor) for size, floor in floors.items() if not known.signs(size - floor) <= AT_LEAST
     )

@@ -26,8 +26,11 @@ from probwork.solvers.formulas.occupancy import (
     mean_with_total,
 )
 from probwork.solvers.formulas.order import (
+    WHY_IN_ORDER,
     WHY_LEADS,
+    InOrder,
     Leads,
+    as_in_order,
     as_leading,
     chance_of_leads,
     mean_of_ranked,
@@ -207,7 +210,8 @@ class Totals:
         if counts := rank_as_counts(self.items, term):
             return self._with_whole_events(counts)
         if (
-            found := as_leading(self.items, term)
+            found := as_in_order(self.items, term)
+            or as_leading(self.items, term)
             or as_happening(self.lists, term)
             or as_counts(self.lists, term)
         ):
@@ -222,7 +226,8 @@ class Totals:
         if term in (FALSE, const(0)):
             return S.Zero
         if event := next(
-            (part for part in term.walk() if isinstance(part, Exactly | AddsUpTo | Leads | Happen)), None
+            (part for part in term.walk() if isinstance(part, Exactly | AddsUpTo | Leads | Happen | InOrder)),
+            None,
         ):
             then, otherwise, also = (
                 substitute(term, {event: TRUE}),
@@ -237,6 +242,9 @@ class Totals:
             return mean_with_total(self.items, term, happening[0], places, self.reasons)
         if len(counts := [x for x in happening if isinstance(x, Exactly)]) == len(happening):
             return mean_with_counts(self.items, term, counts, places, self.reasons)
+        if len(happening) == 1 and isinstance(row := happening[0], InOrder) and not term.is_random:
+            self.reasons[rules.SYMMETRY][WHY_IN_ORDER] = None
+            return formula_of(term) / sympy.factorial(row.high - row.low + 1)
         if sieved := [x for x in happening if isinstance(x, Happen)]:
             if len(sieved) < len(happening) or len({x.whole for x in sieved}) > 1 or term.is_random:
                 raise NoFormula
