@@ -136,6 +136,12 @@ def test_an_inner_formula_says_where_it_holds(question):
         ("P(X = 0, Y = 0) = 1/5; P(X = 0, Y = 1) = 2/5; P(X = 1, Y = 0) = 2/5; ask Var(E(X | Y))", "8/75"),
         ("(X, Y) ~ Normal([1, 2], sd = [2, 3], corr = -1); ask Var(X + Y)", "1"),
         ("X ~ Gamma(a, rate = 1); Y ~ Gamma(b, rate = 1); ask E(X/(X + Y))", "a/(a + b)"),
+        ("X ~ Binomial(m, p); Y ~ Binomial(n, p); ask E(X | X + Y)", "m*y/(m + n)"),
+        ("X ~ Uniform(0, 1); Y ~ Uniform(X, 1); ask dist(Y)", "-log(1 - x)"),
+        ("E(X) = 20; Var(X) = 16; x ~ copies(4, X); approx(P(mean(x) > c), normal) = 1/2; ask c", "20"),
+        ("x ~ trials(n, Geometric(p)); ask E(min(x))", "1/(1 - (1 - p)**n)"),
+        ("X ~ Uniform(0, 4); Y ~ Uniform(0, X); ask quantile(Y | X = 2, 1/4)", "1/2"),
+        ("X ~ Binomial(n, 0.9); ask greatest n where approx(P(X <= 200), normal) >= 0.95", "214"),
         ("X ~ Uniform(0, 1); Y ~ Uniform(0, 1); ask E(abs(X - Y)^a)", "2/((a + 1)*(a + 2))"),
         ("U ~ Uniform(0, 1); X ~ Binomial(n, U); 0 <= k <= n; ask P(X = k)", "1/(n + 1)"),
         (

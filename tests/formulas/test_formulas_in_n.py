@@ -78,6 +78,9 @@ CASES = [
     (SHUFFLE, "P(all(x[i] > x[i - 1] for i in 2..k))", 2),
     (SHUFFLE, "P(not all(x[i] >= x[i + 1] for i in 1..n - 1))", 1),
     ("x ~ trials(2n, pick({-1: 1 - p, 1: p}))", "P(sum(x) = 2)", 1),
+    (SHUFFLE, "E(count(x[x[i]] = i and x[i] != i for i in 1..n))", 2),
+    (SHUFFLE, "E(x[x[1]])", 2),
+    ("x ~ draw(k, 1..n); y ~ trials(k, pick(1..n))", "E(count(i in x and i in y for i in 1..n))", 2),
     (COUPONS, "E(rounds)", 1),
     (COUPONS, "Var(rounds)", 1),
 ]

@@ -243,9 +243,7 @@ def _with_numbers_in_program(model: Model, question: Term, groundwork: Groundwor
 
 def _facts_above(model: Model, place: int) -> tuple[Fact, ...]:
     later = set(written_by(model.program[place:]))
-    return tuple(
-        fact for fact in model.facts if all(later.isdisjoint(m.variables) for m in fact.term.measures)
-    )
+    return tuple(fact for fact in model.facts if later.isdisjoint(fact.term.walk()))
 
 
 def _with_numbers_in_facts(model: Model) -> Model:

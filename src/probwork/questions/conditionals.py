@@ -236,12 +236,13 @@ class _Finder:
         return distributions.from_family(self._with_numbers(), variable, letters)
 
     def by_symmetry(self, variable: Conditioned, letters: list[sympy.Expr]) -> Worked | None:
-        from probwork.solvers import formulas
+        from probwork.solvers import distributions, formulas
 
         model = self._with_numbers()
         if model.origins_of(*variable.measure.parts, *variable.by) != {Origin.RESULT}:
             return None
-        return formulas.given_total(model, variable, letters[0], worked_plainly)
+        shared = formulas.given_total(model, variable, letters[0], worked_plainly)
+        return shared or distributions.given_total(model, variable, letters)
 
     def rows_of(self, variable: Conditioned) -> list[Row] | None:
         """The values that the condition takes with some probability, if they can be listed."""

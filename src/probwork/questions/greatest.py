@@ -146,6 +146,12 @@ def _moves_one_way(search: Search) -> bool:
     match varying_side(search.test):
         case Measure("P", (event,), given) if given == TRUE:
             return is_one_range and grows(varying_side(event))
+        case Measure("approx", (Measure("P", (Apply(_, sides) as event,), given), _)) if given == TRUE:
+            # The normal curve of a count moves one way past any level that is not below 0.
+            is_past = any(
+                isinstance(side, Const) and type(side.value) is int and side.value > 0 for side in sides
+            )
+            return is_past and is_one_range and grows(varying_side(event))
     return False
 
 

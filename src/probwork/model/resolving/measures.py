@@ -113,6 +113,9 @@ def distribution(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
 
 
 def quantile(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
+    if len(call.arguments) == 1 and len(call.given) > 1:
+        # In `quantile(Y | X = 2, 0.9)` the level comes last.
+        call = replace(call, arguments=(*call.arguments, call.given[-1]), given=call.given[:-1])
     variable, level = _operands(scope, call, built_in, partial(number, scope))
     _refuse_undefined(scope, call.arguments[0], variable)
     if level.is_random:

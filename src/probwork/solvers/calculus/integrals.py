@@ -1,7 +1,7 @@
 """Definite integrals in closed form: term by term, by parts, by substitution, or by a checked antiderivative."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -208,7 +208,11 @@ def _by_parts(factor: Expr, curve: Expr, x: Expr, low: Expr, high: Expr, known: 
 def _by_substitution(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
     if known.signs(high) <= AT_MOST:
         body, low, high = body.xreplace({x: -x}), -high, -low
-    for u, forward, back, direction in _substitutions(body, x, known.signs(low) <= AT_LEAST):
+
+    def is_above_zero(line: Expr) -> bool:
+        return known.signs(line.xreplace({x: low if line.diff(x) > 0 else high})) <= AT_LEAST
+
+    for u, forward, back, direction in _substitutions(body, x, is_above_zero):
         if (ends := limits_at_ends(forward, x, low, high, known)) is None:
             continue
         first, last = ends[::direction]
@@ -218,8 +222,11 @@ def _by_substitution(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) 
     return None
 
 
-def _substitutions(body: Expr, x: Expr, is_positive: bool) -> Iterator[tuple[Expr, Expr, Expr, int]]:
+def _substitutions(
+    body: Expr, x: Expr, is_above_zero: Callable[[Expr], bool]
+) -> Iterator[tuple[Expr, Expr, Expr, int]]:
     """Each new variable u worth trying: u itself, u in x, x in u, and whether u rises or falls with x."""
+    is_positive = is_above_zero(x)
     if is_positive and any(x in part.free_symbols for part in body.atoms(sympy.log)):
         u = sympy.Dummy(real=True)
         yield u, sympy.log(x), sympy.exp(u), 1
@@ -227,7 +234,7 @@ def _substitutions(body: Expr, x: Expr, is_positive: bool) -> Iterator[tuple[Exp
     if is_positive and (n := common_root(body, x)):
         yield u, sympy.root(x, n), u**n, 1
     for line in sympy.ordered(_raised_lines(body, x)):
-        if (slope := line.diff(x)).is_Rational:
+        if (slope := line.diff(x)).is_Rational and is_above_zero(line):
             yield u, line, (u - line.xreplace({x: S.Zero})) / slope, exact.sign(slope)
     exponents = sorted((part.exp for part in body.atoms(sympy.exp)), key=sympy.default_sort_key)
     terms = (term for exponent in exponents for term in sympy.Add.make_args(sympy.expand(exponent)))
@@ -239,8 +246,10 @@ def _substitutions(body: Expr, x: Expr, is_positive: bool) -> Iterator[tuple[Exp
 
 
 def _raised_lines(body: Expr, x: Expr) -> set[Expr]:
-    """The sums in x under an unknown power. Whether the area is finite turns on that power."""
-    powers = (power for power in body.atoms(sympy.Pow) if power.exp.free_symbols and not power.exp.has(x))
+    """The sums in x that divide, or stand under an unknown power on which it turns whether the area is finite."""
+    powers = (
+        p for p in body.atoms(sympy.Pow) if not (p.exp.is_positive and p.exp.is_number) and not p.exp.has(x)
+    )
     return {power.base for power in powers if power.base.is_Add and x in power.base.free_symbols}
 
 

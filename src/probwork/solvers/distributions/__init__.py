@@ -29,10 +29,10 @@ from probwork.model.program import Program
 from probwork.model.terms import Conditioned
 from probwork.solvers.distributions.answering import DistributionSolver, by_cases, work
 from probwork.solvers.distributions.constraints import required
-from probwork.solvers.distributions.hierarchies import own_moment
+from probwork.solvers.distributions.hierarchies import moment_given_total, own_moment
 from probwork.solvers.distributions.outcomes import Reader
 
-__all__ = ["DistributionSolver", "by_cases", "from_family", "requirements"]
+__all__ = ["DistributionSolver", "by_cases", "from_family", "given_total", "requirements"]
 
 
 def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
@@ -43,3 +43,8 @@ def requirements(model: Model, added: Program) -> tuple[Fact, ...]:
 def from_family(model: Model, variable: Conditioned, letters: Sequence[sympy.Expr]) -> Worked | None:
     """The conditional mean or variance at these values, where the variable's own family gives it."""
     return own_moment(Reader(model, work), variable, letters)
+
+
+def given_total(model: Model, variable: Conditioned, letters: Sequence[sympy.Expr]) -> Worked | None:
+    """The same, where the variable has a family given a total that it is part of."""
+    return moment_given_total(Reader(model, work), variable, letters)

@@ -1,7 +1,8 @@
 """A family with random parameters: its own formulas give `E(X | Y)` and `Var(X | Y)`, and those its variance."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import permutations
 
 import sympy
@@ -10,17 +11,19 @@ from probwork import exact
 from probwork.answers import Chain, Note, Step, Worked, maths
 from probwork.base.errors import ProbworkError, Undefined
 from probwork.base.source import Source, Span
+from probwork.exact.conditions import divisors
 from probwork.measures.conditional import conditioned, in_full, total_variance
 from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate, settled
 from probwork.model.formulas import term_of
 from probwork.model.kinds import NUMBER
 from probwork.model.program import Program, needed_for, written_by
-from probwork.model.terms import TRUE, Conditioned, Measure, Term, Trial, Variable
+from probwork.model.terms import TRUE, Apply, Conditioned, Measure, Term, Trial, Variable
 from probwork.solvers.calculus.symbols import Expr, as_expr
 from probwork.solvers.calculus.tidying import neat
 from probwork.solvers.calculus.working import scaled
 from probwork.solvers.distributions.laws import FAMILIES
+from probwork.solvers.distributions.laws.discrete import Binomial, Hypergeometric
 from probwork.solvers.distributions.laws.law import Law, shown, worth
 from probwork.solvers.distributions.outcomes import Reader
 from probwork.solvers.distributions.reading.scripts import Script
@@ -52,6 +55,17 @@ def _law_given(program: Program, x: Term, values: dict[Term, Expr]) -> Law | Non
     return None
 
 
+def _law_given_total(program: Program, x: Term, values: dict[Term, Expr]) -> Law | None:
+    """Given their total, the successes of two binomials with one chance fall among all the trials as a draw does."""
+    (total, at), *others = values.items()
+    match Script.of(program, (total,)).definition(total):
+        case Apply("+", (first, second)) if not others and first != second and x in (first, second):
+            own, other = (_law_given(program, each, {}) for each in (x, second if x == first else first))
+            if isinstance(own, Binomial) and isinstance(other, Binomial) and own.p == other.p:
+                return Hypergeometric(size, own.n, at) if (size := own.n + other.n).free_symbols else None
+    return None
+
+
 def _moment(law: Law, name: str) -> maths.Math:
     formula = law.mean if name == "E" else law.variance
     assert formula is not None
@@ -60,10 +74,22 @@ def _moment(law: Law, name: str) -> maths.Math:
 
 def own_moment(reader: Reader, variable: Conditioned, letters: Sequence[Expr]) -> Worked | None:
     """`E(X | Y = y)` or `Var(X | Y = y)`, read from the family of X."""
+    return _from_law(_law_given, reader, variable, letters)
+
+
+def moment_given_total(reader: Reader, variable: Conditioned, letters: Sequence[Expr]) -> Worked | None:
+    """The same, where Y is a total that X is part of."""
+    found = _from_law(_law_given_total, reader, variable, letters)
+    return found and replace(found, only_for=tuple(sympy.Ne(x, 0) for x in divisors(as_expr(found.value))))
+
+
+def _from_law(
+    law_given: Callable[..., Law | None], reader: Reader, variable: Conditioned, letters: Sequence[Expr]
+) -> Worked | None:
     measure, x = variable.at_values(tuple(letters)), variable.measure.operands[0]
     if measure.name not in ("E", "Var") or variable.measure.given != TRUE:
         return None
-    if (law := _law_given(reader.model.program, x, dict(zip(variable.by, letters, strict=True)))) is None:
+    if (law := law_given(reader.model.program, x, dict(zip(variable.by, letters, strict=True)))) is None:
         return None
     reader.outcomes(TRUE, (x,))  # This raises if a parameter may be out of its range.
     value = neat(worth(formula := _moment(law, measure.name)))

@@ -247,7 +247,10 @@ def _among_unseen(items: Items, whole: Variable, sample: Sample, seen: int, cell
     if sample.size is None:
         return S.Zero if left.is_negative else ways * other**left
     failing = sympy.cancel(other * sample.size) - seen + sum(cell.seen for cell in cells)
-    return ways * _choose(failing, left) / _choose(sample.size - seen, sample.length - seen)
+    share = ways * _choose(failing, left) / _choose(sample.size - seen, sample.length - seen)
+    # With only a few items to be counted, the binomial coefficients cancel.
+    is_few = share.has(sympy.binomial) and sympy.expand(sample.size - failing).is_Integer
+    return cast("Expr", sympy.gammasimp(share.rewrite(sympy.gamma))) if is_few else share
 
 
 def _choose(n: Expr, r: Expr) -> Expr:

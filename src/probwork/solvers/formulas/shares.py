@@ -40,7 +40,7 @@ def by_equal_shares(items: Items, variable: Conditioned, at: Expr) -> Worked:
     if not sample.is_alike:
         raise NoFormula
     value = exact.tidy(
-        total_of(_Shares(items, whole, share).tally(items.lists.opened(*variable.measure.operands)))
+        total_of(_Shares(items, whole, share).tally(items.lists.opened(variable.measure.operands[0])))
     )
     note = Note(
         f"The {exact.spell(sample.length)} items are alike, so given their {word} they all have the same mean. "

@@ -89,6 +89,8 @@ class Totals:
 
     def _opened(self, factors: list[Term], varying: list[Term]) -> Tally:
         for place, factor in enumerate(factors):
+            if (pointer := self._pointer(factor)) is not None:
+                return self._by_value(pointer, [*factors, *varying])
             if not self.lists.reads_whole(factor):
                 continue
 
@@ -100,6 +102,27 @@ class Totals:
             ) is not None:
                 return found
         return self._one_term(factors, varying)
+
+    def _pointer(self, factor: Term) -> Term | None:
+        """An item that says which item to look at, as x[i] does in x[x[i]]."""
+        for part in factor.walk():
+            match part:
+                case Apply("index", (whole, Apply("index", (_, Const())) as item)) if (
+                    whole in self.lists.samples
+                ):
+                    return item
+        return None
+
+    def _by_value(self, item: Term, factors: list[Term]) -> Tally:
+        sample = self.lists.samples.get(item.parts[0])
+        if not (ends := sample and range_picked(sample.trial)):
+            raise NoFormula
+
+        def summand(value: Expr) -> Tally:
+            at = number(value)
+            return self.tally(Apply("=", (item, at)), *(substitute(factor, {item: at}) for factor in factors))
+
+        return self.indices.total(*ends, summand)
 
     def _one_term(self, factors: list[Term], varying: list[Term]) -> Tally:
         places: Places = {}
@@ -241,7 +264,7 @@ class Totals:
         if len(happening) == 1 and isinstance(happening[0], AddsUpTo):
             return mean_with_total(self.items, term, happening[0], places, self.reasons)
         if len(counts := [x for x in happening if isinstance(x, Exactly)]) == len(happening):
-            return mean_with_counts(self.items, term, counts, places, self.reasons)
+            return self._with_counts(term, counts, places)
         if len(happening) == 1 and isinstance(row := happening[0], InOrder) and not term.is_random:
             self.reasons[rules.SYMMETRY][WHY_IN_ORDER] = None
             return formula_of(term) / sympy.factorial(row.high - row.low + 1)
@@ -254,6 +277,16 @@ class Totals:
             raise NoFormula
         self.reasons[rules.SYMMETRY][WHY_LEADS] = None
         return formula_of(term) * chance_of_leads(self.indices, leads)
+
+    def _with_counts(self, term: Term, counts: list[Exactly], places: Places) -> Expr:
+        """Counts in different lists are independent, if nothing else that is random joins them."""
+        groups: dict[tuple[Variable, ...], list[Exactly]] = defaultdict(list)
+        for count in counts:
+            groups[count.among.variables].append(count)
+        if len(groups) == 1 or term.is_random or any(count.test.is_random for count in counts):
+            return mean_with_counts(self.items, term, counts, places, self.reasons)
+        chances = (mean_with_counts(self.items, TRUE, group, {}, self.reasons) for group in groups.values())
+        return sympy.Mul(formula_of(term), *chances)
 
 
 def _added(word: str, each: Term) -> Term:

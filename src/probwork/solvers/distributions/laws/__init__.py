@@ -72,6 +72,8 @@ FAMILIES = {
 def _ranked(count: Expr, each: Law, place: Expr) -> Law:
     if place == 1 and isinstance(each, Exponential):
         return Exponential(S.One, count * each.rate)
+    if place == 1 and isinstance(each, Geometric) and count.free_symbols:
+        return Geometric(S.One, 1 - (1 - each.p) ** count)
     return Ranked(place - 1, count - place, each)
 
 
