@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -21,6 +23,7 @@ Cell = TypeVar("Cell", bound=Hashable)
 
 # Below this many bytes, importing the bulk reader costs more than it saves.
 BULK_SIZE = 2_000_000
+_OLDEST_POLARS = [1, 43]
 PLAIN_NUMBER = r"^-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]{1,2})?$"
 # Up to this many characters, a decimal is the shortest spelling of its float.
 SAFE_LENGTH = 15
@@ -76,12 +79,18 @@ def read_table(
             raise ProbworkError(f"{name} is an ARFF file.", mend="Leave out `sheet` and `range`.")
         text, notes = decode(saved, path.name)
         return by_column(replace(arff_cells(text, name), notes=notes), names)
-    if len(saved) > BULK_SIZE and not is_workbook(saved) and sheet is None and area is None:
+    if len(saved) > BULK_SIZE and not is_workbook(saved) and sheet is None and area is None and _has_polars():
         from probwork.files.bulk import plain_table
 
         if table := plain_table(saved, name, names, keeps_text):
             return table
     return by_column(with_orange_header(saved_cells(saved, name, sheet, area)), names)
+
+
+def _has_polars() -> bool:
+    """Whether the `bulk` extra's reader can run. Another program may have installed a polars that is too old."""
+    version = import_module("polars").__version__ if find_spec("polars") else "0"
+    return list(map(int, version.split(".")[:2])) >= _OLDEST_POLARS
 
 
 def by_column(sheet: Sheet, names: Sequence[str] | None = None) -> TextTable:
