@@ -15,7 +15,6 @@ FAR = "X ~ Normal(100, sd = 1)"
         # Poles
         (f"{UNIT}; ask E(1/(X - Y)^2)", "divides by X - Y"),
         (f"{FAR}; ask E(1/(X - 1))", "divides by X - 1"),
-        (f"{FAR}; ask E(1/(X - 1) | X > 1)", "may be infinite"),
         ("X ~ Uniform(0, 5); ask E(1/(X - sqrt(2))^2)", "divides by"),
         ("N ~ Poisson(1); X ~ Uniform(1, 2); ask P(1/(N*X) < 1)", "may divide by zero"),
         # Terms that die away, and grow again
@@ -129,3 +128,7 @@ def test_a_fact_on_one_case_fixes_its_unknown():
         "P(A) = p; X ~ if A then Exponential(mean = 3) else Uniform(a, 3); E(X | not A) = 5/4; ask P(X < 3)"
     )
     assert value(text).subs("p", 1) == 1 - sympy.exp(-1)
+
+
+def test_a_pole_at_an_end_has_an_infinite_mean():
+    assert last("X ~ Normal(100, sd = 1); ask E(1/(X - 1) | X > 1)").value == sympy.oo
