@@ -7,6 +7,7 @@ import tarfile
 
 import pytest
 
+from probwork.frontends.web import pins
 from tests.web.driving import BLANK, served
 
 BRIDGE = b"""
@@ -68,6 +69,11 @@ def test_z3_and_numpy_come_only_when_they_are_needed(shared_page):
     assert shared_page.evaluate("statuses") == ["Loading Python…", ""]
     assert "0 ≤ P(A and B) ≤ 1/4" in run(shared_page, solving(NONLINEAR))
     assert shared_page.evaluate("statuses")[2:] == ["Loading z3…", ""]
+
+
+def test_every_pinned_package_imports(shared_page):
+    modules = [package.module for package in pins.PACKAGES]
+    assert run(shared_page, f"[__import__(name).__name__ for name in {modules}]") == modules
 
 
 def test_partial_results_come_in_order_before_the_result(shared_page):

@@ -1,7 +1,10 @@
 """The browser's runtime gives the same JSON as native Python, steps and all."""
 
+import random
+
 import pytest
 
+from probwork.files.saving import write_cells
 from tests.expected import FILES, program_in
 from tests.helpers import PROBLEMS
 from tests.web.parity import comparing
@@ -41,6 +44,41 @@ def test_an_expected_output(agreed, path):
 @pytest.mark.parametrize("path", sorted(PROBLEMS.rglob("*.prob")), ids=lambda path: path.stem)
 def test_a_shipped_file(agreed, path):
     agreed(path.read_text("utf-8"), path.parent)
+
+
+@pytest.fixture(scope="module")
+def tables(tmp_path_factory):
+    """Enough rows for several batches of neighbours, and enough columns for more than 2³¹ kinds of row."""
+    folder, chance = tmp_path_factory.mktemp("tables"), random.Random(1)
+    header = [*(f"f{place}" for place in range(24)), "Count", "Class"]
+    rows = [
+        [*chance.choices(range(40), k=24), chance.randint(1, 3), chance.choice("xy")] for _ in range(1200)
+    ]
+    write_cells(folder / "wide.csv", [header, *rows])
+    write_cells(folder / "wide.xlsx", [header, *rows[:50]])
+    (folder / "cut.xlsx").write_bytes((folder / "wide.xlsx").read_bytes()[:3000])
+    (folder / "old.csv").write_bytes("Café;Größe\nthé;1,5\ncafé;2,25\n".encode("cp1252"))
+    return folder
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'data("wide.csv"); knn(Class, k = 3, ignore = [Count]); ask accuracy(), best_k(1..4, folds = 3)',
+        'data("wide.csv"); knn(f0, distance = manhattan, features = [f1, f2]); ask mse(test = 0.3, seed = 1)',
+        'data("wide.csv", weight = Count); naive_bayes(Class, categorical = all, smoothing = 1); ask accuracy()',
+        'data("wide.csv", weight = Count); naive_bayes(Class); ask accuracy(folds = 3), Var(f1 | x)',
+        f'data("wide.csv"); ask E({" + ".join(f"f{place}" for place in range(24))})',
+        'data("wide.xlsx"); ask E(f1 | x)',
+        'data("old.csv"); ask E(Größe)',
+    ],
+)
+def test_a_table(agreed, tables, text):
+    assert {answer["status"] for answer in agreed(text, tables)} == {"exact"}
+
+
+def test_a_damaged_workbook(agreed, tables):
+    assert "cannot be read as a workbook" in agreed('data("cut.xlsx"); ask E(f1)', tables)[-1]["message"]
 
 
 @pytest.mark.parametrize("text", BEYOND_32_BITS)

@@ -11,7 +11,7 @@ from probwork.frontends.web import fetching, pins
 
 _NOTICE = re.compile(r"\.dist-info/(licenses/|LICENSE).*(?<!/)$")
 _PREFACE = f"""\
-This site runs on the works below. Their Python is compiled to bytecode, and is otherwise unchanged.
+This site runs on the works below. Their Python is compiled to bytecode, and parts that are never used are left out.
 The libraries of the page itself are in vendor/LICENSES.txt.
 
 Pyodide {pins.PYODIDE} is under the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/
@@ -19,8 +19,11 @@ Its source is at https://github.com/pyodide/pyodide
 
 It holds CPython {pins.PYTHON}, copyright the Python Software Foundation: https://docs.python.org/3/license.html
 
-Emscripten (copyright the Emscripten authors) and musl (copyright Rich Felker and others), which Pyodide also holds, and
-Z3 (copyright Microsoft Corporation) are under the MIT License, whose terms are given below under lark.
+These come with no notice of their own. They are under the MIT License, whose terms are given below under lark:
+  Emscripten, in Pyodide: copyright the Emscripten authors
+  musl, in Pyodide: copyright Rich Felker and others
+  latex2mathml: copyright Ronie Martinez
+  z3-solver: copyright Microsoft Corporation
 
 FLINT, GMP and MPFR are under the GNU Lesser General Public License, version 3 or later. Their sources are at
 https://flintlib.org, https://gmplib.org and https://www.mpfr.org. They are shared libraries that may be replaced,

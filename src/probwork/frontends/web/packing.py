@@ -28,10 +28,12 @@ Files: TypeAlias = dict[str, bytes]
 _HERE = Path(__file__).parent
 _COMPILER = _HERE / "compile.mjs"
 _SECONDS_SPARED = 24 * 3600
-# Tests, type stubs, sources in other languages, and the second copy of a library.
-# METADATA stays, since latex2mathml reads its version there.
 _UNUSED = re.compile(
-    r"(^|/)(tests|benchmarks|include|_examples)/|\.(pyi|pxd|pyx|c|h|a)$|\.dist-info/(?!METADATA)|libz3\.so\."
+    r"""(^|/)(tests|benchmarks|include|_examples)/ | \.(pyi|pxd|pyx|c|h|a)$
+    | \.dist-info/(?!METADATA)  # latex2mathml reads its version there.
+    | libz3\.so\.  # A second copy.
+    | ^sympy/(physics/(?!units/|__init__)|parsing/\w+/|(stats|categories|crypto|diffgeom|holonomic|liealgebras)/)""",
+    re.VERBOSE,
 )
 
 

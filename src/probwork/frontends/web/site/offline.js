@@ -8,9 +8,9 @@ const address = (path) => new URL(path, SITE).href.replace(/[?#].*/, "").replace
 const addresses = Object.keys(FILES).map(address);
 const isLasting = (url) => url.startsWith(`${SITE}runtime/`);
 
-/** Packs are left to packs.js, which keeps each as it downloads it. */
+/** Packs are left to packs.js, which keeps each as it downloads it. The page never reads the licences. */
 async function keepPage() {
-  const wanted = addresses.filter((url) => !url.endsWith(".pack"));
+  const wanted = addresses.filter((url) => !/\.pack$|LICENSES/.test(url));
   const cache = await caches.open(CACHE);
   await cache.addAll(wanted.map((url) => new Request(url, { cache: isLasting(url) ? "force-cache" : "no-cache" })));
 }

@@ -1,4 +1,5 @@
 // Files in and out: opening, dropping, saving, exporting and printing.
+import { keepEverything } from "../packs.js";
 import { $, $$, download } from "./dom.js";
 import { draftWith, keep, newDraft, titleOf } from "./drafts.js";
 import { ask, engine } from "./python.js";
@@ -36,6 +37,7 @@ export function connectFiling(workspace, start) {
   $("#new").onclick = () => start(newDraft("")).then(() => workspace.editor.focus());
   $("#open").onclick = choose;
   $("#save").onclick = save;
+  $("#keep-offline").onclick = keepOffline;
   $("#print").onclick = () => print();
   for (const item of $$("[data-export]")) item.onclick = () => exportAs(item.dataset.export).catch(told);
   $("#file-menu").addEventListener("click", () => $("#file-menu").hidePopover(), { capture: true });
@@ -50,6 +52,12 @@ export function connectFiling(workspace, start) {
     event.preventDefault();
     action();
   });
+}
+
+async function keepOffline() {
+  notify("Downloading…");
+  const failure = "That could not be kept. It needs the network, an https address, and room on this device.";
+  notify((await keepEverything()) ? "Everything now works offline." : failure);
 }
 
 /** Python reads it, since it may have been saved in any encoding. */
