@@ -147,7 +147,9 @@ POINTS = Limit(2_000, "points in one plot", "Plot a shorter range.")
 
 # Variants
 VARIANTS = Limit(10_000, "variants at once", "Ask for fewer. A class needs no more than it has students.")
-TIED = Limit(20_000_000, "combinations of names that `where` ties together", "List fewer values.")
+ALLOWED = Limit(20_000_000, "allowed combinations of names that `where` ties together", "List fewer values.")
+TIED = Limit(200_000_000, "combinations of names that `where` ties together", "List fewer values.")
+TRIED = Limit(1_000_000, "combinations for a `where` that is more than arithmetic", "List fewer values.")
 
 # Marking
 ANSWER = Limit(5_000, "characters in one answer", "Give the last lines of the working only.")

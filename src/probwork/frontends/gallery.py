@@ -14,17 +14,30 @@ def examples() -> dict[str, Path]:
     return {path.stem: path for path in sorted(PROBLEMS.glob("*.prob"))}
 
 
+def practice_sets() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(PROBLEMS.glob("practice/*.prob"))}
+
+
 def example(name: str) -> Path:
-    found = examples()
+    return _named(name, examples(), "example")
+
+
+def practice_set(name: str) -> Path:
+    """Any example can be practised on too."""
+    sets = practice_sets()
+    return _named(name, sets if name in sets or name not in examples() else examples(), "practice set")
+
+
+def _named(name: str, found: dict[str, Path], kind: str) -> Path:
     if path := found.get(Path(name).stem.casefold()):
         return path
     mend = did_you_mean(name, found) or f"There are {listing(found, most=len(found))}."
-    raise ProbworkError(f"There is no example `{name}`.", mend=mend)
+    raise ProbworkError(f"There is no {kind} `{name}`.", mend=mend)
 
 
-def examples_text() -> "Lines":
+def examples_text(found: dict[str, Path] | None = None) -> "Lines":
     """Each name, with the comment that its file opens with."""
-    found = examples()
+    found = found or examples()
     margin = max(map(len, found), default=0) + 2
     return [[("strong", name.ljust(margin)), ("", summary(path))] for name, path in found.items()]
 

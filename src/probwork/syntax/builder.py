@@ -69,7 +69,8 @@ class Builder(Transformer[Any, Node]):
     part = problem
 
     def title(self, span: Span, line: Token) -> Node:
-        return tree.Title(span, line.text.partition(":")[2].strip())
+        words = line.text.partition(":")[2].strip()
+        return tree.Title(span, words[1:-1] if re.fullmatch('"[^"]*"', words) else words)
 
     def vary(self, span: Span, _: Token, name: Token, *children: Any) -> Node:
         return tree.Vary(span, tree.Name(name.span, name.text), *_nodes(children))

@@ -104,6 +104,8 @@ def _mend(tokens: list[Token], place: int, expected: set[str]) -> str:
         return _STRAYS["%"]
     if token.type == "COMPARE" and before.is_equals and token.text in "<>":
         return f"The sign is `{token.text}=`."
+    if token.type == "COMMA" and tokens[0].type == "VARY":
+        return "Vary one name on each line, with its values in brackets: `vary n in [2, 3, 5]`."
     if token.type == "COMMA" and any(other.type == "TILDE" for other in tokens):
         return "Define one name at a time: `x ~ die; y ~ die`."
     if place == 0 and token.type in ("TIMES", "SLASH", "POWER"):

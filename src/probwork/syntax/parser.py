@@ -45,7 +45,10 @@ def _lark() -> Any:
 
 def _source(text: str, name: str = "", first_line: int = 1) -> Source:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    return Source(unicodedata.normalize("NFC", text).translate(_NARROWED), name, first_line)
+    lines = unicodedata.normalize("NFC", text).split("\n")
+    # Text for students keeps its own punctuation and spaces.
+    narrowed = (line if line.lstrip().startswith(">") else line.translate(_NARROWED) for line in lines)
+    return Source("\n".join(narrowed), name, first_line)
 
 
 def lex(source: Source) -> list[Token]:
@@ -69,7 +72,7 @@ def _tokens_in(span: Span) -> list[Token]:
     """The tokens of a stretch of text, none of which is taken to start a line."""
     tokens, start = [], span.start
     for line in span.typed.split("\n"):
-        for token in _raw(Source(f"({line}"))[1:]:
+        for token in _raw(Source(f"({line.translate(_NARROWED)}"))[1:]:
             place = Span(span.source, start + token.span.start - 1, start + token.span.end - 1)
             tokens.append(Token(token.type, token.text, place))
         start += len(line) + 1

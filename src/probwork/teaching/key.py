@@ -102,6 +102,7 @@ class Key:
         self._conventions = [entry for entry in entries if tree.is_convention(entry.statement)]
         self.outlines = tuple(_outlines(entries))
         self._solved: dict[tuple[int, int, bool], Problem] = {}
+        self._by_status: dict[str, dict[Status, tuple[int, Asked]]] = {}
 
     def paper(self, variant: int, steps: bool = True) -> Paper:
         problems = (self.problem(place, variant, steps) for place in range(len(self.outlines)))
@@ -118,10 +119,20 @@ class Key:
                 items = tuple(self._items(outline, Session(self.folder, steps, variant)))
             except ProbworkError as error:
                 raise in_variant(error, variant, outline.values(variant)) from None
+            self._refuse_odd_range(outline, variant, items)
             first = outline.entries[0].statement
             heading = first if isinstance(first, tree.Heading) and first.word == "problem" else None
             self._solved[kept] = Problem(heading, outline.values(variant), items)
         return self._solved[kept]
+
+    def _refuse_odd_range(self, outline: Outline, variant: int, items: tuple[Item, ...]) -> None:
+        """A key may ask for a range. But one that other variants settle comes of a slip in the values."""
+        for asked in (item for item in items if isinstance(item, Asked)):
+            seen = self._by_status.setdefault(asked.entry.id, {})
+            seen.setdefault(asked.answer.status, (variant, asked))
+            if Status.RANGE in seen and Status.EXACT in seen:
+                odd, left_open = seen[Status.RANGE]
+                raise in_variant(_not_exact(left_open.entry, left_open.answer), odd, outline.values(odd))
 
     def _items(self, outline: Outline, session: Session) -> Iterator[Item]:
         start = outline.entries[0].statement.span.start
@@ -165,10 +176,18 @@ def _outlines(entries: list[Entry]) -> Iterator[Outline]:
     starts = [place for place, entry in enumerate(entries) if entry.starts("problem")]
     for number, (start, end) in enumerate(zip([0, *starts], [*starts, len(entries)], strict=True)):
         own = tuple(entries[start:end])
+        if starts and not number and not any(entry.is_request for entry in own):
+            _refuse_stray_vary(own)
         if number and isinstance(heading := own[0].statement, tree.Heading):
             yield Outline(heading.label or str(number), heading.title, _variation(own).count, own)
         elif any(entry.is_request or isinstance(entry.statement, tree.Text) for entry in own):
             yield Outline("", "", _variation(own).count, own)
+
+
+def _refuse_stray_vary(preface: tuple[Entry, ...]) -> None:
+    for line in (entry.statement for entry in preface if entry.varied):
+        mend = "Move it below the heading of each problem that uses it."
+        raise ProbworkError("A `vary` line above the first problem reaches none of them.", line.span, mend)
 
 
 def _asked(answer: Answer, wording: Prose, entry: Entry, model: Model) -> Asked:

@@ -65,7 +65,7 @@ class Survey:
         self.mistaken: dict[tuple[str, int], list[Mistaken]] = {}
         self._too_slow: dict[str, list[str]] = {}
         self._by_text: dict[tuple[int | Prose, ...], tuple[int, Problem]] = {}
-        self._unshown: dict[int, str] = {}
+        self._doubts: dict[int | str, str] = {}
 
     def add(self, place: int, variant: int) -> None:
         problem = self._key.problem(place, variant, steps=False)
@@ -75,11 +75,14 @@ class Survey:
                 if each.is_harmless:
                     new = Coincidence(asked.answer.id, each.name, each.says, {})
                     self.coincidences.setdefault((new.id, each.name), new).variants[variant] = problem.values
+            if asked.answer.status is Status.RANGE and not asked.answer.is_solution:
+                said = f"The facts leave question {asked.answer.id} open, so its answer is a range."
+                self._doubts.setdefault(asked.answer.id, f"{said} If you meant one value, add a fact.")
         self._compare_text(place, variant, problem)
 
     def weaknesses(self) -> list[str]:
         slow = (f"Question {id}: {said}" for id, names in self._too_slow.items() for said in too_slow(names))
-        return [*map(str, self.coincidences.values()), *self._unshown.values(), *slow]
+        return [*map(str, self.coincidences.values()), *self._doubts.values(), *slow]
 
     def _mistaken(self, asked: Asked) -> list[Mistaken]:
         """To count a mistake's work trebles it, so only a question's first variant is counted."""
@@ -101,11 +104,11 @@ class Survey:
         if (
             text
             and other is not problem
-            and place not in self._unshown
+            and place not in self._doubts
             and _answers(other) != _answers(problem)
         ):
             names = (f"`{{{name}}}`" for name, value in problem.values.items() if other.values[name] != value)
-            self._unshown[place] = (
+            self._doubts[place] = (
                 f"Variants {earlier} and {variant} of problem {self._key.outlines[place].label or 1} have the "
                 f"same text and different answers. Put {listing(names)} in the text, outside any `$…$`."
             )

@@ -72,6 +72,8 @@ def _bound_by(node: tree.Node) -> tuple[tree.Node, ...]:
             return (name,)
         case tree.Define(target=tree.Call(arguments=parameters)):
             return parameters
+        case tree.Ratio(terms=(tree.Name() as label, count)) if label == count:
+            return (label,)
     return ()
 
 

@@ -16,13 +16,17 @@ _MOST_PLACES = 12
 
 
 class _Form(IntEnum):
-    """Where numbers of two forms meet, the later form wins. `MULTIPLE` is the 2 of `2p`, and counts nothing."""
+    """Where numbers of two forms meet, the later form wins.
+
+    `MULTIPLE` is the 2 of `2p`, which counts nothing. A `QUOTIENT` of whole numbers is 1/8, but 12.5.
+    """
 
     MULTIPLE = 0
     COUNT = 1
-    DECIMAL = 2
-    FRACTION = 3
-    PERCENTAGE = 4
+    QUOTIENT = 2
+    DECIMAL = 3
+    FRACTION = 4
+    PERCENTAGE = 5
 
 
 def styled(value: Value, expression: tree.Node, model: Model) -> str:
@@ -30,7 +34,7 @@ def styled(value: Value, expression: tree.Node, model: Model) -> str:
     if isinstance(value, Label):
         return value.text
     node = _meaning(expression, model)
-    if _is_plain(node):
+    if _is_plain(node) or (isinstance(expression, tree.Name) and Label(expression.text) in model.varied):
         return node.span.text
     if isinstance(value, tuple):
         return f"[{', '.join(styled(item, expression, model) for item in value)}]"
@@ -39,8 +43,10 @@ def styled(value: Value, expression: tree.Node, model: Model) -> str:
     form = _form(expression, model)
     if form is _Form.PERCENTAGE and (100 * value).denominator == 1:
         return f"{100 * value}%"
-    if form in (_Form.DECIMAL, _Form.PERCENTAGE):
-        return as_decimal(value, _MOST_PLACES, form is _Form.PERCENTAGE).typed or spell(value)
+    if form in (_Form.DECIMAL, _Form.PERCENTAGE) or (form is _Form.QUOTIENT and abs(value) > 1):
+        return as_decimal(value, _MOST_PLACES, form is _Form.PERCENTAGE).typed.replace("−", "-") or spell(
+            value
+        )
     return spell(value)
 
 
@@ -73,6 +79,8 @@ def _form(node: tree.Node, model: Model, whole: _Form = _Form.MULTIPLE) -> _Form
             return _Form.PERCENTAGE if "%" in text else _Form.DECIMAL if is_decimal else _Form.FRACTION
         case tree.Name() as name:
             meaning = _meaning(name, model)
+            if "/" in meaning.span.text and _is_plain(meaning):
+                return _Form.FRACTION
             return _Form.COUNT if isinstance(meaning, tree.Name) else _form(meaning, model, _Form.COUNT)
         case tree.Call(function=tree.Name(text="round"), arguments=(rounded, *_)):
             return _Form.PERCENTAGE if _form(rounded, model) is _Form.PERCENTAGE else _Form.DECIMAL
@@ -90,4 +98,4 @@ def _of_product(left: _Form, sign: str, right: _Form) -> _Form:
     if _Form.PERCENTAGE in (left, right) and sign != "/" and {left, right} & {_Form.COUNT, _Form.DECIMAL}:
         return _Form.DECIMAL
     is_quotient_of_wholes = sign == "/" and max(left, right) <= _Form.COUNT
-    return _Form.FRACTION if is_quotient_of_wholes else max(left, right)
+    return _Form.QUOTIENT if is_quotient_of_wholes else max(left, right)

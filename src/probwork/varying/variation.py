@@ -7,7 +7,6 @@ from math import prod
 
 from probwork.base.errors import ProbworkError, located
 from probwork.base.source import Span
-from probwork.model.kinds import kind_of_any
 from probwork.model.model import Model
 from probwork.model.resolving import Scope
 from probwork.model.resolving.definitions import new_name
@@ -38,9 +37,7 @@ class Variation:
                     f"`{line.name.text}` is varied twice in this problem.", line.name.span, mend
                 )
         self._choices = [Choices.of(line) for line in lines]
-        self._locals = [
-            Local(place, kind=kind_of_any(choices.values)) for place, choices in enumerate(self._choices)
-        ]
+        self._locals = [Local(place, kind=choices.kind) for place, choices in enumerate(self._choices)]
         self._tests = {place: self._test(place, line.where) for place, line in enumerate(lines) if line.where}
         self._groups = [self._group(members) for members in self._tied()]
         self.count = prod(group.size for group in self._groups)

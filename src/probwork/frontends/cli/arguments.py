@@ -9,7 +9,7 @@ import probwork
 from probwork.base.errors import ProbworkError, did_you_mean, listing
 from probwork.frontends.terminal import Screen
 
-_COMMANDS = ("solve", "examples", "sheet", "variants", "check", "grade", "predict", "web")
+_COMMANDS = ("solve", "examples", "practice", "sheet", "variants", "check", "grade", "predict", "web")
 _EPILOG = """\
 With no command, probwork opens its prompt, or solves what is piped to it.
 

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import closing
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import probwork
@@ -85,6 +86,8 @@ class Conversation:
                 self._screen.show(help_text(topic))
             case ("examples", ""):
                 self._screen.show([*examples_text(), [], [("faint", "Solve one with `:examples NAME`.")]])
+            case ("practice", name):
+                self._practise(name.strip("\"'“”"))
             case ("steps", setting):
                 if setting.casefold() not in ("on", "off"):
                     raise command.misused()
@@ -104,6 +107,20 @@ class Conversation:
                     self._screen.say("Nothing was written.")
             case _:
                 self._request(command)
+
+    def _practise(self, name: str) -> None:
+        """With no name, on the sheet that has been typed or loaded, if there is one."""
+        from probwork.frontends.gallery import examples_text, practice_sets
+        from probwork.frontends.practising import key_named, practise
+
+        if name:
+            practise(key_named(name), self._screen)
+        elif sheet := self._worker.call("sheet", self._memory):
+            practise((sheet, "", Path()), self._screen)
+        else:
+            self._screen.show(
+                [*examples_text(practice_sets()), [], [("faint", "Start with `:practice NAME`.")]]
+            )
 
     def _request(self, request: str | Command) -> None:
         replies = self._worker.stream("reply", request, self._memory, self._prompt.has_steps)

@@ -24,6 +24,7 @@ COMMANDS = {
     "save": ("FILE", "write the model and its questions as a .prob file"),
     "export": ("FILE", "write worked solutions as .md, .tex or .html"),
     "examples": ("[NAME]", "list the example files, or solve one"),
+    "practice": ("[NAME]", "practise on a shipped set or a file, with verdicts and hints"),
     "quit": ("", "leave; so does Ctrl-D"),
 }
 _ALIASES = {
@@ -34,6 +35,7 @@ _ALIASES = {
     "back": "undo",
     "restart": "reset",
     "example": "examples",
+    "practise": "practice",
 }
 # The commands that need no colon. Those that write a file or drop a chosen statement always need it.
 _BARE = re.compile(

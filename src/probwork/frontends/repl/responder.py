@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Iterator
 from importlib import import_module
+from pathlib import Path
 
 from probwork.answers import Answer
 from probwork.frontends.repl import understanding
@@ -11,6 +12,7 @@ from probwork.frontends.repl.messages import Command, Contents, Reply
 from probwork.frontends.repl.revising import Echo
 from probwork.frontends.repl.showing import event_text
 from probwork.frontends.repl.workbook import Workbook
+from probwork.syntax import tree
 
 
 class Responder:
@@ -22,9 +24,7 @@ class Responder:
 
     def reply(self, request: str | Command, memory: bytes, has_steps: bool) -> Iterator[Reply]:
         """Carry out a text or a command. `memory` is the last that the prompt was sent, by any worker."""
-        if memory != self._memory:
-            self._workbook, self._memory = Workbook(*pickle.loads(memory) if memory else ()), memory
-        workbook = self._workbook
+        workbook = self._recalled(memory)
         known = workbook.ledger
         for outcome in obey(workbook, request) if isinstance(request, Command) else workbook.enter(request):
             before, known = known, workbook.ledger
@@ -33,6 +33,21 @@ class Responder:
             contents = None if known.statements is before.statements else _contents(workbook)
             memory = b"" if known is before else self._memory
             yield _rendered(outcome, has_steps)._replace(memory=memory, contents=contents)
+
+    def sheet(self, memory: bytes) -> str:
+        """All that was typed, as a file, if it has questions with text or variants."""
+        ledger = self._recalled(memory).ledger
+        stated = (
+            each.statement for section in ledger.sections if section.asked for each in section.statements
+        )
+        return (
+            ledger.script(Path()) if any(isinstance(each, tree.Text | tree.Vary) for each in stated) else ""
+        )
+
+    def _recalled(self, memory: bytes) -> Workbook:
+        if memory != self._memory:
+            self._workbook, self._memory = Workbook(*pickle.loads(memory) if memory else ()), memory
+        return self._workbook
 
 
 def _rendered(outcome: Outcome, has_steps: bool) -> Reply:

@@ -1,0 +1,111 @@
+"""What a student types in practice: an answer, or a line of working on the way to one."""
+
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+from probwork.answers import Status
+from probwork.base import limits
+from probwork.base.errors import ProbworkError
+from probwork.checking import check
+from probwork.checking.chains import read_term, terms_of
+from probwork.checking.marks import Response, Verdict
+from probwork.checking.spellings import plain_text
+from probwork.checking.standard import Standard
+from probwork.checking.targets import Target, Undecided, value_of
+from probwork.checking.typed import mark_response
+from probwork.model.resolving import resolve_question
+from probwork.model.values import Value
+from probwork.questions import answer_term
+from probwork.syntax import parse_expression, tree
+from probwork.teaching.hints import results
+
+ON_THE_WAY = "on_the_way"
+_HEADLINES = {
+    Verdict.CORRECT: "Correct.",
+    Verdict.ROUNDED: "Correct, as rounded.",
+    Verdict.CLOSE: "Close enough.",
+    Verdict.WRONG: "Wrong.",
+    Verdict.BLANK: "That has no value in it.",
+    Verdict.UNREADABLE: "That cannot be read.",
+    Verdict.REVIEW: "That is unclear.",
+    ON_THE_WAY: "True, but not yet the answer.",
+}
+_MEASURE = re.compile(r"[^\W\d]+ ?[(\[]")
+_TIMES = re.compile(r"(?<=[\d)%]) x (?=[\d(.])")
+
+
+class Judgement(NamedTuple):
+    """The verdict is one of marking's, or `on_the_way` for a true line. `found` is the value that such a line finds."""
+
+    verdict: str = ""
+    feedback: tuple[str, ...] = ()
+    mistakes: tuple[str, ...] = ()
+    found: Value | None = None
+
+    @property
+    def headline(self) -> str:
+        return _HEADLINES.get(self.verdict, "")
+
+    @property
+    def is_accepted(self) -> bool:
+        return self.verdict in set(Verdict) and Verdict(self.verdict).is_accepted
+
+
+def judge(standard: Standard, typed: str) -> Judgement:
+    limits.ANSWER.check(len(typed), "This answer")
+    terms = terms_of(_TIMES.sub(" × ", plain_text(typed))) or [""]
+    mark = mark_response(standard, Response(typed))
+    quantity = _quantity(standard, terms[0])
+    is_asked = quantity is not None and _is_answer(standard, quantity)
+    if terms[1:] and quantity is not None and not is_asked:
+        return _working(standard, terms, quantity)
+    if mark.verdict is Verdict.UNREADABLE and is_asked and terms != [standard.answer.question]:
+        return _working(standard, terms if terms[1:] else [standard.answer.question, *terms], None)
+    # The list of all its steps is left to the hints, which give one at a time.
+    judgement = Judgement(
+        mark.verdict, tuple(s for s in mark.feedback if s != standard.method), mark.mistakes
+    )
+    is_named_otherwise = terms[1:] and quantity is None and _MEASURE.match(terms[0])
+    return _in_own_names(standard, terms, judgement) if is_named_otherwise else judgement
+
+
+def _quantity(standard: Standard, text: str) -> Value | None:
+    """The value of `P(B)`, or of any formula in such measures, if the problem gives it one."""
+    with suppress(ProbworkError):
+        model, term = resolve_question(standard.model.without_steps(), parse_expression(text))
+        if term.measures and (found := answer_term(model, term)).status is Status.EXACT:
+            return value_of(found)
+    return None
+
+
+def _is_answer(standard: Standard, value: Value) -> bool:
+    with suppress(Undecided):
+        return standard.answer.status is Status.EXACT and standard.target.equals(value)
+    return False
+
+
+def _working(standard: Standard, terms: list[str], found: Value | None) -> Judgement:
+    """The line is checked as a `check` statement would be."""
+    nodes = tuple(map(parse_expression, terms))
+    checked = check(standard.model.without_steps(), tree.Check(nodes[-1].span, nodes, blank=False))
+    verdict, said = Verdict(checked.verdict or Verdict.UNREADABLE), tuple(filter(None, [checked.message]))
+    if verdict.is_accepted and not checked.slips:
+        return Judgement(ON_THE_WAY, said, found=found)
+    said = said or (f"`{terms[0]}` is not equal to `{terms[-1]}`.",)
+    return Judgement(Verdict.WRONG if verdict.is_accepted else verdict, said, checked.mistakes)
+
+
+def _in_own_names(standard: Standard, terms: list[str], as_answer: Judgement) -> Judgement:
+    """Students have names of their own. `P(T) = 0.107` is known by its value, if a step has the same."""
+    if as_answer.verdict != Verdict.WRONG:
+        return as_answer
+    asked = standard.answer.question
+    with suppress(ProbworkError):
+        reading = read_term(terms[-1], frozenset())
+        for name, value in results(standard.answer.steps):
+            if Target(value).is_met_by(reading):
+                said = f"That holds if `{terms[0]}` is {name}. The question asks for {asked}."
+                return Judgement(ON_THE_WAY, (said,), found=value)
+    said = f"`{terms[0]}` is not in this problem's names, so it was taken for {asked}."
+    return as_answer._replace(feedback=(*as_answer.feedback, said))
