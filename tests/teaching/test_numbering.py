@@ -37,7 +37,11 @@ def test_the_numbering_never_changes(lines):
 
 def test_late_variants_never_change():
     assert rows("vary a in 1..1000; vary b in 1..1000; vary c in 1..1000", [10**7]) == ["10009998"]
-    assert rows("vary a in 1..40; vary b in 1..40 where a != b", [1000, 1001, 1560]) == ["1639", "119", "4024"]
+    assert rows("vary a in 1..40; vary b in 1..40 where a != b", [1000, 1001, 1560]) == [
+        "1639",
+        "119",
+        "4024",
+    ]
 
 
 def by_the_manual(lists, tied, holds):
