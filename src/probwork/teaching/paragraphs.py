@@ -53,6 +53,11 @@ def _worth(asked: Asked) -> str:
     return f"[{marks_words(asked.marks)}{f', to within {in_figures(asked.within)}' if asked.within else ''}]"
 
 
+def problem_name(outline: Outline) -> str:
+    """With the number that its questions' ids have, even if its heading gives none."""
+    return f"Problem {outline.label}" + (f": {outline.title}" if outline.title else "")
+
+
 def pieces_of(outline: Outline, problem: Problem) -> list[Piece]:
     sections: list[list[Item]] = [[]]
     for item in problem.items:

@@ -1,54 +1,55 @@
 """Problem sheets and their solutions, as documents to hand out."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
-from probwork.base.progress import tracked
+from probwork.exact import Rational
 from probwork.render.documents.document import Document
-from probwork.render.export import document_for
 from probwork.syntax import tree
 from probwork.teaching.key import Asked, Key, Outline, Problem
-from probwork.teaching.paragraphs import Paragraph, Piece, marks_words, paragraphs_of, pieces_of
+from probwork.teaching.paragraphs import Paragraph, Piece, marks_words, paragraphs_of, pieces_of, problem_name
 
 
-def sheets(key: Key, variants: Sequence[int], suffix: str, solutions: bool = False) -> str:
-    """A page for each variant. Without `solutions`, it is made from the key's text and marks alone."""
-    document = document_for(suffix)
-    title = key.title or "Problem sheet"
-    title += " (solutions)" if solutions else ""
-    # A problem's variants come round again, and each is set once.
-    bodies: dict[tuple[int, int], str] = {}
-    pages = []
-    for variant in tracked(variants, "Setting the pages"):
-        problems = key.paper(variant, steps=solutions).problems
-        details = [f"Variant {variant}."] if key.varies or variants[1:] else []
-        details.append(f"{marks_words(sum(q.marks for each in problems for q in each.questions))} in all.")
-        blocks = [document.masthead(document.text(title), document.text(" ".join(details)))]
-        for place, (outline, problem) in enumerate(zip(key.outlines, problems, strict=True)):
-            if (same := (place, outline.first_like(variant))) not in bodies:
-                bodies[same] = "\n\n".join(_blocks(document, outline, problem, solutions))
-            blocks.append(bodies[same])
-        pages.append("\n\n".join(blocks) + "\n")
-    return document.file(title, pages)
+class Body(NamedTuple):
+    """One variant of one problem, marked up."""
+
+    text: str
+    marks: Rational
 
 
-def _blocks(document: Document, outline: Outline, problem: Problem, solutions: bool) -> Iterator[str]:
-    if problem.heading:
-        yield document.heading(1, document.text(problem_name(outline)))
+def body_of(document: Document, outline: Outline, problem: Problem, solutions: bool) -> Body:
+    """Without `solutions`, it is made from the problem's text and marks alone."""
+    blocks = [document.heading(1, document.text(problem_name(outline)))] if problem.heading else []
     pieces = pieces_of(outline, problem) if solutions else paragraphs_of(outline, problem)
     for is_stated, run in groupby(pieces, lambda piece: isinstance(piece, tree.Statement)):
         if is_stated:
-            yield document.body(line for line in run if isinstance(line, tree.Statement)).rstrip()
+            blocks.append(document.body(line for line in run if isinstance(line, tree.Statement)).rstrip())
         else:
-            yield from (block for piece in run for block in _set(document, piece))
+            blocks += (block for piece in run for block in _blocks(document, piece))
+    return Body("\n\n".join(blocks), sum(asked.marks for asked in problem.questions))
 
 
-def _set(document: Document, piece: Piece) -> Iterable[str]:
+def _blocks(document: Document, piece: Piece) -> Iterable[str]:
     if isinstance(piece, Paragraph):
         return [piece.marked_up(document)]
     return document.working(piece.answer) if isinstance(piece, Asked) else [document.body([piece]).rstrip()]
 
 
-def problem_name(outline: Outline) -> str:
-    """With the number that its questions' ids have, even if its heading gives none."""
-    return f"Problem {outline.label}" + (f": {outline.title}" if outline.title else "")
+def sheets(
+    document: Document,
+    key: Key,
+    variants: Sequence[int],
+    bodies: Mapping[tuple[int, int], Body],
+    solutions: bool,
+) -> str:
+    """A page for each variant. `bodies` has each problem's place, with the first variant that has its values."""
+    title = (key.title or "Problem sheet") + (" (solutions)" if solutions else "")
+    pages = []
+    for variant in variants:
+        own = [bodies[place, outline.first_like(variant)] for place, outline in enumerate(key.outlines)]
+        number = f"Variant {variant}. " if key.varies or variants[1:] else ""
+        details = f"{number}Total: {marks_words(sum(body.marks for body in own))}."
+        masthead = document.masthead(document.text(title), document.text(details))
+        pages.append("\n\n".join([masthead, *(body.text for body in own)]) + "\n")
+    return document.file(title, pages)

@@ -61,17 +61,16 @@ class Survey:
     def __init__(self, key: Key) -> None:
         self._key = key
         self.coincidences: dict[tuple[str, str], Coincidence] = {}
-        # The known mistakes of each question, by its id and its variant.
-        self.mistaken: dict[tuple[str, int], list[Mistaken]] = {}
         self._too_slow: dict[str, list[str]] = {}
         self._by_text: dict[tuple[int | Prose, ...], tuple[int, Problem]] = {}
         self._doubts: dict[int | str, str] = {}
 
-    def add(self, place: int, variant: int) -> None:
+    def add(self, place: int, variant: int) -> dict[str, list[Mistaken]]:
+        """The result has the known mistakes of each question, by its id."""
         problem = self._key.problem(place, variant, steps=False)
+        mistakes = {asked.entry.id: self._mistaken(asked) for asked in problem.questions}
         for asked in problem.questions:
-            self.mistaken[asked.entry.id, variant] = mistaken = self._mistaken(asked)
-            for each in mistaken:
+            for each in mistakes[asked.entry.id]:
                 if each.is_harmless:
                     new = Coincidence(asked.answer.id, each.name, each.says, {})
                     self.coincidences.setdefault((new.id, each.name), new).variants[variant] = problem.values
@@ -79,6 +78,7 @@ class Survey:
                 said = f"The facts leave question {asked.answer.id} open, so its answer is a range."
                 self._doubts.setdefault(asked.answer.id, f"{said} If you meant one value, add a fact.")
         self._compare_text(place, variant, problem)
+        return mistakes
 
     def weaknesses(self) -> list[str]:
         slow = (f"Question {id}: {said}" for id, names in self._too_slow.items() for said in too_slow(names))

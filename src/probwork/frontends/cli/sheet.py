@@ -1,8 +1,11 @@
 """`probwork sheet`: a key as a problem sheet, as its solutions, or as a quiz."""
 
+import os
 import sys
 from argparse import ArgumentTypeError, Namespace
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +17,10 @@ from probwork.frontends.terminal import Bar, Screen
 from probwork.frontends.worker import Stopped, Worker
 from probwork.render import SUFFIXES
 
-_PUBLISHER = "probwork.teaching.publishing:Publisher"
+_PUBLISHER = "probwork.frontends.cli.publisher:PicklingPublisher"
 _ENDINGS = f"{listing(SUFFIXES, 'or')} for a sheet, .xml for Moodle or .zip for Canvas"
 _SECONDS = 30
+_MOST_WORKERS, _VARIANTS_WORTH_A_WORKER = 4, 15
 
 
 def add_parser(commands: Any) -> None:
@@ -51,22 +55,35 @@ def run(options: Namespace) -> int:
     variants = range(1, options.variants + 1) if options.variants else [options.variant or 1]
     key = solve.read_text(options.key)
     wanted = (variants, options.output.suffix.lower(), options.solutions)
-    with closing(Bar()) as bar, Worker(_PUBLISHER, *key, *wanted, listener=bar) as worker:
-        _solve(worker, options.timeout)
-        published = worker.call("published")
+    count = min(os.cpu_count() or 1, _MOST_WORKERS, 1 + len(variants) // _VARIANTS_WORTH_A_WORKER)
+    with closing(Bar()) as bar, ExitStack() as stack:
+        workers = [
+            stack.enter_context(Worker(_PUBLISHER, *key, *wanted, listener=None if place else bar))
+            for place in range(count)
+        ]
+        content, warnings, advice = workers[0].call("published", _shares(workers, options.timeout))
     with writing(options.output, [Path(key.name)] if key.name else []) as scratch:
-        scratch.write_bytes(published.content)
+        scratch.write_bytes(content)
     screen = Screen(sys.stderr)
     screen.say(f"Wrote {options.output}.")
-    screen.show(prose("\n".join(published.advice)))
-    screen.show([line for said in published.warnings for line in ([], *prose(f"Warning: {said}", "open"))])
+    screen.show(prose("\n".join(advice)))
+    screen.show([line for said in warnings for line in ([], *prose(f"Warning: {said}", "open"))])
     return 0
 
 
-def _solve(worker: Worker, timeout: float) -> None:
-    begun = ["The key"]
+def _shares(workers: list[Worker], timeout: float) -> list[bytes]:
+    """The workers are heard in turn, so that they all work at once."""
+    streams = [
+        _named(w.stream("work", place, len(workers), timeout=timeout)) for place, w in enumerate(workers)
+    ]
+    return [item for items in zip_longest(*streams) for item in items if isinstance(item, bytes)]
+
+
+def _named(stream: Iterator[str | bytes]) -> Iterator[str | bytes]:
+    """A time-out names the problem that was last begun."""
+    begun: str | bytes = "The key"
     try:
-        for problem in worker.stream("solve", timeout=timeout):
-            begun.append(problem)
+        for begun in stream:
+            yield begun
     except Stopped as error:
-        raise ProbworkError(f"{begun[-1]}: {error.message}", mend=error.mend) from None
+        raise ProbworkError(f"{begun!s}: {error.message}", mend=error.mend) from None

@@ -1,5 +1,5 @@
 """Quizzes for a learning management system.
 
-`answering` says how one question is answered and marked, and `banks` gathers each problem's different variants.
-`moodle` and `canvas` write those out.
+`answering` says how one question is answered and marked, with its `tolerances`. `variants` sets one variant of a
+problem, `banks` gathers those that differ, and `moodle` and `canvas` write them out.
 """

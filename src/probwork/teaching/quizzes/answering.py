@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import Enum, auto
 
+from probwork import exact
 from probwork.answers import Status
 from probwork.answers.prose import Prose
 from probwork.checking.mistakes import Mistaken
@@ -17,6 +19,8 @@ from probwork.teaching.key import Asked
 from probwork.teaching.quizzes.tolerances import Interval, ruler_for
 
 _MOST_CHOICES = 12
+# Far more figures than any interval has, and the power of ten past which no answer is scaled to fit.
+_AMPLE_FIGURES, _FARTHEST = 24, 10_000
 _TYPABLE = re.compile(r"\w[\w '-]*")
 
 
@@ -80,11 +84,14 @@ def _label(asked: Asked, right: Label, wrong: Sequence[Mistaken]) -> Answering:
 def _number(
     asked: Asked, right: Target, wrong: Sequence[Mistaken], text: Sequence[Prose], most_places: int
 ) -> Answering:
-    mistaken = [each for each in wrong if each.target.is_finite_number]
-    ruler = ruler_for(asked, right.number, [each.target.number for each in mistaken], text, most_places)
-    if not (accepted := ruler.around(right.number)):
+    value = _decimal(right)
+    if abs(value.adjusted()) > _FARTHEST:
         return BY_HAND
-    placed = [(interval, each) for each in mistaken if (interval := ruler.around(each.target.number))]
+    mistaken = [(_decimal(each.target), each) for each in wrong if each.target.is_finite_number]
+    ruler = ruler_for(asked, value, [number for number, _ in mistaken], text, most_places)
+    if not (accepted := ruler.around(value)):
+        return BY_HAND
+    placed = [(interval, each) for number, each in mistaken if (interval := ruler.around(number))]
     sentences: dict[Interval, dict[str, None]] = {}
     for interval, each in placed:
         if not accepted.meets(interval):
@@ -92,11 +99,15 @@ def _number(
     rights = {accepted: ""}
     for target, said in from_tables(right.value):
         # `probwork grade` accepts these too, unless a mistake gives them.
-        if (tabled := ruler.around(target.number)) and not any(map(tabled.meets, sentences)):
+        if (tabled := ruler.around(_decimal(target))) and not any(map(tabled.meets, sentences)):
             rights.setdefault(tabled, said)
     known = (
         *(Known(interval, True, said) for interval, said in rights.items()),
         *(Known(interval.clear_of(sentences), False, " ".join(said)) for interval, said in sentences.items()),
     )
-    passing = (each.says for interval, each in placed if accepted.holds(interval))
+    passing = (each.says for interval, each in placed if accepted.holds(interval.centre))
     return Answering(Form.NUMBER, ruler.instruction, known, tuple(passing))
+
+
+def _decimal(target: Target) -> Decimal:
+    return exact.significant(target.number, _AMPLE_FIGURES)

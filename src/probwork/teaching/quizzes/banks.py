@@ -2,70 +2,40 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
-from typing import TypeAlias
 
-from probwork.answers.prose import Prose
 from probwork.base.errors import ProbworkError, listing
-from probwork.base.progress import tracked
-from probwork.checking.mistakes import Mistaken
 from probwork.exact import Rational
-from probwork.render.documents.lms import LmsHtml
-from probwork.render.phrases import DIGITS
-from probwork.teaching.key import Asked, Key, Outline
-from probwork.teaching.paragraphs import Paragraph, marks_words, paragraphs_of
-from probwork.teaching.quizzes.answering import BY_HAND, Answering, Form, answering
-from probwork.teaching.sheets import problem_name
-from probwork.teaching.variants import cases
+from probwork.teaching.key import Outline
+from probwork.teaching.paragraphs import marks_words, problem_name
+from probwork.teaching.quizzes.answering import Form
+from probwork.teaching.quizzes.variants import HTML, Box, Passage, Variant
 
-# The known mistakes of each question, by its id and its variant.
-Mistakes: TypeAlias = Mapping[tuple[str, int], Sequence[Mistaken]]
-HTML = LmsHtml(DIGITS)
 _OTHER_FORM = re.compile(r"\bas an? (?:\w+ )?(fraction|percentage|percent)\b", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class System:
-    """Moodle or Canvas. It keeps `most_places` of a typed decimal, and may take several answers to one question."""
-
-    most_places: int
-    joins_parts: bool
-    write: Callable[["Quiz"], bytes]
-    # What the teacher should do with the file, a line each.
-    advise: Callable[["Quiz"], list[str]]
-
-
-@dataclass(frozen=True)
-class Box:
-    """A place to answer, with the HTML that leads up to it and that of its worked solution."""
-
-    text: str
-    asked: Asked
-    answering: Answering
-    solution: str
-
-    @property
-    def instruction(self) -> str:
-        return HTML.title(HTML.phrase((said,))) if (said := self.answering.instruction) else ""
+_ALONE = "Use the numbers given here. Other questions on this problem may have other numbers."
+_ONLY_THE_LAST = "Answer only the last of these here."
 
 
 @dataclass(frozen=True)
 class Question:
-    """One variant. `closing` is the HTML of any text that follows its last box."""
+    """One variant. `texts` has the HTML above each of its boxes, and `closing` that of any text after them."""
 
     name: str
     boxes: tuple[Box, ...]
+    texts: tuple[str, ...]
     closing: str
+
+    @property
+    def text(self) -> str:
+        """That of a question with one box, which stands below it all."""
+        return self.texts[0] + self.closing + self.boxes[0].instruction
 
     @property
     def solution(self) -> str:
         if not self.boxes[1:]:
             return self.boxes[0].solution
-        return "\n".join(
-            HTML.question("", HTML.text(box.asked.entry.id)) + box.solution for box in self.boxes
-        )
+        return "\n".join(HTML.question("", HTML.text(box.id)) + box.solution for box in self.boxes)
 
 
 @dataclass(frozen=True)
@@ -75,7 +45,7 @@ class Bank:
 
     @property
     def marks(self) -> Rational:
-        return sum(box.asked.marks for box in self.questions[0].boxes)
+        return sum(box.marks for box in self.questions[0].boxes)
 
     def __str__(self) -> str:
         count = len(self.questions)
@@ -84,137 +54,106 @@ class Bank:
 
 @dataclass
 class Quiz:
-    """`preamble` is the HTML of a text that stands above the first problem. `notes` are for the teacher."""
+    """`preamble` is the HTML of a text that stands above the first problem. `warnings` are for the teacher."""
 
     title: str
     preamble: str = ""
     banks: list[Bank] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class _Variant:
-    """One problem in one variant, with the answering of each paragraph that asks something."""
+class System:
+    """Moodle or Canvas. It keeps `most_places` of a typed decimal, and may take several answers to one question."""
 
-    number: int
-    paragraphs: list[Paragraph]
-    answerings: dict[int, Answering]
+    most_places: int
+    joins_parts: bool
+    write: Callable[[Quiz], bytes]
+    # What the teacher should do with the file, a line each.
+    advise: Callable[[Quiz], list[str]]
 
 
-def quiz_of(key: Key, variants: Sequence[int], title: str, system: System, mistakes: Mistakes) -> Quiz:
-    quiz, general, different = Quiz(title), Prose(), cases(key, variants)
-    for place, outline in enumerate(tracked(key.outlines, "Setting the questions")):
-        texts = {n: paragraphs_of(outline, key.problem(place, n)) for at, n in different if at == place}
-        first = texts[variants[0]]
+def quiz_of(title: str, problems: Sequence[tuple[Outline, Sequence[Variant]]], system: System) -> Quiz:
+    quiz = Quiz(title)
+    for outline, variants in problems:
+        text = _html(variants[0].passages)
         if outline.ids:
-            found = [_variant(n, text, general, system, mistakes) for n, text in texts.items()]
-            quiz.banks += (_bank(outline, found, places) for places in _grouped(found, system))
-            quiz.notes += _cautions(found)
+            quiz.banks += (_bank(outline, variants, places) for places in _grouped(variants, system))
+            quiz.warnings += _warnings(variants)
         elif outline.label:
-            quiz.notes.append(f"{problem_name(outline)} asks nothing, so the quiz leaves it out.")
+            quiz.warnings.append(f"{problem_name(outline)} asks nothing, so the quiz leaves it out.")
         else:
-            general = _prose(first)
-            quiz.preamble = _html(first)
-        if asks_for := _OTHER_FORM.search(str(_prose(first))):
-            where = f"The text of problem {outline.label}" if outline.label else "The opening text"
-            quiz.notes.append(
-                f"{where} asks for a {asks_for[1]}, but a quiz reads only decimals. Each box says so."
+            quiz.preamble = text
+        if other := _OTHER_FORM.search(text):
+            where = f"Problem {outline.label}" if outline.label else "The opening text"
+            quiz.warnings.append(
+                f"{where} says “{other[0]}”, but a quiz reads only decimals. Each box says so."
             )
     quiz.banks = list(_named_apart(quiz.banks))
     return quiz
 
 
-def _variant(
-    number: int, paragraphs: list[Paragraph], general: Prose, system: System, mistakes: Mistakes
-) -> _Variant:
-    answerings = {}
-    for at, paragraph in enumerate(paragraphs):
-        if asked := paragraph.asked:
-            own = Prose(asked.wording.paragraphs + _prose(_closing(paragraphs, at)).paragraphs)
-            stem = _prose(
-                [each for each in paragraphs[:at] if each.part in (0, paragraph.part) and not each.asked]
-            )
-            wrong = [each for each in mistakes[asked.entry.id, number] if not each.is_harmless]
-            answerings[at] = answering(asked, wrong, (own, stem, general), system.most_places)
-    return _Variant(number, paragraphs, answerings)
-
-
-def _closing(paragraphs: list[Paragraph], at: int) -> list[Paragraph]:
-    """What follows the last question of a part, such as a hint."""
-    rest = list(takewhile(lambda each: each.part == paragraphs[at].part, paragraphs[at + 1 :]))
-    return [] if any(each.asked for each in rest) else rest
-
-
-def _grouped(variants: list[_Variant], system: System) -> list[list[int]]:
-    """The paragraphs whose questions stay together. An essay cannot share a question with others."""
-    places = list(variants[0].answerings)
-    apart = [
-        at for at in places if not system.joins_parts or any(v.answerings[at] is BY_HAND for v in variants)
-    ]
+def _grouped(variants: Sequence[Variant], system: System) -> list[list[int]]:
+    """The places of the questions that stay together. An essay cannot share a question with others."""
+    places = list(variants[0].boxes)
+    apart = [at for at in places if not system.joins_parts or _is_essay(variants, at)]
     return sorted(filter(None, [[at for at in places if at not in apart], *([at] for at in apart)]))
 
 
-def _bank(outline: Outline, variants: list[_Variant], places: list[int]) -> Bank:
+def _is_essay(variants: Sequence[Variant], place: int) -> bool:
+    return any(variant.boxes[place].answering.form is Form.ESSAY for variant in variants)
+
+
+def _bank(outline: Outline, variants: Sequence[Variant], places: list[int]) -> Bank:
     """Variants that read alike are one question, so they must have one answer."""
-    ids = [asked.entry.id for at in places if (asked := variants[0].paragraphs[at].asked)]
-    is_whole = len(ids) == len(outline.ids)
-    name = f"Question{'s' if ids[1:] else ''} {listing(ids)}" + (
-        f": {outline.title}" if outline.title else ""
-    )
+    ids = [variants[0].boxes[at].id for at in places]
+    is_whole, varies = len(ids) == len(outline.ids), len(variants) > 1
+    name = ": ".join(filter(None, (f"Question{'s' if ids[1:] else ''} {listing(ids)}", outline.title)))
     name = problem_name(outline) if is_whole and outline.label else name
+    opening = HTML.title(_ALONE) if varies and not is_whole else ""
     kept: dict[tuple[str, ...], tuple[int, Question]] = {}
     for variant in variants:
         own = f"{name}, variant {variant.number}" if outline.count > 1 else name
-        question = _question(own, variant, places, is_alone=not is_whole and outline.count > 1)
-        wording = (*(box.text for box in question.boxes), question.closing)
-        earlier, same = kept.setdefault(wording, (variant.number, question))
+        question = _question(own, opening, variant, places)
+        earlier, same = kept.setdefault((*question.texts, question.closing), (variant.number, question))
         for box, other in zip(question.boxes, same.boxes, strict=True):
-            if (box.asked.answer.value, box.asked.answer.entries) != (
-                other.asked.answer.value,
-                other.asked.answer.entries,
-            ):
+            if box.value != other.value:
                 raise ProbworkError(
-                    f"Variants {earlier} and {variant.number} of question {box.asked.entry.id} read alike, and have "
-                    "different answers.",
-                    box.asked.entry.statement.span,
-                    "Give each varied value in the text above it, as `{p}`, outside any `$…$`.",
+                    f"Variants {earlier} and {variant.number} of question {box.id} read alike, with two answers.",
+                    next(entry.statement.span for entry in outline.entries if entry.id == box.id),
+                    "Give each varied value in the text above it, as in `{p}`, outside any `$…$`.",
                 )
     return Bank(name, tuple(question for _, question in kept.values()))
 
 
-def _question(name: str, variant: _Variant, places: list[int], is_alone: bool) -> Question:
+def _question(name: str, opening: str, variant: Variant, places: list[int]) -> Question:
     """It restates all the text above its last box, since a part may build on those before it."""
-    paragraphs = variant.paragraphs
-    boxes: list[Box] = []
+    texts = []
     for start, at in zip([0, *(at + 1 for at in places)], places, strict=False):
-        *before, last = paragraphs[start : at + 1]
-        assert last.asked
-        text = _html(before) + last.marked_up(HTML, with_marks=len(places) > 1)
-        if any(each.asked for each in before):
-            text += HTML.paragraph(HTML.text("Answer only the last of these here."))
-        if is_alone and not boxes:
-            text = (
-                HTML.title("Use the numbers given here. Other questions on this problem may have others.")
-                + text
-            )
-        boxes.append(
-            Box(text, last.asked, variant.answerings[at], "\n".join(HTML.working(last.asked.answer)))
-        )
-    is_last = places[-1] == max(variant.answerings)
-    closing = paragraphs[places[-1] + 1 :] if is_last else _closing(paragraphs, places[-1])
-    return Question(name, tuple(boxes), _html(closing))
+        *before, own = variant.passages[start : at + 1]
+        aside = HTML.title(_ONLY_THE_LAST) if any(each.box for each in before) else ""
+        text = _html(before) + (own.with_marks if places[1:] else own.html) + aside
+        texts.append(text if start else opening + text)
+    last = places[-1]
+    after = variant.passages[last + 1 :]
+    closing = after[: variant.passages[last].closing] if any(each.box for each in after) else after
+    return Question(name, tuple(variant.boxes[at] for at in places), tuple(texts), _html(closing))
 
 
-def _cautions(variants: list[_Variant]) -> Iterator[str]:
-    for at, first in ((at, variants[0].paragraphs[at].asked) for at in variants[0].answerings):
-        assert first
-        if any(variant.answerings[at].form is Form.ESSAY for variant in variants):
-            yield f"A quiz cannot mark the answer to question {first.entry.id}, so it is an essay, to mark by hand."
-        if passing := {v.number: v.answerings[at].passing[0] for v in variants if v.answerings[at].passing}:
-            yield (
-                f"In variant{'s' if len(passing) > 1 else ''} {listing(passing)}, the tolerance of question "
-                f"{first.entry.id} also lets a mistake pass: {next(iter(passing.values()))}."
+def _warnings(variants: Sequence[Variant]) -> Iterator[str]:
+    for at, box in variants[0].boxes.items():
+        if _is_essay(variants, at):
+            yield f"A quiz cannot mark the answer to question {box.id}, so it is an essay, to mark by hand."
+        passing: dict[str, list[int]] = {}
+        for variant in variants:
+            for mistake in variant.boxes[at].answering.passing:
+                passing.setdefault(mistake, []).append(variant.number)
+        if passing:
+            numbers = sorted({number for numbers in passing.values() for number in numbers})
+            where = (
+                f"In variant{'s' if numbers[1:] else ''} {listing(numbers)}, the" if variants[1:] else "The"
             )
+            yield f"{where} tolerance of question {box.id} lets a mistake pass, such as {next(iter(passing))}."
 
 
 def _named_apart(banks: list[Bank]) -> Iterator[Bank]:
@@ -225,9 +164,5 @@ def _named_apart(banks: list[Bank]) -> Iterator[Bank]:
         yield replace(bank, name=f"{bank.name} ({seen[bank.name]})") if seen[bank.name] > 1 else bank
 
 
-def _prose(paragraphs: Sequence[Paragraph]) -> Prose:
-    return Prose(tuple(each.runs for each in paragraphs))
-
-
-def _html(paragraphs: Sequence[Paragraph]) -> str:
-    return "".join(each.marked_up(HTML, with_marks=False) for each in paragraphs)
+def _html(passages: Sequence[Passage]) -> str:
+    return "".join(each.html for each in passages)

@@ -9,9 +9,10 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from probwork.render.lines import printable
 from probwork.teaching.paragraphs import in_figures
 from probwork.teaching.quizzes.answering import Form, Known
-from probwork.teaching.quizzes.banks import HTML, Bank, Question, Quiz, System
+from probwork.teaching.quizzes.banks import Bank, Question, Quiz, System
 from probwork.teaching.quizzes.elements import element, xml_file
 from probwork.teaching.quizzes.tolerances import Interval, in_full
+from probwork.teaching.quizzes.variants import HTML
 
 _TYPES = {
     Form.NUMBER: "numerical_question",
@@ -26,7 +27,7 @@ _RESPONSE, _SOLUTION = "response1", "general_fb"
 def _package(quiz: Quiz) -> bytes:
     # Canvas overwrites what it has imported under the same identifiers, so they follow from the content.
     questions = (question for bank in quiz.banks for question in bank.questions)
-    content = repr([quiz.title, *((each.name, each.boxes[0].text) for each in questions)])
+    content = repr([quiz.title, *((each.name, each.text) for each in questions)])
     name = f"quiz_{sha256(content.encode()).hexdigest()[:24]}"
     assessment, settings = f"{name}/{name}.xml", f"{name}/assessment_meta.xml"
     files = {
@@ -105,16 +106,15 @@ def _group(bank: Bank, ident: str) -> Element:
 def _item(question: Question, ident: str) -> Element:
     (box,) = question.boxes
     form, known = box.answering.form, box.answering.known
-    about = {"question_type": _TYPES[form], "points_possible": in_figures(box.asked.marks)}
+    about = {"question_type": _TYPES[form], "points_possible": in_figures(box.marks)}
     fields = (
         element("qtimetadatafield", element("fieldlabel", label), element("fieldentry", entry))
         for label, entry in about.items()
     )
-    text = _material(box.text + question.closing + box.instruction)
     return element(
         "item",
         element("itemmetadata", element("qtimetadata", *fields)),
-        element("presentation", text, _input(form, known)),
+        element("presentation", _material(question.text), _input(form, known)),
         element("resprocessing", *_marking(form, known)),
         element("itemfeedback", element("flow_mat", _material(box.solution)), ident=_SOLUTION),
         ident=ident,

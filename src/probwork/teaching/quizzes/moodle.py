@@ -9,9 +9,10 @@ from xml.etree.ElementTree import Element
 from probwork.render.lines import clipped
 from probwork.teaching.paragraphs import in_figures
 from probwork.teaching.quizzes.answering import Form, Known
-from probwork.teaching.quizzes.banks import HTML, Box, Question, Quiz, System
+from probwork.teaching.quizzes.banks import Question, Quiz, System
 from probwork.teaching.quizzes.elements import element, xml_file
 from probwork.teaching.quizzes.tolerances import Interval, in_full
+from probwork.teaching.quizzes.variants import HTML, Box
 
 _TYPES = {
     Form.NUMBER: "numerical",
@@ -78,9 +79,9 @@ def _question(question: Question) -> Element:
     return _entry(
         _TYPES[form],
         question.name,
-        box.text + question.closing + box.instruction,
+        question.text,
         solution,
-        element("defaultgrade", in_figures(box.asked.marks)),
+        element("defaultgrade", in_figures(box.marks)),
         *(element(name, value) for name, value in _SETTINGS.get(form, {}).items()),
         *([_html("graderinfo", box.solution)] if form is Form.ESSAY else []),
         *(_answer(known, form) for known in _responses(box)),
@@ -119,12 +120,12 @@ def _answer(known: Known, form: Form) -> Element:
 
 def _with_gaps(question: Question) -> Iterator[str]:
     """A gap's weight is a whole number, so half marks are doubled, all alike."""
-    scale = lcm(*(Fraction(box.asked.marks).denominator for box in question.boxes))
-    for box in question.boxes:
+    scale = lcm(*(Fraction(box.marks).denominator for box in question.boxes))
+    for text, box in zip(question.texts, question.boxes, strict=True):
         form = box.answering.form
         alternatives = "~".join(_alternative(known, form) for known in _responses(box))
-        gap = f"{{{box.asked.marks * scale}:{_GAPS[form]}:{alternatives}}}"
-        yield box.text + box.instruction + HTML.paragraph(gap)
+        gap = f"{{{box.marks * scale}:{_GAPS[form]}:{alternatives}}}"
+        yield text + box.instruction + HTML.paragraph(gap)
 
 
 def _alternative(known: Known, form: Form) -> str:
