@@ -89,7 +89,7 @@ def _number(
         return BY_HAND
     mistaken = [(_decimal(each.target), each) for each in wrong if each.target.is_finite_number]
     ruler = ruler_for(asked, value, [number for number, _ in mistaken], text, most_places)
-    if not (accepted := ruler.around(value)):
+    if not (accepted := ruler.around(value)) or accepted.is_past_floats:
         return BY_HAND
     placed = [(interval, each) for number, each in mistaken if (interval := ruler.around(number))]
     sentences: dict[Interval, dict[str, None]] = {}

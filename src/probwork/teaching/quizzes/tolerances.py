@@ -37,6 +37,10 @@ class Interval(NamedTuple):
     centre: Decimal
     tolerance: Decimal
 
+    @property
+    def is_past_floats(self) -> bool:
+        return bool(self.tolerance) and abs(self.centre) > self.tolerance.scaleb(_FLOAT_FIGURES)
+
     def meets(self, other: "Interval") -> bool:
         return abs(self.centre - other.centre) <= self.tolerance + other.tolerance
 
