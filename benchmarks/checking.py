@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.harness import PROBWORK, Row, Timing, process, timed
+from probwork.exact import read_number
+from probwork.teaching.key import Key
 
-QUESTIONS = 20
+QUESTIONS = VARIANTS = 20
 # math-verify takes minutes over a whole class, so it is timed on this many students and scaled up.
 PEER_STUDENTS = 100
 
@@ -73,6 +75,60 @@ def write_class(folder, problems, students, dice):
     return path, answers
 
 
+def varied(number):
+    """A problem in two parts, and its answers as functions of its values."""
+    if number % 2:
+        text = (
+            "vary p in [1%, 2%, 4%, 5%, 8%]\nvary s in [0.8, 0.85, 0.9, 0.95]\n"
+            "> The rate is {p}, and the test finds {s}.\n"
+            f"P(D) = p; P(pos | D) = s; P(pos | not D) = {number}%\n"
+            "part a\nask P(pos) [2 marks]\npart b\nask P(D | pos) [3 marks, within 0.001]"
+        )
+        return text, lambda p, s: (p * s + (1 - p) * Fraction(number, 100), p * s)
+    text = (
+        f"vary r in 3..7\nvary g in {number}..{number + 3}\n> A bag holds {{r}} red and {{g}} green marbles.\n"
+        "m ~ draw(2, {red: r, green: g})\npart a\nask P(any(m is red))\npart b\nask P(all(m is red) | any(m is red))"
+    )
+    return text, lambda r, g: (
+        1 - g * (g - 1) / ((r + g) * (r + g - 1)),
+        r * (r - 1) / ((r + g) * (r + g - 1)),
+    )
+
+
+def write_varied_class(folder, students, dice):
+    """Each problem asks for some evidence, and then for a chance given it."""
+    problems = [varied(number) for number in range(1, QUESTIONS // 2 + 1)]
+    text = "".join(f"problem {n}\n{each}\n" for n, (each, _) in enumerate(problems, 1))
+    (folder / "varied.prob").write_text(text, "utf-8")
+    key, papers = Key(text), {}
+    for variant in range(1, VARIANTS + 1):
+        papers[variant] = []
+        for outline, (_, answers) in zip(key.outlines, problems, strict=True):
+            evidence, joint = answers(
+                *(Fraction(read_number(each)) for each in outline.values(variant).values())
+            )
+            papers[variant] += [Problem("", evidence, 1 - evidence), Problem("", joint, evidence - joint)]
+    with (path := folder / f"varied{students}.csv").open("w", newline="", encoding="utf-8") as file:
+        sheet = csv.writer(file)
+        sheet.writerow(["Name", "Variant", *(f"Q{id}" for outline in key.outlines for id in outline.ids)])
+        for number in range(students):
+            variant = number % VARIANTS + 1
+            sheet.writerow([f"Student {number}", variant, *(typed(each, dice) for each in papers[variant])])
+    return folder / "varied.prob", path
+
+
+def in_variants(folder, dice):
+    def graded(students):
+        files = write_varied_class(folder, students, dice)
+        return process(PROBWORK, "grade", *files, "--follow-through", "-o", folder / "marks.csv")
+
+    thousand = graded(1_000)
+    job = f"1,000 students × {QUESTIONS} questions in {VARIANTS} variants, with follow-through"
+    yield Row(job, "probwork grade", thousand, within=5)
+    job = f"10,000 students in {VARIANTS} variants, within ten times 1,000"
+    yield Row(job, "probwork grade", graded(10_000), within=round(10 * thousand.seconds, 1))
+
+
 def math_verify(problems, answers):
     """Its import and the parsing of the key are not counted."""
     from math_verify import parse, verify
@@ -106,6 +162,7 @@ def measure():
         larger = graded(write_class(folder, problems, 10_000, dice)[0])
         job = "10,000 students, within ten times 1,000"
         yield Row(job, "probwork grade", larger, within=round(10 * thousand.seconds, 1))
+        yield from in_variants(folder, dice)
         (folder / "one.txt").write_text("".join(f"{n}: {a}\n" for n, a in enumerate(answers[0], 1)), "utf-8")
         one = process(PROBWORK, "check", key, folder / "one.txt", statuses=(0, 1))
         yield Row(f"one student, {QUESTIONS} questions", "probwork check", one)

@@ -5,7 +5,7 @@ from functools import cache
 from probwork.checking.grading import graded
 from probwork.checking.marks import Response, Rules
 from probwork.files.cells import split_cells
-from probwork.frontends.cli.marking import Marking
+from probwork.frontends.cli.held_key import HeldKey
 from probwork.frontends.worker import Stopped
 from probwork.teaching.marker import Marker
 from tests.helpers import PROBLEMS
@@ -20,11 +20,14 @@ class StallingWorker:
 
     def call(self, method, *arguments, timeout=None):
         if method == "together":
-            list(self.stream("work_mistakes", arguments[1], (), timeout=timeout) if self._stalls else ())
+            list(self.stream("prepare", arguments[1], (), timeout=timeout) if self._stalls else ())
             return list(self.stream(*arguments, timeout=timeout))
         if method in self._stalls:
             raise Stopped("This took too long.")
         return getattr(self._held, method)(*arguments)
+
+    def begin(self, method, *arguments, timeout):
+        yield self.call(method, *arguments, timeout=timeout)
 
     def stream(self, method, *arguments, timeout):
         for item in self.call(method, *arguments):
@@ -38,17 +41,24 @@ class StallingWorker:
 
 @cache
 def solved(key, rules=Rules(), stalls=()):  # noqa: B008
-    return Marking(StallingWorker(key, rules, stalls), "key.prob", 30)
+    return HeldKey([StallingWorker(key, rules, stalls) for _ in range(1 + ("vary" in key))], "key.prob", 30)
 
 
 def mark(key, typed, is_stored_number=False, **rules):
     """The mark for an answer to the key's first question."""
     held, response = solved(key, Rules(**rules)), Response(typed, is_stored_number)
-    return held.marks(held.questions()[0], [response])[response]
+    question = held.questions()[0]
+    return held.marks({question: [response]})[question][response]
 
 
 def verdict(key, typed, **options):
     return mark(key, typed, **options).verdict
+
+
+def warnings(key, **options):
+    held = solved(key, **options)
+    (said,) = held.warnings(held.questions()[:1]).values()
+    return said
 
 
 def book(key, text, **options):

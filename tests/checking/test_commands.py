@@ -145,7 +145,7 @@ def marking(key, *stalls):
 
 def test_a_hang_costs_only_its_own_cell():
     key = marking("problem 1\nask 1/2\nproblem 2\nP(A) = 0.3; ask P(A)", "0.123")
-    marks = key.marks(key.question("2", 1), map(Response, ["0.3", "0.123", "0.7"]))
+    (marks,) = key.marks({key.question("2", 1): map(Response, ["0.3", "0.123", "0.7"])}).values()
     assert [(mark.verdict, mark.mistakes) for mark in marks.values()] == [
         ("correct", ()),
         ("review", ()),
@@ -156,8 +156,10 @@ def test_a_hang_costs_only_its_own_cell():
 def test_a_slow_mistake_is_left_out_and_named():
     key = marking("P(A) = 0.2; ask P(A)", "complement")
     (question,) = key.questions()
-    assert key.warnings(question) == ["Too slow to work, and so never named: complement."]
-    assert [mark.mistakes for mark in key.marks(question, map(Response, ["0.8", "1/4"])).values()] == [
+    assert key.warnings([question])[question] == ["Too slow to work, and so never named: complement."]
+    assert [
+        mark.mistakes for mark in key.marks({question: map(Response, ["0.8", "1/4"])})[question].values()
+    ] == [
         (),
         ("odds_for_probability",),
     ]

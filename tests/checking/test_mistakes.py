@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from probwork.checking.mistakes import MISTAKES
-from tests.checking.marking import mark, solved
+from tests.checking.marking import mark, warnings
 from tests.helpers import ROOT, last
 
 EITHER = "P(A) = 0.4; P(B) = 0.3; P(A and B) = 0.1; ask "
@@ -133,10 +133,6 @@ def test_a_label_gets_a_remark_but_names_no_mistake():
         (),
         ("This matches the Manhattan distance.",),
     )
-
-
-def warnings(key):
-    return solved(key).warnings(solved(key).questions()[0])
 
 
 def test_a_mistake_that_gives_the_right_answer_is_told():

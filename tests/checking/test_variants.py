@@ -8,7 +8,7 @@ from fractions import Fraction
 import pytest
 
 from probwork.base.errors import ProbworkError
-from tests.checking.marking import book, mark, solved
+from tests.checking.marking import book, mark, warnings
 from tests.helpers import command
 
 # Variant n has 10n, and so the answers n/10 and n²/100.
@@ -193,7 +193,7 @@ def test_within_gives_way_to_exact_and_warns_of_what_it_lets_through():
     key = "P(A) = 0.49; ask P(A) [within 0.02]"
     assert mark(key, "0.51").feedback == ("It is within 0.02 of the answer.",)
     assert mark(key, "0.51", exact=True).verdict == "wrong"
-    assert "(complement)" in solved(key).warnings(solved(key).questions()[0])[0]
+    assert "(complement)" in warnings(key)[0]
 
 
 def test_check_takes_the_variant_from_the_option_or_the_file(tmp_path):

@@ -76,6 +76,7 @@ def read_class(sheet: Sheet, key: SolvedKey, chosen: str = "", variant: int | No
     if not (rows := [row for row in below if row.number not in again and row.number not in summaries]):
         raise no_student
     variants = [stated_variant(_variant_cell(row, headings), variant) if key.varies else 1 for row in rows]
+    key.load(sorted(set(filter(None, variants))))
     matching = Matching(sheet.name, headings, rows, variants, key)
     columns = matching.chosen(chosen) if chosen else matching.found()
     layout = _Layout(headings, columns, rows, key.varies)

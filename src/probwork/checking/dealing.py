@@ -1,7 +1,6 @@
 """Which variant of each question a student had: the one stated, or the only one that fits what the export shows."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -30,7 +29,7 @@ class Dealer:
         self._by_text = cache(lambda id, text: _numbers(variants_shown(key, key.question(id, 1), text)))
         self._fitting = cache(self._by_text_and_answer)
         self._varied = [each for each in key.questions() if key.count(each) > 1]
-        self._unknown = {each.id: replace(each, value="", exactly="", variant=None) for each in self._varied}
+        self._unknown = {each.id: each._replace(value="", exactly="", variant=None) for each in self._varied}
 
     def deal(self, submission: Submission) -> Deal:
         stated = stated_variant(submission.variant, self._otherwise)

@@ -8,7 +8,7 @@ from probwork.base.progress import tracked
 from probwork.checking.attempts import students_of
 from probwork.checking.class_sheet import SHIFTED, Submission, read_class
 from probwork.checking.dealing import Dealer
-from probwork.checking.marks import Mark, Question, Response, Verdict
+from probwork.checking.marks import FOLLOW_THROUGH, Followed, Mark, Question, Response, Sequel, Verdict
 from probwork.checking.results import Attempt, Gradebook, Result
 from probwork.checking.solved_key import SolvedKey
 from probwork.files.cells import Sheet
@@ -24,60 +24,96 @@ def graded(
     columns: str = "",
     variant: int | None = None,
     rule: str | None = None,
+    follow_through: bool = False,
 ) -> Gradebook:
     """`columns`, `variant` and `rule` are what `--answers`, `--variant` and `--attempt` give."""
     found = read_class(sheet, key, columns, variant)
-    attempts = marked(key, found.submissions, variant)
+    attempts = marked(key, found.submissions, variant, follow_through)
     if key.varies and not (variant or any(each.variant for each in found.submissions)):
         _refuse_if_none_is_found(key, attempts, sheet.name)
     students, notes = students_of(attempts, rule)
-    notes = [*found.notes, *notes, *_variant_notes(key, attempts, variant)]
+    notes = [
+        *found.notes,
+        *notes,
+        *_variant_notes(key, attempts, variant),
+        *follow_through_notes(attempts, follow_through),
+    ]
     warnings = warnings_of(key, attempts)
     title, headings = key.contents.title, found.identity_headings
     return Gradebook(title, key.questions(), found.columns, headings, students, warnings, notes, key.varies)
 
 
-def marked(key: SolvedKey, submissions: Sequence[Submission], variant: int | None) -> list[Attempt]:
+def marked(
+    key: SolvedKey, submissions: Sequence[Submission], variant: int | None, follow_through: bool
+) -> list[Attempt]:
     """Each different answer to a question is marked once. `variant` is that of whoever states none."""
     dealer = Dealer(key, variant)
-    deals = [dealer.deal(each) for each in tracked(submissions, "Solving the variants")]
+    deals = [dealer.deal(each) for each in tracked(submissions, "Finding the variants")]
     given: dict[Question, list[Response]] = defaultdict(list)
     for submission, deal in zip(submissions, deals, strict=True):
         for question in deal.questions:
             given[question] += submission.given.get(question.id, ())
-    marks = {each: key.marks(each, given[each]) for each in tracked(list(given), "Marking") if each.variant}
-    attempts = []
-    for submission, deal in zip(submissions, deals, strict=True):
-        fault = SHIFTED if submission.is_shifted else deal.fault
-        results = [
+    marks = key.marks({question: responses for question, responses in given.items() if question.variant})
+    faults = [
+        SHIFTED if each.is_shifted else deal.fault for each, deal in zip(submissions, deals, strict=True)
+    ]
+    rows = [
+        [
             _result(each, submission.given.get(each.id, ()), marks[each])
             if each.variant and not submission.is_shifted
             else _unmarked(each, submission, fault)
             for each in deal.questions
         ]
-        attempts.append(Attempt(submission, deal.variant, results, fault))
-    return attempts
+        for submission, deal, fault in zip(submissions, deals, faults, strict=True)
+    ]
+    _follow(key, rows, follow_through)
+    return list(map(Attempt, submissions, (deal.variant for deal in deals), rows, faults))
+
+
+def _follow(key: SolvedKey, rows: Sequence[list[Result]], earns_marks: bool) -> None:
+    """Mend, in place, each wrong result that follows from the student's own answers to earlier parts."""
+    found: dict[Question, list[tuple[list[Result], int, Sequel]]] = defaultdict(list)
+    for results in rows:
+        inexact: dict[tuple[int, int | None], tuple[tuple[str, tuple[str, ...]], ...]] = {}
+        for place, (question, _, mark, _) in enumerate(results):
+            if mark.terms and mark.verdict in (Verdict.ROUNDED, Verdict.CLOSE, Verdict.WRONG):
+                earlier = inexact.get(problem := (question.problem, question.variant), ())
+                if earlier and mark.verdict is Verdict.WRONG:
+                    found[question].append((results, place, Sequel(mark.terms[-1], earlier)))
+                inexact[problem] = (*earlier, (question.id, mark.terms))
+    judged = key.followed({question: [sequel for *_, sequel in found[question]] for question in found})
+    for question, cases in found.items():
+        for results, place, sequel in cases:
+            if followed := judged[question][sequel]:
+                results[place] = _followed(results[place], followed, earns_marks)
+
+
+def _followed(result: Result, followed: Followed, earns_marks: bool) -> Result:
+    """The hints for a wrong method would mislead, but a known mistake that matches is still told."""
+    mark = result.mark
+    if not followed.is_sound:
+        return result._replace(mark=mark._replace(feedback=(followed.sentence, *mark.feedback)))
+    said = f"{followed.sentence} So it earns its marks." if earns_marks else followed.sentence
+    feedback = (said, *mark.feedback) if mark.mistakes else (said,)
+    mark = mark._replace(feedback=feedback, mistakes=(*mark.mistakes, FOLLOW_THROUGH), slips=())
+    return result._replace(mark=mark, marks=result.out_of if earns_marks else 0)
 
 
 def warnings_of(key: SolvedKey, attempts: Iterable[Attempt]) -> dict[str, list[str]]:
     """For each id, the mistakes that its question cannot catch in the variants that were set."""
-    set_in: dict[str, set[int]] = {question.id: set() for question in key.questions()}
-    for question in (result.question for attempt in attempts for result in attempt.results):
-        if question.variant:
-            set_in[question.id].add(question.variant)
-    return {
-        id: list(_warnings(key, id, sorted(set_in[id]))) for id in tracked(list(set_in), "Checking the key")
-    }
+    questions = {result.question for attempt in attempts for result in attempt.results}
+    found = key.warnings(each for each in questions if each.variant)
+    by_id: dict[str, dict[int | None, list[str]]] = {question.id: {} for question in key.questions()}
+    for question, said in found.items():
+        by_id[question.id][question.variant] = said
+    return {id: list(_merged(by_variant)) for id, by_variant in by_id.items()}
 
 
-def _warnings(key: SolvedKey, id: str, variants: Sequence[int]) -> Iterator[str]:
-    found = defaultdict(list)
-    for variant in variants:
-        for said in key.warnings(key.question(id, variant)):
-            found[said].append(variant)
-    for said, among in found.items():
+def _merged(warnings: Mapping[int | None, Sequence[str]]) -> Iterator[str]:
+    for said in dict.fromkeys(said for each in warnings.values() for said in each):
+        among = [variant for variant, each in warnings.items() if said in each]
         which = f" This is so in variant{'s' if among[1:] else ''} {listing(among)}."
-        yield said if among == variants else said + which
+        yield said if len(among) == len(warnings) else said + which
 
 
 def _result(question: Question, given: Sequence[Response], marks: Mapping[Response, Mark]) -> Result:
@@ -106,6 +142,14 @@ def _refuse_if_none_is_found(key: SolvedKey, attempts: Sequence[Attempt], sheet:
             mend="Add a column headed `Variant`, or give `--variant N` if all had one. From Moodle, export the "
             "Responses report with the question text.",
         )
+
+
+def follow_through_notes(attempts: Sequence[Attempt], earns_marks: bool) -> Iterator[str]:
+    if count := sum(FOLLOW_THROUGH in result.mark.mistakes for each in attempts for result in each.results):
+        effect = (
+            "They earn their marks." if earns_marks else "`--follow-through` would give them their marks."
+        )
+        yield f"Wrong answers that follow from the student's own answer to an earlier part: {count}. {effect}"
 
 
 def _variant_notes(key: SolvedKey, attempts: Sequence[Attempt], variant: int | None) -> Iterator[str]:

@@ -11,6 +11,8 @@ from probwork.base.errors import listing
 
 # After this many of a question's mistakes have proved too slow to work, the rest are not tried.
 MOST_SLOW_MISTAKES = 2
+# What stands among their names if the steps for a hint have proved so too.
+STEPS = "steps"
 FOLLOW_THROUGH = "follow_through"
 
 _VARIANT = re.compile(r"(?i)(?:v|var|variante?|version|no)?[ .:#]*0*([1-9]\d{0,5})(?:[.,]0*)?")
@@ -62,7 +64,10 @@ class Response(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """`read` is how the answer was understood. Only what is `for_teacher` may give the key's value away."""
+    """`read` is how the answer was understood. Only what is `for_teacher` may give the key's value away.
+
+    `terms` has the last term of the answer, or each item of a list, as the language spells it.
+    """
 
     verdict: Verdict
     read: str = ""
@@ -70,10 +75,24 @@ class Mark(NamedTuple):
     mistakes: tuple[str, ...] = ()
     slips: tuple[int, ...] = ()
     for_teacher: tuple[str, ...] = ()
+    terms: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Question:
+class Sequel(NamedTuple):
+    """A wrong answer's last term, and the ids and terms of the student's inexact answers to the parts above it."""
+
+    term: str
+    earlier: tuple[tuple[str, tuple[str, ...]], ...]
+
+
+class Followed(NamedTuple):
+    """What to say of an answer that follows from earlier ones. It is not sound if it rests on an impossible value."""
+
+    is_sound: bool
+    sentence: str
+
+
+class Question(NamedTuple):
     """A question of a key, with its value as a reader sees it and exactly, as sympy reads it.
 
     `text` is what follows `ask`. `wording` is the text for students since the last question, and `setting` has all
@@ -115,5 +134,6 @@ def stated_variant(cell: str, otherwise: int | None) -> int | None:
 
 def too_slow(names: Sequence[str]) -> list[str]:
     """A sentence on the known mistakes that were given up, if any were."""
+    names = [name for name in names if name != STEPS]
     rest = ["the mistakes after them"] if len(names) >= MOST_SLOW_MISTAKES else []
     return [f"Too slow to work, and so never named: {listing([*names, *rest])}."] if names else []

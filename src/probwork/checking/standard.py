@@ -16,7 +16,7 @@ from probwork.checking.targets import Target, Undecided, value_of
 from probwork.model.model import Model
 from probwork.model.program import terms_of
 from probwork.model.terms import Apply, Const, Measure, Term, const
-from probwork.model.values import Label, Value, as_number
+from probwork.model.values import Label, Value, as_list, as_number
 from probwork.questions import answer_term
 
 _MOST_HINTED_STEPS = 4
@@ -43,6 +43,11 @@ class Standard:
     @cached_property
     def target(self) -> Target:
         return Target(value_of(self.answer))
+
+    @cached_property
+    def outcomes(self) -> tuple[Value, ...]:
+        """If the answer is a table, what each of its values is for."""
+        return as_list(value_of(Answer(Status.EXACT, value=tuple(self.answer.entries))))
 
     @cached_property
     def tabled(self) -> list[tuple[Target, str]]:

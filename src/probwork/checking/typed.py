@@ -53,7 +53,9 @@ def _mark(standard: Standard, typed: str) -> Mark:
 
 
 def _mark_reading(standard: Standard, reading: Reading) -> Mark:
-    return standard.mark(reading)._replace(read=reading.text)
+    return standard.mark(reading)._replace(
+        read=reading.text, terms=tuple(item.text for item in reading.items)
+    )
 
 
 def _label(standard: Standard, text: str) -> Reading | None:
@@ -141,4 +143,5 @@ def _mark_chain(standard: Standard, text: str) -> Mark:
     if not (readings := read_chain(text, standard.unknowns)):
         return Mark(Verdict.BLANK)
     working = Working(standard, partial(value_without_model, standard.unknowns))
-    return working.mark(working.findings(readings))._replace(read=readings[max(readings)].shown)
+    last = readings[max(readings)]
+    return working.mark(working.findings(readings))._replace(read=last.shown, terms=(last.text,))

@@ -82,6 +82,20 @@ class Worker:
         self, method: str, *arguments: object, timeout: float | None = None
     ) -> Generator[Any, None, None]:
         """Each item that the method yields, as it comes. The time-out is for one item."""
+        yield from self.begin(method, *arguments, timeout=timeout)
+
+    def begin(
+        self, method: str, *arguments: object, timeout: float | None = None
+    ) -> Generator[Any, None, None]:
+        """As `stream`, but the work starts now, so that several workers can be busy at once."""
+        items = self._exchange(method, arguments, timeout)
+        next(items)
+        return items
+
+    def _exchange(
+        self, method: str, arguments: tuple[object, ...], timeout: float | None
+    ) -> Generator[Any, None, None]:
+        """None once the call is sent, and then its items."""
         if not self.is_running:
             self.start()
         is_over = False
@@ -90,6 +104,7 @@ class Worker:
                 self._await_object()
             with suppress(OSError):  # If it has just died, the wait for its reply says so.
                 self._line.send((method, arguments))
+            yield None
             while (message := self._receive(timeout))[0] == "item":
                 yield message[1]
             is_over = True

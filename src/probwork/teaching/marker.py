@@ -1,7 +1,8 @@
 """Marks answers against a key in any of its variants. The command line keeps one in its worker."""
 
-from collections.abc import Collection, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +10,20 @@ from probwork.answers import Answer, Status, Step
 from probwork.answers.prose import Prose
 from probwork.base.errors import ProbworkError
 from probwork.base.faults import own_faults
+from probwork.checking.following import FollowThrough
+from probwork.checking.following.earlier import Part, spelling
+from probwork.checking.following.reworking import Later
 from probwork.checking.marks import (
     MOST_SLOW_MISTAKES,
+    STEPS,
     Contents,
+    Followed,
     Mark,
     Question,
     Response,
     Rules,
     Section,
+    Sequel,
     Verdict,
 )
 from probwork.checking.mistakes import MISTAKES, Mistaken, Misworking
@@ -30,21 +37,28 @@ from probwork.questions.last_answer import with_ans
 from probwork.render.json import value_json
 from probwork.render.text import value_text
 from probwork.syntax import tree
+from probwork.syntax.script import mentions_of_ans
 from probwork.teaching.key import Asked, Key, Problem
 
 
 class Solved:
     """One question in one variant. Its known mistakes and its steps are worked when an answer first needs them."""
 
-    def __init__(self, asked: Asked, rules: Rules) -> None:
-        self.asked = asked
+    def __init__(
+        self,
+        asked: Asked,
+        rules: Rules,
+        hints: Callable[[], Sequence[Step]] | None = None,
+        earlier: Sequence["Solved"] = (),
+    ) -> None:
+        self.asked, self._earlier = asked, earlier
         model, term = with_ans(asked.model, asked.entry), const(0)
         if isinstance(statement := asked.entry.statement, tree.Ask):
             model, term = resolve_question(model, statement.expression)
         else:
             term = const(value_of(asked.answer))
-        steps = cache(partial(_steps, asked))
-        self.standard = Standard(model, term, asked.answer, cache(self._mistaken), rules, asked.within, steps)
+        hints = hints or cache(partial(_steps, asked))
+        self.standard = Standard(model, term, asked.answer, cache(self._mistaken), rules, asked.within, hints)
         self._misworking = Misworking(model, term, asked.answer)
         self._worked: dict[str, list[Mistaken]] = {}
 
@@ -59,6 +73,28 @@ class Solved:
                 yield name
                 self._worked[name] = self._misworking.by(name)
 
+    def followed(self, sequel: Sequel) -> Followed | None:
+        with suppress(ProbworkError), own_faults():
+            return self._follow_through.judge(sequel) if self._follow_through else None
+        return None
+
+    @cached_property
+    def _follow_through(self) -> FollowThrough | None:
+        statement = self.asked.entry.statement
+        if not (isinstance(statement, tree.Ask) and self.standard.target.is_finite_number):
+            return None
+        parts = [Part(each.asked.entry.id, each.standard, self._spellings_of(each)) for each in self._earlier]
+        return FollowThrough(Later(self.standard, statement.expression, partial(_steps, self.asked)), parts)
+
+    def _spellings_of(self, earlier: "Solved") -> frozenset[str]:
+        """`ans`, and the earlier question's own words if it is plain arithmetic, which leaves no trace in a term."""
+        entry, statement = self.asked.entry, earlier.asked.entry.statement
+        is_above = entry.above and entry.above.id == earlier.asked.entry.id
+        nodes: list[tree.Node] = [*mentions_of_ans(entry.statement)] if is_above else []
+        if isinstance(statement, tree.Ask) and earlier.standard.term == const(earlier.standard.target.value):
+            nodes += [] if isinstance(statement.expression, tree.Numeral) else [statement.expression]
+        return frozenset(map(spelling, nodes))
+
     def _mistaken(self) -> list[Mistaken]:
         list(self.work_mistakes())
         return [each for found in self._worked.values() for each in found]
@@ -68,6 +104,7 @@ class Marker:
     def __init__(self, text: str, name: str, folder: Path, rules: Rules) -> None:
         self.key, self._rules = Key(text, name, folder), rules
         self._solved: dict[tuple[int, int], dict[str, Solved]] = {}
+        self._hints: dict[str, Sequence[Step]] = {}
 
     def contents(self) -> Contents:
         sections = (
@@ -78,6 +115,7 @@ class Marker:
 
     def questions(self, place: int, variant: int) -> list[Question]:
         """Those of the problem at this place."""
+        self.key.problem(place, 1, steps=False)  # The key holds each other variant against the first.
         problem = self.key.problem(place, variant, steps=False)
         first = self.key.outlines[place].first_like(variant)
         return [
@@ -97,16 +135,36 @@ class Marker:
     def solved(self, question: Question) -> Solved:
         assert question.variant is not None
         if (kept := (question.problem, question.variant)) not in self._solved:
-            questions = self.key.problem(*kept, steps=False).questions
-            self._solved[kept] = {asked.entry.id: Solved(asked, self._rules) for asked in questions}
+            found: dict[str, Solved] = {}
+            for asked in self.key.problem(*kept, steps=False).questions:
+                hints = partial(self._steps_for_hints, question.problem, asked.entry.id)
+                found[asked.entry.id] = Solved(asked, self._rules, hints, tuple(found.values()))
+            self._solved[kept] = found
         return self._solved[kept][question.id]
 
-    def work_mistakes(self, question: Question, slow: Collection[str]) -> Iterator[str]:
-        return self.solved(question).work_mistakes(slow)
+    def _steps_for_hints(self, place: int, id: str) -> Sequence[Step]:
+        """A hint names steps and none of their numbers, so the first variant's serve for all."""
+        if id not in self._hints:
+            (asked,) = (
+                each for each in self.key.problem(place, 1, steps=False).questions if each.entry.id == id
+            )
+            self._hints[id] = _steps(asked)
+        return self._hints[id]
 
-    def harmless_mistakes(self, question: Question, _: Sequence[None]) -> Iterator[dict[str, str]]:
-        """Those that would be accepted, each with its words."""
-        yield {each.name: each.says for each in self.solved(question).standard.harmless}
+    def prepare(self, question: Question, slow: Collection[str]) -> Iterator[str]:
+        """The name of each piece of work that a wrong answer needs, as it is begun. Those that are slow are left."""
+        solved = self.solved(question)
+        yield from solved.work_mistakes(slow)
+        if STEPS in slow:
+            self._hints[question.id] = ()
+        yield STEPS
+        solved.standard.steps()
+
+    def warnings(self, question: Question, _: Sequence[Question]) -> Iterator[list[str]]:
+        harmless = {each.name: each.says for each in self.solved(question).standard.harmless}
+        yield [
+            f"A mistake ({name}) also gives the right answer: {words}." for name, words in harmless.items()
+        ]
 
     def marks(self, question: Question, responses: Sequence[Response]) -> Iterator[Mark]:
         return map(partial(_mark, self.solved(question).standard), responses)
@@ -114,6 +172,9 @@ class Marker:
     def plain_marks(self, question: Question, responses: Sequence[Response]) -> Iterator[Mark]:
         """Quicker, as they name no mistake and give no hint."""
         return map(partial(_mark, self.solved(question).standard.plain()), responses)
+
+    def followed(self, question: Question, sequels: Sequence[Sequel]) -> Iterator[Followed | None]:
+        return map(self.solved(question).followed, sequels)
 
     def together(self, method: str, question: Question, items: Sequence[Any]) -> list[Any]:
         """All that one of the methods above yields, at once."""
@@ -130,7 +191,9 @@ def _mark(standard: Standard, response: Response) -> Mark:
 
 def _steps(asked: Asked) -> Sequence[Step]:
     assert isinstance(asked.entry.statement, tree.Ask | tree.Least)
-    return answer_question(with_ans(asked.model, asked.entry), asked.entry.statement).steps
+    return (
+        asked.answer.steps or answer_question(with_ans(asked.model, asked.entry), asked.entry.statement).steps
+    )
 
 
 def _settings(problem: Problem) -> Iterator[tuple[str, ...]]:

@@ -25,14 +25,20 @@ def run(options: Namespace) -> int:
     with marking(options) as key:
         from probwork.checking.answer_file import read_answers
         from probwork.checking.class_sheet import Submission
-        from probwork.checking.grading import marked, warnings_of
+        from probwork.checking.grading import follow_through_notes, marked, warnings_of
         from probwork.checking.results import as_number
 
         answers = read_answers(options.answers, [id for each in key.contents.sections for id in each.ids])
-        (attempt,) = marked(key, [Submission(answers.given, variant=answers.variant)], options.variant or 1)
+        (attempt,) = marked(
+            key,
+            [Submission(answers.given, variant=answers.variant)],
+            options.variant or 1,
+            options.follow_through,
+        )
         warnings = warnings_of(key, [attempt]) if options.reveal else {}
     results = attempt.results
     notes = [*answers.notes, *(f"{id}: {said}" for id in warnings for said in warnings[id])]
+    notes += follow_through_notes([attempt], options.follow_through)
     if key.varies and not (answers.variant or options.variant):
         notes.append(
             "The key has variants, and these answers were marked as variant 1. `--variant N` gives another."

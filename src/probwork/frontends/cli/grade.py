@@ -34,14 +34,19 @@ def add_parser(commands: Any) -> None:
 
 
 def run(options: Namespace) -> int:
-    with marking(options) as key:
+    with marking(options, is_class=True) as key:
         from probwork.checking.grading import graded
         from probwork.files.cells import read_cells
         from probwork.files.saving import write_cells
 
         cells = read_cells(options.answers, options.sheet)
         book = graded(
-            key, cells, columns=options.columns.strip(), variant=options.variant, rule=options.attempt
+            key,
+            cells,
+            columns=options.columns.strip(),
+            variant=options.variant,
+            rule=options.attempt,
+            follow_through=options.follow_through,
         )
     if options.output:
         # The teacher's spreadsheet saved its semicolons because that is what it opens.

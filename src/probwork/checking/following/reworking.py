@@ -1,0 +1,286 @@
+"""A later answer as formulas in the symbols of earlier ones."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import sympy
+
+from probwork import exact
+from probwork.answers import Status, Step
+from probwork.answers.maths import Call, Math
+from probwork.base.errors import ProbworkError
+from probwork.checking.following.earlier import (
+    Part,
+    Quantity,
+    are_equal,
+    are_one_event,
+    are_one_quantity,
+    spelling,
+)
+from probwork.checking.following.identities import definitions, rearrangements
+from probwork.checking.following.replaying import Replay, Worked, as_typed, worked_lines
+from probwork.checking.standard import Standard
+from probwork.checking.targets import Target, value_of
+from probwork.exact import Number
+from probwork.model.evaluate import bound, bound_value, evaluate
+from probwork.model.model import Model
+from probwork.model.program import with_terms
+from probwork.model.resolving import resolve_question
+from probwork.model.rewrite import substitute
+from probwork.model.terms import TRUE, Measure, Term, const, negation
+from probwork.model.values import Label, as_list, as_number
+from probwork.questions import answer_term
+from probwork.syntax import parse_expression, tree
+
+Values = Mapping[sympy.Symbol, Number]
+# A fraction with a larger top or bottom than this is unlikely to turn up twice by chance.
+_COMMON = 20
+_MOST_MEASURES = 3
+
+
+def solved(model: Model, term: Term) -> Number:
+    answer = answer_term(model.without_steps(), term)
+    if answer.status is not Status.EXACT or not Target(value := value_of(answer)).is_finite_number:
+        raise ProbworkError("This has no one value.")
+    return as_number(value)
+
+
+def _anew(place: int) -> sympy.Symbol:
+    return sympy.Symbol(f"solved anew {place}")
+
+
+@dataclass(frozen=True, eq=False)
+class Later:
+    """The later question, with what has been worked out about it whoever the student."""
+
+    standard: Standard
+    expression: tree.Node
+    steps: Callable[[], Sequence[Step]]
+    _values: dict[Term, Number] = field(default_factory=dict)
+
+    @property
+    def value(self) -> Number:
+        return self.standard.target.number
+
+    @cached_property
+    def lines(self) -> list[Worked]:
+        return list(worked_lines(self.steps()))
+
+    def value_of(self, term: Term) -> Number:
+        if term not in self._values:
+            self._values[term] = (
+                self.value if term == self.standard.term else solved(self.standard.model, term)
+            )
+        return self._values[term]
+
+    def is_telling(self, value: Number) -> bool:
+        """Whether the value alone shows what it is. That of 1/2, or of a number in the problem, does not."""
+        is_rare = not exact.is_rational(value) or max(abs(value.numerator), value.denominator) > _COMMON
+        return is_rare and value not in self.standard.givens
+
+    def named(self, name: Math | None) -> Term | None:
+        with suppress(ProbworkError):
+            return (
+                resolve_question(self.standard.model, parse_expression(typed))[1]
+                if (typed := as_typed(name))
+                else None
+            )
+        return None
+
+
+@dataclass(frozen=True)
+class Route:
+    """`again` has a symbol for each term that must be solved anew, as the `model` holds a student's value.
+
+    `chances` are the probabilities that are found on the way.
+    """
+
+    formula: Number
+    model: Model | None = None
+    again: tuple[tuple[sympy.Symbol, Term], ...] = ()
+    chances: tuple[Number, ...] = field(default=(), compare=False)
+
+    def value(self, own: Values) -> Number:
+        values = dict(own)
+        if self.model and self.again:
+            model = self.model.with_values(own)
+            values |= {symbol: solved(model, bound(term, own)) for symbol, term in self.again}
+        if not Target(value := exact.tidy(bound_value(self.formula, values))).is_finite_number:
+            raise ProbworkError("This has no value.")
+        return value
+
+    def is_possible(self, own: Values) -> bool:
+        return all(exact.sign(bound_value(chance * (1 - chance), own)) >= 0 for chance in self.chances)
+
+
+class Rework:
+    """The routes from some `parts` to the later answer. They are among all those that are `earlier`."""
+
+    def __init__(self, later: Later, parts: Sequence[Part], earlier: Sequence[Part]) -> None:
+        self._later, self._parts, self._model = later, parts, later.standard.model
+        self._quantities = [quantity for part in parts for quantity in part.quantities]
+        self._others = [quantity for part in earlier if part not in parts for quantity in part.quantities]
+        self._unknowns = {quantity.symbol for quantity in self._quantities if quantity.is_unknown}
+        self._truth = {quantity.symbol: quantity.value for quantity in self._quantities}
+
+    def routes(self) -> list[Route]:
+        return list(filter(self._uses_all, dict.fromkeys((*self._by_replay(), *self._by_identities()))))
+
+    def _uses_all(self, route: Route) -> bool:
+        """One constant may be found from another, through a fact that is kept."""
+        terms = (
+            (*(term for _, term in route.again), *(fact.term for fact in route.model.facts))
+            if route.model
+            else ()
+        )
+        used = exact.unknowns_in(route.formula) | (
+            route.model.unknowns_behind(terms) if route.model else set()
+        )
+        return all(any(each.symbol in used for each in part.quantities) for part in self._parts)
+
+    def _by_replay(self) -> Iterator[Route]:
+        later, replay, last = (
+            self._later,
+            Replay(self._in_working, self._later.is_telling, self._unknowns),
+            None,
+        )
+        with suppress(ProbworkError):
+            for line in later.lines:
+                formula = replay.add(line)
+                last = formula if are_equal(line.value, later.value) else last
+        if last is not None:
+            chances = (
+                each for line, each in replay.changed if isinstance(line.name, Call) and line.name.name == "P"
+            )
+            yield Route(last, chances=tuple(chances))
+
+    def _in_working(self, name: Math | None, value: Number) -> Number | None:
+        for quantity in self._quantities:
+            if are_equal(value, quantity.value) and (
+                self._later.is_telling(value)
+                or ((term := self._later.named(name)) and are_one_quantity(self._model, term, quantity.term))
+            ):
+                return quantity.symbol
+        return None
+
+    def _by_identities(self) -> Iterator[Route]:
+        with suppress(ProbworkError):
+            term = self._question()
+            for model in self._models(term):
+                if not isinstance(term, Measure):
+                    yield Route(_anew(0), model, ((_anew(0), self._with_symbols(term)),))
+                for way, is_rearranged in self._ways(term):
+                    with suppress(ProbworkError):
+                        yield from self._route(way, model, is_rearranged)
+
+    def _question(self) -> Term:
+        """The later question, with a symbol wherever it spells an earlier answer."""
+        whole, names, pieces = self._later.expression.span, dict(self._model.names), {}
+        for place, part in enumerate(self._parts):
+            names[Label(name := f"earlier_answer_{place}")] = const(part.quantities[0].symbol)
+            nodes = (node for node in self._later.expression.walk() if spelling(node) in part.spellings)
+            pieces |= {(node.span.start - whole.start, node.span.end - whole.start): name for node in nodes}
+        text = whole.typed
+        for (start, end), name in sorted(pieces.items(), reverse=True):
+            text = f"{text[:start]}({name}){text[end:]}"
+        if not pieces:
+            return self._later.standard.term
+        return resolve_question(replace(self._model, names=names), parse_expression(text))[1]
+
+    def _with_symbols(self, term: Term) -> Term:
+        return substitute(
+            term, {each.term: const(each.symbol) for each in self._quantities if each.term.measures}
+        )
+
+    def _models(self, term: Term) -> Iterator[Model]:
+        """With symbols in its trials, and without the facts that settled a constant, or without one of them."""
+        model = replace(self._model, program=with_terms(self._model.program, self._with_symbols))
+        settling = [
+            fact
+            for fact in model.facts
+            if self._unknowns and self._unknowns & model.unknowns_behind((fact.term,))
+        ]
+        if not settling:
+            yield model
+            return
+        rest = replace(model, facts=tuple(fact for fact in model.facts if fact not in settling))
+        others = {each.symbol: each.value for each in self._others if each.is_unknown}
+        if model.unknowns_behind((term,)) <= {*self._truth, *others}:
+            yield rest.with_values(others)
+        elif len(settling) <= _MOST_MEASURES:
+            yield from (
+                rest.with_facts(fact for fact in settling if fact is not dropped) for dropped in settling
+            )
+
+    def _ways(self, term: Term) -> Iterator[tuple[Term, bool]]:
+        yield term, False
+        earlier = [quantity.term for quantity in self._quantities]
+        for measure in term.measures if len(term.measures) <= _MOST_MEASURES else ():
+            yield from ((substitute(term, {measure: way}), False) for way in definitions(measure, earlier))
+            yield from ((substitute(term, {measure: way}), True) for way in rearrangements(measure))
+
+    def _route(self, way: Term, model: Model, is_rearranged: bool) -> Iterator[Route]:
+        formulas: dict[Term, Number] = {}
+        again = []
+        for measure in way.measures:
+            if (formula := self._from_earlier(measure)) is not None:
+                formulas[measure] = formula
+            elif self._truth.keys() & model.unknowns_behind((term := self._with_symbols(measure),)):
+                formulas[measure] = _anew(len(again))
+                again.append((formulas[measure], term))
+        if not (formulas or self._truth.keys() & way.unknowns):
+            return
+        fixed = {
+            measure: self._later.value_of(measure) for measure in way.measures if measure not in formulas
+        }
+        known = {*self._later.standard.givens, *(each.value for each in self._others)}
+        if not is_rearranged or known.issuperset(fixed.values()):
+            formula = as_number(evaluate(way, {**formulas, **fixed}))
+            yield Route(formula, model if again else None, tuple(again))
+
+    def _from_earlier(self, measure: Measure) -> Number | None:
+        """The measure as an earlier answer gives it at once."""
+        formulas = (self._from_table(measure, part) if part.outcomes else None for part in self._parts)
+        singles = (self._from_one(measure, quantity) for quantity in self._quantities)
+        return next((each for found in (formulas, singles) for each in found if each is not None), None)
+
+    def _from_one(self, measure: Measure, quantity: Quantity) -> Number | None:
+        other, symbol = quantity.term, quantity.symbol
+        if other == measure:
+            return symbol
+        if not isinstance(other, Measure) or measure.unknowns & self._truth.keys():
+            return None
+        if {measure.name, other.name} == {"Var", "SD"} and replace(other, name=measure.name) == measure:
+            return symbol**2 if other.name == "SD" else sympy.sqrt(symbol)
+        if (measure.name, other.name) == ("P", "n") and measure.given == TRUE and quantity.value:
+            is_counted = are_one_event(self._model, measure.operands[0], other.operands[0])
+            return (
+                symbol * exact.divide(self._later.value_of(measure), quantity.value) if is_counted else None
+            )
+        if measure.name != other.name:
+            return None
+        value = self._later.value_of(measure)
+        if are_equal(value, quantity.value) and are_one_quantity(self._model, measure, other):
+            return symbol
+        if measure.name == "P" and are_equal(exact.tidy(1 - value), quantity.value):
+            opposite = replace(measure, operands=(negation(measure.operands[0]),))
+            return 1 - symbol if are_one_quantity(self._model, opposite, other) else None
+        return None
+
+    def _from_table(self, measure: Measure, part: Part) -> Number | None:
+        """A sum over the student's own distribution."""
+        table = part.standard.term
+        if not (measure.name in ("P", "E") and isinstance(table, Measure) and measure.given == table.given):
+            return None
+        terms = []
+        for outcome, quantity in zip(part.outcomes, part.quantities, strict=True):
+            values = map(const, as_list(outcome) if table.operands[1:] else [outcome])
+            if (
+                term := substitute(measure.operands[0], dict(zip(table.operands, values, strict=True)))
+            ).is_random:
+                return None
+            value = solved(self._model, term) if term.measures else evaluate(term)
+            terms.append(quantity.symbol * (int(value) if isinstance(value, bool) else as_number(value)))
+        return exact.total(terms)
