@@ -7,6 +7,7 @@ from html import unescape
 
 import pytest
 
+from probwork.base.errors import ProbworkError
 from probwork.builtins import BUILT_INS
 from probwork.frontends.web import bridge
 from tests.helpers import PROBLEMS
@@ -44,7 +45,7 @@ def faults(text):
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    (tmp_path / "days.csv").write_text("Sky,Sail\nclear,yes\ngrey,no\nclear,no\ngrey,no\n")
+    (tmp_path / "stamp").write_text("Sky,Sail\nclear,yes\ngrey,no\nclear,no\ngrey,no\n")
     monkeypatch.chdir(tmp_path)
     return tmp_path
 
@@ -130,26 +131,33 @@ def test_columns_are_counted_as_a_browser_counts():
 
 @pytest.mark.parametrize("typed", ["days.csv", "data/days.csv", r"C:\work\days.csv"])
 def test_an_added_file_is_found_by_its_name(folder, typed):
-    assert "0.25" in words(blocks(TABLE.format(typed), files={"days.csv": "a"}))
+    assert "0.25" in words(blocks(TABLE.format(typed), files={"days.csv": "stamp"}))
 
 
 @pytest.mark.parametrize("statement", ['data("{}")', 'network("{}")'])
-@pytest.mark.parametrize("typed", ["days.csv", "{}/days.csv", "../{0.name}/days.csv"])
+@pytest.mark.parametrize("typed", ["stamp", "{}/stamp", "../{0.name}/stamp"])
 def test_no_other_file_is_read(folder, statement, typed):
     (fault,) = faults(statement.format(typed.format(folder)))
-    assert fault["message"] == "No file `days.csv` has been added to this text."
+    assert fault["message"] == "No file `stamp` has been added to this text."
+
+
+def test_two_paths_are_not_taken_for_one_file(folder):
+    text = f"{TABLE.format('may/days.csv')}\nproblem 2\n{TABLE.format('june/days.csv')}"
+    assert "cannot tell june/days.csv and may/days.csv apart" in words(
+        blocks(text, files={"days.csv": "stamp"})
+    )
 
 
 def test_a_file_in_an_old_encoding_is_opened(folder):
     (folder / "opened").write_bytes("P(café) = ½\r\nask P(no café)".encode("cp1252"))
-    found, _ = call("read", path="opened", name="old.prob")
+    found, _ = call("read", stamp="opened", name="old.prob")
     assert found["text"].startswith("P(café) = ½")
     assert "`old.prob` is not in UTF-8" in found["notes"][0]
 
 
 def test_an_error_crosses_as_its_message(folder):
     (folder / "opened").write_bytes(bytes(8))
-    assert call("read", path="opened", name="a.prob")[0]["error"].startswith("`a.prob` is not a text file.")
+    assert call("read", stamp="opened", name="a.prob")[0]["error"].startswith("`a.prob` is not a text file.")
 
 
 def test_an_export_has_the_reason_for_a_problem_that_was_stopped():
@@ -181,3 +189,38 @@ def test_the_manual_has_every_function_and_links_only_to_itself(data):
     assert {f"function-{name}" for name in BUILT_INS} <= ids
     assert set(re.findall('data-page="([^"]*)"', html)) <= ids
     assert set(re.findall('(?:href|src)="([^"]*)"', html)) == {"#"}
+
+
+def practise(text, action, *arguments, at=None):
+    position = at and at["position"]
+    return call("practise", text=text, files={}, action=action, position=position, arguments=arguments)[0]
+
+
+def test_a_teachers_keys_take_the_place_of_the_shipped_sets(data, folder):
+    assert "bayes" in [one["name"] for one in data["data/practice.json"]]
+    (folder / "week1.prob").write_text(f"problem 4: Sailing\n{TABLE.format('stamp')}")
+    (only,) = json.loads(bridge.site_data([folder / "week1.prob"])["data/practice.json"])
+    assert (only["name"], only["problems"]) == ("week1", [{"label": "4", "title": "Problem 4: Sailing"}])
+    assert b64decode(only["files"]["stamp"]) == (folder / "stamp").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("text", "said"), [("P(A) = 0.3", "asks nothing"), ("P(A) = 0.3\nask P(B)", "no one exact answer")]
+)
+def test_a_faulty_key_stops_the_build(folder, text, said):
+    (folder / "key.prob").write_text(text)
+    with pytest.raises(ProbworkError, match=said):
+        bridge.site_data([folder / "key.prob"])
+
+
+def test_two_sets_may_not_share_a_name(folder):
+    with pytest.raises(ProbworkError, match="sets of one name"):
+        bridge.site_data([folder / "a" / "key.prob", folder / "b" / "key.prob"])
+
+
+def test_a_question_is_posed_without_its_model_and_feedback_stays_text():
+    key = "vary p in [0.1, 0.2]\n> Rain has chance {p}. Find that of none.\nP(rain) = p\nask P(no rain)"
+    first = practise(key, "start")
+    assert words([{"html": first["posed"]}]).strip() == "Rain has chance 0.1. Find that of none."
+    assert "<b>" not in practise(key, "attempt", "<b>0.9", at=first)["told"]
+    assert practise(key, "give_up", at=first)["variant"] == 2

@@ -33,9 +33,8 @@ def finding_files(find: Callable[[Path], Path]) -> Iterator[None]:
 
 def read_bytes(path: Path) -> bytes:
     """The bytes of a file or a pipe, unpacked if they are gzipped."""
-    path = _finder.get()(path)
     try:
-        saved = _contents(path, f"`{path}`")
+        saved = _contents(_finder.get()(path), f"`{path}`")
     except FileNotFoundError:
         nearby = (entry.name for entry in path.parent.iterdir()) if path.parent.is_dir() else ()
         raise ProbworkError(

@@ -3,15 +3,12 @@
 from pathlib import Path
 
 from probwork.answers.prose import Prose
-from probwork.checking.marks import Verdict
 from probwork.render.lines import Lines, heading_words, indented, printable, prose
 from probwork.render.text import answer_text, prose_text, steps_text
 from probwork.syntax import tree
-from probwork.teaching.attempts import ON_THE_WAY, Judgement
+from probwork.teaching.attempts import Judgement
 from probwork.teaching.key import Key
 from probwork.teaching.practice import Posed, Position, Practice, Reply
-
-_STYLES = {ON_THE_WAY: "open", Verdict.WRONG: "error"}
 
 
 class Tutor:
@@ -45,5 +42,4 @@ class Tutor:
 
 
 def _judgement(judgement: Judgement) -> Lines:
-    style = "result" if judgement.is_accepted else _STYLES.get(judgement.verdict, "open")
-    return [*prose(judgement.headline, style), *prose(" ".join(judgement.feedback))]
+    return [*prose(judgement.headline, judgement.mood), *prose(" ".join(judgement.feedback))]

@@ -48,6 +48,11 @@ class Judgement(NamedTuple):
         return _HEADLINES.get(self.verdict, "")
 
     @property
+    def mood(self) -> str:
+        """The style that it is shown in, as an answer has one."""
+        return "result" if self.is_accepted else "error" if self.verdict == Verdict.WRONG else "open"
+
+    @property
     def is_accepted(self) -> bool:
         return self.verdict in set(Verdict) and Verdict(self.verdict).is_accepted
 

@@ -1,7 +1,8 @@
-"""What the page asks of Python. Everything crosses as JSON, and nothing is kept between calls.
+"""What the page asks of Python. Everything crosses as JSON, and no call depends on an earlier one.
 
-The page has a text cut into `problems`, and solves those that it has no results for. `editing` helps the editor, and
-`shelf` holds the user's files. `data` is written into the site when it is built, to be of use before Python has loaded.
+The page has a text cut into `problems`, and solves those that it has no results for. `editing` helps the editor,
+`shelf` holds the user's files, and `practising` serves the other view. `data`, with the language's `words` and the
+`manual`, is written into the site when it is built, to be of use before Python has loaded.
 """
 
 import json
@@ -19,6 +20,7 @@ _CALLS = {
     "export": "problems",
     "complete": "editing",
     "read": "shelf",
+    "practise": "practising",
 }
 
 

@@ -4,45 +4,61 @@ import json
 from base64 import b64encode
 from pathlib import Path
 
-from probwork import solve
-from probwork.files.reading import finding_files, read_bytes
+from probwork.base.errors import ProbworkError
+from probwork.files.reading import read_bytes
 from probwork.files.text import read_text
 from probwork.frontends import gallery
-from probwork.frontends.web.bridge import manual, words
+from probwork.frontends.web.bridge import manual, practising, shelf, words
 from probwork.render.documents.html import STYLE
-from probwork.syntax import parse, tree
+from probwork.syntax import parse
+from probwork.teaching.key import Key
+from probwork.teaching.practice import Practice
 
 
 def files(practice_files: list[Path]) -> dict[str, str]:
+    sets = _by_name(practice_files) or gallery.practice_sets()
     data = {
+        "practice": [_practice_set(path, is_tried=bool(practice_files)) for path in sets.values()],
+        "examples": [_example(path) for path in gallery.examples().values()],
         "language": words.language(),
         "manual": list(manual.pages()),
-        "examples": [_example(path) for path in gallery.examples().values()],
     }
     texts = {f"data/{name}.json": json.dumps(held, ensure_ascii=False) for name, held in data.items()}
     return texts | {"data/solutions.css": STYLE}
 
 
-def _example(path: Path) -> dict[str, object]:
+def _by_name(paths: list[Path]) -> dict[str, Path]:
+    named: dict[str, Path] = {}
+    for path in paths:
+        if (other := named.setdefault(path.stem, path)).resolve() != path.resolve():
+            raise ProbworkError(
+                f"`{other}` and `{path}` would be sets of one name.", mend="Rename one of them."
+            )
+    return named
+
+
+def _practice_set(path: Path, is_tried: bool) -> dict[str, object]:
+    """A teacher's key is solved once, so that the teacher meets its faults and the class does not."""
     text = read_text(path)
+    key = Key(text, str(path), path.parent)
+    practice = Practice(key)
+    if is_tried:
+        key.paper(1, steps=False)
+    return _packed(path, text) | {"title": key.title or path.stem, "problems": practising.contents(practice)}
+
+
+def _example(path: Path) -> dict[str, object]:
+    return _packed(path, read_text(path)) | {"summary": gallery.summary(path)}
+
+
+def _packed(path: Path, text: str) -> dict[str, object]:
+    """A text with each file that it reads, in base 64."""
+    paths = shelf.paths_in(parse(text))
+    read = {
+        shelf.name_in(typed, paths): read_bytes(path.parent / Path(typed).expanduser()) for typed in paths
+    }
     return {
         "name": path.stem,
-        "summary": gallery.summary(path),
         "text": text,
-        "files": _read_by(text, path.parent),
+        "files": {name: b64encode(held).decode() for name, held in read.items()},
     }
-
-
-def _read_by(text: str, folder: Path) -> dict[str, str]:
-    """Each file that the text reads, in base 64, by its name."""
-    paths: list[Path] = []
-
-    def note(path: Path) -> Path:
-        paths.append(path)
-        return path
-
-    with finding_files(note):
-        for statement in parse(text):
-            if isinstance(statement, tree.Directive):
-                solve(statement.span.typed, folder)
-    return {path.name: b64encode(read_bytes(path)).decode() for path in paths if path.is_file()}

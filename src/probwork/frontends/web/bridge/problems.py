@@ -13,7 +13,7 @@ from probwork.base.errors import ProbworkError
 from probwork.base.source import Span
 from probwork.frontends.repl import understanding
 from probwork.frontends.web.bridge.editing import underlined
-from probwork.frontends.web.bridge.shelf import reading_only
+from probwork.frontends.web.bridge.shelf import Shelf, paths_in
 from probwork.render import export as documents
 from probwork.render.documents.document import Item
 from probwork.render.documents.html import Html
@@ -30,6 +30,8 @@ class Problem:
     entries: list[Entry]
     # The statements of earlier problems that still hold.
     conventions: list[Entry]
+    # The files that the whole text names.
+    paths: tuple[str, ...]
 
     @property
     def span(self) -> Span:
@@ -40,7 +42,7 @@ class Problem:
         for entry in self.conventions:
             session.execute(entry)
         for entry in self.entries:
-            with reading_only(files):
+            with Shelf(files, self.paths).in_use():
                 result = session.execute(entry)
             yield result or entry.statement
 
@@ -49,14 +51,15 @@ class Problem:
 def _problems(text: str) -> list[Problem]:
     entries = read_script(text)
     starts = [place for place, entry in enumerate(entries) if place == 0 or entry.starts("problem")]
+    paths = paths_in(entry.statement for entry in entries)
     return [
-        Problem(entries[start:end], [e for e in entries[:start] if tree.is_convention(e.statement)])
+        Problem(entries[start:end], [e for e in entries[:start] if tree.is_convention(e.statement)], paths)
         for start, end in pairwise([*starts, len(entries)])
     ]
 
 
 def outline(text: str, files: Mapping[str, str], settings: Mapping[str, Any]) -> list[dict[str, object]]:
-    """Each problem, with the keys to keep its results under. `files` has a stamp for each file's contents.
+    """Each problem, with the keys to keep its results under.
 
     `key` changes with all that the results depend on, unless they name a line. Then they are kept under `placed_key`.
     """
@@ -65,9 +68,8 @@ def outline(text: str, files: Mapping[str, str], settings: Mapping[str, Any]) ->
 
 def _outlined(problem: Problem, files: Mapping[str, str], settings: Mapping[str, Any]) -> dict[str, object]:
     statements, span = [entry.statement for entry in problem.entries], problem.span
-    may_read = any(isinstance(statement, tree.Directive) for statement in statements)
     said = [(entry.id, entry.statement.span.typed) for entry in (*problem.conventions, *problem.entries)]
-    key = _digest(said, settings, files if may_read else None)
+    key = _digest(said, settings, Shelf(files, problem.paths) if paths_in(statements) else None)
     last_line = span.source.line_text(span.line + span.typed.count("\n"))
     return {
         "key": key,

@@ -1,15 +1,13 @@
 // Files in and out: opening, dropping, saving, exporting and printing.
 import { keepEverything } from "../packs.js";
 import { $, $$, download } from "./dom.js";
-import { draftWith, keep, newDraft, titleOf } from "./drafts.js";
+import { draftWith, keep, newDraft, newStamp, titleOf } from "./drafts.js";
 import { ask, engine } from "./python.js";
 import { notify } from "./status.js";
 
 const MOST_MEGABYTES = 100;
-// No text can name this file, since it is no draft's.
-const OPENED = ".opened.prob";
 
-/** `start(draft)` shows a draft in the workspace. */
+/** `start(draft)` shows a draft in the workspace, by default the latest. */
 export function connectFiling(workspace, start) {
   const stem = () => workspace.draft.name || titleOf(workspace.draft).replace(/[^\p{L}\d]+/gu, " ").trim() || "problem";
   const save = () => download(`${stem()}.prob`, workspace.editor.text);
@@ -20,7 +18,7 @@ export function connectFiling(workspace, start) {
       throw new Error(`The page takes files of up to ${MOST_MEGABYTES} MB. The command line reads larger ones.`);
     }
     const isText = (file) => /\.prob(\.txt)?$/i.test(file.name);
-    let draft = workspace.draft;
+    let draft;
     for (const file of files.filter(isText)) keep((draft = await readDraft(file)));
     await start(draft);
     for (const file of files.filter((file) => !isText(file))) await addData(workspace, file);
@@ -48,7 +46,7 @@ export function connectFiling(workspace, start) {
   onDrop((files) => take(files).catch(told));
   addEventListener("keydown", (event) => {
     const action = (event.ctrlKey || event.metaKey) && !event.altKey && { s: save, o: choose }[event.key];
-    if (!action) return;
+    if (!action || $("#solve").hidden) return;
     event.preventDefault();
     action();
   });
@@ -62,8 +60,9 @@ async function keepOffline() {
 
 /** Python reads it, since it may have been saved in any encoding. */
 async function readDraft(file) {
-  engine.putFile(OPENED, await file.arrayBuffer());
-  const { text, notes } = await ask("read", { path: OPENED, name: file.name });
+  const stamp = newStamp();
+  engine.putFile(stamp, await file.arrayBuffer());
+  const { text, notes } = await ask("read", { stamp, name: file.name }).finally(() => engine.removeFile(stamp));
   notes.forEach(notify);
   return draftWith(text, file.name.replace(/\.prob(\.txt)?$/i, ""));
 }

@@ -1,9 +1,8 @@
 // The side panel: the examples, the manual, and the user's earlier work.
 import { coloured, compact } from "./colours.js";
-import { $, $$, button, choice, element, siteData } from "./dom.js";
+import { $, $$, button, choice, element, fromBase64, siteData } from "./dom.js";
 import { allDrafts, discard, draftWith, titleOf } from "./drafts.js";
 
-const fromBase64 = (text) => Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
 const sentence = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
 
 export class Library {

@@ -5,6 +5,7 @@ import { $ } from "./dom.js";
 import { allDrafts, draftWith, newDraft } from "./drafts.js";
 import { connectFiling } from "./filing.js";
 import { Library } from "./library.js";
+import { PracticeView } from "./practice.js";
 import { notify } from "./status.js";
 import { Workspace } from "./workspace.js";
 
@@ -21,6 +22,7 @@ show tree
 
 const workspace = new Workspace();
 const library = new Library(workspace, start);
+const practice = new PracticeView();
 connectFiling(workspace, start);
 
 function showView(name) {
@@ -30,19 +32,23 @@ function showView(name) {
   }
 }
 
+const latestDraft = () => workspace.draft ?? allDrafts()[0] ?? newDraft(WELCOME);
+
 /** Show a draft, so that Back returns to what was there before. */
-async function start(draft) {
+async function start(draft = latestDraft()) {
   if (draft.id === workspace.draft?.id && !$("#solve").hidden) return;
-  if (workspace.draft) workspace.writeAddress();
+  workspace.writeAddress();
   history.pushState(null, "");
   showView("solve");
   await (draft.id === workspace.draft?.id ? workspace.writeAddress() : workspace.open(draft));
 }
 
-const latestDraft = () => workspace.draft ?? allDrafts()[0] ?? newDraft(WELCOME);
-
 /** After a reload or Back, the history names the draft, which is newer than the address. A link has only its text. */
 function follow() {
+  if (addressed("practice") !== null) {
+    showView("practice");
+    return practice.open(addressed("practice"));
+  }
   const [drafts, text] = [allDrafts(), addressed("text")];
   const known = drafts.find(({ id }) => id === history.state?.id);
   const draft = known ?? (text === null ? latestDraft() : draftWith(text));
@@ -51,6 +57,13 @@ function follow() {
   workspace.open(draft);
 }
 
+$("#to-solve").onclick = () => start();
+$("#to-practice").onclick = () => {
+  const wasSolving = $("#practice").hidden;
+  workspace.writeAddress();
+  showView("practice");
+  practice.go(wasSolving ? undefined : "");
+};
 $("#share").onclick = async () => {
   workspace.writeAddress();
   const files = !$("#solve").hidden && Object.keys(workspace.shelf.files).length ? " It holds the text, but not the files." : "";

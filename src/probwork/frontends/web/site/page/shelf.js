@@ -1,8 +1,9 @@
 // The files of the open draft: in the engine's folder, in the browser's store, and listed under the editor.
 import { $, button, element } from "./dom.js";
-import { discardFile, keepFile, keptFile, newStamp } from "./drafts.js";
+import { newStamp } from "./drafts.js";
 import { engine } from "./python.js";
 import { notify } from "./status.js";
+import { forgetFile, recallFile, storeFile } from "./storage.js";
 
 export class Shelf {
   /** The stamp of each file that the engine holds, by its name. */
@@ -15,11 +16,11 @@ export class Shelf {
   }
 
   async load(draft) {
-    Object.keys(this.files).forEach((name) => engine.removeFile(name));
+    Object.values(this.files).forEach((stamp) => engine.removeFile(stamp));
     this.files = {};
     this.#draft = draft;
     for (const [name, stamp] of Object.entries(draft.files)) {
-      const bytes = await keptFile(stamp).catch(() => null);
+      const bytes = await recallFile(stamp).catch(() => null);
       if (draft !== this.#draft) return;
       if (bytes) this.#put(name, stamp, bytes);
     }
@@ -29,20 +30,20 @@ export class Shelf {
   add(name, bytes) {
     this.#forget(name);
     const stamp = (this.#draft.files[name] = newStamp());
-    keepFile(stamp, bytes).catch(() => notify(`This browser will not keep \`${name}\`: add it again after a reload.`));
+    storeFile(stamp, bytes).catch(() => notify(`This browser will not keep \`${name}\`: add it again after a reload.`));
     this.#put(name, stamp, bytes);
     this.#changed();
   }
 
   #put(name, stamp, bytes) {
-    engine.putFile(name, bytes);
+    engine.putFile(stamp, bytes);
     this.files[name] = stamp;
   }
 
   #forget(name) {
     if (!Object.hasOwn(this.files, name)) return;
-    discardFile(this.files[name]).catch(() => {});
-    engine.removeFile(name);
+    forgetFile(this.files[name]).catch(() => {});
+    engine.removeFile(this.files[name]);
     delete this.files[name];
     delete this.#draft.files[name];
   }

@@ -1,7 +1,7 @@
 // The view for solving: one draft in the editor, with its files and its results.
 import { hashFor } from "./address.js";
 import { $, $$ } from "./dom.js";
-import { isKeyOf, keep, titleOf } from "./drafts.js";
+import { keep, onKeptElsewhere, titleOf } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { faultsOf, Results } from "./results.js";
 import { Shelf } from "./shelf.js";
@@ -36,19 +36,13 @@ export class Workspace {
     $("#settings").onsubmit = (event) => event.preventDefault();
     $("#settings").oninput = () => this.#solve();
     // The same draft may be open in another tab.
-    addEventListener("storage", ({ key, newValue }) => {
-      if (this.draft && newValue && isKeyOf(key, this.draft)) this.open(JSON.parse(newValue));
-    });
+    onKeptElsewhere((draft) => draft.id === this.draft?.id && this.open(draft));
   }
 
   get job() {
     const { steps, variant } = $("#settings").elements;
     const settings = { steps: steps.checked, variant: variant.validity.valid ? variant.valueAsNumber : 1 };
     return { text: this.editor.text, files: { ...this.shelf.files }, settings };
-  }
-
-  get hash() {
-    return hashFor("text", this.draft.text);
   }
 
   async open(draft) {
@@ -63,8 +57,8 @@ export class Workspace {
   }
 
   writeAddress() {
-    if ($("#solve").hidden) return;
-    history.replaceState({ id: this.draft.id }, "", this.hash);
+    if (!this.draft || $("#solve").hidden) return;
+    history.replaceState({ id: this.draft.id }, "", hashFor("text", this.draft.text));
     document.title = `${titleOf(this.draft)} · probwork`;
   }
 
