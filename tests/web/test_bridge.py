@@ -100,6 +100,8 @@ def test_a_key_shows_its_title_and_text_in_a_variant():
     found = blocks(text, variant=2)
     assert found[0]["html"] == "<h1>Sheet &lt;1&gt;</h1>"
     assert "Toss 3 coins" in words(found)
+    assert words(found).endswith("[2 marks]")
+    assert keys(text) != keys(text.replace("2 marks", "3 marks"))
     assert call("outline", **job(text))[0][0]["varies"]
 
 
@@ -116,6 +118,8 @@ def test_an_error_is_told_once():
         ("ask factorail(4)", ["ask factorial(4)"]),
         ("ask 1/2x", ["ask (1/2) * x", "ask 1/(2 * x)"]),
         ("n = 5; 5 choose 2", ["n = 5; C(5, 2)"]),
+        ("T ~ Exponential(2)", ["T ~ Exponential(rate = 2)", "T ~ Exponential(mean = 2)"]),
+        ("vary r in [2, 3]; T ~ Exponential(r)", []),
         ("ask (1", []),
     ],
 )

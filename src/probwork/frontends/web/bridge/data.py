@@ -19,12 +19,16 @@ def files(practice_files: list[Path]) -> dict[str, str]:
     sets = _by_name(practice_files) or gallery.practice_sets()
     data = {
         "practice": [_practice_set(path, is_tried=bool(practice_files)) for path in sets.values()],
-        "examples": [_example(path) for path in gallery.examples().values()],
+        "examples": [_example(path) for path in sorted(gallery.examples().values(), key=_place_in_list)],
         "language": words.language(),
         "manual": list(manual.pages()),
     }
     texts = {f"data/{name}.json": json.dumps(held, ensure_ascii=False) for name, held in data.items()}
     return texts | {"data/solutions.css": STYLE}
+
+
+def _place_in_list(example: Path) -> tuple[bool, str]:
+    return example.stem != "first_examples", gallery.summary(example).casefold()
 
 
 def _by_name(paths: list[Path]) -> dict[str, Path]:

@@ -1,15 +1,18 @@
 """Help for the editor: what may be typed next, and where an error is, with the mends that one click can make."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from textwrap import dedent
 
-from probwork.base.errors import ProbworkError, TwoReadings
+from probwork.base.errors import ProbworkError
 from probwork.base.source import Span
 from probwork.frontends.repl.completion import suggestions
 from probwork.frontends.repl.messages import Contents
 from probwork.frontends.web.bridge.words import completion
 from probwork.syntax.words import look_alike
+
+_READINGS = re.compile(r"Write `([^`]+)` or `([^`]+)`\.")
+_MEANT = re.compile(r"Did you mean `([^`]+)`\?")
 
 
 def complete(
@@ -23,21 +26,22 @@ def complete(
 
 
 def underlined(error: ProbworkError, statement: Span) -> dict[str, object]:
-    span = error.span if error.span and error.span.source is statement.source else statement
+    # An error in a line that has a variant's values filled in has no place in what was typed.
+    span = error.span if error.span and error.span.source is statement.source else None
     mends = [_ends(place) | {"insert": text} for place, text in _replacements(error, span, statement)]
-    return _ends(span) | {"message": error.message, "mend": error.mend, "replacements": mends}
+    return _ends(span or statement) | {"message": error.message, "mend": error.mend, "replacements": mends}
 
 
-def _replacements(error: ProbworkError, span: Span, statement: Span) -> Iterator[tuple[Span, str]]:
+def _replacements(error: ProbworkError, span: Span | None, statement: Span) -> list[tuple[Span, str]]:
     """The mends that say both what to write and what it takes the place of."""
     said, _, offered = error.mend.partition("\n")
-    quoted = re.findall("`([^`]+)`", said)
     if said == "Did you mean this?":
-        yield statement, dedent(offered)
-    elif isinstance(error, TwoReadings) and said.startswith("Write") and f"`{span.text}`" in error.message:
-        yield from ((span, reading) for reading in quoted)
-    elif said.startswith("Did you mean `") and look_alike(span.text, quoted[0]):
-        yield span, quoted[0]
+        return [(statement, dedent(offered))]
+    if span and (readings := _READINGS.match(said)) and f"`{span.text}`" in error.message:
+        return [(span, reading) for reading in readings.groups()]
+    if span and (meant := _MEANT.match(said)) and look_alike(span.text, meant[1]):
+        return [(span, meant[1])]
+    return []
 
 
 def _ends(span: Span) -> dict[str, object]:

@@ -8,6 +8,7 @@ from hashlib import sha256
 from itertools import pairwise, zip_longest
 from typing import Any
 
+from probwork import exact
 from probwork.answers import Answer
 from probwork.base.errors import ProbworkError
 from probwork.base.source import Span
@@ -44,7 +45,7 @@ class Problem:
         for entry in self.entries:
             with Shelf(files, self.paths).in_use():
                 result = session.execute(entry)
-            yield result or entry.statement
+            yield result or session.filled(entry).statement
 
 
 @lru_cache(maxsize=1)
@@ -68,7 +69,7 @@ def outline(text: str, files: Mapping[str, str], settings: Mapping[str, Any]) ->
 
 def _outlined(problem: Problem, files: Mapping[str, str], settings: Mapping[str, Any]) -> dict[str, object]:
     statements, span = [entry.statement for entry in problem.entries], problem.span
-    said = [(entry.id, entry.statement.span.typed) for entry in (*problem.conventions, *problem.entries)]
+    said = [(e.id, e.statement.span.typed, _marks(e)) for e in (*problem.conventions, *problem.entries)]
     key = _digest(said, settings, Shelf(files, problem.paths) if paths_in(statements) else None)
     last_line = span.source.line_text(span.line + span.typed.count("\n"))
     return {
@@ -79,6 +80,15 @@ def _outlined(problem: Problem, files: Mapping[str, str], settings: Mapping[str,
         "varies": any(entry.varied for entry in problem.entries),
         "asks": any(entry.is_request for entry in problem.entries),
     }
+
+
+def _marks(entry: Entry) -> str:
+    """What a question says that it is worth, if it says."""
+    if not isinstance(entry.statement, tree.Question) or not entry.statement.marks:
+        return ""
+    from probwork.teaching.paragraphs import marks_words
+
+    return f"[{marks_words(exact.read_number(entry.statement.marks.text) or 0)}]"
 
 
 def _digest(*parts: object) -> str:
@@ -93,7 +103,7 @@ def solve(
     stated: list[Item] = []
     told: set[ProbworkError] = set()
     for at, (entry, item) in enumerate(zip(problem.entries, problem.items(session, files), strict=True)):
-        if item is entry.statement and not isinstance(item, tree.Heading | tree.Title):
+        if isinstance(item, tree.Statement) and not isinstance(item, tree.Heading | tree.Title):
             stated.append(item)
             continue
         if stated:
@@ -111,6 +121,7 @@ def _block(page: Html, item: Item, entry: Entry, told: set[ProbworkError]) -> di
     error = item.error if isinstance(item, Answer) else item
     if not isinstance(error, ProbworkError):
         html = page.masthead(page.text(item.text)) if isinstance(item, tree.Title) else page.body([item])
+        html += page.passage("", marks=page.text(marks)) if (marks := _marks(entry)) else ""
         return {"html": html, "is_placed": bool(_NAMES_A_LINE.search(html))}
     if isinstance(item, Answer) and error in told and error.span:
         said = f"`{item.question}` has no answer until line {error.span.line} is mended."

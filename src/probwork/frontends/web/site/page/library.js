@@ -3,8 +3,6 @@ import { coloured, compact } from "./colours.js";
 import { $, $$, button, choice, element, fromBase64, siteData } from "./dom.js";
 import { allDrafts, discard, draftWith, titleOf } from "./drafts.js";
 
-const sentence = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
-
 export class Library {
   #workspace;
   #start;
@@ -64,7 +62,10 @@ export class Library {
       await this.#take(draftWith(compact(text), name));
       for (const [file, contents] of Object.entries(files)) this.#workspace.shelf.add(file, fromBase64(contents));
     };
-    return (await siteData("examples")).map((one) => choice(sentence(one.name), one.summary, () => open(one)));
+    return (await siteData("examples")).map((example) => {
+      const [title, rest] = example.summary.split(/[:,] (.*)/);
+      return choice(title, rest, () => open(example));
+    });
   }
 
   async #manual() {
