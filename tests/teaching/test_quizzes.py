@@ -223,3 +223,12 @@ def test_the_opening_text_is_the_quizs_description_and_sets_its_precision():
     published = publish(key, ".zip")
     assert "Answer as a fraction" in assessment(published.content)[1].findtext("{*}description")
     assert "a quiz reads only decimals" in published.warnings[0]
+
+
+def test_a_tiny_answer_is_never_silently_met_by_0():
+    ask = "P(A) = 1/70000; ask P(A)"
+    _, (question,) = quiz(f"> Give 3 decimal places.\nproblem\n> Find it.\n{ask}", ".xml").values()
+    assert [question.boxes[0].mark(typed).is_right for typed in ("0.0000143", "0")] == [True, False]
+    assert (
+        "lets a mistake pass, such as 0." in publish(f"> Give 3 decimal places.\n{ask}", ".xml").warnings[0]
+    )

@@ -105,7 +105,8 @@ def _number(
         *(Known(interval, True, said) for interval, said in rights.items()),
         *(Known(interval.clear_of(sentences), False, " ".join(said)) for interval, said in sentences.items()),
     )
-    passing = (each.says for interval, each in placed if accepted.holds(interval.centre))
+    passing = ["0"] if value and accepted.holds(Decimal(0)) else []
+    passing += (each.says for interval, each in placed if accepted.holds(interval.centre))
     return Answering(Form.NUMBER, ruler.instruction, known, tuple(passing))
 
 

@@ -100,8 +100,10 @@ def ruler_for(
     """The teacher's own precision, or else the fewest figures that tell the right answer from the wrong ones."""
     magnitude, is_chance = right.adjusted(), measure_asked(asked.entry.statement) in PROBABILITY
     is_count = asked.answer.value.is_Integer and not is_chance and magnitude < _FLOAT_FIGURES
-    # What is said of all the questions gives way to `within`, and does not round a count.
-    stated = _stated(text[:1] if asked.within or is_count else text)
+    # What is said of all the questions gives way to `within`, and rounds neither a count nor anything to 0.
+    stated = _stated(text)
+    if asked.within or is_count or (stated and stated.are_places and magnitude < -stated.digits):
+        stated = _stated(text[:1])
     if asked.within or (stated and stated.are_places):
         places = stated and stated.digits - (0 if stated.are_places else magnitude + 1)
         return _absolute(Decimal(in_figures(asked.within or 0)), places, magnitude, most_places)
