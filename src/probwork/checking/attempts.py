@@ -32,7 +32,7 @@ def students_of(attempts: Sequence[Attempt], rule: str | None) -> tuple[list[Stu
 def _student(rows: list[Attempt], rule: str) -> Student:
     attempts = sorted(rows, key=lambda attempt: attempt.submission.number)
     if rule == "best":
-        return Student(attempts, max(reversed(attempts), key=lambda attempt: attempt.score))
+        return Student(attempts, max(reversed(attempts), key=lambda attempt: attempt.score), attempts)
     return Student(attempts, attempts[0 if rule == "first" else -1])
 
 

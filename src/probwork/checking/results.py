@@ -20,6 +20,11 @@ def as_number(points: Points) -> int | float:
     return int(points) if points.denominator == 1 else float(round(Fraction(points), 6))
 
 
+def heading_of(question: Question) -> str:
+    """A spreadsheet would take a bare `1` for a number."""
+    return f"Q{question.id}" if question.id[0].isdigit() else question.id
+
+
 class Result(NamedTuple):
     """`question` is that of the student's own variant. `marks` is what the answer earns."""
 
@@ -86,10 +91,22 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Student:
-    """`attempts` are in the order that they were made, and `counted` is the one of them that gives the score."""
+    """`attempts` are in the order that they were made, and `counted` is the one of them that gives the score.
+
+    Where the best counts, its `rivals` are the attempts that a review could put in its place.
+    """
 
     attempts: Sequence[Attempt]
     counted: Attempt
+    rivals: Sequence[Attempt] = ()
+
+    @property
+    def is_final(self) -> bool:
+        """Whether no answer that is still to review could raise the score."""
+        return all(
+            each.score + sum(result.out_of for result in each.to_review) <= self.score
+            for each in (self.counted, *self.rivals)
+        )
 
     @property
     def name(self) -> str:
@@ -147,7 +164,7 @@ class Gradebook:
 
     def sheet(self, reveal: bool) -> Iterator[list[Cell]]:
         """The verdicts come first, side by side, and then each answer with its marks and its feedback."""
-        ids = [f"Q{question.id}" if question.id[0].isdigit() else question.id for question in self.questions]
+        ids = list(map(heading_of, self.questions))
         details = [f"{id} {word}" for id in ids for word in ("marks", "typed", "mistakes", "feedback")]
         origin = ["Row", "Repeated in", *(f"{id} read from" for id in ids)]
         totals = ["Score", "Out of", "Variant", "Counts", "To review"]

@@ -47,15 +47,17 @@ class Tally:
         percent = min(max((200 * right + total) // (2 * total), right > 0), 99 + (right == total))
         return f"{right} of {total} right ({percent:d}%)"
 
+    @property
+    def common_wrong_answers(self) -> list[str]:
+        return [f"`{read[:40]}` ({n})" for read, n in self.unexplained.most_common(_COMMONEST) if n > 1]
+
     def sentences(self) -> Iterator[str]:
         others = [verdict for verdict in Verdict if not verdict.is_accepted and self.verdicts[verdict]]
         yield ", ".join([self.share, *(f"{self.verdicts[verdict]} {verdict}" for verdict in others)]) + "."
         if self.mistakes:
             named = (f"{name} ({count})" for name, count in self.mistakes.most_common(_COMMONEST))
             yield f"Commonest mistakes: {listing(named)}."
-        if shared := [
-            f"`{read[:40]}` ({n})" for read, n in self.unexplained.most_common(_COMMONEST) if n > 1
-        ]:
+        if shared := self.common_wrong_answers:
             yield f"Other common wrong answers: {listing(shared)}."
 
     def json(self) -> dict[str, Any]:

@@ -58,12 +58,16 @@ def separated(rows: Iterable[Sequence[Cell]], separator: str = ",", line_end: st
     return text.getvalue()
 
 
-def _workbook(rows: list[Sequence[Cell]]) -> bytes:
-    from xlsxwriter import Workbook
-
+def require_fits_workbook(rows: Sequence[Sequence[object]]) -> None:
     longest = max((len(cell) for row in rows for cell in row if isinstance(cell, str)), default=0)
     if len(rows) > _SHEET_ROWS or max(map(len, rows), default=0) > _SHEET_COLUMNS or longest > _CELL_LENGTH:
         raise ProbworkError("This table is too large for a workbook.", mend="Write it to a .csv file.")
+
+
+def _workbook(rows: list[Sequence[Cell]]) -> bytes:
+    from xlsxwriter import Workbook
+
+    require_fits_workbook(rows)
     with Workbook(saved := io.BytesIO(), {"in_memory": True}) as book:
         sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
         for down, row in enumerate(rows):

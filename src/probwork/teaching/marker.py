@@ -1,6 +1,6 @@
 """Marks answers against a key in any of its variants. The command line keeps one in its worker."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -27,6 +27,7 @@ from probwork.checking.marks import (
     Verdict,
 )
 from probwork.checking.mistakes import MISTAKES, Mistaken, Misworking
+from probwork.checking.results import Gradebook
 from probwork.checking.standard import Standard
 from probwork.checking.targets import value_of
 from probwork.checking.typed import mark_response
@@ -38,6 +39,7 @@ from probwork.render.json import value_json
 from probwork.render.text import value_text
 from probwork.syntax import tree
 from probwork.syntax.script import mentions_of_ans
+from probwork.teaching.handing_back import pages
 from probwork.teaching.key import Asked, Key, Problem
 
 
@@ -175,6 +177,12 @@ class Marker:
 
     def followed(self, question: Question, sequels: Sequence[Sequel]) -> Iterator[Followed | None]:
         return map(self.solved(question).followed, sequels)
+
+    def setting(self, question: Question, reveal: bool) -> pages.Setting:
+        return pages.setting_of(self.key, question, reveal)
+
+    def feedback(self, book: Gradebook, settings: Mapping[Question, pages.Setting]) -> Iterator[str]:
+        return map(pages.Pages(self.key, settings).page, book.students)
 
     def together(self, method: str, question: Question, items: Sequence[Any]) -> list[Any]:
         """All that one of the methods above yields, at once."""

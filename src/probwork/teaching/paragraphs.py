@@ -130,7 +130,7 @@ def _unworded(outline: Outline) -> Iterator[Entry]:
     for entry in outline.entries:
         statement = entry.statement
         if isinstance(statement, tree.Question) and not is_worded:
-            if not (is_told and measure_asked(statement) in _SELF_EXPLAINING):
+            if not (is_told and is_self_explaining(statement)):
                 mend = "Write what students should read above it, on lines that start with `>`."
                 raise ProbworkError(f"Question {entry.id} has no text.", statement.span, mend)
             yield entry
@@ -138,6 +138,10 @@ def _unworded(outline: Outline) -> Iterator[Entry]:
             is_told = is_worded = True
         elif isinstance(statement, tree.Question | tree.Heading):
             is_worded = False
+
+
+def is_self_explaining(question: tree.Statement) -> bool:
+    return measure_asked(question) in _SELF_EXPLAINING
 
 
 def measure_asked(question: tree.Statement) -> str:

@@ -3,9 +3,9 @@
 import json
 import sys
 from argparse import Namespace
-from pathlib import Path
 from typing import Any
 
+from probwork.frontends.cli.handing_back import add_outputs, check_outputs, hand_back
 from probwork.frontends.cli.marking import add_options, marking, remarks
 from probwork.frontends.terminal import Screen
 
@@ -14,9 +14,6 @@ def add_parser(commands: Any) -> None:
     summary = "mark a class's answers against a key"
     parser = commands.add_parser("grade", help=summary, description=f"{summary.capitalize()}.")
     add_options(parser, "CLASS", "a CSV or xlsx sheet: a row for each student, a column for each question")
-    parser.add_argument(
-        "-o", "--output", type=Path, metavar="MARKS", help="write a .csv or .xlsx marks sheet"
-    )
     parser.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook to read (default the first)")
     parser.add_argument(
         "--answers",
@@ -30,14 +27,15 @@ def add_parser(commands: Any) -> None:
         choices=("best", "last", "first"),
         help="which of a student's attempts counts (default best)",
     )
+    add_outputs(parser)
     parser.set_defaults(run=run)
 
 
 def run(options: Namespace) -> int:
+    check_outputs(options)
     with marking(options, is_class=True) as key:
         from probwork.checking.grading import graded
         from probwork.files.cells import read_cells
-        from probwork.files.saving import write_cells
 
         cells = read_cells(options.answers, options.sheet)
         book = graded(
@@ -48,11 +46,7 @@ def run(options: Namespace) -> int:
             rule=options.attempt,
             follow_through=options.follow_through,
         )
-    if options.output:
-        # The teacher's spreadsheet saved its semicolons because that is what it opens.
-        separator = ";" if cells.separator == ";" else ","
-        write_cells(options.output, book.sheet(options.reveal), (options.key, options.answers), separator)
-        Screen(sys.stderr).say(f"Wrote {options.output}.")
+        book = hand_back(options, key, book, cells.separator)
     if options.json:
         from probwork.frontends.cli.class_report import report_json
 

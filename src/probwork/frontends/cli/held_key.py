@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from probwork.base.errors import ProbworkError
 from probwork.base.progress import tracked
 from probwork.checking.marks import Contents, Followed, Mark, Question, Response, Sequel, Verdict, too_slow
+from probwork.checking.results import Gradebook
 from probwork.checking.solved_key import SolvedKey
 from probwork.frontends.worker import Stopped, Worker
 
@@ -79,6 +80,25 @@ class HeldKey(SolvedKey):
     def warnings(self, questions: Iterable[Question]) -> dict[Question, list[str]]:
         found = self._all("warnings", {each: [each] for each in questions}, list[str](), "Checking the key")
         return {each: found[each][each] + too_slow(self._slow.get(each.id, ())) for each in found}
+
+    def feedback(self, book: Gradebook, reveal: bool) -> list[str]:
+        """Each student's page. A question is set by the worker that has solved it."""
+        asked = list({result.question for student in book.students for result in student.counted.results})
+        asked.sort(key=lambda each: (each.problem, each.id, each.variant or 0))
+        seconds = self._timeout * max(len(section.ids) for section in self.contents.sections)
+        calls = (
+            _Call(self._worker(each.problem, each.variant), ("setting", each, reveal), seconds)
+            for each in tracked(asked, "Setting the questions")
+        )
+        settings = {}
+        for question, found in zip(asked, _side_by_side(calls), strict=True):
+            if isinstance(found, Stopped):
+                raise ProbworkError(
+                    f"The working of question {question.id}: {found.message}", mend=found.mend
+                )
+            settings[question] = found
+        pages = self._workers[0].stream("feedback", book, settings, timeout=self._timeout)
+        return [page for _, page in zip(tracked(book.students, "Setting the pages"), pages, strict=True)]
 
     def _worker(self, place: int, variant: int | None) -> Worker:
         """Each variant of a problem is solved by one worker, and kept there."""
