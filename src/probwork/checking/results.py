@@ -169,10 +169,10 @@ class Gradebook:
         origin = ["Row", "Repeated in", *(f"{id} read from" for id in ids)]
         totals = ["Score", "Out of", "Variant", "Counts", "To review"]
         yield ["Name", *self.identity_headings, *totals, *ids, *details, *origin]
-        sources = list(_cells(self.source(question.id) for question in self.questions))
+        sources = list(text_cells(self.source(question.id) for question in self.questions))
         for student, attempt in self.rows():
             yield [
-                *_cells((student.name, *student.identity)),
+                *text_cells((student.name, *student.identity)),
                 as_number(attempt.score),
                 as_number(attempt.out_of),
                 attempt.variant or "",
@@ -188,8 +188,8 @@ class Gradebook:
 
 def _details(result: Result, reveal: bool) -> tuple[Cell, ...]:
     texts = (result.typed, ", ".join(result.mark.mistakes), " ".join(result.feedback(reveal)))
-    return as_number(result.marks), *_cells(texts)
+    return as_number(result.marks), *text_cells(texts)
 
 
-def _cells(texts: Iterable[str]) -> Iterator[Cell]:
+def text_cells(texts: Iterable[str]) -> Iterator[Cell]:
     return (Verbatim(text[:_LONGEST_CELL]) if text else "" for text in texts)

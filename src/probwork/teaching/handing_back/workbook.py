@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import zip_longest
 from typing import Any, NamedTuple, TypeAlias
 
 from xlsxwriter import Workbook
@@ -11,7 +12,7 @@ from xlsxwriter import Workbook
 from probwork.base.progress import tracked
 from probwork.checking.columns import letters
 from probwork.checking.marks import Verdict
-from probwork.checking.results import Gradebook, Result, Student, as_number, heading_of
+from probwork.checking.results import Gradebook, Result, Student, as_number, heading_of, text_cells
 from probwork.checking.tallies import Tally
 from probwork.files.saving import Cell, require_fits_workbook
 from probwork.render.lines import width_of
@@ -40,7 +41,7 @@ _COLOURS = {
     "to review": "Amber is an answer to review, which has earned nothing so far.",
     "blank": "Grey is no answer.",
 }
-_NARROWEST, _WIDEST, _WIDEST_NOTE = 7, 42, 110
+_NARROWEST, _WIDEST, _WIDEST_NOTE = 7, 42, 90
 # A filter's button covers the end of its heading.
 _BUTTON = 3
 
@@ -96,7 +97,7 @@ def _marks(book: Gradebook) -> Iterator[list[Styled]]:
         variant = [_variant(student)] if book.varies else []
         score = as_number(student.score)
         yield [
-            *_styled([student.name, *student.identity, *variant, len(student.attempts)]),
+            *_styled([*text_cells((student.name, *student.identity)), *variant, len(student.attempts)]),
             *((as_number(result.marks), _look(result)) for result in student.counted.results),
             (Formula(f"=SUM({first}{row}:{last}{row})", score), "total"),
             (share(row, score), "share"),
@@ -166,7 +167,9 @@ class _Sheets:
 
     def __init__(self, file: Any) -> None:
         self._file = file
-        self._format = cache(lambda look: file.add_format({"valign": "top", **_LOOKS[look]}))
+        self._format = cache(
+            lambda look, align: file.add_format({"valign": "top", "align": align, **_LOOKS[look]})
+        )
 
     def add(
         self,
@@ -179,25 +182,31 @@ class _Sheets:
         """The first row is the headings, and the next `filtered` rows may be sorted and filtered."""
         require_fits_workbook([[cell for cell, _ in row] for row in rows])
         sheet = self._file.add_worksheet(name)
-        for down, row in enumerate(tracked(rows, "Writing the workbook")):
-            for across, (cell, look) in enumerate(row):
-                if isinstance(cell, Formula):
-                    sheet.write_formula(down, across, cell.text, self._format(look), cell.value)
-                elif cell != "":
-                    write = sheet.write_string if isinstance(cell, str) else sheet.write_number
-                    write(down, across, cell, self._format(look))
-                elif look:
-                    sheet.write_blank(down, across, None, self._format(look))
-        for across, (heading, _) in enumerate(rows[0]):
-            texts = {cell for row in rows if row[across:] and isinstance(cell := row[across][0], str)}
-            room = width_of(str(heading)) + (_BUTTON if filtered else 0)
-            sheet.set_column(across, across, min(max(_NARROWEST, room, *map(width_of, texts)) + 2, widest))
-        sheet.freeze_panes(1, 1 if rows[0][1:] else 0)
+        columns = [*zip_longest(*rows, fillvalue=("", ""))]
+        for across, column in enumerate(tracked(columns, "Writing the workbook")):
+            self._write(sheet, across, column)
+            widths = [width_of(cell) for cell, _ in set(column) if isinstance(cell, str)]
+            room = width_of(str(column[0][0])) + (_BUTTON if filtered else 0)
+            sheet.set_column(across, across, min(max(_NARROWEST, room, *widths) + 2, widest))
+        sheet.freeze_panes(1, min(1, len(columns) - 1))
+        sheet.ignore_errors({"number_stored_as_text": f"A1:{letters(len(columns) - 1)}{len(rows)}"})
         if filtered:
-            sheet.autofilter(0, 0, filtered, len(rows[0]) - 1)
+            sheet.autofilter(0, 0, filtered, len(columns) - 1)
         sheet.set_landscape()
         sheet.repeat_rows(0)
         if fits_page:
             sheet.fit_to_pages(1, 0)
         else:
             sheet.repeat_columns(0)
+
+    def _write(self, sheet: Any, across: int, column: Sequence[Styled]) -> None:
+        """A column with numbers in it is centred, heading and all."""
+        align = "left" if all(isinstance(cell, str) for cell, _ in column) else "center"
+        for down, (cell, look) in enumerate(column):
+            if isinstance(cell, Formula):
+                sheet.write_formula(down, across, cell.text, self._format(look, align), cell.value)
+            elif cell != "":
+                write = sheet.write_string if isinstance(cell, str) else sheet.write_number
+                write(down, across, cell, self._format(look, align))
+            elif look:
+                sheet.write_blank(down, across, None, self._format(look, align))
