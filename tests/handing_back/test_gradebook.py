@@ -25,7 +25,7 @@ CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Homework 30 (70),Homewor
 "Twin, Student",103,S3,student3@example.org,A,3,{},9
 "Twin, Student",104,S4,student4@example.org,A,4,{},9
 """
-MOODLE = """"First name","Last name","ID number","Email address","Quiz: Homework 3 (Percentage)","Quiz: Homework 3 (Real)"
+MOODLE = """"First name",Surname,"ID number","Email address","Quiz: Homework 3 (Percentage)","Quiz: Homework 3 (Real)"
 Étudiante,Première,,student1@example.org,-,{}
 Student,Two,,student2@example.org,-,-
 """

@@ -27,7 +27,9 @@ Student 3,student3@example.org,2,1/4,
 
 def sheets_of(saved):
     read = CalamineWorkbook.from_filelike(io.BytesIO(saved))
-    return {name: read.get_sheet_by_name(name).to_python() for name in read.sheet_names}
+    return {
+        name: read.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in read.sheet_names
+    }
 
 
 def part(saved, name):

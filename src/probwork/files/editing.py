@@ -25,7 +25,9 @@ def with_column(saved: bytes, sheet: Sheet, place: int, cells: Mapping[int, str]
         pieces += [text[copied:start], sheet.separator * missing, f'"{cell}"' if is_quoted else cell]
         copied = end
     changed = "".join([*pieces, text[copied:]]).encode(codec)
-    wanted = _filled(sheet) | {(number, place): cell for number, cell in cells.items()}
+    wanted = _filled(sheet) | {
+        (down, place): cells[row.number] for down, row in enumerate(sheet.rows) if row.number in cells
+    }
     if _filled(saved_cells(changed, sheet.name)) != wanted:
         raise ProbworkError(
             f"{sheet.name} cannot be filled in without changing its other cells.",
@@ -48,4 +50,5 @@ def _field(text: str, start: int, place: int, separator: str) -> tuple[int, int,
 
 
 def _filled(sheet: Sheet) -> dict[tuple[int, int], str]:
-    return {(row.number, place): cell for row in sheet.rows for place, cell in enumerate(row.cells) if cell}
+    rows = enumerate(sheet.rows)
+    return {(down, across): cell for down, row in rows for across, cell in enumerate(row.cells) if cell}
