@@ -85,12 +85,14 @@ class Session:
 
     def filled(self, entry: Entry) -> Entry:
         """The entry with this variant's values in its words."""
-        if not self.state.model.varied:
+        if entry.is_filled or not self.state.model.varied:
             return entry
         from probwork.varying.filling import filled
 
         above = entry.above and self.filled(entry.above)
-        return replace(entry, statement=filled(entry.statement, self.state.model), above=above)
+        return replace(
+            entry, statement=filled(entry.statement, self.state.model), above=above, is_filled=True
+        )
 
     def fail(self, entry: Entry, error: ProbworkError) -> Result:
         """What comes of a statement with this error. One that would have changed the model spoils it."""

@@ -16,6 +16,8 @@ class Entry:
     above: "Entry | None" = None
     # For a `vary` line, all those of its problem, which choose their values together.
     varied: tuple[tree.Vary, ...] = ()
+    # Whether one variant's values already stand in its words.
+    is_filled: bool = False
 
     @property
     def is_request(self) -> bool:

@@ -141,7 +141,7 @@ class Key:
         for entry in (*above, *outline.entries):
             if not self._refers_back:
                 session.forget_steps()
-            shown, result = session.filled(entry), session.execute(entry)
+            result = session.execute(shown := session.filled(entry))
             if isinstance(result, ProbworkError):
                 raise result
             if isinstance(result, Answer):
