@@ -28,9 +28,14 @@ class Tutor:
             _judgement(reply.judgement),
             indented(steps_text([reply.hint] if reply.hint else [])),
             indented(answer_text(reply.solution)) if reply.solution else [],
+            prose(f"Variant {reply.position.variant}" if self._lacks_heading(reply) else "", "heading"),
             *(self._posed(item, reply.position) for item in reply.posed),
         ]
         return list(reply.position), [line for block in blocks if block for line in ([], *block)][1:]
+
+    def _lacks_heading(self, reply: Reply) -> bool:
+        at = reply.position
+        return bool(reply.posed) and at.question == 0 and not self._practice.key.outlines[at.problem].label
 
     def _posed(self, item: Posed, at: Position) -> Lines:
         if isinstance(item, Prose):

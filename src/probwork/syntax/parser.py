@@ -18,7 +18,8 @@ from probwork.syntax.tokens import CLOSERS, OPENERS, Token
 from probwork.syntax.worth import split_worth
 
 # A phone's wide signs and digits. NFKC would do this too, but it also turns 2² into 22.
-_NARROWED = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {0x2028: 10, 0x2029: 10, 0xA0: 32}
+_NARROWED = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+_SPACING = {0x2028: 10, 0x2029: 10, 0xA0: 32}
 _TABLE_HEAD = re.compile(r"^\s*(table)\s*(\([^()]*\))", re.IGNORECASE)
 _FOR_STUDENTS = ("TEXT", "SHEET_TITLE")
 LARK_OPTIONS: dict[str, Any] = {
@@ -45,8 +46,8 @@ def _lark() -> Any:
 
 def _source(text: str, name: str = "", first_line: int = 1) -> Source:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    lines = unicodedata.normalize("NFC", text).split("\n")
-    # Text for students keeps its own punctuation and spaces.
+    lines = unicodedata.normalize("NFC", text).translate(_SPACING).split("\n")
+    # Text for students keeps its own punctuation.
     narrowed = (line if line.lstrip().startswith(">") else line.translate(_NARROWED) for line in lines)
     return Source("\n".join(narrowed), name, first_line)
 

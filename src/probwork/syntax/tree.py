@@ -10,7 +10,7 @@ from probwork.base.source import Span
 Class = TypeVar("Class")
 
 
-@dataclass_transform(frozen_default=True)
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def _node(cls: type[Class]) -> type[Class]:
     """A frozen dataclass that inherits its comparing and printing, which would be slow to generate for each."""
     return dataclass(frozen=True, eq=False, repr=False)(cls)

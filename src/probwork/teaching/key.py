@@ -104,6 +104,10 @@ class Key:
         self._solved: dict[tuple[int, int, bool], Problem] = {}
         self._by_status: dict[str, dict[Status, tuple[int, Asked]]] = {}
 
+    def require_questions(self) -> None:
+        if not any(outline.ids for outline in self.outlines):
+            raise ProbworkError(f"{self.name or 'This'} asks nothing.", mend="Add a line such as `ask P(A)`.")
+
     def paper(self, variant: int, steps: bool = True) -> Paper:
         problems = (self.problem(place, variant, steps) for place in range(len(self.outlines)))
         return Paper(self.title, variant, tuple(problems))

@@ -6,13 +6,16 @@ the next request. So a front end can keep it as JSON, and loses nothing if it ha
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
 
-from probwork.answers import Answer, Step
+from probwork.answers import Answer, Status, Step
 from probwork.answers.prose import Prose
 from probwork.base.errors import ProbworkError, listing
 from probwork.base.faults import own_faults
 from probwork.checking.marks import Rules, Verdict
+from probwork.checking.mistakes import Misworking
+from probwork.checking.standard import Standard
 from probwork.model.values import Value
 from probwork.syntax import tree
 from probwork.teaching.attempts import Judgement, judge
@@ -51,9 +54,9 @@ class Reply:
 class Practice:
     def __init__(self, key: Key) -> None:
         self.key = key
+        self._standard = lru_cache(maxsize=1)(self._new_standard)
         self.places = [place for place, outline in enumerate(key.outlines) if outline.ids]
-        if not self.places:
-            raise ProbworkError(f"{key.name or 'This'} asks nothing.", mend="Add a line such as `ask P(A)`.")
+        key.require_questions()
 
     def start(self, label: str = "", variant: int = 1) -> Reply:
         """The first problem, or the one with this label, below any text that is for the whole sheet."""
@@ -72,7 +75,7 @@ class Practice:
         asked = self._asked(at)
         try:
             with own_faults():
-                judgement = judge(Solved(asked, Rules()).standard, typed)
+                judgement = judge(self._standard(at.problem, at.variant, at.question), typed)
         except ProbworkError as error:
             judgement = Judgement(str(Verdict.UNREADABLE), (error.message,))
         if judgement.is_accepted:
@@ -104,6 +107,13 @@ class Practice:
 
     def _asked(self, at: Position) -> Asked:
         return self._problem(at).questions[at.question]
+
+    def _new_standard(self, problem: int, variant: int, question: int) -> Standard:
+        """A mistake that takes too much work is given up, so that a wrong answer still gets its verdict."""
+        found = Solved(self.key.problem(problem, variant).questions[question], Rules()).standard
+        if found.answer.status is not Status.EXACT:
+            return found
+        return replace(found, mistaken=cache(Misworking(found.model, found.term, found.answer).within_reach))
 
     def _next_part(self, at: Position) -> Reply | None:
         is_last = at.question + 1 == len(self._problem(at).questions)

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from probwork.answers.prose import Prose
-from probwork.base.errors import ProbworkError
 from probwork.base.progress import tracked
 from probwork.render.export import document_for
 from probwork.teaching.key import Key, spelt_values
@@ -57,8 +56,7 @@ class Publisher:
         self._variants, self._suffix, self._solutions = variants, suffix, solutions
         self._system = _SYSTEMS.get(suffix)
         self._key = key = Key(text, name, folder, refers_back=not self._system)
-        if not any(outline.ids for outline in key.outlines):
-            raise ProbworkError(f"{name or 'This'} asks nothing.", mend="Add a line such as `ask P(A)`.")
+        key.require_questions()
         require_printable(key)
         self._warnings = require_answerable(key) if self._system or not solutions else []
 

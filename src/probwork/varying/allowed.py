@@ -38,7 +38,7 @@ def allowed(lists: Mapping[Local, Sequence[Value]], tests: Sequence[Term]) -> li
             )
             for test in due:
                 block &= grid.passing(test, block)
-        limits.ALLOWED.check(rows := numpy.count_nonzero(passes))
+        limits.ALLOWED.check(rows := int(passes.sum()))
         kept, new = passes.nonzero()
         places = {**{earlier: column[kept] for earlier, column in places.items()}, name: new.astype("int32")}
     return list(places.values())

@@ -43,7 +43,7 @@ def styled(value: Value, expression: tree.Node, model: Model) -> str:
     form = _form(expression, model)
     if form is _Form.PERCENTAGE and (100 * value).denominator == 1:
         return f"{100 * value}%"
-    if form in (_Form.DECIMAL, _Form.PERCENTAGE) or (form is _Form.QUOTIENT and abs(value) > 1):
+    if form in (_Form.DECIMAL, _Form.PERCENTAGE) or (form is _Form.QUOTIENT and not -1 < value < 1):
         return as_decimal(value, _MOST_PLACES, form is _Form.PERCENTAGE).typed.replace("−", "-") or spell(
             value
         )

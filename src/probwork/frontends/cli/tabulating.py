@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from probwork.base.errors import ProbworkError
 from probwork.base.progress import tracked
 from probwork.files.saving import Cell, Verbatim
 from probwork.frontends.cli.reports import Text
@@ -15,8 +14,7 @@ from probwork.teaching.key import Key
 class Tabulator:
     def __init__(self, text: Text, wanted: int | None, shown: int) -> None:
         self._key = key = Key(*text)
-        if not any(outline.ids for outline in key.outlines):
-            raise ProbworkError(f"{text.name or 'This'} asks nothing.", mend="Add a line such as `ask P(A)`.")
+        key.require_questions()
         self._variants = range(1, (wanted or min(max(each.count for each in key.outlines), shown)) + 1)
 
     def survey(self) -> Iterator[str]:

@@ -213,12 +213,12 @@ def _as_asked(statement: tree.Statement) -> str:
 
 
 def _worth(question: tree.Question) -> str:
-    marks, within = question.marks, question.within
-    said = [
-        marks and f"{marks.text} mark{'' if marks.text == '1' else 's'}",
-        within and f"within {within.text}",
-    ]
-    return f" [{', '.join(filter(None, said))}]" if any(said) else ""
+    said = []
+    if marks := question.marks:
+        said.append("1 mark" if marks.text == "1" else f"{marks.text} marks")
+    if question.within:
+        said.append(f"within {question.within.text}")
+    return f" [{', '.join(said)}]" if said else ""
 
 
 def _lines(first: tree.Statement, last: tree.Statement) -> tuple[int, int]:
