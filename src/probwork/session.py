@@ -66,7 +66,7 @@ class Session:
                 answers.append(result)
                 unreported.pop(result.error, None)
             elif isinstance(result, ProbworkError):
-                unreported[result] = replace(Answer.failed(result), line=entry.statement.span.line)
+                unreported[result] = Answer.failed(result).but(line=entry.statement.span.line)
         self._next_line += text.count("\n") + (not text.endswith("\n"))
         self.state = State(self.state.model)
         self._before_parts = self._before_parts and State(self._before_parts.model)
@@ -149,7 +149,7 @@ class Session:
         )
         if isinstance(question, tree.Ask):
             found = noted(found, question, model)
-        answer = _labelled(found if self._wants_steps else replace(found, steps=()), entry)
+        answer = _labelled(found if self._wants_steps else found.but(steps=()), entry)
         return answer if is_check else finished(answer, model, self._shown)
 
     def forget_steps(self) -> None:
@@ -188,7 +188,7 @@ def _labelled(answer: Answer, entry: Entry) -> Answer:
     """The answer with its question's id and line."""
     span = entry.statement.span
     typed = span.text[3:].lstrip(": ") if span.text[:4].casefold() in ("ask ", "ask:") else span.text
-    return replace(answer, id=entry.id, line=span.line, question=answer.question or typed)
+    return answer.but(id=entry.id, line=span.line, question=answer.question or typed)
 
 
 def solve(text: str, folder: Path | str = ".", steps: bool = True, variant: int = 1) -> list[Answer]:

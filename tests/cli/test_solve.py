@@ -218,7 +218,7 @@ def test_the_parent_loads_only_the_parser_and_the_worker_only_the_engine():
         f"solver, text = Solver(Look(4)), Text({text!r}); "
         f"solver.asks_anything(text, {pickle.dumps(read_script(text))!r}); list(solver.solve(text, 0, {{}}))"
     )
-    assert loaded_by(worker) == "sympy"
+    assert loaded_by(worker) == ""
 
 
 def test_a_sum_too_deep_to_send_is_still_solved():

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from probwork import exact
 from probwork.advice.examples import EXAMPLES, nearest, offer
@@ -21,13 +20,13 @@ _TWO_TRIALS = "P(red1) = 2/5; P(red2 | red1) = 1/3\nask P(red1 and red2)"
 def noted(answer: Answer, question: tree.Ask, model: Model) -> Answer:
     if answer.status is Status.RANGE and not question.clauses:
         answer = _saying_what_is_undefined(answer, question.expression, model)
-        answer = answer if answer.notes else replace(answer, notes=tuple(_values_never_listed(model))[:1])
+        answer = answer if answer.notes else answer.but(notes=tuple(_values_never_listed(model))[:1])
     notes = (
         *_named_twice(question),
         *_natural_logarithm(question.expression, model),
         *_lone_unknown(question, answer, model),
     )
-    return replace(answer, notes=(*answer.notes, *notes[:1])) if notes else answer
+    return answer.but(notes=(*answer.notes, *notes[:1])) if notes else answer
 
 
 def _named_twice(question: tree.Ask) -> Iterator[str]:
@@ -106,8 +105,7 @@ def _saying_what_is_undefined(answer: Answer, question: tree.Node, model: Model)
             if numbers
             else _define_event(new[0], question.span.text, model)
         )
-    return replace(
-        answer,
+    return answer.but(
         undefined=tuple(str(variable.name) for variable in new),
         steps=(),
         notes=notes or (mend,),

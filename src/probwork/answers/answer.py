@@ -1,14 +1,17 @@
 """The reply to one question."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from probwork import exact
 from probwork.answers.steps import Grid, Step, Steps
 from probwork.base.errors import ProbworkError
 from probwork.base.locking import one_thread_at_a_time
 from probwork.base.source import Span
+from probwork.exact import Number
 
 
 class Status(StrEnum):
@@ -29,17 +32,19 @@ class Status(StrEnum):
         return repr(self.value)
 
 
-def _public(value: Any) -> Any:
-    """A number as sympy's, a truth value, float or matrix as itself, a list as a tuple, and all else as its text."""
+def _converted(value: Any, convert: Callable[[Number], Number]) -> Any:
+    """A number converted, a truth value, float or matrix as itself, a list as a tuple, and all else as its text."""
     if value is None or isinstance(value, bool | float | exact.Matrix):
         return value
     if isinstance(value, tuple):
-        return tuple(map(_public, value))
-    return exact.to_sympy(value) if exact.is_number(value) else str(value)
+        return tuple(_converted(item, convert) for item in value)
+    if type(value) is dict:
+        return dict(_converted(entry, convert) for entry in value.items())
+    return convert(value) if exact.is_number(value) else str(value)
 
 
 def _nearest_float(value: Any) -> float | None:
-    if not exact.is_number(value) or exact.unknowns_in(value) or exact.to_sympy(value).is_infinite:
+    if not exact.is_number(value) or exact.unknowns_in(value) or getattr(value, "is_infinite", False):
         return None
     try:
         return exact.nearest_float(value)
@@ -47,8 +52,32 @@ def _nearest_float(value: Any) -> float | None:
         return None
 
 
-class _PublicEntries(dict[Any, Any]):
-    """A table that is converted already, so that a copy of its answer need not convert it again."""
+class Plain(NamedTuple):
+    """An answer's numbers as the engine has them, where a rational is an `int` or a `Fraction`."""
+
+    value: Any
+    values: tuple[Any, ...]
+    low: Any
+    high: Any
+    entries: dict[Any, Any]
+
+
+class _AsSympy:
+    """A field that users read with sympy's numbers in it. It is converted on first use, which loads sympy."""
+
+    def __init__(self, default: Any) -> None:
+        self._default = default
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    @one_thread_at_a_time
+    def __get__(self, answer: "Answer | None", owner: type) -> Any:
+        if answer is None:
+            return self._default
+        return vars(answer).setdefault(
+            self._name, _converted(getattr(answer.plain, self._name), exact.to_sympy)
+        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,20 +91,20 @@ class Answer:
     steps: tuple[Step, ...] = ()
     notes: tuple[str, ...] = ()
 
-    value: Any = None  # exact, assumed
+    value: Any = _AsSympy(None)  # exact, assumed
     where: tuple[str, ...] = ()  # exact, table: what a formula needs of its unknowns
     stands_for: str = ""  # exact: what a distribution's formula gives, such as `f(x)`
-    values: tuple[Any, ...] = ()  # several
+    values: Any = _AsSympy(())  # several
     estimate: float | None = None  # estimate, which has no `value`
-    low: Any = None  # range, assumed; floats for an estimate
-    high: Any = None
+    low: Any = _AsSympy(None)  # range, assumed; floats for an estimate
+    high: Any = _AsSympy(None)
     low_open: bool = False
     high_open: bool = False
     needs: tuple[str, ...] = ()  # range: the terms that would settle it
     is_solution: bool = False  # range: every value in it solves what was asked, so nothing is left open
     undefined: tuple[str, ...] = ()  # range: the names that only the question mentions
     assuming: str = ""  # assumed: the line to add
-    entries: dict[Any, Any] = field(default_factory=dict)  # table
+    entries: Any = _AsSympy(())  # table
     headings: tuple[str, ...] = ()  # table: what its outcomes and its values are
     two_way: Grid | None = None  # table: the pairs of a joint distribution, set out with their margins
     clashing: tuple[Span, ...] = ()  # contradiction
@@ -88,10 +117,23 @@ class Answer:
     is_in_decimals: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
-        public = {name: _public(getattr(self, name)) for name in ("value", "values", "low", "high")}
-        if not isinstance(self.entries, _PublicEntries):
-            public["entries"] = _PublicEntries(map(_public, self.entries.items()))
-        vars(self).update(public, steps=Steps(self.steps))
+        fields = vars(self)
+        fields["entries"] = dict(fields["entries"])
+        plain = Plain(*(_converted(fields.pop(name), exact.tidy) for name in Plain._fields))
+        fields.update(_plain=plain, steps=Steps(self.steps))
+
+    @property
+    def plain(self) -> Plain:
+        plain: Plain = vars(self)["_plain"]
+        return plain
+
+    def but(self, **changes: Any) -> "Answer":
+        """A copy with some fields changed, as `dataclasses.replace` makes, with no need of sympy."""
+        if not changes.keys().isdisjoint(Plain._fields):
+            return replace(self, **self.plain._asdict() | changes)
+        other = copy(self)
+        vars(other).update(changes, steps=Steps(changes.get("steps", self.steps)))
+        return other
 
     @classmethod
     def failed(cls, error: ProbworkError) -> "Answer":
@@ -114,13 +156,13 @@ class Answer:
         """The nearest float, for display: infinite or 0 past a float's range. None if there is no finite number."""
         if self.status is Status.ESTIMATE:
             return self.estimate
-        return _nearest_float(self.value)
+        return _nearest_float(self.plain.value)
 
     @property
     @one_thread_at_a_time
     def decimals(self) -> tuple[float | None, ...]:
         """The same for each of `values`."""
-        return tuple(map(_nearest_float, self.values))
+        return tuple(map(_nearest_float, self.plain.values))
 
     @one_thread_at_a_time
     def __str__(self) -> str:

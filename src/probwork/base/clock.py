@@ -16,10 +16,10 @@ def working_seconds() -> float:
 
 @contextmanager
 def uncounted() -> Iterator[None]:
-    """Stop the clock for what is no work, such as a browser's wait for a download."""
+    """Stop the clock for what is no work, such as an import, or a browser's wait for a download."""
     global _uncounted
-    start = _read()
+    before = working_seconds()
     try:
         yield
     finally:
-        _uncounted += _read() - start
+        _uncounted = _read() - before

@@ -1,7 +1,6 @@
 """The `check` statement: each term against the first, all of them read with the model."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache, partial
 
 from probwork import exact
@@ -30,7 +29,7 @@ def checked(model: Model, statement: tree.Check) -> Answer:
     model, term = resolve_question(model, first)
     right = answer_term(model, term)
     if right.status not in _HAS_VALUE:
-        return replace(right, notes=(*right.notes, f"`{first.span.text}` has no one value to check against."))
+        return right.but(notes=(*right.notes, f"`{first.span.text}` has no one value to check against."))
     misworking = Misworking(model, term, right)
     mistaken = cache(misworking.within_reach)
     provisos = list(right.proviso)

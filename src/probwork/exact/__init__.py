@@ -1,8 +1,9 @@
 """Every solver's arithmetic: numbers from text, surds, certified comparison and rounding.
 
-`balls` evaluates formulas, and `certified` decides with it. The rest is imported only when it is needed: `spans`
-and `germs` bound a formula over a range and towards its ends, `isolation` finds its zeros on each of its `pieces`
-for `roots`, and `quadrature` gives the digits of sums and integrals.
+`balls` evaluates formulas, and `certified` decides with it. `lazy` keeps sympy from loading until there is a formula.
+The rest is imported only when it is needed: `spans` and `germs` bound a formula over a range and towards its ends,
+`isolation` finds its zeros on each of its `pieces` for `roots`, and `quadrature` gives the digits of sums and
+integrals.
 """
 
 from probwork.exact.arithmetic import (
@@ -17,15 +18,17 @@ from probwork.exact.arithmetic import (
     sqrt,
     total,
 )
-from probwork.exact.balls import enclose
-from probwork.exact.certified import are_apart, compare, floor, is_zero, sign
+from probwork.exact.certified import are_apart, compare, enclose, floor, is_zero, sign
 from probwork.exact.matrices import Matrix
 from probwork.exact.numbers import (
     Number,
     Rational,
     has_unknowns,
+    is_formula,
+    is_infinite,
     is_number,
     is_rational,
+    is_unknown,
     read_number,
     simplest,
     tidy,
@@ -52,8 +55,11 @@ __all__ = [
     "floor",
     "has_digits",
     "has_unknowns",
+    "is_formula",
+    "is_infinite",
     "is_number",
     "is_rational",
+    "is_unknown",
     "is_zero",
     "nearest_float",
     "perm",

@@ -6,14 +6,23 @@ from fractions import Fraction
 from typing import overload
 
 import flint
-import sympy
 
 from probwork.base import limits
 from probwork.base.errors import ProbworkError
 from probwork.base.stopwatch import timed
 from probwork.exact.certified import sign
-from probwork.exact.constants import LongPower
-from probwork.exact.numbers import Number, Rational, is_rational, tidy, to_sympy, unknowns_in, whole
+from probwork.exact.lazy import constants, sympy
+from probwork.exact.numbers import (
+    Number,
+    Rational,
+    is_formula,
+    is_infinite,
+    is_rational,
+    tidy,
+    to_sympy,
+    unknowns_in,
+    whole,
+)
 
 _DIGITS_PER_BIT = math.log10(2)
 _MANY = 200
@@ -40,7 +49,7 @@ def total(numbers: Iterable[Number]) -> Number:
     whole_part: Rational = 0
     fractions, others = [], []
     for number in numbers:
-        if isinstance(number, sympy.Expr):
+        if is_formula(number):
             others.append(number)
         elif type(number) is Fraction:
             fractions.append(number)
@@ -100,9 +109,9 @@ def power(base: Number, exponent: Number) -> Number:
         return tidy(base ** to_sympy(exponent))
     if sign(base) == 0 and sign(exponent) < 0:
         raise ProbworkError("This divides by zero.")
-    if base == sympy.E:
+    if is_formula(base) and base == sympy.E:
         return exp(exponent)
-    if exponent in (sympy.oo, -sympy.oo) and sign(base) > 0:
+    if is_infinite(exponent) and sign(base) > 0:
         return tidy(to_sympy(base) ** exponent)
     if base not in (0, 1, -1):
         limits.DIGITS.check(_size(exponent) * Fraction(_digits(base)), "This power")
@@ -110,7 +119,7 @@ def power(base: Number, exponent: Number) -> Number:
         return tidy(Fraction(base) ** exponent if is_rational(base) else base**exponent)
     limits.ROOT_DIGITS.check(_digits(base))
     if is_rational(base) and is_rational(exponent) and base > 0 and _is_long_surd(base, exponent.denominator):
-        long_power: Number = LongPower(base, exponent)
+        long_power: Number = constants.LongPower(base, exponent)
         return long_power
     if sign(base) >= 0:
         return tidy(to_sympy(base) ** to_sympy(exponent))
@@ -142,7 +151,7 @@ def absolute(number: Number) -> Number:
 
 
 def exp(number: Number) -> Number:
-    if not unknowns_in(number) and number not in (sympy.oo, -sympy.oo):
+    if not unknowns_in(number) and not is_infinite(number):
         limits.EXPONENT.check(_size(number))
     return tidy(sympy.exp(to_sympy(number)))
 

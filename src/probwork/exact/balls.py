@@ -135,12 +135,6 @@ _REAL: Mapping[type, Callable[..., Ball]] = {
 }
 
 
-def enclose(number: Number, bits: int) -> arb:
-    """A ball that holds the number, computed at this precision."""
-    with flint.ctx.workprec(bits):
-        return ball(number)
-
-
 def ball(number: Number) -> Ball:
     """A ball that holds the number, at flint's present precision. A number may bring its own `_ball`."""
     if is_rational(number) or isinstance(number, sympy.Rational):

@@ -4,21 +4,32 @@ A number is enclosed in a ball that surely holds it, and the ball is shrunk unti
 show that a number is exactly zero, so that is proved by algebra. Failing both, the comparison is refused.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-import sympy
-from flint import arb
+from flint import arb, ctx, fmpz
 
 from probwork.base import limits
 from probwork.base.errors import NeedsValue
-from probwork.exact.balls import enclose
+from probwork.exact.lazy import balls, sympy
 from probwork.exact.numbers import Number, is_rational, over_one_divisor, tidy, to_sympy, unknowns_in
 
 # Past this many bits a number that is still near zero most likely is zero, and algebra is tried.
 _SUSPECT_ZERO = 256
 _GLANCE = 96
+
+
+def enclose(number: Number, bits: int) -> arb:
+    """A ball that holds the number, computed at this precision."""
+    with ctx.workprec(bits):
+        return (
+            arb(fmpz(number.numerator)) / fmpz(number.denominator)
+            if is_rational(number)
+            else balls.ball(number)
+        )
 
 
 def shrinking(number: Number) -> Iterator[tuple[int, arb]]:

@@ -1,19 +1,16 @@
 """Conditions on unknowns, as sympy's relations: where a formula holds."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-import sympy
-
+from probwork.exact.lazy import sympy
 from probwork.exact.numbers import Number, has_unknowns, to_sympy, unknowns_in
 
 # A relation, or `and` and `or` of relations.
-Proviso: TypeAlias = sympy.Basic
-
-
-class FractionalPart(sympy.Dummy):
-    """An unknown strictly between 0 and 1. A number that is not whole is a whole one plus this."""
+Proviso: TypeAlias = "sympy.Basic"
 
 
 @dataclass

@@ -8,8 +8,8 @@ import sympy
 from flint import arb
 
 from probwork.base.locking import one_thread_at_a_time
-from probwork.exact.balls import Ball, Curve, Expr, curve_of, enclose, side_of
-from probwork.exact.certified import compare, proves_zero, shrinking
+from probwork.exact.balls import Ball, Curve, Expr, curve_of, side_of
+from probwork.exact.certified import compare, enclose, proves_zero, shrinking
 from probwork.exact.numbers import Number, over_one_divisor, to_sympy
 from probwork.exact.rounding import decimal
 from probwork.exact.spelling import spell

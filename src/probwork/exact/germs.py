@@ -20,8 +20,8 @@ from flint import arb
 from sympy import S
 
 from probwork.exact import growth
-from probwork.exact.balls import ANALYTIC, CHOICES, Ball, Expr, ball, chosen, enclose, middle, side_of
-from probwork.exact.certified import floor, sign
+from probwork.exact.balls import ANALYTIC, CHOICES, Ball, Expr, ball, chosen, middle, side_of
+from probwork.exact.certified import enclose, floor, sign
 from probwork.exact.growth import STEADY, Order, power_of_t, times, trend
 from probwork.exact.majorants import separated
 from probwork.exact.numbers import Number, tidy, to_sympy

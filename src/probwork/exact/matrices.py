@@ -1,16 +1,17 @@
 """Matrices of exact numbers, with a formula for the nth power."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
-
-import sympy
 
 from probwork.base import limits
 from probwork.base.errors import ProbworkError, Unsolved
 from probwork.base.stopwatch import timed
 from probwork.exact.arithmetic import product, total
 from probwork.exact.certified import sign
+from probwork.exact.lazy import sympy
 from probwork.exact.numbers import Number, is_rational, simplest, tidy, to_sympy, unknowns_in
 from probwork.exact.spelling import spell
 
@@ -22,11 +23,11 @@ class Matrix:
     rows: tuple[tuple[Number, ...], ...]
 
     @classmethod
-    def of(cls, rows: Iterable[Iterable[Number]]) -> "Matrix":
+    def of(cls, rows: Iterable[Iterable[Number]]) -> Matrix:
         return cls(tuple(tuple(map(_multiplied_out, row)) for row in rows))
 
     @classmethod
-    def identity(cls, size: int) -> "Matrix":
+    def identity(cls, size: int) -> Matrix:
         return cls(tuple(tuple(int(i == j) for j in range(size)) for i in range(size)))
 
     @property
@@ -47,7 +48,7 @@ class Matrix:
     def _sympy_(self) -> sympy.ImmutableMatrix:
         return sympy.ImmutableMatrix([list(map(to_sympy, row)) for row in self.rows])
 
-    def __add__(self, other: "Matrix") -> "Matrix":
+    def __add__(self, other: Matrix) -> Matrix:
         if self.size != other.size:
             raise ProbworkError(
                 f"A {self.size} matrix and a {other.size} matrix cannot be added or subtracted.",
@@ -57,7 +58,7 @@ class Matrix:
             map(total, zip(*rows, strict=True)) for rows in zip(self.rows, other.rows, strict=True)
         )
 
-    def __matmul__(self, other: "Matrix") -> "Matrix":
+    def __matmul__(self, other: Matrix) -> Matrix:
         if len(self.rows[0]) != len(other.rows):
             raise ProbworkError(
                 f"A {self.size} matrix cannot multiply a {other.size} matrix.",
@@ -69,10 +70,10 @@ class Matrix:
             for row in timed(self.rows)
         )
 
-    def scaled(self, factor: Number) -> "Matrix":
+    def scaled(self, factor: Number) -> Matrix:
         return Matrix.of((product((factor, entry)) for entry in row) for row in self.rows)
 
-    def power(self, n: Number) -> "Matrix":
+    def power(self, n: Number) -> Matrix:
         """An unknown power is taken to be whole, and not negative unless there is an inverse."""
         if len(self.rows) != len(self.rows[0]):
             raise ProbworkError(f"Only a square matrix has powers, and this one is {self.size}.")
@@ -89,7 +90,7 @@ class Matrix:
             result = result @ result @ self if bit == "1" else result @ result
         return result
 
-    def inverse(self) -> "Matrix":
+    def inverse(self) -> Matrix:
         adjugate, determinant = self._sympy_().to_DM().adj_det()
         divisor = simplest(adjugate.domain.to_sympy(determinant))
         if not unknowns_in(divisor) and sign(divisor) == 0:

@@ -4,35 +4,50 @@ A rational number is an `int` or a `Fraction`, which are quick and hash alike. A
 formula in unknowns, is a sympy expression. `tidy` restores that rule after a calculation.
 """
 
+from __future__ import annotations
+
+import numbers
 import re
 import unicodedata
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, TypeVar, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeGuard, TypeVar, Union, cast, overload
 
 import flint
-import sympy
 
 from probwork.base import limits
 from probwork.base.errors import NeedsValue, ProbworkError
+from probwork.exact.lazy import is_sympy, sympy
 
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
 
 Held = TypeVar("Held")
 Rational: TypeAlias = int | Fraction
-Number: TypeAlias = int | Fraction | sympy.Expr
+Number: TypeAlias = Union[int, Fraction, "sympy.Expr"]
 
 _DECIMAL = re.compile(r"(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([-+]?[0-9]+))?")
 _FRACTION = re.compile(r"(?:([0-9]+) +)?([0-9]+) */ *([0-9]+)")
 _VULGAR = re.compile(r"([0-9]*) ?([¼-¾⅐-⅞])")
 
 
-def is_rational(value: object) -> "TypeIs[Rational]":
+def is_rational(value: object) -> TypeIs[Rational]:
     return type(value) in (int, Fraction)
 
 
-def is_number(value: object) -> "TypeIs[Number]":
-    return is_rational(value) or isinstance(value, sympy.Expr)
+def is_formula(value: object) -> TypeIs[sympy.Expr]:
+    return is_sympy(value) and isinstance(value, sympy.Expr)
+
+
+def is_number(value: object) -> TypeIs[Number]:
+    return is_rational(value) or is_formula(value)
+
+
+def is_unknown(value: object) -> TypeIs[sympy.Symbol]:
+    return is_sympy(value) and isinstance(value, sympy.Symbol)
+
+
+def is_infinite(value: object) -> bool:
+    return is_sympy(value) and value in (sympy.oo, -sympy.oo)
 
 
 @overload
@@ -47,12 +62,20 @@ def tidy(number: Any) -> Any:
         return number
     if type(number) is Fraction:
         return number.numerator if number.denominator == 1 else number
-    if isinstance(number, flint.fmpq):
-        number = sympy.Rational.from_coprime_ints(int(number.p), int(number.q))
-    if isinstance(number, sympy.Rational):
-        # Given another rational, Fraction copies its terms. Given two integers, it takes their slow gcd again.
-        return int(number.p) if number.q == 1 else Fraction(number)
+    if isinstance(number, flint.fmpq) or (is_sympy(number) and isinstance(number, sympy.Rational)):
+        return _in_lowest_terms(int(number.p), int(number.q))
     return int(number) if isinstance(number, flint.fmpz) else number
+
+
+@numbers.Rational.register
+class _Coprime(NamedTuple):
+    numerator: int
+    denominator: int
+
+
+def _in_lowest_terms(top: int, bottom: int) -> Rational:
+    """Given another rational, Fraction copies its terms. Given two integers, it takes their slow gcd again."""
+    return top if bottom == 1 else Fraction(cast("Fraction", _Coprime(top, bottom)))
 
 
 def to_sympy(number: Number) -> sympy.Expr:
@@ -63,11 +86,11 @@ def to_sympy(number: Number) -> sympy.Expr:
 
 
 def unknowns_in(number: object) -> set[sympy.Symbol]:
-    return set(number.free_symbols) if isinstance(number, sympy.Basic) else set()
+    return set(number.free_symbols) if is_sympy(number) else set()
 
 
 def has_unknowns(number: object) -> TypeGuard[sympy.Expr]:
-    return isinstance(number, sympy.Basic) and bool(number.free_symbols)
+    return is_sympy(number) and bool(number.free_symbols)
 
 
 def simplest(number: Number) -> Number:

@@ -7,8 +7,8 @@ import flint
 import sympy
 
 from probwork.base.errors import LimitError, Unproved
-from probwork.exact.balls import Ball, Expr, curve_of, enclose, in_basic_functions, middle
-from probwork.exact.certified import floor, sign
+from probwork.exact.balls import Ball, Expr, curve_of, in_basic_functions, middle
+from probwork.exact.certified import enclose, floor, sign
 from probwork.exact.constants import Root, narrowed
 from probwork.exact.germs import End
 from probwork.exact.isolation import clear_of, end_ball, order, unproved, with_short_ends, zeros

@@ -1,16 +1,18 @@
 """Rounding as schools teach it: halves go away from zero, and every digit shown is right."""
 
+from __future__ import annotations
+
 import decimal as decimals
 from decimal import Decimal
 from fractions import Fraction
 
 import flint
-import sympy
 from flint import fmpz
 
 from probwork.base import limits
 from probwork.base.errors import LimitError
 from probwork.exact.certified import floor, shrinking, sign
+from probwork.exact.lazy import sympy
 from probwork.exact.numbers import Number, is_rational, tidy, to_sympy
 
 _PAST_FLOATS = 10**400

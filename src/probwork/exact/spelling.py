@@ -1,113 +1,31 @@
 """Numbers as text: for a reader, and for sympy to read back."""
 
-import builtins
-import keyword
 import re
-from collections.abc import Callable
-from typing import Any
 
 import flint
-import sympy
-from sympy.printing.str import StrPrinter
 
+from probwork.exact.lazy import printers
 from probwork.exact.numbers import Number, is_rational
 
 _LONG_DIGITS = re.compile(r"[0-9]{41,}")
 
 
-def _rational(top: int, bottom: int) -> str:
+def spell_fraction(top: int, bottom: int) -> str:
     # Python's own str() refuses more than 4,300 digits.
     return str(flint.fmpz(top)) if bottom == 1 else f"{flint.fmpz(top)}/{flint.fmpz(bottom)}"
-
-
-def _with_every_digit(plain: Callable[[Any, Any], str]) -> Callable[[Any, Any], str]:
-    def printed(printer: Any, number: Any) -> str:
-        try:
-            return plain(printer, number)
-        except ValueError:
-            return _rational(number.p, number.q)
-
-    return printed
-
-
-# Answers are plain sympy, so `str` of one goes through sympy's own printer, which would raise on a long number.
-# Nothing that it could print before changes, and neither does the interpreter's limit.
-StrPrinter._print_Integer = _with_every_digit(StrPrinter._print_Integer)
-StrPrinter._print_Rational = _with_every_digit(StrPrinter._print_Rational)
-
-
-class _ForSympy(StrPrinter):  # type: ignore[misc]
-    def _print_Symbol(self, symbol: Any) -> str:
-        name: str = symbol.name
-        taken = hasattr(sympy, name) or hasattr(builtins, name) or keyword.iskeyword(name)
-        return f"Symbol({name!r})" if taken or not name.isidentifier() else name
-
-
-class _ForReader(StrPrinter):  # type: ignore[misc]
-    def _print(self, number: Any, **options: Any) -> str:
-        """A number whose formula runs to pages may give itself `in_words`."""
-        return getattr(number, "in_words", None) or str(super()._print(number, **options))
-
-    def _print_Exp1(self, _: Any) -> str:
-        return "e"
-
-    def _print_Infinity(self, _: Any) -> str:
-        return "∞"
-
-    def _print_NegativeInfinity(self, _: Any) -> str:
-        return "-∞"
-
-    def _print_Abs(self, number: Any) -> str:
-        return f"abs({self._print(number.args[0])})"
-
-    def _print_Piecewise(self, number: Any) -> str:
-        pieces = (
-            self._print(piece) if test is sympy.true else f"if {self._print(test)} then {self._print(piece)}"
-            for piece, test in number.args
-        )
-        return f"({' else '.join(pieces)})"
-
-    def _print_Equality(self, test: Any) -> str:
-        if sympy.floor(test.lhs) == test.rhs:
-            return f"{self._print(test.lhs)} is whole"
-        return f"{self._print(test.lhs)} = {self._print(test.rhs)}"
-
-    def _print_Relational(self, test: Any) -> str:
-        sign = {"<=": "≤", ">=": "≥", "!=": "≠"}.get(test.rel_op, test.rel_op)
-        return f"{self._print(test.lhs)} {sign} {self._print(test.rhs)}"
-
-    def _print_Not(self, test: Any) -> str:
-        return f"not ({self._print(test.args[0])})"
-
-    def _print_Or(self, test: Any) -> str:
-        return f"({' or '.join(map(self._print, test.args))})"
-
-    def _print_And(self, test: Any) -> str:
-        return " and ".join(map(self._print, test.args))
-
-    def _print_ComplexRootOf(self, root: Any) -> str:
-        return f"(a root of {self._print(root.expr)})"
-
-    def _print_binomial(self, number: Any) -> str:
-        return f"C({self.stringify(number.args, ', ')})"
-
-    def _print_Add(self, number: Any, order: str | None = None) -> str:
-        # A book writes 1 - p, where sympy may write -p + 1.
-        terms = sorted(number.as_ordered_terms(), key=lambda term: term.could_extract_minus_sign())
-        return str(super()._print_Add(sympy.Add(*terms, evaluate=False), order="none"))
 
 
 def spell_for_sympy(number: Number) -> str:
     """Every digit of the number, in text that `sympify` reads back."""
     if is_rational(number):
-        return _rational(number.numerator, number.denominator)
-    return str(_ForSympy().doprint(number))
+        return spell_fraction(number.numerator, number.denominator)
+    return str(printers.ForSympy().doprint(number))
 
 
 def spell(number: Number) -> str:
     """The number as a student would type it. A run of digits too long to read is shortened."""
     if is_rational(number):
-        text = _rational(number.numerator, number.denominator)
+        text = spell_fraction(number.numerator, number.denominator)
     else:
-        text = _ForReader().doprint(number).replace("**", "^")
+        text = printers.ForReader().doprint(number).replace("**", "^")
     return _LONG_DIGITS.sub(lambda run: f"{run[0][:8]}…{run[0][-4:]} ({len(run[0]):,} digits)", text)

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from probwork.answers import Answer
@@ -70,7 +69,7 @@ def _show(outcome: Outcome, is_brief: bool) -> None:
     if isinstance(outcome, Echo) and not outcome.replaces:
         return  # The cell itself shows what was stated.
     if isinstance(outcome, Answer) and is_brief:
-        outcome = replace(outcome, steps=())
+        outcome = outcome.but(steps=())
     text = plain(outcome if isinstance(outcome, list) else event_text(outcome))
     if isinstance(outcome, Refusal | ProbworkError) or (isinstance(outcome, Answer) and outcome.error):
         print(text, file=sys.stderr)

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import TypeVar
 
-import sympy
-
 from probwork import exact
 from probwork.answers import Chain, Equation, Line, Worked
 from probwork.answers.maths import Math, Num, Over
@@ -42,7 +40,7 @@ def work(
     parts: dict[Measure, Worked] = {}
     for part in parts_of(measure):
         parts[part] = solve(part)
-        if part.name == "E" and _is_of_operands(part, measure) and _is_infinite(parts[part].value):
+        if part.name == "E" and _is_of_operands(part, measure) and exact.is_infinite(parts[part].value):
             raise Undefined(f"`{describe(measure)}` needs a finite mean, and this one is infinite.")
     known = {part: worked.value for part, worked in parts.items()}
     _require_divisors(measure, known)
@@ -89,12 +87,8 @@ def _require_divisors(measure: Measure, known: Mapping[Measure, Number]) -> None
         # A division inside an operand, such as that of `density(2/x^3, …)`, is no part of the definition.
         if isinstance(part, Apply) and part.operation == "/" and part.operands[1].measures:
             divisor = as_math(part.operands[1], known).value
-            if _is_infinite(divisor) or is_zero(divisor):
+            if exact.is_infinite(divisor) or is_zero(divisor):
                 raise Undefined(f"`{describe(measure)}` needs {BUILT_INS[measure.name].needs}.")
-
-
-def _is_infinite(number: Number) -> bool:
-    return number in (sympy.oo, -sympy.oo)
 
 
 def _once(groups: Iterable[Iterable[Item]]) -> tuple[Item, ...]:

@@ -1,13 +1,15 @@
 """A joint table: the probability of each combination of some terms' values."""
 
-from collections.abc import Iterable
-from typing import TypeAlias, TypeVar
+from __future__ import annotations
 
-import sympy
+from collections.abc import Iterable
+from functools import cache
+from typing import TypeAlias, TypeVar
 
 from probwork import exact
 from probwork.base.errors import Undefined
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.describe import describe
 from probwork.model.terms import Term
 from probwork.model.values import Value
@@ -16,8 +18,11 @@ from probwork.model.values import Value
 Table: TypeAlias = dict[tuple[Value, ...], Number]
 Key = TypeVar("Key")
 
-# In a table, `X = 170` for a continuous X has its density times this width, which tends to 0.
-WIDTH = sympy.Dummy("dx")
+
+@cache
+def width() -> sympy.Dummy:
+    """In a table, `X = 170` for a continuous X has its density times this width, which tends to 0."""
+    return sympy.Dummy("dx")
 
 
 def gathered(entries: Iterable[tuple[Key, Number]]) -> dict[Key, Number]:
@@ -54,6 +59,6 @@ def total_weight(table: Table, given: Term) -> Number:
 
 
 def at_zero_width(number: Number) -> Number:
-    if WIDTH not in exact.unknowns_in(number):
+    if not exact.has_unknowns(number) or width() not in number.free_symbols:
         return number
-    return exact.tidy(sympy.factor_terms(sympy.cancel(number, WIDTH).subs(WIDTH, 0)))
+    return exact.tidy(sympy.factor_terms(sympy.cancel(number, width()).subs(width(), 0)))

@@ -1,16 +1,17 @@
 """What algebra forgets: `p/p` is 1 and `sqrt(p)^2` is p, but the first has no value at 0 and the second none at -1."""
 
-from collections.abc import Iterator
+from __future__ import annotations
 
-import sympy
+from collections.abc import Iterator
 
 from probwork import exact
 from probwork.exact.conditions import Proviso, divisors
+from probwork.exact.lazy import sympy
 from probwork.model.evaluate import folded
 from probwork.model.terms import Apply, Const, For, Term
 from probwork.model.values import Value
 
-_Restriction = tuple[str, sympy.Expr]
+_Restriction = tuple[str, "sympy.Expr"]
 
 
 def folded_safely(term: Term) -> Term:

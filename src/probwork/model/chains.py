@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias, TypeGuard
 
-from sympy.utilities.iterables import strongly_connected_components
-
 from probwork import exact
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.terms import Apply, Const, Term, Trial
 from probwork.model.values import Bag, Value, as_bag, as_list, spell
 
@@ -89,7 +88,7 @@ class MarkovChain:
         """The communicating classes: sets of states that all lead to each other."""
         places = {state: place for place, state in enumerate(self.rows)}
         edges = [(places[state], places[to]) for state, row in self.rows.items() for to in row]
-        components = strongly_connected_components((list(places.values()), edges))
+        components = sympy.utilities.iterables.strongly_connected_components((list(places.values()), edges))
         return [[self.states[place] for place in members] for members in sorted(map(sorted, components))]
 
     @cached_property

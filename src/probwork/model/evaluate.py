@@ -1,18 +1,20 @@
 """The one evaluator: the value of a term once everything random in it has a value."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from operator import is_
 from typing import TypeAlias, overload
-
-import sympy
 
 from probwork import exact
 from probwork.base import limits
 from probwork.base.errors import NeedsValue, ProbworkError, located
 from probwork.base.stopwatch import OutOfTime, calculating, timed
 from probwork.exact import Number
+from probwork.exact.lazy import is_sympy, sympy
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import (
     FALSE,
@@ -83,7 +85,7 @@ def _applying(
     def apply(outcome: Outcome) -> Value:
         try:
             value = operation(*[operand(outcome) for operand in operands])
-            if value is sympy.nan:
+            if is_sympy(value) and value is sympy.nan:
                 text = f"`{term.span.text}`" if term.span else "This"
                 raise ProbworkError(f"{text} has no value.", mend="Use a finite number in place of infinity.")
             return value
@@ -217,10 +219,12 @@ def _bound_number(formula: sympy.Expr, values: Mapping[sympy.Symbol, Number]) ->
         return exact.tidy(formula)
     if isinstance(formula, sympy.Symbol):
         return values[formula]
-    if operation := _CHECKED.get(type(formula)):
+    if operation := _checked().get(type(formula)):
         return as_number(OPERATIONS[operation](*(_bound_number(part, values) for part in formula.args)))
     return exact.tidy(formula.subs({symbol: exact.to_sympy(value) for symbol, value in values.items()}))
 
 
-_CHECKED = {sympy.Add: "+", sympy.Mul: "*", sympy.Pow: "^", sympy.factorial: "factorial", sympy.binomial: "C"}
-_CHECKED |= {sympy.harmonic: "harmonic", sympy.log: "log"}
+@cache
+def _checked() -> dict[type, str]:
+    arithmetic = {sympy.Add: "+", sympy.Mul: "*", sympy.Pow: "^", sympy.log: "log"}
+    return {**arithmetic, sympy.factorial: "factorial", sympy.binomial: "C", sympy.harmonic: "harmonic"}

@@ -1,19 +1,16 @@
 """A solver's formula as a term again, with random terms in place of some of its letters."""
 
-from collections.abc import Mapping
+from __future__ import annotations
 
-import sympy
+from collections.abc import Mapping
+from functools import cache
 
 from probwork import exact
 from probwork.base.errors import Unsolved
 from probwork.exact.conditions import said_to_be_whole
+from probwork.exact.lazy import sympy
 from probwork.model.kinds import NUMBER
 from probwork.model.terms import Apply, If, Term, both, const, either, negation
-
-_OPERATIONS = {sympy.Add: "+", sympy.Mul: "*", sympy.Pow: "^", sympy.exp: "exp", sympy.log: "log"}
-_OPERATIONS |= {sympy.Abs: "abs", sympy.floor: "floor", sympy.ceiling: "ceil"}
-_OPERATIONS |= {getattr(sympy, name): name for name in ("sin", "cos", "tan", "asin", "acos", "atan")}
-_OPERATIONS |= {sympy.factorial: "factorial", sympy.binomial: "C"}
 
 
 def term_of(formula: sympy.Basic, terms: Mapping[sympy.Expr, Term]) -> Term:
@@ -34,8 +31,8 @@ def term_of(formula: sympy.Basic, terms: Mapping[sympy.Expr, Term]) -> Term:
     if isinstance(formula, sympy.erf):
         below = Apply("Φ", each(formula.args[0] * sympy.sqrt(2)), kind=NUMBER)
         return Apply("-", (Apply("*", (const(2), below), kind=NUMBER), const(1)), kind=NUMBER)
-    if type(formula) in _OPERATIONS:
-        return Apply(_OPERATIONS[type(formula)], each(*formula.args), kind=NUMBER)
+    if type(formula) in _operations():
+        return Apply(_operations()[type(formula)], each(*formula.args), kind=NUMBER)
     if isinstance(formula, sympy.And | sympy.Or):
         return (both if isinstance(formula, sympy.And) else either)(*each(*formula.args))
     if isinstance(formula, sympy.Ne | sympy.Not):
@@ -52,3 +49,10 @@ def term_of(formula: sympy.Basic, terms: Mapping[sympy.Expr, Term]) -> Term:
             else Apply("whole", (own,))
         )
     return Apply(formula.rel_op.replace("==", "="), each(*formula.args))
+
+
+@cache
+def _operations() -> dict[type, str]:
+    same = ("exp", "log", "floor", "factorial", "sin", "cos", "tan", "asin", "acos", "atan")
+    others = {sympy.Add: "+", sympy.Mul: "*", sympy.Pow: "^", sympy.Abs: "abs", sympy.ceiling: "ceil"}
+    return {getattr(sympy, name): name for name in same} | others | {sympy.binomial: "C"}

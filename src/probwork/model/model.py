@@ -1,14 +1,15 @@
 """Everything stated so far. A model never changes, so parts and undo only keep an older one."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
-import sympy
-
 from probwork.base.source import Span
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.evaluate import apart_from, bound
 from probwork.model.kinds import Kind, kind_of_any
 from probwork.model.network import Network
@@ -67,7 +68,7 @@ class Fact:
     # Set if it is only the equation that a question asks to solve.
     is_asked: bool = field(default=False, compare=False)
     # The working that gave its equation, such as the integral of a density. Show it before the equation is used.
-    steps: tuple["Step", ...] = field(default=(), compare=False)
+    steps: tuple[Step, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +98,7 @@ class Model:
     # Off when only values are needed, as in a search. The steps may cost more than the value does.
     wants_steps: bool = True
     # The model before its unknowns were last given values, and those values.
-    before: "tuple[Model, Mapping[sympy.Symbol, Number]] | None" = None
+    before: tuple[Model, Mapping[sympy.Symbol, Number]] | None = None
 
     # Set by the solvers' own statements, and read only by them.
     dataset: Any = None
@@ -116,7 +117,7 @@ class Model:
         )
         return [variable for variable in named if self.origins[variable] is origin]
 
-    def with_variables(self, origin: Origin, kinds: Iterable[tuple[Label, Kind]]) -> "Model":
+    def with_variables(self, origin: Origin, kinds: Iterable[tuple[Label, Kind]]) -> Model:
         """The model with the columns of a table, or the nodes of a network, as variables."""
         new = [Variable(name, kind=kind) for name, kind in kinds]
         names = {**self.names, **{variable.name: variable for variable in new}}
@@ -139,7 +140,7 @@ class Model:
         """The unknowns that have been given values, though these may be waiting outside a calculation."""
         return self.before[0]._valued().union(self.before[1]) if self.before else frozenset()
 
-    def with_values(self, values: Mapping[sympy.Symbol, Number]) -> "Model":
+    def with_values(self, values: Mapping[sympy.Symbol, Number]) -> Model:
         """The model with values given to some unknowns."""
         network = self.network and self.network.bound(values)
         learner = self.learner and self.learner.bound(values)
@@ -150,7 +151,7 @@ class Model:
             before=(self, values),
         )
 
-    def with_free(self, x: sympy.Symbol) -> "Model":
+    def with_free(self, x: sympy.Symbol) -> Model:
         """The model as it would be had x been given no value."""
         if self.before is None:
             return self
@@ -160,13 +161,13 @@ class Model:
             return self
         return replace(free.with_values(kept), wants_steps=self.wants_steps)
 
-    def without_steps(self) -> "Model":
+    def without_steps(self) -> Model:
         return replace(self, wants_steps=False)
 
-    def with_facts(self, facts: Iterable[Fact]) -> "Model":
+    def with_facts(self, facts: Iterable[Fact]) -> Model:
         return replace(self, facts=(*self.facts, *facts))
 
-    def with_terms(self, change: Callable[[Term], Term]) -> "Model":
+    def with_terms(self, change: Callable[[Term], Term]) -> Model:
         """The model with `change` applied to every term in it."""
         return replace(
             self,

@@ -1,14 +1,15 @@
 """A Bayesian network, as plain data."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 from typing import cast
 
-import sympy
-
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.evaluate import bound_value
 from probwork.model.graphs import ancestors
 from probwork.model.terms import Variable
@@ -40,7 +41,7 @@ class Network:
         )
         return [node for variable, node in self.nodes.items() if variable in wanted]
 
-    def bound(self, values: Mapping[sympy.Symbol, Number]) -> "Network":
+    def bound(self, values: Mapping[sympy.Symbol, Number]) -> Network:
         if self.unknowns.isdisjoint(values):
             return self
         nodes = {

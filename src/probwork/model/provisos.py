@@ -1,16 +1,17 @@
 """Between a condition on unknowns as a term, which the facts use, and as sympy's, which the solvers use."""
 
-import sympy
+from __future__ import annotations
 
 from probwork import exact
 from probwork.exact.conditions import Proviso, being_whole, said_to_be_whole
+from probwork.exact.lazy import sympy
 from probwork.model.evaluate import evaluate
 from probwork.model.formulas import term_of
 from probwork.model.operations import COMPARISONS
 from probwork.model.terms import Apply, Const, Term
 from probwork.model.values import as_number
 
-_JOINS = {"and": sympy.And, "or": sympy.Or, "not": sympy.Not, "implies": sympy.Implies}
+_JOINS = {"and": "And", "or": "Or", "not": "Not", "implies": "Implies"}
 _SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
 
 
@@ -28,7 +29,7 @@ def as_proviso(term: Term) -> Proviso | None:
             return known
         case Apply(word, operands) if word in _JOINS:
             parts = list(map(as_proviso, operands))
-            return None if None in parts else _JOINS[word](*parts).to_nnf(simplify=False)
+            return None if None in parts else getattr(sympy, _JOINS[word])(*parts).to_nnf(simplify=False)
         case Apply("whole", (Const(number),)):
             return being_whole(exact.to_sympy(as_number(number)))
         case Apply(sign, (Const(left), Const(right))) if sign in COMPARISONS:

@@ -4,16 +4,17 @@ Two terms are equal when they are built alike, wherever they were typed. Equal t
 unless they hold a trial: each `Trial` is carried out afresh each time that it is evaluated.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
-
-import sympy
 
 from probwork import exact
 from probwork.base.caching import cached_property
 from probwork.base.errors import ProbworkError
 from probwork.base.source import Span
+from probwork.exact.lazy import sympy
 from probwork.model.kinds import TRUTH, Kind, kind_of
 from probwork.model.values import Bag, Label, NamedBag, Value
 
@@ -45,7 +46,7 @@ class Term:
         )
 
     @cached_property
-    def parts(self) -> tuple["Term", ...]:
+    def parts(self) -> tuple[Term, ...]:
         """The terms directly inside this one."""
         held = (getattr(self, name) for name in self._fields)
         return tuple(
@@ -53,7 +54,7 @@ class Term:
         )
 
     @cached_property
-    def variables(self) -> tuple["Variable", ...]:
+    def variables(self) -> tuple[Variable, ...]:
         """The variables that it mentions, in order. P(A) is a number, so a measure hides its own."""
         return tuple(dict.fromkeys(v for part in self.parts if part.is_random for v in part.variables))
 
@@ -71,22 +72,22 @@ class Term:
         return any(part.is_random for part in self.parts)
 
     @cached_property
-    def free_locals(self) -> frozenset["Local"]:
+    def free_locals(self) -> frozenset[Local]:
         return frozenset().union(*(part.free_locals for part in self.parts))
 
     @cached_property
-    def measures(self) -> tuple["Measure", ...]:
+    def measures(self) -> tuple[Measure, ...]:
         """The outermost measures in it, in order."""
         return tuple(dict.fromkeys(measure for part in self.parts for measure in part.measures))
 
-    def walk(self) -> Iterator["Term"]:
+    def walk(self) -> Iterator[Term]:
         """This term and every term inside it."""
         waiting = [self]
         while waiting:
             yield (term := waiting.pop())
             waiting.extend(reversed(term.parts))
 
-    def with_parts(self, change: Callable[["Term"], "Term"]) -> Self:
+    def with_parts(self, change: Callable[[Term], Term]) -> Self:
         """The same term with `change` applied to each term directly inside it."""
 
         def changed(held: Any) -> Any:
@@ -126,7 +127,7 @@ class Variable(Term):
     is_random = True
 
     @cached_property
-    def variables(self) -> tuple["Variable", ...]:
+    def variables(self) -> tuple[Variable, ...]:
         return (self,)
 
 
@@ -137,7 +138,7 @@ class Local(Term):
     depth: int
 
     @cached_property
-    def free_locals(self) -> frozenset["Local"]:
+    def free_locals(self) -> frozenset[Local]:
         return frozenset({self})
 
 
@@ -239,14 +240,14 @@ class Measure(Term):
     operands: tuple[Term, ...]
     given: Term
     across: tuple[Term, ...] = ()
-    options: tuple["Option", ...] = ()
+    options: tuple[Option, ...] = ()
     # The calculator's call that it was typed as, such as `normalcdf(1, 2)`.
     called: str = field(default="", kw_only=True, repr=False)
     is_random = False
     has_trial = False
 
     @cached_property
-    def measures(self) -> tuple["Measure", ...]:
+    def measures(self) -> tuple[Measure, ...]:
         return (self,)
 
 

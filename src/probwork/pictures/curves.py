@@ -1,12 +1,12 @@
 """An answer against an unknown: `plot P(D | pos) for p in 0..1`."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise
-
-import sympy
 
 from probwork import exact
 from probwork.answers import Answer, Status
@@ -14,6 +14,7 @@ from probwork.answers.figures import Curve, Figure
 from probwork.base import limits
 from probwork.base.errors import LimitError, NeedsValue, ProbworkError
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.describe import describe
 from probwork.model.model import Model
 from probwork.model.resolving import resolve_question

@@ -158,7 +158,7 @@ def approximate(model: Model, request: Measure, answer: Answering) -> Answer:
     question = _Question(model, measure, answer)
     wants_correction = all(option.setting != FALSE for option in request.options)
     found = _by_normal(question, wants_correction) if family.value == "normal" else _by_poisson(question)
-    return replace(found, question=describe(request))
+    return found.but(question=describe(request))
 
 
 def _by_normal(question: _Question, wants_correction: bool) -> Answer:
@@ -257,7 +257,7 @@ def _by_stand_in(
     )
     found = question.answer(model, asked)
     step = replace(step, lines=(*step.lines, Chain((name_of(question.measure), name_of(asked)), "≈")))
-    return replace(found, steps=(*before, step, *found.steps))
+    return found.but(steps=(*before, step, *found.steps))
 
 
 def by_chebyshev(model: Model, measure: Measure, answer: Answering) -> Answer | None:
@@ -276,4 +276,4 @@ def by_chebyshev(model: Model, measure: Measure, answer: Answering) -> Answer | 
         return None
     before = (step for _, steps in moments.values() for step in steps)
     notes = (_ONLY_MOMENTS, f"For an approximation, ask `approx({describe(measure)}, normal)`.")
-    return replace(found, steps=(*before, *found.steps), notes=notes)
+    return found.but(steps=(*before, *found.steps), notes=notes)

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeGuard
 
-import sympy
-
 from probwork import exact
 from probwork.answers import Answer, Status, Step
 from probwork.base.clock import working_seconds
 from probwork.base.errors import LimitError, NeedsValue, ProbworkError, Undefined, Unsolved, located
+from probwork.exact.lazy import sympy
 from probwork.model.cancelling import unseen_divisors
 from probwork.model.describe import describe
 from probwork.model.evaluate import settled
@@ -47,13 +46,13 @@ def answer_question(model: Model, question: tree.Ask | tree.Least) -> Answer:
             return _estimator().estimate(model, question.expression)
         found = _answer_or_offer(model, question.expression)
         if found.status is Status.EXACT and model.wants_steps and not found.steps:
-            return replace(found, steps=_plain_working(model, question.expression, found))
+            return found.but(steps=_plain_working(model, question.expression, found))
         return found
 
 
 def _plain_working(model: Model, question: tree.Node, found: Answer) -> tuple[Step, ...]:
     """The steps for an answer that no source had to find."""
-    if isinstance(found.value, exact.Matrix) or any(
+    if isinstance(found.plain.value, exact.Matrix) or any(
         isinstance(part, tree.Index) and part.column for part in question.walk()
     ):
         from probwork.questions.matrix_steps import matrix_steps
@@ -72,7 +71,7 @@ def _least_or_greatest(model: Model, question: tree.Least) -> Answer:
         word, found = "greatest", greatest(search)
     else:
         word, found = "least", search.least()
-    return replace(found, question=f"{word} {search.symbol} where {describe(search.test)}")
+    return found.but(question=f"{word} {search.symbol} where {describe(search.test)}")
 
 
 def _answer_or_offer(model: Model, question: tree.Node) -> Answer:
@@ -104,12 +103,12 @@ def _with_divisors(found: Answer, model: Model, term: Term) -> Answer:
     unsettled = (
         need for need in needs if answer_term(model.without_steps(), as_term(need)).value is not True
     )
-    return replace(found, where=tuple(dict.fromkeys((*found.where, *map(in_words, unsettled)))))
+    return found.but(where=tuple(dict.fromkeys((*found.where, *map(in_words, unsettled)))))
 
 
 def _with_notes(found: Answer, model: Model) -> Answer:
     """With the notes on how the question was read and, if it is open, the line that a `for` may have taken as said."""
-    found = replace(found, notes=(*found.notes, *model.notes))
+    found = found.but(notes=(*found.notes, *model.notes))
     for name, values in model.listed_by_for.items() if found.status is Status.RANGE else ():
         variable = model.names.get(name)
         if variable and Scope(model).is_open(variable):
@@ -136,12 +135,12 @@ def answer_term(model: Model, term: Term) -> Answer:
             from probwork.questions.conditionals import answer_alone
 
             found = answer_alone(model, term, answer_term)
-            return replace(found, question=found.question or describe(term))
+            return found.but(question=found.question or describe(term))
         model, inner, groundwork = with_numbers(model, term)
         found = groundwork.before(_answer_or_bounds(model, inner))
     except Undefined as reason:
         found = Answer(Status.UNDEFINED, message=str(reason))
-    return replace(found, question=found.question or describe(term))
+    return found.but(question=found.question or describe(term))
 
 
 @dataclass
@@ -158,7 +157,7 @@ class Groundwork:
 
     def before(self, found: Answer) -> Answer:
         where = tuple(dict.fromkeys((*self.where, *found.where)))
-        return replace(found, steps=(*self.steps, *found.steps), where=where)
+        return found.but(steps=(*self.steps, *found.steps), where=where)
 
 
 def with_numbers(model: Model, term: Term) -> tuple[Model, Term, Groundwork]:

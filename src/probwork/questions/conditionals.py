@@ -76,11 +76,11 @@ def _alone(finder: "_Finder", variable: Conditioned) -> Answer:
     if (own := finder.from_family(variable, letters)) and exact.unknowns_in(own.value) <= set(letters):
         return Answer(Status.EXACT, value=own.value, question=describe(measure), steps=own.steps)
     if shared := finder.by_symmetry(variable, letters):
-        return replace(as_answer(shared), question=describe(measure))
+        return as_answer(shared).but(question=describe(measure))
     formula = finder.answer(_with_unknowns(model, letters), measure)
     if isinstance(formula.value, sympy.Piecewise):
-        formula = replace(
-            formula, value=finder.tidied(formula.value, dict(zip(letters, variable.by, strict=True)))
+        formula = formula.but(
+            value=finder.tidied(formula.value, dict(zip(letters, variable.by, strict=True)))
         )
     return formula
 

@@ -4,18 +4,19 @@ With numbers the solvers take nothing for granted. A formula that fails at an or
 fails only at an edge, such as n = 0, has that edge taken out of its domain.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any
 
-import sympy
-
 from probwork import exact
 from probwork.answers import Entries, Worked
 from probwork.base.errors import LimitError, NeedsValue, ProbworkError, Undefined, Unsolved
 from probwork.exact.conditions import Proviso, counts_in, divisors, pieces
+from probwork.exact.lazy import sympy
 from probwork.measures.joint import gathered
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound, bound_value

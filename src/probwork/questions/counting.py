@@ -35,7 +35,7 @@ def counting_steps(model: Model, question: tree.Node, found: Answer) -> tuple[St
             case "sum", (tree.Comprehension(clauses=(clause,)) as listed,) if not clause.condition:
                 return _sum(name, scope, listed)
             case "count", (tree.Comprehension() as listed,):
-                return _choices(scope, listed, exact.tidy(found.value))
+                return _choices(scope, listed, found.plain.value)
     return ()
 
 

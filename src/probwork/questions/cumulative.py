@@ -5,11 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate
 
-import sympy
-
 from probwork import exact
 from probwork.answers import Answer, Note, Status
 from probwork.base.errors import ProbworkError
+from probwork.exact.lazy import sympy
 from probwork.model.describe import describe
 from probwork.model.model import Model
 from probwork.model.terms import Measure, Term
@@ -42,8 +41,8 @@ def _running_totals(listed: Answer, variable: str, chance: str) -> Answer:
         Note("To the probability of each value, add those of all the values below it.")
     )
     entries = {exact.tidy(value): exact.tidy(total) for value, total in zip(values, totals, strict=True)}
-    return replace(
-        listed, question=chance, entries=entries, headings=(variable, chance), steps=(*listed.steps, step)
+    return listed.but(
+        question=chance, entries=entries, headings=(variable, chance), steps=(*listed.steps, step)
     )
 
 
@@ -59,4 +58,4 @@ def _where_it_rises(found: Answer) -> Answer:
         flat.append(f"1 from {exact.spell(pieces[-2].cond.rhs)} on")
         pieces[-2:] = [(pieces[-2].expr, True)]
     notes = (f"This is where it rises. It is {', and '.join(flat)}.",) if flat else ()
-    return replace(found, value=sympy.Piecewise(*pieces), notes=(*notes, *found.notes))
+    return found.but(value=sympy.Piecewise(*pieces), notes=(*notes, *found.notes))

@@ -10,20 +10,14 @@ from probwork import exact
 from probwork.answers import Status, Worked
 from probwork.base.errors import NeedsValue, ProbworkError, Undefined, listing
 from probwork.base.source import NOWHERE
-from probwork.exact.conditions import (
-    FractionalPart,
-    Proviso,
-    being_whole,
-    one_by_one,
-    pieces,
-    said_to_be_whole,
-)
+from probwork.exact.conditions import Proviso, being_whole, one_by_one, pieces, said_to_be_whole
 from probwork.model.describe import describe
 from probwork.model.model import Fact
 from probwork.model.provisos import as_term, in_words, solved_for_one
 from probwork.model.terms import Measure, conjuncts
 from probwork.model.values import Value
 from probwork.questions.confirming import NO_VALUE, tried
+from probwork.solvers.calculus.symbols import FractionalPart
 from probwork.solvers.facts.setting import Setting
 from probwork.solvers.facts.solver import decide
 

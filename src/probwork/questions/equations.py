@@ -1,13 +1,12 @@
 """`solve(x^2 = 4, x)`: the equation is taken as one more fact, and the unknown is asked for."""
 
-from dataclasses import replace
-
-import sympy
+from __future__ import annotations
 
 from probwork import exact
 from probwork.answers import Answer, Status
 from probwork.base.errors import ProbworkError, Unsolved, listing
 from probwork.base.source import NOWHERE
+from probwork.exact.lazy import sympy
 from probwork.model.cancelling import unseen_divisors
 from probwork.model.describe import describe
 from probwork.model.model import Fact, Model
@@ -31,12 +30,12 @@ def solve(model: Model, question: Measure, answer: Answering) -> Answer:
             "Name an unknown that it holds.",
         )
     if literal := _in_terms_of_others(model, condition, x):
-        return replace(literal, question=name)
+        return literal.but(question=name)
     found = answer(model.with_facts([Fact(condition, condition.span or NOWHERE, is_asked=True)]), unknown)
     if found.status is Status.EXACT and found.value == x:
         found = Answer(Status.RANGE, low=-sympy.oo, high=sympy.oo, low_open=True, high_open=True)
     if found.status is not Status.RANGE:
-        return replace(found, question=name)
+        return found.but(question=name)
     # Each is tried alone, since a fact that divides takes its divisor not to be 0.
     needs = (condition, *map(as_term, unseen_divisors(condition, found.value)))
     if not all(_fills(model, need, unknown, found, answer) for need in needs):
@@ -48,7 +47,7 @@ def solve(model: Model, question: Measure, answer: Answering) -> Answer:
         )
     is_whole = any(Apply("whole", (unknown,)) in conjuncts(fact.term) for fact in model.facts)
     notes = (*found.notes, *([f"{name} is a whole number."] if is_whole else []))
-    return replace(found, question=name, needs=(), notes=notes, is_solution=True)
+    return found.but(question=name, needs=(), notes=notes, is_solution=True)
 
 
 def _fills(model: Model, condition: Term, unknown: Term, found: Answer, answer: Answering) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import sympy
 
@@ -56,11 +56,11 @@ class Estimator:
                 "Write it as `simulate(P(X > 3))` or `simulate(E(X))`.",
             )
         if model.facts and (clash := self.answer(model, const(0))).status is Status.CONTRADICTION:
-            return replace(clash, question=describe(term))
+            return clash.but(question=describe(term))
         setup, steps = self._setup(model.without_steps(), term)
         found = simulation.estimate(setup, asked.runs, asked.seed)
         notes = model.network.notes if model.network and Origin.NODE in model.origins_of(*term.parts) else ()
-        return replace(found, question=describe(term), steps=(*steps, *found.steps), notes=notes)
+        return found.but(question=describe(term), steps=(*steps, *found.steps), notes=notes)
 
     def offer(self, refusal: ProbworkError, model: Model, measure: Measure, seconds: float) -> None:
         """Add the line that simulates a question to its refusal, which took so many seconds, if that line works."""

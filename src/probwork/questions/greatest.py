@@ -1,7 +1,6 @@
 """`greatest n where …`: find a value past which the condition surely fails, and try downwards from there."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import sympy
 
@@ -42,7 +41,7 @@ def greatest(search: Search) -> Answer:
             step = search.step(search.rows((n, *after)), n, reason, "Find the last value at which it holds")
             return Answer(Status.EXACT, value=n, steps=(*working, step))
         if found.status not in (Status.EXACT, *SKIPPED):
-            return replace(found, notes=(f"The search stops at {search.symbol} = {n}.", *found.notes))
+            return found.but(notes=(f"The search stops at {search.symbol} = {n}.", *found.notes))
     raise ProbworkError(
         f"It holds for no whole {search.symbol}, 0 or more.", mend="Check that the condition can hold."
     )

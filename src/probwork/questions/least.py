@@ -62,7 +62,7 @@ class Search:
                 if len(failed) == _PATIENCE and (leap := self._by_formula(n)):
                     return leap
             elif found.status not in SKIPPED:
-                return replace(found, notes=(f"The search stops at {self.symbol} = {n}.", *found.notes))
+                return found.but(notes=(f"The search stops at {self.symbol} = {n}.", *found.notes))
             if working_seconds() - start > limits.SEARCH_TIME.most:
                 break
         if not failed:

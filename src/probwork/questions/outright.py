@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from functools import partial
 
-import sympy
-
 from probwork import exact
 from probwork.answers import Answer, Between, Chain, Entries, Equation, Several, Status, Step, Worked, maths
 from probwork.base.errors import ProbworkError
 from probwork.builtins import Trait, names_with
 from probwork.exact.conditions import one_by_one
+from probwork.exact.lazy import sympy
 from probwork.model.describe import describe, describe_operands
 from probwork.model.evaluate import evaluate, settled
 from probwork.model.provisos import in_words
@@ -79,7 +78,12 @@ def answer_outright(sources: Sources, term: Term) -> Answer:
         )
     known = single_values(worked)
     value = evaluate(settled(term, known))
-    if isinstance(value, sympy.Add) and value.has(sympy.Sum, sympy.Integral) and not value.free_symbols:
+    if (
+        exact.is_formula(value)
+        and value.is_Add
+        and value.has(sympy.Sum, sympy.Integral)
+        and not value.free_symbols
+    ):
         exact.sign(value)  # Open integrals that cancel have no decimal, which must be an error here and now.
     shown = (
         exact.simplest(value) if exact.is_number(value) else spell(value) if isinstance(value, Bag) else value

@@ -1,11 +1,12 @@
 """Unknowns that the facts pin down. An experiment is best worked with numbers, so these are solved for first."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable
 from dataclasses import replace
 
-import sympy
-
 from probwork.answers import Answer, Status, Step
+from probwork.exact.lazy import sympy
 from probwork.model.cancelling import is_uncancelled
 from probwork.model.model import Model, Origin
 from probwork.model.program import written_by
@@ -79,12 +80,12 @@ def _at_solutions(
     if first.status is Status.CONTRADICTION:
         solved_from = (fact.span for fact in setting.facts if not fact.term.unknowns.isdisjoint(cases[0]))
         lines = sorted({*first.clashing, *solved_from}, key=lambda span: (span.line, span.column))
-        return replace(first, clashing=tuple(lines))
+        return first.but(clashing=tuple(lines))
     solving = dict.fromkeys(
         step for unknown in cases[0] for step in from_facts(setting, const(unknown)).steps
     )
     working = first.steps if len(cases) == 1 else _each_solution(cases, answers)
-    return replace(merged(answers), steps=(*solving, *working))
+    return merged(answers).but(steps=(*solving, *working))
 
 
 def _each_solution(cases: list[Values], answers: list[Answer]) -> list[Step]:

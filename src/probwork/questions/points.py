@@ -1,20 +1,21 @@
 """Values for the unknowns at which to try a formula: ordinary ones, and those at the edges of its domain."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-import sympy
-
 from probwork import exact
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.evaluate import bound
 from probwork.model.provisos import solved_for_one
 from probwork.model.terms import FALSE, TRUE, Apply, Const, Term, const
 from probwork.model.values import in_order
 
-Point = dict[sympy.Symbol, Number]
+Point = dict["sympy.Symbol", Number]
 _MOST_TRIES = 200
 
 

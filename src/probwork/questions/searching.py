@@ -1,13 +1,13 @@
 """Questions that try values of an unknown, and the table of `… for p in [0.1, 0.5]`."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import TypeAlias, cast
-
-import sympy
 
 from probwork import exact
 from probwork.answers import Answer, Chain, Note, Status, Step
@@ -17,6 +17,7 @@ from probwork.base.errors import ProbworkError
 from probwork.base.source import NOWHERE
 from probwork.exact import Number
 from probwork.exact.conditions import Proviso
+from probwork.exact.lazy import sympy
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound, evaluate
 from probwork.model.model import Fact, Model
@@ -76,11 +77,11 @@ def tabulate(model: Model, question: tree.Ask, answer: Answering) -> Answer:
 
     for row, found in _in_time(list(product(*choices.values())), at):
         if found.status is Status.SEVERAL and model.learner:
-            found = replace(found, status=Status.EXACT, value=" or ".join(map(str, found.values)))
+            found = found.but(status=Status.EXACT, value=" or ".join(map(str, found.values)))
         if found.status not in (Status.EXACT, Status.UNDEFINED):
             where = _values_words(dict(zip(choices, row, strict=True)))
-            return replace(
-                found, notes=(f"The table stops at {where}, and this is the answer there.", *found.notes)
+            return found.but(
+                notes=(f"The table stops at {where}, and this is the answer there.", *found.notes)
             )
         entries[row[0] if len(row) == 1 else row] = (
             found.value if found.status is Status.EXACT else "undefined"
@@ -107,7 +108,7 @@ def _table_steps(
     spanned = (Fact(as_term(proviso), NOWHERE) for each in choices.items() for proviso in _span(*each))
     formula = in_general(model.with_facts(spanned), term, answer)
     steps = formula.steps if formula else ()
-    has_pieces = formula and isinstance(formula.value, sympy.Expr) and formula.value.has(sympy.Piecewise)
+    has_pieces = formula and exact.is_formula(formula.value) and formula.value.has(sympy.Piecewise)
     lines = (line for step in steps for line in step.lines if isinstance(line, Chain))
     has_pieces = has_pieces or any(line.remark.startswith(f"where {x} ") for line in lines for x in choices)
     if steps and not has_pieces and all(step.rule != rules.TALLY.name for step in steps):

@@ -3,6 +3,8 @@
 Each package has a `Solver`, and is imported only when a question needs it.
 """
 
+from __future__ import annotations
+
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -10,13 +12,12 @@ from functools import partial
 from itertools import product
 from typing import cast
 
-import sympy
-
 from probwork import exact
 from probwork.answers import Worked
 from probwork.base.errors import NeedsValue, ProbworkError, Unsolved, located
 from probwork.builtins import Trait, names_with
 from probwork.exact.conditions import being_nonzero
+from probwork.exact.lazy import sympy
 from probwork.measures.joint import Table, gathered, where_last_holds
 from probwork.measures.solver import Solver
 from probwork.model.chains import MARKOV, MARKOV_BY_RULE
@@ -220,7 +221,7 @@ class Sources(Solver):
             self, measure, confirmed(self.model, measure, worked, partial(self.value_at, measure))
         )
 
-    def at(self, measure: Measure, values: Mapping[sympy.Symbol, exact.Number]) -> tuple["Sources", Measure]:
+    def at(self, measure: Measure, values: Mapping[sympy.Symbol, exact.Number]) -> tuple[Sources, Measure]:
         """The sources and the measure, with values for some unknowns."""
         sources = Sources(self.model.with_values(values).without_steps())
         return sources, cast("Measure", bound(measure, values))
@@ -244,7 +245,7 @@ class Sources(Solver):
             if (formula := self._formula_in_n(measure)) is None:
                 raise
             return formula
-        is_open = isinstance(worked.value, sympy.Expr) and worked.value.has(sympy.Sum, sympy.Integral)
+        is_open = exact.is_formula(worked.value) and worked.value.has(sympy.Sum, sympy.Integral)
         return (self._formula_in_n(measure) if is_open and worked.value.free_symbols else None) or worked
 
     def _formula_in_n(self, measure: Measure) -> Worked | None:

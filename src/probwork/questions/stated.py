@@ -4,12 +4,11 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-import sympy
-
 from probwork import exact
 from probwork.answers import Answer, Status, Step, Worked
 from probwork.base.errors import NeedsValue, ProbworkError, Undefined, listing
 from probwork.base.source import NOWHERE
+from probwork.exact.lazy import sympy
 from probwork.model.describe import describe
 from probwork.model.evaluate import settled
 from probwork.model.model import Fact, Origin
@@ -49,7 +48,7 @@ def answer_with_facts(sources: Sources, term: Term, again: Answering) -> Answer:
     if not clash and (sound := without_false_solutions(setting, sources)):
         setting, clash = sound, find_clash(sound.without_idle_cases())
     if isinstance(term, Measure) and term.name == "consistent":
-        return replace(clash or Answer(Status.EXACT), status=Status.EXACT, value=clash is None)
+        return (clash or Answer(Status.EXACT)).but(status=Status.EXACT, value=clash is None)
     return (
         clash
         or _from_two_moments(setting, term)
@@ -61,7 +60,7 @@ def answer_with_facts(sources: Sources, term: Term, again: Answering) -> Answer:
 
 def _confirmed(sources: Sources, term: Term, found: Answer, again: Answering) -> Answer:
     """A formula that the facts gave is tried with numbers, as each source's own formulas have been."""
-    unknowns = frozenset(exact.unknowns_in(found.value))
+    unknowns = frozenset(exact.unknowns_in(found.plain.value))
     is_the_sources = bool(term.measures) and all(map(sources.can_work, term.measures))
     if found.status is not Status.EXACT or not unknowns or is_the_sources:
         return found
@@ -100,8 +99,8 @@ def _settle_single_measures(setting: Setting, sources: Sources, term: Term) -> A
         elif not (term.kind.number or term.kind.truth):
             # A list or a label has no bounds.
             if (found := from_facts(setting, measure)).status is not Status.EXACT:
-                return replace(found, question=describe(measure))
-            sources.remember(measure, Worked(exact.tidy(found.value), found.steps))
+                return found.but(question=describe(measure))
+            sources.remember(measure, Worked(found.plain.value, found.steps))
     return None
 
 
@@ -119,12 +118,10 @@ def _answer(setting: Setting, sources: Sources, term: Term) -> Answer:
         setting = setting.with_facts((*setting.facts, Fact(both(*has_value), NOWHERE)))
     found = from_facts(setting, rest) if not worked or rest.measures else decide(setting, rest)
     if found.status is Status.EXACT:
-        found = replace(
-            found, where=tuple(dict.fromkeys((*provisos_in_words(worked.values()), *found.where)))
-        )
+        found = found.but(where=tuple(dict.fromkeys((*provisos_in_words(worked.values()), *found.where))))
     steps = tuple(step for each in worked.values() for step in each.steps)
     notes = tuple(note for each in worked.values() for note in each.notes)
-    return replace(found, steps=(*steps, *found.steps), notes=(*notes, *found.notes))
+    return found.but(steps=(*steps, *found.steps), notes=(*notes, *found.notes))
 
 
 def _is_own_answer(setting: Setting, formula: exact.Number) -> bool:

@@ -6,7 +6,6 @@ solvers then apply, with their steps, their endless sums and their densities.
 
 from dataclasses import replace
 
-from probwork import exact
 from probwork.answers import Status, Step, Worked
 from probwork.base.errors import ProbworkError
 from probwork.model.kinds import bag_of
@@ -30,7 +29,7 @@ def as_experiment(setting: Setting, measure: Measure) -> Worked | None:
         found = from_facts(facts, probability(equals(cause.at(None), value)))
         if found.status is not Status.EXACT:
             return None
-        chances[value] = exact.tidy(found.value)
+        chances[value] = found.plain.value
         steps += [step for step in found.steps if step.rule not in ("given", "complement")]
     worked = Sources(_picking_first(setting.model, cause, Bag.of(chances.items()))).work(measure)
     return replace(worked, steps=(*dict.fromkeys(steps), *worked.steps))

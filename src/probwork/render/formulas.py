@@ -1,20 +1,20 @@
 """An exact number as the tree that a book would print: 2√2, e^−2, 1 − Φ(3/2)."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import lru_cache
-
-import sympy
 
 from probwork import exact
 from probwork.answers import maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 
 # A formula of more terms than this shows only its ends.
 _MOST_TERMS = 24
 # A polynomial with short terms, as `expand` gives, is shown whole up to this many.
 _MOST_POWERS = 64
-_CONSTANTS = {sympy.pi: "π", sympy.E: "e", sympy.oo: "∞"}
 _FUNCTIONS = {"log": "ln", "Abs": "abs", "Min": "min", "Max": "max", "ceiling": "ceil", "gamma": "Γ"}
 _FUNCTIONS |= {"uppergamma": "Γ", "lowergamma": "γ", "beta": "B", "atan": "arctan"}
 _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
@@ -104,8 +104,8 @@ def _phi(z: sympy.Expr) -> sympy.Expr:
 def _formula(number: sympy.Expr) -> Math:
     if number.is_Rational:
         return as_formula(number)
-    if number in _CONSTANTS:
-        return Letter(_CONSTANTS[number])
+    if letter := {sympy.pi: "π", sympy.E: "e", sympy.oo: "∞"}.get(number):
+        return Letter(letter)
     if number == -sympy.oo:
         return maths.Minus(Letter("∞"))
     if number.is_Symbol:

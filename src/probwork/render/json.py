@@ -43,15 +43,17 @@ def _further_keys(answer: Answer) -> dict[str, Any]:
         case Status.SEVERAL:
             decimals = list(answer.decimals)
             has_decimals = all(decimal is not None and math.isfinite(decimal) for decimal in decimals)
-            return {"values": list(map(value_json, answer.values))} | (
+            return {"values": list(map(value_json, answer.plain.values))} | (
                 {"decimals": decimals} if has_decimals else {}
             )
         case Status.RANGE:
             return _bounds(answer) | {"needs": list(answer.needs)}
         case Status.ESTIMATE:
-            return {"decimal": answer.decimal, "low": answer.low, "high": answer.high}
+            return {"decimal": answer.decimal, "low": answer.plain.low, "high": answer.plain.high}
         case Status.TABLE:
-            return {"entries": {value_json(key): value_json(value) for key, value in answer.entries.items()}}
+            return {
+                "entries": {value_json(key): value_json(value) for key, value in answer.plain.entries.items()}
+            }
         case Status.CONTRADICTION:
             return {"lines": answer.lines}
         case Status.CHECKED:
@@ -62,11 +64,11 @@ def _further_keys(answer: Answer) -> dict[str, Any]:
 def _value(answer: Answer) -> dict[str, Any]:
     decimal = answer.decimal
     has_decimal = decimal is not None and math.isfinite(decimal)
-    return {"value": value_json(answer.value)} | ({"decimal": decimal} if has_decimal else {})
+    return {"value": value_json(answer.plain.value)} | ({"decimal": decimal} if has_decimal else {})
 
 
 def _bounds(answer: Answer) -> dict[str, Any]:
-    ends = {"low": value_json(answer.low), "high": value_json(answer.high)}
+    ends = {"low": value_json(answer.plain.low), "high": value_json(answer.plain.high)}
     return ends | {"low_open": answer.low_open, "high_open": answer.high_open}
 
 

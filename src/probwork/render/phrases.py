@@ -98,14 +98,14 @@ def _leading_decimal(answer: Answer, value: Any, digits: int) -> Phrase:
 
 def _exactly(answer: Answer) -> list[Phrase]:
     """The exact value that the headline has rounded, unless that has too many digits to print."""
-    is_rounded = _leading_decimal(answer, answer.value, DIGITS)[:1] == (" ≈ ",)
-    if not is_rounded or "digits)" in phrase_text(exact_phrase(answer.value)):
+    is_rounded = _leading_decimal(answer, answer.plain.value, DIGITS)[:1] == (" ≈ ",)
+    if not is_rounded or "digits)" in phrase_text(exact_phrase(answer.plain.value)):
         return []
-    return [("Exactly: ", *exact_phrase(answer.value))]
+    return [("Exactly: ", *exact_phrase(answer.plain.value))]
 
 
 def _bounds(answer: Answer) -> Phrase:
-    low, high = (None if end is None or end.is_infinite else end for end in (answer.low, answer.high))
+    low, high = (None if exact.is_infinite(end) else end for end in (answer.plain.low, answer.plain.high))
     if low is None and high is None:
         return (f"{answer.question} can be any number",)
     if high is None:
@@ -126,7 +126,7 @@ def headline_phrase(answer: Answer, digits: int) -> Phrase:
         case Status.ASSUMED:
             return (*_equation(answer, digits), *_where(answer), f", {answer.message}")
         case Status.SEVERAL:
-            values = (value_phrase(value, digits) for value in answer.values)
+            values = (value_phrase(value, digits) for value in answer.plain.values)
             return (answer.question, " = ", *_joined(values, "  or  "), *_where(answer))
         case Status.RANGE if answer.undefined:
             names = listing(f"`{name}`" for name in answer.undefined)
@@ -143,7 +143,9 @@ def headline_phrase(answer: Answer, digits: int) -> Phrase:
 
 def _estimate(answer: Answer) -> Phrase:
     """To the figures that the runs support, with the interval rounded outwards."""
-    estimate, low, high = (Decimal(number or 0) for number in (answer.decimal, answer.low, answer.high))
+    estimate, low, high = (
+        Decimal(number or 0) for number in (answer.decimal, answer.plain.low, answer.plain.high)
+    )
     unit = Decimal(1).scaleb(((high - low) / 2).adjusted() - 1)
     shown = [estimate.quantize(unit), low.quantize(unit, ROUND_FLOOR), high.quantize(unit, ROUND_CEILING)]
     style = "f" if -12 < unit.adjusted() < 12 else "e"
@@ -155,25 +157,25 @@ def _estimate(answer: Answer) -> Phrase:
 
 def _matrix_in_decimals(answer: Answer, digits: int) -> Math | None:
     """If the problem was told in decimals, or an exact entry is too long to take in."""
-    entries = answer.value.entries
+    entries = answer.plain.value.entries
     is_wanted = answer.is_in_decimals or any(_leading_decimal(answer, entry, digits) for entry in entries)
     if not is_wanted or not all(map(has_decimal, entries)):
         return None
     shown = (
         maths.Num(entry) if type(entry) is int else maths.Approximate(entry, digits) for entry in entries
     )
-    return maths.Array(tuple(shown), len(answer.value.columns))
+    return maths.Array(tuple(shown), len(answer.plain.value.columns))
 
 
 def _equation(answer: Answer, digits: int) -> Phrase:
-    question, value = answer.question, value_phrase(answer.value, digits)
+    question, value = answer.question, value_phrase(answer.plain.value, digits)
     if answer.stands_for:
         return (f"{question}: {answer.stands_for} = ", *value)
-    if isinstance(answer.value, exact.Matrix) and (decimals := _matrix_in_decimals(answer, digits)):
+    if isinstance(answer.plain.value, exact.Matrix) and (decimals := _matrix_in_decimals(answer, digits)):
         return (question, " ≈ " if is_rounded(decimals) else " = ", decimals)
-    if isinstance(answer.value, bool) or question.startswith(("least ", "greatest ")):
+    if isinstance(answer.plain.value, bool) or question.startswith(("least ", "greatest ")):
         return (f"{question}: ", *value)
-    if decimal := _leading_decimal(answer, answer.value, digits):
+    if decimal := _leading_decimal(answer, answer.plain.value, digits):
         return (question, *decimal) if question != phrase_text(decimal[1:]) else decimal[1:]
     if len(value) > 1 and question in (phrase_text(value[:1]), phrase_text(value[2:])):
         return value if question == phrase_text(value[:1]) else (question, " = ", value[0])
@@ -196,10 +198,10 @@ def remark_phrases(answer: Answer) -> list[Phrase]:
 
 def entry_rows(answer: Answer, digits: int) -> list[list[Phrase]]:
     """A table's entries: the outcome, its value and that value's decimal. If any value is long, none is shown."""
-    values = answer.entries.values()
+    values = answer.plain.entries.values()
     only_decimals = any(_leading_decimal(answer, value, digits) for value in values)
     rows = []
-    for outcome, value in answer.entries.items():
+    for outcome, value in answer.plain.entries.items():
         sign, *decimal = decimal_phrase(value, digits) or ("",)
         cells = [exact_phrase(value), (str(sign).lstrip(), *decimal)]
         rows.append(

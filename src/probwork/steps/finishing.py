@@ -22,8 +22,8 @@ def finished(answer: Answer, model: Model, shown: Shown | None = None) -> Answer
     steps = (shown or Shown()).only_new(merged(steps), model, answer.id)
     steps = with_enough_figures(in_style(said_once(merged(steps)), style))
     two_way = answer.two_way and in_style([rules.GIVEN.step(answer.two_way)], style)[0].lines[0]
-    return replace(
-        answer, steps=tuple(steps), two_way=cast("Grid | None", two_way), is_in_decimals=style.in_decimals
+    return answer.but(
+        steps=tuple(steps), two_way=cast("Grid | None", two_way), is_in_decimals=style.in_decimals
     )
 
 

@@ -1,17 +1,17 @@
 """Numbers as the working writes them: in the user's own notation, and short enough to copy."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-import sympy
-
 from probwork import exact
 from probwork.answers import Chain, Grid, Line, Note, Step, maths
 from probwork.answers.maths import Approximate, Math, Num, as_decimal
 from probwork.exact import Number
-from probwork.exact.constants import Constant
+from probwork.exact.lazy import constants, sympy
 from probwork.model.describe import describe
 from probwork.model.model import Model
 from probwork.model.program import flattened
@@ -43,7 +43,7 @@ class Style:
     typed: Mapping[Number, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, model: Model, question: str) -> "Style":
+    def of(cls, model: Model, question: str) -> Style:
         """The statements set the style. Where they have only whole numbers, the question does."""
         stated = "\n".join(_statements(model))
         text = stated if _DECIMAL.search(stated) or _FRACTION.search(stated) else question
@@ -221,7 +221,7 @@ def _is_elementary(number: sympy.Expr) -> bool:
     """Whether a student is better served by a constant's exact form than by its decimal."""
     familiar = (sympy.exp, sympy.log, sympy.factorial, sympy.binomial)
     is_special = any(not isinstance(call, familiar) for call in number.atoms(sympy.Function))
-    if is_special or number.has(sympy.Sum, sympy.Integral, sympy.CRootOf, Constant):
+    if is_special or number.has(sympy.Sum, sympy.Integral, sympy.CRootOf, constants.Constant):
         return False
     return len(exact.spell(number)) <= _CLOSED_FORM
 

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile, zip_longest
 from typing import TypeAlias
 
-import sympy
-
 from probwork import exact
 from probwork.answers import Chain, Equation, Grid, Line, Note, Step, maths
 from probwork.model.model import Model
@@ -255,11 +253,7 @@ def _is_result(chain: Chain) -> bool:
 def _is_solution(chain: Chain) -> bool:
     """Whether it gives the value of one unknown."""
     unknown = chain.sides[0]
-    return (
-        isinstance(unknown, maths.Num)
-        and isinstance(unknown.number, sympy.Symbol)
-        and _ends_in_a_number(chain)
-    )
+    return isinstance(unknown, maths.Num) and exact.is_unknown(unknown.number) and _ends_in_a_number(chain)
 
 
 def _ends_in_a_number(chain: Chain) -> bool:

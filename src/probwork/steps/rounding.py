@@ -7,13 +7,12 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
 
-import sympy
-
 from probwork import exact
 from probwork.answers import Chain, Line, Step, maths
 from probwork.answers.maths import Approximate, Math
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 
 # The figures to which a result that is shown exactly must be reached, and the most that an operand is given.
 _FIGURES, _MOST_FIGURES = 4, 12

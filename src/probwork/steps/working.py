@@ -1,15 +1,16 @@
 """One quantity worked out by one rule, and the ways to keep it short enough to read."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-
-import sympy
 
 from probwork import exact
 from probwork.answers import Equation, Line, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.steps import rules
 from probwork.steps.repeats import merged
 from probwork.steps.rules import Rule
@@ -46,14 +47,14 @@ class Working:
     def steps(self) -> tuple[Step, ...]:
         return (*self.before, self.rule.step(*self.notes, Equation(self.name, self.formula)))
 
-    def opened_by(self, note: Note) -> "Working":
+    def opened_by(self, note: Note) -> Working:
         """The same working, with a note before its first line."""
         if not self.before:
             return replace(self, notes=(note, *self.notes))
         first, *rest = self.before
         return replace(self, before=(replace(first, lines=(note, *first.lines)), *rest))
 
-    def after(self, *steps: Step) -> "Working":
+    def after(self, *steps: Step) -> Working:
         """The same working, with steps before its first."""
         return replace(self, before=(*steps, *self.before))
 

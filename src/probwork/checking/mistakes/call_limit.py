@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from itertools import count
 from traceback import walk_stack
 from types import FrameType
@@ -20,6 +21,7 @@ def at_most(calls: int) -> Iterator[None]:
     if sys.getprofile() is not None:
         yield
         return
+    import_module("sympy")  # Loaded on the way, it would use up the calls.
     counter = count(1)
 
     def watch(frame: FrameType, *_: object) -> None:

@@ -125,7 +125,7 @@ def read_text(name: str) -> Text:
 
 
 def _parsed(text: Text) -> bytes:
-    """A head start for the worker: its statements, pickled, which are read here while it loads sympy."""
+    """A head start for the worker: its statements, pickled, which are read here while it loads the engine."""
     from probwork.syntax.script import read_script
 
     if len(text.content) <= _LONGEST_SENT:

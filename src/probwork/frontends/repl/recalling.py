@@ -52,17 +52,15 @@ class Recall:
 
     def answered(self, answer: Answer, question: tree.Statement) -> Answer:
         """Keep its value. If it is about a name whose definition was refused, it says so."""
-        if answer.status is Status.EXACT and exact.is_number(answer.value):
-            self._ans = exact.tidy(answer.value)
+        if answer.status is Status.EXACT and exact.is_number(answer.plain.value):
+            self._ans = answer.plain.value
         names = dict.fromkeys(fold(node.text) for node in question.walk() if isinstance(node, tree.Name))
         notes = [
             f"`{self._refused[name]}` was refused, and is not in force. Mend it as its error says."
             for name in names
             if name in self._refused
         ]
-        return (
-            replace(answer, notes=(*notes, *(() if answer.undefined else answer.notes))) if notes else answer
-        )
+        return answer.but(notes=(*notes, *(() if answer.undefined else answer.notes))) if notes else answer
 
     def stated(self, statements: Iterable[tree.Statement], is_taken: bool) -> None:
         for text in (statement.span.text for statement in statements):

@@ -6,7 +6,7 @@ from probwork import exact
 from probwork.builtins import RECORDS
 from probwork.model.operations import bags, chains, counting, events, lists, matrices, numbers, special
 from probwork.model.operations.events import known
-from probwork.model.operations.numbers import CONSTANTS, looks_unknown, may_be_number, unknown
+from probwork.model.operations.numbers import CONSTANTS, constant, looks_unknown, may_be_number, unknown
 from probwork.model.values import Value
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "MIRRORED",
     "OPERATIONS",
     "ORDERINGS",
+    "constant",
     "known",
     "looks_unknown",
     "may_be_number",

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Protocol
 
-import sympy
-
 from probwork import exact
 from probwork.base import limits
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.values import Value, as_list
 
 STEPS = "The number of steps"

@@ -6,12 +6,11 @@ from itertools import accumulate, islice, pairwise
 from math import factorial, prod
 from typing import Any
 
-import sympy
-
 from probwork import exact
 from probwork.base import limits
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.operations.lists import sort
 from probwork.model.values import Bag, Value, as_list, as_number
 

@@ -3,13 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import groupby
-from typing import Any
-
-import sympy
 
 from probwork import exact
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.operations.events import as_truth, known
 from probwork.model.operations.numbers import as_number
 from probwork.model.values import Bag, Card, Label, Value, as_bag, as_list, in_order, matches, spell
@@ -66,21 +64,21 @@ def mean(items: Value) -> Number:
     return exact.divide(total(items), length(items))
 
 
-def _extreme(side: int, symbolic: Callable[..., Any]) -> Callable[[Value], Number]:
+def _extreme(side: int, in_sympy: str) -> Callable[[Value], Number]:
     def extreme(collection: Value) -> Number:
         numbers = _numbers(collection if isinstance(collection, tuple) else as_bag(collection).counts)
         if not numbers:
             raise ProbworkError("An empty list has no largest or smallest item.")
         if any(map(exact.unknowns_in, numbers)):
-            formula: Number = symbolic(*map(exact.to_sympy, numbers))
+            formula: Number = getattr(sympy, in_sympy)(*map(exact.to_sympy, numbers))
             return exact.tidy(formula)
         return in_order(numbers)[side]
 
     return extreme
 
 
-smallest = _extreme(0, sympy.Min)
-largest = _extreme(-1, sympy.Max)
+smallest = _extreme(0, "Min")
+largest = _extreme(-1, "Max")
 
 
 def sort(items: Value) -> tuple[Value, ...]:

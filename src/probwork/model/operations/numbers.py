@@ -1,30 +1,26 @@
 """The operations on numbers."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable
 from fractions import Fraction
 
 import flint
-import sympy
 
 from probwork import exact
 from probwork.base import limits
 from probwork.base.errors import NeedsValue, ProbworkError
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.values import Label, Value, spell
 
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau phi chi psi omega"
 )
 _UNKNOWN = re.compile(rf"(?:[^\W\d_]|{'|'.join(_GREEK.split())})_?[0-9₀-₉]*", re.IGNORECASE)
-CONSTANTS = {
-    "pi": sympy.pi,
-    "π": sympy.pi,
-    "e": sympy.E,
-    "infinity": sympy.oo,
-    "inf": sympy.oo,
-    "∞": sympy.oo,
-}
+# Each with sympy's name for it.
+CONSTANTS = {"pi": "pi", "π": "pi", "e": "E", "infinity": "oo", "inf": "oo", "∞": "oo"}
 
 
 def looks_unknown(name: str) -> bool:
@@ -37,8 +33,13 @@ def may_be_number(name: str) -> bool:
     return looks_unknown(name) or name in CONSTANTS
 
 
+def constant(name: str) -> sympy.Expr:
+    number: sympy.Expr = getattr(sympy, CONSTANTS[name])
+    return number
+
+
 def unknown(name: Label) -> sympy.Expr:
-    return CONSTANTS.get(name) or sympy.Symbol(str.__str__(name))
+    return constant(name) if name in CONSTANTS else sympy.Symbol(str.__str__(name))
 
 
 def as_number(value: Value) -> Number:
@@ -108,7 +109,8 @@ def harmonic(n: Number, power: Number = 1) -> Number:
     return exact.total(Fraction(1, k**power) for k in range(1, n + 1))
 
 
-def log(number: Number, base: Number = sympy.E) -> Number:
+def log(number: Number, base: Number | None = None) -> Number:
+    base = sympy.E if base is None else base
     if any(not exact.unknowns_in(x) and exact.sign(x) <= 0 for x in (number, base)):
         raise ProbworkError("Only a positive number has a logarithm.")
     return exact.divide(_natural_log(number), _natural_log(base))

@@ -1,11 +1,12 @@
 """The special functions that answers hold: Φ with its inverse, and the gamma functions."""
 
-import sympy
+from __future__ import annotations
 
 from probwork import exact
 from probwork.base import limits
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 
 _FAR_TAIL = 8
 

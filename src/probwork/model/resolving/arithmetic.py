@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import sympy
-
 from probwork.base.errors import ProbworkError, two_readings
 from probwork.base.source import Span
+from probwork.exact.lazy import sympy
 from probwork.model.kinds import NUMBER, Kind, bag_of, list_of
 from probwork.model.operations import looks_unknown
 from probwork.model.resolving.matching import refuse_absent

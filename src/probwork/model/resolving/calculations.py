@@ -1,18 +1,19 @@
 """Reading a call to a calculator function, which binds a variable in a formula."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, count
 from typing import cast
 
-import sympy
-
 from probwork.base.errors import ProbworkError
 from probwork.builtins import BUILT_INS, BuiltIn
+from probwork.exact.lazy import sympy
 from probwork.model.kinds import NUMBER
 from probwork.model.operations import CONSTANTS
 from probwork.model.resolving.arguments import arguments_of
-from probwork.model.resolving.matching import INFINITIES
+from probwork.model.resolving.matching import is_infinity
 from probwork.model.resolving.measures import of_variables
 from probwork.model.resolving.names import number
 from probwork.model.resolving.scope import Scope, apply
@@ -126,7 +127,7 @@ def open_series(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term | None
     if not (isinstance(over, tree.Binary) and over.sign == ".."):
         return None
     ends = [number(scope, end) for end in (over.left, over.right)]
-    if any(end.is_random for end in ends) or not any(end.unknowns or end in INFINITIES for end in ends):
+    if any(end.is_random for end in ends) or not any(end.unknowns or is_infinity(end) for end in ends):
         return None
     if rest:
         body = replace(call, span=series.span, arguments=(replace(series, clauses=tuple(rest)),))

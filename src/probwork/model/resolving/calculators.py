@@ -2,16 +2,15 @@
 
 from dataclasses import replace
 
-import sympy
-
 from probwork import exact
 from probwork.base.errors import ProbworkError
 from probwork.base.source import spanning
 from probwork.builtins import BuiltIn
+from probwork.exact.lazy import sympy
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
-from probwork.model.operations import CONSTANTS, unknown
+from probwork.model.operations import unknown
 from probwork.model.resolving.arguments import split_arguments
 from probwork.model.resolving.functions import of_numbers
 from probwork.model.resolving.names import number
@@ -36,10 +35,7 @@ _OF_ONE_VALUE = ("binompdf", "poissonpdf", "geometpdf", "dbinom", "dpois")
 _DEFAULTS = {"Normal sd": {"mean": const(0), "sd": const(1)}}
 _NAMES_IN_R = {"size": "n", "prob": "p", "lambda": "mean"}
 # A TI-84 has no infinity, and its manual says to write 1E99.
-_ENDLESS: dict[str, tuple[exact.Number, ...]] = {
-    "low": (-(10**99), -CONSTANTS["inf"]),
-    "high": (10**99, CONSTANTS["inf"]),
-}
+_ENDLESS = 10**99
 
 
 def short_form(scope: Scope, call: tree.Call, built_in: BuiltIn) -> Term:
@@ -86,11 +82,10 @@ def _between(scope: Scope, call: tree.Call, trial: Trial, ends: dict[str, Term])
     if apply(">", low, high) == TRUE:
         mend = "Put the lower end first."
         raise ProbworkError(f"The ends of `{call.span.text}` are in the wrong order.", call.span, mend)
-    is_open_below, is_open_above = (
-        ends[name] in [const(end) for end in _ENDLESS[name]] for name in ("low", "high")
-    )
+    is_open_below = low in (const(-_ENDLESS), const(-sympy.oo))
+    is_open_above = high in (const(_ENDLESS), const(sympy.oo))
     if is_open_below and is_open_above:
-        return Apply("<", (trial, const(CONSTANTS["inf"])))
+        return Apply("<", (trial, const(sympy.oo)))
     if is_open_below or is_open_above:
         return Apply("<=", (trial, high)) if is_open_below else Apply(">=", (trial, low))
     words = " <= ".join(map(describe, (low, trial, high)))

@@ -16,7 +16,7 @@ from probwork.model.operations import numbers
 from probwork.model.operations.chains import STEPS
 from probwork.model.program import terms_of, written_by
 from probwork.model.resolving.arguments import arguments_of
-from probwork.model.resolving.matching import INFINITIES
+from probwork.model.resolving.matching import is_infinity
 from probwork.model.resolving.names import new_label, number
 from probwork.model.resolving.scope import Scope, Want
 from probwork.model.terms import FALSE, TRUE, Apply, Const, Let, Local, Measure, Term, Trial, const
@@ -260,7 +260,7 @@ def state_at(scope: Scope, chain: Term, node: tree.Index) -> Term:
         times = scope.term(node.place, Want.NUMBER)
     if not times.kind.is_collection:
         return at(number(scope, node.place)).at(node.span)
-    if any(part in INFINITIES for part in times.parts):
+    if any(is_infinity(part) for part in times.parts):
         name = node.target.span.text
         mend = f"For the whole of a path, use `hitting({name}, s) < inf` or `visits({name}, s)`."
         raise ProbworkError("A list of states must have an end.", node.span, mend)

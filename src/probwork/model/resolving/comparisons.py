@@ -10,7 +10,7 @@ from probwork.model.kinds import NUMBER, TRUTH, Kind, list_of
 from probwork.model.model import UNDECLARED, Domain, Origin
 from probwork.model.operations import CONSTANTS, MIRRORED, ORDERINGS, looks_unknown, may_be_number
 from probwork.model.resolving.declarations import reread_as_variable
-from probwork.model.resolving.matching import INFINITIES, is_unsettled, own_negative, test, value_for
+from probwork.model.resolving.matching import is_infinity, is_unsettled, own_negative, test, value_for
 from probwork.model.resolving.names import (
     NUMBER_TESTS,
     named_event,
@@ -187,7 +187,7 @@ def _link(scope: Scope, left: Side, sign: str, right: Side, span: Span) -> Term:
 
 def _if_finite(scope: Scope, side: Term, other: Term) -> Term:
     """Beside infinity, 0 stands for any number that is sure to be finite, and that no solver could compare with it."""
-    if other not in INFINITIES:
+    if not is_infinity(other):
         return side
     is_unknown = isinstance(side, Const) and getattr(side.value, "is_Symbol", False)
     is_stated = (

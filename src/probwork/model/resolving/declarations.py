@@ -10,7 +10,7 @@ from probwork.model.kinds import NUMBER
 from probwork.model.model import EVENT, UNDECLARED, Domain, Model, Origin
 from probwork.model.operations import MIRRORED, ORDERINGS, unknown
 from probwork.model.program import terms_of
-from probwork.model.resolving.matching import INFINITIES, refuse_interval
+from probwork.model.resolving.matching import is_infinity, refuse_interval
 from probwork.model.resolving.names import MOMENTS
 from probwork.model.resolving.scope import Scope, Want
 from probwork.model.terms import TRUE, Apply, Const, Measure, Term, Variable, both, conjuncts, const, equals
@@ -100,7 +100,7 @@ def reread_as_variable(scope: Scope, node: tree.Node) -> None:
     reread = {}
     for fact, own in zip(about, bounds, strict=True):
         event = both(
-            *(Apply(sign, (variable, end)) for sign, end in filter(None, own) if end not in INFINITIES)
+            *(Apply(sign, (variable, end)) for sign, end in filter(None, own) if not is_infinity(end))
         ).at(fact.term.span)
         reread[fact] = replace(fact, term=Measure("surely", (event,), TRUE, span=event.span))
     scope.change(

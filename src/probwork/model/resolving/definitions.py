@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 from itertools import islice, product, starmap
 
-import sympy
-
+from probwork import exact
 from probwork.base import limits
 from probwork.base.errors import ProbworkError
 from probwork.base.source import NOWHERE, Span
+from probwork.exact.lazy import sympy
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate, refuse_certain_fault, settled
 from probwork.model.kinds import NUMBER, TRUTH, Kind
@@ -82,7 +82,7 @@ def _written_out(term: Term) -> Iterator[object]:
     """Its words and signs. In a chain of names that each use the last one twice, they double at each link."""
     for part in term.walk():
         value = part.value if isinstance(part, Const) else None
-        yield from sympy.preorder_traversal(value) if isinstance(value, sympy.Expr) else (part,)
+        yield from sympy.preorder_traversal(value) if exact.is_formula(value) else (part,)
 
 
 def _refuse_constant_as_trial(scope: Scope, target: tree.Name, value: tree.Node, term: Term) -> None:

@@ -12,7 +12,7 @@ from probwork.model.kinds import NUMBER, bag_of
 from probwork.model.resolving.arguments import arguments_of, split_arguments
 from probwork.model.resolving.collections import collection, unquoted
 from probwork.model.resolving.conventions import unnamed_parameter
-from probwork.model.resolving.matching import INFINITIES
+from probwork.model.resolving.matching import is_infinity
 from probwork.model.resolving.names import number
 from probwork.model.resolving.scope import Scope, apply
 from probwork.model.terms import FALSE, TRUE, WHOLE_POINT, Apply, Const, Let, Local, Term, Trial, const
@@ -75,7 +75,7 @@ def _on_whole_numbers(trial: Trial) -> Term:
     formula, low, high = trial.operands
     assert isinstance(formula, Let)
     for end in (low, high):
-        if end not in INFINITIES and apply("whole", end) == FALSE:
+        if not is_infinity(end) and apply("whole", end) == FALSE:
             raise ProbworkError(
                 "The ends of a `pmf` are whole numbers.", end.span, "For a range, use `density`."
             )

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from itertools import product
 
+from probwork import exact
 from probwork.base.errors import ProbworkError, did_you_mean, listing, two_readings
 from probwork.base.source import Span
 from probwork.model.kinds import NUMBER, TRUTH, Kind, kind_of_any
-from probwork.model.operations import CONSTANTS, ORDERINGS, may_be_number
+from probwork.model.operations import ORDERINGS, may_be_number
 from probwork.model.program import needed_for, terms_of
 from probwork.model.resolving.names import as_number, label_as_unknown, not_a_number
 from probwork.model.resolving.scope import Scope, Want, apply
@@ -15,9 +16,12 @@ from probwork.model.values import Label, Value, spell
 from probwork.syntax import tree
 from probwork.syntax.words import look_alike
 
-INFINITIES = (const(CONSTANTS["inf"]), const(-CONSTANTS["inf"]))
 _FEW_PAIRS = 400
 _CONTINUOUS = ("Uniform", "Normal", "Exponential", "Beta", "Gamma", "density")
+
+
+def is_infinity(term: Term) -> bool:
+    return isinstance(term, Const) and exact.is_infinite(term.value)
 
 
 def compared_with(scope: Scope, subject: Term, sign: str, node: tree.Node) -> Term:

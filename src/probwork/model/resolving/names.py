@@ -11,7 +11,7 @@ from probwork.base.source import Span
 from probwork.builtins import Trait, names_with
 from probwork.model.kinds import NUMBER, Kind
 from probwork.model.model import UNDECLARED, Model, Origin
-from probwork.model.operations import CONSTANTS, looks_unknown, may_be_number, unknown
+from probwork.model.operations import CONSTANTS, constant, looks_unknown, may_be_number, unknown
 from probwork.model.program import written_by
 from probwork.model.resolving.picks import plain_coin, plain_die
 from probwork.model.resolving.scope import NotDefined, Scope, Want, apply, resolve
@@ -101,7 +101,9 @@ def _built_in(name: Label, node: tree.Name) -> Term | None:
         return None
     if name in ("coin", "die"):
         return plain_coin() if name == "coin" else plain_die()
-    fixed: dict[str, Value] = {"deck": DECK, "pi": CONSTANTS["pi"], "π": CONSTANTS["pi"], **_TRUTHS}
+    if name in ("pi", "π"):
+        return const(constant(name))
+    fixed: dict[str, Value] = {"deck": DECK, **_TRUTHS}
     return const(fixed[name]) if name in fixed else None
 
 
@@ -131,7 +133,7 @@ def _undefined_number(scope: Scope, name: Label, node: tree.Name) -> Term:
     if scope.measuring in MOMENTS and not scope.is_question and name not in scope.constants:
         return scope.state(name, UNDECLARED)
     if name in CONSTANTS:
-        return const(CONSTANTS[name])
+        return const(constant(name))
     if node.quoted or not looks_unknown(name):
         raise _not_defined(scope, node)
     if (scope.measuring or scope.is_defining) and name not in scope.constants:

@@ -1,10 +1,9 @@
 """Samples of a variable that is known only by its mean and variance, and `approx`."""
 
-import sympy
-
 from probwork.base.errors import ProbworkError
 from probwork.builtins import BuiltIn
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.kinds import NUMBER
 from probwork.model.model import UNDECLARED, Model, Origin
 from probwork.model.resolving.arguments import arguments_of

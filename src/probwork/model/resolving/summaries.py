@@ -3,11 +3,10 @@
 from dataclasses import replace
 from fractions import Fraction
 
-import sympy
-
 from probwork import exact
 from probwork.base.errors import ProbworkError, two_readings
 from probwork.builtins import BUILT_INS, BuiltIn
+from probwork.exact.lazy import sympy
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER, list_of
 from probwork.model.resolving import lists, measures

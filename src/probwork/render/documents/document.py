@@ -90,14 +90,14 @@ class Document(ABC):
             yield from [self.listing([printable(line.strip()) for line in offered])] if offered else []
 
     def _answer(self, answer: Answer) -> Iterator[str]:
-        if answer.steps or answer.entries:
+        if answer.steps or answer.plain.entries:
             yield self.question(self.text(answer.id), self.text(with_signs(answer.question)))
         yield from self.working(answer, f"({answer.id}) " if answer.id and not answer.steps else "")
 
     def working(self, answer: Answer, label: str = "") -> Iterator[str]:
         """The steps and the result, with no heading."""
         yield from (block for step in answer.steps for block in self._blocks(step))
-        if answer.entries:
+        if answer.plain.entries:
             yield self.table(
                 Cells.of(answer.two_way) if answer.two_way else Cells(*entry_table(answer, self.digits))
             )

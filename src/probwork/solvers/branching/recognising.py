@@ -8,11 +8,10 @@ from fractions import Fraction
 from functools import partial
 from itertools import pairwise
 
-import sympy
-
 from probwork import exact
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.measures.joint import Table
 from probwork.measures.solver import Solver
 from probwork.model.evaluate import evaluate, settled
@@ -212,7 +211,7 @@ def _can_grow(process: Process, solving: Solving) -> bool:
 def _ends_when_none(loop: Loop, alive: Variable) -> bool:
     if loop.word == "times":
         rounds = loop.control.value if isinstance(loop.control, Const) else None
-        return isinstance(rounds, sympy.Symbol) or (type(rounds) is int and rounds > _FEW_GENERATIONS)
+        return exact.is_unknown(rounds) or (type(rounds) is int and rounds > _FEW_GENERATIONS)
     found = _level(loop)
     is_low = found is not None and found[0] == alive and found[1] <= 1
     return is_low and [_stops_at(loop, alive, size) for size in range(3)] == [True, False, False]

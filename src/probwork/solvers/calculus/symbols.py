@@ -7,7 +7,7 @@ from typing import TypeAlias, TypeVar
 import sympy
 
 from probwork import exact
-from probwork.exact.conditions import FractionalPart, is_whole_with_its_unknowns
+from probwork.exact.conditions import is_whole_with_its_unknowns
 from probwork.model.values import Value, as_number
 
 Expr: TypeAlias = sympy.Expr
@@ -20,6 +20,10 @@ class Result(sympy.Symbol):
 
 class Index(sympy.Symbol):
     """What a sum or an integral runs over. A value for an unknown of the same name never reaches it."""
+
+
+class FractionalPart(sympy.Dummy):
+    """An unknown strictly between 0 and 1. A number that is not whole is a whole one plus this."""
 
 
 def result(name: str, discrete: bool) -> Result:

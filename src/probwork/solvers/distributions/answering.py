@@ -13,7 +13,7 @@ from probwork.base.errors import LimitError, NeedsValue, Unsolved, listing
 from probwork.base.source import NOWHERE
 from probwork.exact import Number
 from probwork.exact.conditions import Proviso
-from probwork.measures.joint import WIDTH, Table, gathered, where_last_holds
+from probwork.measures.joint import Table, gathered, where_last_holds, width
 from probwork.measures.solver import Solver
 from probwork.model.describe import describe
 from probwork.model.model import Fact, Model
@@ -88,7 +88,7 @@ class DistributionSolver(Solver):
         def ours(reader: Reader) -> Table:
             totals = rows_of(reader.outcomes(TRUE, terms))
             return gathered(
-                (row, p * WIDTH**n) for row, total in totals.items() for n, p in total.by_widths.items()
+                (row, p * width() ** n) for row, total in totals.items() for n, p in total.by_widths.items()
             )
 
         return _either_way(

@@ -12,7 +12,7 @@ from probwork import exact
 from probwork.answers import Step, Worked
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number, is_zero
-from probwork.exact.conditions import FractionalPart, Proviso, Provisos, being_nonzero, being_whole
+from probwork.exact.conditions import Proviso, Provisos, being_nonzero, being_whole
 from probwork.measures.joint import impossible
 from probwork.model.evaluate import bound_value
 from probwork.model.model import Model
@@ -20,7 +20,7 @@ from probwork.model.terms import TRUE, Measure, Term
 from probwork.model.values import as_number
 from probwork.solvers.calculus.known import known_signs
 from probwork.solvers.calculus.regions import Region
-from probwork.solvers.calculus.symbols import Expr, Result, in_order, results_in
+from probwork.solvers.calculus.symbols import Expr, FractionalPart, Result, in_order, results_in
 from probwork.solvers.calculus.tidying import neat, piecewise
 from probwork.solvers.distributions.conditioning import density_notes, refuse_jump
 from probwork.solvers.distributions.eliminating import Elimination, Move, at_value, fewest_values, links

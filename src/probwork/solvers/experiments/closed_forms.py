@@ -4,11 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeGuard
 
-import sympy
-
 from probwork import exact
 from probwork.exact import Number
 from probwork.exact.conditions import being_whole, is_whole_with_its_unknowns
+from probwork.exact.lazy import sympy
 from probwork.model.evaluate import evaluate
 from probwork.model.operations import COMPARISONS, OPERATIONS
 from probwork.model.program import Loop, Program

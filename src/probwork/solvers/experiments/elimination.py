@@ -10,8 +10,6 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
-import sympy
-
 from probwork import exact
 from probwork.exact import Number
 from probwork.measures.joint import gathered
@@ -69,7 +67,7 @@ def summed(entries: Iterable[tuple[Any, Number]]) -> dict[Any, Number]:
 
 def _terms(weight: Number) -> Sequence[Number]:
     """A long sum is multiplied term by term, or it would nest deeper at each stage. `1 - p` stays whole."""
-    if not isinstance(weight, sympy.Add):
+    if not (exact.is_formula(weight) and weight.is_Add):
         return (weight,)
     is_long = not all(part.is_Atom for term in weight.args for part in term.args)
     return weight.args if is_long else (weight,)

@@ -6,10 +6,9 @@ from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
-import sympy
-
 from probwork import exact
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
 from probwork.model.rewrite import linear_form, substitute

@@ -1,7 +1,5 @@
 """An answer from the facts, with the working that a student needs."""
 
-from dataclasses import replace
-
 from probwork.answers import Answer, Status
 from probwork.base.errors import Undefined
 from probwork.model.describe import describe
@@ -18,14 +16,14 @@ def answer(setting: Setting, term: Term) -> Answer:
     relevant = setting.about(term)
     found = decide(relevant, term)
     if found.status in (Status.EXACT, Status.SEVERAL):
-        return replace(found, steps=steps_to(relevant, term, found))
+        return found.but(steps=steps_to(relevant, term, found))
     if found.status is Status.RANGE and (assumed := _assumed(relevant, term, found)):
         return assumed
     if found.status is Status.UNDEFINED:
         return found
     from probwork.solvers.facts.lookalikes import hints
 
-    found = replace(found, notes=(*found.notes, *hints(setting.model, term)))
+    found = found.but(notes=(*found.notes, *hints(setting.model, term)))
     if found.status is not Status.RANGE:
         return found
     from probwork.solvers.facts.ranges import with_reasons
@@ -46,10 +44,9 @@ def _assumed(setting: Setting, term: Term, without: Answer) -> Answer | None:
     if found is None or found.status is not Status.EXACT:
         return None
     events = ", ".join(map(describe, partition.operands))
-    return replace(
-        without,
+    return without.but(
         status=Status.ASSUMED,
-        value=found.value,
+        value=found.plain.value,
         steps=steps_to(setting, term, found),
         assuming=describe(partition),
         message=f"if exactly one of {events} happens",

@@ -4,15 +4,16 @@ With a variance, the bound for one tail is Cantelli's inequality, for two equal 
 two unequal ones Selberg's.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import groupby
+from __future__ import annotations
 
-import sympy
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
 
 from probwork import exact
 from probwork.answers import Answer, Equation, Status, maths
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.describe import describe
 from probwork.model.evaluate import evaluate
 from probwork.model.kinds import NUMBER
@@ -27,8 +28,6 @@ from probwork.solvers.facts.setting import Setting
 from probwork.solvers.facts.solver import decide, from_extent
 from probwork.steps import rules
 
-_X = sympy.Dummy("x", real=True)
-
 
 def chebyshev_bounds(setting: Setting, term: Term) -> Answer | None:
     """The bounds of one probability, or what they make of a comparison with it."""
@@ -42,7 +41,7 @@ def chebyshev_bounds(setting: Setting, term: Term) -> Answer | None:
         Apply("<" if found.high_open else "<=", (chance, const(exact.tidy(found.high)))),
     )
     within = setting.with_facts(Fact(end, setting.facts[0].span) for end in ends)
-    return replace(decide(within, substitute(term, {term.measures[0]: chance})), steps=found.steps)
+    return decide(within, substitute(term, {term.measures[0]: chance})).but(steps=found.steps)
 
 
 def _bounds(setting: Setting, term: Measure) -> Answer | None:
@@ -68,9 +67,9 @@ def _bounds(setting: Setting, term: Measure) -> Answer | None:
         return None
     found = _answer(*shape, describe(term))
     if any(_is_beyond_variance(fact.term, variable) for fact in setting.facts):
-        found = replace(found, notes=("Only the mean and the variance were used for these bounds.",))
+        found = found.but(notes=("Only the mean and the variance were used for these bounds.",))
     named = f"`{variable.name} ~ Normal({exact.spell(mean)}, var = {exact.spell(variance)})`"
-    return replace(found, notes=(*found.notes, f"For one value, name the distribution, as in {named}."))
+    return found.but(notes=(*found.notes, f"For one value, name the distribution, as in {named}."))
 
 
 def with_markov_step(setting: Setting, term: Term, found: Answer) -> Answer | None:
@@ -93,8 +92,8 @@ def with_markov_step(setting: Setting, term: Term, found: Answer) -> Answer | No
     bound = Equation(
         maths.Text(f"highest {describe(term)}"), maths.over(maths.known(describe(expected), mean), level)
     )
-    return replace(
-        found, steps=(rules.MARKOV.step(bound, title=f"Markov's inequality, as {x.name} is never negative"),)
+    return found.but(
+        steps=(rules.MARKOV.step(bound, title=f"Markov's inequality, as {x.name} is never negative"),)
     )
 
 
@@ -127,14 +126,14 @@ class _Interval:
     def holds_mean(self) -> bool:
         return exact.sign(self.low.value) < 0 < exact.sign(self.high.value)
 
-    def most_inside(self) -> "_Most":
+    def most_inside(self) -> _Most:
         near, far = self.ends
         if self.holds_mean:
             room = exact.compare(near.value * far.value, self.variance)
             return _Most.everything(room > 0 or (room == 0 and not (near.is_open or far.is_open)))
         return self._one_tail(near.value, not near.is_open) if near.value else _Most.everything(False)
 
-    def most_outside(self) -> "_Most":
+    def most_outside(self) -> _Most:
         near, far = self.ends
         if not self.holds_mean:
             return _Most.everything(bool(near.value) or far.value != sympy.oo)
@@ -155,7 +154,7 @@ class _Interval:
     def _variance(self) -> maths.Math:
         return maths.known("σ²", self.variance)
 
-    def _one_tail(self, distance: Number, is_reached: bool) -> "_Most":
+    def _one_tail(self, distance: Number, is_reached: bool) -> _Most:
         bottom = maths.plus(self._variance, maths.power(maths.known("a", distance), 2))
         title = "The one-sided Chebyshev inequality, for a tail that starts a from the mean"
         return _Most(maths.over(self._variance, bottom), is_reached, title)
@@ -170,7 +169,7 @@ class _Most:
     title: str = ""
 
     @classmethod
-    def everything(cls, is_reached: bool) -> "_Most":
+    def everything(cls, is_reached: bool) -> _Most:
         return cls(maths.Num(1), is_reached)
 
 
@@ -204,9 +203,10 @@ def _turning_points(event: Term, variable: Variable) -> Iterator[sympy.Set]:
         and event.operation in COMPARISONS
         and all(p.kind.number for p in event.parts)
     ):
-        left, right = (exact.to_sympy(as_number(evaluate(side, {variable: _X}))) for side in event.operands)
-        is_unbroken = (left - right).replace(sympy.Abs, lambda inside: inside).is_polynomial(_X)
-        yield sympy.solveset(left - right, _X, sympy.Reals) if is_unbroken else sympy.Reals
+        x = sympy.Dummy("x", real=True)
+        left, right = (exact.to_sympy(as_number(evaluate(side, {variable: x}))) for side in event.operands)
+        is_unbroken = (left - right).replace(sympy.Abs, lambda inside: inside).is_polynomial(x)
+        yield sympy.solveset(left - right, x, sympy.Reals) if is_unbroken else sympy.Reals
     else:
         yield sympy.Reals
 
@@ -224,4 +224,4 @@ def _answer(interval: _Interval, is_inside: bool, name: str) -> Answer:
     )
     low = Bound(exact.simplest(least.value), not most_against.is_reached)
     high = Bound(exact.simplest(most.formula.value), not most.is_reached)
-    return replace(from_extent(Extent(low, high)), steps=steps)
+    return from_extent(Extent(low, high)).but(steps=steps)

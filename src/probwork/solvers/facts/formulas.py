@@ -1,11 +1,12 @@
 """An answer as a formula in the unknowns, and where that formula holds."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-import sympy
+from dataclasses import dataclass
 
 from probwork import exact
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.measures.joint import at_zero_width
 from probwork.solvers.facts.algebra.conditions import opposite, relation
 from probwork.solvers.facts.algebra.polynomials import Polynomial, Quotient

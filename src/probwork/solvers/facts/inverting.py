@@ -1,12 +1,13 @@
 """Taking an unknown out of `exp`, `log`, a power or a normal probability, by the inverse function."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import NamedTuple
 
-import sympy
-
 from probwork import exact
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 
 
 def _erfinv(value: sympy.Expr) -> sympy.Expr:
@@ -14,13 +15,14 @@ def _erfinv(value: sympy.Expr) -> sympy.Expr:
     return -sympy.erfinv(-value) if value.could_extract_minus_sign() else sympy.erfinv(value)
 
 
-# Each function's inverse, with the ends of the open range that it is defined on.
-_INVERSES: dict[type, tuple[Callable[[sympy.Expr], sympy.Expr], Number, Number]] = {
-    sympy.exp: (sympy.log, 0, sympy.oo),
-    sympy.log: (sympy.exp, -sympy.oo, sympy.oo),
-    sympy.erf: (_erfinv, -1, 1),
-    sympy.erfc: (lambda value: _erfinv(1 - value), 0, 2),
-}
+def _inverses() -> dict[type, tuple[Callable[[sympy.Expr], sympy.Expr], Number, Number]]:
+    """Each function's inverse, with the ends of the open range that it is defined on."""
+    return {
+        sympy.exp: (sympy.log, 0, sympy.oo),
+        sympy.log: (sympy.exp, -sympy.oo, sympy.oo),
+        sympy.erf: (_erfinv, -1, 1),
+        sympy.erfc: (lambda value: _erfinv(1 - value), 0, 2),
+    }
 
 
 class Inversion(NamedTuple):
@@ -34,7 +36,7 @@ class Inversion(NamedTuple):
 
 def inversion(equation: sympy.Expr) -> Inversion | None:
     """None unless all the unknowns of `equation = 0` are in one function, at a level that it can reach."""
-    functions = [part for part in equation.atoms(*_INVERSES, sympy.Pow) if _is_transcendental(part)]
+    functions = [part for part in equation.atoms(*_inverses(), sympy.Pow) if _is_transcendental(part)]
     if len(functions) != 1:
         return None
     function, stand_in = functions[0], sympy.Dummy()
@@ -42,7 +44,7 @@ def inversion(equation: sympy.Expr) -> Inversion | None:
     if line.free_symbols != {stand_in} or (slope := line.diff(stand_in)).has(stand_in):
         return None
     level = -line.subs(stand_in, 0) / slope
-    inverse, low, high = _INVERSES[sympy.exp if function.is_Pow else type(function)]
+    inverse, low, high = _inverses()[sympy.exp if function.is_Pow else type(function)]
     if not exact.compare(low, exact.tidy(level)) < 0 < exact.compare(high, exact.tidy(level)):
         return None
     inside = function.exp * sympy.log(function.base) if function.is_Pow else function.args[0]

@@ -1,13 +1,14 @@
 """Means and covariances of variables whose values are not listed."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Mapping, Sequence
 from functools import reduce
 from itertools import chain, combinations, permutations, repeat
 
-import sympy
-
 from probwork import exact
 from probwork.base.errors import ProbworkError
+from probwork.exact.lazy import sympy
 from probwork.model.model import Model
 from probwork.model.terms import Apply, If, Term, Variable, const
 from probwork.model.values import Value, as_number

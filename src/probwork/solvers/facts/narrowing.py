@@ -1,13 +1,14 @@
 """A fact whose formula comes in pieces, narrowed to the piece that holds a solution."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import replace
-
-import sympy
 
 from probwork import exact
 from probwork.base.source import NOWHERE
 from probwork.exact.conditions import Proviso, pieces
+from probwork.exact.lazy import sympy
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound, bound_value
 from probwork.model.model import Fact
@@ -28,7 +29,7 @@ def unknowns_in_pieces(setting: Setting) -> set[sympy.Symbol]:
 
 def _has_pieces(term: Term) -> bool:
     value = term.value if isinstance(term, Const) else None
-    return isinstance(value, sympy.Expr) and value.has(sympy.Piecewise, sympy.floor)
+    return exact.is_formula(value) and value.has(sympy.Piecewise, sympy.floor)
 
 
 def narrowed(setting: Setting, point: Values) -> tuple[Setting, Term]:

@@ -1,18 +1,19 @@
 """The numbers that the facts constrain, and the way between them and sympy's formulas."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
 from functools import reduce
 
-import sympy
-
 from probwork import exact
 from probwork.base import limits
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number
-from probwork.measures.joint import WIDTH
+from probwork.exact.lazy import sympy
+from probwork.measures.joint import width
 from probwork.solvers.facts.algebra.conditions import (
     ALWAYS,
     NEVER,
@@ -92,14 +93,14 @@ class Parameters:
     def decided(self, relation: Relation) -> Condition:
         if any(self.all[variable].role is not Role.CONSTANT for variable in relation.variables):
             return relation
-        number = exact.to_sympy(self.formula(Quotient(relation.polynomial))).subs(WIDTH, _TINY)
+        number = exact.to_sympy(self.formula(Quotient(relation.polynomial))).subs(width(), _TINY)
         return ALWAYS if relation.holds_for(exact.sign(number)) else NEVER
 
     def enclosure(self, variable: int) -> Condition:
         parameter, x = self.all[variable], Polynomial.variable(variable)
         if parameter.role is not Role.CONSTANT:
             return ALWAYS
-        low = 0 if parameter.meaning == WIDTH else exact.floor(self.symbol(variable) / _TINY) * _TINY
+        low = 0 if parameter.meaning == width() else exact.floor(self.symbol(variable) / _TINY) * _TINY
         near = [
             relation(x - Polynomial.constant(low), ">"),
             relation(x - Polynomial.constant(low + _TINY), "<"),
@@ -124,7 +125,10 @@ class Parameters:
     def formula(self, quantity: Quotient) -> Number:
         point = {variable: self.symbol(variable) for variable in quantity.variables}
         top, bottom = cancelled(quantity.top, quantity.bottom)
-        return exact.tidy(exact.to_sympy(top.at(point)) / exact.to_sympy(bottom.at(point)))
+        above, below = top.at(point), bottom.at(point)
+        return (
+            exact.divide(above, below) if below and not point else exact.tidy(exact.to_sympy(above) / below)
+        )
 
     def is_formula(self, quantity: Quotient) -> bool:
         """Whether it is written in the user's unknowns and constants alone."""
@@ -164,14 +168,14 @@ class Parameters:
     def _introduce(self, meaning: sympy.Expr) -> None:
         self._numbers[meaning] = len(self.all)
         variable = Quotient(Polynomial.variable(len(self.all)))
-        if meaning == WIDTH or not meaning.free_symbols:
+        if meaning == width() or not meaning.free_symbols:
             self.all.append(Parameter(Role.CONSTANT, meaning=meaning, is_loose=not meaning.is_algebraic))
         elif meaning.is_Symbol:
             self.all.append(
                 Parameter(Role.SOUGHT if meaning == self._sought else Role.UNKNOWN, meaning=meaning)
             )
         else:
-            is_inner = any(symbol.is_Dummy and symbol != WIDTH for symbol in meaning.free_symbols)
+            is_inner = any(symbol.is_Dummy and symbol != width() for symbol in meaning.free_symbols)
             self.all.append(
                 parameter := Parameter(Role.INNER if is_inner else Role.FUNCTION, meaning=meaning)
             )

@@ -3,8 +3,6 @@
 from contextlib import suppress
 from dataclasses import replace
 
-import sympy
-
 from probwork import exact
 from probwork.answers import Answer, Note, Status, Step
 from probwork.base.errors import ProbworkError
@@ -25,20 +23,21 @@ def with_reasons(setting: Setting, term: Term, found: Answer) -> Answer:
     """A range with its steps, and with what would settle the question."""
     if explained := with_markov_step(setting, term, found):
         return explained
-    if isinstance(term, Const) and isinstance(term.value, sympy.Symbol) and setting.model.wants_steps:
+    if isinstance(term, Const) and exact.is_unknown(term.value) and setting.model.wants_steps:
         from probwork.solvers.facts.stretches import stretch_steps
 
         if steps := stretch_steps(setting, term.value):
-            return replace(found, steps=steps)
+            return found.but(steps=steps)
     ends = _finite_ends(found) if setting.model.wants_steps and setting.facts else {}
     says_nothing = isinstance(term, Measure) and term.name == "P" and ends == {-1: 0, 1: 1}
     steps, needs = _to_ends(setting, term, {} if says_nothing else ends)
-    return replace(found, steps=(*behind_facts(setting), *steps), needs=needs)
+    return found.but(steps=(*behind_facts(setting), *steps), needs=needs)
 
 
 def _finite_ends(found: Answer) -> dict[int, Number]:
     """The least value at -1, and the greatest at 1."""
-    return {side: exact.tidy(end) for side, end in ((-1, found.low), (1, found.high)) if end.is_finite}
+    ends = {-1: found.plain.low, 1: found.plain.high}
+    return {side: end for side, end in ends.items() if exact.is_rational(end) or end.is_finite}
 
 
 def _to_ends(

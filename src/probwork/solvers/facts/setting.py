@@ -1,12 +1,13 @@
 """Some facts, with what is needed to read them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-import sympy
-
 from probwork.answers import Step
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.measures.joint import Table
 from probwork.measures.solver import Solver
 from probwork.model.evaluate import bound, bound_value
@@ -31,10 +32,10 @@ class Setting:
     def joint(self, terms: tuple[Term, ...]) -> Table:
         return {row: bound_value(weight, self.values) for row, weight in self.chances.joint(terms).items()}
 
-    def with_facts(self, facts: Iterable[Fact]) -> "Setting":
+    def with_facts(self, facts: Iterable[Fact]) -> Setting:
         return Setting(self.model, self.chances, tuple(facts), self.values, self.working)
 
-    def with_values(self, values: Mapping[sympy.Symbol, Number]) -> "Setting":
+    def with_values(self, values: Mapping[sympy.Symbol, Number]) -> Setting:
         facts = tuple(replace(fact, term=bound(fact.term, values)) for fact in self.facts)
         earlier = {unknown: bound_value(value, values) for unknown, value in self.values.items()}
         return replace(self, facts=facts, values={**earlier, **values})
@@ -47,18 +48,18 @@ class Setting:
             found |= {Origin.RESULT, *self.model.unknowns_behind(outside)}
         return found | {"n"} if any(measure.name == "n" for measure in term.measures) else found
 
-    def without_idle_cases(self, *questions: Term) -> "Setting":
+    def without_idle_cases(self, *questions: Term) -> Setting:
         """That some trials are independent of some events says nothing, unless something else is about trials."""
         others = [fact for fact in self.facts if not fact.is_by_cases]
         terms = (*questions, *(fact.term for fact in others))
         is_idle = len(others) < len(self.facts) and all(Origin.RESULT not in self.subjects(t) for t in terms)
         return self.with_facts(others) if is_idle else self
 
-    def groups(self) -> list["Setting"]:
+    def groups(self) -> list[Setting]:
         groups = connected([self.subjects(fact.term) for fact in self.facts])
         return [self.with_facts(self.facts[place] for place in group) for group in groups]
 
-    def about(self, term: Term) -> "Setting":
+    def about(self, term: Term) -> Setting:
         """Only the facts that can bear on a question."""
         places = connected([self.subjects(term), *(self.subjects(fact.term) for fact in self.facts)])[0]
         return self.with_facts(self.facts[place - 1] for place in places[1:])

@@ -4,6 +4,8 @@ The line is cut wherever a comparison could change its truth: at the roots of it
 Between two cuts it is true throughout or nowhere, so one value decides.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,13 +14,11 @@ from functools import cmp_to_key, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-import sympy
-from sympy import oo
-
 from probwork import exact
 from probwork.base.errors import LimitError, ProbworkError, Unsolved
 from probwork.exact import Number
 from probwork.exact.conditions import Proviso, being_whole, pieces
+from probwork.exact.lazy import sympy
 from probwork.model.evaluate import bound_value
 from probwork.model.values import in_order
 from probwork.solvers.facts.algebra.extent import Bound, Extent, highest
@@ -36,16 +36,16 @@ class Stretch(NamedTuple):
     is_whole: bool | None = None
 
     @classmethod
-    def point(cls, value: Number) -> "Stretch":
+    def point(cls, value: Number) -> Stretch:
         return cls(Bound(value), Bound(value))
 
     def in_words(self, x: sympy.Symbol) -> str:
         if self.is_point:
             return f"{x} = {exact.spell(self.low.value)}"
         (low, above), (high, below) = ((exact.spell(end.value), end.is_open) for end in (self.low, self.high))
-        if self.high.value == oo:
+        if self.high.value == sympy.oo:
             return f"{x} {'>' if above else '≥'} {low}"
-        start = "" if self.low.value == -oo else f"{low} {'<' if above else '≤'} "
+        start = "" if self.low.value == -sympy.oo else f"{low} {'<' if above else '≤'} "
         return f"{start}{x} {'<' if below else '≤'} {high}"
 
     @property
@@ -57,12 +57,12 @@ class Stretch(NamedTuple):
         if not self.is_whole:
             return Extent(self.low, self.high)
         first, last = (
-            end if end.value in (oo, -oo) else Bound(exact.floor(end.value) + 1)
+            end if end.value in (sympy.oo, -sympy.oo) else Bound(exact.floor(end.value) + 1)
             for end in (self.low, -self.high)
         )
         return Extent(first, -last)
 
-    def between(self, low: Number, high: Number) -> "Stretch":
+    def between(self, low: Number, high: Number) -> Stretch:
         return Stretch(
             Bound(low, low != high), Bound(high, low != high), self.is_whole if low != high else None
         )
@@ -71,7 +71,7 @@ class Stretch(NamedTuple):
 @lru_cache(maxsize=256)
 def solution_set(condition: Proviso, x: sympy.Symbol) -> tuple[Stretch, ...]:
     """In order. It raises Unsolved if the set cannot be proved."""
-    found = _meeting([Stretch(Bound(-oo, True), Bound(oo, True))], condition, x)
+    found = _meeting([Stretch(Bound(-sympy.oo, True), Bound(sympy.oo, True))], condition, x)
     return joined(part for stretch in found for part in _spelt_out(stretch))
 
 
@@ -177,8 +177,8 @@ def value_inside(stretch: Stretch) -> Number:
     low, high = stretch.low.value, stretch.high.value
     if stretch.is_point:
         return low
-    if low == -oo:
-        return 0 if high == oo else exact.floor(high) - 1
+    if low == -sympy.oo:
+        return 0 if high == sympy.oo else exact.floor(high) - 1
     scale = 1
     while exact.compare(near := exact.tidy(Fraction(exact.floor(low * scale) + 1, scale)), high) >= 0:
         scale *= 4
@@ -187,7 +187,7 @@ def value_inside(stretch: Stretch) -> Number:
 
 def _wholes_in(stretch: Stretch, most: int) -> range | None:
     """The whole numbers strictly inside it, unless they are more than so many."""
-    if stretch.low.value == -oo or stretch.high.value == oo:
+    if stretch.low.value == -sympy.oo or stretch.high.value == sympy.oo:
         return None
     first, past = exact.floor(stretch.low.value) + 1, -exact.floor(-stretch.high.value)
     return range(first, past) if past - first <= most else None
@@ -224,7 +224,10 @@ class _Stairs:
 
     step: sympy.Expr
     x: sympy.Symbol
-    level = sympy.Symbol("level")
+
+    @property
+    def level(self) -> sympy.Symbol:
+        return sympy.Symbol("level")
 
     def place(self, level: Number) -> Number:
         line: sympy.Expr = self.step.args[0]
@@ -255,7 +258,10 @@ class _Stairs:
         low, high, _ = levels = self.levels(stretch)
         wider = levels.between(low.value - 1, high.value + 1)
         for guide in (guide for each in guides for guide in each):
-            for turn in {end for *ends, _ in _signs(guide, wider, self.level) for end in ends} - {-oo, oo}:
+            for turn in {end for *ends, _ in _signs(guide, wider, self.level) for end in ends} - {
+                -sympy.oo,
+                sympy.oo,
+            }:
                 yield from (self.place(exact.floor(turn) + shift) for shift in (0, 1))
 
 

@@ -1,13 +1,13 @@
 """What the facts force of one question: a value, a few values, bounds, or nothing."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from __future__ import annotations
 
-import sympy
+from collections.abc import Sequence
 
 from probwork import exact
 from probwork.answers import Answer, Status
 from probwork.base.errors import ProbworkError, Undefined, Unsolved, listing
+from probwork.exact.lazy import sympy
 from probwork.measures.joint import impossible
 from probwork.model.describe import describe
 from probwork.model.evaluate import bound
@@ -36,7 +36,7 @@ def decide(setting: Setting, term: Term) -> Answer:
     if (
         hidden
         and isinstance(term, Const)
-        and isinstance(term.value, sympy.Symbol)
+        and exact.is_unknown(term.value)
         and term.value in hidden
         and (whole := _whole_range(setting, term.value))
     ):
@@ -69,10 +69,7 @@ def _number(system: System, term: Term, quantity: Quotient) -> Answer:
     if formula and not exact.unknowns_in(formula.value):
         return Answer(Status.EXACT, value=formula.value)
     is_itself = (
-        formula
-        and isinstance(term, Const)
-        and formula.value == term.value
-        and isinstance(term.value, sympy.Symbol)
+        formula and isinstance(term, Const) and formula.value == term.value and exact.is_unknown(term.value)
     )
     if formula and not (is_itself and system.setting.facts):
         # An unknown that only a nonlinear equation or an inequality pins down is still a symbol here.
@@ -163,7 +160,7 @@ def from_extent(extent: Extent) -> Answer:
 def merged(answers: Sequence[Answer]) -> Answer:
     """One answer from those for each solution of the unknowns."""
     first = answers[0]
-    if all(replace(answer, steps=()) == replace(first, steps=()) for answer in answers):
+    if all(answer.but(steps=()) == first.but(steps=()) for answer in answers):
         return first
     if all(isinstance(answer.value, bool) or answer.status is Status.UNDECIDED for answer in answers):
         return Answer(

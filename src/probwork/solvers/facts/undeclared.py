@@ -29,4 +29,4 @@ def _is_listed(setting: Setting, variable: Variable) -> bool:
         return False
     among_them = probability(Apply("in", (variable, const(values))))
     setting = setting.about(among_them)
-    return is_possible(setting) and bool(decide(setting, among_them).value == 1)
+    return is_possible(setting) and bool(decide(setting, among_them).plain.value == 1)

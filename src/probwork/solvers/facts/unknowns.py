@@ -1,15 +1,16 @@
 """Solving for unknowns, also where they stand inside `exp`, `log`, `floor` or a normal probability."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import cast
-
-import sympy
 
 from probwork import exact
 from probwork.base.errors import LimitError, ProbworkError, Unsolved
 from probwork.exact import Number
 from probwork.exact.conditions import Proviso, being_whole, said_to_be_whole
+from probwork.exact.lazy import sympy
 from probwork.model.evaluate import bound_value
 from probwork.model.provisos import as_proviso, as_term
 from probwork.model.terms import TRUE, Apply, Term, both, conjuncts, const, either
@@ -20,7 +21,7 @@ from probwork.solvers.facts.setting import Setting
 from probwork.solvers.facts.solution_sets import Stretch, solution_set
 from probwork.solvers.facts.system import System
 
-Values = dict[sympy.Symbol, Number]
+Values = dict["sympy.Symbol", Number]
 
 
 def is_possible(setting: Setting) -> bool:

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from probwork import exact
 from probwork.answers import Answer, Note, Several, Step
 from probwork.base.errors import ProbworkError
 from probwork.model.terms import TRUE, Term
@@ -49,7 +48,7 @@ def _pieces_with_solutions(setting: Setting) -> dict[Term, Setting]:
 
 
 def _derived(setting: Setting, term: Term, found: Answer) -> tuple[Step, ...]:
-    value = Several(tuple(map(exact.tidy, found.values))) if found.values else exact.tidy(found.value)
+    value = Several(found.plain.values) if found.plain.values else found.plain.value
     steps = derivation.derive(replace(setting.model, facts=setting.facts), term, value, setting.chances)
     if steps is not None or not (setting.facts or term.measures):
         return steps or ()

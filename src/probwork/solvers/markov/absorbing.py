@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 import flint
-from sympy.utilities.iterables import strongly_connected_components
 
 from probwork import exact
 from probwork.base.stopwatch import timed
+from probwork.exact.lazy import sympy
 from probwork.solvers.markov.vectors import Field, Vector, add
 
 Moves: TypeAlias = Mapping[Any, Vector]
@@ -37,7 +37,7 @@ class AbsorbingChain:
         states = list(moves)
         numbers = {state: number for number, state in enumerate(states)}
         edges = [(numbers[state], numbers[to]) for state in moves for to in moves[state] if to in numbers]
-        components = strongly_connected_components((list(numbers.values()), edges))
+        components = sympy.utilities.iterables.strongly_connected_components((list(numbers.values()), edges))
         # A walk goes through these classes of states in order, and never back.
         self.classes = [[states[number] for number in sorted(members)] for members in reversed(components)]
 

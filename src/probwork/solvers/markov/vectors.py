@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import flint
-import sympy
 
 from probwork import exact
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 
 Vector: TypeAlias = dict[Any, Any]
 

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-import sympy
-
+from probwork.exact.lazy import sympy
 from probwork.model.values import Value, as_list
 from probwork.solvers.experiments.counting.folds import Fold
 

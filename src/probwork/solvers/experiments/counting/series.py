@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import flint
-import sympy
 
 from probwork import exact
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.values import as_whole
 
 Weight = Any

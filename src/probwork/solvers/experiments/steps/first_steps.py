@@ -4,13 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import sympy
-from sympy.polys.matrices import DomainMatrix
-
 from probwork import exact
 from probwork.answers import Chain, Equation, Line, Note, Step, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.program import Assign, flattened
 from probwork.model.terms import Term
 from probwork.model.values import in_order, spell
@@ -145,7 +143,7 @@ class Game:
             ]
             for state in self.states
         ]
-        matrix = DomainMatrix.from_Matrix(sympy.Matrix([list(map(exact.to_sympy, row)) for row in rows]))
+        matrix = sympy.Matrix([list(map(exact.to_sympy, row)) for row in rows]).to_DM()
         solved = matrix.to_field().rref()[0].to_Matrix()[:, -1]
         return {state: exact.simplest(x) for state, x in zip(self.states, solved, strict=True)}
 

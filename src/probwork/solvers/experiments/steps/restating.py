@@ -3,10 +3,9 @@
 from dataclasses import replace
 from itertools import combinations
 
-import sympy
-
 from probwork.answers import Note, maths
 from probwork.base.errors import listing
+from probwork.exact.lazy import sympy
 from probwork.model.kinds import NUMBER, TRUTH, list_of
 from probwork.model.rewrite import substitute
 from probwork.model.terms import (

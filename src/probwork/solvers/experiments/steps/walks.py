@@ -2,8 +2,6 @@
 
 import math
 
-import sympy
-
 from probwork import exact
 from probwork.answers import Note, maths
 from probwork.answers.maths import Math
@@ -31,7 +29,7 @@ def sum_of_waits(game: Game) -> Working | None:
         whole = math.lcm(*(p.denominator for p in chances))
         terms = [maths.over(whole, exact.tidy(p * whole)) for p in chances]
     else:
-        terms = [maths.Num(1 / p) if isinstance(p, sympy.Symbol) else maths.over(1, p) for p in chances]
+        terms = [maths.Num(1 / p) if exact.is_unknown(p) else maths.over(1, p) for p in chances]
     stages = f"The game passes through {len(terms)} states in turn, with an independent wait in each. "
     fact = "mean 1/p" if is_mean else "variance (1 − p) / p²"
     note = Note(f"{stages if len(terms) > 1 else ''}A wait that each round ends with chance p has {fact}.")

@@ -4,10 +4,9 @@ import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-import sympy
-
 from probwork import exact
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.solvers.facts.algebra.conditions import Relation
 from probwork.solvers.facts.algebra.extent import Bound, Extent
 from probwork.solvers.facts.algebra.polynomials import ONE, Polynomial, Quotient

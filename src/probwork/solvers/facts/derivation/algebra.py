@@ -1,23 +1,24 @@
 """Small systems of equations, solved as a student would: undo a function, substitute, then factorise."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
-
-import sympy
 
 from probwork import exact
 from probwork.answers import Chain, Line, maths
 from probwork.answers.maths import Call, Num
 from probwork.exact import Number
 from probwork.exact.conditions import Proviso, being_whole
+from probwork.exact.lazy import sympy
 from probwork.model.evaluate import bound_value
 from probwork.model.values import as_whole
 from probwork.solvers.facts.derivation import search_limits, trials
 from probwork.solvers.facts.inverting import Inversion, inversion, root_of_line
 from probwork.solvers.facts.solution_sets import solution_set
 
-Solution = Mapping[sympy.Symbol, Number]
+Solution = Mapping["sympy.Symbol", Number]
 _SQUARING = "square both sides"
 
 
@@ -32,7 +33,7 @@ class Sides(NamedTuple):
     right: sympy.Expr
 
     @classmethod
-    def of(cls, left: Number, right: Number) -> "Sides":
+    def of(cls, left: Number, right: Number) -> Sides:
         return cls(exact.to_sympy(left), exact.to_sympy(right))
 
     @property

@@ -4,18 +4,19 @@ Call that number x, and work other quantities out in terms of it. An end is wher
 limit, as P(A or B) = 1.3 − x meets 1, or where one event would outgrow another that holds it.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-
-import sympy
 
 from probwork import exact
 from probwork.answers import Chain, Line, Step, maths
 from probwork.answers.maths import Num
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.terms import Term
 from probwork.solvers.facts.derivation import events, search_limits
 from probwork.solvers.facts.derivation.algebra import value_at

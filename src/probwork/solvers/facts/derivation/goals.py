@@ -1,17 +1,18 @@
 """What a question asks to be found, and the last lines of its working."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice, pairwise, permutations, product
-
-import sympy
 
 from probwork import exact
 from probwork.answers import Chain, Entries, Equation, Line, Note, Several, Step
 from probwork.answers.maths import Known, Math, Num
 from probwork.base.errors import listing
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.describe import describe
 from probwork.model.kinds import NUMBER
 from probwork.model.terms import Apply, Measure, Term, both, conjuncts, const, equals, negation, probability

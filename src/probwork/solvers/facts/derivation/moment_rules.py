@@ -1,15 +1,16 @@
 """The rules for means, variances and covariances."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator
 from itertools import combinations, product
-
-import sympy
 
 from probwork.answers import maths
 from probwork.answers.maths import Math, Num
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.measures.formulas import formula_of
 from probwork.measures.joint import gathered
 from probwork.model.evaluate import Outcome, bound_value, evaluate

@@ -1,13 +1,14 @@
 """Measures as quantities, and quantities by the names that the user gave them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-
-import sympy
 
 from probwork import exact
 from probwork.answers import maths
 from probwork.answers.maths import Call, Known, Math, Num
+from probwork.exact.lazy import sympy
 from probwork.model.describe import describe
 from probwork.model.operations import OPERATIONS
 from probwork.model.resolving.names import MOMENTS

@@ -3,19 +3,20 @@
 A fact that the other facts can also work out is spare. The two ways of reaching it make an equation.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-import sympy
-
 from probwork import exact
 from probwork.answers import Chain, Line, Note
 from probwork.answers.maths import Num
 from probwork.base.errors import ProbworkError, listing
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.evaluate import Outcome, bound, bound_value, settled
 from probwork.model.program import written_by
 from probwork.model.provisos import as_proviso
@@ -64,7 +65,7 @@ def letters_for(stated: Stated, named: Sequence[Quantity]) -> dict[Quantity, sym
     """Letters that the problem does not use."""
     model = stated.vocabulary.model
     free = [x for x in _LETTERS if x not in model.unknowns and Label(x) not in model.names]
-    return dict(zip(named, map(sympy.Symbol, free), strict=False))
+    return {quantity: sympy.Symbol(x) for quantity, x in zip(named, free, strict=False)}
 
 
 class _Attempt:

@@ -1,17 +1,17 @@
 """Values of an unknown tried in an equation or an inequality, for when algebra cannot isolate it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-
-import sympy
 
 from probwork import exact
 from probwork.answers import Chain, Grid, Line, Note
 from probwork.answers.maths import Approximate, Math, Num, as_decimal
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number
-from probwork.exact.constants import Root
+from probwork.exact.lazy import constants, sympy
 from probwork.model.evaluate import bound_value
 
 _FIGURES = 4
@@ -20,7 +20,7 @@ _SIDES = {-1: "too small", 0: "equal", 1: "too large"}
 
 
 def has_closed_form(number: Number) -> bool:
-    return not exact.to_sympy(number).has(Root, sympy.CRootOf)
+    return exact.is_rational(number) or not number.has(constants.Root, sympy.CRootOf)
 
 
 def solution_line(name: Math, value: Number, remark: str = "") -> Chain:

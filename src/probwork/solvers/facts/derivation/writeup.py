@@ -1,17 +1,18 @@
 """A plan written up: each quantity is worked out by its rule, and the lines are gathered into steps."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-
-import sympy
 
 from probwork import exact
 from probwork.answers import Chain, Equation, Line, Note, Step, maths
 from probwork.answers.maths import Known, Math, Num
 from probwork.base.errors import ProbworkError, Undefined, listing
 from probwork.exact import Number
-from probwork.measures.joint import WIDTH
+from probwork.exact.lazy import sympy
+from probwork.measures.joint import width
 from probwork.model.terms import TRUE, probability
 from probwork.solvers.facts.derivation import formulas
 from probwork.solvers.facts.derivation.algebra import Solution, value_at
@@ -128,7 +129,7 @@ class Writeup:
             density = chances.table((event,), given).chance(bool) if worked.value == 0 else 0
         except Undefined:
             raise DeadEnd(relation, quantity) from None
-        self.worths[quantity] = Num(exact.tidy(density / WIDTH) if density else worked.value)
+        self.worths[quantity] = Num(exact.tidy(density / width()) if density else worked.value)
         if density:
             self.stated.names.exact_values.update(quantity.subject.conjuncts)
         # The steps for a switched result would not say which case they are about.

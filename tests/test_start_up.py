@@ -1,0 +1,66 @@
+"""A question about rational numbers loads no sympy, which would take longer than all the rest."""
+
+import dataclasses
+import pickle
+import subprocess
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+import sympy
+
+import probwork
+
+PROBLEMS = Path(__file__).parents[1] / "problems"
+# The worker's half of a command, in both of its looks. sympy cannot load, so a traceback shows what asked for it.
+WITHOUT_SYMPY = """
+import sys
+sys.modules["sympy.core"] = None
+import probwork.frontends.cli.solving
+from probwork.render.json import answer_json
+for answer in probwork.solve(sys.argv[1]):
+    assert answer_json(answer)["status"] != "error"
+    print(answer)
+"""
+RATIONAL = {
+    "P(flu) = 0.01; P(fever | flu) = 0.9; P(fever | no flu) = 0.05; ask P(flu | fever)": "2/13",
+    (PROBLEMS / "bayes_exercises.prob").read_text(encoding="utf-8"): "72/167",
+    "X ~ dice(2, 6); ask P(sum(X) > 7); ask Var(max(X)); ask dist(min(X))": "2555/1296",
+    "hand ~ draw(5, deck); ask P(pattern(rank(hand)) = [3, 2])": "6/4165",
+    'network("rain.bif"); ask P(rain = yes | wet = yes)': "9/17",
+}
+RAIN = """
+variable rain { type discrete [2] {yes, no}; }
+variable wet { type discrete [2] {yes, no}; }
+probability (rain) { table 0.2, 0.8; }
+probability (wet | rain) { (yes) 0.9, 0.1; (no) 0.2, 0.8; }
+"""
+
+
+def printed(script, *arguments, folder=None):
+    command = [sys.executable, "-X", "utf8", "-c", script, *arguments]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=folder, check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("program", RATIONAL, ids=RATIONAL.values())
+def test_a_rational_question_loads_no_sympy(program, tmp_path):
+    (tmp_path / "rain.bif").write_text(RAIN)
+    assert RATIONAL[program] in printed(WITHOUT_SYMPY, program, folder=tmp_path)
+
+
+def test_the_first_value_to_be_read_is_sympys_and_prints_at_any_length():
+    script = "import probwork; value = probwork.solve('ask 10^5000')[0].value; print(value.is_Integer, value)"
+    assert printed(script) == f"True 1{'0' * 5000}\n"
+
+
+def test_every_copy_of_an_answer_has_its_numbers_both_ways():
+    (answer,) = probwork.solve("X ~ pick([0, 1/2, 1/2, 1/2]); ask dist(X)")
+    copies = [answer.but(id="a"), answer.but(low=1), dataclasses.replace(answer, id="a")]
+    for each in (*copies, pickle.loads(pickle.dumps(answer)), answer):
+        assert each.plain.entries == {0: Fraction(1, 4), Fraction(1, 2): Fraction(3, 4)}
+        assert {type(number) for entry in each.plain.entries.items() for number in entry} == {int, Fraction}
+        assert all(isinstance(number, sympy.Rational) for entry in each.entries.items() for number in entry)
+    assert answer.but(entries={}).entries == {}
