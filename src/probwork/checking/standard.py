@@ -7,7 +7,7 @@ from functools import cached_property
 
 from probwork import exact
 from probwork.answers import Answer, Status, Step
-from probwork.base.errors import ProbworkError
+from probwork.base.errors import ProbworkError, listing
 from probwork.checking.marks import Mark, Rules, Verdict
 from probwork.checking.mistakes import Mistaken
 from probwork.checking.readings import Reading, read_label
@@ -187,6 +187,8 @@ class Standard:
         return _is_between_0_and_1(self.target.value)
 
     def _hints(self, reading: Reading) -> tuple[str, ...]:
+        if isinstance(right := self.target.value, tuple) and self.answer.status is not Status.RANGE:
+            return _items_told(right, reading)
         if self.target.rounds_to(reading):
             return ("One significant figure is too few. Give at least two.",)
         is_number = Target(reading.value).is_finite_number
@@ -202,6 +204,18 @@ class Standard:
         if safe:
             return f"Try these steps: {'; '.join(safe[:_MOST_HINTED_STEPS])}."
         return "Work it again from the numbers in the question, one step at a time."
+
+
+def _items_told(right: tuple[Value, ...], reading: Reading) -> tuple[str, ...]:
+    if len(reading.items) != len(right):
+        return (
+            (f"It has too {'many' if len(reading.items) > len(right) else 'few'} values.",)
+            if reading.items
+            else ()
+        )
+    pairs = zip(map(Target, right), reading.items, strict=True)
+    wrong = [f"`{item.text[:40]}`" for target, item in pairs if not target.verdict(item).is_accepted]
+    return (f"Work {listing(wrong)} again. The rest is right.",) if len(wrong) < len(right) else ()
 
 
 def _is_between_0_and_1(value: Value) -> bool:

@@ -1,6 +1,5 @@
 """A value that answers are measured against: the right one, or a known mistake's."""
 
-from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
@@ -34,10 +33,15 @@ def value_of(answer: Answer) -> Value:
     return inner((answer.low, answer.high) if answer.status is Status.RANGE else answer.value)
 
 
-@dataclass(frozen=True)
+def _as_typed(value: Value) -> Value:
+    """A student gives a matrix as a list of its rows."""
+    return value.rows if isinstance(value, exact.Matrix) else value
+
+
 class Target:
-    value: Value
-    _digits: dict[int, tuple[int, int]] = field(default_factory=dict, compare=False)
+    def __init__(self, value: Value) -> None:
+        self.value = _as_typed(value)
+        self._digits: dict[int, tuple[int, int]] = {}
 
     @property
     def number(self) -> Number:
@@ -61,7 +65,7 @@ class Target:
         return self._digits[places]
 
     def equals(self, other: Value) -> bool:
-        value = self.value
+        value, other = self.value, _as_typed(other)
         if exact.is_rational(other) and exact.is_rational(value):
             return other == value
         if exact.is_rational(other) and self.is_finite_number:

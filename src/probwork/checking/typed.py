@@ -4,18 +4,21 @@ from fractions import Fraction
 from functools import partial
 
 from probwork import exact
+from probwork.answers import Status
 from probwork.base import limits
 from probwork.base.errors import LimitError, ProbworkError, TwoReadings
 from probwork.checking.chains import is_name, lines_of, read_chain, terms_of, value_without_model
 from probwork.checking.latex import without_latex
 from probwork.checking.lists import read_list
 from probwork.checking.marks import Mark, Response, Verdict
+from probwork.checking.ranges import mark_range
 from probwork.checking.readings import Reading
 from probwork.checking.sentences import clauses_of, is_reason, said_in
 from probwork.checking.spellings import plain_text, spellings, without_words
 from probwork.checking.spreadsheets import as_shown, mangled_mark, second_look
 from probwork.checking.standard import Standard
 from probwork.checking.targets import Target
+from probwork.checking.value_tables import read_table
 from probwork.checking.working import Working
 
 # Between units of one kind: metric ones, and those of time.
@@ -46,6 +49,10 @@ def _mark(standard: Standard, typed: str) -> Mark:
         return mark
     if standard.is_label:
         raise ProbworkError("This is none of the answers that the question can have.")
+    if standard.answer.status is Status.RANGE:
+        return mark_range(standard, typed)
+    if standard.answer.status is Status.TABLE:
+        return _mark_reading(standard, read_table(standard, typed))
     if isinstance(standard.target.value, tuple):
         return _mark_reading(standard, read_list(standard, typed))
     is_one_line = ";" not in text and typed.isprintable()

@@ -34,7 +34,6 @@ from probwork.checking.typed import mark_response
 from probwork.model.resolving import resolve_question
 from probwork.model.terms import const
 from probwork.questions import answer_question
-from probwork.questions.last_answer import with_ans
 from probwork.render.json import value_json
 from probwork.render.text import value_text
 from probwork.syntax import tree
@@ -54,11 +53,10 @@ class Solved:
         earlier: Sequence["Solved"] = (),
     ) -> None:
         self.asked, self._earlier = asked, earlier
-        model, term = with_ans(asked.model, asked.entry), const(0)
-        if isinstance(statement := asked.entry.statement, tree.Ask):
-            model, term = resolve_question(model, statement.expression)
+        if isinstance(statement := asked.entry.statement, tree.Ask) and not statement.clauses:
+            model, term = resolve_question(asked.model, statement.expression)
         else:
-            term = const(value_of(asked.answer))
+            model, term = asked.model, const(value_of(asked.answer))
         hints = hints or cache(partial(_steps, asked))
         self.standard = Standard(model, term, asked.answer, cache(self._mistaken), rules, asked.within, hints)
         self._misworking = Misworking(model, term, asked.answer)
@@ -199,9 +197,7 @@ def _mark(standard: Standard, response: Response) -> Mark:
 
 def _steps(asked: Asked) -> Sequence[Step]:
     assert isinstance(asked.entry.statement, tree.Ask | tree.Least)
-    return (
-        asked.answer.steps or answer_question(with_ans(asked.model, asked.entry), asked.entry.statement).steps
-    )
+    return asked.answer.steps or answer_question(asked.model, asked.entry.statement).steps
 
 
 def _settings(problem: Problem) -> Iterator[tuple[str, ...]]:

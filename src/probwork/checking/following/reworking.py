@@ -177,7 +177,8 @@ class Rework:
 
     def _question(self) -> Term:
         """The later question, with a symbol wherever it spells an earlier answer."""
-        whole, names, pieces = self._later.expression.span, dict(self._model.names), {}
+        whole, names = self._later.expression.span, dict(self._model.names)
+        pieces: dict[tuple[int, int], str] = {}
         for place, part in enumerate(self._parts):
             names[Label(name := f"earlier_answer_{place}")] = const(part.quantities[0].symbol)
             nodes = (node for node in self._later.expression.walk() if spelling(node) in part.spellings)
@@ -223,16 +224,16 @@ class Rework:
 
     def _route(self, way: Term, model: Model, is_rearranged: bool) -> Iterator[Route]:
         formulas: dict[Term, Number] = {}
-        again = []
+        again: list[tuple[sympy.Symbol, Term]] = []
         for measure in way.measures:
             if (formula := self._from_earlier(measure)) is not None:
                 formulas[measure] = formula
             elif self._truth.keys() & model.unknowns_behind((term := self._with_symbols(measure),)):
-                formulas[measure] = _anew(len(again))
-                again.append((formulas[measure], term))
+                formulas[measure] = symbol = _anew(len(again))
+                again.append((symbol, term))
         if not (formulas or self._truth.keys() & way.unknowns):
             return
-        fixed = {
+        fixed: dict[Term, Number] = {
             measure: self._later.value_of(measure) for measure in way.measures if measure not in formulas
         }
         known = {*self._later.standard.givens, *(each.value for each in self._others)}
