@@ -51,7 +51,7 @@ def test_canvas_restates_each_part_and_lists_no_mistake():
     (first, *_), (second, *_), _ = groups.values()
     assert "affects 1%" in first.text
     assert "Hence" not in first.text
-    assert re.search("affects 1%.*positive test.*Hence.*Answer only the last", second.text)
+    assert re.search(r"affects 1%.*positive test.*Hence.*Answer only \(b\)", second.text)
     assert second.boxes == [("numerical_question", 3, [(True, "0.0747664", Decimal("0.002"), "")])]
     assert "Total probability" in second.solution
 

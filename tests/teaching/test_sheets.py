@@ -60,7 +60,7 @@ def test_labels_follow_the_ids_that_students_answer_by():
     text = """problem
 > Roll a die.
 >
-> Find its mean.
+> Find its mean and variance.
 x ~ die
 ask E(x)
 ask Var(x)
@@ -76,7 +76,8 @@ ask P(x is odd)
     assert published.content.decode().replace(r" \[1 mark\]", "").strip().split("\n\n")[2:] == [
         "## Problem 1",
         "Roll a die.",
-        "**(1)** Find its mean.",
+        "Find its mean and variance.",
+        "**(1)** Find E(x).",
         "**(2)** Find Var(x).",
         "## Problem 2",
         "**(a.1)** Evens. Roll again.",
@@ -153,3 +154,11 @@ def test_an_error_leaves_the_old_file(options, said, tmp_path):
     assert done.returncode == 2
     assert said in " ".join(done.stderr.split())
     assert (tmp_path / "out.md").read_text() == "old"
+
+
+def test_a_time_out_writes_nothing(tmp_path):
+    (tmp_path / "key.prob").write_text(SCREENING)
+    done = command("sheet", "key.prob", "--timeout", "1e-9", "-o", "out.md", cwd=tmp_path)
+    assert done.returncode == 2
+    assert "This took more than" in done.stderr
+    assert not (tmp_path / "out.md").exists()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TypeAlias
 
 from probwork.answers.figures import Figure
@@ -58,26 +59,31 @@ def problem_name(outline: Outline) -> str:
     return f"Problem {outline.label}" + (f": {outline.title}" if outline.title else "")
 
 
+def label_of(outline: Outline, id: str) -> str:
+    """The `b` of question 3b."""
+    return id.removeprefix(outline.label).lstrip(".")
+
+
 def pieces_of(outline: Outline, problem: Problem) -> list[Piece]:
     sections: list[list[Item]] = [[]]
     for item in problem.items:
         if isinstance(item, tree.Heading):
             sections.append([])
         sections[-1].append(item)
-    return [piece for part, items in enumerate(sections) for piece in _section(items, part, outline.label)]
+    return [piece for part, items in enumerate(sections) for piece in _section(items, part, outline)]
 
 
 def paragraphs_of(outline: Outline, problem: Problem) -> list[Paragraph]:
     return [piece for piece in pieces_of(outline, problem) if isinstance(piece, Paragraph)]
 
 
-def _section(items: list[Item], part: int, problem: str) -> list[Piece]:
+def _section(items: list[Item], part: int, outline: Outline) -> list[Piece]:
     """The start of a problem, or one of its parts."""
     heading = items[0] if items and isinstance(items[0], tree.Heading) else None
     pieces = list(_worded(items[1:] if heading else items, part))
     written = [(at, piece) for at, piece in enumerate(pieces) if isinstance(piece, Paragraph)]
     for at, paragraph in written:
-        own = paragraph.asked.entry.id.removeprefix(problem).lstrip(".") if paragraph.asked else ""
+        own = label_of(outline, paragraph.asked.entry.id) if paragraph.asked else ""
         label, runs = own or None, paragraph.runs
         if heading:
             is_first = at == written[0][0]
@@ -89,11 +95,20 @@ def _section(items: list[Item], part: int, problem: str) -> list[Piece]:
 
 
 def _worded(items: list[Item], part: int) -> list[Piece]:
-    """A question is put by the last paragraph of its wording, or by one that is made for it."""
+    """A question is put by the last paragraph of its wording, or else by one that is made for it.
+
+    One text may ask for two things, so it does not stand for the first of them alone.
+    """
+    questions = [item for item in items if isinstance(item, Asked)]
+    sharing = {
+        first.entry.id
+        for first, second in pairwise(questions)
+        if not second.wording.paragraphs and measure_asked(first.entry.statement) in _SELF_EXPLAINING
+    }
     pieces: list[Piece] = []
     for item in items:
         if isinstance(item, Asked):
-            if not item.wording.paragraphs:
+            if not item.wording.paragraphs or item.entry.id in sharing:
                 pieces.append(Paragraph((f"Find {with_signs(item.answer.question)}.",), part))
             at, last = [(at, each) for at, each in enumerate(pieces) if isinstance(each, Paragraph)][-1]
             pieces[at] = replace(last, asked=item)

@@ -31,7 +31,7 @@ _PREAMBLE = r"""\documentclass[fleqn]{article}
 \setlength{\LTpost}{4pt}
 \setcounter{LTchunksize}{200}
 \AtBeginDocument{\setlength{\abovedisplayskip}{4pt}\setlength{\belowdisplayskip}{6pt}}
-\allowdisplaybreaks
+\allowdisplaybreaks[1]
 \raggedright
 \newcommand{\step}[1]{\par\addvspace{4pt}\textit{#1}\par\nopagebreak}
 \newcommand{\result}[1]{\par\medskip\fbox{\parbox{0.98\linewidth}{\raggedright\strut#1}}\par\medskip}

@@ -8,13 +8,12 @@ from dataclasses import dataclass, field, replace
 from probwork.base.errors import ProbworkError, listing
 from probwork.exact import Rational
 from probwork.teaching.key import Outline
-from probwork.teaching.paragraphs import marks_words, problem_name
+from probwork.teaching.paragraphs import label_of, marks_words, problem_name
 from probwork.teaching.quizzes.answering import Form
 from probwork.teaching.quizzes.variants import HTML, Box, Passage, Variant
 
 _OTHER_FORM = re.compile(r"\bas an? (?:\w+ )?(fraction|percentage|percent)\b", re.IGNORECASE)
 _ALONE = "Use the numbers given here. Other questions on this problem may have other numbers."
-_ONLY_THE_LAST = "Answer only the last of these here."
 
 
 @dataclass(frozen=True)
@@ -114,7 +113,7 @@ def _bank(outline: Outline, variants: Sequence[Variant], places: list[int]) -> B
     kept: dict[tuple[str, ...], tuple[int, Question]] = {}
     for variant in variants:
         own = f"{name}, variant {variant.number}" if outline.count > 1 else name
-        question = _question(own, opening, variant, places)
+        question = _question(own, opening, outline, variant, places)
         earlier, same = kept.setdefault((*question.texts, question.closing), (variant.number, question))
         for box, other in zip(question.boxes, same.boxes, strict=True):
             if box.value != other.value:
@@ -126,12 +125,13 @@ def _bank(outline: Outline, variants: Sequence[Variant], places: list[int]) -> B
     return Bank(name, tuple(question for _, question in kept.values()))
 
 
-def _question(name: str, opening: str, variant: Variant, places: list[int]) -> Question:
+def _question(name: str, opening: str, outline: Outline, variant: Variant, places: list[int]) -> Question:
     """It restates all the text above its last box, since a part may build on those before it."""
     texts = []
     for start, at in zip([0, *(at + 1 for at in places)], places, strict=False):
         *before, own = variant.passages[start : at + 1]
-        aside = HTML.title(_ONLY_THE_LAST) if any(each.box for each in before) else ""
+        only = HTML.text(f"Answer only ({label_of(outline, variant.boxes[at].id)}) here.")
+        aside = HTML.title(only) if any(each.box for each in before) else ""
         text = _html(before) + (own.with_marks if places[1:] else own.html) + aside
         texts.append(text if start else opening + text)
     last = places[-1]

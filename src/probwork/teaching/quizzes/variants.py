@@ -65,7 +65,9 @@ def variant_of(
         box, closing = None, _closing(paragraph, paragraphs[at + 1 :])
         if asked := paragraph.asked:
             own = Prose(asked.wording.paragraphs + prose_of(closing).paragraphs)
-            stem = prose_of([each for each in paragraphs[:at] if each.part == 0 and not each.asked])
+            stem = prose_of(
+                [each for each in paragraphs[:at] if each.part in (0, paragraph.part) and not each.asked]
+            )
             wrong = [each for each in mistakes[asked.entry.id] if not each.is_harmless]
             how = answering(asked, wrong, (own, stem, general), most_places)
             solution = "\n".join(HTML.working(asked.answer))
