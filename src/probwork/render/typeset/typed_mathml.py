@@ -61,9 +61,9 @@ def _space(row: Element) -> None:
             sign.attrib |= {"lspace": "0", "rspace": "0"}
         elif sign.text and sign.text.isalpha():
             sign.attrib |= {"lspace": "0", "rspace": ".1em"}
-    if row.tag == "mover" and row[1].tag == "mo":
+    if row.tag == "mover" and row[-1].tag == "mo":
         row.set("accent", "true")
-    if row.tag == "msup" and set("".join(row[1].itertext())) == {"′"}:
+    if row.tag == "msup" and set("".join(row[-1].itertext())) == {"′"}:
         row.tag = "mrow"
 
 
