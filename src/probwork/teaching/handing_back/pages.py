@@ -9,8 +9,7 @@ from probwork.checking.marks import FOLLOW_THROUGH, Points, Question, Verdict
 from probwork.checking.results import Result, Student, as_number
 from probwork.render.export import document_for
 from probwork.teaching.key import Key
-from probwork.teaching.paragraphs import is_self_explaining, marks_words, paragraphs_of
-from probwork.teaching.sheets import problem_name
+from probwork.teaching.paragraphs import is_self_explaining, marks_words, paragraphs_of, problem_name
 
 _LONGEST_ANSWER = 2_000
 _VERDICTS = {

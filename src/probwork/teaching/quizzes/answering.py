@@ -29,7 +29,7 @@ class Form(Enum):
     TRUTH = auto()
     CHOICE = auto()
     WORD = auto()
-    # A formula, a table, a list or a range, which only a person or `probwork grade` can mark.
+    # A formula, a table, a list or a range, which a quiz cannot mark.
     ESSAY = auto()
 
 

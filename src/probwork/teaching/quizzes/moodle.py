@@ -101,14 +101,8 @@ def _answer(known: Known, form: Form) -> Element:
             element("tolerance", in_full(response.tolerance)),
         ]
     else:
-        text = (
-            HTML.text(response)
-            if form is Form.CHOICE
-            else response.lower()
-            if form is Form.TRUTH
-            else response
-        )
-        content = [element("text", text)]
+        spelt = {Form.CHOICE: HTML.text(response), Form.TRUTH: response.lower()}
+        content = [element("text", spelt.get(form, response))]
     return element(
         "answer",
         *content,
