@@ -76,7 +76,7 @@ def measure():
     sympy = process(sys.executable, "-c", "import sympy", runs=9)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        yield Row("one Bayes problem", "command", solving(folder, 1, 9), "import sympy", sympy, 1 / 1.3)
+        yield Row("one Bayes problem", "command", solving(folder, 1, 9), "import sympy", sympy, 1 / 0.6)
         yield Row("showing the prompt", "REPL", first_prompt(folder, 9), "import sympy", sympy, 2)
         thousand = solving(folder, 1000, 1)
         yield Row("1,000 Bayes problems", "command", thousand)

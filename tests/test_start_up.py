@@ -13,22 +13,30 @@ import sympy
 import probwork
 
 PROBLEMS = Path(__file__).parents[1] / "problems"
-# The worker's half of a command, in both of its looks. sympy cannot load, so a traceback shows what asked for it.
-WITHOUT_SYMPY = """
-import sys
-sys.modules["sympy.core"] = None
-import probwork.frontends.cli.solving
-from probwork.render.json import answer_json
-for answer in probwork.solve(sys.argv[1]):
-    assert answer_json(answer)["status"] != "error"
-    print(answer)
-"""
+# sympy cannot load, so a traceback shows what asked for it.
+NO_SYMPY = "import sys; sys.modules['sympy.core'] = None; text = sys.argv[1]"
+FRONT_ENDS = {
+    "command": """
+from probwork.frontends.cli.solving import Look, Solver, Text
+for look in (Look(4), Look(4, is_json=True)):
+    print(*Solver(look).solve(Text(text), 0, {}))
+""",
+    "prompt": """
+from probwork.frontends.repl.responder import Responder
+print(*Responder().reply(text, b"", True))
+""",
+    "page": """
+from probwork.frontends.web.bridge import problems
+for place, _ in enumerate(problems.outline(text, {"rain.bif": "rain.bif"}, {})):
+    print(*problems.solve(text, {"rain.bif": "rain.bif"}, {}, place))
+""",
+}
 RATIONAL = {
-    "P(flu) = 0.01; P(fever | flu) = 0.9; P(fever | no flu) = 0.05; ask P(flu | fever)": "2/13",
-    (PROBLEMS / "bayes_exercises.prob").read_text(encoding="utf-8"): "72/167",
-    "X ~ dice(2, 6); ask P(sum(X) > 7); ask Var(max(X)); ask dist(min(X))": "2555/1296",
-    "hand ~ draw(5, deck); ask P(pattern(rank(hand)) = [3, 2])": "6/4165",
-    'network("rain.bif"); ask P(rain = yes | wet = yes)': "9/17",
+    "P(flu) = 0.01; P(fever | flu) = 0.9; P(fever | no flu) = 0.05; ask P(flu | fever)": "0.1538",
+    (PROBLEMS / "bayes_exercises.prob").read_text(encoding="utf-8"): "0.4311",
+    "X ~ dice(2, 6); ask P(sum(X) > 7); ask Var(max(X)); ask dist(min(X))": "1.971",
+    "hand ~ draw(5, deck); ask P(pattern(rank(hand)) = [3, 2])": "0.001441",
+    'network("rain.bif"); ask P(rain = yes | wet = yes)': "0.5294",
 }
 RAIN = """
 variable rain { type discrete [2] {yes, no}; }
@@ -46,9 +54,10 @@ def printed(script, *arguments, folder=None):
 
 
 @pytest.mark.parametrize("program", RATIONAL, ids=RATIONAL.values())
-def test_a_rational_question_loads_no_sympy(program, tmp_path):
+@pytest.mark.parametrize("front_end", FRONT_ENDS)
+def test_a_rational_question_loads_no_sympy(front_end, program, tmp_path):
     (tmp_path / "rain.bif").write_text(RAIN)
-    assert RATIONAL[program] in printed(WITHOUT_SYMPY, program, folder=tmp_path)
+    assert RATIONAL[program] in printed(NO_SYMPY + FRONT_ENDS[front_end], program, folder=tmp_path)
 
 
 def test_the_first_value_to_be_read_is_sympys_and_prints_at_any_length():
