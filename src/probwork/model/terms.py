@@ -206,6 +206,8 @@ class Trial(Chance):
 class Partner(Trial):
     """The second of a correlated normal pair, as a normal about a line in the first."""
 
+    is_by_correlation: bool = False
+
 
 @dataclass(frozen=True, eq=False)
 class Repeat(Chance):

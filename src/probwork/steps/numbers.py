@@ -20,6 +20,7 @@ _DECIMAL = re.compile(r"(?<![\w.])(?:\d{0,9}\.\d{1,12}%?|\d{1,3}%|\d(?:\.\d{1,9}
 _FRACTION = re.compile(r"(?<![\w.^])\d+ ?/ ?\d+(?![\w.])")
 # A fraction that is one whole side of an inequality, as in `X < -5/4`.
 _BOUND = re.compile(r"(?:(?<=[<>≤≥] )|(?<=[<>≤≥] -)|^|(?<=^-))\d+/[1-9]\d*(?=$|,| [<>≤≥])")
+_MULTIPLE = re.compile(r"(?<![\w.^/])(\d+)\*(?=[a-df-zA-DF-Z](?![\w(]))")
 _CHANCE_IN_WORDS = re.compile(r"((?:probability|chance) (?:[pq] = )?)(\d{1,13}/[1-9]\d{0,12})(?![\w^/])")
 # The digits of a fraction that is still copied whole: among other fractions, and among decimals.
 _FRACTION_DIGITS, _FRACTION_DIGITS_AMONG_DECIMALS = 16, 6
@@ -77,7 +78,7 @@ def spelt(number: Number) -> str:
     ):
         text, is_exact = exact.decimal(number)
         return text.replace("-", "−") if is_exact else exact.spell(number)
-    return exact.spell(number)
+    return _MULTIPLE.sub(r"\1", exact.spell(number))
 
 
 def in_style(steps: Sequence[Step], style: Style) -> list[Step]:

@@ -118,6 +118,7 @@ class Shown:
                 places += [(question, model)] if needed and where is None else []
                 lines = needed + lines
             kept[at : at + 1] = [replace(step, lines=lines)] if lines else []
+        kept = [self._integrated_once(step, model, question) for step in kept]
         kept = [step for step, after in zip_longest(kept, kept[1:]) if not _is_superseded(step, after)]
         if not (quoted := later.recalled or later.unnamed[:1]):
             return kept
@@ -129,6 +130,20 @@ class Shown:
         is_first = any(map(_is_solution, quoted))
         return [recalled, *opening, *rest] if is_first else [*opening, recalled, *rest]
 
+    def _integrated_once(self, step: Step, model: Model, question: str) -> Step:
+        """An integral that comes up again under another name is given just its value."""
+        lines: list[Line] = []
+        for *before, last in _passages(step.lines):
+            if isinstance(last, Chain) and not before and (at := _start_of_integral(last)) is not None:
+                places = self._where.setdefault(last.sides[at:], [])
+                if where := next((id for id, then in places if _still_holds(then, model)), None):
+                    why = "as above" if where == question else f"as in question {where}"
+                    remark = "; ".join(filter(None, (why, last.remark)))
+                    last = replace(last, sides=(*last.sides[: at + 1], last.sides[-1]), remark=remark)
+                places.append((question, model))
+            lines += (*before, last)
+        return replace(step, lines=tuple(lines))
+
     def _introduced_once(self, step: Step) -> Step:
         """A family is described by a sentence and the formula after it. Later, its name is enough."""
         lines: list[Line] = []
@@ -138,6 +153,12 @@ class Shown:
             if isinstance(sentence, Note) and isinstance(formula, Chain):
                 self._introductions.add(sentence)
         return replace(step, lines=tuple(lines))
+
+
+def _start_of_integral(chain: Chain) -> int | None:
+    """The place of an integral that takes several sides to work."""
+    worked = enumerate(chain.sides[:-2])
+    return next((at for at, side in worked if isinstance(side, maths.Series) and side.sign == "∫"), None)
 
 
 def _divided(step: Step) -> list[Passage]:

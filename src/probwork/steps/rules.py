@@ -77,7 +77,7 @@ PARTITION_TEST = Rule("partition_test", "Test for a partition: no overlap, and a
 CERTAINTY_TEST = Rule("certainty", "Is it certain?")
 SEPARATE_TRIALS = Rule("separate_trials", "They come from separate trials")
 COVARIANCE_TEST = Rule("covariance_test", "Look for a covariance that is not 0")
-JOINTLY_NORMAL = Rule("jointly_normal", "They are jointly normal")
+JOINTLY_NORMAL = Rule("jointly_normal", "Being jointly normal, they give a normal")
 CHECK = Rule("check", "Each term against the first")
 
 # Counting and trials

@@ -210,7 +210,7 @@ def _normal(scope: Scope, call: tree.Call, names: list[Label], name: Naming) -> 
     slope = _arithmetic("/", covariance, first)
     line = _arithmetic("+", means[1], _arithmetic("*", slope, _arithmetic("-", x, means[0])))
     left = _arithmetic("-", second, _arithmetic("*", slope, covariance))
-    name(1, line if is_on_line else Partner("Normal var", (line, left), kind=NUMBER))
+    name(1, line if is_on_line else Partner("Normal var", (line, left), link == "corr", kind=NUMBER))
 
 
 def _multinomial(scope: Scope, call: tree.Call, names: list[Label], name: Naming) -> None:

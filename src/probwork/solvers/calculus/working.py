@@ -26,8 +26,10 @@ from probwork.steps.numbers import spelt
 
 _MOST_ROUTINE, _MOST_PARTS, _MOST_TERMS = 12, 80, 6
 _INTEGRALS = {
-    "beta": "The integral of x^a (1 − x)^b from 0 to 1 is a! b!/(a + b + 1)!.",
-    "gamma": "The integral of x^n e^(−ax) from 0 to ∞ is n!/a^(n + 1).",
+    "beta": "The integral of x^{a} (1 − x)^{b} from 0 to 1 is {a}! {b}!/({a} + {b} + 1)!.",
+    "gamma": "The integral of x^{n} e^(−{a}x) from 0 to ∞ is {n}!/{a}^({n} + 1).",
+    "fractional beta": "The integral of x^({a} − 1) (1 − x)^({b} − 1) from 0 to 1 is Γ({a}) Γ({b})/Γ({a} + {b}).",
+    "fractional gamma": "The integral of x^({n} − 1) e^(−{a}x) from 0 to ∞ is Γ({n})/{a}^{n}.",
     "normal": "The integral of e^(−ax²) over all x is √(π/a).",
 }
 _SERIES = {
@@ -115,7 +117,8 @@ def by_standard_integral(
     if name == "normal":
         return _by_normal_integral(shapes[0], x, low)
     is_whole = all(shape.power.is_Integer and shape.copower.is_Integer for shape in shapes)
-    note = Note(_INTEGRALS[name] + ("" if is_whole else " Here n! means Γ(n + 1)."))
+    letters = {choices[0]: unused_symbol(choices, body) for choices in ("acu", "bdv", "nms")}
+    note = Note(_INTEGRALS[name if is_whole else f"fractional {name}"].format(**letters))
     formula = plus(*(scaled(shape.scale, _standard_area(shape, x)) for shape in shapes))
     return Way((note,), (formula,)) if _reaches(exact.to_sympy(formula.value), value, known) else None
 
@@ -160,7 +163,15 @@ def _by_antiderivative(value: Expr, body: Expr, x: Expr, low: Expr, high: Expr, 
     first, last = (_at_end(area.formula, x, end, side, known) for end, side in ((low, 1), (high, -1)))
     if first is None or last is None or not _reaches(last - first, value, known):
         return Way()
-    return between_ends(area, low, high, neat(first), neat(last))
+    way = between_ends(area, low, high, neat(first), neat(last))
+    return way._replace(remark=way.remark or (_why_it_shrinks(area.formula, x, known) if high == oo else ""))
+
+
+def _why_it_shrinks(area: Expr, x: Expr, known: Region) -> str:
+    """That e^((t − 2)x) vanishes at ∞ rests on what is known of t."""
+    rates = dict.fromkeys(sympy.expand(kernel(term, x).exponent / x) for term in multiplied_out(area, x))
+    falling = [f"{spelt(r)} < 0" for r in rates if r.is_Add and not r.has(x) and known.sign(r) == -1]
+    return f"it is 0 at ∞, as {' and '.join(falling)}" if falling and len(area.free_symbols) > 1 else ""
 
 
 def _at_end(area: Expr, x: Expr, end: Expr, side: int, known: Region) -> Expr | None:

@@ -29,6 +29,7 @@ from probwork.solvers.distributions.outcomes import Reader
 from probwork.solvers.distributions.reading.scripts import Script
 from probwork.solvers.distributions.steps.lines import known
 from probwork.steps import rules
+from probwork.steps.numbers import spelt
 from probwork.steps.terms import name_of
 from probwork.steps.working import are_equal
 
@@ -124,7 +125,7 @@ def by_total_variance(reader: Reader, measure: Measure, value: Expr) -> tuple[St
             parts.append(shown(inner if outer == "E" else sympy.S.Zero))
             continue
         try:
-            asked = Measure(outer, (_spelt(term_of(inner, terms), exact.spell(inner)),), TRUE, kind=NUMBER)
+            asked = Measure(outer, (_spelt(term_of(inner, terms), spelt(inner)),), TRUE, kind=NUMBER)
             found = reader.work(reader.model, asked)
         except (ProbworkError, Undefined):
             return ()

@@ -15,7 +15,7 @@ from probwork.solvers.calculus.integrals import integral
 from probwork.solvers.calculus.isolating import slices
 from probwork.solvers.calculus.kernels import kernel
 from probwork.solvers.calculus.regions import ZERO, Condition, Interval, Region, closed
-from probwork.solvers.calculus.signs import ordering, square_root
+from probwork.solvers.calculus.signs import ordering, square_root, with_known_signs
 from probwork.solvers.calculus.sums import geometric_part, summation
 from probwork.solvers.calculus.symbols import (
     Expr,
@@ -117,7 +117,7 @@ def marginal_of(outcomes: Outcomes) -> Marginal:
     atoms = {value: neat(chance) for value, chance in atoms.items() if neat(chance) != 0}
     law = _recognised(pieces[0], t, outcomes.known) if len(pieces) == 1 and not atoms and unit == 1 else None
     if law:
-        pieces = (Piece(*law.ends, law.density(t)),)
+        pieces = (Piece(*law.ends, with_known_signs(law.density(t), outcomes.known)),)
     return Marginal(t, pieces, outcomes.known, law, unit, atoms, tuple(elimination.moves))
 
 

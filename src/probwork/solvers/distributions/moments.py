@@ -152,12 +152,10 @@ class Moments:
             linear.constant + sympy.Add(*(each.by * moments[x] for x, each in linear.multiples.items()))
         )
 
+        word = "E" if measure.name == "E" else "Var"
+
         def steps() -> list[Step]:
-            word = "E" if measure.name == "E" else "Var"
             own = {x: known(maths.chance_of(str(x), name=word), moment) for x, moment in moments.items()}
-            if _is_one_result(measure, linear):
-                (x,) = own
-                return moment_steps(name_of(measure), word, x, self.outcomes, is_asked=False)
             is_asked = len(own) == 1 and not self.has_stated_measures
             first = [
                 step
@@ -175,6 +173,10 @@ class Moments:
             ((x, each),) = linear.multiples.items()
             if found := of_sample(measure, each.by, self.outcomes.sources[x], value):
                 return Worked(value, (*self.outcomes.steps, *found))
+        if self.wants_steps and _is_one_result(measure, linear):
+            (x,) = linear.multiples
+            last = moment_steps(name_of(measure), word, x, self.outcomes, is_asked=False)
+            return Worked(value, (*(_without_variable(step, x) for step in self._opening), *last))
         return self._worked(value, steps)
 
 
@@ -202,6 +204,14 @@ def _unnamed(step: Step, name: Math) -> Step:
 def _is_one_result(measure: Measure, linear: _Sum) -> bool:
     """Whether it asks about a family itself, as in `E(Uniform(0, 1))`, so that there is nothing to add up."""
     return len(linear.multiples) == 1 and all(isinstance(each, Trial) for each in measure.operands)
+
+
+def _without_variable(step: Step, x: Result) -> Step:
+    """A family that was given no name is introduced by its convention alone."""
+    if not step.title.startswith(f"{x} ~ "):
+        return step
+    notes = tuple(line for line in step.lines if isinstance(line, Note))
+    return replace(step, title=step.title.partition(" ~ ")[2], lines=notes)
 
 
 def _added(linear: _Sum, moments: Mapping[Result, Math]) -> Math | None:

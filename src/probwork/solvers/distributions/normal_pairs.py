@@ -59,10 +59,22 @@ class _Normals(LinearMoments):
                 self._add(step.variable, step.term)
         stated = [Chain((self.called("E", x), shown(mean))) for x, mean in self.means.items()]
         stated += (
-            Chain((self.known(x, y).name, shown(self.covariance(x, y))))
+            Chain(
+                (self.known(x, y).name, *self._from_correlation(script, x, y), shown(self.covariance(x, y)))
+            )
             for x, y in sorted(combinations_with_replacement(self.means, 2), key=lambda two: two[0] != two[1])
         )
         self.steps = [rules.FAMILY.step(*stated, title=f"{listing(self.means)} are jointly normal")]
+
+    def _from_correlation(self, script: Script, x: Expr, y: Expr) -> tuple[maths.Math, ...]:
+        """ρ SD(X) SD(Y), where a pair was stated by its correlation."""
+        (partner, *others) = (trial for trial in script.trials if isinstance(trial, Partner))
+        if x == y or others or len(self.means) != 2 or not partner.is_by_correlation:
+            return ()
+        first, second = (square_root(self.covariance(z, z), self.reader.known) for z in (x, y))
+        rho = known(maths.Text("ρ"), neat(self.covariance(x, y) / (first * second)))
+        formula = maths.times(rho, known(self.called("SD", x), first), known(self.called("SD", y), second))
+        return formula, formula.with_numbers()
 
     def _add(self, variable: Term, trial: Trial) -> None:
         if trial.name not in ("Normal sd", "Normal var") or not isinstance(

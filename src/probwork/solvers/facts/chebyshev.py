@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from probwork import exact
-from probwork.answers import Answer, Equation, Status, maths
+from probwork.answers import Answer, Equation, Line, Note, Status, maths
 from probwork.exact import Number
 from probwork.exact.lazy import sympy
 from probwork.model.describe import describe
@@ -27,6 +27,7 @@ from probwork.solvers.facts.outcomes import cells, is_direct_test, is_undeclared
 from probwork.solvers.facts.setting import Setting
 from probwork.solvers.facts.solver import decide, from_extent
 from probwork.steps import rules
+from probwork.steps.numbers import spelt
 
 
 def chebyshev_bounds(setting: Setting, term: Term) -> Answer | None:
@@ -41,7 +42,13 @@ def chebyshev_bounds(setting: Setting, term: Term) -> Answer | None:
         Apply("<" if found.high_open else "<=", (chance, const(exact.tidy(found.high)))),
     )
     within = setting.with_facts(Fact(end, setting.facts[0].span) for end in ends)
-    return decide(within, substitute(term, {term.measures[0]: chance})).but(steps=found.steps)
+    verdict = decide(within, substitute(term, {term.measures[0]: chance}))
+    if not found.steps or not isinstance(verdict.value, bool):
+        return verdict.but(steps=found.steps)
+    low, high = (spelt(exact.tidy(end)) for end in (found.low, found.high))
+    reach = f"{describe(term.measures[0])} lies between {low} and {high}"
+    follows = rules.FOLLOWS.step(Note(f"{reach}, so `{describe(term)}` is {str(verdict.value).lower()}."))
+    return verdict.but(steps=(*found.steps, follows))
 
 
 def _bounds(setting: Setting, term: Measure) -> Answer | None:
@@ -65,7 +72,7 @@ def _bounds(setting: Setting, term: Measure) -> Answer | None:
         return Answer(Status.EXACT, value=1 if evaluate(event, {variable: mean}) else 0)
     if (shape := _shape(event, variable, mean, variance)) is None:
         return None
-    found = _answer(*shape, describe(term))
+    found = _answer(*shape, mean, describe(term))
     if any(_is_beyond_variance(fact.term, variable) for fact in setting.facts):
         found = found.but(notes=("Only the mean and the variance were used for these bounds.",))
     named = f"`{variable.name} ~ Normal({exact.spell(mean)}, var = {exact.spell(variance)})`"
@@ -211,14 +218,27 @@ def _turning_points(event: Term, variable: Variable) -> Iterator[sympy.Set]:
         yield sympy.Reals
 
 
-def _answer(interval: _Interval, is_inside: bool, name: str) -> Answer:
+def _distances(formula: maths.Math, interval: _Interval, mean: Number) -> Iterator[Line]:
+    """How each of a formula's a and b is measured from the mean."""
+    letters = {part.name: part.value for part in formula.walk() if isinstance(part, maths.Known)}
+    for letter in map(maths.Text, "ab"):
+        if (distance := letters.get(letter)) is not None and mean != 0:
+            is_above = distance in (interval.high.value, interval.low.value)
+            centre = maths.known("μ", mean)
+            end = exact.tidy(mean + distance if is_above else mean - distance)
+            yield Equation(letter, maths.minus(end, centre) if is_above else maths.minus(centre, end))
+
+
+def _answer(interval: _Interval, is_inside: bool, mean: Number, name: str) -> Answer:
     most, most_against = interval.most_inside(), interval.most_outside()
     if not is_inside:
         most, most_against = most_against, most
     least = maths.minus(1, most_against.formula)
     bounds = ((most_against, f"lowest {name}", least), (most, f"highest {name}", most.formula))
     steps = tuple(
-        rules.CHEBYSHEV.step(Equation(maths.Text(side), formula), title=rule.title)
+        rules.CHEBYSHEV.step(
+            *_distances(formula, interval, mean), Equation(maths.Text(side), formula), title=rule.title
+        )
         for rule, side, formula in bounds
         if rule.title
     )

@@ -76,6 +76,8 @@ def _introduction(name: str, source: Source, labels: dict[Law, str]) -> Step:
             Note(f"If {label}, {name} ~ {law}." if label else f"{name} ~ {law}.")
             for law, label in labels.items()
         )
+    elif isinstance(first, Summed):
+        title = f"{name} is {first}"
     else:
         typed = describe(source.trial)
         is_plain = _IN_NUMBERS.fullmatch(typed) and typed.partition("(")[0] == source.family.name.split()[0]
@@ -87,6 +89,8 @@ def _introduction(name: str, source: Source, labels: dict[Law, str]) -> Step:
         lines.append(
             Note(f"That is, {x} = {spelt(first.mu)} + {noise}, for an independent {noise} ~ {about_zero}.")
         )
+    if isinstance(first, Normal) and source.trial.name in _POOLED:
+        return rules.FAMILY.step(*lines, title=title)  # It is only ever standardised.
     is_by_case = source.guard != TRUE or any(part.is_random for part in source.parameters)
     for law in {type(law): law for law in labels}.values():
         is_shared = sum(type(other) is type(law) for other in labels) > 1

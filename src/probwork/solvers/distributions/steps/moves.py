@@ -11,7 +11,7 @@ from probwork.answers import Chain, Line, Note, Step, maths
 from probwork.answers.maths import Approximate, Call, Math, Text
 from probwork.base.errors import listing
 from probwork.model.operations.special import standard_below
-from probwork.solvers.calculus.regions import Condition, Region
+from probwork.solvers.calculus.regions import ZERO, Condition, Region
 from probwork.solvers.calculus.symbols import (
     Expr,
     Result,
@@ -30,7 +30,15 @@ from probwork.solvers.distributions.laws.combined import (
     Summed,
     UniformSum,
 )
-from probwork.solvers.distributions.laws.continuous import Coordinate, Density, Flat, Normal, Uniform
+from probwork.solvers.distributions.laws.continuous import (
+    Beta,
+    Coordinate,
+    Density,
+    Flat,
+    Gamma,
+    Normal,
+    Uniform,
+)
 from probwork.solvers.distributions.laws.discrete import Poisson
 from probwork.solvers.distributions.laws.law import Law, named, shown, worth
 from probwork.solvers.distributions.merging import Merger
@@ -134,6 +142,7 @@ def conditions_of(moves: Sequence[Move | Merger], case: Case | None) -> list[str
 
 
 def steps_of(moves: Sequence[Move | Merger], case: Case | None = None) -> list[Step]:
+    moves = [_without_evident(move, case) if case and isinstance(move, Move) else move for move in moves]
     indices = _indices(moves)
     steps = [
         rules.UNKNOWN.step(Note(f"Let {n} = {x}."), title="Name the whole part") for x, n in indices.items()
@@ -154,6 +163,18 @@ def steps_of(moves: Sequence[Move | Merger], case: Case | None = None) -> list[S
         elif (move.low, move.high) != move.law.ends or isinstance(move.law, Density):
             steps.append(step_for_area(move, given))
     return steps
+
+
+def _without_evident(move: Move, case: Case) -> Move:
+    """Without the conditions on other results that their own ranges make sure of."""
+
+    def is_sure(condition: Condition) -> bool:
+        others = [x for x in results_in(condition.formula) if x in case.mass.laws]
+        ranges = case.mass.known.meet(c for x in others for c in case.mass.laws[x].support.conditions(x))
+        allowed = condition.signs if all(x.is_integer for x in others) else condition.signs | ZERO
+        return bool(others and ranges and ranges.signs(condition.formula) <= allowed)
+
+    return replace(move, where=tuple(each for each in move.where if not is_sure(each)))
 
 
 def _has_formula(move: Move) -> bool:
@@ -321,6 +342,8 @@ def _general(move: Move, condition: str) -> Step:
         filled = [law.formula(plain(move.low)).with_numbers()] if factor == 1 else []
         line = Chain((weighted, *filled, result), remark=remark)
         return rules.SUBSTITUTE.step(line, title=_about("Put in the value of", x))
+    if is_own and (move.low, move.high) != law.ends and law.area(None, None) and not isinstance(law, Uniform):
+        return step_for_area(move, given)
     if (by_moments := _by_moments(move, factor, given)) is not None:
         heading = Call("E", (plain(factor),), Text(given) if given else None)
         return rules.MEAN.step(
@@ -358,11 +381,19 @@ def _by_moments(move: Move, factor: Expr, given: str) -> list[Math] | None:
         return None
     polynomial = sympy.Poly(factor, x)
     constant, slope, square = map(polynomial.nth, range(3))
+    if given and factor == x:
+        return [law.mean, law.mean.with_numbers()]
     if polynomial.degree() > 2 or not law.variance:
         return [] if given or isinstance(law, Summed) else None
+    if square and not given and isinstance(law, Gamma | Beta) and all(p.is_Symbol for p in law.parameters):
+        return None  # The variance is what this integral is wanted for.
     mean = known(maths.chance_of(str(x), given, "E"), neat(worth(law.mean)))
     variance = known(maths.chance_of(str(x), given, "Var"), neat(worth(law.variance)))
     moments = {maths.plus(variance, maths.power(mean, 2)): square, mean: slope}
     terms = [scaled(by, moment) for moment, by in moments.items() if by != 0]
     formula = maths.plus(*terms, *([plain(constant)] if constant != 0 else []))
-    return [formula, formula.with_numbers()]
+    return (
+        [formula]
+        if formula.with_numbers() == maths.Minus(shown(S.Zero))
+        else [formula, formula.with_numbers()]
+    )

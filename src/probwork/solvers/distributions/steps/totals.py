@@ -36,9 +36,11 @@ def total_steps(name: Math, total: Total, widths: int) -> list[Step]:
         shares = list(total.shares)
     if not shares:
         return _zero_steps(name, total, widths)
+    if len(shares) == 1 and value.free_symbols:
+        shares = [_for_all_unknowns(shares[0], value)]
     steps = []
     for share in shares[: MOST_SHOWN if len(shares) <= MOST_SHOWN else 1]:
-        steps += _case_steps(share)
+        steps += _named_for_case(_case_steps(share), share, name, total, widths)
     if len(shares) > MOST_SHOWN or any(len(share.moves) > _MOST_MOVES for share in shares):
         note = Note(
             "The other cases go the same way." if len(shares) > 1 else "The other results go the same way."
@@ -61,6 +63,26 @@ def total_steps(name: Math, total: Total, widths: int) -> list[Step]:
     is_mixture = any(share.case.label for share in shares)
     by_cases = rules.TOTAL_PROBABILITY if _is_chance(name) else rules.TOTAL_EXPECTATION
     return [*steps, (by_cases if is_mixture else _adding(name)).step(line)]
+
+
+def _for_all_unknowns(share: Share, value: Expr) -> Share:
+    """Where one part's formula is the whole answer, what it asks of the unknowns has been stated already."""
+    met = [c for part in share.parts if neat(part.weight) == value for c in part.region.conditions()]
+    moves = (
+        replace(m, where=tuple(c for c in m.where if c not in met)) if isinstance(m, Move) else m
+        for m in share.moves
+    )
+    return replace(share, moves=tuple(moves))
+
+
+def _named_for_case(steps: list[Step], share: Share, name: Math, total: Total, widths: int) -> list[Step]:
+    """A case's mean ends under the name that the total knows it by, if that is short."""
+    if not steps or _is_chance(name) or not share.case.label or "," in share.case.label:
+        return steps
+    match _term(share, name, total, widths):
+        case maths.Product((_, maths.Known(maths.Call("E") as own, worth))):
+            return [*steps[:-1], _concluded(steps[-1:], Chain((own, worth)))]
+    return steps
 
 
 def _is_mixture_of_zeros(name: Math, total: Total) -> bool:

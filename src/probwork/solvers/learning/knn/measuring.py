@@ -50,7 +50,7 @@ def formula(distance: Distance, first: Sequence[Value], second: Sequence[Value])
             Call("max", terms, result=greatest)
             for terms in (tuple(sizes), tuple(cell(s.value) for s in sizes))
         ]
-    power = distance.power
+    power = distance.power if len(pairs) > 1 else 1  # On a line, every power gives the plain gap.
     terms = sizes if power == 1 else [maths.power(base, power) for base in (gaps if power == 2 else sizes)]
     sums = [maths.plus(*terms), maths.plus(*(cell(term.value) for term in terms))]
     sums.append(cell(sums[-1].value))

@@ -105,7 +105,7 @@ def _distances(poll: Poll) -> Iterator[Line]:
         ("rank", [str(ranks.index(rank) + 1) for rank in ranks[: len(rows)]]),
         ("row", [str(knn.examples.rows.row_numbers[row]) for row in rows]),
         *(_coordinates(poll, rows) if is_narrow else ()),
-        *_lengths(knn.options.distance, keys, distances),
+        *_lengths(knn.options.distance, keys, distances, len(poll.cells)),
         *_votes(poll, rows),
     ]
     headings, cells = zip(*columns, strict=True)
@@ -132,9 +132,11 @@ def _coordinates(poll: Poll, rows: list[int]) -> Iterator[_Column]:
             yield f"{feature} scaled", [Approximate(_scaled(poll, point)[place]) for point in points]
 
 
-def _lengths(distance: Distance, keys: list[Number], distances: list[Number]) -> Iterator[_Column]:
+def _lengths(
+    distance: Distance, keys: list[Number], distances: list[Number], features: int
+) -> Iterator[_Column]:
     """The distances squared, as surds if those are short, and as decimals if they are not decimals already."""
-    if distance.power == 2:
+    if distance.power == 2 and features > 1:
         yield "d²", list(map(measured, keys))
     are_decimals = all(map(is_brief_decimal, distances))
     has_surds = not are_decimals and all(len(exact.spell(d)) <= _LONGEST_EXACT for d in distances)
