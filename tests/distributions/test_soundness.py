@@ -35,7 +35,7 @@ FAR = "X ~ Normal(100, sd = 1)"
         ("X ~ density(a*x + b*x^2, x, 0, 1); E(X) = 0.8; ask a", "at most 3/4"),
         ("X ~ density(a*x + b*x^2 + 1/10, x, 0, 1); E(X) = 0.79; ask a", "cannot hold"),
         # Areas
-        (f"{UNIT}; Z ~ density(4*x*Y, x, 0, 1); ask E(Z)", "this one is 2*Y"),
+        (f"{UNIT}; Z ~ density(4*x*Y, x, 0, 1); ask E(Z)", "this one is 2Y"),
         (f"{UNIT}; Z ~ if Y < 1/2 then density(3x, x, 0, 1) else 0; ask E(Z)", "this one is 1.5"),
         (f"{UNIT}; Z ~ density(if Y < 1/2 then x else 3x, x, 0, 1); ask E(Z)", "area under a density"),
         ("ask P(density(3x, x, 0, 1) > 1/2)", "this one is 1.5"),
