@@ -127,6 +127,22 @@ def test_moodle_drew_the_variants(language, kept):
     assert found.students[0].identity == ("Al@example.org",)
 
 
+def test_a_long_export_whose_cells_hold_line_breaks_and_semicolons():
+    row = ["Al", f"{rain(20)}\n{TODAY}\n{TWO_DAYS}", "part 1: 0.2; part 2: 0.04", COIN, "0.5"]
+    found = book(KEY, text(["Name", "Question 1", "Response 1", "Question 2", "Response 2"], *[row] * 150))
+    assert {student.score for student in found.students} == {4.5}
+
+
+def test_moodle_in_another_order_than_the_key():
+    headings = ["Name", "Question 1", "Response 1", "Question 2", "Response 2"]
+    al = ["Al", COIN, "0.5", f"{rain(20)} {TODAY} {TWO_DAYS}", "part 1: 0.2; part 2: 0.04"]
+    found = book(KEY, text(headings, al))
+    assert scores(found) == [("Al", 2, 4.5)]
+    assert found.source("1b") == "part 2 of column E (`Response 2`), by its text"
+    with pytest.raises(ProbworkError, match="different questions in different rows"):
+        book(KEY, text(headings, al, ["Bo", *al[3:], *al[1:3]]))
+
+
 def test_canvas_has_a_column_for_each_variant_of_each_part():
     asked = [f"{rain(percent)}{part}" for part in (TODAY, TWO_DAYS) for percent in (10, 30)]
     headings = [cell for n, each in enumerate([*asked, COIN]) for cell in (f"700{n}: {each}", "1.0")]
@@ -147,6 +163,8 @@ def test_a_right_answer_that_two_variants_round_to_settles_nothing():
     key = "vary p in [0.331, 0.332, 0.5]\nask p"
     found = book(key, "Name,Response 1,Right answer 1\nAl,0.331,0.33\nBo,1/2,0.5")
     assert scores(found) == [("Al", None, 0), ("Bo", 3, 1)]
+    found = book("vary p in [0.33, 1/3]\nask p", "Name,Response 1,Right answer 1\nAl,0,0.33\nBo,0,0.3333333")
+    assert scores(found) == [("Al", 1, 0), ("Bo", 2, 0)]
 
 
 ATTEMPTS = "Name,Email,Attempt,1,2\nAl,a@example.org,3,1/3,\nBo,b@example.org,1,,\n"

@@ -180,14 +180,14 @@ class _Layout:
 
     @cached_property
     def telling(self) -> set[int | None]:
-        """The columns that tell the variants."""
+        """The columns that tell which attempt, question or variant it is."""
         beside = (
             at
             for each in self.columns.values()
             for column in each
             for at in (column.text_at, column.right_at)
         )
-        return {*self.headings.variants, *beside} if self.varies else set()
+        return {*self.headings.attempts, *beside, *(self.headings.variants if self.varies else ())}
 
     @cached_property
     def width(self) -> int:
@@ -238,11 +238,12 @@ class _Layout:
             and at not in self.telling
             and (text or any(cell_at(row, at) for row in self.rows))
         )
-        yield from _note("Columns that match no question", unused)
+        yield from _note("Columns that match no question", dict.fromkeys(unused))
         missing = (id for id in self.headings.ids if id not in self.columns)
         yield from _note("Questions with no column, left blank", missing)
         yield from _note(
-            "Questions with several columns", (id for id, each in self.columns.items() if each[1:])
+            "Questions with several columns",
+            (id for id, each in self.columns.items() if each[1:] and not self.varies),
         )
         in_order = (id for id, each in self.columns.items() if each[0].basis is Basis.ORDER)
         yield from _note("No heading names these questions, so their columns were taken in order", in_order)

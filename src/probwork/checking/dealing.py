@@ -1,5 +1,6 @@
 """Which variant of each question a student had: the one stated, or the only one that fits what the export shows."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
@@ -8,9 +9,11 @@ from typing import NamedTuple
 from probwork.base.errors import listing
 from probwork.checking.class_sheet import Submission
 from probwork.checking.columns import Shown
-from probwork.checking.marks import Question, stated_variant
+from probwork.checking.marks import Question, Verdict, stated_variant
 from probwork.checking.question_texts import variants_shown
 from probwork.checking.solved_key import SolvedKey
+
+_SPARE_PLACES = 3
 
 
 class Deal(NamedTuple):
@@ -24,10 +27,12 @@ class Deal(NamedTuple):
 class Dealer:
     """`otherwise` is the variant of a student who states none."""
 
-    def __init__(self, key: SolvedKey, otherwise: int | None) -> None:
+    def __init__(self, key: SolvedKey, otherwise: int | None, submissions: Sequence[Submission]) -> None:
         self._key, self._otherwise = key, otherwise
         self._by_text = cache(lambda id, text: _numbers(variants_shown(key, key.question(id, 1), text)))
         self._fitting = cache(self._by_text_and_answer)
+        rights = (each.right.text for submission in submissions for each in submission.shown.values())
+        self._most_places = max(map(_places, rights), default=0)
         self._varied = [each for each in key.questions() if key.count(each) > 1]
         self._unknown = {each.id: each._replace(value="", exactly="", variant=None) for each in self._varied}
 
@@ -78,13 +83,21 @@ class Dealer:
         *_, variants = (
             [[key.question(id, each) for each in by_text]] if by_text else key.ever_more(key.question(id, 1))
         )
-        return _numbers([each for each in variants if key.plain_mark(each, shown.right).verdict.is_right])
+        verdicts = {each: key.plain_mark(each, shown.right).verdict for each in variants}
+        # Among right answers that run to eight figures, `0.48` is no rounding of 0.4812.
+        is_unrounded = _places(shown.right.text) + _SPARE_PLACES <= self._most_places
+        equal = [each for each in variants if is_unrounded and verdicts[each] is Verdict.CORRECT]
+        return _numbers(equal or [each for each in variants if verdicts[each].is_right])
 
     def _without(self, found: dict[str, Question], fault: str) -> Deal:
         """The questions, with no value for those that vary and were not found."""
         questions = [found.get(each.id) or self._unknown.get(each.id, each) for each in self._key.questions()]
         variants = {each.variant for each in found.values()}
         return Deal(variants.pop() if len(variants) == 1 and not fault else None, questions, fault)
+
+
+def _places(text: str) -> int:
+    return len(decimal[1]) if (decimal := re.fullmatch(r"-?\d*[.,](\d+)", text)) else 0
 
 
 def _numbers(questions: Sequence[Question] | None) -> frozenset[int] | None:

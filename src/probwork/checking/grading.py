@@ -47,7 +47,7 @@ def marked(
     key: SolvedKey, submissions: Sequence[Submission], variant: int | None, follow_through: bool
 ) -> list[Attempt]:
     """Each different answer to a question is marked once. `variant` is that of whoever states none."""
-    dealer = Dealer(key, variant)
+    dealer = Dealer(key, variant, submissions)
     deals = [dealer.deal(each) for each in tracked(submissions, "Finding the variants")]
     given: dict[Question, list[Response]] = defaultdict(list)
     for submission, deal in zip(submissions, deals, strict=True):

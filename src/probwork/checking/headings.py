@@ -32,7 +32,8 @@ _VARIANT = (
 )
 _RECORDS = (
     r"timestamp|date|time|(?:start|completion|last modified|elapsed) ?time|time taken|started(?: on)?|completed"
-    rf"|submitted|duration|{_ATTEMPT}|stat(?:e|us)|institution|department|section ?(?:sis)?(?:ids|names)?|class|group"
+    rf"|submitted|duration|{_ATTEMPT}|stat(?:e|us)|institution|department"
+    r"|section ?(?:sis ?)?(?:ids?|names)?|class|group"
     rf"|{_VARIANT}|item(?:id|type)|(?:n |numberof)(?:in)?correct|noresponse|pointspossible|question"
     r"|feedback - .*|.*\[feedback\]|notes|remarks"
     r"|(?:(?:q?\d\S*|any|other|further|quiz|-) )*\(?(?:feedback|comments?)\)?"

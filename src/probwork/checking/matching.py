@@ -48,7 +48,7 @@ class Matching:
         """By ids or the questions' text, or else in the key's order when the columns allow nothing else."""
         if self.headings.is_grades_report and not self._named:
             raise self._no_answers()
-        matched = self._in_turn() or self._in_order() or self._named
+        matched = self._by_text_beside() or self._in_turn() or self._in_order() or self._named
         spare = [
             place for place in self._candidates if place not in {*self.headings.claims, *_places(matched)}
         ]
@@ -148,6 +148,28 @@ class Matching:
             return ids[0]
         id = question_headed(self.key, title)
         return id if id and not in_parts(self._column(place), self.rows)[1:] else None
+
+    def _by_text_beside(self) -> Matched:
+        """Moodle may give each question's text beside its response. That must settle every column or every id."""
+        found = [self._answered_in(self._column(place, Basis.TEXT)) for place in self.headings.responses]
+        matched = {id: [column] for each in found for id, column in each.items()}
+        is_whole = all(found) or len(matched) == len(self._ids)
+        return matched if is_whole and len(matched) == sum(map(len, found)) else {}
+
+    def _answered_in(self, column: Column) -> dict[str, Column]:
+        """The gaps of a cloze question are its problem's parts, up to the last that its text asks."""
+        texts = set(() if column.text_at is None else self._filled(column.text_at))
+        if len(lasts := {id for text in texts if (id := question_headed(self.key, text))}) > 1:
+            said = f"In {self.name}, {column} answers different questions in different rows."
+            raise ProbworkError(said, mend="Give each problem a question of its own in the quiz.")
+        for last in lasts:
+            ids, parts = (
+                self.key.contents.sections[self.key.question(last, 1).problem].ids,
+                in_parts(column, self.rows),
+            )
+            if len(upto := ids[: ids.index(last) + 1]) >= len(parts):
+                return dict(zip(upto[-len(parts) :], parts, strict=True))
+        return {}
 
     def _in_turn(self) -> Matched:
         """Moodle knows no parts: for a key with 1, 2a, 2b and 3, its `Response 3` is 2b."""

@@ -88,7 +88,7 @@ def split_cells(text: str, name: str, first_line: int = 1) -> Sheet:
     if declared := lines and _DECLARED_SEPARATOR.fullmatch(lines[0]):
         separator, lines[0] = declared[1], "\n"
     else:
-        separator = _separator(text[:_SAMPLE])
+        separator = _separator(_first_records(text))
     sheet = Sheet(name, [], separator)
     if separator == " ":
         lines = [line.strip() for line in lines]
@@ -96,10 +96,15 @@ def split_cells(text: str, name: str, first_line: int = 1) -> Sheet:
     return replace(sheet, rows=[row for row in rows if any(row.cells)])
 
 
-def _separator(sample: str) -> str:
-    """The sign that cuts the most lines into the same number of cells. Spaces serve only if no sign does."""
-    unbroken = _QUOTED_CELL.sub(lambda cell: " ".join(cell[0].splitlines()), sample)
+def _first_records(text: str) -> list[str]:
+    """Each is whole, and on one line: a quoted cell may have many, as Moodle's text of a question does."""
+    unbroken = _QUOTED_CELL.sub(lambda cell: " ".join(cell[0].splitlines()), text[: 10 * _SAMPLE])
     lines = [line for line in unbroken.splitlines() if line.strip()]
+    return lines[: max(3, len(unbroken[:_SAMPLE].splitlines()))]
+
+
+def _separator(lines: list[str]) -> str:
+    """The sign that cuts the most lines into the same number of cells. Spaces serve only if no sign does."""
 
     def agreeing(separator: str) -> int:
         widths = Counter(len(_line_cells(line, separator)) for line in lines)
