@@ -126,6 +126,8 @@ def test_a_slip_is_an_error_with_its_mend(program, said):
         ("marks = 1; xs = [5, 6]\nask xs[2 marks]\nask 3 (2 marks)\nask xs[1] [2 marks]", ["6", "6", "5"]),
         ("vary in {a, b}; P(vary = a) = 0.2\nask P(vary = b)", ["4/5"]),
         ("b = {\n title: 3,\n marks: 1}\nask P(pick(b) = title)", ["3/4"]),
+        ("vary rate in {a, b}; P(vary rate = a) = 0.2\nask P(vary rate = b)", ["4/5"]),
+        ("problem 1: Dice; vary the odds\nask 1\nproblem 2: Dice; vary n in [4, 5]\nask n", ["1", "4"]),
         ("ask P(die\n > 2)", ["2/3"]),
         ("vary cause in [flu, cold]\npartition(flu, cold); P(flu) = 0.2\nask P(cause)", ["1/5"]),
         (

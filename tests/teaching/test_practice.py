@@ -78,6 +78,9 @@ def test_with_no_text_the_model_is_posed(practice):
         ("P(rain | late) = P(late | rain)", "wrong", "the wrong way round"),
         ("P(L) = 0.5", "wrong", "taken for P(rain | late)"),
         ("P(rain | late)", "unreadable", "still to be worked out"),
+        ("0.2 x 0.9 = 0.18", "on_the_way", "If you meant it as your answer: This matches"),
+        ("0.2 x 0.9 = 0.26", "wrong", "slip"),
+        ("0.3 x 0.7 = 0.21", "wrong", ""),
         ("((", "unreadable", ""),
         ("9" * 6000, "unreadable", "the limit"),
     ],
@@ -100,6 +103,19 @@ def test_each_hint_is_one_step_and_the_last_stops_short(practice):
 def test_a_true_line_skips_the_hints_that_lead_to_it(practice):
     at = practice.attempt(practice.start().position, "P(late) = 0.26").position
     assert practice.hint(at).hint.rule == "bayes"
+
+
+def test_another_event_with_the_same_chance_is_not_the_answer():
+    practice = Practice(Key("x ~ die; y ~ die\nask P(x + y = 7)"))
+    lines = ("P(x = 1) = 1/6", "P(y = 7 - x) = 1/6")
+    verdicts = [practice.attempt(practice.start().position, line).judgement.verdict for line in lines]
+    assert verdicts == ["on_the_way", "correct"]
+
+
+def test_a_hint_keeps_a_verdict_back():
+    practice = Practice(Key("P(A) = 0.5; P(B) = 0.4; P(A and B) = 0.1\nask independent(A, B)"))
+    (hint,) = all_hints(practice, practice.start().position)
+    assert hint == "Test for independence: the product rule must hold"
 
 
 def test_what_comes_next(practice):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from probwork.syntax.english import is_sentence
 from probwork.syntax.tokens import CLOSERS, OPENERS, OPERAND_ENDS, Token, at_top_level, type_at
@@ -133,8 +134,12 @@ def _starts_with_letter(rest: list[Token]) -> bool:
 
 
 def _is_name_then_in(rest: list[Token]) -> bool:
-    after = next((token.type for token in rest if token.type not in ("WORD", "NUMBER")), "")
-    return type_at(rest, 0) == "WORD" and after == "IN"
+    """Unless `P(vary speed = low)` shows that `vary speed in {low, high}` lists the values of a two-word name."""
+    name = list(takewhile(lambda token: token.type in ("WORD", "NUMBER"), rest))
+    if type_at(name, 0) != "WORD" or type_at(rest, len(name)) != "IN":
+        return False
+    words = re.escape(name[0].span.to(name[-1].span).typed)
+    return not re.search(rf"(?i)\w\(vary {words}\b", rest[0].span.source.text)
 
 
 def _is_defining(rest: list[Token]) -> bool:

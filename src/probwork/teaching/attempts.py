@@ -10,15 +10,17 @@ from probwork.base.errors import ProbworkError
 from probwork.checking import check
 from probwork.checking.chains import read_term, terms_of
 from probwork.checking.marks import Response, Verdict
+from probwork.checking.readings import Reading
 from probwork.checking.spellings import plain_text
 from probwork.checking.standard import Standard
 from probwork.checking.targets import Target, Undecided, value_of
 from probwork.checking.typed import mark_response
 from probwork.model.resolving import resolve_question
+from probwork.model.terms import Measure, both, either, negation, probability
 from probwork.model.values import Value
 from probwork.questions import answer_term
 from probwork.syntax import parse_expression, tree
-from probwork.teaching.hints import results
+from probwork.teaching.hints import pieces, results
 
 ON_THE_WAY = "on_the_way"
 _HEADLINES = {
@@ -62,7 +64,9 @@ def judge(standard: Standard, typed: str) -> Judgement:
     terms = terms_of(_TIMES.sub(" × ", plain_text(typed))) or [""]
     mark = mark_response(standard, Response(typed))
     quantity = _quantity(standard, terms[0])
-    is_asked = quantity is not None and _is_answer(standard, quantity)
+    is_asked = (
+        quantity is not None and _is_answer(standard, quantity) and not _is_other_event(standard, terms[0])
+    )
     if terms[1:] and quantity is not None and not is_asked:
         return _working(standard, terms, quantity)
     if mark.verdict is Verdict.UNREADABLE and is_asked and terms != [standard.answer.question]:
@@ -71,8 +75,11 @@ def judge(standard: Standard, typed: str) -> Judgement:
     judgement = Judgement(
         mark.verdict, tuple(s for s in mark.feedback if s != standard.method), mark.mistakes
     )
-    is_named_otherwise = terms[1:] and quantity is None and _MEASURE.match(terms[0])
-    return _in_own_names(standard, terms, judgement) if is_named_otherwise else judgement
+    if mark.verdict is not Verdict.WRONG or len(terms) < 2 or quantity is not None:
+        return judgement
+    if _arithmetic(terms[0]):
+        return _piece_of_solution(standard, terms, judgement)
+    return _in_own_names(standard, terms, judgement) if _MEASURE.match(terms[0]) else judgement
 
 
 def _quantity(standard: Standard, text: str) -> Value | None:
@@ -90,6 +97,21 @@ def _is_answer(standard: Standard, value: Value) -> bool:
     return False
 
 
+def _is_other_event(standard: Standard, text: str) -> bool:
+    """With two dice, `P(x = 1)` is not the answer to `P(x + y = 7)`, though both are 1/6."""
+    model, mine = resolve_question(standard.model.without_steps(), parse_expression(text))
+    chances = [each for each in (mine, standard.term) if isinstance(each, Measure) and each.name == "P"]
+    if len(chances) < 2 or any(part.has_trial for each in chances for part in each.parts):
+        return False
+    one, other = (both(each.operands[0], each.given) for each in chances)
+    with suppress(ProbworkError):
+        found = answer_term(
+            model, probability(either(both(one, negation(other)), both(other, negation(one))))
+        )
+        return found.status is Status.EXACT and found.value != 0
+    return False
+
+
 def _working(standard: Standard, terms: list[str], found: Value | None) -> Judgement:
     """The line is checked as a `check` statement would be."""
     nodes = tuple(map(parse_expression, terms))
@@ -101,16 +123,30 @@ def _working(standard: Standard, terms: list[str], found: Value | None) -> Judge
     return Judgement(Verdict.WRONG if verdict.is_accepted else verdict, said, checked.mistakes)
 
 
+def _arithmetic(text: str) -> Reading | None:
+    with suppress(ProbworkError):
+        return read_term(text, frozenset())
+    return None
+
+
+def _piece_of_solution(standard: Standard, terms: list[str], as_answer: Judgement) -> Judgement:
+    """`C(10, 3) = 120` is working if it is true, and the solution has that value on its way."""
+    first, *later = map(_arithmetic, terms)
+    assert first is not None
+    is_true = all(each and Target(first.value).is_met_by(each) for each in later)
+    is_quoted = terms[0].replace(" ", "") in standard.answer.question.replace(" ", "")
+    if not (is_true and (is_quoted or first.value in pieces(standard.answer.steps))):
+        return as_answer
+    said = (f"If you meant it as your answer: {as_answer.feedback[-1]}",) if as_answer.mistakes else ()
+    return Judgement(ON_THE_WAY, said, found=first.value)
+
+
 def _in_own_names(standard: Standard, terms: list[str], as_answer: Judgement) -> Judgement:
     """Students have names of their own. `P(T) = 0.107` is known by its value, if a step has the same."""
-    if as_answer.verdict != Verdict.WRONG:
-        return as_answer
-    asked = standard.answer.question
-    with suppress(ProbworkError):
-        reading = read_term(terms[-1], frozenset())
-        for name, value in results(standard.answer.steps):
-            if Target(value).is_met_by(reading):
-                said = f"That holds if `{terms[0]}` is {name}. The question asks for {asked}."
-                return Judgement(ON_THE_WAY, (said,), found=value)
-    said = f"`{terms[0]}` is not in this problem's names, so it was taken for {asked}."
+    asked, reading = standard.answer.question, _arithmetic(terms[-1])
+    for name, value in results(standard.answer.steps):
+        if reading and Target(value).is_met_by(reading):
+            said = f"That holds if `{terms[0]}` is {name}. The question asks for {asked}."
+            return Judgement(ON_THE_WAY, (said,), found=value)
+    said = f"This problem gives `{terms[0]}` no value, so it was taken for {asked}."
     return as_answer._replace(feedback=(*as_answer.feedback, said))

@@ -14,20 +14,25 @@ from probwork.checking.readings import Reading
 from probwork.checking.targets import Target, Undecided, value_of
 from probwork.model.values import Value
 from probwork.render.notation import written
+from probwork.steps.numbers import parts_of
 
 _MEASURE = re.compile(r"(?:P|E|Var|SD|Cov|Corr)\(")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)?(?:/\d+|%)?")
 
 
 def hints(answer: Answer, restates: bool = False) -> list[Step]:
-    """The step that reaches a number keeps its formula. The one that reaches anything else is left out.
+    """The step that reaches a number keeps its formula. The one that reaches anything else keeps its title.
 
     If it `restates` a question that was put in words, the first hint has it in symbols.
     """
     values = list(_values(answer))
     are_numbers = answer.status is Status.EXACT and all(map(exact.is_number, values))
     secret = _Secret([Target(value) for value in values])
-    steps = answer.steps if are_numbers else answer.steps[:-1]
+    steps = answer.steps
+    if steps and not are_numbers:
+        verdicts = ["not", "so", *(str(value) for value in values if isinstance(value, str | bool))]
+        is_telling = any(re.search(rf"(?i)\b{re.escape(word)}\b", steps[-1].title) for word in verdicts)
+        steps = steps[:-1] if is_telling else (*steps[:-1], replace(steps[-1], lines=()))
     if restates and _MEASURE.match(answer.question):
         steps = (Step("asked", "What is asked", (Note(f"Find {answer.question}."),)), *steps)
     return list(filter(None, map(secret.kept_in, steps)))
@@ -38,6 +43,12 @@ def results(steps: Iterable[Step]) -> Iterator[tuple[str, Value]]:
     for line in (line for step in steps for line in step.lines):
         if isinstance(line, Chain) and line.sign == "=" and isinstance(line.sides[0], maths.Call):
             yield from ((written(line.sides[0]), value) for value in _worth(line.sides[-1]))
+
+
+def pieces(steps: Iterable[Step]) -> Iterator[Value]:
+    """The value of each number, product, sum and the like in the steps."""
+    parts = (part for step in steps for line in step.lines for part in parts_of(line))
+    return (value for part in parts for value in _worth(part))
 
 
 def _values(answer: Answer) -> Iterator[Value]:
