@@ -129,7 +129,7 @@ def test_marks_that_are_there_stay_unless_asked(fill):
     export = CANVAS.format("1.00", "EX", "2.00", "3")
     kept, replaced = fill(answers, export), fill(answers, export, overwrite=True)
     assert kept.content == export.encode()
-    assert "replaces it):\n- Student One (101, row 2), with 2: the gradebook had `1.00`" in said(kept)
+    assert "replaces it):\n- Student One (101, row 2), with 2\n  the gradebook had `1.00`" in said(kept)
     assert column(replaced) == ["2", "EX", "2.00", "3"]
     assert "were replaced:\n- Student One" in said(replaced)
     assert "had `EX`" in said(replaced)

@@ -89,14 +89,16 @@ class _Column:
         score = self._scaled(student.score)
         who = f"{_student(student)}, with {as_number(score)}"
         if row is None:
-            self.lists["unmatched"].append(f"{who}: {pair.doubt}")
+            self.lists["unmatched"].append(f"{who}\n  {pair.doubt}")
             return
         if pair.is_by_name:
             self.lists["by_name"].append(f"{_student(student)} is {_listed(self._roster, row)}")
         cell = cell_at(row, self.place)
         outcome = self._outcome(student, score, cell)
         if outcome in _LISTS:
-            self.lists[outcome].append(who if cell in _NO_MARK else f"{who}: the gradebook had `{cell[:40]}`")
+            self.lists[outcome].append(
+                who if cell in _NO_MARK else f"{who}\n  the gradebook had `{cell[:40]}`"
+            )
         if outcome in ("new", "replaced"):
             text = f"{float(score):f}".rstrip("0").rstrip(".")
             self.cells[row.number] = text.replace(".", ",") if self._roster.has_decimal_commas else text

@@ -155,7 +155,7 @@ def _notes(book: Gradebook) -> Iterator[list[Styled]]:
     yield _styled([f"Notes on {book.title}" if book.title else "Notes"], "heading")
     yield from (_styled([note], "wrapped") for note in book.notes)
     yield []
-    yield from ([(meaning, look)] for look, meaning in _COLOURS.items())
+    yield from (_styled([meaning], look) for look, meaning in _COLOURS.items())
 
 
 def _styled(cells: Iterable[Cell | Formula], look: str = "") -> list[Styled]:
