@@ -108,6 +108,16 @@ def test_a_long_job_gives_way_when_it_is_edited_away(visit):
     visit.sees("0.875")
 
 
+def test_a_time_out_spares_the_other_problems(page, site_url):
+    page.clock.install()
+    visit = Visit(page, site_url)
+    visit.follow(f"problem 1\nask 3/8\n{LONG_JOB}\nproblem 2\nask 1/5")
+    visit.expect(visit.results).to_contain_text("0.375")
+    page.clock.fast_forward("01:01")
+    visit.sees("This took more than 60 seconds")
+    visit.expect(visit.answers.last).to_contain_text("0.2")
+
+
 def test_a_links_text_stays_text(visit):
     markup = "<img src=x onerror=alert(1)>"
     visit.follow(

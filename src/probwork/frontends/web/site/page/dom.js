@@ -15,12 +15,7 @@ export const button = (label, onclick, properties = {}) =>
 
 /** A choice in a list, with a line about it. */
 export const choice = (title, summary, onclick) =>
-  element(
-    "button",
-    { className: "choice", onclick },
-    element("b", {}, title),
-    summary && element("span", {}, summary),
-  );
+  element("button", { className: "choice", onclick }, element("b", {}, title), summary && element("span", {}, summary));
 
 /** A message as text and elements: what it puts in backticks is something to type. */
 export const worded = (message) =>

@@ -42,7 +42,9 @@ export class Editor {
       EditorView.contentAttributes.of({ "aria-label": "Problem text" }),
       // A dropped file is the page's to open, and is not pasted in.
       EditorView.domEventHandlers({ drop: (event) => event.dataTransfer.files.length > 0 }),
-      EditorView.updateListener.of(({ docChanged, selectionSet }) => (docChanged ? onEdit() : selectionSet && onMove())),
+      EditorView.updateListener.of(({ docChanged, selectionSet }) =>
+        docChanged ? onEdit() : selectionSet && onMove(),
+      ),
     ];
     this.#view = new EditorView({ parent });
   }
@@ -85,7 +87,12 @@ export class Editor {
   underline(faults) {
     if (faults.length === this.#faults.length && faults.every((fault, place) => fault === this.#faults[place])) return;
     this.#faults = faults;
-    this.#view.dispatch(setDiagnostics(this.#view.state, faults.map((fault) => this.#diagnostic(fault))));
+    this.#view.dispatch(
+      setDiagnostics(
+        this.#view.state,
+        faults.map((fault) => this.#diagnostic(fault)),
+      ),
+    );
   }
 
   #diagnostic({ from, to, message, mend, replacements }) {
@@ -100,7 +107,11 @@ export class Editor {
   }
 
   #write(from, to, insert) {
-    this.#view.dispatch({ changes: { from, to, insert }, selection: { anchor: from + insert.length }, scrollIntoView: true });
+    this.#view.dispatch({
+      changes: { from, to, insert },
+      selection: { anchor: from + insert.length },
+      scrollIntoView: true,
+    });
     this.focus();
   }
 

@@ -9,7 +9,12 @@ const MOST_MEGABYTES = 100;
 
 /** `start(draft)` shows a draft in the workspace, by default the latest. */
 export function connectFiling(workspace, start) {
-  const stem = () => workspace.draft.name || titleOf(workspace.draft).replace(/[^\p{L}\d]+/gu, " ").trim() || "problem";
+  const stem = () =>
+    workspace.draft.name ||
+    titleOf(workspace.draft)
+      .replace(/[^\p{L}\d]+/gu, " ")
+      .trim() ||
+    "problem";
   const save = () => download(`${stem()}.prob`, workspace.editor.text);
   const choose = () => $("#chooser").click();
 

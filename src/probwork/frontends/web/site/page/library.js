@@ -81,10 +81,14 @@ export class Library {
         element(
           "div",
           { className: shelf.toLowerCase() },
-          ...found.filter((page) => page.shelf === shelf).map((page) => choice(page.title, page.summary, () => this.#read(page.id))),
+          ...found
+            .filter((page) => page.shelf === shelf)
+            .map((page) => choice(page.title, page.summary, () => this.#read(page.id))),
         ),
       ]);
-      list.replaceChildren(...(found.length ? shelves : [element("p", { className: "hint" }, "Nothing has those words.")]));
+      list.replaceChildren(
+        ...(found.length ? shelves : [element("p", { className: "hint" }, "Nothing has those words.")]),
+      );
     };
     this.#search.oninput();
     return [this.#search, list];
@@ -123,6 +127,9 @@ export class Library {
       return element("div", { className: "draft" }, open, button("Delete", remove, { ariaLabel: `Delete ${title}` }));
     };
     const drafts = allDrafts().filter(({ text }) => text.trim());
-    return [element("p", { className: "hint" }, "All that you type is kept here, in this browser only."), ...drafts.map(row)];
+    return [
+      element("p", { className: "hint" }, "All that you type is kept here, in this browser only."),
+      ...drafts.map(row),
+    ];
   }
 }

@@ -66,7 +66,8 @@ $("#to-practice").onclick = () => {
 };
 $("#share").onclick = async () => {
   workspace.writeAddress();
-  const files = !$("#solve").hidden && Object.keys(workspace.shelf.files).length ? " It holds the text, but not the files." : "";
+  const files =
+    !$("#solve").hidden && Object.keys(workspace.shelf.files).length ? " It holds the text, but not the files." : "";
   try {
     await navigator.clipboard.writeText(location.href);
     notify(`The link is copied.${files}`);

@@ -56,7 +56,7 @@ export class PracticeView {
     $("#problem").replaceChildren(...problems.map(({ label, title }) => new Option(title, label)));
     $("#problem").hidden = problems.length < 2;
     $("#typed").value = "";
-    this.#isBusy = false;
+    this.#isBusy = $("#turns").ariaBusy = false;
     this.#show(true);
     if (!this.#sitting.at) this.#act("start");
   }

@@ -18,7 +18,8 @@ export async function ask(name, args, onPartial) {
     if (result.error) throw new Error(result.error);
     return result;
   } catch (error) {
-    if (error.timedOut) error.message = `This took more than ${TIMEOUT_S} seconds, and was stopped. Try a smaller case.`;
+    if (error.timedOut)
+      error.message = `This took more than ${TIMEOUT_S} seconds, and was stopped. Try a smaller case.`;
     throw error;
   } finally {
     update({ calls: activity.calls - 1 });

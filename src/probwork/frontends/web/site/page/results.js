@@ -21,7 +21,8 @@ export class Results {
     const same = problems.map(({ result }) => take([...spare].find((view) => result && view.result === result)));
     this.#shown = problems.map((problem, place) => {
       const isHeld = !same[place] && !isReady(problem);
-      const view = same[place] ?? (isHeld ? take(this.#shown[place]) : null) ?? this.#view(isHeld ? null : problem.result);
+      const view =
+        same[place] ?? (isHeld ? take(this.#shown[place]) : null) ?? this.#view(isHeld ? null : problem.result);
       view.problem = problem;
       view.section.classList.toggle("stale", isHeld);
       if (!isHeld) this.#fill(view);
@@ -57,7 +58,9 @@ export class Results {
     view.count = blocks.length;
     if (failure && !view.hasFailed) {
       const again = button("Try again", () => this.#actions.retry(view.problem));
-      view.section.append(element("div", { className: "block" }, element("p", { className: "open" }, failure), mends(again)));
+      view.section.append(
+        element("div", { className: "block" }, element("p", { className: "open" }, failure), mends(again)),
+      );
       view.hasFailed = true;
     }
   }
@@ -68,7 +71,12 @@ export class Results {
     if (!fault) return block;
     const { goTo, replace } = this.#actions;
     const offers = fault.replacements.map((one) => button(offer(one), () => replace(one), { className: "strong" }));
-    block.append(mends(...offers, button(`Go to line ${fault.from[0]}`, () => goTo(fault))));
+    block.append(
+      mends(
+        ...offers,
+        button(`Go to line ${fault.from[0]}`, () => goTo(fault)),
+      ),
+    );
     return block;
   }
 

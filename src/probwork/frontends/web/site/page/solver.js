@@ -99,7 +99,8 @@ export class Solver {
         this.#onChange();
       });
     } catch (error) {
-      result.failure = error instanceof Stopped && !error.timedOut ? "Stopped. Your text is as you left it." : error.message;
+      result.failure =
+        error instanceof Stopped && !error.timedOut ? "Stopped. Your text is as you left it." : error.message;
     }
     this.#running = null;
     result.isDone = true;
