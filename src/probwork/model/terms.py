@@ -215,6 +215,8 @@ class Repeat(Chance):
 
     times: Term
     body: Term
+    # What these are copies of, if they were typed as copies, for the steps to say.
+    original: Term | None = field(default=None, kw_only=True, repr=False)
 
 
 @dataclass(frozen=True, eq=False)

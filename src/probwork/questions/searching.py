@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -10,7 +11,7 @@ from itertools import product
 from typing import TypeAlias, cast
 
 from probwork import exact
-from probwork.answers import Answer, Chain, Note, Status, Step
+from probwork.answers import Answer, Chain, Equation, Line, Note, Status, Step, maths
 from probwork.base import limits
 from probwork.base.clock import working_seconds
 from probwork.base.errors import ProbworkError
@@ -117,7 +118,26 @@ def _table_steps(
     if not (example := answer_at(model, term, first, answer).steps):
         return steps
     note = Note(f"Take {_values_words(first)}. The other rows are worked in the same way.")
-    return (rules.EXAMPLE_ROW.step(note), *example)
+    return (rules.EXAMPLE_ROW.step(note), *(_named_at(step, first) for step in example))
+
+
+def _named_at(step: Step, values: dict[sympy.Symbol, Number]) -> Step:
+    """One row's working calls its result E(X | Y = 0), where the question has E(X | Y = y)."""
+
+    def filled(words: maths.Math) -> maths.Math:
+        if not isinstance(words, maths.Text):
+            return words.with_parts(filled)
+        text = words.text
+        for x, value in values.items() if " for " not in text else ():
+            text = re.sub(rf"([=<>≤≥] ?){re.escape(x.name)}(?=$|,| and | or )", rf"\g<1>{spell(value)}", text)
+        return maths.Text(text)
+
+    def renamed(line: Line) -> Line:
+        if isinstance(line, Equation):
+            return replace(line, name=filled(line.name), formula=filled(line.formula))
+        return replace(line, sides=tuple(map(filled, line.sides))) if isinstance(line, Chain) else line
+
+    return replace(step, lines=tuple(map(renamed, step.lines)))
 
 
 def _values_words(values: dict[sympy.Symbol, Number]) -> str:

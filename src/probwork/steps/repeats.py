@@ -118,6 +118,7 @@ class Shown:
                 places += [(question, model)] if needed and where is None else []
                 lines = needed + lines
             kept[at : at + 1] = [replace(step, lines=lines)] if lines else []
+        kept = [self._ranked_once(s, model, question) if s.rule == rules.DISTANCES.name else s for s in kept]
         kept = [self._integrated_once(step, model, question) for step in kept]
         kept = [step for step, after in zip_longest(kept, kept[1:]) if not _is_superseded(step, after)]
         if not (quoted := later.recalled or later.unnamed[:1]):
@@ -129,6 +130,19 @@ class Shown:
         # A constant comes before the density that has it.
         is_first = any(map(_is_solution, quoted))
         return [recalled, *opening, *rest] if is_first else [*opening, recalled, *rest]
+
+    def _ranked_once(self, step: Step, model: Model, question: str) -> Step:
+        """Another k changes only the last column, so the rows that have no vote are not listed again."""
+        for at, table in ((at, line) for at, line in enumerate(step.lines) if isinstance(line, Grid)):
+            places = self._where.setdefault((table.header, *(row[:-1] for row in table.rows)), [])
+            if earlier := [
+                id for id, then in places if _still_holds(replace(then, learner=model.learner), model)
+            ]:
+                voters = replace(table, rows=tuple(row for row in table.rows if row[-1] != ""))
+                note = Note(f"The distances are as in question {earlier[0]}. These rows count:")
+                return replace(step, lines=(note, voters, *step.lines[at + 1 :]))
+            places.append((question, model))
+        return step
 
     def _integrated_once(self, step: Step, model: Model, question: str) -> Step:
         """An integral that comes up again under another name is given just its value."""
@@ -222,7 +236,8 @@ class _Later:
             self.named |= names
             if isinstance(line, Chain) and len(line.sides) > 2:
                 self.named.discard(plainly(line.sides[0]))  # It is worked out here.
-            self.reads_tables |= sum(isinstance(name, maths.Call) for name in names) < 2
+            if line is passage[-1] or not isinstance(line, Note):
+                self.reads_tables |= sum(isinstance(name, maths.Call) for name in names) < 2
         return passage
 
 

@@ -182,6 +182,7 @@ SUM_OF_INDEPENDENT = Rule("sum_of_independent", "A sum of independent variables"
 CONVOLUTION = Rule("convolution", "The distribution of a sum")
 CHANGE_OF_VARIABLE = Rule("change_of_variable", "Change the variable")
 DENSITY = Rule("density", "The density")
+NEVER_NEGATIVE = Rule("never_negative", "A density is never negative")
 UNIT_AREA = Rule("unit_area", "The area under a density is 1")
 UNIT_VOLUME = Rule("unit_volume", "The volume under a joint density is 1")
 MARGINAL = Rule("marginal", "The marginal distributions")

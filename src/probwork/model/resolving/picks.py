@@ -12,7 +12,7 @@ def pick(bag: Term) -> Term:
     return Trial("pick", (bag,), kind=bag.kind.item)
 
 
-def repeat(times: Term, trial: Term) -> Term:
+def repeat(times: Term, trial: Term) -> Repeat:
     return Repeat(times, trial, kind=list_of(trial.kind))
 
 

@@ -1,10 +1,10 @@
 """A textbook's way to a count: a form for one result, or the product, the complement or the cases of smaller counts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import combinations, product
+from itertools import combinations, product, zip_longest
 from math import prod
 
 from probwork import exact
@@ -53,6 +53,7 @@ _FORMS: tuple[Callable[[Single], Working | None], ...] = (
     sorts.by_numbers_of_each_sort,
     sorts.by_sharing_among_groups,
 )
+_LONGEST_EVENTS = 60
 _MOST_ALTERNATIVES = 3
 _MOST_NAMED = 13
 _MOST_VALUES = 5_000
@@ -260,13 +261,15 @@ def _each_in_words(event: Term, word: str) -> tuple[Term, ...]:
     return () if event == TRUE else (event,)
 
 
-def _from_counts(question: Question, rule: Rule, signed: list[tuple[int, Term]], note: str) -> Working | None:
-    """Some events' counts, each added (1) or taken away (-1)."""
+def _from_counts(
+    question: Question, rule: Rule, signed: list[tuple[int, Term]], note: str, words: Sequence[str] = ()
+) -> Working | None:
+    """Some events' counts, each added (1) or taken away (-1). `words` may give each event a shorter name."""
     parts = []
-    for _, event in signed:
+    for (_, event), short in zip_longest(signed, words):
         if not (working := _directly(question.about(event))):
             return None
-        parts.append(working)
+        parts.append(replace(working, name=question.called(short)) if short else working)
 
     def build(*counts: Math) -> Math:
         return maths.plus(
@@ -307,14 +310,26 @@ def _by_addition(question: Question) -> Working | None:
 def _by_sieve(question: Question, needed: list[Term], events: list[Term], fewest: int) -> Working | None:
     if len(events) > _MOST_ALTERNATIVES:
         return None
-    signed = [
-        ((-1) ** (size - fewest), both(*needed, *some))
-        for size in range(fewest, len(events) + 1)
-        for some in combinations(events, size)
-    ]
+    always = [both(*needed)] if needed else []
+    groups = [some for size in range(fewest, len(events) + 1) for some in combinations(events, size)]
+    signed = [((-1) ** (len(some) - fewest), both(*needed, *some)) for some in groups]
+    letters = _letters_for(question, [*always, *events])
+    words = [" and ".join(letters[x] for x in (*always, *some)) for some in groups if letters]
     if len(events) == 1:
-        return _from_counts(question, rules.COMPLEMENT, signed, "Take away those that break the condition.")
-    return _from_counts(question, rules.INCLUSION_EXCLUSION, signed, "Correct for what is counted twice.")
+        rule, note = rules.COMPLEMENT, "Take away those that break the condition."
+    else:
+        rule, note = rules.INCLUSION_EXCLUSION, "Correct for what is counted twice."
+    working = _from_counts(question, rule, signed, note, words)
+    naming = rules.EVENTS.step(*(Note(f"{letter}: {words_for(x)}") for x, letter in letters.items()))
+    return working.after(naming) if working and letters else working
+
+
+def _letters_for(question: Question, events: list[Term]) -> dict[Term, str]:
+    """Letters that mean nothing else, if the events are too long to say again and again."""
+    model, texts = question.model, list(map(words_for, events))
+    free = [x for x in "ABCDFGHKLM" if x not in {*model.names, *model.labels, *model.unknowns}]
+    is_long = len(" and ".join(texts)) > _LONGEST_EVENTS
+    return dict(zip(events, free, strict=False)) if is_long and len(free) >= len(events) else {}
 
 
 def by_engine(question: Question, value: Number) -> Working:

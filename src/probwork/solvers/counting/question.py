@@ -45,11 +45,12 @@ class Question:
 
     @property
     def name(self) -> Math:
-        words = "all" if self.event == TRUE else words_for(self.event)
-        if self.is_whole:
-            return maths.chance_of(words, name="n")
-        names = ", ".join(str(stage.variable.name) for stage in self.stages)
-        return maths.chance_of(names if self.event == TRUE else words, name="ways")
+        if self.event != TRUE:
+            return self.called(words_for(self.event))
+        return self.called("all" if self.is_whole else ", ".join(str(x.variable.name) for x in self.stages))
+
+    def called(self, words: str) -> Math:
+        return maths.chance_of(words, name="n" if self.is_whole else "ways")
 
     @cached_property
     def unrolled(self) -> Term:

@@ -104,11 +104,7 @@ def by_blocks_and_gaps(single: Single) -> Working | None:
         single.question.provisos.keep_to(at_least(others.size, 1))
     within = [block.orders for block in blocks]
     alike = [factorial(count) for count in others.counts if others.is_alike]
-    words = (
-        f"Make a block of {'each of ' if blocks[1:] else ''}{listing(x.words for x in blocks)}. "
-        if blocks
-        else ""
-    )
+    words = f"Make {', and '.join(f'a block of {x.words}' for x in blocks)}. " if blocks else ""
     inside = " Multiply by the orders within each block." if totals.product(*within) != maths.Num(1) else ""
     if len(parted) == 2 and units == 0 and not is_ring and all(type(part.size) is int for part in parted):
         return _by_turns(single, *parted)

@@ -49,6 +49,7 @@ from probwork.solvers.distributions.finiteness import by_signs
 from probwork.solvers.distributions.joint import volumes
 from probwork.solvers.distributions.laws import FAMILIES, broken
 from probwork.solvers.distributions.laws.continuous import Coordinate, Density, Flat
+from probwork.solvers.distributions.laws.law import shown
 from probwork.solvers.distributions.mass import Mass
 from probwork.solvers.distributions.outcomes import Reader
 from probwork.solvers.distributions.reading.cases import Case
@@ -290,7 +291,7 @@ def _of_area(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
             yield need
         for case in cases:
             _check_sign(case, area, closed.span)
-            yield from _above_axis(case)
+            yield from _above_axis(reader, case)
 
 
 def _of_volume(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
@@ -355,7 +356,7 @@ def _check_sign(case: Case, area: Expr, span: Span | None) -> None:
             check([(below, ProbworkError(message, span))])
 
 
-def _above_axis(case: Case) -> Iterator[Term]:
+def _above_axis(reader: Reader, case: Case) -> Iterator[Term]:
     """What keeps a density from being negative, on the part of its range that is this case's."""
     x, known = case.variable, case.mass.known
     own, others = _split(case)
@@ -368,8 +369,26 @@ def _above_axis(case: Case) -> Iterator[Term]:
         needs = above_axis(curve, x, low, high, known.meet(rest.conditions()) or known)
         elsewhere = [negation(stated(condition)) for condition in rest.conditions()]
         is_plain = not any(map(results_in, rest.bounds))
+        reader.workings.update(_at_ends(curve, x, (low, high), needs.conditions))
         yield from (either(*elsewhere, need) for need in needs.conditions if is_plain)
         yield from [] if needs.is_enough and is_plain else [_Unstated.of(unknowns)]
+
+
+def _at_ends(
+    curve: Expr, x: Expr, ends: tuple[Expr, Expr], needs: list[Term]
+) -> Iterator[tuple[Term, tuple[Step, ...]]]:
+    """The working for each need that is only the density's height at an end of its range."""
+    for end in (end for end in ends if not is_endless(end)):
+        height = curve.xreplace({x: end})
+        for need in needs:
+            match need:
+                case Apply(">=", (Const(side), Const(0))) if (height / as_expr(side)).cancel().is_positive:
+                    name = maths.Call("f", (shown(end),))
+                    lines = (
+                        Chain((name, shown(neat(height)))),
+                        Chain((shown(neat(height)), maths.Num(0)), "≥"),
+                    )
+                    yield need, (rules.NEVER_NEGATIVE.step(*lines),)
 
 
 def _pieces(case: Case, own: Region) -> list[tuple[Expr, Expr, Expr, Region]] | None:

@@ -2,15 +2,18 @@
 
 from collections import OrderedDict
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import replace
 
 from probwork import exact
-from probwork.answers import Answer, Status
+from probwork.answers import Answer, Status, Step
 from probwork.base.errors import ProbworkError, Undefined, listing
 from probwork.model.describe import describe
 from probwork.model.model import Fact
 from probwork.model.operations import COMPARISONS
-from probwork.model.terms import Apply, Const, Term, conjuncts
+from probwork.model.terms import Apply, Const, Measure, Term, conjuncts
+from probwork.solvers.facts.answering import answer
+from probwork.solvers.facts.ranges import verdict_by_range
 from probwork.solvers.facts.setting import Setting
 from probwork.solvers.facts.solver import bounds, decide
 from probwork.solvers.facts.unknowns import is_possible
@@ -27,7 +30,8 @@ def find_clash(setting: Setting) -> Answer | None:
             facts = _minimal(group)
             spans = dict.fromkeys(span for fact in facts for span in (*fact.rests_on, fact.span))
             clashing = tuple(sorted(spans, key=lambda span: (span.line, span.column)))
-            return Answer(Status.CONTRADICTION, clashing=clashing, message=_reason(group.with_facts(facts)))
+            message, steps = _reason(group.with_facts(facts))
+            return Answer(Status.CONTRADICTION, clashing=clashing, message=message, steps=steps)
     return None
 
 
@@ -63,21 +67,33 @@ def _still_clash(setting: Setting) -> bool:
         return False  # Without its independence, say, a problem may be too large to decide.
 
 
-def _reason(clash: Setting) -> str:
+def _reason(clash: Setting) -> tuple[str, tuple[Step, ...]]:
     """What the other facts force of the quantity that one fact, the latest if possible, has a number for."""
     for fact in reversed(clash.facts[-8:]):
         others = clash.with_facts(other for other in clash.facts if other is not fact)
         try:
             if reason := _demand(others, fact):
-                return reason
+                return reason, _steps_to_demand(others, fact.term)
         except ProbworkError:
             continue
     remarks = list(dict.fromkeys(fact.remark for fact in clash.facts if fact.remark))
     if len({fact.span for fact in clash.facts}) == 1:
         unknowns = sorted({str(unknown) for fact in clash.facts for unknown in fact.term.unknowns})
         unsolved = [f"No value of {listing(unknowns)} makes this true."] if unknowns else []
-        return " ".join([*remarks[:1], *unsolved]) or "This cannot hold."
-    return " ".join(["These cannot all hold.", *remarks[:1]])
+        return " ".join([*remarks[:1], *unsolved]) or "This cannot hold.", ()
+    return " ".join(["These cannot all hold.", *remarks[:1]]), ()
+
+
+def _steps_to_demand(others: Setting, claim: Term) -> tuple[Step, ...]:
+    """The working for what the other facts force of a probability or a moment."""
+    match claim:
+        case Apply(_, (Measure() as subject, Const())) if others.facts and others.model.wants_steps:
+            with suppress(ProbworkError, Undefined):
+                found = answer(others, subject)
+                if found.status is Status.RANGE:
+                    return verdict_by_range(others, claim, False)[:-1]
+                return found.steps if found.status is Status.EXACT else ()
+    return ()
 
 
 def _demand(others: Setting, fact: Fact) -> str:

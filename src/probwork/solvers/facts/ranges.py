@@ -31,7 +31,8 @@ def with_reasons(setting: Setting, term: Term, found: Answer) -> Answer:
     ends = _finite_ends(found) if setting.model.wants_steps and setting.facts else {}
     says_nothing = isinstance(term, Measure) and term.name == "P" and ends == {-1: 0, 1: 1}
     steps, needs = _to_ends(setting, term, {} if says_nothing else ends)
-    return found.but(steps=(*behind_facts(setting), *steps), needs=needs)
+    heights = (s for fact in setting.facts for s in fact.steps if s.rule == rules.NEVER_NEGATIVE.name)
+    return found.but(steps=(*behind_facts(setting), *heights, *steps), needs=needs)
 
 
 def _finite_ends(found: Answer) -> dict[int, Number]:

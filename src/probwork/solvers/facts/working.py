@@ -32,7 +32,8 @@ def steps_to(setting: Setting, term: Term, found: Answer) -> tuple[Step, ...]:
 def behind_facts(setting: Setting, where: Term = TRUE) -> tuple[Step, ...]:
     """How the trials gave the numbers and the formulas that stand in the facts."""
     measures = dict.fromkeys(measure for fact in setting.facts for measure in fact.measured)
-    steps = [step for fact in setting.facts for step in fact.steps]
+    # That a density is never negative bears only on a range.
+    steps = [s for fact in setting.facts for s in fact.steps if s.rule != rules.NEVER_NEGATIVE.name]
     steps += [step for measure in measures for step in setting.working(measure, where)]
     return tuple(dict.fromkeys(steps))
 

@@ -196,6 +196,22 @@ class Items:
         total = self.indices.sum_of(low, high, mean) - sum(map(mean, taken))
         return total / (high - low + 1 - len(taken))
 
+    def totals_by_first(self, term: Term) -> list[tuple[Expr, Expr, Expr]]:
+        """The term's total over its other picks, as a formula in its first, with the ends of each piece."""
+        first, *others = term.variables
+        letter, pieces = sympy.Symbol(str(first.name)), list[tuple[Expr, Expr, Expr]]()
+
+        def total(value: Expr) -> Expr:
+            found = self.mean(put(term, {first: number(value)})) * self.choices(others)
+            low, high = self.indices.ranges.get(value, (value, value))
+            pieces.append(
+                (sympy.factor(found if low == high else found.xreplace({value: letter})), low, high)
+            )
+            return found
+
+        self.indices.sum_of(*range_picked(self._trial(first)) or (S.One, S.Zero), total)
+        return pieces
+
     def choices(self, variables: list[Variable]) -> Expr | None:
         """In how many ways these results can fall, if they all come from ranges."""
         ways = S.One

@@ -1,5 +1,6 @@
 """The working for a mean that linearity has taken apart."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from sympy import factor
@@ -7,7 +8,10 @@ from sympy import factor
 from probwork import exact
 from probwork.answers import Chain, Grid, Note, Step, maths
 from probwork.answers.maths import Math, Num, Series
+from probwork.base.errors import listing
 from probwork.exact import Number
+from probwork.model.terms import Term
+from probwork.solvers.formulas.indices import NoFormula
 from probwork.solvers.formulas.totals import Alike, Tally, Totals
 from probwork.solvers.formulas.wording import written
 from probwork.steps import rules
@@ -49,7 +53,30 @@ def _one_term(
     note = Note(f"All the ways that the items in question can fall are equally likely. {what}")
     share = maths.over(factor(value * kind.choices), kind.choices)
     rule = rules.FAVOURABLE_OVER_TOTAL if is_event else rules.EQUALLY_LIKELY_MEAN
-    return (rule.step(note, Chain((name, share, Num(value)))),)
+    if not (sums := _summed(totals, totals.examples[kind])):
+        return (rule.step(note, Chain((name, share, Num(value)))),)
+    first, *others = (str(x.name) for x in totals.examples[kind].variables)
+    order = (
+        [Note(f"Go over {listing(others)} for each {first}, and then add over {first}.")] if others else []
+    )
+    line = Chain((name, maths.over(maths.plus(*sums), kind.choices), share, Num(value)))
+    return (rule.step(note, *order, line),)
+
+
+def _summed(totals: Totals, term: Term) -> list[Math]:
+    """The total over some named picks, as sums over the first."""
+    singles = totals.lists.singles
+    if not term.variables or any(x not in singles or singles[x].variables for x in term.variables):
+        return []
+    with suppress(NoFormula):
+        return [
+            Num(total)
+            if low == high
+            else Series("Σ", str(term.variables[0].name), Num(low), Num(high), Num(total))
+            for total, low, high in totals.items.totals_by_first(term)
+            if total != 0
+        ]
+    return []
 
 
 def _how_many(kind: Alike, amount: Number) -> Math | str:

@@ -85,7 +85,7 @@ def without_copies(script: Script) -> Script:
             local, source = Local(next(depths), kind=step.variable.kind), afresh(step.term)
             body = put(body, {step.variable: local})
             body = source if body == local else Let(local, source, body, kind=body.kind)
-        return repeat(term.times, body).at(term.span)
+        return replace(repeat(term.times, body), span=term.span, original=term.body)
 
     if not any(isinstance(part, Copies) for part in script.walk()):
         return script

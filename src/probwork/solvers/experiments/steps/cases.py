@@ -34,6 +34,7 @@ from probwork.steps.working import Working, is_short, steps_for
 _MOST_VALUES = 60
 _LONGEST_WORDS = 16
 _WIDEST_PRIORS = 62
+_POSSIBLE_VALUES = rules.CASES.titled("The values that are possible")
 
 
 @dataclass(frozen=True)
@@ -223,7 +224,8 @@ def _total(question: Question, stages: Sequence[Variable]) -> Working | None:
         if isinstance(result := question.term.parts[0] if question.term.parts else None, Variable):
             values = results_of(question, result) if question.term.variables == (result,) else None
             if values and len(values.counts) <= MOST_TERMS:
-                note = Note(f"{note.text} {result.name} can only be {values_words(in_order(values.counts))}.")
+                note = Note(f"{result.name} can only be {values_words(in_order(values.counts))}.")
+                return Working(_POSSIBLE_VALUES, question.name, only.chance, (note,))
         return Working(rules.CASES.titled(f"The cases for {stage.name}"), question.name, only.chance, (note,))
     first = spell(only.values[0])
     note = Note(f"The working is the same whichever value {stage.name} has here. Take {first}.")

@@ -125,7 +125,7 @@ def plainly(search: Search, term: Term) -> Term:
             raise NotStraight
         bag = const(Bag({value: chance for (value,), chance in table.items()}))
         one = Trial("pick", (bag,), kind=term.body.kind)
-        return Repeat(plainly(search, term.times), one, kind=term.kind, span=term.span)
+        return Repeat(plainly(search, term.times), one, original=term.body, kind=term.kind, span=term.span)
     term = term.with_parts(lambda part: plainly(search, part))
     match term:
         case For(local, Const(value=items), body, condition) if (

@@ -97,6 +97,7 @@ _MOMENTS: dict[str, Sequence[Form]] = {
         regrouping.by_gathering_picks,
         overlaps.by_fixing_one_set,
         moments.mean_of_sum,
+        moments.mean_over_range,
         regrouping.by_setting_aside,
         moments.mean_of_indicator,
         moments.mean_of_product,

@@ -33,6 +33,7 @@ from probwork.solvers.experiments.steps.samples import favourable_items, picked_
 from probwork.solvers.experiments.steps.totals import bounds_of
 from probwork.solvers.experiments.steps.walks import (
     length_of_game,
+    mean_of_last_round,
     ruin,
     sum_of_waits,
     without_memory,
@@ -205,7 +206,13 @@ def _worked(game: Game, loop: Loop) -> Working | None:
         )
     if game.question.measure == "Var":
         return sum_of_waits(game) or (game.spread() if game.per_round else None)
-    return sum_of_waits(game) or ruin(game) or by_ways_to_end(game, loop.rounds) or game.solved()
+    return (
+        sum_of_waits(game)
+        or mean_of_last_round(game)
+        or ruin(game)
+        or by_ways_to_end(game, loop.rounds)
+        or game.solved()
+    )
 
 
 def _given_ending(question: Question, chain: LoopChain, loop: Loop) -> Working | None:

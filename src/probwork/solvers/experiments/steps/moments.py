@@ -5,11 +5,14 @@ from dataclasses import replace
 from typing import cast
 
 from probwork import exact
-from probwork.answers import Note, maths
+from probwork.answers import Chain, Note, maths
 from probwork.answers.maths import Math
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
+from probwork.model.evaluate import evaluate
+from probwork.model.program import Assign, written_by
 from probwork.model.rewrite import linear_form
-from probwork.model.terms import TRUE, Const, Term, Variable
+from probwork.model.terms import TRUE, Const, Repeat, Term, Variable
 from probwork.model.values import as_number, spell
 from probwork.solvers.experiments.shapes import operands_of, unknown_range
 from probwork.solvers.experiments.steps.patterns import Alike
@@ -102,8 +105,19 @@ def one_item(question: Question, measure: str) -> tuple[Sample, Working] | None:
         return None
     first = places.asking(items.at(0))
     is_count = listed[0].kind.item.truth
-    working = first.about(first.term, measure="P" if is_count else measure).worked()
+    original = "" if is_count else _original(question, listed[0])
+    working = first.about(first.term, original, "P" if is_count else measure).worked()
     return (survey.sample, working) if working else None
+
+
+def _original(question: Question, whole: Term) -> str:
+    """The name of what a list holds copies of, unless a case or a later line has changed its distribution."""
+    model = question.search.model
+    trial = question.trials.get(whole) if isinstance(whole, Variable) and not question.cases else None
+    if not isinstance(trial, Repeat) or not isinstance(x := trial.original, Variable):
+        return ""
+    in_blocks = written_by(tuple(step for step in model.program if not isinstance(step, Assign)))
+    return str(x.name) if model.names.get(x.name) == x and x not in in_blocks else ""
 
 
 def _is_mean(question: Question) -> bool:
@@ -116,7 +130,8 @@ def mean_over_sample(question: Question) -> Working | None:
     sample, one = found
     scale = [] if _is_mean(question) else [sample.size]
     why = "" if sample.is_replaced else ", though they are not independent"
-    note = Note(f"Each of the {spell(sample.size)} items has the same distribution as the first{why}.")
+    first = _original(question, question.term.parts[0]) or "the first"
+    note = Note(f"Each of the {spell(sample.size)} items has the same distribution as {first}{why}.")
     return combined(rules.LINEARITY, question.name, lambda mean: maths.times(*scale, mean), [one], note)
 
 
@@ -178,8 +193,10 @@ def _added(question: Question, parts: Sequence[Working]) -> Working:
 def mean_number_of_values(question: Question) -> Working | None:
     """Each value counts 1 if it appears."""
     is_plain = question.condition == TRUE and operands_of(question.term, "distinct")
-    if not is_plain or not (alike := Alike.of(survey_of(question))):
+    unknown_size = as_one_trial(question)
+    if not is_plain or not (alike := Alike.of(survey_of(unknown_size[0] if unknown_size else question))):
         return None
+    alike = replace(alike, size=cast("int", unknown_size[1])) if unknown_size else alike
     if alike.each is None:
         missed = maths.power(maths.over(alike.values - 1, alike.values), alike.size)
     else:
@@ -208,6 +225,25 @@ def moment_of_range(question: Question) -> Working | None:
         )
     note = Note(f"The whole numbers from {spell(low)} to {spell(high)} are equally likely. Their {fact}.")
     return Working(rules.UNIFORM, question.name, formula, (note,))
+
+
+def mean_over_range(question: Question) -> Working | None:
+    """A polynomial in such a pick, by the sums of the powers of whole numbers."""
+    trials = list(question.trials.items())
+    if question.condition != TRUE or len(trials) != 1 or not (ends := unknown_range(trials[0][1])):
+        return None
+    if not all(
+        operands_of(part, "+", "-", "*", "/", "^", "negative") for part in question.term.walk() if part.parts
+    ):
+        return None
+    k = sympy.Symbol(next(name for name in "kjizw" if name not in question.search.model.unknowns))
+    if not (body := exact.to_sympy(as_number(evaluate(question.term, {trials[0][0]: k})))).is_polynomial(k):
+        return None
+    total = exact.tidy(sympy.factor(sympy.summation(body, (k, *map(exact.to_sympy, ends)))))
+    series = maths.Series("Σ", k.name, *map(maths.Num, ends), maths.Num(body), total)
+    size = exact.tidy(ends[1] - ends[0] + 1)
+    line = Chain((series, maths.Num(total)), remark="by the sums of powers")
+    return Working(rules.EQUALLY_LIKELY_MEAN, question.name, maths.over(total, size), (line,))
 
 
 def moment_of_constant(question: Question) -> Working | None:

@@ -9,7 +9,7 @@ from probwork.exact import Number
 from probwork.model.operations import COMPARISONS
 from probwork.model.rewrite import linear_form
 from probwork.model.terms import TRUE, Apply, Const, Term, const
-from probwork.model.values import as_number, as_whole, spell
+from probwork.model.values import as_number, as_whole, in_order, spell
 from probwork.solvers.experiments.loops.chains import State
 from probwork.solvers.experiments.shapes import call
 from probwork.solvers.experiments.steps.first_steps import MOST_EQUATIONS, Game, sorted_states
@@ -34,6 +34,22 @@ def sum_of_waits(game: Game) -> Working | None:
     fact = "mean 1/p" if is_mean else "variance (1 − p) / p²"
     note = Note(f"{stages if len(terms) > 1 else ''}A wait that each round ends with chance p has {fact}.")
     return Working(rules.WAITING_TIME, game.question.name, long_sum(terms), (note,))
+
+
+def mean_of_last_round(game: Game) -> Working | None:
+    """Where every round is like the first, the last is distributed as any is, given that it ends the game."""
+    if game.per_round or game.question.measure != "E" or len(game.states) > 1 or not game.waits:
+        return None
+    ends = {end: chance for end, chance in game.chain.moves[game.states[0]].items() if end.is_end}
+    values = in_order(map(game.payoff, ends))
+    why = "Only the last round counts. It is like any other, given that it ends the game."
+    if len(set(ends.values())) == 1 and len(values) > 1:
+        formula = maths.over(long_sum(list(map(maths.Num, values))), len(values))
+        why += f" The {len(values)} ways to end are equally likely."
+    else:
+        chances = {v: exact.total(p for end, p in ends.items() if game.payoff(end) == v) for v in values}
+        formula = maths.over(long_sum([maths.times(v, p) for v, p in chances.items()]), game.waits[0])
+    return Working(rules.CONDITIONAL_MEAN, game.question.name, formula, (Note(why),))
 
 
 def ruin(game: Game) -> Working | None:
