@@ -99,7 +99,7 @@ class Shown:
     """
 
     _where: dict[object, list[tuple[str, Model]]] = field(default_factory=dict)
-    _introductions: set[Line] = field(default_factory=set)
+    _introductions: set[Note | Step] = field(default_factory=set)
 
     def only_new(self, steps: Sequence[Step], model: Model, question: str) -> list[Step]:
         """The steps without what was shown before, but with the results that they take from it."""
@@ -163,9 +163,11 @@ class Shown:
         lines: list[Line] = []
         for passage in _passages(step.lines):
             *_, sentence, formula = (None, *passage)
-            lines += passage[:-2] if sentence in self._introductions else passage
-            if isinstance(sentence, Note) and isinstance(formula, Chain):
-                self._introductions.add(sentence)
+            # The sentence is left out where its letters clash with the user's.
+            said = sentence or (replace(step, lines=passage) if " ~ " in step.title else None)
+            lines += passage[:-2] if said in self._introductions else passage
+            if isinstance(said, Note | Step) and isinstance(formula, Chain):
+                self._introductions.add(said)
         return replace(step, lines=tuple(lines))
 
 
