@@ -27,8 +27,9 @@ print(*Responder().reply(text, b"", True))
 """,
     "page": """
 from probwork.frontends.web.bridge import problems
-for place, _ in enumerate(problems.outline(text, {"rain.bif": "rain.bif"}, {})):
-    print(*problems.solve(text, {"rain.bif": "rain.bif"}, {}, place))
+files = {name: name for name in ("rain.bif", "days.csv")}
+for place, _ in enumerate(problems.outline(text, files, {})):
+    print(*problems.solve(text, files, {}, place))
 """,
 }
 RATIONAL = {
@@ -37,6 +38,7 @@ RATIONAL = {
     "X ~ dice(2, 6); ask P(sum(X) > 7); ask Var(max(X)); ask dist(min(X))": "1.971",
     "hand ~ draw(5, deck); ask P(pattern(rank(hand)) = [3, 2])": "0.001441",
     'network("rain.bif"); ask P(rain = yes | wet = yes)': "0.5294",
+    'data("days.csv"); naive_bayes(play, smoothing = 1); ask P(yes | sunny); ask accuracy()': "0.6667",
 }
 RAIN = """
 variable rain { type discrete [2] {yes, no}; }
@@ -57,6 +59,7 @@ def printed(script, *arguments, folder=None):
 @pytest.mark.parametrize("front_end", FRONT_ENDS)
 def test_a_rational_question_loads_no_sympy(front_end, program, tmp_path):
     (tmp_path / "rain.bif").write_text(RAIN)
+    (tmp_path / "days.csv").write_text("sky,play\n" + 3 * "sunny,yes\n" + "sunny,no\n" + 2 * "grey,no\n")
     assert RATIONAL[program] in printed(NO_SYMPY + FRONT_ENDS[front_end], program, folder=tmp_path)
 
 

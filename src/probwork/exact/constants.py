@@ -136,6 +136,16 @@ class LongPower(Constant):
         return enclose(self.written, bits + int(self.parts[1]).bit_length())
 
 
+class Unfactored(sympy.UnevaluatedExpr):  # type: ignore[misc]
+    """A long fraction under a root, in which sympy would otherwise hunt for squares at every operation."""
+
+    is_commutative = is_positive = True
+
+    def _eval_evalf(self, bits: int) -> Expr:
+        digits: Expr = self.args[0]._eval_evalf(bits)
+        return digits
+
+
 def _ratios(top: Expr, bottom: Expr) -> Iterator[Expr]:
     """Ever more thorough cancellings of a fraction."""
     yield top / bottom

@@ -19,7 +19,6 @@ from probwork.files.columns import Array
 from probwork.model.values import as_rational
 from probwork.solvers.learning.examples import Examples, Verdicts
 from probwork.solvers.learning.fitting import Learner, trained
-from probwork.solvers.learning.knn import weighted_errors
 from probwork.solvers.learning.knn.voting import Knn
 from probwork.solvers.learning.options import KnnOptions
 from probwork.solvers.learning.tables.arrays import ROUNDING, ratio
@@ -185,6 +184,8 @@ class Evaluation:
             and (options.distance.power, options.falloff.power) == (2, 1)
             and self.size > _MOST_TIDIED
         ):
+            from probwork.solvers.learning.knn import weighted_errors
+
             rounds = (
                 weighted_errors.row_errors(each.knn, each.rows, each.actual, k) for each in self.rounds()
             )

@@ -1,17 +1,19 @@
 """The conventions of each model, checked. Statements and the Python classes both come through here."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 import numpy as np
-import sympy
 
 from probwork import exact
 from probwork.base.errors import ProbworkError, did_you_mean, listing
 from probwork.builtins import BUILT_INS, Trait, names_with
 from probwork.exact import Number, Rational
+from probwork.exact.lazy import sympy
 from probwork.model.evaluate import bound_value
 from probwork.model.values import Bag, Label, spell
 from probwork.solvers.learning.knn.distances import Distance

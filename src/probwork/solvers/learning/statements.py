@@ -19,7 +19,7 @@ from probwork.model.resolving.names import number
 from probwork.model.terms import Term, Variable, const
 from probwork.model.values import Label, Value, as_bag, as_list, as_number
 from probwork.solvers.learning.knn.distances import Distance
-from probwork.solvers.learning.knn.falloff import D, Falloff
+from probwork.solvers.learning.knn.falloff import Falloff, distance
 from probwork.solvers.learning.options import NUMERIC, bayes_options, chosen, knn_options
 from probwork.solvers.learning.tables import loading
 from probwork.solvers.learning.tables.columns import Column
@@ -74,7 +74,7 @@ def _weights(scope: Scope, node: tree.Node) -> str | Falloff:
     """A word, or a formula in the distance. There `d` is the distance, whatever else has that name."""
     if isinstance(node, tree.Name):
         return node.text
-    with scope.within(locals={**scope.locals, Label(D.name): const(D, node.span)}):
+    with scope.within(locals={**scope.locals, Label(distance().name): const(distance(), node.span)}):
         return Falloff(exact.to_sympy(as_number(_number(scope, node))))
 
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import sympy
 
 from probwork import exact
 from probwork.answers import Chain, Grid, Line, Note, maths
 from probwork.answers.maths import Approximate, Call, Math, Num, Text
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number, Rational
+from probwork.exact.lazy import sympy
 from probwork.files.columns import Array
 from probwork.model.values import Label, Value, as_rational
 from probwork.solvers.learning.bayes.likelihood import Factor, Logs, nothing_to_count

@@ -1,13 +1,14 @@
 """A class's score, in a form that can be compared for certain however small it is."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-import sympy
-
 from probwork import exact
 from probwork.exact import Number, Rational
+from probwork.exact.lazy import constants, sympy
 from probwork.solvers.learning.examples import greatest
 
 _FACTORED_BITS = 400
@@ -22,7 +23,7 @@ class Score:
     variances: tuple[Rational, ...] = ()
 
     @classmethod
-    def product(cls, scores: Iterable["Score"]) -> "Score":
+    def product(cls, scores: Iterable[Score]) -> Score:
         scores = list(scores)
         return cls(
             exact.product(score.chance for score in scores),
@@ -49,12 +50,12 @@ class Score:
         height = Fraction(exact.significant(sympy.Pow(square, -sympy.S.Half, evaluate=False), 30))
         return _scaled(self.chance * height, Fraction(1), self.exponent)
 
-    def over(self, other: "Score") -> Number:
+    def over(self, other: Score) -> Number:
         """The ratio of two scores on the same features, in which π cancels."""
         chance = Fraction(self.chance) / other.chance
         return _scaled(chance, other._spread / self._spread, self.exponent - other.exponent)
 
-    def compare(self, other: "Score") -> int:
+    def compare(self, other: Score) -> int:
         if not (self.chance and other.chance and self.variances):
             return exact.compare(self.chance, other.chance)
         squared = (Fraction(self.chance) / other.chance) ** 2 * other._spread / self._spread
@@ -65,21 +66,11 @@ class Score:
         return exact.sign(sympy.log(exact.to_sympy(squared), evaluate=False) - exact.to_sympy(gap))
 
 
-class _Unfactored(sympy.UnevaluatedExpr):  # type: ignore[misc]
-    """A long fraction under a root, in which sympy would otherwise hunt for squares at every operation."""
-
-    is_commutative = is_positive = True
-
-    def _eval_evalf(self, bits: int) -> sympy.Expr:
-        digits: sympy.Expr = self.args[0]._eval_evalf(bits)
-        return digits
-
-
 def _scaled(chance: Rational, square: Fraction, exponent: Rational) -> Number:
     if square == 1 and exponent == 0:
         return exact.tidy(chance)
     is_long = exponent and square.numerator.bit_length() + square.denominator.bit_length() > _FACTORED_BITS
-    root = sympy.sqrt(_Unfactored(exact.to_sympy(square))) if is_long else exact.sqrt(square)
+    root = sympy.sqrt(constants.Unfactored(exact.to_sympy(square))) if is_long else exact.sqrt(square)
     return exact.product((chance, root, exact.tidy(sympy.exp(exact.to_sympy(-exponent)))))
 
 

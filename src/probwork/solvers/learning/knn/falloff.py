@@ -1,25 +1,28 @@
 """How a neighbour's weight falls off with its distance."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-import sympy
+from dataclasses import dataclass, field
 
 from probwork import exact
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.evaluate import bound_value
 
-D = sympy.Symbol("d")
+
+def distance() -> sympy.Symbol:
+    return sympy.Symbol("d")
 
 
 @dataclass(frozen=True)
 class Falloff:
     """A formula in the distance d. If it has no value at 0, the rows at 0 take the whole vote."""
 
-    formula: sympy.Expr = 1 / D
+    formula: sympy.Expr = field(default_factory=lambda: 1 / distance())
 
     def __post_init__(self) -> None:
-        if self.formula.free_symbols != {D}:
+        if self.formula.free_symbols != {distance()}:
             raise ProbworkError(
                 "A weight is a formula in the distance, `d`, alone.", mend="Write `weights = 1/d^2`."
             )
@@ -31,18 +34,18 @@ class Falloff:
     def power(self) -> float | None:
         """The p of 1/d^p, if it has that form."""
         base, exponent = self.formula.as_base_exp()
-        return -float(exponent) if base == D and exponent.is_Rational and exponent < 0 else None
+        return -float(exponent) if base == distance() and exponent.is_Rational and exponent < 0 else None
 
     @property
     def has_pole(self) -> bool:
-        return not self.formula.subs(D, 0).is_finite
+        return not self.formula.subs(distance(), 0).is_finite
 
     def weights(self, distances: list[Number]) -> list[Number]:
         if 0 in distances and self.has_pole:
             return [int(d == 0) for d in distances]
         if self.power == 1:
             return [exact.divide(1, d) for d in distances]
-        weights = [bound_value(self.formula, {D: d}) for d in distances]
+        weights = [bound_value(self.formula, {distance(): d}) for d in distances]
         for d, weight in zip(distances, weights, strict=True):
             if exact.sign(weight) <= 0:
                 raise ProbworkError(

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-import sympy
-
 from probwork import exact
 from probwork.answers import Chain, Worked, maths
 from probwork.answers.maths import Call, Math, Num, Text
 from probwork.base.errors import ProbworkError
 from probwork.exact import Number
+from probwork.exact.lazy import sympy
 from probwork.model.evaluate import evaluate
 from probwork.model.operations import OPERATIONS
 from probwork.model.terms import Measure
