@@ -109,12 +109,14 @@ def _table_steps(
     spanned = (Fact(as_term(proviso), NOWHERE) for each in choices.items() for proviso in _span(*each))
     formula = in_general(model.with_facts(spanned), term, answer)
     steps = formula.steps if formula else ()
-    has_pieces = formula and exact.is_formula(formula.value) and formula.value.has(sympy.Piecewise)
+    needs_row = formula and exact.is_formula(formula.value) and formula.value.has(sympy.Piecewise)
     lines = (line for step in steps for line in step.lines if isinstance(line, Chain))
-    has_pieces = has_pieces or any(line.remark.startswith(f"where {x} ") for line in lines for x in choices)
-    if steps and not has_pieces and all(step.rule != rules.TALLY.name for step in steps):
+    needs_row = needs_row or any(line.remark.startswith(f"where {x} ") for line in lines for x in choices)
+    # A family's own formula says nothing new until a row's number is put in.
+    needs_row = needs_row or any(step.rule == rules.PROBABILITY_AT.name for step in steps)
+    if steps and not needs_row and all(step.rule != rules.TALLY.name for step in steps):
         return steps
-    first = {unknown: values[len(values) // 2 if has_pieces else 0] for unknown, values in choices.items()}
+    first = {unknown: values[len(values) // 2 if needs_row else 0] for unknown, values in choices.items()}
     if not (example := answer_at(model, term, first, answer).steps):
         return steps
     note = Note(f"Take {_values_words(first)}. The other rows are worked in the same way.")
@@ -129,7 +131,9 @@ def _named_at(step: Step, values: dict[sympy.Symbol, Number]) -> Step:
             return words.with_parts(filled)
         text = words.text
         for x, value in values.items() if " for " not in text else ():
-            text = re.sub(rf"([=<>≤≥] ?){re.escape(x.name)}(?=$|,| and | or )", rf"\g<1>{spell(value)}", text)
+            text = re.sub(
+                rf"([=<>≤≥] ?){re.escape(x.name)}(?=$|[,)]| and | or )", rf"\g<1>{spell(value)}", text
+            )
         return maths.Text(text)
 
     def renamed(line: Line) -> Line:

@@ -79,7 +79,9 @@ def said_once(steps: Iterable[Step]) -> list[Step]:
 
 def _is_method(line: Line) -> bool:
     """A short note, or a list of outcomes, is the reason for one equation's numbers and stays with it."""
-    return isinstance(line, Note) and len(line.text) > _LONG_NOTE and not line.text.startswith("Favourable")
+    if not isinstance(line, Note) or line.text.startswith("Favourable"):
+        return False
+    return len(line.text) > _LONG_NOTE or line.text.startswith("Put ")
 
 
 def _is_worked(line: Line) -> bool:
@@ -148,15 +150,22 @@ class Shown:
         """An integral that comes up again under another name is given just its value."""
         lines: list[Line] = []
         for *before, last in _passages(step.lines):
-            if isinstance(last, Chain) and not before and (at := _start_of_integral(last)) is not None:
-                places = self._where.setdefault(last.sides[at:], [])
+            lines += before
+            lines.append(
+                self._cut_short(last, model, question) if isinstance(last, Chain) and not before else last
+            )
+        return replace(step, lines=tuple(lines))
+
+    def _cut_short(self, chain: Chain, model: Model, question: str) -> Chain:
+        for at, side in enumerate(chain.sides[:-2]):
+            if isinstance(side, maths.Series) and side.sign == "∫":
+                places = self._where.setdefault(chain.sides[at:], [])
                 if where := next((id for id, then in places if _still_holds(then, model)), None):
                     why = "as above" if where == question else f"as in question {where}"
-                    remark = "; ".join(filter(None, (why, last.remark)))
-                    last = replace(last, sides=(*last.sides[: at + 1], last.sides[-1]), remark=remark)
+                    remark = "; ".join(filter(None, (why, chain.remark)))
+                    return replace(chain, sides=(*chain.sides[: at + 1], chain.sides[-1]), remark=remark)
                 places.append((question, model))
-            lines += (*before, last)
-        return replace(step, lines=tuple(lines))
+        return chain
 
     def _introduced_once(self, step: Step) -> Step:
         """A family is described by a sentence and the formula after it. Later, its name is enough."""
@@ -169,12 +178,6 @@ class Shown:
             if isinstance(said, Note | Step) and isinstance(formula, Chain):
                 self._introductions.add(said)
         return replace(step, lines=tuple(lines))
-
-
-def _start_of_integral(chain: Chain) -> int | None:
-    """The place of an integral that takes several sides to work."""
-    worked = enumerate(chain.sides[:-2])
-    return next((at for at, side in worked if isinstance(side, maths.Series) and side.sign == "∫"), None)
 
 
 def _divided(step: Step) -> list[Passage]:
