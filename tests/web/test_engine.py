@@ -128,6 +128,14 @@ def test_a_site_that_lacks_a_part_says_so(page, files):
     assert "is missing from the site" in message
 
 
+def test_a_half_uploaded_site_spoils_no_later_visit(page, files):
+    uploaded = {name: contents[:1000] if "/lark-" in name else contents for name, contents in files.items()}
+    with served(uploaded) as url:
+        assert "is damaged" in run(started(page, url), "1")
+        uploaded |= files
+        assert run(page, "1") == 1
+
+
 def test_a_package_that_cannot_be_downloaded_is_an_error_and_no_answer(page, files):
     with served({name: contents for name, contents in files.items() if "/z3-" not in name}) as url:
         assert "could not be downloaded. Connect to the network" in run(

@@ -8,44 +8,43 @@ const address = (name) => new URL(runtime.paths[name], SITE);
 
 // The service worker reads the same cache. There is none on plain HTTP, and a full one only costs offline use.
 const cache = globalThis.caches?.open(`probwork ${SITE}`).catch(() => undefined);
-const keep = async (name, response) => (await cache)?.put(address(name), response).catch(() => {});
+const kept = async (name) => (await cache)?.match(address(name));
+// Only once it has been unzipped, which checks it: a pack from a half-uploaded site would else spoil every later visit.
+const keep = async (name, pack) => (await cache)?.put(address(name), new Response(pack)).catch(() => {});
 
-/** Download the packages that would otherwise wait until they are needed. It says whether all are now kept. */
-export async function keepEverything() {
-  const store = await cache;
-  const keepPack = async (url) => (await store.match(url)) ?? store.add(url);
-  const outcomes = await Promise.allSettled(runtime.onDemand.map(address).map(keepPack));
-  return outcomes.every(({ status }) => status === "fulfilled");
-}
-
-async function download(name) {
-  const kept = await (await cache)?.match(address(name));
-  if (kept) return kept;
-  const response = await fetch(address(name));
-  if (!response.ok) throw new Error(`${runtime.paths[name]} is missing from the site`);
-  keep(name, response.clone());
-  return response;
-}
-
-/** A response with a pack's contents. */
+/** A pack's contents. */
 export async function unzipped(name) {
-  const contents = (await download(name)).body.pipeThrough(new DecompressionStream("gzip"));
-  return new Response(contents, { headers: { "Content-Type": "application/wasm" } });
+  const stored = await kept(name);
+  const response = stored ?? (await fetch(address(name)));
+  if (!response.ok) throw new Error(`${runtime.paths[name]} is missing from the site`);
+  const pack = await response.arrayBuffer();
+  const stream = new Response(pack).body.pipeThrough(new DecompressionStream("gzip"));
+  const contents = await new Response(stream).arrayBuffer().catch(() => {
+    throw new Error(`${runtime.paths[name]} is damaged`);
+  });
+  if (!stored) await keep(name, pack);
+  return new Uint8Array(contents);
 }
 
-/** A pack, still gzipped, or null. Python's import cannot await, and a worker may block. */
-export function downloadNow(name) {
-  const request = new XMLHttpRequest();
-  request.open("GET", address(name), false);
-  request.responseType = "arraybuffer";
+/** The same before it returns, or else null. Python's import cannot await, and a worker may block. */
+export function unzippedNow(name, gunzip) {
   try {
+    const request = new XMLHttpRequest();
+    request.open("GET", address(name), false);
+    request.responseType = "arraybuffer";
     request.send();
+    const contents = request.status === 200 ? gunzip(new Uint8Array(request.response)) : null;
+    if (contents) keep(name, request.response);
+    return contents;
   } catch {
     return null;
   }
-  if (request.status !== 200) return null;
-  keep(name, new Response(request.response));
-  return new Uint8Array(request.response);
+}
+
+/** Download the packages that would otherwise wait until they are needed. It says whether all are now kept. */
+export async function keepEverything() {
+  await Promise.allSettled(runtime.onDemand.map(unzipped));
+  return (await Promise.all(runtime.onDemand.map(kept))).every(Boolean);
 }
 
 /** The files of a tar archive, as [path, bytes]. Python's own tarfile would add a second to the start. */

@@ -1,5 +1,5 @@
 // Starting Pyodide with probwork's packages, in a worker.
-import { downloadNow, untarred, unzipped } from "./packs.js";
+import { untarred, unzipped, unzippedNow } from "./packs.js";
 import runtime from "./runtime.js";
 
 const LOADER = new URL(runtime.loader, import.meta.url);
@@ -9,16 +9,16 @@ const PACKAGES = "/packages";
 export async function startPython(onDownload) {
   const [python, ...archives] = await Promise.all([
     startInterpreter(),
-    ...runtime.atStart.map(async (name) => new Uint8Array(await (await unzipped(name)).arrayBuffer())),
+    ...runtime.atStart.map(unzipped),
   ]);
   for (const archive of archives) install(python, archive);
 
   const installLate = (name) => {
     onDownload(name);
-    const pack = downloadNow(name);
-    if (pack) install(python, gunzipped(python, pack));
+    const archive = unzippedNow(name, (pack) => gunzipped(python, pack));
+    if (archive) install(python, archive);
     onDownload(null);
-    return Boolean(pack);
+    return Boolean(archive);
   };
   python.pyimport("sys").path.append(PACKAGES);
   python.pyimport("probwork.frontends.web.starting").prepare(runtime.onDemand, installLate);
@@ -33,7 +33,10 @@ async function startInterpreter() {
     unzipped("pyodide.asm.wasm"),
     unzipped("python_stdlib.zip"),
   ]);
-  const ready = { [`${LOADER}pyodide.asm.wasm`]: wasm, [`${LOADER}python_stdlib.zip`]: library };
+  const ready = {
+    [`${LOADER}pyodide.asm.wasm`]: new Response(wasm, { headers: { "Content-Type": "application/wasm" } }),
+    [`${LOADER}python_stdlib.zip`]: new Response(library),
+  };
   const ordinaryFetch = fetch;
   globalThis.fetch = async (url, options) => ready[url] ?? ordinaryFetch(url, options);
   return loadPyodide({
