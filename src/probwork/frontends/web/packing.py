@@ -32,7 +32,7 @@ _UNUSED = re.compile(
     r"""(^|/)(tests|benchmarks|include|_examples)/ | \.(pyi|pxd|pyx|c|h|a)$
     | \.dist-info/(?!METADATA)  # latex2mathml reads its version there.
     | libz3\.so\.  # A second copy.
-    | ^sympy/(physics/(?!units/|__init__)|parsing/\w+/|(stats|categories|crypto|diffgeom|holonomic|liealgebras)/)""",
+    | ^sympy/((physics|parsing)/(?!units/)\w+/|(stats|categories|crypto|diffgeom|holonomic|liealgebras)/)""",
     re.VERBOSE,
 )
 
