@@ -63,7 +63,7 @@ def tables(tmp_path_factory):
     "text",
     [
         'data("wide.csv"); knn(Class, k = 3, ignore = [Count]); ask accuracy(), best_k(1..4, folds = 3)',
-        'data("wide.csv"); knn_regression(f0, distance = manhattan, features = [f1, f2]); ask mse(test = 0.3, seed = 1)',
+        'data("wide.csv"); knn_regression(f0, distance = manhattan, features = [f1, f2]); ask mse(test = 0.3)',
         'data("wide.csv", weight = Count); naive_bayes(Class, categorical = all, smoothing = 1); ask accuracy()',
         'data("wide.csv", weight = Count); naive_bayes(Class); ask accuracy(folds = 3), Var(f1 | x)',
         f'data("wide.csv"); ask E({" + ".join(f"f{place}" for place in range(24))})',
