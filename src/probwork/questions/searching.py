@@ -128,7 +128,7 @@ def _named_at(step: Step, values: dict[sympy.Symbol, Number]) -> Step:
 
     def filled(words: maths.Math) -> maths.Math:
         if not isinstance(words, maths.Text):
-            return words.with_parts(filled)
+            return words if isinstance(words, maths.Series) else words.with_parts(filled)
         text = words.text
         for x, value in values.items() if " for " not in text else ():
             text = re.sub(
@@ -141,7 +141,9 @@ def _named_at(step: Step, values: dict[sympy.Symbol, Number]) -> Step:
             return replace(line, name=filled(line.name), formula=filled(line.formula))
         return replace(line, sides=tuple(map(filled, line.sides))) if isinstance(line, Chain) else line
 
-    return replace(step, lines=tuple(map(renamed, step.lines)))
+    # A distribution's formula has a k of its own.
+    is_general = step.rule in (rules.FAMILY.name, rules.DENSITY.name)
+    return step if is_general else replace(step, lines=tuple(map(renamed, step.lines)))
 
 
 def _values_words(values: dict[sympy.Symbol, Number]) -> str:

@@ -315,10 +315,9 @@ def _by_sieve(question: Question, needed: list[Term], events: list[Term], fewest
     signed = [((-1) ** (len(some) - fewest), both(*needed, *some)) for some in groups]
     letters = _letters_for(question, [*always, *events])
     words = [" and ".join(letters[x] for x in (*always, *some)) for some in groups if letters]
+    rule, note = rules.INCLUSION_EXCLUSION, "Correct for what is counted twice."
     if len(events) == 1:
         rule, note = rules.COMPLEMENT, "Take away those that break the condition."
-    else:
-        rule, note = rules.INCLUSION_EXCLUSION, "Correct for what is counted twice."
     working = _from_counts(question, rule, signed, note, words)
     naming = rules.EVENTS.step(*(Note(f"{letter}: {words_for(x)}") for x, letter in letters.items()))
     return working.after(naming) if working and letters else working

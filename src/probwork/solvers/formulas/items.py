@@ -202,8 +202,8 @@ class Items:
         letter, pieces = sympy.Symbol(str(first.name)), list[tuple[Expr, Expr, Expr]]()
 
         def total(value: Expr) -> Expr:
-            found = self.mean(put(term, {first: number(value)})) * self.choices(others)
-            low, high = self.indices.ranges.get(value, (value, value))
+            found = self.mean(put(term, {first: number(value)})) * cast("Expr", self.choices(others))
+            low, high = self.indices.ranges[value] if isinstance(value, Index) else (value, value)
             pieces.append(
                 (sympy.factor(found if low == high else found.xreplace({value: letter})), low, high)
             )

@@ -240,7 +240,7 @@ def mean_over_range(question: Question) -> Working | None:
     if not (body := exact.to_sympy(as_number(evaluate(question.term, {trials[0][0]: k})))).is_polynomial(k):
         return None
     total = exact.tidy(sympy.factor(sympy.summation(body, (k, *map(exact.to_sympy, ends)))))
-    series = maths.Series("Σ", k.name, *map(maths.Num, ends), maths.Num(body), total)
+    series = maths.Series("Σ", k.name, maths.Num(ends[0]), maths.Num(ends[1]), maths.Num(body), total)
     size = exact.tidy(ends[1] - ends[0] + 1)
     line = Chain((series, maths.Num(total)), remark="by the sums of powers")
     return Working(rules.EQUALLY_LIKELY_MEAN, question.name, maths.over(total, size), (line,))
