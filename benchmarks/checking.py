@@ -118,13 +118,21 @@ def write_varied_class(folder, students, dice):
 
 
 def in_variants(folder, dice):
-    def graded(students):
+    def graded(students, outputs=("-o", folder / "marks.csv")):
         files = write_varied_class(folder, students, dice)
-        return process(PROBWORK, "grade", *files, "--follow-through", "-o", folder / "marks.csv")
+        return process(PROBWORK, "grade", *files, "--follow-through", *outputs)
 
     thousand = graded(1_000)
     job = f"1,000 students × {QUESTIONS} questions in {VARIANTS} variants, with follow-through"
     yield Row(job, "probwork grade", thousand, within=5)
+    (folder / "export.csv").write_text("Student,Marks\n" + "".join(f"Student {n},\n" for n in range(1_000)))
+    gradebook = ("--gradebook", folder / "export.csv", "--column", "Marks", "-o", folder / "filled.csv")
+    for name, outputs in {
+        "a workbook": ("-o", folder / "marks.xlsx"),
+        "feedback": ("--feedback", folder / "feedback"),
+        "a gradebook": gradebook,
+    }.items():
+        yield Row(f"the same, with {name}", "probwork grade", graded(1_000, outputs), within=5)
     job = f"10,000 students in {VARIANTS} variants, within ten times 1,000"
     yield Row(job, "probwork grade", graded(10_000), within=round(10 * thousand.seconds, 1))
 

@@ -86,9 +86,12 @@ def test_splicing_agrees_with_rewriting(seed):
         ("name,id", "Student One,101", 0),
         ("Name,Student number", "Nickname,101", 1),
         ("Name,Student number", "Nickname,7", 0),
+        ("Name,Student number", "Nickname,101.0", 1),
+        ("Name,ID", "Student Two,20260002", 1),
         ("Name,Email", "Student Twin,STUDENT3@example.org", 2),
         ("Name,Username", "Nickname,login2", 1),
         ("Name,Email", "student  one,private@example.com", 0),
+        ("Name,Email", "Student One,not.a.login@example.org", 0),
         ("Surname,First name", "Two,Student", 1),
         ("Name,sis_id,Email", "Student One,S4,student4@example.org", 3),
     ],
@@ -107,16 +110,24 @@ def test_who_is_matched(fill, headings, who, place):
         ("One Student,,", "no row has this id, address or name"),
         ("Student One,S3,", "disagree, and point to rows 4 and 6"),
         ("Nickname,S4,student3@example.org", "disagree, and point to rows 6 and 7"),
-        ("Student One,,student9@example.org", "row 4 has this name, but is `student1@example.org`"),
-        ("Student One,S9,", "row 4 has this name"),
+        ("Student One,,student9@example.org", "row 4 fits in part, but is `student1@example.org`"),
+        ("Student One,S9,", "row 4 fits in part"),
+        ("Student Nine,S3,student9@example.org", "row 6 fits in part, but is `student3@example.org`"),
         ("Student One,,,0,0\nStudent One,,", "rows 3 and 4 of the answers fit the same row, 4"),
     ],
 )
 def test_who_is_listed_and_not_guessed(fill, who, doubt):
-    done = fill(f"Name,sis_id,Email,Q1,Q2\nStudent Two,,,1/3,0\n{who},1/3,3/5\n")
+    done = fill(f"Name,sis_id,Email,Q1,Q2\nStudent Two,101,login2,1/3,0\n{who},1/3,3/5\n")
     assert column(done) == ["", "2", "", ""]
     assert doubt in said(done).partition("Not matched")[2]
-    assert "Matched by name alone:\n- Student Two (row 2) is Two, Student" in said(done)
+
+
+def test_a_match_on_one_clue_is_listed_to_be_checked(fill):
+    done = fill("Name,sis_id,Q1,Q2\nStudent Two,,1/3,0\nNickname,S3,1/3,0\nStudent One,007,1/3,0\n")
+    assert said(done).partition("so check them:\n")[2].splitlines() == [
+        "- Student Two (row 2) is Two, Student (102, row 5)",
+        "- Nickname (S3, row 3) is Twin, Student (student3@example.org, row 6)",
+    ]
 
 
 def test_every_unmatched_student_is_listed(fill):
@@ -158,6 +169,9 @@ def test_another_maximum_is_never_assumed(fill):
     answers = f"{FIRST}1/3,0"
     with pytest.raises(ProbworkError, match=r"out of 3\.5, but column F .* is out of 10"):
         fill(answers, column="Homework 30")
+    german = CANVAS.replace("Points Possible", "Mögliche Punkte").replace("read only", "schreibgeschützt")
+    with pytest.raises(ProbworkError, match="is out of 10"):
+        fill(answers, german.format(*"----"), column="F")
     assert b",A,5.71,,9" in fill(answers, column="F", out_of=10, overwrite=True).content
     unscaled = fill(answers, column="Homework 30 (70)", out_of=Fraction(7, 2), overwrite=True)
     assert b",A,2,,9" in unscaled.content

@@ -56,7 +56,7 @@ def hand_back(options: Namespace, key: "HeldKey", book: "Gradebook", separator: 
         return _write_marks(options, book, separator)
     from probwork.teaching.handing_back.folder import Folder, file_names
 
-    folder = Folder(options.feedback, book.title)
+    folder = Folder(options.feedback, book.title or options.key.stem)
     pages = key.feedback(book, options.reveal)
     book = _write_marks(options, book, separator)
     removed = folder.fill(file_names(book.students), pages)

@@ -26,7 +26,7 @@ _LISTS = {
     "marked": "Left as they were, since they have another mark already (`--overwrite` replaces it):",
     "excused": "Left as they were, since their cell holds something that is no mark:",
     "replaced": "Marks that were replaced:",
-    "by_name": "Matched by name alone:",
+    "to_check": "Matched by name alone, or under another name, so check them:",
 }
 
 
@@ -91,8 +91,8 @@ class _Column:
         if row is None:
             self.lists["unmatched"].append(f"{who}\n  {pair.doubt}")
             return
-        if pair.is_by_name:
-            self.lists["by_name"].append(f"{_student(student)} is {_listed(self._roster, row)}")
+        if pair.worth_checking:
+            self.lists["to_check"].append(f"{_student(student)} is {_listed(self._roster, row)}")
         cell = cell_at(row, self.place)
         outcome = self._outcome(student, score, cell)
         if outcome in _LISTS:

@@ -1,7 +1,8 @@
 """Which row of a gradebook is which student's: by id, by address or login, or by an exact name that is only theirs."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from probwork.base.errors import listing
@@ -12,24 +13,24 @@ from probwork.teaching.handing_back.roster import Roster, folded
 # Canvas numbers its users itself. Only its own exports give that number, and they head it so.
 _SITE_ID = "id"
 _NO_IDENTITY = {"", "-", "anonymous"}
+_WHOLE_NUMBER = re.compile(r"(\d{1,3}(?:[., ]\d{3})+|\d+)(?:\.0+)?")
 
 
 class Pair(NamedTuple):
-    """A student with their row, or with no row and the `doubt` that kept them from one."""
+    """A student with their row, or with no row and the `doubt` that kept them from one.
+
+    It is `worth_checking` if only the name fits, or only one id or address does and the names differ.
+    """
 
     student: Student
     row: Row | None = None
     doubt: str = ""
-    is_by_name: bool = False
+    worth_checking: bool = False
 
 
 def paired(book: Gradebook, roster: Roster) -> list[Pair]:
     """A pair for each student. A row that two of them claim goes to neither."""
-    index = _Index(roster)
-    pairs = [
-        index.pair(each, dict(zip(book.identity_headings, each.identity, strict=True)))
-        for each in book.students
-    ]
+    pairs = list(map(_Index(book, roster).pair, book.students))
     claims = defaultdict(list)
     for student, row, *_ in pairs:
         if row:
@@ -43,27 +44,37 @@ def paired(book: Gradebook, roster: Roster) -> list[Pair]:
 
 
 class _Index:
-    def __init__(self, roster: Roster) -> None:
-        self._roster, self._rows = roster, {row.number: row for row in roster.students}
+    def __init__(self, book: Gradebook, roster: Roster) -> None:
+        self._book, self._roster, self._rows = book, roster, {row.number: row for row in roster.students}
+        self._is_canvas = any(folded(each).startswith(("sis ", "section")) for each in roster.headings.texts)
         self._by_name: dict[str, set[int]] = defaultdict(set)
-        self._by_site_id: dict[str, set[int]] = defaultdict(set)
-        self._by_identity: dict[str, set[int]] = defaultdict(set)
-        is_canvas = any(folded(each).startswith(("sis ", "section")) for each in roster.headings.texts)
+        self._by_value: dict[str, set[tuple[str, int]]] = defaultdict(set)
         for row in roster.students:
             for name in roster.names(row):
                 self._by_name[folded(name)].add(row.number)
-            for heading, value in _values(roster.identity(row)):
-                index = self._by_site_id if is_canvas and heading == _SITE_ID else self._by_identity
-                index[value].add(row.number)
+            for heading, value in _values(roster.identity(row)).items():
+                self._by_value[value].add((heading, row.number))
+        # A column of the answers and one of the gradebook hold the same kind of id if they agree on anyone.
+        self._alike = {
+            (heading, listed)
+            for student in book.students
+            for heading, value in self._given(student).items()
+            for listed, _ in self._holders(heading, value)
+        }
 
-    def pair(self, student: Student, identity: Mapping[str, str]) -> Pair:
+    def _given(self, student: Student) -> dict[str, str]:
+        return _values(dict(zip(self._book.identity_headings, student.identity, strict=True)))
+
+    def _holders(self, heading: str, value: str) -> list[tuple[str, int]]:
+        """The headings and the rows of the gradebook that have this value."""
+        is_any = heading == _SITE_ID or not self._is_canvas
+        return [(listed, row) for listed, row in self._by_value[value] if is_any or listed != _SITE_ID]
+
+    def pair(self, student: Student) -> Pair:
         """All that points to a row must agree, as a mistyped number may be another's. Two outweigh a name."""
-        found = (
-            self._by_identity[value] | (self._by_site_id[value] if heading == _SITE_ID else set())
-            for heading, value in _values(identity)
-        )
-        clues, named = list(filter(None, found)), self._by_name[folded(student.name)]
-        is_identified = bool(clues)
+        given = self._given(student)
+        clues = [rows for each in given.items() if (rows := {row for _, row in self._holders(*each)})]
+        named = self._by_name[folded(student.name)]
         if named and not (clues[1:] and len(set.intersection(*clues)) == 1):
             clues.append(named)
         if not clues:
@@ -74,25 +85,29 @@ class _Index:
             rows = listing(sorted(set.union(*clues)))
             return Pair(student, doubt=f"the id, the address and the name disagree, and point to rows {rows}")
         row = self._rows[fitting.pop()]
-        if not is_identified and (other := _contradiction(identity, self._roster.identity(row))):
-            return Pair(student, doubt=f"row {row.number} has this name, but is `{other}`")
-        return Pair(student, row, is_by_name=not is_identified)
+        if not clues[1:] and (other := self._contradiction(given, row)):
+            return Pair(student, doubt=f"row {row.number} fits in part, but is `{other}`")
+        has_names = student.name not in student.identity and self._roster.names(row)
+        return Pair(student, row, worth_checking=bool(has_names) and not clues[1:])
+
+    def _contradiction(self, given: Mapping[str, str], row: Row) -> str:
+        """What shows a row to be someone else's: another id of the same kind, or another address at the same domain."""
+        listed = _values(self._roster.identity(row))
+        for heading, value in given.items():
+            for theirs, other in listed.items() if value not in listed.values() else ():
+                is_headed_alike = heading == theirs != _SITE_ID or ("mail" in heading and "mail" in theirs)
+                is_same_kind = is_headed_alike or (heading, theirs) in self._alike
+                if is_same_kind and value.partition("@")[2] == other.partition("@")[2]:
+                    return other
+        return ""
 
 
-def _values(identity: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """A spreadsheet drops the zeros that a number starts with."""
-    for heading, cell in identity.items():
-        if (value := folded(cell)) not in _NO_IDENTITY:
-            yield folded(heading), value.lstrip("0") if value.isdecimal() else value
+def _values(identity: Mapping[str, str]) -> dict[str, str]:
+    values = {folded(heading): folded(cell) for heading, cell in identity.items()}
+    return {heading: _as_digits(value) for heading, value in values.items() if value not in _NO_IDENTITY}
 
 
-def _contradiction(given: Mapping[str, str], listed: Mapping[str, str]) -> str:
-    """What shows a namesake to be someone else: another id of the same kind, or another address at the same place."""
-
-    def kind(heading: str, value: str) -> str:
-        if "@" in value:
-            return value[value.index("@") :]
-        return "sis" if heading.startswith("sis") and "login" not in heading else heading
-
-    kinds = {kind(*each) for each in _values(given)}
-    return next((value for heading, value in _values(listed) if kind(heading, value) in kinds), "")
+def _as_digits(value: str) -> str:
+    """A spreadsheet drops the zeros that an id starts with, and may group its digits."""
+    number = _WHOLE_NUMBER.fullmatch(value)
+    return re.sub(r"\D", "", number[1]).lstrip("0") if number else value

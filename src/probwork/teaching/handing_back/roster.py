@@ -1,10 +1,12 @@
 """A gradebook as Moodle or Canvas exports it: who is in each row, and which column is whose."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from probwork.base.errors import ProbworkError, listing
@@ -24,7 +26,7 @@ _NOT_MARKS = re.compile(r".* \((?:percentage|letter|feedback)\)|course total \(r
 
 
 def folded(text: str) -> str:
-    return " ".join(text.casefold().replace("’", "'").split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
 
 
 def number_in(cell: str) -> Fraction | None:
@@ -42,14 +44,20 @@ class Roster:
 
     @cached_property
     def students(self) -> list[Row]:
-        is_named = (any(cell_at(row, at) for at in self.headings.who) for row in self.below)
-        return [row for row, named in zip(self.below, is_named, strict=True) if named and row != self._points]
+        return [row for row in self._named if row is not self._points]
+
+    @cached_property
+    def _named(self) -> list[Row]:
+        return [row for row in self.below if any(cell_at(row, at) for at in self.headings.who)]
 
     @cached_property
     def _points(self) -> Row:
-        return next(
-            (row for row in self.below if "points possible" in map(folded, row.cells[:2])), Row(0, [])
+        """In any language, Canvas's `Points Possible` comes first, has no `ID`, and ends with `(read only)`."""
+        first = (
+            row for row in self._named[:1] if self.identity(row).get("ID") == "" and _is_remark(row.cells[-1])
         )
+        worded = (row for row in self.below if "points possible" in map(folded, row.cells))
+        return next(chain(first, worded), Row(0, []))
 
     def points_possible(self, place: int) -> Fraction | None:
         return number_in(cell_at(self._points, place))
@@ -98,8 +106,12 @@ class Roster:
     def _takes_marks(self, place: int) -> bool:
         heading = folded(self.headings.texts[place])
         is_record = place in self.headings.who or (place in self.headings.records and not _titles(heading))
-        is_derived = _NOT_MARKS.fullmatch(heading) or folded(cell_at(self._points, place)) == "(read only)"
+        is_derived = _NOT_MARKS.fullmatch(heading) or _is_remark(cell_at(self._points, place))
         return bool(heading) and not is_record and not is_derived
+
+
+def _is_remark(cell: str) -> bool:
+    return cell.startswith("(") and cell.endswith(")")
 
 
 def _titles(heading: str) -> list[str]:
