@@ -56,6 +56,12 @@ def test_answers_and_working_are_shown_only_if_revealed():
     assert "Question 2" in words(hidden)
 
 
+def test_a_part_that_asks_nothing_is_still_read():
+    key = "problem 1\npart a\n> Toss two coins.\npart b\n> Find the chance of two heads.\nask 1/4"
+    (page,) = solved(key).feedback(book(key, "Name,Q1b\nStudent 1,1/3\n"), False)
+    assert "(a) Toss two coins. (b) Find the chance of two heads." in words(page)
+
+
 def test_follow_through_is_told():
     (page,) = pages("Student 1,,1,0.1,0.09,\n", follow_through=True)
     assert "Followed through: 3 of 3 marks." in words(page)

@@ -37,8 +37,11 @@ def setting_of(key: Key, question: Question, reveal: bool) -> Setting:
     # A question with no text is put as the key asks it, unless that may be the answer, as in `ask 3/8`.
     if not (reveal or asked.wording.paragraphs or is_self_explaining(asked.entry.statement)):
         own = replace(own, runs=(_name(question),))
+    other_parts = {each.part for each in paragraphs if each.asked} - {0, own.part}
     above = {
-        at: each for at, each in enumerate(paragraphs[:last]) if not each.asked and each.part in (0, own.part)
+        at: each
+        for at, each in enumerate(paragraphs[:last])
+        if not each.asked and each.part not in other_parts
     }
     text = {at: each.marked_up(document) for at, each in (above | {last: own}).items()}
     return text, [document.question("", "Solution"), *document.working(asked.answer)] if reveal else []

@@ -82,8 +82,10 @@ class _Index:
         if len(fitting := set.intersection(*clues)) > 1:
             return Pair(student, doubt=f"rows {listing(sorted(fitting))} fit equally")
         if not fitting:
-            rows = listing(sorted(set.union(*clues)))
-            return Pair(student, doubt=f"the id, the address and the name disagree, and point to rows {rows}")
+            which = listing(sorted(set.union(*clues)))
+            return Pair(
+                student, doubt=f"the id, the address and the name disagree, and point to rows {which}"
+            )
         row = self._rows[fitting.pop()]
         if not clues[1:] and (other := self._contradiction(given, row)):
             return Pair(student, doubt=f"row {row.number} fits in part, but is `{other}`")

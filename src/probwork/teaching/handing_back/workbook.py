@@ -15,7 +15,7 @@ from probwork.checking.marks import Verdict
 from probwork.checking.results import Gradebook, Result, Student, as_number, heading_of, text_cells
 from probwork.checking.tallies import Tally
 from probwork.files.saving import Cell, require_fits_workbook
-from probwork.render.lines import width_of
+from probwork.render.lines import filled, width_of
 
 _GREEN, _BLUE, _RED, _AMBER, _GREY = "#D5EFDC", "#DCE9F8", "#F9DAD5", "#FFE699", "#EDEDED"
 _LOOKS: dict[str, dict[str, object]] = {
@@ -153,8 +153,7 @@ def _remarks(book: Gradebook, id: str) -> str:
 
 def _notes(book: Gradebook) -> Iterator[list[Styled]]:
     yield _styled([f"Notes on {book.title}" if book.title else "Notes"], "heading")
-    yield from (_styled([note], "wrapped") for note in book.notes)
-    yield []
+    yield from (_styled([line]) for note in book.notes for line in (*filled(note, _WIDEST_NOTE), ""))
     yield from (_styled([meaning], look) for look, meaning in _COLOURS.items())
 
 
