@@ -9,7 +9,7 @@ import pytest
 from probwork.checking.class_sheet import Submission
 from probwork.checking.grading import marked
 from probwork.checking.marks import Response
-from tests.checking.marking import solved
+from tests.checking.marking import book, solved
 from tests.helpers import command
 
 TEST = "P(ill) = 0.01; P(pos | ill) = 0.9; P(pos | not ill) = 0.1\n"
@@ -146,6 +146,13 @@ def test_bayes_from_any_evidence():
         own = prior * hit / evidence
         assert last(key, f"{evidence} & {own}").marks == (own < 1)
         assert last(key, f"{evidence} & {own * Fraction(99, 101)}").marks == 0
+
+
+def test_each_student_is_followed_in_their_own_variant():
+    key = "vary p in [1%, 2%]\nP(ill) = p; P(pos | ill) = 0.9; P(pos | not ill) = 0.1\n"
+    key += "ask P(pos); ask P(ill | pos); ask p * ans"
+    rows = "Name,Variant,1,2,3\nAl,1,0.2,0.045,0.00045\nBo,2,0.2,0.045,0.0009\nCy,2,0.2,0.09,0.0009"
+    assert [student.score for student in book(key, rows, follow_through=True).students] == [2, 1, 1]
 
 
 def test_only_the_option_gives_the_marks(tmp_path):

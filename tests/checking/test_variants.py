@@ -139,6 +139,7 @@ def test_moodle_in_another_order_than_the_key():
     found = book(KEY, text(headings, al))
     assert scores(found) == [("Al", 2, 4.5)]
     assert found.source("1b") == "part 2 of column E (`Response 2`), by its text"
+    assert scores(book(KEY, text(headings[::-1], al[::-1], ["```"]))) == [("Al", 2, 4.5)]
     with pytest.raises(ProbworkError, match="different questions in different rows"):
         book(KEY, text(headings, al, ["Bo", *al[3:], *al[1:3]]))
 

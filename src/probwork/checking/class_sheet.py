@@ -197,7 +197,8 @@ class _Layout:
         )
 
     def is_empty(self, row: Row) -> bool:
-        return not any(cell_at(row, place) for place in self.used) and not any(row.cells[self.width :])
+        has_words = any(sign.isalnum() for place in self.used for sign in cell_at(row, place))
+        return not has_words and not any(row.cells[self.width :])
 
     def submission(self, row: Row) -> Submission:
         identity = tuple(str(cell_at(row, at)) for at in self.headings.identity)

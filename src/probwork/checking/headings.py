@@ -115,10 +115,14 @@ class Headings:
 
     def beside(self, place: int, side: int) -> int | None:
         """The column of a response's question, on side -1, or of its right answer, on side 1."""
-        is_there = place in self.responses and 0 <= place + side < len(self.texts)
-        if not is_there or place + side in self.responses or place + side in self.points:
+        if place not in self.responses:
             return None
-        return place + side if self._number(place + side) == self._number(place) else None
+        word = "question" if side < 0 else "right answer"
+        near = (*self._matching(rf"{word} \d+"), place + side)
+        others = (
+            at for at in near if 0 <= at < len(self.texts) and at not in (*self.responses, *self.points)
+        )
+        return next((at for at in others if self._number(at) == self._number(place)), None)
 
     def _number(self, place: int) -> list[str]:
         return _DIGITS.findall(self.texts[place])

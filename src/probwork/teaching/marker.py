@@ -84,7 +84,9 @@ class Solved:
         if not (isinstance(statement, tree.Ask) and self.standard.target.is_finite_number):
             return None
         parts = [Part(each.asked.entry.id, each.standard, self._spellings_of(each)) for each in self._earlier]
-        return FollowThrough(Later(self.standard, statement.expression, partial(_steps, self.asked)), parts)
+        return FollowThrough(
+            Later(self.standard, statement.expression, partial(_steps, self.asked), self._misworking), parts
+        )
 
     def _spellings_of(self, earlier: "Solved") -> frozenset[str]:
         """`ans`, and the earlier question's own words if it is plain arithmetic, which leaves no trace in a term."""

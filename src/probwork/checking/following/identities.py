@@ -22,7 +22,7 @@ from probwork.model.terms import (
 def definitions(measure: Measure, earlier: Sequence[Term]) -> Iterator[Term]:
     """Those that give it by simpler measures. The `earlier` ones suggest which cases to part it into."""
     if measure.name == "P":
-        yield from _of_chance(measure.operands[0], measure.given)
+        yield from _of_chance(measure.operands[0], measure.given, earlier)
         yield from _by_cases(measure.operands[0], measure.given, earlier)
     elif measure.name == "SD":
         yield from (arithmetic("sqrt", way) for way in definitions(replace(measure, name="Var"), earlier))
@@ -45,16 +45,23 @@ def rearrangements(measure: Measure) -> Iterator[Term]:
             yield arithmetic("+", _of(measure, "Cov", x, y), _means(measure, x, y))
 
 
-def _of_chance(event: Term, given: Term) -> Iterator[Term]:
+def _of_chance(event: Term, given: Term, earlier: Sequence[Term]) -> Iterator[Term]:
     yield one_minus(probability(negation(event), given))
     if given != TRUE:
-        joint = probability(both(event, given))
+        joint, other = probability(both(event, given)), probability(both(negation(event), given))
         yield arithmetic("/", joint, probability(given))
-        yield arithmetic("/", joint, arithmetic("+", joint, probability(both(negation(event), given))))
+        if any(set(_events(term)) in (set(_events(joint)), set(_events(other))) for term in earlier):
+            yield arithmetic("/", joint, arithmetic("+", joint, other))
     if len(events := operands_of("or", event)) == 2:
         yield _overlap(*events, both(*events), given=given)
     if len(events := conjuncts(event)) > 1:
         yield arithmetic("*", *(probability(each, given) for each in events))
+
+
+def _events(term: Term) -> tuple[Term, ...]:
+    """Those that a probability is of, or is given."""
+    is_chance = isinstance(term, Measure) and term.name == "P"
+    return conjuncts(both(*term.parts)) if is_chance else ()
 
 
 def _overlap(*events: Term, given: Term) -> Term:
@@ -66,18 +73,13 @@ def _overlap(*events: Term, given: Term) -> Term:
 def _by_cases(event: Term, given: Term, earlier: Sequence[Term]) -> Iterator[Term]:
     """The law of total probability, where an earlier part gave one of its terms."""
     own = conjuncts(both(event, given))
-    for term in earlier:
-        if isinstance(term, Measure) and term.name == "P":
-            theirs = conjuncts(both(term.operands[0], term.given))
-            if set(own) < set(theirs):
-                case = both(*(each for each in theirs if each not in own))
-                cases = (case, negation(case))
-                yield arithmetic("+", *(probability(both(event, each), given) for each in cases))
-                if set(conjuncts(case)) <= set(conjuncts(term.given)):
-                    weighed = (
-                        (probability(event, both(each, given)), probability(each, given)) for each in cases
-                    )
-                    yield arithmetic("+", *(arithmetic("*", *pair) for pair in weighed))
+    for theirs in map(_events, earlier):
+        if set(own) < set(theirs):
+            case = both(*(each for each in theirs if each not in own))
+            cases = (case, negation(case))
+            yield arithmetic("+", *(probability(both(event, each), given) for each in cases))
+            weighed = ((probability(event, both(each, given)), probability(each, given)) for each in cases)
+            yield arithmetic("+", *(arithmetic("*", *pair) for pair in weighed))
 
 
 def _of_moment(measure: Measure) -> Iterator[Term]:

@@ -21,6 +21,7 @@ from probwork.checking.following.earlier import (
 )
 from probwork.checking.following.identities import definitions, rearrangements
 from probwork.checking.following.replaying import Replay, Worked, as_typed, worked_lines
+from probwork.checking.mistakes import Misworking
 from probwork.checking.standard import Standard
 from probwork.checking.targets import Target, value_of
 from probwork.exact import Number
@@ -30,7 +31,7 @@ from probwork.model.program import with_terms
 from probwork.model.resolving import resolve_question
 from probwork.model.rewrite import substitute
 from probwork.model.terms import TRUE, Measure, Term, const, negation
-from probwork.model.values import Label, as_list, as_number
+from probwork.model.values import Label, Value, as_list, as_number
 from probwork.questions import answer_term
 from probwork.syntax import parse_expression, tree
 
@@ -42,9 +43,17 @@ _MOST_MEASURES = 3
 
 def solved(model: Model, term: Term) -> Number:
     answer = answer_term(model.without_steps(), term)
-    if answer.status is not Status.EXACT or not Target(value := value_of(answer)).is_finite_number:
+    return _finite(value_of(answer) if answer.status is Status.EXACT else ())
+
+
+def _finite(value: Value) -> Number:
+    if not Target(value).is_finite_number:
         raise ProbworkError("This has no one value.")
-    return as_number(value)
+    return exact.tidy(as_number(value))
+
+
+def _opposite(chance: Measure) -> Measure:
+    return replace(chance, operands=(negation(chance.operands[0]),))
 
 
 def _anew(place: int) -> sympy.Symbol:
@@ -58,7 +67,7 @@ class Later:
     standard: Standard
     expression: tree.Node
     steps: Callable[[], Sequence[Step]]
-    _values: dict[Term, Number] = field(default_factory=dict)
+    misworking: Misworking
 
     @property
     def value(self) -> Number:
@@ -68,12 +77,11 @@ class Later:
     def lines(self) -> list[Worked]:
         return list(worked_lines(self.steps()))
 
-    def value_of(self, term: Term) -> Number:
-        if term not in self._values:
-            self._values[term] = (
-                self.value if term == self.standard.term else solved(self.standard.model, term)
-            )
-        return self._values[term]
+    def value_of(self, measure: Measure) -> Number:
+        """The known mistakes have solved most of those that are wanted."""
+        if measure.name == "P" and _opposite(measure) == self.standard.term:
+            return exact.tidy(1 - self.value)
+        return _finite(self.misworking.value(self.standard.model, measure))
 
     def is_telling(self, value: Number) -> bool:
         """Whether the value alone shows what it is. That of 1/2, or of a number in the problem, does not."""
@@ -107,9 +115,7 @@ class Route:
         if self.model and self.again:
             model = self.model.with_values(own)
             values |= {symbol: solved(model, bound(term, own)) for symbol, term in self.again}
-        if not Target(value := exact.tidy(bound_value(self.formula, values))).is_finite_number:
-            raise ProbworkError("This has no value.")
-        return value
+        return _finite(bound_value(self.formula, values))
 
     def is_possible(self, own: Values) -> bool:
         return all(exact.sign(bound_value(chance * (1 - chance), own)) >= 0 for chance in self.chances)
@@ -266,8 +272,7 @@ class Rework:
         if are_equal(value, quantity.value) and are_one_quantity(self._model, measure, other):
             return symbol
         if measure.name == "P" and are_equal(exact.tidy(1 - value), quantity.value):
-            opposite = replace(measure, operands=(negation(measure.operands[0]),))
-            return 1 - symbol if are_one_quantity(self._model, opposite, other) else None
+            return 1 - symbol if are_one_quantity(self._model, _opposite(measure), other) else None
         return None
 
     def _from_table(self, measure: Measure, part: Part) -> Number | None:

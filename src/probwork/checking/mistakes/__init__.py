@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from probwork import exact
 from probwork.answers import Answer, Status
 from probwork.base.errors import ProbworkError
 from probwork.base.faults import own_faults
@@ -25,7 +26,7 @@ from probwork.checking.targets import Target, Undecided, value_of
 from probwork.model.evaluate import evaluate
 from probwork.model.model import Model
 from probwork.model.rewrite import substitute
-from probwork.model.terms import Measure, Term
+from probwork.model.terms import TRUE, Measure, Term, both, conjuncts, probability
 from probwork.model.values import Value
 from probwork.questions import answer_term
 
@@ -116,7 +117,7 @@ class Misworking:
         found = []
         for variant, term in self._variants(name):
             with suppress(ProbworkError, Undecided), own_faults():
-                value = self._value(variant.model or self.model, term)
+                value = self.value(variant.model or self.model, term)
                 is_harmless = Target(value_of(self.right)).equals(value)
                 if variant.is_faulty or not is_harmless:
                     found.append(Mistaken(name, variant.says, Target(value), is_harmless))
@@ -129,12 +130,37 @@ class Misworking:
                 for variant in MISTAKES[name](self.model, measure):
                     yield variant, substitute(self.term, {measure: variant.term})
 
-    def _value(self, model: Model, term: Term) -> Value:
+    def value(self, model: Model, term: Term) -> Value:
         return evaluate(term, {measure: self._measured(model, measure) for measure in term.measures})
+
+    def _by_product_rule(self, measure: Measure) -> Value | None:
+        """P(A and B) and P(B | A) come from the answer P(A | B), with P(A) and P(B), which others need anyway."""
+        asked = self.term
+        if not (isinstance(asked, Measure) and asked.name == measure.name == "P" and asked.given != TRUE):
+            return None
+        events = [set(conjuncts(both(*each.parts))) for each in (asked, measure)]
+        givens = [set(conjuncts(each.given)) for each in (asked, measure)]
+        if events[0] != events[1] or events[0] in givens or both(*asked.parts).has_trial:
+            return None
+        with suppress(ProbworkError):
+            old, new = (
+                1 if given == TRUE else self._measured(self.model, probability(given))
+                for given in (asked.given, measure.given)
+            )
+            if (
+                exact.is_rational(right := value_of(self.right))
+                and exact.is_rational(old)
+                and exact.is_rational(new)
+                and new
+            ):
+                return exact.divide(right * old, new)
+        return None
 
     def _measured(self, model: Model, measure: Measure) -> Value:
         if (model, measure) == (self.model, self.term):
             return value_of(self.right)
+        if model is self.model and (chance := self._by_product_rule(measure)) is not None:
+            return chance
         if (model, measure) not in self._answers:
             self._answers[model, measure] = answer_term(model.without_steps(), measure)
         answer = self._answers[model, measure]
