@@ -9,8 +9,10 @@ from probwork.checking.marks import Response
 from probwork.files.cells import NumberCell, Row
 
 _TIME_OR_ADDRESS = re.compile(r"(?:\d+\W+\w+\W+\d+|\w+ \d+, \d+)\W*[ T]\d\d?:\d\d.{0,14}|\S+@\S+\.\S+")
-_CLOZE_GAP = re.compile(r"(?:^|; )[^\d\s:;]+ ?\d+\s?:(?: |$|(?=;))")
-_FIRST_GAP = re.compile(r"[^\d\s:;]+ ?1\s?:")
+# A word in any script. The `X=1:` that starts a student's table is none.
+_WORD = r"(?:[A-Za-z]|[^\x00-\x7f\s\d]){2,}"
+_CLOZE_GAP = re.compile(rf"(?:^|; ){_WORD} ?\d+\s?:(?: |$|(?=;))")
+_FIRST_GAP = re.compile(rf"{_WORD} ?1\s?:")
 _KNOWN_GAP = re.compile(r"(?i)(?:part[ei]?e?|teil|deel|del|osa|część|část|часть) 1")
 _STACK_INPUT = re.compile(r"(?:^|; )\w+: (.*?) ?\[(?:score|valid|invalid|blank)\](?=;|$)|; ans\w*: ?(?=;|$)")
 
