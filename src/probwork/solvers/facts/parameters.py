@@ -126,9 +126,9 @@ class Parameters:
         point = {variable: self.symbol(variable) for variable in quantity.variables}
         top, bottom = cancelled(quantity.top, quantity.bottom)
         above, below = top.at(point), bottom.at(point)
-        return (
-            exact.divide(above, below) if below and not point else exact.tidy(exact.to_sympy(above) / below)
-        )
+        if below and not point:
+            return exact.divide(above, below)
+        return exact.tidy(exact.to_sympy(above) / below)
 
     def is_formula(self, quantity: Quotient) -> bool:
         """Whether it is written in the user's unknowns and constants alone."""
