@@ -49,6 +49,8 @@ def last(key, typed, earns_marks=True):
         ("P(A) = 0.4; P(B) = 0.5; P(A | B) = 0.6; ask P(A and B); ask P(A or B)", "0.2 & 0.7"),
         (f"{DICE}ask P(x + y >= 10); ask P(x = 6 | x + y >= 10)", "1/9 & 3/4"),
         (f"{DICE}ask P(x = 6 and x + y > 9); ask P(x = 6 | x + y >= 10)", "1/18 & 1/3"),
+        (f"{DICE}ask P(x + y = 7); ask P(x + y = 11); ask P(x + y in [7, 11])", "1/12 & 1/18 & 5/36"),
+        (f"{DICE}ask P(x = y); ask P(x < y); ask P(x > y)", "1/6 & 1/3 & 1/2"),
         (f"{DICE}ask n(x + y = 7); ask P(x + y = 7)", "3 & 1/12"),
         (f"{DICE}ask Cov(x, x + y); ask Corr(x, x + y)", "2 & 0.485"),
         (
@@ -82,6 +84,7 @@ def last(key, typed, earns_marks=True):
         (f"{STEPS}ask P(X > 2)", "1/12 & 7/12"),
         ("T ~ Exponential(rate = r); P(T > 2) = 0.3; ask r; ask P(T > 5)", "0.5 & 0.0821"),
         ("X ~ Poisson(l); P(X = 0) = 0.2; ask l; ask P(X = 2)", "2 & 0.271"),
+        ("X ~ Binomial(n, p); E(X) = 6; Var(X) = 2.4; ask p; ask n", "0.4 & 15"),
         (NORMAL, "8 & 3.12"),
         (f"{NORMAL}; ask P(X > 10)", "8 & 2 & 0.1587"),
     ],

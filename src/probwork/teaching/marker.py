@@ -12,7 +12,7 @@ from probwork.base.errors import ProbworkError
 from probwork.base.faults import own_faults
 from probwork.checking.following import FollowThrough
 from probwork.checking.following.earlier import Part, spelling
-from probwork.checking.following.reworking import Later
+from probwork.checking.following.routes import Later
 from probwork.checking.marks import (
     MOST_SLOW_MISTAKES,
     STEPS,

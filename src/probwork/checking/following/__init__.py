@@ -1,6 +1,6 @@
 """Follow-through: whether a wrong answer is what the student's own answers to earlier parts lead to.
 
-Each `earlier` answer gets a symbol. `reworking` finds the later answer as formulas in those symbols, by `replaying`
+Each `earlier` answer gets a symbol. `reworking` finds `routes` to the later answer in those symbols, by `replaying`
 its worked solution and by the textbook's `identities`. The student's values are put in, and what comes out counts
 only if it is `possible`.
 """
@@ -20,7 +20,8 @@ from probwork.base.errors import ProbworkError, listing
 from probwork.checking.chains import read_term
 from probwork.checking.following.earlier import Part
 from probwork.checking.following.possible import are_possible, is_possible
-from probwork.checking.following.reworking import Later, Rework, Route
+from probwork.checking.following.reworking import Rework
+from probwork.checking.following.routes import Later, Route
 from probwork.checking.marks import Followed, Sequel
 from probwork.checking.readings import Reading
 from probwork.exact import Number

@@ -1,14 +1,13 @@
 """A later answer as formulas in the symbols of earlier ones."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
+from itertools import combinations
 
 import sympy
 
 from probwork import exact
-from probwork.answers import Status, Step
 from probwork.answers.maths import Call, Math
 from probwork.base.errors import ProbworkError
 from probwork.checking.following.earlier import (
@@ -20,105 +19,20 @@ from probwork.checking.following.earlier import (
     spelling,
 )
 from probwork.checking.following.identities import definitions, rearrangements
-from probwork.checking.following.replaying import Replay, Worked, as_typed, worked_lines
-from probwork.checking.mistakes import Misworking
-from probwork.checking.standard import Standard
-from probwork.checking.targets import Target, value_of
+from probwork.checking.following.replaying import Replay
+from probwork.checking.following.routes import Later, Route, opposite, solved
+from probwork.checking.mistakes.variants import arithmetic, one_minus, operands_of
 from probwork.exact import Number
-from probwork.model.evaluate import bound, bound_value, evaluate
+from probwork.model.evaluate import evaluate
 from probwork.model.model import Model
 from probwork.model.program import with_terms
 from probwork.model.resolving import resolve_question
 from probwork.model.rewrite import substitute
-from probwork.model.terms import TRUE, Measure, Term, const, negation
-from probwork.model.values import Label, Value, as_list, as_number
-from probwork.questions import answer_term
-from probwork.syntax import parse_expression, tree
+from probwork.model.terms import TRUE, Measure, Term, const, either, probability
+from probwork.model.values import Label, as_list, as_number
+from probwork.syntax import parse_expression
 
-Values = Mapping[sympy.Symbol, Number]
-# A fraction with a larger top or bottom than this is unlikely to turn up twice by chance.
-_COMMON = 20
 _MOST_MEASURES = 3
-
-
-def solved(model: Model, term: Term) -> Number:
-    answer = answer_term(model.without_steps(), term)
-    return _finite(value_of(answer) if answer.status is Status.EXACT else ())
-
-
-def _finite(value: Value) -> Number:
-    if not Target(value).is_finite_number:
-        raise ProbworkError("This has no one value.")
-    return exact.tidy(as_number(value))
-
-
-def _opposite(chance: Measure) -> Measure:
-    return replace(chance, operands=(negation(chance.operands[0]),))
-
-
-def _anew(place: int) -> sympy.Symbol:
-    return sympy.Symbol(f"solved anew {place}")
-
-
-@dataclass(frozen=True, eq=False)
-class Later:
-    """The later question, with what has been worked out about it whoever the student."""
-
-    standard: Standard
-    expression: tree.Node
-    steps: Callable[[], Sequence[Step]]
-    misworking: Misworking
-
-    @property
-    def value(self) -> Number:
-        return self.standard.target.number
-
-    @cached_property
-    def lines(self) -> list[Worked]:
-        return list(worked_lines(self.steps()))
-
-    def value_of(self, measure: Measure) -> Number:
-        """The known mistakes have solved most of those that are wanted."""
-        if measure.name == "P" and _opposite(measure) == self.standard.term:
-            return exact.tidy(1 - self.value)
-        return _finite(self.misworking.value(self.standard.model, measure))
-
-    def is_telling(self, value: Number) -> bool:
-        """Whether the value alone shows what it is. That of 1/2, or of a number in the problem, does not."""
-        is_rare = not exact.is_rational(value) or max(abs(value.numerator), value.denominator) > _COMMON
-        return is_rare and value not in self.standard.givens
-
-    def named(self, name: Math | None) -> Term | None:
-        with suppress(ProbworkError):
-            return (
-                resolve_question(self.standard.model, parse_expression(typed))[1]
-                if (typed := as_typed(name))
-                else None
-            )
-        return None
-
-
-@dataclass(frozen=True)
-class Route:
-    """`again` has a symbol for each term that must be solved anew, as the `model` holds a student's value.
-
-    `chances` are the probabilities that are found on the way.
-    """
-
-    formula: Number
-    model: Model | None = None
-    again: tuple[tuple[sympy.Symbol, Term], ...] = ()
-    chances: tuple[Number, ...] = field(default=(), compare=False)
-
-    def value(self, own: Values) -> Number:
-        values = dict(own)
-        if self.model and self.again:
-            model = self.model.with_values(own)
-            values |= {symbol: solved(model, bound(term, own)) for symbol, term in self.again}
-        return _finite(bound_value(self.formula, values))
-
-    def is_possible(self, own: Values) -> bool:
-        return all(exact.sign(bound_value(chance * (1 - chance), own)) >= 0 for chance in self.chances)
 
 
 class Rework:
@@ -204,11 +118,8 @@ class Rework:
     def _models(self, term: Term) -> Iterator[Model]:
         """With symbols in its trials, and without the facts that settled a constant, or without one of them."""
         model = replace(self._model, program=with_terms(self._model.program, self._with_symbols))
-        settling = [
-            fact
-            for fact in model.facts
-            if self._unknowns and self._unknowns & model.unknowns_behind((fact.term,))
-        ]
+        equations = (fact for fact in model.facts if self._unknowns and operands_of("=", fact.term))
+        settling = [fact for fact in equations if self._unknowns & model.unknowns_behind((fact.term,))]
         if not settling:
             yield model
             return
@@ -224,9 +135,26 @@ class Rework:
     def _ways(self, term: Term) -> Iterator[tuple[Term, bool]]:
         yield term, False
         earlier = [quantity.term for quantity in self._quantities]
+        yield from ((way, False) for way in self._unions(term))
         for measure in term.measures if len(term.measures) <= _MOST_MEASURES else ():
             yield from ((substitute(term, {measure: way}), False) for way in definitions(measure, earlier))
             yield from ((substitute(term, {measure: way}), True) for way in rearrangements(measure))
+
+    def _unions(self, term: Term) -> Iterator[Term]:
+        """The event, or its opposite, may be made of a few that the earlier parts asked about."""
+        if not (isinstance(term, Measure) and term.name == "P"):
+            return
+        own = [each for each in self._quantities if _is_chance(each.term, term.given)]
+        others = [each for each in self._others if _is_chance(each.term, term.given)][-_MOST_MEASURES:]
+        groups = ((*own, *more) for size in range(_MOST_MEASURES) for more in combinations(others, size))
+        for group in (group for group in groups if own and group[1:]):
+            total, chances = exact.total(each.value for each in group), [each.term for each in group]
+            union = probability(either(*(each.parts[0] for each in chances)), term.given)
+            summed, value = arithmetic("+", *chances), self._later.value
+            if are_equal(total, value) and are_one_quantity(self._model, term, union):
+                yield summed
+            elif are_equal(1 - total, value) and are_one_quantity(self._model, term, opposite(union)):
+                yield one_minus(summed)
 
     def _route(self, way: Term, model: Model, is_rearranged: bool) -> Iterator[Route]:
         formulas: dict[Term, Number] = {}
@@ -272,7 +200,7 @@ class Rework:
         if are_equal(value, quantity.value) and are_one_quantity(self._model, measure, other):
             return symbol
         if measure.name == "P" and are_equal(exact.tidy(1 - value), quantity.value):
-            return 1 - symbol if are_one_quantity(self._model, _opposite(measure), other) else None
+            return 1 - symbol if are_one_quantity(self._model, opposite(measure), other) else None
         return None
 
     def _from_table(self, measure: Measure, part: Part) -> Number | None:
@@ -290,3 +218,11 @@ class Rework:
             value = solved(self._model, term) if term.measures else evaluate(term)
             terms.append(quantity.symbol * (int(value) if isinstance(value, bool) else as_number(value)))
         return exact.total(terms)
+
+
+def _is_chance(term: Term, given: Term) -> bool:
+    return isinstance(term, Measure) and term.name == "P" and term.given == given
+
+
+def _anew(place: int) -> sympy.Symbol:
+    return sympy.Symbol(f"solved anew {place}")
