@@ -1,5 +1,6 @@
 """Marks answers against a key in any of its variants. The command line keeps one in its worker."""
 
+import gc
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
@@ -186,6 +187,7 @@ class Marker:
 
     def together(self, method: str, question: Question, items: Sequence[Any]) -> list[Any]:
         """All that one of the methods above yields, at once."""
+        gc.freeze()  # What has been solved is kept to the end, so looking through it for garbage only wastes time.
         return list(getattr(self, method)(question, items))
 
 
