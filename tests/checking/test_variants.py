@@ -52,7 +52,10 @@ def verdicts(student):
 def test_a_column_gives_each_variant(heading):
     found = book(KEY, f"Name,{heading},1a,1b,2\nAl,2,0.2,0.04,0.5\nBo,v3,0.2,0.09,\nCy,6.0,0.2,0.5,1/2")
     assert scores(found) == [("Al", 2, Fraction(9, 2)), ("Bo", 3, Fraction(3, 2)), ("Cy", 6, 3)]
-    assert (found.title, found.students[0].out_of, found.notes) == ("Rain", Fraction(9, 2), [])
+    assert (found.title, found.students[0].out_of) == ("Rain", Fraction(9, 2))
+    assert found.notes == [
+        "Rows whose variant is past the key's 4 different ones, so that it repeats one: 4."
+    ]
 
 
 @pytest.mark.parametrize("cell", ["", "B", "0", "-1", "2.5", "1 or 2"])

@@ -159,6 +159,9 @@ def _variant_notes(key: SolvedKey, attempts: Sequence[Attempt], variant: int | N
         yield f"Rows that state no variant, marked as variant {variant} because `--variant` says so: {rows}."
     if not variant and len(unstated) == len(attempts):
         yield "Each question's variant was found from its text or its right answer in the export."
+    count = max(map(key.count, key.questions()))
+    if key.varies and (past := [each.row for each in attempts if (each.variant or 0) > count]):
+        yield f"Rows whose variant is past the key's {count} different ones, so that it repeats one: {listing(past)}."
     if unknown := [each for each in attempts if each.fault and not each.submission.is_shifted]:
         who = listing((f"`{each.submission.name[:40]}` (row {each.row})" for each in unknown), most=60)
         yield f"Students whose variant is not known, so that their scores are not final: {who}."
