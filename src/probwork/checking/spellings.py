@@ -98,6 +98,8 @@ _NOTATION: list[Rewrite] = [
     (rf"\b(min|max|log){_TWO_ARGUMENTS}", r"\1(\2, \3)"),
     (r"(?i)\b(?:sqrt|root) ?(\d+)\b(?![.,]\d)", r"sqrt(\1)"),
     (r"(?<![\d.,/])0·(?=\d)", "0."),
+    # A book sets factors side by side, as in C(8, 5) 0.7^5 0.3^3. After a slash that would have two readings.
+    (r"^[^/÷]*$", lambda whole: re.sub(r"(\)|\^\d+|[²³⁴-⁹]) (?=0?\.\d+ ?[\^²³⁴-⁹])", r"\1 × ", whole[0])),
     (r"(?<![\d.,])([1-9]\d{0,2}(?: \d{3})+)(?!\d)", _ungrouped),
     (
         r"(?<![\d.,])[1-9]\d{0,2}(?:(?:\.\d{3}){2,}|(?:['’]\d{3})+)(?![\d.])",

@@ -22,8 +22,12 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\
 _SPACING = re.compile("[\t\n\r\u2028\u2029]")
 # A short stretch in brackets or backticks is kept on one row, as a word is.
 _WORD = re.compile(r"((?:\([^()]{1,28}\)|`[^`]{1,36}`|[^ ])*+) ")
-_SIGNS = {">=": "≥", "<=": "≤", "!=": "≠", "==": "=", "**": "^"}
-_TYPED_SIGN = re.compile(r'"[^"]*"|[<>!=]=|(?<=[\w)] )\*\*(?= [\w(])|(?<=[\w)])\*\*(?=[\w(])')
+_SIGNS = {">=": "≥", "<=": "≤", "!=": "≠", "==": "=", "**": "^", " - ": " − "}
+_TYPED_SIGN = re.compile(
+    r'"[^"]*"|[<>!=]=|(?<=[\w)] )\*\*(?= [\w(])|(?<=[\w)])\*\*(?=[\w(])'
+    r"|(?<=[\d)]) - | - (?=[\d(]|\w\b)|(?<=[\w)])\^[0-9]+(?![\w^!(]|\.\d)"
+)
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹", "^")
 # Where a line of mathematics would best be broken: before the loosest sign.
 _LOOSENESS = {"=": 4, "≈": 4, "|": 4, "or": 4, "and": 3, "+": 3, "−": 3, "of": 2, "/": 2, "×": 1}
 
@@ -35,7 +39,11 @@ def printable(text: str) -> str:
 
 def with_signs(text: str) -> str:
     """Typed words as a book prints them, with ≥ for `>=`. What is in quotation marks is the user's own."""
-    return _TYPED_SIGN.sub(lambda found: _SIGNS.get(found[0], found[0]), text)
+    return _TYPED_SIGN.sub(_printed_sign, text)
+
+
+def _printed_sign(typed: re.Match[str]) -> str:
+    return typed[0].translate(_RAISED) if typed[0].startswith("^") else _SIGNS.get(typed[0], typed[0])
 
 
 def width_of(text: str) -> int:

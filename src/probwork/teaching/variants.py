@@ -11,7 +11,7 @@ from probwork.base.progress import tracked
 from probwork.checking.marks import MOST_SLOW_MISTAKES, too_slow
 from probwork.checking.mistakes import MISTAKES, Mistaken, Misworking
 from probwork.model.resolving import resolve_question
-from probwork.render.phrases import DIGITS, entry_rows, headline_phrase, phrase_text
+from probwork.render.phrases import DIGITS, entry_table, headline_phrase, phrase_text
 from probwork.render.text import value_text
 from probwork.syntax import tree
 from probwork.teaching.key import Asked, Key, Paper, Problem, spelt_values
@@ -136,7 +136,7 @@ def problem_table(key: Key, place: int, variants: Sequence[int], digits: int = D
 def _cell(answer: Answer, digits: int) -> str:
     if answer.status is Status.EXACT:
         return value_text(answer.value, digits)
-    rows = (" ".join(map(phrase_text, row)) for row in entry_rows(answer, digits))
+    rows = (": ".join(map(phrase_text, row)) for row in entry_table(answer, digits)[1])
     return "; ".join(rows) or phrase_text(headline_phrase(answer, digits))
 
 

@@ -7,7 +7,7 @@ from probwork.render.lines import printable
 from probwork.render.typeset.stacked import Stacked, is_variable, letter_and_subscript
 from probwork.render.typeset.tex import SIGNS, tex_text
 
-_BIG = {"[]": r"\Big|", "Σ": r"\sum", "Π": r"\prod", "∫": r"\int"}
+_BIG = {"Σ": r"\sum", "Π": r"\prod", "∫": r"\int"}
 
 
 class Latex(Stacked):
@@ -65,6 +65,9 @@ class Latex(Stacked):
 
     def choose(self, math: maths.Choose) -> str:
         return rf"\binom{{{self.write(math.n)}}}{{{self.write(math.r)}}}"
+
+    def between(self, antiderivative: str, low: str, high: str) -> str:
+        return rf"\left[{antiderivative}\right]_{{{low}}}^{{{high}}}"
 
     def big(self, sign: str, low: str, high: str) -> str:
         return f"{_BIG[sign]}_{{{low}}}^{{{high}}} "

@@ -7,7 +7,7 @@ from probwork.answers import maths
 from probwork.render.lines import printable
 from probwork.render.typeset.stacked import Stacked, is_variable, letter_and_subscript
 
-_BIG = {"[]": "|", "Σ": "∑", "Π": "∏", "∫": "∫"}
+_BIG = {"Σ": "∑", "Π": "∏", "∫": "∫"}
 
 
 def _element(name: str, *children: str) -> str:
@@ -74,6 +74,9 @@ class MathML(Stacked):
         pair = self.over(self.write(math.n), self.write(math.r))
         return self.brackets(pair.replace("<mfrac>", '<mfrac linethickness="0">', 1))
 
+    def between(self, antiderivative: str, low: str, high: str) -> str:
+        return _element("msubsup", f"<mo>[</mo>{antiderivative}<mo>]</mo>", low, high)
+
     def big(self, sign: str, low: str, high: str) -> str:
-        name = "msubsup" if sign in ("∫", "[]") else "munderover"
+        name = "msubsup" if sign == "∫" else "munderover"
         return f"<{name}><mo>{_BIG[sign]}</mo><mrow>{low}</mrow><mrow>{high}</mrow></{name}>"

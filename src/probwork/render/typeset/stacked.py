@@ -30,7 +30,11 @@ class Stacked(Notation, ABC):
 
     @abstractmethod
     def big(self, sign: str, low: str, high: str) -> str:
-        """Σ, Π, ∫ or the bar after an antiderivative, with its limits."""
+        """Σ, Π or ∫, with its limits."""
+
+    @abstractmethod
+    def between(self, antiderivative: str, low: str, high: str) -> str:
+        """An antiderivative in square brackets, with its limits."""
 
     @abstractmethod
     def braced(self, rows: list[tuple[str, str]]) -> str:
@@ -90,7 +94,7 @@ class Stacked(Notation, ABC):
         index, low, high = self.letter(math.index), self.write(math.low), self.write(math.high)
         body = self.inside(math.body, Binding.DIVISION)
         if math.sign == "[]":
-            return self.brackets(self.write(math.body)) + self.big("[]", index + self.sign("=") + low, high)
+            return self.between(self.write(math.body), index + self.sign("=") + low, high)
         if math.sign == "∫":
             return self.big("∫", low, high) + body + self.space() + self.letter("d") + index
         return self.big(math.sign, index + self.sign("=") + low, high) + body
