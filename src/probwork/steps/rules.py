@@ -32,6 +32,7 @@ class FormulaRule(Rule):
 
 # What the problem says
 GIVEN = Rule("given", "Given")
+ASKED = Rule("asked", "What is asked")
 FOUND_EARLIER = Rule("found_earlier", "Found earlier")
 STATED = Rule("stated", "Stated")
 FOLLOWS = Rule("follows", "So")

@@ -14,6 +14,7 @@ from probwork.checking.readings import Reading
 from probwork.checking.targets import Target, Undecided, value_of
 from probwork.model.values import Value
 from probwork.render.notation import written
+from probwork.steps import rules
 from probwork.steps.numbers import parts_of
 
 _MEASURE = re.compile(r"(?:P|E|Var|SD|Cov|Corr)\(")
@@ -34,7 +35,7 @@ def hints(answer: Answer, restates: bool = False) -> list[Step]:
         is_telling = any(re.search(rf"(?i)\b{re.escape(word)}\b", steps[-1].title) for word in verdicts)
         steps = steps[:-1] if is_telling else (*steps[:-1], replace(steps[-1], lines=()))
     if restates and _MEASURE.match(answer.question):
-        steps = (Step("asked", "What is asked", (Note(f"Find {answer.question}."),)), *steps)
+        steps = (rules.ASKED.step(Note(f"Find {answer.question}.")), *steps)
     return list(filter(None, map(secret.kept_in, steps)))
 
 
