@@ -3,6 +3,7 @@
 import html
 import random
 import re
+import unicodedata
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
@@ -79,10 +80,10 @@ def test_another_parser_reads_the_groups():
 
 def as_asked(text, value):
     """What a student with this value types, by the last instruction in the text, and the unit of its last figure."""
-    said = re.findall("<em>(.*?)</em>", text)[-1]
+    said = unicodedata.normalize("NFKC", re.findall("<em>(.*?)</em>", text)[-1])
     if "1 in N" in said:
         value = 1 / value
-    if scaling := re.search(r"(Multiply|Divide) your answer by 10\^(\d+)", said):
+    if scaling := re.search(r"(Multiply|Divide) your answer by 10\^?(\d+)", said):
         value *= Fraction(10) ** (int(scaling[2]) * (1 if scaling[1] == "Multiply" else -1))
     number = Context(40).divide(value.numerator, value.denominator)
     if figures := re.search(r"(\d+) significant", said):
