@@ -15,7 +15,9 @@ def examples() -> dict[str, Path]:
 
 
 def practice_sets() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(PROBLEMS.glob("practice/*.prob"))}
+    """In the order of a course."""
+    names = ("events", "bayes", "counting", "discrete", "continuous", "chains", "classifiers")
+    return {name: PROBLEMS / "practice" / f"{name}.prob" for name in names}
 
 
 def example(name: str) -> Path:

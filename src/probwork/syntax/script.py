@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, pairwise, takewhile
 
 from probwork.syntax import parse, tree
 from probwork.syntax.words import PROBABILITY, fold
@@ -57,6 +57,18 @@ def _with_varied(entries: list[Entry]) -> list[Entry]:
         replace(entry, varied=lines[problem]) if isinstance(entry.statement, tree.Vary) else entry
         for problem, entry in zip(problems, entries, strict=True)
     ]
+
+
+def by_problem(entries: list[Entry]) -> list[list[Entry]]:
+    """The entries of each problem, from its heading on. Any above the first heading come first."""
+    starts = [place for place, entry in enumerate(entries) if place == 0 or entry.starts("problem")]
+    return [entries[start:end] for start, end in pairwise([*starts, len(entries)])]
+
+
+def conventions_above(entries: list[Entry], first: Entry) -> list[Entry]:
+    """The statements of earlier problems that still hold at this one."""
+    above = takewhile(lambda entry: entry is not first, entries)
+    return [entry for entry in above if tree.is_convention(entry.statement)]
 
 
 def mentions_of_ans(statement: tree.Statement) -> list[tree.Name]:

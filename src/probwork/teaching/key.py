@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import TypeAlias
 
@@ -18,7 +19,7 @@ from probwork.render.lines import plain
 from probwork.render.text import result_text
 from probwork.session import Session
 from probwork.syntax import tree
-from probwork.syntax.script import Entry, read_script
+from probwork.syntax.script import Entry, by_problem, conventions_above, read_script
 from probwork.varying.variation import Variation, variation
 
 _MENDS = {
@@ -99,7 +100,7 @@ class Key:
                 raise entry.statement.error
         self.title = next((e.statement.text for e in entries if isinstance(e.statement, tree.Title)), "")
         self.varies = any(entry.varied for entry in entries)
-        self._conventions = [entry for entry in entries if tree.is_convention(entry.statement)]
+        self._entries = entries
         self.outlines = tuple(_outlines(entries))
         self._solved: dict[tuple[int, int, bool], Problem] = {}
         self._by_status: dict[str, dict[Status, tuple[int, Asked]]] = {}
@@ -139,8 +140,7 @@ class Key:
                 raise in_variant(_not_exact(left_open.entry, left_open.answer), odd, outline.values(odd))
 
     def _items(self, outline: Outline, session: Session) -> Iterator[Item]:
-        start = outline.entries[0].statement.span.start
-        above = [entry for entry in self._conventions if entry.statement.span.start < start]
+        above = conventions_above(self._entries, outline.entries[0])
         wording = Prose()
         for entry in (*above, *outline.entries):
             if not self._refers_back:
@@ -177,13 +177,14 @@ def _variation(entries: tuple[Entry, ...]) -> Variation:
 
 
 def _outlines(entries: list[Entry]) -> Iterator[Outline]:
-    starts = [place for place, entry in enumerate(entries) if entry.starts("problem")]
-    for number, (start, end) in enumerate(zip([0, *starts], [*starts, len(entries)], strict=True)):
-        own = tuple(entries[start:end])
-        if starts and not number and not any(entry.is_request for entry in own):
+    problems, numbers = by_problem(entries), count(1)
+    for own in map(tuple, problems):
+        heading = own[0].statement if own[0].starts("problem") else None
+        if len(problems) > 1 and not heading and not any(entry.is_request for entry in own):
             _refuse_stray_vary(own)
-        if number and isinstance(heading := own[0].statement, tree.Heading):
-            yield Outline(heading.label or str(number), heading.title, _variation(own).count, own)
+        if isinstance(heading, tree.Heading):
+            number = str(next(numbers))
+            yield Outline(heading.label or number, heading.title, _variation(own).count, own)
         elif any(entry.is_request or isinstance(entry.statement, tree.Text) for entry in own):
             yield Outline("", "", _variation(own).count, own)
 

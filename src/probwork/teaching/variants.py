@@ -29,8 +29,10 @@ class Coincidence:
     def __str__(self) -> str:
         told = (f"{variant} ({spelt_values(values)})" for variant, values in self.variants.items() if values)
         which = listing(told, most=4)
-        where = f"variant{'s' if len(self.variants) > 1 else ''} {which}" if which else "every variant"
-        return f"In {where}, question {self.id} cannot tell the right answer from {self.says}."
+        where = (
+            f"In variant{'s' if len(self.variants) > 1 else ''} {which}, question" if which else "Question"
+        )
+        return f"{where} {self.id} cannot tell the right answer from {self.says}."
 
 
 def papers(key: Key, variants: Sequence[int], steps: bool = True) -> list[Paper]:

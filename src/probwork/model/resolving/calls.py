@@ -68,7 +68,7 @@ def _likely_meant(scope: Scope, call: tree.Call) -> str:
     return (
         did_you_mean(name, [*own, *spellings])
         or did_you_mean(name, BUILT_INS)
-        or f"At the prompt, `help functions` lists them. To define your own, write `{name}(x) = …`."
+        or f"The manual lists them, as does `help functions` at the prompt. To define your own, write `{name}(x) = …`."
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 from typing import Any
 
 from probwork import exact
@@ -21,7 +21,7 @@ from probwork.render.documents.html import Html
 from probwork.render.phrases import DIGITS
 from probwork.session import Session
 from probwork.syntax import tree
-from probwork.syntax.script import Entry, read_script
+from probwork.syntax.script import Entry, by_problem, conventions_above, read_script
 
 _NAMES_A_LINE = re.compile(r"\blines? \d", re.IGNORECASE)
 
@@ -51,12 +51,8 @@ class Problem:
 @lru_cache(maxsize=1)
 def _problems(text: str) -> list[Problem]:
     entries = read_script(text)
-    starts = [place for place, entry in enumerate(entries) if place == 0 or entry.starts("problem")]
     paths = paths_in(entry.statement for entry in entries)
-    return [
-        Problem(entries[start:end], [e for e in entries[:start] if tree.is_convention(e.statement)], paths)
-        for start, end in pairwise([*starts, len(entries)])
-    ]
+    return [Problem(own, conventions_above(entries, own[0]), paths) for own in by_problem(entries)]
 
 
 def outline(text: str, files: Mapping[str, str], settings: Mapping[str, Any]) -> list[dict[str, object]]:
