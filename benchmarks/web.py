@@ -12,18 +12,19 @@ from tests.web.driving import chromium, hosted, megabytes, wait_until_kept
 
 BAYES = "P(D) = {}%; P(pos | D) = 90%; P(pos | not D) = 5%\nask P(D | pos)"
 FIRSTS = {
-    "the first question on cards": "hand ~ draw(5, deck)\nask P(count(ace in hand) = 2)",
+    "the first question on cards": "hand ~ draw(5, deck)\nask P(count(rank(hand) = ace) = 2)",
     "the first question on a distribution": "X ~ Normal(0, 1)\nask P(X < 1)",
     "the first question that needs z3": "independent(A, B); P(A or B) = 3/4\nask P(A and B)",
     "the first question that needs numpy": "table\n  x, y\n  1, 5\n  2, 6\nend\nask E(y)",
 }
 # Timed inside the page, from the start of its loading or from a change to its text.
 _WATCH = """
-const when = (test) => new Promise((resolve) => {
+const when = (test) => new Promise((resolve, reject) => {
+  setTimeout(reject, 60_000, new Error("Nothing came within a minute."));
   const observer = new MutationObserver(() => test() && (observer.disconnect(), resolve(performance.now())));
   observer.observe(document, { childList: true, subtree: true });
 });
-const answer = () => document.querySelector("#results p.result")?.textContent;
+const answer = () => document.querySelector("#results :is(p.result, p.open)")?.textContent;
 const nextAnswer = (before = answer()) => when(() => answer() && answer() !== before);
 window.editorTime = when(() => document.querySelector(".cm-content"));
 window.answerTime = nextAnswer();
