@@ -120,7 +120,7 @@ def test_rules(text, wanted):
         ("X ~ Geometric(p); ask P(X > k)", "where k is a whole number"),
         ("X ~ Binomial(4, 1/2); Y ~ Binomial(3, 1/5); ask P(X > Y)", "P(Y = 0) P(X ≥ 1 | Y = 0)"),
         ("c ~ chance(0.8); X ~ Normal(if c then 10 else 0, sd = 6); ask P(X > 4)", "If not c, X ~ Normal(0"),
-        ("X ~ Uniform(0, 1); ask dist(X^2)", "X = √x"),
+        ("X ~ Uniform(0, 1); ask dist(X^2)", "X = √y"),
         ("x ~ Uniform(0, 60); y ~ Uniform(0, 60); ask P(abs(x - y) < 15)", "1/4 + 3/32 + 3/32 = 7/16"),
         ("U ~ Normal(0, sd = 1); V ~ Normal(0, sd = 1); ask E(abs(U + V))", "Var(V) = 1 + 1 = 2"),
         ("X ~ Exponential(rate = 1); ask P(X > s + t | X > s)", "state where s and t lie"),

@@ -22,7 +22,7 @@ WAYS = [
     ("ask integral(x*cos(x), x, 0, pi)", "x cos(x) 1 sin(x)"),
     ("ask integral(x*log(x), x, 1, 3)", "ln(x) x 1/x x²/2"),
     ("X ~ Exponential(rate = 3); ask E(X^3)", "= (3 × 3!) / 3^4"),
-    ("X ~ density(c*x^2, x, 0, 3); ask c", "[x³·c/3] from x = 0 to 3"),
+    ("X ~ density(c*x^2, x, 0, 3); ask c", "[c·x³/3] from x = 0 to 3"),
     ("X ~ density(3*exp(-3x), x, 0, inf); t < 3; ask E(exp(t*X))", "] from x = 0 to ∞ = 0 −"),
     ("X ~ Normal(0, sd = 2); ask E(exp(X))", "complete the square"),
     ("X ~ Poisson(2); ask E(1/(X + 1))", "(e² − 1)"),

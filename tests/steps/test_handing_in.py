@@ -38,8 +38,8 @@ def test_a_list_with_a_gap_says_how_much_it_hides():
     [
         ("ask E(Uniform(2, 8))", "E(Uniform(2, 8)) = (a + b) / 2", "Linearity"),
         ("X ~ Uniform(2, 3)\nask dist(X)", "dist(X): f(x) = 1", "dist(X) ="),
-        ("X ~ Exponential(rate = 1)\nask dist(X^4)", "X = x^(1/4)", "X = −"),
-        ("X ~ density(3x^2/8, x, 0, 2)\nask dist(X^4)", "X = x^(1/4)", "X = −"),
+        ("X ~ Exponential(rate = 1)\nask dist(X^4)", "X = y^(1/4)", "X = −"),
+        ("X ~ density(3x^2/8, x, 0, 2)\nask dist(X^4)", "X = y^(1/4)", "X = −"),
         ("r ~ dice(n)\nask Cov(count(r = 1), count(r is odd))", "n × (1/6 − 1/6 × 3/6)", "exact count"),
         ("ask count(a is even and b > 2 for a in 1..9 for b in 1..9)", "4 × 7 = 28", "share"),
         ("ask count(a = 1 or b = 1 for a in 1..9 for b in 1..9)", "81 − 64 = 17", "share"),

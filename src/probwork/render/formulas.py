@@ -137,19 +137,35 @@ def _sum(number: sympy.Expr) -> Math:
 
 
 def _is_divisor(factor: sympy.Expr) -> bool:
-    return bool(factor.is_Pow and factor.exp.is_Rational and factor.exp < 0)
+    if not factor.is_Pow or not (factor.exp.is_Rational or (factor.base.is_Add and factor.exp.is_Mul)):
+        return False
+    return bool(factor.exp.could_extract_minus_sign())
 
 
 def _fraction(number: sympy.Expr) -> Math:
     coefficient, rest = number.as_coeff_Mul(rational=True)
-    factors = rest.as_ordered_factors()
+    factors = _constants_first(rest.as_ordered_factors())
     for place in _to_reverse(factors, coefficient.p < 0):
         base, exponent = factors[place].as_base_exp()
         factors[place], coefficient = (-base) ** exponent, -coefficient
-    top = _monomial(abs(coefficient.p), [factor for factor in factors if not _is_divisor(factor)])
     divisors = [factor.base**-factor.exp for factor in factors if _is_divisor(factor)]
+    factors = [factor for factor in factors if not _is_divisor(factor)]
+    two, pi = sympy.sqrt(2), sympy.sqrt(sympy.pi)
+    if two in factors and pi in divisors and coefficient.q % 2 == 0:
+        # The normal's constant is 1/√(2π), which sympy has as √2/(2√π).
+        factors.remove(two)
+        divisors[divisors.index(pi)] = sympy.sqrt(2 * sympy.pi, evaluate=False)
+        coefficient *= 2
+    top = _monomial(abs(coefficient.p), factors)
     size = Quotient(top, _monomial(coefficient.q, divisors)) if divisors or coefficient.q > 1 else top
     return size if coefficient > 0 else maths.Minus(size)
+
+
+def _constants_first(factors: list[sympy.Expr]) -> list[sympy.Expr]:
+    """a·x and not x·a. An unknown is a plain symbol, and a variable's value is one of a subclass."""
+    letters = [factor for factor in factors if factor.as_base_exp()[0].is_Symbol]
+    in_order = iter(sorted(letters, key=lambda factor: type(factor.as_base_exp()[0]) is not sympy.Symbol))
+    return [next(in_order) if factor in letters else factor for factor in factors]
 
 
 def _to_reverse(factors: list[sympy.Expr], is_negative: bool) -> list[int]:

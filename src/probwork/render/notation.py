@@ -19,7 +19,7 @@ from probwork.render.lines import printable
 Part: TypeAlias = tuple[str, Math]
 
 _SUPERSCRIPTS = {"2": "²", "3": "³"}
-_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\|[^| ]+\|")
 
 
 class Binding(IntEnum):

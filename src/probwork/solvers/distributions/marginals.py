@@ -96,10 +96,7 @@ def marginal_of(outcomes: Outcomes) -> Marginal:
     """The distribution of the one term whose values these outcomes hold, given their event."""
     values = [as_expr(case.values[0]) for case in outcomes.cases]
     is_count = all(x.is_integer for value in values for x in results_in(value))
-    # The steps for a joint density use its variables' small letters.
-    joint = (x for x, source in outcomes.sources.items() if source.trial.name == "joint density")
-    taken = [*outcomes.sources, *(sympy.Symbol(x.name.lower()) for x in joint)]
-    t = result(unused_symbol("kjim" if is_count else "xtuv", *taken).name, is_count)
+    t = result(_letter_for(values, is_count, outcomes), is_count)
     if plain := plain_law(outcomes):
         own, mergers = plain
         return Marginal(t, (Piece(*own.ends, own.density(t)),), outcomes.known, own, moves=mergers)
@@ -119,6 +116,15 @@ def marginal_of(outcomes: Outcomes) -> Marginal:
     if law:
         pieces = (Piece(*law.ends, with_known_signs(law.density(t), outcomes.known)),)
     return Marginal(t, pieces, outcomes.known, law, unit, atoms, tuple(elimination.moves))
+
+
+def _letter_for(values: list[Expr], is_count: bool, outcomes: Outcomes) -> str:
+    """The steps of a joint density or a change of variable use the old variables' small letters for their values."""
+    is_changed = not is_count and not all(value.is_Atom for value in values)
+    old = [x for x, source in outcomes.sources.items() if is_changed or source.trial.name == "joint density"]
+    parameters = (x for case in outcomes.cases for law in case.mass.laws.values() for x in law.symbols)
+    taken = [*outcomes.sources, *values, *parameters, *(sympy.Symbol(x.name.lower()) for x in old)]
+    return str(unused_symbol("kjim" if is_count else "yztuv" if is_changed else "xtuv", *taken))
 
 
 def _unit(values: list[Expr]) -> Expr:

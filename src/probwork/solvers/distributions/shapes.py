@@ -10,7 +10,7 @@ from probwork import exact
 from probwork.answers import Chain, Entries, Line, Note, Several, Step, Worked, maths
 from probwork.answers.maths import Call, Math
 from probwork.base import limits
-from probwork.base.errors import ProbworkError, Unsolved, listing
+from probwork.base.errors import ProbworkError, Unsolved
 from probwork.exact import Number
 from probwork.model.describe import describe, describe_condition
 from probwork.model.evaluate import evaluate
@@ -27,16 +27,15 @@ from probwork.solvers.calculus.symbols import (
 from probwork.solvers.calculus.tidying import neat
 from probwork.solvers.calculus.working import Way, way_to
 from probwork.solvers.distributions import quantiles_and_modes
-from probwork.solvers.distributions.eliminating import Move
 from probwork.solvers.distributions.laws.combined import UniformSum
-from probwork.solvers.distributions.laws.continuous import Coordinate, Density, Exponential, Normal, Uniform
-from probwork.solvers.distributions.laws.discrete import Poisson
+from probwork.solvers.distributions.laws.continuous import Density, Exponential, Normal
 from probwork.solvers.distributions.laws.law import Law, named, shown, worth
 from probwork.solvers.distributions.marginals import Marginal, Piece, marginal_of, stride
-from probwork.solvers.distributions.merging import Merger, uniform_total
+from probwork.solvers.distributions.merging import uniform_total
 from probwork.solvers.distributions.outcomes import Outcomes, Reader
 from probwork.solvers.distributions.probabilities import lettered, opening_steps
-from probwork.solvers.distributions.steps.lines import MOST_SHOWN, equation, letter, plain, reach
+from probwork.solvers.distributions.steps.lines import equation, letter, plain, reach
+from probwork.solvers.distributions.steps.marginals import marginal_steps
 from probwork.solvers.distributions.steps.moves import steps_of
 from probwork.steps import rules
 from probwork.steps.numbers import spelt
@@ -66,7 +65,9 @@ def shape(reader: Reader, measure: Measure, outcomes: Outcomes) -> Worked:
     if measure.name in ("median", "quantile") and (quick := _quantile_of_uniforms(measure, outcomes)):
         return quick
     found = marginal_of(outcomes)
-    steps = _marginal_steps(found, measure, outcomes) if reader.model.wants_steps else []
+    steps = []
+    if reader.model.wants_steps:
+        steps = [*opening_steps(measure, outcomes), *marginal_steps(found, measure, outcomes)]
     if measure.name == "dist":
         return replace(_dist(found, words, describe_condition(measure), reader), steps=tuple(steps))
     value, step = (
@@ -75,105 +76,6 @@ def shape(reader: Reader, measure: Measure, outcomes: Outcomes) -> Worked:
         else _quantile(found, measure, words, lettered(measure, outcomes))
     )
     return Worked(value, (*steps, step))
-
-
-def _marginal_steps(found: Marginal, measure: Measure, outcomes: Outcomes) -> list[Step]:
-    words, steps = describe(measure.operands[0]), opening_steps(measure, outcomes)
-    is_named = words in map(str, outcomes.sources) or isinstance(measure.operands[0], Trial)
-    changes = [move for move in found.moves if isinstance(move, Move) and _is_change_of_variable(move, found)]
-    if changes and not is_named:
-        steps.append(
-            _change_of_variable(
-                [m for m in changes if not _is_out_of_reach(m, found)], found, words, outcomes
-            )
-        )
-    # Calling a count's value k is no step.
-    moves = [
-        m
-        for m in found.moves
-        if isinstance(m, Merger)
-        or isinstance(m.law, Coordinate)
-        or not (m in changes or m.low == m.high == found.t)
-    ]
-    if len(outcomes.cases) == 1 or not any(case.label for case in outcomes.cases):
-        steps += steps_of(moves[: 2 * MOST_SHOWN], outcomes.cases[0])
-    if found.law is None or found.moves or not is_named:
-        steps.append(_formula_step(found, words, describe_condition(measure)))
-    elif (
-        measure.name == "dist"
-        and isinstance(found.law, Uniform | Exponential | Poisson)
-        and not found.law.symbols
-    ):
-        at = letter(found.t, *found.pieces[0])
-        name = maths.chance_of(f"{words} = {at}") if at.is_integer else maths.chance_of(str(at), name="f")
-        filled = found.law.formula(plain(at)).with_numbers()
-        steps.append(rules.PROBABILITY_AT.step(Chain((name, filled, plain(found.law.density(at))))))
-    return steps
-
-
-def _is_change_of_variable(move: Move, found: Marginal) -> bool:
-    is_point = move.low == move.high and found.t in move.low.free_symbols
-    return is_point and not found.t.is_integer and not isinstance(move.law, Coordinate)
-
-
-def _is_out_of_reach(move: Move, found: Marginal) -> bool:
-    """Whether a solution, such as a negative root, never lies where its variable has a density."""
-    first, last = move.law.ends
-    is_positive = all(piece.low.is_nonnegative for piece in found.pieces)
-    root = move.low.xreplace({found.t: sympy.Dummy(positive=True)}) if is_positive else move.low
-    return bool((first - root).is_positive or (root - last).is_positive)
-
-
-def _change_of_variable(changes: list[Move], found: Marginal, words: str, outcomes: Outcomes) -> Step:
-    t = found.t
-    lines: list[Line] = [
-        Note(f"Solve {words} = {t}. Each solution adds the density there, times its rate of change with {t}.")
-    ]
-    is_positive = all(piece.low.is_nonnegative for piece in found.pieces)
-    inside = sympy.Dummy(positive=True) if is_positive else sympy.Dummy(real=True, nonzero=True)
-    for move in list(dict.fromkeys(changes))[:MOST_SHOWN]:
-        rate, slope = maths.Text(f"|d{move.x}/d{t}|"), neat(move.scale)
-        slope = -slope if slope.could_extract_minus_sign() else slope
-        is_signless = outcomes.known.sign(slope.xreplace({t: inside})) == 1
-        size = plain(slope) if is_signless else Call("abs", (plain(slope),))
-        why = _reached(move, found, words) if outcomes.event == TRUE else ""
-        lines.append(Chain((plain(move.x), plain(move.low)), remark=why))
-        term = maths.times(Call(f"f_{move.x}" if move.x.name.isalpha() else "f", (plain(move.low),)), rate)
-        lines.append(Chain((term, maths.times(plain(move.value), size))))
-    if chances := [case for case in outcomes.cases if case.label and not results_in(case.chance)]:
-        weights = listing(f"{spelt(case.chance)} for {case.label}" for case in chances[:MOST_SHOWN])
-        lines.append(Note(f"Each is weighted by the probability of its case: {weights}."))
-    return rules.CHANGE_OF_VARIABLE.step(*lines)
-
-
-def _reached(move: Move, found: Marginal, words: str) -> str:
-    """Why the new variable has its range, where the old one has two ends."""
-    if (
-        len(found.pieces) > 1
-        or len({move.x for move in found.moves if isinstance(move, Move)}) > 1
-        or any(map(is_endless, (*move.law.ends, *found.pieces[0][:2])))
-    ):
-        return ""
-    (first, last), (low, high, _) = map(spelt, move.law.ends), found.pieces[0]
-    return f"as {move.x} lies between {first} and {last}, {words} lies between {spelt(low)} and {spelt(high)}"
-
-
-def _formula_step(found: Marginal, words: str, given: str) -> Step:
-    at = letter(found.t, *(part for piece in found.pieces for part in piece))
-    scaled = words if found.unit == 1 else f"{1 / found.unit} × ({words})"
-    name = (
-        maths.chance_of(f"{scaled} = {at}", given) if at.is_integer else maths.chance_of(str(at), given, "f")
-    )
-    lines: list[Line] = [
-        Chain((name, plain(formula.xreplace({found.t: at}))), remark=reach(at, low, high))
-        for low, high, formula in found.pieces[: 2 * MOST_SHOWN]
-    ]
-    lines += (
-        Chain((maths.chance_of(f"{words} = {spelt(x)}", given), shown(p))) for x, p in found.atoms.items()
-    )
-    if found.law and not isinstance(found.law, Density):
-        lines.append(Note(f"This is {found.law}."))
-    return rules.DENSITY.step(*lines, title=f"The distribution of {words}")
 
 
 def _dist(found: Marginal, words: str, given: str, reader: Reader) -> Worked:

@@ -86,6 +86,8 @@ def of_sample(measure: Measure, by: Expr, source: Source, value: Expr) -> list[S
     law, is_mean = FAMILIES[source.family.name].law(*parameters), measure.name == "E"
     if not (formula := law.mean if is_mean else law.variance):
         return []
+    if source.family.name == "Exponential mean":
+        formula = shown(parameters[0]) if is_mean else maths.power(shown(parameters[0]), 2)
     n, one = (
         named("n", count),
         known(maths.Text("μ") if is_mean else maths.power(maths.Text("σ"), 2), worth(formula)),

@@ -346,9 +346,8 @@ def _general(move: Move, condition: str) -> Step:
         return step_for_area(move, given)
     if (by_moments := _by_moments(move, factor, given)) is not None:
         heading = Call("E", (plain(factor),), Text(given) if given else None)
-        return rules.MEAN.step(
-            Chain((heading, *by_moments, result), remark=remark), title=_about("Average over", x) or "Average"
-        )
+        title = _about("Average over", x) or ("The conditional mean" if given else "The mean")
+        return rules.MEAN.step(Chain((heading, *by_moments, result), remark=remark), title=title)
     return _in_full(move, factor, value, name_of(move, given) if is_own else None)
 
 

@@ -224,7 +224,8 @@ def _total(question: Question, stages: Sequence[Variable]) -> Working | None:
         if isinstance(result := question.term.parts[0] if question.term.parts else None, Variable):
             values = results_of(question, result) if question.term.variables == (result,) else None
             if values and len(values.counts) <= MOST_TERMS:
-                note = Note(f"{result.name} can only be {values_words(in_order(values.counts))}.")
+                case = f"If {listing(question.cases)}, " if question.cases else ""
+                note = Note(f"{case}{result.name} can only be {values_words(in_order(values.counts))}.")
                 return Working(_POSSIBLE_VALUES, question.name, only.chance, (note,))
         return Working(rules.CASES.titled(f"The cases for {stage.name}"), question.name, only.chance, (note,))
     first = spell(only.values[0])

@@ -87,7 +87,7 @@ class _InTermsOf:
             if reason.quantity != self.free:
                 lines.append(Chain((Num(self.x), Num(places[side])), _SIGNS[side * direction]))
             if formula != self.x:
-                at_end = f"its value at {self.x} = {exact.spell(places[side])}"
+                at_end = f"its value at the {'least' if side * direction < 0 else 'greatest'} {self.x}"
                 lines.append(Chain((worded(writeup, term), Num(ends[side])), _SIGNS[side], at_end))
         writeup.write(rules.BOUNDS, lines)
         needs_others = any(reason.quantity != self.free for reason in found)

@@ -1,0 +1,162 @@
+"""The steps to a variable's whole distribution: a change of variable, a division by the condition, the formula."""
+
+import sympy
+
+from probwork.answers import Chain, Line, Note, Step, maths
+from probwork.answers.maths import Call, Math
+from probwork.base.errors import listing
+from probwork.model.describe import describe, describe_condition
+from probwork.model.terms import TRUE, Measure, Trial
+from probwork.solvers.calculus.symbols import (
+    Expr,
+    Named,
+    as_expr,
+    is_endless,
+    results_in,
+)
+from probwork.solvers.calculus.tidying import is_long, neat
+from probwork.solvers.distributions.eliminating import Move
+from probwork.solvers.distributions.laws.continuous import Coordinate, Density, Exponential, Uniform
+from probwork.solvers.distributions.laws.discrete import Poisson
+from probwork.solvers.distributions.laws.law import shown
+from probwork.solvers.distributions.marginals import Marginal
+from probwork.solvers.distributions.merging import Merger
+from probwork.solvers.distributions.outcomes import Outcomes
+from probwork.solvers.distributions.reading.cases import Case
+from probwork.solvers.distributions.steps.lines import MOST_SHOWN, letter, plain, reach
+from probwork.solvers.distributions.steps.moves import steps_of
+from probwork.steps import rules
+from probwork.steps.numbers import spelt
+
+_LONGEST = 30
+
+
+def marginal_steps(found: Marginal, measure: Measure, outcomes: Outcomes) -> list[Step]:
+    words, steps = describe(measure.operands[0]), list[Step]()
+    is_named = words in map(str, outcomes.sources) or isinstance(measure.operands[0], Trial)
+    changes = [move for move in found.moves if isinstance(move, Move) and _is_change_of_variable(move, found)]
+    # Calling a count's value k is no step.
+    moves = [
+        m
+        for m in found.moves
+        if isinstance(m, Merger)
+        or isinstance(m.law, Coordinate)
+        or not (m in changes or m.low == m.high == found.t)
+    ]
+    at, terms = letter(found.t, *(part for piece in found.pieces for part in piece)), list[Math]()
+    if changes and not is_named:
+        at = found.t
+        roots = list(dict.fromkeys(move for move in changes if not _is_out_of_reach(move, found)))
+        step, terms = _change_of_variable(roots[:MOST_SHOWN], found, words, outcomes)
+        steps.append(step)
+    if len(outcomes.cases) == 1 or not any(case.label for case in outcomes.cases):
+        steps += steps_of(moves[: 2 * MOST_SHOWN], outcomes.cases[0])
+    if found.law is None or found.moves or not is_named:
+        steps.append(_formula_step(found, at, measure, outcomes.size, [] if moves else terms))
+    elif (
+        measure.name == "dist"
+        and isinstance(found.law, Uniform | Exponential | Poisson)
+        and not found.law.symbols
+    ):
+        name = maths.chance_of(f"{words} = {at}") if at.is_integer else maths.chance_of(str(at), name="f")
+        filled = found.law.formula(plain(at)).with_numbers()
+        steps.append(rules.PROBABILITY_AT.step(Chain((name, filled, plain(found.law.density(at))))))
+    return steps
+
+
+def _is_change_of_variable(move: Move, found: Marginal) -> bool:
+    is_point = move.low == move.high and found.t in move.low.free_symbols
+    return is_point and not found.t.is_integer and not isinstance(move.law, Coordinate)
+
+
+def _is_out_of_reach(move: Move, found: Marginal) -> bool:
+    """Whether a solution, such as a negative root, never lies where its variable has a density."""
+    first, last = move.law.ends
+    is_positive = all(piece.low.is_nonnegative for piece in found.pieces)
+    root = move.low.xreplace({found.t: sympy.Dummy(positive=True)}) if is_positive else move.low
+    return bool((first - root).is_positive or (root - last).is_positive)
+
+
+def _change_of_variable(
+    roots: list[Move], found: Marginal, words: str, outcomes: Outcomes
+) -> tuple[Step, list[Math]]:
+    """The step, and what each root adds to the density."""
+    t, values = found.t, {case.values[0] for case in outcomes.cases}
+    defined = f"{words} = {spelt(*values)}" if len(values) == 1 and words.isidentifier() else words
+    old = listing(dict.fromkeys(str(move.x) for move in roots), "or")
+    lines: list[Line] = [
+        Note(
+            f"Write {t} for a value of {defined}, and solve for {old}. "
+            f"Each solution adds the density there, times its rate of change with {t}."
+        )
+    ]
+    is_positive = all(piece.low.is_nonnegative for piece in found.pieces)
+    inside = sympy.Dummy(positive=True) if is_positive else sympy.Dummy(real=True, nonzero=True)
+    terms = []
+    for move in roots:
+        rate, slope = maths.Text(f"|d{move.x}/d{t}|"), neat(move.scale)
+        slope = -slope if slope.could_extract_minus_sign() else slope
+        is_signless = outcomes.known.sign(slope.xreplace({t: inside})) == 1
+        size = plain(slope) if is_signless else Call("abs", (plain(slope),))
+        why = _reached(move, found, words) if outcomes.event == TRUE else ""
+        cases = _cases_of(move, found, outcomes)
+        if cases:
+            why = "if " + listing(
+                (f"{c.label}, which has probability {spelt(c.chance)}" for c in cases), "or"
+            )
+        lines.append(Chain((plain(move.x), plain(move.low)), remark=why))
+        height = Call(f"f_{move.x}" if move.x.name.isalpha() else "f", (plain(move.low),))
+        lines.append(Chain((maths.times(height, rate), maths.times(plain(move.value), size))))
+        term = plain(neat(move.value * slope))
+        terms += [maths.times(shown(case.chance), term) for case in cases[:MOST_SHOWN]] or [term]
+    return rules.CHANGE_OF_VARIABLE.step(*lines), terms
+
+
+def _cases_of(move: Move, found: Marginal, outcomes: Outcomes) -> list[Case]:
+    """The cases of a mixture in which this is a solution."""
+    cases = [case for case in outcomes.cases if case.label and not results_in(case.chance)]
+    return [
+        case
+        for case in cases
+        if case.mass.laws.get(move.x) == move.law
+        and neat(as_expr(case.values[0]).xreplace({move.x: move.low}) - found.t) == 0
+    ][:MOST_SHOWN]
+
+
+def _reached(move: Move, found: Marginal, words: str) -> str:
+    """Why the new variable has its range, where the old one has two ends."""
+    if (
+        len(found.pieces) > 1
+        or len({move.x for move in found.moves if isinstance(move, Move)}) > 1
+        or any(map(is_endless, (*move.law.ends, *found.pieces[0][:2])))
+    ):
+        return ""
+    (first, last), (low, high, _) = map(spelt, move.law.ends), found.pieces[0]
+    return f"as {move.x} lies between {first} and {last}, {words} lies between {spelt(low)} and {spelt(high)}"
+
+
+def _formula_step(found: Marginal, at: Named, measure: Measure, evidence: Expr, terms: list[Math]) -> Step:
+    """`evidence` is the chance of the condition, and `terms` are from a change of variable."""
+    words, given = describe(measure.operands[0]), describe_condition(measure)
+    scaled = words if found.unit == 1 else f"{1 / found.unit} × ({words})"
+    name = (
+        maths.chance_of(f"{scaled} = {at}", given) if at.is_integer else maths.chance_of(str(at), given, "f")
+    )
+    lines, is_divided = list[Line](), False
+    for low, high, formula in found.pieces[: 2 * MOST_SHOWN]:
+        formula, before = formula.xreplace({found.t: at}), list[Math]()
+        if given and evidence != 1 and not is_long(sympy.Tuple(formula, evidence), _LONGEST):
+            joint = min(neat(formula * evidence), sympy.factor(formula * evidence), key=sympy.count_ops)
+            before, is_divided = [maths.over(plain(joint), plain(evidence))], True
+        elif len(terms) > 1 and neat(as_expr(maths.plus(*terms).value) - formula) == 0:
+            before = [maths.plus(*terms)]
+        lines.append(Chain((name, *before, plain(formula)), remark=reach(at, low, high)))
+    if is_divided:
+        noun = "probability" if at.is_integer else "density"
+        lines.insert(0, Note(f"Divide the joint {noun} by what was found for the condition."))
+    lines += (
+        Chain((maths.chance_of(f"{words} = {spelt(x)}", given), shown(p))) for x, p in found.atoms.items()
+    )
+    if found.law and not isinstance(found.law, Density):
+        lines.append(Note(f"This is {found.law}."))
+    return rules.DENSITY.step(*lines, title=f"The distribution of {words}")
