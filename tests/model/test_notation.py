@@ -12,7 +12,7 @@ from probwork import exact
 from probwork.answers.maths import Num
 from probwork.render.notation import written
 from probwork.syntax.script import read_script
-from tests.helpers import last, rules, value
+from tests.helpers import assert_as_marked, last, rules, value
 
 DICE = "a ~ die; b ~ die; "
 
@@ -181,3 +181,14 @@ def test_headings_as_a_paper_prints_them():
     text = "problem 1: Cards; with replacement\npart c(i)\nask 1\npart (c) (ii): more\nask 2\nproblem 2: dice; ask 3"
     assert [answer.id for answer in probwork.solve(text)] == ["1c(i)", "1c(ii)", "2"]
     assert read_script(text)[0].statement.title == "Cards; with replacement"
+
+
+def test_tests_of_one_list_join_item_by_item():
+    assert_as_marked("""
+        hand ~ draw(2, deck); d ~ dice(3); other ~ dice(3)
+        ask P(any(hand is ace and hand is red))             # → 101/1326
+        ask E(count(rank(hand) > 10 and not hand is red))   # → 3/13
+        ask P(any(d = 1 or d + 1 = 3))                      # → 19/27
+        ask P(any(d = 1 or other = 1))                      # → error
+        ask P(d > 1 and d < 5)                              # → error
+    """)

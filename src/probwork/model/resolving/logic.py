@@ -1,5 +1,7 @@
 """`and`, `or`, `implies` and `if`."""
 
+from typing import TypeGuard
+
 from probwork.base.errors import two_readings
 from probwork.model.evaluate import folded
 from probwork.model.kinds import NUMBER, TRUTH
@@ -8,32 +10,60 @@ from probwork.model.resolving.names import NUMBER_TESTS, as_number
 from probwork.model.resolving.repeats import refuse_repeated_trial, refuse_trial_tested_and_used
 from probwork.model.resolving.scope import Scope, Want, apply, resolve
 from probwork.model.resolving.slips import side_by_side
-from probwork.model.terms import If, Term, both
+from probwork.model.rewrite import substitute
+from probwork.model.terms import TRUE, For, If, Term, both
 from probwork.model.values import Label
 from probwork.syntax import tree
 
 
 @resolve.register
 def _logic(node: tree.Logic, scope: Scope, _: Want) -> Term:
-    operands = events(scope, node.operands, node.word)
-    return scope.item_by_item(lambda *each: apply(node.word, *each, span=node.span), operands, node.span)
+    operands = _operands(scope, node.operands, node.word)
+    tested, *others = {_tested_list(operand) for operand in operands}
+    if others or tested is None:
+        return apply(node.word, *map(scope.one_event, operands, node.operands), span=node.span)
+    # In `any(hand is ace and hand is red)`, each card takes both tests.
+    return scope.for_each(
+        tested,
+        lambda item: (apply(node.word, *(_for_item(each, item) for each in operands)), TRUE),
+        node.span,
+    )
 
 
-def events(scope: Scope, nodes: tuple[tree.Node, ...], word: str) -> list[Term]:
+def _tested_list(events: Term) -> Term | None:
+    """The list that has an item for each of these events."""
+    if not events.kind.item.truth or events.has_trial:
+        return None
+    while _is_for_all(events):
+        events = events.source
+    return None if events.kind.item.truth else events
+
+
+def _is_for_all(term: Term) -> TypeGuard[For]:
+    return isinstance(term, For) and term.condition == TRUE
+
+
+def _for_item(events: Term, item: Term) -> Term:
+    if not _is_for_all(events):
+        return item
+    return substitute(events.body, {events.local: _for_item(events.source, item)})
+
+
+def _operands(scope: Scope, nodes: tuple[tree.Node, ...], word: str) -> list[Term]:
     """The operands of `and`, `or` or a comma."""
     operands = []
     for before, node in zip((None, *nodes), nodes, strict=False):
         _refuse_dangling_value(scope, before, node, word)
         if word == "or":
             _refuse_short_negation(scope, before, node)
-        operands.append(scope.event(node))
+        operands.append(scope.event_or_list(node))
     refuse_repeated_trial(operands)
     return operands
 
 
 def joint_event(scope: Scope, nodes: tuple[tree.Node, ...]) -> Term:
     """The event that a list between commas stands for."""
-    event = both(*events(scope, nodes, "and"))
+    event = both(*map(scope.one_event, _operands(scope, nodes, "and"), nodes))
     return event.at(nodes[0].span.to(nodes[-1].span)) if len(nodes) > 1 else event
 
 

@@ -73,8 +73,14 @@ class Scope:
         return [] if any(isinstance(part, If) for part in term.walk()) else list(dict.fromkeys(self.needs))
 
     def event(self, node: tree.Node) -> Term:
+        return self.one_event(self.event_or_list(node), node)
+
+    def event_or_list(self, node: tree.Node) -> Term:
         with self.within(like=Kind()):
-            term = self.term(node, Want.EVENT)
+            return self.term(node, Want.EVENT)
+
+    @staticmethod
+    def one_event(term: Term, node: tree.Node) -> Term:
         if term.kind.list and term.kind.item.truth:
             mend = f"Write `any({node.span.text})`, `all({node.span.text})` or `count({node.span.text}) = 1`."
             raise ProbworkError(
