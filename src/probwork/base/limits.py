@@ -59,6 +59,9 @@ LEAST = Limit(10_000, "tries", "Check that the condition can hold.")
 SEARCH_TIME = Limit(5, "seconds of searching", "Check that the condition can hold.")
 FACTS_FOR = Limit(200, "facts from one `for`", "Give the distribution as `X ~ pmf(formula, x, low, high)`.")
 TABLE_ROWS = Limit(2_000, "rows in a `for` table", "Ask for fewer values.")
+JOINT_CELLS = Limit(
+    2_000, "cells in a joint `pmf`", "Give one variable its `pmf`, and the other a `pmf` that uses it."
+)
 CONDITIONS = Limit(500, "values to condition on", "Ask about one value, as in `E(X | Y = 3)`.")
 TABLE_TIME = Limit(30, "seconds for a `for` table", "Ask for fewer values.")
 

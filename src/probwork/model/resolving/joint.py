@@ -1,15 +1,18 @@
 """`(X, Y) ~ …`: several results of one trial. Each kind becomes instructions that the solvers already know."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from typing import NamedTuple, TypeAlias
 
 from probwork import exact
+from probwork.base import limits
 from probwork.base.errors import ProbworkError
 from probwork.builtins import BuiltIn
-from probwork.model.evaluate import refuse_certain_fault
-from probwork.model.kinds import NUMBER, Kind, bag_of, list_of
+from probwork.model.evaluate import refuse_certain_fault, settled
+from probwork.model.kinds import NUMBER, Kind, bag_of, list_of, union
 from probwork.model.model import Fact, Origin
 from probwork.model.resolving.arguments import split_arguments
+from probwork.model.resolving.collections import unquoted
 from probwork.model.resolving.definitions import add_result, new_name, not_part_of_experiment
 from probwork.model.resolving.names import number
 from probwork.model.resolving.scope import Scope, Want, apply
@@ -27,7 +30,7 @@ from probwork.model.terms import (
     Trial,
     const,
 )
-from probwork.model.values import Label, as_list, as_number, spell
+from probwork.model.values import Label, Value, as_list, as_number, spell
 from probwork.syntax import tree
 from probwork.syntax.words import built_in_named
 
@@ -35,6 +38,7 @@ from probwork.syntax.words import built_in_named
 Naming: TypeAlias = Callable[[int | None, Term], Term]
 
 _DENSITY = "Write it as `(X, Y) ~ density(k*x*y, x, 0, 1, y, 0, x)`."
+_PMF = "Write it as `(X, Y) ~ pmf({[0, 0]: 1/4, [0, 1]: 3/4})` or `(X, Y) ~ pmf(k*x*y, x, 1, 2, y, 1, 3)`."
 _NORMAL = (
     "Write it as `(X, Y) ~ Normal([2, 1], sd = [2, 3], corr = 1/2)`, with `var` for `sd` or `cov` for `corr`."
 )
@@ -96,15 +100,25 @@ def _items(scope: Scope, node: tree.Node, names: list[Label], name: Naming) -> N
             _require_names(names, length, "results", node)
             _name_items(whole, range(length), name)
         case _:
-            mend = f"Use a joint `density`, `Normal` or `Multinomial`, or `trials({len(names)}, …)`."
+            mend = f"Use a joint `pmf`, `density`, `Normal` or `Multinomial`, or `trials({len(names)}, …)`."
             raise ProbworkError(f"`{node.span.text}` does not give {len(names)} results.", node.span, mend)
 
 
-def _density(scope: Scope, call: tree.Call, names: list[Label], name: Naming) -> None:
-    """The formula and the later ranges stand in a `Let` for each variable, as a single density's formula does."""
+class _Formula(NamedTuple):
+    """A joint formula, with its variables outermost first."""
+
+    height: Term
+    points: list[Local]
+    # The lower and the upper end of each variable in turn.
+    ends: list[Term]
+    # For each name, which variable it takes.
+    places: list[int]
+
+
+def _formula(scope: Scope, call: tree.Call, names: list[Label], mend: str) -> _Formula:
     size = 1 + 3 * len(names)
-    formula, *rest = split_arguments(call, _DENSITY, size, size, ()).positional
-    ranges = _outermost_first(call, [rest[at : at + 3] for at in range(0, len(rest), 3)])
+    formula, *rest = split_arguments(call, mend, size, size, ()).positional
+    ranges = _outermost_first(call, [rest[at : at + 3] for at in range(0, len(rest), 3)], mend)
     letters = [Label(variable.span.text) for variable, *_ in ranges]
     places = _bound(names, [Label(variable.span.text) for variable in rest[::3]], letters)
     points = [Local(scope.depth + place, kind=NUMBER) for place in range(len(letters))]
@@ -113,9 +127,63 @@ def _density(scope: Scope, call: tree.Call, names: list[Label], name: Naming) ->
     if (together := Label("".join(variable.span.text for variable in rest[::3]))) not in scope.model.names:
         own[together] = _arithmetic("*", *points)
     with scope.within(locals={**scope.locals, **own}, depth=scope.depth + len(points)):
-        height, low, high, *ends = (number(scope, n) for n in (formula, *(e for r in ranges for e in r[1:])))
-    if any(part.has_trial for part in (height, *ends)):
-        raise ProbworkError("A density cannot hold a trial.", call.span, "Name its result on a line above.")
+        height, *ends = (number(scope, n) for n in (formula, *(e for r in ranges for e in r[1:])))
+    if any(part.has_trial for part in (height, *ends[2:])):
+        raise ProbworkError(
+            f"A {call.function.text} cannot hold a trial.", call.span, "Name its result on a line above."
+        )
+    return _Formula(height, points, ends, places)
+
+
+def _pmf(scope: Scope, call: tree.Call, names: list[Label], name: Naming) -> None:
+    """One trial takes a cell of the table, and each name reads its own part of that cell."""
+    match call.arguments:
+        case (tree.BagOf(items=entries),):
+            cells = [_cell(scope, entry, names) for entry in entries]
+        case _:
+            cells = []
+            for cell in _cells(_formula(scope, call, names, _PMF), {}, call):
+                cells.append(cell)
+                limits.JOINT_CELLS.check(len(cells))
+    pair = list_of(union(value.kind for values, _ in cells for value in values))
+    table = (part for values, chance in cells for part in (apply("list", *values, kind=pair), chance))
+    trial = Trial("pmf", (apply("bag", *table, kind=bag_of(pair)),), kind=pair, span=call.span)
+    _name_items(trial, range(len(names)), name)
+
+
+def _cell(scope: Scope, entry: tree.Node, names: list[Label]) -> tuple[list[Term], Term]:
+    match entry:
+        case tree.Ratio(
+            terms=(
+                tree.ListOf(items=values) | tree.Group(inner=tree.Logic(word="and", operands=values)),
+                chance,
+            )
+        ):
+            _require_names(names, len(values), "values", entry)
+            return [scope.term(value, Want.ITEM) for value in values], number(scope, chance)
+    raise ProbworkError("Each entry of a joint `pmf` has its values and their probability.", entry.span, _PMF)
+
+
+def _cells(formula: _Formula, point: dict[Term, Value], call: tree.Call) -> Iterator[tuple[list[Term], Term]]:
+    """Each whole point in the ranges, with the formula's value there. `point` has the outer variables' values."""
+    if (depth := len(point)) == len(formula.points):
+        height = reduce(unquoted, formula.points, formula.height)
+        yield [const(point[formula.points[place]]) for place in formula.places], settled(height, point)
+        return
+    match [settled(end, point) for end in formula.ends[2 * depth : 2 * depth + 2]]:
+        case [Const(value=int(low)), Const(value=int(high))]:
+            for value in range(low, high + 1):
+                yield from _cells(formula, {**point, formula.points[depth]: value}, call)
+        case _:
+            mend = "For endless or unknown ranges, give one variable its `pmf`, and the other a `pmf` that uses it."
+            raise ProbworkError("The ends of a joint `pmf` are whole numbers.", call.span, mend)
+
+
+def _density(scope: Scope, call: tree.Call, names: list[Label], name: Naming) -> None:
+    """The formula and the later ranges stand in a `Let` for each variable, as a single density's formula does."""
+    height, points, (low, high, *ends), places = _formula(scope, call, names, _DENSITY)
+    if low.unknowns or high.unknowns:
+        _require(scope, apply("<", low, high), call, "The ends of this density are in the wrong order.")
     body: Term = Apply("list", (height, *ends), kind=list_of(NUMBER))
     for point in reversed(points):
         body = Let(point, Trial("point", (), kind=NUMBER), body, kind=body.kind)
@@ -125,11 +193,13 @@ def _density(scope: Scope, call: tree.Call, names: list[Label], name: Naming) ->
     )
 
 
-def _outermost_first(call: tree.Call, ranges: list[list[tree.Node]]) -> list[list[tree.Node]]:
+def _outermost_first(call: tree.Call, ranges: list[list[tree.Node]], usage: str) -> list[list[tree.Node]]:
     """Each range, as a variable and its ends, after those whose variables its ends use."""
     letters = {variable.text for variable, *_ in ranges if isinstance(variable, tree.Name)}
     if len(letters) < len(ranges):
-        raise ProbworkError("Each range of a density starts with a letter of its own.", call.span, _DENSITY)
+        raise ProbworkError(
+            f"Each range of a {call.function.text} starts with a letter of its own.", call.span, usage
+        )
     ordered: list[list[tree.Node]] = []
     while waiting := [each for each in ranges if each not in ordered]:
         later = {variable.span.text for variable, *_ in waiting}
@@ -257,4 +327,4 @@ def _one_after_another(size: Term, chances: list[Term], name: Naming) -> None:
     name(len(chances) - 1, size)
 
 
-_JOINT = {"density": _density, "Normal": _normal, "Multinomial": _multinomial}
+_JOINT = {"pmf": _pmf, "density": _density, "Normal": _normal, "Multinomial": _multinomial}
