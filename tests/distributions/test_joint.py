@@ -10,7 +10,7 @@ import pytest
 import sympy
 from scipy import integrate, stats
 
-from tests.helpers import last, rules, value
+from tests.helpers import assert_as_marked, last, rules, value
 
 TRIANGLE = "(X, Y) ~ density(k*x*y, x, 0, 1, y, 0, x); "
 
@@ -167,3 +167,40 @@ def test_a_quantile_of_many_uniforms(size, level):
     at = (found.decimal + 1 - 6 * size) / 4
     below = sum((-1) ** j * math.comb(size, j) * Fraction(at - j) ** size for j in range(int(at) + 1))
     assert float(below / math.factorial(size)) == pytest.approx(float(Fraction(level)))
+
+
+def test_a_joint_table_is_listed_or_given_by_a_formula():
+    assert_as_marked("""
+        problem 1
+        (Y, X) ~ pmf(k*xy, x, 1, y, y, 1, 3)
+        ask E(X)                     # → 53/25
+        problem 2
+        (sky, air) ~ pmf({[sun, warm]: 1/2, [sun, cold]: 1/6, [rain, cold]: 1/3})
+        ask P(sky = sun | air = cold)   # → 1/3
+        problem 3
+        (X, Y) ~ pmf({[0, 1, 2]: 1})
+        ask E(X)                     # → error
+        problem 4
+        (X, Y) ~ pmf(k*x, x, 1, inf, y, 1, 3)
+        ask k                        # → error
+        problem 5
+        (X, Y) ~ pmf(k*x, x, 1, 900, y, 1, 900)
+        ask k                        # → error
+    """)
+
+
+def test_a_constant_is_found_in_terms_of_the_ends():
+    assert_as_marked("""
+        problem 1
+        (X, Y) ~ density(if x^2 + y^2 <= r^2 then c else 0, x, -r, r, y, -r, r)
+        ask c                        # → 1/(π·r²)
+        problem 2
+        (X, Y) ~ density(k, x, 0, a, y, 0, x)
+        ask E(X)                     # → 2a/3
+        problem 3
+        X ~ density(k, x, 0, b)
+        ask E(X)                     # → b/2
+        problem 4
+        X ~ Uniform(0, 1/k)
+        ask P(X < 1)                 # → exact
+    """)

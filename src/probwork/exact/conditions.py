@@ -101,3 +101,7 @@ def counts_in(formula: sympy.Expr) -> list[sympy.Expr]:
     """The arguments of its factorials and binomial coefficients that vary. None of them may be negative."""
     arguments = {part for call in formula.atoms(sympy.factorial, sympy.binomial) for part in call.args}
     return list(sympy.ordered(part for part in arguments if part.free_symbols & formula.free_symbols))
+
+
+def nonzero_pieces(formula: sympy.Expr) -> list[sympy.Expr]:
+    return [piece for piece, _ in pieces(formula) if piece != 0]

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import replace
 
-from probwork.answers import Answer, Status, Step
+from probwork import exact
+from probwork.answers import Answer, Chain, Status, Step
+from probwork.answers.maths import Num
+from probwork.exact.conditions import nonzero_pieces
 from probwork.exact.lazy import sympy
 from probwork.model.cancelling import is_uncancelled
 from probwork.model.model import Model, Origin
 from probwork.model.program import written_by
-from probwork.model.terms import Apply, Term, const
+from probwork.model.terms import Apply, Const, Term, const
 from probwork.model.values import spell
 from probwork.questions.searching import Answering, answer_at
 from probwork.solvers.facts.answering import answer as from_facts
@@ -18,6 +21,7 @@ from probwork.solvers.facts.clashes import find_clash
 from probwork.solvers.facts.setting import Setting
 from probwork.solvers.facts.solver import merged
 from probwork.solvers.facts.unknowns import Values, in_terms_of_others, solutions
+from probwork.steps import rules
 
 
 def with_plain_equations_solved(setting: Setting, term: Term, again: Answering) -> Answer | None:
@@ -41,6 +45,39 @@ def with_unknowns_solved(setting: Setting, term: Term, again: Answering) -> Answ
     if (cases := solutions(setting, unknowns)) == [{}]:
         cases = [in_terms_of_others(setting, _least_wanted_first(setting.model, term, unknowns))]
     return _at_solutions(model, setting, term, cases, again)
+
+
+def with_total_made_one(setting: Setting, term: Term, again: Answering) -> Answer | None:
+    """The constant that scales a distribution, in terms of its other unknowns: c = 2/r², from c·r²/2 = 1."""
+    wanted = setting.model.unknowns_behind((term,))
+    for fact in setting.facts:
+        if (total := _total_in(fact.term)) is None:
+            continue
+        related = setting.about(const(total)).facts
+        if sum(is_equation(each.term) and not each.is_partial for each in related) > 1:
+            continue
+        # Where an end would do as well, as in c·b = 1, books call the constant c or k.
+        for constant in sorted(total.free_symbols & wanted, key=lambda x: (str(x) not in "ck", str(x))):
+            if not (value := sympy.factor(constant / total)).has(constant):
+                solved = Chain((Num(constant), Num(value)))
+                step = rules.SOLVE.step(Chain((Num(total), Num(1))), solved, title=f"Solve for {constant}")
+                found = answer_at(setting.model, term, {constant: value}, again)
+                return found.but(steps=(*fact.steps, step, *found.steps))
+    return None
+
+
+def _total_in(fact: Term) -> sympy.Expr | None:
+    """The formula in two or more unknowns that a trial needs to be 1."""
+    match fact:
+        case Apply("=", (Const(total), Const(1)), span=None) if exact.is_formula(total):
+            # It is 0 where the ends are in the wrong order.
+            formulas = nonzero_pieces(total)
+            return formulas[0] if len(formulas) == 1 and len(formulas[0].free_symbols) > 1 else None
+    return None
+
+
+def is_equation(term: Term) -> bool:
+    return any(isinstance(part, Apply) and part.operation == "=" for part in term.walk())
 
 
 def _least_wanted_first(model: Model, term: Term, unknowns: frozenset[sympy.Symbol]) -> list[sympy.Symbol]:

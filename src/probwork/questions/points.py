@@ -39,12 +39,19 @@ def ordinary_point(conditions: Sequence[Term], unknowns: frozenset[sympy.Symbol]
             return point if all(condition == TRUE for condition in open_conditions) else None
         unknown = order[len(point)]
         for value, _ in zip(_candidates(cuts(open_conditions, unknown), len(point)), tries, strict=False):
-            rest = [bound(condition, {unknown: value}) for condition in open_conditions]
+            rest = _at(open_conditions, {unknown: value})
             if FALSE not in rest and (found := extended({**point, unknown: value}, rest)) is not None:
                 return found
         return None
 
     return extended({}, conditions)
+
+
+def _at(conditions: Sequence[Term], point: Point) -> list[Term]:
+    try:
+        return [bound(condition, point) for condition in conditions]
+    except ProbworkError:
+        return [FALSE]  # A condition that has no value there does not hold there.
 
 
 def _candidates(ends: list[Number], place: int) -> Iterator[Number]:
@@ -82,10 +89,6 @@ def edges(
     for unknown in sorted(unknowns, key=str):
         is_whole = Apply("whole", (const(unknown),)) in conditions
         for value in dict.fromkeys((*cuts((*conditions, *joins), unknown), *((0, 1) if is_whole else (0,)))):
-            try:
-                rest = [bound(condition, {unknown: value}) for condition in conditions]
-            except ProbworkError:
-                # A condition that has no value there does not hold there.
-                continue
+            rest = _at(conditions, {unknown: value})
             if FALSE not in rest and (point := ordinary_point(rest, unknowns - {unknown})) is not None:
                 yield unknown, {**point, unknown: value}

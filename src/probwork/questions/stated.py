@@ -14,11 +14,16 @@ from probwork.model.evaluate import settled
 from probwork.model.model import Fact, Origin
 from probwork.model.provisos import as_term
 from probwork.model.resolving.names import MOMENTS
-from probwork.model.terms import FALSE, TRUE, Apply, Measure, Term, both, const
+from probwork.model.terms import FALSE, TRUE, Measure, Term, both, const
 from probwork.model.values import Value, spell
 from probwork.questions.confirming import differs, failed_check, plain_facts, tried
 from probwork.questions.outright import answer_outright, provisos_in_words, single_values
-from probwork.questions.pinning import with_plain_equations_solved, with_unknowns_solved
+from probwork.questions.pinning import (
+    is_equation,
+    with_plain_equations_solved,
+    with_total_made_one,
+    with_unknowns_solved,
+)
 from probwork.questions.points import bearing_on, ordinary_point
 from probwork.questions.refuting import without_false_solutions
 from probwork.questions.searching import Answering, answer_at
@@ -53,6 +58,7 @@ def answer_with_facts(sources: Sources, term: Term, again: Answering) -> Answer:
         clash
         or _from_two_moments(setting, term)
         or with_unknowns_solved(setting, term, again)
+        or with_total_made_one(setting, term, again)
         or _settle_single_measures(setting, sources, term)
         or _confirmed(sources, term, _answer(setting, sources, term), again)
     )
@@ -129,11 +135,7 @@ def _is_own_answer(setting: Setting, formula: exact.Number) -> bool:
     facts = setting.about(const(formula)).facts
     trials = {instruction.span for instruction in setting.model.program}
     is_linear = exact.to_sympy(formula).is_polynomial() and sympy.total_degree(formula) < 2
-    return not facts or (not is_linear and all(f.span in trials and not _is_equation(f.term) for f in facts))
-
-
-def _is_equation(term: Term) -> bool:
-    return any(isinstance(part, Apply) and part.operation == "=" for part in term.walk())
+    return not facts or (not is_linear and all(f.span in trials and not is_equation(f.term) for f in facts))
 
 
 def with_numbers(sources: Sources, fact: Fact) -> Fact:

@@ -59,7 +59,7 @@ def integral(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr:
     if low == high:
         return S.Zero
     _refuse_poles(body, x, low, high, known)
-    for method in (_term_by_term, _by_substitution, _as_beta, _over_half_line):
+    for method in (_term_by_term, _by_substitution, _as_beta, _over_half_line, _by_scaling):
         if (found := method(body, x, low, high, known)) is not None:
             return found
     if sympy.count_ops(shorter := sympy.factor_terms(body)) < sympy.count_ops(body) / 2:
@@ -169,6 +169,24 @@ def _as_beta(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr 
             return None
         changed *= sympy.Mul(*(S(part) ** power.exp for part in (scale, *ends)))
     return _term_by_term(changed, u, (low - a) / (b - a), (high - a) / (b - a), known)
+
+
+def _by_scaling(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:
+    """With x = r·u, where a positive unknown r only sets the scale, as a circle's radius does."""
+    stand_ins = signed(low.free_symbols | high.free_symbols, known)
+    if len(stand_ins) != 1:
+        return None
+    ((r, size),), u = stand_ins.items(), sympy.Dummy(real=True)
+    ends = [end.xreplace({r: size}) / size for end in (low, high)]
+    if not size.is_positive or not all(end.is_Rational for end in ends):
+        return None
+    scale, core = sympy.factor_terms(size * body.xreplace({r: size, x: size * u})).as_independent(
+        u, as_Add=False
+    )
+    if core.free_symbols != {u} or (area := integral(core, u, ends[0], ends[1], known)).has(OpenIntegral):
+        return None
+    found: Expr = scale.xreplace({size: r}) * area
+    return found
 
 
 def _over_half_line(body: Expr, x: Expr, low: Expr, high: Expr, known: Region) -> Expr | None:

@@ -16,6 +16,7 @@ from probwork.answers import Chain, Step, maths
 from probwork.base.errors import LimitError, NeedsValue, ProbworkError, Unsolved, located
 from probwork.base.source import Span
 from probwork.exact import is_zero
+from probwork.exact.conditions import nonzero_pieces
 from probwork.model.evaluate import bound, evaluate, folded
 from probwork.model.kinds import NUMBER
 from probwork.model.model import Fact
@@ -308,10 +309,14 @@ def _of_volume(reader: Reader, closed: Term, guard: Term) -> Iterator[Term]:
 
 
 def _area_steps(cases: list[Case], area: Expr, known: Region) -> tuple[Step, ...]:
-    """The integrals that make up the area, where their ends do not depend on anything else."""
+    """The integrals that make up the area, where their ends are the same wherever there is any."""
     x, integrals = cases[0].variable, []
     for pieces in (_pieces(case, _split(case)[0]) for case in cases):
-        if pieces is None or any(rest.bounds for *_, rest in pieces):
+        if pieces is None:
+            return ()
+        if len(cases) == len(pieces) == 1 and len(areas := nonzero_pieces(area)) == 1:
+            area, known = areas[0], known.meet(pieces[0][3].conditions()) or known
+        elif any(rest.bounds for *_, rest in pieces):
             return ()
         integrals += [(curve, low, high) for curve, low, high, _ in pieces if curve != 0]
     rule = rules.PARTITION if x.is_integer else rules.UNIT_AREA
