@@ -8,6 +8,7 @@ import sympy
 import probwork
 from probwork.answers import Status
 from probwork.solvers.calculus.unevaluated import OpenSum
+from tests.helpers import value as exact_value
 
 n, m, k, p = sympy.symbols("n m k p")
 SHUFFLE, BINS, FLIPS = "x ~ shuffle(1..n)", "x ~ trials(n, pick(1..m))", "x ~ coins(n, p)"
@@ -166,3 +167,16 @@ def test_poisson_count_split_or_given_its_total():
     assert spread.value == a * b * n / (a + b) ** 2
     kept = answer("N ~ Poisson(a); X ~ Binomial(N, p); k >= 0; ask P(X = k)")
     assert kept.value == a**k * p**k * sympy.exp(-a * p) / sympy.factorial(k)
+
+
+@pytest.mark.parametrize("bag", ["1..14", "9..16"])
+@pytest.mark.parametrize("test", ["count(x = b) = 0", "count(x = b) >= 2", "b in x and not b + 1 in x"])
+@pytest.mark.parametrize("trial", ["trials(3, pick({}))", "draw(3, {})", "trials(1, pick({}))"])
+def test_many_bins_by_indicators_agree_with_their_distribution(bag, test, trial):
+    model = f"x ~ {trial.format(bag)}; Z = count({test} for b in 1..14)\n"
+    chances = [exact_value(f"{model}ask P(Z = {z})") for z in range(15)]
+    mean = sum(z * chance for z, chance in enumerate(chances))
+    assert exact_value(f"{model}ask E(Z)") == mean
+    assert exact_value(f"{model}ask Var(Z)") == sum(
+        (z - mean) ** 2 * chance for z, chance in enumerate(chances)
+    )

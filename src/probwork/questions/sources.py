@@ -38,6 +38,7 @@ from probwork.model.terms import (
     Apply,
     Calculation,
     Chance,
+    Const,
     For,
     Measure,
     Term,
@@ -45,8 +46,10 @@ from probwork.model.terms import (
     probability,
     separate,
 )
-from probwork.model.values import Value
+from probwork.model.values import Value, as_bag
 from probwork.solvers.branching.recognising import loop_behind, starts_of
+
+_FEW_BINS = 12
 
 
 def _has_distribution(model: Model, terms: tuple[Term, ...]) -> bool:
@@ -66,6 +69,23 @@ def _has_extreme(measure: Measure) -> bool:
     """Whether the greatest or the least of a list's stretch is asked about."""
     extremes = (x for x in measure.walk() if isinstance(x, Apply) and x.operation in ("max", "min"))
     return any(isinstance(x.parts[0], Apply) and x.parts[0].operation == "index" for x in extremes)
+
+
+def _goes_through_bins(model: Model, measure: Measure) -> bool:
+    """Whether a mean or a spread looks through a whole list for each of many values, as for empty bins."""
+    if measure.name not in ("E", "Var", "SD", "Cov") or measure.given != TRUE:
+        return False
+    terms = (*measure.operands, *terms_of(needed_for(model.program, measure.operands)))
+    return any(
+        isinstance(part, For)
+        and isinstance(part.source, Const)
+        and part.source.kind.bag
+        and len(as_bag(part.source.value).counts) > _FEW_BINS
+        and any(variable.kind.list for variable in part.body.variables)
+        and not any(isinstance(inner, Apply) and inner.operation == "index" for inner in part.body.walk())
+        for term in terms
+        for part in term.walk()
+    )
 
 
 def refuse_unequal_chances(model: Model, terms: tuple[Term, ...]) -> None:
@@ -239,6 +259,8 @@ class Sources(Solver):
             from probwork.solvers.counting import count
 
             return count(self.model, measure)
+        if _goes_through_bins(self.model, measure) and (by_indicators := self._formula_in_n(measure)):
+            return by_indicators
         try:
             worked = self._work_plainly(measure)
         except NeedsValue:
