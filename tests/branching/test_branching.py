@@ -4,7 +4,8 @@ from fractions import Fraction
 import pytest
 import sympy
 
-from tests.helpers import last, rules, value
+import probwork
+from tests.helpers import assert_as_marked, last, rules, value
 
 
 def walk(start, steps, until):
@@ -121,3 +122,10 @@ def test_other_ways_to_write_a_family(step, question, expected):
 def test_a_return_to_the_wall_agrees_with_a_walk_that_is_cut_short(event):
     endless, cut = (walk(0, "pick({-1, 0, 1})", until) for until in ("x = 0", "x = 0 or rounds = 9"))
     assert value(f"{endless}ask P({event})") == value(f"{cut}ask P({event})")
+
+
+def test_a_bound_on_an_unknown_chance_settles_whether_a_walk_ends():
+    walk = "x = 3\nrepeat\nx = x + pmf({1: p, -1: 1 - p})\nuntil x = 0\n"
+    assert_as_marked(f"p < 1/2\n{walk}ask E(rounds)  # → 3/(1 − 2p)")
+    assert_as_marked(f"p > 1/2\n{walk}ask E(rounds | rounds < inf)  # → 3/(2p − 1)")
+    assert "bounds that settle it" in str(probwork.solve(f"{walk}ask E(rounds)")[0])

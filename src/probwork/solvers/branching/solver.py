@@ -37,6 +37,7 @@ from probwork.model.terms import (
 )
 from probwork.model.values import as_number
 from probwork.solvers.branching.recognising import Process, Solving
+from probwork.solvers.calculus.known import known_signs
 from probwork.solvers.experiments.loops.looping import never_ending
 from probwork.steps import rules
 from probwork.steps.rules import Rule
@@ -71,6 +72,7 @@ class ProcessSolver(Solver):
         super().__init__(model.wants_steps)
         self.process, self.loop, self._start = process, process.loop, start
         self._others = solving(model.without_steps())
+        self._known = known_signs(model)
         self._ending = Apply("<", (self.loop.rounds, const(sympy.oo)))
         self._letter = sympy.Symbol("q" if "q" not in model.unknowns else "s")
 
@@ -107,7 +109,10 @@ class ProcessSolver(Solver):
                     "The chance of ending has no formula here.", mend="Give the unknowns values."
                 )
             other = sympy.factor(-line.TC() / line.LC())
-            return sympy.Piecewise((other, exact.to_sympy(self._at(1, 1)) > 1), (1, True))
+            mean = exact.to_sympy(self._at(1, 1))
+            if growth := self._known.sign(mean - 1):
+                return other if growth > 0 else 1
+            return sympy.Piecewise((other, mean > 1), (1, True))
         if exact.is_zero(self._at(0)):
             return 0
         return 1 if exact.compare(self._at(1, 1), 1) <= 0 else real_roots(self._generating - _S, _S, 0, 1)[0]
@@ -138,10 +143,9 @@ class ProcessSolver(Solver):
         if given not in (TRUE, self._ending):
             raise no_method(self.loop)
         ending = self._chance_of_ending()
-        if exact.unknowns_in(ending.value):
-            raise NeedsValue(
-                "Whether this loop surely ends depends on its unknowns.", mend="Give them values."
-            )
+        if exact.to_sympy(ending.value).has(sympy.Piecewise):
+            mend = "Give them values, or bounds that settle it, such as `p < 1/2`."
+            raise NeedsValue("Whether this loop surely ends depends on its unknowns.", mend=mend)
         if given != TRUE and ending.value == 0:
             raise impossible(given)
         if given == TRUE and ending.value != 1:
