@@ -167,3 +167,7 @@ def test_a_refusal_says_why():
     (answer,) = probwork.solve("argmax(x^3, x)")
     assert "tends to ∞ as x tends to ∞" in answer.message
     assert "`max(a, b)`" in last("a ~ die; b ~ die; E(maximum(a, b))").message
+
+
+def test_a_logarithm_bounds_the_unknown_that_is_solved_for():
+    assert_as_marked("ask solve(derivative(a*ln(t) - b*t, t) = 0, t)  # → a/b")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from probwork import exact
 from probwork.answers import Answer, Status
 from probwork.base.errors import ProbworkError, Unsolved, listing
@@ -89,10 +91,14 @@ def _in_terms_of_others(model: Model, condition: Term, x: sympy.Symbol) -> Answe
     from probwork.solvers.calculus.known import known_signs
 
     sides = [as_formula(model, side, x) for side in condition.operands]
-    if any(proviso.has(x) for side in sides for proviso in side.where):
+    needs = [proviso for side in sides for proviso in side.where if proviso.has(x)]
+    if not all(isinstance(need, sympy.StrictGreaterThan | sympy.StrictLessThan) for need in needs):
         return None
+    # A logarithm of x, say, bounds it just as a fact would.
+    known = known_signs(model.with_facts(Fact(as_term(need), NOWHERE) for need in needs))
+    sides = [replace(side, where=tuple(need for need in side.where if need not in needs)) for side in sides]
     left, right = (exact.to_sympy(side.value) for side in sides)
-    worked = rearranged(left, right, x, known_signs(model)) if (left - right).free_symbols > {x} else None
+    worked = rearranged(left, right, x, known) if (left - right).free_symbols > {x} else None
     return as_answer(after(sides, worked)) if worked else None
 
 

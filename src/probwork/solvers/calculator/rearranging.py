@@ -24,8 +24,8 @@ def rearranged(left: Expr, right: Expr, x: sympy.Symbol, known: Region) -> Worke
     """None unless the same roots serve wherever there are any, but for special cases such as a = 0."""
     gap, (own, others) = left - right, known.split(x)
     roots: defaultdict[frozenset[tuple[Expr, Interval]], set[Expr]] = defaultdict(set)
-    for place, where in _zeros(gap, x, own, others):
-        if any(bounds.is_point for bounds in where.bounds.values()):
+    for place, region in _zeros(gap, x, own, others):
+        if (where := _pruned(region)) is None or any(bounds.is_point for bounds in region.bounds.values()):
             continue
         if not place.is_point or not _fits(gap, x, place.low.value, others.meet(where.conditions())):
             return None
@@ -44,6 +44,15 @@ def rearranged(left: Expr, right: Expr, x: sympy.Symbol, known: Region) -> Worke
         (rules.SOLVE.step(*lines, title=f"Solve for {x}"),),
         only_for=any_of([Region(dict(key)) for key in roots]),
     )
+
+
+def _pruned(region: Region) -> Region | None:
+    """Without what the signs of its letters say already. None if they rule it out, as a > 0 > b does a/b > 0."""
+    letters = Region({form: bounds for form, bounds in region.bounds.items() if form.is_Symbol})
+    others = [(each, letters.signs(each.formula)) for each in region.conditions()]
+    if any(signs.isdisjoint(each.signs) for each, signs in others):
+        return None
+    return letters.meet(each for each, signs in others if not signs <= each.signs)
 
 
 def _zeros(gap: Expr, x: sympy.Symbol, bounds: Region, known: Region) -> Iterator[tuple[Interval, Region]]:
