@@ -39,7 +39,12 @@ class Part(NamedTuple):
 
 
 def summation(body: Expr, k: Expr, low: Expr, high: Expr, known: Region) -> Expr:
-    scale, body = body.as_independent(k, as_Add=False)
+    logs = {
+        log: sympy.expand_log(log)
+        for log in body.atoms(sympy.log)
+        if k in log.args[0].as_base_exp()[1].free_symbols
+    }
+    scale, body = body.xreplace(logs).as_independent(k, as_Add=False)
     if low == -oo and high != oo:
         return scale * summation(body.xreplace({k: -k}), k, -high, oo, known)
     if (high - low).is_Integer:

@@ -62,11 +62,13 @@ _SHORT = 3
 
 
 def by_forms(question: Question) -> Working | None:
-    """The shorter of the direct count and the complement's."""
+    """The shortest of the direct count, the complement's and, where both are long, the addition rule's."""
     direct = _directly(question)
     if question.event == TRUE or (direct and _length(direct) <= _SHORT):
         return direct
     found = [each for each in (direct, _by_complement(question)) if each]
+    if found and min(map(_length, found)) > _SHORT + 1 and (added := _by_addition(question)):
+        found.append(added)
     laws = (
         working
         for law in (_by_sizes, _by_difference, _by_addition, _by_cases, _by_turnings)

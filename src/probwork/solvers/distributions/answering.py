@@ -146,7 +146,7 @@ def _work(reader: Reader, measure: Measure) -> Worked:
     reader, measure, updates = updated(reader, measure)
     found = FamilySolver(reader, measure).work(measure)
     value = _with_digits(found.value) if exact.is_number(found.value) else found.value
-    steps = unambiguous((*updates, *found.steps)) if reader.model.wants_steps else ()
+    steps = unambiguous((*updates, *found.steps), reader.model) if reader.model.wants_steps else ()
     notes = found.notes if measure.name == "dist" else (*found.notes, *_many_pieces(value))
     where, only_for = tuple(reader.provisos.where), tuple(reader.provisos.only_for)
     return Worked(value, steps, (*notes, *reader.notes), where, only_for, found.stands_for)

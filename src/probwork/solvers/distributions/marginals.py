@@ -162,12 +162,20 @@ def _pieces(spans: list[Piece], t: Result, outcomes: Outcomes) -> list[Piece]:
     pieces: list[Piece] = []
     for low, high in pairwise(cuts):
         inside = (s.formula for s in spans if order(s.low, low) <= 0 <= order(s.high, high))
-        formula, last = neat(sympy.Add(*inside) / outcomes.size), high - stride(t)
+        formula, last = neat(denested(sympy.Add(*inside), t, low) / outcomes.size), high - stride(t)
         if pieces and pieces[-1].high + stride(t) == low and _also_fits(formula, pieces[-1], t):
             pieces[-1] = Piece(pieces[-1].low, last, formula)
         elif order(low, high) and neat(formula.xreplace({t: low} if low == last else {})) != 0:
             pieces.append(Piece(low, last, formula))
     return pieces
+
+
+def denested(formula: Expr, t: Result, low: Expr) -> Expr:
+    """(t³)^(2/3) is t², where t is never negative."""
+    return formula.replace(
+        lambda part: part.is_Pow and part.base.is_Pow and part.base.base == t and low.is_nonnegative,
+        lambda power: t ** (power.base.exp * power.exp),
+    )
 
 
 def _also_fits(formula: Expr, piece: Piece, t: Result) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from probwork import exact
 from probwork.base import limits
@@ -25,7 +26,7 @@ def with_rows(term: Term, ordinary: Ordinary) -> Term:
     rule, start, listed = term.operands
     assert isinstance(rule, Let)
     named, solver = as_list(fixed_value(listed)), ordinary(Model(wants_steps=False))
-    rows = dict[Value, Bag]()
+    rows, simplest = dict[Value, Bag](), cache(exact.simplest)
     for state in (waiting := list(named or as_bag(fixed_value(start)).counts)):
         if state in rows:
             continue
@@ -36,7 +37,7 @@ def with_rows(term: Term, ordinary: Ordinary) -> Term:
         limits.RULE_STATES.check(len(rows) + 1, "This rule")
         step = put_and_fold(rule.body, {rule.local: const(state)})
         moves = _moves(step, named, solver)
-        rows[state] = Bag({to: exact.simplest(chance) for (to,), chance in moves.items()})
+        rows[state] = Bag({to: simplest(chance) for (to,), chance in moves.items()})
         waiting += rows[state].counts
     table = Const(tuple((state, rows[state]) for state in named or in_order(rows)), kind=Kind(list=True))
     return replace(term, name=MARKOV, operands=(table, start))

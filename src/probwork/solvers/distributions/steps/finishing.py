@@ -7,6 +7,8 @@ from typing import Any
 from probwork import exact
 from probwork.answers import Chain, Equation, Line, Note, Step
 from probwork.answers.maths import Call, Known, Math, Num, Text
+from probwork.model.model import Model
+from probwork.model.program import written_by
 from probwork.solvers.calculus.symbols import Result
 from probwork.steps import rules
 
@@ -15,9 +17,9 @@ _MEASURES = ("P", "f", "E", "Var", "SD", "Cov", "Corr", "median", "quantile", "m
 _PLACEHOLDERS = set("kjixtu")
 
 
-def unambiguous(steps: Iterable[Step]) -> tuple[Step, ...]:
+def unambiguous(steps: Iterable[Step], model: Model) -> tuple[Step, ...]:
     """The steps with each letter and each measure in one meaning."""
-    return tuple(_with_letters_apart(_after_updates(list(steps))))
+    return tuple(_with_letters_apart(_after_updates(list(steps)), model))
 
 
 def _after_updates(steps: list[Step]) -> list[Step]:
@@ -42,7 +44,7 @@ def given_the_data(steps: list[Step], data: str) -> list[Step]:
     ]
 
 
-def _with_letters_apart(steps: list[Step]) -> list[Step]:
+def _with_letters_apart(steps: list[Step], model: Model) -> list[Step]:
     """A formula goes without its own letters where the user has given one of them another meaning."""
     numbers = (
         piece.number
@@ -53,6 +55,7 @@ def _with_letters_apart(steps: list[Step]) -> list[Step]:
     )
     symbols = {symbol for number in numbers for symbol in exact.unknowns_in(number)}
     theirs = {x.name for x in symbols if not (isinstance(x, Result) and x.name in _PLACEHOLDERS)}
+    theirs |= set(map(str, model.unknowns_behind(tuple(written_by(model.program)))))
     return [_without_letters(step, theirs) for step in steps] if theirs else steps
 
 

@@ -15,15 +15,16 @@ from probwork.solvers.calculus.symbols import (
     results_in,
 )
 from probwork.solvers.calculus.tidying import is_long, neat
+from probwork.solvers.calculus.working import scaled
 from probwork.solvers.distributions.eliminating import Move
-from probwork.solvers.distributions.laws.continuous import Coordinate, Density, Exponential, Uniform
+from probwork.solvers.distributions.laws.continuous import Coordinate, Density, Exponential, Normal, Uniform
 from probwork.solvers.distributions.laws.discrete import Poisson
-from probwork.solvers.distributions.laws.law import shown
-from probwork.solvers.distributions.marginals import Marginal
+from probwork.solvers.distributions.laws.law import shown, worth
+from probwork.solvers.distributions.marginals import Marginal, denested
 from probwork.solvers.distributions.merging import Merger
 from probwork.solvers.distributions.outcomes import Outcomes
 from probwork.solvers.distributions.reading.cases import Case
-from probwork.solvers.distributions.steps.lines import MOST_SHOWN, letter, plain, reach
+from probwork.solvers.distributions.steps.lines import MOST_SHOWN, equation, known, letter, plain, reach
 from probwork.solvers.distributions.steps.moves import steps_of
 from probwork.steps import rules
 from probwork.steps.numbers import spelt
@@ -44,6 +45,12 @@ def marginal_steps(found: Marginal, measure: Measure, outcomes: Outcomes) -> lis
         or not (m in changes or m.low == m.high == found.t)
     ]
     at, terms = letter(found.t, *(part for piece in found.pieces for part in piece)), list[Math]()
+    if moved := _moved_along_a_line(found, measure, outcomes):
+        return (
+            [moved, _formula_step(found, at, measure, outcomes.size, [])]
+            if measure.name == "dist"
+            else [moved]
+        )
     if changes and not is_named:
         at = found.t
         roots = list(dict.fromkeys(move for move in changes if not _is_out_of_reach(move, found)))
@@ -62,6 +69,31 @@ def marginal_steps(found: Marginal, measure: Measure, outcomes: Outcomes) -> lis
         filled = found.law.formula(plain(at)).with_numbers()
         steps.append(rules.PROBABILITY_AT.step(Chain((name, filled, plain(found.law.density(at))))))
     return steps
+
+
+def _moved_along_a_line(found: Marginal, measure: Measure, outcomes: Outcomes) -> Step | None:
+    """For a·X + b, where X is one continuous result and the family stays the same."""
+    (case, *others), words = outcomes.cases, describe(measure.operands[0])
+    value, laws = as_expr(case.values[0]), case.mass.laws
+    if others or measure.given != TRUE or len(laws) != 1 or case.mass.region.bounds or value in laws:
+        return None
+    ((x, law),), new = laws.items(), found.law
+    slope = value.diff(x)
+    if not isinstance(law, Normal | Exponential) or type(new) is not type(law) or slope.has(x):
+        return None
+    assert isinstance(new, Normal | Exponential)
+    mean = known(maths.chance_of(str(x), name="E"), worth(law.mean))
+    shift = [plain(b) for b in [neat(value - slope * x)] if b != 0]
+    lines = [
+        equation(maths.chance_of(words, name="E"), maths.plus(scaled(slope, mean), *shift), worth(new.mean))
+    ]
+    if isinstance(law, Normal):
+        variance = scaled(slope**2, known(maths.chance_of(str(x), name="Var"), worth(law.variance)))
+        lines.append(equation(maths.chance_of(words, name="Var"), variance, worth(new.variance)))
+    kind = "A linear function of a normal" if isinstance(law, Normal) else "A multiple of an exponential"
+    return rules.CHANGE_OF_VARIABLE.step(
+        Note(f"{kind} variable is one too."), *lines, Note(f"{words} ~ {new}")
+    )
 
 
 def _is_change_of_variable(move: Move, found: Marginal) -> bool:
@@ -94,7 +126,7 @@ def _change_of_variable(
     inside = sympy.Dummy(positive=True) if is_positive else sympy.Dummy(real=True, nonzero=True)
     terms = []
     for move in roots:
-        rate, slope = maths.Text(f"|d{move.x}/d{t}|"), neat(move.scale)
+        rate, slope = maths.Text(f"|d{move.x}/d{t}|"), neat(denested(move.scale, t, found.pieces[0].low))
         slope = -slope if slope.could_extract_minus_sign() else slope
         is_signless = outcomes.known.sign(slope.xreplace({t: inside})) == 1
         size = plain(slope) if is_signless else Call("abs", (plain(slope),))
@@ -138,9 +170,9 @@ def _reached(move: Move, found: Marginal, words: str) -> str:
 def _formula_step(found: Marginal, at: Named, measure: Measure, evidence: Expr, terms: list[Math]) -> Step:
     """`evidence` is the chance of the condition, and `terms` are from a change of variable."""
     words, given = describe(measure.operands[0]), describe_condition(measure)
-    scaled = words if found.unit == 1 else f"{1 / found.unit} × ({words})"
+    whole = words if found.unit == 1 else f"{1 / found.unit} × ({words})"
     name = (
-        maths.chance_of(f"{scaled} = {at}", given) if at.is_integer else maths.chance_of(str(at), given, "f")
+        maths.chance_of(f"{whole} = {at}", given) if at.is_integer else maths.chance_of(str(at), given, "f")
     )
     lines, is_divided = list[Line](), False
     for low, high, formula in found.pieces[: 2 * MOST_SHOWN]:

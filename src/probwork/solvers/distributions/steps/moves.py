@@ -60,6 +60,8 @@ from probwork.steps.repeats import MEANING_OF_PHI
 
 _LONGEST_NAME, _LONGEST_TERM = 20, 18
 _MOST_WRITTEN_OUT = 12
+# Past this, a density is plainer with its powers and factorials left standing.
+_LARGEST_COEFFICIENT = 10**12
 # Beyond these, taking from 1 leaves too few of the figures that are shown.
 _FAR_SCORE, _FAR_CHANCE = sympy.Rational(5, 2), sympy.Rational(1, 200)
 _METHODS: dict[type[Law], str] = {
@@ -361,7 +363,12 @@ def _in_full(move: Move, factor: Expr, value: Expr, name: Math | None) -> Step:
     is_letter = len(x.name) == 1 and x.name.islower()
     at = x if is_letter else letter(x, move.low, move.high, factor, *law.symbols)
     factors = [factor.xreplace({x: at}), S.One if isinstance(law, Flat) else law.density(at)]
-    body = maths.times(*(plain(each) for each in factors if each != 1))
+    parts = [plain(each) for each in factors if each != 1]
+    if any(
+        max(abs(number.p), number.q) > _LARGEST_COEFFICIENT for number in factors[1].atoms(sympy.Rational)
+    ):
+        parts[-1] = law.formula(plain(at)).with_numbers()
+    body = maths.times(*parts)
     total = series(at, move.low, move.high, body, value)
     way = _way(sympy.Mul(*factors), replace(move, x=at), value)
     lines = list(way.lines(total, plain(value) if value.free_symbols else shown(value), name, _where(move)))
