@@ -40,6 +40,23 @@ def test_a_list_with_a_gap_says_how_much_it_hides():
         ("X ~ Uniform(2, 3)\nask dist(X)", "dist(X): f(x) = 1", "dist(X) ="),
         ("X ~ Exponential(rate = 1)\nask dist(X^4)", "X = y^(1/4)", "X = −"),
         ("X ~ density(3x^2/8, x, 0, 2)\nask dist(X^4)", "X = y^(1/4)", "X = −"),
+        ("U ~ Uniform(0, 1); Y = 2U + 1; ask dist(Y)", "Write y for a value of Y = 2U + 1", "(|dU"),
+        ("X ~ Uniform(0, 1); 0 < y < 1; ask dist(X^2 | X > y)", "Write z for", "Write y"),
+        ("Z ~ Normal(0, sd = 1); ask dist(Z^2)", "e^(−y/2)/(√(2π)·√y)", "2√π"),
+        ("X ~ Poisson(2); ask dist(X | X > 0)", "(2^k·e^−2 / k!) / (1 − e^−2)", "exact count"),
+        ("X ~ Gamma(n, rate = r); t < r; ask E(exp(t*X))", "r^n / (r − t)^n", "^−n"),
+        ("b ~ trials(9, Exponential(mean = 10)); ask Var(sum(b))", "σ² = 10² = 100", "1/10"),
+        (
+            "N ~ Poisson(3); E(X) = 2; Var(X) = 5; ask Var(sum(copies(N, X)))",
+            "3 × 5 + 3 × 2²",
+            "any distribution",
+        ),
+        (
+            "n ~ pick(1..12); see(k) = if chance(1/5) then pick(0..max(k - 4, 0)) else k + pick({-1, 1})\n"
+            "a ~ see(n); b ~ see(n); ask P(n = 2 | a = 2, b = 0)",
+            "If n = 2, a can only be 0, 1 or 3",
+            "exact count",
+        ),
         ("r ~ dice(n)\nask Cov(count(r = 1), count(r is odd))", "n × (1/6 − 1/6 × 3/6)", "exact count"),
         ("ask count(a is even and b > 2 for a in 1..9 for b in 1..9)", "4 × 7 = 28", "share"),
         ("ask count(a = 1 or b = 1 for a in 1..9 for b in 1..9)", "81 − 64 = 17", "share"),

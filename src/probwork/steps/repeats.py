@@ -169,6 +169,10 @@ class Shown:
 
     def _introduced_once(self, step: Step) -> Step:
         """A family is described by a sentence and the formula after it. Later, its name is enough."""
+        if step.lines and " ~ " not in step.title and all(isinstance(line, Note) for line in step.lines):
+            is_old = step in self._introductions
+            self._introductions.add(step)
+            return replace(step, lines=()) if is_old else step
         lines: list[Line] = []
         for passage in _passages(step.lines):
             *_, sentence, formula = (None, *passage)

@@ -122,8 +122,11 @@ def _letter_for(values: list[Expr], is_count: bool, outcomes: Outcomes) -> str:
     """The steps of a joint density or a change of variable use the old variables' small letters for their values."""
     is_changed = not is_count and not all(value.is_Atom for value in values)
     old = [x for x, source in outcomes.sources.items() if is_changed or source.trial.name == "joint density"]
-    parameters = (x for case in outcomes.cases for law in case.mass.laws.values() for x in law.symbols)
-    taken = [*outcomes.sources, *values, *parameters, *(sympy.Symbol(x.name.lower()) for x in old)]
+    taken = [*outcomes.sources, *values, *(sympy.Symbol(x.name.lower()) for x in old)]
+    for mass in (case.mass for case in outcomes.cases):
+        taken += (mass.weight, *(point.gap for point in mass.points))
+        taken += (condition.formula for condition in mass.region.conditions())
+        taken += (x for law in mass.laws.values() for x in law.symbols)
     return str(unused_symbol("kjim" if is_count else "yztuv" if is_changed else "xtuv", *taken))
 
 

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import sympy
 
@@ -25,6 +25,7 @@ from probwork.solvers.distributions import independence, joint, moments, normal_
 from probwork.solvers.distributions.hierarchies import by_conditional_mean, by_total_variance
 from probwork.solvers.distributions.marginals import plain_law
 from probwork.solvers.distributions.outcomes import Outcomes, Reader, Share, Total
+from probwork.solvers.distributions.random_sums import by_random_sum
 from probwork.solvers.distributions.reading.scripts import Script
 from probwork.solvers.distributions.shapes import is_spread, shape
 from probwork.solvers.distributions.steps.moments import by_linearity
@@ -124,7 +125,9 @@ class FamilySolver(Solver):
             if measure.name == "Cov":
                 steps = by_conditional_mean(_aside(self.reader), measure, value)
             else:
-                steps = by_linearity(measure, value, self._aside_work)
+                steps = by_linearity(measure, value, self._aside_work) or by_random_sum(
+                    self.reader.model.program, measure, value, partial(self.reader.work, self.reader.model)
+                )
             if measure.name == "Var":
                 steps = steps or by_total_variance(_aside(self.reader), measure, value)
             return replace(found, steps=steps or found.steps)

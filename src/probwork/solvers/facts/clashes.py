@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from probwork import exact
-from probwork.answers import Answer, Status, Step
+from probwork.answers import Answer, Status, Step, maths
 from probwork.base.errors import ProbworkError, Undefined, listing
+from probwork.exact import Number
 from probwork.model.describe import describe
 from probwork.model.model import Fact
 from probwork.model.operations import COMPARISONS
@@ -120,13 +121,18 @@ def _demand(others: Setting, fact: Fact) -> str:
 
 
 def _must_be(found: Answer, claimed: Term) -> str:
+    def spell(number: Number) -> str:
+        """A number that is set against a decimal is one too, if it has a short one."""
+        is_decimal = isinstance(claimed, Const) and "." in describe(claimed)
+        return (is_decimal and maths.as_decimal(exact.tidy(number), 6).typed) or exact.spell(number)
+
     if found.status in (Status.EXACT, Status.SEVERAL):
         values = found.values or (found.value,)
-        return "" if values == (getattr(claimed, "value", None),) else listing(map(exact.spell, values), "or")
+        return "" if values == (getattr(claimed, "value", None),) else listing(map(spell, values), "or")
     if found.status is not Status.RANGE:
         return ""
-    low = f"{'more than' if found.low_open else 'at least'} {exact.spell(found.low)}"
-    high = f"{'less than' if found.high_open else 'at most'} {exact.spell(found.high)}"
+    low = f"{'more than' if found.low_open else 'at least'} {spell(found.low)}"
+    high = f"{'less than' if found.high_open else 'at most'} {spell(found.high)}"
     if isinstance(claimed, Const) and exact.is_number(claimed.value) and not claimed.unknowns:
         if exact.compare(claimed.value, exact.tidy(found.low)) <= 0:
             return low

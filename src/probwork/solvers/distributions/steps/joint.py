@@ -51,7 +51,19 @@ def integrating(moves: Sequence[Move]) -> list[Step]:
     notes = [Note(f"Put {listing(dict.fromkeys(fixed))} in the joint density.")] if fixed else []
     if not (order := list(dict.fromkeys(str(move.x) for move in moves if move.low != move.high))):
         return [rules.SUBSTITUTE.step(*notes)] if notes else []
-    return [rules.INTEGRATE.step(*notes, *lines, title=f"Integrate over {', then '.join(order)}")]
+    title = f"Integrate over {', then '.join(order)}"
+    return [*_of_independent(moves), rules.INTEGRATE.step(*notes, *lines, title=title)]
+
+
+def _of_independent(moves: Sequence[Move]) -> list[Step]:
+    """Where the integrand of two variables with their own families comes from, unless one density is just 1."""
+    if any(isinstance(move.law, Coordinate | Flat) for move in moves):
+        return []
+    heights = {move.x: move.law.density(move.x) for move in reversed(moves)}.values()
+    if 1 in heights:
+        return []
+    line = Chain((maths.times(*map(plain, heights)), plain(sympy.Mul(*heights))))
+    return [rules.MULTIPLICATION.step(line, title="The joint density: independent densities multiply")]
 
 
 def integrals(moves: Sequence[Move]) -> list[Line]:
