@@ -113,7 +113,7 @@ def _change_of_variable(
     roots: list[Move], found: Marginal, words: str, outcomes: Outcomes
 ) -> tuple[Step, list[Math]]:
     """The step, and what each root adds to the density."""
-    t, values = found.t, {case.values[0] for case in outcomes.cases}
+    t, values = found.t, {as_expr(case.values[0]) for case in outcomes.cases}
     defined = f"{words} = {spelt(*values)}" if len(values) == 1 and words.isidentifier() else words
     old = listing(dict.fromkeys(str(move.x) for move in roots), "or")
     lines: list[Line] = [
