@@ -150,8 +150,12 @@ def by_setting_aside(question: Question) -> Working | None:
 
 
 def _count_within(count: Term, whole: Variable, part: Variable) -> Term:
-    words = re.sub(rf"\b{re.escape(whole.name)}\b", lambda _: part.name, words_for(count), count=1)
-    return worded(substitute(count, {whole: part}), words)
+    """A count that has a name of its own, such as X, must not lend it to a part."""
+    name, within = re.compile(rf"\b{re.escape(whole.name)}\b"), substitute(count, {whole: part})
+    for words in map(words_for, (count, count.at(None))):
+        if name.search(words):
+            return worded(within, name.sub(lambda _: part.name, words, count=1))
+    return worded(within, f"the part of {words_for(count)} in {part.name}")
 
 
 def _places_of(part: Term) -> Sequence[object]:
