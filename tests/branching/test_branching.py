@@ -129,3 +129,15 @@ def test_a_bound_on_an_unknown_chance_settles_whether_a_walk_ends():
     assert_as_marked(f"p < 1/2\n{walk}ask E(rounds)  # → 3/(1 − 2p)")
     assert_as_marked(f"p > 1/2\n{walk}ask E(rounds | rounds < inf)  # → 3/(2p − 1)")
     assert "bounds that settle it" in str(probwork.solve(f"{walk}ask E(rounds)")[0])
+
+
+@pytest.mark.parametrize(
+    "step", ["{1: 1, -1: 1}", "{1: 2, -1: 3}", "{1: 1, -1: 1, 0: 1}", "{1: 3, -1: 1, 0: 2}"]
+)
+@pytest.mark.parametrize("stop", ["x = m or x = -1", "x <= -1 or m <= x"])
+@pytest.mark.parametrize("question", ["P(x = m)", "P(x = -1)", "E(rounds)"])
+def test_ruin_between_unknown_walls_agrees_with_numbers(step, stop, question):
+    walk = f"x = a\nrepeat\nx = x + pick({step})\nuntil {stop}\nask {question}"
+    formula = value(f"unknown(a, m)\n{walk}")
+    at = {x: {"a": 1, "m": 6}[x.name] for x in formula.free_symbols}
+    assert formula.subs(at) == value(f"a = 1; m = 6\n{walk}")

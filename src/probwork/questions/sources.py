@@ -274,8 +274,10 @@ class Sources(Solver):
         if self.model.origins_of(*measure.parts) != {Origin.RESULT}:
             return None
         from probwork.solvers import formulas
+        from probwork.solvers.branching import ruin
 
-        return formulas.work(self.model, measure, worked_plainly, partial(self._work_at, measure))
+        found = formulas.work(self.model, measure, worked_plainly, partial(self._work_at, measure))
+        return found or ruin.work(self.model, measure, Unchecked)
 
     def _work_at(self, measure: Measure, values: Mapping[sympy.Symbol, exact.Number]) -> Worked:
         sources, measure = self.at(measure, values)

@@ -52,7 +52,10 @@ def _endless_loops_ruled_out(model: Model, added: Program) -> Iterator[Fact]:
         if unknowns := model.unknowns_behind((loop.rounds,)):
             from probwork.questions.confirming import NO_VALUE, plain_facts, tried
             from probwork.questions.points import bearing_on, edges
+            from probwork.solvers.branching.ruin import walk_in
 
+            if walk_in(model, loop, Unchecked):
+                continue  # From outside its walls it has endlessly many states, which is slow to find out.
             for unknown, point in edges(bearing_on(plain_facts(model), unknowns), unknowns):
                 numbers = model.with_values(point)
                 if (

@@ -4,5 +4,5 @@ A walk that nears its wall one step at a time is such a process. Each step that 
 and a round puts none, one or more in that member's place. So the walk's rounds are the family's total size.
 
 `recognising` finds the process in a loop, `solver` answers from its generating function, and `starts` weighs
-those answers where the start is random.
+those answers where the start is random. `ruin` has the walk between two walls, if a place is an unknown.
 """

@@ -65,7 +65,7 @@ def starts_of(model: Model, loop: Loop, terms: tuple[Term, ...], solving: Solvin
     earlier = model.program[: model.program.index(loop)]
     read = {*read_by((loop,)), *written_by((loop,)), *(v for term in terms for v in term.variables)}
     variables = tuple(variable for variable in written_by(earlier) if variable in read)
-    table = _joint(replace(model.without_steps(), program=earlier), variables, solving)
+    table = joint_before(model, loop, variables, solving)
     changed, starts = written_by((loop,)), []
     varying = list(_telling_apart(variables, table))
     for row in in_order(table) if len(table) <= _MOST_STARTS else ():
@@ -99,8 +99,9 @@ def _telling_apart(variables: tuple[Variable, ...], table: Table) -> Iterator[Va
     return (variable for variable, (few, more) in zip(variables, pairwise(sorts), strict=True) if few < more)
 
 
-def _joint(model: Model, variables: tuple[Variable, ...], solving: Solving) -> Table:
-    """The table of some results, or none where they have too many values."""
+def joint_before(model: Model, loop: Loop, variables: tuple[Variable, ...], solving: Solving) -> Table:
+    """The table of some results as the loop begins, or none where they have too many values."""
+    model = replace(model.without_steps(), program=model.program[: model.program.index(loop)])
     known: dict[Term, Value] = {}
     for step in needed_for(model.program, variables):
         if not isinstance(step, Assign) or not isinstance(fixed := settled(step.term, known), Const):
@@ -130,7 +131,7 @@ def _after_first_step(
     ):
         return []
     starts = []
-    for step, chance in _steps(model, loop, walker, solving).items():
+    for step, chance in steps_of(model, loop, walker, solving).items():
         place, values = exact.tidy(places[walker] + step), start.values
         if process := _walk(model, loop, {walker: place}, solving):
             process = replace(process, totals={loop.rounds: 1})
@@ -226,7 +227,7 @@ def _walk(
     if (
         start == level
         or _stops_at(loop, walker, start)
-        or not (steps := _steps(model, loop, walker, solving))
+        or not (steps := steps_of(model, loop, walker, solving))
     ):
         return None
     away = 1 if start > level else -1
@@ -244,7 +245,7 @@ def _walk(
     return Process(loop, walker, distance, trial, {loop.rounds: 0}, start - away * unit * distance)
 
 
-def _steps(model: Model, loop: Loop, walker: Variable, solving: Solving) -> dict[exact.Rational, Number]:
+def steps_of(model: Model, loop: Loop, walker: Variable, solving: Solving) -> dict[exact.Rational, Number]:
     """The chance of each step, if those are the same in every round and from every place."""
     place = sympy.Dummy("place")
     if _reads_earlier_rounds(loop, walker):

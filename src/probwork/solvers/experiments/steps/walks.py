@@ -1,6 +1,7 @@
 """Games whose equations have a known solution, and the chance that a game lasts so many rounds."""
 
 import math
+from typing import NamedTuple
 
 from probwork import exact
 from probwork.answers import Note, maths
@@ -73,31 +74,66 @@ def ruin(game: Game) -> Working | None:
     return _ruin_formula(game, line, up, down)
 
 
+class RuinFormulas(NamedTuple):
+    """For a walk from `start` until it reaches 0 or `goal`. A round that goes neither up nor down is a draw."""
+
+    start: Number
+    goal: Number
+    up: Number
+    down: Number
+
+    @property
+    def top(self) -> Math:
+        """The chance of reaching the goal."""
+        if self.up == self.down:
+            return maths.over(self.start, self.goal)
+        ratio = exact.divide(self.down, self.up)
+        return maths.over(*(maths.minus(1, maths.power(ratio, x)) for x in (self.start, self.goal)))
+
+    @property
+    def rounds(self) -> Math:
+        if self.up != self.down:
+            gain = maths.minus(maths.times(self.goal, self.top), self.start)
+            return maths.over(gain, maths.minus(self.up, self.down))
+        moves = maths.times(self.start, maths.minus(self.goal, self.start))
+        return moves if 2 * self.up == 1 else maths.over(moves, maths.plus(self.up, self.down))
+
+    def note(self, is_of_rounds: bool) -> Note:
+        taken = {str(x) for number in self for x in exact.unknowns_in(number)}
+        own = {letter: spell(number) for letter, number in zip("iNpq", self, strict=True)}
+        # A letter that the user has given another meaning is primed.
+        i, n, p, q = (f"{x}′" if x in taken and own[x] != x else x for x in own)
+        start, goal, up, down = map(_equated, (i, n, p, q), own.values())
+        if self.up == self.down:
+            lasts = f"{i}({n} − {i})" if 2 * self.up == 1 else f"{i}({n} − {i})/({p} + {q})"
+            solution = f"With fair steps it reaches the top with chance {i}/{n}, and lasts {lasts} rounds on average."
+        else:
+            ratio = _equated(f"{q}/{p}", spell(exact.divide(self.down, self.up)))
+            solution = f"With r = {ratio}, the chance of reaching the top is (1 − r^{i}) / (1 − r^{n})."
+            if is_of_rounds:
+                solution += f" The mean number of rounds is the mean gain over the gain per round, {p} − {q}."
+        return Note(
+            f"The walk starts {start} steps above its lower end, and its ends are {goal} steps apart. "
+            f"It goes up with chance {up} and down with chance {down}. {solution}"
+        )
+
+
+def _equated(name: str, value: str) -> str:
+    return name if name == value else f"{name} = {value}"
+
+
 def _ruin_formula(game: Game, line: list[State], up: Number, down: Number) -> Working:
-    start, goal = line.index(game.states[0]), len(line) - 1
-    if up == down:
-        top: Math = maths.over(start, goal)
-        solution = "With fair steps it reaches the top with chance i/N, and lasts i(N − i) rounds on average."
+    walk = RuinFormulas(line.index(game.states[0]), len(line) - 1, up, down)
+    if game.per_round:
+        formula = walk.rounds
     else:
-        ratio = exact.divide(down, up)
-        top = maths.over(maths.minus(1, maths.power(ratio, start)), maths.minus(1, maths.power(ratio, goal)))
-        solution = f"With r = q/p = {spell(ratio)}, the chance of reaching the top is (1 − r^i) / (1 − r^N)."
-    low, high = game.payoff(line[0]), game.payoff(line[-1])
-    if game.per_round and up == down:
-        formula = maths.times(start, maths.minus(goal, start))
-    elif game.per_round:
-        solution += " The mean number of rounds is the mean gain over the gain per round, p − q."
-        formula = maths.over(maths.minus(maths.times(goal, top), start), maths.minus(up, down))
-    else:
-        ways = [(high, top), (low, maths.minus(1, top))]
+        ways = [(game.payoff(line[-1]), walk.top), (game.payoff(line[0]), maths.minus(1, walk.top))]
         formula = maths.plus(
             *(p if payoff == 1 else maths.times(payoff, p) for payoff, p in ways if payoff != 0)
         )
-    note = Note(
-        f"The walk starts i = {start} steps above its lower end, and its ends are N = {goal} steps apart. "
-        f"It goes up with chance p = {spell(up)} and down with chance q = {spell(down)}. {solution}"
+    return Working(
+        rules.RUIN, game.question.name, formula, (walk.note(bool(game.per_round)),), (game.equations,)
     )
-    return Working(rules.RUIN, game.question.name, formula, (note,), (game.equations,))
 
 
 def without_memory(game: Game, rounds: Term) -> Working | None:
