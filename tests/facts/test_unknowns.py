@@ -174,3 +174,20 @@ def test_a_solution_set_has_just_the_values_that_fit(seed):
             for low, high, _ in stretches
         )
         assert is_inside == bool(condition.subs(x, point)), (condition, point)
+
+
+@pytest.mark.parametrize(
+    ("text", "roots"),
+    [
+        ("(if a > 0 then sqrt(a) else sqrt(-a)) = 2; ask a", [-4, 4]),
+        ("(if a = 0 then 1 else 2/a) = 1; ask a", [0, 2]),
+        ("X ~ Uniform(a, 4); E(sqrt(abs(X))) = 4/3; ask a", [-4, 0]),
+    ],
+)
+def test_a_root_or_a_divisor_restricts_only_its_own_branch(text, roots):
+    assert list(last(text).values) == roots
+
+
+def test_a_fact_that_always_holds_beside_one_that_fixes_the_unknown():
+    loop = "repeat\n X = pick({0: n, 1: 2, 3: 3})\nuntil X = 1 or rounds = 3\n"
+    assert value(f"{loop}P(abs(X - 2) >= 1) = 1; E(rounds) = 37/16; ask n") == 3

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 
 from probwork import exact
 from probwork.base import limits
@@ -64,6 +64,8 @@ class Parameters:
         self.region = Region(self)
         self._sought = sought
         self._numbers: dict[sympy.Expr, int] = {}
+        # Inside a branch: what its formula needs, and the functions that have a value only by that.
+        self._branch: tuple[list[Condition], list[sympy.Expr]] | None = None
 
     def new(self, name: str = "", is_loose: bool = False) -> Polynomial:
         self.all.append(Parameter(Role.INNER, name, is_loose=is_loose))
@@ -78,6 +80,23 @@ class Parameters:
         variable = self.new()
         self.whole |= variable.variables
         self.region.add(relation(variable * quantity.bottom - quantity.top, "="))
+
+    def in_branch(self, read: Callable[[], Condition]) -> Condition:
+        """The condition, with what its formulas need. A root or a divisor restricts nothing outside its own branch."""
+        outer, self._branch = self._branch, ([], [])
+        needs, functions = self._branch
+        try:
+            return all_of([read(), *needs])
+        finally:
+            self._branch = outer
+            for meaning in functions:
+                del self._numbers[meaning]
+
+    def _need(self, condition: Condition) -> None:
+        if self._branch is None:
+            self.region.add(condition)
+        else:
+            self._branch[0].append(condition)
 
     # What a region asks
 
@@ -181,7 +200,12 @@ class Parameters:
             )
             definition = self._definition(meaning, variable)
             parameter.is_loose = definition is None
-            self.region.add(definition or self._range_of(meaning, variable.top))
+            condition = definition or self._range_of(meaning, variable.top)
+            if self._branch and _may_have_no_value(meaning):
+                self._branch[1].append(meaning)
+                self._need(condition)
+            else:
+                self.region.add(condition)
 
     def _definition(self, meaning: sympy.Expr, x: Quotient) -> Condition | None:
         """Polynomial conditions that say exactly what a function's value is, where there are any."""
@@ -206,12 +230,13 @@ class Parameters:
     def _piecewise(self, meaning: sympy.Piecewise, x: Quotient) -> Condition:
         tests = [self._test(test) for _, test in meaning.args]
         return any_of(
-            all_of([*map(opposite, tests[:place]), tests[place], self._being(x, piece)])
+            all_of(
+                [*map(opposite, tests[:place]), tests[place], self.in_branch(partial(self._being, x, piece))]
+            )
             for place, (piece, _) in enumerate(meaning.args)
         )
 
     def _being(self, x: Quotient, formula: sympy.Expr) -> Condition:
-        """A piece's divisor may well be 0 where another piece applies, so it is not ruled out for all."""
         top, bottom = map(self.quotient, formula.as_numer_denom())
         return all_of([relation((x * bottom - top).top, "="), opposite(relation(bottom.top, "="))])
 
@@ -233,7 +258,7 @@ class Parameters:
         if top.bottom == bottom.bottom:
             above, below = top.top, bottom.top
         nonzero = relation(bottom.top, ">") if is_unsigned else opposite(relation(bottom.top, "="))
-        self.region.add(nonzero)
+        self._need(nonzero)
         if not below:
             return Quotient(below)
         if is_unsigned or not below.variables or self.region.example(relation(below, "<")) is None:
@@ -253,3 +278,9 @@ class Parameters:
         growth = self.quotient(exponent * exact.compare(base, 1)).top
         sides = (all_of([relation(growth, sign), relation(x - ONE, sign)]) for sign in (">", "<="))
         return all_of([relation(x, ">"), any_of(sides)])
+
+
+def _may_have_no_value(formula: sympy.Expr) -> bool:
+    """Whether it holds a root of an unknown, or divides by one."""
+    exponents = (power.exp for power in formula.atoms(sympy.Pow) if power.base.free_symbols)
+    return any(exponent.is_Rational and (exponent < 0 or not exponent.is_Integer) for exponent in exponents)

@@ -205,9 +205,11 @@ class System:
     def _chosen(self, term: If) -> Quotient:
         chosen, holds = Quotient(self.parameters.new()), self.condition(term.condition)
         branches = ((holds, term.then), (opposite(holds), term.otherwise))
-        self.region.add(
-            any_of(all_of([when, relation((chosen - self.number(then)).top, "=")]) for when, then in branches)
-        )
+
+        def being(value: Term) -> Condition:
+            return self.parameters.in_branch(lambda: relation((chosen - self.number(value)).top, "="))
+
+        self.region.add(any_of(all_of([when, being(then)]) for when, then in branches))
         return chosen
 
     def _measure(self, measure: Measure) -> Quotient:

@@ -122,7 +122,9 @@ def _is_beyond_algebra(proviso: Proviso) -> bool:
         if isinstance(proviso, sympy.Eq)
         else sympy.S.Zero
     )
-    return bool(top.free_symbols and top.is_polynomial() and sympy.total_degree(top, *top.free_symbols) > 2)
+    return bool(
+        top.free_symbols and top.is_polynomial() and top.as_poly(*top.free_symbols).total_degree() > 2
+    )
 
 
 def stretches_of(setting: Setting, unknown: sympy.Symbol) -> tuple[Stretch, ...] | None:
