@@ -121,7 +121,7 @@ def test_a_clash_is_refused_with_its_reason():
     workbook = after("P(C) = 0.5", "P(A) = 0.7", "P(B) = 0.6")
     reply = said(workbook, "P(A and B) = 0.1")
     assert "[2] P(A) = 0.7 [3] P(B) = 0.6 new P(A and B) = 0.1" in reply
-    assert "at least 3/10" in reply
+    assert "at least 0.3" in reply
     assert len(texts(workbook)) == 3
 
 
