@@ -191,3 +191,11 @@ def test_a_root_or_a_divisor_restricts_only_its_own_branch(text, roots):
 def test_a_fact_that_always_holds_beside_one_that_fixes_the_unknown():
     loop = "repeat\n X = pick({0: n, 1: 2, 3: 3})\nuntil X = 1 or rounds = 3\n"
     assert value(f"{loop}P(abs(X - 2) >= 1) = 1; E(rounds) = 37/16; ask n") == 3
+
+
+@pytest.mark.parametrize(
+    ("model", "formula"),
+    [("b > 3; X ~ density(c/x^(b + 1), x, 1, inf)", "b"), ("r > 1; X ~ density(c*x, x, 0, r)", "2/r**2")],
+)
+def test_a_bound_on_another_unknown_does_not_leave_the_constant_open(model, formula):
+    assert str(value(f"{model}; ask c")) == formula

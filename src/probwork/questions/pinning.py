@@ -62,6 +62,9 @@ def with_total_made_one(setting: Setting, term: Term, again: Answering) -> Answe
                 solved = Chain((Num(constant), Num(value)))
                 step = rules.SOLVE.step(Chain((Num(total), Num(1))), solved, title=f"Solve for {constant}")
                 found = answer_at(setting.model, term, {constant: value}, again)
+                if found.status is Status.RANGE and term == const(constant):
+                    # Bounds on the other unknowns do not leave the constant open: it is still this formula.
+                    found = Answer(Status.EXACT, value=exact.tidy(value))
                 return found.but(steps=(*fact.steps, step, *found.steps))
     return None
 
