@@ -32,7 +32,7 @@ FAR = "X ~ Normal(100, sd = 1)"
         # Signs of densities
         ("X ~ density(c*(x^2 - x/2 + 1/20), x, 0, 1); ask c", "negative in places"),
         ("X ~ density(c*(x - 1)*(x - 2)*exp(-x), x, 0, inf); ask c", "negative in places"),
-        ("X ~ density(a*x + b*x^2, x, 0, 1); E(X) = 0.8; ask a", "at most 3/4"),
+        ("X ~ density(a*x + b*x^2, x, 0, 1); E(X) = 0.8; ask a", "at most 0.75"),
         ("X ~ density(a*x + b*x^2 + 1/10, x, 0, 1); E(X) = 0.79; ask a", "cannot hold"),
         # Areas
         (f"{UNIT}; Z ~ density(4*x*Y, x, 0, 1); ask E(Z)", "this one is 2Y"),
