@@ -199,3 +199,8 @@ def test_a_fact_that_always_holds_beside_one_that_fixes_the_unknown():
 )
 def test_a_bound_on_another_unknown_does_not_leave_the_constant_open(model, formula):
     assert str(value(f"{model}; ask c")) == formula
+
+
+def test_an_integral_in_pieces_gives_no_false_contradiction():
+    answer = last("x ~ trials(n, Beta(4, 1)); Var(max(x)) = 4/405; ask n")
+    assert answer.value == 2 or "cannot be solved for n" in answer.message

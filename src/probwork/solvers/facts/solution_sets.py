@@ -107,6 +107,10 @@ def _compared(stretch: Stretch, gap: sympy.Expr, sign: str, x: sympy.Symbol) -> 
     gap = gap.xreplace({sympy.floor(x): x}) if stretch.is_whole else gap
     if stretch.is_point or x not in gap.free_symbols:
         return [stretch] if _holds(gap, sign, {x: stretch.low.value}) else []
+    for area in gap.atoms(sympy.Integral):
+        # Taken out in pieces, an `abs` inside an integral would put the integral's own variable in a condition.
+        if x in area.free_symbols and _as_pieces(area).has(sympy.Piecewise):
+            raise _no_method(area, x)
     if (parted := _as_pieces(gap)).has(sympy.Piecewise):
         ways = (sympy.And(when, sympy.Rel(piece, 0, sign, evaluate=False)) for piece, when in pieces(parted))
         return [found for way in ways for found in _meeting([stretch], way, x)]
