@@ -7,7 +7,16 @@ from dataclasses import dataclass, replace
 from probwork.model.chains import MARKOV, MarkovChain, is_chain, is_clock, is_state, needs_own_line
 from probwork.model.evaluate import evaluate, folded
 from probwork.model.model import Model, Origin
-from probwork.model.program import Assign, Instruction, Program, needed_for, terms_of, with_terms, written_by
+from probwork.model.program import (
+    FINITE_TRIALS,
+    Assign,
+    Instruction,
+    Program,
+    needed_for,
+    terms_of,
+    with_terms,
+    written_by,
+)
 from probwork.model.rewrite import put
 from probwork.model.terms import TRUE, Apply, Const, For, If, Term, Trial, Variable, const
 from probwork.model.values import Value, as_list, spell
@@ -70,9 +79,7 @@ class Question:
 
     @property
     def has_named_distribution(self) -> bool:
-        return any(
-            isinstance(part, Trial) and part.name not in ("pick", "draw", "shuffle") for part in self.parts()
-        )
+        return any(isinstance(part, Trial) and part.name not in FINITE_TRIALS for part in self.parts())
 
     def changed(self, change: Callable[[Term], Term]) -> "Question":
         return replace(self, program=with_terms(self.program, change), terms=tuple(map(change, self.terms)))
